@@ -14,7 +14,7 @@ use lifelab_core::{
     format::Document,
     rule::RuleSpec,
 };
-use serde_json::{Value, json};
+use lifelab_front::census::{LONGEST_LIVED, json_report};
 
 use crate::{
     Failure, columns, counter, interrupt,
@@ -30,8 +30,6 @@ use crate::{
 /// Between two looks at the bar and at Ctrl-C, and between two checkpoints.
 const SLICE: Duration = Duration::from_millis(200);
 const SAVE_EVERY: Duration = Duration::from_secs(2);
-
-const LONGEST_LIVED: usize = 5;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -253,26 +251,4 @@ fn report(census: &Census, is_complete: bool, searched_now: u64, seconds: f64) -
         "To see one",
         format!("give the same rule, size and symmetry with --seed {} --soup N", census.plan().seed),
     )
-}
-
-fn json_report(census: &Census, is_complete: bool, seconds: f64) -> Value {
-    let (Plan { rule, seed, size: (width, height), symmetry }, rows) = (census.plan(), census.objects());
-    let fates = Fate::ALL.into_iter().filter_map(|fate| Some((fate.name(), census.unfinished(fate)?.1)));
-    let unfinished =
-        Fate::ALL.map(|fate| (fate.name(), census.unfinished(fate).map_or(0, |(count, _)| count)));
-    let longest = census.longest_lived(LONGEST_LIVED).into_iter();
-    json!({
-        "rule": rule.to_string(),
-        "seed": seed,
-        "size": {"width": width, "height": height},
-        "symmetry": symmetry.name(),
-        "soups": census.searched(),
-        "stopped": if is_complete { "soups" } else { "interrupted" },
-        "objects": rows.iter().map(|row| (row.apgcode, row.count)).collect::<Value>(),
-        "names": rows.iter().filter_map(|row| Some((row.apgcode, row.name?))).collect::<Value>(),
-        "unfinished": Value::from_iter(unfinished),
-        "samples": rows.iter().map(|row| (row.apgcode, row.soup)).chain(fates).collect::<Value>(),
-        "longest_lived": longest.map(|(soup, lifespan)| json!({"soup": soup, "lifespan": lifespan})).collect::<Value>(),
-        "search_seconds": seconds,
-    })
 }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use lifelab_core::library::{self, Entry};
-use serde_json::{Value, json};
+use lifelab_front::library::{guess, json as as_json};
 
 use crate::{
     Failure, drawing, terminal,
@@ -57,8 +57,7 @@ impl Library {
 
 /// The way out for someone who typed a name that the library does not have.
 pub fn hint(name: &str) -> String {
-    let guess = library::nearest(name).map(|entry| format!("did you mean {}? ", entry.name));
-    format!("{}`lifelab library` lists the built-in patterns", guess.unwrap_or_default())
+    format!("{}`lifelab library` lists the built-in patterns", guess(name))
 }
 
 fn listing(entries: &[&Entry]) -> String {
@@ -108,28 +107,4 @@ fn page(entry: &Entry) -> String {
         fields.into_iter().filter(|(_, value)| !value.is_empty()).map(|(label, value)| field(label, value)),
     );
     text
-}
-
-fn as_json(entry: &Entry) -> Value {
-    let snapshot = entry.document().snapshot;
-    let (width, height) = snapshot.pattern.bounding_box().and_then(|bounds| bounds.size()).unzip();
-    let (dx, dy) = entry.displacement.unzip();
-    json!({
-        "name": entry.name,
-        "aliases": entry.aliases,
-        "kind": entry.kind,
-        "description": entry.description,
-        "discoverer": entry.discoverer,
-        "year": entry.year,
-        "rule": snapshot.rule_string(),
-        "population": u64::try_from(snapshot.pattern.population()).ok(),
-        "width": width,
-        "height": height,
-        "period": entry.period,
-        "dx": dx,
-        "dy": dy,
-        "growth": entry.growth,
-        "lifespan": entry.lifespan,
-        "final_population": entry.final_population,
-    })
 }

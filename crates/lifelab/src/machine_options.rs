@@ -7,7 +7,7 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use lifelab_core::{EngineKind, Isa, Options};
-use sysinfo::{MemoryRefreshKind, System};
+use lifelab_front::machine;
 
 use crate::{Failure, numbers};
 
@@ -27,23 +27,13 @@ pub struct Resources {
 impl Resources {
     /// Limits the threads of this process, and returns the options for its worlds. Call it once.
     pub fn claim(&self) -> Result<Options, Failure> {
-        let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        // A few more threads than cores do no harm, but thousands would take long just to start.
-        let threads = self.threads.map(|threads| threads.get().min(8 * cores().get()));
+        let threads = self.threads.map(machine::threads);
         if let Some(threads) = threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
             if threads == 1 { pool.use_current_thread() } else { pool }.build_global()?;
         }
-        Ok(Options { threads, memory: self.memory.or_else(default_memory), ..Options::default() })
+        Ok(Options { threads, memory: self.memory.or_else(machine::default_memory), ..Options::default() })
     }
-}
-
-/// Half, which leaves room for other programs and for the copy that is made when a world is saved.
-fn default_memory() -> Option<u64> {
-    let mut system = System::new();
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let machine = Some(system.total_memory()).filter(|&bytes| bytes > 0)?;
-    Some(system.cgroup_limits().map_or(machine, |limits| limits.total_memory.min(machine)) / 2)
 }
 
 /// What every command that steps may choose.

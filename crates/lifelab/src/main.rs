@@ -13,8 +13,6 @@ mod identify;
 mod interrupt;
 mod library;
 mod machine_options;
-mod numbers;
-mod objects;
 mod output;
 mod read_options;
 mod rule;
@@ -22,11 +20,11 @@ mod rule_options;
 mod run;
 mod start_options;
 mod terminal;
-mod wording;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use lifelab_front::{numbers, wording};
 
 use failure::Failure;
 

@@ -4,12 +4,13 @@ pub mod table;
 
 use std::{
     fmt::Display,
-    fs::{self, File, OpenOptions},
+    fs::File,
     io::{self, BufWriter, ErrorKind, Write},
     path::{Path, PathBuf},
 };
 
 use lifelab_core::format::{self, Document, Format, WriteError};
+use lifelab_front::files::{self, Target, draft_beside};
 use tempfile::NamedTempFile;
 
 use crate::{Failure, terminal};
@@ -21,14 +22,6 @@ struct Output {
     name: String,
     target: Target,
     format: Format,
-}
-
-enum Target {
-    Standard,
-    /// A device or a named pipe, which cannot be replaced.
-    Stream(PathBuf),
-    /// An ordinary file, new or not, with links to it resolved.
-    File(PathBuf),
 }
 
 impl Outputs {
@@ -109,50 +102,9 @@ impl Output {
     }
 }
 
-impl Target {
-    fn check(path: &Path) -> io::Result<Self> {
-        let path = match fs::metadata(path) {
-            Ok(metadata) if metadata.is_dir() => return Err(io::Error::other("it is a folder")),
-            Ok(metadata) if !metadata.is_file() => return Ok(Self::Stream(path.to_owned())),
-            Ok(_) => {
-                // Renaming would get round the file's own protection.
-                OpenOptions::new().write(true).open(path)?;
-                fs::canonicalize(path)?
-            }
-            Err(error) if error.kind() == ErrorKind::NotFound => std::path::absolute(path)?,
-            Err(error) => return Err(error),
-        };
-        if !path.parent().is_some_and(Path::is_dir) {
-            return Err(io::Error::other("its folder does not exist"));
-        }
-        draft_beside(&path)?;
-        Ok(Self::File(path))
-    }
-}
-
 /// Gives a file this text, so that it is whole, old or new, even if the power fails.
 pub fn replace(path: &Path, text: &str) -> Result<(), Failure> {
-    let write = || {
-        let Target::File(path) = Target::check(path)? else {
-            return Err(io::Error::other("it is not an ordinary file"));
-        };
-        let mut draft = draft_beside(&path)?;
-        draft.write_all(text.as_bytes())?;
-        draft.as_file().sync_all()?;
-        Ok(draft.persist(path).map(drop)?)
-    };
-    write().map_err(|error| cannot_write(&terminal::name_of(path), error))
-}
-
-/// An empty file that can be renamed to `path`, with the permissions that `path` has or would get.
-fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    let draft =
-        tempfile::Builder::new().prefix(".lifelab-").make_in(folder, |draft| File::create_new(draft))?;
-    if let Ok(metadata) = fs::metadata(path) {
-        draft.as_file().set_permissions(metadata.permissions())?;
-    }
-    Ok(draft)
+    files::replace(path, text.as_bytes()).map_err(|error| cannot_write(&terminal::name_of(path), error))
 }
 
 fn cannot_write(name: &str, cause: impl Display) -> Failure {

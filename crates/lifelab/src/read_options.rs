@@ -1,11 +1,7 @@
 //! The options that say how a file is to be read.
 
-use std::io::Read;
-
 use clap::{Args, ValueEnum};
-use lifelab_core::format::{self, Document, Stagger};
-
-use crate::Failure;
+use lifelab_core::format::{self, Stagger};
 
 #[derive(Args)]
 pub struct ReadOptions {
@@ -31,18 +27,12 @@ enum Rows {
 }
 
 impl ReadOptions {
-    /// Reads the file called `name` from `source`, with these options added to `options`.
-    pub fn read(
-        &self,
-        name: &str,
-        source: impl Read,
-        options: format::ReadOptions,
-    ) -> Result<Document, Failure> {
+    /// `options`, with these added.
+    pub fn added_to(&self, options: format::ReadOptions) -> format::ReadOptions {
         let stagger = self.stagger.map(|rows| match rows {
             Rows::Odd => Stagger::Odd,
             Rows::Even => Stagger::Even,
         });
-        let options = format::ReadOptions { pick: self.pick, stagger, invert: self.invert, ..options };
-        format::read(source, &options).map_err(|error| Failure::new(format!("{name}: {error}")))
+        format::ReadOptions { pick: self.pick, stagger, invert: self.invert, ..options }
     }
 }

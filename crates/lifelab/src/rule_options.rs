@@ -11,6 +11,7 @@ use lifelab_core::{
     Lattice,
     rule::{Counts, Neighbours, Recipe, RuleError, RuleSources, RuleSpec},
 };
+use lifelab_front::rules;
 
 use crate::{Failure, machine_options::named, terminal};
 
@@ -92,19 +93,19 @@ impl RuleOptions {
 }
 
 pub fn parse(text: &str, sources: &RuleSources) -> Result<RuleSpec, Failure> {
-    let ending = text.rfind(".rule").filter(|&at| text[at..] == *".rule" || text[at..].starts_with(".rule:"));
-    let spec = match ending.map(|at| text.split_at(at + ".rule".len())) {
-        Some((path, suffix)) => RuleSpec::from_file(Path::new(path), suffix),
-        None => RuleSpec::parse(text, sources),
-    };
-    let spec = spec.map_err(|error| match error {
+    let spec = rules::parse(text, sources).map_err(explain)?;
+    spec.warning.inspect(|warning| terminal::warn(warning));
+    Ok(spec)
+}
+
+/// Adds the way out, in the command's terms.
+pub fn explain(error: RuleError) -> Failure {
+    match error {
         RuleError::File { .. } | RuleError::Unreadable { .. } => Failure::new(error),
         RuleError::Unknown { .. } => Failure::usage(error)
             .help("`lifelab rule` lists the named rules, and --rules-folder names a folder"),
         _ => Failure::usage(error),
-    })?;
-    spec.warning.inspect(|warning| terminal::warn(warning));
-    Ok(spec)
+    }
 }
 
 fn read_neighbours(path: &Path) -> Result<Neighbours, Failure> {

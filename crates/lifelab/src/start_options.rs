@@ -1,8 +1,7 @@
 //! START: the options that say which cells to begin with, under which rule and on which grid.
 
 use std::{
-    fs::File,
-    io::{self, ErrorKind},
+    io,
     path::{Path, PathBuf},
 };
 
@@ -10,7 +9,11 @@ use clap::Args;
 use lifelab_core::{
     format::{self, Document},
     pattern::{Amount, Fill, FillError},
-    start::{self, DEFAULT_AMOUNT, Edges, Overrides, StartError},
+    start::{DEFAULT_AMOUNT, Edges, Overrides, StartError},
+};
+use lifelab_front::{
+    machine,
+    start::{OpenError, open, with_own_folder},
 };
 
 use crate::{
@@ -70,10 +73,7 @@ impl StartOptions {
 
     /// Reads or makes the start in at most `memory` bytes, and prints its warnings.
     pub fn load(&self, memory: Option<u64>) -> Result<Start, Failure> {
-        let mut rule_sources = self.rule.sources();
-        if let Some(folder) = self.start.as_deref().filter(|path| path.is_file()).and_then(Path::parent) {
-            rule_sources.folders.insert(0, Path::new(".").join(folder));
-        }
+        let rule_sources = with_own_folder(self.rule.sources(), self.start.as_deref());
         let mut overrides =
             Overrides { rule: self.rule.spec(&rule_sources)?, size: self.size, edges: self.edges };
         let Some(path) = &self.start else {
@@ -108,35 +108,25 @@ impl StartOptions {
 
     /// The pattern that `path` stands for, and its name in messages.
     fn open(&self, path: &Path, options: format::ReadOptions) -> Result<(String, Document), Failure> {
+        let options = self.read.added_to(options);
         if path == Path::new("-") {
-            let name = "standard input";
-            return Ok((name.to_owned(), self.read.read(name, io::stdin().lock(), options)?));
+            let (name, document) = ("standard input", format::read(io::stdin().lock(), &options));
+            return Ok((
+                name.to_owned(),
+                document.map_err(|error| Failure::new(format!("{name}: {error}")))?,
+            ));
         }
         let name = terminal::name_of(path);
-        // A file beats a pattern of the same name, even one that cannot be read. A folder does not.
-        let failure = match File::open(path) {
-            _ if path.is_dir() => Failure::new(format!("{name} is a folder")),
-            Ok(file) => return self.read.read(&name, file, options).map(|document| (name, document)),
-            Err(error) if path.exists() => return Err(cannot_open(&name, &error)),
-            Err(error) => cannot_open(&name, &error),
-        };
-        let document = start::named(&name, &options).ok_or(failure)?;
-        let document = document.map_err(|error| Failure::new(format!("{name}: {error}")))?;
-        Ok((name, document))
+        match open(path, &options) {
+            Ok(document) => Ok((name, document)),
+            Err(error @ OpenError::NotFound(_)) => Err(Failure::new(error).help(library::hint(&name))),
+            Err(error) => Err(error.into()),
+        }
     }
-}
-
-fn cannot_open(name: &str, error: &io::Error) -> Failure {
-    if error.kind() == ErrorKind::NotFound {
-        return Failure::new(format!("there is no file or built-in pattern called \"{name}\""))
-            .help(library::hint(name));
-    }
-    Failure::new(format!("cannot read {name}: {error}"))
 }
 
 pub fn draw_seed() -> Result<u64, Failure> {
-    let failure = |error| Failure::new(format!("cannot draw a seed: {error}")).help("give one with --seed");
-    Ok(getrandom::u64().map_err(failure)? % Fill::SEED_LIMIT)
+    machine::draw_seed().map_err(|error| Failure::new(error).help("give one with --seed"))
 }
 
 /// Adds the way out, in the command's terms.

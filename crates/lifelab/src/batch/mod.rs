@@ -1,18 +1,24 @@
 //! `lifelab batch`.
 
-mod lists;
 mod report;
 mod rows;
 
-use std::{collections::HashSet, path::PathBuf, sync::atomic::Ordering};
+use std::{path::PathBuf, sync::atomic::Ordering};
 
 use clap::Args;
 use lifelab_core::{
-    Space,
     analysis::batch::{Batch, BatchError, Condition},
-    pattern::{Amount, Fill},
-    rule::{RuleSources, RuleSpec},
-    start::{DEFAULT_AMOUNT, Edges, Overrides},
+    pattern::Amount,
+    rule::RuleSources,
+    start::Edges,
+};
+use lifelab_front::{
+    batch::{
+        Parameters, Sweep, SweepError, json,
+        lists::{self, List},
+        positive,
+    },
+    rules,
 };
 
 use crate::{
@@ -24,11 +30,7 @@ use crate::{
     output::table::Table,
     rule_options, run, start_options, terminal,
 };
-use lists::List;
-use rows::Parameters;
-
-/// Each condition has a line in the summary.
-const MOST_CONDITIONS: usize = 100_000;
+use rows::Rows;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -113,6 +115,7 @@ impl BatchCommand {
     pub fn execute(self) -> Result<(), Failure> {
         let options = self.machine.claim()?;
         let (conditions, parameters): (Vec<_>, Vec<_>) = self.conditions()?.into_iter().unzip();
+        let rows: Vec<_> = parameters.iter().map(Rows::of).collect();
         let [mut runs_table, mut series_table] = self.tables()?;
         let has_standard = [&runs_table, &series_table].into_iter().flatten().any(Table::is_standard);
         let say = |text: &str| terminal::print_beside(text, has_standard);
@@ -132,12 +135,12 @@ impl BatchCommand {
         let (mut made, mut is_unread) = (0, false);
         let result = counting(total, "runs", |bar| {
             let prepare = |index: usize, runs: &[_]| {
-                if self.output.is_some() { parameters[index].run_rows(batch.limit, runs) } else { Vec::new() }
+                if self.output.is_some() { rows[index].run_rows(batch.limit, runs) } else { Vec::new() }
             };
-            batch.run(options, stop, prepare, |index, runs, rows| {
-                runs_table.iter_mut().try_for_each(|table| table.write(&rows)).map_err(Cut::Writing)?;
+            batch.run(options, stop, prepare, |index, runs, text| {
+                runs_table.iter_mut().try_for_each(|table| table.write(&text)).map_err(Cut::Writing)?;
                 if let Some(table) = &mut series_table {
-                    let write = |run| table.write(&parameters[index].series_rows(run));
+                    let write = |run| table.write(&rows[index].series_rows(run));
                     runs.iter().try_for_each(write).map_err(Cut::Writing)?;
                 }
                 if has_standard && [&runs_table, &series_table].into_iter().flatten().all(Table::is_unread) {
@@ -171,7 +174,7 @@ impl BatchCommand {
             return saved;
         }
         let reported = match self.json {
-            true => terminal::print_json(&report::json(&batch, &parameters, &summaries)),
+            true => terminal::print_json(&json(&batch, &parameters, &summaries)),
             false => say(&report::closing(&batch, &parameters, &summaries, self.output.is_some())),
         };
         saved.and(reported)?;
@@ -193,71 +196,20 @@ impl BatchCommand {
         Ok([runs, create(&self.series, rows::SERIES_COLUMNS).transpose()?])
     }
 
-    /// Every combination, once: the same one again would only repeat its runs, and narrow the intervals.
     fn conditions(&self) -> Result<Vec<(Condition, Parameters)>, Failure> {
-        fn or_default<T>(values: impl IntoIterator<Item = T>) -> Vec<Option<T>> {
-            let values: Vec<_> = values.into_iter().map(Some).collect();
-            if values.is_empty() { vec![None] } else { values }
-        }
-        let rules = or_default(self.rules()?);
-        let edges = or_default(self.edges.iter().copied());
-        let sizes = or_default(self.size.iter().flat_map(|list| list.0.clone()));
-        let amounts = or_default(self.random.iter().chain(&self.density).flat_map(|list| list.0.clone()));
-        if [rules.len(), edges.len(), sizes.len()].into_iter().fold(amounts.len(), usize::saturating_mul)
-            > MOST_CONDITIONS
-        {
-            return Err(Failure::usage(
-                "a batch can have at most 100,000 combinations of rule, grid and amount",
-            )
-            .help("take larger steps, or split it into several batches with the same --seed"));
-        }
-        let (mut all, mut seen) = (Vec::new(), HashSet::new());
-        for rule in &rules {
-            let named_grid = rule.as_ref().and_then(|spec| spec.space).filter(|&space| space != Space::PLANE);
-            for (&edges, &size) in edges.iter().flat_map(|edges| sizes.iter().map(move |size| (edges, size)))
-            {
-                for amount in &amounts {
-                    let overrides = Overrides { rule: rule.clone(), size, edges };
-                    let condition = Condition::new(overrides, amount.unwrap_or(DEFAULT_AMOUNT));
-                    let condition = condition.map_err(start_options::explain)?;
-                    let parameters = Parameters::of(&condition, named_grid.is_some());
-                    if seen.insert(parameters.fields.clone()) {
-                        all.push((condition, parameters));
-                    }
-                }
-            }
-        }
-        Ok(all)
-    }
-
-    fn rules(&self) -> Result<Vec<RuleSpec>, Failure> {
         let sources = RuleSources { folders: self.rules_folder.clone(), embedded: None };
-        let parse = |text: &str| rule_options::parse(text, &sources);
-        // Some rules have commas or dots of their own, so the whole text is tried first.
-        let range = |text: &str| {
-            parse(text).map(|spec| vec![spec]).or_else(|failure| {
-                let Some((Ok(least), Ok(most))) = text.split_once("..").map(|(a, b)| (parse(a), parse(b)))
-                else {
-                    return Err(failure);
-                };
-                let rules = least.rule.range_to(&most.rule, MOST_CONDITIONS).map_err(Failure::usage)?;
-                let space = least.space.or(most.space);
-                Ok(rules.into_iter().map(|rule| RuleSpec { rule, space, warning: None }).collect())
-            })
+        let rules: Result<Vec<_>, _> = self.rule.iter().map(|text| rules::list(text, &sources)).collect();
+        let sweep = Sweep {
+            rules: rules.map_err(rule_options::explain)?.concat(),
+            edges: self.edges.clone(),
+            sizes: self.size.iter().flat_map(|list| list.0.clone()).collect(),
+            amounts: self.random.iter().chain(&self.density).flat_map(|list| list.0.clone()).collect(),
         };
-        let list = |text: &String| {
-            let items = || text.split(',').map(range).collect::<Result<Vec<_>, _>>();
-            range(text).or_else(|failure| items().map(|items| items.concat()).map_err(|_| failure))
-        };
-        Ok(self.rule.iter().map(list).collect::<Result<Vec<_>, _>>()?.concat())
+        sweep.rules.iter().filter_map(|spec| spec.warning).for_each(terminal::warn);
+        sweep.conditions().map_err(|error| match error {
+            SweepError::TooMany => Failure::usage(error)
+                .help("take larger steps, or split it into several batches with the same --seed"),
+            SweepError::Start(error) => start_options::explain(error),
+        })
     }
-}
-
-/// A number that tables can hold without rounding.
-fn positive(text: &str) -> Result<u64, String> {
-    let number = numbers::word(text)?;
-    (1..=Fill::SEED_LIMIT)
-        .contains(&number)
-        .then_some(number)
-        .ok_or("give a number from 1 to 1e15".to_owned())
 }

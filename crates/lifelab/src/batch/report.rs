@@ -4,9 +4,8 @@ use lifelab_core::{
     analysis::batch::{Batch, Interval, RunKind, Statistics, Summary},
     pattern::Amount,
 };
-use serde_json::{Map, Value, json};
+use lifelab_front::batch::{Parameters, is_cut_short};
 
-use super::rows::Parameters;
 use crate::{
     columns::aligned,
     wording::{self, counted, field, grouped},
@@ -98,10 +97,6 @@ pub fn closing(batch: &Batch, parameters: &[Parameters], summaries: &[Summary], 
     text
 }
 
-fn is_cut_short(batch: &Batch, summaries: &[Summary]) -> bool {
-    summaries.iter().any(|summary| summary.runs() < batch.replicates)
-}
-
 fn figure(value: Option<f64>) -> String {
     let short = |value: f64| format!("{value:.2}").trim_end_matches('0').trim_end_matches('.').to_owned();
     value.map_or("?".to_owned(), short)
@@ -109,38 +104,4 @@ fn figure(value: Option<f64>) -> String {
 
 fn interval([low, high]: Interval) -> String {
     if low.or(high).is_none() { "?".to_owned() } else { format!("{} to {}", figure(low), figure(high)) }
-}
-
-pub fn json(batch: &Batch, parameters: &[Parameters], summaries: &[Summary]) -> Value {
-    let statistics = |Statistics { quantiles, median_interval, mean, mean_interval }| {
-        let [min, q1, median, q3, max] = quantiles;
-        json!({
-            "min": min, "q1": q1, "median": median, "q3": q3, "max": max,
-            "median_interval": median_interval, "mean": mean, "mean_interval": mean_interval,
-        })
-    };
-    let condition = |(parameters, summary): (&Parameters, &Summary)| {
-        let outcomes = RunKind::ALL.map(|kind| (kind.name().to_owned(), summary.count(kind).into()));
-        json!({
-            "rule": parameters.rule,
-            "width": parameters.size.0,
-            "height": parameters.size.1,
-            "edges": parameters.edges.name(),
-            "random": parameters.random,
-            "density": parameters.density,
-            "runs": summary.runs(),
-            "censored": summary.count(RunKind::Running),
-            "outcomes": Map::from_iter(outcomes),
-            "extinct_interval": summary.chance(RunKind::Extinct),
-            "lifespan": statistics(summary.lifespan()),
-            "final_population": statistics(summary.final_population()),
-        })
-    };
-    json!({
-        "seed": batch.seed,
-        "replicates": batch.replicates,
-        "limit": batch.limit,
-        "interrupted": is_cut_short(batch, summaries),
-        "conditions": parameters.iter().zip(summaries).map(condition).collect::<Vec<_>>(),
-    })
 }

@@ -1,10 +1,7 @@
 //! The CSV rows of a batch. There may be millions, so what they share is spelt once.
 
-use lifelab_core::{
-    analysis::batch::{Condition, Run, RunKind},
-    pattern::Amount,
-    start::Edges,
-};
+use lifelab_core::analysis::batch::{Run, RunKind};
+use lifelab_front::batch::Parameters;
 
 use crate::output::table::rule_field;
 
@@ -14,35 +11,15 @@ pub const RUN_COLUMNS: &str = "rule,width,height,edges,random,density,replicate,
 pub const SERIES_COLUMNS: &str =
     "rule,width,height,edges,random,density,replicate,seed,generation,population";
 
-/// A condition, in the terms of `lifelab run`.
-pub struct Parameters {
-    pub rule: String,
-    pub size: (u64, u64),
-    pub edges: Edges,
-    pub random: String,
-    /// The expected share of live cells, from 0 to 1.
-    pub density: f64,
-    /// All of those, as the start of a row.
-    pub fields: String,
+/// The rows of one condition.
+pub struct Rows {
+    /// How each of them starts.
+    fields: String,
 }
 
-impl Parameters {
-    /// A grid that came with its rule stays there, since it may be one that has no other name.
-    pub fn of(condition: &Condition, with_grid: bool) -> Self {
-        let grid = if with_grid { condition.space().to_string() } else { String::new() };
-        let (rule, edges) = (format!("{}{grid}", condition.rule()), Edges::of(condition.space()));
-        let (width, height) = condition.size();
-        let (random, density) = match condition.amount() {
-            Amount::Count(count) => (count.to_string(), count as f64 / (width as f64 * height as f64)),
-            Amount::Density(density) => {
-                let text = density.to_string();
-                (text.clone(), text.replace('%', "e-2").parse().expect("a percentage is a number"))
-            }
-        };
-        // Six significant digits, so that no spreadsheet rounds it further.
-        let density: f64 = format!("{density:.5e}").parse().expect("a number reads back");
-        let fields = format!("{},{width},{height},{edges},{random},{density},", rule_field(&rule));
-        Self { rule, size: (width, height), edges, random, density, fields }
+impl Rows {
+    pub fn of(Parameters { rule, size: (width, height), edges, random, density }: &Parameters) -> Self {
+        Self { fields: format!("{},{width},{height},{edges},{random},{density},", rule_field(rule)) }
     }
 
     pub fn run_rows(&self, limit: u64, runs: &[Run]) -> Vec<u8> {

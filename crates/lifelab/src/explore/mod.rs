@@ -2,14 +2,14 @@
 
 mod report;
 
-use std::{collections::HashSet, path::PathBuf, time::Instant};
+use std::{path::PathBuf, time::Instant};
 
 use clap::Args;
 use lifelab_core::{
     Isa, Lattice, Options,
-    analysis::explore::{Candidate, Class, Exploration, Measures, rank},
-    rule::{CountedRule, NAMED_RULES},
+    analysis::explore::{Candidate, Exploration, Measures},
 };
+use lifelab_front::explore::{Findings, default_sift, json};
 
 use crate::{
     Failure,
@@ -79,20 +79,6 @@ pub struct Explore {
     instruction_set: Option<Isa>,
 }
 
-/// What a search has found.
-#[derive(Default)]
-struct Findings {
-    classes: [u64; Class::ALL.len()],
-    /// Best first, once they are ranked.
-    ranking: Vec<Candidate>,
-    /// The other rules that have names.
-    landmarks: Vec<Candidate>,
-    /// How many rules the second pass has been through.
-    searched: u64,
-    first_pass_seconds: f64,
-    is_interrupted: bool,
-}
-
 impl Explore {
     pub fn execute(self) -> Result<(), Failure> {
         let options = Options { isa: self.instruction_set, ..self.resources.claim()? };
@@ -103,7 +89,7 @@ impl Explore {
         let mut table = self.output.as_ref().map(|path| Table::create(path, COLUMNS)).transpose()?;
         let has_standard = table.as_ref().is_some_and(Table::is_standard);
         let seed = self.seed.map_or_else(start_options::draw_seed, Ok)?;
-        let sifted = self.sift.unwrap_or(if self.lattice == Lattice::Hexagonal { 16_384 } else { 1024 });
+        let sifted = self.sift.unwrap_or(default_sift(self.lattice));
         let exploration =
             Exploration { lattice: self.lattice, sample: self.sample, seed, soups: self.soups, sifted };
         let stop = interrupt::flag();
@@ -111,20 +97,13 @@ impl Explore {
             terminal::print_beside(&report::opening(&exploration), has_standard)?;
         }
 
-        let named: HashSet<_> =
-            NAMED_RULES.iter().filter_map(|named| CountedRule::of(&named.rule.parse().ok()?)).collect();
         let (mut findings, clock) = (Findings::default(), Instant::now());
         counting(exploration.rules(), "rules measured", |bar| {
             exploration.survey(options, stop, |candidates| {
                 bar.inc(candidates.len() as u64);
                 for candidate in candidates {
                     table.iter_mut().try_for_each(|table| table.write(row(&candidate).as_bytes()))?;
-                    findings.classes[candidate.measures.class() as usize] += 1;
-                    if candidate.is_promising() {
-                        findings.ranking.push(candidate);
-                    } else if named.contains(&candidate.rule) {
-                        findings.landmarks.push(candidate);
-                    }
+                    findings.add(candidate);
                 }
                 Ok::<_, Failure>(())
             })
@@ -133,21 +112,15 @@ impl Explore {
         // An older table is not replaced by one with no rows.
         let saved = table.filter(|_| findings.classes != [0; _]).map_or(Ok(()), Table::finish);
 
-        rank(&mut findings.ranking);
         let length = self.shortlist.min(findings.ranking.len() as u64);
-        let shortlist = &mut findings.ranking[..length as usize];
-        findings.searched = counting(length, "rules searched", |bar| {
-            exploration.examine(shortlist, options, stop, || bar.inc(1));
-            bar.position()
+        counting(length, "rules searched", |bar| {
+            findings.examine(&exploration, length, options, stop, || bar.inc(1));
         });
-        rank(shortlist);
-        let unranked = findings.ranking.extract_if(.., |candidate| !candidate.is_ranked());
-        findings.landmarks.extend(unranked.filter(|candidate| named.contains(&candidate.rule)));
         findings.is_interrupted = interrupt::is_requested();
 
         let top = self.top.try_into().unwrap_or(usize::MAX);
         let reported = match self.json {
-            true => terminal::print_json(&report::json(&exploration, &findings, top)),
+            true => terminal::print_json(&json(&exploration, &findings, top)),
             false => terminal::print_beside(&report::closing(&exploration, &findings, top), has_standard),
         };
         saved.and(reported)?;

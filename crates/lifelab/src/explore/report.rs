@@ -2,13 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use lifelab_core::analysis::{
-    Object,
-    explore::{Candidate, Class, Exploration},
-};
-use serde_json::{Map, Value, json};
+use lifelab_core::analysis::explore::{Candidate, Class, Exploration};
+use lifelab_front::explore::{Findings, named};
 
-use super::Findings;
 use crate::{
     columns::aligned,
     wording::{self, counted, field, grouped},
@@ -23,13 +19,6 @@ pub fn opening(exploration: &Exploration) -> String {
     let cells = exploration.lattice.name();
     field("Rules", format!("{part} {} birth/survival rules without B0 for {cells} cells", grouped(all)))
         + &field("Seed", exploration.seed)
-}
-
-/// The rules that have names, with their ranks if they have any.
-fn named(findings: &Findings) -> impl Iterator<Item = (Option<usize>, &Candidate)> {
-    let ranked = (1..).zip(&findings.ranking).map(|(rank, candidate)| (Some(rank), candidate));
-    let others = findings.landmarks.iter().map(|candidate| (None, candidate));
-    ranked.chain(others).filter(|(_, candidate)| candidate.rule.rule().name().is_some())
 }
 
 pub fn closing(exploration: &Exploration, findings: &Findings, top: usize) -> String {
@@ -90,37 +79,4 @@ fn line(rank: usize, candidate: &Candidate) -> Vec<String> {
         listed.join(", "),
         format!("{:.2}%", 100.0 * candidate.measures.mobility.unwrap_or(0.0)),
     ]
-}
-
-pub fn json(exploration: &Exploration, findings: &Findings, top: usize) -> Value {
-    let object = |Object { apgcode, period, dx, dy, count, .. }: &Object| json!({"apgcode": apgcode, "period": period, "dx": dx, "dy": dy, "count": count});
-    let entry = |(rank, candidate): (Option<usize>, &Candidate)| {
-        let (rule, measures, finds) = (candidate.rule.rule(), candidate.measures, candidate.finds.as_ref());
-        json!({
-            "rank": rank,
-            "rule": rule.to_string(),
-            "name": rule.name(),
-            "class": measures.class().name(),
-            "spread": measures.spread,
-            "density": measures.density,
-            "activity": measures.activity,
-            "mobility": measures.mobility,
-            "spaceships": finds.map(|_| candidate.spaceships().map(object).collect::<Vec<_>>()),
-            "oscillators": finds.map(|_| candidate.oscillators().map(object).collect::<Vec<_>>()),
-        })
-    };
-    let classes = Class::ALL.map(|class| (class.name().to_owned(), findings.classes[class as usize].into()));
-    json!({
-        "lattice": exploration.lattice.name(),
-        "seed": exploration.seed,
-        "rules": findings.classes.iter().sum::<u64>(),
-        "classes": Map::from_iter(classes),
-        "searched": findings.searched,
-        "soups": exploration.soups,
-        "sifted": exploration.sifted,
-        "ranking": (1..).map(Some).zip(&findings.ranking).take(top).map(entry).collect::<Vec<_>>(),
-        "named": named(findings).map(entry).collect::<Vec<_>>(),
-        "interrupted": findings.is_interrupted,
-        "first_pass_seconds": findings.first_pass_seconds,
-    })
 }

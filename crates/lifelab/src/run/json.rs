@@ -1,8 +1,7 @@
 //! The report for programs.
 
-use std::fmt::Display;
-
-use lifelab_core::{Rect, WorldError, analysis::Outcome, start::Edges};
+use lifelab_core::{Rect, WorldError, start::Edges};
+use lifelab_front::{objects, verdict, wording::integer};
 use serde_json::{Value, json};
 
 use super::{
@@ -10,7 +9,7 @@ use super::{
     drive::{Ending, Stop},
     report::background,
 };
-use crate::{objects, start_options::Origin};
+use crate::start_options::Origin;
 
 pub fn report(beginning: &Beginning, ending: &Ending) -> Value {
     let world = &ending.world;
@@ -35,7 +34,7 @@ pub fn report(beginning: &Beginning, ending: &Ending) -> Value {
             Stop::Interrupted => "interrupted",
             Stop::Failed(_) => "memory",
         },
-        "outcome": outcome(ending.outcome.as_ref()),
+        "outcome": verdict::json(ending.outcome.as_ref()),
         "objects": left.as_ref().map(|left| objects::counts(&left.objects)),
         "other_cells": left.map(|left| left.other_cells),
         "growth": ending.growth.as_ref().map(objects::growth_json),
@@ -44,27 +43,6 @@ pub fn report(beginning: &Beginning, ending: &Ending) -> Value {
     })
 }
 
-/// An integer of any length, as a plain JSON number.
-pub fn integer(number: impl Display) -> Value {
-    Value::Number(number.to_string().parse().expect("an integer is a JSON number"))
-}
-
 fn rectangle(Rect { corner, width, height }: Rect) -> Value {
     json!({"x": integer(corner.x), "y": integer(corner.y), "width": integer(width), "height": integer(height)})
-}
-
-fn outcome(outcome: Option<&Outcome>) -> Value {
-    let in_place = Some((integer(0), integer(0)));
-    let (kind, since, period, displacement) = match outcome {
-        None => ("running", None, None, None),
-        Some(Outcome::Extinct { since }) => ("extinct", Some(since), None, None),
-        Some(Outcome::Settled { since, .. }) => ("settled", Some(since), None, None),
-        Some(Outcome::Still { since }) => ("still", Some(since), Some(1), in_place),
-        Some(Outcome::Periodic { since, period }) => ("periodic", Some(since), Some(*period), in_place),
-        Some(Outcome::Moving { since, period, dx, dy }) => {
-            ("moving", Some(since), Some(*period), Some((integer(dx), integer(dy))))
-        }
-    };
-    let (dx, dy) = displacement.unzip();
-    json!({"kind": kind, "since": since.map(integer), "period": period, "dx": dx, "dy": dy})
 }

@@ -13,6 +13,7 @@ use lifelab_core::{
     BigUint, WorldError,
     format::{Document, Format},
 };
+pub use lifelab_front::verdict::DEFAULT_LIMIT;
 
 use crate::{
     Failure,
@@ -23,12 +24,8 @@ use crate::{
     terminal,
 };
 pub use drive::{Goal, Runner, Stop};
-pub use json::integer;
 pub use report::opening;
 use series::Series;
-
-/// How many generations a run takes at most when the user names no number.
-pub const DEFAULT_LIMIT: u32 = 100_000;
 
 const EXAMPLES: &str = "\
 Examples:

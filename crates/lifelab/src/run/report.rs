@@ -1,13 +1,14 @@
 //! The report for people.
 
-use lifelab_core::{BigUint, Rect, Space, World, analysis::Outcome, pattern::Amount};
+use lifelab_core::{BigUint, Rect, Space, World, pattern::Amount};
+use lifelab_front::{objects, verdict};
 
 use super::{
     Beginning,
     drive::{Ending, Stop},
 };
 use crate::{
-    drawing, objects,
+    drawing,
     start_options::Origin,
     wording::{self, counted, field, grouped},
 };
@@ -74,7 +75,7 @@ fn verdict(beginning: &Beginning, ending: &Ending, population: &BigUint) -> Stri
     match (&ending.stop, &ending.outcome) {
         (Stop::Interrupted, _) => format!("Interrupted at generation {}.", grouped(now)),
         (Stop::Failed(_), _) => format!("Could not go beyond generation {}.", grouped(now)),
-        (_, Some(outcome)) => sentence(outcome, &ending.world),
+        (_, Some(outcome)) => verdict::sentence(outcome, &ending.world),
         (_, None) if ending.growth.is_some() => {
             let growth = ending.growth.iter().map(|growth| objects::growth(growth, ending.world.rule()));
             format!("Still running after {steps}. It seems to be {}.", growth.collect::<String>())
@@ -86,26 +87,4 @@ fn verdict(beginning: &Beginning, ending: &Ending, population: &BigUint) -> Stri
         _ if *population == BigUint::ZERO => format!("Ran {steps}, and no cell is left."),
         _ => format!("Ran {steps}."),
     }
-}
-
-fn sentence(outcome: &Outcome, world: &World) -> String {
-    let since = grouped(outcome.since());
-    let left =
-        || objects::list(&outcome.objects(world), world.rule(), matches!(outcome, Outcome::Settled { .. }));
-    let behaviour = match outcome {
-        Outcome::Extinct { .. } => return format!("Died out at generation {since}."),
-        Outcome::Settled { .. } => {
-            return format!(
-                "Settled at generation {since} with {}: {}.",
-                counted(world.population(), "cell"),
-                left()
-            );
-        }
-        Outcome::Still { .. } => "Stands still".to_owned(),
-        Outcome::Periodic { period, .. } => format!("Repeats with period {}", grouped(period)),
-        Outcome::Moving { period, dx, dy, .. } => {
-            format!("Moves {} every {}", wording::displacement(dx, dy), counted(period, "generation"))
-        }
-    };
-    format!("{behaviour} from generation {since}.\nWhat is left: {}.", left())
 }

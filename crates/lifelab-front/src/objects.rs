@@ -86,6 +86,7 @@ pub fn counts(objects: &[Object]) -> Value {
     objects.iter().map(|object| (object.apgcode.as_str(), object.count)).collect()
 }
 
+/// The law of growth, its period and what it produces.
 pub fn growth_json(growth: &Growth) -> Value {
     let (dx, dy) = growth.source.unzip();
     json!({

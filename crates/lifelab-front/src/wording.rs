@@ -3,6 +3,12 @@
 use std::fmt::Display;
 
 use lifelab_core::{BigInt, Rule, Space, start::Edges};
+use serde_json::Value;
+
+/// An integer of any length, as a plain JSON number.
+pub fn integer(number: impl Display) -> Value {
+    Value::Number(number.to_string().parse().expect("an integer is a JSON number"))
+}
 
 /// An integer with commas between its thousands.
 pub fn grouped(number: impl Display) -> String {

@@ -1,4 +1,4 @@
-//! Numbers as people type them. Each parser's error is the sentence that clap prints.
+//! Numbers as people type them. Each parser's error is a sentence that says what to write.
 
 use lifelab_core::{
     BigUint, Space,

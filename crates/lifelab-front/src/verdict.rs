@@ -1,0 +1,52 @@
+//! What became of a world, in words and as JSON.
+
+use lifelab_core::{World, analysis::Outcome};
+use serde_json::{Value, json};
+
+use crate::{
+    objects,
+    wording::{self, counted, grouped, integer},
+};
+
+/// How many generations a run takes at most when the user names no number.
+pub const DEFAULT_LIMIT: u32 = 100_000;
+
+/// The outcome that `world` has come to, and what is left of it.
+pub fn sentence(outcome: &Outcome, world: &World) -> String {
+    let since = grouped(outcome.since());
+    let left =
+        || objects::list(&outcome.objects(world), world.rule(), matches!(outcome, Outcome::Settled { .. }));
+    let behaviour = match outcome {
+        Outcome::Extinct { .. } => return format!("Died out at generation {since}."),
+        Outcome::Settled { .. } => {
+            return format!(
+                "Settled at generation {since} with {}: {}.",
+                counted(world.population(), "cell"),
+                left()
+            );
+        }
+        Outcome::Still { .. } => "Stands still".to_owned(),
+        Outcome::Periodic { period, .. } => format!("Repeats with period {}", grouped(period)),
+        Outcome::Moving { period, dx, dy, .. } => {
+            format!("Moves {} every {}", wording::displacement(dx, dy), counted(period, "generation"))
+        }
+    };
+    format!("{behaviour} from generation {since}.\nWhat is left: {}.", left())
+}
+
+/// Its kind, first generation, period and displacement. Without an outcome the kind is `running`.
+pub fn json(outcome: Option<&Outcome>) -> Value {
+    let in_place = Some((integer(0), integer(0)));
+    let (kind, since, period, displacement) = match outcome {
+        None => ("running", None, None, None),
+        Some(Outcome::Extinct { since }) => ("extinct", Some(since), None, None),
+        Some(Outcome::Settled { since, .. }) => ("settled", Some(since), None, None),
+        Some(Outcome::Still { since }) => ("still", Some(since), Some(1), in_place),
+        Some(Outcome::Periodic { since, period }) => ("periodic", Some(since), Some(*period), in_place),
+        Some(Outcome::Moving { since, period, dx, dy }) => {
+            ("moving", Some(since), Some(*period), Some((integer(dx), integer(dy))))
+        }
+    };
+    let (dx, dy) = displacement.unzip();
+    json!({"kind": kind, "since": since.map(integer), "period": period, "dx": dx, "dy": dy})
+}
