@@ -1,9 +1,10 @@
 //! Positions and rectangles of any size. x grows rightward and y downward.
 
 use num_bigint::{BigInt, BigUint};
+use serde::{Deserialize, Serialize};
 
 /// The position of a cell.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Point {
     /// The column.
     pub x: BigInt,
@@ -34,7 +35,7 @@ impl Point {
 }
 
 /// A rectangle of cells.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Rect {
     /// The top-left cell.
     pub corner: Point,

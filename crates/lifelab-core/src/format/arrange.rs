@@ -1,6 +1,7 @@
 //! Rotating, flipping and trimming a document, so that it runs as it did.
 
 use num_bigint::BigInt;
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::{Document, Warning, write::tight_box};
@@ -11,7 +12,7 @@ use crate::{
 };
 
 /// A way to turn a pattern, as it is drawn with its lattice's own shapes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Turn {
     /// Clockwise, by this many degrees.
     Rotate(i32),

@@ -2,12 +2,13 @@
 
 use std::{fmt, path::Path, str::FromStr};
 
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::harmless;
 
 /// A way of writing cells down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Syntax {
     /// Run-length encoding, with Golly's extensions.
     #[default]
@@ -56,7 +57,7 @@ impl fmt::Display for Syntax {
 }
 
 /// A format to write. It parses from a name such as `rle` or `mc.gz`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Format {
     /// How the cells are written.
     pub syntax: Syntax,

@@ -3,6 +3,7 @@
 mod align;
 mod block;
 mod builder;
+mod combine;
 mod fill;
 mod flat;
 mod invert;
@@ -18,6 +19,7 @@ use num_bigint::{BigInt, BigUint};
 pub use block::{BLOCK_SIDE, Block, Plane};
 pub(crate) use block::{occupied, set_bits};
 pub use builder::Builder;
+pub use combine::Combine;
 pub(crate) use fill::PlainFill;
 pub use fill::{Amount, Density, DensityError, Fill, FillError};
 pub use flat::{Placed, TooWide};

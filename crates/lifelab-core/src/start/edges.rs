@@ -2,13 +2,15 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     Space,
     space::{EdgePair, SpaceError, Topology},
 };
 
 /// What lies beyond the edges of a grid. Shifted joins need a rule suffix, such as `:T30+5,20`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Edges {
     /// The opposite edge: a torus.
     Wrap,

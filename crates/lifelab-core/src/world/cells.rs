@@ -3,7 +3,11 @@
 use num_bigint::BigUint;
 
 use super::{CycleFinder, Tally, World, WorldError};
-use crate::{EngineKind, Pattern, Point, Rect, Snapshot, Viewport, engine::Canvas, pattern::TooWide};
+use crate::{
+    EngineKind, Pattern, Point, Rect, Snapshot, Viewport,
+    engine::Canvas,
+    pattern::{Combine, TooWide},
+};
 
 impl World {
     /// The cells as files hold them: under a B0 rule, those that differ from the background.
@@ -80,6 +84,19 @@ impl World {
         self.tally.take();
         self.cycles = CycleFinder::default();
         self.running.set(cell, stored).map_err(|error| self.setup.memory_error(error))
+    }
+
+    /// Replaces the visible cells by what `change` makes of them. After an error nothing has changed.
+    ///
+    /// The engine starts afresh, so for a few cells [`Self::set_state`] is quicker.
+    pub fn edit(&mut self, change: impl FnOnce(&Pattern) -> Pattern) -> Result<(), WorldError> {
+        *self = Self::new(self.snapshot().edited(change), self.setup.options)?;
+        Ok(())
+    }
+
+    /// Lays the cells of `pattern` that are not in state 0 over the visible ones.
+    pub fn paste(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
+        self.edit(|cells| cells.combined(pattern, Combine::Or))
     }
 
     /// The whole grid, if it is finite and its background is alive now.

@@ -3,6 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 /// The decimal places of a percentage that are kept: enough for one cell of the largest grid.
@@ -10,13 +11,23 @@ const PLACES: u32 = 36;
 const WHOLE: u128 = 100 * 10u128.pow(PLACES);
 
 /// A percentage from 0 to 100. `50%`, `50.0%` and `5e1%` are the same value, and give the same fills.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "u128")]
 pub struct Density(u128);
 
 /// Text that is no density.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 #[error("a density is a percentage from 0% to 100% with at most 36 decimal places, such as 30% or 0.01%")]
 pub struct DensityError;
+
+/// From [`Density::units`].
+impl TryFrom<u128> for Density {
+    type Error = DensityError;
+
+    fn try_from(units: u128) -> Result<Self, DensityError> {
+        Self::from_units(units).ok_or(DensityError)
+    }
+}
 
 impl Density {
     /// The density in units of 10^-36 percent, in which sums are exact.

@@ -13,6 +13,7 @@ use rand_xoshiro::{
     Xoshiro256PlusPlus,
     rand_core::{Rng, SeedableRng},
 };
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 pub use density::{Density, DensityError};
@@ -27,7 +28,7 @@ const SIDE: u64 = BLOCK_SIDE as u64;
 const SPARSE_BITS: u32 = 10;
 
 /// How many cells of a fill are alive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Amount {
     /// Exactly this many, with every arrangement equally likely.
     Count(u64),
@@ -36,7 +37,7 @@ pub enum Amount {
 }
 
 /// A recipe for a random pattern.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fill {
     /// How many cells are alive.
     pub amount: Amount,
