@@ -1,9 +1,11 @@
 //! Engines own storage and scheduling; the kernels own the rule.
 
 mod canvas;
+mod cell_map;
 mod dense;
 mod hashlife;
 mod lanes;
+mod methods;
 mod polynomial;
 mod reference;
 mod tiles;
@@ -23,6 +25,7 @@ pub(crate) use canvas::{Canvas, View};
 pub(crate) use dense::Dense;
 pub(crate) use hashlife::HashLife;
 pub(crate) use lanes::{Lanes, Stopped};
+pub(crate) use methods::Method;
 pub(crate) use reference::Reference;
 pub(crate) use tiles::Tiles;
 pub(crate) use workers::Workers;
@@ -38,11 +41,31 @@ pub enum EngineKind {
     HashLife,
     /// A cell at a time: slow, and right by inspection.
     Reference,
+    /// A classroom method: a loop over every cell and each of its neighbours.
+    Loop,
+    /// A classroom method: the counts of neighbours as a sum of shifted copies of the grid.
+    Shifted,
+    /// A classroom method: the counts as a sparse matrix times the flattened grid.
+    Matrix,
+    /// A classroom method: only live cells are kept, and each adds to its neighbours' counts.
+    Sparse,
 }
 
 impl EngineKind {
     /// Every engine.
-    pub const ALL: [Self; 4] = [Self::Dense, Self::Tiles, Self::HashLife, Self::Reference];
+    pub const ALL: [Self; 8] = [
+        Self::Dense,
+        Self::Tiles,
+        Self::HashLife,
+        Self::Reference,
+        Self::Loop,
+        Self::Shifted,
+        Self::Matrix,
+        Self::Sparse,
+    ];
+
+    /// The methods of the classroom, which are written to be read. They run the rules that count neighbours.
+    pub const METHODS: [Self; 4] = [Self::Loop, Self::Shifted, Self::Matrix, Self::Sparse];
 
     /// The name by which users choose it.
     pub fn name(self) -> &'static str {
@@ -51,6 +74,10 @@ impl EngineKind {
             Self::Tiles => "tiles",
             Self::HashLife => "hashlife",
             Self::Reference => "reference",
+            Self::Loop => "loop",
+            Self::Shifted => "shifted",
+            Self::Matrix => "matrix",
+            Self::Sparse => "sparse",
         }
     }
 }

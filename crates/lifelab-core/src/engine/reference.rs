@@ -1,19 +1,17 @@
 //! The judge of all other engines: a cell at a time, for every rule and topology.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use hashbrown::HashSet;
 
-use hashbrown::{HashMap, HashSet};
-
-use super::{FlatEngine, OutOfMemory, Visitor};
-use crate::{Budget, Lattice, Pattern, Point, Rule, Space, rule::Parity};
-
-type Position = (i64, i64);
+use super::{
+    FlatEngine, OutOfMemory, Visitor,
+    cell_map::{self, CellMap, Position},
+};
+use crate::{Budget, Rule, Space, rule::Parity};
 
 pub(crate) struct Reference {
     rule: Rule,
     space: Space,
-    /// The cells that are not in state 0.
-    cells: HashMap<Position, u8>,
+    cells: CellMap,
     memory: u64,
 }
 
@@ -61,30 +59,14 @@ impl FlatEngine for Reference {
     }
 
     fn scan(&self, visit: Visitor<'_>) {
-        let pattern = Pattern::from_cells(self.cells.iter().map(|(&(x, y), &state)| (x, y, state)));
-        for placed in pattern.blocks(&Point::default()).expect("cells cannot travel far at this speed") {
-            visit(placed.column * 64, placed.row * 64, placed.block.planes());
-        }
+        cell_map::scan(self.cells.iter().map(|(&cell, &state)| (cell, state)), visit);
     }
 
     fn set(&mut self, x: i64, y: i64, state: u8) {
-        match state {
-            0 => self.cells.remove(&(x, y)),
-            _ => self.cells.insert((x, y), state),
-        };
+        cell_map::set(&mut self.cells, (x, y), state);
     }
 
     fn fingerprint(&mut self) -> u64 {
-        let left =
-            self.cells.keys().map(|cell| cell.0).min().filter(|_| self.space.width().is_none()).unwrap_or(0);
-        let top =
-            self.cells.keys().map(|cell| cell.1).min().filter(|_| self.space.height().is_none()).unwrap_or(0);
-        let is_triangular = self.rule.lattice() == Lattice::Triangular;
-        let hash = |(&(x, y), state): (&Position, &u8)| {
-            let mut hasher = DefaultHasher::new();
-            (x - left, y - top, state, is_triangular && (x + y) & 1 == 1).hash(&mut hasher);
-            hasher.finish()
-        };
-        self.cells.iter().map(hash).fold(0, u64::wrapping_add)
+        cell_map::fingerprint(&self.cells, &self.space, self.rule.lattice())
     }
 }

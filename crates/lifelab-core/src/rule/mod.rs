@@ -4,6 +4,7 @@
 //! those that sum over a range, and `file` Golly's tables and trees. `compile` maps them to the kernels.
 
 mod background;
+mod by_count;
 mod compile;
 mod counted;
 mod diagram;
@@ -29,6 +30,7 @@ use std::{
 
 use lifelab_kernel::{Layers, Program};
 
+pub(crate) use by_count::ByCount;
 pub use counted::CountedRule;
 pub use error::RuleError;
 pub use explain::Explanation;

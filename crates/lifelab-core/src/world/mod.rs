@@ -148,7 +148,7 @@ impl World {
     pub(crate) fn rewind(&mut self, pattern: Pattern, generation: BigUint) -> Result<(), WorldError> {
         let kind = self.running.kind();
         // The old cells go first, so that a grid which fills the memory is not there twice.
-        if kind == EngineKind::Dense {
+        if kind == EngineKind::Dense || EngineKind::METHODS.contains(&kind) {
             self.running = self.setup.start(EngineKind::Reference, Pattern::default())?;
         }
         self.running = self.setup.start(kind, pattern)?;

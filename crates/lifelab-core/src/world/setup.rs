@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 use super::{Options, WorldError, running::Running};
 use crate::{
     EngineKind, Isa, Lattice, Pattern, Point, Rect, Rule, Space,
-    engine::{Dense, FlatEngine, HashLife, OutOfMemory, Reference, Setting, Tiles, Workers},
+    engine::{Dense, FlatEngine, HashLife, Method, OutOfMemory, Reference, Setting, Tiles, Workers},
 };
 
 /// All that stays the same throughout a world's life.
@@ -68,6 +68,9 @@ impl Setup {
                 self.space == Space::PLANE && self.program.leaf_kernel(self.isa()).is_some()
             }
             EngineKind::Tiles | EngineKind::Reference => true,
+            EngineKind::Loop | EngineKind::Shifted | EngineKind::Matrix | EngineKind::Sparse => {
+                Method::new(kind, &self.rule, self.space).is_ok()
+            }
         }
     }
 
@@ -117,6 +120,11 @@ impl Setup {
                     u64::try_from(pattern.population() * Reference::CELL_BYTES).unwrap_or(u64::MAX),
                 )?;
                 Box::new(Reference::new(self.rule.clone(), space, pattern.cells(&origin)?, memory))
+            }
+            EngineKind::Loop | EngineKind::Shifted | EngineKind::Matrix | EngineKind::Sparse => {
+                let method = Method::new(kind, &self.rule, space)?;
+                self.reserve(method.bytes_needed(&pattern))?;
+                method.start(&pattern, &origin, memory)?
             }
             EngineKind::Dense => {
                 let size = space.size().ok_or(unsuitable("needs a grid with a finite width and height"))?;

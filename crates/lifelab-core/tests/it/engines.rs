@@ -17,11 +17,13 @@ pub fn fast_engines(start: &Snapshot) -> Vec<EngineKind> {
     let suits = |&engine: &EngineKind| {
         !matches!(World::new(empty.clone(), on(engine)), Err(WorldError::UnsuitableEngine { .. }))
     };
-    EngineKind::ALL.into_iter().filter(|&engine| engine != EngineKind::Reference).filter(suits).collect()
+    let is_fast =
+        |engine: &EngineKind| *engine != EngineKind::Reference && !EngineKind::METHODS.contains(engine);
+    EngineKind::ALL.into_iter().filter(is_fast).filter(suits).collect()
 }
 
 /// The cells after each of `steps`, taken one after another.
-fn history(start: &Snapshot, options: Options, steps: &[u64]) -> Vec<(Pattern, BigUint)> {
+pub fn history(start: &Snapshot, options: Options, steps: &[u64]) -> Vec<(Pattern, BigUint)> {
     let mut world = World::new(start.clone(), options).unwrap();
     let step = |&generations: &u64| {
         world.step(generations).unwrap();

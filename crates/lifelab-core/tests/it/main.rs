@@ -10,6 +10,7 @@ mod golly;
 mod hashlife;
 mod identify;
 mod library;
+mod methods;
 mod patterns;
 mod random_rules;
 mod rule_files;
