@@ -11,6 +11,7 @@ pub mod format;
 mod geometry;
 pub mod library;
 pub mod pattern;
+pub mod plot;
 pub mod rule;
 mod snapshot;
 pub mod space;

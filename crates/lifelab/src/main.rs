@@ -14,6 +14,7 @@ mod interrupt;
 mod library;
 mod machine_options;
 mod output;
+mod plots;
 mod read_options;
 mod rule;
 mod rule_options;

@@ -12,6 +12,7 @@ mod identify;
 mod library;
 mod methods;
 mod patterns;
+mod plots;
 mod random_rules;
 mod rule_files;
 mod rule_strings;

@@ -1,6 +1,7 @@
 //! The conditions of a batch, and its summary for programs.
 
 pub mod lists;
+mod plot;
 
 use std::collections::HashSet;
 
@@ -13,6 +14,8 @@ use lifelab_core::{
 };
 use serde_json::{Map, Value, json};
 use thiserror::Error;
+
+pub use plot::figure;
 
 use crate::numbers;
 

@@ -14,7 +14,7 @@ use lifelab_core::{
 };
 use lifelab_front::{
     batch::{
-        Parameters, Sweep, SweepError, json,
+        Parameters, Sweep, SweepError, figure, json,
         lists::{self, List},
         positive,
     },
@@ -28,6 +28,7 @@ use crate::{
     machine_options::{MachineOptions, named},
     numbers,
     output::table::Table,
+    plots::Plots,
     rule_options, run, start_options, terminal,
 };
 use rows::Rows;
@@ -91,6 +92,10 @@ pub struct BatchCommand {
     #[arg(long, value_name = "FILE")]
     series: Option<PathBuf>,
 
+    /// Plot lifespan and final density against what is swept, as .png or .svg. May be repeated
+    #[arg(long, value_name = "FILE")]
+    plot: Vec<PathBuf>,
+
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
@@ -117,6 +122,8 @@ impl BatchCommand {
         let (conditions, parameters): (Vec<_>, Vec<_>) = self.conditions()?.into_iter().unzip();
         let rows: Vec<_> = parameters.iter().map(Rows::of).collect();
         let [mut runs_table, mut series_table] = self.tables()?;
+        let plots = Plots::check(&self.plot)?;
+        plots.keep_clear_of("--output", &self.output)?;
         let has_standard = [&runs_table, &series_table].into_iter().flatten().any(Table::is_standard);
         let say = |text: &str| terminal::print_beside(text, has_standard);
         let batch = Batch {
@@ -168,8 +175,12 @@ impl BatchCommand {
                 });
             }
         };
-        // An older table is not replaced by one with no rows.
-        let saved = if made > 0 { save() } else { Ok(()) };
+        // An older table or plot is not replaced by an empty one.
+        let saved = if made > 0 {
+            save().and(plots.save(|| figure(&batch, &parameters, &summaries)))
+        } else {
+            Ok(())
+        };
         if is_unread {
             return saved;
         }

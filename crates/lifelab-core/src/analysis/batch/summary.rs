@@ -44,6 +44,15 @@ impl Summary {
         Statistics::of(self.lifespans.clone(), self.count(RunKind::Running))
     }
 
+    /// The lifespans and the last populations of the finished runs, in order, each with how many runs had it.
+    pub fn distributions(&self) -> [Vec<(u64, u64)>; 2] {
+        [&self.lifespans, &self.populations].map(|counts| {
+            let mut counts: Vec<_> = counts.clone().into_iter().collect();
+            counts.sort_unstable();
+            counts
+        })
+    }
+
     /// The last populations of the finished runs alone, since a censored run has no final state.
     pub fn final_population(&self) -> Statistics {
         Statistics::of(self.populations.clone(), 0)

@@ -1,0 +1,48 @@
+//! A figure as SVG.
+
+use super::figure::{Align, Colour, Figure, Mark, Spot, Style};
+
+pub(super) fn document(Figure { width, height, marks }: &Figure) -> String {
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+         viewBox=\"0 0 {width} {height}\" font-family=\"Ubuntu, Helvetica, Arial, sans-serif\" \
+         stroke-linejoin=\"round\">\n<rect width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n{}</svg>\n",
+        marks.iter().map(element).collect::<String>()
+    )
+}
+
+fn element(mark: &Mark) -> String {
+    match mark {
+        Mark::Polygon { corners, colour } => {
+            format!("<polygon points=\"{}\" {}/>\n", points(corners), paint("fill", *colour))
+        }
+        Mark::Line { path, width, colour } => format!(
+            "<polyline points=\"{}\" fill=\"none\" stroke-width=\"{width}\" {}/>\n",
+            points(path),
+            paint("stroke", *colour)
+        ),
+        Mark::Text { anchor: [x, y], text, style: Style { size, colour, align, is_turned } } => format!(
+            "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size}\" {}{}{}>{}</text>\n",
+            paint("fill", *colour),
+            match align {
+                Align::Start => "",
+                Align::Middle => " text-anchor=\"middle\"",
+                Align::End => " text-anchor=\"end\"",
+            },
+            if *is_turned { format!(" transform=\"rotate(-90 {x:.1} {y:.1})\"") } else { String::new() },
+            text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+        ),
+    }
+}
+
+fn points(spots: &[Spot]) -> String {
+    spots.iter().map(|[x, y]| format!("{x:.1},{y:.1}")).collect::<Vec<_>>().join(" ")
+}
+
+fn paint(property: &str, [red, green, blue, opacity]: Colour) -> String {
+    let colour = format!("{property}=\"#{red:02x}{green:02x}{blue:02x}\"");
+    match opacity {
+        u8::MAX => colour,
+        _ => format!("{colour} {property}-opacity=\"{:.2}\"", f32::from(opacity) / 255.0),
+    }
+}
