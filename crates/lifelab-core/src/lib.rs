@@ -12,6 +12,7 @@ mod geometry;
 pub mod library;
 pub mod pattern;
 pub mod plot;
+pub mod render;
 pub mod rule;
 mod snapshot;
 pub mod space;

@@ -248,21 +248,23 @@ impl FlatEngine for Dense {
         Pattern::from_blocks(origin, blocks)
     }
 
-    /// Each pixel shows one of its cells.
+    /// Where reading the whole grid would cost far more than the picture, each pixel shows one of its cells.
     fn draw(&self, view: &mut View<'_>) {
         let height = self.bands[self.bands.len() - 1].rows.end;
         let ((columns, xs), (mut rows, ys)) =
             (view.across.samples(self.width as u64), view.down.samples(height as u64));
-        let highest = if view.shows_states { u8::MAX } else { 1 };
+        let cells_a_pixel = if view.zoom == 0 { 16 } else { 64 };
+        let affordable =
+            cells_a_pixel * (xs.len() * ys.len()) as u64 + if view.zoom == 0 { 0 } else { 1 << 24 };
+        if self.width as u64 * height as u64 <= affordable {
+            return self.scan(&mut |x, y, planes| view.plot(x, y, planes));
+        }
         for band in self.bands.iter().filter(|_| !xs.is_empty()) {
             let [first, end] = [band.rows.start, band.rows.end].map(|row| ys.partition_point(|&y| y < row));
             let own: Vec<usize> =
                 ys[first..end].iter().map(|y| y - band.rows.start + band.halos[0]).collect();
             for (states, row) in band.sheet.sample(&xs, &own).chunks_exact(xs.len()).zip(&mut rows) {
-                view.row(row)[columns.clone()]
-                    .iter_mut()
-                    .zip(states)
-                    .for_each(|(pixel, &state)| *pixel = state.min(highest));
+                view.set_samples(columns.start, row, states);
             }
         }
     }

@@ -14,7 +14,7 @@ use super::{
     text::Fault,
     write::two_states,
 };
-use crate::Pattern;
+use crate::{Pattern, render::RENDERING_MARK};
 
 /// The format of a picture that is not text.
 pub(super) fn binary_syntax(bytes: &[u8]) -> Option<Syntax> {
@@ -80,6 +80,13 @@ pub(super) fn read_png(bytes: &[u8], draft: &mut Draft) -> Result<Pattern, Fault
             super::harmless(&error.to_string())
         ))
     };
+    if memchr::memmem::find(&bytes[..bytes.len().min(128)], RENDERING_MARK).is_some() {
+        return Err(Problem::NoPattern(
+            "this PNG was drawn to be looked at, and its pixels are not cells; save the pattern as .rle, or with \
+             `--format png` for a pixel a cell",
+        )
+        .into());
+    }
     let mut decoder = png::Decoder::new_with_limits(Cursor::new(bytes), png::Limits { bytes: 1 << 28 });
     decoder.set_transformations(Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);

@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::{Family, Offset, Parity, Rule};
+use super::{Family, Neighbours, Offset, Parity, Rule};
 use crate::{Lattice, Rect, Snapshot};
 
 /// The most cells that are laid open, and the most neighbours that are looked at for them in all.
@@ -83,30 +83,42 @@ impl Fates {
             let stored =
                 |dx: i64, dy: i64| space.source(x + dx, y + dy).and_then(index).map_or(0, |at| states[at]);
             let odd_cell = odd_corner != ((x + y) % 2 == 1);
-            let flip = if odd_cell && rule.lattice() == Lattice::Triangular { -1 } else { 1 };
-            let seen = |(dx, dy): Offset| stored(dx, dy * flip);
-            let is_alive = |state: u8, inverted: bool| is_live(rule, state) != inverted;
-            let count = match rule.family() {
-                Family::Wide(wide) => wide.count(|offset| seen(offset) ^ u8::from(before)),
-                _ => neighbours
-                    .cells()
-                    .iter()
-                    .filter(|cell| is_alive(seen((cell.dx, cell.dy)), before))
-                    .count() as i64,
-            };
-            let next = rule.next_state(&stored, Parity { odd_cell, odd_generation });
-            CellFate { count, alive: is_alive(seen((0, 0)), before), lives: is_alive(next, after) }
+            let is_alive = |state: u8, inverted: bool| rule.is_live(state) != inverted;
+            let parity = Parity { odd_cell, odd_generation };
+            let (count, next) = (rule.count(&neighbours, &stored, parity), rule.next_state(&stored, parity));
+            CellFate { count, alive: is_alive(stored(0, 0), before), lives: is_alive(next, after) }
         };
         let rows = (0..height as i64).map(|y| (0..width as i64).map(|x| fate(x, y)).collect()).collect();
         Ok(Self { area, rows })
     }
 }
 
-fn is_live(rule: &Rule, state: u8) -> bool {
-    match rule.family() {
-        Family::File(_) => state != 0,
-        _ if rule.is_history() => state % 2 == 1,
-        _ => state == 1,
+impl Rule {
+    /// Whether a cell in this state counts as a live neighbour.
+    pub(crate) fn is_live(&self, state: u8) -> bool {
+        match self.family() {
+            Family::File(_) => state != 0,
+            _ if self.is_history() => state % 2 == 1,
+            _ => state == 1,
+        }
+    }
+
+    /// A cell's [`CellFate::count`], given the rule's neighbours and the stored state at each offset.
+    pub(crate) fn count(
+        &self,
+        neighbours: &Neighbours,
+        stored: &dyn Fn(i64, i64) -> u8,
+        parity: Parity,
+    ) -> i64 {
+        let flip = if parity.odd_cell && self.lattice() == Lattice::Triangular { -1 } else { 1 };
+        let inverted = self.background()[usize::from(parity.odd_generation)];
+        let seen = |(dx, dy): Offset| stored(dx, dy * flip) ^ u8::from(inverted);
+        match self.family() {
+            Family::Wide(wide) => wide.count(seen),
+            _ => {
+                neighbours.cells().iter().filter(|cell| self.is_live(seen((cell.dx, cell.dy)))).count() as i64
+            }
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use thiserror::Error;
 use crate::{Point, Rect};
 
 /// The shape of a cell. Every lattice is stored as a square array; the rule says which one is meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Lattice {
     /// Squares.
     Square,

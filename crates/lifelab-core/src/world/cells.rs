@@ -46,18 +46,14 @@ impl World {
 
     /// A picture of the visible cells, row by row, in time that follows its pixels and not the population.
     ///
-    /// At zoom 0 a pixel is a cell's state. Otherwise it is 1 if any cell there is not in state 0, except that
-    /// the dense engine looks at one cell a pixel, and that once a pixel is 64 cells across, a cell may be
-    /// shown in the pixel next to its own.
+    /// At zoom 0 a pixel is a cell's state. Otherwise it is the share of its cells that are not in state 0, from 1
+    /// to 255, or 0 if there are none. A cell may then be counted in the pixel next to its own, and from afar the
+    /// share is an estimate. On a large grid the dense engine looks at only one cell a pixel.
     pub fn draw(&self, viewport: &Viewport) -> Vec<u8> {
         let mut canvas = Canvas::new(viewport);
         self.running.draw(&mut canvas);
-        if let Some((grid, (width, height))) = self.live_background().zip(self.space().size()) {
-            let mut view = canvas.view(&grid.corner, 0);
-            let (columns, rows) = (view.across.samples(width).0, view.down.samples(height).0);
-            rows.for_each(|row| view.row(row)[columns.clone()].iter_mut().for_each(|pixel| *pixel ^= 1));
-        }
-        canvas.pixels
+        self.live_background().inspect(|grid| canvas.invert(grid));
+        canvas.finish()
     }
 
     /// The state of one visible cell.

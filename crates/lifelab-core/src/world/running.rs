@@ -70,7 +70,7 @@ impl Running {
 
     pub fn draw(&self, canvas: &mut Canvas) {
         match self {
-            Self::Flat { engine, origin, .. } => engine.draw(&mut canvas.view(origin, 0)),
+            Self::Flat { engine, origin, .. } => engine.draw(&mut canvas.view(origin)),
             Self::Tree(engine) => engine.draw(canvas),
         }
     }

@@ -2,7 +2,7 @@
 
 use lifelab_core::{
     BigInt, BigUint, Budget, EngineKind, Options, Pattern, Point, Snapshot, Space, Viewport, World,
-    WorldError,
+    WorldError, render::Subject,
 };
 
 use crate::{
@@ -10,21 +10,46 @@ use crate::{
     random_rules::{Random, parse},
 };
 
-/// The picture from a list of the cells. A sampled one shows the first cell of the grid in each pixel.
-fn drawn_by_hand(world: &World, viewport: &Viewport, is_sampled: bool) -> Vec<u8> {
+/// The states in a view at zoom 0, or the number of cells in each pixel, from a list of the cells.
+fn drawn_by_hand(world: &World, viewport: &Viewport) -> Vec<u32> {
     let mut pixels = vec![0; viewport.width * viewport.height];
-    let (left, top) = world.space().corner().relative_to(&viewport.corner).unwrap();
     for (x, y, state) in world.visible_pattern().cells(&viewport.corner).unwrap() {
         let (column, row) = ((x >> viewport.zoom) as usize, (y >> viewport.zoom) as usize);
-        let is_first = |at: i64, grid: i64| at == grid || at % (1 << viewport.zoom) == 0;
-        if column < viewport.width
-            && row < viewport.height
-            && (!is_sampled || (is_first(x, left) && is_first(y, top)))
-        {
-            pixels[row * viewport.width + column] = if viewport.zoom == 0 { state } else { 1 };
+        if column < viewport.width && row < viewport.height {
+            pixels[row * viewport.width + column] += if viewport.zoom == 0 { state.into() } else { 1 };
         }
     }
     pixels
+}
+
+#[test]
+fn from_afar_a_pixel_is_the_density_of_its_cells() {
+    let mut random = Random::new(44);
+    let cells = (0..512 * 512)
+        .filter(|at| random.chance(1 + at % 512 / 6))
+        .map(|at| (at as i64 % 512, at as i64 / 512, 1));
+    let soup = Snapshot::new(Pattern::from_cells(cells.collect::<Vec<_>>()));
+    for engine in [EngineKind::Dense, EngineKind::Tiles, EngineKind::HashLife] {
+        let space = if engine == EngineKind::Dense { "P1024,1024".parse().unwrap() } else { Space::PLANE };
+        let world = World::new(Snapshot { space, ..soup.clone() }, on(engine)).unwrap();
+        for zoom in 1..=7 {
+            let viewport =
+                Viewport { corner: Point::default(), width: 512 >> zoom, height: 512 >> zoom, zoom };
+            let expected = drawn_by_hand(&world, &viewport);
+            // A whole tile goes to one pixel once it fits in one, so only the total is right.
+            let run = if engine == EngineKind::Tiles && zoom >= 6 { expected.len() } else { 1 };
+            for pixels in [world.draw(&viewport), Subject::draw(&soup, &viewport)] {
+                for (drawn, counts) in pixels.chunks(run).zip(expected.chunks(run)) {
+                    let (drawn, count) = (
+                        drawn.iter().map(|&share| u32::from(share)).sum::<u32>(),
+                        counts.iter().sum::<u32>(),
+                    );
+                    let error = drawn.abs_diff((count * 255) >> (2 * zoom));
+                    assert!(error <= 2 * run as u32 && (drawn == 0) == (count == 0), "{engine} at {zoom}");
+                }
+            }
+        }
+    }
 }
 
 #[test]
@@ -47,14 +72,15 @@ fn every_engine_draws_the_cells_that_it_holds() {
             for _ in 0..20 {
                 let [x, y] = [(); 2].map(|()| random.between(0, 400) as i64 - 250);
                 let [width, height] = [(); 2].map(|()| random.between(0, 200) as usize);
-                let zoom = if rule.background() == [false; 2] { random.between(0, 5) as u32 } else { 0 };
-                let viewport = Viewport { corner: Point::new(x, y), width, height, zoom };
-                let expected = drawn_by_hand(&world, &viewport, engine == EngineKind::Dense);
-                assert!(
-                    world.draw(&viewport) == expected,
-                    "{engine}, {viewport:?} of {}",
-                    start.rule_string()
-                );
+                let viewport = Viewport { corner: Point::new(x, y), width, height, zoom: 0 };
+                let expected = drawn_by_hand(&world, &viewport);
+                for pixels in [world.draw(&viewport), Subject::draw(&world.snapshot(), &viewport)] {
+                    assert!(
+                        pixels.into_iter().map(u32::from).eq(expected.iter().copied()),
+                        "{engine}, {viewport:?} of {}",
+                        start.rule_string()
+                    );
+                }
             }
         }
     }
@@ -76,7 +102,7 @@ fn from_afar_each_cell_lights_its_pixel_or_the_next() {
                 .unwrap()
                 .draw(&viewport);
             let lit: Vec<i64> =
-                (0..).zip(pixels).filter(|&(_, pixel)| pixel == 1).map(|(index, _)| index).collect();
+                (0..).zip(pixels).filter(|&(_, pixel)| pixel != 0).map(|(index, _)| index).collect();
             let is_near = |&(x, y, _): &(i64, i64, u8), pixel: i64| {
                 (own(x) - pixel % 22).abs() <= 1 && (own(y) - pixel / 22).abs() <= 1
             };
@@ -103,7 +129,7 @@ fn a_stream_of_a_googol_gliders_is_drawn_as_a_line() {
         height: 256,
         zoom: 330,
     });
-    assert!((256..=3 * 256).contains(&pixels.iter().filter(|&&pixel| pixel == 1).count()));
+    assert!((256..=3 * 256).contains(&pixels.iter().filter(|&&pixel| pixel != 0).count()));
 }
 
 #[test]

@@ -1,16 +1,16 @@
 //! Reading HashLife's tree: its population, bounds, fingerprint and picture.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use super::{
     HashLife,
-    store::{BLOCK_LEVEL, Square},
+    store::BLOCK_LEVEL,
     table::{EMPTY, Id},
 };
 use crate::{
-    Point, Rect,
+    Rect,
     engine::{
-        canvas::{Canvas, View},
+        canvas::{Canvas, Tree},
         polynomial,
     },
     pattern::{Outline, Plane, occupied},
@@ -70,58 +70,14 @@ impl HashLife {
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
-        self.draw_large(self.root, &self.corner, canvas);
-    }
-
-    /// Squares far larger than the picture are placed by big integers. At most four of a size are in view.
-    fn draw_large(&self, square: Square, corner: &Point, canvas: &mut Canvas) {
-        let side = BigUint::from(1u8) << square.level;
-        if square.id == EMPTY || !canvas.overlaps(&Rect::new(corner.clone(), side.clone(), side)) {
-            return;
-        }
-        let zoom = canvas.zoom();
-        if square.level <= zoom.saturating_add(32) {
-            // Below the size of a block, pixels are worked out from the cells.
-            let unit = if zoom > BLOCK_LEVEL { zoom.min(square.level) - 1 } else { 0 };
-            return self.draw_small(square, (0, 0), unit, &mut canvas.view(corner, unit), &mut Vec::new());
-        }
-        let (level, half) = (square.level - 1, BigInt::from(1u8) << (square.level - 1));
-        for (index, id) in self.store.quadrants(square.id).into_iter().enumerate() {
-            self.draw_large(
-                Square { id, level },
-                &corner.offset(&half * (index % 2), &half * (index / 2)),
-                canvas,
-            );
+        if self.root.id != EMPTY {
+            self.draw_tree(self.root.id, self.root.level, &self.corner, canvas);
         }
     }
+}
 
-    fn draw_small(
-        &self,
-        Square { id, level }: Square,
-        (x, y): (i64, i64),
-        unit: u32,
-        view: &mut View<'_>,
-        planes: &mut Vec<Plane>,
-    ) {
-        let half = 1 << (level - unit - 1);
-        if id == EMPTY || !view.overlaps(x, y, 2 * half, 2 * half) {
-            return;
-        }
-        if half == 1 {
-            view.light(x + 1, y + 1);
-        } else if level == BLOCK_LEVEL {
-            self.block_planes(id, planes);
-            view.plot(x, y, planes);
-        } else {
-            for (index, id) in (0..).zip(self.store.quadrants(id)) {
-                self.draw_small(
-                    Square { id, level: level - 1 },
-                    (x + index % 2 * half, y + index / 2 * half),
-                    unit,
-                    view,
-                    planes,
-                );
-            }
-        }
+impl Tree for HashLife {
+    fn planes(&self, node: Id, planes: &mut Vec<Plane>) {
+        self.block_planes(node, planes);
     }
 }

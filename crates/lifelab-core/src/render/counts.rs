@@ -1,0 +1,120 @@
+//! Each cell's count of neighbours, written on it.
+
+use hashbrown::HashMap;
+
+use super::{
+    Align, Colour, Image, Label, RenderError, Subject,
+    image::{mix, rgb},
+    look::is_light,
+    scene::Scene,
+    subject::live_background,
+    text_width,
+};
+use crate::{Point, Viewport, rule::Parity};
+
+/// Cells of fewer pixels than this have no room for a number.
+pub(super) const LEAST_COUNTED: f64 = 12.0;
+
+/// The most neighbours that are looked at for one picture.
+const MOST_NEIGHBOURS: usize = 1 << 26;
+
+pub(super) struct Count {
+    number: i64,
+    at: [f64; 2],
+    colour: Colour,
+}
+
+/// The counts of the cells in a scene. On the open plane, those of dead cells with no neighbours are left out.
+pub(super) fn count(subject: &dyn Subject, scene: &Scene) -> Result<Vec<Count>, RenderError> {
+    let (rule, space, view) = (subject.rule(), subject.space(), &scene.view);
+    if view.zoom > 0 || scene.scale < LEAST_COUNTED {
+        return Err(RenderError::CountsDoNotFit);
+    }
+    let neighbours = rule.neighbours();
+    if scene.cells().count().saturating_mul(neighbours.cells().len()) > MOST_NEIGHBOURS {
+        return Err(RenderError::TooManyCounts);
+    }
+    let (across, down) = (i64::from(rule.reach().0), i64::from(rule.reach().1));
+    let (width, height) = (view.width + 2 * across as usize, view.height + 2 * down as usize);
+    let around = Viewport { corner: view.corner.offset(-across, -down), width, height, zoom: 0 };
+    let mut stored = subject.draw(&around);
+    // Beyond an edge, a cell sees what the topology says.
+    let (corner, inverted) = (space.corner(), u8::from(live_background(subject).is_some()));
+    let offset = |finite: Option<u64>, offset| finite.and_then(|_| i64::try_from(offset).ok());
+    let (left, top) = (
+        offset(space.width(), &around.corner.x - &corner.x),
+        offset(space.height(), &around.corner.y - &corner.y),
+    );
+    if (left.is_some() || top.is_some()) && scene.cells().next().is_some() {
+        let (left, top, seen) = (left.unwrap_or(0), top.unwrap_or(0), stored.clone());
+        let is_near = |at: i64, side: Option<u64>, reach: i64| {
+            side.is_none_or(|side| (-reach..side as i64 + reach).contains(&at))
+        };
+        let state = |x: i64, y: i64| match (x as usize, y as usize) {
+            (x, y) if x < width && y < height => seen[y * width + x],
+            _ => state_of(subject, around.corner.offset(x, y)),
+        };
+        for (index, cell) in stored.iter_mut().enumerate() {
+            let (u, v) = (left + (index % width) as i64, top + (index / width) as i64);
+            if is_near(u, space.width(), across) && is_near(v, space.height(), down) {
+                *cell = space.source(u, v).map_or(0, |(u, v)| state(u - left, v - top) ^ inverted);
+            }
+        }
+    }
+    let counts = scene.cells().filter_map(|(column, row, ink)| {
+        let points_up = scene.points_up(column, row);
+        let state = |dx, dy| {
+            stored[(row as i64 + down + dy) as usize * width + (column as i64 + across + dx) as usize]
+        };
+        let parity = Parity { odd_cell: points_up, odd_generation: subject.generation().bit(0) };
+        let number = rule.count(&neighbours, &state, parity);
+        let ([x, y], under) = (scene.centre(column, row), scene.palette[usize::from(ink)]);
+        let contrast = rgb(if is_light(under) { 0x11151f } else { 0xffffff });
+        let colour = mix(
+            under,
+            contrast,
+            if ink != 0 {
+                255
+            } else if number == 0 {
+                70
+            } else {
+                170
+            },
+        );
+        let at = [x, y + scene.tiling.incircle(points_up).0 * scene.scale];
+        (number != 0 || ink != 0 || space.size().is_some()).then_some(Count { number, at, colour })
+    });
+    Ok(counts.collect())
+}
+
+fn state_of(subject: &dyn Subject, corner: Point) -> u8 {
+    subject.draw(&Viewport { corner, width: 1, height: 1, zoom: 0 })[0]
+}
+
+impl Count {
+    fn label<'a>(&self, text: &'a str, scene: &Scene) -> Label<'a> {
+        let room = 2.0 * scene.tiling.incircle(false).1 * scene.scale;
+        let size = (room * 0.56).max(9.0).min(room * 0.8 / text_width(text, 1.0));
+        Label { text, at: self.at, size, align: Align::Middle, colour: self.colour, upright: false }
+    }
+
+    pub fn svg(&self, scene: &Scene) -> String {
+        self.label(&self.number.to_string(), scene).svg()
+    }
+}
+
+pub(super) fn paint(counts: &[Count], scene: &Scene, image: &mut Image) {
+    let mut numerals: HashMap<i64, Vec<(i64, i64, u8)>> = HashMap::new();
+    for count in counts {
+        let numeral = numerals.entry(count.number).or_insert_with(|| {
+            let mut pixels = Vec::new();
+            count
+                .label(&count.number.to_string(), scene)
+                .rasterise(|x, y, coverage| pixels.push((x, y, coverage)));
+            pixels.retain(|&(.., coverage)| coverage > 0);
+            pixels
+        });
+        let [x, y] = count.at.map(|at| at.round() as i64);
+        numeral.iter().for_each(|&(dx, dy, coverage)| image.blend(x + dx, y + dy, count.colour, coverage));
+    }
+}

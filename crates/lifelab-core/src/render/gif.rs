@@ -1,0 +1,166 @@
+//! Animated GIF, written a frame at a time. Each frame holds only the box in which it differs from the last.
+
+use std::{
+    borrow::Cow,
+    io::{self, Write},
+    ops::Range,
+};
+
+use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use hashbrown::HashMap;
+
+use super::{Colour, Image, Picture, RenderError};
+
+/// A GIF that loops for ever. Its memory does not grow with its frames.
+pub struct Gif<W: Write> {
+    /// Until the first frame gives the size.
+    sink: Option<W>,
+    encoder: Option<Encoder<W>>,
+    rate: f64,
+    frames: u64,
+    last: Image,
+}
+
+impl<W: Write> Gif<W> {
+    /// A GIF that shows `rate` frames a second.
+    pub fn new(sink: W, rate: f64) -> Self {
+        Self { sink: Some(sink), encoder: None, rate, frames: 0, last: Image::default() }
+    }
+
+    /// Adds a frame, which must be the size of the first.
+    pub fn add(&mut self, image: &Image) -> Result<(), RenderError> {
+        self.add_held(image, 0.0)
+    }
+
+    /// Adds a frame that is shown for some seconds longer than the others.
+    pub(super) fn add_held(&mut self, image: &Image, seconds: f64) -> Result<(), RenderError> {
+        check_rate(self.rate)?;
+        let Image { width, height, .. } = *image;
+        if ![width, height].iter().all(|side| (1..=Picture::MOST_PIXELS).contains(side)) {
+            return Err(RenderError::Size { width: width.into(), height: height.into() });
+        }
+        if let Some(sink) = self.sink.take() {
+            let encoder = Encoder::new(sink, width as u16, height as u16, &[]).map_err(io_error)?;
+            self.encoder.insert(encoder).set_repeat(Repeat::Infinite).map_err(io_error)?;
+        } else if (width, height) != (self.last.width, self.last.height) {
+            return Err(RenderError::FrameSize);
+        }
+        // Delays are whole hundredths of a second, so they vary to keep the rate.
+        let time = |frames: u64| (frames as f64 * 100.0 / self.rate).round();
+        let delay = (time(self.frames + 1) - time(self.frames) + seconds * 100.0) as u16;
+        let frame = Frame { delay, ..difference(image, Some(&self.last).filter(|_| self.frames > 0)) };
+        self.encoder.as_mut().ok_or(RenderError::NoFrames)?.write_frame(&frame).map_err(io_error)?;
+        (self.last.width, self.last.height) = (width, height);
+        self.last.pixels.clone_from(&image.pixels);
+        self.frames += 1;
+        Ok(())
+    }
+
+    /// Ends the file, and gives back what it was written to.
+    pub fn finish(self) -> Result<W, RenderError> {
+        Ok(self.encoder.ok_or(RenderError::NoFrames)?.into_inner().map_err(io_error)?)
+    }
+}
+
+/// Browsers slow down a GIF that asks for more than 50 frames a second.
+pub(super) fn check_rate(rate: f64) -> Result<(), RenderError> {
+    if (0.01..=50.0).contains(&rate) { Ok(()) } else { Err(RenderError::Rate(rate)) }
+}
+
+fn io_error(error: EncodingError) -> io::Error {
+    if let EncodingError::Io(error) = error { error } else { io::Error::other(error) }
+}
+
+/// The frame that turns `last` into `image`.
+fn difference(image: &Image, last: Option<&Image>) -> Frame<'static> {
+    let width = image.width as usize;
+    let (columns, rows) = last.map_or((0..width, 0..image.height as usize), |last| changed_box(image, last));
+    let mut palette = Palette::default();
+    let mut indices = Vec::with_capacity(columns.len() * rows.len());
+    for y in rows.clone() {
+        let span = y * width + columns.start..y * width + columns.end;
+        let (row, old) = (&image.pixels[span.clone()], last.map(|last| &last.pixels[span.clone()]));
+        let above = |image: &Image| {
+            y > rows.start && image.pixels[span.start - width..span.end - width] == image.pixels[span.clone()]
+        };
+        match old {
+            Some(old) if row == old => indices.resize(indices.len() + row.len(), UNCHANGED),
+            _ if above(image) && last.is_none_or(above) => {
+                indices.extend_from_within(indices.len() - row.len()..)
+            }
+            Some(old) => indices.extend(
+                row.iter()
+                    .zip(old)
+                    .map(|(&new, &old)| if new == old { UNCHANGED } else { palette.index(new) }),
+            ),
+            None => indices.extend(row.iter().map(|&colour| palette.index(colour))),
+        }
+    }
+    Frame {
+        left: columns.start as u16,
+        top: rows.start as u16,
+        width: columns.len() as u16,
+        height: rows.len() as u16,
+        dispose: DisposalMethod::Keep,
+        transparent: last.map(|_| UNCHANGED),
+        palette: Some(palette.colours.iter().flat_map(|colour| &colour[..3]).copied().collect()),
+        buffer: Cow::Owned(indices),
+        ..Frame::default()
+    }
+}
+
+/// The columns and rows in which two pictures differ, or else one pixel.
+fn changed_box(image: &Image, last: &Image) -> (Range<usize>, Range<usize>) {
+    let width = image.width as usize;
+    let (mut left, mut right, mut rows) = (width, 0, None);
+    for (y, (new, old)) in image.pixels.chunks(width).zip(last.pixels.chunks(width)).enumerate() {
+        if new != old {
+            left = (0..left).find(|&x| new[x] != old[x]).unwrap_or(left);
+            right = (right..width).rfind(|&x| new[x] != old[x]).map_or(right, |x| x + 1);
+            rows.get_or_insert(y..y).end = y + 1;
+        }
+    }
+    rows.map_or((0..1, 0..1), |rows| (left..right, rows))
+}
+
+/// The index of a pixel that lets the last frame show through.
+const UNCHANGED: u8 = 0;
+
+/// The colours of a frame. Once there are 256, a new one is shown as the nearest.
+struct Palette {
+    colours: Vec<Colour>,
+    indices: HashMap<Colour, u8>,
+    /// Answers most questions without hashing. No pixel is transparent, so an empty slot matches none.
+    recent: [(Colour, u8); 256],
+}
+
+impl Default for Palette {
+    fn default() -> Self {
+        Self { colours: vec![[0; 4]], indices: HashMap::new(), recent: [([0; 4], 0); 256] }
+    }
+}
+
+impl Palette {
+    #[inline]
+    fn index(&mut self, colour: Colour) -> u8 {
+        let slot = (u32::from_le_bytes(colour).wrapping_mul(0x9e37_79b1) >> 24) as usize;
+        if self.recent[slot].0 != colour {
+            self.recent[slot] = (colour, self.find_or_add(colour));
+        }
+        self.recent[slot].1
+    }
+
+    #[cold]
+    fn find_or_add(&mut self, colour: Colour) -> u8 {
+        *self.indices.entry(colour).or_insert_with(|| {
+            if self.colours.len() < 256 {
+                self.colours.push(colour);
+                return (self.colours.len() - 1) as u8;
+            }
+            let distance = |other: Colour| {
+                (0..3).map(|part| u32::from(colour[part].abs_diff(other[part])).pow(2)).sum::<u32>()
+            };
+            (1..=255).min_by_key(|&index| distance(self.colours[usize::from(index)])).unwrap_or(1)
+        })
+    }
+}

@@ -1,0 +1,65 @@
+//! How long each cell in and around a picture has been alive, as far as the pictures before it tell.
+
+use num_bigint::BigUint;
+
+use super::{Subject, look::OLDEST};
+use crate::Viewport;
+
+/// The age of a cell that was alive in the picture before. One that has been dead for longer has age 0.
+pub(super) const JUST_DIED: u8 = OLDEST + 1;
+
+/// A live cell that was not seen before is not shown as a birth.
+const FIRST_SEEN: u8 = 2;
+
+/// At least this many columns and rows are remembered, so that a close view can be moved.
+const LEAST_SIDE: usize = 256;
+
+#[derive(Clone, Debug)]
+pub(super) struct History {
+    window: Viewport,
+    generation: BigUint,
+    ages: Vec<u8>,
+}
+
+impl History {
+    /// Looks at the cells in and around `view`, which is at zoom 0.
+    pub fn observe(before: Option<Self>, subject: &dyn Subject, view: &Viewport) -> Self {
+        let [left, top] = [view.width, view.height].map(|side| LEAST_SIDE.saturating_sub(side) / 2);
+        let corner = view.corner.offset(-(left as i64), -(top as i64));
+        let window =
+            Viewport { corner, width: view.width + 2 * left, height: view.height + 2 * top, zoom: 0 };
+        let generation = subject.generation().clone();
+        let is_live: [bool; 256] = std::array::from_fn(|state| subject.rule().is_live(state as u8));
+        let mut ages = subject.draw(&window);
+        ages.iter_mut().for_each(|cell| *cell = u8::from(is_live[usize::from(*cell)]) * FIRST_SEEN);
+        if let Some(before) = before.filter(|before| before.generation <= generation) {
+            let elapsed = u8::try_from(&generation - &before.generation).unwrap_or(OLDEST).min(OLDEST);
+            before.overlay(&window, &mut ages, |now, then| {
+                let was_alive = then != 0 && then != JUST_DIED;
+                match (now != 0, was_alive) {
+                    (true, true) => (then + elapsed).min(OLDEST),
+                    (true, false) => 1,
+                    (false, true) if elapsed > 0 => JUST_DIED,
+                    (false, false) if elapsed == 0 => then,
+                    (false, _) => 0,
+                }
+            });
+        }
+        Self { window, generation, ages }
+    }
+
+    /// Changes each of the `cells` of a view, given its age if that is known.
+    pub fn overlay(&self, view: &Viewport, cells: &mut [u8], change: impl Fn(u8, u8) -> u8) {
+        let Some((dx, dy)) = view.corner.relative_to(&self.window.corner) else { return };
+        let shared = |offset: i64, own: usize, other: usize| {
+            offset.max(0)..offset.saturating_add(other as i64).min(own as i64)
+        };
+        let columns = shared(dx, self.window.width, view.width);
+        for y in shared(dy, self.window.height, view.height).filter(|_| !columns.is_empty()) {
+            let ages =
+                &self.ages[y as usize * self.window.width..][columns.start as usize..columns.end as usize];
+            let cells = &mut cells[(y - dy) as usize * view.width + (columns.start - dx) as usize..];
+            cells.iter_mut().zip(ages).for_each(|(cell, &age)| *cell = change(*cell, age));
+        }
+    }
+}

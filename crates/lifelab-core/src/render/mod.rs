@@ -1,0 +1,42 @@
+//! Pictures: the one renderer of the command, the app and Python.
+//!
+//! A [`Renderer`] paints what a [`Camera`] sees of a world or a snapshot, in time that follows the pixels.
+//! [`Picture`] chooses the camera too.
+//!
+//! ```
+//! use lifelab_core::{library, render::Picture};
+//!
+//! let glider = library::find("glider").unwrap().document().snapshot;
+//! let png = Picture::default().png(&glider)?;
+//! assert!(png.starts_with(b"\x89PNG"));
+//! # Ok::<(), lifelab_core::render::RenderError>(())
+//! ```
+
+mod camera;
+mod counts;
+mod error;
+mod gif;
+mod history;
+mod image;
+mod look;
+mod paint;
+mod picture;
+mod renderer;
+mod scene;
+mod stamp;
+mod subject;
+mod svg;
+mod text;
+mod tiling;
+
+pub use self::gif::Gif;
+pub use camera::Camera;
+pub use error::RenderError;
+pub(crate) use image::RENDERING_MARK;
+pub use image::{Colour, Image};
+pub use look::{Look, Theme, UnknownLook};
+pub use picture::{Picture, Size, thumbnail};
+pub use renderer::{Renderer, Style};
+pub use subject::Subject;
+pub use text::{Align, Label, text_width};
+pub use tiling::Tiling;

@@ -1,0 +1,157 @@
+//! Still pictures that frame themselves.
+
+use num_bigint::BigUint;
+
+use super::{
+    Camera, Image, Look, RenderError, Renderer, Style, Subject, Tiling,
+    camera::log_extent,
+    counts::LEAST_COUNTED,
+    renderer::{Composition, TITLE_HEIGHT},
+};
+use crate::{Lattice, Rect, Space};
+
+/// The longer side of a picture whose size is not chosen is near this many pixels.
+const USUAL_SIDE: f64 = 800.0;
+
+/// The pixels around a finite grid, in which its edge shows.
+const BORDER: f64 = 8.0;
+
+/// How large a picture is. A title adds to its height, unless that is given.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Size {
+    /// About 800 pixels along the longer side, with a whole number of pixels to a cell or of cells to a pixel.
+    #[default]
+    Auto,
+    /// This many pixels to a cell.
+    Cell(f64),
+    /// This many pixels across.
+    Width(u32),
+    /// This many pixels across and down.
+    Exact(u32, u32),
+}
+
+/// What a picture shows, and how.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Picture {
+    /// How cells are shown.
+    pub style: Style,
+    /// How large it is.
+    pub size: Size,
+    /// The cells to show. `None` shows all of a finite grid, and otherwise the pattern with a margin.
+    pub region: Option<Rect>,
+}
+
+impl Picture {
+    /// The longest side of a picture, in pixels.
+    pub const MOST_PIXELS: u32 = 16_384;
+
+    /// Paints it.
+    pub fn image(&self, subject: &dyn Subject) -> Result<Image, RenderError> {
+        let mut image = Image::default();
+        self.compose(subject)?.paint(&mut image);
+        Ok(image)
+    }
+
+    /// It as a PNG file.
+    pub fn png(&self, subject: &dyn Subject) -> Result<Vec<u8>, RenderError> {
+        Ok(self.image(subject)?.png())
+    }
+
+    /// It as an SVG file.
+    pub fn svg(&self, subject: &dyn Subject) -> Result<String, RenderError> {
+        Ok(self.compose(subject)?.svg())
+    }
+
+    fn compose(&self, subject: &dyn Subject) -> Result<Composition, RenderError> {
+        Renderer::new(self.style.clone()).compose(subject, &self.camera(subject)?).complete()
+    }
+
+    /// The camera that takes it.
+    pub fn camera(&self, subject: &dyn Subject) -> Result<Camera, RenderError> {
+        let extent = if self.needs_extent(subject.space()) { subject.extent() } else { None };
+        self.camera_around(Tiling::of(subject.rule(), subject.space()), subject.space(), extent)
+    }
+
+    /// Whether the frame depends on where the cells are.
+    pub(super) fn needs_extent(&self, space: &Space) -> bool {
+        self.region.is_none() && space.size().is_none()
+    }
+
+    /// The camera for cells that lie within `extent`.
+    pub(super) fn camera_around(
+        &self,
+        tiling: Tiling,
+        space: &Space,
+        extent: Option<Rect>,
+    ) -> Result<Camera, RenderError> {
+        let usual = || space.spanned_by(with_margin(extent, tiling));
+        let area = self.region.clone().unwrap_or_else(usual);
+        let has_edges = self.region.is_none() && *space != Space::PLANE;
+        let borders = if has_edges { 2.0 * BORDER } else { 0.0 };
+        let band = if self.style.title().is_some() { f64::from(TITLE_HEIGHT) } else { 0.0 };
+        let extent = log_extent(tiling, &area);
+        let fitting =
+            |pixels: f64, extent: f64| (pixels - borders).max(pixels / 2.0).max(1.0).log2() - extent;
+        let whole = |zoom: f64| if zoom > 2.0 { (zoom.exp2() + 1e-6).floor().log2() } else { zoom };
+        let zoom = match self.size {
+            Size::Auto => {
+                let zoom = fitting(USUAL_SIDE, extent[0].max(extent[1]));
+                let zoom = if zoom > 0.0 { zoom.exp2().round().log2() } else { zoom.round() };
+                // Counts may make a picture larger than usual, within reason.
+                let legible = (1.5 * LEAST_COUNTED).log2();
+                if self.style.counts && legible - zoom < 2.0 { zoom.max(legible) } else { zoom }
+            }
+            Size::Cell(pixels) => pixels.log2(),
+            Size::Width(width) => whole(fitting(width.into(), extent[0])),
+            Size::Exact(width, height) => {
+                whole(fitting(width.into(), extent[0]).min(fitting(f64::from(height) - band, extent[1])))
+            }
+        };
+        let zoom = if zoom > Camera::NEAREST { Camera::NEAREST } else { zoom };
+        let [across, down] = extent.map(|extent| ((extent + zoom).exp2() - 1e-6).ceil() + borders);
+        let (width, height) = match self.size {
+            // A long, thin pattern gets some room beside it.
+            Size::Auto if self.region.is_none() => {
+                (across.max(down / 4.0).ceil(), down.max(across / 4.0).ceil() + band)
+            }
+            Size::Auto | Size::Cell(_) => (across, down + band),
+            Size::Width(width) => (width.into(), down + band),
+            Size::Exact(width, height) => (width.into(), height.into()),
+        };
+        if ![width, height].iter().all(|side| (1.0..=Self::MOST_PIXELS.into()).contains(side)) {
+            return Err(RenderError::Size { width, height });
+        }
+        let mut camera = Camera { zoom, ..Camera::new(width as u32, height as u32, tiling) };
+        camera.centre_on(&area);
+        camera.pan([0.0, band / 2.0]);
+        // Cells start on whole pixels.
+        let corner = camera.pixel(&area.corner, 0.0);
+        camera.pan(corner.map(|at| (at + 0.25).floor() - at));
+        Ok(camera)
+    }
+}
+
+/// `extent` with some empty cells around it.
+fn with_margin(extent: Option<Rect>, tiling: Tiling) -> Rect {
+    let Rect { corner, width, height } =
+        extent.unwrap_or_else(|| Rect::new(crate::Point::new(-4, -4), 8u8, 8u8));
+    let down = (width.clone().max(height.clone()) / 24u8).max(BigUint::from(2u8));
+    let across = &down * if tiling.lattice == Lattice::Triangular { 2u8 } else { 1 };
+    let corner = crate::Point::new(
+        corner.x - crate::BigInt::from(across.clone()),
+        corner.y - crate::BigInt::from(down.clone()),
+    );
+    Rect::new(corner, width + across * 2u8, height + down * 2u8)
+}
+
+/// A small picture of the pattern alone, with no text or grid lines.
+pub fn thumbnail(subject: &dyn Subject, width: u32, height: u32, look: Look) -> Image {
+    let mut camera = Camera::new(width, height, Tiling::of(subject.rule(), subject.space()));
+    if let Some(extent) = subject.extent() {
+        camera.fit(&extent);
+    }
+    // A block is not blown up to fill the picture.
+    camera.zoom = camera.zoom.min(f64::from(width.min(height) / 7).max(1.0).log2());
+    let style = Style { look, grid_lines: Some(false), counts: false, title: Some(String::new()) };
+    Renderer::new(style).render(subject, &camera)
+}

@@ -1,0 +1,82 @@
+//! What can be pictured.
+
+use num_bigint::BigUint;
+
+use crate::{Rect, Rule, Snapshot, Space, Viewport, World, engine::Canvas};
+
+/// A [`World`] or a [`Snapshot`]. Each method is as the world's of the same name.
+#[allow(missing_docs, reason = "the world documents them")]
+pub trait Subject {
+    fn rule(&self) -> &Rule;
+    fn space(&self) -> &Space;
+    fn generation(&self) -> &BigUint;
+    fn population(&self) -> BigUint;
+    fn draw(&self, viewport: &Viewport) -> Vec<u8>;
+
+    /// The smallest rectangle around all that a picture shows, which includes the trails of a History rule.
+    fn extent(&self) -> Option<Rect>;
+}
+
+impl Subject for World {
+    fn rule(&self) -> &Rule {
+        self.rule()
+    }
+
+    fn space(&self) -> &Space {
+        self.space()
+    }
+
+    fn generation(&self) -> &BigUint {
+        self.generation()
+    }
+
+    fn population(&self) -> BigUint {
+        self.population()
+    }
+
+    fn draw(&self, viewport: &Viewport) -> Vec<u8> {
+        self.draw(viewport)
+    }
+
+    fn extent(&self) -> Option<Rect> {
+        if self.rule().is_history() { self.pattern().bounding_box() } else { self.bounding_box() }
+    }
+}
+
+impl Subject for Snapshot {
+    fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    fn space(&self) -> &Space {
+        &self.space
+    }
+
+    fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    fn population(&self) -> BigUint {
+        match live_background(self) {
+            Some(grid) => grid.width * grid.height - self.pattern.population(),
+            None if self.rule.is_history() => self.pattern.odd_states().population(),
+            None => self.pattern.population(),
+        }
+    }
+
+    fn draw(&self, viewport: &Viewport) -> Vec<u8> {
+        let mut canvas = Canvas::new(viewport);
+        canvas.draw_pattern(&self.pattern);
+        live_background(self).inspect(|grid| canvas.invert(grid));
+        canvas.finish()
+    }
+
+    fn extent(&self) -> Option<Rect> {
+        live_background(self).or_else(|| self.pattern.bounding_box())
+    }
+}
+
+/// The whole grid, if it is finite and its stored cells are the opposite of those that are seen.
+pub(super) fn live_background(subject: &dyn Subject) -> Option<Rect> {
+    subject.space().area().filter(|_| subject.rule().background()[usize::from(subject.generation().bit(0))])
+}
