@@ -46,7 +46,7 @@ const NAMES: &[(Syntax, &str, &[&str])] = &[
     (Syntax::Apgcode, "apgcode", &["apgcode", "apg"]),
     (Syntax::Matrix, "matrix", &["csv", "matrix"]),
     (Syntax::Coordinates, "coordinate list", &["xy", "coordinates"]),
-    (Syntax::Png, "PNG", &["png"]),
+    (Syntax::Png, "PNG", &["bitmap", "png"]),
     (Syntax::Pbm, "PBM", &["pbm"]),
 ];
 

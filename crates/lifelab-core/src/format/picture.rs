@@ -83,7 +83,7 @@ pub(super) fn read_png(bytes: &[u8], draft: &mut Draft) -> Result<Pattern, Fault
     if memchr::memmem::find(&bytes[..bytes.len().min(128)], RENDERING_MARK).is_some() {
         return Err(Problem::NoPattern(
             "this PNG was drawn to be looked at, and its pixels are not cells; save the pattern as .rle, or with \
-             `--format png` for a pixel a cell",
+             `--format bitmap` for a PNG with a pixel for each cell",
         )
         .into());
     }

@@ -4,7 +4,7 @@ use std::io;
 
 use thiserror::Error;
 
-use super::Picture;
+use super::{Animation, Picture};
 use crate::WorldError;
 
 /// A picture that could not be made.
@@ -25,6 +25,15 @@ pub enum RenderError {
     TooManyCounts,
     #[error("a GIF shows from 0.01 to 50 frames a second, not {0}")]
     Rate(f64),
+    #[error(
+        "a GIF has at most {} frames; show fewer generations, or take a longer step",
+        Animation::MOST_FRAMES
+    )]
+    TooManyFrames,
+    #[error("the step from one frame to the next must be at least 1 generation")]
+    ZeroStep,
+    #[error("a pattern can be followed only on the infinite plane; a finite grid is shown whole")]
+    FollowOnGrid,
     #[error("the frames of a GIF must all have the same size")]
     FrameSize,
     #[error("a GIF needs at least one frame")]

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::{Subject, look::OLDEST};
-use crate::Viewport;
+use crate::{Point, Viewport};
 
 /// The age of a cell that was alive in the picture before. One that has been dead for longer has age 0.
 pub(super) const JUST_DIED: u8 = OLDEST + 1;
@@ -48,6 +48,11 @@ impl History {
         Self { window, generation, ages }
     }
 
+    pub fn rewind(&mut self, generation: &BigUint, moved: &Point) {
+        self.generation.clone_from(generation);
+        self.window.corner = self.window.corner.offset(-&moved.x, -&moved.y);
+    }
+
     /// Changes each of the `cells` of a view, given its age if that is known.
     pub fn overlay(&self, view: &Viewport, cells: &mut [u8], change: impl Fn(u8, u8) -> u8) {
         let Some((dx, dy)) = view.corner.relative_to(&self.window.corner) else { return };
@@ -62,4 +67,9 @@ impl History {
             cells.iter_mut().zip(ages).for_each(|(cell, &age)| *cell = change(*cell, age));
         }
     }
+}
+
+/// The generation to look at after `now`, so that a picture of `target` knows the `memory` generations before it.
+pub(super) fn next_to_observe(now: &BigUint, target: &BigUint, memory: u64) -> Option<BigUint> {
+    (now < target).then(|| if now + memory < *target { target - memory } else { now + 1u8 })
 }

@@ -1,7 +1,7 @@
 //! Pictures: the one renderer of the command, the app and Python.
 //!
 //! A [`Renderer`] paints what a [`Camera`] sees of a world or a snapshot, in time that follows the pixels.
-//! [`Picture`] chooses the camera too.
+//! [`Picture`] chooses the camera too, and [`Animation`] films a whole run.
 //!
 //! ```
 //! use lifelab_core::{library, render::Picture};
@@ -12,9 +12,11 @@
 //! # Ok::<(), lifelab_core::render::RenderError>(())
 //! ```
 
+mod animation;
 mod camera;
 mod counts;
 mod error;
+mod film;
 mod gif;
 mod history;
 mod image;
@@ -30,13 +32,15 @@ mod text;
 mod tiling;
 
 pub use self::gif::Gif;
+pub use animation::Animation;
 pub use camera::Camera;
 pub use error::RenderError;
+pub use film::Film;
 pub(crate) use image::RENDERING_MARK;
 pub use image::{Colour, Image};
 pub use look::{Look, Theme, UnknownLook};
 pub use picture::{Picture, Size, thumbnail};
-pub use renderer::{Renderer, Style};
+pub use renderer::{Renderer, Still, Style};
 pub use subject::Subject;
 pub use text::{Align, Label, text_width};
 pub use tiling::Tiling;

@@ -1,14 +1,15 @@
 //! Still pictures that frame themselves.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use super::{
     Camera, Image, Look, RenderError, Renderer, Style, Subject, Tiling,
     camera::log_extent,
     counts::LEAST_COUNTED,
-    renderer::{Composition, TITLE_HEIGHT},
+    history::next_to_observe,
+    renderer::{Still, TITLE_HEIGHT},
 };
-use crate::{Lattice, Rect, Space};
+use crate::{Budget, Lattice, Options, Point, Rect, Snapshot, Space, World};
 
 /// The longer side of a picture whose size is not chosen is near this many pixels.
 const USUAL_SIDE: f64 = 800.0;
@@ -47,9 +48,7 @@ impl Picture {
 
     /// Paints it.
     pub fn image(&self, subject: &dyn Subject) -> Result<Image, RenderError> {
-        let mut image = Image::default();
-        self.compose(subject)?.paint(&mut image);
-        Ok(image)
+        Ok(self.still(subject)?.image())
     }
 
     /// It as a PNG file.
@@ -59,11 +58,31 @@ impl Picture {
 
     /// It as an SVG file.
     pub fn svg(&self, subject: &dyn Subject) -> Result<String, RenderError> {
-        Ok(self.compose(subject)?.svg())
+        Ok(self.still(subject)?.svg())
     }
 
-    fn compose(&self, subject: &dyn Subject) -> Result<Composition, RenderError> {
+    /// It, ready for any format. With no past to go by, every live cell is shown as a young survivor.
+    pub fn still(&self, subject: &dyn Subject) -> Result<Still, RenderError> {
         Renderer::new(self.style.clone()).compose(subject, &self.camera(subject)?).complete()
+    }
+
+    /// The picture of `last`, a later state of `start`. A look that tells of the past takes the run again.
+    pub fn still_after(
+        &self,
+        start: &Snapshot,
+        options: Options,
+        last: &dyn Subject,
+    ) -> Result<Still, RenderError> {
+        let (camera, mut renderer) = (self.camera(last)?, Renderer::new(self.style.clone()));
+        let memory = renderer.memory(last, &camera);
+        if memory > 0 {
+            let mut world = World::new(start.clone(), options)?;
+            while let Some(next) = next_to_observe(world.generation(), last.generation(), memory) {
+                renderer.observe(&world, &camera);
+                world.advance(&next, Budget::UNLIMITED)?;
+            }
+        }
+        renderer.compose(last, &camera).complete()
     }
 
     /// The camera that takes it.
@@ -133,14 +152,10 @@ impl Picture {
 
 /// `extent` with some empty cells around it.
 fn with_margin(extent: Option<Rect>, tiling: Tiling) -> Rect {
-    let Rect { corner, width, height } =
-        extent.unwrap_or_else(|| Rect::new(crate::Point::new(-4, -4), 8u8, 8u8));
+    let Rect { corner, width, height } = extent.unwrap_or_else(|| Rect::new(Point::new(-4, -4), 8u8, 8u8));
     let down = (width.clone().max(height.clone()) / 24u8).max(BigUint::from(2u8));
     let across = &down * if tiling.lattice == Lattice::Triangular { 2u8 } else { 1 };
-    let corner = crate::Point::new(
-        corner.x - crate::BigInt::from(across.clone()),
-        corner.y - crate::BigInt::from(down.clone()),
-    );
+    let corner = Point::new(corner.x - BigInt::from(across.clone()), corner.y - BigInt::from(down.clone()));
     Rect::new(corner, width + across * 2u8, height + down * 2u8)
 }
 

@@ -1,5 +1,7 @@
 //! A subject, a camera and a style become a picture.
 
+use num_bigint::BigUint;
+
 use super::{
     Align, Camera, Colour, Image, Label, Look, RenderError, Subject,
     counts::{self, Count},
@@ -9,6 +11,7 @@ use super::{
     scene::{Scene, samples},
     svg, text_width,
 };
+use crate::Point;
 
 /// The height of the band that a title takes at the top of a picture.
 pub(super) const TITLE_HEIGHT: u32 = 44;
@@ -59,20 +62,28 @@ impl Renderer {
 
     /// Takes note of the cells, as painting them would.
     pub fn observe(&mut self, subject: &dyn Subject, camera: &Camera) {
-        let (view, rule) = (samples(camera).0, subject.rule());
-        // The states of a rule file need not be degrees of life.
-        let has_ages = rule.states() == 2 || rule.is_history() || rule.is_generations();
         let before = self.history.take();
-        if self.style.look.memory() > 0 && view.zoom == 0 && has_ages {
-            self.history = Some(History::observe(before, subject, &view));
+        if self.memory(subject, camera) > 0 {
+            self.history = Some(History::observe(before, subject, &samples(camera).0));
         }
+    }
+
+    /// How many earlier generations a picture would tell of.
+    pub(super) fn memory(&self, subject: &dyn Subject, camera: &Camera) -> u64 {
+        // The states of a rule file need not be degrees of life.
+        let rule = subject.rule();
+        let has_ages = rule.states() == 2 || rule.is_history() || rule.is_generations();
+        if has_ages && samples(camera).0.zoom == 0 { self.style.look.memory() } else { 0 }
+    }
+
+    /// Takes the cells that were seen last to be those of an earlier generation, at another place.
+    pub(super) fn rewind(&mut self, generation: &BigUint, moved: &Point) {
+        self.history.iter_mut().for_each(|history| history.rewind(generation, moved));
     }
 
     /// Paints what the camera sees.
     pub fn render(&mut self, subject: &dyn Subject, camera: &Camera) -> Image {
-        let mut image = Image::default();
-        self.render_into(subject, camera, &mut image);
-        image
+        self.compose(subject, camera).image()
     }
 
     /// Paints over an earlier picture, whose memory is used again.
@@ -85,7 +96,7 @@ impl Renderer {
         self.compose(subject, camera).svg()
     }
 
-    pub(super) fn compose(&mut self, subject: &dyn Subject, camera: &Camera) -> Composition {
+    pub(super) fn compose(&mut self, subject: &dyn Subject, camera: &Camera) -> Still {
         self.observe(subject, camera);
         let scene = Scene::new(subject, camera, &self.style, self.history.as_ref());
         let counts = if self.style.counts { counts::count(subject, &scene) } else { Ok(Vec::new()) };
@@ -97,24 +108,31 @@ impl Renderer {
             let title = fill(title, "{population}", &|| subject.population().to_string());
             fill(title, "{rule}", &|| format!("{}{}", subject.rule(), subject.space()))
         });
-        Composition { scene, counts, title }
+        Still { scene, counts, title }
     }
 }
 
-/// A scene and the text on it.
-pub(super) struct Composition {
+/// A picture that is ready to be written in any format.
+pub struct Still {
     scene: Scene,
     counts: Result<Vec<Count>, RenderError>,
     title: Option<String>,
 }
 
-impl Composition {
+impl Still {
     /// Refuses a picture that lacks the counts that were asked for.
-    pub fn complete(self) -> Result<Self, RenderError> {
+    pub(super) fn complete(self) -> Result<Self, RenderError> {
         Ok(Self { counts: Ok(self.counts?), ..self })
     }
 
-    pub fn paint(&self, image: &mut Image) {
+    /// Its pixels.
+    pub fn image(&self) -> Image {
+        let mut image = Image::default();
+        self.paint(&mut image);
+        image
+    }
+
+    pub(super) fn paint(&self, image: &mut Image) {
         paint(&self.scene, image);
         counts::paint(self.counts.as_deref().unwrap_or_default(), &self.scene, image);
         if let Some(label) = self.title_label() {
@@ -123,6 +141,7 @@ impl Composition {
         }
     }
 
+    /// It as an SVG file.
     pub fn svg(&self) -> String {
         let Scene { width, height, .. } = self.scene;
         let mut text = format!(

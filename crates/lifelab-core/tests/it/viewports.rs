@@ -36,16 +36,10 @@ fn from_afar_a_pixel_is_the_density_of_its_cells() {
             let viewport =
                 Viewport { corner: Point::default(), width: 512 >> zoom, height: 512 >> zoom, zoom };
             let expected = drawn_by_hand(&world, &viewport);
-            // A whole tile goes to one pixel once it fits in one, so only the total is right.
-            let run = if engine == EngineKind::Tiles && zoom >= 6 { expected.len() } else { 1 };
             for pixels in [world.draw(&viewport), Subject::draw(&soup, &viewport)] {
-                for (drawn, counts) in pixels.chunks(run).zip(expected.chunks(run)) {
-                    let (drawn, count) = (
-                        drawn.iter().map(|&share| u32::from(share)).sum::<u32>(),
-                        counts.iter().sum::<u32>(),
-                    );
-                    let error = drawn.abs_diff((count * 255) >> (2 * zoom));
-                    assert!(error <= 2 * run as u32 && (drawn == 0) == (count == 0), "{engine} at {zoom}");
+                for (&share, &count) in pixels.iter().zip(&expected) {
+                    let error = u32::from(share).abs_diff((count * 255) >> (2 * zoom));
+                    assert!(error <= 1 && (share == 0) == (count == 0), "{engine} at {zoom}");
                 }
             }
         }

@@ -286,8 +286,8 @@ impl FlatEngine for Tiles {
         let [width, height] = [self.shape.width, self.shape.height].map(|cells| cells as i64);
         for tile in self.store.tiles_within(view.across.visible(), view.down.visible()) {
             let (left, top) = self.store.corner(tile);
-            // A tile that is no wider than a pixel goes to the pixel of its centre.
-            if view.across.span() >= width.max(height) {
+            // A tile that is a small part of a pixel goes to the pixel of its centre.
+            if view.across.span() >= 8 * width.max(height) {
                 let bits = self.store.words(self.current, tile).iter().map(|word| word.count_ones()).sum();
                 view.add(left + width / 2, top + height / 2, u32::min(bits, (width * height) as u32));
             } else if !self.store.is_empty(self.current, tile) {

@@ -1,0 +1,262 @@
+//! Making an animation in slices. The run is taken up to three times, so that no frame has to be kept: to see how
+//! it ends, to measure the frame that holds it all, and to paint it.
+
+use std::io::Write;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::{
+    Animation, Camera, Gif, Image, RenderError, Renderer, Subject, Tiling, animation::Plan,
+    history::next_to_observe,
+};
+use crate::{
+    Budget, Options, Point, Progress, Rect, Snapshot, Space, World,
+    analysis::{Outcome, Watch},
+};
+
+/// The seconds for which the end of a run stays, before the animation starts again.
+const PAUSE: f64 = 1.5;
+
+/// An [`Animation`] that is being written as a GIF.
+pub struct Film<W: Write> {
+    animation: Animation,
+    start: Snapshot,
+    options: Options,
+    stage: Stage,
+    /// Until the plan gives the rate.
+    sink: Option<W>,
+    gif: Option<Gif<W>>,
+    frames: u64,
+}
+
+enum Stage {
+    Watch(Box<Watch>),
+    Scout(Box<World>),
+    Survey(Box<Pass>, Option<Rect>),
+    Shoot(Box<Pass>, Box<Studio>),
+    Done(BigUint),
+}
+
+/// One time through the run.
+struct Pass {
+    plan: Plan,
+    /// Whether the run is known to end as it began.
+    is_cycle: bool,
+    world: World,
+    frame: u64,
+}
+
+struct Studio {
+    renderer: Renderer,
+    camera: Camera,
+    image: Image,
+    /// How many times a cycle has yet to be gone round unseen, so that its first frame has a past.
+    rehearsals: u64,
+    /// The generation to look at next.
+    next: BigUint,
+}
+
+impl<W: Write> Film<W> {
+    /// Prepares to film a run from `start`.
+    pub fn new(
+        animation: &Animation,
+        start: Snapshot,
+        options: Options,
+        sink: W,
+    ) -> Result<Self, RenderError> {
+        animation.check(&start.space)?;
+        let (animation, stage) = (animation.clone(), Stage::Done(BigUint::ZERO));
+        let mut film = Self { animation, start, options, stage, sink: Some(sink), gif: None, frames: 0 };
+        let needs_ending = film.animation.follow || film.animation.picture.style.look.memory() > 0;
+        film.stage = match film.animation.generations.clone() {
+            None => {
+                let limit = &film.start.generation + Animation::USUAL_LIMIT;
+                Stage::Watch(Watch::new(film.start.clone(), options, limit)?.into())
+            }
+            Some(_) if needs_ending => Stage::Scout(film.restart()?.into()),
+            Some(generations) => film.survey(generations, Point::default(), false)?,
+        };
+        Ok(film)
+    }
+
+    /// Goes on until the last frame is written, which is [`Progress::Reached`], or the budget is spent.
+    pub fn advance(&mut self, mut budget: Budget) -> Result<Progress, RenderError> {
+        while !matches!(self.stage, Stage::Done(_)) {
+            let stage = std::mem::replace(&mut self.stage, Stage::Done(BigUint::ZERO));
+            self.stage = self.next_stage(stage, &mut budget)?;
+            if budget.is_spent() {
+                return Ok(Progress::BudgetSpent);
+            }
+        }
+        Ok(Progress::Reached)
+    }
+
+    /// Roughly how much of the work is done, from 0 to 1.
+    pub fn fraction_done(&self) -> f64 {
+        let along = |pass: &Pass| pass.frame as f64 / (pass.plan.last + 1) as f64;
+        match &self.stage {
+            Stage::Watch(_) | Stage::Scout(_) => 0.0,
+            Stage::Survey(pass, _) => 0.2 * along(pass),
+            Stage::Shoot(pass, studio) => 0.2 + if studio.rehearsals > 0 { 0.0 } else { 0.8 * along(pass) },
+            Stage::Done(_) => 1.0,
+        }
+    }
+
+    /// The number of frames that have been written.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// The generations from one frame to the next, once all are written.
+    pub fn step(&self) -> Option<&BigUint> {
+        if let Stage::Done(step) = &self.stage { Some(step) } else { None }
+    }
+
+    /// Ends the file after the frames that have been written, and gives back what it was written to.
+    pub fn finish(self) -> Result<W, RenderError> {
+        self.gif.ok_or(RenderError::NoFrames)?.finish()
+    }
+
+    fn restart(&self) -> Result<World, RenderError> {
+        Ok(World::new(self.start.clone(), self.options)?)
+    }
+
+    fn next_stage(&mut self, stage: Stage, budget: &mut Budget) -> Result<Stage, RenderError> {
+        match stage {
+            Stage::Watch(mut watch) => {
+                if watch.advance(*budget)? == Progress::BudgetSpent {
+                    budget.spend(budget.left());
+                    return Ok(Stage::Watch(watch));
+                }
+                let (end, outcome) = watch.finish();
+                let is_ship =
+                    matches!(outcome, Some(Outcome::Moving { since, .. }) if since == self.start.generation);
+                let is_free = self.start.space == Space::PLANE && self.animation.picture.region.is_none();
+                self.learn_ending(end, self.animation.follow || is_ship && is_free)
+            }
+            Stage::Scout(mut world) => {
+                let last = &self.start.generation + self.animation.generations.clone().unwrap_or_default();
+                match world.advance_within(&last, budget)? {
+                    Progress::BudgetSpent => Ok(Stage::Scout(world)),
+                    Progress::Reached => self.learn_ending(*world, self.animation.follow),
+                }
+            }
+            Stage::Survey(mut pass, mut extent) => {
+                let steps = pass.plan.steps_to(pass.frame);
+                if pass.world.advance_within(&(&self.start.generation + &steps), budget)? == Progress::Reached
+                {
+                    let seen = pass.world.extent().map(|area| pass.plan.seen_from_start(area, &steps));
+                    extent = extent.into_iter().chain(seen).reduce(around_both);
+                    budget.spend(500_000);
+                    pass.frame += 1;
+                }
+                if pass.frame <= pass.plan.last {
+                    return Ok(Stage::Survey(pass, extent));
+                }
+                self.rewind(&mut pass)?;
+                self.studio(pass, extent)
+            }
+            Stage::Shoot(mut pass, mut studio) => {
+                let is_over = pass.world.advance_within(&studio.next, budget)? == Progress::Reached
+                    && self.shoot(&mut pass, &mut studio, budget)?;
+                Ok(if is_over { Stage::Done(pass.plan.step) } else { Stage::Shoot(pass, studio) })
+            }
+            Stage::Done(step) => Ok(Stage::Done(step)),
+        }
+    }
+
+    fn learn_ending(&mut self, end: World, follows: bool) -> Result<Stage, RenderError> {
+        let middle = |area: Rect| area.corner.offset(area.width >> 1u8, area.height >> 1u8);
+        let travel = match follows.then(|| self.start.extent().zip(end.extent())).flatten() {
+            Some((first, last)) => {
+                let (first, last) = (middle(first), middle(last));
+                Point::new(last.x - first.x, last.y - first.y)
+            }
+            None => Point::default(),
+        };
+        let (is_cycle, generations) =
+            (self.is_start(&end, &travel), end.generation() - &self.start.generation);
+        drop(end);
+        self.survey(generations, travel, is_cycle)
+    }
+
+    /// Whether a later world looks the same as the start, from a view that has moved.
+    fn is_start(&self, world: &World, travel: &Point) -> bool {
+        let start = &self.start;
+        if *world.generation() == start.generation || world.population() != start.population() {
+            return false;
+        }
+        let first = super::subject::live_background(start).map(|grid| start.pattern.inverted(&grid));
+        first.as_ref().unwrap_or(&start.pattern).translated(travel.x.clone(), travel.y.clone())
+            == world.visible_pattern()
+    }
+
+    fn survey(&mut self, generations: BigUint, travel: Point, is_cycle: bool) -> Result<Stage, RenderError> {
+        let plan = Plan::new(&self.animation, generations, travel, is_cycle)?;
+        let pass = Box::new(Pass { plan, is_cycle, world: self.restart()?, frame: 0 });
+        match self.animation.picture.needs_extent(&self.start.space) {
+            true => Ok(Stage::Survey(pass, None)),
+            false => self.studio(pass, None),
+        }
+    }
+
+    fn rewind(&self, pass: &mut Pass) -> Result<(), RenderError> {
+        pass.frame = 0;
+        Ok(pass.world.rewind(self.start.pattern.clone(), self.start.generation.clone())?)
+    }
+
+    fn studio(&mut self, pass: Box<Pass>, extent: Option<Rect>) -> Result<Stage, RenderError> {
+        let (picture, Snapshot { rule, space, generation, .. }) = (&self.animation.picture, &self.start);
+        let camera = picture.camera_around(Tiling::of(rule, space), space, extent)?;
+        let renderer = Renderer::new(picture.style.clone());
+        let memory = if pass.is_cycle { renderer.memory(&self.start, &camera) } else { 0 };
+        let rehearsals = memory.div_ceil(u64::try_from(&pass.plan.generations).unwrap_or(u64::MAX).max(1));
+        let rate = self.animation.rate.unwrap_or(pass.plan.usual_rate());
+        self.gif = self.sink.take().map(|sink| Gif::new(sink, rate));
+        let studio =
+            Studio { renderer, camera, image: Image::default(), rehearsals, next: generation.clone() };
+        Ok(Stage::Shoot(pass, studio.into()))
+    }
+
+    /// Looks at the world, paints it if it is a frame, and says whether that was the last.
+    fn shoot(
+        &mut self,
+        pass: &mut Pass,
+        studio: &mut Studio,
+        budget: &mut Budget,
+    ) -> Result<bool, RenderError> {
+        let (first, plan, world) = (&self.start.generation, &pass.plan, &pass.world);
+        let steps = world.generation() - first;
+        let camera = plan.camera(&studio.camera, &steps);
+        let (is_frame, is_end) = (steps == plan.steps_to(pass.frame), steps == plan.generations);
+        budget.spend(4 * u64::from(camera.width) * u64::from(camera.height));
+        if !is_frame || studio.rehearsals > 0 {
+            studio.renderer.observe(world, &camera);
+        } else if !(is_end && self.is_start(world, &plan.travel)) {
+            studio.renderer.compose(world, &camera).complete()?.paint(&mut studio.image);
+            let pause = if is_end && self.animation.rate.is_none() { PAUSE } else { 0.0 };
+            self.gif.as_mut().ok_or(RenderError::NoFrames)?.add_held(&studio.image, pause)?;
+            self.frames += 1;
+        }
+        pass.frame += u64::from(is_frame);
+        let memory = studio.renderer.memory(world, &camera);
+        match next_to_observe(&steps, &plan.steps_to(pass.frame), memory) {
+            Some(next) => studio.next = first + next,
+            None if studio.rehearsals == 0 => return Ok(true),
+            None => {
+                studio.renderer.rewind(first, &plan.travel);
+                (studio.rehearsals, studio.next) = (studio.rehearsals - 1, first.clone());
+                self.rewind(pass)?;
+            }
+        }
+        Ok(false)
+    }
+}
+
+fn around_both(first: Rect, second: Rect) -> Rect {
+    let (ends, other) = (first.end(), second.end());
+    let corner = Point::new(first.corner.x.min(second.corner.x), first.corner.y.min(second.corner.y));
+    let length = |end: BigInt, start: &BigInt| (end - start).into_parts().1;
+    let (width, height) = (length(ends.x.max(other.x), &corner.x), length(ends.y.max(other.y), &corner.y));
+    Rect::new(corner, width, height)
+}
