@@ -7,13 +7,14 @@ use std::{
 };
 
 use clap::{Args, ValueEnum};
-use lifelab_core::format::{Document, Format, Turn, TurnError};
+use lifelab_core::format::{Document, Turn, TurnError};
 
 use crate::{
     Failure,
     fates::Matrix,
     machine_options::Resources,
-    output::Outputs,
+    output::{Kind, Outputs},
+    picture_options::PictureOptions,
     start_options::{Origin, StartOptions},
     terminal,
 };
@@ -22,12 +23,13 @@ const EXAMPLES: &str = "\
 Examples:
   lifelab convert acorn
   lifelab convert gun.rle gun.cells
+  lifelab convert pulsar pulsar.svg --look light
   lifelab convert glider --size 6 --show counts
   lifelab convert post.txt --pick 2 --rotate 90 --trim ship.mc.gz
   lifelab convert glider --format apgcode
   lifelab convert --size 64 --random 50% --seed 1 soup.rle";
 
-/// Write a pattern in another format, without stepping it
+/// Write a pattern in another format or as a picture, without stepping it
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Convert {
@@ -44,7 +46,7 @@ pub struct Convert {
 
     /// The format of standard output, or of the only file [default: rle]
     #[arg(long, value_name = "NAME", help_heading = "Output")]
-    format: Option<Format>,
+    format: Option<Kind>,
 
     /// Print a matrix about the next step in place of the pattern
     #[arg(long, value_name = "MATRIX", help_heading = "Output", conflicts_with_all = ["file", "output", "format"])]
@@ -61,6 +63,9 @@ pub struct Convert {
     /// Drop dead margins and any grid, and put the top-left corner at (0, 0)
     #[arg(long, help_heading = "Changes")]
     trim: bool,
+
+    #[command(flatten)]
+    picture: PictureOptions,
 
     #[command(flatten)]
     resources: Resources,
@@ -93,6 +98,11 @@ impl Convert {
             paths.push("-".into());
         }
         let outputs = Outputs::check(&paths, self.format)?;
+        if outputs.include_gif() {
+            return Err(Failure::usage("a GIF shows a run, and convert takes no steps")
+                .help("use `lifelab run` with --output, or write a .png or .svg"));
+        }
+        let picture = self.picture.picture(outputs.include_picture())?;
         let start = self.start.load(self.resources.claim()?.memory)?;
         if let Origin::Random(fill) = start.origin {
             terminal::remark("seed", fill.seed);
@@ -119,7 +129,11 @@ impl Convert {
         let document = ManuallyDrop::new(document);
         match self.show {
             Some(matrix) => matrix.print(&document),
-            None => outputs.save(&document),
+            None => outputs
+                .save(&document)
+                .and(outputs.save_pictures(|medium, _, sink| {
+                    medium.write(&picture.still(&document.snapshot)?, sink)
+                })),
         }
     }
 }

@@ -14,6 +14,7 @@ mod interrupt;
 mod library;
 mod machine_options;
 mod output;
+mod picture_options;
 mod plots;
 mod read_options;
 mod rule;

@@ -1,5 +1,6 @@
-//! Saving patterns, in such a way that a failure never harms a file.
+//! Saving patterns and pictures, in such a way that a failure never harms a file.
 
+mod kind;
 pub mod table;
 
 use std::{
@@ -9,24 +10,28 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use lifelab_core::format::{self, Document, Format, WriteError};
+use lifelab_core::{
+    format::{self, Document, WriteError},
+    render::RenderError,
+};
 use lifelab_front::files::{self, Target, draft_beside};
 use tempfile::NamedTempFile;
 
-use crate::{Failure, terminal};
+use crate::{Failure, picture_options, terminal};
+pub use kind::{Kind, Medium};
 
-/// Places to save a pattern to, each of which could be written when it was checked.
+/// Places to save a pattern or its picture to, each of which could be written when it was checked.
 pub struct Outputs(Vec<Output>);
 
 struct Output {
     name: String,
     target: Target,
-    format: Format,
+    format: Kind,
 }
 
 impl Outputs {
     /// Checks each path, of which `-` is standard output. `format` is that of `-`, or else of the only file.
-    pub fn check(paths: &[PathBuf], format: Option<Format>) -> Result<Self, Failure> {
+    pub fn check(paths: &[PathBuf], format: Option<Kind>) -> Result<Self, Failure> {
         let is_standard = |path: &PathBuf| path == Path::new("-");
         if format.is_some() && paths.len() != 1 && !paths.iter().any(is_standard) {
             return Err(Failure::usage("--format needs one output that it applies to")
@@ -38,7 +43,7 @@ impl Outputs {
                 return Ok(Output { name, target: Target::Standard, format: format.unwrap_or_default() });
             }
             let name = terminal::name_of(path);
-            let format = format.filter(|_| paths.len() == 1).map_or_else(|| Format::from_path(path), Ok);
+            let format = format.filter(|_| paths.len() == 1).map_or_else(|| Kind::from_path(path), Ok);
             let format = format.map_err(Failure::usage)?;
             let target = Target::check(path).map_err(|error| cannot_write(&name, error))?;
             Ok(Output { name, target, format })
@@ -55,14 +60,55 @@ impl Outputs {
         self.0.iter().any(|output| matches!(output.target, Target::Standard))
     }
 
-    /// Writes `document` everywhere. If one output fails, new files are still saved, so that the work is not
-    /// lost, but no file is replaced.
+    /// Whether any output is a picture.
+    pub fn include_picture(&self) -> bool {
+        self.0.iter().any(|output| matches!(output.format, Kind::Picture(_)))
+    }
+
+    pub fn include_gif(&self) -> bool {
+        self.0.iter().any(|output| output.format == Kind::Picture(Medium::Gif))
+    }
+
+    /// Writes `document` to every output that is a pattern.
     pub fn save(&self, document: &Document) -> Result<(), Failure> {
+        let pattern = |kind| if let Kind::Pattern(format) = kind { Some(format) } else { None };
+        self.save_each(pattern, |format, name, sink| match format::write(document, format, sink) {
+            Ok(losses) => {
+                losses.iter().for_each(|loss| terminal::warn(format!("{name}: {loss}")));
+                Ok(())
+            }
+            Err(WriteError::Io(error)) => Err(Fault::Io(error)),
+            Err(error) => Err(Fault::Content(cannot_write(name, error))),
+        })
+    }
+
+    /// Has `draw` write every output that is a picture. It is given the output's name.
+    pub fn save_pictures(
+        &self,
+        draw: impl Fn(Medium, &str, &mut dyn Write) -> Result<(), RenderError>,
+    ) -> Result<(), Failure> {
+        let picture = |kind| if let Kind::Picture(medium) = kind { Some(medium) } else { None };
+        self.save_each(picture, |medium, name, sink| {
+            draw(medium, name, sink).map_err(|error| match error {
+                RenderError::Io(error) => Fault::Io(error),
+                error => Fault::Content(picture_options::explain(error)),
+            })
+        })
+    }
+
+    /// If one output fails, new files are still saved, so that the work is not lost, but no file is replaced.
+    fn save_each<F: Copy>(
+        &self,
+        select: impl Fn(Kind) -> Option<F>,
+        write: impl Fn(F, &str, &mut dyn Write) -> Result<(), Fault>,
+    ) -> Result<(), Failure> {
         let (mut drafts, mut failure) = (Vec::new(), None);
         for output in &self.0 {
-            match output.write(document) {
+            let Some(format) = select(output.format) else { continue };
+            match output.write(|sink| write(format, &output.name, sink)) {
                 Ok(draft) => drafts.extend(draft.map(|draft| (output, draft))),
-                Err(error) => failure = failure.or(Some(cannot_write(&output.name, error))),
+                Err(Fault::Io(error)) => failure = failure.or(Some(cannot_write(&output.name, error))),
+                Err(Fault::Content(error)) => failure = failure.or(Some(error)),
             }
         }
         for (output, (draft, path)) in drafts {
@@ -76,29 +122,41 @@ impl Outputs {
     }
 }
 
+/// Why an output was not written.
+enum Fault {
+    Io(io::Error),
+    Content(Failure),
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
 impl Output {
     /// Writes to a stream, or to a draft that is returned with the path that it is meant for.
-    fn write(&self, document: &Document) -> Result<Option<(NamedTempFile, &Path)>, WriteError> {
+    fn write(
+        &self,
+        content: impl Fn(&mut dyn Write) -> Result<(), Fault>,
+    ) -> Result<Option<(NamedTempFile, &Path)>, Fault> {
+        let write_to = |sink: &mut dyn Write| {
+            let mut sink = BufWriter::with_capacity(1 << 16, sink);
+            content(&mut sink)?;
+            Ok(sink.flush()?)
+        };
         let streamed = match &self.target {
-            Target::Standard => self.write_to(document, &mut io::stdout().lock()),
-            Target::Stream(path) => self.write_to(document, &mut File::create(path)?),
+            Target::Standard => write_to(&mut io::stdout().lock()),
+            Target::Stream(path) => write_to(&mut File::create(path)?),
             Target::File(path) => {
                 let mut draft = draft_beside(path)?;
-                return self.write_to(document, draft.as_file_mut()).map(|()| Some((draft, &**path)));
+                return write_to(draft.as_file_mut()).map(|()| Some((draft, &**path)));
             }
         };
         match streamed {
-            Err(WriteError::Io(error)) if error.kind() == ErrorKind::BrokenPipe => Ok(None),
+            Err(Fault::Io(error)) if error.kind() == ErrorKind::BrokenPipe => Ok(None),
             other => other.map(|()| None),
         }
-    }
-
-    fn write_to(&self, document: &Document, sink: &mut dyn Write) -> Result<(), WriteError> {
-        let mut sink = BufWriter::with_capacity(1 << 16, sink);
-        let losses = format::write(document, self.format, &mut sink)?;
-        sink.flush()?;
-        losses.iter().for_each(|loss| terminal::warn(format!("{}: {loss}", self.name)));
-        Ok(())
     }
 }
 

@@ -10,7 +10,7 @@ use lifelab_core::{
 use super::{progress::ProgressBar, series::Series};
 use crate::interrupt;
 
-const SLICE: Budget = Budget::milliseconds(50);
+pub(super) const SLICE: Budget = Budget::milliseconds(50);
 
 /// When a run is to end.
 pub struct Goal {

@@ -2,6 +2,7 @@
 
 mod drive;
 mod json;
+mod pictures;
 mod progress;
 mod report;
 mod series;
@@ -9,21 +10,21 @@ mod series;
 use std::{mem, path::PathBuf};
 
 use clap::Args;
-use lifelab_core::{
-    BigUint, WorldError,
-    format::{Document, Format},
-};
+use lifelab_core::{BigUint, Snapshot, WorldError, render::Animation};
 pub use lifelab_front::verdict::DEFAULT_LIMIT;
 
 use crate::{
     Failure,
     machine_options::MachineOptions,
     numbers,
-    output::Outputs,
+    output::{Kind, Outputs},
+    picture_options::{self, AnimationOptions, PictureOptions},
+    plots::Plots,
     start_options::{Origin, Start, StartOptions},
     terminal,
 };
 pub use drive::{Goal, Runner, Stop};
+use pictures::Replay;
 pub use report::opening;
 use series::Series;
 
@@ -32,6 +33,7 @@ Examples:
   lifelab run                                   50 random cells on a 12×12 torus, until they settle
   lifelab run diehard
   lifelab run acorn --generations 5206 --output ash.rle
+  lifelab run r-pentomino --generations 200 --output life.gif --plot population.png
   lifelab run --size 50 --edges dead --random 50% --seed 7
   lifelab run --size 4096 --random 30% --rule B36/S23 --generations 1e4 --json
 
@@ -50,17 +52,22 @@ pub struct Run {
     #[arg(long)]
     until_settled: bool,
 
-    /// Save the last state, in the format that the ending names; - is standard output. May be repeated
+    /// Save the last state, in the format that the ending names: a pattern, a .png or .svg picture, or a .gif of
+    /// the whole run. - is standard output. May be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
 
     /// The format of `--output -`, or of the only file [default: rle]
     #[arg(long, value_name = "NAME")]
-    format: Option<Format>,
+    format: Option<Kind>,
 
     /// Save the population at every generation as CSV; - is standard output
     #[arg(long, value_name = "FILE")]
     series: Option<PathBuf>,
+
+    /// Save a plot of the population over time, as .png or .svg. May be repeated
+    #[arg(long, value_name = "FILE")]
+    plot: Vec<PathBuf>,
 
     /// Print the report as one JSON object
     #[arg(long)]
@@ -68,6 +75,12 @@ pub struct Run {
 
     #[command(flatten)]
     start: StartOptions,
+
+    #[command(flatten)]
+    picture: PictureOptions,
+
+    #[command(flatten)]
+    animation: AnimationOptions,
 
     #[command(flatten)]
     machine: MachineOptions,
@@ -87,11 +100,20 @@ impl Run {
             return Err(Failure::usage("--json and `--output -` cannot share standard output")
                 .help("save the pattern to a file, as in --output last.rle"));
         }
+        let picture = self.picture.picture(outputs.include_picture())?;
+        let mut animation = self.animation.animation(picture, outputs.include_gif())?;
+        let plots = self.plots()?;
         let mut series = self.series()?;
         let has_standard = outputs.include_standard() || series.as_ref().is_some_and(Series::is_standard);
         let options = self.machine.claim()?;
         let Start { mut document, origin } = self.start.load(options.memory)?;
         let snapshot = mem::take(&mut document.snapshot);
+        if outputs.include_picture() {
+            self.check_pictures(&animation, &snapshot)?;
+        }
+        // A still picture needs the start only if its look tells of the past.
+        let replays = outputs.include_gif() || !plots.is_empty() || animation.picture.style.look.memory() > 0;
+        let start = if replays { snapshot.clone() } else { Snapshot::default() };
         let generation = snapshot.generation.clone();
         let goal = self.goal(&generation);
         // A watch skips and revisits generations, so its series comes from a replay.
@@ -110,14 +132,30 @@ impl Run {
         } else {
             say(&report::closing(&beginning, &ending))
         };
-        let saved = match outputs.is_empty() {
-            true => Ok(()),
-            false => outputs.save(&Document { snapshot: ending.world.snapshot(), ..document }),
-        };
+        if !outputs.is_empty() {
+            document.snapshot = ending.world.snapshot();
+        }
+        let saved = outputs.save(&document);
         let (last, stop) = (ending.world.generation().clone(), ending.stop);
         drop(ending.world);
+        let steps = &last - &beginning.generation;
         let recorded = series.map_or(Ok(()), |series| series.finish(replay, options, last));
-        saved.and(recorded).and(reported)?;
+
+        let again = Replay { start, options, was_interrupted: matches!(stop, Stop::Interrupted) };
+        // Left to find the ending for itself, an animation knows whether it shows a spaceship.
+        animation.generations =
+            (self.generations.is_some() || !matches!(stop, Stop::Settled)).then(|| steps.clone());
+        let pictured = again.save_pictures(&outputs, &animation, &document.snapshot);
+        let plotted = match plots.is_empty() {
+            true => Ok(()),
+            false => {
+                again.plot(steps.try_into().unwrap_or(u64::MAX)).and_then(|figure| plots.save(|| figure))
+            }
+        };
+        saved.and(recorded).and(pictured).and(plotted).and(reported)?;
+        if replays && again.is_interrupted() {
+            return Err(Failure::interrupted());
+        }
         match stop {
             Stop::Generations | Stop::Settled | Stop::Limit => Ok(()),
             Stop::Interrupted => Err(Failure::interrupted()),
@@ -125,6 +163,26 @@ impl Run {
                 .help("allow more with --memory, or keep the last state that fits with --output FILE")),
             Stop::Failed(error) => Err(explain(error)),
         }
+    }
+
+    fn plots(&self) -> Result<Plots, Failure> {
+        let plots = Plots::check(&self.plot)?;
+        plots.keep_clear_of("--output", &self.output)?;
+        plots.keep_clear_of("--series", &self.series)?;
+        if !plots.is_empty() && self.generations > Some(u64::MAX.into()) {
+            return Err(Failure::usage("a plot covers fewer than 2^64 generations")
+                .help("ask for fewer --generations, or leave out --plot"));
+        }
+        Ok(plots)
+    }
+
+    /// Refuses pictures that cannot be made, before any time is spent on the run.
+    fn check_pictures(&self, animation: &Animation, start: &Snapshot) -> Result<(), Failure> {
+        let generations = self.generations.clone().filter(|_| !self.until_settled);
+        Animation { generations, ..animation.clone() }
+            .check(&start.space)
+            .map_err(picture_options::explain)?;
+        picture_options::check(&animation.picture, start)
     }
 
     fn series(&self) -> Result<Option<Series>, Failure> {

@@ -8,7 +8,8 @@ fn a_pattern_passes_through_every_format() {
     let mut last = "beehive".to_owned();
     for ending in ["rle", "mc.gz", "lif", "life106", "cells", "csv", "png", "pbm", "xy", "apg"] {
         let next = format!("pattern.{ending}");
-        sandbox.text(&format!("convert {last} {next}"));
+        let format = if ending == "png" { "--format bitmap" } else { "" };
+        sandbox.text(&format!("convert {last} {next} {format}"));
         last = next;
     }
     assert_eq!(sandbox.read(&last), "xs6_696\n");
