@@ -1,0 +1,216 @@
+//! What an interface asks of a session.
+
+use std::path::PathBuf;
+
+use lifelab_core::{
+    BigUint, Point, Rect,
+    format::{Format, Turn},
+    pattern::Fill,
+    render::{Camera, Style},
+    start::Edges,
+};
+use serde::{Deserialize, Serialize};
+
+use super::Pace;
+
+/// A request. One that fails changes nothing, and is answered with [`Event::Failed`](super::Event::Failed).
+///
+/// An area of `None` is the whole world. The interface owns the selection, and names it in each command.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Command {
+    /// Replaces the world, which opens centred, fitted and paused. It can be undone, but the interface should
+    /// ask first if [`Status::has_unsaved_work`](super::Status::has_unsaved_work).
+    Open(Source, Setting),
+    /// Changes the rule or the grid and keeps the cells, or is refused if they do not fit. Cells in states that
+    /// the new rule lacks become state 1.
+    Change(Setting),
+
+    /// Runs at the pace that was last set.
+    Play,
+    /// Stops a run or a jump where it is. If the world stands still, it cancels any other [`Task`](super::Task).
+    Stop,
+    /// Sets the pace, at once even in a run.
+    Pace(Pace),
+    /// Goes one rung up the ladder of paces.
+    Faster,
+    /// Goes one rung down it.
+    Slower,
+    /// Makes a run stop after this many generations from now, or never. Each later run is as long again.
+    RunLength(Option<BigUint>),
+    /// Goes this many generations forward at full speed, and pauses there.
+    Step(BigUint),
+    /// Goes this many generations back, or to the start of the timeline, and pauses there.
+    StepBack(BigUint),
+    /// Goes to a generation on the [`Timeline`](super::Timeline), and pauses there.
+    Seek(BigUint),
+    /// Goes back to the start, as it was opened or drawn, and pauses there.
+    Reset,
+    /// Ends the run where it is, and sums it up in [`Event::Finished`](super::Event::Finished).
+    Finish,
+    /// Runs at full speed until the world is proved to have settled, and pauses there.
+    SkipToEnd,
+
+    /// Says what the frames are to show, knowing of so many [`fits`](super::Frame::fits). [`Client`](crate::Client)
+    /// sends it.
+    View(View, u64),
+    /// Allows the next frame to be drawn. [`Client`](crate::Client) sends it.
+    FrameTaken,
+    /// Moves the camera to show an area.
+    Fit(Option<Rect>),
+    /// Keeps the camera on something that moves, or lets go of it. Meanwhile a view may zoom, but not pan.
+    Follow(Option<Target>),
+
+    /// Starts a stroke. A run waits until it ends, and it is undone as a whole.
+    PenDown(Point, Ink),
+    /// Draws an unbroken line of cells from the last point of the stroke. What is off the grid is left out.
+    PenTo(Point),
+    /// Ends the stroke.
+    PenUp,
+    /// Empties an area.
+    Clear(Option<Rect>),
+    /// Empties all but an area.
+    ClearOutside(Rect),
+    /// Replaces the cells of an area with random ones. What is off the grid is left out.
+    Fill(Rect, Fill),
+    /// Answers with [`Event::Clipboard`](super::Event::Clipboard), as RLE.
+    Copy(Option<Rect>),
+    /// Copies, then clears.
+    Cut(Option<Rect>),
+    /// Answers with [`Event::Clipboard`](super::Event::Clipboard): RLE in `[code]` tags, with name and comments.
+    CopyForForum(Option<Rect>),
+    /// Makes a pattern [`Floating`](super::Floating): the clipboard's text, or a stamp from the library. An
+    /// empty world adopts its rule; any other raises a [`RuleQuestion`](super::RuleQuestion) if the rules differ.
+    Paste(Source),
+    /// Makes the cells of an area float. They leave their place when they are put down, so this moves them.
+    Lift(Rect),
+    /// Answers the rule question. [`Self::CancelPaste`] is the third answer.
+    Answer(RuleChoice),
+    /// Rotates or flips what floats. Squares turn by 90°, hexagons by 60° and triangles by 180°.
+    TurnPaste(Turn),
+    /// Puts down what floats, with its middle at a cell. A stamp stays afloat for another use.
+    #[allow(missing_docs, reason = "described above")]
+    Place { at: Point, stays_afloat: bool },
+    /// Drops what floats, or the rule question.
+    CancelPaste,
+    /// Takes back an edit, a run, a change of setting or an opening.
+    Undo,
+    /// Brings back what was undone.
+    Redo,
+    /// Sets what saved files and forum posts say of the pattern.
+    Describe(Notes),
+
+    /// Runs an area alone on the plane, or the world on its grid, for [`Event::Identified`](super::Event::Identified).
+    Identify(Option<Rect>),
+    /// Answers with [`Event::Exported`](super::Event::Exported).
+    Export(Export, Option<Rect>),
+    /// Says that the drawn work has been written to a file, or that the user has given it up.
+    MarkSaved,
+    /// Answers with [`Event::Link`](super::Event::Link).
+    Share,
+    /// Answers at once with [`Event::Recovery`](super::Event::Recovery), which otherwise follows an edit shortly.
+    SaveRecovery,
+}
+
+/// Where cells come from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Source {
+    /// No cells: the plane under Life, unless the [`Setting`] says otherwise.
+    Empty,
+    /// A random fill of the [`Setting`]'s size, which is a 12×12 torus unless that says otherwise.
+    Random(Fill),
+    /// A name in the library, or an apgcode.
+    Library(String),
+    /// A pattern in any text format, whatever surrounds it.
+    Text(String),
+    /// The content of a file. A `.rule` file that it names is looked for beside `path`.
+    #[allow(missing_docs, reason = "described above")]
+    File {
+        path: PathBuf,
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
+    },
+    /// What [`Event::Link`](super::Event::Link) gave, with or without the address and `#` before it.
+    Link(String),
+    /// What [`Event::Recovery`](super::Event::Recovery) gave. It counts as unsaved work.
+    Recovery(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// A pattern that is already in memory, with the seed of its fill if it is random.
+    Loaded(#[serde(with = "super::wire::document")] Box<lifelab_core::format::Document>, Option<u64>),
+}
+
+/// A rule and a grid, as the command's `--rule`, `--size` and `--edges` give them. What is `None` stays as it is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Setting {
+    /// A rule string or name, with or without a grid suffix, or the text of a `.rule` file. It sets the lattice.
+    pub rule: Option<String>,
+    /// The width and height.
+    pub size: Option<(u64, u64)>,
+    /// The edges.
+    pub edges: Option<Edges>,
+}
+
+/// What frames show.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    /// The part of the world, and the size of the picture.
+    pub camera: Camera,
+    /// The look, the grid lines and the neighbour counts.
+    pub style: Style,
+}
+
+/// What the camera follows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Target {
+    /// The middle of all the cells. The camera draws back if they outgrow the picture.
+    Everything,
+    /// The spaceship in an area, whatever else is in the world.
+    ShipIn(Rect),
+}
+
+/// What a stroke draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ink {
+    /// This state, unless the first cell is in it already: then the stroke erases.
+    Toggle(u8),
+    /// This state. State 0 erases.
+    State(u8),
+}
+
+/// Which rule holds after a paste.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RuleChoice {
+    /// The world's.
+    Keep,
+    /// The pasted pattern's.
+    Adopt,
+}
+
+/// What is said about a pattern.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Notes {
+    /// Its name.
+    pub name: Option<String>,
+    /// Who found or built it.
+    pub author: Option<String>,
+    /// Other comments, a line each.
+    pub comments: Vec<String>,
+}
+
+/// A kind of file to make. Pictures are in the look of the [`View`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Export {
+    /// The cells.
+    Pattern(Format),
+    /// A picture.
+    Png,
+    /// The same in motion, from the present generation on. The world stays where it is.
+    Gif {
+        /// How many generations it covers; `None` runs until the pattern settles, and loops a cycle.
+        generations: Option<BigUint>,
+        /// The generations from each picture to the next; `None` chooses.
+        step: Option<BigUint>,
+        /// The pictures a second; `None` chooses.
+        rate: Option<f64>,
+        /// Whether the picture follows a spaceship.
+        follow: bool,
+    },
+}

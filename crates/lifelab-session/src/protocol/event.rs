@@ -1,0 +1,227 @@
+//! What a session tells an interface.
+
+use lifelab_core::{BigUint, Point, Rect, Rule, Space, render::Camera};
+use num_traits::{FromPrimitive, ToPrimitive};
+use serde::{Deserialize, Serialize};
+
+use super::{Export, Notes, Pace, wire};
+
+/// News from a session. [`Client`](crate::Client) keeps the first four kinds, and passes the rest on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Event {
+    /// The state of the run, whenever a command or a frame changes it.
+    Status(Box<Status>),
+    /// A new picture. No other comes until [`Command::FrameTaken`](super::Command::FrameTaken).
+    Frame(Box<Frame>),
+    /// The rule, the grid or the notes have changed.
+    Subject(Box<Subject>),
+    /// What floats has changed.
+    Floating(Option<Floating>),
+
+    /// A pattern has been opened.
+    Opened,
+    /// A command has failed, or the run cannot go on: the cause, the place and the way out. It may have several
+    /// lines, with a caret under the place, so show it in a fixed-width font.
+    Failed(String),
+    /// A warning or a hint, to be shown for a while.
+    Notice(String),
+    /// A paste waits for [`Command::Answer`](super::Command::Answer).
+    RuleQuestion(RuleQuestion),
+    /// Text for the system's clipboard.
+    Clipboard(String),
+    /// How the run ended, in a sentence or two.
+    Finished(String),
+    /// What a pattern is: a sentence, a blank line, then lines of a label in 12 columns and a value.
+    Identified(String),
+    /// A file to save.
+    Exported(Exported),
+    /// The fragment of a share link, without its `#`.
+    Link(String),
+    /// What to store in place of the last, to be opened after a crash. `None` means that nothing is unsaved.
+    Recovery(#[serde(with = "serde_bytes")] Option<Vec<u8>>),
+}
+
+/// The state of the run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Status {
+    /// How many commands have been handled.
+    pub commands: u64,
+    /// Whether the world is playing.
+    pub is_playing: bool,
+    /// The pace of a run.
+    pub pace: Pace,
+    /// The generation at which a run will stop.
+    pub stops_at: Option<BigUint>,
+    /// What else is under way, until it ends or is stopped.
+    pub task: Option<Task>,
+    /// Whether the camera follows something.
+    pub is_following: bool,
+    /// Whether there is something to undo.
+    pub can_undo: bool,
+    /// Whether there is something to redo.
+    pub can_redo: bool,
+    /// Whether closing or replacing the world would lose what was drawn.
+    pub has_unsaved_work: bool,
+    /// The generations that can be scrubbed through.
+    pub timeline: Timeline,
+    /// What the world has been proved to become, once it has got there.
+    pub verdict: Option<Verdict>,
+}
+
+/// Work that may take a while.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Task {
+    /// Going to a generation.
+    Jumping,
+    /// Looking for the end.
+    SkippingToEnd,
+    /// Identifying a pattern, or the ship to follow.
+    Identifying,
+    /// Making a GIF, of which this share is done.
+    Recording(f32),
+}
+
+/// The generations that have been visited since the start.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Timeline {
+    /// The first.
+    pub first: BigUint,
+    /// The last.
+    pub last: BigUint,
+    /// That of the last edit, or else of the start. Seeking it takes effect at once.
+    pub edited: BigUint,
+}
+
+impl Timeline {
+    const PARTS: u64 = 1 << 32;
+
+    /// The generation this share of the way along, from 0 to 1.
+    pub fn at(&self, share: f64) -> BigUint {
+        let parts = BigUint::from_f64(share.clamp(0.0, 1.0) * Self::PARTS as f64).unwrap_or_default();
+        &self.first + ((&self.last - &self.first) * parts + Self::PARTS / 2) / Self::PARTS
+    }
+
+    /// How far along a generation is, from 0 to 1.
+    pub fn share(&self, generation: &BigUint) -> f64 {
+        let length = (&self.last - &self.first).max(1u8.into());
+        let parts = (generation.clamp(&self.first, &self.last) - &self.first) * Self::PARTS / length;
+        parts.to_f64().unwrap_or(0.0) / Self::PARTS as f64
+    }
+}
+
+/// A proved end.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Verdict {
+    /// The kind of end.
+    pub kind: Ending,
+    /// Its first generation.
+    pub since: BigUint,
+    /// The banner: `Repeats with period 2 from generation 0.`, and on a second line what is left.
+    pub text: String,
+    /// What is left, commonest first.
+    pub objects: Vec<Remnant>,
+}
+
+/// The kinds of [`Outcome`](lifelab_core::analysis::Outcome). The first two stop a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "described with the outcomes")]
+pub enum Ending {
+    Extinct,
+    Still,
+    Periodic { period: u64 },
+    Moving { period: u64 },
+    Settled,
+}
+
+/// A kind of object that is left.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Remnant {
+    /// Its name in the library.
+    pub name: Option<String>,
+    /// Its apgcode.
+    pub apgcode: String,
+    /// How many there are.
+    pub count: u64,
+}
+
+/// A picture, and the figures of the generation that it shows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Frame {
+    /// How many commands had been handled when it was drawn.
+    pub commands: u64,
+    /// How many times the camera has been fitted.
+    pub fits: u64,
+    /// The camera that it was drawn for, which has its size.
+    pub camera: Camera,
+    /// Red, green, blue and alpha for each pixel, row by row.
+    #[serde(with = "serde_bytes")]
+    pub pixels: Vec<u8>,
+    /// The generation.
+    pub generation: BigUint,
+    /// The population.
+    pub population: BigUint,
+    /// The smallest rectangle around the cells.
+    pub bounds: Option<Rect>,
+    /// The generations a second of late, or 0 in a pause.
+    pub speed: f64,
+    /// The engine at work.
+    pub engine: String,
+    /// Up to 1,024 pairs of a generation and its population, in order, over the whole timeline.
+    pub populations: Vec<[f64; 2]>,
+}
+
+/// What is known of the world, beside its cells.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Subject {
+    /// The rule, and with it the lattice and the states.
+    #[serde(with = "wire::rule")]
+    pub rule: Rule,
+    /// The grid and its edges.
+    #[serde(with = "wire::space")]
+    pub space: Space,
+    /// The name and comments.
+    pub notes: Notes,
+    /// The seed of a random fill.
+    pub seed: Option<u64>,
+}
+
+/// A pattern that follows the pointer until it is placed. The interface draws it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Floating {
+    /// The rectangle around it, with its middle at (0, 0).
+    pub area: Rect,
+    /// Its cells as `(x, y, state)`, or none if it has more than 16,384.
+    pub cells: Vec<(i64, i64, u8)>,
+    /// On triangles, whether its middle belongs on an [odd](Point::is_odd) cell.
+    pub parity: Option<bool>,
+}
+
+impl Floating {
+    /// The cell on which its middle lands when the pointer is on `cell`.
+    pub fn anchor(&self, cell: &Point) -> Point {
+        cell.offset(u8::from(self.parity.is_some_and(|is_odd| is_odd != cell.is_odd())), 0)
+    }
+}
+
+/// A paste whose rule is not the world's.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RuleQuestion {
+    /// The world's rule, in words.
+    pub own: String,
+    /// The pasted pattern's rule, in words.
+    pub pasted: String,
+}
+
+/// A file to save.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exported {
+    /// What was asked for.
+    pub export: Export,
+    /// A name for it, with its ending.
+    pub file_name: String,
+    /// Its content.
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+    /// Whether it holds the last edit whole, so that [`Command::MarkSaved`](super::Command::MarkSaved) may follow.
+    pub is_complete: bool,
+}

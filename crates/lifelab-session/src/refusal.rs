@@ -1,0 +1,60 @@
+//! Why a command was not carried out.
+
+use lifelab_core::{
+    WorldError,
+    format::{ReadError, TurnError, WriteError},
+    pattern::FillError,
+    render::RenderError,
+    rule::RuleError,
+    start::StartError,
+};
+use thiserror::Error;
+
+use crate::storage::{MOST_LINK_BYTES, Stored};
+
+/// A cause, and the way out.
+#[derive(Debug, Error)]
+pub(crate) enum Refusal {
+    #[error(transparent)]
+    World(#[from] WorldError),
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error("{0}: {1}")]
+    File(String, ReadError),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+    #[error(transparent)]
+    Render(#[from] RenderError),
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+    #[error(transparent)]
+    Start(#[from] StartError),
+    #[error(transparent)]
+    Fill(#[from] FillError),
+    #[error(transparent)]
+    Turn(#[from] TurnError),
+    #[error("there is no built-in pattern called \"{0}\"; search the library for it")]
+    UnknownName(String),
+    #[error("there are no live cells there")]
+    NoCells,
+    #[error("no spaceship was found there; select one ship, and nothing that it would hit")]
+    NoShip,
+    #[error("a stroke cannot be that long; zoom in to draw")]
+    LongStroke,
+    #[error("that area is too large to fill; select less")]
+    WideFill,
+    #[error("the pattern would lie partly off the grid; place it further in, or make the grid larger")]
+    PasteOffGrid,
+    #[error("that is too much for the clipboard; export it as a .mc file")]
+    LargeCopy,
+    #[error(
+        "the pattern is too large for a link, which holds {MOST_LINK_BYTES} characters; export it as a file"
+    )]
+    LongLink,
+    #[error("the {0} is damaged or cut short")]
+    Damaged(Stored),
+    #[error("the {0} was made by a later version of lifelab; open it there")]
+    Newer(Stored),
+    #[error("cannot start a thread: {0}")]
+    Thread(#[from] std::io::Error),
+}

@@ -1,0 +1,255 @@
+//! Drawing frames, and moving the camera to fit or to follow.
+
+use std::{collections::VecDeque, time::Duration};
+
+use lifelab_core::{
+    BigInt, BigUint, Rect, Rule, Space,
+    analysis::Outcome,
+    render::{Camera, Picture, Renderer, Style, Tiling},
+    space::Topology,
+};
+use num_traits::{Euclid, ToPrimitive};
+
+use super::{Session, outputs::Answer, running::FRAME};
+use crate::{
+    Event, Frame, Target, Task, View,
+    errand::{Errand, watching},
+    refusal::Refusal,
+    scout::{Velocity, float},
+};
+
+/// How long a selection is watched to see whether it is a spaceship.
+const SHIP_GENERATIONS: u64 = 20_000;
+
+/// A grid with a longer side than this opens on its cells, and not as a whole.
+const LARGEST_WHOLE_GRID: u64 = 256;
+
+pub(super) struct Screen {
+    /// Whether the interface has taken the last frame.
+    pub is_taken: bool,
+    /// Whether the world has run since the last frame.
+    pub is_behind: bool,
+    /// Whether anything else in the picture has changed. That is shown at once.
+    is_stale: bool,
+    camera: Camera,
+    renderer: Renderer,
+    fits: u64,
+    fitted: Option<Rect>,
+    following: Option<Following>,
+    /// When the next frame of a run that has no time to spare is due.
+    next_frame: Duration,
+    /// The times and generations of the frames of the last second.
+    recent: VecDeque<(Duration, BigUint)>,
+}
+
+enum Following {
+    /// The course is known once the whole is proved to be a spaceship. It is smoother than the bounding box.
+    Everything(Option<Course>),
+    Ship(Course),
+}
+
+/// Something that moves steadily, and where it was at some generation.
+pub(super) struct Course {
+    area: Rect,
+    generation: BigUint,
+    velocity: Velocity,
+}
+
+impl Default for Screen {
+    fn default() -> Self {
+        Self {
+            is_taken: true,
+            is_behind: false,
+            is_stale: false,
+            camera: Camera::new(0, 0, Tiling::of(&Rule::default(), &Space::PLANE)),
+            renderer: Renderer::default(),
+            fits: 0,
+            fitted: None,
+            following: None,
+            next_frame: Duration::ZERO,
+            recent: VecDeque::new(),
+        }
+    }
+}
+
+impl Screen {
+    pub fn style(&self) -> &Style {
+        &self.renderer.style
+    }
+
+    pub fn is_following(&self) -> bool {
+        self.following.is_some()
+    }
+
+    pub fn follow(&mut self, course: Course) {
+        (self.following, self.is_stale) = (Some(Following::Ship(course)), true);
+    }
+
+    pub fn forget_trails(&mut self) {
+        self.renderer.forget();
+    }
+
+    /// Notes that the world has changed, other than by running.
+    pub fn refresh(&mut self, rule: &Rule, space: &Space) {
+        (self.camera.tiling, self.is_stale) = (Tiling::of(rule, space), true);
+        self.recent.clear();
+        if let Some(Following::Everything(course)) = &mut self.following {
+            *course = None;
+        }
+    }
+
+    /// Notes a pause, in which the speed is 0.
+    pub fn stand_still(&mut self) {
+        self.is_stale |= !std::mem::take(&mut self.recent).is_empty();
+    }
+
+    fn speed(&mut self, now: Duration, generation: &BigUint) -> f64 {
+        self.recent.push_back((now, generation.clone()));
+        while self.recent.len() > 2 && now - self.recent[1].0 >= Duration::from_secs(1) {
+            self.recent.pop_front();
+        }
+        match &self.recent[0] {
+            (then, earlier) if *then < now && earlier < generation => {
+                (float(&(generation - earlier)) / (now - *then).as_secs_f64()).min(f64::MAX)
+            }
+            _ => 0.0,
+        }
+    }
+}
+
+impl Course {
+    fn aim(&self, camera: &mut Camera, generation: &BigUint, space: &Space) {
+        camera.centre_on(&self.area);
+        let time = BigInt::from(generation.clone()) - BigInt::from(self.generation.clone());
+        let (period, grid) = (self.velocity.period, space.corner());
+        let axes =
+            [(&mut camera.centre.x, grid.x, space.width()), (&mut camera.centre.y, grid.y, space.height())];
+        for (axis, (centre, first, side)) in axes.into_iter().enumerate() {
+            let (cells, rest) = (&time * &self.velocity.displacement[axis]).div_rem_euclid(&period.into());
+            let place = camera.fraction[axis] + rest.to_f64().unwrap_or(0.0) / period as f64;
+            *centre += cells + place as u8;
+            camera.fraction[axis] = place.fract();
+            if let Some(side) = side.filter(|_| space.topology() == Topology::Torus) {
+                *centre = (&*centre - &first).rem_euclid(&side.into()) + first;
+            }
+        }
+    }
+}
+
+impl Session {
+    pub(super) fn set_view(&mut self, View { camera, style }: View, fits_seen: u64) {
+        let screen = &mut self.screen;
+        let [width, height] = [camera.width, camera.height].map(|side| side.min(Picture::MOST_PIXELS));
+        let is_resized = (width, height) != (screen.camera.width, screen.camera.height);
+        // A camera that was sent before the last fit was seen must not undo it.
+        let place = if fits_seen < screen.fits { &screen.camera } else { &camera };
+        screen.camera = Camera { width, height, tiling: screen.camera.tiling, ..place.clone() };
+        (screen.renderer.style, screen.is_stale) = (style, true);
+        if fits_seen < screen.fits && is_resized {
+            let area = screen.fitted.take();
+            self.show(area);
+        }
+    }
+
+    pub(super) fn fit(&mut self, area: Option<Rect>) {
+        self.screen.following.take_if(|following| area.is_some() || matches!(following, Following::Ship(_)));
+        let space = self.world.space();
+        let is_small = space.size().is_some_and(|(width, height)| width.max(height) <= LARGEST_WHOLE_GRID);
+        let whole = || if is_small { space.area() } else { self.world.bounding_box().or(space.area()) };
+        self.show(area.or_else(whole));
+    }
+
+    pub(super) fn fit_opening(&mut self) {
+        self.screen.following = None;
+        self.fit(None);
+    }
+
+    pub(super) fn follow(&mut self, target: Option<Target>) -> Result<(), Refusal> {
+        let Some(Target::ShipIn(area)) = target else {
+            (self.screen.following, self.screen.is_stale) =
+                (target.map(|_| Following::Everything(None)), true);
+            return Ok(());
+        };
+        let ship = self.excerpt(Some(&area));
+        let area = ship.pattern.bounding_box().ok_or(Refusal::NoCells)?;
+        let job = watching(ship, self.config.options, SHIP_GENERATIONS, move |start, watch| {
+            let velocity = match watch.finish().1 {
+                Some(Outcome::Moving { period, dx, dy, .. }) => Velocity { period, displacement: [dx, dy] },
+                // A ship that leaves a History trail, or that was selected with some ash.
+                Some(Outcome::Settled { objects, .. }) => {
+                    let mut ships = objects.iter().filter(|object| object.moves());
+                    let ship = ships.next().filter(|ship| ship.count == 1 && ships.next().is_none());
+                    let ship = ship.ok_or(Refusal::NoShip)?;
+                    Velocity { period: ship.period, displacement: [ship.dx.into(), ship.dy.into()] }
+                }
+                _ => return Err(Refusal::NoShip),
+            };
+            Ok(Answer::Follow(Course { area: area.clone(), generation: start.generation.clone(), velocity }))
+        });
+        self.errands.push_back((Task::Identifying, Errand::new(self.has_threads, job)));
+        Ok(())
+    }
+
+    /// Draws a frame if one is wanted, or says how soon one is.
+    pub(super) fn draw(&mut self) -> Option<Duration> {
+        let (screen, start) = (&self.screen, self.now());
+        let is_wanted = (screen.is_stale || screen.is_behind) && !self.run.hides_frames(start);
+        if !is_wanted || !screen.is_taken || screen.camera.width.min(screen.camera.height) == 0 {
+            return None;
+        }
+        if self.run.is_flat_out() && !screen.is_stale && start < screen.next_frame {
+            return Some(screen.next_frame - start);
+        }
+        self.count();
+        let bounds = self.world.bounding_box();
+        self.aim(bounds.as_ref());
+        let (screen, world) = (&mut self.screen, &self.world);
+        let frame = Frame {
+            commands: self.commands,
+            fits: screen.fits,
+            camera: screen.camera.clone(),
+            pixels: screen.renderer.render(world, &screen.camera).pixels.into_flattened(),
+            generation: world.generation().clone(),
+            population: world.population(),
+            bounds,
+            speed: if self.run.is_moving() { screen.speed(start, world.generation()) } else { 0.0 },
+            engine: world.engine().to_string(),
+            populations: self.history.populations.points().to_vec(),
+        };
+        self.events.push(Event::Frame(frame.into()));
+        // At least half of the time is the engine's.
+        self.screen.next_frame = start + (FRAME * 3 / 4).max(2 * self.now().saturating_sub(start));
+        (self.screen.is_taken, self.screen.is_stale, self.screen.is_behind) = (false, false, false);
+        // The scout may have work now that it has seen the population.
+        Some(Duration::ZERO)
+    }
+
+    fn show(&mut self, area: Option<Rect>) {
+        let screen = &mut self.screen;
+        screen.camera = Camera::new(screen.camera.width, screen.camera.height, screen.camera.tiling);
+        area.iter().for_each(|area| screen.camera.fit(area));
+        (screen.fitted, screen.fits, screen.is_stale) = (area, screen.fits + 1, true);
+    }
+
+    fn aim(&mut self, bounds: Option<&Rect>) {
+        let Screen { following, camera, .. } = &mut self.screen;
+        let (generation, space) = (self.world.generation(), self.world.space());
+        match (following, bounds) {
+            (Some(Following::Ship(course) | Following::Everything(Some(course))), _) => {
+                course.aim(camera, generation, space);
+            }
+            (Some(Following::Everything(course)), Some(bounds)) => {
+                let mut fitted = camera.clone();
+                fitted.fit(bounds);
+                *camera = Camera { zoom: camera.zoom.min(fitted.zoom), ..fitted };
+                let proof = self.scout.proof().filter(|proof| proof.verdict.since <= *generation);
+                *course = proof.and_then(|proof| proof.velocity.clone()).map(|velocity| Course {
+                    area: bounds.clone(),
+                    generation: generation.clone(),
+                    velocity,
+                });
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Copying, and the pattern that floats until it is pasted.
+
+use lifelab_core::{
+    BigInt, Lattice, Pattern, Point, Rect, Rule, Snapshot, Space,
+    format::{self, Document, Syntax, Turn},
+    pattern::Combine,
+    rule::RuleSpec,
+    start::Overrides,
+};
+use lifelab_front::wording;
+
+use super::{Session, editing::visible};
+use crate::{Event, Floating, RuleChoice, RuleQuestion, Source, refusal::Refusal};
+
+const MOST_COPIED_CELLS: u32 = 1 << 26;
+const MOST_SHOWN_CELLS: u32 = 1 << 14;
+
+pub(super) struct Paste {
+    /// The cells as they lie on the plane, which says which way each triangle points.
+    cells: Pattern,
+    /// Their rule, while the user is being asked about it.
+    foreign_rule: Option<Rule>,
+    /// The cells that leave the world when these are put down.
+    lifted: Pattern,
+}
+
+impl Session {
+    /// The whole world, or the cells of an area alone on the plane, as files hold them.
+    pub(super) fn excerpt(&mut self, area: Option<&Rect>) -> Snapshot {
+        let whole = self.state().snapshot.clone();
+        let Some(area) = area else { return whole };
+        Snapshot { pattern: on_plane(whole.pattern.within(area), &whole), space: Space::PLANE, ..whole }
+    }
+
+    pub(super) fn copy(&mut self, area: Option<&Rect>) -> Result<(), Refusal> {
+        let whole = self.state().snapshot.clone();
+        let cells = area.map_or(visible(&whole), |area| visible(&whole).within(area));
+        let snapshot = Snapshot { pattern: on_plane(cells, &whole), rule: whole.rule, ..Snapshot::default() };
+        self.events.push(Event::Clipboard(rle(&snapshot.into())?));
+        Ok(())
+    }
+
+    pub(super) fn copy_for_forum(&mut self, area: Option<&Rect>) -> Result<(), Refusal> {
+        let snapshot = self.excerpt(area);
+        let mut text = rle(&self.history.story.document(snapshot))?;
+        // A comment must not be able to close the tag.
+        for (at, _) in text.to_ascii_lowercase().rmatch_indices("[/code") {
+            text.insert(at + 1, ' ');
+        }
+        self.events.push(Event::Clipboard(format!("[code]\n{text}[/code]\n")));
+        Ok(())
+    }
+
+    pub(super) fn start_paste(&mut self, source: Source) -> Result<(), Refusal> {
+        let Document { snapshot, names_rule, warnings, .. } = self.load(source, &Overrides::default())?;
+        let cells = on_plane(visible(&snapshot), &snapshot);
+        if cells.is_empty() {
+            return Err(Refusal::NoCells);
+        }
+        warnings.iter().for_each(|warning| self.notice(warning));
+        let own = self.world.rule().clone();
+        // A History rule runs the patterns of the rule that it is built on.
+        let differs = names_rule
+            && snapshot.rule != own
+            && format!("{}History", snapshot.rule).parse() != Ok(own.clone());
+        let is_empty = self.state().snapshot.pattern.is_empty();
+        let space = Some(snapshot.space).filter(|&space| space != Space::PLANE);
+        if is_empty && (differs || space.is_some()) {
+            self.adopt(if differs { snapshot.rule.clone() } else { own.clone() }, space)?;
+        } else if differs {
+            let (own, pasted) = (wording::rule(&own), wording::rule(&snapshot.rule));
+            self.events.push(Event::RuleQuestion(RuleQuestion { own, pasted }));
+        }
+        let foreign_rule = (differs && !is_empty).then_some(snapshot.rule);
+        self.set_paste(Some(Paste { cells, foreign_rule, lifted: Pattern::default() }));
+        Ok(())
+    }
+
+    pub(super) fn lift(&mut self, area: &Rect) -> Result<(), Refusal> {
+        let whole = self.state().snapshot.clone();
+        let lifted = visible(&whole).within(area);
+        if lifted.is_empty() {
+            return Err(Refusal::NoCells);
+        }
+        self.pause();
+        self.set_paste(Some(Paste { cells: on_plane(lifted.clone(), &whole), foreign_rule: None, lifted }));
+        Ok(())
+    }
+
+    pub(super) fn answer(&mut self, choice: RuleChoice) -> Result<(), Refusal> {
+        let Some(Paste { cells, foreign_rule: Some(rule), lifted }) =
+            self.paste.take_if(|paste| paste.foreign_rule.is_some())
+        else {
+            return Ok(());
+        };
+        if choice == RuleChoice::Adopt {
+            self.adopt(rule.clone(), None)?;
+        }
+        let cells = self.in_states_of(&self.world.rule().clone(), cells, &rule);
+        self.set_paste(Some(Paste { cells, foreign_rule: None, lifted }));
+        Ok(())
+    }
+
+    pub(super) fn turn_paste(&mut self, turn: Turn) -> Result<(), Refusal> {
+        let Some(paste) = &mut self.paste else { return Ok(()) };
+        let alone = Snapshot { rule: self.world.rule().clone(), ..Snapshot::new(paste.cells.clone()) };
+        let turned = Document::from(alone).turned(turn)?;
+        paste.cells = turned.snapshot.pattern;
+        turned.warnings.iter().for_each(|warning| self.notice(warning));
+        self.show_paste();
+        Ok(())
+    }
+
+    pub(super) fn place(&mut self, at: &Point, stays_afloat: bool) -> Result<(), Refusal> {
+        let (Some(paste), Some((floating, middle))) = (&self.paste, self.floating()) else { return Ok(()) };
+        let anchor = floating.anchor(at);
+        let (cells, lifted) =
+            (paste.cells.translated(anchor.x - middle.x, anchor.y - middle.y), paste.lifted.clone());
+        if cells.bounding_box().is_some_and(|bounds| !self.world.space().holds(&bounds)) {
+            return Err(Refusal::PasteOffGrid);
+        }
+        self.edit(|old| old.combined(&lifted, Combine::Without).combined(&cells, Combine::Or))?;
+        match &mut self.paste {
+            Some(paste) if stays_afloat => paste.lifted = Pattern::default(),
+            _ => self.set_paste(None),
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_paste(&mut self, paste: Option<Paste>) {
+        self.paste = paste;
+        self.show_paste();
+    }
+
+    pub(super) fn show_paste(&mut self) {
+        self.events.push(Event::Floating(self.floating().map(|(floating, _)| floating)));
+    }
+
+    /// What floats, and which of its own cells is its middle.
+    fn floating(&self) -> Option<(Floating, Point)> {
+        let cells = &self.paste.as_ref().filter(|paste| paste.foreign_rule.is_none())?.cells;
+        let Rect { corner, width, height } = cells.bounding_box()?;
+        let [dx, dy] = [&width, &height].map(|side| BigInt::from(side / 2u8));
+        let (middle, area) =
+            (corner.offset(dx.clone(), dy.clone()), Rect::new(Point::new(-dx, -dy), width, height));
+        let is_few = cells.population() <= MOST_SHOWN_CELLS.into();
+        let cells = is_few.then(|| cells.cells(&middle).ok()).flatten().unwrap_or_default();
+        let parity = (self.world.rule().lattice() == Lattice::Triangular)
+            .then(|| middle.is_odd() != self.world.space().corner().is_odd());
+        Some((Floating { area, cells, parity }, middle))
+    }
+
+    fn adopt(&mut self, rule: Rule, space: Option<Space>) -> Result<(), Refusal> {
+        let before = (self.world.rule().clone(), *self.world.space());
+        self.change(Overrides {
+            rule: Some(RuleSpec { rule, space, warning: None }),
+            ..Overrides::default()
+        })?;
+        if before.0 != *self.world.rule() {
+            self.notice(format!("The rule is now {}.", wording::rule(self.world.rule())));
+        }
+        if before.1 != *self.world.space() {
+            self.notice(format!("The grid is now {}.", wording::grid(self.world.space())));
+        }
+        Ok(())
+    }
+}
+
+/// Cells from the grid of `origin`, moved if need be so that triangles point the same way on the plane.
+fn on_plane(cells: Pattern, origin: &Snapshot) -> Pattern {
+    cells.translated(
+        u8::from(origin.rule.lattice() == Lattice::Triangular && origin.space.corner().is_odd()),
+        0,
+    )
+}
+
+/// RLE, with its position and generation only where they change how it runs.
+fn rle(document: &Document) -> Result<String, Refusal> {
+    let Snapshot { pattern, rule, space, .. } = &document.snapshot;
+    if pattern.is_empty() {
+        return Err(Refusal::NoCells);
+    }
+    if pattern.population() > MOST_COPIED_CELLS.into() {
+        return Err(Refusal::LargeCopy);
+    }
+    let mut bytes = Vec::new();
+    format::write(document, Syntax::Rle.into(), &mut bytes)?;
+    let [even, odd] = rule.background();
+    let is_placeless = |line: &&str| line.starts_with("#CXRLE") && *space == Space::PLANE && even == odd;
+    Ok(String::from_utf8_lossy(&bytes).split_inclusive('\n').skip_while(is_placeless).collect())
+}

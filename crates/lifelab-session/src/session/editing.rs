@@ -1,0 +1,125 @@
+//! Changing cells: strokes, clearing and filling.
+
+use lifelab_core::{
+    BigInt, BigUint, Pattern, Point, Rect, Snapshot, Space, WorldError,
+    pattern::{Combine, Fill},
+};
+
+use super::Session;
+use crate::{Ink, history::Mark, line::line, refusal::Refusal};
+
+/// The most columns or rows between two points of a stroke.
+const LONGEST_LINE: u64 = 1 << 15;
+
+pub(super) struct Stroke {
+    last: Point,
+    state: u8,
+    /// Whether it has changed a cell, and so become a step to undo.
+    has_drawn: bool,
+}
+
+impl Session {
+    /// Replaces the visible cells, as one step to undo.
+    pub(super) fn edit(&mut self, change: impl FnOnce(&Pattern) -> Pattern) -> Result<(), Refusal> {
+        let edited = self.state().snapshot.edited(change);
+        self.replace(edited, true)
+    }
+
+    /// Puts another state in place of the present one, at the same generation.
+    pub(super) fn replace(&mut self, snapshot: Snapshot, is_drawn: bool) -> Result<(), Refusal> {
+        if snapshot == self.state().snapshot {
+            return Ok(());
+        }
+        let is_work = is_drawn || self.unsaved_edition().is_some();
+        let state = Mark::new(snapshot, if is_work { self.safekeeping.next_edition() } else { 0 });
+        let world = self.world_in(&state)?;
+        self.remember();
+        self.history.adopt(self.history.story.clone().with(state.clone()));
+        self.run.note_edit();
+        self.enter(world, state);
+        Ok(())
+    }
+
+    pub(super) fn clear(&mut self, area: Option<&Rect>) -> Result<(), Refusal> {
+        self.edit(|cells| area.map(|area| cells.outside(area)).unwrap_or_default())
+    }
+
+    pub(super) fn fill(&mut self, area: &Rect, fill: Fill) -> Result<(), Refusal> {
+        let Some(area) = on_grid(area, self.world.space()) else { return Ok(()) };
+        let size =
+            area.size().filter(|&(width, height)| Space::finite(width, height, Default::default()).is_ok());
+        let random =
+            fill.pattern(&area.corner, size.ok_or(Refusal::WideFill)?, self.config.options.memory)?;
+        self.edit(|cells| cells.outside(&area).combined(&random, Combine::Or))
+    }
+
+    pub(super) fn pen_down(&mut self, cell: Point, ink: Ink) -> Result<(), Refusal> {
+        let (Ink::Toggle(state) | Ink::State(state)) = ink;
+        if u16::from(state) >= self.world.rule().states() {
+            return Err(WorldError::State { state, rule: self.world.rule().clone() }.into());
+        }
+        let erases = ink == Ink::Toggle(self.world.state(&cell));
+        self.stroke =
+            Some(Stroke { last: cell.clone(), state: if erases { 0 } else { state }, has_drawn: false });
+        self.pen_to(cell)
+    }
+
+    pub(super) fn pen_to(&mut self, cell: Point) -> Result<(), Refusal> {
+        // A stroke that fails is over.
+        let Some(Stroke { last, state, has_drawn }) = self.stroke.take() else { return Ok(()) };
+        let is_near = |&(dx, dy): &(i64, i64)| dx.unsigned_abs().max(dy.unsigned_abs()) <= LONGEST_LINE;
+        let offset = cell.relative_to(&last).filter(is_near).ok_or(Refusal::LongStroke)?;
+        let (space, before) = (*self.world.space(), self.state());
+        let mut changed = line(self.world.rule().lattice(), last.is_odd() != space.corner().is_odd(), offset);
+        let after = before.snapshot.edited(|cells| {
+            changed.retain(|&(x, y)| {
+                let cell = Rect::new(last.offset(x, y), 1u8, 1u8);
+                space.holds(&cell) && cells.state(&cell.corner) != state
+            });
+            let drawn = Pattern::from_cells(changed.iter().map(|&(x, y)| (x, y, state.max(1))));
+            let how = if state == 0 { Combine::Without } else { Combine::Or };
+            cells.combined(&drawn.translated(last.x.clone(), last.y.clone()), how)
+        });
+        if !changed.is_empty() {
+            // Setting the cells in the engine is far quicker than starting a large world again.
+            let set = changed.iter().try_for_each(|&(x, y)| self.world.set_state(&last.offset(x, y), state));
+            if let Err(error) = set {
+                self.world = self.world_in(&before)?;
+                return Err(error.into());
+            }
+            if !has_drawn {
+                self.history.remember(before);
+            }
+            let after = Mark::new(after, self.safekeeping.next_edition());
+            self.history.adopt(self.history.story.clone().with(after.clone()));
+            self.state = Some(after);
+            self.run.note_edit();
+            self.take_stock();
+        }
+        self.stroke = Some(Stroke { last: cell, state, has_drawn: has_drawn || !changed.is_empty() });
+        Ok(())
+    }
+}
+
+/// The part of an area that lies on the grid, if any does.
+fn on_grid(area: &Rect, space: &Space) -> Option<Rect> {
+    let cut = |start: &BigInt, end: BigInt, first: BigInt, side: Option<u64>| {
+        let (start, end) = match side {
+            Some(side) => (start.max(&first).clone(), end.min(first + side)),
+            None => (start.clone(), end),
+        };
+        let length = BigUint::try_from(end - &start).ok().filter(|length| *length != BigUint::ZERO)?;
+        Some((start, length))
+    };
+    let (end, grid) = (area.end(), space.corner());
+    let (x, width) = cut(&area.corner.x, end.x, grid.x, space.width())?;
+    let (y, height) = cut(&area.corner.y, end.y, grid.y, space.height())?;
+    Some(Rect::new(Point { x, y }, width, height))
+}
+
+/// The cells as people see them.
+pub(super) fn visible(snapshot: &Snapshot) -> Pattern {
+    let mut seen = Pattern::default();
+    snapshot.edited(|cells| std::mem::replace(&mut seen, cells.clone()));
+    seen
+}

@@ -1,0 +1,391 @@
+//! Moving through the generations: playing at a pace, jumping, and stopping at a verdict.
+
+use std::time::Duration;
+
+use lifelab_core::{BigUint, Budget, Progress};
+use lifelab_front::wording::{counted, grouped};
+
+use super::Session;
+use crate::{Event, Pace, Task, Verdict, history::Mark, refusal::Refusal, scout::float};
+
+pub(super) const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+
+/// How long the engine works before commands are looked at.
+const SLICE: Duration = Duration::from_millis(8);
+
+/// A run that has fallen this far behind its pace does not hurry to catch up.
+const MOST_LAG: Duration = Duration::from_millis(100);
+
+/// How far beyond the present the end is looked for.
+const LONGEST_SKIP: u32 = 1_000_000;
+
+#[derive(Default)]
+pub(super) struct Run {
+    pub pace: Pace,
+    length: Option<BigUint>,
+    pub stops_at: Option<BigUint>,
+    motion: Motion,
+    /// What undo takes back as one, if the present is part of it.
+    episode: Option<Episode>,
+    /// When the scout was last given its share of the time.
+    paid_until: Duration,
+    /// The engine's work since the last checkpoint, and what that checkpoint took.
+    unsaved_work: Duration,
+    checkpoint_cost: Duration,
+    /// How many times slower than a budget's model this machine has been of late.
+    slowness: f64,
+}
+
+#[derive(Default)]
+enum Motion {
+    #[default]
+    Paused,
+    Playing(Playing),
+    /// A jump within the timeline is a replay, and has the time at which it began.
+    Jumping {
+        target: BigUint,
+        replayed_from: Option<Duration>,
+    },
+    Skipping,
+}
+
+struct Playing {
+    from: BigUint,
+    /// When the last step was due. Counting from that, and not from its end, keeps the pace from drifting.
+    last_beat: Duration,
+    /// Where the step that is under way ends, and the work that it has taken.
+    target: Option<BigUint>,
+    work: Duration,
+    /// The step at full speed is two to this power.
+    power: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Episode {
+    Run,
+    Scrub,
+}
+
+impl Run {
+    pub fn is_playing(&self) -> bool {
+        matches!(self.motion, Motion::Playing(_))
+    }
+
+    pub fn is_moving(&self) -> bool {
+        !matches!(self.motion, Motion::Paused)
+    }
+
+    /// A replay starts further back than was asked for, which is not shown unless it takes long.
+    pub fn hides_frames(&self, now: Duration) -> bool {
+        matches!(self.motion, Motion::Jumping { replayed_from: Some(start), .. } if now < start + 3 * MOST_LAG)
+    }
+
+    /// Whether the engine would use any time that drawing left it.
+    pub fn is_flat_out(&self) -> bool {
+        match &self.motion {
+            Motion::Playing(playing) => playing.target.is_some() || self.pace == Pace::Full,
+            motion => matches!(motion, Motion::Jumping { .. }),
+        }
+    }
+
+    pub fn task(&self) -> Option<Task> {
+        match self.motion {
+            Motion::Jumping { .. } => Some(Task::Jumping),
+            Motion::Skipping => Some(Task::SkippingToEnd),
+            _ => None,
+        }
+    }
+
+    /// A run goes on through an edit, as a new step to undo. A jump does not.
+    pub fn note_edit(&mut self) {
+        self.episode = None;
+        if !self.is_playing() {
+            self.motion = Motion::Paused;
+        }
+    }
+}
+
+impl Session {
+    pub(super) fn play(&mut self) {
+        if self.run.is_playing() {
+            return;
+        }
+        if self.world.population() == BigUint::ZERO && self.world.rule().background() == [false; 2] {
+            return self.notice("There are no live cells. Draw some first, or open a pattern.");
+        }
+        if self.scout.proof().and_then(|proof| proof.stop()).is_some_and(|stop| stop <= self.generation()) {
+            return self.notice("Nothing changes any more. Draw something, or go back to the start.");
+        }
+        if self.run.stops_at.as_ref().is_none_or(|end| end <= self.generation()) {
+            self.set_run_length(self.run.length.clone());
+        }
+        let (from, last_beat) = (self.generation().clone(), self.now());
+        self.set_out(Motion::Playing(Playing {
+            from,
+            last_beat,
+            target: None,
+            work: Duration::ZERO,
+            power: 0,
+        }));
+    }
+
+    /// Stops the world, or if that stands still, the tasks beside it.
+    pub(super) fn stop(&mut self) {
+        if !self.run.is_moving() {
+            self.errands.clear();
+        }
+        self.pause();
+    }
+
+    pub(super) fn pause(&mut self) {
+        self.run.motion = Motion::Paused;
+        self.screen.stand_still();
+    }
+
+    /// Pauses, and counts the length of a run from here.
+    pub(super) fn start_afresh(&mut self) {
+        self.pause();
+        self.run.episode = None;
+        self.set_run_length(self.run.length.clone());
+    }
+
+    pub(super) fn set_pace(&mut self, pace: Pace) {
+        self.run.pace = pace;
+        if let Motion::Playing(playing) = &mut self.run.motion {
+            (playing.target, playing.power) = (None, 0);
+        }
+    }
+
+    pub(super) fn set_run_length(&mut self, length: Option<BigUint>) {
+        self.run.stops_at = length.as_ref().map(|length| self.generation() + length);
+        self.run.length = length;
+    }
+
+    pub(super) fn step(&mut self, generations: &BigUint) -> Result<(), Refusal> {
+        let target = self.destination() + generations;
+        self.world.check_target(&target)?;
+        self.set_out(Motion::Jumping { target, replayed_from: None });
+        Ok(())
+    }
+
+    pub(super) fn step_back(&mut self, generations: &BigUint) -> Result<(), Refusal> {
+        let from = self.destination();
+        let target = (from - generations.min(from)).max(self.history.timeline().first).min(from.clone());
+        self.run.episode = None;
+        self.go_to(target, Episode::Run)
+    }
+
+    pub(super) fn scrub(&mut self, generation: BigUint) -> Result<(), Refusal> {
+        let timeline = self.history.timeline();
+        self.go_to(generation.clamp(timeline.first, timeline.last), Episode::Scrub)
+    }
+
+    pub(super) fn reset(&mut self) -> Result<(), Refusal> {
+        self.run.episode = None;
+        self.go_to(self.history.story.start().snapshot.generation.clone(), Episode::Run)?;
+        self.start_afresh();
+        Ok(())
+    }
+
+    pub(super) fn finish(&mut self) {
+        self.start_afresh();
+        let (generation, cells) = (grouped(self.generation()), counted(self.world.population(), "live cell"));
+        let verdict = self.verdict().map(|verdict| format!("\n{}", verdict.text)).unwrap_or_default();
+        self.events
+            .push(Event::Finished(format!("Finished at generation {generation} with {cells}.{verdict}")));
+    }
+
+    pub(super) fn skip_to_end(&mut self) {
+        self.set_out(Motion::Skipping);
+    }
+
+    /// The verdict, once the world has come to the generation that completes it.
+    pub(super) fn verdict(&self) -> Option<&Verdict> {
+        let proof = self.scout.proof()?;
+        (proof.end.generation <= *self.destination()).then_some(&proof.verdict)
+    }
+
+    /// Takes a slice of the step or jump that is due, and says how soon there is more to do.
+    pub(super) fn advance(&mut self) -> Option<Duration> {
+        let now = self.now();
+        let elapsed = now.saturating_sub(std::mem::replace(&mut self.run.paid_until, now));
+        if self.stroke.is_some() || !self.run.is_moving() {
+            return None;
+        }
+        self.scout.earn(elapsed);
+        let advanced = match &self.run.motion {
+            Motion::Jumping { target, replayed_from } => self.jump(&target.clone(), replayed_from.is_some()),
+            _ => self.keep_pace(now),
+        };
+        advanced.unwrap_or_else(|refusal| {
+            self.pause();
+            self.fail(&refusal);
+            None
+        })
+    }
+
+    /// Lets the scout work, and ends a run or a skip if it has found the end.
+    pub(super) fn seek_verdict(&mut self) -> Option<Duration> {
+        let is_skipping = matches!(self.run.motion, Motion::Skipping);
+        let pause = self.scout.work(self.world.generation(), is_skipping);
+        let (generation, proof) = (self.world.generation(), self.scout.proof());
+        let end = match (&self.run.motion, proof) {
+            (Motion::Skipping, Some(proof)) => (proof.end.generation > *generation).then_some(&proof.end),
+            (Motion::Skipping, None) => {
+                if self.scout.reach().is_some_and(|reach| reach < float(&(generation + LONGEST_SKIP))) {
+                    return pause;
+                }
+                self.notice(format!(
+                    "It was not seen to settle within {}.",
+                    counted(LONGEST_SKIP, "generation")
+                ));
+                None
+            }
+            // If the proof came late, the run has gone past the end and is taken back.
+            (Motion::Playing(playing), Some(proof))
+                if proof.stop().is_some_and(|stop| stop <= generation) =>
+            {
+                (&playing.from..generation).contains(&&proof.end.generation).then_some(&proof.end)
+            }
+            _ => return pause,
+        };
+        let end = end.map(|end| Mark::new(end.clone(), 0));
+        self.pause();
+        match end.map(|end| self.world_in(&end).map(|world| (world, end))) {
+            Some(Ok((world, end))) => {
+                self.begin(Episode::Run);
+                self.history.branch(self.world.generation());
+                self.history.end_at(end.clone());
+                self.enter(world, end);
+            }
+            Some(Err(refusal)) => self.fail(&refusal),
+            None => {}
+        }
+        None
+    }
+
+    /// Records the population for the graph and for the scout.
+    pub(super) fn count(&mut self) {
+        let sample = [float(self.generation()), float(&self.world.population())];
+        self.history.populations.add(sample);
+        self.scout.observe(sample);
+    }
+
+    /// Where the world is, or is jumping to.
+    fn destination(&self) -> &BigUint {
+        if let Motion::Jumping { target, .. } = &self.run.motion { target } else { self.generation() }
+    }
+
+    fn set_out(&mut self, motion: Motion) {
+        (self.run.motion, self.run.episode, self.run.paid_until) = (motion, None, self.now());
+    }
+
+    fn begin(&mut self, episode: Episode) {
+        if self.run.episode.replace(episode) != Some(episode) {
+            self.remember();
+        }
+    }
+
+    fn go_to(&mut self, target: BigUint, episode: Episode) -> Result<(), Refusal> {
+        let mark = self.history.mark_before(&target).clone();
+        let is_on_the_way = (&mark.snapshot.generation..=&target).contains(&self.generation());
+        let world = if is_on_the_way { None } else { Some(self.world_in(&mark)?) };
+        self.pause();
+        if target != *self.generation() {
+            self.begin(episode);
+        }
+        if let Some(world) = world {
+            self.enter(world, mark);
+        }
+        if target != *self.generation() {
+            self.run.motion = Motion::Jumping { target, replayed_from: Some(self.now()) };
+        }
+        Ok(())
+    }
+
+    fn jump(&mut self, target: &BigUint, is_replay: bool) -> Result<Option<Duration>, Refusal> {
+        if self.take_slice(target, is_replay)?.0 == Progress::Reached {
+            self.pause();
+        }
+        Ok(Some(Duration::ZERO))
+    }
+
+    fn keep_pace(&mut self, now: Duration) -> Result<Option<Duration>, Refusal> {
+        let Run { pace, motion: Motion::Playing(playing), stops_at, .. } = &mut self.run else {
+            return Ok(None);
+        };
+        let pace = *pace;
+        let target = match playing.target.take() {
+            Some(target) => target,
+            None => {
+                let due = playing.last_beat.saturating_add(if let Pace::Every(delay) = pace {
+                    delay
+                } else {
+                    FRAME
+                });
+                if now < due {
+                    return Ok(Some(due - now));
+                }
+                (playing.last_beat, playing.work) =
+                    (if now - due > MOST_LAG { now } else { due }, Duration::ZERO);
+                self.world.generation()
+                    + if pace == Pace::Full { Pace::Steps(playing.power) } else { pace }.step()
+            }
+        };
+        let stops = [stops_at.as_ref(), self.scout.proof().and_then(|proof| proof.stop())];
+        let target = stops.into_iter().flatten().fold(&target, Ord::min).clone();
+        let (progress, work) = self.take_slice(&target, false)?;
+        if let Motion::Playing(playing) = &mut self.run.motion {
+            playing.work += work;
+            playing.power += u32::from(progress == Progress::Reached && playing.work < FRAME);
+            playing.target = (progress == Progress::BudgetSpent).then_some(target);
+        }
+        if progress == Progress::Reached && matches!(pace, Pace::Every(delay) if delay >= FRAME) {
+            self.count();
+        }
+        if self.run.stops_at.as_ref().is_some_and(|end| end <= self.generation()) {
+            // The world may have died on the way, unnoticed as yet.
+            self.seek_verdict();
+            self.pause();
+        }
+        Ok(Some(Duration::ZERO))
+    }
+
+    /// Goes toward a generation for one slice, and returns the time that it counts for.
+    fn take_slice(&mut self, target: &BigUint, is_replay: bool) -> Result<(Progress, Duration), Refusal> {
+        if target <= self.generation() {
+            return Ok((Progress::Reached, Duration::ZERO));
+        }
+        if !is_replay {
+            self.begin(Episode::Run);
+            self.history.branch(self.world.generation());
+        }
+        let (before, start) = (self.generation().clone(), self.now());
+        let allowed = SLICE.div_f64(self.run.slowness.max(1.0)).as_millis().max(1) as u64;
+        let progress = self.world.advance(target, Budget::milliseconds(allowed));
+        let mut work = self.now().saturating_sub(start);
+        if progress == Ok(Progress::BudgetSpent) {
+            let slowness = (work.as_secs_f64() * 1000.0 / allowed as f64).min(16.0);
+            self.run.slowness += (slowness - self.run.slowness) / 4.0;
+            work = work.max(Duration::from_millis(allowed));
+        }
+        self.run.unsaved_work += work;
+        if *self.generation() != before {
+            self.state = None;
+            self.history.visit(self.world.generation());
+            self.screen.is_behind = true;
+            self.checkpoint_if_due();
+        }
+        Ok((progress?, work))
+    }
+
+    /// Checkpoints take a small share of the run, and on most worlds keep a replay to a tenth of a second.
+    fn checkpoint_if_due(&mut self) {
+        if self.run.unsaved_work >= MOST_LAG.max(32 * self.run.checkpoint_cost) {
+            let (start, state) = (self.now(), self.state());
+            self.history.checkpoint(state);
+            (self.run.unsaved_work, self.run.checkpoint_cost) =
+                (Duration::ZERO, self.now().saturating_sub(start));
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Strokes, selections and the clipboard.
+
+use lifelab_core::{Rule, format::Turn};
+use lifelab_session::{Notes, RuleChoice};
+
+use super::*;
+
+fn place(x: i64, y: i64) -> Command {
+    Command::Place { at: Point::new(x, y), stays_afloat: false }
+}
+
+#[test]
+fn a_click_toggles_and_a_drag_goes_on_as_it_began() {
+    for setting in [Setting::default(), grid(20, Edges::Dead), rule("B0123478/S01234678:T20,20")] {
+        let mut lab = Lab::empty(setting);
+        lab.obey(Command::Clear(None));
+        lab.draw(Ink::Toggle(1), &[(2, 0)]);
+        lab.draw(Ink::Toggle(1), &[(0, 0), (4, 0)]);
+        assert_eq!(lab.population(), 5);
+        lab.draw(Ink::Toggle(1), &[(1, 0), (3, 0), (3, 5)]);
+        assert_eq!((lab.cells(), lab.population()), (vec![(0, 0, 1), (4, 0, 1)], 2));
+    }
+}
+
+#[test]
+fn a_stroke_is_unbroken_on_every_lattice() {
+    for text in ["B3/S23", "B2/S34H", "B1/S12LE"] {
+        let (mut lab, parsed) = (Lab::empty(rule(text)), text.parse::<Rule>().unwrap());
+        for end in [(9, 0), (0, 7), (1, -8), (-7, -7), (8, -5), (-3, 9), (0, -1), (0, 1)] {
+            lab.obey(Command::Clear(None));
+            lab.draw(Ink::State(1), &[(0, 0), end]);
+            let cells: Vec<_> = lab.cells().into_iter().map(|(x, y, _)| (x, y)).collect();
+            let mut reached = vec![(0, 0)];
+            for index in 0..cells.len() {
+                let (x, y) = *reached.get(index).unwrap_or_else(|| panic!("{text} to {end:?}: {cells:?}"));
+                let flip = if text.ends_with('E') && (x + y) % 2 != 0 { -1 } else { 1 };
+                for neighbour in parsed.neighbours().cells() {
+                    let cell = (x + neighbour.dx, y + neighbour.dy * flip);
+                    reached.extend(Some(cell).filter(|cell| cells.contains(cell) && !reached.contains(cell)));
+                }
+            }
+            assert!(reached.contains(&end) && cells.len() <= 20, "{text} to {end:?}: {cells:?}");
+        }
+    }
+}
+
+#[test]
+fn strokes_keep_to_the_grid_the_states_and_a_length() {
+    let mut lab = Lab::empty(rule("WireWorld:P4,4"));
+    lab.draw(Ink::State(3), &[(-9, 1), (9, 1)]);
+    assert_eq!(lab.cells(), [-2, -1, 0, 1].map(|x| (x, 1, 3)));
+    lab.refusal(Command::PenDown(Point::default(), Ink::State(4)));
+    lab.obey(Command::PenDown(Point::new(9, 9), Ink::State(1)));
+    assert!(matches!(&lab.send(Command::PenTo(Point::new(1i64 << 60, 0)))[..], [Event::Failed(_)]));
+}
+
+#[test]
+fn a_run_waits_for_the_pen_and_goes_on_with_the_new_cells() {
+    let mut lab = Lab::of("glider");
+    lab.obey(Command::Play);
+    lab.wait(400);
+    lab.obey(Command::PenDown(Point::new(30, 0), Ink::Toggle(1)));
+    lab.wait(1000);
+    lab.obey(Command::PenTo(Point::new(32, 0)));
+    assert_eq!(lab.generation(), 4);
+    lab.obey(Command::PenUp);
+    lab.wait(1000);
+    assert_eq!((lab.generation(), lab.population(), lab.status().is_playing), (15, 8, true));
+}
+
+#[test]
+fn a_selection_is_filled_cut_and_pasted_back() {
+    let mut lab = Lab::empty(grid(20, Edges::Wrap));
+    lab.obey(Command::Fill(area(5, 5, 50, 50), fill(25)));
+    assert_eq!(lab.frame().bounds, Some(area(5, 5, 5, 5)));
+    lab.obey(Command::ClearOutside(area(5, 5, 3, 5)));
+    let cells = lab.cells();
+    let text = lab.clipboard(Command::Cut(Some(area(0, 0, 8, 7))));
+    assert_eq!((text.as_str(), lab.population()), ("x = 3, y = 2, rule = B3/S23\n3o$3o!\n", 9));
+    lab.obey(Command::Paste(Source::Text(text)));
+    assert!(lab.refusal(place(9, 9)).contains("off the grid"));
+    lab.obey(place(6, 6));
+    assert_eq!((lab.cells(), lab.client.floating()), (cells, None));
+}
+
+#[test]
+fn what_floats_turns_and_lands_as_it_is_shown() {
+    let mut lab = Lab::empty(Setting::default());
+    lab.obey(Command::Paste(Source::Text("OOO\nO..".into())));
+    lab.obey(Command::TurnPaste(Turn::Rotate(90)));
+    assert_eq!(lab.client.floating().unwrap().cells, [(-1, -1, 1), (0, -1, 1), (0, 0, 1), (0, 1, 1)]);
+    lab.obey(Command::TurnPaste(Turn::FlipTopBottom));
+    lab.obey(Command::Place { at: Point::new(10, 10), stays_afloat: true });
+    assert_eq!(lab.snapshot().pattern, live(&[(10, 9), (10, 10), (10, 11), (9, 11)]));
+    lab.obey(place(20, 10));
+    assert_eq!(lab.population(), 8);
+
+    lab.obey(Command::Lift(area(15, 0, 10, 20)));
+    lab.obey(place(40, 10));
+    assert_eq!((lab.population(), lab.frame().bounds.clone()), (8, Some(area(9, 9, 32, 3))));
+}
+
+#[test]
+fn pasted_triangles_point_as_they_did() {
+    for setting in [rule("B456/S34L"), rule("B456/S34L:T42,40")] {
+        let mut lab = Lab::empty(setting);
+        lab.obey(Command::Fill(area(-3, -2, 5, 4), fill(12)));
+        let (text, start) = (lab.clipboard(Command::Copy(None)), lab.snapshot());
+        for x in [0, 1] {
+            lab.obey(Command::Clear(None));
+            lab.obey(Command::Paste(Source::Text(text.clone())));
+            lab.obey(place(x, 0));
+            let corner = |state: &Snapshot| state.pattern.bounding_box().unwrap().corner;
+            assert_eq!(corner(&lab.snapshot()).is_odd(), corner(&start).is_odd());
+        }
+    }
+}
+
+#[test]
+fn a_paste_in_another_rule_is_adopted_when_empty_and_otherwise_asked_about() {
+    let replicator = || Command::Paste(Source::Text("x = 3, y = 1, rule = B36/S23\n3o!".into()));
+    let mut lab = Lab::empty(Setting::default());
+    lab.obey(replicator());
+    assert_eq!(lab.client.subject().rule.to_string(), "B36/S23");
+
+    for (choice, expected) in [(RuleChoice::Keep, "B3/S23"), (RuleChoice::Adopt, "B36/S23")] {
+        let mut lab = Lab::of("glider");
+        assert!(
+            matches!(&lab.obey(replicator())[..], [Event::RuleQuestion(ask)] if ask.pasted.contains("HighLife"))
+        );
+        assert_eq!(lab.client.floating(), None);
+        lab.obey(Command::Answer(choice));
+        lab.obey(place(30, 30));
+        assert_eq!((lab.client.subject().rule.to_string().as_str(), lab.population()), (expected, 8));
+    }
+
+    let mut lab = Lab::empty(rule("LifeHistory"));
+    assert!(lab.obey(Command::Paste(Source::Library("glider".into()))).is_empty());
+    lab.refusal(Command::Paste(Source::Text("Dear all, see you on Friday".into())));
+}
+
+#[test]
+fn a_forum_post_has_the_notes_and_stays_within_its_tags() {
+    let mut lab = Lab::of("blinker");
+    let notes = Notes { name: Some("Mine".into()), author: None, comments: vec!["[/CODE] [b]".into()] };
+    lab.obey(Command::Describe(notes));
+    let expected = "[code]\n#N Mine\n#C [ /CODE] [b]\nx = 3, y = 1, rule = B3/S23\n3o!\n[/code]\n";
+    assert_eq!(lab.clipboard(Command::CopyForForum(None)), expected);
+}
+
+#[test]
+fn a_selection_is_identified_alone() {
+    let mut lab = Lab::of("pulsar");
+    lab.obey(Command::Paste(Source::Library("glider".into())));
+    lab.obey(place(40, 40));
+    let events = lab.obey(Command::Identify(Some(area(35, 35, 10, 10))));
+    assert!(matches!(&events[..], [Event::Identified(text)] if text.contains("c/4 diagonal")), "{events:?}");
+    lab.refusal(Command::Identify(Some(area(99, 99, 5, 5))));
+}

@@ -1,0 +1,99 @@
+//! Opening patterns, and changing the rule and the grid.
+
+use super::*;
+
+fn file(name: &str, text: &str) -> Source {
+    Source::File { path: name.into(), bytes: text.into() }
+}
+
+#[test]
+fn a_pattern_opens_paused_and_in_view() {
+    let mut lab = Lab::of("glider");
+    lab.obey(Command::Play);
+    lab.obey(Command::Open(
+        file("far.rle", "#CXRLE Pos=5000,-900 Gen=7\nx = 3, y = 1\n3o!"),
+        Setting::default(),
+    ));
+    assert!(!lab.status().is_playing && !lab.status().has_unsaved_work);
+    assert_eq!((lab.generation(), lab.population()), (7, 3));
+    assert_eq!(lab.client.view.camera.cell_at([32.0, 24.0]), Point::new(5001, -900));
+    assert_eq!(lab.client.subject().notes.name.as_deref(), Some("far"));
+    assert_eq!(lab.frame().pixels.len(), 64 * 48 * 4);
+}
+
+#[test]
+fn a_random_fill_has_its_count_and_seed() {
+    let mut lab = Lab::new();
+    lab.obey(Command::Open(Source::Random(fill(50)), Setting::default()));
+    assert_eq!((lab.population(), lab.client.subject().seed), (50, Some(7)));
+    assert_eq!(lab.client.subject().space.to_string(), ":T12,12");
+}
+
+#[test]
+fn what_cannot_be_opened_changes_nothing() {
+    let mut lab = Lab::of("acorn");
+    lab.obey(Command::Play);
+    let message =
+        lab.refusal(Command::Open(file("bad.rle", "x = 3, y = 3, rule = Lief\nooo!"), Setting::default()));
+    assert!(message.starts_with("bad.rle: ") && message.contains("Lief"), "{message}");
+    assert!(
+        lab.refusal(Command::Open(Source::Library("nonesuch".into()), Setting::default()))
+            .contains("nonesuch")
+    );
+    let message = lab.refusal(Command::Open(file("wide.txt", &"O".repeat(70)), grid(68, Edges::Dead)));
+    assert!(message.contains("70×1") && message.contains("68×68"), "{message}");
+    lab.refusal(Command::Open(Source::Random(fill(145)), Setting::default()));
+}
+
+#[test]
+fn rule_lattice_edges_and_size_change_under_the_cells() {
+    let mut lab = Lab::of("acorn");
+    let cells = lab.cells();
+    let only_size = Setting { size: Some((41, 30)), ..Setting::default() };
+    let changes = [
+        (rule("HighLife"), "B36/S23"),
+        (grid(40, Edges::Dead), "B36/S23:P40,40"),
+        (only_size, "B36/S23:P41,30"),
+        (rule("B2/S34H"), "B2/S34H:P41,30"),
+        (grid(40, Edges::Wrap), "B2/S34H:T40,40"),
+        (rule("B0123478/S01234678"), "B0123478/S01234678:T40,40"),
+        (rule("B3/S23:K20*,20"), "B3/S23:K20*,20"),
+        (grid(40, Edges::Infinite), "B3/S23"),
+    ];
+    for (setting, expected) in changes {
+        lab.obey(Command::Change(setting));
+        let subject = lab.client.subject();
+        assert_eq!(format!("{}{}", subject.rule, subject.space), expected);
+        assert_eq!(lab.cells(), cells, "{expected}");
+    }
+    assert!(!lab.status().has_unsaved_work);
+    assert!(lab.refusal(Command::Change(grid(5, Edges::Wrap))).contains("7×3"));
+    lab.refusal(Command::Change(rule("B9/S")));
+}
+
+#[test]
+fn cells_beyond_a_new_grid_are_brought_onto_it() {
+    let mut lab = Lab::of("glider");
+    lab.step(400);
+    lab.obey(Command::Change(grid(10, Edges::Wrap)));
+    assert_eq!((lab.generation(), lab.population()), (400, 5));
+}
+
+#[test]
+fn states_that_a_rule_lacks_stay_as_cells() {
+    let mut lab = Lab::empty(rule("WireWorld"));
+    lab.draw(Ink::State(3), &[(0, 0), (1, 0)]);
+    assert!(matches!(&lab.obey(Command::Change(rule("Life")))[..], [Event::Notice(_)]));
+    assert_eq!(lab.cells(), [(0, 0, 1), (1, 0, 1)]);
+}
+
+#[test]
+fn a_rule_file_reaches_the_interface_and_survives_a_change_of_grid() {
+    let text = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
+    let mut lab = Lab::empty(rule(text));
+    assert_eq!(lab.client.subject().rule.states(), 3);
+    lab.obey(Command::Change(rule("Fade:T9,9")));
+    lab.draw(Ink::Toggle(1), &[(0, 0)]);
+    lab.step(1);
+    assert_eq!(lab.cells(), [(0, 0, 2)]);
+}
