@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 pub mod analysis;
+pub mod cluster;
 mod engine;
 pub mod format;
 mod geometry;

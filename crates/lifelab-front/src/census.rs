@@ -1,7 +1,14 @@
-//! The report of a census, for programs.
+//! The report of a census for programs, and its gallery.
 
-use lifelab_core::analysis::census::{Census, Fate, Plan};
+use lifelab_core::{
+    Snapshot,
+    analysis::census::{Census, Fate, Plan, Row},
+    format::{self, ReadOptions, apgcode},
+    plot::{Exhibit, Figure, Gallery},
+};
 use serde_json::{Value, json};
+
+use crate::wording::{self, counted, grouped};
 
 /// How many of the longest-lived soups a report names.
 pub const LONGEST_LIVED: usize = 5;
@@ -27,4 +34,43 @@ pub fn json_report(census: &Census, is_complete: bool, seconds: f64) -> Value {
         "longest_lived": longest.map(|(soup, lifespan)| json!({"soup": soup, "lifespan": lifespan})).collect::<Value>(),
         "search_seconds": seconds,
     })
+}
+
+/// The most objects in a gallery.
+const MOST_SHOWN: usize = 96;
+
+/// The objects, commonest first. Of a long list, the commonest and the rarest.
+pub fn figure(census: &Census) -> Figure {
+    let (Plan { rule, seed, size: (width, height), symmetry }, mut rows) = (census.plan(), census.objects());
+    let mut note = "Each object is drawn to its own scale.".to_owned();
+    if rows.len() > MOST_SHOWN {
+        let hidden = rows.drain(MOST_SHOWN - 32..rows.len() - 32).count();
+        note += &format!(
+            " The last four rows are the rarest; the {} before them are left out.",
+            counted(hidden, "kind")
+        );
+    }
+    let options = ReadOptions { rule: Some(rule.clone()), ..ReadOptions::default() };
+    let exhibit = |row: &Row<'_>| {
+        let pattern =
+            apgcode::is_apgcode(row.apgcode).then(|| format::read(row.apgcode.as_bytes(), &options).ok());
+        let cells = pattern.flatten().map(|read| Snapshot { rule: rule.clone(), ..read.snapshot });
+        let lines = [
+            row.name.unwrap_or(row.apgcode).to_owned(),
+            format!("{} found", grouped(row.count)),
+            format!("first in soup {}", row.soup),
+        ];
+        Exhibit { pictures: cells.into_iter().collect(), lines: lines.into() }
+    };
+    let gallery = Gallery {
+        title: format!("What {} left", counted(census.searched(), "soup")),
+        subtitle: format!(
+            "{}; {width}×{height} at 50%, symmetry {}; seed {seed}",
+            wording::rule(rule),
+            symmetry.name()
+        ),
+        exhibits: rows.iter().map(exhibit).collect(),
+        note: if rows.is_empty() { "There were no objects to count.".to_owned() } else { note },
+    };
+    gallery.figure()
 }

@@ -1,4 +1,4 @@
-//! What a search of rules gathers, and its report for programs.
+//! What a search of rules gathers, its report for programs, and its contact sheet.
 
 use std::{
     collections::HashSet,
@@ -6,14 +6,19 @@ use std::{
 };
 
 use lifelab_core::{
-    Lattice, Options,
+    Lattice, Options, Snapshot, World,
     analysis::{
         Object,
         explore::{Candidate, Class, Exploration, rank},
     },
-    rule::{CountedRule, NAMED_RULES},
+    pattern::{Amount, Fill},
+    plot::{Exhibit, Figure, Gallery},
+    rule::{CountedRule, NAMED_RULES, RuleSpec},
+    start::Overrides,
 };
 use serde_json::{Map, Value, json};
+
+use crate::wording::{self, counted};
 
 static NAMED: LazyLock<HashSet<CountedRule>> = LazyLock::new(|| {
     NAMED_RULES.iter().filter_map(|named| CountedRule::of(&named.rule.parse().ok()?)).collect()
@@ -113,4 +118,55 @@ pub fn json(exploration: &Exploration, findings: &Findings, top: usize) -> Value
         "interrupted": findings.is_interrupted,
         "first_pass_seconds": findings.first_pass_seconds,
     })
+}
+
+/// The most rules on a contact sheet.
+const MOST_SHOWN: usize = 100;
+
+/// The side of the torus that shows what a rule makes of a soup, and how long it runs.
+const SOUP_SIDE: u64 = 48;
+const SOUP_GENERATIONS: u64 = 100;
+
+/// A contact sheet of the `top` rules: what each makes of the same soup, beside its commonest find.
+pub fn figure(exploration: &Exploration, findings: &Findings, top: usize) -> Figure {
+    let fill = Fill { amount: Amount::Count(SOUP_SIDE * SOUP_SIDE * 35 / 100), seed: exploration.seed };
+    let exhibit = |(rank, candidate): (usize, &Candidate)| {
+        let rule = candidate.rule.rule();
+        let spec = RuleSpec { rule: rule.clone(), space: None, warning: None };
+        let start =
+            Overrides { rule: Some(spec), size: Some((SOUP_SIDE, SOUP_SIDE)), edges: None }.fill(fill, None);
+        let mut world =
+            World::new(start.expect("a soup fits").snapshot, Options::default()).expect("a soup can run");
+        world.step(SOUP_GENERATIONS).expect("a soup can run");
+
+        let find = candidate.spaceships().chain(candidate.oscillators()).next();
+        let cells = find.map(|find| Snapshot { rule: rule.clone(), ..Snapshot::new(find.pattern.clone()) });
+        let finds = match candidate.finds {
+            Some(_) => format!(
+                "{}, {}",
+                counted(candidate.spaceships().count(), "spaceship"),
+                counted(candidate.oscillators().count(), "oscillator")
+            ),
+            None => format!("{}, not searched", candidate.measures.class().name()),
+        };
+        let code = find.map(|find| find.apgcode.clone());
+        Exhibit {
+            pictures: [world.snapshot()].into_iter().chain(cells).collect(),
+            lines: [format!("{rank}. {}", wording::rule(&rule)), finds].into_iter().chain(code).collect(),
+        }
+    };
+    let gallery = Gallery {
+        title: format!("The best of {}", counted(findings.classes.iter().sum::<u64>(), "rule")),
+        subtitle: format!(
+            "Birth/survival rules for {} cells; seed {}",
+            exploration.lattice.name(),
+            exploration.seed
+        ),
+        exhibits: (1..).zip(&findings.ranking).take(top.min(MOST_SHOWN)).map(exhibit).collect(),
+        note: format!(
+            "Each rule is shown with the same 35% soup on a {SOUP_SIDE}×{SOUP_SIDE} torus after {SOUP_GENERATIONS} \
+             generations, and with its commonest spaceship, or else oscillator, if any was found."
+        ),
+    };
+    gallery.figure()
 }

@@ -14,26 +14,27 @@ use lifelab_core::{
     format::Document,
     rule::RuleSpec,
 };
-use lifelab_front::census::{LONGEST_LIVED, json_report};
+use lifelab_front::census::{LONGEST_LIVED, figure, json_report};
 
 use crate::{
     Failure, columns, counter, interrupt,
     machine_options::{Resources, named},
     numbers,
     output::{self, Outputs},
+    plots::Plots,
+    ranks,
     rule_options::RuleOptions,
     start_options::draw_seed,
     terminal,
     wording::{self, counted, field, grouped},
 };
 
-/// Between two looks at the bar and at Ctrl-C, and between two checkpoints.
-const SLICE: Duration = Duration::from_millis(200);
+/// Between two checkpoints.
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 
 const EXAMPLES: &str = "\
 Examples:
-  lifelab census --soups 1e6
+  lifelab census --soups 1e6 --plot objects.png
   lifelab census --rule HighLife --symmetry D4_+1 --seed 7
   lifelab census --soups 1e9 --checkpoint night.census    the same line goes on after a stop or a kill
   lifelab census --seed 7 --soup 1234 | lifelab run -     one of the soups that a table names";
@@ -64,8 +65,12 @@ pub struct CensusCommand {
 
     /// Search nothing, but print the soup of this number as RLE
     #[arg(long, value_name = "N", value_parser = numbers::word, requires = "seed")]
-    #[arg(conflicts_with_all = ["soups", "checkpoint", "json"], allow_negative_numbers = true)]
+    #[arg(conflicts_with_all = ["soups", "checkpoint", "plot", "json"], allow_negative_numbers = true)]
     soup: Option<u64>,
+
+    /// Draw a gallery of the objects, as .png or .svg. May be repeated
+    #[arg(long, value_name = "FILE")]
+    plot: Vec<PathBuf>,
 
     /// Print the report as one JSON object
     #[arg(long)]
@@ -83,12 +88,18 @@ pub struct CensusCommand {
 }
 
 impl CensusCommand {
+    pub fn claim(&self) -> Result<Options, Failure> {
+        Ok(Options { isa: self.instruction_set, cluster: ranks::cluster(), ..self.resources.claim()? })
+    }
+
     pub fn execute(self) -> Result<(), Failure> {
         let mut census = self.open()?;
         if let Some(number) = self.soup {
             let document = Document { snapshot: census.soup(number), ..Document::default() };
             return Outputs::check(&["-".into()], None)?.save(&document);
         }
+        let plots = Plots::check(&self.plot)?;
+        plots.keep_clear_of("--checkpoint", &self.checkpoint)?;
         interrupt::flag();
         self.save(&census)?;
         if !self.json {
@@ -97,13 +108,15 @@ impl CensusCommand {
         let (before, clock) = (census.searched(), Instant::now());
         self.search(&mut census);
         let (seconds, saved) = (clock.elapsed().as_secs_f64(), self.save(&census));
+        // An older gallery is not replaced by one of no soups.
+        let plotted = if census.searched() > 0 { plots.save(|| figure(&census)) } else { Ok(()) };
         let is_complete = census.searched() == self.soups;
         if self.json {
             terminal::print_json(&json_report(&census, is_complete, seconds))?;
         } else {
             terminal::print(&report(&census, is_complete, census.searched() - before, seconds))?;
         }
-        saved?;
+        saved.and(plotted)?;
         if is_complete { Ok(()) } else { Err(Failure::interrupted()) }
     }
 
@@ -121,8 +134,7 @@ impl CensusCommand {
         let saved = self.checkpoint.as_deref().map(read).transpose()?.flatten();
         let seed = self.seed.or_else(|| Census::seed_of(saved.as_ref()?)).map_or_else(draw_seed, Ok)?;
         let plan = Plan { rule, seed, size: self.size, symmetry: self.symmetry };
-        let options = Options { isa: self.instruction_set, ..self.resources.claim()? };
-        let mut census = Census::new(plan, options).map_err(Failure::usage)?;
+        let mut census = Census::new(plan, self.claim()?).map_err(Failure::usage)?;
         if let Some((path, saved)) = self.checkpoint.as_deref().zip(saved) {
             let name = terminal::name_of(path);
             census.resume(&saved).map_err(|error| {
@@ -146,12 +158,9 @@ impl CensusCommand {
 
     fn search(&self, census: &mut Census) {
         counter::counting(self.soups - census.searched(), "soups", |bar| {
-            let (mut batch, mut last_save) = (1, Instant::now());
-            while census.searched() < self.soups && !interrupt::is_requested() {
-                let (count, clock) = (batch.min(self.soups - census.searched()), Instant::now());
-                census.search(count);
-                bar.inc(count);
-                batch = if clock.elapsed() < SLICE { 2 * batch } else { batch.div_ceil(2) };
+            let (before, mut last_save) = (census.searched(), Instant::now());
+            census.search_until(self.soups, interrupt::flag(), |census| {
+                bar.set_position(census.searched() - before);
                 if last_save.elapsed() >= SAVE_EVERY {
                     // The work is still in memory, and a later attempt may succeed.
                     if let Err(failure) = self.save(census) {
@@ -159,7 +168,7 @@ impl CensusCommand {
                     }
                     last_save = Instant::now();
                 }
-            }
+            });
         });
     }
 

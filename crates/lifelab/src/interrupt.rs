@@ -1,30 +1,41 @@
 //! Ctrl-C.
 
 use std::{
-    process,
+    mem, process,
     sync::{
-        Once,
+        Arc, LazyLock, Once,
         atomic::{AtomicBool, Ordering},
     },
 };
 
 use crate::{failure, terminal};
 
+/// The flag that asks work to stop. Signals set it only once [`flag`] has been called.
+pub static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
 /// The flag that asks work to stop. From the first call on, one Ctrl-C only sets it; a second ends the process.
 pub fn flag() -> &'static AtomicBool {
-    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
     static LISTENING: Once = Once::new();
     LISTENING.call_once(|| {
-        let handled = ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+        // The flag cannot count for this: another rank may have set it, after the same Ctrl-C.
+        let mut is_second = false;
+        let handled = ctrlc::set_handler(move || {
+            if mem::replace(&mut is_second, true) {
                 process::exit(failure::INTERRUPTED.into());
             }
+            REQUESTED.store(true, Ordering::Relaxed);
         });
         if let Err(error) = handled {
             terminal::warn(format!("Ctrl-C will end this run without saving it: {error}"));
         }
+        // That is how mpirun passes Ctrl-C on, and how Slurm says that time is up.
+        #[cfg(feature = "mpi")]
+        if crate::ranks::cluster().is_some() {
+            signal_hook::flag::register(signal_hook::consts::SIGTERM, REQUESTED.clone())
+                .expect("it may be caught");
+        }
     });
-    &INTERRUPTED
+    &REQUESTED
 }
 
 /// Whether the flag is set.

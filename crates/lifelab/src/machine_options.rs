@@ -9,13 +9,13 @@ use clap::{
 use lifelab_core::{EngineKind, Isa, Options};
 use lifelab_front::machine;
 
-use crate::{Failure, numbers};
+use crate::{Failure, numbers, ranks};
 
 /// What every command that holds cells may use.
 #[derive(Args)]
 #[command(next_help_heading = "Machine")]
 pub struct Resources {
-    /// The most threads to use [default: one for each core]
+    /// The most threads to use [default: one for each core; under MPI, one for each rank]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
 
@@ -27,12 +27,13 @@ pub struct Resources {
 impl Resources {
     /// Limits the threads of this process, and returns the options for its worlds. Call it once.
     pub fn claim(&self) -> Result<Options, Failure> {
-        let threads = self.threads.map(machine::threads);
+        let threads = self.threads.map(machine::threads).or(ranks::cluster().map(|_| 1));
         if let Some(threads) = threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
             if threads == 1 { pool.use_current_thread() } else { pool }.build_global()?;
         }
-        Ok(Options { threads, memory: self.memory.or_else(machine::default_memory), ..Options::default() })
+        let memory = self.memory.or_else(|| Some(machine::default_memory()? / ranks::neighbours()));
+        Ok(Options { threads, memory, ..Options::default() })
     }
 }
 

@@ -16,6 +16,7 @@ mod machine_options;
 mod output;
 mod picture_options;
 mod plots;
+mod ranks;
 mod read_options;
 mod rule;
 mod rule_options;
@@ -26,6 +27,7 @@ mod terminal;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use lifelab_core::Options;
 use lifelab_front::{numbers, wording};
 
 use failure::Failure;
@@ -60,6 +62,21 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    ranks::run_once(execute, claim)
+}
+
+/// How a rank that helps with the command may use its machine.
+fn claim() -> Result<Options, Failure> {
+    match Arguments::try_parse().map_err(|error| Failure::from_clap(&error))?.command {
+        Some(Command::Run(command)) => command.machine.claim(),
+        Some(Command::Batch(command)) => command.machine.claim(),
+        Some(Command::Census(command)) => command.claim(),
+        Some(Command::Explore(command)) => command.claim(),
+        _ => Err(Failure::usage("every rank must be given the same command")),
+    }
+}
+
+fn execute() -> ExitCode {
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         // The message quotes what was typed.

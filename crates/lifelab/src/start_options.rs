@@ -7,6 +7,7 @@ use std::{
 
 use clap::Args;
 use lifelab_core::{
+    Snapshot,
     format::{self, Document},
     pattern::{Amount, Fill, FillError},
     start::{DEFAULT_AMOUNT, Edges, Overrides, StartError},
@@ -73,13 +74,24 @@ impl StartOptions {
 
     /// Reads or makes the start in at most `memory` bytes, and prints its warnings.
     pub fn load(&self, memory: Option<u64>) -> Result<Start, Failure> {
+        self.load_unless(memory, |_, _| false)
+    }
+
+    /// As [`Self::load`], but without the cells of a random fill that `is_left_out`, given the bare grid.
+    pub fn load_unless(
+        &self,
+        memory: Option<u64>,
+        is_left_out: impl FnOnce(&Snapshot, Fill) -> bool,
+    ) -> Result<Start, Failure> {
         let rule_sources = with_own_folder(self.rule.sources(), self.start.as_deref());
         let mut overrides =
             Overrides { rule: self.rule.spec(&rule_sources)?, size: self.size, edges: self.edges };
         let Some(path) = &self.start else {
             let seed = self.seed.map_or_else(draw_seed, Ok)?;
             let fill = Fill { amount: self.random.unwrap_or(DEFAULT_AMOUNT), seed };
-            let document = overrides.fill(fill, memory).map_err(explain)?;
+            let make = |fill| overrides.fill(fill, memory).map_err(explain);
+            let bare = make(Fill { amount: Amount::Count(0), seed })?;
+            let document = if is_left_out(&bare.snapshot, fill) { bare } else { make(fill)? };
             return Ok(Start { document, origin: Origin::Random(fill) });
         };
         if self.random.is_some() || self.seed.is_some() {

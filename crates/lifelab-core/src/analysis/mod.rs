@@ -5,7 +5,6 @@ pub mod census;
 pub mod explore;
 mod growth;
 mod identify;
-mod in_order;
 mod measures;
 mod names;
 mod objects;

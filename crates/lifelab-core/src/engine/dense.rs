@@ -5,6 +5,8 @@
 //! A band then takes many generations on its own, spoiling one more reach of its halo with each, before the
 //! halos are exchanged. Main memory is crossed, and threads meet, once a round and not once a generation.
 //!
+//! The bands may be only some of a grid's. The outermost then exchange halos with other ranks of a cluster.
+//!
 //! Only a torus and a dead-edged grid are cut. The other topologies join each row to a distant one, or
 //! mirror it, so they stay in one band whose edges are filled before every generation.
 
@@ -16,13 +18,16 @@ use lifelab_kernel::{Isa, Program, sheet::Sheet};
 use super::{FlatEngine, OutOfMemory, Setting, View, Visitor, Workers};
 use crate::{
     Budget, Pattern, Point, Space,
+    cluster::Neighbours,
     pattern::{BLOCK_SIDE, Block, Placed, Plane},
     space::Topology,
 };
 
 pub(crate) struct Dense {
     bands: Vec<Band>,
-    width: usize,
+    /// Of the whole grid.
+    size: (u64, u64),
+    neighbours: Option<Neighbours>,
     planes: usize,
     /// The most generations between exchanges.
     round: u64,
@@ -102,6 +107,15 @@ struct Plan {
 impl Plan {
     const CACHED_BYTES: u64 = 640 << 10;
 
+    /// The generations between exchanges, and the rows of halo that they spoil.
+    fn round_and_halo(program: &Program) -> (usize, usize) {
+        let round = if matches!(program, Program::Bits(_)) { 32 } else { 1 };
+        (round, (round * program.vertical_reach()).next_multiple_of(2))
+    }
+
+    /// One band that is the whole grid needs no halo.
+    const WHOLE: Self = Self { bands: 1, round: 1, halo: 0 };
+
     fn new(
         program: &Program,
         space: &Space,
@@ -109,21 +123,22 @@ impl Plan {
         nanoseconds: u64,
         workers: &Workers,
     ) -> Self {
-        let whole = Self { bands: 1, round: 1, halo: 0 };
         if !matches!(space.topology(), Topology::Torus | Topology::Dead) {
-            return whole;
+            return Self::WHOLE;
         }
-        let (round, rows) = match program {
+        let rows = match program {
             // A band that spills into the third-level cache costs less than one that is mostly halo.
-            Program::Bits(_) => (32, (Self::CACHED_BYTES / program.row_bytes(width)).max(1024)),
+            Program::Bits(_) => (Self::CACHED_BYTES / program.row_bytes(width)).max(1024),
             // These kernels are slower than memory, so only threads call for bands.
-            Program::Bytes(_) => (1, height),
+            Program::Bytes(_) => height,
         };
-        let halo = (round as usize * program.vertical_reach()).next_multiple_of(2);
-        let threads = workers.count_for(nanoseconds.saturating_mul(round)) as u64;
-        let bands =
-            height.div_ceil(rows).next_multiple_of(threads).min(height / (4 * halo + BLOCK_SIDE) as u64);
-        if bands < 2 { whole } else { Self { bands: bands as usize, round: round as usize, halo } }
+        let (round, halo) = Self::round_and_halo(program);
+        let threads = workers.count_for(nanoseconds.saturating_mul(round as u64)) as u64;
+        let bands = height.div_ceil(rows).next_multiple_of(threads).min(Dense::most_bands(program, height));
+        match bands {
+            ..2 if Some(height) == space.height() => Self::WHOLE,
+            _ => Self { bands: bands.max(1) as usize, round, halo },
+        }
     }
 }
 
@@ -139,30 +154,54 @@ impl Dense {
         30 + width.next_multiple_of(128).saturating_mul(height).saturating_mul(program.cost(isa)) / 1000
     }
 
-    /// `blocks` count from the grid's corner, and lie on it.
-    pub fn new(Setting { program, isa, space, workers, .. }: Setting<'_>, blocks: &[Placed]) -> Self {
-        let size = space.size().expect("a dense grid is finite");
-        let (width, height) = (size.0 as usize, size.1 as usize);
-        let nanoseconds = Self::nanoseconds(program, isa, size);
-        let plan = Plan::new(program, &space, size, nanoseconds, &workers);
+    /// The most bands that so many rows can be cut into, if none is to be mostly halo.
+    pub fn most_bands(program: &Program, height: u64) -> u64 {
+        height / (4 * Plan::round_and_halo(program).1 + BLOCK_SIDE) as u64
+    }
 
-        // Bands are whole blocks high, which also fills the lanes of any vector exactly.
+    /// One of so many bands of `rows`. They are whole blocks high, which also fills the lanes of any vector exactly.
+    pub fn band_rows(rows: &Range<u64>, bands: usize, band: usize) -> Range<u64> {
         let boundary = |band: usize| match band {
-            last if last == plan.bands => height,
-            _ => (size.1 * band as u64 / plan.bands as u64) as usize / BLOCK_SIDE * BLOCK_SIDE,
+            last if last == bands => rows.end,
+            _ => {
+                rows.start
+                    + (u128::from(rows.end - rows.start) * band as u128 / bands as u128) as u64 / 64 * 64
+            }
         };
+        boundary(band)..boundary(band + 1)
+    }
+
+    /// `blocks` count from the grid's corner, and lie on it.
+    pub fn new(setting: Setting<'_>, blocks: &[Placed]) -> Self {
+        let height = setting.space.height().expect("a dense grid is finite");
+        Self::part(setting, 0..height, None, blocks)
+    }
+
+    /// Only the `own` rows of a grid, whose `neighbours` hold the rest.
+    pub fn part(
+        Setting { program, isa, space, workers, .. }: Setting<'_>,
+        own: Range<u64>,
+        neighbours: Option<Neighbours>,
+        blocks: &[Placed],
+    ) -> Self {
+        let size = space.size().expect("a dense grid is finite");
+        let (width, own_size) = (size.0 as usize, (size.0, own.end - own.start));
+        let nanoseconds = Self::nanoseconds(program, isa, own_size);
+        let plan = Plan::new(program, &space, own_size, nanoseconds, &workers);
+
         // Working out a sheet's edges takes longer than copying it, and few heights occur.
         let mut first_of_height: HashMap<usize, usize> = HashMap::new();
         let mut bands: Vec<Band> = Vec::with_capacity(plan.bands);
         for band in 0..plan.bands {
-            let rows = boundary(band)..boundary(band + 1);
+            let Range { start, end } = Self::band_rows(&own, plan.bands, band);
+            let rows = start as usize..end as usize;
             let at_dead_edge =
-                [band == 0, band + 1 == plan.bands].map(|outer| outer && space.topology() == Topology::Dead);
+                [start == 0, end == size.1].map(|outer| outer && space.topology() == Topology::Dead);
             let halos = at_dead_edge.map(|dead| if dead { 0 } else { plan.halo });
             let total = rows.len() + halos[0] + halos[1];
             let sheet = match *first_of_height.entry(total).or_insert(band) {
                 first if first < band => bands[first].sheet.duplicate(),
-                _ if plan.bands == 1 => program.sheet(isa, width, total, &|x, y| space.source(x, y)),
+                _ if plan.halo == 0 => program.sheet(isa, width, total, &|x, y| space.source(x, y)),
                 _ => program.sheet(isa, width, total, &|x, y| {
                     space.source(x, 0).map(|(x, _)| (x, y)).filter(|_| (0..total as i64).contains(&y))
                 }),
@@ -171,31 +210,48 @@ impl Dense {
         }
         let planes = program.planes();
         workers.share(50 * nanoseconds, &mut bands, |band| band.load(blocks, planes));
-        Self { bands, width, planes, round: plan.round as u64, nanoseconds, workers, is_edited: true }
+        Self {
+            bands,
+            size,
+            neighbours,
+            planes,
+            round: plan.round as u64,
+            nanoseconds,
+            workers,
+            is_edited: true,
+        }
     }
 
     fn exchange(&mut self) {
-        for upper in 0..self.bands.len() {
-            let lower = (upper + 1) % self.bands.len();
-            if let Ok([upper, lower]) = self.bands.get_disjoint_mut([upper, lower]) {
+        let count = self.bands.len();
+        for upper in 0..count - usize::from(self.neighbours.is_some()) {
+            if let Ok([upper, lower]) = self.bands.get_disjoint_mut([upper, (upper + 1) % count]) {
                 std::mem::swap(&mut upper.mail[1], &mut lower.mail[0]);
             }
         }
+        if let Some(neighbours) = &self.neighbours {
+            neighbours.exchange(match &mut self.bands[..] {
+                [first, .., last] => [&mut first.mail[0], &mut last.mail[1]],
+                only => only[0].mail.each_mut(),
+            });
+        }
     }
-}
 
-impl FlatEngine for Dense {
-    fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
+    /// How many of these generations the budget is spent on.
+    pub fn afford(&self, generations: u64, budget: &mut Budget) -> u64 {
+        let affordable = budget.affords(self.nanoseconds).min(1 << 30).next_multiple_of(self.round);
+        budget.spend(generations.min(affordable).saturating_mul(self.nanoseconds));
+        generations.min(affordable)
+    }
+
+    /// Takes exactly so many steps, as every rank with a part of the grid must.
+    pub fn step(&mut self, generations: u64, odd: bool) {
         if std::mem::take(&mut self.is_edited) {
             self.bands.iter_mut().for_each(Band::post);
             self.exchange();
         }
-        let affordable = budget.affords(self.nanoseconds).min(1 << 30).next_multiple_of(self.round);
-        let generations = generations.min(affordable);
-        budget.spend(generations.saturating_mul(self.nanoseconds));
-        if let [band] = &mut self.bands[..] {
-            band.sheet.advance(generations as usize, odd);
-            return Ok(generations);
+        if let ([band], None) = (&mut self.bands[..], &self.neighbours) {
+            return band.sheet.advance(generations as usize, odd);
         }
         let workers = self.workers.clone();
         workers.enter(self.round.min(generations) * self.nanoseconds, || {
@@ -207,11 +263,55 @@ impl FlatEngine for Dense {
                 self.exchange();
             }
         });
+    }
+
+    /// The states at these columns, in those of these rising rows that it holds.
+    pub fn sample(&self, columns: &[usize], rows: &[usize]) -> Vec<u8> {
+        let of_band = |band: &Band| {
+            let [first, end] = [band.rows.start, band.rows.end].map(|row| rows.partition_point(|&y| y < row));
+            let own: Vec<usize> =
+                rows[first..end].iter().map(|y| y - band.rows.start + band.halos[0]).collect();
+            band.sheet.sample(columns, &own)
+        };
+        self.bands.iter().map(of_band).collect::<Vec<_>>().concat()
+    }
+
+    /// Draws the `whole` grid that this is a part of. Where reading it would cost far more than the picture, each
+    /// pixel shows one of its cells.
+    pub fn draw_whole(
+        &self,
+        view: &mut View<'_>,
+        whole: &dyn FlatEngine,
+        sample: impl FnOnce(&[usize], &[usize]) -> Vec<u8>,
+    ) {
+        let ((columns, xs), (rows, ys)) = (view.across.samples(self.size.0), view.down.samples(self.size.1));
+        let cells_a_pixel = if view.zoom == 0 { 16 } else { 64 };
+        let affordable =
+            cells_a_pixel * (xs.len() * ys.len()) as u64 + if view.zoom == 0 { 0 } else { 1 << 24 };
+        if self.size.0 * self.size.1 <= affordable {
+            whole.scan(&mut |x, y, planes| view.plot(x, y, planes));
+        } else if !xs.is_empty() {
+            for (states, row) in sample(&xs, &ys).chunks_exact(xs.len()).zip(rows) {
+                view.set_samples(columns.start, row, states);
+            }
+        }
+    }
+
+    /// The fingerprint of bands that have these, from the top down.
+    pub fn fingerprint_of_bands(hashes: impl IntoIterator<Item = u64>) -> u64 {
+        hashes.into_iter().fold(0, |total, hash| total.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(hash))
+    }
+}
+
+impl FlatEngine for Dense {
+    fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
+        let generations = self.afford(generations, budget);
+        self.step(generations, odd);
         Ok(generations)
     }
 
     fn scan(&self, visit: Visitor<'_>) {
-        let columns = self.width.div_ceil(BLOCK_SIDE);
+        let columns = (self.size.0 as usize).div_ceil(BLOCK_SIDE);
         let mut squares: Vec<Plane> = Vec::new();
         for band in &self.bands {
             let own = band.own_rows();
@@ -248,31 +348,16 @@ impl FlatEngine for Dense {
         Pattern::from_blocks(origin, blocks)
     }
 
-    /// Where reading the whole grid would cost far more than the picture, each pixel shows one of its cells.
     fn draw(&self, view: &mut View<'_>) {
-        let height = self.bands[self.bands.len() - 1].rows.end;
-        let ((columns, xs), (mut rows, ys)) =
-            (view.across.samples(self.width as u64), view.down.samples(height as u64));
-        let cells_a_pixel = if view.zoom == 0 { 16 } else { 64 };
-        let affordable =
-            cells_a_pixel * (xs.len() * ys.len()) as u64 + if view.zoom == 0 { 0 } else { 1 << 24 };
-        if self.width as u64 * height as u64 <= affordable {
-            return self.scan(&mut |x, y, planes| view.plot(x, y, planes));
-        }
-        for band in self.bands.iter().filter(|_| !xs.is_empty()) {
-            let [first, end] = [band.rows.start, band.rows.end].map(|row| ys.partition_point(|&y| y < row));
-            let own: Vec<usize> =
-                ys[first..end].iter().map(|y| y - band.rows.start + band.halos[0]).collect();
-            for (states, row) in band.sheet.sample(&xs, &own).chunks_exact(xs.len()).zip(&mut rows) {
-                view.set_samples(columns.start, row, states);
-            }
-        }
+        self.draw_whole(view, self, |columns, rows| self.sample(columns, rows));
     }
 
+    /// A cell of another rank's may be in a halo here.
     fn set(&mut self, x: i64, y: i64, state: u8) {
         let index = self.bands.partition_point(|band| band.rows.end <= y as usize);
-        let band = &mut self.bands[index];
-        band.sheet.set(x as usize, y as usize - band.rows.start + band.halos[0], state);
+        if let Some(band) = self.bands.get_mut(index).filter(|band| band.rows.start <= y as usize) {
+            band.sheet.set(x as usize, y as usize - band.rows.start + band.halos[0], state);
+        }
         self.is_edited = true;
     }
 
@@ -281,8 +366,6 @@ impl FlatEngine for Dense {
         self.workers.share(2 * self.nanoseconds, &mut hashes, |(band, hash)| {
             *hash = band.sheet.fingerprint(band.own_rows())
         });
-        hashes
-            .iter()
-            .fold(0, |total: u64, (_, hash)| total.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(*hash))
+        Self::fingerprint_of_bands(hashes.into_iter().map(|(_, hash)| hash))
     }
 }

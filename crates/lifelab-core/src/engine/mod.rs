@@ -134,4 +134,9 @@ pub(crate) trait FlatEngine: Send {
     /// A hash of the cells, and 0 if there are none. Engines of one kind in one space agree on it. Moving the
     /// cells along an infinite side does not change it.
     fn fingerprint(&mut self) -> u64;
+
+    /// This engine, if its cells lie on several ranks.
+    fn as_spread(&self) -> Option<&crate::cluster::Spread> {
+        None
+    }
 }

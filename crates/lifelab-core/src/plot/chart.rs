@@ -176,8 +176,9 @@ impl Chart {
         if self.is_joined() {
             figure.line(path.clone(), if data.len() > 300 { 1.2 } else { 2.0 }, colour(index));
         }
+        let is_staircase = data.array_windows().any(|[before, after]| before.x == after.x);
         for (datum, spot) in data.iter().zip(path) {
-            if data.len() <= MOST_MARKED || datum.is_hollow || !self.is_joined() {
+            if (data.len() <= MOST_MARKED && !is_staircase) || datum.is_hollow || !self.is_joined() {
                 add_mark(figure, spot, index, datum.is_hollow);
             }
         }

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use super::{font, raster, svg};
-use crate::format::harmless;
+use super::{raster, svg};
+pub(super) use crate::render::{Align, Colour};
+use crate::{
+    format::harmless,
+    render::{Image, Label, text_width},
+};
 
 /// A position, in the pixels of an SVG from its top left.
 pub(super) type Spot = [f32; 2];
-
-/// Red, green, blue and opacity.
-pub(super) type Colour = [u8; 4];
 
 pub(super) const INK: Colour = [0x1a, 0x1a, 0x1a, 0xff];
 pub(super) const FAINT_INK: Colour = [0x50, 0x50, 0x50, 0xff];
@@ -49,9 +50,25 @@ pub struct Figure {
 
 #[derive(Clone, Debug)]
 pub(super) enum Mark {
-    Polygon { corners: Vec<Spot>, colour: Colour },
-    Line { path: Vec<Spot>, width: f32, colour: Colour },
-    Text { anchor: Spot, text: String, style: Style },
+    Polygon {
+        corners: Vec<Spot>,
+        colour: Colour,
+    },
+    Line {
+        path: Vec<Spot>,
+        width: f32,
+        colour: Colour,
+    },
+    Text {
+        anchor: Spot,
+        text: String,
+        style: Style,
+    },
+    /// It has the pixels of a PNG.
+    Picture {
+        corner: Spot,
+        picture: Image,
+    },
 }
 
 /// How words are set. Their anchor is on the baseline.
@@ -62,13 +79,6 @@ pub(super) struct Style {
     pub align: Align,
     /// Whether they read from bottom to top.
     pub is_turned: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Align {
-    Start,
-    Middle,
-    End,
 }
 
 impl Style {
@@ -82,7 +92,16 @@ impl Style {
 
     /// The room that `text` needs. An SVG may be shown in a wider font than ours.
     pub fn room(self, text: &str) -> f32 {
-        1.16 * font::width(text, self.size)
+        1.16 * text_width(text, self.size.into()) as f32
+    }
+
+    pub fn label(self, [x, y]: Spot, text: &str, scale: f32) -> Label<'_> {
+        // A label's anchor is half-way up its digits.
+        let rise = 0.35 * self.size;
+        let at =
+            if self.is_turned { [x - rise, y] } else { [x, y - rise] }.map(|place| (place * scale).into());
+        let Self { size, colour, align, is_turned: upright } = self;
+        Label { text, at, size: (size * scale).into(), align, colour, upright }
     }
 
     /// As much of `text` as fits, with an ellipsis in place of the rest.
@@ -99,7 +118,7 @@ impl Style {
 impl Figure {
     /// The bytes of a PNG file, with two pixels each way for one of the SVG's.
     pub fn png(&self) -> Vec<u8> {
-        raster::png(self)
+        raster::image(self).png()
     }
 
     /// The text of an SVG file.
@@ -149,9 +168,7 @@ impl Figure {
     }
 
     pub(super) fn text(&mut self, anchor: Spot, text: &str, style: Style) {
-        // XML has no way to spell the two characters that are left out.
-        let text = harmless(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-        self.marks.push(Mark::Text { anchor, text, style });
+        self.marks.push(Mark::Text { anchor, text: harmless(text), style });
     }
 
     pub(super) fn line(&mut self, path: impl Into<Vec<Spot>>, width: f32, colour: Colour) {

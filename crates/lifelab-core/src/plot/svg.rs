@@ -1,11 +1,14 @@
 //! A figure as SVG.
 
-use super::figure::{Align, Colour, Figure, Mark, Spot, Style};
+use super::{
+    figure::{Colour, Figure, Mark, Spot},
+    raster::SCALE,
+};
 
 pub(super) fn document(Figure { width, height, marks }: &Figure) -> String {
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-         viewBox=\"0 0 {width} {height}\" font-family=\"Ubuntu, Helvetica, Arial, sans-serif\" \
+         viewBox=\"0 0 {width} {height}\" \
          stroke-linejoin=\"round\">\n<rect width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n{}</svg>\n",
         marks.iter().map(element).collect::<String>()
     )
@@ -21,17 +24,11 @@ fn element(mark: &Mark) -> String {
             points(path),
             paint("stroke", *colour)
         ),
-        Mark::Text { anchor: [x, y], text, style: Style { size, colour, align, is_turned } } => format!(
-            "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size}\" {}{}{}>{}</text>\n",
-            paint("fill", *colour),
-            match align {
-                Align::Start => "",
-                Align::Middle => " text-anchor=\"middle\"",
-                Align::End => " text-anchor=\"end\"",
-            },
-            if *is_turned { format!(" transform=\"rotate(-90 {x:.1} {y:.1})\"") } else { String::new() },
-            text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-        ),
+        Mark::Text { anchor, text, style } => style.label(*anchor, text, 1.0).svg(),
+        Mark::Picture { corner: [x, y], picture } => {
+            let image = picture.svg_element(0.0, 0.0).replace(" style=\"image-rendering:pixelated\"", "");
+            format!("<g transform=\"translate({x} {y}) scale({})\">{image}</g>\n", 1.0 / SCALE)
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 use super::{CycleFinder, Tally, World, WorldError};
 use crate::{
     EngineKind, Pattern, Point, Rect, Snapshot, Viewport,
+    cluster::Counted,
     engine::Canvas,
     pattern::{Combine, TooWide},
 };
@@ -102,9 +103,14 @@ impl World {
     }
 
     fn tally(&self) -> &Tally {
-        self.tally.get_or_init(|| match self.live_background() {
-            Some(_) => self.visible_pattern().into(),
-            None => self.running.tally(self.rule().is_history()),
+        let is_history = self.rule().is_history();
+        self.tally.get_or_init(|| match (self.running.spread(), self.live_background()) {
+            (Some(spread), Some(_)) => spread.tally(Counted::Empty),
+            (Some(spread), None) => {
+                spread.tally(if is_history { Counted::OddStates } else { Counted::Occupied })
+            }
+            (None, Some(_)) => self.visible_pattern().into(),
+            (None, None) => self.running.tally(is_history),
         })
     }
 }

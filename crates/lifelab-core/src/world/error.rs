@@ -2,7 +2,11 @@
 
 use thiserror::Error;
 
-use crate::{EngineKind, Point, Rect, Rule, Space, pattern::TooWide, rule::RuleError};
+use crate::{
+    EngineKind, Point, Rect, Rule, Space,
+    pattern::{FillError, TooWide},
+    rule::RuleError,
+};
 
 /// A world that cannot be made, or cannot go on.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -10,6 +14,8 @@ use crate::{EngineKind, Point, Rect, Rule, Space, pattern::TooWide, rule::RuleEr
 pub enum WorldError {
     #[error(transparent)]
     Rule(#[from] RuleError),
+    #[error(transparent)]
+    Fill(#[from] FillError),
     #[error(transparent)]
     TooWide(#[from] TooWide),
     #[error("the pattern has a cell in state {state}, but the rule {rule} only has states 0 to {}", rule.states() - 1)]

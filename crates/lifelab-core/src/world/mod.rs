@@ -16,9 +16,10 @@ use num_traits::{FromPrimitive, ToPrimitive};
 
 pub use budget::{Budget, Progress};
 pub use error::WorldError;
+pub(crate) use tally::Tally;
 
-use self::{cycle::CycleFinder, pilot::Pilot, running::Running, setup::Setup, tally::Tally};
-use crate::{EngineKind, Isa, Pattern, Rule, Snapshot, Space, engine::HashLife};
+use self::{cycle::CycleFinder, pilot::Pilot, running::Running, setup::Setup};
+use crate::{EngineKind, Isa, Pattern, Rule, Snapshot, Space, engine::HashLife, pattern::Fill};
 
 /// How a world may use the machine. None of this changes its cells.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,6 +32,9 @@ pub struct Options {
     pub memory: Option<u64>,
     /// The instruction set to use; `None` takes the fastest.
     pub isa: Option<Isa>,
+    /// The ranks that this process leads. They share censuses, batches, searches of rules, and grids for which
+    /// `engine` names the dense one.
+    pub cluster: Option<&'static crate::cluster::Cluster>,
 }
 
 /// A running pattern, which hides the engine that is at work.
@@ -71,6 +75,20 @@ impl World {
         let (pilot, kind) = Pilot::take_off(&setup, &pattern);
         let running = setup.start(kind, pattern)?;
         Ok(Self { setup, running, generation, pilot, cycles: CycleFinder::default(), tally: OnceLock::new() })
+    }
+
+    /// A world at generation 0 whose finite grid is filled at random, as [`Overrides::fill`](crate::start::Overrides::fill)
+    /// would. Each rank of the cluster in `options` draws and holds only its own band of it, on the dense engine.
+    pub fn filled_in_bands(
+        rule: Rule,
+        space: Space,
+        fill: Fill,
+        options: Options,
+    ) -> Result<Self, WorldError> {
+        rule.check_space(&space)?;
+        let setup = Setup::new(rule, space, Options { engine: Some(EngineKind::Dense), ..options });
+        let (running, pilot, cycles) = (setup.fill_in_bands(fill)?, Pilot::default(), CycleFinder::default());
+        Ok(Self { setup, running, generation: BigUint::ZERO, pilot, cycles, tally: OnceLock::new() })
     }
 
     /// Steps toward the generation `target`, and returns when it is reached or the budget is spent.

@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 use super::{Budget, tally::Tally};
 use crate::{
     EngineKind, Pattern, Point,
+    cluster::Spread,
     engine::{Canvas, FlatEngine, HashLife, OutOfMemory},
 };
 
@@ -24,6 +25,10 @@ impl Running {
             Self::Flat { kind, .. } => *kind,
             Self::Tree(_) => EngineKind::HashLife,
         }
+    }
+
+    pub fn spread(&self) -> Option<&Spread> {
+        if let Self::Flat { engine, .. } = self { engine.as_spread() } else { None }
     }
 
     /// Takes up to `generations` steps within the budget, and returns how many it took.

@@ -8,7 +8,9 @@ use num_bigint::BigInt;
 use super::{Options, WorldError, running::Running};
 use crate::{
     EngineKind, Isa, Lattice, Pattern, Point, Rect, Rule, Space,
+    cluster::{Cells, Cluster, Spread},
     engine::{Dense, FlatEngine, HashLife, Method, OutOfMemory, Reference, Setting, Tiles, Workers},
+    pattern::{Fill, Placed},
 };
 
 /// All that stays the same throughout a world's life.
@@ -99,6 +101,27 @@ impl Setup {
         *running = started.expect("an engine can hold the cells that it has just held");
     }
 
+    pub fn fill_in_bands(&self, fill: Fill) -> Result<Running, WorldError> {
+        self.space.size().map_or(Ok(()), |size| fill.check(size))?;
+        self.spread(Cells::Random(fill))
+    }
+
+    /// The cluster and how many of its ranks share the grid, if they do.
+    fn bands(&self) -> Option<(&'static Cluster, usize)> {
+        let cluster = self.options.cluster.filter(|_| self.options.engine == Some(EngineKind::Dense))?;
+        Some((cluster, cluster.bands(&self.rule, &self.space).ok()?))
+    }
+
+    fn spread(&self, cells: Cells) -> Result<Running, WorldError> {
+        let (kind, origin) = (EngineKind::Dense, self.space.corner());
+        let (cluster, bands) = self.bands().ok_or(WorldError::UnsuitableEngine {
+            engine: kind,
+            reason: "cannot spread this grid over a cluster",
+        })?;
+        let engine = Box::new(Spread::new(cluster, bands, (&self.rule, self.space), cells, self.options)?);
+        Ok(Running::Flat { kind, engine, origin })
+    }
+
     fn launch(&self, kind: EngineKind, pattern: Pattern, is_resuming: bool) -> Result<Running, WorldError> {
         let (program, space, isa, memory) = (&self.program, self.space, self.isa(), self.memory());
         let [even, odd] = self.rule.background();
@@ -125,6 +148,10 @@ impl Setup {
                 let method = Method::new(kind, &self.rule, space)?;
                 self.reserve(method.bytes_needed(&pattern))?;
                 method.start(&pattern, &origin, memory)?
+            }
+            EngineKind::Dense if self.bands().is_some() => {
+                self.reserve(pattern.block_count().saturating_mul(size_of::<Placed>() as u64))?;
+                return self.spread(Cells::Blocks(pattern.blocks(&origin)?));
             }
             EngineKind::Dense => {
                 let size = space.size().ok_or(unsuitable("needs a grid with a finite width and height"))?;

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use crate::{Pattern, Point, Rect, engine::FlatEngine, pattern::occupied};
 
 #[derive(Clone, Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     pub population: BigUint,
     pub bounds: Option<Rect>,
 }

@@ -2,6 +2,7 @@
 
 mod batches;
 mod census;
+mod cluster;
 mod combining;
 mod engines;
 mod fill;

@@ -7,7 +7,8 @@ use std::{path::PathBuf, sync::atomic::Ordering};
 
 use clap::Args;
 use lifelab_core::{
-    analysis::batch::{Batch, BatchError, Condition},
+    Options,
+    analysis::batch::{Batch, BatchError, Checkpoint, CheckpointError, Condition},
     pattern::Amount,
     rule::RuleSources,
     start::Edges,
@@ -29,7 +30,7 @@ use crate::{
     numbers,
     output::table::Table,
     plots::Plots,
-    rule_options, run, start_options, terminal,
+    ranks, rule_options, run, start_options, terminal,
 };
 use rows::Rows;
 
@@ -38,6 +39,7 @@ Examples:
   lifelab batch                                 100 runs of 50 random cells on a 12×12 torus
   lifelab batch --size 50 --density 10%..90%:10% --replicates 40 --seed 1 --output runs.csv
   lifelab batch --size 10,20,30 --density 30% --rule Life --rule HighLife --series population.csv
+  lifelab batch --size 20..200:20 --density 35% --plot sizes.png --checkpoint sizes.batch
 
 A list is written with commas, and a range as FIRST..LAST:STEP. Every rule is run at every size and amount.
 Ctrl-C stops a batch cleanly: the runs so far are still reported and saved.";
@@ -75,7 +77,7 @@ pub struct BatchCommand {
     #[arg(allow_negative_numbers = true)]
     replicates: u64,
 
-    /// Repeat a batch: each run's seed is derived from this one [default: drawn, and reported]
+    /// Repeat a batch: each run's seed is derived from this one [default: the checkpoint's, or drawn]
     #[arg(long, value_name = "N", value_parser = numbers::word, allow_negative_numbers = true)]
     seed: Option<u64>,
 
@@ -96,18 +98,29 @@ pub struct BatchCommand {
     #[arg(long, value_name = "FILE")]
     plot: Vec<PathBuf>,
 
+    /// Keep the runs in this file as they are made, and go on from the file if it exists
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
 
     #[command(flatten)]
-    machine: MachineOptions,
+    pub machine: MachineOptions,
 }
 
 /// Why a batch ended before its last run.
 enum Cut {
     Run(BatchError),
+    Checkpoint(CheckpointError),
     Writing(Failure),
+}
+
+impl From<CheckpointError> for Cut {
+    fn from(error: CheckpointError) -> Self {
+        Self::Checkpoint(error)
+    }
 }
 
 impl From<BatchError> for Cut {
@@ -118,21 +131,25 @@ impl From<BatchError> for Cut {
 
 impl BatchCommand {
     pub fn execute(self) -> Result<(), Failure> {
-        let options = self.machine.claim()?;
+        let options = Options { cluster: ranks::cluster(), ..self.machine.claim()? };
         let (conditions, parameters): (Vec<_>, Vec<_>) = self.conditions()?.into_iter().unzip();
         let rows: Vec<_> = parameters.iter().map(Rows::of).collect();
         let [mut runs_table, mut series_table] = self.tables()?;
         let plots = Plots::check(&self.plot)?;
-        plots.keep_clear_of("--output", &self.output)?;
         let has_standard = [&runs_table, &series_table].into_iter().flatten().any(Table::is_standard);
         let say = |text: &str| terminal::print_beside(text, has_standard);
+        let checkpoint = self.checkpoint(&plots, [&runs_table, &series_table])?;
         let batch = Batch {
             conditions,
             replicates: self.replicates,
-            seed: self.seed.map_or_else(start_options::draw_seed, Ok)?,
+            seed: self
+                .seed
+                .or_else(|| checkpoint.as_ref()?.seed())
+                .map_or_else(start_options::draw_seed, Ok)?,
             limit: self.generations,
             series: self.series.is_some(),
         };
+        checkpoint.iter().try_for_each(|saved| saved.check(&batch)).map_err(|error| self.explain(error))?;
         let stop = interrupt::flag();
         if !self.json {
             say(&report::opening(&batch))?;
@@ -144,7 +161,7 @@ impl BatchCommand {
             let prepare = |index: usize, runs: &[_]| {
                 if self.output.is_some() { rows[index].run_rows(batch.limit, runs) } else { Vec::new() }
             };
-            batch.run(options, stop, prepare, |index, runs, text| {
+            let deliver = |index: usize, runs: &[_], text: Vec<u8>| {
                 runs_table.iter_mut().try_for_each(|table| table.write(&text)).map_err(Cut::Writing)?;
                 if let Some(table) = &mut series_table {
                     let write = |run| table.write(&rows[index].series_rows(run));
@@ -157,7 +174,11 @@ impl BatchCommand {
                 made += runs.len() as u64;
                 bar.set_position(made);
                 Ok(())
-            })
+            };
+            match checkpoint {
+                Some(checkpoint) => batch.run_with_checkpoint(checkpoint, options, stop, prepare, deliver),
+                None => batch.run(options, stop, prepare, deliver),
+            }
         });
 
         let save =
@@ -165,6 +186,7 @@ impl BatchCommand {
         let summaries = match result {
             Ok(summaries) => summaries,
             Err(Cut::Writing(failure)) => return Err(failure),
+            Err(Cut::Checkpoint(error)) => return Err(self.explain(error)),
             Err(Cut::Run(error)) => {
                 if made > 0 && self.output.is_some() | self.series.is_some() && save().is_ok() {
                     terminal::warn(format!("only the first {made} runs were saved"));
@@ -190,6 +212,29 @@ impl BatchCommand {
         };
         saved.and(reported)?;
         if made < total { Err(Failure::interrupted()) } else { Ok(()) }
+    }
+
+    fn checkpoint(&self, plots: &Plots, tables: [&Option<Table>; 2]) -> Result<Option<Checkpoint>, Failure> {
+        let Some(path) = &self.checkpoint else { return Ok(None) };
+        plots.keep_clear_of("--checkpoint", [path])?;
+        if tables.into_iter().flatten().any(|table| table.is_at(path)) {
+            return Err(
+                Failure::usage("--checkpoint names the same file as a table").help("give each its own")
+            );
+        }
+        Checkpoint::open(path).map(Some).map_err(|error| self.explain(error))
+    }
+
+    fn explain(&self, error: CheckpointError) -> Failure {
+        let name = self.checkpoint.as_deref().map(terminal::name_of).unwrap_or_default();
+        let cause = format!("cannot go on with the checkpoint {name}: {error}");
+        match error {
+            CheckpointError::OtherPlan { .. } => {
+                Failure::usage(cause).help("give the options that it was made with, or name another file")
+            }
+            CheckpointError::Io(_) => Failure::new(cause),
+            _ => Failure::new(cause).help("name another file; this one is left as it is"),
+        }
     }
 
     fn tables(&self) -> Result<[Option<Table>; 2], Failure> {

@@ -9,7 +9,7 @@ use lifelab_core::{
     Isa, Lattice, Options,
     analysis::explore::{Candidate, Exploration, Measures},
 };
-use lifelab_front::explore::{Findings, default_sift, json};
+use lifelab_front::explore::{Findings, default_sift, figure, json};
 
 use crate::{
     Failure,
@@ -18,7 +18,8 @@ use crate::{
     machine_options::{Resources, named},
     numbers,
     output::table::Table,
-    start_options, terminal,
+    plots::Plots,
+    ranks, start_options, terminal,
 };
 
 const COLUMNS: &str = "rule,class,spread,density,activity,mobility";
@@ -26,7 +27,7 @@ const COLUMNS: &str = "rule,class,spread,density,activity,mobility";
 const EXAMPLES: &str = "\
 Examples:
   lifelab explore                               all 131,072 rules for squares
-  lifelab explore --lattice hexagonal
+  lifelab explore --lattice hexagonal --plot best.png
   lifelab explore --lattice triangular --sample 20,000 --seed 1 --output rules.csv
 
 Ctrl-C stops a search cleanly: the rules so far are still ranked and saved.";
@@ -67,6 +68,10 @@ pub struct Explore {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
+    /// Draw a contact sheet of the best rules, as .png or .svg. May be repeated
+    #[arg(long, value_name = "FILE")]
+    plot: Vec<PathBuf>,
+
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
@@ -80,13 +85,18 @@ pub struct Explore {
 }
 
 impl Explore {
+    pub fn claim(&self) -> Result<Options, Failure> {
+        Ok(Options { isa: self.instruction_set, cluster: ranks::cluster(), ..self.resources.claim()? })
+    }
+
     pub fn execute(self) -> Result<(), Failure> {
-        let options = Options { isa: self.instruction_set, ..self.resources.claim()? };
+        let options = self.claim()?;
         if self.json && self.output.as_ref().is_some_and(|path| path.as_os_str() == "-") {
             return Err(Failure::usage("--json and `--output -` cannot share standard output")
                 .help("save the table to a file, as in --output rules.csv"));
         }
         let mut table = self.output.as_ref().map(|path| Table::create(path, COLUMNS)).transpose()?;
+        let plots = Plots::check(&self.plot)?;
         let has_standard = table.as_ref().is_some_and(Table::is_standard);
         let seed = self.seed.map_or_else(start_options::draw_seed, Ok)?;
         let sifted = self.sift.unwrap_or(default_sift(self.lattice));
@@ -119,11 +129,13 @@ impl Explore {
         findings.is_interrupted = interrupt::is_requested();
 
         let top = self.top.try_into().unwrap_or(usize::MAX);
+        let is_blank = findings.is_interrupted && findings.ranking.is_empty();
+        let plotted = if is_blank { Ok(()) } else { plots.save(|| figure(&exploration, &findings, top)) };
         let reported = match self.json {
             true => terminal::print_json(&json(&exploration, &findings, top)),
             false => terminal::print_beside(&report::closing(&exploration, &findings, top), has_standard),
         };
-        saved.and(reported)?;
+        saved.and(plotted).and(reported)?;
         if findings.is_interrupted { Err(Failure::interrupted()) } else { Ok(()) }
     }
 }

@@ -61,6 +61,15 @@ impl Runner {
         } else {
             Subject::Plain(World::new(start, options)?.into())
         };
+        Self::ready(subject, goal)
+    }
+
+    /// As [`Self::new`], for a world that exists already.
+    pub fn unwatched(world: World, goal: Goal) -> Result<Self, WorldError> {
+        Self::ready(Subject::Plain(world.into()), goal)
+    }
+
+    fn ready(subject: Subject, goal: Goal) -> Result<Self, WorldError> {
         let runner = Self { subject, goal };
         runner.world().check_target(&runner.goal.generation)?;
         interrupt::flag();

@@ -1,5 +1,6 @@
 //! `lifelab run`.
 
+mod bands;
 mod drive;
 mod json;
 mod pictures;
@@ -10,7 +11,7 @@ mod series;
 use std::{mem, path::PathBuf};
 
 use clap::Args;
-use lifelab_core::{BigUint, Snapshot, WorldError, render::Animation};
+use lifelab_core::{BigUint, Snapshot, World, WorldError, render::Animation};
 pub use lifelab_front::verdict::DEFAULT_LIMIT;
 
 use crate::{
@@ -20,7 +21,7 @@ use crate::{
     output::{Kind, Outputs},
     picture_options::{self, AnimationOptions, PictureOptions},
     plots::Plots,
-    start_options::{Origin, Start, StartOptions},
+    start_options::{self, Origin, Start, StartOptions},
     terminal,
 };
 pub use drive::{Goal, Runner, Stop};
@@ -83,7 +84,7 @@ pub struct Run {
     animation: AnimationOptions,
 
     #[command(flatten)]
-    machine: MachineOptions,
+    pub machine: MachineOptions,
 }
 
 /// What is remembered of the start once its cells have been handed to a world.
@@ -105,8 +106,9 @@ impl Run {
         let plots = self.plots()?;
         let mut series = self.series()?;
         let has_standard = outputs.include_standard() || series.as_ref().is_some_and(Series::is_standard);
-        let options = self.machine.claim()?;
-        let Start { mut document, origin } = self.start.load(options.memory)?;
+        let mut options = self.machine.claim()?;
+        let needs_all = !outputs.is_empty() || !plots.is_empty() || self.watches();
+        let (Start { mut document, origin }, unfilled) = bands::load(&self.start, &mut options, needs_all)?;
         let snapshot = mem::take(&mut document.snapshot);
         if outputs.include_picture() {
             self.check_pictures(&animation, &snapshot)?;
@@ -118,7 +120,12 @@ impl Run {
         let goal = self.goal(&generation);
         // A watch skips and revisits generations, so its series comes from a replay.
         let replay = (goal.watches && series.is_some()).then(|| snapshot.clone());
-        let runner = Runner::new(snapshot, options, goal).map_err(explain)?;
+        let runner = match unfilled {
+            Some(fill) => World::filled_in_bands(snapshot.rule, snapshot.space, fill, options)
+                .and_then(|world| Runner::unwatched(world, goal)),
+            None => Runner::new(snapshot, options, goal),
+        };
+        let runner = runner.map_err(explain)?;
         let beginning = Beginning { origin, generation, population: runner.world().population() };
 
         let say = |text: &str| terminal::print_beside(text, has_standard);
@@ -205,8 +212,12 @@ impl Run {
         Goal {
             generation: start + self.generations.clone().unwrap_or(DEFAULT_LIMIT.into()),
             is_default: self.generations.is_none(),
-            watches: self.until_settled || self.generations.is_none(),
+            watches: self.watches(),
         }
+    }
+
+    fn watches(&self) -> bool {
+        self.until_settled || self.generations.is_none()
     }
 }
 
@@ -215,6 +226,7 @@ pub fn explain(error: WorldError) -> Failure {
         WorldError::UnsuitableEngine { .. } => {
             Failure::usage(error).help("leave out --engine, and one that can will be chosen")
         }
+        WorldError::Fill(error) => start_options::explain(error.into()),
         WorldError::TooLong => Failure::usage(error).help("ask for fewer --generations"),
         WorldError::Memory { .. } => Failure::new(error).help("allow more with --memory, as in --memory 16G"),
         _ => error.into(),

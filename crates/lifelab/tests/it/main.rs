@@ -2,11 +2,17 @@
 
 mod analysis;
 mod batch;
+mod checkpoints;
 mod classroom;
 mod convert;
 mod errors;
+mod experiment_plots;
 mod explore;
+#[cfg(not(feature = "mpi"))]
+mod launchers;
 mod library;
+#[cfg(feature = "mpi")]
+mod mpi;
 mod outputs;
 mod rules;
 mod run;

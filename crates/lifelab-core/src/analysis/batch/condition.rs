@@ -2,7 +2,7 @@
 
 use crate::{
     Rect, Rule, Snapshot, Space,
-    pattern::{Amount, Fill, FillError},
+    pattern::{Amount, Fill},
     start::{Overrides, StartError},
 };
 
@@ -23,14 +23,9 @@ impl Condition {
     pub fn new(overrides: Overrides, amount: Amount) -> Result<Self, StartError> {
         let empty = overrides.fill(Fill { amount: Amount::Count(0), seed: 0 }, None)?;
         let (width, height) = empty.frame.as_ref().and_then(Rect::size).expect("a fill has a frame");
-        let spelling = match amount {
-            Amount::Count(count) if u128::from(count) > u128::from(width) * u128::from(height) => {
-                return Err(FillError::TooMany { count, width, height }.into());
-            }
-            Amount::Count(count) => count.to_string(),
-            Amount::Density(density) => density.to_string(),
-        };
-        let key = Fill::derived_seed(width, [height].into_iter().chain(spelling.bytes().map(u64::from)));
+        Fill { amount, seed: 0 }.check((width, height))?;
+        let key =
+            Fill::derived_seed(width, [height].into_iter().chain(spelling(amount).bytes().map(u64::from)));
         let Snapshot { rule, space, .. } = empty.snapshot;
         Ok(Self { overrides, rule, space, size: (width, height), amount, key })
     }
@@ -62,5 +57,13 @@ impl Condition {
 
     pub(super) fn start(&self, seed: u64, memory: Option<u64>) -> Result<Snapshot, StartError> {
         Ok(self.overrides.fill(Fill { amount: self.amount, seed }, memory)?.snapshot)
+    }
+}
+
+/// Seeds and checkpoints depend on this, so it must never change.
+pub(super) fn spelling(amount: Amount) -> String {
+    match amount {
+        Amount::Count(count) => count.to_string(),
+        Amount::Density(density) => density.to_string(),
     }
 }

@@ -1,6 +1,8 @@
 //! The experiment that a course sets: many random fills, each run to its end.
 
+mod checkpoint;
 mod condition;
+mod jobs;
 mod runs;
 mod statistics;
 mod summary;
@@ -9,13 +11,14 @@ use std::sync::atomic::AtomicBool;
 
 use thiserror::Error;
 
+pub use checkpoint::{Checkpoint, CheckpointError};
 pub use condition::Condition;
+pub(crate) use jobs::Brief;
 pub use runs::{Run, RunKind};
 pub use statistics::{Interval, Statistics};
 pub use summary::Summary;
 
-use super::in_order::{Halt, in_order, threads};
-use crate::{EngineKind, Options, WorldError, engine::Lanes, start::StartError};
+use crate::{EngineKind, Options, WorldError, cluster::in_order, engine::Lanes, start::StartError};
 
 /// The same number of runs under each of some conditions.
 ///
@@ -55,13 +58,6 @@ pub enum BatchError {
     World(#[from] WorldError),
 }
 
-/// How a condition's runs are cut into jobs.
-struct Plan {
-    first_job: u64,
-    runs_per_job: u64,
-    on_lanes: bool,
-}
-
 impl Batch {
     /// Makes the runs, and returns a summary for each condition.
     ///
@@ -73,43 +69,26 @@ impl Batch {
         options: Options,
         stop: &AtomicBool,
         prepare: impl Fn(usize, &[Run]) -> T + Sync,
+        deliver: impl FnMut(usize, &[Run], T) -> Result<(), E> + Send,
+    ) -> Result<Vec<Summary>, E> {
+        self.run_after(vec![Summary::default(); self.conditions.len()], options, stop, prepare, deliver)
+    }
+
+    /// Makes the runs that `summaries` do not cover yet.
+    fn run_after<T: Send, E: From<BatchError> + Send>(
+        &self,
+        mut summaries: Vec<Summary>,
+        options: Options,
+        stop: &AtomicBool,
+        prepare: impl Fn(usize, &[Run]) -> T + Sync,
         mut deliver: impl FnMut(usize, &[Run], T) -> Result<(), E> + Send,
     ) -> Result<Vec<Summary>, E> {
-        let (threads, mut jobs) = (threads(&options), 0u64);
-        let mut plans = Vec::new();
-        for condition in &self.conditions {
-            let (runs_per_job, on_lanes) = self.cut(condition, options.engine, threads as u64);
-            plans.push(Plan { first_job: jobs, runs_per_job, on_lanes });
-            jobs = jobs.saturating_add(self.replicates.div_ceil(runs_per_job));
-        }
-        let at_once = jobs.clamp(1, threads as u64);
-        let each = Options {
-            threads: Some(threads / at_once as usize),
-            memory: options.memory.map(|memory| memory / at_once),
-            ..options
-        };
-
-        let work = |job: u64| {
-            let index = plans.partition_point(|plan| plan.first_job <= job) - 1;
-            let Plan { first_job, runs_per_job, on_lanes } = plans[index];
-            let done = (job - first_job) * runs_per_job;
-            let replicates = done + 1..=self.replicates.min(done.saturating_add(runs_per_job));
-            let runner =
-                runs::Runner { batch: self, condition: &self.conditions[index], options: each, stop };
-            let runs = match on_lanes {
-                true => runner.side_by_side(replicates)?,
-                false => replicates
-                    .map(|replicate| runner.alone(replicate))
-                    .collect::<Result<_, _>>()
-                    .map_err(|halt| match halt {
-                        Halt::Failed(error) => Halt::Failed(E::from(error)),
-                        Halt::Stopped => Halt::Stopped,
-                    })?,
-            };
+        let jobs = jobs::Runs::after(self, &summaries, options);
+        let prepare = |job: u64, runs: Result<Vec<Run>, BatchError>| {
+            let (index, runs) = (jobs.condition_of(job), runs?);
             Ok((index, prepare(index, &runs), runs))
         };
-        let mut summaries = vec![Summary::default(); self.conditions.len()];
-        in_order(jobs, threads, stop, work, |(index, prepared, runs): (usize, T, Vec<Run>)| {
+        in_order(&jobs, &options, stop, prepare, |(index, prepared, runs): (usize, T, Vec<Run>)| {
             runs.iter().for_each(|run| summaries[index].add(run));
             deliver(index, &runs, prepared)
         })?;
@@ -117,7 +96,7 @@ impl Batch {
     }
 
     /// How many runs make a job, and whether they go side by side.
-    fn cut(&self, condition: &Condition, engine: Option<EngineKind>, threads: u64) -> (u64, bool) {
+    fn cut(&self, condition: &Condition, engine: Option<EngineKind>, workers: u64) -> (u64, bool) {
         let cells = condition.size().0.saturating_mul(condition.size().1);
         // A watch of a large population may miss a cycle that closes just before a short limit. Lanes never
         // do, and a row must not depend on which of them made it.
@@ -129,7 +108,7 @@ impl Batch {
         if engine.is_some() || !agree || !repay || !Lanes::suit(condition.rule(), condition.space()) {
             return (1, false);
         }
-        let share = self.replicates.div_ceil(threads).min((1 << 23) / cells).min(8192);
+        let share = self.replicates.div_ceil(workers).min((1 << 23) / cells).min(8192);
         (share.next_multiple_of(512).min(most), true)
     }
 }

@@ -10,13 +10,14 @@ use num_bigint::BigUint;
 use super::{Batch, BatchError, Condition};
 use crate::{
     Budget, Isa, Options, Progress, World, WorldError,
-    analysis::{Outcome, Watch, in_order::Halt},
+    analysis::{Outcome, Watch},
+    cluster::Halt,
     engine::{Lanes, Stopped},
     pattern::PlainFill,
 };
 
 /// One random fill, and what became of it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Run {
     /// Its number within its condition, from 1.
     pub replicate: u64,
@@ -39,7 +40,7 @@ pub struct Run {
 }
 
 /// The kind of a run's [`Outcome`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[allow(missing_docs, reason = "the outcomes of the same names describe them")]
 pub enum RunKind {
     Extinct,

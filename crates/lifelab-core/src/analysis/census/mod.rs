@@ -12,26 +12,29 @@
 mod ash;
 mod checkpoint;
 mod field;
+mod jobs;
 mod searcher;
 mod shapes;
 mod ships;
 mod soups;
 mod tally;
 
-use std::{
-    cmp::Reverse,
-    sync::atomic::{AtomicU64, Ordering},
-};
+use std::{cmp::Reverse, mem, sync::atomic::AtomicBool};
 
-use rayon::prelude::*;
 use thiserror::Error;
 
 pub use checkpoint::CheckpointError;
+pub(crate) use jobs::Brief;
 pub use soups::Symmetry;
 
-use self::{searcher::Searcher, soups::Soups, tally::Tally};
+use self::{
+    jobs::{Cut, Search},
+    searcher::Searcher,
+    soups::Soups,
+    tally::Tally,
+};
 use super::{Watch, names::common_name};
-use crate::{Budget, Isa, Lattice, Options, Pattern, Progress, Rule, Snapshot};
+use crate::{Budget, Lattice, Options, Pattern, Progress, Rule, Snapshot, cluster::in_order};
 
 /// All that decides what a census finds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +52,10 @@ pub struct Plan {
 impl Plan {
     /// The longest side of a soup.
     pub const LONGEST_SIDE: u64 = 256;
+
+    fn soups(&self) -> Soups {
+        Soups::new(self.seed, [self.size.0 as i64, self.size.1 as i64], self.symmetry)
+    }
 }
 
 impl Default for Plan {
@@ -120,9 +127,9 @@ pub struct Census {
 }
 
 impl Census {
-    /// A census of no soups yet. Of the options, it heeds the threads and the instruction set.
+    /// A census of no soups yet. Of the options, it heeds the threads, the cluster and the instruction set.
     pub fn new(plan: Plan, options: Options) -> Result<Self, PlanError> {
-        let Plan { ref rule, seed, size: (width, height), symmetry } = plan;
+        let Plan { ref rule, size: (width, height), symmetry, .. } = plan;
         if rule.states() != 2 {
             return Err(PlanError::States(plan.rule));
         } else if [width, height].iter().any(|side| !(1..=Plan::LONGEST_SIDE).contains(side)) {
@@ -132,31 +139,29 @@ impl Census {
         } else if symmetry != Symmetry::C1 && rule.lattice() != Lattice::Square {
             return Err(PlanError::Lattice(symmetry.name()));
         }
-        let soups = Soups::new(seed, [width as i64, height as i64], symmetry);
+        let soups = plan.soups();
         Ok(Self { plan, options, soups, searched: 0, tally: Tally::default(), searchers: Vec::new() })
     }
 
     /// Searches this many more soups.
     pub fn search(&mut self, count: u64) {
-        let threads = self.options.threads.unwrap_or_else(rayon::current_num_threads).max(1);
-        let isa = self.options.isa.unwrap_or_else(Isa::best);
-        self.searchers.resize_with(threads, || Searcher::new(&self.plan.rule, isa));
-        let (taken, first) = (AtomicU64::new(0), self.searched);
-        let count = count.min(u64::MAX - first).min(u64::MAX / 2);
-        let share = (count / (256 * threads as u64)).clamp(1, 64);
-        let work = |searcher: &mut Searcher| {
-            while let Some(from) =
-                Some(taken.fetch_add(share, Ordering::Relaxed)).filter(|&from| from < count)
-            {
-                (from..count.min(from + share)).for_each(|soup| searcher.search(&self.soups, first + soup));
-            }
-        };
-        match &mut self.searchers[..] {
-            [only] => work(only),
-            several => several.par_iter_mut().for_each(work),
-        }
-        self.searchers.iter_mut().for_each(|searcher| self.tally.absorb(searcher.take_tally()));
-        self.searched += count;
+        self.search_until(self.searched.saturating_add(count), &AtomicBool::new(false), |_| ());
+    }
+
+    /// Searches until it holds this many soups in all, or `stop` is set. `progress` sees it each time that it has
+    /// grown, which may be a thousand times a second.
+    pub fn search_until(&mut self, soups: u64, stop: &AtomicBool, mut progress: impl FnMut(&Self) + Send) {
+        let (options, searchers) = (self.options, mem::take(&mut self.searchers));
+        let search =
+            Search::new(self.plan.clone(), Cut::new(self.searched..soups, &options), options, searchers);
+        let prepare = |job: u64, tally: Result<Tally, _>| Ok((search.cut.soups_of(job).end, tally?));
+        let Ok(()) = in_order(&search, &options, stop, prepare, |(searched, tally)| {
+            self.searched = searched;
+            self.tally.absorb(tally);
+            progress(self);
+            Ok::<_, std::convert::Infallible>(())
+        });
+        self.searchers = search.searchers.into_inner().expect("no thread has panicked");
     }
 
     /// What it was asked to do.

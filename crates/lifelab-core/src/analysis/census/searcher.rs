@@ -150,6 +150,7 @@ impl Searcher {
             threads: Some(1),
             memory: Some(1 << 30),
             isa: Some(self.isa),
+            ..Options::default()
         };
         let (mut population, mut may_have_settled, mut stage) = (cells.len() as u64, true, 0);
         loop {

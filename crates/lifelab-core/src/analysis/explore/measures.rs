@@ -2,7 +2,7 @@
 
 /// Shares from 0 to 1, of soups on a 62×62 torus after 480 generations. Eight soups are 16×16 patches, and
 /// eight fill the torus. A rule whose patches explode is measured no further.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Measures {
     /// The 8×8 blocks in which the patches have a live cell.
     pub spread: f64,

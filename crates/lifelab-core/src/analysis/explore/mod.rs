@@ -4,22 +4,21 @@
 //! the most promising rules on the plane, and ranks them by the spaceships and oscillators that appear.
 
 mod finds;
+mod jobs;
 mod measures;
 mod sieve;
 mod survey;
 
-use std::{cmp::Reverse, sync::atomic::AtomicBool};
+use std::{cmp::Reverse, convert::Infallible, sync::atomic::AtomicBool};
 
+pub(crate) use jobs::Brief;
 pub use measures::{Class, Measures};
 
-use super::{
-    Object,
-    in_order::{in_order, threads},
-};
-use crate::{Isa, Lattice, Options, pattern::Fill, rule::CountedRule};
+use super::Object;
+use crate::{Lattice, Options, cluster::in_order, pattern::Fill, rule::CountedRule};
 
 /// What to search.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Exploration {
     /// The shape of a cell.
     pub lattice: Lattice,
@@ -103,9 +102,6 @@ pub fn rank(candidates: &mut [Candidate]) {
 }
 
 impl Exploration {
-    /// Enough that the rules which do not explode still fill the lanes.
-    const RULES_PER_JOB: u64 = 1024;
-
     /// The number of rules without B0 that a lattice has.
     pub fn rules_of(lattice: Lattice) -> u64 {
         2 << (2 * CountedRule::neighbours(lattice))
@@ -123,15 +119,13 @@ impl Exploration {
         stop: &AtomicBool,
         deliver: impl FnMut(Vec<Candidate>) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let soups = survey::Soups::new(self.lattice, self.seed, options.isa.unwrap_or_else(Isa::best));
-        let work = |job: u64| {
-            let indices = job * Self::RULES_PER_JOB..self.rules().min((job + 1) * Self::RULES_PER_JOB);
-            let rules: Vec<_> = indices.map(|index| self.rule(index)).collect();
-            let measures = soups.measure(&rules, stop)?;
+        let pass = self.first_pass(options);
+        let prepare = |job: u64, measures: Result<Vec<Measures>, _>| {
+            let Ok::<_, Infallible>(measures) = measures;
             let candidate = |(rule, measures)| Candidate { rule, measures, finds: None };
-            Ok(rules.into_iter().zip(measures).map(candidate).collect())
+            Ok(pass.rules_of(job).into_iter().zip(measures).map(candidate).collect())
         };
-        in_order(self.rules().div_ceil(Self::RULES_PER_JOB), threads(&options), stop, work, deliver)
+        in_order(&pass, &options, stop, prepare, deliver)
     }
 
     /// The second pass: gives each candidate in turn its finds, until `stop` is set, and
@@ -143,19 +137,20 @@ impl Exploration {
         stop: &AtomicBool,
         mut progress: impl FnMut() + Send,
     ) {
-        let rules: Vec<_> = candidates.iter().map(|candidate| candidate.rule).collect();
-        let isa = options.isa.unwrap_or_else(Isa::best);
-        let work = |job: u64| {
-            let rule = rules[job as usize];
-            let sieve =
-                sieve::Sieve { seed: self.seed, soups: if can_travel(rule) { self.sifted } else { 0 }, isa };
-            Ok((job, finds::in_soups(&rule.rule(), self.soups, &sieve, stop)?))
-        };
-        let Ok(()) = in_order(rules.len() as u64, threads(&options), stop, work, |(job, finds)| {
-            candidates[job as usize].finds = Some(finds);
-            progress();
-            Ok::<_, std::convert::Infallible>(())
-        });
+        let rules =
+            candidates.iter().map(|candidate| (candidate.rule.birth, candidate.rule.survival)).collect();
+        let pass = Brief { exploration: *self, rules }.jobs(options);
+        let Ok(()) = in_order(
+            &pass,
+            &options,
+            stop,
+            |job, finds| Ok((job, finds?)),
+            |(job, finds)| {
+                candidates[job as usize].finds = Some(finds.into_iter().map(jobs::Find::object).collect());
+                progress();
+                Ok::<_, Infallible>(())
+            },
+        );
     }
 
     /// A sweep counts through the rules. A sample shuffles them first, so a larger one holds a smaller.

@@ -1,5 +1,8 @@
 //! Fills that visit every block.
 
+use std::ops::Range;
+
+use hashbrown::HashSet;
 use rayon::prelude::*;
 
 use super::{Area, SIDE, Stream, density::Chance};
@@ -11,17 +14,31 @@ const BATCH: usize = 2048;
 /// The digits that are drawn for every word, needed or not.
 const SURE_DIGITS: u32 = 8;
 
-pub(super) fn by_chance(area: Area, chance: Chance, seed: u64) -> Vec<Placed> {
-    place(area, draw_blocks(area, chance, seed))
+pub(super) fn by_chance(area: Area, rows: Range<u64>, chance: Chance, seed: u64) -> Vec<Placed> {
+    place(area, rows.start, draw_blocks(area, &rows, chance, seed))
 }
 
 /// Draws nearly enough cells independently, then flips random ones until the count is exact. Neither step
 /// tells one cell from another, so every arrangement is equally likely.
-pub(super) fn by_count(area: Area, count: u64, seed: u64) -> Vec<Placed> {
-    let mut blocks = draw_blocks(area, chance_short_of(area, count), seed);
-    let population = blocks.iter().flatten().map(Block::population).sum();
+pub(super) fn by_count(
+    area: Area,
+    rows: Range<u64>,
+    count: u64,
+    seed: u64,
+    total: impl FnOnce(u64) -> u64,
+) -> Vec<Placed> {
+    let chance = chance_short_of(area, count);
+    let mut blocks = draw_blocks(area, &rows, chance, seed);
+    let population = total(blocks.iter().flatten().map(Block::population).sum());
+    let mut flipped_elsewhere = HashSet::new();
     correct_count(area, seed, population, count, |x, y, live| {
-        let block = &mut blocks[(y / SIDE * area.columns() + x / SIDE) as usize];
+        if !rows.contains(&(y / SIDE)) {
+            // The flips in other rows count too, and it is quicker to draw their cells again than to ask.
+            let (mut plane, row) = ([0; BLOCK_SIDE], (y % SIDE) as usize);
+            draw_rows(area, chance, seed, (x / SIDE, y / SIDE), &mut plane[..=row]);
+            return (plane[row] >> (x % SIDE) & 1 == 1) == live && flipped_elsewhere.insert((x, y));
+        }
+        let block = &mut blocks[((y / SIDE - rows.start) * area.columns() + x / SIDE) as usize];
         let plane = block.as_ref().map_or(&[0; BLOCK_SIDE], |block| &block.planes()[0]);
         let (row, bit) = ((y % SIDE) as usize, 1 << (x % SIDE));
         let flips = (plane[row] & bit != 0) == live;
@@ -32,7 +49,7 @@ pub(super) fn by_count(area: Area, count: u64, seed: u64) -> Vec<Placed> {
         }
         flips
     });
-    place(area, blocks)
+    place(area, rows.start, blocks)
 }
 
 /// Aims short of the rarer kind of cell, so that the cells to flip are of the kind that is easy to hit.
@@ -67,15 +84,15 @@ pub(super) fn draw_rows(area: Area, chance: Chance, seed: u64, (column, row): (u
     rows.fill_with(|| draw_word(&mut stream, chance, cells));
 }
 
-/// Every block of the area, row by row.
-fn draw_blocks(area: Area, chance: Chance, seed: u64) -> Vec<Option<Block>> {
+/// Every block in some rows, row by row.
+fn draw_blocks(area: Area, rows: &Range<u64>, chance: Chance, seed: u64) -> Vec<Option<Block>> {
     let draw = |(index, plane): (usize, &mut Plane)| {
-        let (column, row) = (index as u64 % area.columns(), index as u64 / area.columns());
+        let (column, row) = (index as u64 % area.columns(), rows.start + index as u64 / area.columns());
         let (inside, outside) = plane.split_at_mut(area.block_height(row) as usize);
         draw_rows(area, chance, seed, (column, row), inside);
         outside.fill(0);
     };
-    let count = (area.columns() * area.rows()) as usize;
+    let count = (area.columns() * (rows.end - rows.start)) as usize;
     let (mut blocks, mut batch) = (Vec::with_capacity(count), vec![[0; BLOCK_SIDE]; count.min(BATCH)]);
     // Threads draw, but only this one allocates: their own heaps would grow a system call at a time.
     while blocks.len() < count {
@@ -117,11 +134,11 @@ fn draw_word(stream: &mut Stream, chance: Chance, mut undecided: u64) -> u64 {
     live
 }
 
-fn place(area: Area, blocks: Vec<Option<Block>>) -> Vec<Placed> {
+fn place(area: Area, first_row: u64, blocks: Vec<Option<Block>>) -> Vec<Placed> {
     let columns = area.columns() as i64;
     let mut placed = Vec::with_capacity(blocks.len());
     placed.extend((0i64..).zip(blocks).filter_map(|(index, block)| {
-        Some(Placed { column: index % columns, row: index / columns, block: block? })
+        Some(Placed { column: index % columns, row: first_row as i64 + index / columns, block: block? })
     }));
     placed
 }

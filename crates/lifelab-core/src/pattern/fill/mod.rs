@@ -9,6 +9,8 @@ mod density;
 mod plain;
 mod sparse;
 
+use std::ops::Range;
+
 use rand_xoshiro::{
     Xoshiro256PlusPlus,
     rand_core::{Rng, SeedableRng},
@@ -19,7 +21,7 @@ use thiserror::Error;
 pub use density::{Density, DensityError};
 pub(crate) use plain::PlainFill;
 
-use super::{BLOCK_SIDE, Pattern};
+use super::{BLOCK_SIDE, Pattern, Placed};
 use crate::Point;
 
 const SIDE: u64 = BLOCK_SIDE as u64;
@@ -75,24 +77,60 @@ impl Fill {
         memory: Option<u64>,
     ) -> Result<Pattern, FillError> {
         let area = Area { width, height };
-        let expected = match self.amount {
-            Amount::Count(count) if u128::from(count) > area.cells() => {
-                return Err(FillError::TooMany { count, width, height });
-            }
-            Amount::Count(count) => count.into(),
-            Amount::Density(density) => density.of(area.cells()),
-        };
-        let (needed, limit) = (area.bytes_for(expected), memory.unwrap_or(isize::MAX as u64));
+        self.check((width, height))?;
+        let (needed, limit) =
+            (area.bytes_for(self.expected((width, height))), memory.unwrap_or(isize::MAX as u64));
         if needed > limit.into() {
             return Err(FillError::Memory { width, height, needed, limit });
         }
-        let blocks = match (self.amount, area.is_sparse(self.amount)) {
-            (Amount::Count(count), true) => sparse::by_count(area, count, self.seed),
-            (Amount::Count(count), false) => dense::by_count(area, count, self.seed),
-            (Amount::Density(density), true) => sparse::by_density(area, density, self.seed),
-            (Amount::Density(density), false) => dense::by_chance(area, density.chance(), self.seed),
-        };
-        Ok(Pattern::from_blocks(corner, blocks))
+        Ok(Pattern::from_blocks(
+            corner,
+            self.blocks((width, height), 0..area.rows(), |population| population),
+        ))
+    }
+
+    /// About how many cells of a rectangle of this size are alive.
+    pub fn expected(&self, (width, height): (u64, u64)) -> u128 {
+        match self.amount {
+            Amount::Count(count) => count.into(),
+            Amount::Density(density) => density.of(Area { width, height }.cells()),
+        }
+    }
+
+    pub(crate) fn check(&self, (width, height): (u64, u64)) -> Result<(), FillError> {
+        match self.amount {
+            Amount::Count(count) if u128::from(count) > (Area { width, height }).cells() => {
+                Err(FillError::TooMany { count, width, height })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Some rows of the fill's blocks. An exact count depends on the other rows too, so `total` may be asked to add
+    /// their populations to one of these.
+    pub(crate) fn blocks(
+        &self,
+        (width, height): (u64, u64),
+        rows: Range<u64>,
+        total: impl FnOnce(u64) -> u64,
+    ) -> Vec<Placed> {
+        let area = Area { width, height };
+        match (self.amount, area.is_sparse(self.amount)) {
+            (Amount::Count(count), true) => sparse::by_count(area, rows, count, self.seed),
+            (Amount::Count(count), false) => dense::by_count(area, rows, count, self.seed, total),
+            (Amount::Density(density), true) => sparse::by_density(area, rows, density, self.seed),
+            (Amount::Density(density), false) => dense::by_chance(area, rows, density.chance(), self.seed),
+        }
+    }
+
+    /// The memory that [`Self::blocks`] takes however few its rows are.
+    pub(crate) fn scratch_bytes(&self, (width, height): (u64, u64)) -> u64 {
+        match self.amount {
+            Amount::Count(count) if (Area { width, height }).is_sparse(self.amount) => {
+                count.saturating_mul(24)
+            }
+            _ => 0,
+        }
     }
 }
 

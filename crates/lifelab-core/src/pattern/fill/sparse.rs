@@ -2,14 +2,14 @@
 //!
 //! Cells are numbered block by block, so that rising numbers finish one block before they start the next.
 
-use std::iter;
+use std::{iter, ops::Range};
 
 use num_bigint::BigUint;
 
 use super::{Area, Density, SIDE, Stream};
 use crate::pattern::{BLOCK_SIDE, Block, Placed};
 
-pub(super) fn by_count(area: Area, count: u64, seed: u64) -> Vec<Placed> {
+pub(super) fn by_count(area: Area, rows: Range<u64>, count: u64, seed: u64) -> Vec<Placed> {
     let mut stream = Stream::of_area(seed);
     let mut cells = Vec::with_capacity(count as usize);
     while cells.len() < count as usize {
@@ -18,11 +18,11 @@ pub(super) fn by_count(area: Area, count: u64, seed: u64) -> Vec<Placed> {
         cells.sort();
         cells.dedup();
     }
-    gather(area, cells.into_iter())
+    gather(area, rows, cells.into_iter())
 }
 
 /// Jumps from one live cell to the next.
-pub(super) fn by_density(area: Area, density: Density, seed: u64) -> Vec<Placed> {
+pub(super) fn by_density(area: Area, rows: Range<u64>, density: Density, seed: u64) -> Vec<Placed> {
     if density.of(1) == 0 {
         return Vec::new();
     }
@@ -38,7 +38,7 @@ pub(super) fn by_density(area: Area, density: Density, seed: u64) -> Vec<Placed>
         next = cell + 1;
         Some(cell)
     });
-    gather(area, cells)
+    gather(area, rows, cells)
 }
 
 /// The chance in 2^64 that each binary digit of the gap between two live cells is 1, lowest first.
@@ -53,12 +53,13 @@ fn gap_digit_chances(density: Density) -> Vec<u64> {
         .collect()
 }
 
-/// The blocks that hold these cells, which come in rising order.
-fn gather(area: Area, cells: impl Iterator<Item = u128>) -> Vec<Placed> {
-    let mut cells = cells.peekable();
+/// The blocks in some rows that hold these cells, which come in rising order.
+fn gather(area: Area, rows: Range<u64>, cells: impl Iterator<Item = u128>) -> Vec<Placed> {
+    let band = u128::from(area.width) * u128::from(SIDE);
+    let [start, end] = [rows.start, rows.end].map(|row| u128::from(row) * band);
+    let mut cells = cells.skip_while(|&cell| cell < start).take_while(|&cell| cell < end).peekable();
     let mut blocks = Vec::new();
     while let Some(&cell) = cells.peek() {
-        let band = u128::from(area.width) * u128::from(SIDE);
         let row = (cell / band) as u64;
         let height = area.block_height(row);
         let column = (cell % band / u128::from(SIDE * height)) as u64;

@@ -1,0 +1,77 @@
+//! Letters by MPI.
+
+use std::{panic, process::ExitCode};
+
+use lifelab_core::{
+    Options,
+    cluster::{Cluster, Link},
+};
+use mpi::{Threading, topology::SimpleCommunicator, traits::*};
+
+use super::{ALONE, PLACE, Place};
+use crate::{Failure, interrupt};
+
+struct Mpi;
+
+impl Link for Mpi {
+    fn send(&self, to: usize, letter: &[u8], meanwhile: &mut dyn FnMut()) {
+        let world = SimpleCommunicator::world();
+        mpi::request::scope(|scope| {
+            let mut request = world.process_at_rank(to as i32).immediate_send(scope, letter);
+            while let Err(unfinished) = request.test() {
+                request = unfinished;
+                meanwhile();
+            }
+        });
+    }
+
+    fn try_receive(&self) -> Option<(usize, Vec<u8>)> {
+        // A probe that finds nothing makes progress only afterward, so a second often finds something.
+        let probe = || SimpleCommunicator::world().any_process().immediate_matched_probe();
+        let (letter, status) = probe().or_else(probe)?.matched_receive_vec();
+        Some((status.source_rank() as usize, letter))
+    }
+}
+
+pub fn run_among(
+    ranks: usize,
+    command: fn() -> ExitCode,
+    claim: fn() -> Result<Options, Failure>,
+) -> Result<ExitCode, Failure> {
+    let (universe, threading) =
+        mpi::initialize_with_threading(Threading::Serialized).expect("MPI starts once");
+    let world = universe.world();
+    if world.size() == 1 {
+        return Err(Failure::new(format!("{ranks} ranks were started, but MPI does not connect them")).help(format!(
+            "use the mpirun of the MPI that lifelab was built with, or `srun --mpi=pmix`; {ALONE}=1 runs separate copies"
+        )));
+    }
+    if threading < Threading::Serialized {
+        return Err(Failure::new("this MPI library cannot be called from a second thread"));
+    }
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        SimpleCommunicator::world().abort(101);
+    }));
+
+    let neighbours = world.split_shared(0).size() as u64;
+    let cluster =
+        Cluster::join(Box::new(Mpi), world.rank() as usize, world.size() as usize, &interrupt::REQUESTED);
+    let cluster = cluster.unwrap_or_else(|mismatch| give_up(mismatch.into()));
+    let cluster = &PLACE.get_or_init(|| Place { cluster, neighbours }).cluster;
+    if cluster.is_leader() {
+        let status = command();
+        cluster.dismiss();
+        return Ok(status);
+    }
+    interrupt::flag();
+    cluster.serve(|| claim().unwrap_or_else(|failure| give_up(failure)));
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Ends every rank, since the others would wait for this one.
+fn give_up(failure: Failure) -> ! {
+    failure.report();
+    SimpleCommunicator::world().abort(1)
+}
