@@ -33,7 +33,9 @@ impl Lab {
 
     fn with(config: Config) -> Self {
         let link = ManualLink::new(config);
-        Self { client: Client::new(link.clone(), 64, 48, Default::default()), link }
+        let mut lab = Self { client: Client::new(link.clone(), 64, 48, Default::default()), link };
+        lab.poll();
+        lab
     }
 
     /// With a pattern from the library.
