@@ -10,6 +10,7 @@ pub mod cluster;
 mod engine;
 pub mod format;
 mod geometry;
+pub mod gpu;
 pub mod library;
 pub mod pattern;
 pub mod plot;

@@ -27,7 +27,7 @@ pub struct Stepper {
     /// Whether the first circuit does the whole job, so that a small window can stay in registers.
     pub is_simple: bool,
     /// Finds the cells that have a live neighbour, and so those that touch a wall.
-    touch: Compiled,
+    pub touch: Compiled,
 }
 
 impl Stepper {
@@ -118,7 +118,7 @@ impl Stepper {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Pass {
+pub enum Pass {
     /// Puts the live cells on the surface.
     FindLive,
     /// Puts the walls on the surface.
@@ -128,7 +128,7 @@ enum Pass {
 }
 
 /// A change that needs no neighbours.
-trait Pointwise<const PLANES: usize> {
+pub trait Pointwise<const PLANES: usize> {
     fn apply<V: Vector>(&self, surface: V, planes: &mut [V; PLANES]) -> V;
 }
 
@@ -160,7 +160,7 @@ impl<P: Pointwise<PLANES>, const PLANES: usize> Job for Sweep<'_, P, PLANES> {
 }
 
 /// A pass of a Generations rule, and its highest state.
-struct Generations(Pass, u16);
+pub struct Generations(pub Pass, pub u16);
 
 impl<const PLANES: usize> Pointwise<PLANES> for Generations {
     #[inline(always)]
@@ -184,7 +184,7 @@ impl<const PLANES: usize> Pointwise<PLANES> for Generations {
     }
 }
 
-struct History(Pass);
+pub struct History(pub Pass);
 
 impl Pointwise<4> for History {
     #[inline(always)]

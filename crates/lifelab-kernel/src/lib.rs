@@ -14,6 +14,7 @@ mod isa;
 mod layers;
 pub mod leaf;
 mod moves;
+pub mod netlist;
 mod packing;
 mod pages;
 mod program;

@@ -57,7 +57,10 @@ impl MachineOptions {
     /// As [`Resources::claim`], with the engine and instruction set.
     pub fn claim(&self) -> Result<Options, Failure> {
         let engine = EngineKind::ALL.into_iter().find(|engine| engine.name() == self.engine);
-        Ok(Options { engine, isa: self.instruction_set, ..self.resources.claim()? })
+        let options = Options { engine, isa: self.instruction_set, ..self.resources.claim()? };
+        #[cfg(feature = "gpu")]
+        let options = Options { gpu: Some(&lifelab_gpu::SYSTEM), ..options };
+        Ok(options)
     }
 }
 

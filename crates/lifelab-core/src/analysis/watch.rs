@@ -15,7 +15,8 @@ use super::{
     timeline::Timeline,
 };
 use crate::{
-    Budget, Lattice, Options, Pattern, Progress, Rect, Snapshot, Space, World, WorldError, space::Topology,
+    Budget, EngineKind, Lattice, Options, Pattern, Progress, Rect, Snapshot, Space, World, WorldError,
+    space::Topology,
 };
 
 /// A world that is being watched for its [`Outcome`].
@@ -32,6 +33,8 @@ pub struct Watch {
     stage: Stage,
     /// The generation that the stage needs to see next.
     wanted: u64,
+    /// Engines do not share fingerprints, so a repeat is located on the one that found it.
+    locator: Option<EngineKind>,
 }
 
 /// Generations count from the start of the watch.
@@ -127,6 +130,7 @@ impl Watch {
             lookout,
             stage: Stage::Scan,
             wanted: 0,
+            locator: None,
         })
     }
 
@@ -146,9 +150,12 @@ impl Watch {
                 return Ok(Progress::Reached);
             }
             let stage = std::mem::replace(&mut self.stage, Stage::Scan);
-            (self.stage, self.wanted) = self.next_stage(stage);
-            // Engines do not share fingerprints, so a repeat is located on the one that found it.
-            self.timeline.world.keep_engine(!matches!(self.stage, Stage::Scan | Stage::Finish(_)));
+            let engine = self.world().engine();
+            // A lost graphics card takes its fingerprints with it.
+            let is_spoilt = self.locator.is_some_and(|locator| locator != engine);
+            (self.stage, self.wanted) = if is_spoilt { self.scan_on() } else { self.next_stage(stage) };
+            self.locator = (!matches!(self.stage, Stage::Scan | Stage::Finish(_))).then_some(engine);
+            self.timeline.world.keep_engine(self.locator.is_some());
             if budget.is_spent() {
                 break;
             }

@@ -222,6 +222,15 @@ impl Dense {
         }
     }
 
+    /// The cells, row by row. Its squares are blocks already, so they need not be gathered first.
+    pub fn blocks(&self) -> Vec<Placed> {
+        let mut blocks = Vec::new();
+        self.scan(&mut |x, y, planes| {
+            blocks.extend(Block::new(planes).map(|block| Placed { column: x / 64, row: y / 64, block }))
+        });
+        blocks
+    }
+
     fn exchange(&mut self) {
         let count = self.bands.len();
         for upper in 0..count - usize::from(self.neighbours.is_some()) {
@@ -339,13 +348,8 @@ impl FlatEngine for Dense {
         }
     }
 
-    /// Its squares are blocks already, so they need not be gathered first.
     fn pattern(&self, origin: &Point) -> Pattern {
-        let mut blocks = Vec::new();
-        self.scan(&mut |x, y, planes| {
-            blocks.extend(Block::new(planes).map(|block| Placed { column: x / 64, row: y / 64, block }))
-        });
-        Pattern::from_blocks(origin, blocks)
+        Pattern::from_blocks(origin, self.blocks())
     }
 
     fn draw(&self, view: &mut View<'_>) {

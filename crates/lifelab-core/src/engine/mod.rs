@@ -1,6 +1,7 @@
 //! Engines own storage and scheduling; the kernels own the rule.
 
 mod canvas;
+mod card;
 mod cell_map;
 mod dense;
 mod hashlife;
@@ -11,7 +12,7 @@ mod reference;
 mod tiles;
 mod workers;
 
-use std::{fmt, sync::Arc};
+use std::{any::Any, fmt, sync::Arc};
 
 use lifelab_kernel::{Isa, Program};
 
@@ -22,6 +23,7 @@ use crate::{
 
 pub use canvas::Viewport;
 pub(crate) use canvas::{Canvas, View};
+pub(crate) use card::Card;
 pub(crate) use dense::Dense;
 pub(crate) use hashlife::HashLife;
 pub(crate) use lanes::{Lanes, Stopped};
@@ -39,6 +41,8 @@ pub enum EngineKind {
     Tiles,
     /// Each distinct square of the plane once, jumping many generations at a time.
     HashLife,
+    /// Every cell of a torus or a dead-edged grid, on the graphics card that [`crate::Options::gpu`] gives.
+    Gpu,
     /// A cell at a time: slow, and right by inspection.
     Reference,
     /// A classroom method: a loop over every cell and each of its neighbours.
@@ -53,10 +57,11 @@ pub enum EngineKind {
 
 impl EngineKind {
     /// Every engine.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Dense,
         Self::Tiles,
         Self::HashLife,
+        Self::Gpu,
         Self::Reference,
         Self::Loop,
         Self::Shifted,
@@ -73,6 +78,7 @@ impl EngineKind {
             Self::Dense => "dense",
             Self::Tiles => "tiles",
             Self::HashLife => "hashlife",
+            Self::Gpu => "gpu",
             Self::Reference => "reference",
             Self::Loop => "loop",
             Self::Shifted => "shifted",
@@ -108,7 +114,7 @@ pub(crate) struct Setting<'a> {
 }
 
 /// An engine that takes every generation, and whose positions are machine words counted from some origin.
-pub(crate) trait FlatEngine: Send {
+pub(crate) trait FlatEngine: Any + Send {
     /// Takes from one to `generations` steps, stopping once the budget is spent, and returns how many it
     /// took. After an error it has taken none.
     fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory>;
@@ -134,9 +140,4 @@ pub(crate) trait FlatEngine: Send {
     /// A hash of the cells, and 0 if there are none. Engines of one kind in one space agree on it. Moving the
     /// cells along an infinite side does not change it.
     fn fingerprint(&mut self) -> u64;
-
-    /// This engine, if its cells lie on several ranks.
-    fn as_spread(&self) -> Option<&crate::cluster::Spread> {
-        None
-    }
 }

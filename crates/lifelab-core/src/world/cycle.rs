@@ -2,7 +2,7 @@
 //!
 //! This is Brent's method: one state is kept, later ones are compared with it, and it is renewed each time
 //! that the distance has doubled. Any multiple of the period serves for a jump, so only every 192nd
-//! generation is looked at, and the cells are compared only when the fingerprints agree.
+//! generation is looked at, and its cells are kept only once its fingerprint has been seen before.
 
 use num_bigint::BigUint;
 
@@ -22,14 +22,14 @@ struct Kept {
     elapsed: u64,
     engine: EngineKind,
     fingerprint: u64,
-    pattern: Pattern,
+    pattern: Option<Pattern>,
 }
 
 impl CycleFinder {
     /// It is even, since a B0 rule may alternate.
     const STRIDE: u64 = 192;
 
-    /// Keeping a state costs about a hundred generations, so shorter runs are not looked at.
+    /// Comparing states costs some hundreds of generations, so shorter runs are not looked at.
     const SHORTEST: u64 = 16 * Self::STRIDE;
 
     /// How far the world may go before [`Self::skip`] needs to see it.
@@ -58,16 +58,15 @@ impl CycleFinder {
 
     fn look(&mut self, running: &mut Running) {
         let (engine, fingerprint) = (running.kind(), running.fingerprint());
+        let elapsed = self.elapsed;
         match &self.kept {
-            Some(kept) if kept.fingerprint == fingerprint && kept.pattern == running.pattern() => {
-                (self.period, self.kept) = (Some(self.elapsed - kept.elapsed), None);
+            Some(kept) if kept.fingerprint == fingerprint => {
+                let pattern = Some(running.pattern());
+                self.period = (kept.pattern == pattern).then_some(elapsed - kept.elapsed);
+                self.kept = self.period.is_none().then_some(Kept { elapsed, engine, fingerprint, pattern });
             }
-            Some(kept) if kept.engine == engine && self.elapsed < 2 * kept.elapsed => {}
-            _ => {
-                self.kept = None;
-                self.kept =
-                    Some(Kept { elapsed: self.elapsed, engine, fingerprint, pattern: running.pattern() });
-            }
+            Some(kept) if kept.engine == engine && elapsed < 2 * kept.elapsed => {}
+            _ => self.kept = Some(Kept { elapsed, engine, fingerprint, pattern: None }),
         }
     }
 }

@@ -4,6 +4,7 @@ use thiserror::Error;
 
 use crate::{
     EngineKind, Point, Rect, Rule, Space,
+    gpu::CardError,
     pattern::{FillError, TooWide},
     rule::RuleError,
 };
@@ -28,6 +29,8 @@ pub enum WorldError {
     TooLong,
     #[error("the {engine} engine {reason}")]
     UnsuitableEngine { engine: EngineKind, reason: &'static str },
+    #[error("the gpu engine cannot run: {0}")]
+    Gpu(CardError),
     #[error("the cells need at least {} of memory, and the limit is {}", in_units(*needed, u64::div_ceil), in_units(*limit, std::ops::Div::div))]
     Memory { needed: u64, limit: u64 },
 }

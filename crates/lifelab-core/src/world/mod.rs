@@ -19,7 +19,7 @@ pub use error::WorldError;
 pub(crate) use tally::Tally;
 
 use self::{cycle::CycleFinder, pilot::Pilot, running::Running, setup::Setup};
-use crate::{EngineKind, Isa, Pattern, Rule, Snapshot, Space, engine::HashLife, pattern::Fill};
+use crate::{EngineKind, Isa, Pattern, Rule, Snapshot, Space, engine::HashLife, gpu::Gpu, pattern::Fill};
 
 /// How a world may use the machine. None of this changes its cells.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +35,8 @@ pub struct Options {
     /// The ranks that this process leads. They share censuses, batches, searches of rules, and grids for which
     /// `engine` names the dense one.
     pub cluster: Option<&'static crate::cluster::Cluster>,
+    /// The way to a graphics card, such as `&lifelab_gpu::SYSTEM`; `None` keeps to the processor.
+    pub gpu: Option<&'static dyn Gpu>,
 }
 
 /// A running pattern, which hides the engine that is at work.
@@ -121,6 +123,7 @@ impl World {
             } else {
                 self.advance_by_any_means(remaining, budget)?;
             }
+            self.survive_card_loss()?;
             if budget.is_spent() && self.generation < *target {
                 return Ok(Progress::BudgetSpent);
             }
@@ -157,6 +160,23 @@ impl World {
         Ok(())
     }
 
+    /// After a card is lost, the dense engine works its way back to the present from the last good state. If the
+    /// user asked for the card, the world stays in that state, and it is an error.
+    fn survive_card_loss(&mut self) -> Result<(), WorldError> {
+        let Some((card, loss)) = self.running.card().and_then(|card| Some((card, card.loss()?.clone())))
+        else {
+            return Ok(());
+        };
+        if self.setup.options.engine.is_none() {
+            self.pilot.leave_card(&self.setup, &mut self.running);
+            return Ok(());
+        }
+        let (pattern, age) = card.last_saved(&self.space().corner());
+        self.setup.replace(&mut self.running, EngineKind::Dense, pattern);
+        self.generation -= age;
+        Err(WorldError::Gpu(loss))
+    }
+
     /// Takes this many steps, however long they take.
     pub fn step(&mut self, generations: u64) -> Result<(), WorldError> {
         self.advance(&(&self.generation + generations), Budget::UNLIMITED).map(drop)
@@ -165,15 +185,19 @@ impl World {
     /// Goes back to a state that this world was once in, on the same engine.
     pub(crate) fn rewind(&mut self, pattern: Pattern, generation: BigUint) -> Result<(), WorldError> {
         let kind = self.running.kind();
-        // The old cells go first, so that a grid which fills the memory is not there twice.
-        if kind == EngineKind::Dense || EngineKind::METHODS.contains(&kind) {
-            self.running = self.setup.start(EngineKind::Reference, Pattern::default())?;
+        let mut refusal = None;
+        if kind == EngineKind::Gpu {
+            refusal = self.setup.replace(&mut self.running, kind, pattern);
+        } else {
+            if kind == EngineKind::Dense || EngineKind::METHODS.contains(&kind) {
+                self.setup.vacate(&mut self.running);
+            }
+            self.running = self.setup.start(kind, pattern)?;
         }
-        self.running = self.setup.start(kind, pattern)?;
         self.generation = generation;
         self.cycles = CycleFinder::default();
         self.tally.take();
-        Ok(())
+        refusal.filter(|_| self.setup.options.engine.is_some()).map_or(Ok(()), Err)
     }
 
     /// Stops the world from changing its engine, or lets it again.

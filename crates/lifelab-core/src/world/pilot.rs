@@ -2,10 +2,10 @@
 //!
 //! The dense engine's cost is known from the size of the grid. That of the tile engine or of HashLife can only
 //! be found by trying it, so the pilot makes trials whose cost is a bounded share of the run. Work is in the
-//! engines' own rough nanoseconds, not read from a clock.
+//! engines' own rough nanoseconds, not read from a clock. A graphics card alone is timed, as cards differ so much.
 
 use super::{running::Running, setup::Setup};
-use crate::{EngineKind, Pattern};
+use crate::{EngineKind, Pattern, gpu::Gpu};
 
 /// Moving one block from an engine to another.
 const MOVE_NANOSECONDS: f64 = 1500.0;
@@ -17,6 +17,9 @@ const FIRST_REVIEW: f64 = 200_000.0;
 
 /// A run that will be over in this long is not worth a trial of HashLife, and any other is worth this much.
 const SHORT_RUN: f64 = 8_000_000.0;
+
+/// Opening a card and compiling its shaders.
+const CARD_START: f64 = 1e9;
 
 #[derive(Default)]
 pub(super) struct Pilot {
@@ -37,6 +40,8 @@ pub(super) struct Pilot {
     /// work until which HashLife is still on trial.
     tile_rate: f64,
     trial_end: f64,
+    /// What a generation takes on the card, once that has been tried. It is infinite if the card is of no use.
+    card_rate: Option<f64>,
 }
 
 impl Pilot {
@@ -120,6 +125,18 @@ impl Pilot {
         horizon: f64,
     ) {
         let (cost, dense_rate) = (self.move_cost(), setup.dense_nanoseconds() as f64);
+        if let Some(card) = running.card() {
+            self.card_rate = Some(card.nanoseconds() as f64);
+            if card.nanoseconds() as f64 > dense_rate / setup.grid_threads() as f64 {
+                return self.leave_card(setup, running);
+            }
+        } else if self.card_pays(setup, rate, horizon) {
+            self.change(setup, running, EngineKind::Gpu);
+            self.card_rate = running.card().is_none().then_some(f64::INFINITY);
+            // The first trips are slow, so it is judged a little later.
+            (self.next_trial, self.next_review) = (2.0 * self.work, self.work + CARD_START / 4.0);
+            return;
+        }
         if kind == EngineKind::Tiles {
             if (rate - 1.2 * dense_rate) * horizon > cost && setup.can_run(EngineKind::Dense) {
                 self.change(setup, running, EngineKind::Dense);
@@ -130,6 +147,24 @@ impl Pilot {
             self.change(setup, running, EngineKind::Tiles);
             self.next_review = self.work + cost;
         }
+    }
+
+    /// A run may end at any moment, so the driver is left alone until it has taken a while already.
+    fn card_pays(&self, setup: &Setup, rate: f64, horizon: f64) -> bool {
+        if self.work < CARD_START / 4.0 || !setup.can_run(EngineKind::Gpu) {
+            return false;
+        }
+        let threads = setup.grid_threads() as f64;
+        let card_rate = self.card_rate.unwrap_or(setup.dense_nanoseconds() as f64 / 64.0 + 2000.0);
+        self.work / threads >= CARD_START / 4.0
+            && (rate / threads - 1.5 * card_rate) * horizon > CARD_START + self.move_cost()
+            && setup.options.gpu.is_some_and(Gpu::is_real)
+    }
+
+    /// Moves from the card to the dense engine for good.
+    pub fn leave_card(&mut self, setup: &Setup, running: &mut Running) {
+        self.card_rate = Some(f64::INFINITY);
+        self.change(setup, running, EngineKind::Dense);
     }
 
     fn review_plane(&mut self, setup: &Setup, running: &mut Running, rate: f64, horizon: f64) {

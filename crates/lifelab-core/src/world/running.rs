@@ -1,12 +1,14 @@
 //! The engine at work, behind one face whatever the size of its numbers.
 
+use std::any::Any;
+
 use num_bigint::BigUint;
 
 use super::{Budget, tally::Tally};
 use crate::{
     EngineKind, Pattern, Point,
     cluster::Spread,
-    engine::{Canvas, FlatEngine, HashLife, OutOfMemory},
+    engine::{Canvas, Card, FlatEngine, HashLife, OutOfMemory},
 };
 
 pub(super) enum Running {
@@ -28,7 +30,15 @@ impl Running {
     }
 
     pub fn spread(&self) -> Option<&Spread> {
-        if let Self::Flat { engine, .. } = self { engine.as_spread() } else { None }
+        self.flat()
+    }
+
+    pub fn card(&self) -> Option<&Card> {
+        self.flat()
+    }
+
+    fn flat<Engine: FlatEngine>(&self) -> Option<&Engine> {
+        if let Self::Flat { engine, .. } = self { (&**engine as &dyn Any).downcast_ref() } else { None }
     }
 
     /// Takes up to `generations` steps within the budget, and returns how many it took.
@@ -60,7 +70,10 @@ impl Running {
     /// Counts the cells not in state 0, or only those in odd states.
     pub fn tally(&self, odd_only: bool) -> Tally {
         match self {
-            Self::Flat { engine, origin, .. } => Tally::of(&**engine, origin, odd_only),
+            Self::Flat { engine, origin, .. } => match self.card().and_then(|card| card.survey(odd_only)) {
+                Some(survey) => Tally::from_survey(survey, origin),
+                None => Tally::of(&**engine, origin, odd_only),
+            },
             Self::Tree(engine) if odd_only => engine.pattern().odd_states().into(),
             Self::Tree(engine) => Tally { population: engine.population(), bounds: engine.bounding_box() },
         }

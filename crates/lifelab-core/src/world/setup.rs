@@ -9,8 +9,10 @@ use super::{Options, WorldError, running::Running};
 use crate::{
     EngineKind, Isa, Lattice, Pattern, Point, Rect, Rule, Space,
     cluster::{Cells, Cluster, Spread},
-    engine::{Dense, FlatEngine, HashLife, Method, OutOfMemory, Reference, Setting, Tiles, Workers},
+    engine::{Card, Dense, FlatEngine, HashLife, Method, OutOfMemory, Reference, Setting, Tiles, Workers},
+    gpu::{Gpu, GridRequest},
     pattern::{Fill, Placed},
+    space::Topology,
 };
 
 /// All that stays the same throughout a world's life.
@@ -66,6 +68,7 @@ impl Setup {
                 .space
                 .size()
                 .is_some_and(|size| Dense::bytes_needed(&self.program, size) <= self.memory()),
+            EngineKind::Gpu => self.card_request().is_ok() && self.can_run(EngineKind::Dense),
             EngineKind::HashLife => {
                 self.space == Space::PLANE && self.program.leaf_kernel(self.isa()).is_some()
             }
@@ -85,20 +88,53 @@ impl Setup {
     /// Whether the cap leaves room for more copies of the cells than an engine provides for.
     pub fn has_room_to_spare(&self, running: &Running) -> bool {
         let needed = self.space.size().map_or(0, |size| Dense::bytes_needed(&self.program, size));
-        running.kind() != EngineKind::Dense || needed <= self.memory() / 2
+        !matches!(running.kind(), EngineKind::Dense | EngineKind::Gpu) || needed <= self.memory() / 2
     }
 
     pub fn start(&self, kind: EngineKind, pattern: Pattern) -> Result<Running, WorldError> {
         self.launch(kind, pattern, false)
     }
 
-    /// Moves a world to another engine, unless that cannot start. The two are never in memory together.
+    /// Moves a world to another engine, unless that cannot start.
     pub fn change(&self, running: &mut Running, kind: EngineKind) {
-        let (pattern, old_kind) = (running.pattern(), running.kind());
-        let Ok(nothing) = self.start(EngineKind::Reference, Pattern::default()) else { return };
-        *running = nothing;
-        let started = self.start(kind, pattern.clone()).or_else(|_| self.launch(old_kind, pattern, true));
+        let pattern = running.pattern();
+        self.replace(running, kind, pattern);
+    }
+
+    /// Puts cells like those that are running on an engine. If it cannot start, says why, and they go on
+    /// the old kind, or on the dense engine in place of a card.
+    pub fn replace(&self, running: &mut Running, kind: EngineKind, pattern: Pattern) -> Option<WorldError> {
+        let old_kind = if running.kind() == EngineKind::Gpu { EngineKind::Dense } else { running.kind() };
+        self.vacate(running);
+        let mut refusal = None;
+        let started = self.start(kind, pattern.clone()).or_else(|error| {
+            refusal = Some(error);
+            self.launch(old_kind, pattern, true)
+        });
         *running = started.expect("an engine can hold the cells that it has just held");
+        refusal
+    }
+
+    /// Drops an engine, so that a grid which fills the memory is not there twice when the next starts.
+    pub fn vacate(&self, running: &mut Running) {
+        *running = self.start(EngineKind::Reference, Pattern::default()).expect("no cells need no memory");
+    }
+
+    /// The card and the grid to ask it for, or why the gpu engine does not suit.
+    fn card_request(&self) -> Result<(&'static dyn Gpu, GridRequest<'_>), &'static str> {
+        let gpu = self.options.gpu.ok_or("is not part of this build")?;
+        let topology = self.space.topology();
+        let size = self.space.size().filter(|_| matches!(topology, Topology::Torus | Topology::Dead));
+        let size = size.ok_or("needs a finite grid that is a plain torus or has dead edges")?;
+        let Program::Bits(program) = &self.program else {
+            return Err("cannot run wide neighbourhoods, or rule files of more than two states");
+        };
+        Ok((gpu, GridRequest { program, size, wraps: topology == Topology::Torus }))
+    }
+
+    /// How many threads share the generations of a finite grid.
+    pub fn grid_threads(&self) -> usize {
+        self.workers.count_for(self.dense_nanoseconds().saturating_mul(32))
     }
 
     pub fn fill_in_bands(&self, fill: Fill) -> Result<Running, WorldError> {
@@ -157,6 +193,13 @@ impl Setup {
                 let size = space.size().ok_or(unsuitable("needs a grid with a finite width and height"))?;
                 self.reserve(Dense::bytes_needed(program, size))?;
                 Box::new(Dense::new(setting, &pattern.blocks(&origin)?))
+            }
+            EngineKind::Gpu => {
+                let (gpu, request) = self.card_request().map_err(unsuitable)?;
+                // Main memory has the saved cells, and the dense engine if the card is lost.
+                self.reserve(Dense::bytes_needed(program, request.size))?;
+                let grid = gpu.grid(&request).map_err(WorldError::Gpu)?;
+                Box::new(Card::new(setting, grid, pattern.blocks(&origin)?).map_err(WorldError::Gpu)?)
             }
             EngineKind::Tiles => {
                 self.reserve(if is_resuming { 0 } else { pattern.block_count().saturating_mul(1024) })?;

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::{Pattern, Point, Rect, engine::FlatEngine, pattern::occupied};
+use crate::{Pattern, Point, Rect, engine::FlatEngine, gpu::Survey, pattern::occupied};
 
 #[derive(Clone, Default)]
 pub(crate) struct Tally {
@@ -19,24 +19,37 @@ impl From<Pattern> for Tally {
 impl Tally {
     /// Counts the cells not in state 0, or only those in odd states.
     pub fn of(engine: &dyn FlatEngine, origin: &Point, odd_only: bool) -> Self {
-        let mut population = 0u64;
-        let (mut left, mut top, mut right, mut bottom) = (i64::MAX, i64::MAX, i64::MIN, i64::MIN);
-        engine.scan(&mut |x, y, planes| {
-            let rows = occupied(if odd_only { &planes[..1] } else { planes });
-            let columns = rows.iter().fold(0, |any, row| any | row);
-            if let Some((first, last)) =
-                rows.iter().position(|&row| row != 0).zip(rows.iter().rposition(|&row| row != 0))
-            {
-                population += u64::from(rows.iter().map(|row| row.count_ones()).sum::<u32>());
-                (left, right) = (
-                    left.min(x + i64::from(columns.trailing_zeros())),
-                    right.max(x + i64::from(columns.ilog2())),
-                );
-                (top, bottom) = (top.min(y + first as i64), bottom.max(y + last as i64));
-            }
+        Self::from_survey(scan(engine, odd_only), origin)
+    }
+
+    pub fn from_survey(Survey { population, extent: [across, down], .. }: Survey, origin: &Point) -> Self {
+        let bounds = (population > 0).then(|| {
+            Rect::new(
+                origin.offset(across.start, down.start),
+                across.end.abs_diff(across.start),
+                down.end.abs_diff(down.start),
+            )
         });
-        let bounds = (population > 0)
-            .then(|| Rect::new(origin.offset(left, top), right.abs_diff(left) + 1, bottom.abs_diff(top) + 1));
         Self { population: population.into(), bounds }
     }
+}
+
+fn scan(engine: &dyn FlatEngine, odd_only: bool) -> Survey {
+    let mut population = 0u64;
+    let (mut left, mut top, mut right, mut bottom) = (i64::MAX, i64::MAX, i64::MIN, i64::MIN);
+    engine.scan(&mut |x, y, planes| {
+        let rows = occupied(if odd_only { &planes[..1] } else { planes });
+        let columns = rows.iter().fold(0, |any, row| any | row);
+        if let Some((first, last)) =
+            rows.iter().position(|&row| row != 0).zip(rows.iter().rposition(|&row| row != 0))
+        {
+            population += u64::from(rows.iter().map(|row| row.count_ones()).sum::<u32>());
+            (left, right) = (
+                left.min(x + i64::from(columns.trailing_zeros())),
+                right.max(x + i64::from(columns.ilog2())),
+            );
+            (top, bottom) = (top.min(y + first as i64), bottom.max(y + last as i64));
+        }
+    });
+    Survey { population, extent: [left..right + 1, top..bottom + 1], ..Survey::default() }
 }

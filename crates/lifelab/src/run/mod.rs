@@ -229,6 +229,9 @@ pub fn explain(error: WorldError) -> Failure {
         WorldError::Fill(error) => start_options::explain(error.into()),
         WorldError::TooLong => Failure::usage(error).help("ask for fewer --generations"),
         WorldError::Memory { .. } => Failure::new(error).help("allow more with --memory, as in --memory 16G"),
+        WorldError::Gpu(_) => {
+            Failure::new(error).help("leave out --engine, and the processor will do the work")
+        }
         _ => error.into(),
     }
 }

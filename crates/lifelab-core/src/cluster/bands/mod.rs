@@ -195,10 +195,6 @@ impl FlatEngine for Spread {
         let own = self.own.engine.fingerprint();
         Dense::fingerprint_of_bands(self.answers(own))
     }
-
-    fn as_spread(&self) -> Option<&Self> {
-        Some(self)
-    }
 }
 
 impl Drop for Spread {

@@ -1,0 +1,292 @@
+//! A grid on the card: its buffers, and the dispatches that step, count and move it.
+
+use std::{
+    ops::Range,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use lifelab_core::{
+    gpu::{CardError, CardGrid, GridRequest, Survey},
+    pattern::{BLOCK_SIDE, Block, Placed, Plane},
+};
+use lifelab_kernel::netlist::Netlists;
+use wgpu::{Buffer, ComputePipeline};
+
+use crate::{
+    Tuning,
+    device::{Device, Dispatch, THREADS},
+    layout::{Layout, MARGIN},
+    shader,
+};
+
+/// The longest that the card is given work for at once, if a single trip takes less.
+const LONGEST_SUBMISSION: Duration = Duration::from_millis(40);
+
+/// Blocks go to and from the card in strips of about this many bytes.
+const STRIP_BYTES: u64 = 16 << 20;
+
+pub struct Grid {
+    device: Arc<Device>,
+    layout: Layout,
+    height: u32,
+    wraps: bool,
+    bands: Vec<Band>,
+    /// Which of each band's buffers has the cells. A trip fills the other.
+    current: usize,
+    step: ComputePipeline,
+    /// The most generations in a trip, and how long one has been taking.
+    trip_generations: u64,
+    trip_time: Duration,
+}
+
+struct Band {
+    rows: Range<u32>,
+    buffers: [Buffer; 2],
+    /// For each buffer, the dispatches that fill the margins at its sides and then at its ends.
+    sides: Vec<Dispatch>,
+    ends: Vec<Dispatch>,
+}
+
+impl Band {
+    fn height(&self) -> u32 {
+        self.rows.len() as u32
+    }
+}
+
+impl Grid {
+    pub fn new(device: Arc<Device>, request: &GridRequest<'_>, tuning: Tuning) -> Result<Self, CardError> {
+        let netlists = Netlists::new(request.program);
+        let mut layout = Layout::new(&netlists, request.size, device.registers())?;
+        layout.brick_rows = tuning.brick_rows.unwrap_or(layout.brick_rows);
+        let height = request.size.1 as u32;
+        let band = |rows: Range<u32>| {
+            let buffers =
+                device.guard(|| Ok([(); 2].map(|()| device.storage(layout.bytes(rows.len() as u32)))))?;
+            Ok(Band { rows, buffers, sides: Vec::new(), ends: Vec::new() })
+        };
+        let bands = layout.bands(height, tuning.buffer_bytes.unwrap_or(device.buffer_bytes()))?;
+        let bands = bands.into_iter().map(band).collect::<Result<_, CardError>>()?;
+        device.guard(|| {
+            let mut grid = Self {
+                step: device.pipeline(shader::complete(
+                    &shader::step(&netlists, layout.brick_rows, request.wraps),
+                    layout,
+                )),
+                device: device.clone(),
+                layout,
+                height,
+                wraps: request.wraps,
+                bands,
+                current: 0,
+                trip_generations: u64::from(MARGIN) / netlists.reach as u64,
+                trip_time: LONGEST_SUBMISSION,
+            };
+            grid.join_bands();
+            Ok(grid)
+        })
+    }
+
+    /// Beyond a dead edge the stepping shader clears the margin, whatever is put there.
+    fn join_bands(&mut self) {
+        let (layout, count) = (self.layout, self.bands.len());
+        for (index, buffer) in (0..count).flat_map(|index| [(index, 0), (index, 1)]) {
+            let [above, band, below] =
+                [index + count - 1, index, index + 1].map(|index| &self.bands[index % count]);
+            let sides = self.wraps.then(|| {
+                let threads = u64::from(band.height()) * u64::from(2 * MARGIN * layout.planes);
+                self.dispatch(shader::SIDES, band, &[], &[&band.buffers[buffer]], threads)
+            });
+            let ends = (self.wraps || count > 1).then(|| {
+                let shapes = [above, below].map(|band| [band.height(), layout.bricks(band.height())]);
+                let buffers = [band, above, below].map(|band| &band.buffers[buffer]);
+                self.dispatch(
+                    shader::ENDS,
+                    band,
+                    shapes.as_flattened(),
+                    &buffers,
+                    layout.row_words() * u64::from(2 * MARGIN),
+                )
+            });
+            self.bands[index].sides.extend(sides);
+            self.bands[index].ends.extend(ends);
+        }
+    }
+
+    /// The `Task` of layout.wgsl.
+    fn task(&self, band: &Band, arguments: &[u32]) -> Vec<u32> {
+        let (layout, height) = (self.layout, band.height());
+        let mut task =
+            vec![layout.width, layout.columns(), band.rows.start, height, layout.bricks(height), self.height];
+        task.extend(arguments);
+        task.resize(12, 0);
+        task
+    }
+
+    fn dispatch(
+        &self,
+        body: &str,
+        band: &Band,
+        arguments: &[u32],
+        buffers: &[&Buffer],
+        threads: u64,
+    ) -> Dispatch {
+        let pipeline = self.device.pipeline(shader::complete(body, self.layout));
+        self.device.dispatch(
+            &pipeline,
+            &self.task(band, arguments),
+            buffers,
+            threads.div_ceil(THREADS.into()) as u32,
+        )
+    }
+
+    /// The dispatches that step each band out of one of its buffers.
+    fn steps(&self, from: usize, generations: u64, odd: bool) -> Vec<Dispatch> {
+        let step = |band: &Band| {
+            let task = self.task(band, &[generations as u32, odd.into()]);
+            let buffers = [&band.buffers[from], &band.buffers[1 - from]];
+            self.device.dispatch(&self.step, &task, &buffers, self.layout.stacks(band.height()) as u32)
+        };
+        self.bands.iter().map(step).collect()
+    }
+
+    fn margins(&self, buffer: usize) -> impl Iterator<Item = &Dispatch> {
+        let sides = self.bands.iter().filter_map(move |band| band.sides.get(buffer));
+        sides.chain(self.bands.iter().filter_map(move |band| band.ends.get(buffer)))
+    }
+
+    /// The planes in a row of blocks.
+    fn planes_across(&self) -> usize {
+        self.layout.width.div_ceil(64) as usize * self.layout.planes as usize
+    }
+
+    /// The most rows of blocks in a strip, and their bytes.
+    fn strip_size(&self) -> (u32, u64) {
+        let row_bytes = (self.planes_across() * size_of::<Plane>()) as u64;
+        let rows = (STRIP_BYTES / row_bytes).clamp(1, self.height.div_ceil(64).into());
+        (rows as u32, rows * row_bytes)
+    }
+
+    /// The strips that cover some rows of blocks: each one's band, and its rows in the grid.
+    fn strips(&self, block_rows: Range<u64>) -> impl Iterator<Item = (&Band, Range<u32>)> {
+        let [first, end] = [block_rows.start, block_rows.end]
+            .map(|row| row.saturating_mul(64).min(self.height.into()) as u32);
+        let step = 64 * self.strip_size().0;
+        self.bands.iter().flat_map(move |band| {
+            let end = end.min(band.rows.end);
+            (first.max(band.rows.start)..end)
+                .step_by(step as usize)
+                .map(move |top| (band, top..end.min(top + step)))
+        })
+    }
+
+    fn move_strip(
+        &self,
+        body: &str,
+        (band, rows): (&Band, &Range<u32>),
+        blocks: &Buffer,
+        threads: u64,
+    ) -> Dispatch {
+        let arguments = [rows.start - band.rows.start, rows.len() as u32];
+        self.dispatch(body, band, &arguments, &[&band.buffers[self.current], blocks], threads)
+    }
+}
+
+impl CardGrid for Grid {
+    fn write(&mut self, blocks: &[Placed]) -> Result<(), CardError> {
+        self.device.guard(|| {
+            let staging = self.device.storage(self.strip_size().1);
+            let mut planes: Vec<Plane> = Vec::new();
+            for (band, rows) in self.strips(0..u64::MAX) {
+                let [first, end] = [rows.start / 64, rows.end.div_ceil(64)].map(i64::from);
+                planes.clear();
+                planes.resize((end - first) as usize * self.planes_across(), [0; BLOCK_SIDE]);
+                let [from, to] = [first, end].map(|row| blocks.partition_point(|placed| placed.row < row));
+                for Placed { column, row, block } in &blocks[from..to] {
+                    let start = (row - first) as usize * self.planes_across()
+                        + *column as usize * self.layout.planes as usize;
+                    planes[start..][..block.planes().len()].copy_from_slice(block.planes());
+                }
+                self.device.send(&staging, bytemuck::cast_slice(planes.as_flattened()));
+                let threads = self.layout.row_words() * rows.len() as u64;
+                self.device.run([&self.move_strip(shader::WRITE, (band, &rows), &staging, threads)])?;
+            }
+            self.device.run(self.margins(self.current))
+        })
+    }
+
+    fn read(&self, block_rows: Range<u64>) -> Result<Vec<Placed>, CardError> {
+        self.device.guard(|| {
+            let size = self.strip_size().1;
+            let (staging, window) = (self.device.storage(size), self.device.window(size));
+            let (across, mut blocks) = (i64::from(self.layout.width.div_ceil(64)), Vec::new());
+            for (band, rows) in self.strips(block_rows) {
+                let bytes = (rows.len().div_ceil(64) * self.planes_across() * size_of::<Plane>()) as u64;
+                let dispatch = self.move_strip(shader::READ, (band, &rows), &staging, bytes / 4);
+                self.device.fetch([&dispatch], (&staging, &window, bytes), |bytes| {
+                    let planes: &[Plane] = bytemuck::cast_slice(bytes).as_chunks().0;
+                    for (index, planes) in (0..).zip(planes.chunks_exact(self.layout.planes as usize)) {
+                        let (column, row) = (index % across, i64::from(rows.start / 64) + index / across);
+                        blocks.extend(Block::new(planes).map(|block| Placed { column, row, block }));
+                    }
+                })?;
+            }
+            Ok(blocks)
+        })
+    }
+
+    fn advance(&mut self, generations: u64, odd: bool, nanoseconds: u64) -> Result<u64, CardError> {
+        let time = Duration::from_nanos(nanoseconds).min(LONGEST_SUBMISSION);
+        let affordable = (time.div_duration_f64(self.trip_time) as u64).clamp(1, 1024);
+        // A trip has an even number of generations, so all of them start from the same parity.
+        let (trips, each) = match generations / self.trip_generations {
+            0 => (1, generations),
+            whole => (whole.min(affordable), self.trip_generations),
+        };
+        let clock = Instant::now();
+        self.device.guard(|| {
+            let steps: Vec<_> = (0..trips.min(2) as usize)
+                .map(|trip| self.steps((self.current + trip) % 2, each, odd))
+                .collect();
+            self.device.run(
+                (0..trips as usize).flat_map(|trip| {
+                    steps[trip % 2].iter().chain(self.margins((self.current + trip + 1) % 2))
+                }),
+            )
+        })?;
+        self.current = (self.current + trips as usize) % 2;
+        if each == self.trip_generations {
+            self.trip_time = clock.elapsed() / trips as u32;
+        }
+        Ok(trips * each)
+    }
+
+    fn nanoseconds(&self) -> u64 {
+        (self.trip_time.as_nanos() as u64).div_ceil(self.trip_generations)
+    }
+
+    fn survey(&self, odd_only: bool) -> Result<Survey, CardError> {
+        self.device.guard(|| {
+            const BYTES: u64 = size_of::<[u32; 8]>() as u64;
+            let (totals, layout) = (self.device.storage(BYTES), self.layout);
+            let survey = |band: &Band| {
+                let threads = u64::from(layout.columns()) * u64::from(layout.bricks(band.height()));
+                let counted = if odd_only { 1 } else { layout.planes };
+                self.dispatch(
+                    shader::SURVEY,
+                    band,
+                    &[counted],
+                    &[&band.buffers[self.current], &totals],
+                    threads,
+                )
+            };
+            let dispatches: Vec<_> = self.bands.iter().map(survey).collect();
+            self.device.fetch(&dispatches, (&totals, &self.device.window(BYTES), BYTES), |bytes| {
+                let ([population, fingerprint], [left, top, right, bottom]): ([u64; 2], [u32; 4]) =
+                    (bytemuck::pod_read_unaligned(&bytes[..16]), bytemuck::pod_read_unaligned(&bytes[16..]));
+                let extent = [(!left).into()..right.into(), (!top).into()..bottom.into()];
+                Survey { population, extent, fingerprint }
+            })
+        })
+    }
+}

@@ -1,0 +1,83 @@
+//! The GPU engine of lifelab, on wgpu's compute shaders.
+//!
+//! Give a world [`SYSTEM`] as its [`Options::gpu`](lifelab_core::Options::gpu). It then moves a long run of a
+//! large grid to the card, or starts there if [`EngineKind::Gpu`](lifelab_core::EngineKind::Gpu) is named.
+//!
+//! A trip to the card's memory costs as much as eight generations, so each takes sixteen. A thread keeps a
+//! *brick* of cells in its registers, 256 wide and up to 16 high. Its cells are interleaved over eight words a
+//! row, so that stepping needs hardly any shifts. A workgroup is a stack of bricks that pass each other their
+//! outermost rows. The sixteen cells round the stack's edge are spoilt on the way, and belong to its neighbours.
+
+#![forbid(unsafe_code)]
+
+mod device;
+mod formula;
+mod grid;
+mod layout;
+mod shader;
+
+use std::{
+    panic::AssertUnwindSafe,
+    sync::{Arc, OnceLock},
+};
+
+use lifelab_core::gpu::{CardError, CardGrid, Gpu, GridRequest};
+
+use crate::{device::Device, grid::Grid};
+
+/// The machine's fastest card.
+pub static SYSTEM: Wgpu = Wgpu::new(Tuning::AUTOMATIC);
+
+/// How a grid is laid out, where that is not to follow from the card. None of it changes the cells.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// The height of a thread's brick: 2, 4, 8 or 16.
+    pub brick_rows: Option<u32>,
+    /// The most bytes in one buffer.
+    pub buffer_bytes: Option<u64>,
+}
+
+impl Tuning {
+    /// Whatever suits the card.
+    pub const AUTOMATIC: Self = Self { brick_rows: None, buffer_bytes: None };
+}
+
+/// A card, which is opened when it is first needed.
+#[derive(Debug)]
+pub struct Wgpu {
+    tuning: Tuning,
+    device: AssertUnwindSafe<OnceLock<Result<Arc<Device>, CardError>>>,
+}
+
+impl Wgpu {
+    /// Another connection to the card that [`SYSTEM`] uses.
+    pub const fn new(tuning: Tuning) -> Self {
+        Self { tuning, device: AssertUnwindSafe(OnceLock::new()) }
+    }
+
+    /// The card's name, if it has been opened.
+    pub fn name(&self) -> Option<&str> {
+        Some(&self.device.get()?.as_ref().ok()?.info.name)
+    }
+
+    /// Gives up the card and all that is on it, as a driver's reset would.
+    pub fn disconnect(&self) {
+        if let Some(Ok(device)) = self.device.get() {
+            device.destroy();
+        }
+    }
+
+    fn open(&self) -> Result<Arc<Device>, CardError> {
+        self.device.get_or_init(|| Device::open().map(Arc::new)).clone()
+    }
+}
+
+impl Gpu for Wgpu {
+    fn is_real(&self) -> bool {
+        self.open().is_ok_and(|device| !device.is_software())
+    }
+
+    fn grid(&self, request: &GridRequest<'_>) -> Result<Box<dyn CardGrid>, CardError> {
+        Ok(Box::new(Grid::new(self.open()?, request, self.tuning)?))
+    }
+}

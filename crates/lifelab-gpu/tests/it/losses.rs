@@ -1,0 +1,109 @@
+//! Choosing the card, and losing it.
+
+use lifelab_core::{
+    BigUint, Budget, EngineKind, Options, Snapshot, World, WorldError,
+    gpu::{CardError, CardGrid, Gpu, GridRequest},
+};
+use lifelab_gpu::{Tuning, Wgpu};
+
+use crate::{
+    agreement::{on, on_card, state},
+    random_rules::{Random, parse},
+};
+
+/// It alternates, so a replay from the wrong parity would show, and it never comes to rest.
+fn restless(grid: &str) -> Snapshot {
+    let start = Random::new(1).soup(&parse("B026/S1"), grid.parse().unwrap(), 0);
+    Snapshot { generation: 1u8.into(), ..start }
+}
+
+fn dense_at(start: &Snapshot, generation: &BigUint) -> World {
+    let mut world = World::new(start.clone(), on(EngineKind::Dense)).unwrap();
+    world.advance(generation, Budget::UNLIMITED).unwrap();
+    world
+}
+
+#[test]
+#[ignore = "needs a GPU, or Mesa's software Vulkan"]
+fn a_card_that_was_asked_for_and_is_lost_is_an_error_at_the_last_good_state() {
+    static GPU: Wgpu = Wgpu::new(Tuning::AUTOMATIC);
+    let start = restless("T100,80");
+    let mut world = World::new(start.clone(), on_card(&GPU)).unwrap();
+    world.step(41).unwrap();
+    GPU.disconnect();
+    assert!(state(&world) == state(&dense_at(&start, &42u8.into())));
+    let error = world.step(5).unwrap_err();
+    assert!(matches!(&error, WorldError::Gpu(_)) && error.to_string().contains("was lost"), "{error}");
+    assert_eq!(world.snapshot(), start);
+    assert!(matches!(World::new(start, on_card(&GPU)), Err(WorldError::Gpu(_))));
+}
+
+/// Whatever adapter there is, passed off as a real card or as an emulated one.
+#[derive(Debug)]
+struct Posing(Wgpu, bool);
+
+impl Gpu for Posing {
+    fn is_real(&self) -> bool {
+        self.1
+    }
+
+    fn grid(&self, request: &GridRequest<'_>) -> Result<Box<dyn CardGrid>, CardError> {
+        self.0.grid(request)
+    }
+}
+
+/// Works toward a far target until the world is on the card, for two modelled seconds at most.
+fn run_long(start: &Snapshot, gpu: &'static Posing) -> World {
+    let options = Options { gpu: Some(gpu), threads: Some(1), ..Options::default() };
+    let mut world = World::new(start.clone(), options).unwrap();
+    for _ in 0..200 {
+        if world.engine() != EngineKind::Gpu {
+            world.advance(&1_000_000_000u32.into(), Budget::milliseconds(10)).unwrap();
+        }
+    }
+    world
+}
+
+#[test]
+#[ignore = "needs a GPU, or Mesa's software Vulkan"]
+fn a_long_run_moves_to_the_card_and_goes_on_without_it_when_it_is_lost() {
+    static GPU: Posing = Posing(Wgpu::new(Tuning::AUTOMATIC), true);
+    let start = restless("T1400,1400");
+    let mut world = run_long(&start, &GPU);
+    world.step(17).unwrap();
+    assert_eq!(world.engine(), EngineKind::Gpu);
+    GPU.0.disconnect();
+    world.step(30).unwrap();
+    assert_eq!(world.engine(), EngineKind::Dense);
+    assert!(state(&world) == state(&dense_at(&start, world.generation())));
+}
+
+#[test]
+fn an_emulated_card_is_never_chosen() {
+    static GPU: Posing = Posing(Wgpu::new(Tuning::AUTOMATIC), false);
+    assert_ne!(run_long(&restless("T1400,1400"), &GPU).engine(), EngineKind::Gpu);
+    assert_eq!(GPU.0.name(), None);
+}
+
+#[test]
+fn small_and_short_runs_never_touch_the_driver() {
+    #[derive(Debug)]
+    struct Untouchable;
+
+    impl Gpu for Untouchable {
+        fn is_real(&self) -> bool {
+            panic!("the driver was touched")
+        }
+
+        fn grid(&self, _: &GridRequest<'_>) -> Result<Box<dyn CardGrid>, CardError> {
+            panic!("the driver was touched")
+        }
+    }
+
+    for (grid, generations) in [("T1400,1400", 2000), ("T200,200", 1_000_000)] {
+        let options = Options { gpu: Some(&Untouchable), ..Options::default() };
+        let mut world = World::new(restless(grid), options).unwrap();
+        world.step(generations).unwrap();
+        assert_eq!(*world.generation(), (generations + 1).into());
+    }
+}
