@@ -5,6 +5,9 @@ use std::sync::LazyLock;
 use lifelab_kernel::netlist::{Gate, Netlist, Signal};
 
 /// For each table of three inputs, a shortest formula in `A`, `B` and `C`.
+///
+/// The left operand is as long as can be, and xor is the last resort. Otherwise NVIDIA's compiler leaves a
+/// quarter more instructions in Life's loop.
 static FORMULAS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let mut formulas = vec![String::new(); 256];
     // The tables that need each number of operators. Negation is taken to be free.
@@ -22,10 +25,16 @@ static FORMULAS: LazyLock<Vec<String>> = LazyLock::new(|| {
         }
         by_cost.push(found);
         let mut is_offered = [false; 256];
-        for (lefts, rights) in by_cost.iter().zip(by_cost.iter().rev()) {
-            for (left, right) in lefts.iter().flat_map(|left| rights.iter().map(move |right| (*left, *right)))
-            {
-                for (table, operator) in [(left & right, '&'), (left | right, '|'), (left ^ right, '^')] {
+        for (lefts, rights) in by_cost.iter().rev().zip(&by_cost) {
+            for operator in ['&', '|', '^'] {
+                for (left, right) in
+                    lefts.iter().flat_map(|left| rights.iter().map(move |right| (*left, *right)))
+                {
+                    let table = match operator {
+                        '&' => left & right,
+                        '|' => left | right,
+                        _ => left ^ right,
+                    };
                     if !std::mem::replace(&mut is_offered[usize::from(table)], true) {
                         let [left, right] = [left, right].map(|table| &formulas[usize::from(table)]);
                         candidates.push((table, format!("({left} {operator} {right})")));

@@ -130,22 +130,24 @@ impl Printer {
         self.functions += &function(&format!("{called}_next"), next);
         let last = self.rows - 1;
         let mut text = format!(
-            "{{\nworkgroupBarrier();\n\
-             mail[thread] = {LIVE}_0_0;\nmail[THREADS + thread] = {LIVE}_0_1;\n\
-             mail[2u * THREADS + thread] = {LIVE}_{last}_0;\nmail[3u * THREADS + thread] = {LIVE}_{last}_1;\n\
+            "{{\ntray ^= 4u * THREADS;\n\
+             mail[tray + thread] = {LIVE}_0_0;\nmail[tray + THREADS + thread] = {LIVE}_0_1;\n\
+             mail[tray + 2u * THREADS + thread] = {LIVE}_{last}_0;\nmail[tray + 3u * THREADS + thread] = {LIVE}_{last}_1;\n\
              workgroupBarrier();\n"
         );
         // The sums of a row are numbered one more than it.
         let sum_up = |row: i32| {
             let (fetch, plane, row_name) = match row {
                 -1 => (
-                    "let over_0_0 = mail[2u * THREADS + above];\nlet over_0_1 = mail[3u * THREADS + above];\n",
+                    "let over_0_0 = mail[tray + 2u * THREADS + above];\nlet over_0_1 = mail[tray + 3u * THREADS + above];\n",
                     "over",
                     0,
                 ),
-                _ if row > last => {
-                    ("let under_0_0 = mail[below];\nlet under_0_1 = mail[THREADS + below];\n", "under", 0)
-                }
+                _ if row > last => (
+                    "let under_0_0 = mail[tray + below];\nlet under_0_1 = mail[tray + THREADS + below];\n",
+                    "under",
+                    0,
+                ),
                 _ => ("", LIVE, row),
             };
             let cells = |word: i32| {
