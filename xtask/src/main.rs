@@ -74,6 +74,10 @@ struct Settings {
     #[arg(long, value_name = "PATH")]
     apgsearch: Option<PathBuf>,
 
+    /// A driver of fast-game-of-life's CUDA kernel, as docs/development.md describes it
+    #[arg(long, value_name = "PATH")]
+    fast_game_of_life: Option<PathBuf>,
+
     /// Golly's batch program
     #[arg(long, value_name = "PATH", default_value = "bgolly")]
     golly: PathBuf,

@@ -55,9 +55,10 @@ impl Wgpu {
         Self { tuning, device: AssertUnwindSafe(OnceLock::new()) }
     }
 
-    /// The card's name, if it has been opened.
-    pub fn name(&self) -> Option<&str> {
-        Some(&self.device.get()?.as_ref().ok()?.info.name)
+    /// The card's name, if it has been opened. It ends in "(software)" if the processor emulates it.
+    pub fn name(&self) -> Option<String> {
+        let device = self.device.get()?.as_ref().ok()?;
+        Some(device.info.name.clone() + if device.is_software() { " (software)" } else { "" })
     }
 
     /// Gives up the card and all that is on it, as a driver's reset would.

@@ -32,9 +32,22 @@ impl Resources {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
             if threads == 1 { pool.use_current_thread() } else { pool }.build_global()?;
         }
-        let memory = self.memory.or_else(|| Some(machine::default_memory()? / ranks::neighbours()));
-        Ok(Options { threads, memory, ..Options::default() })
+        Ok(Options {
+            threads,
+            memory: self.memory.or_else(|| Some(machine::default_memory()? / ranks::neighbours())),
+            #[cfg(feature = "gpu")]
+            gpu: Some(&lifelab_gpu::SYSTEM),
+            ..Options::default()
+        })
     }
+}
+
+/// The name of the graphics card, if this process has opened one.
+pub fn opened_gpu() -> Option<String> {
+    #[cfg(feature = "gpu")]
+    return lifelab_gpu::SYSTEM.name();
+    #[cfg(not(feature = "gpu"))]
+    None
 }
 
 /// What every command that steps may choose.
@@ -57,10 +70,7 @@ impl MachineOptions {
     /// As [`Resources::claim`], with the engine and instruction set.
     pub fn claim(&self) -> Result<Options, Failure> {
         let engine = EngineKind::ALL.into_iter().find(|engine| engine.name() == self.engine);
-        let options = Options { engine, isa: self.instruction_set, ..self.resources.claim()? };
-        #[cfg(feature = "gpu")]
-        let options = Options { gpu: Some(&lifelab_gpu::SYSTEM), ..options };
-        Ok(options)
+        Ok(Options { engine, isa: self.instruction_set, ..self.resources.claim()? })
     }
 }
 

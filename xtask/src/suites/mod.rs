@@ -5,6 +5,7 @@ mod command;
 mod dense;
 mod experiments;
 mod formats;
+mod gpu;
 mod hashlife;
 mod plane;
 mod rules;
@@ -20,6 +21,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("dense", dense::run),
     ("plane", plane::run),
     ("hashlife", hashlife::run),
+    ("gpu", gpu::run),
     ("rules", rules::run),
     ("census", census::run),
     ("command", command::run),

@@ -9,7 +9,7 @@ use super::{
     drive::{Ending, Stop},
     report::background,
 };
-use crate::start_options::Origin;
+use crate::{machine_options::opened_gpu, start_options::Origin};
 
 pub fn report(beginning: &Beginning, ending: &Ending) -> Value {
     let world = &ending.world;
@@ -32,6 +32,7 @@ pub fn report(beginning: &Beginning, ending: &Ending) -> Value {
             Stop::Settled => "settled",
             Stop::Limit | Stop::Failed(WorldError::TooWide(_)) => "limit",
             Stop::Interrupted => "interrupted",
+            Stop::Failed(WorldError::Gpu(_)) => "gpu",
             Stop::Failed(_) => "memory",
         },
         "outcome": verdict::json(ending.outcome.as_ref()),
@@ -39,6 +40,7 @@ pub fn report(beginning: &Beginning, ending: &Ending) -> Value {
         "other_cells": left.map(|left| left.other_cells),
         "growth": ending.growth.as_ref().map(objects::growth_json),
         "engine": world.engine().name(),
+        "gpu": opened_gpu(),
         "step_seconds": ending.step_time.as_secs_f64(),
     })
 }

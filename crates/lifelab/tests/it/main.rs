@@ -8,6 +8,8 @@ mod convert;
 mod errors;
 mod experiment_plots;
 mod explore;
+#[cfg(feature = "gpu")]
+mod gpu;
 #[cfg(not(feature = "mpi"))]
 mod launchers;
 mod library;
