@@ -31,6 +31,50 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// Every part of `rule`, if it only counts its live neighbours.
+    pub fn of(rule: &Rule) -> Option<Self> {
+        let neighbours = rule.neighbours();
+        let size = neighbours.cells().len() as i64;
+        let [birth, survival] = match rule.family() {
+            Family::Wide(wide) => {
+                let is_plain = neighbours.cells().iter().all(|cell| cell.weight == 1);
+                let counts = |set: &Counts, own: i64| {
+                    (0..=size).filter(|count| set.contains(count + own)).map(|count| count..=count).collect()
+                };
+                (is_plain && wide.shape.state_weights.is_none())
+                    .then(|| [counts(&wide.birth, 0), counts(&wide.survival, wide.weight((0, 0)))])?
+            }
+            _ => plain_counts(rule)?,
+        };
+        Some(Self {
+            base: format!("B3/S23/{}", rule.states()).parse().ok(),
+            lattice: Some(rule.lattice()),
+            birth: Some(birth),
+            survival: Some(survival),
+            neighbours: Some(neighbours),
+        })
+    }
+
+    /// This recipe with the cell at an offset added to its [`neighbours`](Self::neighbours) or taken from them,
+    /// and without the counts that can then not occur. The last neighbour stays.
+    pub fn with_neighbour_toggled(self, dx: i64, dy: i64) -> Self {
+        let cells = self.neighbours.iter().flat_map(Neighbours::cells);
+        let mut cells: Vec<_> = cells.map(|cell| (cell.dx, cell.dy)).collect();
+        match cells.iter().position(|&cell| cell == (dx, dy)) {
+            Some(_) if cells.len() == 1 => {}
+            Some(index) => drop(cells.remove(index)),
+            None => cells.push((dx, dy)),
+        }
+        let size = cells.len() as i64;
+        let possible = |set: Counts| set.runs().iter().map(|run| *run.start()..=size.min(*run.end())).collect();
+        Self {
+            birth: self.birth.map(possible),
+            survival: self.survival.map(possible),
+            neighbours: Some(Neighbours::unweighted(cells)),
+            ..self
+        }
+    }
+
     /// The rule, in the simplest notation that can express it.
     pub fn rule(&self) -> Result<Rule, RuleError> {
         let lattice = self.lattice.or(self.base.as_ref().map(Rule::lattice)).unwrap_or(Lattice::Square);
@@ -121,4 +165,33 @@ fn wide_shape(neighbours: &Neighbours, lattice: Lattice) -> (i64, String) {
         Lattice::Triangular => "L",
     };
     (range, format!("@{digits}{suffix}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_comes_back_from_its_parts_after_a_neighbour_is_added_and_removed() {
+        for text in ["B3/S23", "B2/S34H", "B4/S456L", "B1/S13V", "345/2/4", "B03/S23", "R2,C3,S2-4,B3,7,NC"] {
+            let rule: Rule = text.parse().unwrap();
+            let toggled = |rule: &Rule| Recipe::of(rule).unwrap().with_neighbour_toggled(2, -2).rule().unwrap();
+            let wider = toggled(&rule);
+            assert_eq!((wider.neighbours().weight(2, -2), wider.lattice()), (1, rule.lattice()), "{text}");
+            assert_eq!(toggled(&wider), rule);
+        }
+    }
+
+    #[test]
+    fn a_cell_that_counts_itself_survives_with_one_neighbour_fewer() {
+        let life = Recipe::of(&"R1,C0,M1,S3..4,B3..3,NM".parse().unwrap()).unwrap();
+        assert_eq!(life.rule().unwrap(), Rule::default());
+    }
+
+    #[test]
+    fn rules_that_do_more_than_count_have_no_recipe() {
+        for text in ["B3/S2-i34q", "WireWorld", "LifeHistory", "W30"] {
+            assert!(Recipe::of(&text.parse().unwrap()).is_none(), "{text}");
+        }
+    }
 }
