@@ -66,7 +66,8 @@ impl Recipe {
             None => cells.push((dx, dy)),
         }
         let size = cells.len() as i64;
-        let possible = |set: Counts| set.runs().iter().map(|run| *run.start()..=size.min(*run.end())).collect();
+        let possible =
+            |set: Counts| set.runs().iter().map(|run| *run.start()..=size.min(*run.end())).collect();
         Self {
             birth: self.birth.map(possible),
             survival: self.survival.map(possible),
@@ -175,7 +176,8 @@ mod tests {
     fn a_rule_comes_back_from_its_parts_after_a_neighbour_is_added_and_removed() {
         for text in ["B3/S23", "B2/S34H", "B4/S456L", "B1/S13V", "345/2/4", "B03/S23", "R2,C3,S2-4,B3,7,NC"] {
             let rule: Rule = text.parse().unwrap();
-            let toggled = |rule: &Rule| Recipe::of(rule).unwrap().with_neighbour_toggled(2, -2).rule().unwrap();
+            let toggled =
+                |rule: &Rule| Recipe::of(rule).unwrap().with_neighbour_toggled(2, -2).rule().unwrap();
             let wider = toggled(&rule);
             assert_eq!((wider.neighbours().weight(2, -2), wider.lattice()), (1, rule.lattice()), "{text}");
             assert_eq!(toggled(&wider), rule);

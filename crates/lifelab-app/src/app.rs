@@ -1,0 +1,137 @@
+//! One frame of the app.
+
+use egui::{Context, Popup, Ui, ViewportCommand};
+use lifelab_core::{render::Look, rule::RuleSources};
+use lifelab_session::{Client, Command, Link};
+
+use crate::{
+    Platform,
+    bars::{self, Messages},
+    canvas::Canvas,
+    dialogs, keys,
+    lab::{Lab, Screen},
+    layout::Parts,
+    library::Shelf,
+    panels::Panels,
+    start, theme, widgets,
+};
+
+/// How the app starts. The default is the start screen.
+#[derive(Debug, Default)]
+pub struct Launch {
+    /// What to tell the session first, such as a pattern to open, a pace and a length of run.
+    pub commands: Vec<Command>,
+    /// A look to use this time, in place of the user's setting.
+    pub look: Option<Look>,
+    /// Where the session finds rule files, so that a rule can be checked as it is typed.
+    pub rule_sources: RuleSources,
+}
+
+/// The whole interface.
+pub struct App {
+    lab: Lab,
+    /// Sent once the size of the canvas is known.
+    first_commands: Option<Vec<Command>>,
+    canvas: Canvas,
+    shelf: Shelf,
+    panels: Panels,
+    messages: Messages,
+    was_typing: bool,
+    /// The window's title, and when it was set.
+    title: (String, f64),
+}
+
+impl App {
+    /// An app that shows the session at the other end of `link`, which must ask `ctx` for a repaint when it has
+    /// events. Call it before the first frame, since it installs the fonts.
+    pub fn new(
+        ctx: &Context,
+        platform: impl Platform + 'static,
+        link: impl Link + 'static,
+        launch: Launch,
+    ) -> Self {
+        theme::install(ctx);
+        Self {
+            lab: Lab::new(ctx, Box::new(platform), link, launch.look, launch.rule_sources),
+            first_commands: Some(launch.commands),
+            canvas: Canvas::default(),
+            shelf: Shelf::default(),
+            panels: Panels::default(),
+            messages: Messages::default(),
+            was_typing: false,
+            title: Default::default(),
+        }
+    }
+
+    /// What the app knows of its session.
+    pub fn client(&self) -> &Client {
+        &self.lab.client
+    }
+
+    /// Does a whole frame in `ui`, for a host other than eframe.
+    pub fn update(&mut self, ui: &mut Ui) {
+        self.lab.take_news();
+        self.show(ui);
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        let (ctx, lab) = (ui.ctx().clone(), &mut self.lab);
+        keys::handle(&ctx, lab, self.was_typing);
+        lab.take_dropped_file();
+        let is_covered = lab.is_asking() || Popup::is_any_open(&ctx);
+
+        let parts = Parts::of(ui.max_rect(), lab.panel.is_some());
+        self.canvas.resize(&ctx, lab, parts.canvas);
+        if let Some(commands) = self.first_commands.take() {
+            lab.begin(commands);
+        }
+        ui.painter().rect_filled(ctx.viewport_rect(), 0, theme::GROUND);
+        match lab.screen {
+            Screen::Start => start::show(ui, lab, &mut self.shelf),
+            Screen::World => {
+                self.canvas.show(ui, lab, is_covered);
+                bars::top(ui, lab, &parts);
+                bars::tools(ui, lab, &parts);
+                bars::transport(ui, lab, &parts);
+                self.panels.show(ui, lab, &mut self.shelf, &parts);
+            }
+        }
+        let stage = if lab.screen == Screen::World { parts.canvas } else { ui.max_rect() };
+        self.messages.show(&ctx, lab, stage);
+        dialogs::show(&ctx, lab);
+
+        lab.end_frame();
+        self.was_typing = ctx.text_edit_focused();
+        self.retitle(&ctx);
+    }
+
+    fn retitle(&mut self, ctx: &Context) {
+        /// Window managers are slow to draw titles.
+        const LEAST_SECONDS: f64 = 0.09;
+        let (lab, now) = (&self.lab, ctx.time());
+        let title = match lab.client.frame().filter(|_| lab.screen == Screen::World) {
+            Some(frame) => {
+                format!(
+                    "{} · Generation {} · lifelab",
+                    lab.name(),
+                    widgets::figure(frame.generation.clone(), 15)
+                )
+            }
+            None => "lifelab".to_owned(),
+        };
+        if title != self.title.0 && (!lab.is_busy() || now - self.title.1 > LEAST_SECONDS) {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = (title, now);
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
+        self.lab.take_news();
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}

@@ -1,0 +1,181 @@
+//! What floats at the foot of the canvas: the bar of a selection or a paste, the verdict, progress and notices.
+
+use std::{hash::Hash, time::Duration};
+
+use egui::{Align2, Area, Context, DragValue, Id, Margin, Order, Pos2, Rect, Ui, vec2};
+use lifelab_session::{Ending, Task, Verdict};
+
+use crate::{
+    action::Action::{self, *},
+    lab::{Lab, Screen},
+    theme,
+    widgets::{self, figure},
+};
+
+#[derive(Default)]
+pub struct Messages {
+    dismissed: Option<Verdict>,
+    /// When the work that is under way began.
+    working_since: Option<f64>,
+}
+
+/// Cards, stacked upward.
+struct Stack<'a> {
+    ctx: &'a Context,
+    foot: Pos2,
+    width: f32,
+}
+
+impl Stack<'_> {
+    /// A card is measured again whenever `key` changes.
+    fn card(&mut self, key: impl Hash + std::fmt::Debug, margin: Margin, add: impl FnOnce(&mut Ui)) {
+        let area = Area::new(Id::unique((key, self.width as u32))).order(Order::Middle).fade_in(false);
+        let shown = area.pivot(Align2::CENTER_BOTTOM).fixed_pos(self.foot).show(self.ctx, |ui| {
+            ui.set_max_width(self.width);
+            theme::floating().inner_margin(margin).show(ui, add);
+        });
+        self.foot.y -= shown.response.rect.height() + 8.0;
+    }
+}
+
+const TIGHT: Margin = Margin::same(6);
+const LOOSE: Margin = Margin::symmetric(16, 10);
+
+impl Messages {
+    pub fn show(&mut self, ctx: &Context, lab: &mut Lab, stage: Rect) {
+        let foot = stage.center_bottom() - vec2(0.0, 12.0);
+        let mut stack = Stack { ctx, foot, width: (stage.width() - 20.0).clamp(120.0, 900.0) };
+        if lab.screen == Screen::World {
+            editing(&mut stack, lab);
+            stack.width = stack.width.min(620.0);
+            self.ending(&mut stack, lab);
+            way_back(&mut stack, lab);
+        }
+        self.progress(&mut stack, lab);
+
+        lab.notice.take_if(|(_, until)| *until <= ctx.time());
+        if let Some((text, until)) = &lab.notice {
+            stack.card(text, LOOSE, |ui| drop(ui.label(widgets::sentence(text))));
+            ctx.request_repaint_after(Duration::from_secs_f64((until - ctx.time()).max(0.0)));
+        }
+    }
+
+    fn ending(&mut self, stack: &mut Stack, lab: &mut Lab) {
+        let verdict = lab.client.status().verdict.clone();
+        self.dismissed.take_if(|dismissed| Some(&*dismissed) != verdict.as_ref());
+        let (text, actions): (_, &[Action]) = match (lab.summary.clone(), &verdict) {
+            (Some(summary), _) => (summary, &[Reset, Home]),
+            (None, Some(verdict)) if self.dismissed.is_none() => match verdict.kind {
+                Ending::Moving { .. } => (verdict.text.clone(), &[Follow]),
+                _ => (verdict.text.clone(), &[]),
+            },
+            _ => return,
+        };
+        let (heading, rest) = text.split_once('\n').unwrap_or((&text, ""));
+        let (width, is_roomy) = (stack.width, stack.width > 500.0);
+        let buttons = |ui: &mut Ui, lab: &mut Lab| {
+            for &action in actions {
+                lab.button(ui, action, |button| button);
+            }
+        };
+        stack.card(&text, Margin { right: 8, ..LOOSE }, |ui| {
+            ui.horizontal(|ui| {
+                ui.vertical(|ui| {
+                    ui.set_max_width(
+                        width - 70.0 - if is_roomy { 115.0 * actions.len() as f32 } else { 0.0 },
+                    );
+                    ui.spacing_mut().item_spacing.y = 3.0;
+                    if rest.is_empty() {
+                        ui.add_space(6.0);
+                    }
+                    ui.label(theme::strong(heading, 14.5).color(theme::ACCENT));
+                    if !rest.is_empty() {
+                        ui.label(rest);
+                    }
+                    if !is_roomy && !actions.is_empty() {
+                        ui.add_space(4.0);
+                        ui.horizontal(|ui| buttons(ui, lab));
+                    }
+                });
+                if is_roomy {
+                    buttons(ui, lab);
+                }
+                if widgets::close_button(ui, "Dismiss") {
+                    (self.dismissed, lab.summary) = (verdict.clone(), None);
+                }
+            });
+        });
+    }
+
+    fn progress(&mut self, stack: &mut Stack, lab: &mut Lab) {
+        /// Work that takes less is not worth a flicker.
+        const PATIENCE: f64 = 0.4;
+        let task = lab.client.status().task;
+        let text = match task {
+            _ if lab.is_opening => "Opening…".to_owned(),
+            Some(Task::Jumping) => "On the way…".to_owned(),
+            Some(Task::SkippingToEnd) => "Looking for the end…".to_owned(),
+            Some(Task::Identifying) => "Identifying…".to_owned(),
+            Some(Task::Recording(share)) => format!("Making the animation… {:.0}%", share * 100.0),
+            None => return self.working_since = None,
+        };
+        let waited = stack.ctx.time() - *self.working_since.get_or_insert(stack.ctx.time());
+        if waited < PATIENCE {
+            return stack.ctx.request_repaint_after(Duration::from_secs_f64(PATIENCE - waited));
+        }
+        stack.card(("progress", text.len()), LOOSE, |ui| {
+            ui.horizontal(|ui| {
+                ui.set_min_height(widgets::HEIGHT);
+                ui.label(text);
+                if task.is_some() && ui.add(widgets::Button::new("Stop")).clicked() {
+                    lab.act(Stop);
+                }
+            });
+        });
+    }
+}
+
+/// Offers to find the cells when none is in the picture.
+fn way_back(stack: &mut Stack, lab: &mut Lab) {
+    let bounds = lab.client.frame().and_then(|frame| frame.bounds.as_ref());
+    let is_at_work = lab.is_opening || lab.selection.is_some() || lab.client.floating().is_some();
+    if is_at_work || lab.client.status().is_following || bounds.is_none_or(|bounds| lab.is_in_view(bounds)) {
+        return;
+    }
+    stack.card("way back", Margin { left: 16, ..TIGHT }, |ui| {
+        ui.spacing_mut().interact_size.y = widgets::HEIGHT;
+        ui.horizontal(|ui| {
+            ui.label(theme::muted("Out of view"));
+            for action in [Fit, Follow] {
+                lab.button(ui, action, |button| button);
+            }
+        });
+    });
+}
+
+fn editing(stack: &mut Stack, lab: &mut Lab) {
+    let (words, actions): (_, &[Action]) = match (lab.client.floating(), &lab.selection) {
+        (Some(_), _) => ("Click to place it".to_owned(), &[Rotate, FlipAcross, FlipDown, CancelPaste]),
+        (None, Some(area)) => (
+            format!("{} × {}", figure(area.width.clone(), 7), figure(area.height.clone(), 7)),
+            &[Copy, Cut, Clear, Lift, Rotate, Identify, Fill, Deselect],
+        ),
+        (None, None) => return,
+    };
+    stack.card(("editing", actions.len()), TIGHT, |ui| {
+        ui.spacing_mut().interact_size.y = widgets::HEIGHT;
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+            let width = if actions.contains(&CancelPaste) { 124.0 } else { 88.0 };
+            ui.add_sized(vec2(width, widgets::HEIGHT), egui::Label::new(theme::muted(words)).truncate());
+            for &action in actions {
+                lab.button(ui, action, |button| button.flat().labelled(action != Deselect));
+                if action == Fill {
+                    let percent =
+                        DragValue::new(&mut lab.settings.selection_percent).range(1..=100).suffix("%");
+                    ui.add(percent).accessible_name("Density").on_hover_text("How densely it is filled");
+                }
+            }
+        });
+    });
+}

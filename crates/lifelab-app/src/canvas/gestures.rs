@@ -1,0 +1,206 @@
+//! What the mouse and fingers do on the cells.
+//!
+//! Events are taken one by one, so that a click within a single frame counts, and a quick stroke keeps its curve.
+
+use egui::{CursorIcon, Event, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Ui, Vec2};
+use lifelab_core::{Point, Rect};
+use lifelab_session::{Command, Ink};
+
+use super::Glass;
+use crate::{
+    action::Action,
+    lab::{Lab, Tool},
+};
+
+/// A press that moves less than this many points is a click.
+const SLOP: f32 = 6.0;
+
+#[derive(Default)]
+pub struct Gestures {
+    drag: Option<Drag>,
+    fingers: usize,
+}
+
+enum Drag {
+    /// A finger is down, but a second may be about to join it.
+    Touching(Pos2),
+    /// Nothing is drawn until all fingers have left.
+    Pinching,
+    Drawing(Point),
+    Selecting {
+        from: Point,
+        pressed_at: Option<Pos2>,
+    },
+    Panning(Pos2),
+    Placing,
+}
+
+impl Gestures {
+    /// Returns where the pointer is, if it is over the cells.
+    pub fn follow(&mut self, ui: &Ui, lab: &mut Lab, glass: Glass, is_covered: bool) -> Option<Pos2> {
+        let is_open = |point: Pos2| {
+            !is_covered
+                && glass.rect.contains(point)
+                && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
+        };
+        let (events, hovered) = ui.input(|input| (input.events.clone(), input.pointer.hover_pos()));
+        let hovered = hovered.filter(|&point| is_open(point));
+        let is_touch = self.fingers > 0 || events.iter().any(|event| matches!(event, Event::Touch { .. }));
+        for event in events {
+            match event {
+                Event::Touch { phase: TouchPhase::Start, .. } => {
+                    self.fingers += 1;
+                    if self.fingers > 1 && self.drag.is_some() {
+                        self.end(lab);
+                        self.drag = Some(Drag::Pinching);
+                    }
+                }
+                Event::Touch { phase: TouchPhase::End | TouchPhase::Cancel, .. } => {
+                    self.fingers = self.fingers.saturating_sub(1);
+                }
+                Event::PointerButton { pos, pressed: true, button, modifiers }
+                    if is_open(pos) && self.drag.is_none() =>
+                {
+                    match button {
+                        PointerButton::Primary if self.fingers > 1 => self.drag = Some(Drag::Pinching),
+                        PointerButton::Primary if is_touch => self.drag = Some(Drag::Touching(pos)),
+                        PointerButton::Primary if modifiers.shift => {
+                            self.begin(lab, glass, pos, Tool::Select)
+                        }
+                        PointerButton::Primary => self.begin(lab, glass, pos, lab.tool),
+                        _ => self.drag = Some(Drag::Panning(pos)),
+                    }
+                }
+                Event::PointerButton { pos, pressed: false, .. } => self.release(lab, glass, pos),
+                Event::PointerMoved(point) if self.drag.is_some() || is_open(point) => {
+                    self.slide(lab, glass, point)
+                }
+                Event::MouseWheel { unit, delta, source, modifiers, .. } if !modifiers.command => {
+                    if let Some(point) = hovered {
+                        wheel(lab, glass, point, unit, delta, source);
+                    }
+                }
+                _ => {}
+            }
+        }
+
+        let (touch, zoom) = ui.input(|input| (input.multi_touch(), input.zoom_delta()));
+        match (touch, hovered) {
+            (Some(touch), _) if matches!(self.drag, Some(Drag::Pinching)) => lab.steer(|camera| {
+                camera.pan(glass.pixels(touch.translation_delta));
+                camera.zoom_about(glass.pixel(touch.center_pos), touch.zoom_delta.into());
+            }),
+            (None, Some(point)) if zoom != 1.0 => {
+                lab.steer(|camera| camera.zoom_about(glass.pixel(point), zoom.into()))
+            }
+            _ => {}
+        }
+        // The release may never come, if the window has lost the pointer.
+        if !ui.input(|input| input.any_touches()) {
+            self.fingers = 0;
+            if !ui.input(|input| input.pointer.any_down()) {
+                self.end(lab);
+            }
+        }
+
+        match (&self.drag, usable(lab, lab.tool)) {
+            (Some(Drag::Panning(_)), _) => ui.ctx().set_cursor_icon(CursorIcon::Grabbing),
+            _ if hovered.is_none() => {}
+            (_, Tool::Pan) if lab.client.floating().is_none() => ui.ctx().set_cursor_icon(CursorIcon::Grab),
+            _ => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
+        }
+        hovered
+    }
+
+    fn begin(&mut self, lab: &mut Lab, glass: Glass, point: Pos2, tool: Tool) {
+        let cell = glass.cell(lab.camera(), point);
+        self.drag = Some(match usable(lab, tool) {
+            _ if lab.client.floating().is_some() => Drag::Placing,
+            Tool::Pan => Drag::Panning(point),
+            Tool::Select => Drag::Selecting { from: cell, pressed_at: Some(point) },
+            tool => {
+                let ink = if tool == Tool::Erase { Ink::State(0) } else { Ink::Toggle(lab.ink) };
+                lab.send(Command::PenDown(cell.clone(), ink));
+                Drag::Drawing(cell)
+            }
+        });
+    }
+
+    fn slide(&mut self, lab: &mut Lab, glass: Glass, point: Pos2) {
+        if let Some(Drag::Touching(start)) = self.drag
+            && start.distance(point) > 2.0 * SLOP
+        {
+            self.begin(lab, glass, start, lab.tool);
+        }
+        let cell = glass.cell(lab.camera(), glass.rect.clamp(point));
+        match &mut self.drag {
+            None | Some(Drag::Placing) => lab.float_at = cell,
+            Some(Drag::Drawing(last)) if *last != cell => {
+                *last = cell.clone();
+                lab.send(Command::PenTo(cell));
+            }
+            Some(Drag::Selecting { from, pressed_at }) => {
+                pressed_at.take_if(|start| start.distance(point) > SLOP);
+                if pressed_at.is_none() {
+                    lab.selection = Some(spanning(from, &cell));
+                }
+            }
+            Some(Drag::Panning(last)) => {
+                let moved = point - std::mem::replace(last, point);
+                lab.pan(glass.pixels(moved));
+            }
+            _ => {}
+        }
+    }
+
+    fn release(&mut self, lab: &mut Lab, glass: Glass, point: Pos2) {
+        if let Some(Drag::Touching(start)) = self.drag {
+            self.begin(lab, glass, start, lab.tool);
+        }
+        match self.drag {
+            Some(Drag::Pinching) => return,
+            Some(Drag::Placing) if glass.rect.contains(point) => {
+                lab.float_at = glass.cell(lab.camera(), point);
+                lab.act(Action::PutDown);
+            }
+            Some(Drag::Selecting { pressed_at: Some(_), .. }) => lab.selection = None,
+            _ => {}
+        }
+        self.end(lab);
+    }
+
+    fn end(&mut self, lab: &mut Lab) {
+        if let Some(Drag::Drawing(_)) = self.drag.take() {
+            lab.send(Command::PenUp);
+        }
+    }
+}
+
+/// Cells that are smaller than a pixel cannot be aimed at, so there the pencil drags the view.
+fn usable(lab: &Lab, tool: Tool) -> Tool {
+    if matches!(tool, Tool::Draw | Tool::Erase) && lab.camera().zoom < 0.0 { Tool::Pan } else { tool }
+}
+
+/// A wheel zooms, and two fingers on a trackpad pan.
+fn wheel(
+    lab: &mut Lab,
+    glass: Glass,
+    point: Pos2,
+    unit: MouseWheelUnit,
+    delta: Vec2,
+    source: MouseWheelSource,
+) {
+    if matches!(source, MouseWheelSource::Trackpad | MouseWheelSource::Momentum) {
+        return lab.pan(glass.pixels(delta));
+    }
+    let notches = f64::from(if unit == MouseWheelUnit::Point { delta.y / 100.0 } else { delta.y });
+    // Far out, there are a great many doublings to get through.
+    let doublings = notches * (0.5 - lab.camera().zoom / 16.0).clamp(0.5, 8.0);
+    lab.steer(|camera| camera.zoom_about(glass.pixel(point), doublings.exp2()));
+}
+
+/// The smallest rectangle that holds both cells.
+pub fn spanning(one: &Point, other: &Point) -> Rect {
+    let corner = Point::new((&one.x).min(&other.x).clone(), (&one.y).min(&other.y).clone());
+    Rect::new(corner, (&one.x - &other.x).magnitude() + 1u8, (&one.y - &other.y).magnitude() + 1u8)
+}

@@ -1,0 +1,152 @@
+//! The app in a window.
+
+mod files;
+mod storage;
+
+use std::{
+    path::PathBuf,
+    sync::mpsc::{Receiver, Sender, channel},
+};
+
+use egui::{Context, IconData, ViewportBuilder};
+use lifelab_core::{
+    library,
+    render::{self, Look},
+};
+use lifelab_session::{Config, ThreadLink};
+use thiserror::Error;
+
+use crate::{App, Launch, Platform, Reply, Request, Slot};
+
+/// A window that cannot be opened.
+#[derive(Debug, Error)]
+#[error("cannot open a window, which needs a display and OpenGL: {0}")]
+pub struct WindowError(String);
+
+/// Shows the app until its window is closed. Call it on the main thread.
+pub fn run(mut launch: Launch, config: Config) -> Result<(), WindowError> {
+    launch.rule_sources.folders.clone_from(&config.rule_folders);
+    let viewport = ViewportBuilder::default()
+        .with_app_id("lifelab")
+        .with_inner_size([1280.0, 820.0])
+        .with_min_inner_size([340.0, 420.0])
+        .with_icon(icon().unwrap_or_default());
+    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let create = |creation: &eframe::CreationContext| -> Result<Box<dyn eframe::App>, _> {
+        let (ctx, waker) = (&creation.egui_ctx, creation.egui_ctx.clone());
+        let link = ThreadLink::spawn(config, move || waker.request_repaint())?;
+        let state = std::env::var_os("LIFELAB_STATE").map(PathBuf::from);
+        let state = state.or_else(|| Some(dirs::data_local_dir()?.join("lifelab")));
+        Ok(Box::new(App::new(
+            ctx,
+            Desktop::new(ctx, state.unwrap_or_else(|| ".lifelab".into())),
+            link,
+            launch,
+        )))
+    };
+    eframe::run_native("lifelab", options, Box::new(create)).map_err(|error| WindowError(error.to_string()))
+}
+
+fn icon() -> Option<IconData> {
+    let image = render::thumbnail(&library::find("glider")?.document().snapshot, 128, 128, Look::Dark);
+    Some(IconData { rgba: image.bytes().to_vec(), width: 128, height: 128 })
+}
+
+/// The [`Platform`] of Linux, macOS and Windows.
+pub struct Desktop {
+    storage: storage::Storage,
+    post: Post,
+    replies: Receiver<Reply>,
+}
+
+/// Takes replies from any thread to the app.
+#[derive(Clone)]
+struct Post(Sender<Reply>, Context);
+
+impl Post {
+    fn send(&self, reply: Reply) {
+        // The app may have ended meanwhile.
+        let _ = self.0.send(reply);
+        self.1.request_repaint();
+    }
+}
+
+impl Desktop {
+    /// A platform that keeps settings and unsaved work in `folder`.
+    pub fn new(ctx: &Context, folder: PathBuf) -> Self {
+        let (sender, replies) = channel();
+        let post = Post(sender, ctx.clone());
+        Self { storage: storage::Storage::new(&folder, post.clone()), post, replies }
+    }
+
+    fn in_background(&self, work: impl FnOnce() -> Result<Option<Reply>, String> + Send + 'static) {
+        let post = self.post.clone();
+        std::thread::spawn(move || {
+            work().unwrap_or_else(|error| Some(Reply::Failed(error))).map(|reply| post.send(reply))
+        });
+    }
+}
+
+impl Platform for Desktop {
+    fn load(&mut self, slot: Slot) -> Option<Vec<u8>> {
+        self.storage.load(slot)
+    }
+
+    fn store(&mut self, slot: Slot, bytes: Option<Vec<u8>>) {
+        self.storage.store(slot, bytes);
+    }
+
+    fn request(&mut self, request: Request) {
+        // macOS wants a dialog to be made on the main thread; any may then wait for it.
+        let dialog = rfd::AsyncFileDialog::new();
+        match request {
+            Request::PickFile => {
+                let picked = dialog
+                    .add_filter("Patterns and rules", &crate::file_endings().collect::<Vec<_>>())
+                    .pick_file();
+                self.in_background(|| files::answer(picked)?.map(files::read).transpose());
+            }
+            Request::Save { name, bytes } => {
+                let picked = dialog.set_file_name(name).save_file();
+                self.in_background(move || match files::answer(picked)? {
+                    Some(path) => files::write(&path, &bytes, true).map(Some),
+                    None => Ok(Some(Reply::NotSaved)),
+                });
+            }
+            Request::PickFolder => {
+                let picked = dialog.pick_folder();
+                self.in_background(|| Ok(files::answer(picked)?.map(Reply::FolderChosen)));
+            }
+            Request::ReadDropped(file) => self.request(Request::Read(file.path().to_owned())),
+            Request::Read(path) => self.in_background(|| files::read(path).map(Some)),
+            Request::List(folder) => self.in_background(move || Ok(Some(files::list(&folder)))),
+            Request::Write { path, bytes, may_replace } => {
+                self.in_background(move || files::write(&path, &bytes, may_replace).map(Some));
+            }
+            Request::Copy(text) => self.post.1.copy_text(text),
+            Request::ReadClipboard => self.in_background(|| {
+                let text = arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text());
+                text.map(|text| Some(Reply::Clipboard(text)))
+                    .map_err(|error| format!("no text can be pasted: {error}"))
+            }),
+        }
+    }
+
+    fn reply(&mut self) -> Option<Reply> {
+        self.replies.try_recv().ok()
+    }
+
+    fn seed(&mut self) -> u64 {
+        lifelab_front::machine::draw_seed().unwrap_or_else(|error| {
+            self.post.send(Reply::Failed(format!("{error}; the seed 0 is used")));
+            0
+        })
+    }
+
+    fn default_folder(&self) -> Option<PathBuf> {
+        static FOLDER: std::sync::LazyLock<Option<PathBuf>> = std::sync::LazyLock::new(|| {
+            Some(dirs::document_dir().or_else(dirs::home_dir)?.join("Life patterns"))
+        });
+        FOLDER.clone()
+    }
+}

@@ -1,0 +1,153 @@
+//! The form that saves the pattern, a picture of it or an animation.
+
+use egui::Ui;
+use lifelab_core::format::Format;
+use lifelab_front::numbers;
+use lifelab_session::{Command, Export, Notes};
+
+use crate::{
+    lab::{Destination, Lab, Leaving},
+    theme,
+    widgets::{self, checked_field, optional},
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    Pattern,
+    Picture,
+    Animation,
+}
+
+const KINDS: [(FileKind, &str); 3] = [
+    (FileKind::Pattern, "Pattern"),
+    (FileKind::Picture, "PNG picture"),
+    (FileKind::Animation, "GIF animation"),
+];
+
+/// File name endings, with their names.
+const FORMATS: [(&str, &str); 5] = [
+    ("rle", "RLE"),
+    ("cells", "Plain text"),
+    ("mc", "Macrocell"),
+    ("csv", "CSV matrix"),
+    ("lif", "Life 1.05"),
+];
+
+pub struct SaveForm {
+    kind: FileKind,
+    name: String,
+    ending: &'static str,
+    is_selection_only: bool,
+    is_as_drawn: bool,
+    generations: String,
+    step: String,
+    rate: String,
+    follows: bool,
+    /// What the user was about to do.
+    then: Option<Leaving>,
+}
+
+impl SaveForm {
+    pub fn new(lab: &mut Lab, kind: FileKind, then: Option<Leaving>) -> Self {
+        lab.list_folder();
+        Self {
+            kind,
+            name: lab.client.subject().notes.name.clone().unwrap_or_default(),
+            ending: FORMATS[0].0,
+            is_selection_only: false,
+            is_as_drawn: then.is_some(),
+            generations: String::new(),
+            step: String::new(),
+            rate: String::new(),
+            follows: lab.client.status().is_following,
+            then,
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab) -> Option<()> {
+        if self.then.is_none() {
+            self.kind = widgets::chips(ui, &self.kind, KINDS).unwrap_or(self.kind);
+        }
+        let export = match self.kind {
+            FileKind::Pattern => self.pattern(ui),
+            FileKind::Picture => {
+                ui.label(theme::muted("The whole pattern, in the present look."));
+                Some(Export::Png)
+            }
+            FileKind::Animation => self.animation(ui),
+        };
+        if lab.selection.is_some() && self.then.is_none() {
+            widgets::tick_box(ui, &mut self.is_selection_only, "Only the selection");
+        }
+        let edited = lab.client.status().timeline.edited.clone();
+        let has_run = lab.client.frame().is_some_and(|frame| frame.generation != edited);
+        if has_run {
+            let words =
+                format!("As it was before it ran, at generation {}", widgets::figure(edited.clone(), 9));
+            widgets::tick_box(ui, &mut self.is_as_drawn, &words);
+        }
+
+        let own = lab
+            .folder()
+            .filter(|_| self.kind == FileKind::Pattern)
+            .map(|folder| folder.join(self.file_name()));
+        let may_replace = own.as_ref().is_some_and(|path| lab.own_files.contains(path));
+        let labels: &[&str] = match own {
+            Some(_) if may_replace => &["Save as…", "Replace in My patterns", "Cancel"],
+            Some(_) => &["Save as…", "Save to My patterns", "Cancel"],
+            None => &["Save as…", "Cancel"],
+        };
+        let destination = match (super::buttons(ui, labels, export.is_some())?, own) {
+            (0, _) => Destination::Asked,
+            (1, Some(path)) => Destination::Own { path, may_replace },
+            _ => return Some(()),
+        };
+        let notes = &lab.client.subject().notes;
+        let name = Some(self.name.trim().to_owned()).filter(|name| !name.is_empty());
+        if self.kind == FileKind::Pattern && name != notes.name {
+            lab.send(Command::Describe(Notes { name, ..notes.clone() }));
+        }
+        if self.is_as_drawn && has_run {
+            lab.send(Command::Seek(edited));
+        }
+        lab.save(
+            export?,
+            lab.selection.clone().filter(|_| self.is_selection_only),
+            destination,
+            self.then.take(),
+        );
+        Some(())
+    }
+
+    fn pattern(&mut self, ui: &mut Ui) -> Option<Export> {
+        widgets::caption(ui, "Name");
+        widgets::field(ui, "Pattern name", &mut self.name, "Untitled", f32::INFINITY);
+        widgets::caption(ui, "Format");
+        self.ending = widgets::chips(ui, &self.ending, FORMATS).unwrap_or(self.ending);
+        self.ending.parse::<Format>().ok().map(Export::Pattern)
+    }
+
+    fn animation(&mut self, ui: &mut Ui) -> Option<Export> {
+        let whole = || optional(numbers::whole);
+        let generations =
+            checked_field(ui, "Generations", &mut self.generations, "until it settles or repeats", whole());
+        let rate = optional(|text| {
+            let rate = text.parse().ok().filter(|rate: &f64| (0.1..=50.0).contains(rate));
+            rate.ok_or_else(|| "write a number from 0.1 to 50".to_owned())
+        });
+        let (step, rate) = ui.columns_const(|[left, right]| {
+            (
+                checked_field(left, "Generations a picture", &mut self.step, "automatic", whole()),
+                checked_field(right, "Pictures a second", &mut self.rate, "automatic", rate),
+            )
+        });
+        widgets::tick_box(ui, &mut self.follows, "Follow a spaceship");
+        Some(Export::Gif { generations: generations?, step: step?, rate: rate?, follow: self.follows })
+    }
+
+    fn file_name(&self) -> String {
+        let words = self.name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        let stem: String = words.collect::<Vec<_>>().join("-").chars().take(60).collect();
+        format!("{}.{}", if stem.is_empty() { "untitled" } else { &stem }, self.ending)
+    }
+}

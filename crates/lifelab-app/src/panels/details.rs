@@ -1,0 +1,83 @@
+//! The graph, the figures, and the notes that are saved with the pattern.
+
+use egui::{Grid, Label, Margin, TextEdit, Ui};
+use lifelab_front::wording;
+use lifelab_session::{Command, Notes};
+
+use super::graph;
+use crate::{
+    action::Action,
+    lab::Lab,
+    theme,
+    widgets::{self, figure},
+};
+
+/// The notes as they are typed.
+#[derive(Default)]
+pub struct NotesForm {
+    notes: Notes,
+    name: String,
+    author: String,
+    comments: String,
+}
+
+impl NotesForm {
+    pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab) {
+        figures(ui, lab);
+        ui.horizontal_wrapped(|ui| {
+            for action in [Action::Identify, Action::SkipToEnd] {
+                lab.button(ui, action, |button| button);
+            }
+        });
+
+        let notes = &lab.client.subject().notes;
+        if lab.client.is_answered() && !ui.ctx().text_edit_focused() && self.notes != *notes {
+            let [name, author] = [&notes.name, &notes.author].map(|text| text.clone().unwrap_or_default());
+            *self = Self { notes: notes.clone(), name, author, comments: notes.comments.join("\n") };
+        }
+        let mut is_changed = false;
+        for (name, text) in [("Name", &mut self.name), ("Author", &mut self.author)] {
+            widgets::caption(ui, name);
+            is_changed |= widgets::field(ui, name, text, "", f32::INFINITY).changed();
+        }
+        widgets::caption(ui, "Comments");
+        let comments =
+            TextEdit::multiline(&mut self.comments).margin(Margin::symmetric(10, 8)).desired_rows(3);
+        is_changed |= ui.add(comments.desired_width(f32::INFINITY)).accessible_name("Comments").changed();
+        if is_changed {
+            let [name, author] = [&self.name, &self.author]
+                .map(|text| Some(text.trim().to_owned()).filter(|text| !text.is_empty()));
+            self.notes = Notes { name, author, comments: self.comments.lines().map(str::to_owned).collect() };
+            lab.send(Command::Describe(self.notes.clone()));
+        }
+    }
+}
+
+fn figures(ui: &mut Ui, lab: &Lab) {
+    let (Some(frame), subject) = (lab.client.frame(), lab.client.subject()) else { return };
+    widgets::caption(ui, "Population");
+    graph::show(ui, &frame.populations);
+    let extent = frame
+        .bounds
+        .as_ref()
+        .map(|area| format!("{} × {} cells", figure(area.width.clone(), 9), figure(area.height.clone(), 9)));
+    let speed = if frame.speed > 0.0 && frame.speed < 10.0 {
+        format!("{:.1}", frame.speed)
+    } else {
+        graph::amount(frame.speed)
+    };
+    let rows = [
+        ("Extent", Some(extent.unwrap_or_else(|| "no cells".to_owned()))),
+        ("Grid", Some(wording::grid(&subject.space))),
+        ("Seed", subject.seed.map(|seed| seed.to_string())),
+        ("Engine", Some(frame.engine.clone())),
+        ("Speed", Some(format!("{speed} generations a second"))),
+    ];
+    Grid::new("figures").num_columns(2).min_col_width(56.0).spacing([8.0, 2.0]).show(ui, |ui| {
+        for (name, value) in rows.into_iter().filter_map(|(name, value)| Some((name, value?))) {
+            ui.label(theme::muted(name));
+            ui.add(Label::new(theme::muted(value).color(theme::TEXT)).truncate().selectable(true));
+            ui.end_row();
+        }
+    });
+}

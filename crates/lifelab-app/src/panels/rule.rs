@@ -1,0 +1,181 @@
+//! The rule and the grid: by name, by notation, or part by part.
+
+use egui::{ComboBox, Ui, vec2};
+use lifelab_core::{
+    Lattice, Rule, Space,
+    rule::{Counts, NAMED_RULES, Recipe, RuleError, RuleSpec},
+    start::Edges,
+};
+use lifelab_front::numbers;
+use lifelab_session::{Command, Setting};
+
+use super::neighbourhood;
+use crate::{
+    lab::Lab,
+    theme,
+    widgets::{self, Button},
+};
+
+const LATTICES: [(Lattice, &str); 3] =
+    [(Lattice::Square, "Squares"), (Lattice::Hexagonal, "Hexagons"), (Lattice::Triangular, "Triangles")];
+
+/// A wider neighbourhood has too many counts for tick boxes.
+const MOST_REACH: u32 = 3;
+
+#[derive(Default)]
+pub struct RuleForm {
+    /// What the fields were last filled from.
+    shown: Option<(Rule, Space)>,
+    explanation: String,
+    text: String,
+    /// What `text` means, once it has been edited.
+    reading: Option<Result<RuleSpec, String>>,
+    size: String,
+}
+
+impl RuleForm {
+    pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab) {
+        let (rule, space) = (lab.client.subject().rule.clone(), lab.client.subject().space);
+        if self.shown != Some((rule.clone(), space)) {
+            let size = match space.size() {
+                Some((width, height)) => format!("{width}x{height}"),
+                None if self.size.is_empty() => "100x100".to_owned(),
+                None => self.size.clone(),
+            };
+            let (text, explanation) = (rule.to_string(), rule.explain().sentences.join(" "));
+            *self = Self { shown: Some((rule.clone(), space)), explanation, text, reading: None, size };
+        }
+
+        presets(ui, lab, &rule);
+        self.notation(ui, lab);
+        widgets::caption(ui, "Cells");
+        if let Some(lattice) =
+            widgets::chips(ui, &rule.lattice(), LATTICES).filter(|&chosen| chosen != rule.lattice())
+        {
+            adopt(lab, Recipe { lattice: Some(lattice), ..Recipe::default() }.rule());
+        }
+        let (across, down) = rule.reach();
+        if let Some(recipe) = (across.max(down) <= MOST_REACH).then(|| Recipe::of(&rule)).flatten() {
+            parts(ui, lab, &rule, recipe);
+        }
+        self.grid(ui, lab, &space);
+    }
+
+    fn notation(&mut self, ui: &mut Ui, lab: &mut Lab) {
+        let is_usable = matches!(self.reading, Some(Ok(_)));
+        let (field, is_applied) = applied_field(ui, "Rule string", &mut self.text, "Apply", is_usable);
+        if field.changed() {
+            self.reading = Some(lab.parse_rule(&self.text));
+        }
+        match &self.reading {
+            Some(Err(error)) => widgets::complaint(ui, error),
+            Some(Ok(spec)) => {
+                ui.label(theme::muted(spec.rule.explain().sentences.join(" ")));
+                if is_applied {
+                    let rule =
+                        if spec.space.is_some() { self.text.clone() } else { Lab::rule_text(&spec.rule) };
+                    lab.send(Command::Change(Setting { rule: Some(rule), ..Setting::default() }));
+                }
+            }
+            None => drop(ui.label(theme::muted(&self.explanation))),
+        }
+    }
+
+    fn grid(&mut self, ui: &mut Ui, lab: &mut Lab, space: &Space) {
+        widgets::caption(ui, "Edges");
+        let edges = Edges::of(space);
+        let chosen = widgets::chips(ui, &edges, widgets::EDGES);
+        widgets::caption(ui, "Size of a grid with edges");
+        let is_new = numbers::size(&self.size).is_ok_and(|size| Some(size) != space.size());
+        let (_, is_applied) = applied_field(ui, "Grid size", &mut self.size, "Resize", is_new);
+        let size = numbers::size(&self.size).inspect_err(|error| widgets::complaint(ui, error)).ok();
+        let resized = if edges == Edges::Infinite { Edges::Wrap } else { edges };
+        let change = |size, edges| Command::Change(Setting { rule: None, size, edges: Some(edges) });
+        match chosen.or(is_applied.then_some(resized)) {
+            Some(Edges::Infinite) => lab.send(change(None, Edges::Infinite)),
+            Some(edges) if size.is_some() => {
+                lab.send(change(size, edges));
+                lab.is_fitted = true;
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A field with a button, for which Enter will also do.
+fn applied_field(
+    ui: &mut Ui,
+    name: &str,
+    text: &mut String,
+    verb: &str,
+    is_usable: bool,
+) -> (egui::Response, bool) {
+    let row = ui.horizontal(|ui| {
+        let field = widgets::field(ui, name, text, "", ui.available_width() - 80.0);
+        let is_clicked =
+            ui.add_enabled(is_usable, Button::new(verb).at_least(72.0, widgets::HEIGHT)).clicked();
+        let is_applied = is_clicked || is_usable && widgets::is_entered(&field);
+        (field, is_applied)
+    });
+    row.inner
+}
+
+fn presets(ui: &mut Ui, lab: &mut Lab, rule: &Rule) {
+    let choices = ComboBox::from_id_salt("presets").width(ui.available_width());
+    let shown = choices.selected_text(rule.name().unwrap_or("A rule of your own")).show_ui(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let named = NAMED_RULES.iter().map(|named| (named.names[0], named.rule));
+        for (name, notation) in named.chain([("LifeHistory", "LifeHistory")]) {
+            let beside = if notation.len() < 14 && notation != name { notation } else { "" };
+            if widgets::menu_row(ui, name, beside, Some(rule.name() == Some(name))).clicked() {
+                adopt(lab, notation.parse());
+            }
+        }
+    });
+    shown.response.accessible_name("Presets");
+}
+
+fn parts(ui: &mut Ui, lab: &mut Lab, rule: &Rule, mut recipe: Recipe) {
+    let most = rule.neighbours().cells().len() as i64;
+    let mut is_changed = false;
+    for (caption, name, counts) in [
+        ("A dead cell is born with this many neighbours", "Born with", &mut recipe.birth),
+        ("A live cell survives with", "Survives with", &mut recipe.survival),
+    ] {
+        widgets::caption(ui, caption);
+        is_changed |= counts.as_mut().is_some_and(|counts| tick_boxes(ui, name, counts, most));
+    }
+    widgets::caption(ui, "Its neighbours: click to change them");
+    if let Some((dx, dy)) = neighbourhood::show(ui, rule) {
+        (recipe, is_changed) = (recipe.with_neighbour_toggled(dx, dy), true);
+    }
+    if is_changed {
+        adopt(lab, recipe.rule());
+    }
+}
+
+fn tick_boxes(ui: &mut Ui, name: &str, counts: &mut Counts, most: i64) -> bool {
+    let row = ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
+        let is_clicked = |count: &i64| {
+            let label = count.to_string();
+            let button = Button::new(&label).on(counts.contains(*count)).at_least(30.0, 30.0);
+            let button = if counts.contains(*count) { button.primary() } else { button };
+            ui.add(button).accessible_name(format!("{name} {count}")).clicked()
+        };
+        (0..=most).filter(is_clicked).last()
+    });
+    let Some(clicked) = row.inner else { return false };
+    *counts = (0..=most)
+        .filter(|&count| counts.contains(count) != (count == clicked))
+        .map(|count| count..=count)
+        .collect();
+    true
+}
+
+fn adopt(lab: &mut Lab, rule: Result<Rule, RuleError>) {
+    match rule {
+        Ok(rule) => lab.send(Command::Change(Setting { rule: Some(rule.to_string()), ..Setting::default() })),
+        Err(error) => lab.notify(error.to_string()),
+    }
+}

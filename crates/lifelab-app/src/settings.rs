@@ -1,0 +1,57 @@
+//! What the app remembers between runs.
+
+use std::path::PathBuf;
+
+use lifelab_core::render::Style;
+use serde::{Deserialize, Serialize};
+
+/// Stored as JSON. A missing key takes its default and an unknown one is passed over, so adding one needs no
+/// new `version`; changing the meaning of one does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    version: u32,
+    pub look: String,
+    /// `None` leaves them to the look.
+    pub grid_lines: Option<bool>,
+    pub counts: bool,
+    pub folder: Option<PathBuf>,
+    /// The last random fill, as it was typed.
+    pub fill_size: String,
+    pub fill_amount: String,
+    pub fill_edges: String,
+    /// How densely a selection is filled.
+    pub selection_percent: u8,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: 1,
+            look: Style::default().look.name().into(),
+            grid_lines: None,
+            counts: false,
+            folder: None,
+            fill_size: "100".into(),
+            fill_amount: "35%".into(),
+            fill_edges: "wrap".into(),
+            selection_percent: 50,
+        }
+    }
+}
+
+impl Settings {
+    /// Damaged settings are not worth an error: they give the defaults.
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        serde_json::from_slice(bytes).unwrap_or_default()
+    }
+
+    pub fn to_bytes(&self) -> serde_json::Result<Vec<u8>> {
+        serde_json::to_vec_pretty(self)
+    }
+
+    pub fn style(&self) -> Style {
+        let look = self.look.parse().unwrap_or_default();
+        Style { look, grid_lines: self.grid_lines, counts: self.counts, title: None }
+    }
+}

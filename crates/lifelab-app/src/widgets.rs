@@ -1,0 +1,288 @@
+//! The app's own buttons and fields.
+
+use egui::{
+    Align2, Color32, CursorIcon, FontId, Key, Margin, Rect, Response, Role, Sense, Stroke, StrokeKind,
+    TextEdit, Ui, Vec2, Widget, WidgetInfo, pos2, text::LayoutJob, vec2,
+};
+use lifelab_core::{BigInt, start::Edges};
+use lifelab_front::wording::grouped;
+
+use crate::{
+    icons::{self, Icon},
+    theme::{self, ACCENT, ACCENT_WASH, DANGER, GROUND, HOVERED, MUTED, RADIUS, RAISED, TEXT},
+};
+
+pub const HEIGHT: f32 = 34.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Weight {
+    Flat,
+    Raised,
+    Primary,
+}
+
+/// A button with a label, an icon or both. The label names it to screen readers even when it is not shown.
+#[derive(Clone, Copy)]
+pub struct Button<'a> {
+    label: &'a str,
+    shows_label: bool,
+    icon: Option<Icon>,
+    weight: Weight,
+    is_on: Option<bool>,
+    least: Vec2,
+}
+
+impl<'a> Button<'a> {
+    pub fn new(label: &'a str) -> Self {
+        let least = Vec2::splat(HEIGHT);
+        Self { label, shows_label: true, icon: None, weight: Weight::Raised, is_on: None, least }
+    }
+
+    pub fn icon(self, icon: Option<Icon>) -> Self {
+        Self { icon, ..self }
+    }
+
+    pub fn labelled(self, shows_label: bool) -> Self {
+        Self { shows_label, ..self }
+    }
+
+    pub fn flat(self) -> Self {
+        Self { weight: Weight::Flat, ..self }
+    }
+
+    pub fn primary(self) -> Self {
+        Self { weight: Weight::Primary, ..self }
+    }
+
+    pub fn on(self, is_on: impl Into<Option<bool>>) -> Self {
+        Self { is_on: is_on.into(), ..self }
+    }
+
+    pub fn at_least(self, width: f32, height: f32) -> Self {
+        Self { least: vec2(width, height), ..self }
+    }
+}
+
+impl Widget for Button<'_> {
+    fn ui(self, ui: &mut Ui) -> Response {
+        const ICON: f32 = 18.0;
+        let font = if self.weight == Weight::Primary { theme::bold(14.0) } else { theme::regular(14.0) };
+        let text = (self.shows_label || self.icon.is_none())
+            .then(|| ui.painter().layout_no_wrap(self.label.into(), font, Color32::PLACEHOLDER));
+        let icon_width = self.icon.map_or(0.0, |_| ICON + if text.is_some() { 7.0 } else { 0.0 });
+        let width = icon_width + text.as_ref().map_or(0.0, |text| text.size().x);
+        let padding = if text.is_some() && self.label.len() > 2 { 24.0 } else { 0.0 };
+        let (rect, response) =
+            ui.allocate_exact_size(self.least.max(vec2(width + padding, 0.0)), Sense::click());
+        response.widget_info(|| match self.is_on {
+            Some(is_on) => WidgetInfo::selected(Role::Button, ui.is_enabled(), is_on, self.label),
+            None => WidgetInfo::labeled(Role::Button, ui.is_enabled(), self.label),
+        });
+
+        let (fill, ink) = match (self.weight, self.is_on == Some(true), response.hovered()) {
+            (Weight::Primary, _, false) => (ACCENT, GROUND),
+            (Weight::Primary, _, true) => (ACCENT.lerp_to_gamma(Color32::WHITE, 0.25), GROUND),
+            (_, true, _) => (ACCENT_WASH, ACCENT),
+            (_, _, true) => (HOVERED, TEXT),
+            (Weight::Raised, ..) => (RAISED, TEXT),
+            (Weight::Flat, ..) => (Color32::TRANSPARENT, TEXT.lerp_to_gamma(MUTED, 0.3)),
+        };
+        ui.painter().rect_filled(rect, RADIUS, fill);
+        focus_ring(ui, &response);
+        let left = rect.center().x - width / 2.0;
+        if let Some(icon) = self.icon {
+            icon.paint(ui.painter(), pos2(left + ICON / 2.0, rect.center().y), ICON, ink);
+        }
+        if let Some(text) = text {
+            ui.painter().galley(pos2(left + icon_width, rect.center().y - text.size().y / 2.0), text, ink);
+        }
+        response.on_hover_cursor(CursorIcon::PointingHand)
+    }
+}
+
+pub fn close_button(ui: &mut Ui, label: &str) -> bool {
+    ui.add(Button::new(label).icon(Some(icons::CLOSE)).labelled(false).flat().at_least(30.0, 30.0)).clicked()
+}
+
+/// A large button, on which the caller paints.
+pub fn card(ui: &mut Ui, label: &str, size: Vec2, fill: Color32, is_on: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
+    let edge = if is_on || response.hovered() { ACCENT } else { theme::LINE };
+    let fill = if is_on { ACCENT_WASH } else { fill };
+    ui.painter().rect(rect, 12, fill, Stroke::new(1.0, edge), StrokeKind::Inside);
+    focus_ring(ui, &response);
+    response.on_hover_cursor(CursorIcon::PointingHand)
+}
+
+pub fn menu_row(ui: &mut Ui, label: &str, keys: &str, is_on: Option<bool>) -> Response {
+    let height = if ui.input(|input| input.has_touch_screen()) { 40.0 } else { 29.0 };
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::MenuItem, ui.is_enabled(), label));
+    let painter = ui.painter();
+    if response.hovered() || response.has_focus() {
+        painter.rect_filled(rect, 6, HOVERED);
+    }
+    if is_on == Some(true) {
+        icons::TICK.paint(painter, rect.left_center() + vec2(14.0, 0.0), 14.0, ACCENT);
+    }
+    painter.text(
+        rect.left_center() + vec2(28.0, 0.0),
+        Align2::LEFT_CENTER,
+        label,
+        theme::regular(14.0),
+        TEXT,
+    );
+    painter.text(
+        rect.right_center() - vec2(10.0, 0.0),
+        Align2::RIGHT_CENTER,
+        keys,
+        theme::regular(12.0),
+        MUTED,
+    );
+    response
+}
+
+pub fn tick_box(ui: &mut Ui, is_on: &mut bool, label: &str) -> Response {
+    let text = ui.painter().layout(label.into(), theme::regular(14.0), TEXT, ui.available_width() - 30.0);
+    let (rect, mut response) = ui.allocate_exact_size(text.size() + vec2(30.0, 10.0), Sense::click());
+    if response.clicked() {
+        *is_on = !*is_on;
+        response.mark_changed();
+    }
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, *is_on, label));
+    let square = Rect::from_center_size(rect.left_center() + vec2(10.0, 0.0), Vec2::splat(19.0));
+    let edge = if *is_on || response.hovered() { ACCENT } else { MUTED.gamma_multiply(0.6) };
+    ui.painter().rect(
+        square,
+        5,
+        if *is_on { ACCENT } else { GROUND },
+        Stroke::new(1.0, edge),
+        StrokeKind::Inside,
+    );
+    if *is_on {
+        icons::TICK.paint(ui.painter(), square.center(), 17.0, GROUND);
+    }
+    ui.painter().galley(rect.min + vec2(30.0, 5.0), text, TEXT);
+    focus_ring(ui, &response);
+    response.on_hover_cursor(CursorIcon::PointingHand)
+}
+
+pub fn focus_ring(ui: &Ui, response: &Response) {
+    if response.has_focus() {
+        ui.painter().rect_stroke(response.rect, RADIUS, Stroke::new(2.0, TEXT), StrokeKind::Inside);
+    }
+}
+
+/// A line to type in. No two that are shown together may have one name.
+pub fn field(ui: &mut Ui, name: &str, text: &mut String, hint: &str, width: f32) -> Response {
+    let edit = TextEdit::singleline(text).id(field_id(name)).hint_text(hint.to_owned()).char_limit(4096);
+    ui.add(edit.margin(Margin::symmetric(10, 8)).desired_width(width)).accessible_name(name)
+}
+
+pub fn field_id(name: &str) -> egui::Id {
+    egui::Id::unique(("field", name))
+}
+
+/// A field under its name, and above what is wrong with it. Gives its value unless something is.
+pub fn checked_field<T>(
+    ui: &mut Ui,
+    name: &str,
+    text: &mut String,
+    hint: &str,
+    parse: impl FnOnce(&str) -> Result<T, String>,
+) -> Option<T> {
+    caption(ui, name);
+    field(ui, name, text, hint, f32::INFINITY);
+    parse(text.trim()).inspect_err(|error| complaint(ui, error)).ok()
+}
+
+/// Makes a parser that takes no text as no value.
+pub fn optional<T>(parse: impl Fn(&str) -> Result<T, String>) -> impl Fn(&str) -> Result<Option<T>, String> {
+    move |text| (!text.is_empty()).then(|| parse(text)).transpose()
+}
+
+pub fn is_entered(response: &Response) -> bool {
+    response.lost_focus() && response.ctx.input(|input| input.key_pressed(Key::Enter))
+}
+
+/// The name of the control that follows.
+pub fn caption(ui: &mut Ui, text: &str) {
+    ui.add_space(4.0);
+    ui.label(theme::strong(text, 12.5).color(MUTED));
+    ui.add_space(-3.0);
+}
+
+pub fn complaint(ui: &mut Ui, error: &str) {
+    ui.label(theme::muted(sentence(without_options(error))).color(DANGER));
+}
+
+/// A row of choices, which wraps. Gives the one that was clicked.
+pub fn chips<'a, T: PartialEq>(
+    ui: &mut Ui,
+    chosen: &T,
+    choices: impl IntoIterator<Item = (T, &'a str)>,
+) -> Option<T> {
+    let row = ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(6.0, 6.0);
+        let is_clicked =
+            |(choice, label): &(T, &str)| ui.add(Button::new(label).on(choice == chosen)).clicked();
+        // Every chip must be drawn, so this cannot stop at the first.
+        choices.into_iter().filter(is_clicked).last()
+    });
+    row.inner.map(|(choice, _)| choice)
+}
+
+pub const EDGES: [(Edges, &str); 6] = [
+    (Edges::Infinite, "Infinite"),
+    (Edges::Wrap, "Wrap round"),
+    (Edges::Dead, "Dead"),
+    (Edges::Klein, "Klein bottle"),
+    (Edges::Cross, "Cross-surface"),
+    (Edges::Sphere, "Sphere"),
+];
+
+/// Paints text in at most so many rows of `rect`, from its top, and gives the height that it took.
+pub fn paint_text(ui: &Ui, rect: Rect, text: &str, font: FontId, colour: Color32, rows: usize) -> f32 {
+    let mut job = LayoutJob::simple(text.into(), font, colour, rect.width());
+    job.wrap.max_rows = rows;
+    job.wrap.break_anywhere = rows == 1;
+    let galley = ui.painter().layout_job(job);
+    let height = galley.size().y;
+    ui.painter().galley(rect.min, galley, colour);
+    height
+}
+
+/// The core's messages start in lower case, to follow `error:`.
+pub fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A number in full if it has at most `most` digits, or else as in `1.234e56`.
+pub fn figure(number: impl Into<BigInt>, most: usize) -> String {
+    let number = number.into();
+    let digits = number.magnitude().to_string();
+    if digits.len() <= most.max(4) {
+        return grouped(number);
+    }
+    let sign = if number < BigInt::ZERO { "-" } else { "" };
+    format!("{sign}{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
+}
+
+/// A name of the library's, as in `gosper-glider-gun`, as a title.
+pub fn title(name: &str) -> String {
+    match name {
+        "lwss" | "mwss" | "hwss" => name.to_uppercase(),
+        "koks-galaxy" | "noahs-ark" | "brians-brain-ship" => title(&name.replacen("s-", "’s-", 1)),
+        _ => match name.split_at_checked(2) {
+            Some((letter, rest)) if letter.ends_with('-') => sentence(letter) + rest,
+            _ => sentence(&name.replace('-', " ")),
+        },
+    }
+}
+
+/// A message without the closing advice that names an option of the command.
+pub fn without_options(message: &str) -> &str {
+    message.rsplit_once("; ").filter(|(_, advice)| advice.contains(" --")).map_or(message, |(cause, _)| cause)
+}

@@ -1,0 +1,134 @@
+//! Files, settings and links, and that drawn work is never lost.
+
+use std::{path::Path, sync::Arc};
+
+use egui::{Key, Modifiers, ViewportCommand};
+use lifelab_app::{Launch, Slot};
+use lifelab_core::render::Look;
+use lifelab_session::{Command, Setting, Source};
+
+use crate::user::{BLINKER, DESKTOP, GLIDER, Memory, User};
+
+#[test]
+fn replacing_a_drawing_asks_first_and_a_bad_file_changes_nothing() {
+    let mut user = User::drawing(&BLINKER);
+    user.open_file("glider.rle", GLIDER);
+    user.click("Cancel");
+    user.open_file("bad.rle", "x = 3, y = 3, rule = B9/S23\n3o!");
+    user.click("Discard");
+    user.expect("B9/S23");
+    user.click("OK");
+    assert_eq!(user.copied(), "3o!");
+
+    user.open_file("glider.rle", GLIDER);
+    user.click("Discard");
+    assert_eq!(user.figures(), (0, 5));
+    assert!(user.close_window(), "nothing has been drawn on it");
+}
+
+#[test]
+fn closing_asks_first_and_saves_what_was_drawn_even_after_it_died() {
+    let mut user = User::drawing(&[(0, 0), (1, 0)]);
+    user.press(Key::Space);
+    assert_eq!(user.figures(), (1, 0));
+    user.computer.borrow_mut().cancels_saving = true;
+    assert!(!user.close_window());
+    user.choose("Save…", "Save as…");
+    assert!(!user.window.contains(&ViewportCommand::Close));
+
+    assert!(!user.close_window());
+    user.click("Save…");
+    user.type_in("Pattern name", "../A pair");
+    user.click("Save to My patterns");
+    assert!(user.file("patterns/A-pair.rle").ends_with(b"2o!\n"));
+    assert!(user.window.contains(&ViewportCommand::Close));
+    assert!(!user.computer.borrow().slots.contains_key(&Slot::Recovery));
+}
+
+#[test]
+fn a_file_in_my_patterns_is_replaced_only_knowingly() {
+    let mut user = User::drawing(&BLINKER);
+    user.press_with(Modifiers::COMMAND, Key::S);
+    user.click("Save to My patterns");
+    assert!(!user.client().status().has_unsaved_work);
+    user.press_with(Modifiers::COMMAND, Key::S);
+    user.expect("Replace in My patterns");
+}
+
+#[test]
+fn a_drawing_survives_a_crash_and_is_offered_beside_another_pattern() {
+    let mut user = User::drawing(&BLINKER);
+    user.wait(5.0);
+    let mut user = user.restart(Launch::default());
+    assert_eq!(user.copied(), "3o!");
+
+    let commands = vec![Command::Open(Source::Library("acorn".into()), Setting::default())];
+    let acorn = || Launch { commands: commands.clone(), ..Launch::default() };
+    let mut user = user.restart(acorn());
+    assert!(user.close_window());
+    let mut user = user.restart(acorn());
+    assert_eq!(user.figures().1, 7);
+    user.click("Open my drawing");
+    assert_eq!(user.copied(), "3o!");
+
+    assert!(!user.close_window());
+    user.click("Discard");
+    user.restart(Launch::default()).expect("Draw your own");
+}
+
+#[test]
+fn settings_persist_and_those_of_other_releases_are_read() {
+    let mut user = User::drawing(&[]);
+    user.choose("Look", "Light");
+    let stored: serde_json::Value =
+        serde_json::from_slice(&user.computer.borrow().slots[&Slot::Settings]).unwrap();
+    assert_eq!(stored["version"].to_string(), "1");
+    assert_eq!(user.restart(Launch::default()).client().view.style.look, Look::Light);
+
+    for (text, look) in [(r#"{"version": 2, "look": "age", "new": 1}"#, Look::Age), ("{\"lo", Look::Dark)] {
+        let memory = Memory::default();
+        memory.0.borrow_mut().slots.insert(Slot::Settings, text.into());
+        assert_eq!(User::launch(DESKTOP, memory, Launch::default()).client().view.style.look, look);
+    }
+}
+
+#[test]
+fn pictures_and_animations_are_exported_but_save_nothing() {
+    let mut user = User::drawing(&BLINKER);
+    user.choose("File", "Export a picture…");
+    user.click("Save as…");
+    assert!(user.file("pattern.png").starts_with(b"\x89PNG"));
+    user.choose("File", "Export an animation…");
+    user.click("Save as…");
+    assert!(user.file("pattern.gif").starts_with(b"GIF89a"));
+    assert!(!user.close_window());
+}
+
+#[test]
+fn a_share_link_opens_from_the_clipboard() {
+    let mut user = User::with_pattern(GLIDER);
+    user.choose("File", "Copy a share link");
+    assert!(user.computer.borrow().clipboard.starts_with("https://example.org/life/#"));
+    let mut user = user.restart(Launch::default());
+    user.press_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::O);
+    assert_eq!(user.copied(), "bo$2bo$3o!");
+}
+
+#[test]
+fn a_dropped_file_opens() {
+    #[derive(Debug)]
+    struct Dropped;
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &Path {
+            Path::new("glider.rle")
+        }
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            Ok(GLIDER.into())
+        }
+    }
+    let mut user = User::new();
+    user.computer.borrow_mut().files.insert("glider.rle".into(), GLIDER.into());
+    user.harness.input_mut().dropped_files.push(Arc::new(Dropped));
+    user.settle();
+    assert_eq!(user.figures(), (0, 5));
+}

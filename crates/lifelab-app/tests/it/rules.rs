@@ -1,0 +1,66 @@
+//! The rule panel.
+
+use egui::Key;
+
+use crate::user::User;
+
+#[test]
+fn a_rule_is_ticked_picked_or_typed() {
+    let mut user = User::drawing(&[(0, 0)]);
+    user.choose("Rule", "Born with 6");
+    user.expect("B36/S23 (HighLife)");
+    user.click("Survives with 2");
+    assert_eq!(user.rule(), "B36/S3");
+    user.choose("Presets", "Seeds");
+    assert_eq!(user.rule(), "B2/S");
+
+    user.type_in("Rule string", "Hihglife");
+    user.expect("did you mean \"HighLife\"?");
+    user.type_in("Rule string", "B3/S2-i34q:T30,20");
+    assert_eq!(user.rule(), "B2/S");
+    user.press(Key::Enter);
+    assert_eq!((user.rule().as_str(), user.figures()), ("B3/S2-i34q:T30,20", (0, 1)));
+    assert!(!user.client().status().is_playing, "Enter belonged to the field");
+    user.click("Infinite");
+    assert_eq!(user.rule(), "B3/S2-i34q");
+}
+
+#[test]
+fn a_neighbourhood_is_clicked_together() {
+    let mut user = User::drawing(&[]);
+    user.click("Rule");
+    for corner in ["-1, -1", "1, -1", "-1, 1", "1, 1"] {
+        user.click(&format!("Neighbour {corner}"));
+    }
+    assert_eq!(user.rule(), "B3/S23V");
+    user.click("Neighbour 2, 1");
+    user.click("Born with 5");
+    let rule = user.client().subject().rule.clone();
+    assert_eq!((rule.neighbours().cells().len(), rule.neighbours().weight(2, 1)), (5, 1));
+    assert!(rule.to_string().contains("B3,5"), "{rule}");
+}
+
+#[test]
+fn hexagons_and_triangles_are_clicked_as_such() {
+    // Where the middle of the cell below (0, 0) is drawn, in widths of a cell.
+    for (lattice, rule, across) in [("Hexagons", "B2/S34H", -0.5), ("Triangles", "B4/S456L", 0.0)] {
+        let mut user = User::drawing(&[]);
+        user.choose("Rule", lattice);
+        assert_eq!(user.rule(), rule);
+        let step = user.place_of((0, 1)) - user.place_of((0, 0));
+        assert!((f64::from(step.x) - across * user.camera().scale()).abs() < 0.1, "{lattice}");
+        for cell in [(0, 0), (1, 0), (3, 1), (2, 2)] {
+            user.click_cell(cell);
+        }
+        assert_eq!(user.copied(), "2o$3bo$2bo!", "{lattice}");
+    }
+}
+
+#[test]
+fn a_rule_file_becomes_the_rule() {
+    let mut user = User::drawing(&[(0, 0)]);
+    let table = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
+    user.open_file("Fade.rule", table);
+    user.press(Key::Space);
+    assert_eq!((user.rule().as_str(), user.copied().as_str()), ("Fade", "B!"));
+}
