@@ -7,6 +7,7 @@ mod experiments;
 mod formats;
 mod gpu;
 mod hashlife;
+mod pictures;
 mod plane;
 mod rules;
 
@@ -26,5 +27,6 @@ pub const ALL: &[(&str, Suite)] = &[
     ("census", census::run),
     ("command", command::run),
     ("formats", formats::run),
+    ("pictures", pictures::run),
     ("experiments", experiments::run),
 ];

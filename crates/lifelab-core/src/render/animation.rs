@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::{Camera, Film, Picture, RenderError, gif::check_rate};
-use crate::{Budget, Options, Point, Rect, Snapshot, Space};
+use crate::{Budget, Options, Point, Progress, Rect, Snapshot, Space};
 
 /// An animation of a run. If it ends as it began, it loops with no seam.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,7 +34,7 @@ impl Animation {
     /// Writes it as a GIF, however long that takes. A [`Film`] does the same in slices.
     pub fn gif<W: Write>(&self, start: Snapshot, options: Options, sink: W) -> Result<W, RenderError> {
         let mut film = Film::new(self, start, options, sink)?;
-        while film.advance(Budget::UNLIMITED)? == crate::Progress::BudgetSpent {}
+        while film.advance(Budget::UNLIMITED)? == Progress::BudgetSpent {}
         film.finish()
     }
 

@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::{
     Animation, Camera, Gif, Image, RenderError, Renderer, Subject, Tiling, animation::Plan,
-    history::next_to_observe,
+    history::next_to_observe, picture::footprint, subject::live_background,
 };
 use crate::{
     Budget, Options, Point, Progress, Rect, Snapshot, Space, World,
@@ -145,7 +145,7 @@ impl<W: Write> Film<W> {
                 let steps = pass.plan.steps_to(pass.frame);
                 if pass.world.advance_within(&(&self.start.generation + &steps), budget)? == Progress::Reached
                 {
-                    let seen = pass.world.extent().map(|area| pass.plan.seen_from_start(area, &steps));
+                    let seen = footprint(&pass.world).map(|area| pass.plan.seen_from_start(area, &steps));
                     extent = extent.into_iter().chain(seen).reduce(around_both);
                     budget.spend(500_000);
                     pass.frame += 1;
@@ -186,7 +186,7 @@ impl<W: Write> Film<W> {
         if *world.generation() == start.generation || world.population() != start.population() {
             return false;
         }
-        let first = super::subject::live_background(start).map(|grid| start.pattern.inverted(&grid));
+        let first = live_background(start).map(|grid| start.pattern.inverted(&grid));
         first.as_ref().unwrap_or(&start.pattern).translated(travel.x.clone(), travel.y.clone())
             == world.visible_pattern()
     }

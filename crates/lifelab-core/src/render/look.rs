@@ -9,7 +9,7 @@ use super::{
     Colour,
     image::{mix, rgb},
 };
-use crate::Rule;
+use crate::{Lattice, Rule};
 
 /// A set of colours and shapes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -122,20 +122,21 @@ impl Look {
             }
         };
         let text = if is_light { rgb(0x1b2436) } else { PALE };
+        let outside = match self {
+            Self::Dots => ground,
+            _ if is_light => mix(ground, text, 14),
+            _ => mix(ground, rgb(0), 120),
+        };
+        // Slanting lines are spread over two pixels, and look fainter.
+        let line_strength = match (self, rule.lattice()) {
+            (Self::Yellow, _) => 80,
+            (_, Lattice::Square) => 26,
+            _ => 46,
+        };
         Theme {
             ground,
-            outside: if is_light { mix(ground, text, 14) } else { mix(ground, rgb(0), 120) },
-            lines: mix(
-                ground,
-                text,
-                if self == Self::Yellow {
-                    80
-                } else if is_light {
-                    28
-                } else {
-                    18
-                },
-            ),
+            outside,
+            lines: mix(ground, text, line_strength),
             edge: mix(ground, text, 110),
             text,
             states: states.map(colour).collect(),
@@ -145,7 +146,7 @@ impl Look {
     /// The colour of a cell that has lived for `age` generations, counting this one, or that has just died, at 0.
     pub(super) fn colour_of_age(self, age: u8, theme: &Theme) -> Colour {
         match (self, age) {
-            (Self::Changes, 0) => rgb(0x9c4a12),
+            (Self::Changes, 0) => rgb(0x73380f),
             (Self::Changes, 1) => rgb(0x3f9be8),
             (Self::Changes, _) => PALE,
             (_, 0) => theme.ground,

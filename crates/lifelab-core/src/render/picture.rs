@@ -9,7 +9,7 @@ use super::{
     history::next_to_observe,
     renderer::{Still, TITLE_HEIGHT},
 };
-use crate::{Budget, Lattice, Options, Point, Rect, Snapshot, Space, World};
+use crate::{Budget, Lattice, Options, Point, Rect, Snapshot, Space, Viewport, World};
 
 /// The longer side of a picture whose size is not chosen is near this many pixels.
 const USUAL_SIDE: f64 = 800.0;
@@ -87,7 +87,7 @@ impl Picture {
 
     /// The camera that takes it.
     pub fn camera(&self, subject: &dyn Subject) -> Result<Camera, RenderError> {
-        let extent = if self.needs_extent(subject.space()) { subject.extent() } else { None };
+        let extent = if self.needs_extent(subject.space()) { footprint(subject) } else { None };
         self.camera_around(Tiling::of(subject.rule(), subject.space()), subject.space(), extent)
     }
 
@@ -109,12 +109,11 @@ impl Picture {
         let borders = if has_edges { 2.0 * BORDER } else { 0.0 };
         let band = if self.style.title().is_some() { f64::from(TITLE_HEIGHT) } else { 0.0 };
         let extent = log_extent(tiling, &area);
-        let fitting =
-            |pixels: f64, extent: f64| (pixels - borders).max(pixels / 2.0).max(1.0).log2() - extent;
+        let fitting = |pixels: f64, extent: f64| pixels.max(1.0).log2() - extent;
         let whole = |zoom: f64| if zoom > 2.0 { (zoom.exp2() + 1e-6).floor().log2() } else { zoom };
         let zoom = match self.size {
             Size::Auto => {
-                let zoom = fitting(USUAL_SIDE, extent[0].max(extent[1]));
+                let zoom = fitting(USUAL_SIDE - borders, extent[0].max(extent[1]));
                 let zoom = if zoom > 0.0 { zoom.exp2().round().log2() } else { zoom.round() };
                 // Counts may make a picture larger than usual, within reason.
                 let legible = (1.5 * LEAST_COUNTED).log2();
@@ -127,7 +126,11 @@ impl Picture {
             }
         };
         let zoom = if zoom > Camera::NEAREST { Camera::NEAREST } else { zoom };
-        let [across, down] = extent.map(|extent| ((extent + zoom).exp2() - 1e-6).ceil() + borders);
+        let [across, down] = extent.map(|extent| ((extent + zoom).exp2() - 1e-6).ceil().max(1.0));
+        // Where the width is given, the cells come first.
+        let borders =
+            if let Size::Width(width) = self.size { borders.min(f64::from(width) - across) } else { borders };
+        let (across, down) = (across + borders, down + borders);
         let (width, height) = match self.size {
             // A long, thin pattern gets some room beside it.
             Size::Auto if self.region.is_none() => {
@@ -150,6 +153,25 @@ impl Picture {
     }
 }
 
+/// A rectangle of cells that takes the same room on the page as the pattern does. Rectangles of hexagons lean, so
+/// the pattern's own may stick far out to one side.
+pub(super) fn footprint(subject: &dyn Subject) -> Option<Rect> {
+    let extent = subject.extent()?;
+    let Some((width @ ..=512, height @ ..=512)) =
+        extent.size().filter(|_| subject.rule().lattice() == Lattice::Hexagonal)
+    else {
+        return Some(extent);
+    };
+    let view = Viewport { corner: extent.corner, width: width as usize, height: height as usize, zoom: 0 };
+    let (cells, width) = (subject.draw(&view), width as i64);
+    // In half cells from the left of the page.
+    let places =
+        || (0..).zip(&cells).filter(|(_, state)| **state != 0).map(|(at, _)| 2 * (at % width) - at / width);
+    let (left, right) = ((places().min()? + height as i64 - 1) >> 1, (places().max()? + 1) >> 1);
+    let first = left.min((left + right) >> 1);
+    Some(Rect::new(view.corner.offset(first, 0), (right - left).max(0) as u64 + 1, height))
+}
+
 /// `extent` with some empty cells around it.
 fn with_margin(extent: Option<Rect>, tiling: Tiling) -> Rect {
     let Rect { corner, width, height } = extent.unwrap_or_else(|| Rect::new(Point::new(-4, -4), 8u8, 8u8));
@@ -162,7 +184,7 @@ fn with_margin(extent: Option<Rect>, tiling: Tiling) -> Rect {
 /// A small picture of the pattern alone, with no text or grid lines.
 pub fn thumbnail(subject: &dyn Subject, width: u32, height: u32, look: Look) -> Image {
     let mut camera = Camera::new(width, height, Tiling::of(subject.rule(), subject.space()));
-    if let Some(extent) = subject.extent() {
+    if let Some(extent) = footprint(subject) {
         camera.fit(&extent);
     }
     // A block is not blown up to fill the picture.

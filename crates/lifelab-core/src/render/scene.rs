@@ -65,7 +65,9 @@ impl Scene {
         let mut palette = [theme.ground; 256];
         if view.zoom > 0 {
             let live = theme.states.get(1).copied().unwrap_or(theme.text);
-            (1..256).for_each(|density| palette[density] = mix(theme.ground, live, shade(density as u8)));
+            (1..256).for_each(|density| {
+                palette[density] = mix(theme.ground, live, shade(density as u8, view.zoom))
+            });
         } else {
             palette[..theme.states.len()].copy_from_slice(&theme.states);
         }
@@ -173,9 +175,11 @@ impl Scene {
     }
 }
 
-/// How strongly a sample of this density is shaded. A lone cell shows, and a soup is at nearly full strength.
-fn shade(density: u8) -> u8 {
-    const FAINTEST: f64 = 0.36;
-    let strength = ((f64::from(density) / 128.0).sqrt().min(1.0) * 24.0).round() / 24.0;
+/// How strongly a sample of this density is shaded. A lone cell shows, and so does the difference between ash and
+/// a soup. Large samples are never very dense, so they reach full strength sooner.
+fn shade(density: u8, zoom: u32) -> u8 {
+    const FAINTEST: f64 = 0.45;
+    let densest = if zoom <= 2 { 160.0 } else { 64.0 };
+    let strength = ((f64::from(density) / densest).sqrt().min(1.0) * 24.0).round() / 24.0;
     ((FAINTEST + (1.0 - FAINTEST) * strength) * 255.0) as u8
 }

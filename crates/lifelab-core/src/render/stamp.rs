@@ -7,6 +7,9 @@ use super::{Colour, Image, image::mix, scene::Scene};
 /// The radius of a dot, as a share of the largest that a cell holds.
 pub(super) const DOT: f64 = 0.86;
 
+/// The level of coverage of a pixel that lies wholly inside a shape.
+const SOLID: u8 = 5;
+
 #[derive(Clone, Copy)]
 pub(super) enum Shape {
     /// The whole cell, grown by this many pixels on every side.
@@ -81,19 +84,23 @@ impl Mask {
             Shape::Dot => radius * DOT - (x * x + y * y).sqrt(),
         };
         let reach = (scene.scale * 0.75) as i32 + 6;
-        let mut mask = Self::default();
+        let (mut mask, distances) = (Self::default(), Vec::from_iter(0..=reach));
         for y in -reach..=reach {
-            let mut run: Option<Range<i32>> = None;
-            for x in -reach..=reach {
+            // Few levels leave a GIF room for many colours of cell.
+            let level = |x: i32| {
                 let depth = depth(f64::from(x) + 0.5 - centre[0], f64::from(y) + 0.5 - centre[1] - drop);
-                // Few levels leave a GIF room for many colours of cell.
-                match ((depth + 0.5).clamp(0.0, 1.0) * 5.0 + 0.5) as u8 {
-                    0 => {}
-                    5 => run.get_or_insert(x..x).end = x + 1,
-                    level => mask.fringe.push((x, y, level * 51)),
-                }
+                ((depth + 0.5).clamp(0.0, 1.0) * f64::from(SOLID) + 0.5) as u8
+            };
+            // Coverage only falls on the way out from column 0.
+            let [left, right] =
+                [-1, 1].map(|way| distances.partition_point(|&x| level(way * x) == SOLID) as i32);
+            if right > 0 {
+                mask.solid.push((y, 1 - left..right));
             }
-            mask.solid.extend(run.map(|run| (y, run)));
+            for (way, first) in [(-1, left.max(1)), (1, right)] {
+                let fringe = (first..=reach).map(|x| (way * x, y, level(way * x) * (u8::MAX / SOLID)));
+                mask.fringe.extend(fringe.take_while(|&(.., coverage)| coverage > 0));
+            }
         }
         mask
     }
