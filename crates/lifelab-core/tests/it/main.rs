@@ -15,6 +15,7 @@ mod methods;
 mod patterns;
 mod plots;
 mod random_rules;
+mod render;
 mod rule_files;
 mod rule_strings;
 mod rules_against_golly;

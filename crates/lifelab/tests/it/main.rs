@@ -16,6 +16,7 @@ mod library;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod outputs;
+mod pictures;
 mod rules;
 mod run;
 mod sandbox;
