@@ -1,7 +1,7 @@
 //! Making an animation in slices. The run is taken up to three times, so that no frame has to be kept: to see how
 //! it ends, to measure the frame that holds it all, and to paint it.
 
-use std::io::Write;
+use std::{io::Write, thread::available_parallelism};
 
 use num_bigint::{BigInt, BigUint};
 
@@ -212,7 +212,8 @@ impl<W: Write> Film<W> {
         let memory = if pass.is_cycle { renderer.memory(&self.start, &camera) } else { 0 };
         let rehearsals = memory.div_ceil(u64::try_from(&pass.plan.generations).unwrap_or(u64::MAX).max(1));
         let rate = self.animation.rate.unwrap_or(pass.plan.usual_rate());
-        self.gif = self.sink.take().map(|sink| Gif::new(sink, rate));
+        let threads = self.options.threads.unwrap_or_else(|| available_parallelism().map_or(1, usize::from));
+        self.gif = self.sink.take().map(|sink| Gif::new(sink, rate).with_threads(threads));
         let studio =
             Studio { renderer, camera, image: Image::default(), rehearsals, next: generation.clone() };
         Ok(Stage::Shoot(pass, studio.into()))

@@ -2,8 +2,11 @@
 
 use std::{
     borrow::Cow,
+    collections::VecDeque,
     io::{self, Write},
     ops::Range,
+    sync::Arc,
+    thread::{self, JoinHandle},
 };
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
@@ -18,13 +21,32 @@ pub struct Gif<W: Write> {
     encoder: Option<Encoder<W>>,
     rate: f64,
     frames: u64,
-    last: Image,
+    last: Option<Arc<Image>>,
+    threads: usize,
+    /// Frames that other threads are compressing, oldest first.
+    under_way: VecDeque<JoinHandle<Frame<'static>>>,
 }
+
+/// The most pixels that wait to be compressed.
+const MOST_WAITING: usize = 1 << 23;
 
 impl<W: Write> Gif<W> {
     /// A GIF that shows `rate` frames a second.
     pub fn new(sink: W, rate: f64) -> Self {
-        Self { sink: Some(sink), encoder: None, rate, frames: 0, last: Image::default() }
+        Self {
+            sink: Some(sink),
+            encoder: None,
+            rate,
+            frames: 0,
+            last: None,
+            threads: 1,
+            under_way: VecDeque::new(),
+        }
+    }
+
+    /// Lets up to this many threads compress frames at once. The file is the same.
+    pub(super) fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
     }
 
     /// Adds a frame, which must be the size of the first.
@@ -42,22 +64,45 @@ impl<W: Write> Gif<W> {
         if let Some(sink) = self.sink.take() {
             let encoder = Encoder::new(sink, width as u16, height as u16, &[]).map_err(io_error)?;
             self.encoder.insert(encoder).set_repeat(Repeat::Infinite).map_err(io_error)?;
-        } else if (width, height) != (self.last.width, self.last.height) {
+        } else if self.last.as_ref().is_some_and(|last| (width, height) != (last.width, last.height)) {
             return Err(RenderError::FrameSize);
         }
         // Delays are whole hundredths of a second, so they vary to keep the rate.
         let time = |frames: u64| (frames as f64 * 100.0 / self.rate).round();
         let delay = (time(self.frames + 1) - time(self.frames) + seconds * 100.0) as u16;
-        let frame = Frame { delay, ..difference(image, Some(&self.last).filter(|_| self.frames > 0)) };
-        self.encoder.as_mut().ok_or(RenderError::NoFrames)?.write_frame(&frame).map_err(io_error)?;
-        (self.last.width, self.last.height) = (width, height);
-        self.last.pixels.clone_from(&image.pixels);
+        let room = if self.threads > 1 { self.threads.min(MOST_WAITING / image.pixels.len()) } else { 0 };
+        let image = Arc::new(image.clone());
+        let last = self.last.replace(image.clone());
+        let compress = move || {
+            let mut frame = Frame { delay, ..difference(&image, last.as_deref()) };
+            frame.make_lzw_pre_encoded();
+            frame
+        };
         self.frames += 1;
+        if room == 0 {
+            return self.write(&compress());
+        }
+        self.under_way.push_back(thread::Builder::new().spawn(compress)?);
+        self.write_all_but(room)
+    }
+
+    fn write(&mut self, frame: &Frame<'_>) -> Result<(), RenderError> {
+        let encoder = self.encoder.as_mut().ok_or(RenderError::NoFrames)?;
+        Ok(encoder.write_lzw_pre_encoded_frame(frame).map_err(io_error)?)
+    }
+
+    fn write_all_but(&mut self, waiting: usize) -> Result<(), RenderError> {
+        while self.under_way.len() > waiting
+            && let Some(oldest) = self.under_way.pop_front()
+        {
+            self.write(&oldest.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))?;
+        }
         Ok(())
     }
 
     /// Ends the file, and gives back what it was written to.
-    pub fn finish(self) -> Result<W, RenderError> {
+    pub fn finish(mut self) -> Result<W, RenderError> {
+        self.write_all_but(0)?;
         Ok(self.encoder.ok_or(RenderError::NoFrames)?.into_inner().map_err(io_error)?)
     }
 }

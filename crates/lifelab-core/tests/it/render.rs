@@ -63,7 +63,7 @@ fn the_neighbours_of_a_hexagon_or_triangle_are_the_cells_that_touch_it() {
 
 #[test]
 fn zooming_keeps_a_far_cell_under_the_pointer() {
-    for bits in [10, 60, 100, 2000] {
+    for bits in [10u32, 60, 100, 2000] {
         let cell = Point::new(BigInt::from(5) << bits, -(BigInt::from(3) << bits));
         let one = Snapshot::new(Pattern::from_cells([(0, 0, 1)]).translated(cell.x.clone(), cell.y.clone()));
         let mut camera = Camera::new(90, 70, Tiling::default());

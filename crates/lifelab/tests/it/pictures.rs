@@ -125,7 +125,9 @@ fn each_frame_of_a_gif_is_the_picture_of_its_generation() {
     {
         let start = format!("run --size 16 --random 40% --seed 3 {start} --look {look} --pixels 160");
         sandbox.text(&format!("{start} -g 10 --frame-step 4 --frame-rate 30 -o a.gif"));
+        sandbox.text(&format!("{start} -g 10 --frame-step 4 --frame-rate 30 -o b.gif --threads 1"));
         let frames = gif(&sandbox, "a.gif");
+        assert!(frames == gif(&sandbox, "b.gif"));
         assert_eq!(Vec::from_iter(frames.iter().map(|(_, delay)| *delay)), [3, 4, 3, 3]);
         for ((frame, _), generation) in frames.iter().zip([0, 4, 8, 10]) {
             sandbox.text(&format!("{start} -g {generation} -o a.png"));
