@@ -76,7 +76,7 @@ impl Plan {
         Ok(Self { generations, step, last, travel })
     }
 
-    /// A step that divides a cycle evenly, or else 1, 2 or 5 times a power of ten.
+    /// A step that divides a cycle evenly, or else a round one. A long one is a power of two, for HashLife.
     fn usual_step(generations: &BigUint, is_cycle: bool) -> BigUint {
         let least = ((generations + Self::USUAL_FRAMES - 1u8) / Self::USUAL_FRAMES).max(1u8.into());
         let (period, shortest) = (generations.to_u32().filter(|_| is_cycle), least.to_u32().unwrap_or(0));
@@ -84,8 +84,11 @@ impl Plan {
         {
             return step.into();
         }
-        let power = BigUint::from(10u8).pow(least.to_string().len() as u32 - 1);
-        [1u8, 2, 5, 10].into_iter().map(|digit| &power * digit).find(|step| *step >= least).unwrap_or(least)
+        let round = [1u16, 2, 5, 10, 20, 50, 100, 200, 500]
+            .map(BigUint::from)
+            .into_iter()
+            .find(|step| *step >= least);
+        round.unwrap_or_else(|| BigUint::from(1u8) << (least - 1u8).bits())
     }
 
     pub fn usual_rate(&self) -> f64 {

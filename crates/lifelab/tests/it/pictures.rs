@@ -146,6 +146,10 @@ fn a_gif_holds_the_whole_run_and_pauses_at_its_end() {
     assert_eq!((frames[0].1, frames[80].1), (10, 160));
     assert_has(&sandbox.pipe("run r-pentomino -o a.gif --pixels 40", "").stderr, &["every 5 generations"]);
     assert_eq!(gif(&sandbox, "a.gif").len(), 222);
+    assert_has(
+        &sandbox.pipe("run glider -g 1e6 -o a.gif --pixels 9", "").stderr,
+        &["every 4,096 generations"],
+    );
 }
 
 #[test]
