@@ -20,22 +20,7 @@ impl Lifelab {
 
     /// Makes the release build, as the README says to.
     pub fn build() -> Result<Self> {
-        let built = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
-            .args([
-                "build",
-                "--release",
-                "--package",
-                "lifelab",
-                "--message-format",
-                "json-render-diagnostics",
-            ])
-            .current_dir(workspace())
-            .stderr(Stdio::inherit())
-            .output()?;
-        ensure!(built.status.success(), "lifelab does not build");
-        let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
-        let path = messages.flatten().find_map(|message| message["executable"].as_str().map(PathBuf::from));
-        path.map(Self).context("cargo built no executable")
+        release_build(&["--package", "lifelab"]).map(Self)
     }
 
     /// Times the stepping alone in `lifelab run [FILE] OPTIONS`. Options are split at white space.
@@ -77,4 +62,18 @@ impl Lifelab {
         command.arg(subcommand).args(file).args(options.split_whitespace());
         command
     }
+}
+
+/// Builds the one program that these arguments to cargo select, and returns its path.
+pub fn release_build(selection: &[&str]) -> Result<PathBuf> {
+    let built = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+        .args(["build", "--release", "--message-format", "json-render-diagnostics"])
+        .args(selection)
+        .current_dir(workspace())
+        .stderr(Stdio::inherit())
+        .output()?;
+    ensure!(built.status.success(), "cargo build {} failed", selection.join(" "));
+    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
+    let path = messages.flatten().find_map(|message| message["executable"].as_str().map(PathBuf::from));
+    path.context("cargo built no executable")
 }

@@ -34,7 +34,12 @@ impl Failure {
 
     /// A job that was stopped by Ctrl-C, and has already said so.
     pub fn interrupted() -> Self {
-        Self { status: INTERRUPTED, cause: None, help: None }
+        Self::silent(INTERRUPTED)
+    }
+
+    /// A job that ends with this status, and has no more to say.
+    pub fn silent(status: u8) -> Self {
+        Self { status, cause: None, help: None }
     }
 
     /// Adds the way out.

@@ -27,10 +27,15 @@ pub struct Resources {
 impl Resources {
     /// Limits the threads of this process, and returns the options for its worlds. Call it once.
     pub fn claim(&self) -> Result<Options, Failure> {
+        self.claim_for(true)
+    }
+
+    /// `is_here` says whether this thread does the work, and so can be the only one.
+    fn claim_for(&self, is_here: bool) -> Result<Options, Failure> {
         let threads = self.threads.map(machine::threads).or(ranks::cluster().map(|_| 1));
         if let Some(threads) = threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
-            if threads == 1 { pool.use_current_thread() } else { pool }.build_global()?;
+            if threads == 1 && is_here { pool.use_current_thread() } else { pool }.build_global()?;
         }
         Ok(Options {
             threads,
@@ -69,8 +74,17 @@ pub struct MachineOptions {
 impl MachineOptions {
     /// As [`Resources::claim`], with the engine and instruction set.
     pub fn claim(&self) -> Result<Options, Failure> {
+        self.claim_for(true)
+    }
+
+    /// The same, for worlds that run on another thread while this one does something else.
+    pub fn claim_for_another_thread(&self) -> Result<Options, Failure> {
+        self.claim_for(false)
+    }
+
+    fn claim_for(&self, is_here: bool) -> Result<Options, Failure> {
         let engine = EngineKind::ALL.into_iter().find(|engine| engine.name() == self.engine);
-        Ok(Options { engine, isa: self.instruction_set, ..self.resources.claim()? })
+        Ok(Options { engine, isa: self.instruction_set, ..self.resources.claim_for(is_here)? })
     }
 }
 

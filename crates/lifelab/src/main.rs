@@ -15,6 +15,7 @@ mod library;
 mod machine_options;
 mod output;
 mod picture_options;
+mod play;
 mod plots;
 mod ranks;
 mod read_options;
@@ -34,6 +35,7 @@ use failure::Failure;
 
 const EXAMPLES: &str = "\
 Examples:
+  lifelab play gosper-glider-gun
   lifelab run r-pentomino --generations 1103
   lifelab run --size 100 --random 30% --seed 7
   lifelab run gun.rle --generations 1e6 --output later.rle
@@ -51,6 +53,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Play),
     Run(run::Run),
     Identify(identify::Identify),
     Census(census::CensusCommand),
@@ -84,6 +87,7 @@ fn execute() -> ExitCode {
         Err(help) => help.exit(),
     };
     let result = match arguments.command {
+        Some(Command::Play(command)) => command.execute(),
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Identify(command)) => command.execute(),
         Some(Command::Batch(command)) => command.execute(),
@@ -92,7 +96,8 @@ fn execute() -> ExitCode {
         Some(Command::Convert(command)) => command.execute(),
         Some(Command::Library(command)) => command.execute(),
         Some(Command::Rule(command)) => command.execute(),
-        None => terminal::print(&Arguments::command().render_help().to_string()),
+        None => play::start_anywhere()
+            .unwrap_or_else(|| terminal::print(&Arguments::command().render_help().to_string())),
     };
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,5 +1,6 @@
 //! One module a suite. Each measures the rows that [`Bench::wants`], and prints its tables.
 
+mod app;
 mod census;
 mod command;
 mod dense;
@@ -29,4 +30,5 @@ pub const ALL: &[(&str, Suite)] = &[
     ("formats", formats::run),
     ("pictures", pictures::run),
     ("experiments", experiments::run),
+    ("app", app::run),
 ];

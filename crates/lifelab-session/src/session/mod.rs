@@ -95,7 +95,10 @@ impl Session {
         Self {
             clock: Box::new(clock),
             has_threads: false,
-            world: World::new(Snapshot::default(), Options::default()).expect("an empty plane runs"),
+            // Options that do not suit an empty plane, such as the dense engine, wait for what is opened.
+            world: World::new(Snapshot::default(), config.options)
+                .or_else(|_| World::new(Snapshot::default(), Options::default()))
+                .expect("an empty plane runs"),
             state: Some(empty.clone()),
             history: History::new(Story::new(empty.clone(), Notes::default(), None), config.history_bytes),
             run: Run::default(),

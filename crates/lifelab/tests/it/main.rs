@@ -17,6 +17,8 @@ mod library;
 mod mpi;
 mod outputs;
 mod pictures;
+#[cfg(unix)]
+mod play;
 mod rules;
 mod run;
 mod sandbox;

@@ -44,6 +44,7 @@ impl Sandbox {
     /// `lifelab` with these arguments, which are split at spaces.
     pub fn command(&self, arguments: &str) -> process::Command {
         let mut command = process::Command::new(env!("CARGO_BIN_EXE_lifelab"));
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command.current_dir(self.0.path()).args(arguments.split(' ').filter(|word| !word.is_empty()));
         command
     }

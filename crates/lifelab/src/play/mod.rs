@@ -1,0 +1,111 @@
+//! `lifelab play`: watching a pattern, in the app or in the terminal.
+
+mod half_blocks;
+mod screen;
+mod viewer;
+
+use std::{
+    env,
+    io::{self, IsTerminal},
+    time::Duration,
+};
+
+use clap::Args;
+use lifelab_core::{BigUint, render::Look};
+use lifelab_session::{Command, Config, Pace, Setting, Source};
+
+use crate::{
+    Failure,
+    machine_options::{MachineOptions, named},
+    numbers,
+    start_options::{Origin, Start, StartOptions},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  lifelab play gosper-glider-gun
+  lifelab play --size 12 --random 50 --generations 50 --look dots
+  lifelab play --size 50 --edges dead --random 50% --delay 0.1 --terminal";
+
+/// Watch a pattern run, in the app or in the terminal
+///
+/// It opens paused, unless --generations or --delay is given. Without a display it uses the terminal.
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Play {
+    /// Stop after this many generations, as in 100, 1e6 or 2^20 [default: no end]
+    #[arg(long, value_name = "N", value_parser = numbers::whole, allow_negative_numbers = true)]
+    generations: Option<BigUint>,
+
+    /// The time from each generation to the next, whatever the calculation takes [default: 0.1]
+    #[arg(long, value_name = "SECONDS", value_parser = delay, allow_negative_numbers = true)]
+    delay: Option<Duration>,
+
+    /// The colours and shapes of the cells
+    #[arg(long, value_name = "NAME", value_parser = named(Look::ALL.to_vec(), Look::name))]
+    look: Option<Look>,
+
+    /// Show it in this terminal, and not in a window
+    #[arg(long)]
+    terminal: bool,
+
+    #[command(flatten)]
+    start: StartOptions,
+
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+impl Play {
+    pub fn execute(self) -> Result<(), Failure> {
+        let has_window = !self.terminal && has_display();
+        if !has_window && !io::stdout().is_terminal() {
+            let missing = if self.terminal { "no terminal" } else { "neither a window nor a terminal" };
+            return Err(Failure::new(format!("there is {missing} to show the pattern in"))
+                .help("`lifelab run` prints the result, and with --output run.gif saves an animation"));
+        }
+        let config = Config::from(self.machine.claim_for_another_thread()?);
+        let Start { document, origin } = self.start.load(config.options.memory)?;
+        let seed = if let Origin::Random(fill) = origin { Some(fill.seed) } else { None };
+        let plays = self.generations.is_some() || self.delay.is_some();
+        let mut commands = vec![Command::Open(Source::Loaded(document.into(), seed), Setting::default())];
+        commands.extend(self.delay.map(|delay| Command::Pace(Pace::Every(delay))));
+        commands.extend(self.generations.map(|generations| Command::RunLength(Some(generations))));
+        commands.extend(plays.then_some(Command::Play));
+        show(commands, self.look, config, has_window)
+    }
+}
+
+/// What `lifelab` alone does, unless it has neither a display nor a terminal.
+pub fn start_anywhere() -> Option<Result<(), Failure>> {
+    let has_window = has_display();
+    let gun = Command::Open(Source::Library("gosper-glider-gun".into()), Setting::default());
+    let commands = if has_window { Vec::new() } else { vec![gun] };
+    (has_window || (io::stdout().is_terminal() && io::stdin().is_terminal()))
+        .then(|| show(commands, None, Config::default(), has_window))
+}
+
+#[cfg_attr(not(feature = "app"), expect(unused_variables, reason = "there is only the terminal"))]
+fn show(commands: Vec<Command>, look: Option<Look>, config: Config, has_window: bool) -> Result<(), Failure> {
+    #[cfg(feature = "app")]
+    if has_window {
+        let launch = lifelab_app::Launch { commands, look, ..Default::default() };
+        return lifelab_app::run(launch, config)
+            .map_err(|error| Failure::new(error).help("`lifelab play --terminal` needs no window"));
+    }
+    viewer::run(commands, look.unwrap_or_default(), config)
+}
+
+/// Whether the app can open a window.
+fn has_display() -> bool {
+    let is_named =
+        ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| env::var_os(name).is_some_and(|it| !it.is_empty()));
+    cfg!(feature = "app") && (is_named || cfg!(any(windows, target_os = "macos")))
+}
+
+fn delay(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().trim_end_matches('s').parse().ok();
+    let delay = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let delay = delay.filter(|delay| delay.as_secs() < 86_400);
+    delay.ok_or_else(|| "a delay is a number of seconds from 0 up to a day, such as 0.2".to_owned())
+}

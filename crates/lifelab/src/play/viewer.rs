@@ -1,0 +1,253 @@
+//! The terminal viewer: its keys, and the lines around the picture.
+
+use std::{env, iter, sync::mpsc, thread, time::Duration};
+
+use lifelab_core::{
+    format::harmless,
+    render::{Look, Style},
+};
+use lifelab_session::{Client, Command, Config, Event, Pace, Target, Task, ThreadLink};
+use ratatui::{
+    crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers},
+    layout::{Constraint, Layout, Rect},
+    style::Stylize,
+    text::Line,
+    widgets::{Clear, Paragraph, Wrap},
+};
+
+use super::{
+    half_blocks::HalfBlocks,
+    screen::{Input, Screen},
+};
+use crate::{
+    Failure, failure, terminal,
+    wording::{self, counted, grouped},
+};
+
+const HINTS: &str = "Enter play/stop  Space step  + - speed  [ ] zoom  arrows pan  ? keys  Q quit";
+
+const KEYS: [(&str, &str); 13] = [
+    ("Enter", "play or stop"),
+    ("Space", "one generation on"),
+    ("Backspace", "one generation back"),
+    ("+  -", "faster, slower"),
+    ("M", "full speed"),
+    ("E", "skip to the end"),
+    ("R", "back to the start"),
+    ("]  [", "zoom in, zoom out"),
+    ("Arrows", "pan"),
+    ("F", "fit"),
+    ("C", "follow the pattern, or let go"),
+    ("?", "show or hide these keys"),
+    ("Q, Esc", "finish"),
+];
+
+/// Terminals are slow to take a whole picture.
+const LEAST_FRAME_TIME: Duration = Duration::from_millis(16);
+
+struct Viewer {
+    client: Client,
+    /// The last warning or error, until the next key.
+    message: Option<String>,
+    /// Why the pattern could not be opened, if it could not.
+    failure: Option<String>,
+    is_open: bool,
+    shows_keys: bool,
+    fits: u64,
+}
+
+/// Sends `commands` to a new session, and shows it until the user leaves. Then prints where the run ended.
+pub fn run(commands: Vec<Command>, look: Look, config: Config) -> Result<(), Failure> {
+    let (sender, inputs) = mpsc::channel();
+    let mut screen = Screen::take(&sender)?;
+    let link = ThreadLink::spawn(config, move || drop(sender.send(Input::Session)))?;
+    let style = Style { look, grid_lines: Some(false), title: Some(String::new()), ..Style::default() };
+    let client = Client::new(link, 0, 0, style);
+    let mut viewer =
+        Viewer { client, message: None, failure: None, is_open: false, shows_keys: false, fits: 0 };
+    screen.0.draw(|frame| viewer.draw(frame))?;
+    commands.into_iter().for_each(|command| viewer.client.send(command));
+
+    let status = loop {
+        viewer.client.sync_view();
+        let first = inputs.recv().unwrap_or(Input::End(1));
+        if let Some(status) = iter::once(first).chain(inputs.try_iter()).find_map(|input| viewer.take(input))
+        {
+            break status;
+        }
+        if viewer.listen() {
+            screen.0.draw(|frame| viewer.draw(frame))?;
+            thread::sleep(LEAST_FRAME_TIME);
+        }
+        if let Some(cause) = viewer.failure.take() {
+            return Err(Failure::new(cause));
+        }
+    };
+    drop(screen);
+    terminal::print(&viewer.report())?;
+    if status == 0 { Ok(()) } else { Err(Failure::silent(status)) }
+}
+
+impl Viewer {
+    /// Returns the exit status if this is the end.
+    fn take(&mut self, input: Input) -> Option<u8> {
+        match input {
+            Input::End(status) => Some(status),
+            Input::Terminal(event::Event::Key(key)) if key.kind != KeyEventKind::Release => self.press(key),
+            _ => None,
+        }
+    }
+
+    fn press(&mut self, KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<u8> {
+        let (status, code) = (
+            self.client.status().clone(),
+            code.as_char().map_or(code, |key| KeyCode::Char(key.to_ascii_lowercase())),
+        );
+        let hid_keys = std::mem::take(&mut self.shows_keys);
+        self.message = None;
+        let command = match code {
+            KeyCode::Char('c') if modifiers.contains(KeyModifiers::CONTROL) => {
+                return Some(failure::INTERRUPTED);
+            }
+            KeyCode::Esc | KeyCode::Char('?') if hid_keys => return None,
+            KeyCode::Esc | KeyCode::Char('q') => return Some(0),
+            KeyCode::Enter if status.is_playing || status.task.is_some() => Command::Stop,
+            KeyCode::Enter => Command::Play,
+            KeyCode::Char(' ') => Command::Step(1u8.into()),
+            KeyCode::Backspace => Command::StepBack(1u8.into()),
+            KeyCode::Char('+' | '=') => Command::Faster,
+            KeyCode::Char('-' | '_') => Command::Slower,
+            KeyCode::Char('m') => Command::Pace(Pace::Full),
+            KeyCode::Char('e') => Command::SkipToEnd,
+            KeyCode::Char('r') => Command::Reset,
+            KeyCode::Char('f') => Command::Fit(None),
+            KeyCode::Char('c') => Command::Follow((!status.is_following).then_some(Target::Everything)),
+            _ => self.move_camera(code)?,
+        };
+        self.client.send(command);
+        None
+    }
+
+    /// Pans or zooms, and returns what else that needs.
+    fn move_camera(&mut self, key: KeyCode) -> Option<Command> {
+        let camera = &mut self.client.view.camera;
+        let (middle, stride) = ([camera.width, camera.height].map(|side| f64::from(side / 2)), 8.0);
+        match key {
+            KeyCode::Left => camera.pan([stride, 0.0]),
+            KeyCode::Right => camera.pan([-stride, 0.0]),
+            KeyCode::Up => camera.pan([0.0, stride]),
+            KeyCode::Down => camera.pan([0.0, -stride]),
+            KeyCode::Char(']') => camera.zoom_about(middle, 2.0),
+            KeyCode::Char('[') => camera.zoom_about(middle, 0.5),
+            _ => self.shows_keys = key == KeyCode::Char('?'),
+        }
+        self.snap_zoom(f64::INFINITY);
+        matches!(key, KeyCode::Left | KeyCode::Right | KeyCode::Up | KeyCode::Down)
+            .then_some(Command::Follow(None))
+    }
+
+    /// Pixels this large show it when cells are of uneven size or lie between them.
+    fn snap_zoom(&mut self, most_pixels: f64) {
+        let camera = &mut self.client.view.camera;
+        if camera.zoom >= 0.0 {
+            camera.set_scale(camera.scale().floor().min(most_pixels));
+        } else {
+            camera.zoom = camera.zoom.floor();
+        }
+        camera.fraction = [0.0; 2];
+    }
+
+    /// Takes in the session's news, and says whether the picture is fit to show.
+    fn listen(&mut self) -> bool {
+        for event in self.client.poll() {
+            match event {
+                Event::Opened => self.is_open = true,
+                Event::Failed(cause) if !self.is_open => self.failure = Some(cause),
+                Event::Failed(text) | Event::Notice(text) => self.message = Some(text),
+                _ => {}
+            }
+        }
+        let fits = self.client.frame().map_or(0, |frame| frame.fits);
+        if std::mem::replace(&mut self.fits, fits) == fits {
+            return true;
+        }
+        let fitted = self.client.view.camera.clone();
+        self.snap_zoom(if self.client.subject().space.size().is_some() { 4.0 } else { 2.0 });
+        self.client.view.camera == fitted
+    }
+
+    fn draw(&mut self, frame: &mut ratatui::Frame<'_>) {
+        let [top, picture, bottom] =
+            Layout::vertical([Constraint::Length(2), Constraint::Fill(1), Constraint::Length(1)])
+                .areas(frame.area());
+        let camera = &mut self.client.view.camera;
+        (camera.width, camera.height) = (picture.width.into(), 2 * u32::from(picture.height));
+
+        frame.render_widget(
+            Paragraph::new(vec![self.heading().bold().into(), Line::from(self.figures())]),
+            top,
+        );
+        frame.render_widget(HINTS.dim(), bottom);
+        if let Some(shown) = self.client.frame().filter(|_| self.is_open) {
+            let theme = self.client.view.style.look.theme(&self.client.subject().rule);
+            let has_all_colours =
+                env::var("COLORTERM").is_ok_and(|kind| kind == "truecolor" || kind == "24bit");
+            frame.render_widget(HalfBlocks { frame: shown, theme: &theme, has_all_colours }, picture);
+        }
+        let verdict = self.client.status().verdict.as_ref().map(|verdict| &verdict.text);
+        let lines: Vec<String> = match self.message.as_ref().or(verdict) {
+            _ if self.shows_keys => KEYS.iter().map(|(key, deed)| format!("{key:<11}{deed}")).collect(),
+            Some(text) => text.lines().map(harmless).collect(),
+            None => return,
+        };
+        // Wrapping at blanks leaves the end of each row unused.
+        let rows = |line: &String| {
+            line.chars().count().div_ceil(usize::from(picture.width).saturating_sub(8).max(1))
+        };
+        let height = lines.iter().map(rows).sum::<usize>().min(picture.height.into()) as u16;
+        let banner = Rect { y: picture.bottom() - height, height, ..picture };
+        frame.render_widget(Clear, banner);
+        frame.render_widget(Paragraph::new(lines.join("\n")).wrap(Wrap { trim: false }).reversed(), banner);
+    }
+
+    /// `glider · B3/S23 (Life) · the infinite plane`.
+    fn heading(&self) -> String {
+        let subject = self.client.subject();
+        let (name, seed) =
+            (subject.notes.name.as_deref().map(harmless), subject.seed.map(|seed| format!("seed {seed}")));
+        let parts =
+            name.into_iter().chain([harmless(&wording::rule(&subject.rule)), wording::grid(&subject.space)]);
+        parts.chain(seed).collect::<Vec<_>>().join(" · ")
+    }
+
+    /// `Generation 12 · 5 cells · paused · 0.1 s a generation`.
+    fn figures(&self) -> String {
+        let (Some(frame), status) = (self.client.frame(), self.client.status()) else { return String::new() };
+        let state = match status.task {
+            Some(Task::SkippingToEnd) => "looking for the end",
+            Some(_) => "working",
+            None if status.is_playing => "playing",
+            None => "paused",
+        };
+        let generation = match frame.generation.to_string() {
+            digits if digits.len() > 15 => format!("{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1),
+            digits => grouped(digits),
+        };
+        format!(
+            "Generation {generation} · {} · {state} · {}",
+            counted(&frame.population, "cell"),
+            status.pace
+        )
+    }
+
+    fn report(&self) -> String {
+        let Some(frame) = self.client.frame().filter(|_| self.is_open) else { return String::new() };
+        let (generation, cells) = (grouped(&frame.generation), counted(&frame.population, "live cell"));
+        let verdict = self.client.status().verdict.as_ref().map(|verdict| format!("{}\n", verdict.text));
+        format!(
+            "{}\nFinished at generation {generation} with {cells}.\n{}",
+            self.heading(),
+            verdict.unwrap_or_default()
+        )
+    }
+}

@@ -1,0 +1,68 @@
+//! How promptly the session under the app answers.
+
+use std::{collections::BTreeMap, ffi::OsString, process::Command};
+
+use anyhow::{Context, Result};
+
+use crate::{
+    Bench,
+    lifelab::release_build,
+    process,
+    table::{Cell, Table},
+};
+
+const FIGURES: [&str; 6] = ["frames", "generations", "median-stop", "longest-stop", "longest-pan", "paused"];
+
+pub fn run(bench: &Bench) -> Result<()> {
+    let seconds = if bench.settings.quick { 1 } else { 3 };
+    let mut table = Table::new(
+        "session",
+        format!(
+            "The session under the app, drawing 1920x1080 for an interface that repaints 60 times a second. Frames \
+             and generations a second are from the first {seconds} s. The milliseconds until a stop is answered, and \
+             until a panned frame comes, are from {} tries after that. Last is the processor time of half a second's \
+             pause.",
+            5 * seconds
+        ),
+        &["run", "frames", "generations", "median stop", "longest stop", "longest pan", "paused, ms"],
+    );
+    let large = |name: &str| {
+        let folder = bench.settings.large_patterns.as_ref().context("give --large-patterns PATH");
+        bench
+            .peer("The large patterns' folder", folder)
+            .map(|folder| folder.join(format!("{name}.mc.gz")).into())
+    };
+    let rows = [
+        ("250x250 soup, a generation a frame", "250", "frame"),
+        ("4096x4096 soup, a generation a frame", "4096", "frame"),
+        ("4096x4096 soup, full speed", "4096", "full"),
+        ("caterpillar, full speed", "caterpillar", "full"),
+        ("gemini, within a step of 2^40", "gemini", "jump"),
+    ];
+    let mut program = None;
+    for (label, start, motion) in rows {
+        if !bench.wants(&table, label) {
+            continue;
+        }
+        let start: Option<OsString> =
+            if start.parse::<u32>().is_ok() { Some(start.into()) } else { large(start) };
+        let Some(start) = start else { continue };
+        let program = match &mut program {
+            Some(program) => program,
+            None => program.insert(release_build(&[
+                "--package",
+                "lifelab-session",
+                "--example",
+                "responsiveness",
+            ])?),
+        };
+        let output =
+            process::run(Command::new(program).arg(start).args([motion, &seconds.to_string()]))?.output;
+        let figures: BTreeMap<_, _> = output.lines().filter_map(|line| line.split_once(' ')).collect();
+        let figure =
+            |name| Ok(Cell::Number(Some(figures.get(name).context("a figure is missing")?.parse()?)));
+        table.add(label, FIGURES.map(figure).into_iter().collect::<Result<Vec<_>>>()?);
+    }
+    table.print();
+    Ok(())
+}
