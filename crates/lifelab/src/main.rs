@@ -1,7 +1,9 @@
 //! The `lifelab` command: it parses, calls the library and prints.
 
 mod batch;
+mod bench;
 mod census;
+mod check;
 mod columns;
 mod convert;
 mod counter;
@@ -59,6 +61,8 @@ enum Command {
     Census(census::CensusCommand),
     Batch(batch::BatchCommand),
     Explore(explore::Explore),
+    Bench(bench::Bench),
+    Check(check::Check),
     Convert(convert::Convert),
     Library(library::Library),
     Rule(rule::RuleCommand),
@@ -93,6 +97,8 @@ fn execute() -> ExitCode {
         Some(Command::Batch(command)) => command.execute(),
         Some(Command::Census(command)) => command.execute(),
         Some(Command::Explore(command)) => command.execute(),
+        Some(Command::Bench(command)) => command.execute(),
+        Some(Command::Check(command)) => command.execute(),
         Some(Command::Convert(command)) => command.execute(),
         Some(Command::Library(command)) => command.execute(),
         Some(Command::Rule(command)) => command.execute(),

@@ -27,30 +27,30 @@ use crate::{
 pub struct StartOptions {
     /// A pattern file, - for standard input, a name from `lifelab library`, or an apgcode [default: --random 50]
     #[arg(value_name = "START")]
-    start: Option<PathBuf>,
+    pub start: Option<PathBuf>,
 
     /// Fill the grid at random: with exactly COUNT cells, or each cell with a chance such as 30%
     #[arg(long, value_name = "COUNT|P%", value_parser = numbers::amount)]
     #[arg(conflicts_with_all = ["pick", "stagger", "invert"], allow_negative_numbers = true)]
-    random: Option<Amount>,
+    pub random: Option<Amount>,
 
     /// Repeat a random fill: a seed gives the same cells on every machine [default: drawn, and reported]
     #[arg(long, value_name = "N", value_parser = numbers::word, allow_negative_numbers = true)]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
 
     /// A finite grid, which is a torus unless --edges says otherwise [default: the file's; 12 for a random fill]
     #[arg(long, value_name = "W[xH]", value_parser = numbers::size, allow_negative_numbers = true)]
-    size: Option<(u64, u64)>,
+    pub size: Option<(u64, u64)>,
 
     /// What lies beyond the edges. With `infinite`, --size only sizes the random fill
     #[arg(long, value_name = "KIND", value_parser = named(Edges::ALL.to_vec(), Edges::name))]
-    edges: Option<Edges>,
+    pub edges: Option<Edges>,
 
     #[command(flatten)]
-    rule: RuleOptions,
+    pub rule: RuleOptions,
 
     #[command(flatten)]
-    read: ReadOptions,
+    pub read: ReadOptions,
 }
 
 /// Where the cells came from.
@@ -72,6 +72,12 @@ impl StartOptions {
         self.start.take_if(|path| is_spare(path))
     }
 
+    /// The rule, size and edges that were asked for.
+    pub fn overrides(&self) -> Result<Overrides, Failure> {
+        let rule = self.rule.spec(&with_own_folder(self.rule.sources(), self.start.as_deref()))?;
+        Ok(Overrides { rule, size: self.size, edges: self.edges })
+    }
+
     /// Reads or makes the start in at most `memory` bytes, and prints its warnings.
     pub fn load(&self, memory: Option<u64>) -> Result<Start, Failure> {
         self.load_unless(memory, |_, _| false)
@@ -84,8 +90,7 @@ impl StartOptions {
         is_left_out: impl FnOnce(&Snapshot, Fill) -> bool,
     ) -> Result<Start, Failure> {
         let rule_sources = with_own_folder(self.rule.sources(), self.start.as_deref());
-        let mut overrides =
-            Overrides { rule: self.rule.spec(&rule_sources)?, size: self.size, edges: self.edges };
+        let mut overrides = self.overrides()?;
         let Some(path) = &self.start else {
             let seed = self.seed.map_or_else(draw_seed, Ok)?;
             let fill = Fill { amount: self.random.unwrap_or(DEFAULT_AMOUNT), seed };

@@ -9,6 +9,7 @@ mod formats;
 mod gpu;
 mod hashlife;
 mod pictures;
+mod methods;
 mod plane;
 mod rules;
 
@@ -29,6 +30,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("command", command::run),
     ("formats", formats::run),
     ("pictures", pictures::run),
+    ("methods", methods::run),
     ("experiments", experiments::run),
     ("app", app::run),
 ];

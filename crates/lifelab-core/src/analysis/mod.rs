@@ -5,6 +5,7 @@ pub mod census;
 pub mod explore;
 mod growth;
 mod identify;
+pub mod marking;
 mod measures;
 mod names;
 mod objects;
@@ -13,6 +14,7 @@ mod parts;
 mod schedule;
 mod settling;
 mod timeline;
+pub mod timing;
 mod watch;
 
 pub use growth::Growth;

@@ -25,6 +25,10 @@ pub struct Document {
     pub frame: Option<Rect>,
     /// Whether the rows are of uneven length, so that the frame counts only on a grid of exactly its size.
     pub is_ragged: bool,
+    /// Whether the file gives a shape but no position, as plaintext, apgcodes and RLE without `#CXRLE` do.
+    pub lacks_position: bool,
+    /// The box that an RLE header describes, where the cells were put when they were read.
+    pub header_box: Option<Rect>,
     /// What was readable but suspicious.
     pub warnings: Vec<Warning>,
 }

@@ -217,7 +217,12 @@ impl<'a> Draft<'a> {
                 (pattern.translated(&grid.corner.x - x, &grid.corner.y - y), Some(grid))
             }
             (board, grid) => {
-                let pattern = self.place(pattern, &space, own.as_ref().map_or(&rule, |own| &own.rule));
+                let corner = self.corner(&pattern, &space, own.as_ref().map_or(&rule, |own| &own.rule));
+                if let Placement::Boxed { size: Some((width, height)), .. } = self.placement {
+                    self.document.header_box = Some(Rect::new(corner.clone(), width, height));
+                }
+                let pattern =
+                    if corner == Point::default() { pattern } else { pattern.translated(corner.x, corner.y) };
                 // On a grid of another size the board is only a layout, whose margins mean nothing.
                 self.document.is_ragged |= board.is_some() && grid.is_some();
                 (pattern, if space == Space::PLANE { board } else { board.and(grid) })
@@ -245,6 +250,11 @@ impl<'a> Draft<'a> {
             syntax: Some(syntax),
             names_rule: self.rule.is_some(),
             names_grid: grid.is_some(),
+            lacks_position: matches!(syntax, Syntax::Apgcode | Syntax::MCell)
+                || matches!(
+                    self.placement,
+                    Placement::Centred | Placement::Boxed { position: None, suggested: None, .. }
+                ),
             frame: frame.map(|(width, height)| Rect::new(Point::default(), width, height)).or(board),
             warnings: self.warnings.into_iter().map(warning).collect(),
             ..self.document
@@ -307,11 +317,12 @@ impl<'a> Draft<'a> {
         Ok(pattern)
     }
 
-    fn place(&self, pattern: Pattern, space: &Space, rule: &Rule) -> Pattern {
+    /// Where the reader's cell (0, 0) belongs.
+    fn corner(&self, pattern: &Pattern, space: &Space, rule: &Rule) -> Point {
         if matches!(self.placement, Placement::Absolute) {
-            return pattern;
+            return Point::default();
         }
-        let Some(bounds) = pattern.bounding_box() else { return pattern };
+        let Some(bounds) = pattern.bounding_box() else { return Point::default() };
         let fits = |corner: &Point| {
             space.holds(&Rect {
                 corner: bounds.corner.offset(corner.x.clone(), corner.y.clone()),
@@ -331,8 +342,7 @@ impl<'a> Draft<'a> {
             && !self.rule.as_ref().is_some_and(|(text, _)| text.contains(",N"));
         let (dx, dy) = if moves { parity_offset(&corner, space) } else { (0, 0) };
         let even = [(dx, dy), (-dx, dy), (dx, -dy), (-dx, -dy)].map(|(dx, dy)| corner.offset(dx, dy));
-        let corner = even.iter().find(|corner| fits(corner)).unwrap_or(&even[0]);
-        pattern.translated(corner.x.clone(), corner.y.clone())
+        even.iter().find(|corner| fits(corner)).unwrap_or(&even[0]).clone()
     }
 }
 

@@ -47,6 +47,11 @@ pub fn read(source: impl Read, options: &ReadOptions) -> Result<Document, ReadEr
     };
     Allowance::new(bytes.len(), 0, options.memory).check(held * bytes.len() as u64)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    // Nobody prints a large matrix on the screen.
+    let text = Some(&text)
+        .filter(|text| text.len() < 16 << 20)
+        .and_then(|text| table::unwrapped(text))
+        .map_or(text, Cow::Owned);
     let held = bytes.len() + if let Cow::Owned(copy) = &text { copy.len() } else { 0 };
     let draft = Draft::new(options, Allowance::new(text.len(), held, options.memory));
     read_text(&text, draft).map_err(|fault| fault.locate(&text))

@@ -93,3 +93,69 @@ fn convert_shows_the_printed_counts_and_the_masks_that_follow_from_them() {
         assert_eq!(shown(matrix), rows.concat(), "{matrix}");
     }
 }
+
+#[test]
+fn a_layout_that_is_too_large_is_refused_with_both_sizes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("layout.txt", format!("{}\nO\n", "O".repeat(69)));
+    sandbox.refuses("run layout.txt --size 68 --edges dead", 1, &["69×2", "68×68"]);
+}
+
+#[test]
+fn a_run_stops_when_it_dies_out_stands_still_or_repeats_and_says_when() {
+    let sandbox = Sandbox::new();
+    for (layout, sentence, last) in [
+        ("O..\n.O.\n..O", "Died out at generation 2.", 2),
+        ("OO\nO.", "Stands still from generation 1.", 2),
+        ("OOO\n.O.", "Repeats with period 2 from generation 9.", 11),
+    ] {
+        sandbox.write("layout.txt", layout);
+        let command = "run layout.txt --size 68 --edges dead --generations 100 --until-settled";
+        assert_has(&sandbox.text(command), &[sentence]);
+        assert_eq!(sandbox.json(command)["generation"], last);
+    }
+}
+
+#[test]
+fn every_method_steps_the_assignments_board_on_every_lattice() {
+    let sandbox = Sandbox::new();
+    sandbox.write("knight.txt", ".o.o.\no...o\n..+..\no...o\n.o.o.\n");
+    for rule in [
+        "",
+        "--birth 3,6 --survive 2,3",
+        "--lattice hexagonal",
+        "--lattice triangular",
+        "--neighbourhood knight.txt",
+    ] {
+        let last = |engine: &str| {
+            sandbox.text(&format!(
+                "run --size 50 --edges dead --random 50% --seed 1 -g 10 {rule} --engine {engine} -o -"
+            ))
+        };
+        let expected = last("dense");
+        for method in ["loop", "shifted", "matrix", "sparse"] {
+            assert_eq!(last(method), expected, "{method} {rule}");
+        }
+    }
+}
+
+#[test]
+fn only_the_sparse_method_takes_a_huge_and_nearly_empty_grid() {
+    let sandbox = Sandbox::new();
+    let command = "run --size 1e6 --random 0.0000001% --seed 1 -g 1 --engine";
+    let report = sandbox.json(&format!("{command} sparse"));
+    assert!(
+        (800..1200).contains(&report["start"]["population"].as_u64().unwrap())
+            && report["engine"] == "sparse"
+    );
+    sandbox.refuses(&format!("{command} loop"), 2, &["visits every cell"]);
+    sandbox.refuses("run --size 3000 --memory 100M --engine matrix", 1, &["--memory"]);
+    sandbox.refuses("run --rule WireWorld --engine sparse", 2, &["number of live neighbours"]);
+}
+
+#[test]
+fn the_r_chapters_dots_are_steel_blue_under_the_generation() {
+    let sandbox = Sandbox::new();
+    sandbox.text("run --seed 1 --generations 5 --look dots --output dots.svg");
+    assert_has(&sandbox.read("dots.svg").to_lowercase(), &["generation 5", "#4682b4"]);
+}

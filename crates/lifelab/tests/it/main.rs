@@ -3,6 +3,8 @@
 mod analysis;
 mod batch;
 mod checkpoints;
+mod bench;
+mod check;
 mod classroom;
 mod convert;
 mod errors;
@@ -12,6 +14,7 @@ mod explore;
 mod gpu;
 #[cfg(not(feature = "mpi"))]
 mod launchers;
+mod lessons;
 mod library;
 #[cfg(feature = "mpi")]
 mod mpi;

@@ -15,6 +15,7 @@ pub use checkpoint::{Checkpoint, CheckpointError};
 pub use condition::Condition;
 pub(crate) use jobs::Brief;
 pub use runs::{Run, RunKind};
+pub(crate) use statistics::student;
 pub use statistics::{Interval, Statistics};
 pub use summary::Summary;
 

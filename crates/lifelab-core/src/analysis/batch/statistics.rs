@@ -27,16 +27,24 @@ pub struct Statistics {
 impl Statistics {
     /// Describes values, each with how often it occurs, and `censored` more that are higher than all of them.
     pub fn of(counts: impl IntoIterator<Item = (u64, u64)>, censored: u64) -> Self {
-        let mut counts: Vec<_> = counts.into_iter().collect();
-        counts.sort_unstable();
+        Self::of_counts(counts.into_iter().map(|(value, count)| (value as f64, count)).collect(), censored)
+    }
+
+    /// Describes measured values.
+    pub fn of_values(values: &[f64]) -> Self {
+        Self::of_counts(values.iter().map(|&value| (value, 1)).collect(), 0)
+    }
+
+    fn of_counts(mut counts: Vec<(f64, u64)>, censored: u64) -> Self {
+        counts.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
         let size = counts.iter().map(|(_, count)| count).sum::<u64>() + censored;
         let ranked = |rank: u64| {
             let mut passed = 0;
-            let reaches = |(_, count): &&(u64, u64)| {
+            let reaches = |(_, count): &&(f64, u64)| {
                 passed += count;
                 passed > rank
             };
-            counts.iter().find(reaches).map(|&(value, _)| value as f64)
+            counts.iter().find(reaches).map(|&(value, _)| value)
         };
         let quantile = |share: f64| {
             let place = share * size.checked_sub(1)? as f64;
@@ -44,7 +52,7 @@ impl Statistics {
             Some(below + place.fract() * (above - below))
         };
         let sum = |term: &dyn Fn(f64) -> f64| -> f64 {
-            counts.iter().map(|&(value, count)| term(value as f64) * count as f64).sum()
+            counts.iter().map(|&(value, count)| term(value) * count as f64).sum()
         };
         let mean = (size > 0 && censored == 0).then(|| sum(&|value| value) / size as f64);
         let margin = mean.filter(|_| size > 1).map(|mean| {
@@ -81,7 +89,8 @@ fn ranks_outside_median_interval(tosses: u64) -> Option<u64> {
     })
 }
 
-fn student(freedom: f64) -> f64 {
+/// The quantile of Student's distribution at which a 95% interval ends.
+pub(crate) fn student(freedom: f64) -> f64 {
     // Here the first term of the expansion about the normal is right to seven digits, and quicker.
     if freedom > 10_000.0 {
         return DEVIATE + (DEVIATE.powi(3) + DEVIATE) / (4.0 * freedom);

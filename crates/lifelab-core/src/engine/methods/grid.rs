@@ -29,6 +29,20 @@ impl Grid {
         Some((y * self.width + x) as usize)
     }
 
+    /// The rows, within a margin of what is seen beyond the edges.
+    pub fn padded(&self, across: i64, down: i64) -> Vec<Vec<u8>> {
+        let row = |y: i64| {
+            let mut row = Vec::with_capacity((self.width + 2 * across) as usize);
+            row.extend((-across..0).map(|x| self.state(x, y)));
+            if (0..self.height).contains(&y) {
+                row.extend_from_slice(&self.cells[(y * self.width) as usize..][..self.width as usize]);
+            }
+            row.extend((row.len() as i64 - across..self.width + across).map(|x| self.state(x, y)));
+            row
+        };
+        (-down..self.height + down).map(row).collect()
+    }
+
     /// The state that is seen at a position.
     #[inline]
     pub fn state(&self, x: i64, y: i64) -> u8 {

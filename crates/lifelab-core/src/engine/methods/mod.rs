@@ -59,9 +59,7 @@ impl Method {
         };
         let (cells, (across, down)) = (width * height, self.rule.reach);
         let working = match self.kind {
-            EngineKind::Shifted => {
-                8 * cells + (2 * (width + 2 * across as u64) + 48) * (height + 2 * down as u64)
-            }
+            EngineKind::Shifted => 8 * cells + (width + 2 * across as u64 + 48) * (height + 2 * down as u64),
             EngineKind::Matrix => (16 + 8 * self.neighbour_count()) * cells,
             _ => 0,
         };

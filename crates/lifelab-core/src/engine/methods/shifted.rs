@@ -27,17 +27,13 @@ pub(super) fn step(grid: &Grid, rule: &ByCount, odd_generation: bool) -> Vec<u8>
 
 fn sum_of_copies(grid: &Grid, neighbours: &[Neighbour], (across, down): (i64, i64)) -> Vec<i32> {
     // With a margin of what lies beyond the edges, a shifted copy is only a window onto the same numbers.
-    let padded: Vec<Vec<i16>> = (-down..grid.height + down)
-        .map(|y| (-across..grid.width + across).map(|x| (grid.state(x, y) == 1).into()).collect())
-        .collect();
-
+    let padded = grid.padded(across, down);
     let mut counts = vec![0; grid.cells.len()];
     for &Neighbour { dx, dy, weight } in neighbours {
         let copy = padded[(down + dy) as usize..].iter().map(|row| &row[(across + dx) as usize..]);
         for (counts, row) in counts.chunks_mut(grid.width as usize).zip(copy) {
-            for (count, &alive) in counts.iter_mut().zip(row) {
-                // All ones for a live cell and zero for a dead one: quicker than multiplying.
-                *count += i32::from(-alive) & weight as i32;
+            for (count, &state) in counts.iter_mut().zip(row) {
+                *count += if state == 1 { weight as i32 } else { 0 };
             }
         }
     }

@@ -79,8 +79,15 @@ pub(in crate::format) fn foreign(bytes: &[u8]) -> Option<&'static str> {
             "this is NumPy's binary format; save the array with numpy.savetxt"
         }
         _ if bytes.starts_with(b"MATLAB 5") || bytes.starts_with(b"MATLAB 7") => {
-            "this is a MAT-file; save the matrix with writematrix"
+            "this is a MAT-file; save the matrix with writematrix or csvwrite"
         }
+        _ if bytes.starts_with(b"Octave-1-") => {
+            "this is Octave's binary format; save the matrix with csvwrite"
+        }
+        _ if is_octave_list(bytes) => {
+            "Octave lists a sparse or integer matrix in a form of its own; save it with csvwrite(name, full(A))"
+        }
+        _ if bytes.starts_with(b"structure(") => "this is R code from dput; save the matrix with write.csv",
         _ if bytes.starts_with(b"RDX") || bytes.starts_with(b"X\n\0") => {
             "this is R's binary format; save the matrix with write.csv"
         }
@@ -89,6 +96,12 @@ pub(in crate::format) fn foreign(bytes: &[u8]) -> Option<&'static str> {
         }
         _ => return None,
     })
+}
+
+fn is_octave_list(bytes: &[u8]) -> bool {
+    let opening = &bytes[..bytes.len().min(300)];
+    let has = |mark: &str| memchr::memmem::find(opening, mark.as_bytes()).is_some();
+    has("Compressed Column Sparse (") || has("# name: ") && (has("# type: sparse") || has("# ndims: "))
 }
 
 /// Why no pattern was found in `text`.

@@ -29,7 +29,9 @@ impl<'a> Headings<'a> {
             let numbered = values(row).any(|value| matches!(value, Value::Number(_)));
             let is_title = separator == Separator::Blanks
                 && values(row).next() == Some(Value::Text)
-                && values(row).count() != width;
+                && values(row).count() != width
+                // A name and several numbers are a row, even if it is longer than the last.
+                && (texts > 1 || values(row).count() <= 2);
             // Dashes under the column names stand for units.
             let is_rule = header.is_some()
                 && !last.contains('-')

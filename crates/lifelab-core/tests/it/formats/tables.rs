@@ -115,3 +115,23 @@ fn coordinates_are_read_by_their_header() {
         assert_eq!(read(list).snapshot.pattern, drawn(GLIDER).translated(10, 20), "{list}");
     }
 }
+
+#[test]
+fn the_blocks_of_a_wide_printout_are_joined() {
+    for printout in [
+        "     [,1] [,2]\n[1,]    0    1\n[2,]    0    0\n[3,]    1    1\n     [,3]\n[1,]    0\n[2,]    1\n[3,]    1\n",
+        "  V1 V2\n1  0  1\n2  0  0\n3  1  1\n  V3\n1  0\n2  1\n3  1\n",
+        "A =\n\n Columns 1 and 2:\n\n   0   1\n   0   0\n   1   1\n\n Column 3:\n\n   0\n   1\n   1\n\n",
+        "  Columns 1 through 2\r\n\r\n  0  1\r\n  0  0\r\n  1  1\r\n\r\n  Column 3\r\n\r\n  0\r\n  1\r\n  1\r\n",
+    ] {
+        let document = read(printout);
+        assert_eq!(document.snapshot.pattern, drawn(GLIDER), "{printout}");
+        assert_eq!(document.frame.unwrap().size(), Some((3, 3)));
+    }
+    // Blocks that cannot be joined must not be taken for the titles of the last.
+    for printout in
+        ["  A B C\na 0 1 0\nb 0 0 1\n  D E\na 1 1\nb 0 1\n", "  A B\na 0 1\nb 0 0\n  C\na 1\nb 0\n"]
+    {
+        refusal_with(printout, &ReadOptions::default());
+    }
+}

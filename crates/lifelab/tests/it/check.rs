@@ -1,0 +1,92 @@
+//! `lifelab check`.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, assert_has};
+
+#[test]
+fn exercises_are_repeatable_and_each_wrong_answer_is_named_as_its_file_is() {
+    let sandbox = Sandbox::new();
+    let made = sandbox.text("check --exercises one --starts 2 --size 14x10 --edges dead -g 3 --seed 5");
+    assert_has(&made, &["lifelab check one/start-1.csv ANSWER... --edges dead --generations 3"]);
+    assert!(!made.contains("would"), "{made}");
+    sandbox.text("check --exercises two --size 14x10 --edges dead -g 3 --seed 5");
+    assert_eq!(sandbox.read("one/start-1.csv"), sandbox.read("two/start-1.csv"));
+    assert_ne!(sandbox.read("one/start-1.csv"), sandbox.read("one/start-2.csv"));
+    sandbox.refuses("check --exercises one", 1, &["not empty"]);
+
+    assert_has(
+        &sandbox.text("check one/start-2.csv one/answer-2.csv --edges dead -g 3"),
+        &["answer-2.csv: right"],
+    );
+    let marked = sandbox.pipe("check one/start-2.csv one/mistakes-2 --edges dead -g 3 --json", "");
+    let report: Value = serde_json::from_str(&marked.stdout).unwrap();
+    assert_eq!((marked.status, report["answers"].as_array().unwrap().len()), (1, 18));
+    for answer in report["answers"].as_array().unwrap() {
+        let name =
+            answer["file"].as_str().unwrap().trim_start_matches("one/mistakes-2/").trim_end_matches(".csv");
+        assert_eq!((&answer["verdict"], &answer["mistakes"]), (&json!("wrong"), &json!([[name]])));
+    }
+}
+
+#[test]
+fn bad_files_among_good_ones_each_get_their_row() {
+    let sandbox = Sandbox::new();
+    sandbox.write("start.csv", "0,1,1,1,0\n0,0,0,0,0\n0,0,0,0,0\n0,0,0,0,0\n");
+    fs::create_dir(sandbox.path("in")).unwrap();
+    sandbox.write("in/ada.txt", "..O..\n..O..\n.....\n..O..\n");
+    sandbox.write("in/bo.csv", "0;0;1;0;0\n0;0;1;0;0\n0;0;0;0;0\n0;1;0;0;0\n");
+    sandbox.write("in/cy.csv", "0,0,1,0,0\n0,0,1,0,0\n");
+    sandbox.write("in/di.xlsx", "PK\u{3}\u{4}");
+    sandbox.write("in/.DS_Store", "\0");
+    sandbox.write("=1+1;@a,\"b\".csv", "00100\n00100\n00000\n00100\n");
+    sandbox.write("0042", "");
+    let command =
+        "check start.csv in blinker =1+1;@a,\"b\".csv 0042 start.csv --edges wrap --output in/marks.csv";
+    let marked = sandbox.pipe(command, "");
+    assert_eq!(marked.status, 1);
+    assert_has(
+        &marked.stdout,
+        &[
+            "2 cells are wrong:",
+            "row 4, column 2 should be dead",
+            "row 4, column 3 should be alive",
+            "Right: 2 of 7",
+        ],
+    );
+    let marks = sandbox.read("in/marks.csv");
+    let expected = [
+        "file,verdict,wrong_cells,first_row,first_column,mistakes,details",
+        "in/ada.txt,right,0,,,,",
+        "in/bo.csv,wrong,2,4,2,,",
+        "in/cy.csv,wrong size,,,,,\"It has 2 rows and 5 columns, but the grid has 4 rows and 5 columns.",
+        "in/di.xlsx,unreadable,,,,,",
+        "blinker,unreadable,",
+        "\"'=1+1;'@a,\"\"b\"\".csv\",right,",
+        "'0042,unreadable,",
+    ];
+    assert_eq!(marks.lines().count(), expected.len(), "{marks}");
+    marks.lines().zip(expected).for_each(|(row, start)| assert!(row.starts_with(start), "{row}"));
+    // The marks now lie among the answers, and are not marked themselves.
+    sandbox.pipe(command, "");
+    assert_eq!(sandbox.read("in/marks.csv"), marks);
+    sandbox.refuses("check start.csv in --edges wrap --output in/bo.csv", 2, &["would replace"]);
+    sandbox.refuses("check start.csv", 2, &["at least one answer"]);
+}
+
+#[test]
+fn forgotten_edges_and_a_weak_start_are_pointed_out() {
+    let sandbox = Sandbox::new();
+    sandbox.text("convert --size 10 --random 40 --seed 3 start.csv");
+    sandbox.text("run start.csv --edges wrap -g 1 --output mine.csv");
+    let marked = sandbox.pipe("check start.csv mine.csv", "");
+    assert_has(&marked.stdout, &["mine.csv: wrong", "has edges that wrap round"]);
+    assert_has(&marked.stderr, &["--edges wrap"]);
+    let piped = sandbox.pipe("check start.csv - --edges wrap", &sandbox.read("mine.csv"));
+    assert!(piped.status == 0 && !piped.stdout.contains("also pass"));
+
+    sandbox.text("run glider --size 10 -g 1 --output glider.csv");
+    assert_has(&sandbox.text("check glider glider.csv --size 10"), &["would also pass", "has dead edges"]);
+}
