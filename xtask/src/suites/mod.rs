@@ -8,8 +8,8 @@ mod experiments;
 mod formats;
 mod gpu;
 mod hashlife;
-mod pictures;
 mod methods;
+mod pictures;
 mod plane;
 mod rules;
 

@@ -115,6 +115,9 @@ fn methods_without_names_are_called_by_their_places() {
         ("1,0.5,0.25\n2,0.75,0.125\n3,1.5,2", &["column 1", "column 2"], 3),
         (",0,1\n0,0.5,0.25\n1,0.75,0.125", &["0", "1"], 2),
         ("0.5,0.75,1.5", &["file"], 3),
+        // Methods may have the names of other things.
+        ("repeat,function,sum,Bo's\n0.5,0.6,0.7,1\n0.6,0.7,0.8,1", &["repeat", "function", "sum", "Bo's"], 2),
+        ("loop,0.5\nsum,0.2\nloop,0.6\nsum,0.3", &["loop", "sum"], 2),
         ("\"x\"\n0,5\n1,75\n", &["file"], 2),
         ("Time in ms\n12\n13\n", &["file"], 2),
         (

@@ -305,8 +305,11 @@ impl Runs<'_> {
                     Failure::new(error).help(engines::MORE_MEMORY)
                 }
                 RaceError::World { error, .. } => run::explain(error),
-                RaceError::Disagreement { .. } => Failure::new(error)
-                    .help("this is a fault in lifelab; please report it, with the command and its seed"),
+                RaceError::Disagreement { .. } => {
+                    *results = Results::default();
+                    Failure::new(error)
+                        .help("this is a fault in lifelab; please report it, with the command and its seed")
+                }
             })?;
             for (Contestant { name, .. }, lap) in self.contestants.iter().zip(laps) {
                 results.timings.record(size.as_ref(), name, lap.seconds);

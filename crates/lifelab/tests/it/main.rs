@@ -2,9 +2,9 @@
 
 mod analysis;
 mod batch;
-mod checkpoints;
 mod bench;
 mod check;
+mod checkpoints;
 mod classroom;
 mod convert;
 mod errors;

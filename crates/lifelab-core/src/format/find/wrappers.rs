@@ -87,6 +87,9 @@ pub(in crate::format) fn foreign(bytes: &[u8]) -> Option<&'static str> {
         _ if is_octave_list(bytes) => {
             "Octave lists a sparse or integer matrix in a form of its own; save it with csvwrite(name, full(A))"
         }
+        _ if memchr::memmem::find(&bytes[bytes.len().saturating_sub(200)..], b"max.print").is_some() => {
+            "R has printed only part of this matrix; save it with write.csv"
+        }
         _ if bytes.starts_with(b"structure(") => "this is R code from dput; save the matrix with write.csv",
         _ if bytes.starts_with(b"RDX") || bytes.starts_with(b"X\n\0") => {
             "this is R's binary format; save the matrix with write.csv"

@@ -128,6 +128,9 @@ fn the_blocks_of_a_wide_printout_are_joined() {
         assert_eq!(document.snapshot.pattern, drawn(GLIDER), "{printout}");
         assert_eq!(document.frame.unwrap().size(), Some((3, 3)));
     }
+    let cut_short =
+        "     [,1] [,2]\n[1,]    0    1\n [ reached getOption(\"max.print\") -- omitted 2 rows ]\n";
+    assert!(refusal_with(cut_short, &ReadOptions::default()).to_string().contains("only part"));
     // Blocks that cannot be joined must not be taken for the titles of the last.
     for printout in
         ["  A B C\na 0 1 0\nb 0 0 1\n  D E\na 1 1\nb 0 1\n", "  A B\na 0 1\nb 0 0\n  C\na 1\nb 0\n"]

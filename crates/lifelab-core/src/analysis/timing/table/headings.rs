@@ -25,17 +25,26 @@ pub(super) enum Role {
 }
 
 const ROLES: &[(Role, &str)] = &[
-    (Role::Method, "method engine version expr ind variable name algorithm algo implementation impl function variant program group label"),
+    (
+        Role::Method,
+        "method engine version expr ind variable name algorithm algo implementation impl function variant program group label",
+    ),
     (Role::Elapsed, "elapsed elapsedtime timeelapsed wall walltime real realtime"),
     (Role::Time, "time times timing timings duration runtime value values"),
     (Role::ProcessorTime, "user system sys userself sysself userchild syschild"),
     (Role::Unit, "unit units"),
     (Role::Size, "size n side width cells gridsize boardsize"),
     (Role::Height, "height"),
-    (Role::Run, "replicate rep replication repetition repeat run trial iteration iter index id no nr sample seed repeats unnamed0"),
+    (
+        Role::Run,
+        "replicate rep replication repetition repeat run trial iteration iter index id no nr sample seed repeats unnamed0",
+    ),
     (Role::Total, "sum total count"),
     (Role::Condition, "generations gens steps density population threads date timestamp"),
-    (Role::Summary, "mean average avg median min minimum max maximum sd std stdev stddev standarddeviation variance lq uq 25% 50% 75% 1stqu 3rdqu"),
+    (
+        Role::Summary,
+        "mean average avg median min minimum max maximum sd std stdev stddev standarddeviation variance lq uq 25% 50% 75% 1stqu 3rdqu",
+    ),
 ];
 
 /// The name of a column or a row.
@@ -52,9 +61,14 @@ pub(super) struct Heading {
 impl Heading {
     pub fn new(text: &str) -> Self {
         let (name, unit) = without_unit(text);
-        let key: String = name.to_lowercase().chars().filter(|&mark| mark.is_alphanumeric() || mark == '%').collect();
+        let key: String =
+            name.to_lowercase().chars().filter(|&mark| mark.is_alphanumeric() || mark == '%').collect();
         let listed = ROLES.iter().find(|(_, words)| words.split(' ').any(|word| word == key));
-        let role = if key.is_empty() && unit.is_some() { Role::Time } else { listed.map_or(Role::Unknown, |entry| entry.0) };
+        let role = if key.is_empty() && unit.is_some() {
+            Role::Time
+        } else {
+            listed.map_or(Role::Unknown, |entry| entry.0)
+        };
         Self { text: text.to_owned(), name: name.to_owned(), unit, role }
     }
 
@@ -71,7 +85,8 @@ fn without_unit(text: &str) -> (&str, Option<Unit>) {
     let trimmed = text.trim_end_matches(is_gap);
     let after_gap = trimmed.trim_end_matches(|mark| !is_gap(mark)).len();
     let capital = trimmed.rfind(char::is_uppercase).filter(|&at| trimmed[..at].eq_ignore_ascii_case("time"));
-    let split = [after_gap].into_iter().chain(capital).find_map(|at| Some((at, Unit::named(&trimmed[at..])?)));
+    let split =
+        [after_gap].into_iter().chain(capital).find_map(|at| Some((at, Unit::named(&trimmed[at..])?)));
     match split {
         // Alone, that is the minimum.
         Some((at, unit)) if !text.trim_end_matches('.').eq_ignore_ascii_case("min") => {

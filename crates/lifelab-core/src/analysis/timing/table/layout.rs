@@ -41,12 +41,15 @@ pub(super) fn timings(
         && labels.iter().any(|label| label == "elapsed");
     let is_microbenchmark = matches!((&columns.labels[..], &columns.numbers[..]),
         ([label], [time]) if label.heading.text == "expr" && time.heading.text == "time");
-    let usual_unit = options.unit.unwrap_or(if is_microbenchmark { Unit::Nanoseconds } else { Unit::Seconds });
+    let usual_unit =
+        options.unit.unwrap_or(if is_microbenchmark { Unit::Nanoseconds } else { Unit::Seconds });
 
     let mut timings = Timings { size_name: columns.size_name(), cases: Vec::new() };
     let (mut names, mut is_unit_assumed) = (HashSet::new(), false);
     let column_names = columns.names(name);
-    for (row, &line) in lines.iter().enumerate().filter(|&(row, _)| !is_system_time || labels[row] == "elapsed") {
+    for (row, &line) in
+        lines.iter().enumerate().filter(|&(row, _)| !is_system_time || labels[row] == "elapsed")
+    {
         let label = Heading::new(&labels[row]);
         let row_name = match () {
             () if is_system_time || columns.labels.is_empty() && lines.len() == 1 => name.to_owned(),
@@ -68,7 +71,11 @@ pub(super) fn timings(
             if method.is_empty() {
                 return Err(TableError::Missing { line, what: "method" });
             }
-            timings.record(columns.size(row, line)?.as_ref(), method, unit.unwrap_or(usual_unit).to_seconds(value));
+            timings.record(
+                columns.size(row, line)?.as_ref(),
+                method,
+                unit.unwrap_or(usual_unit).to_seconds(value),
+            );
             names.get_or_insert_with(method, String::clone);
             if names.len() > MOST_METHODS || timings.cases.len() > MOST_SIZES {
                 return Err(TableError::TooLarge);
@@ -93,7 +100,11 @@ impl Columns {
     fn sort(all: Vec<Column>, chosen: Option<&str>) -> Result<Self, TableError> {
         let (mut sorted, is_alone) = (Self::default(), all.len() == 1);
         let is_chosen = |column: &Column| {
-            chosen.is_some_and(|name| [&column.heading.text, &column.heading.name].iter().any(|text| text.eq_ignore_ascii_case(name)))
+            chosen.is_some_and(|name| {
+                [&column.heading.text, &column.heading.name]
+                    .iter()
+                    .any(|text| text.eq_ignore_ascii_case(name))
+            })
         };
         for column in all {
             let is_numeric = column.is_numeric();
@@ -139,14 +150,18 @@ impl Columns {
     /// different on every row or missing from some.
     fn drop_remarks(&mut self) {
         if self.labels.len() > 1 || self.numbers.len() > 1 && self.numbers[0].fields.len() > 1 {
-            let has_other_names = self.numbers.len() > 1 || self.labels.iter().any(|label| !label.is_constant());
-            self.labels.retain(|label| label.heading.role == Role::Method || !(label.is_constant() && has_other_names));
+            let has_other_names =
+                self.numbers.len() > 1 || self.labels.iter().any(|label| !label.is_constant());
+            self.labels.retain(|label| {
+                label.heading.role == Role::Method || !(label.is_constant() && has_other_names)
+            });
         }
         let has_method = self.labels.iter().any(|label| label.heading.role == Role::Method);
         let is_remark = |label: &mut Column| {
             let (distinct, rows) = (label.filled().collect::<HashSet<_>>().len(), label.fields.len());
             label.heading.role != Role::Method
-                && (2 * label.filled().count() < rows || has_method && (distinct == rows || label.filled().count() < rows))
+                && (2 * label.filled().count() < rows
+                    || has_method && (distinct == rows || label.filled().count() < rows))
         };
         self.unused.extend(self.labels.extract_if(.., is_remark));
     }
@@ -163,11 +178,14 @@ impl Columns {
             if has_role(Role::Elapsed) && has_role(Role::ProcessorTime) {
                 self.keep_the_time()?;
             }
-            let is_plain = self.numbers.iter().all(|column| column.heading.is_anonymous()) && self.size.is_none();
+            let is_plain =
+                self.numbers.iter().all(|column| column.heading.is_anonymous()) && self.size.is_none();
             return Ok(if is_plain && self.numbers.len() > 1 { longer_way } else { Methods::Columns });
         }
         let size = |row: usize| self.size.as_ref().map(|size| &size.fields[row]);
-        let repeat = labels.iter().enumerate().map(|(row, label)| (label, size(row))).collect::<HashSet<_>>().len() < rows;
+        let repeat =
+            labels.iter().enumerate().map(|(row, label)| (label, size(row))).collect::<HashSet<_>>().len()
+                < rows;
         let are_rows_runs = rows > 1
             && self.labels[0].heading.role != Role::Method
             && are_numbered(labels.iter().map(String::as_str));
@@ -199,7 +217,8 @@ impl Columns {
             return Err(TableError::WhichColumn(self.headings()));
         }
         let others = self.numbers.extract_if(.., |column| Some(likelihood(column)) != best);
-        self.unused.extend(others.filter(|column| likelihood(column) == 0 && column.heading.role == Role::Unknown));
+        self.unused
+            .extend(others.filter(|column| likelihood(column) == 0 && column.heading.role == Role::Unknown));
         Ok(())
     }
 
@@ -237,12 +256,17 @@ impl Columns {
         if is_missing(text) {
             return Err(TableError::Missing { line, what: "size" });
         }
-        let number = |text: &str| quantity(text.trim()).map(|(number, _)| number).filter(|&number| number > 0.0);
-        let sides = self.height.as_ref().map(|height| (&**text, &*height.fields[row])).or(text.split_once(['x', '×']));
+        let number =
+            |text: &str| quantity(text.trim()).map(|(number, _)| number).filter(|&number| number > 0.0);
+        let sides = self
+            .height
+            .as_ref()
+            .map(|height| (&**text, &*height.fields[row]))
+            .or(text.split_once(['x', '×']));
         let size = match sides {
-            Some((width, height)) => {
-                number(width).zip(number(height)).map(|(width, height)| Size::of_grid(width as u64, height as u64))
-            }
+            Some((width, height)) => number(width)
+                .zip(number(height))
+                .map(|(width, height)| Size::of_grid(width as u64, height as u64)),
             None => number(text).map(|value| Size { label: format!("{} {value}", size.heading.name), value }),
         };
         size.map(Some).ok_or_else(|| TableError::Field { line, text: text.clone(), what: "size" })

@@ -65,7 +65,8 @@ impl Row {
     fn numbers_the_columns(&self, next: Option<&Self>) -> bool {
         let fields = || self.fields.iter().map(String::as_str);
         let corner = Heading::new(&self.fields[0]);
-        let next_has_decimals = next.is_some_and(|next| next.filled().any(|field| field.contains(['.', ','])));
+        let next_has_decimals =
+            next.is_some_and(|next| next.filled().any(|field| field.contains(['.', ','])));
         corner.role == Role::Method && next.is_some_and(|next| next.fields[0] != corner.text)
             || (corner.text.is_empty() || corner.role == Role::Run) && counts_up(fields().skip(1))
             || counts_up(fields()) && (self.fields.len() > 2 || corner.text == "0" && next_has_decimals)
@@ -94,8 +95,12 @@ impl Sheet {
         }
         check_commas(&body, separator)?;
         // R's write.table has no heading for its row names.
-        if !header.is_empty() && separator != b';' && body.iter().all(|row| row.fields.len() == header.len() + 1) {
-            let is_name = |row: &Row| row.fields[0].parse::<u64>().is_ok() || quantity(&row.fields[0]).is_none();
+        if !header.is_empty()
+            && separator != b';'
+            && body.iter().all(|row| row.fields.len() == header.len() + 1)
+        {
+            let is_name =
+                |row: &Row| row.fields[0].parse::<u64>().is_ok() || quantity(&row.fields[0]).is_none();
             if body.iter().all(is_name) {
                 header.insert(0, String::new());
             }
@@ -147,20 +152,28 @@ fn tidied(text: &str) -> String {
 
 fn separator(text: &str) -> u8 {
     let unquoted = |line: &str| line.split('"').step_by(2).collect::<Vec<_>>().join("_");
-    let lines: Vec<String> = text.lines().filter(|line| !line.trim().is_empty()).take(200).map(unquoted).collect();
-    let is_usual = |mark: u8| 2 * lines.iter().filter(|line| line.trim_matches(' ').contains(mark as char)).count() > lines.len();
+    let lines: Vec<String> =
+        text.lines().filter(|line| !line.trim().is_empty()).take(200).map(unquoted).collect();
+    let is_usual = |mark: u8| {
+        2 * lines.iter().filter(|line| line.trim_matches(' ').contains(mark as char)).count() > lines.len()
+    };
     // One column with decimal commas has a heading without a comma, or runs of less than a second.
-    let is_decimal = |line: &String| line.contains(',') && !line.contains('.') && quantity(line.trim()).is_some();
+    let is_decimal =
+        |line: &String| line.contains(',') && !line.contains('.') && quantity(line.trim()).is_some();
     let is_one_column = lines.iter().skip(1).all(is_decimal)
         && (lines.first().is_some_and(|heading| !heading.contains(','))
-            || lines.iter().all(is_decimal) && lines.iter().filter(|line| line.starts_with("0,")).count() > 1);
+            || lines.iter().all(is_decimal)
+                && lines.iter().filter(|line| line.starts_with("0,")).count() > 1);
     let marks = if is_one_column { &b""[..] } else { b"\t;, " };
     marks.iter().copied().find(|&mark| is_usual(mark)).unwrap_or(b'\t')
 }
 
 fn split(text: &str, separator: u8) -> Result<Vec<Row>, TableError> {
-    let mut reader =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator)
+        .from_reader(text.as_bytes());
     let mut rows = Vec::new();
     for record in reader.records() {
         let record = record.map_err(std::io::Error::from)?;
