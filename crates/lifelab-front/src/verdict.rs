@@ -1,6 +1,9 @@
 //! What became of a world, in words and as JSON.
 
-use lifelab_core::{World, analysis::Outcome};
+use lifelab_core::{
+    BigUint, Rule, World,
+    analysis::{Growth, Outcome},
+};
 use serde_json::{Value, json};
 
 use crate::{
@@ -32,6 +35,17 @@ pub fn sentence(outcome: &Outcome, world: &World) -> String {
         }
     };
     format!("{behaviour} from generation {since}.\nWhat is left: {}.", left())
+}
+
+/// What can be said of a world that has no outcome after so many steps.
+pub fn unsettled(steps: &BigUint, growth: Option<&Growth>, rule: &Rule) -> String {
+    let steps = counted(steps, "generation");
+    match growth {
+        Some(growth) => {
+            format!("Still running after {steps}. It seems to be {}.", objects::growth(growth, rule))
+        }
+        None => format!("It was not seen to settle or repeat within {steps}."),
+    }
 }
 
 /// Its kind, first generation, period and displacement. Without an outcome the kind is `running`.

@@ -15,6 +15,7 @@ mod layers;
 pub mod leaf;
 mod moves;
 pub mod netlist;
+mod once;
 mod packing;
 mod pages;
 mod program;
@@ -25,6 +26,7 @@ mod window;
 
 pub use buffer::Buffer;
 pub use isa::Isa;
+pub use once::Once;
 pub use pages::{Pages, prefetch};
 use program::planes_for;
 pub use program::{BitProgram, Layers, Program, Shape, Transition};

@@ -1,13 +1,14 @@
 //! The threads of a world, started only when a job is large enough to repay them.
 
-use std::sync::OnceLock;
+use std::{process, sync::OnceLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
 #[derive(Debug)]
 pub(crate) struct Workers {
     most: Option<usize>,
-    pool: OnceLock<Option<ThreadPool>>,
+    /// With the process that started it, since a forked one inherits no threads.
+    pool: OnceLock<Option<(ThreadPool, u32)>>,
 }
 
 impl Workers {
@@ -46,6 +47,9 @@ impl Workers {
             return None;
         }
         let start = || ThreadPoolBuilder::new().num_threads(self.most.unwrap_or(0)).build().ok();
-        self.pool.get_or_init(|| start().filter(|pool| pool.current_num_threads() > 1)).as_ref()
+        let start =
+            || start().filter(|pool| pool.current_num_threads() > 1).map(|pool| (pool, process::id()));
+        let (pool, owner) = self.pool.get_or_init(start).as_ref()?;
+        (*owner == process::id()).then_some(pool)
     }
 }

@@ -9,6 +9,7 @@ mod flat;
 mod invert;
 mod node;
 mod outline;
+mod states;
 mod transform;
 
 use std::{fmt, sync::OnceLock};

@@ -167,7 +167,7 @@ impl Space {
     }
 
     /// `area`, stretched from edge to edge along each finite side.
-    pub(crate) fn spanned_by(&self, mut area: Rect) -> Rect {
+    pub fn spanned_by(&self, mut area: Rect) -> Rect {
         if let Some(width) = self.width() {
             (area.corner.x, area.width) = (self.corner().x, width.into());
         }

@@ -142,6 +142,16 @@ impl Overrides {
         Ok(Document { frame: Some(frame), ..snapshot.into() })
     }
 
+    /// The same, with edges that wrap unless others are asked for. An array's frame then becomes a torus.
+    pub fn wrapping_by_default(self) -> Self {
+        Self { edges: self.edges.or(self.named_space().is_none().then_some(Edges::Wrap)), ..self }
+    }
+
+    /// The grid that is asked for, or else the plane.
+    pub fn grid(&self) -> Result<Space, StartError> {
+        self.space(Space::PLANE, None)
+    }
+
     fn named_space(&self) -> Option<Space> {
         self.rule.as_ref().and_then(|spec| spec.space)
     }

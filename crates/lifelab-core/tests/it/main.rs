@@ -8,6 +8,7 @@ mod engines;
 mod fill;
 mod formats;
 mod golly;
+mod grids;
 mod hashlife;
 mod identify;
 mod library;

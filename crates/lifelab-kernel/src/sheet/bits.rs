@@ -66,6 +66,26 @@ impl Sheet for BitSheet {
         self.live.isa.dispatch(ReadRows { layout: &self.live.layout, words: self.plane(plane), visit });
     }
 
+    fn load(&mut self, cells: &[u8]) {
+        let (isa, Layout { width, height, .. }) = (self.live.isa, self.live.layout);
+        let stride = width.div_ceil(64);
+        let mut plain = vec![0; stride * height];
+        for plane in 0..self.stepper.planes() {
+            isa.pack(cells, width, plane, &mut plain);
+            self.write(plane, &mut |y, words| words.copy_from_slice(&plain[y * stride..][..stride]));
+        }
+    }
+
+    fn store(&self, cells: &mut [u8]) {
+        let Layout { width, height, .. } = self.live.layout;
+        let stride = width.div_ceil(64);
+        let mut plain = vec![0; stride * height];
+        for plane in 0..self.stepper.planes() {
+            self.read(plane, &mut |y, words| plain[y * stride..][..stride].copy_from_slice(words));
+            self.live.isa.unpack(&plain, width, plane, cells);
+        }
+    }
+
     fn sample(&self, columns: &[usize], rows: &[usize]) -> Vec<u8> {
         let layout = &self.live.layout;
         let rows: Vec<usize> = rows.iter().map(|&y| layout.row_word(y as i64)).collect();

@@ -130,6 +130,20 @@ impl Sheet for ByteSheet {
         }
     }
 
+    fn load(&mut self, cells: &[u8]) {
+        let own: &mut [u8] = bytemuck::cast_slice_mut(&mut self.cells);
+        for (y, row) in cells.chunks_exact(self.shape.width).enumerate() {
+            own[self.shape.row(y)].copy_from_slice(row);
+        }
+    }
+
+    fn store(&self, cells: &mut [u8]) {
+        cells
+            .chunks_exact_mut(self.shape.width)
+            .enumerate()
+            .for_each(|(y, row)| row.copy_from_slice(self.row(y)));
+    }
+
     fn sample(&self, columns: &[usize], rows: &[usize]) -> Vec<u8> {
         rows.iter().map(|&y| self.row(y)).flat_map(|row| columns.iter().map(|&x| row[x])).collect()
     }

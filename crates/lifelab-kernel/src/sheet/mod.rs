@@ -30,6 +30,12 @@ pub trait Sheet: Send + Sync {
     /// Shows `visit` each row of a plane with its number, in no order.
     fn read(&self, plane: usize, visit: &mut dyn FnMut(usize, &[u64]));
 
+    /// Replaces every cell, given a byte for each, row by row.
+    fn load(&mut self, cells: &[u8]);
+
+    /// The reverse of [`Self::load`].
+    fn store(&self, cells: &mut [u8]);
+
     /// The states of the cells at each of `columns` in each of `rows`, row by row.
     fn sample(&self, columns: &[usize], rows: &[usize]) -> Vec<u8>;
 

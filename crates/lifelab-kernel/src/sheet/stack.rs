@@ -106,6 +106,30 @@ impl Stack {
         }
     }
 
+    /// As [`Self::write`], given a byte for each cell, row by row and world by world.
+    pub fn load(&mut self, cells: &[u8]) {
+        let (Layout { width, height, .. }, length) = (self.live.layout, self.world_words());
+        let mut plain = vec![0; cells.len() / (width * height) * length];
+        for (cells, world) in cells.chunks_exact(width * height).zip(plain.chunks_exact_mut(length)) {
+            for (plane, words) in world.chunks_exact_mut(self.plane_words()).enumerate() {
+                self.live.isa.pack(cells, width, plane, words);
+            }
+        }
+        self.write(&plain.chunks_exact(length).collect::<Vec<_>>());
+    }
+
+    /// The reverse of [`Self::load`].
+    pub fn store(&self, cells: &mut [u8]) {
+        let (Layout { width, height, .. }, length) = (self.live.layout, self.world_words());
+        let mut plain = vec![0; cells.len() / (width * height) * length];
+        self.read(&mut plain);
+        for (cells, world) in cells.chunks_exact_mut(width * height).zip(plain.chunks_exact(length)) {
+            for (plane, words) in world.chunks_exact(self.plane_words()).enumerate() {
+                self.live.isa.unpack(words, width, plane, cells);
+            }
+        }
+    }
+
     /// The worlds that differ in any cell from those of `other`, a clone of this stack.
     pub fn differences(&self, other: &Self) -> Worlds {
         self.live.isa.dispatch(Compare(&self.live.layout, self.cells(), other.cells()))

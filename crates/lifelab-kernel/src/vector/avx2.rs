@@ -69,6 +69,35 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn pack(cells: &[u8; 64], plane: usize, union: &mut Self) -> u64 {
+        let [low, high]: [__m256i; 2] = bytemuck::cast(*cells);
+        *union = *union | Self(low) | Self(high);
+        let (low, high) = (Self(low).shl(7 - plane as u32), Self(high).shl(7 - plane as u32));
+        let [low, high] = unsafe { [_mm256_movemask_epi8(low.0), _mm256_movemask_epi8(high.0)] };
+        u64::from(low as u32) | u64::from(high as u32) << 32
+    }
+
+    #[inline(always)]
+    fn unpack(bits: u64) -> [u8; 64] {
+        const ONES: i64 = 0x0101_0101_0101_0101;
+        let mut halves = [Self::splat(bits).0; 2];
+        for (half, first) in halves.iter_mut().zip([0, 4]) {
+            // Each lane is filled with one byte of the bits, and each of its bytes keeps its own bit.
+            *half = unsafe {
+                let bytes = _mm256_setr_epi64x(
+                    first * ONES,
+                    (first + 1) * ONES,
+                    (first + 2) * ONES,
+                    (first + 3) * ONES,
+                );
+                let own = Self(_mm256_shuffle_epi8(*half, bytes)) & Self::splat(POWERS_OF_TWO);
+                _mm256_min_epu8(own.0, _mm256_set1_epi8(1))
+            };
+        }
+        bytemuck::cast(halves)
+    }
+
+    #[inline(always)]
     fn mark(self, value: Self, probe: Self, _bit: u8) -> Self {
         // The average with all ones or none shifts each byte down, and puts that in its top bit.
         Self(unsafe { _mm256_avg_epu8(self.0, _mm256_cmpeq_epi8((value & probe).0, probe.0)) })

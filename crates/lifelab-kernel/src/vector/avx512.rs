@@ -81,6 +81,18 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn pack(cells: &[u8; 64], plane: usize, union: &mut Self) -> u64 {
+        let cells = Self(unsafe { _mm512_loadu_si512(cells.as_ptr().cast()) });
+        *union = *union | cells;
+        unsafe { _mm512_test_epi8_mask(cells.0, _mm512_set1_epi8(1 << plane)) }
+    }
+
+    #[inline(always)]
+    fn unpack(bits: u64) -> [u8; 64] {
+        unsafe { std::mem::transmute(_mm512_maskz_set1_epi8(bits, 1)) }
+    }
+
+    #[inline(always)]
     fn any(self) -> u64 {
         unsafe { _mm512_reduce_or_epi64(self.0) as u64 }
     }

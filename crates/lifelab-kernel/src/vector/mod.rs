@@ -66,6 +66,24 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
     /// bits 0 to 7 in turn: until the last, a back end may keep them in other places.
     fn mark(self, value: Self, probe: Self, bit: u8) -> Self;
 
+    /// Bit `plane` of each cell. The cells' bytes are added to `union`.
+    #[inline(always)]
+    fn pack(cells: &[u8; 64], plane: usize, union: &mut Self) -> u64 {
+        let words: [u64; 8] = bytemuck::cast(*cells);
+        for index in 0..8 / Self::LANES {
+            *union = *union | Self::load(&words, index);
+        }
+        crate::packing::pack(cells, plane)
+    }
+
+    /// A byte, 0 or 1, for each bit.
+    #[inline(always)]
+    fn unpack(bits: u64) -> [u8; 64] {
+        // Each byte keeps its own bit of a copy, which the sum carries to its top.
+        let spread = |byte: u8| (u64::from_le_bytes([byte; 8]) & POWERS_OF_TWO) + 0x7f7f_7f7f_7f7f_7f7f;
+        bytemuck::cast(bits.to_le_bytes().map(|byte| spread(byte) >> 7 & 0x0101_0101_0101_0101))
+    }
+
     /// # Safety
     /// `LANES` words must be readable at `from`.
     #[inline(always)]
@@ -197,7 +215,6 @@ const fn rotation(lanes: usize, by: usize) -> [u8; MAX_LANES] {
 }
 
 /// The bytes 1, 2, 4, ..., 128.
-#[allow(dead_code, reason = "a target with no vector back end has no use for it")]
 const POWERS_OF_TWO: u64 = 0x8040_2010_0804_0201;
 
 /// Gives a back end its operators `&`, `|` and `^`, from three intrinsics.

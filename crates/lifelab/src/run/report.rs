@@ -1,7 +1,7 @@
 //! The report for people.
 
 use lifelab_core::{BigUint, Rect, Space, World, pattern::Amount};
-use lifelab_front::{objects, verdict};
+use lifelab_front::verdict;
 
 use super::{
     Beginning,
@@ -72,18 +72,17 @@ pub fn background(world: &World) -> Option<&'static str> {
 fn verdict(beginning: &Beginning, ending: &Ending, population: &BigUint) -> String {
     let now = ending.world.generation();
     let steps = counted(now - &beginning.generation, "generation");
+    let unsettled =
+        || verdict::unsettled(&(now - &beginning.generation), ending.growth.as_ref(), ending.world.rule());
     match (&ending.stop, &ending.outcome) {
         (Stop::Interrupted, _) => format!("Interrupted at generation {}.", grouped(now)),
         (Stop::Failed(_), _) => format!("Could not go beyond generation {}.", grouped(now)),
         (_, Some(outcome)) => verdict::sentence(outcome, &ending.world),
-        (_, None) if ending.growth.is_some() => {
-            let growth = ending.growth.iter().map(|growth| objects::growth(growth, ending.world.rule()));
-            format!("Still running after {steps}. It seems to be {}.", growth.collect::<String>())
-        }
+        (_, None) if ending.growth.is_some() => unsettled(),
         (Stop::Limit, None) => format!(
             "It was not seen to settle or repeat within the default limit of {steps}; --generations sets another."
         ),
-        _ if ending.watched => format!("It was not seen to settle or repeat within {steps}."),
+        _ if ending.watched => unsettled(),
         _ if *population == BigUint::ZERO => format!("Ran {steps}, and no cell is left."),
         _ => format!("Ran {steps}."),
     }
