@@ -58,6 +58,10 @@ struct Settings {
     #[arg(long, value_name = "PATH", default_value = "python3")]
     python: PathBuf,
 
+    /// A wheel of the Python package [default: it is built]
+    #[arg(long, value_name = "PATH")]
+    wheel: Option<PathBuf>,
+
     /// A folder with caterpillar, gemini, pi and waterbear as .mc.gz, from the gol_engines collection
     #[arg(long, value_name = "PATH")]
     large_patterns: Option<PathBuf>,

@@ -1,6 +1,9 @@
 //! A loop over NumPy arrays, as a course would write it.
 
-use std::{path::PathBuf, process::Command};
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use anyhow::{Context, Result, bail};
 
@@ -14,6 +17,24 @@ impl NumPy {
         let python = PathBuf::from(&bench.settings.python);
         let imported = process::run(Command::new(&python).args(["-c", "import numpy"]));
         bench.peer("NumPy", imported.context("install NumPy, or give --python PATH").map(|_| Self(python)))
+    }
+
+    /// Builds the `lifelab` package into a folder of its own, or takes the wheel that the user gave.
+    pub fn install_package(&self, bench: &Bench) -> Result<PathBuf> {
+        let (folder, source) =
+            (bench.scratch("package"), bench.settings.wheel.as_deref().unwrap_or(workspace()));
+        let install = ["-m", "pip", "install", "--quiet", "--no-deps", "--target"];
+        process::run(Command::new(&self.0).args(install).arg(&folder).arg(source)).map(|_| folder)
+    }
+
+    /// The seconds of a call in NumPy and in that package, for a row as `numpy_step.py` takes it.
+    pub fn race_step(&self, package: &Path, repeats: usize, row: &str) -> Result<[f64; 2]> {
+        let mut command = Command::new(&self.0);
+        command.arg(workspace().join("xtask/src/peers/numpy_step.py")).args([&repeats.to_string(), row]);
+        let output = process::run(command.env("PYTHONPATH", package))?.output;
+        let (theirs, ours) =
+            output.trim().split_once(' ').with_context(|| format!("no result:\n{output}"))?;
+        Ok([theirs.parse()?, ours.parse()?])
     }
 
     /// Times running each matrix on a torus until it repeats. In place of a population, the sample has the sums

@@ -29,4 +29,4 @@ def run(grid: NDArray[np.uint8]) -> tuple[int, int]:
 grids = [np.loadtxt(path, dtype=np.uint8, delimiter=",") for path in sys.argv[1:]]
 start = time.perf_counter()
 ends = [run(grid) for grid in grids]
-print(time.perf_counter() - start, *map(sum, zip(*ends)))
+print(time.perf_counter() - start, *map(sum, zip(*ends, strict=True)))

@@ -11,6 +11,7 @@ mod hashlife;
 mod methods;
 mod pictures;
 mod plane;
+mod python;
 mod rules;
 
 use anyhow::Result;
@@ -33,4 +34,5 @@ pub const ALL: &[(&str, Suite)] = &[
     ("methods", methods::run),
     ("experiments", experiments::run),
     ("app", app::run),
+    ("python", python::run),
 ];

@@ -1,0 +1,31 @@
+"""A picture or an animation, which a notebook shows."""
+
+import base64
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lifelab import _native
+
+
+@dataclass(frozen=True)
+class Picture:
+    """The contents of a picture file, whose `format` is "png", "svg" or "gif"."""
+
+    format: str
+    data: bytes = field(repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it to a file whose name ends as its format does. A failure leaves an older file whole."""
+        if Path(path).suffix.lower() != f".{self.format}":
+            raise ValueError(f"this picture is saved to a name that ends in .{self.format}, not to {path}")
+        _native.replace_file(path, self.data)
+
+    def _repr_mimebundle_(self, **_choices: object) -> dict[str, str]:
+        if self.format == "svg":
+            return {"image/svg+xml": self.data.decode()}
+        encoded = base64.b64encode(self.data).decode()
+        if self.format == "png":
+            return {"image/png": encoded}
+        # Not every notebook shows image/gif, but all show it in HTML.
+        return {"text/html": f'<img alt="animation" src="data:image/gif;base64,{encoded}">'}

@@ -1,0 +1,36 @@
+"""What several functions accept, and its translation to the command's words."""
+
+import operator
+from decimal import Decimal
+from typing import SupportsIndex, TypeAlias
+
+Count: TypeAlias = SupportsIndex | float | str
+"""A whole number from 0 up: 1000000, 1e6 or "2^20"."""
+
+Shape: TypeAlias = SupportsIndex | tuple[SupportsIndex, SupportsIndex]
+"""One side, or (rows, columns)."""
+
+
+def count_text(count: Count) -> str:
+    if isinstance(count, float) and not count.is_integer():
+        raise ValueError(f"a count is a whole number of cells; did you mean density={count}?")
+    return (
+        count
+        if isinstance(count, str)
+        else str(int(count) if isinstance(count, float) else operator.index(count))
+    )
+
+
+def density_text(density: float | str) -> str:
+    if isinstance(density, str) and "%" in density:
+        return density
+    if isinstance(density, str) or not 0 <= density <= 1:
+        raise ValueError(
+            f'a density is from 0 to 1, as in 0.3, or a percentage, as in "30%"; {density!r} is not'
+        )
+    # Fifteen digits, so that 0.1 + 0.2 gives the same fills as 30% does.
+    return f"{Decimal(f'{float(str(density)):.15g}').scaleb(2)}%"
+
+
+def memory_text(memory: int | str | None) -> str | None:
+    return None if memory is None else str(memory)

@@ -1,0 +1,485 @@
+"""A pattern that is running."""
+
+from __future__ import annotations
+
+import json
+import operator
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Protocol, SupportsIndex, TypeAlias, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from lifelab import _native
+from lifelab._arrays import as_numbers, as_states, as_whole, is_sparse
+from lifelab._picture import Picture
+from lifelab._results import Box, Fates, Identity, Outcome
+from lifelab._values import Count, Shape, count_text, density_text, memory_text
+
+if TYPE_CHECKING:
+    from scipy.sparse import coo_array
+
+PICKLE_VERSION = 1
+
+ANY_STATES = "/2/256"
+"""A rule for cells that are only on their way to another world."""
+
+
+class Sparse(Protocol):
+    def tocoo(self, copy: bool = ...) -> Any: ...
+
+
+Source: TypeAlias = "ArrayLike | Sparse | str | os.PathLike[str] | World"
+Index: TypeAlias = SupportsIndex | slice
+Window: TypeAlias = tuple[int, int, int, int]
+
+
+class World:
+    """Cells under a rule, on a finite grid or the infinite plane.
+
+    `source` is one of these, or is left out for an empty world:
+
+    - an array or a SciPy sparse matrix, which is a torus of its own shape unless `edges` says otherwise;
+    - the path of a pattern file, a name from `patterns()` or an apgcode;
+    - the text of a pattern, if it has several lines or ends as RLE does (see also `from_text`);
+    - another world.
+
+    `rule`, `shape` and `edges` beat what the source says. `shape` is one side or `(rows, columns)`, and the
+    cells are centred in it. `edges` is "wrap", "dead", "infinite", "klein", "cross" or "sphere". `pick`
+    chooses among several patterns in one text, from 1. `engine`, `threads` and `memory` ("4G") never change
+    a result.
+
+    A cell is `world[row, column]`, counted from the top left of a finite grid. On the infinite plane,
+    negative rows and columns are cells of their own.
+    """
+
+    __slots__ = ("_handle",)
+    _handle: _native.Handle
+
+    def __init__(
+        self,
+        source: Source | None = None,
+        *,
+        rule: str | None = None,
+        shape: Shape | None = None,
+        edges: str | None = None,
+        pick: int | None = None,
+        engine: str | None = None,
+        threads: int | None = None,
+        memory: int | str | None = None,
+    ) -> None:
+        is_text = isinstance(source, str) and ("\n" in source or source.rstrip().endswith("!"))
+        path = source if isinstance(source, str | os.PathLike) and not is_text else None
+        setting = _native.Setting(rule, shape, edges, engine, threads, memory_text(memory), path)
+        if source is None:
+            self._handle = setting.cells(np.empty((0, 2), np.int64), np.empty(0, np.uint8), None)
+        elif path is not None:
+            self._handle = setting.open(os.path.expanduser(path), pick)
+        elif isinstance(source, str | bytes):
+            self._handle = setting.read(source.encode() if isinstance(source, str) else source, pick)
+        elif isinstance(source, World):
+            self._handle = setting.adopt(source._handle)
+        else:
+            self._handle = _from_numbers(setting, source, setting.states)
+
+    @classmethod
+    def from_text(cls, text: str, **options: Any) -> World:
+        """A world from a pattern in any format that is text. `options` are those of `World`."""
+        return cls(text.encode(), **options)
+
+    @classmethod
+    def from_cells(
+        cls,
+        cells: ArrayLike | set[tuple[int, int]],
+        states: ArrayLike = 1,
+        *,
+        rule: str | None = None,
+        shape: Shape | None = None,
+        edges: str | None = None,
+        engine: str | None = None,
+        threads: int | None = None,
+        memory: int | str | None = None,
+    ) -> World:
+        """A world whose cells at these `(row, column)` pairs have `states`: one for all, or one for each.
+
+        It is the infinite plane unless a `shape` is given. The cells keep their places either way.
+        """
+        setting = _native.Setting(rule, shape, edges, engine, threads, memory_text(memory))
+        positions = as_whole(list(cells) if isinstance(cells, set | frozenset | zip) else cells)
+        if positions.size and positions.shape[1:] != (2,):
+            raise ValueError(f"cells must be (row, column) pairs, but their shape is {positions.shape}")
+        positions = positions.reshape(-1, 2)
+        each = np.broadcast_to(as_numbers(states), len(positions))
+        narrow = as_states(each, *setting.states, lambda index: positions[index[0]])
+        if len(narrow) and narrow.min() != narrow.max():
+            _refuse_conflicts(positions, narrow)
+        return cls._around(setting.cells(positions, narrow, None))
+
+    @classmethod
+    def random(
+        cls,
+        shape: Shape | None = None,
+        *,
+        density: float | str | None = None,
+        count: Count | None = None,
+        seed: Count | None = None,
+        rule: str | None = None,
+        edges: str | None = None,
+        engine: str | None = None,
+        threads: int | None = None,
+        memory: int | str | None = None,
+    ) -> World:
+        """A random fill: each cell alive with the chance `density` (0.3 or "30%"), or exactly `count` cells.
+
+        The default is 50 cells on a 12×12 torus. With `edges="infinite"`, `shape` only sizes the fill. A
+        seed gives the same cells on every machine and in the command. One that is drawn is kept as `seed`.
+        """
+        if density is not None and count is not None:
+            raise ValueError("give either a density or a count")
+        amount = (
+            density_text(density) if density is not None else None if count is None else count_text(count)
+        )
+        setting = _native.Setting(rule, shape, edges, engine, threads, memory_text(memory))
+        return cls._around(setting.fill(amount, seed))
+
+    @classmethod
+    def _around(cls, handle: _native.Handle) -> World:
+        world = cls.__new__(cls)
+        world._handle = handle
+        return world
+
+    def step(self, generations: Count = 1) -> World:
+        """Take so many steps, and return this world. After Ctrl-C it is at the generation that it reached."""
+        self._handle.step(generations)
+        return self
+
+    def settle(self, limit: Count = 100_000) -> Outcome:
+        """Run until it dies out, stands still, repeats or settles, for at most `limit` generations.
+
+        It is left at the outcome's `since` if it is extinct or has settled, and otherwise one period later.
+        After Ctrl-C it is as it was before the call.
+        """
+        text, report = self._handle.settle(limit)
+        return Outcome(text=text, **json.loads(report))
+
+    @property
+    def generation(self) -> int:
+        """The number of steps since generation 0."""
+        return self._handle.generation()
+
+    @property
+    def population(self) -> int:
+        """The number of cells not in state 0, or under a History rule the number of live ones."""
+        return self._handle.population()
+
+    @property
+    def bounding_box(self) -> Box | None:
+        """The smallest box around the cells that `population` counts, if there are any."""
+        window = self._handle.bounding_box()
+        return None if window is None else Box(*window)
+
+    @property
+    def shape(self) -> tuple[int | None, int | None]:
+        """The grid's numbers of rows and columns. An infinite side is None."""
+        return self._handle.shape
+
+    @property
+    def edges(self) -> str:
+        """What lies beyond the edges."""
+        return self._handle.edges
+
+    @property
+    def rule(self) -> str:
+        """The rule in canonical form, without its grid."""
+        return self._handle.states[0]
+
+    @property
+    def seed(self) -> int | None:
+        """The seed of the random fill that it began as, if it did."""
+        return self._handle.seed
+
+    @property
+    def engine(self) -> str:
+        """The engine that is at work."""
+        return self._handle.engine()
+
+    @property
+    def inverted(self) -> bool:
+        """Whether a B0 rule has an infinite background alive, so that the cells shown as 1 are the dead ones."""
+        return self._handle.background()
+
+    def to_array(self, window: Window | None = None) -> NDArray[np.uint8]:
+        """A copy of the cells in `(top, left, height, width)`: by default a finite grid, or else the pattern."""
+        return self._handle.window(self._handle.extent() if window is None else window)
+
+    def to_sparse(self) -> coo_array[np.uint8, tuple[int, int]]:
+        """What `to_array()` gives, as a SciPy sparse array."""
+        from scipy.sparse import coo_array
+
+        top, left, height, width = self._handle.extent()
+        rows, columns, states = self._handle.cells().T
+        return coo_array((states.astype(np.uint8), (rows - top, columns - left)), shape=(height, width))
+
+    def cells(self) -> NDArray[np.int64]:
+        """A `(row, column)` pair for each cell not in state 0, in reading order."""
+        return np.ascontiguousarray(self._handle.cells()[:, :2])
+
+    def neighbour_counts(self) -> NDArray[np.int64]:
+        """Each cell's number of live neighbours: `fates().counts`."""
+        return self.fates().counts
+
+    def fates(self) -> Fates:
+        """The counts, births, deaths and survivals of the next step, on a finite grid or around the pattern."""
+        window, counts, masks = self._handle.fates()
+        return Fates(Box(*window), counts, *masks)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a world's cells can only be had as a copy")
+        return np.asarray(self.to_array(), dtype)
+
+    @overload
+    def __getitem__(self, key: tuple[SupportsIndex, SupportsIndex]) -> int: ...
+    @overload
+    def __getitem__(self, key: tuple[slice, Index] | tuple[Index, slice]) -> NDArray[np.uint8]: ...
+    def __getitem__(self, key: tuple[Index, Index]) -> int | NDArray[np.uint8]:
+        """One cell's state, or for slices a copy of a window."""
+        rows, columns = self._select(key)
+        if isinstance(rows, int) and isinstance(columns, int):
+            return self._handle.get(rows, columns)
+        window, inside = _window_around(rows, columns)
+        return self._handle.window(window)[inside]
+
+    def __setitem__(self, key: tuple[Index, Index], value: ArrayLike) -> None:
+        """Set one cell, or a window to a state or an array."""
+        rows, columns = self._select(key)
+        rule, states = self._handle.states
+        is_state = isinstance(value, int) and 0 <= value < states
+        narrow = value if is_state else as_states(as_numbers(value), rule, states)
+        if isinstance(rows, int) and isinstance(columns, int):
+            return self._handle.set(rows, columns, operator.index(narrow))  # type: ignore[arg-type]
+        window, inside = _window_around(rows, columns)
+        if is_state and value == 0 and all(isinstance(part, int) or abs(part.step) == 1 for part in inside):
+            return self._handle.clear(window)
+        cells = self._handle.window(window)
+        cells[inside] = narrow
+        if cells.size:
+            self._handle.set_window(window[0], window[1], cells)
+
+    def _select(self, key: tuple[Index, Index]) -> tuple[int | range, int | range]:
+        if not isinstance(key, tuple) or len(key) != 2:
+            raise TypeError("a world is indexed [row, column], each by an integer or a slice")
+        height, width = self._handle.shape
+        return self._along(0, key[0], height), self._along(1, key[1], width)
+
+    def _along(self, axis: int, index: Index, side: int | None) -> int | range:
+        if not isinstance(index, slice):
+            at = operator.index(index)
+            if side is not None and not -side <= at < side:
+                raise IndexError(f"{('row', 'column')[axis]} {at} does not lie within the grid's {side}")
+            return at if side is None else at % side
+        if side is not None:
+            return range(side)[index]
+        start, stop, step = index.start, index.stop, 1 if index.step is None else index.step
+        if start is None or stop is None:
+            first, length = self._handle.extent()[axis::2]
+            ends = (first, first + length) if step > 0 else (first + length - 1, first - 1)
+            start, stop = ends[0] if start is None else start, ends[1] if stop is None else stop
+        return range(start, stop, step)
+
+    def paste(self, pattern: Source, at: tuple[int, int] = (0, 0)) -> World:
+        """Lay a pattern's cells that are not in state 0 over these, and return this world.
+
+        `pattern` is whatever `World` takes. The top-left cell of its `to_array()` lands on `(row, column)`.
+        """
+        if isinstance(pattern, str | bytes | os.PathLike):
+            pattern = World(pattern)
+        elif not isinstance(pattern, World):
+            setting = _native.Setting(ANY_STATES, edges="dead")
+            pattern = self._around(_from_numbers(setting, pattern, self._handle.states))
+        top, left, _, _ = pattern._handle.extent()
+        self._handle.paste(pattern._handle, at[0] - top, at[1] - left)
+        return self
+
+    def shifted(self, rows: int, columns: int) -> World:
+        """A copy with the cells moved down and right. On a torus they wrap round."""
+        return self._around(self._handle.shifted(rows, columns))
+
+    def rotated(self, degrees: int = 90) -> World:
+        """A copy turned clockwise. A finite grid turns with its cells; on the plane, the top left stays."""
+        return self._around(self._handle.rotated(degrees))
+
+    def flipped(self, way: Literal["left-right", "top-bottom"] = "left-right") -> World:
+        """A copy in which left and right change places, or top and bottom."""
+        if way not in ("left-right", "top-bottom"):
+            raise ValueError(f'invalid value "{way}" for a flip; possible values: left-right, top-bottom')
+        return self._around(self._handle.flipped(way == "left-right"))
+
+    def trimmed(self) -> World:
+        """The cells alone, on the infinite plane, with their top left at `[0, 0]`."""
+        return self._around(self._handle.trimmed())
+
+    def _combined(self, other: World, sign: str) -> World:
+        if not isinstance(other, World):
+            return NotImplemented
+        return self._around(self._handle.combined(other._handle, sign))
+
+    def __or__(self, other: World) -> World:
+        """The cells of either, under this one's rule and on its grid."""
+        return self._combined(other, "|")
+
+    def __and__(self, other: World) -> World:
+        """This one's cells where the other has cells."""
+        return self._combined(other, "&")
+
+    def __xor__(self, other: World) -> World:
+        """The cells of either where the other has none."""
+        return self._combined(other, "^")
+
+    def __sub__(self, other: World) -> World:
+        """This one's cells where the other has none."""
+        return self._combined(other, "-")
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the cells, their places, the rule and the grid are the same. The generations may differ."""
+        return self._handle.equals(other._handle) if isinstance(other, World) else NotImplemented
+
+    def copy(self) -> World:
+        """A world that is the same now, and runs apart."""
+        return self._around(self._handle.copy())
+
+    def __copy__(self) -> World:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> World:
+        return self.copy()
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return (PICKLE_VERSION, self._handle.pickled(), self.seed, *self._handle.choices())
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if state[0] != PICKLE_VERSION:
+            raise ValueError(f"this world was pickled in version {state[0]} of the layout; upgrade lifelab")
+        _, cells, seed, engine, threads = state
+        self._handle = _native.Setting(engine=engine, threads=threads).unpickle(cells, seed)
+
+    def to_text(self, format: str = "rle") -> str:
+        """The pattern as "rle", "cells", "mc", "lif", "apgcode", "csv" or "xy"."""
+        return self._handle.written(format)
+
+    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """Write a file in the format that its name ends in, or in `format`. A failure leaves an older one whole.
+
+        The formats are the command's. A .png or .svg is a picture, and a .gif an animation.
+        """
+        ending = Path(path).suffix.lower().removeprefix(".") if format is None else None
+        if ending == "gif":
+            self.animation().save(path)
+        elif ending in ("png", "svg"):
+            self.picture(format="png" if ending == "png" else "svg").save(path)
+        else:
+            self._handle.save(path, format)
+
+    def picture(
+        self,
+        *,
+        look: str | None = None,
+        cell_size: float | None = None,
+        width: int | None = None,
+        window: Window | None = None,
+        grid_lines: bool | None = None,
+        counts: bool = False,
+        title: str | None = None,
+        format: Literal["png", "svg"] = "png",
+    ) -> Picture:
+        """A picture of a finite grid, of the pattern on the plane, or of `(top, left, height, width)`.
+
+        `look` is "dark", "light", "age", "changes", "yellow" or "dots". `cell_size` and `width` are in pixels.
+        `counts` writes each cell's number of neighbours. `title` may hold {generation}, {population} and {rule}.
+        """
+        if format not in ("png", "svg"):
+            raise ValueError(f'invalid value "{format}" for format; possible values: png, svg')
+        view = _native.View(look, cell_size, width, window, grid_lines, counts, title)
+        return Picture(format, view.still(self._handle, format == "svg"))
+
+    def animation(
+        self,
+        generations: Count | None = None,
+        *,
+        every: Count | None = None,
+        rate: float | None = None,
+        follow: bool = False,
+        look: str | None = None,
+        cell_size: float | None = None,
+        width: int | None = None,
+        window: Window | None = None,
+        grid_lines: bool | None = None,
+        counts: bool = False,
+        title: str | None = None,
+    ) -> Picture:
+        """A GIF of the next so many generations, or by default until it settles. The world stays as it is.
+
+        There is a frame `every` so many generations, and `rate` frames a second. `follow` moves the view with
+        the pattern. The rest is as for `picture`.
+        """
+        view = _native.View(look, cell_size, width, window, grid_lines, counts, title)
+        return Picture("gif", view.gif(self._handle, generations, every, rate, follow))
+
+    def _repr_png_(self) -> bytes:
+        return self.picture().data
+
+    def __repr__(self) -> str:
+        grid = "infinite plane" if self.edges == "infinite" else f"shape {self.shape}, edges {self.edges}"
+        seed = "" if self.seed is None else f", seed {self.seed}"
+        return (
+            f"<World {self.rule}, {grid}, generation {self.generation}, population {self.population}{seed}>"
+        )
+
+
+def identify(source: Source, *, limit: Count = 100_000, **options: Any) -> Identity:
+    """Say what a pattern is, by running a copy for at most `limit` generations.
+
+    `source` and `options` are those of `World`, except that an array lies on the infinite plane by default.
+    """
+    names_grid = options.get("shape") is not None or ":" in (options.get("rule") or "")
+    if not isinstance(source, str | bytes | os.PathLike | World) and not names_grid:
+        options.setdefault("edges", "infinite")
+    world = source if isinstance(source, World) and not options else World(source, **options)
+    text, report = world._handle.identify(limit)
+    return Identity(text=text, **json.loads(report))
+
+
+def _from_numbers(setting: _native.Setting, source: Any, rule: tuple[str, int]) -> _native.Handle:
+    """A world from a dense or sparse array of the states of a rule, given as its name and their number."""
+    array = source if is_sparse(source) else as_numbers(source)
+    if array.ndim != 2:
+        raise ValueError(f"a world has rows and columns, but the array's shape is {array.shape}")
+    if not is_sparse(source):
+        return setting.matrix(as_states(array, *rule))
+    matrix = source.tocoo(copy=True)
+    matrix.sum_duplicates()
+    positions = as_whole(np.column_stack([matrix.row, matrix.col]))
+    states = as_states(as_numbers(matrix.data), *rule, lambda index: positions[index[0]])
+    return setting.cells(positions, states, matrix.shape)
+
+
+def _refuse_conflicts(positions: NDArray[np.int64], states: NDArray[np.uint8]) -> None:
+    order = np.lexsort(positions.T)
+    positions, states = positions[order], states[order]
+    clashes = (positions[1:] == positions[:-1]).all(axis=1) & (states[1:] != states[:-1])
+    if clashes.any():
+        raise ValueError(f"the cell {positions[clashes.argmax()].tolist()} is given two different states")
+
+
+def _window_around(rows: int | range, columns: int | range) -> tuple[Window, tuple[int | slice, ...]]:
+    """The least window that holds a selection, and the index that picks the selection out of it."""
+
+    def span(chosen: int | range) -> tuple[int, int, int | slice]:
+        if isinstance(chosen, int):
+            return chosen, 1, 0
+        first, last = sorted((chosen[0], chosen[-1])) if chosen else (0, -1)
+        return first, last + 1 - first, slice(None, None, chosen.step)
+
+    (top, height, down), (left, width, across) = span(rows), span(columns)
+    return (top, left, height, width), (down, across)

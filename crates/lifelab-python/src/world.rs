@@ -1,0 +1,428 @@
+//! A running world, which one thread at a time may use.
+
+use std::{
+    path::PathBuf,
+    sync::{Mutex, MutexGuard, TryLockError},
+    thread,
+    time::Duration,
+};
+
+use lifelab_core::{
+    BigUint, Options, Pattern, Point, Rect, Snapshot, Viewport, World,
+    analysis::{Growth, Outcome, Watch},
+    format::{self, Document, Format, Turn},
+    pattern::Combine,
+    rule::{CellFate, Fates},
+    start::Edges,
+};
+use lifelab_front::{identify::Finding, objects, verdict};
+use numpy::{PyArrayDyn, PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::{exceptions::PyIndexError, prelude::*};
+
+use crate::{
+    arrays,
+    errors::{self, guarded},
+    files, pickle,
+    values::{self, Count, Integer, Window},
+    waiting::{in_slices, unlocked},
+};
+
+type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
+
+/// What a `lifelab.World` holds.
+#[pyclass(frozen, module = "lifelab._native")]
+pub struct Handle {
+    world: Mutex<World>,
+    /// What never changes: the rule, the grid, and the name and comments that came with the cells.
+    notes: Document,
+    pub options: Options,
+    #[pyo3(get)]
+    seed: Option<u64>,
+}
+
+impl Handle {
+    pub fn new(document: Document, options: Options, seed: Option<u64>) -> PyResult<Self> {
+        let Document { snapshot, name, author, comments, .. } = document;
+        let setup = Snapshot { rule: snapshot.rule.clone(), space: snapshot.space, ..Snapshot::default() };
+        let world = World::new(snapshot, options).map_err(errors::world)?.into();
+        Ok(Self { world, notes: Document { name, author, comments, ..setup.into() }, options, seed })
+    }
+
+    /// Waits for any other thread to finish with the world, in such a way that Ctrl-C ends the wait.
+    fn lock(&self, py: Python<'_>) -> PyResult<MutexGuard<'_, World>> {
+        loop {
+            match self.world.try_lock() {
+                Ok(world) => return Ok(world),
+                Err(TryLockError::Poisoned(world)) => return Ok(world.into_inner()),
+                Err(TryLockError::WouldBlock) => py.detach(|| thread::sleep(Duration::from_micros(100))),
+            }
+            py.check_signals()?;
+        }
+    }
+
+    /// Does work that may take long with the world.
+    pub fn with<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut World) -> PyResult<T> + Send,
+    ) -> PyResult<T> {
+        lend(py, &mut *self.lock(py)?, work)
+    }
+
+    pub fn document(&self, py: Python<'_>) -> PyResult<Document> {
+        self.with(py, |world| Ok(Document { snapshot: world.snapshot(), ..self.notes.clone() }))
+    }
+
+    /// A world that `change` makes of this one.
+    fn derived(
+        &self,
+        py: Python<'_>,
+        change: impl FnOnce(Document) -> PyResult<Document> + Send,
+    ) -> PyResult<Self> {
+        let document = self.document(py)?;
+        let mut document = unlocked(py, || change(document))?;
+        errors::warn(py, document.warnings.drain(..))?;
+        unlocked(py, || Self::new(document, self.options, None))
+    }
+
+    /// The visible cells, with x as the column and y as the row.
+    fn indexed_cells(&self, py: Python<'_>) -> PyResult<Pattern> {
+        self.with(py, |world| {
+            let Point { x, y } = world.space().corner();
+            Ok(world.visible_pattern().translated(-x, -y))
+        })
+    }
+
+    /// Lays such cells over the world's, after clearing a window if one is given.
+    pub fn lay(&self, py: Python<'_>, cells: &Pattern, cleared: Option<Window>) -> PyResult<()> {
+        self.with(py, |world| {
+            let cells = placed(world, cells)?;
+            let cleared = cleared.map(|window| values::area(world.space(), window)).transpose()?;
+            let kept = |old: &Pattern| cleared.map_or_else(|| old.clone(), |area| old.outside(&area));
+            world.edit(|old| kept(old).combined(&cells, Combine::Or)).map_err(errors::world)
+        })
+    }
+
+    /// Watches a copy of the world for at most so many generations.
+    fn watch(
+        &self,
+        py: Python<'_>,
+        start: Snapshot,
+        limit: BigUint,
+    ) -> PyResult<(World, Option<Outcome>, Option<Growth>)> {
+        let last = &start.generation + limit;
+        let mut watch = unlocked(py, || {
+            let watch = Watch::new(start, self.options, last.clone()).map_err(errors::world)?;
+            watch.world().check_target(&last).map_err(errors::world).map(|()| watch)
+        })?;
+        in_slices(py, |budget| watch.advance(budget).map_err(errors::world))?;
+        unlocked(py, || {
+            let (growth, (world, outcome)) = (watch.growth(), watch.finish());
+            Ok((world, outcome, growth))
+        })
+    }
+
+    /// Refuses to make an array of more bytes than the world itself may take.
+    fn afford(&self, bytes: BigUint, what: impl Fn() -> String) -> PyResult<()> {
+        let limit = self.options.memory.unwrap_or(isize::MAX as u64);
+        if bytes > limit.into() {
+            return Err(errors::memory(format!(
+                "{} would take more than the limit of {} MiB",
+                what(),
+                limit >> 20
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// Does work with a world while other Python threads run. A world can be sent to a thread, but not shared.
+fn lend<T: Send>(
+    py: Python<'_>,
+    world: &mut World,
+    work: impl FnOnce(&mut World) -> PyResult<T> + Send,
+) -> PyResult<T> {
+    unlocked(py, || work(world))
+}
+
+/// Cells whose x is a column and whose y is a row, at those places in `world`.
+fn placed(world: &World, cells: &Pattern) -> PyResult<Pattern> {
+    let (space, Point { x, y }) = (world.space(), world.space().corner());
+    let cells = cells.translated(x, y);
+    match cells.bounding_box().filter(|bounds| !space.holds(bounds)) {
+        None => Ok(cells),
+        Some(bounds) => {
+            let (top, left, rows, columns) = values::window(space, bounds);
+            let [bottom, right] = [&top.0 + rows.0, &left.0 + columns.0];
+            let [rows, columns] = [space.height(), space.width()]
+                .map(|side| side.map_or("∞".into(), |side| side.to_string()));
+            Err(PyIndexError::new_err(format!(
+                "the cells in [{}:{bottom}, {}:{right}] do not lie within the grid of {rows} rows and {columns} columns",
+                top.0, left.0
+            )))
+        }
+    }
+}
+
+#[pymethods]
+impl Handle {
+    /// The numbers of rows and columns, of which `None` is infinite.
+    #[getter]
+    fn shape(&self) -> (Option<u64>, Option<u64>) {
+        (self.notes.snapshot.space.height(), self.notes.snapshot.space.width())
+    }
+
+    #[getter]
+    fn edges(&self) -> &'static str {
+        Edges::of(&self.notes.snapshot.space).name()
+    }
+
+    /// The rule's canonical string, and its number of states.
+    #[getter]
+    fn states(&self) -> (String, u16) {
+        (self.notes.snapshot.rule.to_string(), self.notes.snapshot.rule.states())
+    }
+
+    fn generation(&self, py: Python<'_>) -> PyResult<Integer> {
+        Ok(self.lock(py)?.generation().clone().into())
+    }
+
+    fn engine(&self, py: Python<'_>) -> PyResult<&'static str> {
+        Ok(self.lock(py)?.engine().name())
+    }
+
+    fn background(&self, py: Python<'_>) -> PyResult<bool> {
+        let world = self.lock(py)?;
+        Ok(world.space().size().is_none()
+            && world.rule().background()[usize::from(world.generation().bit(0))])
+    }
+
+    fn population(&self, py: Python<'_>) -> PyResult<Integer> {
+        self.with(py, |world| Ok(world.population().into()))
+    }
+
+    fn bounding_box(&self, py: Python<'_>) -> PyResult<Option<Window>> {
+        self.with(py, |world| Ok(world.bounding_box().map(|bounds| values::window(world.space(), bounds))))
+    }
+
+    /// The least window that holds every cell not in state 0, and all of each finite side.
+    fn extent(&self, py: Python<'_>) -> PyResult<Window> {
+        self.with(py, |world| {
+            let (space, nothing) = (*world.space(), || Rect::new(Point::default(), 0u8, 0u8));
+            let spanned = || space.spanned_by(world.pattern().bounding_box().unwrap_or_else(nothing));
+            Ok(values::window(&space, space.area().unwrap_or_else(spanned)))
+        })
+    }
+
+    fn step(&self, py: Python<'_>, generations: Count) -> PyResult<()> {
+        let world = &mut *self.lock(py)?;
+        let target = world.generation() + generations.0;
+        in_slices(py, |budget| world.advance(&target, budget).map_err(errors::world))
+    }
+
+    /// Runs until there is an outcome, and returns the sentence and the JSON of that.
+    fn settle(&self, py: Python<'_>, limit: Count) -> PyResult<(String, String)> {
+        let world = &mut *self.lock(py)?;
+        let start = lend(py, world, |world| Ok(world.snapshot()))?;
+        let (last, outcome, growth) = self.watch(py, start, limit.0.clone())?;
+        *world = last;
+        lend(py, world, |world| {
+            let mut report = verdict::json(outcome.as_ref());
+            report["objects"] =
+                outcome.as_ref().map(|outcome| objects::counts(&outcome.objects(world).objects)).into();
+            let sentence = match &outcome {
+                Some(outcome) => verdict::sentence(outcome, world),
+                None => verdict::unsettled(&limit.0, growth.as_ref(), world.rule()),
+            };
+            Ok((sentence, report.to_string()))
+        })
+    }
+
+    /// The text and the JSON of what the pattern is.
+    fn identify(&self, py: Python<'_>, limit: Count) -> PyResult<(String, String)> {
+        let start = self.document(py)?.snapshot;
+        let (world, outcome, growth) = self.watch(py, start.clone(), limit.0)?;
+        unlocked(py, || {
+            let finding = Finding::new(&start, world, outcome, growth);
+            Ok((finding.text("limit="), finding.json(self.seed).to_string()))
+        })
+    }
+
+    fn get(&self, py: Python<'_>, row: Integer, column: Integer) -> PyResult<u8> {
+        let world = self.lock(py)?;
+        guarded(|| Ok(world.state(&values::point(world.space(), row, column))))
+    }
+
+    fn set(&self, py: Python<'_>, row: Integer, column: Integer, state: u8) -> PyResult<()> {
+        let mut world = self.lock(py)?;
+        let cell = values::point(world.space(), row, column);
+        guarded(|| world.set_state(&cell, state).map_err(errors::world))
+    }
+
+    fn window<'py>(&self, py: Python<'py>, window: Window) -> PyResult<Array<'py, u8>> {
+        let world = &mut *self.lock(py)?;
+        let Rect { corner, width, height } = values::area(world.space(), window)?;
+        let bytes = width.clone().max(1u8.into()) * height.clone().max(1u8.into());
+        self.afford(bytes, || format!("an array of {height} rows and {width} columns"))?;
+        let [height, width] = [height, width].map(|side| usize::try_from(side).expect("it fits in memory"));
+        // Copying all cells takes about a fortieth as long a cell as drawing some does.
+        let is_most = world
+            .space()
+            .size()
+            .is_some_and(|(across, down)| across.saturating_mul(down) / 16 <= (width * height) as u64);
+        arrays::filled(py, &[height, width], |states| {
+            lend(py, world, |world| {
+                match is_most {
+                    true => world.visible_pattern().copy_states(&corner, width, states),
+                    false => {
+                        states.copy_from_slice(&world.draw(&Viewport { corner, width, height, zoom: 0 }))
+                    }
+                }
+                Ok(())
+            })
+        })
+    }
+
+    /// Replaces the cells of a window, of which at least one row and column is given.
+    fn set_window(
+        &self,
+        py: Python<'_>,
+        top: Integer,
+        left: Integer,
+        states: PyReadonlyArray2<'_, u8>,
+    ) -> PyResult<()> {
+        let (rows, columns, states) = (states.shape()[0], states.shape()[1], states.as_slice()?);
+        let corner = Point::new(left.0.clone(), top.0.clone());
+        let cells = unlocked(py, || Ok(Pattern::from_states(&corner, columns, states)))?;
+        self.lay(py, &cells, Some((top, left, Integer(rows.into()), Integer(columns.into()))))
+    }
+
+    fn clear(&self, py: Python<'_>, window: Window) -> PyResult<()> {
+        self.lay(py, &Pattern::default(), Some(window))
+    }
+
+    /// The row, column and state of each cell not in state 0.
+    fn cells<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i64>> {
+        let pattern = self.indexed_cells(py)?;
+        let count = unlocked(py, || Ok(pattern.population()))?;
+        self.afford(&count * 48u8, || format!("a list of {count} cells"))?;
+        let cells = unlocked(py, || pattern.cells(&Point::default()).map_err(errors::value))?;
+        arrays::filled(py, &[cells.len(), 3], |fields| {
+            let rows = fields.as_chunks_mut().0.iter_mut();
+            rows.zip(cells).for_each(|(row, (x, y, state))| *row = [y, x, state.into()]);
+            Ok(())
+        })
+    }
+
+    /// The window that is laid open, its counts, and its births, deaths and survivals as a stack.
+    fn fates<'py>(&self, py: Python<'py>) -> PyResult<(Window, Array<'py, i64>, Array<'py, bool>)> {
+        let snapshot = self.document(py)?.snapshot;
+        let Fates { area, rows } = unlocked(py, || Fates::new(&snapshot, None).map_err(errors::value))?;
+        let (width, height) = (rows.first().map_or(0, Vec::len), rows.len());
+        let counts = arrays::filled(py, &[height, width], |counts| {
+            for (counts, row) in counts.chunks_mut(width).zip(&rows) {
+                counts.iter_mut().zip(row).for_each(|(count, fate)| *count = fate.count);
+            }
+            Ok(())
+        })?;
+        let masks = arrays::filled(py, &[3, height, width], |masks| {
+            let changes = [CellFate::is_born, CellFate::dies, CellFate::survives].into_iter();
+            for (mask, (change, row)) in masks
+                .chunks_mut(width)
+                .zip(changes.flat_map(|change| rows.iter().map(move |row| (change, row))))
+            {
+                mask.iter_mut().zip(row).for_each(|(is_so, fate)| *is_so = change(*fate));
+            }
+            Ok(())
+        })?;
+        Ok((values::window(&snapshot.space, area), counts, masks))
+    }
+
+    fn copy(&self, py: Python<'_>) -> PyResult<Self> {
+        Ok(Self { seed: self.seed, ..self.derived(py, Ok)? })
+    }
+
+    fn equals(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
+        let looks = |handle: &Self| {
+            let seen = handle
+                .with(py, |world| Ok((world.rule().clone(), *world.space(), world.visible_pattern())))?;
+            PyResult::Ok((handle.background(py)?, seen))
+        };
+        let (first, second) = (looks(self)?, looks(other)?);
+        unlocked(py, || Ok(first == second))
+    }
+
+    fn shifted(&self, py: Python<'_>, rows: Integer, columns: Integer) -> PyResult<Self> {
+        self.derived(py, |document| {
+            let snapshot = document.snapshot.shifted(&columns.0, &rows.0).map_err(errors::value)?;
+            Ok(Document { snapshot, ..document })
+        })
+    }
+
+    fn rotated(&self, py: Python<'_>, degrees: i32) -> PyResult<Self> {
+        self.derived(py, |document| document.turned(Turn::Rotate(degrees)).map_err(errors::value))
+    }
+
+    fn flipped(&self, py: Python<'_>, left_right: bool) -> PyResult<Self> {
+        let turn = if left_right { Turn::FlipLeftRight } else { Turn::FlipTopBottom };
+        self.derived(py, |document| document.turned(turn).map_err(errors::value))
+    }
+
+    fn trimmed(&self, py: Python<'_>) -> PyResult<Self> {
+        self.derived(py, |document| Ok(Document { warnings: Vec::new(), ..document.trimmed() }))
+    }
+
+    /// `how` is the operator's sign.
+    fn combined(&self, py: Python<'_>, other: &Self, how: char) -> PyResult<Self> {
+        let how = match how {
+            '|' => Combine::Or,
+            '&' => Combine::And,
+            '^' => Combine::Xor,
+            _ => Combine::Without,
+        };
+        let (cells, result) =
+            (other.indexed_cells(py)?, self.derived(py, |document| Ok(document.snapshot.into()))?);
+        result.with(py, |world| {
+            let Point { x, y } = world.space().corner();
+            let adds = matches!(how, Combine::Or | Combine::Xor);
+            let cells = if adds { placed(world, &cells)? } else { cells.translated(x, y) };
+            world.edit(|own| own.combined(&cells, how)).map_err(errors::world)
+        })?;
+        Ok(result)
+    }
+
+    /// Lays the cells of `other` over these, so many rows and columns from where they are.
+    fn paste(&self, py: Python<'_>, other: &Self, rows: Integer, columns: Integer) -> PyResult<()> {
+        let loose =
+            Snapshot { rule: self.notes.snapshot.rule.clone(), ..Snapshot::new(other.indexed_cells(py)?) };
+        self.lay(py, &loose.shifted(&columns.0, &rows.0).map_err(errors::value)?.pattern, None)
+    }
+
+    /// The contents of a file in the format of this name.
+    fn written(&self, py: Python<'_>, format: &str) -> PyResult<String> {
+        let (format, document, mut bytes) =
+            (format.parse().map_err(errors::value)?, self.document(py)?, Vec::new());
+        errors::warn(
+            py,
+            unlocked(py, || format::write(&document, format, &mut bytes).map_err(errors::value))?,
+        )?;
+        String::from_utf8(bytes).map_err(|_| errors::value("that format is not text; use save()"))
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf, format: Option<&str>) -> PyResult<()> {
+        let format: Format =
+            format.map_or_else(|| Format::from_path(&path), str::parse).map_err(errors::value)?;
+        let document = self.document(py)?;
+        errors::warn(py, unlocked(py, || files::save(&document, &path, format))?)
+    }
+
+    fn pickled(&self, py: Python<'_>) -> PyResult<pickle::State> {
+        let document = self.document(py)?;
+        unlocked(py, || pickle::state(document))
+    }
+
+    /// The engine and the threads that were asked for.
+    fn choices(&self) -> (Option<&'static str>, Option<usize>) {
+        (self.options.engine.map(|engine| engine.name()), self.options.threads)
+    }
+}
