@@ -196,6 +196,10 @@ impl Field {
         &self.awake[..self.awake_count]
     }
 
+    pub fn is_awake(&self, tile: u32) -> bool {
+        self.woken[tile as usize] == self.round
+    }
+
     /// The tiles that the last round changed.
     pub fn changed(&self) -> impl Iterator<Item = u32> {
         self.visited[..self.visited_count]
@@ -304,7 +308,10 @@ impl Field {
     #[inline]
     pub fn is_empty(&self, tile: u32) -> bool {
         self.woken[tile as usize] < self.first_round
-            || self.tile(tile).iter().fold(0, |any, word| any | word) == 0
+            || self.isa.run(
+                #[inline(always)]
+                || self.tile(tile).iter().fold(0, |any, word| any | word) == 0,
+            )
     }
 
     pub fn bounds(&self, tile: u32) -> Bounds {
@@ -313,17 +320,17 @@ impl Field {
     }
 
     /// The tiles with a cell within `gap` of `bounds`.
-    fn tiles_near(&self, bounds: Bounds, gap: [i64; 2]) -> impl Iterator<Item = u32> + use<> {
+    pub fn tiles_near(&self, bounds: Bounds, gap: [i64; 2]) -> impl Iterator<Item = u32> + use<> {
         let (columns, rows) = self.span(bounds, gap);
         rows.flat_map(move |row| columns.clone().map(move |column| row * SIDE as u32 + column))
     }
 
-    /// Whether those tiles are all empty, apart from one.
-    pub fn is_empty_near(&self, bounds: Bounds, gap: [i64; 2], except: Option<u32>) -> bool {
+    /// Whether those tiles are all empty.
+    pub fn is_empty_near(&self, bounds: Bounds, gap: [i64; 2]) -> bool {
         let (columns, rows) = self.span(bounds, gap);
         for row in rows {
             for tile in row * SIDE as u32 + columns.start..row * SIDE as u32 + columns.end {
-                if !self.is_empty(tile) && Some(tile) != except {
+                if !self.is_empty(tile) {
                     return false;
                 }
             }

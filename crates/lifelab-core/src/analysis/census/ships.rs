@@ -1,7 +1,8 @@
 //! Taking spaceships out of the field, so that they keep no tile awake and cannot fly off its edge.
 //!
-//! A ship is taken out when it has a tile to itself, or shares it only with other ships. It then flies on as a
-//! formula, and is put back before any cell comes near it. So no result depends on whether it was taken out.
+//! A ship is taken out when it has a tile to itself, or shares it only with other ships. The tiles near it must be
+//! empty, or hold only ships too, which leave with it. It then flies on as a formula, and is put back before any
+//! cell comes near it. So no result depends on whether it was taken out.
 
 use super::{
     field::{Field, SIDE},
@@ -20,6 +21,8 @@ pub struct Ships {
     /// Each tile's population at the last look.
     populations: Vec<u32>,
     candidates: Vec<u32>,
+    /// The tiles whose ships are leaving together.
+    flock: Vec<u32>,
     cluster: Cluster,
 }
 
@@ -35,6 +38,7 @@ impl Ships {
     pub const STRIDE: i64 = 16;
     const LONGEST_PERIOD: usize = 32;
     const MOST_CELLS: u32 = 48;
+    const MOST_TILES: usize = 12;
     /// One that is put back beside the outermost tile in use must still lie in the field.
     const WIDEST: i64 = 24;
 
@@ -45,6 +49,7 @@ impl Ships {
             flights: Vec::new(),
             populations: vec![0; SIDE * SIDE],
             candidates: Vec::new(),
+            flock: Vec::new(),
             cluster: Cluster::new(),
         }
     }
@@ -76,14 +81,41 @@ impl Ships {
         }));
         while let Some(tile) = self.candidates.pop() {
             let flying = self.flights.len();
-            if self.board(field, tile, physics, catalogue).is_none() {
+            if self.board_flock(field, tile, physics, catalogue).is_none() {
                 self.flights.truncate(flying);
             }
             self.flights[flying..].iter().for_each(|flight| flight.draw(field, 0));
         }
     }
 
-    /// Adds a flight for each cluster of a tile. `None` if one is no ship, or is not free to go.
+    /// Boards a tile, and in turn each tile that is in the way of its ships. `None` if any cannot leave.
+    fn board_flock(
+        &mut self,
+        field: &Field,
+        first: u32,
+        physics: &Physics,
+        catalogue: &mut Catalogue,
+    ) -> Option<()> {
+        self.flock.clear();
+        self.flock.push(first);
+        let (mut boarded, mut cleared) = (0, self.flights.len());
+        while let Some(&tile) = self.flock.get(boarded) {
+            self.board(field, tile, physics, catalogue)?;
+            for flight in &self.flights[cleared..] {
+                for near in field.tiles_near(flight.orbit.bounds(field.time), clearance(field, physics.gap()))
+                {
+                    if !self.flock.contains(&near) && !field.is_empty(near) {
+                        let may_fly = field.is_awake(near) && field.population(near) <= Self::MOST_CELLS;
+                        (may_fly && self.flock.len() < Self::MOST_TILES).then(|| self.flock.push(near))?;
+                    }
+                }
+            }
+            (boarded, cleared) = (boarded + 1, self.flights.len());
+        }
+        Some(())
+    }
+
+    /// Adds a flight for each cluster of a tile. `None` if one is no ship, or would meet another.
     fn board(
         &mut self,
         field: &Field,
@@ -109,9 +141,7 @@ impl Ships {
             let misses = |other: &Flight| {
                 flight.orbit.meets_after(&other.orbit, field.time, gap, &mut Work(4096)) == Some(false)
             };
-            (is_clear(field, flight.orbit.bounds(field.time), gap, Some(tile))
-                && self.flights.iter().all(misses))
-            .then_some(())?;
+            self.flights.iter().all(misses).then_some(())?;
             self.flights.push(flight);
         }
         Some(())
@@ -166,18 +196,15 @@ impl Flight {
         }
         // One wide look saves two narrow ones.
         let (more, rounds) = (4 * field.shape.margin as i64, 3 * field.shape.generations as i64);
-        if is_clear(field, bounds, [gap[0] + more, gap[1] + more], None) {
+        if field.is_empty_near(bounds, clearance(field, gap).map(|cells| cells + more)) {
             self.safe_until = field.time + rounds;
             return true;
         }
-        is_clear(field, bounds, gap, None)
+        field.is_empty_near(bounds, clearance(field, gap))
     }
 }
 
-/// Whether no tile but its own has cells that could meet a ship within a round, in which each moves by at most a
-/// tile's margin.
-#[inline]
-fn is_clear(field: &Field, ship: Bounds, gap: [i64; 2], own: Option<u32>) -> bool {
-    let travel = 2 * field.shape.margin as i64;
-    field.is_empty_near(ship, [gap[0] + travel, gap[1] + travel], own)
+/// How far off cells must be not to meet a ship within a round, in which each moves by at most a tile's margin.
+fn clearance(field: &Field, gap: [i64; 2]) -> [i64; 2] {
+    gap.map(|gap| gap + 2 * field.shape.margin as i64)
 }
