@@ -23,7 +23,8 @@ pub struct Bench {
 
 impl Bench {
     pub fn new(settings: Settings) -> Result<Self> {
-        let lifelab = settings.lifelab.clone().map_or_else(Lifelab::build, |path| Ok(Lifelab::at(path)))?;
+        let lifelab =
+            settings.lifelab.clone().map_or_else(|| Lifelab::build(""), |path| Ok(Lifelab::at(path)))?;
         Ok(Self {
             settings,
             lifelab,

@@ -18,9 +18,9 @@ impl Lifelab {
         Self(path)
     }
 
-    /// Makes the release build, as the README says to.
-    pub fn build() -> Result<Self> {
-        release_build(&["--package", "lifelab"]).map(Self)
+    /// Makes the release build, as the README says to, with these further features.
+    pub fn build(features: &str) -> Result<Self> {
+        release_build(&["--package", "lifelab", "--features", features]).map(Self)
     }
 
     /// Times the stepping alone in `lifelab run [FILE] OPTIONS`. Options are split at white space.
@@ -49,6 +49,24 @@ impl Lifelab {
         let finished = process::run(command.arg("--json").args(table.map(|_| "--output")).args(table))?;
         let sample = Sample { seconds: finished.seconds, population: None, peak_bytes: finished.peak_bytes };
         Ok((sample, serde_json::from_str(&finished.output)?))
+    }
+
+    /// Times `lifelab ARGUMENTS`, under `mpirun` if there are several ranks. The whole report, but for its times,
+    /// stands in for the population.
+    pub fn on_ranks(&self, ranks: usize, arguments: &str) -> Result<Sample> {
+        let mut command = Command::new(if ranks > 1 { Path::new("mpirun") } else { &self.0 });
+        if ranks > 1 {
+            // On one machine there is no network to look for.
+            command.args(["--allow-run-as-root", "--mca", "pml", "ob1", "--mca", "btl", "self,vader"]);
+            command.args(["-n", &ranks.to_string()]).arg(&self.0);
+        }
+        let finished = process::run(command.args(arguments.split_whitespace()).arg("--json"))?;
+        let line = finished.output.lines().find(|line| line.starts_with('{'));
+        let mut report: serde_json::Map<_, _> =
+            serde_json::from_str(line.context("lifelab printed no report")?)?;
+        report.retain(|key, _| !key.ends_with("seconds"));
+        let population = Some(Value::Object(report).to_string());
+        Ok(Sample { seconds: finished.seconds, population, peak_bytes: finished.peak_bytes })
     }
 
     /// Times the whole process of `lifelab convert [FILE] OPTIONS --output TARGET`.

@@ -2,6 +2,7 @@
 
 mod app;
 mod census;
+mod cluster;
 mod command;
 mod dense;
 mod experiments;
@@ -28,6 +29,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("gpu", gpu::run),
     ("rules", rules::run),
     ("census", census::run),
+    ("cluster", cluster::run),
     ("command", command::run),
     ("formats", formats::run),
     ("pictures", pictures::run),
