@@ -58,7 +58,7 @@ fn marking(bench: &Bench) -> Result<()> {
             let folder = tempfile::tempdir()?;
             let (start, answer) = (bench.scratch("start.rle"), folder.path().join("0.csv"));
             bench.lifelab.convert(None, &format!("--size {side} --random 35% --seed 1"), &start)?;
-            bench.lifelab.report("run", &format!("{} -g {generations}", start.display()), Some(&answer))?;
+            bench.lifelab.run(Some(&start), &format!("-g {generations} --output {}", answer.display()))?;
             (1..CLASS).try_for_each(|copy| {
                 fs::copy(&answer, folder.path().join(format!("{copy}.csv"))).map(drop)
             })?;
