@@ -201,7 +201,7 @@ impl Session {
             return Some(screen.next_frame - start);
         }
         self.count();
-        let bounds = self.world.bounding_box();
+        let (population, bounds) = self.tally();
         self.aim(bounds.as_ref());
         let (screen, world) = (&mut self.screen, &self.world);
         let frame = Frame {
@@ -210,7 +210,7 @@ impl Session {
             camera: screen.camera.clone(),
             pixels: screen.renderer.render(world, &screen.camera).pixels.into_flattened(),
             generation: world.generation().clone(),
-            population: world.population(),
+            population,
             bounds,
             speed: if self.run.is_moving() { screen.speed(start, world.generation()) } else { 0.0 },
             engine: world.engine().to_string(),

@@ -9,7 +9,7 @@ mod running;
 
 use std::{collections::VecDeque, path::PathBuf, sync::Arc, time::Duration};
 
-use lifelab_core::{BigUint, Options, Snapshot, World};
+use lifelab_core::{BigUint, Options, Rect, Snapshot, World};
 use web_time::Instant;
 
 use self::{
@@ -68,6 +68,8 @@ pub struct Session {
     world: World,
     /// The world's state, unless it has run since that was last needed.
     state: Option<Arc<Mark>>,
+    /// Its population and bounding box. The world itself forgets them in each slice of an unfinished jump.
+    tally: Option<(BigUint, Option<Rect>)>,
     history: History,
     run: Run,
     scout: Scout,
@@ -100,6 +102,7 @@ impl Session {
                 .or_else(|_| World::new(Snapshot::default(), Options::default()))
                 .expect("an empty plane runs"),
             state: Some(empty.clone()),
+            tally: None,
             history: History::new(Story::new(empty.clone(), Notes::default(), None), config.history_bytes),
             run: Run::default(),
             scout: Scout::new(empty, config.options, false),
@@ -233,6 +236,10 @@ impl Session {
         self.state.get_or_insert_with(|| Mark::new(self.world.snapshot(), 0)).clone()
     }
 
+    fn tally(&mut self) -> (BigUint, Option<Rect>) {
+        self.tally.get_or_insert_with(|| (self.world.population(), self.world.bounding_box())).clone()
+    }
+
     fn world_in(&self, state: &Mark) -> Result<World, Refusal> {
         Ok(World::new(state.snapshot.clone(), self.config.options)?)
     }
@@ -252,6 +259,7 @@ impl Session {
 
     /// Brings everything up to date after the cells, the rule or the story have changed, other than by running.
     fn take_stock(&mut self) {
+        self.tally = None;
         self.history.visit(self.world.generation());
         let story = &self.history.story;
         let start = story.edit_before(self.world.generation());

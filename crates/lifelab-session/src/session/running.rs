@@ -110,7 +110,7 @@ impl Session {
         if self.run.is_playing() {
             return;
         }
-        if self.world.population() == BigUint::ZERO && self.world.rule().background() == [false; 2] {
+        if self.tally().0 == BigUint::ZERO && self.world.rule().background() == [false; 2] {
             return self.notice("There are no live cells. Draw some first, or open a pattern.");
         }
         if self.scout.proof().and_then(|proof| proof.stop()).is_some_and(|stop| stop <= self.generation()) {
@@ -189,7 +189,7 @@ impl Session {
 
     pub(super) fn finish(&mut self) {
         self.start_afresh();
-        let (generation, cells) = (grouped(self.generation()), counted(self.world.population(), "live cell"));
+        let (generation, cells) = (grouped(self.generation()), counted(self.tally().0, "live cell"));
         let verdict = self.verdict().map(|verdict| format!("\n{}", verdict.text)).unwrap_or_default();
         self.events
             .push(Event::Finished(format!("Finished at generation {generation} with {cells}.{verdict}")));
@@ -266,7 +266,7 @@ impl Session {
 
     /// Records the population for the graph and for the scout.
     pub(super) fn count(&mut self) {
-        let sample = [float(self.generation()), float(&self.world.population())];
+        let sample = [float(self.generation()), float(&self.tally().0)];
         self.history.populations.add(sample);
         self.scout.observe(sample);
     }
@@ -371,7 +371,7 @@ impl Session {
         }
         self.run.unsaved_work += work;
         if *self.generation() != before {
-            self.state = None;
+            (self.state, self.tally) = (None, None);
             self.history.visit(self.world.generation());
             self.screen.is_behind = true;
             self.checkpoint_if_due();
