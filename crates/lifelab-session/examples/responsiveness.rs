@@ -1,8 +1,8 @@
 //! Measures a session as an interface sees it, for `cargo xtask peers app`.
 //!
-//! `responsiveness START MOTION SECONDS` plays a file, or a soup on a torus of that side, in a 1920×1080 view
+//! `responsiveness START MOTION SECONDS` plays a file, or a soup under a rule on a torus, in a 1920×1080 view
 //! that is polled 60 times a second. MOTION is `full`, `frame` for a generation a frame, or `jump` for one
-//! endless step. It prints a name and a figure on each line.
+//! endless step of HashLife. It prints a name and a figure on each line.
 
 use std::{
     env,
@@ -14,7 +14,7 @@ use std::{
 };
 
 use lifelab_core::{
-    BigUint,
+    BigUint, EngineKind,
     pattern::{Amount, Fill},
 };
 use lifelab_session::{Client, Command, Config, Event, Pace, Setting, Source, ThreadLink};
@@ -60,18 +60,17 @@ impl Interface {
 
 fn main() -> Result<()> {
     let [_, start, motion, seconds] = <[String; 4]>::try_from(env::args().collect::<Vec<_>>())
-        .map_err(|_| "usage: responsiveness FILE|SIDE full|frame|jump SECONDS")?;
+        .map_err(|_| "usage: responsiveness FILE|RULE full|frame|jump SECONDS")?;
     let (sender, wakes) = mpsc::channel();
-    let link = ThreadLink::spawn(Config::default(), move || sender.send(()).unwrap_or_default())?;
+    let mut config = Config::default();
+    config.options.engine = (motion == "jump").then_some(EngineKind::HashLife);
+    let link = ThreadLink::spawn(config, move || sender.send(()).unwrap_or_default())?;
     let mut interface = Interface { client: Client::new(link, 1920, 1080, Default::default()), wakes };
-    interface.client.send(match start.parse() {
-        Ok(side) => Command::Open(
-            Source::Random(Fill { amount: Amount::Density("50%".parse()?), seed: 1 }),
-            Setting { size: Some((side, side)), ..Setting::default() },
-        ),
-        Err(_) => {
-            Command::Open(Source::File { bytes: fs::read(&start)?, path: start.into() }, Setting::default())
-        }
+    interface.client.send(if start.contains(":T") {
+        let soup = Source::Random(Fill { amount: Amount::Density("50%".parse()?), seed: 1 });
+        Command::Open(soup, Setting { rule: Some(start), ..Setting::default() })
+    } else {
+        Command::Open(Source::File { bytes: fs::read(&start)?, path: start.into() }, Setting::default())
     });
     interface.time_until(|client| client.frame().is_some_and(|frame| frame.fits > 0))?;
     interface.client.send(Command::Pace(if motion == "full" { Pace::Full } else { Pace::Steps(0) }));
@@ -102,7 +101,8 @@ fn main() -> Result<()> {
 
     interface.client.send(Command::Stop);
     interface.time_until(Client::is_answered)?;
-    interface.repaint_for(18)?;
+    // A proof that is nearly done is finished even in a pause.
+    interface.repaint_for(60)?;
     let before = processor_milliseconds()?;
     thread::sleep(Duration::from_millis(500));
     println!("paused {}", processor_milliseconds()? - before);

@@ -27,9 +27,12 @@ pub(crate) enum Stage<T> {
 type Report<T> = Result<Stage<T>, Refusal>;
 type Job<T> = Box<dyn FnMut(Budget) -> Report<T> + Send>;
 
+/// The job back from a slice, with its report and the cost.
+type Slice<T> = (Job<T>, Report<T>, Duration);
+
 pub(crate) struct Errand<T> {
     job: Option<Job<T>>,
-    away: Option<JoinHandle<(Job<T>, Report<T>, Duration)>>,
+    away: Option<JoinHandle<Slice<T>>>,
     has_threads: bool,
     /// What the job last reported.
     pub progress: f64,
@@ -78,7 +81,7 @@ impl<T: Send + 'static> Errand<T> {
     }
 }
 
-fn slice<T>(mut job: Job<T>) -> (Job<T>, Report<T>, Duration) {
+fn slice<T>(mut job: Job<T>) -> Slice<T> {
     let report = job(Budget::milliseconds(SLICE_MILLISECONDS));
     (job, report, Duration::from_millis(SLICE_MILLISECONDS))
 }

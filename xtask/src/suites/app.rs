@@ -20,8 +20,8 @@ pub fn run(bench: &Bench) -> Result<()> {
         format!(
             "The session under the app, drawing 1920x1080 for an interface that repaints 60 times a second. Frames \
              and generations a second are from the first {seconds} s. The milliseconds until a stop is answered, and \
-             until a panned frame comes, are from {} tries after that. Last is the processor time of half a second's \
-             pause.",
+             until a panned frame comes, are from {} tries after that. Last is the processor time of half a second, \
+             one second into a pause.",
             5 * seconds
         ),
         &["run", "frames", "generations", "median stop", "longest stop", "longest pan", "paused, ms"],
@@ -33,19 +33,18 @@ pub fn run(bench: &Bench) -> Result<()> {
             .map(|folder| folder.join(format!("{name}.mc.gz")).into())
     };
     let rows = [
-        ("250x250 soup, a generation a frame", "250", "frame"),
-        ("4096x4096 soup, a generation a frame", "4096", "frame"),
-        ("4096x4096 soup, full speed", "4096", "full"),
+        ("4096x4096 Life soup, a generation a frame", "B3/S23:T4096,4096", "frame"),
+        ("the same at full speed, which settles and is then skipped through", "B3/S23:T4096,4096", "full"),
+        ("4096x4096 soup of 34 Life, which never settles, full speed", "B34/S34:T4096,4096", "full"),
         ("caterpillar, full speed", "caterpillar", "full"),
-        ("gemini, within a step of 2^40", "gemini", "jump"),
+        ("gemini, within a HashLife step of 2^40", "gemini", "jump"),
     ];
     let mut program = None;
     for (label, start, motion) in rows {
         if !bench.wants(&table, label) {
             continue;
         }
-        let start: Option<OsString> =
-            if start.parse::<u32>().is_ok() { Some(start.into()) } else { large(start) };
+        let start: Option<OsString> = if start.contains(':') { Some(start.into()) } else { large(start) };
         let Some(start) = start else { continue };
         let program = match &mut program {
             Some(program) => program,

@@ -32,7 +32,8 @@ impl Session {
         };
         let Document { snapshot, name, author, comments, warnings, .. } = document;
         let state = Mark::new(snapshot, edition);
-        let world = self.world_in(&state)?;
+        let (before, world) = (self.now(), self.world_in(&state)?);
+        self.run.checkpoint_cost = self.now().saturating_sub(before);
         let start = earlier.map_or(state.clone(), |earlier| Mark::new(earlier.snapshot, edition));
         // The edits between a recovered start and the last one are not known.
         let story = Story::new(start, Notes { name, author, comments }, seed).after_gap(state.clone());

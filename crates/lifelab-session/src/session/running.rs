@@ -29,9 +29,9 @@ pub(super) struct Run {
     episode: Option<Episode>,
     /// When the scout was last given its share of the time.
     paid_until: Duration,
-    /// The engine's work since the last checkpoint, and what that checkpoint took.
+    /// The engine's work since the last checkpoint, and what that took, or else what starting the world did.
     unsaved_work: Duration,
-    checkpoint_cost: Duration,
+    pub checkpoint_cost: Duration,
     /// How many times slower than a budget's model this machine has been of late.
     slowness: f64,
 }
@@ -281,7 +281,11 @@ impl Session {
     }
 
     fn begin(&mut self, episode: Episode) {
-        if self.run.episode.replace(episode) != Some(episode) {
+        if self.run.episode.replace(episode) == Some(episode) {
+            return;
+        }
+        // A world that is slow to copy is not held up for it: one run after another is then undone as one.
+        if self.state.is_some() || self.run.checkpoint_cost < FRAME {
             self.remember();
         }
     }
