@@ -17,6 +17,8 @@ pub struct Client {
     told: Option<View>,
     told_in: u64,
     sent: u64,
+    /// The number of the last stop, unless a run has been asked for since.
+    stopped_in: u64,
     status: Status,
     subject: Subject,
     floating: Option<Floating>,
@@ -37,6 +39,7 @@ impl Client {
             told: None,
             told_in: 0,
             sent: 0,
+            stopped_in: 0,
             status: Status::default(),
             subject,
             floating: None,
@@ -45,9 +48,15 @@ impl Client {
         }
     }
 
-    /// Sends a command, after the view if that has changed.
+    /// Sends a command, after the view if that has changed. A stop shows in [`Self::status`] at once, even if the
+    /// engine is in a slice that it cannot leave.
     pub fn send(&mut self, command: Command) {
         self.sync_view();
+        match command {
+            Command::Stop => (self.stopped_in, self.status.is_playing) = (self.sent + 1, false),
+            Command::Play => self.stopped_in = 0,
+            _ => {}
+        }
         self.post(command);
     }
 
@@ -67,7 +76,10 @@ impl Client {
         let (mut others, frames) = (Vec::new(), self.frames);
         while let Some(event) = self.link.receive() {
             match event {
-                Event::Status(status) => self.status = *status,
+                Event::Status(status) => {
+                    let is_playing = status.is_playing && status.commands >= self.stopped_in;
+                    self.status = Status { is_playing, ..*status };
+                }
                 Event::Floating(floating) => self.floating = floating,
                 Event::Subject(subject) => self.subject = *subject,
                 Event::Frame(frame) => self.take_in(*frame),

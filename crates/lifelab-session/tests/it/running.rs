@@ -157,6 +157,16 @@ fn a_paused_session_asks_for_no_calls() {
 }
 
 #[test]
+fn a_stop_shows_before_it_is_answered() {
+    let mut lab = Lab::of("glider");
+    lab.obey(Command::Play);
+    lab.client.send(Command::Stop);
+    assert!(!lab.status().is_playing && !lab.client.is_answered());
+    lab.obey(Command::Play);
+    assert!(lab.status().is_playing && lab.client.is_answered());
+}
+
+#[test]
 fn the_graph_has_every_generation_and_then_a_bounded_number() {
     let mut lab = Lab::of("r-pentomino");
     lab.obey(Command::Play);
