@@ -160,9 +160,9 @@ impl GridStepper {
     ) -> Result<bool, GridError> {
         let (rows, cells) = (self.height as u64, self.width * self.height);
         let (each, conversion) = (4 * rows + cells as u64 / 40, 100 * rows + cells as u64 / 16);
-        let Some(once) = self.once.as_mut().filter(|_| (1..=conversion / each).contains(&steps)) else {
-            return Ok(false);
-        };
+        // A larger spare grid comes fresh from the system, which takes longer than the sheet would.
+        let repays = cells <= 1 << 21 && (1..=conversion / each).contains(&steps);
+        let Some(once) = self.once.as_mut().filter(|_| repays) else { return Ok(false) };
         let mut spare = vec![0; cells];
         for (from, to) in from.chunks_exact(cells).zip(to.chunks_exact_mut(cells)) {
             // They change places after each step, and the last must land in `to`.
