@@ -114,7 +114,7 @@ impl GridStepper {
         let cells = self.width * self.height;
         assert!(from.len() == to.len() && from.len().is_multiple_of(cells), "the cells are whole grids");
         let steps = u64::try_from(generations).unwrap_or(u64::MAX);
-        if steps == 1 && self.once.as_mut().is_some_and(|once| once.step(from, to)) {
+        if from.is_empty() || (steps == 1 && self.once.as_mut().is_some_and(|once| once.step(from, to))) {
             return Ok(());
         }
         self.check(from)?;

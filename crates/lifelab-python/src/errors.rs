@@ -23,8 +23,23 @@ use pyo3::{
     prelude::*,
 };
 
+/// The command's options that the library's messages name, and what Python has for each.
+const KEYWORDS: [(&str, &str); 7] = [
+    (" --pick N", " pick=N"),
+    (" --rule", " rule="),
+    (" --invert", " invert=True"),
+    (" --stagger", " stagger="),
+    (" --memory", " memory="),
+    (" --edges infinite", " edges=\"infinite\""),
+    (" convert --trim", " trimmed()"),
+];
+
+fn worded(message: impl Display) -> String {
+    KEYWORDS.iter().fold(message.to_string(), |text, (option, keyword)| text.replace(option, keyword))
+}
+
 pub fn value(cause: impl Display) -> PyErr {
-    PyValueError::new_err(cause.to_string())
+    PyValueError::new_err(worded(cause))
 }
 
 pub fn memory(cause: impl Display) -> PyErr {
@@ -75,7 +90,7 @@ pub fn start(error: StartError) -> PyErr {
 /// `message` is the error's own, perhaps with a file's name.
 pub fn read(error: &ReadError, message: impl Display) -> PyErr {
     match &error.problem {
-        Problem::Limit(Limit::Memory(_)) => memory(message),
+        Problem::Limit(Limit::Memory(_)) => PyMemoryError::new_err(worded(message)),
         _ => value(message),
     }
 }
@@ -95,7 +110,7 @@ pub fn open(error: OpenError) -> PyErr {
 /// Issues each as a `UserWarning`, from the line that called the package's Python half.
 pub fn warn(py: Python<'_>, warnings: impl IntoIterator<Item = impl Display>) -> PyResult<()> {
     warnings.into_iter().try_for_each(|warning| {
-        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(warning.to_string())?, 2)
+        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(worded(warning))?, 2)
     })
 }
 

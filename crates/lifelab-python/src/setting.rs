@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use lifelab_core::{
     Lattice, Options, Pattern, Point, Rect, Rule, Snapshot, Space, WorldError,
-    format::{self, Document, ReadOptions},
+    format::{self, Document, ReadOptions, Stagger},
     library,
     pattern::{Builder, Fill},
-    rule::{Counts, Neighbours, Recipe, RuleSources},
+    rule::{Counts, Neighbours, Recipe, RuleSources, RuleSpec},
     start::{DEFAULT_AMOUNT, Edges, Overrides},
 };
 use lifelab_front::{numbers, rules, start};
@@ -34,6 +34,9 @@ pub fn overrides(
     let edges = edges.map(|name| values::choice("edges", name, &Edges::ALL, Edges::name)).transpose()?;
     Ok(Overrides { rule, size, edges })
 }
+
+/// Which of several patterns to take, which rows of hexagons are staggered, and whether white is live.
+type Reading = (Option<usize>, Option<String>, bool);
 
 /// What a user asks for beside the cells.
 #[pyclass(frozen, module = "lifelab._native")]
@@ -64,6 +67,18 @@ impl Setting {
         Ok(Self { overrides, sources, options: values::options(engine, threads, memory)? })
     }
 
+    /// The setting for cells that are on their way into `world`. An array keeps its frame.
+    #[staticmethod]
+    fn like(world: &Handle, is_array: bool) -> Self {
+        let rule = Some(RuleSpec { rule: world.rule().clone(), space: None, warning: None });
+        let overrides = Overrides { rule, size: None, edges: is_array.then_some(Edges::Dead) };
+        Self {
+            overrides,
+            sources: RuleSources::default(),
+            options: Options { engine: None, ..world.options },
+        }
+    }
+
     /// The rule's canonical string, and its number of states.
     #[getter]
     fn states(&self) -> (String, u16) {
@@ -71,14 +86,14 @@ impl Setting {
     }
 
     /// A world from a file, a name in the library or an apgcode.
-    fn open(&self, py: Python<'_>, path: PathBuf, pick: Option<usize>) -> PyResult<Handle> {
-        self.launch(py, &self.overrides, || start::open(&path, &self.reading(pick)).map_err(errors::open))
+    fn open(&self, py: Python<'_>, path: PathBuf, how: Reading) -> PyResult<Handle> {
+        self.launch(py, &self.overrides, || start::open(&path, &self.reading(how)?).map_err(errors::open))
     }
 
     /// A world from the contents of a file.
-    fn read(&self, py: Python<'_>, contents: &[u8], pick: Option<usize>) -> PyResult<Handle> {
+    fn read(&self, py: Python<'_>, contents: &[u8], how: Reading) -> PyResult<Handle> {
         let read =
-            || format::read(contents, &self.reading(pick)).map_err(|error| errors::read(&error, &error));
+            || format::read(contents, &self.reading(how)?).map_err(|error| errors::read(&error, &error));
         self.launch(py, &self.overrides, read)
     }
 
@@ -167,15 +182,19 @@ impl Setting {
         self.overrides.rule.as_ref().map(|spec| spec.rule.clone()).unwrap_or_default()
     }
 
-    fn reading(&self, pick: Option<usize>) -> ReadOptions {
-        let rule = self.overrides.rule.as_ref().map(|spec| spec.rule.clone());
-        ReadOptions {
+    fn reading(&self, (pick, stagger, invert): Reading) -> PyResult<ReadOptions> {
+        let name = |rows| if rows == Stagger::Odd { "odd" } else { "even" };
+        let stagger =
+            stagger.map(|rows| values::choice("stagger", &rows, &[Stagger::Odd, Stagger::Even], name));
+        Ok(ReadOptions {
             rule_sources: self.sources.clone(),
-            rule,
+            rule: self.overrides.rule.as_ref().map(|spec| spec.rule.clone()),
             pick,
+            stagger: stagger.transpose()?,
+            invert,
             memory: self.options.memory,
             ..Default::default()
-        }
+        })
     }
 
     fn framed(&self, pattern: Pattern, size: Option<(u64, u64)>) -> PyResult<Document> {

@@ -8,7 +8,7 @@ use std::{
 };
 
 use lifelab_core::{
-    BigUint, Options, Pattern, Point, Rect, Snapshot, Viewport, World,
+    BigUint, Options, Pattern, Point, Rect, Rule, Snapshot, Viewport, World,
     analysis::{Growth, Outcome, Watch},
     format::{self, Document, Format, Turn},
     pattern::Combine,
@@ -46,6 +46,10 @@ impl Handle {
         let setup = Snapshot { rule: snapshot.rule.clone(), space: snapshot.space, ..Snapshot::default() };
         let world = World::new(snapshot, options).map_err(errors::world)?.into();
         Ok(Self { world, notes: Document { name, author, comments, ..setup.into() }, options, seed })
+    }
+
+    pub fn rule(&self) -> &Rule {
+        &self.notes.snapshot.rule
     }
 
     /// Waits for any other thread to finish with the world, in such a way that Ctrl-C ends the wait.
@@ -180,7 +184,7 @@ impl Handle {
     /// The rule's canonical string, and its number of states.
     #[getter]
     fn states(&self) -> (String, u16) {
-        (self.notes.snapshot.rule.to_string(), self.notes.snapshot.rule.states())
+        (self.rule().to_string(), self.rule().states())
     }
 
     fn generation(&self, py: Python<'_>) -> PyResult<Integer> {
@@ -301,12 +305,14 @@ impl Handle {
         self.lay(py, &Pattern::default(), Some(window))
     }
 
-    /// The row, column and state of each cell not in state 0.
-    fn cells<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, i64>> {
+    /// The row and column, counted from a corner, and the state of each cell not in state 0.
+    fn cells<'py>(&self, py: Python<'py>, top: Integer, left: Integer) -> PyResult<Array<'py, i64>> {
         let pattern = self.indexed_cells(py)?;
         let count = unlocked(py, || Ok(pattern.population()))?;
         self.afford(&count * 48u8, || format!("a list of {count} cells"))?;
-        let cells = unlocked(py, || pattern.cells(&Point::default()).map_err(errors::value))?;
+        let too_far =
+            |_| errors::value("some cells lie beyond row or column 2^61, and have no 64-bit indices");
+        let cells = unlocked(py, || pattern.cells(&Point::new(left.0, top.0)).map_err(too_far))?;
         arrays::filled(py, &[cells.len(), 3], |fields| {
             let rows = fields.as_chunks_mut().0.iter_mut();
             rows.zip(cells).for_each(|(row, (x, y, state))| *row = [y, x, state.into()]);
@@ -393,8 +399,7 @@ impl Handle {
 
     /// Lays the cells of `other` over these, so many rows and columns from where they are.
     fn paste(&self, py: Python<'_>, other: &Self, rows: Integer, columns: Integer) -> PyResult<()> {
-        let loose =
-            Snapshot { rule: self.notes.snapshot.rule.clone(), ..Snapshot::new(other.indexed_cells(py)?) };
+        let loose = Snapshot { rule: self.rule().clone(), ..Snapshot::new(other.indexed_cells(py)?) };
         self.lay(py, &loose.shifted(&columns.0, &rows.0).map_err(errors::value)?.pattern, None)
     }
 

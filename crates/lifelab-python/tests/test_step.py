@@ -92,6 +92,10 @@ def test_a_stack_steps_as_its_grids_do(shape, generations):
         assert_array_equal(lifelab.step(given, generations), expected, strict=False)
 
 
+def test_an_empty_stack_of_huge_grids_takes_no_memory():
+    assert lifelab.step(np.zeros((0, 10**6, 10**6), np.uint8), 2).shape == (0, 10**6, 10**6)
+
+
 def test_a_long_run_goes_round_its_cycle():
     grid = np.pad(judges.GLIDER, (0, 5))
     for generations in (32 * 10**30 + 4, "1,000,000,004", 1e9 + 4):

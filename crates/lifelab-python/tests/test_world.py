@@ -24,6 +24,7 @@ def test_every_source_gives_the_same_glider():
         World(sparse.dok_matrix(GLIDER.astype(bool))),
         World.from_cells(np.argwhere(GLIDER)),
         World.from_cells({(0, 1), (1, 2), (2, 0), (2, 1), (2, 2)}, shape=3),
+        World.from_cells(zip(*np.nonzero(GLIDER), strict=True)),
         World("mine.cells"),
         World(Path("mine.cells")),
         World("bo$2bo$3o!"),
@@ -35,6 +36,16 @@ def test_every_source_gives_the_same_glider():
         assert_array_equal(world, GLIDER)
     assert World("block").to_array().tolist() == World("xs4_33").to_array().tolist() == [[1, 1], [1, 1]]
     assert lifelab.identify("xq4_153").name == "glider"
+
+
+def test_the_options_for_reading_are_named_as_keywords():
+    two = "x = 1, y = 1\no!\n\nx = 2, y = 1\n2o!\n"
+    with pytest.raises(ValueError, match="choose one with pick=N"):
+        World(two)
+    assert World(two, pick=2).population == 2
+    Image.fromarray(GLIDER * 255).save("white.png")
+    assert_array_equal(World("white.png", invert=True), GLIDER)
+    assert World("1,0\n1,0\n1,0", rule="B2/S34H", stagger="odd").bounding_box[2:] == (3, 2)
 
 
 def test_an_array_is_a_torus_unless_told_otherwise():
@@ -109,6 +120,7 @@ def test_the_plane_has_negative_and_huge_places():
     assert world.step(4 * far).generation == 4 * far
     assert world.bounding_box == (far - 5, far + 7, 3, 3)
     assert_array_equal(world.to_array(world.bounding_box), GLIDER)
+    assert_array_equal(world.to_sparse().toarray(), GLIDER)
     world[0, 0] = 1
     with pytest.raises(MemoryError, match="an array of"):
         world.to_array()
@@ -183,6 +195,14 @@ def test_combining_is_numpy_s():
         assert_array_equal(World(first) - other, first > second)
     for pattern in ("bo$2bo$3o!", GLIDER, World("bo$2bo$3o!").shifted(50, 50), sparse.csr_array(GLIDER)):
         assert_array_equal(World(first).paste(pattern, (2, 5)), first | np.pad(GLIDER, ((2, 1), (5, 1))))
+
+
+@pytest.mark.parametrize("rule", ["/2/3", "B03/S238", "B4/S456L"])
+def test_what_is_pasted_is_read_under_the_world_s_rule(rule):
+    cells, text = ([[0, 2, 1]], ".BA!") if rule == "/2/3" else ([[0, 1, 1]], "b2o!")
+    world = World(np.zeros((4, 4)), rule=rule).paste(cells, (1, 1))
+    assert_array_equal(world, np.pad(cells, ((1, 2), (1, 0))))
+    assert_array_equal(World(rule=rule).paste(f"x = 3, y = 1\n{text}", (0, 1)), [cells[0][1:]])
 
 
 def test_copies_run_apart_and_equality_is_of_cells_rule_and_grid():

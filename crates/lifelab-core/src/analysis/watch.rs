@@ -20,6 +20,16 @@ use crate::{
 };
 
 /// A world that is being watched for its [`Outcome`].
+///
+/// ```
+/// use lifelab_core::{Budget, Options, Progress, analysis::{Outcome, Watch}, library};
+///
+/// let diehard = library::find("diehard").unwrap().document().snapshot;
+/// let mut watch = Watch::new(diehard, Options::default(), 1000u32.into())?;
+/// while watch.advance(Budget::milliseconds(50))? == Progress::BudgetSpent {}
+/// assert_eq!(watch.finish().1, Some(Outcome::Extinct { since: 130u8.into() }));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Watch {
     timeline: Timeline,
     schedule: Schedule,

@@ -10,7 +10,7 @@ const EMPTY: &Node = &Node::Empty;
 
 impl Pattern {
     /// The square of this height whose top-left cell is `corner`.
-    pub fn square(&self, corner: &Point, height: u32) -> Node {
+    pub(crate) fn square(&self, corner: &Point, height: u32) -> Node {
         // Grow the root until a 2×2 arrangement of such squares can cover the one that is asked for.
         let tall = self.height.max(height);
         let root = (self.height..tall)

@@ -16,7 +16,7 @@ pub struct Builder {
 
 impl Builder {
     /// Adds the cells of `bits` to one plane. Bit 0 is the cell `(x, y)`, and the rest follow to its right.
-    pub fn add_word(&mut self, x: i64, y: i64, plane: usize, bits: u64) {
+    pub(crate) fn add_word(&mut self, x: i64, y: i64, plane: usize, bits: u64) {
         let (column, shift) = (x >> 6, x & 63);
         for (column, bits) in [(column, bits << shift), (column + 1, bits >> 1 >> (63 - shift))] {
             if bits != 0 {
@@ -26,7 +26,7 @@ impl Builder {
     }
 
     /// Adds the cells of a 64×64 square, whose top-left cell is `(x, y)`, to one plane.
-    pub fn add_square(&mut self, x: i64, y: i64, plane: usize, rows: &Plane) {
+    pub(crate) fn add_square(&mut self, x: i64, y: i64, plane: usize, rows: &Plane) {
         let (upper, lower) = rows.split_at(BLOCK_SIDE - (y & 63) as usize);
         for (row, first, part) in [(y >> 6, BLOCK_SIDE - upper.len(), upper), ((y >> 6) + 1, 0, lower)] {
             let any = part.iter().fold(0, |any, bits| any | bits);

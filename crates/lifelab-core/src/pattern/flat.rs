@@ -26,7 +26,7 @@ const MAX_OFFSET: i64 = 1 << 61;
 
 impl Pattern {
     /// The pattern made of these blocks, which may come in any order but must not share a place.
-    pub fn from_blocks(corner: &Point, blocks: impl IntoIterator<Item = Placed>) -> Self {
+    pub(crate) fn from_blocks(corner: &Point, blocks: impl IntoIterator<Item = Placed>) -> Self {
         let mut blocks: Vec<Placed> = blocks.into_iter().collect();
         let left = blocks.iter().map(|placed| placed.column).min().unwrap_or(0);
         let top = blocks.iter().map(|placed| placed.row).min().unwrap_or(0);
@@ -43,7 +43,7 @@ impl Pattern {
     /// The blocks that are not empty when the plane is cut into squares from `corner`, row by row.
     ///
     /// Shared subtrees are listed wherever they appear: ask [`Self::block_count`] first.
-    pub fn blocks(&self, corner: &Point) -> Result<Vec<Placed>, TooWide> {
+    pub(crate) fn blocks(&self, corner: &Point) -> Result<Vec<Placed>, TooWide> {
         let Some(bounds) = self.bounding_box() else { return Ok(Vec::new()) };
         let near = |point: &Point| {
             point

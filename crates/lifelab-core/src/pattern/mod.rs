@@ -31,6 +31,14 @@ pub use transform::Orientation;
 use crate::{Point, Rect};
 
 /// An immutable arrangement of cells on the plane, cheap to clone. Two are equal if their cells are.
+///
+/// ```
+/// use lifelab_core::{Pattern, Point, Rect};
+///
+/// let blinker = Pattern::from_cells([(0, 0, 1), (1, 0, 1), (2, 0, 1)]).translated(10, -5);
+/// assert_eq!(blinker.bounding_box(), Some(Rect::new(Point::new(10, -5), 3u8, 1u8)));
+/// assert_eq!(blinker.state(&Point::new(11, -5)), 1);
+/// ```
 #[derive(Clone, Default)]
 pub struct Pattern {
     corner: Point,
@@ -41,7 +49,7 @@ pub struct Pattern {
 
 impl Pattern {
     /// The pattern whose cells are those of `root`, a square of this height with its top-left at `corner`.
-    pub fn from_tree(corner: Point, height: u32, root: Node) -> Self {
+    pub(crate) fn from_tree(corner: Point, height: u32, root: Node) -> Self {
         Self { corner, height, root, bounds: OnceLock::new() }
     }
 
@@ -90,7 +98,7 @@ impl Pattern {
     }
 
     /// The pattern with each distinct block replaced. `change` is not told where a block lies.
-    pub fn map_blocks(&self, mut change: impl FnMut(&Block) -> Option<Block>) -> Self {
+    pub(crate) fn map_blocks(&self, mut change: impl FnMut(&Block) -> Option<Block>) -> Self {
         let join =
             &mut |_, quadrants: [Option<Node>; 4]| Node::join(quadrants.map(Option::unwrap_or_default));
         let root = self.root.fold(self.height, &mut |block| change(block).into(), join);
@@ -160,5 +168,22 @@ impl fmt::Debug for Pattern {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shared_subtrees_are_never_expanded() {
+        let leaf = Node::from(Block::new(&[[0b101; 64]]));
+        let root = (0..100).fold(leaf, |node, _| Node::join([(); 4].map(|()| node.clone())));
+        let pattern = Pattern::from_tree(Point::new(-5, 7), 100, root);
+        assert_eq!(pattern.population(), BigUint::from(128u8) << 200);
+        assert_eq!(pattern.block_count(), u64::MAX);
+        let corner = Point::new(-1000, -77);
+        assert_eq!(Pattern::from_tree(corner.clone(), 101, pattern.square(&corner, 101)), pattern);
+        assert!(pattern.blocks(&corner).is_err());
     }
 }

@@ -20,7 +20,7 @@ pub enum Node {
 
 impl Node {
     /// The square made of these quadrants: north-west, north-east, south-west, south-east.
-    pub fn join(quadrants: [Self; 4]) -> Self {
+    pub(crate) fn join(quadrants: [Self; 4]) -> Self {
         if quadrants.iter().all(Self::is_empty) { Self::Empty } else { Self::Branch(Arc::new(quadrants)) }
     }
 

@@ -88,7 +88,7 @@ impl Image {
     }
 
     /// An SVG element that shows the picture with its top-left corner at `(x, y)`.
-    pub fn svg_element(&self, x: f64, y: f64) -> String {
+    pub(crate) fn svg_element(&self, x: f64, y: f64) -> String {
         format!(
             "<image x=\"{x}\" y=\"{y}\" width=\"{}\" height=\"{}\" style=\"image-rendering:pixelated\" \
              href=\"data:image/png;base64,{}\"/>\n",

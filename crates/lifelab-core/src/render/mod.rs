@@ -42,5 +42,5 @@ pub use look::{Look, Theme, UnknownLook};
 pub use picture::{Picture, Size, thumbnail};
 pub use renderer::{Renderer, Still, Style};
 pub use subject::Subject;
-pub use text::{Align, Label, text_width};
+pub(crate) use text::{Align, Label, text_width};
 pub use tiling::Tiling;

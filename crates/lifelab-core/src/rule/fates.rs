@@ -10,6 +10,16 @@ const MOST_CELLS: u64 = 1 << 22;
 const MOST_NEIGHBOURS: u64 = 1 << 28;
 
 /// What the next step does to each cell of a rectangle. Under a B0 rule these are the true cells.
+///
+/// ```
+/// use lifelab_core::{Pattern, Snapshot, rule::Fates};
+///
+/// let blinker = Snapshot::new(Pattern::from_cells([(0, 0, 1), (1, 0, 1), (2, 0, 1)]));
+/// let above = &Fates::new(&blinker, None)?.rows[0];
+/// assert_eq!(above.iter().map(|fate| fate.count).collect::<Vec<_>>(), [1, 2, 3, 2, 1]);
+/// assert!(above[2].is_born());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fates {
     /// The rectangle.

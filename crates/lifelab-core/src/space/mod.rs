@@ -69,6 +69,15 @@ pub enum Topology {
 }
 
 /// A grid and its edges. The default is the infinite plane. It prints as Golly's suffix, such as `:T30,20`.
+///
+/// ```
+/// use lifelab_core::{Space, space::Topology};
+///
+/// let torus = Space::finite(30, 20, Topology::Torus)?;
+/// assert_eq!(torus, ":T30,20".parse()?);
+/// assert_eq!(torus.source(-1, 0), Some((29, 0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Space {
     width: Option<u64>,

@@ -24,9 +24,18 @@ use crate::{
 pub const DEFAULT_AMOUNT: Amount = Amount::Count(50);
 
 /// The side of a random fill whose size is not given.
-pub const DEFAULT_SIDE: u64 = 12;
+const DEFAULT_SIDE: u64 = 12;
 
 /// What the user asks for, each part of which beats what a file says.
+///
+/// ```
+/// use lifelab_core::{library, start::{Edges, Overrides}};
+///
+/// let overrides = Overrides { size: Some((40, 30)), edges: Some(Edges::Dead), ..Overrides::default() };
+/// let acorn = overrides.apply(library::find("acorn").unwrap().document())?;
+/// assert_eq!(acorn.snapshot.rule_string(), "B3/S23:P40,30");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
     /// The rule. Without a suffix it keeps the file's grid.

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use lifelab_core::{
-    BigUint, Pattern, Point, Rect,
-    pattern::{Block, Node},
-};
+use lifelab_core::{Pattern, Point, Rect};
 
 use crate::random_rules::Random;
 
@@ -47,18 +44,6 @@ fn a_pattern_is_its_cells_however_it_is_cut() {
         changed.insert((y, x), state ^ 8);
         assert_ne!(pattern, pattern_of(&changed, 0, 0));
     }
-}
-
-#[test]
-fn shared_subtrees_are_never_expanded() {
-    let leaf = Node::from(Block::new(&[[0b101; 64]]));
-    let root = (0..100).fold(leaf, |node, _| Node::join([(); 4].map(|()| node.clone())));
-    let pattern = Pattern::from_tree(Point::new(-5, 7), 100, root);
-    assert_eq!(pattern.population(), BigUint::from(128u8) << 200);
-    assert_eq!(pattern.block_count(), u64::MAX);
-    let corner = Point::new(-1000, -77);
-    assert_eq!(Pattern::from_tree(corner.clone(), 101, pattern.square(&corner, 101)), pattern);
-    assert!(pattern.blocks(&corner).is_err());
 }
 
 #[test]

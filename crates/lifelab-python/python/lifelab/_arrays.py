@@ -41,7 +41,7 @@ def as_states(
     return narrow
 
 
-def as_whole(values: ArrayLike) -> NDArray[np.int64]:
+def as_whole(values: object) -> NDArray[np.int64]:
     array = np.asarray(values)
     if array.dtype.kind in "iuf":
         with np.errstate(invalid="ignore"):

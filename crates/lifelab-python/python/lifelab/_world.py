@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import operator
 import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, SupportsIndex, TypeAlias, overload
 
@@ -22,9 +23,6 @@ if TYPE_CHECKING:
 
 PICKLE_VERSION = 1
 
-ANY_STATES = "/2/256"
-"""A rule for cells that are only on their way to another world."""
-
 
 class Sparse(Protocol):
     def tocoo(self, copy: bool = ...) -> Any: ...
@@ -33,6 +31,9 @@ class Sparse(Protocol):
 Source: TypeAlias = "ArrayLike | Sparse | str | os.PathLike[str] | World"
 Index: TypeAlias = SupportsIndex | slice
 Window: TypeAlias = tuple[int, int, int, int]
+Reading: TypeAlias = tuple[int | None, str | None, bool]
+
+AS_WRITTEN: Reading = (None, None, False)
 
 
 class World:
@@ -46,9 +47,11 @@ class World:
     - another world.
 
     `rule`, `shape` and `edges` beat what the source says. `shape` is one side or `(rows, columns)`, and the
-    cells are centred in it. `edges` is "wrap", "dead", "infinite", "klein", "cross" or "sphere". `pick`
-    chooses among several patterns in one text, from 1. `engine`, `threads` and `memory` ("4G") never change
-    a result.
+    cells are centred in it. `edges` is "wrap", "dead", "infinite", "klein", "cross" or "sphere".
+    `engine`, `threads` and `memory` ("4G") never change a result.
+
+    In a file, `pick` chooses among several patterns, from 1. `stagger` names the rows of a hexagonal matrix
+    that are drawn half a cell to the right, and `invert` reads a bitmap's white pixels as live.
 
     A cell is `world[row, column]`, counted from the top left of a finite grid. On the infinite plane,
     negative rows and columns are cells of their own.
@@ -65,23 +68,14 @@ class World:
         shape: Shape | None = None,
         edges: str | None = None,
         pick: int | None = None,
+        stagger: Literal["odd", "even"] | None = None,
+        invert: bool = False,
         engine: str | None = None,
         threads: int | None = None,
         memory: int | str | None = None,
     ) -> None:
-        is_text = isinstance(source, str) and ("\n" in source or source.rstrip().endswith("!"))
-        path = source if isinstance(source, str | os.PathLike) and not is_text else None
-        setting = _native.Setting(rule, shape, edges, engine, threads, memory_text(memory), path)
-        if source is None:
-            self._handle = setting.cells(np.empty((0, 2), np.int64), np.empty(0, np.uint8), None)
-        elif path is not None:
-            self._handle = setting.open(os.path.expanduser(path), pick)
-        elif isinstance(source, str | bytes):
-            self._handle = setting.read(source.encode() if isinstance(source, str) else source, pick)
-        elif isinstance(source, World):
-            self._handle = setting.adopt(source._handle)
-        else:
-            self._handle = _from_numbers(setting, source, setting.states)
+        setting = _native.Setting(rule, shape, edges, engine, threads, memory_text(memory), _path_in(source))
+        self._handle = _start(setting, source, (pick, stagger, invert))
 
     @classmethod
     def from_text(cls, text: str, **options: Any) -> World:
@@ -91,7 +85,7 @@ class World:
     @classmethod
     def from_cells(
         cls,
-        cells: ArrayLike | set[tuple[int, int]],
+        cells: ArrayLike | Iterable[tuple[int, int]],
         states: ArrayLike = 1,
         *,
         rule: str | None = None,
@@ -106,10 +100,12 @@ class World:
         It is the infinite plane unless a `shape` is given. The cells keep their places either way.
         """
         setting = _native.Setting(rule, shape, edges, engine, threads, memory_text(memory))
-        positions = as_whole(list(cells) if isinstance(cells, set | frozenset | zip) else cells)
+        positions = as_whole(list(cells) if isinstance(cells, set | frozenset | Iterator) else cells)
         if positions.size and positions.shape[1:] != (2,):
             raise ValueError(f"cells must be (row, column) pairs, but their shape is {positions.shape}")
         positions = positions.reshape(-1, 2)
+        if np.shape(states) not in ((), (len(positions),)):
+            raise ValueError(f"give one state, or one for each of the {len(positions)} cells")
         each = np.broadcast_to(as_numbers(states), len(positions))
         narrow = as_states(each, *setting.states, lambda index: positions[index[0]])
         if len(narrow) and narrow.min() != narrow.max():
@@ -218,12 +214,12 @@ class World:
         from scipy.sparse import coo_array
 
         top, left, height, width = self._handle.extent()
-        rows, columns, states = self._handle.cells().T
-        return coo_array((states.astype(np.uint8), (rows - top, columns - left)), shape=(height, width))
+        rows, columns, states = self._handle.cells(top, left).T
+        return coo_array((states.astype(np.uint8), (rows, columns)), shape=(height, width))
 
     def cells(self) -> NDArray[np.int64]:
         """A `(row, column)` pair for each cell not in state 0, in reading order."""
-        return np.ascontiguousarray(self._handle.cells()[:, :2])
+        return np.ascontiguousarray(self._handle.cells(0, 0)[:, :2])
 
     def neighbour_counts(self) -> NDArray[np.int64]:
         """Each cell's number of live neighbours: `fates().counts`."""
@@ -293,13 +289,13 @@ class World:
 
         `pattern` is whatever `World` takes. The top-left cell of its `to_array()` lands on `(row, column)`.
         """
-        if isinstance(pattern, str | bytes | os.PathLike):
-            pattern = World(pattern)
-        elif not isinstance(pattern, World):
-            setting = _native.Setting(ANY_STATES, edges="dead")
-            pattern = self._around(_from_numbers(setting, pattern, self._handle.states))
-        top, left, _, _ = pattern._handle.extent()
-        self._handle.paste(pattern._handle, at[0] - top, at[1] - left)
+        if isinstance(pattern, World):
+            handle = pattern._handle
+        else:
+            setting = _native.Setting.like(self._handle, not isinstance(pattern, str | bytes | os.PathLike))
+            handle = _start(setting, pattern, AS_WRITTEN)
+        top, left, _, _ = handle.extent()
+        self._handle.paste(handle, operator.index(at[0]) - top, operator.index(at[1]) - left)
         return self
 
     def shifted(self, rows: int, columns: int) -> World:
@@ -450,17 +446,34 @@ def identify(source: Source, *, limit: Count = 100_000, **options: Any) -> Ident
     return Identity(text=text, **json.loads(report))
 
 
-def _from_numbers(setting: _native.Setting, source: Any, rule: tuple[str, int]) -> _native.Handle:
-    """A world from a dense or sparse array of the states of a rule, given as its name and their number."""
+def _path_in(source: object) -> str | None:
+    """The path or name that a source is, unless it is a pattern's own text or no text at all."""
+    is_text = isinstance(source, str) and ("\n" in source or source.rstrip().endswith("!"))
+    return os.path.expanduser(source) if isinstance(source, str | os.PathLike) and not is_text else None
+
+
+def _start(setting: _native.Setting, source: Source | None, reading: Reading) -> _native.Handle:
+    if (path := _path_in(source)) is not None:
+        return setting.open(path, reading)
+    if isinstance(source, str | bytes):
+        return setting.read(source.encode() if isinstance(source, str) else source, reading)
+    if reading != AS_WRITTEN:
+        raise ValueError("pick, stagger and invert are for reading a file or a text")
+    if source is None:
+        return setting.cells(np.empty((0, 2), np.int64), np.empty(0, np.uint8), None)
+    return setting.adopt(source._handle) if isinstance(source, World) else _from_numbers(setting, source)
+
+
+def _from_numbers(setting: _native.Setting, source: Any) -> _native.Handle:
     array = source if is_sparse(source) else as_numbers(source)
     if array.ndim != 2:
         raise ValueError(f"a world has rows and columns, but the array's shape is {array.shape}")
     if not is_sparse(source):
-        return setting.matrix(as_states(array, *rule))
+        return setting.matrix(as_states(array, *setting.states))
     matrix = source.tocoo(copy=True)
     matrix.sum_duplicates()
     positions = as_whole(np.column_stack([matrix.row, matrix.col]))
-    states = as_states(as_numbers(matrix.data), *rule, lambda index: positions[index[0]])
+    states = as_states(as_numbers(matrix.data), *setting.states, lambda index: positions[index[0]])
     return setting.cells(positions, states, matrix.shape)
 
 

@@ -31,7 +31,7 @@ impl Statistics {
     }
 
     /// Describes measured values.
-    pub fn of_values(values: &[f64]) -> Self {
+    pub(crate) fn of_values(values: &[f64]) -> Self {
         Self::of_counts(values.iter().map(|&value| (value, 1)).collect(), 0)
     }
 
