@@ -52,6 +52,8 @@ pub enum Action {
 
     ZoomIn,
     ZoomOut,
+    /// To this many pixels a cell.
+    Scale(u8),
     Fit,
     FitSelection,
     Follow,
@@ -142,6 +144,7 @@ impl Action {
             Identify => ("Identify", "Find the period, speed and name of the selection, or of everything"),
             ZoomIn => ("Zoom in", "The wheel zooms about the pointer"),
             ZoomOut => ("Zoom out", "The wheel zooms about the pointer"),
+            Scale(_) => ("Set the scale", "So many pixels a cell"),
             Fit => ("Fit", "Show the whole pattern"),
             FitSelection => ("Fit the selection", "Show the whole selection"),
             Follow => ("Follow", "Keep the selected spaceship, or the whole pattern, in view"),

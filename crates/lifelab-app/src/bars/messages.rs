@@ -15,8 +15,6 @@ use crate::{
 #[derive(Default)]
 pub struct Messages {
     dismissed: Option<Verdict>,
-    /// When the work that is under way began.
-    working_since: Option<f64>,
 }
 
 /// Cards, stacked upward.
@@ -51,11 +49,11 @@ impl Messages {
             self.ending(&mut stack, lab);
             way_back(&mut stack, lab);
         }
-        self.progress(&mut stack, lab);
+        progress(&mut stack, lab);
 
-        lab.notice.take_if(|(_, until)| *until <= ctx.time());
-        if let Some((text, until)) = &lab.notice {
-            stack.card(text, LOOSE, |ui| drop(ui.label(widgets::sentence(text))));
+        lab.notices.retain(|(_, until)| *until > ctx.time());
+        for (text, until) in &lab.notices {
+            stack.card(("notice", text), LOOSE, |ui| drop(ui.label(widgets::sentence(text))));
             ctx.request_repaint_after(Duration::from_secs_f64((until - ctx.time()).max(0.0)));
         }
     }
@@ -106,33 +104,28 @@ impl Messages {
             });
         });
     }
+}
 
-    fn progress(&mut self, stack: &mut Stack, lab: &mut Lab) {
-        /// Work that takes less is not worth a flicker.
-        const PATIENCE: f64 = 0.4;
-        let task = lab.client.status().task;
-        let text = match task {
-            _ if lab.is_opening => "Opening…".to_owned(),
-            Some(Task::Jumping) => "On the way…".to_owned(),
-            Some(Task::SkippingToEnd) => "Looking for the end…".to_owned(),
-            Some(Task::Identifying) => "Identifying…".to_owned(),
-            Some(Task::Recording(share)) => format!("Making the animation… {:.0}%", share * 100.0),
-            None => return self.working_since = None,
-        };
-        let waited = stack.ctx.time() - *self.working_since.get_or_insert(stack.ctx.time());
-        if waited < PATIENCE {
-            return stack.ctx.request_repaint_after(Duration::from_secs_f64(PATIENCE - waited));
-        }
-        stack.card(("progress", text.len()), LOOSE, |ui| {
-            ui.horizontal(|ui| {
-                ui.set_min_height(widgets::HEIGHT);
-                ui.label(text);
-                if task.is_some() && ui.add(widgets::Button::new("Stop")).clicked() {
-                    lab.act(Stop);
-                }
-            });
+fn progress(stack: &mut Stack, lab: &mut Lab) {
+    let task = lab.client.status().task;
+    let text = match task {
+        _ if !lab.is_kept_waiting() => return,
+        _ if lab.is_opening => "Opening…".to_owned(),
+        Some(Task::Jumping) => "On the way…".to_owned(),
+        Some(Task::SkippingToEnd) => "Looking for the end…".to_owned(),
+        Some(Task::Identifying) => "Identifying…".to_owned(),
+        Some(Task::Recording(share)) => format!("Making the animation… {:.0}%", share * 100.0),
+        None => return,
+    };
+    stack.card(("progress", text.len()), Margin { left: 16, ..TIGHT }, |ui| {
+        ui.spacing_mut().interact_size.y = widgets::HEIGHT;
+        ui.horizontal(|ui| {
+            ui.label(text);
+            if ui.add_enabled(task.is_some(), widgets::Button::new("Stop")).clicked() {
+                lab.act(Stop);
+            }
         });
-    }
+    });
 }
 
 /// Offers to find the cells when none is in the picture.

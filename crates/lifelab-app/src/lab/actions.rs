@@ -120,6 +120,7 @@ impl Lab {
 
             ZoomIn => self.steer(|camera| camera.zoom_about(middle, 2.0)),
             ZoomOut => self.steer(|camera| camera.zoom_about(middle, 0.5)),
+            Scale(pixels) => self.steer(|camera| camera.set_scale(pixels.into())),
             Fit => self.send(Command::Fit(None)),
             FitSelection => self.send(Command::Fit(area)),
             Follow if is_on => self.send(Command::Follow(None)),

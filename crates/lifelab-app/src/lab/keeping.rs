@@ -28,7 +28,7 @@ pub(super) struct Keeper {
     pub edits: u64,
     pub answered_edits: u64,
     /// A file that the session is making.
-    exporting: Option<(Destination, Saving)>,
+    exporting: Option<(Export, Destination, Saving)>,
     /// Files that the platform is writing, which answers for each.
     writing: Vec<Saving>,
     recovery: Recovery,
@@ -105,7 +105,8 @@ impl Lab {
         destination: Destination,
         then: Option<Leaving>,
     ) {
-        self.keeper.exporting = Some((destination, Saving { edits: Some(self.keeper.edits), then }));
+        self.keeper.exporting =
+            Some((export.clone(), destination, Saving { edits: Some(self.keeper.edits), then }));
         self.send(Command::Export(export, area));
     }
 
@@ -155,8 +156,12 @@ impl Lab {
     }
 
     pub(super) fn write(&mut self, file: Exported) {
-        let unasked = (Destination::Asked, Saving { edits: None, then: None });
-        let (destination, mut saving) = self.keeper.exporting.take().unwrap_or(unasked);
+        // An animation may be finished long after something else was asked for.
+        let (destination, mut saving) =
+            match self.keeper.exporting.take_if(|(asked, ..)| *asked == file.export) {
+                Some((_, destination, saving)) => (destination, saving),
+                None => (Destination::Asked, Saving { edits: None, then: None }),
+            };
         saving.edits = saving.edits.filter(|_| file.is_complete);
         self.keeper.writing.push(saving);
         self.platform.request(match destination {

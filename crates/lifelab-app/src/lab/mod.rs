@@ -42,6 +42,11 @@ pub enum Panel {
     Details,
 }
 
+const MOST_NOTICES: usize = 4;
+
+/// The seconds that work may take before it is shown, so that a single step does not flicker.
+const PATIENCE: f64 = 0.25;
+
 pub struct Lab {
     pub ctx: Context,
     pub client: Client,
@@ -60,8 +65,10 @@ pub struct Lab {
     pub dialog: Option<Dialog>,
     /// Shown above any dialog, which stays as it was.
     pub error: Option<String>,
-    /// A passing message, and the time at which it goes.
-    pub notice: Option<(String, f64)>,
+    /// Passing messages, each with the time at which it goes.
+    pub notices: Vec<(String, f64)>,
+    /// When the opening, the jump or the other task that is under way began.
+    working_since: Option<f64>,
     /// How the run was summed up, until the world changes again.
     pub summary: Option<String>,
     /// The pattern files in the user's folder.
@@ -114,7 +121,8 @@ impl Lab {
             panel: None,
             dialog: None,
             error: None,
-            notice: None,
+            notices: Vec::new(),
+            working_since: None,
             summary: None,
             own_files: Vec::new(),
             tool: Tool::Draw,
@@ -179,6 +187,11 @@ impl Lab {
 
     pub fn end_frame(&mut self) {
         self.client.sync_view();
+        let is_working = self.is_opening || self.client.status().task.is_some();
+        self.working_since = is_working.then(|| self.working_since.unwrap_or(self.ctx.time()));
+        if is_working && !self.is_kept_waiting() {
+            self.ctx.request_repaint_after_secs(PATIENCE as f32);
+        }
         if self.settings != self.stored_settings {
             self.stored_settings = self.settings.clone();
             match self.settings.to_bytes() {
@@ -235,7 +248,9 @@ impl Lab {
     pub fn notify(&mut self, text: impl Into<String>) {
         let text = text.into();
         let seconds = 2.5 + text.len().min(300) as f64 / 20.0;
-        self.notice = Some((text, self.ctx.time() + seconds));
+        self.notices.retain(|(shown, _)| *shown != text);
+        self.notices.push((text, self.ctx.time() + seconds));
+        self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));
     }
 
     /// Whether a dialog waits for an answer.
@@ -244,7 +259,11 @@ impl Lab {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.client.status().is_playing || self.client.status().task.is_some()
+        self.client.status().is_playing || self.client.status().task.is_some() && self.is_kept_waiting()
+    }
+
+    pub fn is_kept_waiting(&self) -> bool {
+        self.working_since.is_some_and(|since| self.ctx.time() - since >= PATIENCE)
     }
 
     pub fn name(&self) -> String {

@@ -105,6 +105,15 @@ fn pictures_and_animations_are_exported_but_save_nothing() {
 }
 
 #[test]
+fn what_a_format_loses_is_still_on_show_after_saving() {
+    let mut user = User::with_pattern("x = 3, y = 1, rule = B36/S23\n3o!");
+    user.press_with(Modifiers::COMMAND, Key::S);
+    user.choose("CSV matrix", "Save as…");
+    user.expect("Saved pattern.csv");
+    assert!(user.words().iter().any(|words| words.contains("B36/S23") && !words.contains("plane")));
+}
+
+#[test]
 fn a_share_link_opens_from_the_clipboard() {
     let mut user = User::with_pattern(GLIDER);
     user.choose("File", "Copy a share link");

@@ -28,6 +28,8 @@ fn the_wheel_zooms_about_the_pointer_and_keys_go_far_out_and_back() {
     user.type_keys("d");
     user.drag(place, place + vec2(50.0, 0.0));
     assert_eq!(user.figures().1, 5, "the pencil pans out here");
+    user.type_keys("6");
+    assert_eq!(user.camera().scale(), 16.0);
     user.type_keys("f");
     assert_eq!(user.camera(), fitted);
 }
