@@ -1,4 +1,4 @@
-//! How promptly the session under the app answers.
+//! How promptly the session under the app answers, and how long the interface takes over a frame.
 
 use std::{collections::BTreeMap, ffi::OsString, process::Command};
 
@@ -14,6 +14,39 @@ use crate::{
 const FIGURES: [&str; 6] = ["frames", "generations", "median-stop", "longest-stop", "longest-pan", "paused"];
 
 pub fn run(bench: &Bench) -> Result<()> {
+    session(bench)?;
+    interface(bench)
+}
+
+fn large_pattern(bench: &Bench, name: &str) -> Option<OsString> {
+    let folder = bench.settings.large_patterns.as_ref().context("give --large-patterns PATH");
+    bench.peer("The large patterns' folder", folder).map(|folder| folder.join(format!("{name}.mc.gz")).into())
+}
+
+fn interface(bench: &Bench) -> Result<()> {
+    let mut table = Table::new(
+        "interface",
+        "The milliseconds of the interface's own work in 240 frames of 1920x1080, with the graph open and the \
+         session at full speed beside it: events, layout, the copy of the picture and tessellation, but not the \
+         graphics driver. Last is how many of the frames had a new picture.",
+        &["run", "median", "99th percentile", "longest", "pictures"],
+    );
+    for (label, start) in [("4096x4096 soup of 34 Life", "soup"), ("caterpillar", "caterpillar")] {
+        if !bench.wants(&table, label) {
+            continue;
+        }
+        let start = if start == "soup" { Some(start.into()) } else { large_pattern(bench, start) };
+        let Some(start) = start else { continue };
+        let program = release_build(&["--package", "lifelab-app", "--example", "frames"])?;
+        let output = process::run(Command::new(program).arg(start))?.output;
+        let figures = output.split_whitespace().map(|figure| Ok(Cell::Number(Some(figure.parse()?))));
+        table.add(label, figures.collect::<Result<Vec<_>>>()?);
+    }
+    table.print();
+    Ok(())
+}
+
+fn session(bench: &Bench) -> Result<()> {
     let seconds = if bench.settings.quick { 1 } else { 3 };
     let mut table = Table::new(
         "session",
@@ -26,12 +59,6 @@ pub fn run(bench: &Bench) -> Result<()> {
         ),
         &["run", "frames", "generations", "median stop", "longest stop", "longest pan", "paused, ms"],
     );
-    let large = |name: &str| {
-        let folder = bench.settings.large_patterns.as_ref().context("give --large-patterns PATH");
-        bench
-            .peer("The large patterns' folder", folder)
-            .map(|folder| folder.join(format!("{name}.mc.gz")).into())
-    };
     let rows = [
         ("4096x4096 Life soup, a generation a frame", "B3/S23:T4096,4096", "frame"),
         ("the same at full speed, which settles and is then skipped through", "B3/S23:T4096,4096", "full"),
@@ -44,7 +71,8 @@ pub fn run(bench: &Bench) -> Result<()> {
         if !bench.wants(&table, label) {
             continue;
         }
-        let start: Option<OsString> = if start.contains(':') { Some(start.into()) } else { large(start) };
+        let start: Option<OsString> =
+            if start.contains(':') { Some(start.into()) } else { large_pattern(bench, start) };
         let Some(start) = start else { continue };
         let program = match &mut program {
             Some(program) => program,

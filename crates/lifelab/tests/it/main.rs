@@ -27,3 +27,5 @@ mod run;
 mod sandbox;
 #[cfg(unix)]
 mod signals;
+#[cfg(all(feature = "app", target_os = "linux"))]
+mod window;

@@ -1,0 +1,102 @@
+//! The app in a real window.
+
+use std::{
+    io::{BufRead, BufReader},
+    process::{Child, Command, Stdio},
+    thread,
+    time::Duration,
+};
+
+use crate::sandbox::{Ended, Sandbox, assert_has};
+
+#[test]
+fn a_window_that_cannot_be_opened_is_a_clear_error() {
+    let sandbox = Sandbox::new();
+    for arguments in ["", "play glider"] {
+        let mut command = sandbox.command(arguments);
+        let ended =
+            Ended::from(command.env("DISPLAY", "no display").env_remove("WAYLAND_SOCKET").output().unwrap());
+        assert_eq!(ended.status, 1, "{}", ended.stderr);
+        assert_has(&ended.stderr, &["cannot open a window", "--terminal"]);
+    }
+}
+
+/// A process that is killed when the test ends, however it does.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+struct Screen {
+    display: String,
+    sandbox: Sandbox,
+    _server: Running,
+}
+
+impl Screen {
+    fn new() -> Self {
+        let options = "-displayfd 1 -nolisten tcp -noreset -screen 0 1280x820x24".split(' ');
+        let mut server =
+            Running(Command::new("Xvfb").args(options).stdout(Stdio::piped()).spawn().expect("Xvfb"));
+        let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        Self { display: format!(":{number}"), sandbox: Sandbox::new(), _server: server }
+    }
+
+    /// Starts the app, and gives it the keyboard once its title has `words`.
+    fn start(&self, arguments: &str, words: &str) -> Running {
+        let mut command = self.sandbox.command(arguments);
+        command.env("DISPLAY", &self.display).env("LIFELAB_STATE", self.sandbox.path("state"));
+        let app = Running(command.spawn().unwrap());
+        self.tool(&format!("xdotool windowfocus --sync {}", self.window(words)));
+        app
+    }
+
+    fn tool(&self, line: &str) -> String {
+        let (program, arguments) = line.split_once(' ').unwrap();
+        let output = Command::new(program).args(arguments.split(' ')).env("DISPLAY", &self.display).output();
+        String::from_utf8(output.expect(program).stdout).unwrap().trim().to_owned()
+    }
+
+    fn window(&self, title: &str) -> String {
+        let search = || self.tool(&format!("xdotool search --onlyvisible --name {title}"));
+        eventually(title, || Some(search()).filter(|window| !window.is_empty()))
+    }
+
+    fn expect_copy(&self, cells: &str) {
+        eventually(cells, || {
+            self.tool("xdotool key ctrl+c");
+            self.tool("xclip -out -selection clipboard").ends_with(cells).then_some(())
+        });
+    }
+}
+
+fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let again = |_| {
+        thread::sleep(Duration::from_millis(200));
+        look()
+    };
+    (0..300).find_map(again).unwrap_or_else(|| panic!("{what} never came"))
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xclip"]
+fn the_window_steps_draws_copies_and_recovers_from_a_crash() {
+    let screen = Screen::new();
+    screen.sandbox.write("row.rle", "x = 3, y = 1\n3o!");
+    let app = screen.start("play row.rle --size 9", "row.*Generation.0");
+    screen.tool("xdotool key space");
+    screen.window("Generation.1");
+    screen.expect_copy("\no$o$o!");
+
+    // The middle of the canvas, which is the middle cell.
+    screen.tool("xdotool mousemove 668 387 click 1");
+    screen.expect_copy("\no2$o!");
+    eventually("the recovery file", || screen.sandbox.path("state/unsaved-0").exists().then_some(()));
+    drop(app);
+
+    let _app = screen.start("", "row.*Generation.1");
+    screen.expect_copy("\no2$o!");
+}
