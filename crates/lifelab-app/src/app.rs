@@ -112,7 +112,7 @@ impl App {
         let title = match lab.client.frame().filter(|_| lab.screen == Screen::World) {
             Some(frame) => {
                 format!(
-                    "{} · Generation {} · lifelab",
+                    "{} - Generation {} - lifelab",
                     lab.name(),
                     widgets::figure(frame.generation.clone(), 15)
                 )

@@ -43,6 +43,7 @@ fn noun(object: &Object, name: Option<&str>, is_plural: bool) -> String {
     let ending = if is_plural { "s" } else { "" };
     match name {
         Some("loaf") if is_plural => "loaves".to_owned(),
+        Some("half-bakery") if is_plural => "half bakeries".to_owned(),
         Some(name) if name.ends_with("wss") => format!("{}{ending}", name.to_uppercase()),
         Some(name) if is_plural && name.ends_with(['s', 'x']) => format!("{}es", name.replace('-', " ")),
         Some(name) => format!("{}{ending}", name.replace('-', " ")),

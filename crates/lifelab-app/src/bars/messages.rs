@@ -22,16 +22,21 @@ struct Stack<'a> {
     ctx: &'a Context,
     foot: Pos2,
     width: f32,
+    /// Whether the next cards take clicks, or let them through to the cells.
+    is_solid: bool,
 }
 
 impl Stack<'_> {
     /// A card is measured again whenever `key` changes.
     fn card(&mut self, key: impl Hash + std::fmt::Debug, margin: Margin, add: impl FnOnce(&mut Ui)) {
         let area = Area::new(Id::unique((key, self.width as u32))).order(Order::Middle).fade_in(false);
-        let shown = area.pivot(Align2::CENTER_BOTTOM).fixed_pos(self.foot).show(self.ctx, |ui| {
-            ui.set_max_width(self.width);
-            theme::floating().inner_margin(margin).show(ui, add);
-        });
+        let shown = area.interactable(self.is_solid).pivot(Align2::CENTER_BOTTOM).fixed_pos(self.foot).show(
+            self.ctx,
+            |ui| {
+                ui.set_max_width(self.width);
+                theme::floating().inner_margin(margin).show(ui, add);
+            },
+        );
         self.foot.y -= shown.response.rect.height() + 8.0;
     }
 }
@@ -42,7 +47,8 @@ const LOOSE: Margin = Margin::symmetric(16, 10);
 impl Messages {
     pub fn show(&mut self, ctx: &Context, lab: &mut Lab, stage: Rect) {
         let foot = stage.center_bottom() - vec2(0.0, 12.0);
-        let mut stack = Stack { ctx, foot, width: (stage.width() - 20.0).clamp(120.0, 900.0) };
+        let mut stack =
+            Stack { ctx, foot, is_solid: true, width: (stage.width() - 20.0).clamp(120.0, 900.0) };
         if lab.screen == Screen::World {
             editing(&mut stack, lab);
             stack.width = stack.width.min(620.0);
@@ -51,6 +57,7 @@ impl Messages {
         }
         progress(&mut stack, lab);
 
+        stack.is_solid = false;
         lab.notices.retain(|(_, until)| *until > ctx.time());
         for (text, until) in &lab.notices {
             stack.card(("notice", text), LOOSE, |ui| drop(ui.label(widgets::sentence(text))));

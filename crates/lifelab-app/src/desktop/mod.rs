@@ -25,6 +25,15 @@ pub struct WindowError(String);
 
 /// Shows the app until its window is closed. Call it on the main thread.
 pub fn run(mut launch: Launch, config: Config) -> Result<(), WindowError> {
+    // winit would panic for want of it.
+    #[cfg(target_os = "linux")]
+    if std::env::var_os("WAYLAND_DISPLAY").is_none_or(|name| name.is_empty())
+        && xkbcommon_dl::x11::xkbcommon_x11_option().is_none()
+    {
+        return Err(WindowError(
+            "libxkbcommon-x11 is missing; on Debian, install libxkbcommon-x11-0".to_owned(),
+        ));
+    }
     launch.rule_sources.folders.clone_from(&config.rule_folders);
     let viewport = ViewportBuilder::default()
         .with_app_id("lifelab")

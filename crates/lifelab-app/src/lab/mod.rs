@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use egui::Context;
 use lifelab_core::{
-    Point, Rect,
+    BigUint, Point, Rect,
     render::{Camera, Look},
     rule::{RuleSources, RuleSpec},
 };
@@ -89,6 +89,8 @@ pub struct Lab {
     pub pace: Pace,
     /// The length of a run, as it is typed.
     pub run_length: String,
+    /// The session counts from wherever it is told a length, so it is not told the same one twice.
+    told_length: Option<BigUint>,
     /// Whether the view is as it was fitted, and so should be fitted again if the canvas changes size.
     pub is_fitted: bool,
     /// The pixels of the picture to a point of the screen.
@@ -133,6 +135,7 @@ impl Lab {
             opens_clipboard: false,
             pace: Pace::default(),
             run_length: String::new(),
+            told_length: None,
             is_fitted: false,
             sharpness: 1.0,
         }
@@ -178,6 +181,8 @@ impl Lab {
         match &command {
             Open(source, _) => (self.is_opening, self.staging) = (true, Some(Staging::of(source))),
             Pace(pace) => self.pace = *pace,
+            RunLength(length) if *length == self.told_length => return,
+            RunLength(length) => self.told_length.clone_from(length),
             Fit(area) => self.is_fitted = area.is_none(),
             _ => {}
         }

@@ -23,13 +23,16 @@ fn the_hobbyist_draws_a_layout_and_runs_it_for_100_generations() {
 
     user.type_in("Stop after", "100");
     user.click("Play");
-    user.wait(3.05);
+    user.wait(1.0);
+    user.click("Stop after");
+    user.press(Key::Enter);
+    user.wait(2.05);
     assert_eq!(user.figures(), (30, 3), "0.1 s a generation");
     user.expect("period 2");
     user.expect("blinker");
     user.wait(60.0);
     assert_eq!(user.figures(), (100, 3));
-    assert!(user.window.contains(&ViewportCommand::Title("Untitled · Generation 100 · lifelab".into())));
+    assert!(user.window.contains(&ViewportCommand::Title("Untitled - Generation 100 - lifelab".into())));
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod viewer;
 use std::{
     env,
     io::{self, IsTerminal},
+    path::Path,
     time::Duration,
 };
 
@@ -65,7 +66,10 @@ impl Play {
                 .help("`lifelab run` prints the result, and with --output run.gif saves an animation"));
         }
         let config = Config::from(self.machine.claim_for_another_thread()?);
-        let Start { document, origin } = self.start.load(config.options.memory)?;
+        let Start { mut document, origin } = self.start.load(config.options.memory)?;
+        if let (Origin::Named(name), None) = (&origin, &document.name) {
+            document.name = Path::new(name).file_stem().map(|stem| stem.to_string_lossy().into_owned());
+        }
         let seed = if let Origin::Random(fill) = origin { Some(fill.seed) } else { None };
         let plays = self.generations.is_some() || self.delay.is_some();
         let mut commands = vec![Command::Open(Source::Loaded(document.into(), seed), Setting::default())];
