@@ -22,7 +22,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let open = match std::env::args().nth(1).ok_or("name a pattern file, or soup")?.as_str() {
         "soup" => Command::Open(
             Source::Random(Fill { amount: Amount::Density("50%".parse()?), seed: 1 }),
-            Setting { size: Some((4096, 4096)), ..Setting::default() },
+            // A soup of Life would soon settle, and leave the engine nothing to do.
+            Setting { rule: Some("B34/S34:T4096,4096".to_owned()), ..Setting::default() },
         ),
         path => Command::Open(Source::File { bytes: fs::read(path)?, path: path.into() }, Setting::default()),
     };
