@@ -52,7 +52,12 @@ impl Pilot {
         }
         let blocks = pattern.block_count();
         pilot.blocks = blocks as f64;
-        let is_repetitive = || blocks > 4096 && blocks - blocks / 8 > pattern.distinct_block_count();
+        let is_repetitive = || {
+            // A thin fill's blocks repeat too, but only because each has a single cell.
+            blocks > 4096
+                && blocks - blocks / 8 > pattern.distinct_block_count()
+                && pattern.population() > blocks.saturating_mul(3).into()
+        };
         let kind = match setup.grid_blocks() {
             // Nearly all of a very thin fill dies at once, however many blocks it touches.
             Some(grid)

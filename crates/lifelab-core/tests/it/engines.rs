@@ -216,3 +216,32 @@ fn one_glider_on_a_vast_torus_crosses_the_corner() {
     let landed = near_end + 100 - side as i64;
     assert_eq!(history(&start, Options::default(), &[400])[0].0, glider.translated(landed, landed));
 }
+
+/// The tile engine keeps lone cells apart until its first step, wherever they are sure to die.
+#[test]
+fn thinly_scattered_cells_match_the_reference() {
+    let mut random = Random::new(9);
+    let rules =
+        ["B3/S23", "B2/S", "B3/S0", "B1/S", "B2-a/S12", "B1c/S", "B2/S3L", "B0123478/S01234678", "/2/3"];
+    for rule in rules.map(parse) {
+        for suffix in ["", "T714,650", "P714,650", "K714*,650"] {
+            let space: Space = suffix.parse().unwrap();
+            let mut cells = std::collections::BTreeSet::new();
+            for _ in 0..120 {
+                let (x, y) = (random.between(0, 713), random.between(0, 649));
+                let partner = ((x + random.between(0, 5)) % 714, (y + random.between(0, 3)) % 650);
+                cells.extend([(x, y)].into_iter().chain(random.chance(50).then_some(partner)));
+            }
+            cells.extend([(712, 300), (0, 300), (300, 649), (300, 1)]);
+            let pattern =
+                Pattern::from_cells(cells.into_iter().map(|(x, y)| (x as i64 - 357, y as i64 - 325, 1)));
+            let start = Snapshot { pattern, rule: rule.clone(), space, ..Snapshot::default() };
+            let [tiles, reference] = [EngineKind::Tiles, EngineKind::Reference].map(|engine| {
+                let mut edited = World::new(start.clone(), on(engine)).unwrap();
+                edited.set_state(&Default::default(), 1).unwrap();
+                (history(&start, on(engine), &[0, 1, 2]), edited.pattern())
+            });
+            assert!(tiles == reference, "{}", start.rule_string());
+        }
+    }
+}

@@ -60,10 +60,17 @@ impl Summaries {
         self.stale.fill(true);
     }
 
-    pub fn fingerprint(&mut self, store: &Store, copy: usize, scan: &dyn Fn(&[u64], Visitor<'_>)) -> u64 {
+    pub fn fingerprint(
+        &mut self,
+        store: &Store,
+        copy: usize,
+        dust: &[(i64, i64)],
+        scan: &dyn Fn(&[u64], Visitor<'_>),
+    ) -> u64 {
         self.known.resize(store.slots(), [None; 2]);
         self.stale.resize(store.slots(), false);
-        let mut total = Summary::EMPTY;
+        let of_cell = |&(left, top): &(i64, i64)| Summary { sum: polynomial::weight(left, top), left, top };
+        let mut total = dust.iter().map(of_cell).fold(Summary::EMPTY, Summary::add);
         for tile in store.tiles() {
             let known = &mut self.known[tile as usize];
             if std::mem::take(&mut self.stale[tile as usize]) {

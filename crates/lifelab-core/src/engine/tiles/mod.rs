@@ -8,6 +8,7 @@
 //!
 //! That reasoning needs all rounds to be the same length, so changing the length wakes everything.
 
+mod dust;
 mod fingerprint;
 mod store;
 mod wake_list;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 
 use lifelab_kernel::tile::{CENTRE, Changes, Round, Target, TileKernel, TileShape};
 
-use self::{fingerprint::Summaries, store::Store, wake_list::WakeList};
+use self::{dust::Dust, fingerprint::Summaries, store::Store, wake_list::WakeList};
 use super::{FlatEngine, OutOfMemory, Setting, View, Visitor, Workers};
 use crate::{
     Budget,
@@ -29,6 +30,8 @@ pub(crate) struct Tiles {
     shape: TileShape,
     planes: usize,
     store: Store,
+    /// Empty after the first step or edit.
+    dust: Dust,
     /// The copy that holds the present generation.
     current: usize,
     /// The tiles to visit in the next round.
@@ -62,6 +65,7 @@ impl Tiles {
             shape,
             planes: program.planes(),
             store: Store::new(shape, space),
+            dust: Dust::new(program, space),
             current: 0,
             awake: WakeList::default(),
             unproved: Vec::new(),
@@ -75,7 +79,9 @@ impl Tiles {
             changes: Vec::new(),
         };
         for placed in blocks {
-            tiles.load(&placed);
+            if !tiles.dust.absorb(&placed) {
+                tiles.load(&placed);
+            }
             if !is_resuming {
                 tiles.check_memory()?;
             }
@@ -219,6 +225,7 @@ impl Tiles {
 
     fn run(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
         self.check_memory()?;
+        self.dust.cells = Vec::new();
         let stride = self.choose_stride(generations);
         if self.stride != Some(stride) {
             self.restart(stride);
@@ -273,6 +280,7 @@ impl FlatEngine for Tiles {
     }
 
     fn scan(&self, visit: Visitor<'_>) {
+        self.dust.scan(visit);
         for tile in self.store.tiles().filter(|&tile| !self.store.is_empty(self.current, tile)) {
             let (left, top) = self.store.corner(tile);
             let words = self.store.words(self.current, tile);
@@ -283,6 +291,7 @@ impl FlatEngine for Tiles {
     }
 
     fn draw(&self, view: &mut View<'_>) {
+        self.dust.scan(&mut |x, y, planes| view.plot(x, y, planes));
         let [width, height] = [self.shape.width, self.shape.height].map(|cells| cells as i64);
         for tile in self.store.tiles_within(view.across.visible(), view.down.visible()) {
             let (left, top) = self.store.corner(tile);
@@ -300,6 +309,9 @@ impl FlatEngine for Tiles {
     }
 
     fn set(&mut self, x: i64, y: i64, state: u8) {
+        for (x, y) in std::mem::take(&mut self.dust.cells) {
+            self.set(x, y, 1);
+        }
         let [width, height] = [self.shape.width, self.shape.height].map(|cells| cells as i64);
         let tile = self.store.find_or_add((x.div_euclid(width), y.div_euclid(height)), &*self.kernel);
         let (x, y) = (x.rem_euclid(width) as usize, y.rem_euclid(height) as usize);
@@ -312,7 +324,7 @@ impl FlatEngine for Tiles {
     }
 
     fn fingerprint(&mut self) -> u64 {
-        self.summaries.fingerprint(&self.store, self.current, &|words, visit| {
+        self.summaries.fingerprint(&self.store, self.current, &self.dust.cells, &|words, visit| {
             scan_tile(&*self.kernel, words, self.planes, visit)
         })
     }

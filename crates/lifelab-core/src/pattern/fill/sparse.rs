@@ -4,6 +4,7 @@
 
 use std::{iter, ops::Range};
 
+use hashbrown::HashMap;
 use num_bigint::BigUint;
 
 use super::{Area, Density, SIDE, Stream};
@@ -59,22 +60,23 @@ fn gather(area: Area, rows: Range<u64>, cells: impl Iterator<Item = u128>) -> Ve
     let [start, end] = [rows.start, rows.end].map(|row| u128::from(row) * band);
     let mut cells = cells.skip_while(|&cell| cell < start).take_while(|&cell| cell < end).peekable();
     let mut blocks = Vec::new();
+    // In a thin fill most blocks have one cell, and those with the same one share their memory.
+    let mut singles: HashMap<(u64, u64), Option<Block>> = HashMap::new();
     while let Some(&cell) = cells.peek() {
         let row = (cell / band) as u64;
         let height = area.block_height(row);
         let column = (cell % band / u128::from(SIDE * height)) as u64;
         let width = area.block_width(column);
         let first = u128::from(row) * band + u128::from(column) * u128::from(SIDE * height);
-        let mut plane = [0; BLOCK_SIDE];
+        let (mut plane, mut count, mut last) = ([0; BLOCK_SIDE], 0, (0, 0));
         while let Some(cell) = cells.next_if(|cell| cell - first < u128::from(width * height)) {
             let offset = (cell - first) as u64;
-            plane[(offset / width) as usize] |= 1 << (offset % width);
+            (count, last) = (count + 1, (offset % width, offset / width));
+            plane[last.1 as usize] |= 1 << last.0;
         }
-        blocks.extend(Block::new(&[plane]).map(|block| Placed {
-            column: column as i64,
-            row: row as i64,
-            block,
-        }));
+        let make = || Block::new(&[plane]);
+        let block = if count == 1 { singles.entry(last).or_insert_with(make).clone() } else { make() };
+        blocks.extend(block.map(|block| Placed { column: column as i64, row: row as i64, block }));
     }
     blocks
 }
