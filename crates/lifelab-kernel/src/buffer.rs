@@ -4,9 +4,10 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
 
+/// A cache line of words.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Line([u64; 8]);
+pub struct Line([u64; 8]);
 
 /// A growable array of words, aligned for the widest vector.
 #[derive(Clone, Default)]

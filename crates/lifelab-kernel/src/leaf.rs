@@ -1,7 +1,7 @@
 //! The bottom of HashLife's recursion: from four leaves to the one in their middle, some generations later.
 //!
-//! A leaf is as large as can be stepped in about the time of a cache miss: 32×32 cells in bit planes, or 8×8
-//! in bytes.
+//! A leaf is as large as can be stepped in about the time of a cache miss: 32×32 cells in bit planes, 8×8
+//! in bytes, or 4×4 under rule files, whose cells are looked up one by one.
 
 use std::sync::Arc;
 
@@ -17,7 +17,6 @@ use crate::{
 
 const SIDE: usize = 32;
 const ROWS: usize = 2 * SIDE;
-const BYTE_SIDE: usize = 8;
 
 /// The rows of one plane of a leaf, in the order of [`leaf_slot`].
 type LeafPlane = [u32; SIDE];
@@ -25,6 +24,7 @@ type LeafPlane = [u32; SIDE];
 /// Steps the leaves of one rule, and knows how their cells are laid out. An empty leaf is all zeros.
 pub struct LeafKernel {
     kind: Kind,
+    side: usize,
     planes: usize,
     /// Roughly how long a generation takes.
     nanoseconds: u64,
@@ -33,7 +33,7 @@ pub struct LeafKernel {
 enum Kind {
     /// With the place of each row in a plane.
     Bits(Box<Stepper>, [u8; SIDE]),
-    /// A word to each row.
+    /// A byte to each cell, row by row.
     Bytes(Arc<ByteProgram>, Isa),
 }
 
@@ -47,28 +47,31 @@ pub struct Workspace {
 impl Program {
     /// The kernel for this program's leaves, unless it reaches too far for them.
     pub fn leaf_kernel(&self, isa: Isa) -> Option<LeafKernel> {
-        let (kind, cells) = match self {
+        let (kind, side) = match self {
             Self::Bits(program) => {
                 let stepper = Box::new(Stepper::new(program, isa));
                 let lanes = stepper.isa.lanes();
-                (Kind::Bits(stepper, std::array::from_fn(|row| leaf_slot(row, lanes) as u8)), ROWS * ROWS)
+                (Kind::Bits(stepper, std::array::from_fn(|row| leaf_slot(row, lanes) as u8)), SIDE)
             }
             Self::Bytes(program) if program.reach().0.max(program.reach().1) > 2 => return None,
-            Self::Bytes(program) => (Kind::Bytes(program.clone(), isa), 4 * BYTE_SIDE * BYTE_SIDE),
+            Self::Bytes(program) => {
+                (Kind::Bytes(program.clone(), isa), if program.reach() == (1, 1) { 4 } else { 8 })
+            }
         };
-        Some(LeafKernel { kind, planes: self.planes(), nanoseconds: self.cost(isa) * cells as u64 / 1000 })
+        let nanoseconds = self.cost(isa) * (4 * side * side) as u64 / 1000;
+        Some(LeafKernel { kind, side, planes: self.planes(), nanoseconds })
     }
 }
 
 impl LeafKernel {
     /// The side of a leaf, in cells.
     pub fn side(&self) -> usize {
-        if matches!(self.kind, Kind::Bits(..)) { SIDE } else { BYTE_SIDE }
+        self.side
     }
 
     /// The words that a leaf takes. It is even.
     pub fn words(&self) -> usize {
-        if matches!(self.kind, Kind::Bits(..)) { self.planes * SIDE / 2 } else { BYTE_SIDE }
+        if matches!(self.kind, Kind::Bits(..)) { self.planes * SIDE / 2 } else { self.side * self.side / 8 }
     }
 
     /// The number of binary digits in a state.
@@ -102,10 +105,10 @@ impl LeafKernel {
                         .for_each(|(&slot, row)| cells[usize::from(slot)] = (row >> x) as u32);
                 }
                 Kind::Bytes(..) => {
-                    let cells = bytemuck::cast_slice_mut(leaf).chunks_exact_mut(BYTE_SIDE);
-                    cells
-                        .zip(&rows[y..])
-                        .for_each(|(cells, row)| packing::unpack(row >> x & 0xff, cells, plane));
+                    let cells = bytemuck::cast_slice_mut(leaf).chunks_exact_mut(self.side);
+                    cells.zip(&rows[y..]).for_each(|(cells, row)| {
+                        packing::unpack(row >> x & ((1 << self.side) - 1), cells, plane)
+                    });
                 }
             }
         }
@@ -125,8 +128,8 @@ impl LeafKernel {
                 Kind::Bytes(..) => {
                     rows[y..]
                         .iter_mut()
-                        .zip(leaf)
-                        .for_each(|(row, cells)| *row |= packing::pack(&cells.to_le_bytes(), plane) << x);
+                        .zip(bytemuck::cast_slice(leaf).chunks_exact(self.side))
+                        .for_each(|(row, cells)| *row |= packing::pack(cells, plane) << x);
                 }
             }
         }
@@ -146,7 +149,8 @@ impl LeafKernel {
         let stepper = match &self.kind {
             Kind::Bits(stepper, _) => stepper,
             Kind::Bytes(program, isa) => {
-                return step_bytes(program, *isa, leaves, generations, odd, middle, &mut workspace.scratch);
+                let step = if self.side == 4 { step_bytes::<4> } else { step_bytes::<8> };
+                return step(program, *isa, leaves, generations, odd, middle, &mut workspace.scratch);
             }
         };
         let (isa, leaves, middle) =
@@ -166,7 +170,7 @@ impl LeafKernel {
     }
 }
 
-fn step_bytes(
+fn step_bytes<const SIDE: usize>(
     program: &ByteProgram,
     isa: Isa,
     leaves: &[u64],
@@ -177,23 +181,22 @@ fn step_bytes(
 ) {
     // The window is too narrow to fill a vector, so its rows are stepped end to end as one long row. What
     // comes out between them is rubbish. With an odd stride, triangles still alternate as they should.
-    const STRIDE: usize = 2 * BYTE_SIDE + 1;
-    let [mut cells, mut next] = [&mut [0u8; 2 * BYTE_SIDE * STRIDE], &mut [0; 2 * BYTE_SIDE * STRIDE]];
-    for (index, row) in leaves.iter().enumerate() {
-        let (leaf, y) = (index / BYTE_SIDE, index % BYTE_SIDE);
-        let start = (leaf / 2 * BYTE_SIDE + y) * STRIDE + leaf % 2 * BYTE_SIDE;
-        cells[start..][..BYTE_SIDE].copy_from_slice(&row.to_le_bytes());
+    let stride = 2 * SIDE + 1;
+    let [mut cells, mut next] = [&mut [0u8; 16 * 17], &mut [0; 16 * 17]];
+    for (index, row) in bytemuck::cast_slice(leaves).as_chunks::<SIDE>().0.iter().enumerate() {
+        let (leaf, y) = (index / SIDE, index % SIDE);
+        cells[(leaf / 2 * SIDE + y) * stride + leaf % 2 * SIDE..][..SIDE].copy_from_slice(row);
     }
     let (across, down) = program.reach();
-    let (reach, corner) = (down * STRIDE + across, BYTE_SIDE / 2 * (STRIDE + 1));
+    let (reach, corner) = (down * stride + across, SIDE / 2 * (stride + 1));
     for generation in 0..generations {
-        // Only what can still reach the middle is stepped.
+        // Only what can still reach the middle is stepped, but at least a vector of it.
         let margin = (generations - 1 - generation) * reach;
         let patch = Patch {
             source: &cells[corner - margin - reach..],
             target: &mut next[corner - margin..],
-            stride: STRIDE,
-            width: (BYTE_SIDE - 1) * STRIDE + BYTE_SIDE + 2 * margin,
+            stride,
+            width: ((SIDE - 1) * stride + SIDE + 2 * margin).max(64),
             height: 1,
             odd_corner: margin % 2 == 1,
             odd_generation: odd != (generation % 2 == 1),
@@ -201,8 +204,8 @@ fn step_bytes(
         program.step(isa, patch, scratch);
         std::mem::swap(&mut cells, &mut next);
     }
-    for (y, row) in middle.iter_mut().enumerate() {
-        *row = bytemuck::pod_read_unaligned(&cells[corner + y * STRIDE..][..BYTE_SIDE]);
+    for (y, row) in bytemuck::cast_slice_mut(middle).as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+        row.copy_from_slice(&cells[corner + y * stride..][..SIDE]);
     }
 }
 

@@ -24,7 +24,7 @@ pub mod tile;
 mod vector;
 mod window;
 
-pub use buffer::Buffer;
+pub use buffer::{Buffer, Line};
 pub use isa::Isa;
 pub use once::Once;
 pub use pages::{Pages, prefetch};

@@ -10,9 +10,6 @@ use crate::{EngineKind, Pattern, gpu::Gpu};
 /// Moving one block from an engine to another.
 const MOVE_NANOSECONDS: f64 = 1500.0;
 
-/// Stepping one block that is awake, on the tile engine under Life.
-const BLOCK_NANOSECONDS: f64 = 20.0;
-
 const FIRST_REVIEW: f64 = 200_000.0;
 
 /// A run that will be over in this long is not worth a trial of HashLife, and any other is worth this much.
@@ -70,7 +67,7 @@ impl Pilot {
                 && (!setup.tiles_fit(blocks, pattern.bounding_box()) || is_repetitive()) =>
             {
                 (pilot.tile_rate, pilot.trial_end) =
-                    (pilot.blocks * BLOCK_NANOSECONDS, 4.0 * pilot.move_cost());
+                    (pilot.blocks * setup.block_nanoseconds(), 4.0 * pilot.move_cost());
                 pilot.next_review = pilot.trial_end.min(1e9);
                 EngineKind::HashLife
             }
@@ -175,7 +172,7 @@ impl Pilot {
     fn review_plane(&mut self, setup: &Setup, running: &mut Running, rate: f64, horizon: f64) {
         // A trial takes a quarter of what the tiles still need, and at most half of what has been spent.
         let allowance = (rate * horizon / 4.0).min(self.work / 2.0 + SHORT_RUN);
-        self.blocks = self.blocks.max(rate / BLOCK_NANOSECONDS);
+        self.blocks = self.blocks.max(rate / setup.block_nanoseconds());
         if self.work < self.next_trial
             || rate * horizon < SHORT_RUN
             || allowance < 2.0 * self.move_cost()

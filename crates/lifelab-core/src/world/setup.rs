@@ -61,6 +61,11 @@ impl Setup {
         self.space.size().map_or(u64::MAX, |size| Dense::nanoseconds(&self.program, self.isa(), size))
     }
 
+    /// Roughly how long the tile engine takes over a generation of a block that is awake.
+    pub fn block_nanoseconds(&self) -> f64 {
+        (64 * 64 * self.program.cost(self.isa()) / 1000).max(20) as f64
+    }
+
     /// Whether an engine suits the rule and the space, and for the dense one whether the grid fits.
     pub fn can_run(&self, kind: EngineKind) -> bool {
         match kind {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::{cast_slice, cast_slice_mut};
 use hashbrown::HashMap;
 use lifelab_kernel::{
-    Pages,
+    Line, Pages,
     tile::{CENTRE, Edge, Links, TileKernel, TileShape},
 };
 
@@ -17,11 +17,6 @@ pub type Key = (i64, i64);
 
 /// The tile that stands for all that do not exist. It is always empty.
 const NONE: u32 = 0;
-
-/// Tiles start on a cache line, so that no vector straddles two.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Line([u64; 8]);
 
 pub struct Store {
     shape: TileShape,
