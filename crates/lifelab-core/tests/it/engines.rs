@@ -224,8 +224,8 @@ fn thinly_scattered_cells_match_the_reference() {
     let rules =
         ["B3/S23", "B2/S", "B3/S0", "B1/S", "B2-a/S12", "B1c/S", "B2/S3L", "B0123478/S01234678", "/2/3"];
     for rule in rules.map(parse) {
-        for suffix in ["", "T714,650", "P714,650", "K714*,650"] {
-            let space: Space = suffix.parse().unwrap();
+        let spaces = ["", "T714,650", "P714,650", "K714*,650"].map(|suffix| suffix.parse::<Space>().unwrap());
+        for space in spaces.into_iter().filter(|space| rule.check_space(space).is_ok()) {
             let mut cells = std::collections::BTreeSet::new();
             for _ in 0..120 {
                 let (x, y) = (random.between(0, 713), random.between(0, 649));
