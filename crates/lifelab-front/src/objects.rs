@@ -13,6 +13,12 @@ const MOST_KINDS: usize = 16;
 
 /// `8 blocks, 6 gliders escaping and a boat`.
 pub fn list(separation: &Separation, rule: &Rule, ships_escape: bool) -> String {
+    if separation.is_skipped {
+        return format!(
+            "{}, too many or too far apart to sort into objects",
+            counted(separation.other_cells, "cell")
+        );
+    }
     let mut objects: Vec<_> = separation.objects.iter().map(|object| (object, object.name(rule))).collect();
     objects.sort_by_key(|&(object, name)| (std::cmp::Reverse(object.count), name.is_none(), name));
     let (listed, others) = objects.split_at(objects.len().min(MOST_KINDS));

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::parts::{Cell, Orbit, Parts, Physics, Trials, Work, pattern_of, split, unroll};
 use crate::{
-    Pattern, Rule, Snapshot, Space,
+    Pattern, Rule, Snapshot, Space, World, WorldError,
     format::{Symmetry, apgcode},
     space::Topology,
 };
@@ -43,6 +43,8 @@ pub struct Separation {
     /// Whether it is proved that the objects are all that there is, and that they never disturb each other.
     /// On a finite grid that only holds for its cells laid out on the plane.
     pub is_whole: bool,
+    /// Whether no object was looked for, because the cells are too many or too far apart.
+    pub is_skipped: bool,
 }
 
 /// Finds the objects in a pattern that recur alone on the plane, with periods up to 16,384. Those that lie
@@ -68,9 +70,24 @@ pub fn separate(snapshot: &Snapshot, work: u64) -> Separation {
     }
 }
 
+/// Refuses to take so many of a world's cells apart, if that would not keep to its cap on memory.
+pub(super) fn check_room(world: &World, population: u64) -> Result<(), WorldError> {
+    /// As measured where every cell is an object.
+    const CELL_BYTES: u64 = 1 << 10;
+    /// This many take little more than the program does.
+    const FREE_CELLS: u64 = 1 << 14;
+    match (population.saturating_mul(CELL_BYTES), world.memory_cap()) {
+        (needed, Some(limit)) if population > FREE_CELLS && needed > limit => {
+            Err(WorldError::Memory { needed, limit })
+        }
+        _ => Ok(()),
+    }
+}
+
 pub(super) fn unknown(snapshot: &Snapshot) -> Separation {
     Separation {
         other_cells: snapshot.pattern.population().try_into().unwrap_or(u64::MAX),
+        is_skipped: true,
         ..Separation::default()
     }
 }
@@ -129,7 +146,7 @@ impl Catalogue {
         let mut objects: Vec<_> = counted.map(|(object, count)| Object { count, ..object.clone() }).collect();
         objects.sort_by(|a, b| (b.count, &a.apgcode).cmp(&(a.count, &b.apgcode)));
         let other_cells = parts.rest.iter().filter(|cell| parts.physics.counts(cell)).count() as u64;
-        Separation { objects, other_cells, is_whole: parts.is_whole }
+        Separation { objects, other_cells, is_whole: parts.is_whole, is_skipped: false }
     }
 
     /// The numbers of the objects in a part.

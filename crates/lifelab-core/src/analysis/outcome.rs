@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::{
     Object, Separation,
-    objects::{Catalogue, parts_of, unknown},
+    objects::{Catalogue, check_room, parts_of, unknown},
 };
 use crate::World;
 
@@ -45,14 +45,14 @@ impl Outcome {
         let period = match self {
             Self::Extinct { .. } => return Separation { is_whole: true, ..Separation::default() },
             Self::Settled { objects, .. } => {
-                return Separation { objects: objects.clone(), other_cells: 0, is_whole: true };
+                return Separation { objects: objects.clone(), is_whole: true, ..Separation::default() };
             }
             Self::Still { .. } => 1,
             Self::Periodic { period, .. } | Self::Moving { period, .. } => *period,
         };
         let population = u64::try_from(world.population()).unwrap_or(u64::MAX);
-        if population > MOST_CELLS {
-            return Separation { other_cells: population, ..Separation::default() };
+        if population > MOST_CELLS || check_room(world, population).is_err() {
+            return Separation { other_cells: population, is_skipped: true, ..Separation::default() };
         }
         let snapshot = world.snapshot();
         let population = u64::try_from(snapshot.pattern.population()).unwrap_or(MOST_WORK).min(MOST_WORK);

@@ -8,9 +8,9 @@
 #[derive(Clone, Copy)]
 pub struct Schedule {
     limit: u64,
-    /// The end of the burst that follows the limit, which finds any repeat that closed by then. A short run
-    /// of a large world cannot afford one, and at its limit is only sure to see the periods that divide 12.
+    /// The end of the burst that follows the limit, which finds any repeat that closed by then.
     end: u64,
+    first_stride: u64,
     /// A stride beyond this gets no burst.
     longest_burst: u64,
 }
@@ -22,21 +22,21 @@ impl Schedule {
     /// The stride doubles, after a burst, each time that it comes to this small a part of the run.
     const STRIDES_PER_BURST: u64 = 512;
 
-    pub fn new(limit: u64, population: u64, can_jump: bool) -> Self {
+    /// The periods of ordinary ash divide this.
+    const LEAST_STRIDE: u64 = 12;
+
+    pub fn new(limit: u64, can_jump: bool) -> Self {
         // Beside HashLife's jumps, a long burst would be nearly all of the work.
         let longest_burst = if can_jump { 16 * Self::FIRST_STRIDE } else { u64::MAX };
-        let is_affordable =
-            Self::misses_nothing(limit, population) && Self::stride_at(limit) <= longest_burst;
+        // A short run has fewest fingerprints when its last burst has about as many as its strides.
+        let first_stride = Self::LEAST_STRIDE * (limit.isqrt() / Self::LEAST_STRIDE).next_power_of_two();
+        let first_stride = first_stride.min(Self::FIRST_STRIDE);
+        let schedule = Self { limit, end: limit, first_stride, longest_burst };
+        let last_stride = schedule.stride_at(limit);
         Self {
-            limit,
-            longest_burst,
-            end: limit + if is_affordable { Self::stride_at(limit).min(limit) } else { 0 },
+            end: limit + if last_stride <= longest_burst { last_stride.min(limit) } else { 0 },
+            ..schedule
         }
-    }
-
-    /// Whether a burst follows the limit on a finite grid, so that any repeat that has closed by then is found.
-    pub fn misses_nothing(limit: u64, population: u64) -> bool {
-        population <= 4096 || limit <= 12 || limit >= 128 * Self::FIRST_STRIDE
     }
 
     pub fn limit(&self) -> u64 {
@@ -48,16 +48,16 @@ impl Schedule {
         self.end > self.limit
     }
 
-    pub fn stride_at(generation: u64) -> u64 {
-        Self::FIRST_STRIDE
+    pub fn stride_at(&self, generation: u64) -> u64 {
+        self.first_stride
             * (generation / (Self::FIRST_STRIDE * Self::STRIDES_PER_BURST) + 1).next_power_of_two()
     }
 
     /// The next generation to fingerprint, if there is one.
     pub fn after(&self, generation: u64) -> Option<u64> {
-        let stride = Self::stride_at(generation);
+        let stride = self.stride_at(generation);
         if generation >= self.limit
-            || (stride <= self.longest_burst && Self::stride_at(generation + stride) > stride)
+            || (stride <= self.longest_burst && self.stride_at(generation + stride) > stride)
         {
             return Some(generation + 1).filter(|&next| next <= self.end);
         }

@@ -3,8 +3,11 @@
 //! A proof costs as much as thousands of generations, so it is only tried when the population keeps coming back
 //! to values that it has had, and once at the limit. Nothing here depends on the engine.
 
-use super::parts::{Parts, Physics, Work};
-use crate::{Point, World};
+use super::{
+    objects::check_room,
+    parts::{Parts, Physics, Work},
+};
+use crate::{Point, World, WorldError};
 
 /// Generations count from the start of the watch.
 #[derive(Default)]
@@ -15,6 +18,8 @@ pub struct Lookout {
     streak: u32,
     next_attempt: u64,
     failures: u32,
+    /// Why a proof that was due could not be tried.
+    pub refusal: Option<WorldError>,
 }
 
 /// A proof that a world has settled, and the search for the first generation that it holds for.
@@ -58,6 +63,10 @@ impl Lookout {
             (false, true) if now >= self.next_attempt => (8 * population + 4096) << self.failures.min(4),
             _ => return None,
         };
+        if let Err(error) = check_room(world, population) {
+            self.refusal = Some(error);
+            return None;
+        }
         (self.next_attempt, self.failures) = (now + now / 2, self.failures + 1);
 
         let snapshot = world.snapshot();

@@ -19,7 +19,7 @@ impl Timeline {
 
     pub fn new(start: Snapshot, options: Options) -> Result<Self, WorldError> {
         let (generation, checkpoints) = (start.generation.clone(), vec![(0, start.pattern.clone())]);
-        Ok(Self { world: World::new(start, options)?, start: generation, now: 0, checkpoints })
+        Ok(Self { world: World::with_checkpoints(start, options)?, start: generation, now: 0, checkpoints })
     }
 
     pub fn now(&self) -> u64 {

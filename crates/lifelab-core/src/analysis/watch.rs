@@ -124,11 +124,7 @@ impl Watch {
         let steps = u64::try_from(limit.clone().max(start.generation.clone()) - &start.generation)
             .unwrap_or(u64::MAX)
             .min(1 << 62);
-        let schedule = Schedule::new(
-            steps,
-            u64::try_from(start.pattern.population()).unwrap_or(u64::MAX),
-            start.space == Space::PLANE,
-        );
+        let schedule = Schedule::new(steps, start.space == Space::PLANE);
         let lookout = (start.space == Space::PLANE).then(Lookout::default);
         let timeline = Timeline::new(start, options)?;
         Ok(Self {
@@ -148,6 +144,7 @@ impl Watch {
     ///
     /// With an outcome, the world is left at `since` if it is extinct or has settled, and otherwise one period later.
     pub fn advance(&mut self, mut budget: Budget) -> Result<Progress, WorldError> {
+        self.check_lookout()?;
         if matches!(self.stage, Stage::Coast) {
             return self.timeline.world.advance(&self.limit, budget);
         }
@@ -164,6 +161,7 @@ impl Watch {
             // A lost graphics card takes its fingerprints with it.
             let is_spoilt = self.locator.is_some_and(|locator| locator != engine);
             (self.stage, self.wanted) = if is_spoilt { self.scan_on() } else { self.next_stage(stage) };
+            self.check_lookout()?;
             self.locator = (!matches!(self.stage, Stage::Scan | Stage::Finish(_))).then_some(engine);
             self.timeline.world.keep_engine(self.locator.is_some());
             if budget.is_spent() {
@@ -171,6 +169,11 @@ impl Watch {
             }
         }
         Ok(Progress::BudgetSpent)
+    }
+
+    /// To go on without a proof that does not fit would let the cap on memory change a verdict.
+    fn check_lookout(&self) -> Result<(), WorldError> {
+        self.lookout.as_ref().and_then(|lookout| lookout.refusal.clone()).map_or(Ok(()), Err)
     }
 
     /// The world, which is always in a valid state. While an outcome is being located it may go back in time.
@@ -207,7 +210,7 @@ impl Watch {
             Stage::FindPeriod { earlier, .. } => {
                 let first = self.timeline.first();
                 // As a rule, the fingerprint one stride earlier was taken before the cycle began.
-                let from = earlier.saturating_sub(Schedule::stride_at(earlier)).max(first);
+                let from = earlier.saturating_sub(self.schedule.stride_at(earlier)).max(first);
                 self.search(now - self.scanned, first, from, earlier.max(first))
             }
             Stage::FindStart(mut search) => {

@@ -18,6 +18,12 @@ pub enum RenderError {
     )]
     Size { width: f64, height: f64 },
     #[error(
+        "a picture of {width}×{height} pixels needs about {} MiB of memory, and the limit is {} MiB",
+        needed >> 20,
+        limit >> 20
+    )]
+    Memory { width: u32, height: u32, needed: u64, limit: u64 },
+    #[error(
         "the cells are too small to hold their neighbour counts; choose a smaller region or larger cells"
     )]
     CountsDoNotFit,

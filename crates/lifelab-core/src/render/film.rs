@@ -6,7 +6,7 @@ use std::{io::Write, thread::available_parallelism};
 use num_bigint::{BigInt, BigUint};
 
 use super::{
-    Animation, Camera, Gif, Image, RenderError, Renderer, Subject, Tiling, animation::Plan,
+    Animation, Camera, Gif, Image, Picture, RenderError, Renderer, Subject, Tiling, animation::Plan,
     history::next_to_observe, picture::footprint, subject::live_background,
 };
 use crate::{
@@ -208,6 +208,7 @@ impl<W: Write> Film<W> {
     fn studio(&mut self, pass: Box<Pass>, extent: Option<Rect>) -> Result<Stage, RenderError> {
         let (picture, Snapshot { rule, space, generation, .. }) = (&self.animation.picture, &self.start);
         let camera = picture.camera_around(Tiling::of(rule, space), space, extent)?;
+        Picture::check_memory(&camera, self.options.memory)?;
         let renderer = Renderer::new(picture.style.clone());
         let memory = if pass.is_cycle { renderer.memory(&self.start, &camera) } else { 0 };
         let rehearsals = memory.div_ceil(u64::try_from(&pass.plan.generations).unwrap_or(u64::MAX).max(1));

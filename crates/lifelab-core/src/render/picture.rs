@@ -74,6 +74,7 @@ impl Picture {
         last: &dyn Subject,
     ) -> Result<Still, RenderError> {
         let (camera, mut renderer) = (self.camera(last)?, Renderer::new(self.style.clone()));
+        Self::check_memory(&camera, options.memory)?;
         let memory = renderer.memory(last, &camera);
         if memory > 0 {
             let mut world = World::new(start.clone(), options)?;
@@ -83,6 +84,22 @@ impl Picture {
             }
         }
         renderer.compose(last, &camera).complete()
+    }
+
+    /// Refuses to take a picture with `camera` if that could need more than `memory` bytes.
+    pub fn check_memory(camera: &Camera, memory: Option<u64>) -> Result<(), RenderError> {
+        /// A GIF takes the most: three copies of a frame, its indices and its samples.
+        const PIXEL_BYTES: u64 = 16;
+        /// A picture of the usual size is always made, so that a run can show where it ran out.
+        const FREE_PIXELS: u64 = 1 << 21;
+        let (width, height) = (camera.width, camera.height);
+        let pixels = u64::from(width) * u64::from(height);
+        match (pixels * PIXEL_BYTES, memory) {
+            (needed, Some(limit)) if pixels > FREE_PIXELS && needed > limit => {
+                Err(RenderError::Memory { width, height, needed, limit })
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The camera that takes it.

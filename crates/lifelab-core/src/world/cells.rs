@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::{CycleFinder, Tally, World, WorldError};
+use super::{CycleFinder, Tally, World, WorldError, running::Running};
 use crate::{
     EngineKind, Pattern, Point, Rect, Snapshot, Viewport,
     cluster::Counted,
@@ -33,6 +33,14 @@ impl World {
             space: *self.space(),
             generation: self.generation.clone(),
         }
+    }
+
+    /// The last state. HashLife first gives up the results that it remembers, to leave room for the copy.
+    pub fn into_snapshot(mut self) -> Snapshot {
+        if let Running::Tree(engine) = &mut self.running {
+            engine.shrink();
+        }
+        self.snapshot()
     }
 
     /// The number of visible cells not in state 0, or under a History rule the number of live ones.

@@ -64,6 +64,15 @@ pub struct World {
 impl World {
     /// A world in the state `start`.
     pub fn new(start: Snapshot, options: Options) -> Result<Self, WorldError> {
+        Self::in_shares(start, options, 1)
+    }
+
+    /// A world that leaves half of its cap on memory for copies of its cells.
+    pub(crate) fn with_checkpoints(start: Snapshot, options: Options) -> Result<Self, WorldError> {
+        Self::in_shares(start, options, 2)
+    }
+
+    fn in_shares(start: Snapshot, options: Options, shares: u64) -> Result<Self, WorldError> {
         let Snapshot { pattern, rule, space, generation } = start;
         rule.check_space(&space)?;
         let state = pattern.highest_state();
@@ -73,7 +82,8 @@ impl World {
         if let Some(bounds) = pattern.bounding_box().filter(|bounds| !space.holds(bounds)) {
             return Err(WorldError::OffGrid { bounds: bounds.into(), space });
         }
-        let setup = Setup::new(rule, space, options);
+        let mut setup = Setup::new(rule, space, options);
+        setup.shares = shares;
         let (pilot, kind) = Pilot::take_off(&setup, &pattern);
         let running = setup.start(kind, pattern)?;
         Ok(Self { setup, running, generation, pilot, cycles: CycleFinder::default(), tally: OnceLock::new() })
@@ -208,6 +218,10 @@ impl World {
     /// See [`FlatEngine::fingerprint`](crate::engine::FlatEngine::fingerprint).
     pub(crate) fn fingerprint(&mut self) -> u64 {
         self.running.fingerprint()
+    }
+
+    pub(crate) fn memory_cap(&self) -> Option<u64> {
+        self.setup.options.memory
     }
 
     /// The rule.

@@ -20,6 +20,8 @@ pub(super) struct Setup {
     pub rule: Rule,
     pub space: Space,
     pub options: Options,
+    /// The engine has one of this many equal shares of the cap on memory.
+    pub shares: u64,
     program: Program,
     workers: Arc<Workers>,
 }
@@ -32,15 +34,20 @@ impl Setup {
             rule,
             space,
             options,
+            shares: 1,
         }
     }
 
-    fn memory(&self) -> u64 {
+    fn cap(&self) -> u64 {
         self.options.memory.unwrap_or(u64::MAX).min(isize::MAX as u64)
     }
 
+    fn memory(&self) -> u64 {
+        self.cap() / self.shares
+    }
+
     pub fn memory_error(&self, OutOfMemory(needed): OutOfMemory) -> WorldError {
-        WorldError::Memory { needed, limit: self.memory() }
+        WorldError::Memory { needed: needed.saturating_mul(self.shares), limit: self.cap() }
     }
 
     fn reserve(&self, bytes: u64) -> Result<(), WorldError> {
@@ -93,7 +100,7 @@ impl Setup {
     /// Whether the cap leaves room for more copies of the cells than an engine provides for.
     pub fn has_room_to_spare(&self, running: &Running) -> bool {
         let needed = self.space.size().map_or(0, |size| Dense::bytes_needed(&self.program, size));
-        !matches!(running.kind(), EngineKind::Dense | EngineKind::Gpu) || needed <= self.memory() / 2
+        !matches!(running.kind(), EngineKind::Dense | EngineKind::Gpu) || needed <= self.cap() / 2
     }
 
     pub fn start(&self, kind: EngineKind, pattern: Pattern) -> Result<Running, WorldError> {

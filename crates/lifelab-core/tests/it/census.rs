@@ -112,6 +112,7 @@ fn a_checkpoint_of_version_1_opens_and_a_wrong_one_is_refused() {
         Err(CheckpointError::Version("2".into()))
     );
     assert_eq!(census.resume(&saved.replace("70", "7o")), Err(CheckpointError::Damaged(7)));
+    assert!(census.resume(&saved.replace("70", &u64::MAX.to_string())).is_err());
     assert!(matches!(census.resume(&saved.replace("C1", "C2_1")), Err(CheckpointError::OtherPlan { .. })));
     assert_eq!(census.checkpoint(), saved);
 }

@@ -120,6 +120,28 @@ fn a_long_cycle_is_found_exactly_when_it_closes_within_the_limit() {
 }
 
 #[test]
+fn a_short_run_of_a_large_world_misses_no_period() {
+    for (name, period) in [("pentadecathlon", 15), ("queen-bee-shuttle", 30)] {
+        let one = lifelab_core::library::find(name).unwrap().document().snapshot.pattern;
+        let one = one.cells(&Default::default()).unwrap();
+        let copy = |place: i64| {
+            one.iter().map(move |&(x, y, state)| (x + place % 20 * 40, y + place / 20 * 40, state))
+        };
+        let start = Snapshot::new(Pattern::from_cells((0..400).flat_map(copy)));
+        assert!(start.pattern.population() > 4096u32.into());
+        let found = |steps| watch(&start, Options::default(), steps, Budget::UNLIMITED).0;
+        assert_eq!(found(period - 1), None);
+        for steps in [period, period + 1, 100, 700] {
+            assert_eq!(
+                found(steps),
+                Some(Outcome::Periodic { since: BigUint::ZERO, period }),
+                "{name} {steps}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_late_verdict_is_located_from_checkpoints() {
     // A glider flies into a corner of the grid, and leaves a block there.
     let start = Snapshot { space: "P6001,6001".parse().unwrap(), ..Snapshot::new(glider()) };

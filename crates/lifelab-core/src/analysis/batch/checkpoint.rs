@@ -150,7 +150,9 @@ impl Batch {
         let (mut file, mut last_sync) = (checkpoint.file.into_inner(), Instant::now());
         file.set_len(sound).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failure)?;
         if checkpoint.lines.is_empty() {
-            file.write_all((self.lines().join("\n") + "\n").as_bytes()).map_err(failure)?;
+            // Half a heading would be taken for somebody else's file.
+            let written = file.write_all((self.lines().join("\n") + "\n").as_bytes());
+            written.or_else(|error| file.set_len(0).and(Err(error))).map_err(failure)?;
         }
         let prepare = |index: usize, runs: &[Run]| (prepare(index, runs), frame(runs));
         let summaries =

@@ -99,14 +99,11 @@ impl Batch {
     /// How many runs make a job, and whether they go side by side.
     fn cut(&self, condition: &Condition, engine: Option<EngineKind>, workers: u64) -> (u64, bool) {
         let cells = condition.size().0.saturating_mul(condition.size().1);
-        // A watch of a large population may miss a cycle that closes just before a short limit. Lanes never
-        // do, and a row must not depend on which of them made it.
-        let agree = super::schedule::Schedule::misses_nothing(self.limit, cells);
         // A series takes memory until it is delivered.
         let most = if self.series { ((1 << 25) / self.limit.max(1)).max(1) } else { u64::MAX };
         // Lanes cost the same however few are taken, and a larger world alone uses the vectors better.
         let repay = self.replicates.min(most) > cells / 8;
-        if engine.is_some() || !agree || !repay || !Lanes::suit(condition.rule(), condition.space()) {
+        if engine.is_some() || !repay || !Lanes::suit(condition.rule(), condition.space()) {
             return (1, false);
         }
         let share = self.replicates.div_ceil(workers).min((1 << 23) / cells).min(8192);

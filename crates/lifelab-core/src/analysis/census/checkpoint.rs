@@ -74,6 +74,10 @@ impl Census {
         for (number, line) in (7..).zip(entries) {
             tally.read_line(line).ok_or(CheckpointError::Damaged(number))?;
         }
+        // No search comes near this, and more could not be added to.
+        if tally.counts.values().map(|&(count, _)| u128::from(count)).sum::<u128>() > 1 << 63 {
+            return Err(CheckpointError::Damaged(lines.len()));
+        }
         (self.searched, self.tally) = (searched.ok_or(CheckpointError::Damaged(6))?, tally);
         Ok(())
     }

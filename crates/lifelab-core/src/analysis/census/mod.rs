@@ -218,8 +218,8 @@ impl Census {
 
     fn lifespan(&self, soup: u64, settled_by: u64) -> Option<u64> {
         let limit = settled_by.min(searcher::LIMIT) + searcher::LIMIT;
-        let mut watch =
-            Watch::new(self.soup(soup), Options { engine: None, ..self.options }, limit.into()).ok()?;
+        let options = Options { engine: None, memory: Some(searcher::MEMORY), ..self.options };
+        let mut watch = Watch::new(self.soup(soup), options, limit.into()).ok()?;
         while watch.advance(Budget::UNLIMITED).ok()? == Progress::BudgetSpent {}
         watch.finish().1?.since().try_into().ok()
     }

@@ -20,6 +20,9 @@ use crate::{
 /// The generations after which a soup counts as unsettled.
 pub const LIMIT: u64 = 100_000;
 
+/// The cap on one soup, which explodes long before. It is fixed, so that no option changes a census.
+pub const MEMORY: u64 = 1 << 30;
+
 /// A soup has exploded once it has this many cells more than its box holds.
 const EXPLOSION: u64 = 20_000;
 
@@ -148,7 +151,7 @@ impl Searcher {
         let options = Options {
             engine: Some(EngineKind::Tiles),
             threads: Some(1),
-            memory: Some(1 << 30),
+            memory: Some(MEMORY),
             isa: Some(self.isa),
             ..Options::default()
         };

@@ -211,6 +211,24 @@ impl HashLife {
         Ok(())
     }
 
+    /// Keeps little more memory than the present cells take, if the tables have over half of what they may.
+    pub fn shrink(&mut self) {
+        let (cap, store) = (self.store.memory, &mut self.store);
+        if store.bytes_for(store.nodes.len(), store.leaves.len()) <= cap / 2 {
+            return;
+        }
+        let mut roots = [self.root.id];
+        // A collection that has no memory says how much it needs.
+        store.memory = 0;
+        if let Err(OutOfMemory(needed)) = store.collect(&mut roots, 0) {
+            store.memory = needed.min(cap);
+            // After an error nothing has changed.
+            let _ = store.collect(&mut roots, 0);
+        }
+        (store.memory, self.root.id) = (cap, roots[0]);
+        self.forget_unfinished();
+    }
+
     /// The square of twice the size that has `square` in its middle.
     fn surround(&mut self, square: Square, corner: &mut Point) -> Result<Square, OutOfMemory> {
         let mut quadrants = self.store.quadrants(square.id);

@@ -85,6 +85,13 @@ pub(super) fn timings(
     if timings.cases.is_empty() {
         return Err(TableError::NoTimes);
     }
+    if methods == Methods::Columns {
+        // Speed-ups are over the first column, even if its first time is missing.
+        for case in &mut timings.cases {
+            case.samples.sort_by_key(|sample| column_names.iter().position(|name| *name == sample.method));
+        }
+    }
+    notes.extend(near_namesakes(&timings.methods()));
     if methods == Methods::Rows && columns.labels.is_empty() {
         notes.push("there are more columns than rows, so each row is taken for a method".to_owned());
     }
@@ -94,6 +101,18 @@ pub(super) fn timings(
     let varying = columns.unused.iter().filter(|column| !column.is_constant());
     notes.extend(varying.map(|column| format!("the column \"{}\" is not used", column.heading.text)));
     Ok((timings, notes))
+}
+
+/// A note on each name that looks like an earlier one typed in another way.
+fn near_namesakes(methods: &[&str]) -> Vec<String> {
+    let plain = |name: &str| name.trim_matches(['.', '*', '_', ' ']).to_lowercase();
+    let note = |(index, name): (usize, &&str)| {
+        let earlier = methods[..index].iter().find(|earlier| plain(earlier) == plain(name))?;
+        Some(format!(
+            "\"{earlier}\" and \"{name}\" are taken for two methods; if they are one, spell them alike"
+        ))
+    };
+    methods.iter().enumerate().filter_map(note).collect()
 }
 
 impl Columns {

@@ -144,7 +144,7 @@ fn tidied(text: &str) -> String {
         Some(comment) if comment.contains(':') => " ",
         Some(comment) => comment,
         // The reader of CSV would not count an empty line.
-        None if line.is_empty() || line.starts_with("sep=") => " ",
+        None if line.is_empty() || line.starts_with("sep=") || line.starts_with("```") => " ",
         None => line,
     };
     text.replace("\r\n", "\n").split(['\n', '\r']).map(tidy).collect::<Vec<_>>().join("\n")
