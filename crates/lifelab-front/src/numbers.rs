@@ -49,6 +49,12 @@ pub fn word(text: &str) -> Result<u64, String> {
     whole(text)?.try_into().map_err(|_| format!("the largest number that can be given here is {}", u64::MAX))
 }
 
+/// A [`whole`] number from 1 to `most`.
+pub fn up_to(most: u64, text: &str) -> Result<u64, String> {
+    let number = whole(text)?.try_into().ok().filter(|number| (1..=most).contains(number));
+    number.ok_or_else(|| format!("give a number from 1 to {}", crate::wording::grouped(most)))
+}
+
 /// `W` or `WxH`.
 pub fn size(text: &str) -> Result<(u64, u64), String> {
     let side = |text: &str| {

@@ -21,12 +21,12 @@ pub fn save(document: &Document, path: &Path, format: Format) -> PyResult<Vec<Lo
         let Target::File(path) = Target::check(path)? else {
             return Err(io::Error::other("it is not an ordinary file").into());
         };
-        let mut draft = files::draft_beside(&path)?;
-        let mut sink = BufWriter::new(draft.as_file_mut());
+        let mut draft = files::Draft::new(&path)?;
+        let mut sink = BufWriter::new(&mut draft);
         let losses = format::write(document, format, &mut sink)?;
         sink.flush()?;
         drop(sink);
-        draft.persist(path).map_err(|error| error.error)?;
+        draft.persist()?;
         Ok(losses)
     };
     save().map_err(|error| cannot_write(path, error))

@@ -22,7 +22,11 @@ pub struct View {
 }
 
 fn failure(error: RenderError) -> PyErr {
-    if let RenderError::World(error) = error { errors::world(error) } else { errors::value(error) }
+    match error {
+        RenderError::World(error) => errors::world(error),
+        RenderError::Memory { .. } => errors::memory(error),
+        _ => errors::value(error),
+    }
 }
 
 #[pymethods]

@@ -20,7 +20,7 @@ use crate::{
     Failure, columns, counter, interrupt,
     machine_options::{Resources, named},
     numbers,
-    output::{self, Outputs},
+    output::{self, Outputs, Places},
     plots::Plots,
     ranks,
     rule_options::RuleOptions,
@@ -44,15 +44,15 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct CensusCommand {
     /// How many soups to search in all
-    #[arg(long, value_name = "N", default_value = "10,000", value_parser = numbers::word, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value = "10,000", value_parser = numbers::word)]
     soups: u64,
 
     /// Repeat a census: a seed gives the same soups on every machine [default: the checkpoint's, or drawn]
-    #[arg(long, value_name = "N", value_parser = numbers::word, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = numbers::word)]
     seed: Option<u64>,
 
     /// The size of a soup, before a symmetry doubles it
-    #[arg(long, value_name = "W[xH]", default_value = "16", value_parser = numbers::size, allow_negative_numbers = true)]
+    #[arg(long, value_name = "W[xH]", default_value = "16", value_parser = numbers::size)]
     size: (u64, u64),
 
     /// The symmetry of every soup, by apgsearch's name
@@ -60,12 +60,12 @@ pub struct CensusCommand {
     symmetry: Symmetry,
 
     /// Keep the census in this file as it goes, and go on from the file if it exists
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output::checkpoint())]
     checkpoint: Option<PathBuf>,
 
     /// Search nothing, but print the soup of this number as RLE
     #[arg(long, value_name = "N", value_parser = numbers::word, requires = "seed")]
-    #[arg(conflicts_with_all = ["soups", "checkpoint", "plot", "json"], allow_negative_numbers = true)]
+    #[arg(conflicts_with_all = ["soups", "checkpoint", "plot", "json"])]
     soup: Option<u64>,
 
     /// Draw a gallery of the objects, as .png or .svg. May be repeated
@@ -99,7 +99,11 @@ impl CensusCommand {
             return Outputs::check(&["-".into()], None)?.save(&document);
         }
         let plots = Plots::check(&self.plot)?;
-        plots.keep_clear_of("--checkpoint", &self.checkpoint)?;
+        Places::default()
+            .reads_rule(&self.rule)
+            .writes("--plot", &self.plot)
+            .writes("--checkpoint", &self.checkpoint)
+            .check()?;
         interrupt::flag();
         self.save(&census)?;
         if !self.json {

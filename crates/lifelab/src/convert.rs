@@ -7,13 +7,16 @@ use std::{
 };
 
 use clap::{Args, ValueEnum};
-use lifelab_core::format::{Document, Turn, TurnError};
+use lifelab_core::{
+    format::{Document, Turn, TurnError},
+    render::Picture,
+};
 
 use crate::{
     Failure,
     fates::Matrix,
     machine_options::Resources,
-    output::{Kind, Outputs},
+    output::{Kind, Outputs, Places},
     picture_options::PictureOptions,
     start_options::{Origin, StartOptions},
     terminal,
@@ -53,7 +56,7 @@ pub struct Convert {
     show: Option<Matrix>,
 
     /// Rotate clockwise: by a multiple of 90 for squares, 60 for hexagons or 180 for triangles
-    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, help_heading = "Changes")]
+    #[arg(long, value_name = "DEGREES", help_heading = "Changes")]
     rotate: Option<i32>,
 
     /// Mirror, after any rotation; may be repeated
@@ -98,12 +101,14 @@ impl Convert {
             paths.push("-".into());
         }
         let outputs = Outputs::check(&paths, self.format)?;
+        Places::default().reads_start(&self.start).writes_outputs(&outputs).check()?;
         if outputs.include_gif() {
             return Err(Failure::usage("a GIF shows a run, and convert takes no steps")
                 .help("use `lifelab run` with --output, or write a .png or .svg"));
         }
         let picture = self.picture.picture(outputs.include_picture())?;
-        let start = self.start.load(self.resources.claim()?.memory)?;
+        let memory = self.resources.claim()?.memory;
+        let start = self.start.load(memory)?;
         if let Origin::Random(fill) = start.origin {
             terminal::remark("seed", fill.seed);
         }
@@ -129,11 +134,10 @@ impl Convert {
         let document = ManuallyDrop::new(document);
         match self.show {
             Some(matrix) => matrix.print(&document),
-            None => outputs
-                .save(&document)
-                .and(outputs.save_pictures(|medium, _, sink| {
-                    medium.write(&picture.still(&document.snapshot)?, sink)
-                })),
+            None => outputs.save(&document).and(outputs.save_pictures(|medium, _, sink| {
+                Picture::check_memory(&picture.camera(&document.snapshot)?, memory)?;
+                medium.write(&picture.still(&document.snapshot)?, sink)
+            })),
         }
     }
 }

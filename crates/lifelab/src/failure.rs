@@ -42,6 +42,11 @@ impl Failure {
         Self { status, cause: None, help: None }
     }
 
+    /// The same words, for a job that Ctrl-C has stopped.
+    pub fn after_interruption(self) -> Self {
+        Self { status: INTERRUPTED, ..self }
+    }
+
     /// Adds the way out.
     pub fn help(self, help: impl Display) -> Self {
         Self { help: Some(help.to_string()), ..self }

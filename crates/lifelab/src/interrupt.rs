@@ -1,14 +1,20 @@
 //! Ctrl-C.
 
 use std::{
+    io::{self, IsTerminal},
     mem, process,
     sync::{
         Arc, LazyLock, Once,
         atomic::{AtomicBool, Ordering},
     },
+    thread,
+    time::Duration,
 };
 
 use crate::{failure, terminal};
+
+/// Saving, or taking a run again for its pictures, may go on for longer than this after Ctrl-C.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 /// The flag that asks work to stop. Signals set it only once [`flag`] has been called.
 pub static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -24,6 +30,15 @@ pub fn flag() -> &'static AtomicBool {
                 process::exit(failure::INTERRUPTED.into());
             }
             REQUESTED.store(true, Ordering::Relaxed);
+            if io::stderr().is_terminal() {
+                let _ = thread::Builder::new().spawn(|| {
+                    thread::sleep(PATIENCE);
+                    terminal::remark(
+                        "note",
+                        "still stopping; Ctrl-C again ends it now, and what is unsaved is lost",
+                    );
+                });
+            }
         });
         if let Err(error) = handled {
             terminal::warn(format!("Ctrl-C will end this run without saving it: {error}"));

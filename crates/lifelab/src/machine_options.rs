@@ -9,17 +9,17 @@ use clap::{
 use lifelab_core::{EngineKind, Isa, Options};
 use lifelab_front::machine;
 
-use crate::{Failure, numbers, ranks};
+use crate::{Failure, numbers, ranks, terminal};
 
 /// What every command that holds cells may use.
 #[derive(Args)]
 #[command(next_help_heading = "Machine")]
 pub struct Resources {
     /// The most threads to use [default: one for each core; under MPI, one for each rank]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = threads)]
     threads: Option<NonZeroUsize>,
 
-    /// The most memory for cells, as in 4G or 512M [default: half of what the machine or its cgroup has]
+    /// The most memory for cells, as in 4G or 512M [default: half of what the machine, its cgroup or ulimit allows]
     #[arg(long, value_name = "SIZE", value_parser = numbers::bytes)]
     memory: Option<u64>,
 }
@@ -32,19 +32,41 @@ impl Resources {
 
     /// `is_here` says whether this thread does the work, and so can be the only one.
     fn claim_for(&self, is_here: bool) -> Result<Options, Failure> {
-        let threads = self.threads.map(machine::threads).or(ranks::cluster().map(|_| 1));
+        let threads = self
+            .threads
+            .map(machine::threads)
+            .or(ranks::cluster().map(|_| 1))
+            .or_else(machine::default_threads);
         if let Some(threads) = threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
             if threads == 1 && is_here { pool.use_current_thread() } else { pool }.build_global()?;
         }
         Ok(Options {
             threads,
-            memory: self.memory.or_else(|| Some(machine::default_memory()? / ranks::neighbours())),
+            memory: self.allowed_memory().or_else(|| Some(machine::default_memory()? / ranks::neighbours())),
             #[cfg(feature = "gpu")]
             gpu: Some(&lifelab_gpu::SYSTEM),
             ..Options::default()
         })
     }
+
+    /// `--memory`, unless the system would end the process before that was reached.
+    fn allowed_memory(&self) -> Option<u64> {
+        let asked = self.memory?;
+        let Some(allowed) = machine::allowed_memory().filter(|&allowed| asked > allowed) else {
+            return Some(asked);
+        };
+        let mebibytes = allowed >> 20;
+        terminal::warn(format!(
+            "--memory is passed over, since ulimit or a cgroup leaves only {mebibytes} MiB"
+        ));
+        None
+    }
+}
+
+fn threads(text: &str) -> Result<NonZeroUsize, String> {
+    let threads = numbers::whole(text)?.try_into().unwrap_or(usize::MAX);
+    NonZeroUsize::new(threads).ok_or_else(|| "give 1 thread or more".to_owned())
 }
 
 /// The name of the graphics card, if this process has opened one.

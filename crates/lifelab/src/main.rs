@@ -15,6 +15,7 @@ mod identify;
 mod interrupt;
 mod library;
 mod machine_options;
+mod manual;
 mod output;
 mod picture_options;
 mod play;
@@ -27,9 +28,9 @@ mod run;
 mod start_options;
 mod terminal;
 
-use std::process::ExitCode;
+use std::{io::ErrorKind, process::ExitCode};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use lifelab_core::Options;
 use lifelab_front::{numbers, wording};
 
@@ -66,15 +67,33 @@ enum Command {
     Convert(convert::Convert),
     Library(library::Library),
     Rule(rule::RuleCommand),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+/// The whole command line. `-1` after an option is its value, so that the option's own message can refuse it.
+fn command() -> clap::Command {
+    let take_negatives = |argument: Arg| {
+        let has_value = !argument.is_positional() && argument.get_action().takes_values();
+        argument.allow_negative_numbers(has_value)
+    };
+    Arguments::command().mut_subcommands(|command| command.mut_args(take_negatives))
+}
+
+fn parse() -> Result<Arguments, clap::Error> {
+    Arguments::from_arg_matches(&command().try_get_matches()?)
 }
 
 fn main() -> ExitCode {
+    // Past `ulimit -f` a write then fails as on a full disk, and does not kill the process.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default()).expect("it may be caught");
     ranks::run_once(execute, claim)
 }
 
 /// How a rank that helps with the command may use its machine.
 fn claim() -> Result<Options, Failure> {
-    match Arguments::try_parse().map_err(|error| Failure::from_clap(&error))?.command {
+    match parse().map_err(|error| Failure::from_clap(&error))?.command {
         Some(Command::Run(command)) => command.machine.claim(),
         Some(Command::Batch(command)) => command.machine.claim(),
         Some(Command::Census(command)) => command.claim(),
@@ -84,11 +103,18 @@ fn claim() -> Result<Options, Failure> {
 }
 
 fn execute() -> ExitCode {
-    let arguments = match Arguments::try_parse() {
+    let arguments = match parse() {
         Ok(arguments) => arguments,
         // The message quotes what was typed.
         Err(error) if error.use_stderr() => return Failure::from_clap(&error).report(),
-        Err(help) => help.exit(),
+        Err(help) => {
+            return match help.print() {
+                Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                    output::cannot_write("standard output", error).report()
+                }
+                _ => ExitCode::SUCCESS,
+            };
+        }
     };
     let result = match arguments.command {
         Some(Command::Play(command)) => command.execute(),
@@ -102,8 +128,11 @@ fn execute() -> ExitCode {
         Some(Command::Convert(command)) => command.execute(),
         Some(Command::Library(command)) => command.execute(),
         Some(Command::Rule(command)) => command.execute(),
-        None => play::start_anywhere()
-            .unwrap_or_else(|| terminal::print(&Arguments::command().render_help().to_string())),
+        Some(Command::Completions(command)) => command.execute(),
+        Some(Command::Man(command)) => command.execute(),
+        None => {
+            play::start_anywhere().unwrap_or_else(|| terminal::print(&command().render_help().to_string()))
+        }
     };
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,52 +1,51 @@
 //! Saving patterns and pictures, in such a way that a failure never harms a file.
 
+mod destination;
 mod kind;
+mod places;
 pub mod table;
 
 use std::{
-    fmt::Display,
-    fs::File,
-    io::{self, BufWriter, ErrorKind, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use lifelab_core::{
     format::{self, Document, WriteError},
     render::RenderError,
 };
-use lifelab_front::files::{self, Target, draft_beside};
-use tempfile::NamedTempFile;
+use lifelab_front::files::{self, Draft};
 
 use crate::{Failure, picture_options, terminal};
+pub use destination::{Destination, cannot_write};
+use destination::{Sink, is_standard};
 pub use kind::{Kind, Medium};
+pub use places::Places;
 
 /// Places to save a pattern or its picture to, each of which could be written when it was checked.
 pub struct Outputs(Vec<Output>);
 
 struct Output {
-    name: String,
-    target: Target,
+    path: PathBuf,
+    destination: Destination,
     format: Kind,
 }
 
 impl Outputs {
     /// Checks each path, of which `-` is standard output. `format` is that of `-`, or else of the only file.
     pub fn check(paths: &[PathBuf], format: Option<Kind>) -> Result<Self, Failure> {
-        let is_standard = |path: &PathBuf| path == Path::new("-");
-        if format.is_some() && paths.len() != 1 && !paths.iter().any(is_standard) {
+        if format.is_some() && paths.len() != 1 && !paths.iter().any(|path| is_standard(path)) {
             return Err(Failure::usage("--format needs one output that it applies to")
                 .help("add `--output -` to print the pattern; files take their formats from their endings"));
         }
         let check = |path: &PathBuf| {
-            if is_standard(path) {
-                let name = "standard output".to_owned();
-                return Ok(Output { name, target: Target::Standard, format: format.unwrap_or_default() });
-            }
-            let name = terminal::name_of(path);
-            let format = format.filter(|_| paths.len() == 1).map_or_else(|| Kind::from_path(path), Ok);
-            let format = format.map_err(Failure::usage)?;
-            let target = Target::check(path).map_err(|error| cannot_write(&name, error))?;
-            Ok(Output { name, target, format })
+            let format = match format {
+                _ if is_standard(path) => format.unwrap_or_default(),
+                Some(format) if paths.len() == 1 => format,
+                _ => Kind::from_path(path).map_err(Failure::usage)?,
+            };
+            Ok(Output { path: path.clone(), destination: Destination::check(path)?, format })
         };
         paths.iter().map(check).collect::<Result<_, _>>().map(Self)
     }
@@ -55,9 +54,14 @@ impl Outputs {
         self.0.is_empty()
     }
 
+    /// Each path, and whether a pattern goes there.
+    fn paths(&self) -> impl Iterator<Item = (&Path, bool)> {
+        self.0.iter().map(|output| (&*output.path, matches!(output.format, Kind::Pattern(_))))
+    }
+
     /// Whether the pattern goes to standard output, which then has room for nothing else.
     pub fn include_standard(&self) -> bool {
-        self.0.iter().any(|output| matches!(output.target, Target::Standard))
+        self.0.iter().any(|output| output.destination.is_standard())
     }
 
     /// Whether any output is a picture.
@@ -103,19 +107,24 @@ impl Outputs {
         write: impl Fn(F, &str, &mut dyn Write) -> Result<(), Fault>,
     ) -> Result<(), Failure> {
         let (mut drafts, mut failure) = (Vec::new(), None);
-        for output in &self.0 {
-            let Some(format) = select(output.format) else { continue };
-            match output.write(|sink| write(format, &output.name, sink)) {
-                Ok(draft) => drafts.extend(draft.map(|draft| (output, draft))),
-                Err(Fault::Io(error)) => failure = failure.or(Some(cannot_write(&output.name, error))),
+        for Output { destination, format, .. } in &self.0 {
+            let Some(format) = select(*format) else { continue };
+            let attempt = || -> Result<Option<Draft>, Fault> {
+                let mut sink = destination.open()?;
+                write(format, &destination.name, &mut sink)?;
+                Ok(Sink::close(sink)?)
+            };
+            match attempt() {
+                Ok(draft) => drafts.extend(draft.map(|draft| (&destination.name, draft))),
+                Err(Fault::Io(error)) => failure = failure.or(destination.excuse(error).err()),
                 Err(Fault::Content(error)) => failure = failure.or(Some(error)),
             }
         }
-        for (output, (draft, path)) in drafts {
-            if failure.is_some() && path.exists() {
-                terminal::warn(format!("{} is left as it was, since another output failed", output.name));
-            } else if let Err(error) = draft.persist(path) {
-                failure = failure.or(Some(cannot_write(&output.name, error.error)));
+        for (name, draft) in drafts {
+            if failure.is_some() && draft.replaces() {
+                terminal::warn(format!("{name} is left as it was, since another output failed"));
+            } else if let Err(error) = draft.persist() {
+                failure = failure.or(Some(cannot_write(name, error)));
             }
         }
         failure.map_or(Ok(()), Err)
@@ -134,37 +143,14 @@ impl From<io::Error> for Fault {
     }
 }
 
-impl Output {
-    /// Writes to a stream, or to a draft that is returned with the path that it is meant for.
-    fn write(
-        &self,
-        content: impl Fn(&mut dyn Write) -> Result<(), Fault>,
-    ) -> Result<Option<(NamedTempFile, &Path)>, Fault> {
-        let write_to = |sink: &mut dyn Write| {
-            let mut sink = BufWriter::with_capacity(1 << 16, sink);
-            content(&mut sink)?;
-            Ok(sink.flush()?)
-        };
-        let streamed = match &self.target {
-            Target::Standard => write_to(&mut io::stdout().lock()),
-            Target::Stream(path) => write_to(&mut File::create(path)?),
-            Target::File(path) => {
-                let mut draft = draft_beside(path)?;
-                return write_to(draft.as_file_mut()).map(|()| Some((draft, &**path)));
-            }
-        };
-        match streamed {
-            Err(Fault::Io(error)) if error.kind() == ErrorKind::BrokenPipe => Ok(None),
-            other => other.map(|()| None),
-        }
-    }
-}
-
 /// Gives a file this text, so that it is whole, old or new, even if the power fails.
 pub fn replace(path: &Path, text: &str) -> Result<(), Failure> {
     files::replace(path, text.as_bytes()).map_err(|error| cannot_write(&terminal::name_of(path), error))
 }
 
-fn cannot_write(name: &str, cause: impl Display) -> Failure {
-    Failure::new(format!("cannot write {name}: {cause}"))
+/// Parses the path of a checkpoint, which is read as well as written.
+pub fn checkpoint() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        if is_standard(&path) { Err("a checkpoint needs a file of its own") } else { Ok(path) }
+    })
 }

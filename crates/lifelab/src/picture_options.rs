@@ -112,14 +112,12 @@ impl AnimationOptions {
 }
 
 /// Refuses, before any step is taken, a picture whose frame is already known and will not do.
-pub fn check(picture: &Picture, start: &Snapshot) -> Result<(), Failure> {
-    if picture.region.is_some() || start.space.size().is_some() {
-        let checked = if picture.style.counts {
-            picture.still(start).map(drop)
-        } else {
-            picture.camera(start).map(drop)
-        };
-        checked.map_err(explain)?;
+pub fn check(picture: &Picture, start: &Snapshot, memory: Option<u64>) -> Result<(), Failure> {
+    if picture.region.is_some() || start.space.size().is_some() || matches!(picture.size, Size::Exact(..)) {
+        picture.camera(start).and_then(|camera| Picture::check_memory(&camera, memory)).map_err(explain)?;
+    }
+    if picture.style.counts && (picture.region.is_some() || start.space.size().is_some()) {
+        picture.still(start).map_err(explain)?;
     }
     Ok(())
 }
@@ -127,6 +125,9 @@ pub fn check(picture: &Picture, start: &Snapshot) -> Result<(), Failure> {
 pub fn explain(error: RenderError) -> Failure {
     let options = match error {
         RenderError::World(error) => return run::explain(error),
+        RenderError::Memory { .. } => {
+            return Failure::new(error).help("ask for fewer --pixels, or allow more with --memory");
+        }
         RenderError::Size { .. } | RenderError::CountsDoNotFit | RenderError::TooManyCounts => {
             "see --pixels, --cell-size and --region"
         }
@@ -138,7 +139,7 @@ pub fn explain(error: RenderError) -> Failure {
     Failure::usage(error).help(options)
 }
 
-fn looks() -> impl TypedValueParser<Value = Look> {
+pub fn looks() -> impl TypedValueParser<Value = Look> {
     let looks = Look::ALL.map(|look| PossibleValue::new(look.name()).help(look.description()));
     PossibleValuesParser::new(looks).try_map(|name| name.parse::<Look>())
 }

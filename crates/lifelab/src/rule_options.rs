@@ -52,6 +52,11 @@ impl RuleOptions {
         RuleSources { folders: self.rules_folder.clone(), embedded: None }
     }
 
+    /// The files that these options may name.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.neighbourhood.as_deref().into_iter().chain(self.rule.as_deref().map(Path::new))
+    }
+
     /// Whether only the shape of the cells was asked for, so that a pattern's own rule for that shape stays.
     pub fn is_lattice_alone(&self) -> bool {
         let Self { rule, birth, survive, neighbourhood, .. } = self;

@@ -31,15 +31,15 @@ pub struct StartOptions {
 
     /// Fill the grid at random: with exactly COUNT cells, or each cell with a chance such as 30%
     #[arg(long, value_name = "COUNT|P%", value_parser = numbers::amount)]
-    #[arg(conflicts_with_all = ["pick", "stagger", "invert"], allow_negative_numbers = true)]
+    #[arg(conflicts_with_all = ["pick", "stagger", "invert"])]
     pub random: Option<Amount>,
 
     /// Repeat a random fill: a seed gives the same cells on every machine [default: drawn, and reported]
-    #[arg(long, value_name = "N", value_parser = numbers::word, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = numbers::word)]
     pub seed: Option<u64>,
 
     /// A finite grid, which is a torus unless --edges says otherwise [default: the file's; 12 for a random fill]
-    #[arg(long, value_name = "W[xH]", value_parser = numbers::size, allow_negative_numbers = true)]
+    #[arg(long, value_name = "W[xH]", value_parser = numbers::size)]
     pub size: Option<(u64, u64)>,
 
     /// What lies beyond the edges. With `infinite`, --size only sizes the random fill

@@ -49,6 +49,11 @@ pub fn name_of(path: &Path) -> String {
     harmless(&path.to_string_lossy())
 }
 
+/// The same for a file to be read, of which `-` is standard input.
+pub fn input_name(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".to_owned() } else { name_of(path) }
+}
+
 fn harmless_lines(text: &str) -> String {
     text.split('\n').map(harmless).collect::<Vec<_>>().join("\n")
 }

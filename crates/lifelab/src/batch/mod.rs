@@ -28,7 +28,7 @@ use crate::{
     interrupt,
     machine_options::{MachineOptions, named},
     numbers,
-    output::table::Table,
+    output::{self, Places, table::Table},
     plots::Plots,
     ranks, rule_options, run, start_options, terminal,
 };
@@ -49,15 +49,15 @@ Ctrl-C stops a batch cleanly: the runs so far are still reported and saved.";
 #[command(after_help = EXAMPLES)]
 pub struct BatchCommand {
     /// The grids, as in 50, 20x10,40x20 or 10..50:10 [default: 12]
-    #[arg(long, value_name = "LIST", value_parser = lists::sizes, allow_negative_numbers = true)]
+    #[arg(long, value_name = "LIST", value_parser = lists::sizes)]
     size: Vec<List<(u64, u64)>>,
 
     /// The exact numbers of live cells, as in 25,50, or densities, as in 30% [default: 50]
-    #[arg(long, value_name = "LIST", value_parser = lists::amounts, allow_negative_numbers = true)]
+    #[arg(long, value_name = "LIST", value_parser = lists::amounts)]
     random: Vec<List<Amount>>,
 
     /// The chances that a cell starts alive, as in 20%,35% or 10%..90%:10%
-    #[arg(long, value_name = "LIST", value_parser = lists::densities, allow_negative_numbers = true)]
+    #[arg(long, value_name = "LIST", value_parser = lists::densities)]
     density: Vec<List<Amount>>,
 
     /// A rule, or all between two, as in B3/S23..B368/S238. May be repeated [default: Life]
@@ -74,16 +74,15 @@ pub struct BatchCommand {
 
     /// How many runs to make under each condition
     #[arg(short = 'n', long, alias = "runs", value_name = "N", default_value = "100", value_parser = positive)]
-    #[arg(allow_negative_numbers = true)]
     replicates: u64,
 
     /// Repeat a batch: each run's seed is derived from this one [default: the checkpoint's, or drawn]
-    #[arg(long, value_name = "N", value_parser = numbers::word, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = numbers::word)]
     seed: Option<u64>,
 
     /// The generation at which a run that has not ended is censored
     #[arg(short, long, alias = "limit", value_name = "N", default_value_t = run::DEFAULT_LIMIT.into())]
-    #[arg(value_parser = positive, allow_negative_numbers = true)]
+    #[arg(value_parser = positive)]
     generations: u64,
 
     /// Save a CSV row for each run; - is standard output
@@ -99,7 +98,7 @@ pub struct BatchCommand {
     plot: Vec<PathBuf>,
 
     /// Keep the runs in this file as they are made, and go on from the file if it exists
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output::checkpoint())]
     checkpoint: Option<PathBuf>,
 
     /// Print the summary as one JSON object
@@ -134,11 +133,22 @@ impl BatchCommand {
         let options = Options { cluster: ranks::cluster(), ..self.machine.claim()? };
         let (conditions, parameters): (Vec<_>, Vec<_>) = self.conditions()?.into_iter().unzip();
         let rows: Vec<_> = parameters.iter().map(Rows::of).collect();
+        let places = Places::default().writes_json(self.json).writes("--output", &self.output);
+        places
+            .writes("--series", &self.series)
+            .writes("--plot", &self.plot)
+            .writes("--checkpoint", &self.checkpoint)
+            .check()?;
         let [mut runs_table, mut series_table] = self.tables()?;
         let plots = Plots::check(&self.plot)?;
         let has_standard = [&runs_table, &series_table].into_iter().flatten().any(Table::is_standard);
         let say = |text: &str| terminal::print_beside(text, has_standard);
-        let checkpoint = self.checkpoint(&plots, [&runs_table, &series_table])?;
+        let checkpoint = self
+            .checkpoint
+            .as_deref()
+            .map(Checkpoint::open)
+            .transpose()
+            .map_err(|error| self.explain(error))?;
         let batch = Batch {
             conditions,
             replicates: self.replicates,
@@ -214,17 +224,6 @@ impl BatchCommand {
         if made < total { Err(Failure::interrupted()) } else { Ok(()) }
     }
 
-    fn checkpoint(&self, plots: &Plots, tables: [&Option<Table>; 2]) -> Result<Option<Checkpoint>, Failure> {
-        let Some(path) = &self.checkpoint else { return Ok(None) };
-        plots.keep_clear_of("--checkpoint", [path])?;
-        if tables.into_iter().flatten().any(|table| table.is_at(path)) {
-            return Err(
-                Failure::usage("--checkpoint names the same file as a table").help("give each its own")
-            );
-        }
-        Checkpoint::open(path).map(Some).map_err(|error| self.explain(error))
-    }
-
     fn explain(&self, error: CheckpointError) -> Failure {
         let name = self.checkpoint.as_deref().map(terminal::name_of).unwrap_or_default();
         let cause = format!("cannot go on with the checkpoint {name}: {error}");
@@ -239,17 +238,10 @@ impl BatchCommand {
 
     fn tables(&self) -> Result<[Option<Table>; 2], Failure> {
         let create = |path: &Option<PathBuf>, columns| path.as_ref().map(|path| Table::create(path, columns));
-        let is_standard = |path: &&PathBuf| path.as_os_str() == "-";
-        let standard = self.output.iter().chain(&self.series).filter(is_standard).count();
-        if standard + usize::from(self.json) > 1 {
-            return Err(Failure::usage("only one of --json, --output and --series can have standard output")
-                .help("save a table to a file, as in --output runs.csv"));
-        }
-        let runs = create(&self.output, rows::RUN_COLUMNS).transpose()?;
-        if runs.as_ref().zip(self.series.as_ref()).is_some_and(|(runs, series)| runs.is_at(series)) {
-            return Err(Failure::usage("--output and --series name the same file").help("give each its own"));
-        }
-        Ok([runs, create(&self.series, rows::SERIES_COLUMNS).transpose()?])
+        Ok([
+            create(&self.output, rows::RUN_COLUMNS).transpose()?,
+            create(&self.series, rows::SERIES_COLUMNS).transpose()?,
+        ])
     }
 
     fn conditions(&self) -> Result<Vec<(Condition, Parameters)>, Failure> {

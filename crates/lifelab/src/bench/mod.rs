@@ -26,7 +26,7 @@ use crate::{
     interrupt,
     machine_options::{Resources, named},
     numbers,
-    output::table::Table,
+    output::{Places, table::Table},
     plots::Plots,
     read_options::ReadOptions,
     rule_options::RuleOptions,
@@ -38,6 +38,9 @@ use crate::{
 use engines::Choice;
 
 const MOST_REPLICATES: u64 = 1_000_000;
+
+/// As many as `--timings` reads back.
+const MOST_SIZES: usize = 1000;
 
 const COLUMNS: &str = "engine,width,height,replicate,seed,generations,repeats,setup_seconds,seconds";
 
@@ -59,11 +62,11 @@ pub struct Bench {
     engines: Vec<Choice>,
 
     /// The steps in each run
-    #[arg(short, long, value_name = "N", default_value = "10", value_parser = numbers::whole, allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "N", default_value = "10", value_parser = numbers::whole)]
     generations: BigUint,
 
     /// The timed runs of each engine at each size
-    #[arg(long, value_name = "N", default_value = "40", value_parser = numbers::word, allow_negative_numbers = true)]
+    #[arg(short = 'n', long, alias = "runs", value_name = "N", default_value = "40", value_parser = numbers::word)]
     replicates: u64,
 
     /// Save the time of every run as CSV; - is standard output
@@ -97,16 +100,16 @@ pub struct Bench {
     start: Option<PathBuf>,
 
     /// Fill the grid at random: with exactly COUNT cells, or each cell with a chance such as 30% [default: 2 cells in 9]
-    #[arg(long, help_heading = "Start", value_name = "COUNT|P%", value_parser = numbers::amount, allow_negative_numbers = true)]
+    #[arg(long, help_heading = "Start", value_name = "COUNT|P%", value_parser = numbers::amount)]
     random: Option<Amount>,
 
     /// The seed of the first replicate; each of the others takes the next [default: drawn, and reported]
-    #[arg(long, help_heading = "Start", value_name = "N", value_parser = numbers::word, allow_negative_numbers = true)]
+    #[arg(long, help_heading = "Start", value_name = "N", value_parser = numbers::word)]
     seed: Option<u64>,
 
     /// The size of the grid, or several, as in 16,32,64 or 100..500:100 [default: the file's; 30 for random fills]
-    #[arg(long, alias = "sizes", help_heading = "Start", value_name = "SIZES", value_parser = lists::sizes)]
-    size: Option<List<(u64, u64)>>,
+    #[arg(long, alias = "sizes", help_heading = "Start", value_name = "LIST", value_parser = lists::sizes)]
+    size: Vec<List<(u64, u64)>>,
 
     /// What lies beyond the edges. With `infinite`, --size only sizes the random fill
     #[arg(long, help_heading = "Start", value_name = "KIND", value_parser = named(Edges::ALL.to_vec(), Edges::name))]
@@ -142,6 +145,12 @@ struct Results {
 impl Bench {
     pub fn execute(self) -> Result<(), Failure> {
         let plots = Plots::check(&self.plot)?;
+        let places = Places::default().reads(self.start.iter().chain(&self.timings)).reads_rule(&self.rule);
+        places
+            .writes_json(self.json)
+            .writes("--output", &self.output)
+            .writes("--plot", &self.plot)
+            .check()?;
         if self.timings.is_empty() { self.race(&plots) } else { self.compare_files(&plots) }
     }
 
@@ -149,7 +158,7 @@ impl Bench {
         let options = TableOptions { unit: self.unit, column: self.column.clone() };
         let (mut tables, mut opening) = (Vec::new(), String::new());
         for path in &self.timings {
-            let name = terminal::name_of(path);
+            let name = terminal::input_name(path);
             // Files of one name in different folders are called by their paths.
             let is_unique =
                 self.timings.iter().filter(|other| other.file_stem() == path.file_stem()).count() == 1;
@@ -158,7 +167,7 @@ impl Bench {
                 .filter(|_| is_unique)
                 .map_or(name.clone(), |stem| terminal::name_of(stem.as_ref()));
             let read = match path == Path::new("-") {
-                true => Timings::read(io::stdin().lock(), "standard input", &options),
+                true => Timings::read(io::stdin().lock(), &name, &options),
                 false => File::open(path)
                     .map_err(Into::into)
                     .and_then(|file| Timings::read(file, &short, &options)),
@@ -190,17 +199,11 @@ impl Bench {
         }
         let mut table = self.output.as_deref().map(|path| Table::create(path, COLUMNS)).transpose()?;
         let is_taken = table.as_ref().is_some_and(Table::is_standard);
-        if json && is_taken {
-            return Err(Failure::usage("--json and `--output -` cannot share standard output")
-                .help("save the times to a file, as in --output times.csv"));
-        }
-        if start.as_ref().zip(table.as_ref()).is_some_and(|(start, table)| !is_taken && table.is_at(start)) {
-            return Err(Failure::usage("--output would replace the start").help("give it another name"));
-        }
         let options = self.resources.claim()?;
         let mut start = StartOptions { start, random, seed, size: None, edges, rule, read };
         let jobs = jobs(&mut start, self.size, options)?;
         let contestants = engines::contestants(&self.engines, &jobs, options)?;
+        interrupt::flag();
         if !json {
             terminal::print_beside(&report::opening(&start, &jobs, &generations, replicates), is_taken)?;
         }
@@ -227,12 +230,16 @@ impl Bench {
 
 fn jobs(
     start: &mut StartOptions,
-    sizes: Option<List<(u64, u64)>>,
+    sizes: Vec<List<(u64, u64)>>,
     options: Options,
 ) -> Result<Vec<Job>, Failure> {
-    let mut sizes = sizes.map_or(vec![None], |List(sizes)| sizes.into_iter().map(Some).collect());
+    let mut sizes: Vec<_> = sizes.into_iter().flat_map(|List(sizes)| sizes).map(Some).collect();
+    sizes.resize(sizes.len().max(1), None);
     sizes.sort_by_key(|size| size.map(|(width, height)| (u128::from(width) * u128::from(height), width)));
     sizes.dedup();
+    if sizes.len() > MOST_SIZES {
+        return Err(Failure::usage("a benchmark has at most 1,000 sizes").help("take larger steps"));
+    }
     if sizes.len() > 1 && start.start.as_deref() == Some(Path::new("-")) {
         return Err(
             Failure::usage("standard input can be read for one size only").help("save the start to a file")
@@ -265,7 +272,10 @@ fn jobs(
             Snapshot { pattern: Default::default(), ..starts.get(0, options.memory).map_err(explain)? };
         Ok(Job { starts, size: Some(size), setting })
     };
-    sizes.into_iter().map(job).collect()
+    // The largest is the likeliest to be refused.
+    let mut jobs = sizes.into_iter().rev().map(job).collect::<Result<Vec<_>, Failure>>()?;
+    jobs.reverse();
+    Ok(jobs)
 }
 
 /// A table of times in START's place is an easy slip.

@@ -8,14 +8,16 @@ use std::{
 use lifelab_core::{
     Options,
     analysis::marking::{Exercise, ExerciseError, Mistake},
-    format::{self, Document, Format, Syntax},
+    format::{self, Document, Format, Syntax, WriteError},
     pattern::{Amount, Fill},
     start::Edges,
 };
 
 use super::Check;
 use crate::{
-    Failure, run,
+    Failure,
+    output::{Destination, cannot_write},
+    run,
     start_options::{self, draw_seed},
     terminal,
     wording::{self, counted, field},
@@ -40,6 +42,9 @@ pub fn write(folder: &Path, check: &Check, options: Options) -> Result<(), Failu
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Failure::new(format!("the folder {name} is not empty")).help("name a new one"));
     }
+    if folder.is_file() {
+        return Err(Failure::new(format!("{name} is a file")).help("name a new folder"));
+    }
     let overrides = check.start.overrides()?;
     let usual = Amount::Density(USUAL_DENSITY.parse().expect("it is a density"));
     let mut fill = Fill {
@@ -48,11 +53,14 @@ pub fn write(folder: &Path, check: &Check, options: Options) -> Result<(), Failu
     };
     let save = |path: PathBuf, document: &Document| {
         let mut bytes = Vec::new();
-        format::write(document, format, &mut bytes)?;
-        let path = path.with_extension(ending);
-        let written =
-            fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(&path, bytes));
-        written.map_err(|error| Failure::new(format!("cannot write {}: {error}", terminal::name_of(&path))))
+        format::write(document, format, &mut bytes).map_err(|error| match error {
+            WriteError::Io(error) => Failure::new(error),
+            _ => Failure::usage(format!("a grid so large cannot be saved as {ending}"))
+                .help("choose a smaller --size"),
+        })?;
+        let folder = path.parent().unwrap_or(folder);
+        fs::create_dir_all(folder).map_err(|error| cannot_write(&terminal::name_of(folder), error))?;
+        Destination::check(&path.with_extension(ending))?.save(&bytes)
     };
     if overrides.rule.as_ref().is_some_and(|spec| spec.rule.states() > 2) && !matches!(ending, "csv" | "rle")
     {
@@ -62,7 +70,7 @@ pub fn write(folder: &Path, check: &Check, options: Options) -> Result<(), Failu
     }
 
     let mut command = String::new();
-    for number in 1..=check.starts.map_or(1, u16::from) {
+    for number in 1..=check.starts.unwrap_or(1) {
         let exercise =
             Exercise::find(&overrides, fill, check.generations, options).map_err(|error| match error {
                 ExerciseError::Infinite => Failure::usage(error).help("choose other --edges, and a --size"),

@@ -7,7 +7,6 @@ mod rows;
 use std::{
     fs::{self, File},
     io::{self, Read},
-    num::NonZeroU16,
     path::{Path, PathBuf},
 };
 
@@ -22,7 +21,7 @@ use crate::{
     Failure,
     machine_options::MachineOptions,
     numbers,
-    output::table::Table,
+    output::{Places, table::Table},
     run::{self, Beginning},
     start_options::{Start, StartOptions},
     terminal,
@@ -47,7 +46,7 @@ The exit status is 0 only if every answer is right.";
 #[command(mut_arg("random", |random| random.help("The cells of each exercise: exactly COUNT, or each with a chance [default: 35%]")))]
 pub struct Check {
     /// The steps from the start to the answers
-    #[arg(short, long, value_name = "N", default_value = "1", value_parser = numbers::word, allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "N", default_value = "1", value_parser = numbers::word)]
     generations: u64,
 
     /// Save a row for each answer as CSV; - is standard output
@@ -68,9 +67,10 @@ pub struct Check {
         help_heading = "Exercises",
         value_name = "N",
         requires = "exercises",
-        conflicts_with = "start"
+        conflicts_with = "start",
+        value_parser = |text: &str| numbers::up_to(10_000, text)
     )]
-    starts: Option<NonZeroU16>,
+    starts: Option<u64>,
 
     /// The format to write them in [default: csv]
     #[arg(
@@ -119,7 +119,9 @@ impl Check {
             ));
         };
         let answers = self.answer_files(start_path)?;
-        let mut table = self.table(start_path, &answers)?;
+        let places = Places::default().reads_start(&self.start).reads(&answers);
+        places.writes_json(self.json).writes("--output", &self.output).check()?;
+        let mut table = self.output.as_deref().map(|path| Table::create(path, rows::COLUMNS)).transpose()?;
         let is_taken = table.as_ref().is_some_and(Table::is_standard);
 
         let Start { document, origin } = self.start.load(options.memory)?;
@@ -205,25 +207,6 @@ impl Check {
         }
         Ok(files)
     }
-
-    fn table(&self, start: &Path, answers: &[PathBuf]) -> Result<Option<Table>, Failure> {
-        let Some(path) = &self.output else { return Ok(None) };
-        let table = Table::create(path, rows::COLUMNS)?;
-        if self.json && table.is_standard() {
-            return Err(Failure::usage("--json and `--output -` cannot share standard output")
-                .help("save the marks to a file, as in --output marks.csv"));
-        }
-        let mut inputs =
-            answers.iter().map(|path| &**path).chain([start]).filter(|path| path.file_name().is_some());
-        if !table.is_standard() && path.exists() && inputs.any(|input| table.is_at(input)) {
-            return Err(Failure::usage(format!(
-                "--output would replace {}, which is being read",
-                terminal::name_of(path)
-            ))
-            .help("give it another name, as in --output marks.csv"));
-        }
-        Ok(Some(table))
-    }
 }
 
 /// Adds `path`, or every file under it that is not hidden, in order.
@@ -236,6 +219,11 @@ fn gather(path: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     entries.sort_by_key(fs::DirEntry::file_name);
     for entry in entries {
+        // Nobody may ever write to a pipe that lies in a folder.
+        if entry.path().metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+            terminal::remark("note", format!("{} is not an ordinary file", terminal::name_of(&entry.path())));
+            continue;
+        }
         // A link to a folder may lead in a circle. It is marked as unreadable, as is a folder that will not open.
         if !entry.file_type()?.is_dir() || gather(&entry.path(), files).is_err() {
             files.push(entry.path());
@@ -253,12 +241,10 @@ fn holds_marks(path: &Path) -> bool {
 
 /// Only a file can be an answer: a missing one must not be taken for the built-in pattern of its name.
 fn mark(exam: &mut Exam, path: &Path, options: &ReadOptions) -> Paper {
-    let (name, document) = match path == Path::new("-") {
-        true => ("standard input".to_owned(), format::read(io::stdin().lock(), options)),
-        false => (
-            terminal::name_of(path),
-            File::open(path).map_err(Into::into).and_then(|file| format::read(file, options)),
-        ),
+    let name = terminal::input_name(path);
+    let document = match path == Path::new("-") {
+        true => format::read(io::stdin().lock(), options),
+        false => File::open(path).map_err(Into::into).and_then(|file| format::read(file, options)),
     };
     match document {
         Ok(document) => Paper { name, mark: Ok(exam.mark(&document)), warnings: document.warnings },

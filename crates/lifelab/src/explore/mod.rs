@@ -17,7 +17,7 @@ use crate::{
     interrupt,
     machine_options::{Resources, named},
     numbers,
-    output::table::Table,
+    output::{Places, table::Table},
     plots::Plots,
     ranks, start_options, terminal,
 };
@@ -41,27 +41,27 @@ pub struct Explore {
     lattice: Lattice,
 
     /// How many rules to draw, or `all`. The default takes all for squares and hexagons; triangles have 2^25
-    #[arg(long, value_name = "N", default_value = "131,072", value_parser = sample, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value = "131,072", value_parser = sample)]
     sample: u64,
 
     /// How many of the most promising rules to search for objects; 0 skips that pass
-    #[arg(long, value_name = "N", default_value = "2,000", value_parser = numbers::word, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value = "2,000", value_parser = numbers::word)]
     shortlist: u64,
 
     /// How many soups to search in each of those
-    #[arg(long, value_name = "N", default_value = "32", value_parser = numbers::word, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value = "32", value_parser = numbers::word)]
     soups: u64,
 
     /// How many smaller soups to sift for rare spaceships [default: 1,024; 16,384 for hexagons, where all are rare]
-    #[arg(long, value_name = "N", value_parser = numbers::word, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = numbers::word)]
     sift: Option<u64>,
 
     /// How many of the best rules to report
-    #[arg(long, value_name = "N", default_value = "20", value_parser = numbers::word, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value = "20", value_parser = numbers::word)]
     top: u64,
 
     /// Repeat a search: the seed decides the sample and the soups [default: drawn, and reported]
-    #[arg(long, value_name = "N", value_parser = numbers::word, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = numbers::word)]
     seed: Option<u64>,
 
     /// Save a CSV row for each rule, with its class and measures; - is standard output
@@ -80,7 +80,7 @@ pub struct Explore {
     resources: Resources,
 
     /// The vector instructions to use, of those that this processor has [default: the first]
-    #[arg(long, value_name = "NAME", value_parser = named(Isa::available(), Isa::name))]
+    #[arg(long, help_heading = "Machine", value_name = "NAME", value_parser = named(Isa::available(), Isa::name))]
     instruction_set: Option<Isa>,
 }
 
@@ -91,10 +91,11 @@ impl Explore {
 
     pub fn execute(self) -> Result<(), Failure> {
         let options = self.claim()?;
-        if self.json && self.output.as_ref().is_some_and(|path| path.as_os_str() == "-") {
-            return Err(Failure::usage("--json and `--output -` cannot share standard output")
-                .help("save the table to a file, as in --output rules.csv"));
-        }
+        Places::default()
+            .writes_json(self.json)
+            .writes("--output", &self.output)
+            .writes("--plot", &self.plot)
+            .check()?;
         let mut table = self.output.as_ref().map(|path| Table::create(path, COLUMNS)).transpose()?;
         let plots = Plots::check(&self.plot)?;
         let has_standard = table.as_ref().is_some_and(Table::is_standard);

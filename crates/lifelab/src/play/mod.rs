@@ -12,13 +12,15 @@ use std::{
 };
 
 use clap::Args;
-use lifelab_core::{BigUint, render::Look};
+use lifelab_core::{BigUint, Snapshot, World, render::Look};
 use lifelab_session::{Command, Config, Pace, Setting, Source};
 
 use crate::{
     Failure,
-    machine_options::{MachineOptions, named},
+    machine_options::MachineOptions,
     numbers,
+    picture_options::looks,
+    run,
     start_options::{Origin, Start, StartOptions},
 };
 
@@ -35,15 +37,15 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Play {
     /// Stop after this many generations, as in 100, 1e6 or 2^20 [default: no end]
-    #[arg(long, value_name = "N", value_parser = numbers::whole, allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "N", value_parser = numbers::whole)]
     generations: Option<BigUint>,
 
     /// The time from each generation to the next, whatever the calculation takes [default: 0.1]
-    #[arg(long, value_name = "SECONDS", value_parser = delay, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", value_parser = delay)]
     delay: Option<Duration>,
 
-    /// The colours and shapes of the cells
-    #[arg(long, value_name = "NAME", value_parser = named(Look::ALL.to_vec(), Look::name))]
+    /// The colours and shapes of the cells [default: dark]
+    #[arg(long, value_name = "NAME", value_parser = looks(), ignore_case = true)]
     look: Option<Look>,
 
     /// Show it in this terminal, and not in a window
@@ -69,6 +71,11 @@ impl Play {
         let Start { mut document, origin } = self.start.load(config.options.memory)?;
         if let (Origin::Named(name), None) = (&origin, &document.name) {
             document.name = Path::new(name).file_stem().map(|stem| stem.to_string_lossy().into_owned());
+        }
+        if config.options.engine.is_some() {
+            // An engine that does not suit is refused as in `run`, before the screen is taken.
+            let bare = Snapshot { pattern: Default::default(), ..document.snapshot.clone() };
+            World::new(bare, config.options).map_err(run::explain)?;
         }
         let seed = if let Origin::Random(fill) = origin { Some(fill.seed) } else { None };
         let plays = self.generations.is_some() || self.delay.is_some();

@@ -18,7 +18,7 @@ use crate::{
     Failure,
     machine_options::MachineOptions,
     numbers,
-    output::{Kind, Outputs},
+    output::{Kind, Outputs, Places},
     picture_options::{self, AnimationOptions, PictureOptions},
     plots::Plots,
     start_options::{self, Origin, Start, StartOptions},
@@ -46,7 +46,7 @@ Ctrl-C stops a run cleanly: the state that it reached is still reported and save
 pub struct Run {
     /// Take exactly N steps, written as 1000000, 1,000,000, 1e6 or 2^20 [default: until it settles, at most
     /// 100,000]
-    #[arg(short, long, value_name = "N", value_parser = numbers::whole, allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "N", value_parser = numbers::whole)]
     generations: Option<BigUint>,
 
     /// Stop early if it dies out, stands still, repeats or settles
@@ -97,10 +97,9 @@ pub struct Beginning {
 impl Run {
     pub fn execute(self) -> Result<(), Failure> {
         let outputs = Outputs::check(&self.output, self.format)?;
-        if self.json && outputs.include_standard() {
-            return Err(Failure::usage("--json and `--output -` cannot share standard output")
-                .help("save the pattern to a file, as in --output last.rle"));
-        }
+        let places =
+            Places::default().reads_start(&self.start).writes_json(self.json).writes_outputs(&outputs);
+        places.writes("--series", &self.series).writes("--plot", &self.plot).check()?;
         let picture = self.picture.picture(outputs.include_picture())?;
         let mut animation = self.animation.animation(picture, outputs.include_gif())?;
         let plots = self.plots()?;
@@ -111,7 +110,7 @@ impl Run {
         let (Start { mut document, origin }, unfilled) = bands::load(&self.start, &mut options, needs_all)?;
         let snapshot = mem::take(&mut document.snapshot);
         if outputs.include_picture() {
-            self.check_pictures(&animation, &snapshot)?;
+            self.check_pictures(&animation, &snapshot, options.memory)?;
         }
         // A still picture needs the start only if its look tells of the past.
         let replays = outputs.include_gif() || !plots.is_empty() || animation.picture.style.look.memory() > 0;
@@ -139,12 +138,14 @@ impl Run {
         } else {
             say(&report::closing(&beginning, &ending))
         };
-        if !outputs.is_empty() {
-            document.snapshot = ending.world.snapshot();
+        let (last, stop, world) = (ending.world.generation().clone(), ending.stop, ending.world);
+        // The engine is gone before anything is written, which leaves its memory for that.
+        if outputs.is_empty() {
+            drop(world);
+        } else {
+            document.snapshot = world.into_snapshot();
         }
         let saved = outputs.save(&document);
-        let (last, stop) = (ending.world.generation().clone(), ending.stop);
-        drop(ending.world);
         let steps = &last - &beginning.generation;
         let recorded = series.map_or(Ok(()), |series| series.finish(replay, options, last));
 
@@ -159,10 +160,12 @@ impl Run {
                 again.plot(steps.try_into().unwrap_or(u64::MAX)).and_then(|figure| plots.save(|| figure))
             }
         };
-        saved.and(recorded).and(pictured).and(plotted).and(reported)?;
+        saved.and(recorded)?;
+        let result = pictured.and(plotted).and(reported);
         if replays && again.is_interrupted() {
-            return Err(Failure::interrupted());
+            return Err(result.map_or_else(Failure::after_interruption, |()| Failure::interrupted()));
         }
+        result?;
         match stop {
             Stop::Generations | Stop::Settled | Stop::Limit => Ok(()),
             Stop::Interrupted => Err(Failure::interrupted()),
@@ -174,8 +177,6 @@ impl Run {
 
     fn plots(&self) -> Result<Plots, Failure> {
         let plots = Plots::check(&self.plot)?;
-        plots.keep_clear_of("--output", &self.output)?;
-        plots.keep_clear_of("--series", &self.series)?;
         if !plots.is_empty() && self.generations > Some(u64::MAX.into()) {
             return Err(Failure::usage("a plot covers fewer than 2^64 generations")
                 .help("ask for fewer --generations, or leave out --plot"));
@@ -184,12 +185,17 @@ impl Run {
     }
 
     /// Refuses pictures that cannot be made, before any time is spent on the run.
-    fn check_pictures(&self, animation: &Animation, start: &Snapshot) -> Result<(), Failure> {
+    fn check_pictures(
+        &self,
+        animation: &Animation,
+        start: &Snapshot,
+        memory: Option<u64>,
+    ) -> Result<(), Failure> {
         let generations = self.generations.clone().filter(|_| !self.until_settled);
         Animation { generations, ..animation.clone() }
             .check(&start.space)
             .map_err(picture_options::explain)?;
-        picture_options::check(&animation.picture, start)
+        picture_options::check(&animation.picture, start, memory)
     }
 
     fn series(&self) -> Result<Option<Series>, Failure> {
@@ -200,12 +206,7 @@ impl Run {
             )
             .help("ask for fewer --generations, or leave out --series"));
         }
-        let series = Series::create(path)?;
-        if self.output.iter().any(|output| series.is_at(output)) || (self.json && series.is_standard()) {
-            return Err(Failure::usage("--series cannot go to the same place as --output or --json")
-                .help("give it a file of its own, as in --series population.csv"));
-        }
-        Ok(Some(series))
+        Series::create(path).map(Some)
     }
 
     fn goal(&self, start: &BigUint) -> Goal {

@@ -77,6 +77,9 @@ impl Replay {
         {
             loop {
                 bar.show_share(taken as f64 / steps.max(1) as f64, || "plotting".into(), clock.elapsed());
+                if self.is_interrupted() && taken == 0 {
+                    return Err(Failure::new("interrupted before the plot was begun"));
+                }
                 if self.is_interrupted() {
                     terminal::warn(format!("the plot ends at generation {}", grouped(world.generation())));
                     break 'samples;

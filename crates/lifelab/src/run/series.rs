@@ -35,10 +35,6 @@ impl Series {
         self.table.is_standard()
     }
 
-    pub fn is_at(&self, path: &Path) -> bool {
-        self.table.is_at(path)
-    }
-
     /// As [`World::advance`], with a line for every generation on the way.
     pub fn follow(
         &mut self,

@@ -124,7 +124,7 @@ fn a_series_has_every_generation_of_a_run() {
         watched.starts_with("generation,population\n0,7\n1,8\n") && watched.ends_with("\n129,2\n130,0\n")
     );
     assert_eq!(sandbox.text("run diehard --generations 131 --series -"), watched + "131,0\n");
-    sandbox.refuses("run diehard --series a.csv --output a.csv", 2, &["same place"]);
+    sandbox.refuses("run diehard --series a.csv --output a.csv", 2, &["same file"]);
     sandbox.refuses("run diehard --series a.csv --generations 1e12", 2, &["at most"]);
 }
 

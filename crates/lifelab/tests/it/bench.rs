@@ -81,3 +81,17 @@ fn the_usual_engines_follow_the_job_and_named_ones_are_never_dropped() {
     sandbox.refuses("bench times.csv", 1, &["--timings"]);
     sandbox.refuses("bench --timings times.csv --size 9", 2, &["--size"]);
 }
+
+#[test]
+fn a_pasted_table_keeps_the_order_of_its_columns() {
+    let (sandbox, table) = (Sandbox::new(), "```csv\nloop,Loop\nNA,1.5\n4.5,2.5\n3.5,2.0\n```\n");
+    let ended = sandbox.pipe("bench --timings - --json", table);
+    let report: serde_json::Value = serde_json::from_str(&ended.stdout).unwrap();
+    let second = &report["cases"][0]["methods"][1];
+    assert_eq!((second["name"].as_str(), second["speed_up"].as_f64()), (Some("Loop"), Some(2.0)));
+    assert!(
+        ended.stderr.contains(r#"standard input: "loop" and "Loop" are taken for two"#),
+        "{}",
+        ended.stderr
+    );
+}

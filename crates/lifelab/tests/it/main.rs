@@ -16,6 +16,10 @@ mod gpu;
 mod launchers;
 mod lessons;
 mod library;
+mod limits;
+mod manual;
+#[cfg(unix)]
+mod mishaps;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod outputs;

@@ -139,5 +139,5 @@ fn the_terminal_is_restored_on_any_exit() {
     }
 
     let terminal = Terminal::running("play glider --engine dense");
-    assert_has(&terminal.wait_for_the_end(1), &["error: the dense engine needs a grid"]);
+    assert_has(&terminal.wait_for_the_end(2), &["error: the dense engine needs a grid"]);
 }

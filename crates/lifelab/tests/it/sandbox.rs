@@ -54,6 +54,15 @@ impl Sandbox {
         Command::from_std(self.command(arguments)).write_stdin(input).output().unwrap().into()
     }
 
+    /// Runs the command to its end under the shell's `ulimit` with these options.
+    #[cfg(unix)]
+    pub fn under(&self, limit: &str, arguments: &str) -> Ended {
+        let script = format!("ulimit {limit} && exec \"$0\" {arguments}");
+        let mut shell = process::Command::new("sh");
+        shell.current_dir(self.0.path()).args(["-c", &script, env!("CARGO_BIN_EXE_lifelab")]);
+        shell.output().unwrap().into()
+    }
+
     /// What a command that must succeed prints.
     #[track_caller]
     pub fn text(&self, arguments: &str) -> String {
