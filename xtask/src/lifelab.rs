@@ -1,15 +1,14 @@
 //! The program under test, run as its users run it.
 
 use std::{
-    env,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
+    process::Command,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::{bench::workspace, process, race::Sample};
+use crate::{cargo, process, race::Sample};
 
 pub struct Lifelab(PathBuf);
 
@@ -84,14 +83,5 @@ impl Lifelab {
 
 /// Builds the one program that these arguments to cargo select, and returns its path.
 pub fn release_build(selection: &[&str]) -> Result<PathBuf> {
-    let built = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
-        .args(["build", "--release", "--message-format", "json-render-diagnostics"])
-        .args(selection)
-        .current_dir(workspace())
-        .stderr(Stdio::inherit())
-        .output()?;
-    ensure!(built.status.success(), "cargo build {} failed", selection.join(" "));
-    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
-    let path = messages.flatten().find_map(|message| message["executable"].as_str().map(PathBuf::from));
-    path.context("cargo built no executable")
+    cargo::build(&[&["--release"], selection].concat())
 }

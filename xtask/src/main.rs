@@ -1,11 +1,13 @@
 //! `cargo xtask peers` times lifelab beside other programs in one run, checks that their populations agree,
-//! and prints Markdown tables.
+//! and prints Markdown tables. `cargo xtask site` builds the app for the browser.
 
 mod bench;
+mod cargo;
 mod lifelab;
 mod peers;
 mod process;
 mod race;
+mod site;
 mod suites;
 mod table;
 
@@ -20,7 +22,9 @@ use bench::Bench;
 #[command(bin_name = "cargo xtask", max_term_width = 100)]
 enum Task {
     /// Time lifelab beside its peers, and print Markdown tables
-    Peers(Settings),
+    Peers(Box<Settings>),
+    /// Build the app as a static web site, in target/www
+    Site(site::Settings),
 }
 
 #[derive(Args)]
@@ -92,7 +96,13 @@ struct Settings {
 }
 
 fn main() -> Result<()> {
-    let Task::Peers(settings) = Task::parse();
+    match Task::parse() {
+        Task::Peers(settings) => peers(*settings),
+        Task::Site(settings) => site::run(&settings),
+    }
+}
+
+fn peers(settings: Settings) -> Result<()> {
     let bench = Bench::new(settings)?;
     println!("{}\n", bench.heading());
     let chosen = &bench.settings.suites;

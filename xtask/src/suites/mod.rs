@@ -14,6 +14,7 @@ mod pictures;
 mod plane;
 mod python;
 mod rules;
+mod web;
 
 use anyhow::Result;
 
@@ -27,6 +28,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("plane", plane::run),
     ("hashlife", hashlife::run),
     ("gpu", gpu::run),
+    ("web", web::run),
     ("rules", rules::run),
     ("census", census::run),
     ("cluster", cluster::run),

@@ -1,0 +1,168 @@
+//! The app's platform and its link to the session, both through the `Host` of `site/page.js`.
+
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use eframe::{egui::Context, web_sys::File};
+use lifelab_app::{Platform, Reply, Request, Slot};
+use lifelab_core::pattern::Fill;
+use lifelab_session::{Command, Event, Link, Message, Source};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    /// The page around the app. Its methods are described in `site/page.js`.
+    #[derive(Clone)]
+    pub type Host;
+
+    #[wasm_bindgen(method)]
+    fn connect(this: &Host, inbox: Inbox);
+    #[wasm_bindgen(method, js_name = sendCommand)]
+    fn send_command(this: &Host, bytes: Vec<u8>);
+    #[wasm_bindgen(method)]
+    fn load(this: &Host, slot: &str) -> Option<Vec<u8>>;
+    #[wasm_bindgen(method)]
+    fn store(this: &Host, slot: &str, bytes: Option<Vec<u8>>);
+    #[wasm_bindgen(method, js_name = pickFile)]
+    fn pick_file(this: &Host);
+    #[wasm_bindgen(method, js_name = readFile)]
+    fn read_file(this: &Host, file: &File);
+    #[wasm_bindgen(method)]
+    fn download(this: &Host, name: &str, bytes: &[u8]);
+    #[wasm_bindgen(method)]
+    fn copy(this: &Host, text: &str);
+    #[wasm_bindgen(method, js_name = readClipboard)]
+    fn read_clipboard(this: &Host);
+    #[wasm_bindgen(method)]
+    fn site(this: &Host) -> String;
+    #[wasm_bindgen(method, js_name = forgetLink)]
+    fn forget_link(this: &Host);
+    #[wasm_bindgen(method)]
+    pub fn retitle(this: &Host, title: &str);
+    #[wasm_bindgen(method, js_name = endFrame)]
+    pub fn end_frame(this: &Host, milliseconds_to_next: f64, has_unsaved_work: bool);
+    #[wasm_bindgen(method)]
+    pub fn inspect(this: &Host, json: &str);
+}
+
+/// Where the page leaves news for the app.
+#[wasm_bindgen]
+pub struct Inbox {
+    events: Sender<Event>,
+    replies: Sender<Reply>,
+    ctx: Context,
+}
+
+#[wasm_bindgen]
+impl Inbox {
+    /// An event from the session.
+    pub fn event(&self, bytes: &[u8]) -> Result<(), JsError> {
+        self.events.send(Event::from_bytes(bytes)?)?;
+        self.ctx.request_repaint();
+        Ok(())
+    }
+
+    /// A file to open.
+    pub fn file(&self, name: String, bytes: Vec<u8>) {
+        self.reply(Reply::File { path: name.into(), bytes });
+    }
+
+    /// A share link to open.
+    pub fn link(&self, fragment: String) {
+        self.reply(Reply::Link(fragment));
+    }
+
+    /// The name of a file that has been downloaded.
+    pub fn saved(&self, name: &str) {
+        self.reply(Reply::Saved(format!("{name} to your downloads")));
+    }
+
+    /// The text on the clipboard.
+    pub fn clipboard(&self, text: String) {
+        self.reply(Reply::Clipboard(text));
+    }
+
+    /// What went wrong, and the way out.
+    pub fn failed(&self, message: String) {
+        self.reply(Reply::Failed(message));
+    }
+
+    fn reply(&self, reply: Reply) {
+        // The app lives as long as the page.
+        let _ = self.replies.send(reply);
+        self.ctx.request_repaint();
+    }
+}
+
+pub struct Browser {
+    host: Host,
+    replies: Receiver<Reply>,
+}
+
+pub struct WorkerLink {
+    host: Host,
+    events: Receiver<Event>,
+}
+
+pub fn connect(host: &Host, ctx: &Context) -> (Browser, WorkerLink) {
+    let ((event_sender, events), (reply_sender, replies)) = (channel(), channel());
+    host.connect(Inbox { events: event_sender, replies: reply_sender, ctx: ctx.clone() });
+    (Browser { host: host.clone(), replies }, WorkerLink { host: host.clone(), events })
+}
+
+impl Link for WorkerLink {
+    fn send(&mut self, command: Command) {
+        if matches!(&command, Command::Open(source, _) if !matches!(source, Source::Link(_))) {
+            self.host.forget_link();
+        }
+        self.host
+            .send_command(command.to_bytes().expect("only a loaded document can fail, and the app has none"));
+    }
+
+    fn receive(&mut self) -> Option<Event> {
+        self.events.try_recv().ok()
+    }
+}
+
+impl Platform for Browser {
+    fn load(&mut self, slot: Slot) -> Option<Vec<u8>> {
+        self.host.load(name(slot))
+    }
+
+    fn store(&mut self, slot: Slot, bytes: Option<Vec<u8>>) {
+        self.host.store(name(slot), bytes);
+    }
+
+    fn request(&mut self, request: Request) {
+        match request {
+            Request::PickFile => self.host.pick_file(),
+            Request::ReadDropped(file) => {
+                self.host.read_file(file.web_file().expect("what is dropped on a page is a browser's file"))
+            }
+            Request::Save { name, bytes } => self.host.download(&name, &bytes),
+            Request::Copy(text) => self.host.copy(&text),
+            Request::ReadClipboard => self.host.read_clipboard(),
+            Request::PickFolder | Request::List(_) | Request::Read(_) | Request::Write { .. } => {
+                unreachable!("the app uses no folder unless it is given one")
+            }
+        }
+    }
+
+    fn reply(&mut self) -> Option<Reply> {
+        self.replies.try_recv().ok()
+    }
+
+    fn seed(&mut self) -> u64 {
+        (js_sys::Math::random() * Fill::SEED_LIMIT as f64) as u64
+    }
+
+    fn site(&self) -> Option<String> {
+        Some(self.host.site())
+    }
+}
+
+fn name(slot: Slot) -> &'static str {
+    match slot {
+        Slot::Settings => "settings",
+        Slot::Recovery => "drawing",
+    }
+}

@@ -1,0 +1,37 @@
+//! The session, as `site/worker.js` sees it.
+
+use lifelab_core::Options;
+use lifelab_session::{Command, Message};
+use wasm_bindgen::prelude::*;
+
+/// A session whose commands and events are bytes.
+#[wasm_bindgen]
+pub struct Session(lifelab_session::Session);
+
+#[wasm_bindgen]
+impl Session {
+    /// A session whose cells may take so many bytes.
+    #[wasm_bindgen(constructor)]
+    pub fn new(memory: u32) -> Self {
+        Self(lifelab_session::Session::new(
+            Options { memory: Some(memory.into()), ..Options::default() }.into(),
+        ))
+    }
+
+    /// Carries out a command, or starts to.
+    pub fn handle(&mut self, command: &[u8]) -> Result<(), JsError> {
+        self.0.handle(Command::from_bytes(command)?);
+        Ok(())
+    }
+
+    /// Works for a moment. Returns the milliseconds until there is more to do, if there will be.
+    pub fn work(&mut self) -> Option<f64> {
+        self.0.work().map(|pause| pause.as_secs_f64() * 1000.0)
+    }
+
+    /// The events since the last call.
+    #[wasm_bindgen(js_name = takeEvents)]
+    pub fn take_events(&mut self) -> Result<Vec<js_sys::Uint8Array>, JsError> {
+        self.0.take_events().iter().map(|event| Ok(event.to_bytes()?[..].into())).collect()
+    }
+}
