@@ -38,17 +38,17 @@ pub trait Wide: Element + Copy + PartialEq + From<u8> {
     fn low_byte(self) -> u8;
 }
 
-impl Wide for i64 {
-    fn low_byte(self) -> u8 {
-        self as u8
-    }
+macro_rules! integers {
+    ($($integer:ty)*) => {$(
+        impl Wide for $integer {
+            fn low_byte(self) -> u8 {
+                self as u8
+            }
+        }
+    )*};
 }
 
-impl Wide for i32 {
-    fn low_byte(self) -> u8 {
-        self as u8
-    }
-}
+integers!(i16 u16 i32 u32 i64 u64);
 
 // A sum with this power of two has the integer in its lowest bits. A cast would not be vectorised.
 impl Wide for f64 {

@@ -24,13 +24,14 @@ use pyo3::{
 };
 
 /// The command's options that the library's messages name, and what Python has for each.
-const KEYWORDS: [(&str, &str); 7] = [
+const KEYWORDS: [(&str, &str); 8] = [
     (" --pick N", " pick=N"),
     (" --rule", " rule="),
     (" --invert", " invert=True"),
     (" --stagger", " stagger="),
     (" --memory", " memory="),
     (" --edges infinite", " edges=\"infinite\""),
+    (" `--format bitmap`", " format=\"bitmap\""),
     (" convert --trim", " trimmed()"),
 ];
 

@@ -22,6 +22,10 @@ use crate::{
     world::Handle,
 };
 
+/// Whoever pads an array with zeros expects otherwise.
+const EDGES_COME_ALIVE: &str = "under a B0 rule, the cells beyond dead edges come alive when empty space does, as in \
+    Golly; for edges that stay dead, pad the array with zeros before each step, and cut them off after it";
+
 pub fn overrides(
     py: Python<'_>,
     rule: Option<&str>,
@@ -32,6 +36,8 @@ pub fn overrides(
     let rule = rule.map(|text| rules::parse(text, sources)).transpose().map_err(errors::rule)?;
     errors::warn(py, rule.iter().filter_map(|spec| spec.warning))?;
     let edges = edges.map(|name| values::choice("edges", name, &Edges::ALL, Edges::name)).transpose()?;
+    let has_b0 = rule.as_ref().is_some_and(|spec| spec.rule.background() != [false; 2]);
+    errors::warn(py, (has_b0 && edges == Some(Edges::Dead)).then_some(EDGES_COME_ALIVE))?;
     Ok(Overrides { rule, size, edges })
 }
 

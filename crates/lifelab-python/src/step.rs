@@ -156,6 +156,10 @@ impl Kept {
             _ if kind.is_native_byteorder() != Some(true) || !array.is_aligned() => Ok(None),
             (b'i', 8) => self.wide::<i64>(array.cast()?, generations),
             (b'i', 4) => self.wide::<i32>(array.cast()?, generations),
+            (b'i', 2) => self.wide::<i16>(array.cast()?, generations),
+            (b'u', 8) => self.wide::<u64>(array.cast()?, generations),
+            (b'u', 4) => self.wide::<u32>(array.cast()?, generations),
+            (b'u', 2) => self.wide::<u16>(array.cast()?, generations),
             (b'f', 8) => self.wide::<f64>(array.cast()?, generations),
             (b'f', 4) => self.wide::<f32>(array.cast()?, generations),
             _ => Ok(None),
@@ -178,13 +182,14 @@ impl Kept {
 pub fn step<'py>(
     cells: &Bound<'py, PyAny>,
     generations: Count,
-    rule: Option<&str>,
+    rule: Option<&Bound<'py, PyAny>>,
     edges: Option<&str>,
     threads: Option<Word>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, Count(generations)) = (cells.py(), generations);
     let directly = || {
         let Ok(array) = cells.cast_exact::<PyUntypedArray>() else { return Ok(None) };
+        let Ok(rule) = rule.map(|rule| rule.extract::<&str>()).transpose() else { return Ok(None) };
         let &[.., rows, columns] = array.shape() else { return Ok(None) };
         let request = Request { rule, edges, threads, size: (columns as u64, rows as u64) };
         if array.is_c_contiguous() {

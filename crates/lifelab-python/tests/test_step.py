@@ -166,3 +166,25 @@ def test_calls_that_alternate_do_not_share_a_stepper():
             assert_array_equal(lifelab.step(grid, 2), run(grid, 2))
             assert_array_equal(lifelab.step(grid, 2, edges="dead"), run(grid, 2, "dead"))
             assert_array_equal(lifelab.step(grid, 2, rule="B36/S23"), run(grid, 2, birth=(3, 6)))
+
+
+def test_a_rule_file_may_be_a_path():
+    rule, cell = Path("Aging.rule"), np.ones((1, 1), np.uint8)
+    rule.write_text(
+        "@RULE Aging\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n"
+    )
+    assert lifelab.step(cell, rule=rule, edges="dead") == 2
+    assert lifelab.World(cell, rule=rule, edges="dead").step()[0, 0] == 2
+    assert lifelab.identify(cell, rule=rule).since == 1
+    assert lifelab.batch(4, count=1, rule=rule, replicates=1)["rule"].tolist() == ["Aging"]
+    with pytest.raises(TypeError, match="make_rule"):
+        lifelab.step(cell, rule=([3], [2, 3]))
+
+
+def test_dead_edges_under_birth_in_empty_space_warn_and_the_way_out_works():
+    grid = soup((9, 12))
+    for call in (lifelab.step, lifelab.World):
+        with pytest.warns(UserWarning, match="pad the array"):
+            call(grid, rule="B03/S238", edges="dead")
+    later = lifelab.step(np.pad(grid, 1), rule="B03/S238")[1:-1, 1:-1]
+    assert_array_equal(later, run(grid, 1, "dead", birth=(0, 3), survive=(2, 3, 8)))

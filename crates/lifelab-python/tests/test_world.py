@@ -307,3 +307,28 @@ def test_a_cause_is_worded_as_the_command_words_it(command):
         assert command(f"run acorn {line}", "stderr").splitlines()[0].removeprefix("error: ") in str(
             raised.value
         )
+
+
+def test_coordinates_as_people_hold_them():
+    states = {(0, 5): 1, (-2, 3): 2}
+    world = World.from_cells(states, rule="/2/3")
+    assert {cell: world[cell] for cell in states} == states
+    assert World.from_cells(states.keys()).cells().tolist() == [[-2, 3], [0, 5]]
+    with pytest.raises(ValueError, match="argwhere"):
+        World.from_cells(np.nonzero(np.eye(2)))
+    with pytest.raises(TypeError, match="from_cells"):
+        World(set(states))
+
+
+def test_options_that_are_none_or_floats_mean_what_they_say():
+    assert lifelab.identify(GLIDER, edges=None, rule=None, memory=1e9).name == "glider"
+
+
+def test_saving_knows_the_home_folder_and_a_named_picture_format(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    world = World("glider")
+    world.save("~/glider.rle")
+    assert World("~/glider.rle") == world
+    world.save("~/picture", "png")
+    world.picture().save("~/picture.png")
+    assert (tmp_path / "picture").read_bytes() == (tmp_path / "picture.png").read_bytes()

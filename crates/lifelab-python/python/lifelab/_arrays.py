@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lifelab import _native
+from lifelab._values import Rule, rule_text
 
 
 def is_sparse(values: object) -> bool:
@@ -54,14 +55,15 @@ def as_whole(values: object) -> NDArray[np.int64]:
 
 
 def convert_and_step(
-    cells: ArrayLike, generations: int, rule: str | None, edges: str | None, threads: int | None
+    cells: ArrayLike, generations: int, rule: Rule | None, edges: str | None, threads: int | None
 ) -> NDArray[Any]:
-    """What `step` does with cells that it cannot take as they are, or that have a bad value."""
+    """What `step` does with cells or a rule that it cannot take as they are, or with a bad value."""
     if is_sparse(cells) or isinstance(cells, str) or hasattr(cells, "settle"):
         raise TypeError("step takes a dense array; for anything else, use World(cells).step(generations)")
     array = as_numbers(cells)
     if array.ndim < 2:
         raise ValueError(f"cells must have rows and columns, but their shape is {array.shape}")
+    rule = rule_text(rule)
     name, states = _native.Setting(rule).states
     later = _native.step(as_states(array, name, states), generations, rule=rule, edges=edges, threads=threads)
     holds_states = np.array(states - 1).astype(array.dtype) == states - 1

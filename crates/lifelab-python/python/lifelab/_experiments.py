@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lifelab import _native
 from lifelab._picture import Picture
-from lifelab._values import Count, Shape, count_text, density_text, memory_text
+from lifelab._values import Count, Rule, Shape, count_text, density_text, memory_text, rule_text
 from lifelab._world import World
 
 SHOWN_ROWS = 10
@@ -94,7 +94,7 @@ def batch(
     *,
     density: float | str | Iterable[float | str] | None = None,
     count: Count | Iterable[Count] | None = None,
-    rule: str | Iterable[str] | None = None,
+    rule: Rule | Iterable[Rule] | None = None,
     edges: str | Iterable[str] | None = None,
     replicates: Count = 100,
     seed: Count | None = None,
@@ -110,7 +110,12 @@ def batch(
     """
     amounts = [*map(count_text, _listed("count", count)), *map(density_text, _listed("density", density))]
     shapes = [shape] if isinstance(shape, tuple) else _listed("shape", shape)
-    lists = (shapes, amounts, _listed("rule", rule), _listed("edges", edges))
+    lists = (
+        shapes,
+        amounts,
+        [rule_text(each) or "" for each in _listed("rule", rule)],
+        _listed("edges", edges),
+    )
     text, plot, kinds, fields, populations = _native.batch(
         lists, replicates, seed, limit, series, threads, memory_text(memory)
     )
@@ -150,7 +155,7 @@ def batch(
 def census(
     soups: Count = 10_000,
     *,
-    rule: str | None = None,
+    rule: Rule | None = None,
     seed: Count | None = None,
     shape: Shape = 16,
     symmetry: str = "C1",
@@ -160,6 +165,7 @@ def census(
 
     `shape` is that of a soup before its `symmetry`, which has apgsearch's name, doubles it.
     """
+    rule = rule_text(rule)
     text, plot = _native.census(soups, (rule, seed, shape, symmetry), threads)
     report = json.loads(text)
     codes = list(report["objects"])

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias, final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lifelab._values import Count, Shape
+from lifelab._values import Count, Rule, Shape
 
 __all__ = [
     "Handle",
@@ -34,7 +34,7 @@ def step(
     cells: ArrayLike,
     generations: Count = 1,
     *,
-    rule: str | None = None,
+    rule: Rule | None = None,
     edges: str | None = None,
     threads: int | None = None,
 ) -> NDArray[Any]:

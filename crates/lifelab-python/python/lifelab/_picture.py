@@ -19,7 +19,7 @@ class Picture:
         """Write it to a file whose name ends as its format does. A failure leaves an older file whole."""
         if Path(path).suffix.lower() != f".{self.format}":
             raise ValueError(f"this picture is saved to a name that ends in .{self.format}, not to {path}")
-        _native.replace_file(path, self.data)
+        _native.replace_file(os.path.expanduser(path), self.data)
 
     def _repr_mimebundle_(self, **_choices: object) -> dict[str, str]:
         if self.format == "svg":

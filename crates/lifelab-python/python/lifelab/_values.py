@@ -1,6 +1,7 @@
 """What several functions accept, and its translation to the command's words."""
 
 import operator
+import os
 from decimal import Decimal
 from typing import SupportsIndex, TypeAlias
 
@@ -9,6 +10,15 @@ Count: TypeAlias = SupportsIndex | float | str
 
 Shape: TypeAlias = SupportsIndex | tuple[SupportsIndex, SupportsIndex]
 """One side, or (rows, columns)."""
+
+Rule: TypeAlias = str | os.PathLike[str]
+"""A rule string, a name, or the path of a .rule file."""
+
+
+def rule_text(rule: Rule | None) -> str | None:
+    if rule is not None and not isinstance(rule, str | os.PathLike):
+        raise TypeError(f'a rule is text such as "B3/S23", or a path, not {rule!r}; make_rule writes one')
+    return None if rule is None else os.fspath(rule)
 
 
 def count_text(count: Count) -> str:
@@ -32,5 +42,5 @@ def density_text(density: float | str) -> str:
     return f"{Decimal(f'{float(str(density)):.15g}').scaleb(2)}%"
 
 
-def memory_text(memory: int | str | None) -> str | None:
-    return None if memory is None else str(memory)
+def memory_text(memory: float | str | None) -> str | None:
+    return None if memory is None else str(int(memory) if isinstance(memory, float) else memory)

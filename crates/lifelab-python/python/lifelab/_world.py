@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import operator
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Set as AbstractSet
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, SupportsIndex, TypeAlias, overload
 
@@ -16,7 +17,7 @@ from lifelab import _native
 from lifelab._arrays import as_numbers, as_states, as_whole, is_sparse
 from lifelab._picture import Picture
 from lifelab._results import Box, Fates, Identity, Outcome
-from lifelab._values import Count, Shape, count_text, density_text, memory_text
+from lifelab._values import Count, Rule, Shape, count_text, density_text, memory_text, rule_text
 
 if TYPE_CHECKING:
     from scipy.sparse import coo_array
@@ -64,7 +65,7 @@ class World:
         self,
         source: Source | None = None,
         *,
-        rule: str | None = None,
+        rule: Rule | None = None,
         shape: Shape | None = None,
         edges: str | None = None,
         pick: int | None = None,
@@ -74,7 +75,9 @@ class World:
         threads: int | None = None,
         memory: int | str | None = None,
     ) -> None:
-        setting = _native.Setting(rule, shape, edges, engine, threads, memory_text(memory), _path_in(source))
+        setting = _native.Setting(
+            rule_text(rule), shape, edges, engine, threads, memory_text(memory), _path_in(source)
+        )
         self._handle = _start(setting, source, (pick, stagger, invert))
 
     @classmethod
@@ -85,10 +88,10 @@ class World:
     @classmethod
     def from_cells(
         cls,
-        cells: ArrayLike | Iterable[tuple[int, int]],
+        cells: ArrayLike | Iterable[tuple[int, int]] | Mapping[tuple[int, int], int],
         states: ArrayLike = 1,
         *,
-        rule: str | None = None,
+        rule: Rule | None = None,
         shape: Shape | None = None,
         edges: str | None = None,
         engine: str | None = None,
@@ -97,10 +100,18 @@ class World:
     ) -> World:
         """A world whose cells at these `(row, column)` pairs have `states`: one for all, or one for each.
 
-        It is the infinite plane unless a `shape` is given. The cells keep their places either way.
+        A dict gives the state of each pair itself. It is the infinite plane unless a `shape` is given. The
+        cells keep their places either way.
         """
-        setting = _native.Setting(rule, shape, edges, engine, threads, memory_text(memory))
-        positions = as_whole(list(cells) if isinstance(cells, set | frozenset | Iterator) else cells)
+        setting = _native.Setting(rule_text(rule), shape, edges, engine, threads, memory_text(memory))
+        if isinstance(cells, tuple) and len(cells) == 2 and isinstance(cells[0], np.ndarray):
+            # With two live cells, what numpy.nonzero gives would pass for two pairs.
+            raise ValueError(
+                "give a list of (row, column) pairs, as numpy.argwhere does, not a tuple of arrays"
+            )
+        if isinstance(cells, Mapping):
+            cells, states = list(cells), list(cells.values())
+        positions = as_whole(list(cells) if isinstance(cells, AbstractSet | Iterator) else cells)
         if positions.size and positions.shape[1:] != (2,):
             raise ValueError(f"cells must be (row, column) pairs, but their shape is {positions.shape}")
         positions = positions.reshape(-1, 2)
@@ -120,7 +131,7 @@ class World:
         density: float | str | None = None,
         count: Count | None = None,
         seed: Count | None = None,
-        rule: str | None = None,
+        rule: Rule | None = None,
         edges: str | None = None,
         engine: str | None = None,
         threads: int | None = None,
@@ -136,7 +147,7 @@ class World:
         amount = (
             density_text(density) if density is not None else None if count is None else count_text(count)
         )
-        setting = _native.Setting(rule, shape, edges, engine, threads, memory_text(memory))
+        setting = _native.Setting(rule_text(rule), shape, edges, engine, threads, memory_text(memory))
         return cls._around(setting.fill(amount, seed))
 
     @classmethod
@@ -369,11 +380,11 @@ class World:
 
         The formats are the command's. A .png or .svg is a picture, and a .gif an animation.
         """
-        ending = Path(path).suffix.lower().removeprefix(".") if format is None else None
-        if ending == "gif":
-            self.animation().save(path)
-        elif ending in ("png", "svg"):
-            self.picture(format="png" if ending == "png" else "svg").save(path)
+        path, kind = os.path.expanduser(path), (format or Path(path).suffix.removeprefix(".")).lower()
+        if kind == "gif":
+            _native.replace_file(path, self.animation().data)
+        elif kind in ("png", "svg"):
+            _native.replace_file(path, self.picture(format="png" if kind == "png" else "svg").data)
         else:
             self._handle.save(path, format)
 
@@ -438,9 +449,9 @@ def identify(source: Source, *, limit: Count = 100_000, **options: Any) -> Ident
 
     `source` and `options` are those of `World`, except that an array lies on the infinite plane by default.
     """
-    names_grid = options.get("shape") is not None or ":" in (options.get("rule") or "")
+    names_grid = options.get("shape") is not None or ":" in (rule_text(options.get("rule")) or "")
     if not isinstance(source, str | bytes | os.PathLike | World) and not names_grid:
-        options.setdefault("edges", "infinite")
+        options["edges"] = options.get("edges") or "infinite"
     world = source if isinstance(source, World) and not options else World(source, **options)
     text, report = world._handle.identify(limit)
     return Identity(text=text, **json.loads(report))
@@ -459,6 +470,8 @@ def _start(setting: _native.Setting, source: Source | None, reading: Reading) ->
         return setting.read(source.encode() if isinstance(source, str) else source, reading)
     if reading != AS_WRITTEN:
         raise ValueError("pick, stagger and invert are for reading a file or a text")
+    if isinstance(source, AbstractSet | Mapping):
+        raise TypeError("for the coordinates of cells, use World.from_cells")
     if source is None:
         return setting.cells(np.empty((0, 2), np.int64), np.empty(0, np.uint8), None)
     return setting.adopt(source._handle) if isinstance(source, World) else _from_numbers(setting, source)
