@@ -110,7 +110,7 @@ class World:
                 "give a list of (row, column) pairs, as numpy.argwhere does, not a tuple of arrays"
             )
         if isinstance(cells, Mapping):
-            cells, states = list(cells), list(cells.values())
+            states, cells = list(cells.values()), list(cells)
         positions = as_whole(list(cells) if isinstance(cells, AbstractSet | Iterator) else cells)
         if positions.size and positions.shape[1:] != (2,):
             raise ValueError(f"cells must be (row, column) pairs, but their shape is {positions.shape}")
@@ -470,7 +470,7 @@ def _start(setting: _native.Setting, source: Source | None, reading: Reading) ->
         return setting.read(source.encode() if isinstance(source, str) else source, reading)
     if reading != AS_WRITTEN:
         raise ValueError("pick, stagger and invert are for reading a file or a text")
-    if isinstance(source, AbstractSet | Mapping):
+    if isinstance(source, AbstractSet | Mapping) and not is_sparse(source):
         raise TypeError("for the coordinates of cells, use World.from_cells")
     if source is None:
         return setting.cells(np.empty((0, 2), np.int64), np.empty(0, np.uint8), None)
