@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File, OpenOptions},
-    io::{self, ErrorKind, Write},
+    io::{self, BufWriter, ErrorKind, Write},
     iter,
     path::{self, Path, PathBuf},
 };
@@ -67,13 +67,23 @@ fn hops(path: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// Gives a file these contents, so that it is whole, old or new, even if the power fails.
 pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    replace_by(path, |sink| sink.write_all(contents))
+}
+
+/// As [`replace`], with the contents that `write` gives.
+pub fn replace_by<T, E: From<io::Error>>(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<Draft>) -> Result<T, E>,
+) -> Result<T, E> {
     let Target::File(path) = Target::check(path)? else {
-        return Err(io::Error::other("it is not an ordinary file"));
+        return Err(io::Error::other("it is not an ordinary file").into());
     };
-    let mut draft = Draft::new(&path)?;
-    draft.write_all(contents)?;
+    let mut sink = BufWriter::new(Draft::new(&path)?);
+    let result = write(&mut sink)?;
+    let draft = sink.into_inner().map_err(io::Error::from)?;
     draft.file.sync_all()?;
-    draft.persist()
+    draft.persist()?;
+    Ok(result)
 }
 
 /// The next contents of a file. If it is dropped, nothing has changed.

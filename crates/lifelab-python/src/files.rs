@@ -1,12 +1,9 @@
 //! Saving, in such a way that a failure never harms a file.
 
-use std::{
-    io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use lifelab_core::format::{self, Document, Format, Loss, WriteError, harmless};
-use lifelab_front::files::{self, Target};
+use lifelab_front::files;
 use pyo3::prelude::*;
 
 use crate::{errors, waiting::unlocked};
@@ -17,19 +14,8 @@ fn cannot_write(path: &Path, error: WriteError) -> PyErr {
 }
 
 pub fn save(document: &Document, path: &Path, format: Format) -> PyResult<Vec<Loss>> {
-    let save = || {
-        let Target::File(path) = Target::check(path)? else {
-            return Err(io::Error::other("it is not an ordinary file").into());
-        };
-        let mut draft = files::Draft::new(&path)?;
-        let mut sink = BufWriter::new(&mut draft);
-        let losses = format::write(document, format, &mut sink)?;
-        sink.flush()?;
-        drop(sink);
-        draft.persist()?;
-        Ok(losses)
-    };
-    save().map_err(|error| cannot_write(path, error))
+    files::replace_by(path, |sink| format::write(document, format, sink))
+        .map_err(|error| cannot_write(path, error))
 }
 
 #[pyfunction]
