@@ -60,7 +60,7 @@ pub fn size(text: &str) -> Result<(u64, u64), String> {
     let side = |text: &str| {
         word(text).ok().filter(|side| (1..=Space::MAX_SIDE).contains(side)).ok_or(
             "write one side or two, each from 1 to 2^60, as in 100 or 120x80; \
-             for a grid without edges use --edges infinite",
+             for a grid without end, set its edges to infinite",
         )
     };
     if let Some((width, height)) = text.split_once(['x', 'X', '×']) {

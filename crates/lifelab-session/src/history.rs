@@ -37,7 +37,7 @@ impl Mark {
         })
     }
 
-    fn generation(&self) -> &BigUint {
+    pub fn generation(&self) -> &BigUint {
         &self.snapshot.generation
     }
 }
@@ -46,22 +46,29 @@ impl Mark {
 #[derive(Clone)]
 pub(crate) struct Story {
     pub notes: Notes,
+    /// Tells typed notes apart, as a mark's edition does cells.
+    pub notes_edition: u64,
     pub seed: Option<u64>,
+    /// The same in all stories that go back to one opening.
+    opening: u64,
     /// The start, then the state after the edits at each later generation.
     edits: Vec<Arc<Mark>>,
     /// Whether edits after the start have been forgotten, so that the timeline begins with the next.
     has_gap: bool,
+    /// The last generation at which drawing began afresh, in a world that was empty.
+    pub fresh_start: Option<BigUint>,
 }
 
 impl Story {
-    pub fn new(start: Arc<Mark>, notes: Notes, seed: Option<u64>) -> Self {
-        Self { notes, seed, edits: vec![start], has_gap: false }
+    pub fn new(start: Arc<Mark>, notes: Notes, seed: Option<u64>, opening: u64) -> Self {
+        Self { notes, notes_edition: 0, seed, opening, edits: vec![start], has_gap: false, fresh_start: None }
     }
 
     /// This story up to the generation of `edit`, and then that.
     pub fn with(mut self, edit: Arc<Mark>) -> Self {
         self.edits.retain(|earlier| earlier.generation() < edit.generation());
         self.has_gap &= !self.edits.is_empty();
+        self.fresh_start.take_if(|fresh| *fresh > *edit.generation());
         self.edits.push(edit);
         self
     }
@@ -82,6 +89,18 @@ impl Story {
     /// The edit from which a generation follows.
     pub fn edit_before(&self, generation: &BigUint) -> &Arc<Mark> {
         self.edits.iter().rfind(|edit| edit.generation() <= generation).unwrap_or(self.start())
+    }
+
+    /// Where a run that has come to a generation set out: the fresh start if that is earlier, or else the start.
+    pub fn origin(&self, generation: &BigUint) -> &Arc<Mark> {
+        let fresh = self.fresh_start.as_ref().filter(|&fresh| fresh < generation);
+        fresh.map_or(self.start(), |fresh| self.edit_before(fresh))
+    }
+
+    /// The states that are worth keeping: the origin of the last that was drawn, and that one. They may be the same.
+    pub fn drawings(&self) -> [&Arc<Mark>; 2] {
+        let last = self.edits.iter().rfind(|edit| edit.edition != 0).unwrap_or(self.start());
+        [self.origin(last.generation()), last]
     }
 
     pub fn document(&self, snapshot: Snapshot) -> Document {
@@ -127,8 +146,17 @@ impl History {
 
     pub fn timeline(&self) -> Timeline {
         let first = self.story.edits[usize::from(self.story.has_gap)].generation().clone();
-        let edited = self.story.last_edit().generation().clone();
-        Timeline { edited, last: (&self.furthest).max(&first).clone(), first }
+        let start = self.story.start().generation().clone();
+        Timeline { start, last: (&self.furthest).max(&first).clone(), first }
+    }
+
+    /// Changes the notes throughout, so that undoing a stroke does not take away what was typed after it.
+    pub fn describe(&mut self, notes: &Notes, edition: u64) {
+        let opening = self.story.opening;
+        let others = self.undo.iter_mut().chain(&mut self.redo).map(|moment| &mut moment.story);
+        for story in others.filter(|story| story.opening == opening).chain([&mut self.story]) {
+            (story.notes, story.notes_edition) = (notes.clone(), edition);
+        }
     }
 
     /// Notes that a generation has been reached.
@@ -188,8 +216,8 @@ impl History {
         self.checkpoint(state);
     }
 
-    /// Gives half of the budget to the timeline and half to undo. The start, the last edit and one undo are kept
-    /// whatever they take.
+    /// Gives half of the budget to the timeline and half to undo. The start, the edits from the last drawn one on,
+    /// and one undo are kept whatever they take.
     fn trim(&mut self) {
         let quarter = self.budget / 4;
         let is_over = |marks: &[Arc<Mark>]| {
@@ -202,7 +230,11 @@ impl History {
                 keeps
             });
         }
-        while self.story.edits.len() > 2 && is_over(&self.story.edits[1..]) {
+        let last_drawn = self.story.drawings()[1].clone();
+        while self.story.edits.len() > 2
+            && !Arc::ptr_eq(&self.story.edits[1], &last_drawn)
+            && is_over(&self.story.edits[1..])
+        {
             self.story.edits.remove(1);
             self.story.has_gap = true;
         }

@@ -58,3 +58,23 @@ pub(crate) enum Refusal {
     #[error("cannot start a thread: {0}")]
     Thread(#[from] std::io::Error),
 }
+
+/// The ways out that the library words as the command's options, and what an interface has in their place.
+const WAYS_OUT: [(&str, &str); 11] = [
+    ("choose one with --pick N", "copy only the one that you want, and paste it"),
+    ("give the right rule with --rule", "name the right rule in its header"),
+    ("give its rule with --rule", "the command can open it, given its rule"),
+    ("give an equal rule with --rule", "the command can open it, given an equal rule"),
+    ("give it with --rule", "save it as a .rule file, and open that"),
+    ("give --rule when reading it back", "set it again after opening the file"),
+    ("trim it with convert --trim", "save it as .mc"),
+    ("raise it with --memory", "the command can allow more"),
+    ("add --invert", "invert it in a picture editor"),
+    ("with --edges infinite", "by choosing infinite edges"),
+    ("with `--format bitmap`", "in the command's bitmap format"),
+];
+
+/// A message for someone who has no command line.
+pub(crate) fn without_options(message: impl ToString) -> String {
+    WAYS_OUT.iter().fold(message.to_string(), |text, (option, deed)| text.replace(option, deed))
+}

@@ -4,7 +4,7 @@
 //!
 //! - A link is `v1=` and one file in URL-safe Base64.
 //! - Recovered work is the line `lifelab recovery 1`, then files that each follow their length in eight bytes,
-//!   lowest first: the start, and the state after the last edit if that came at a later generation.
+//!   lowest first: the start, and the last state that was drawn if that came at a later generation.
 
 use std::fmt;
 

@@ -67,7 +67,11 @@ impl Dialog {
                 true
             }
             Self::Unsaved(_) => {
-                let words = format!("You have drawn on “{}” since it was last saved.", lab.name());
+                let (status, name) = (lab.client.status(), lab.name());
+                let generation = widgets::figure(status.generation_to_save.clone(), 9);
+                let has_run = status.timeline.last > status.timeline.start;
+                let when = if has_run { format!(" at generation {generation}") } else { String::new() };
+                let words = format!("Your work on “{name}”{when} has not been saved.");
                 match (ask(ctx, "Save your drawing?", &words, &["Save…", "Discard", "Cancel"]), self) {
                     (Answer::None, open) => return Some(open),
                     (Answer::Given(0), Self::Unsaved(leaving)) => {

@@ -79,18 +79,16 @@ impl SaveForm {
         if lab.selection.is_some() && self.then.is_none() {
             widgets::tick_box(ui, &mut self.is_selection_only, "Only the selection");
         }
-        let edited = lab.client.status().timeline.edited.clone();
+        let edited = lab.client.status().generation_to_save.clone();
         let has_run = lab.client.frame().is_some_and(|frame| frame.generation != edited);
         if has_run {
             let words =
-                format!("As it was before it ran, at generation {}", widgets::figure(edited.clone(), 9));
+                format!("As it was drawn or opened, at generation {}", widgets::figure(edited.clone(), 9));
             widgets::tick_box(ui, &mut self.is_as_drawn, &words);
         }
 
-        let own = lab
-            .folder()
-            .filter(|_| self.kind == FileKind::Pattern)
-            .map(|folder| folder.join(self.file_name()));
+        let own = lab.folder().zip(export.as_ref()).filter(|_| self.kind == FileKind::Pattern);
+        let own = own.map(|(folder, export)| folder.join(export.file_name(&self.name)));
         let may_replace = own.as_ref().is_some_and(|path| lab.own_files.contains(path));
         let labels: &[&str] = match own {
             Some(_) if may_replace => &["Save as…", "Replace in My patterns", "Cancel"],
@@ -143,11 +141,5 @@ impl SaveForm {
         });
         widgets::tick_box(ui, &mut self.follows, "Follow a spaceship");
         Some(Export::Gif { generations: generations?, step: step?, rate: rate?, follow: self.follows })
-    }
-
-    fn file_name(&self) -> String {
-        let words = self.name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-        let stem: String = words.collect::<Vec<_>>().join("-").chars().take(60).collect();
-        format!("{}.{}", if stem.is_empty() { "untitled" } else { &stem }, self.ending)
     }
 }

@@ -33,7 +33,8 @@ impl Lab {
             PutDown | CancelPaste => is_floating,
             Play => !self.is_busy(),
             Stop => self.is_busy(),
-            StepBack | Reset => frame.is_some_and(|frame| frame.generation > status.timeline.first),
+            StepBack => frame.is_some_and(|frame| frame.generation > status.timeline.first),
+            Reset => frame.is_some_and(|frame| frame.generation > status.timeline.start),
             _ => true,
         }
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::ViewportCommand;
 use lifelab_core::Rect;
-use lifelab_session::{Command, Export, Exported, Setting, Source};
+use lifelab_session::{Command, Export, Exported, Receipt, Setting, Source};
 
 use super::Lab;
 use crate::{Request, Slot, dialogs::Dialog};
@@ -30,7 +30,7 @@ pub(super) struct Keeper {
     /// A file that the session is making.
     exporting: Option<(Export, Destination, Saving)>,
     /// Files that the platform is writing, which answers for each.
-    writing: Vec<Saving>,
+    writing: Vec<(Receipt, Saving)>,
     recovery: Recovery,
     is_closing: bool,
 }
@@ -163,7 +163,7 @@ impl Lab {
                 None => (Destination::Asked, Saving { edits: None, then: None }),
             };
         saving.edits = saving.edits.filter(|_| file.is_complete);
-        self.keeper.writing.push(saving);
+        self.keeper.writing.push((file.receipt, saving));
         self.platform.request(match destination {
             Destination::Asked => Request::Save { name: file.file_name, bytes: file.bytes },
             Destination::Own { path, may_replace } => Request::Write { path, bytes: file.bytes, may_replace },
@@ -173,11 +173,11 @@ impl Lab {
     pub(super) fn saved(&mut self, place: &str) {
         self.notify(format!("Saved {place}"));
         self.list_folder();
-        let Ok([saving]) = <[Saving; 1]>::try_from(std::mem::take(&mut self.keeper.writing)) else { return };
+        let Ok([(receipt, saving)]) = <[_; 1]>::try_from(std::mem::take(&mut self.keeper.writing)) else {
+            return;
+        };
         let holds_the_work = saving.edits == Some(self.keeper.edits);
-        if holds_the_work {
-            self.send(Command::MarkSaved);
-        }
+        self.send(Command::MarkSaved(receipt));
         match saving.then {
             Some(leaving) if holds_the_work => self.discard_and(leaving),
             Some(leaving) => self.leave(leaving),

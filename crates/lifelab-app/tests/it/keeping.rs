@@ -46,6 +46,27 @@ fn closing_asks_first_and_saves_what_was_drawn_even_after_it_died() {
 }
 
 #[test]
+fn a_stray_click_in_a_run_does_not_stand_in_for_the_drawing() {
+    let mut user = User::drawing(&BLINKER);
+    user.press(Key::Space);
+    user.click_cell((5, 5));
+    user.wait(5.0);
+    let mut user = user.restart(Launch::default());
+    user.click("Reset");
+    assert_eq!(user.figures(), (0, 3));
+    user.press_with(Modifiers::COMMAND, Key::Z);
+
+    assert!(!user.close_window());
+    user.expect("at generation 1 has not been saved");
+    user.choose("Save…", "Save as…");
+    assert!(!user.window.contains(&ViewportCommand::Close));
+    user.expect("at generation 0 has not been saved");
+    user.choose("Save…", "Save to My patterns");
+    assert!(user.file("patterns/pattern.rle").ends_with(b"\n3o!\n"));
+    assert!(user.window.contains(&ViewportCommand::Close));
+}
+
+#[test]
 fn a_file_in_my_patterns_is_replaced_only_knowingly() {
     let mut user = User::drawing(&BLINKER);
     user.press_with(Modifiers::COMMAND, Key::S);

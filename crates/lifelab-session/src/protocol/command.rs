@@ -11,7 +11,7 @@ use lifelab_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::Pace;
+use super::{Pace, Receipt};
 
 /// A request. One that fails changes nothing, and is answered with [`Event::Failed`](super::Event::Failed).
 ///
@@ -43,7 +43,8 @@ pub enum Command {
     StepBack(BigUint),
     /// Goes to a generation on the [`Timeline`](super::Timeline), and pauses there.
     Seek(BigUint),
-    /// Goes back to the start, as it was opened or drawn, and pauses there.
+    /// Goes back to the start, as it was opened or drawn, and pauses there. Drawing in an empty world makes a
+    /// fresh start, which comes first.
     Reset,
     /// Ends the run where it is, and sums it up in [`Event::Finished`](super::Event::Finished).
     Finish,
@@ -103,8 +104,8 @@ pub enum Command {
     Identify(Option<Rect>),
     /// Answers with [`Event::Exported`](super::Event::Exported).
     Export(Export, Option<Rect>),
-    /// Says that the drawn work has been written to a file, or that the user has given it up.
-    MarkSaved,
+    /// Says that an exported file has been written.
+    MarkSaved(Receipt),
     /// Answers with [`Event::Link`](super::Event::Link).
     Share,
     /// Answers at once with [`Event::Recovery`](super::Event::Recovery), which otherwise follows an edit shortly.
@@ -213,4 +214,26 @@ pub enum Export {
         /// Whether the picture follows a spaceship.
         follow: bool,
     },
+}
+
+impl Export {
+    /// A name for the file that is safe in any folder, whatever the pattern is called.
+    pub fn file_name(&self, name: &str) -> String {
+        let words = name.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_');
+        let stem: String =
+            words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").chars().take(60).collect();
+        let (ending, is_packed) = match self {
+            Self::Pattern(Format { syntax, gzip }) => (
+                Format::names().find(|name| name.parse() == Ok(Format::from(*syntax))).unwrap_or("txt"),
+                *gzip,
+            ),
+            Self::Png => ("png", false),
+            Self::Gif { .. } => ("gif", false),
+        };
+        format!(
+            "{}.{ending}{}",
+            if stem.is_empty() { "pattern" } else { &stem },
+            if is_packed { ".gz" } else { "" }
+        )
+    }
 }

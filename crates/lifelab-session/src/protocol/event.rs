@@ -60,8 +60,11 @@ pub struct Status {
     pub can_undo: bool,
     /// Whether there is something to redo.
     pub can_redo: bool,
-    /// Whether closing or replacing the world would lose what was drawn.
+    /// Whether closing or replacing the world would lose what was drawn or typed.
     pub has_unsaved_work: bool,
+    /// The generation of an unsaved drawing, or else of the edit that the present follows from. Seeking it takes
+    /// effect at once.
+    pub generation_to_save: BigUint,
     /// The generations that can be scrubbed through.
     pub timeline: Timeline,
     /// What the world has been proved to become, once it has got there.
@@ -84,12 +87,12 @@ pub enum Task {
 /// The generations that have been visited since the start.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Timeline {
-    /// The first.
+    /// That of the start, which can always be sought.
+    pub start: BigUint,
+    /// The first from which each can be sought. It is later than the start once edits have been forgotten.
     pub first: BigUint,
     /// The last.
     pub last: BigUint,
-    /// That of the last edit, or else of the start. Seeking it takes effect at once.
-    pub edited: BigUint,
 }
 
 impl Timeline {
@@ -222,6 +225,12 @@ pub struct Exported {
     /// Its content.
     #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
-    /// Whether it holds the last edit whole, so that [`Command::MarkSaved`](super::Command::MarkSaved) may follow.
+    /// What to give to [`Command::MarkSaved`](super::Command::MarkSaved) once it has been written.
+    pub receipt: Receipt,
+    /// Whether it holds all of the work that was unsaved.
     pub is_complete: bool,
 }
+
+/// Which of the user's work a file holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Receipt(pub(crate) Vec<u64>);

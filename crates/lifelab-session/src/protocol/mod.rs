@@ -7,7 +7,8 @@ mod wire;
 
 pub use command::{Command, Export, Ink, Notes, RuleChoice, Setting, Source, Target, View};
 pub use event::{
-    Ending, Event, Exported, Floating, Frame, Remnant, RuleQuestion, Status, Subject, Task, Timeline, Verdict,
+    Ending, Event, Exported, Floating, Frame, Receipt, Remnant, RuleQuestion, Status, Subject, Task,
+    Timeline, Verdict,
 };
 pub use pace::Pace;
 pub use wire::{Message, WireError};

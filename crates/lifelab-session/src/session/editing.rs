@@ -1,5 +1,7 @@
 //! Changing cells: strokes, clearing and filling.
 
+use std::sync::Arc;
+
 use lifelab_core::{
     BigInt, BigUint, Pattern, Point, Rect, Snapshot, Space, WorldError,
     pattern::{Combine, Fill},
@@ -30,14 +32,27 @@ impl Session {
         if snapshot == self.state().snapshot {
             return Ok(());
         }
-        let is_work = is_drawn || self.unsaved_edition().is_some();
+        // Work that this takes the place of lives on in it.
+        let (before, story) = (self.state(), &self.history.story);
+        let replaced = story.edit_before(self.generation());
+        let is_work = is_drawn
+            || (replaced.generation() == self.generation() && self.safekeeping.is_unsaved(replaced.edition));
         let state = Mark::new(snapshot, if is_work { self.safekeeping.next_edition() } else { 0 });
         let world = self.world_in(&state)?;
         self.remember();
-        self.history.adopt(self.history.story.clone().with(state.clone()));
-        self.run.note_edit();
+        self.record(&before, state.clone());
         self.enter(world, state);
         Ok(())
+    }
+
+    /// Adds an edit to the story.
+    fn record(&mut self, before: &Mark, edit: Arc<Mark>) {
+        let mut story = self.history.story.clone().with(edit.clone());
+        if before.snapshot.pattern.is_empty() && !edit.snapshot.pattern.is_empty() {
+            story.fresh_start = Some(edit.generation().clone());
+        }
+        self.history.adopt(story);
+        self.run.note_edit();
     }
 
     pub(super) fn clear(&mut self, area: Option<&Rect>) -> Result<(), Refusal> {
@@ -88,12 +103,11 @@ impl Session {
                 return Err(error.into());
             }
             if !has_drawn {
-                self.history.remember(before);
+                self.history.remember(before.clone());
             }
             let after = Mark::new(after, self.safekeeping.next_edition());
-            self.history.adopt(self.history.story.clone().with(after.clone()));
+            self.record(&before, after.clone());
             self.state = Some(after);
-            self.run.note_edit();
             self.take_stock();
         }
         self.stroke = Some(Stroke { last: cell, state, has_drawn: has_drawn || !changed.is_empty() });

@@ -3,6 +3,7 @@
 mod camera;
 mod clipboard;
 mod editing;
+mod keeping;
 mod opening;
 mod outputs;
 mod running;
@@ -13,17 +14,13 @@ use lifelab_core::{BigUint, Options, Rect, Snapshot, World};
 use web_time::Instant;
 
 use self::{
-    camera::Screen,
-    clipboard::Paste,
-    editing::Stroke,
-    outputs::{Answer, Safekeeping},
-    running::Run,
+    camera::Screen, clipboard::Paste, editing::Stroke, keeping::Safekeeping, outputs::Answer, running::Run,
 };
 use crate::{
     Command, Event, Notes, Status, Subject, Task,
     errand::Errand,
     history::{History, Mark, Moment, Story},
-    refusal::Refusal,
+    refusal::{Refusal, without_options},
     scout::Scout,
 };
 
@@ -103,7 +100,7 @@ impl Session {
                 .expect("an empty plane runs"),
             state: Some(empty.clone()),
             tally: None,
-            history: History::new(Story::new(empty.clone(), Notes::default(), None), config.history_bytes),
+            history: History::new(Story::new(empty.clone(), Notes::default(), None, 0), config.history_bytes),
             run: Run::default(),
             scout: Scout::new(empty, config.options, false),
             screen: Screen::default(),
@@ -194,10 +191,10 @@ impl Session {
             Command::CancelPaste => self.set_paste(None),
             Command::Undo => self.retrace(|history| [&mut history.undo, &mut history.redo])?,
             Command::Redo => self.retrace(|history| [&mut history.redo, &mut history.undo])?,
-            Command::Describe(notes) => self.describe(notes),
+            Command::Describe(notes) => self.describe(&notes),
             Command::Identify(area) => self.identify(area.as_ref())?,
             Command::Export(export, area) => self.export(export, area.as_ref())?,
-            Command::MarkSaved => self.mark_saved(),
+            Command::MarkSaved(receipt) => self.safekeeping.mark_saved(receipt),
             Command::Share => self.share()?,
             Command::SaveRecovery => self.save_recovery()?,
         }
@@ -218,7 +215,8 @@ impl Session {
             is_following: self.screen.is_following(),
             can_undo: !self.history.undo.is_empty(),
             can_redo: !self.history.redo.is_empty(),
-            has_unsaved_work: self.unsaved_edition().is_some(),
+            has_unsaved_work: !self.unsaved_editions().is_empty(),
+            generation_to_save: self.generation_to_save().clone(),
             timeline: self.history.timeline(),
             verdict: self.verdict().cloned(),
         }
@@ -292,16 +290,11 @@ impl Session {
         Ok(())
     }
 
-    fn describe(&mut self, notes: Notes) {
-        self.history.story.notes = notes;
-        self.take_stock();
-    }
-
     fn fail(&mut self, refusal: &Refusal) {
-        self.events.push(Event::Failed(refusal.to_string()));
+        self.events.push(Event::Failed(without_options(refusal)));
     }
 
     fn notice(&mut self, text: impl ToString) {
-        self.events.push(Event::Notice(text.to_string()));
+        self.events.push(Event::Notice(without_options(text)));
     }
 }

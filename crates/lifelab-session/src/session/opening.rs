@@ -34,12 +34,14 @@ impl Session {
         let state = Mark::new(snapshot, edition);
         let (before, world) = (self.now(), self.world_in(&state)?);
         self.run.checkpoint_cost = self.now().saturating_sub(before);
-        let start = earlier.map_or(state.clone(), |earlier| Mark::new(earlier.snapshot, edition));
+        let start = earlier
+            .map_or(state.clone(), |earlier| Mark::new(earlier.snapshot, self.safekeeping.next_edition()));
+        let (notes, opening) = (Notes { name, author, comments }, self.safekeeping.next_edition());
         // The edits between a recovered start and the last one are not known.
-        let story = Story::new(start, Notes { name, author, comments }, seed).after_gap(state.clone());
+        let story = Story::new(start, notes, seed, opening).after_gap(state.clone());
 
         let old = &self.history.story;
-        if !(old.start().snapshot.pattern.is_empty() && old.last_edit().edition == 0) {
+        if !(old.start().snapshot.pattern.is_empty() && old.drawings()[1].edition == 0) {
             self.remember();
         }
         self.history.redo.clear();

@@ -6,7 +6,7 @@ use lifelab_core::{BigUint, Budget, Progress};
 use lifelab_front::wording::{counted, grouped};
 
 use super::Session;
-use crate::{Event, Pace, Task, Verdict, history::Mark, refusal::Refusal, scout::float};
+use crate::{Event, Pace, Task, Timeline, Verdict, history::Mark, refusal::Refusal, scout::float};
 
 pub(super) const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
@@ -176,13 +176,13 @@ impl Session {
     }
 
     pub(super) fn scrub(&mut self, generation: BigUint) -> Result<(), Refusal> {
-        let timeline = self.history.timeline();
-        self.go_to(generation.clamp(timeline.first, timeline.last), Episode::Scrub)
+        let Timeline { start, first, last } = self.history.timeline();
+        self.go_to(if generation <= start { start } else { generation.clamp(first, last) }, Episode::Scrub)
     }
 
     pub(super) fn reset(&mut self) -> Result<(), Refusal> {
         self.run.episode = None;
-        self.go_to(self.history.story.start().snapshot.generation.clone(), Episode::Run)?;
+        self.go_to(self.history.story.origin(self.destination()).generation().clone(), Episode::Run)?;
         self.start_afresh();
         Ok(())
     }
@@ -254,7 +254,7 @@ impl Session {
         match end.map(|end| self.world_in(&end).map(|world| (world, end))) {
             Some(Ok((world, end))) => {
                 self.begin(Episode::Run);
-                self.history.branch(self.world.generation());
+                self.branch();
                 self.history.end_at(end.clone());
                 self.enter(world, end);
             }
@@ -362,7 +362,7 @@ impl Session {
         }
         if !is_replay {
             self.begin(Episode::Run);
-            self.history.branch(self.world.generation());
+            self.branch();
         }
         let (before, start) = (self.generation().clone(), self.now());
         let allowed = SLICE.div_f64(self.run.slowness.max(1.0)).as_millis().max(1) as u64;

@@ -82,7 +82,7 @@ fn a_small_budget_forgets_the_oldest_steps_but_never_the_start() {
     }
     let first = lab.status().timeline.first.clone();
     assert!(first > big(1) && first < big(40));
-    lab.obey(Command::Seek(big(0)));
+    lab.obey(Command::Seek(big(1)));
     assert_eq!((&lab.frame().generation, lab.population()), (&first, 5));
     lab.obey(Command::Reset);
     assert_eq!(lab.snapshot(), known("block"));

@@ -12,6 +12,12 @@ fn exported(lab: &mut Lab, export: Export, area: Option<Rect>) -> Exported {
     file.clone()
 }
 
+/// Saves the present state, and returns what follows.
+fn save(lab: &mut Lab) -> Vec<Event> {
+    let file = exported(lab, Export::Pattern(Format::default()), None);
+    lab.obey(Command::MarkSaved(file.receipt))
+}
+
 fn open(source: Source) -> Command {
     Command::Open(source, Setting::default())
 }
@@ -28,6 +34,7 @@ fn files_have_safe_names_and_say_whether_they_hold_everything() {
     let gif = Export::Gif { generations: Some(big(4)), step: None, rate: None, follow: true };
     assert!(exported(&mut lab, gif, None).bytes.starts_with(b"GIF89a"));
     assert_eq!((lab.generation(), lab.status().task), (0, None));
+    lab.draw(Ink::State(1), &[(9, 9)]);
     lab.step(1);
     assert!(!exported(&mut lab, Export::Pattern(Format::default()), None).is_complete);
     lab.obey(Command::Change(rule("HighLife")));
@@ -43,7 +50,10 @@ fn only_drawing_is_unsaved_work() {
     lab.step(5);
     lab.obey(Command::Change(rule("HighLife")));
     assert!(lab.status().has_unsaved_work);
-    lab.obey(Command::MarkSaved);
+    save(&mut lab);
+    assert_eq!((lab.status().has_unsaved_work, &lab.status().generation_to_save), (true, &big(5)));
+    lab.obey(Command::Seek(big(5)));
+    save(&mut lab);
     assert!(!lab.status().has_unsaved_work);
     lab.draw(Ink::Toggle(1), &[(9, 9)]);
     assert!(lab.status().has_unsaved_work);
@@ -61,7 +71,9 @@ fn drawn_work_is_put_by_and_comes_back_with_its_start() {
     lab.draw(Ink::State(1), &[(-9, -9)]);
     let (edited, events) = (lab.snapshot(), lab.wait(500));
     let [Event::Recovery(Some(blob))] = &events[..] else { panic!("{events:?}") };
-    assert!(matches!(&lab.obey(Command::MarkSaved)[..], [Event::Recovery(None)]));
+    assert!(save(&mut lab).is_empty(), "the start is still unsaved");
+    lab.obey(Command::Seek(big(0)));
+    assert!(matches!(&save(&mut lab)[..], [Event::Recovery(None)]));
 
     let mut later = Lab::new();
     assert!(later.refusal(open(Source::Recovery(blob[..blob.len() - 3].to_vec()))).contains("damaged"));
@@ -72,6 +84,64 @@ fn drawn_work_is_put_by_and_comes_back_with_its_start() {
     assert!(later.snapshot() == edited && later.status().has_unsaved_work);
     later.obey(Command::Reset);
     assert_eq!(later.snapshot(), start);
+}
+
+#[test]
+fn typed_notes_are_work_and_outlive_an_undo() {
+    let mut lab = Lab::of("block");
+    lab.obey(open(Source::Library("glider".into())));
+    lab.draw(Ink::State(1), &[(9, 9)]);
+    let notes = Notes { comments: vec!["A long story".into()], ..Notes::default() };
+    lab.obey(Command::Describe(notes.clone()));
+    lab.obey(Command::Undo);
+    assert!(lab.client.subject().notes == notes && lab.status().has_unsaved_work);
+    let events = lab.wait(500);
+    let [Event::Recovery(Some(blob))] = &events[..] else { panic!("{events:?}") };
+    lab.step(4);
+    save(&mut lab);
+    assert!(!lab.status().has_unsaved_work);
+    lab.obey(Command::Undo);
+    lab.obey(Command::Undo);
+    assert_eq!(lab.client.subject().notes.name.as_deref(), Some("block"));
+    lab.obey(open(Source::Recovery(blob.clone())));
+    assert_eq!(lab.client.subject().notes, notes);
+}
+
+#[test]
+fn reset_goes_to_what_was_drawn_after_a_first_try_died() {
+    let mut lab = Lab::empty(Setting::default());
+    lab.draw(Ink::State(1), &[(0, 0), (1, 0)]);
+    lab.step(1);
+    lab.draw(Ink::State(1), &[(0, 0), (9, 0)]);
+    let second = lab.snapshot();
+    lab.step(7);
+    lab.draw(Ink::State(1), &[(30, 30)]);
+    lab.step(1);
+    lab.obey(Command::Reset);
+    assert_eq!(lab.snapshot(), second);
+    let events = lab.obey(Command::Step(big(1)));
+    assert!(matches!(&events[..], [Event::Notice(text), ..] if text.contains("generation 8")), "{events:?}");
+    lab.obey(Command::Reset);
+    lab.obey(Command::Reset);
+    assert_eq!((lab.generation(), lab.population()), (0, 2));
+}
+
+#[test]
+fn messages_name_no_options_of_the_command() {
+    let mut lab = Lab::with(Options { memory: Some(1 << 20), ..Options::default() }.into());
+    let texts = [
+        "x = 1, y = 1\no!\n\nx = 2, y = 1\n2o!",
+        "x = 1, y = 1, rule = B3/S23\nC!",
+        "x = 50000000, y = 1\n50000000o!",
+        "@RULE Mine\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n",
+        "#MCell 4.20\n#GAME Margolus\n#RULE MS,D0\n#L A\n",
+    ];
+    let mut messages = texts.map(|text| lab.refusal(open(Source::Text(text.into())))).to_vec();
+    lab.obey(Command::Open(Source::Library("glider".into()), rule("HighLife")));
+    let events = lab.obey(Command::Export(Export::Pattern(Syntax::Plaintext.into()), None));
+    let [Event::Notice(loss), _] = &events[..] else { panic!("{events:?}") };
+    messages.push(loss.clone());
+    assert!(!messages.iter().any(|message| message.contains("--")), "{messages:#?}");
 }
 
 #[test]

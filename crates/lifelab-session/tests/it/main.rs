@@ -6,6 +6,7 @@ mod history;
 mod keeping;
 mod opening;
 mod running;
+mod wandering;
 
 use std::time::Duration;
 

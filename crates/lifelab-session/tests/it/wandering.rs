@@ -1,0 +1,81 @@
+//! Commands in random order, against a plain record of what each generation held.
+
+use std::collections::BTreeMap;
+
+use lifelab_session::Ending;
+
+use super::*;
+
+/// A number below `bound`, from a linear congruential generator.
+fn pick(seed: &mut u64, bound: u64) -> u64 {
+    *seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+    (*seed >> 33) % bound
+}
+
+/// The state after the edits at each generation.
+type Edits = BTreeMap<u64, Snapshot>;
+
+fn state_at(edits: &Edits, generation: u64) -> Snapshot {
+    let (edited, state) = edits.range(..=generation).next_back().unwrap();
+    after(state.clone(), generation - edited)
+}
+
+fn check_verdict(lab: &Lab, edits: &Edits) {
+    let Some(verdict) = &lab.status().verdict else { return };
+    let (since, edited) = (u64::try_from(&verdict.since).unwrap(), edits.range(..=lab.generation()));
+    let edits: Edits = edited.map(|(&generation, state)| (generation, state.clone())).collect();
+    let cells = |generation| world(state_at(&edits, generation)).visible_pattern();
+    let period = match verdict.kind {
+        Ending::Extinct | Ending::Still => 1,
+        Ending::Periodic { period } => period,
+        Ending::Moving { .. } | Ending::Settled => return,
+    };
+    assert!(since <= lab.generation() && cells(since) == cells(since + period), "{verdict:?}");
+    assert!(edits.contains_key(&since) || cells(since - 1) != cells(since - 1 + period), "{verdict:?}");
+}
+
+#[test]
+fn cells_and_verdicts_follow_from_the_edits_whatever_the_order() {
+    for (mut seed, name) in (0..).zip(["B3/S23", "B3/S23:T9,7", "B3/S23:P8,8", "B03/S23:T6,6", "/2/3:K8*,8"])
+    {
+        let (mut lab, seed) = (Lab::empty(rule(name)), &mut seed);
+        let mut edits = Edits::from([(0, lab.snapshot())]);
+        for _ in 0..200 {
+            let (before, from, deed) = (lab.snapshot(), lab.generation(), pick(seed, 11));
+            let mut cell = || (pick(seed, 6) as i64 - 3, pick(seed, 6) as i64 - 3);
+            match deed {
+                0 => lab.draw(Ink::Toggle(1), &[cell(), cell()]),
+                1 => drop(lab.obey(Command::Fill(area(-2, -2, 4, 4), Fill { seed: *seed, ..fill(8) }))),
+                2 => drop(lab.obey(Command::ClearOutside(area(cell().0, cell().1, 4, 4)))),
+                3 => {
+                    drop(lab.obey(Command::Change(rule(
+                        ["B3/S23", "B36/S23", "B03/S238"][pick(seed, 3) as usize],
+                    ))))
+                }
+                4 => lab.step(pick(seed, 12)),
+                5 | 6 => {
+                    lab.obey(Command::Play);
+                    lab.wait(pick(seed, 2000));
+                    lab.obey(Command::Stop);
+                }
+                7 => drop(lab.obey(Command::Seek(big(pick(seed, from + 9))))),
+                8 => drop(lab.obey(Command::StepBack(big(pick(seed, 4))))),
+                9 => drop(lab.obey(Command::Reset)),
+                _ if lab.status().can_undo => {
+                    [Command::Undo, Command::Redo].into_iter().for_each(|command| drop(lab.obey(command)))
+                }
+                _ => {}
+            }
+            let state = lab.snapshot();
+            if deed <= 6 && state != before {
+                edits.split_off(&(from + 1));
+            }
+            if deed <= 3 && state != before {
+                edits.insert(from, state.clone());
+            }
+            assert_eq!(state, state_at(&edits, lab.generation()), "{name}, deed {deed}");
+            assert_eq!(lab.frame().population, world(state).population());
+            check_verdict(&lab, &edits);
+        }
+    }
+}
