@@ -53,7 +53,10 @@ pub fn run(mut launch: Launch, config: Config) -> Result<(), WindowError> {
             launch,
         )))
     };
-    eframe::run_native("lifelab", options, Box::new(create)).map_err(|error| WindowError(error.to_string()))
+    eframe::run_native("lifelab", options, Box::new(create)).map_err(|error| {
+        // winit puts the place in its own source before the cause.
+        WindowError(error.to_string().rsplit(": ").next().unwrap_or_default().to_owned())
+    })
 }
 
 fn icon() -> Option<IconData> {

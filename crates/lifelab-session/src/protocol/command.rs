@@ -82,7 +82,8 @@ pub enum Command {
     /// Makes a pattern [`Floating`](super::Floating): the clipboard's text, or a stamp from the library. An
     /// empty world adopts its rule; any other raises a [`RuleQuestion`](super::RuleQuestion) if the rules differ.
     Paste(Source),
-    /// Makes the cells of an area float. They leave their place when they are put down, so this moves them.
+    /// Makes the cells of an area float. They leave their place when they are put down, so this moves them. A
+    /// run or another edit before that leaves them where they were.
     Lift(Rect),
     /// Answers the rule question. [`Self::CancelPaste`] is the third answer.
     Answer(RuleChoice),

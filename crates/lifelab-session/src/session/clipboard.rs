@@ -1,5 +1,7 @@
 //! Copying, and the pattern that floats until it is pasted.
 
+use std::sync::Arc;
+
 use lifelab_core::{
     BigInt, Lattice, Pattern, Point, Rect, Rule, Snapshot, Space,
     format::{self, Document, Syntax, Turn},
@@ -10,7 +12,7 @@ use lifelab_core::{
 use lifelab_front::wording;
 
 use super::{Session, editing::visible};
-use crate::{Event, Floating, RuleChoice, RuleQuestion, Source, refusal::Refusal};
+use crate::{Event, Floating, RuleChoice, RuleQuestion, Source, history::Mark, refusal::Refusal};
 
 const MOST_COPIED_CELLS: u32 = 1 << 26;
 const MOST_SHOWN_CELLS: u32 = 1 << 14;
@@ -22,6 +24,8 @@ pub(super) struct Paste {
     foreign_rule: Option<Rule>,
     /// The cells that leave the world when these are put down.
     lifted: Pattern,
+    /// The state that they were lifted from, if any were.
+    lifted_from: Option<Arc<Mark>>,
 }
 
 impl Session {
@@ -72,7 +76,7 @@ impl Session {
             self.events.push(Event::RuleQuestion(RuleQuestion { own, pasted }));
         }
         let foreign_rule = (differs && !is_empty).then_some(snapshot.rule);
-        self.set_paste(Some(Paste { cells, foreign_rule, lifted: Pattern::default() }));
+        self.set_paste(Some(Paste { cells, foreign_rule, lifted: Pattern::default(), lifted_from: None }));
         Ok(())
     }
 
@@ -83,12 +87,21 @@ impl Session {
             return Err(Refusal::NoCells);
         }
         self.pause();
-        self.set_paste(Some(Paste { cells: on_plane(lifted.clone(), &whole), foreign_rule: None, lifted }));
+        let (cells, lifted_from) = (on_plane(lifted.clone(), &whole), Some(self.state()));
+        self.set_paste(Some(Paste { cells, foreign_rule: None, lifted, lifted_from }));
         Ok(())
     }
 
+    /// Ends a move once the world runs or changes, since it would then erase other cells than were lifted.
+    pub(super) fn put_back_if_stale(&mut self) {
+        let Some(origin) = self.paste.as_ref().and_then(|paste| paste.lifted_from.as_ref()) else { return };
+        if self.run.is_moving() || self.state.as_ref().is_none_or(|state| !Arc::ptr_eq(state, origin)) {
+            self.set_paste(None);
+        }
+    }
+
     pub(super) fn answer(&mut self, choice: RuleChoice) -> Result<(), Refusal> {
-        let Some(Paste { cells, foreign_rule: Some(rule), lifted }) =
+        let Some(Paste { cells, foreign_rule: Some(rule), lifted, lifted_from }) =
             self.paste.take_if(|paste| paste.foreign_rule.is_some())
         else {
             return Ok(());
@@ -97,7 +110,7 @@ impl Session {
             self.adopt(rule.clone(), None)?;
         }
         let cells = self.in_states_of(&self.world.rule().clone(), cells, &rule);
-        self.set_paste(Some(Paste { cells, foreign_rule: None, lifted }));
+        self.set_paste(Some(Paste { cells, foreign_rule: None, lifted, lifted_from }));
         Ok(())
     }
 
@@ -121,7 +134,7 @@ impl Session {
         }
         self.edit(|old| old.combined(&lifted, Combine::Without).combined(&cells, Combine::Or))?;
         match &mut self.paste {
-            Some(paste) if stays_afloat => paste.lifted = Pattern::default(),
+            Some(paste) if stays_afloat => (paste.lifted, paste.lifted_from) = Default::default(),
             _ => self.set_paste(None),
         }
         Ok(())

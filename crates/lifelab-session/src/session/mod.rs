@@ -131,6 +131,7 @@ impl Session {
         if let Err(refusal) = self.obey(command) {
             self.fail(&refusal);
         }
+        self.put_back_if_stale();
     }
 
     /// Works for about a hundredth of a second at most. Returns how soon to call again, or `None` if there is

@@ -157,3 +157,16 @@ fn a_selection_is_identified_alone() {
     assert!(matches!(&events[..], [Event::Identified(text)] if text.contains("c/4 diagonal")), "{events:?}");
     lab.refusal(Command::Identify(Some(area(99, 99, 5, 5))));
 }
+
+#[test]
+fn a_move_ends_when_the_world_changes_under_it() {
+    for change in [Command::Step(big(1)), Command::Undo] {
+        let mut lab = Lab::empty(Setting::default());
+        lab.draw(Ink::State(1), &[(0, 0), (2, 0)]);
+        lab.obey(Command::Lift(area(0, 0, 3, 1)));
+        lab.obey(change);
+        let before = lab.snapshot();
+        lab.obey(Command::Place { at: Point::new(20, 20), stays_afloat: false });
+        assert!(lab.client.floating().is_none() && lab.snapshot() == before);
+    }
+}

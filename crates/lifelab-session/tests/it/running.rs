@@ -203,3 +203,15 @@ fn a_thread_pans_and_stops_in_the_middle_of_an_endless_step() {
     client.send(Command::SkipToEnd);
     wait_for(&mut client, &|client| client.status().verdict.is_some());
 }
+
+#[test]
+fn full_speed_goes_on_beyond_the_longest_step() {
+    let mut lab = Lab::of("glider");
+    lab.obey(Command::Step(big(1) << 999));
+    lab.obey(Command::Pace(Pace::Steps(999)));
+    lab.obey(Command::Play);
+    let events = lab.wait(200);
+    assert!(events.is_empty() && lab.frame().generation.bits() > 1001, "{events:?}");
+    lab.obey(Command::StepBack(big(1)));
+    assert_eq!(lab.population(), 5);
+}
