@@ -81,10 +81,8 @@ impl Session {
 
     /// Drops the edits that lie ahead, since the world is about to run on from here, and says if that takes work.
     pub(super) fn branch(&mut self) {
-        if let Some(dropped) =
-            self.unsaved_drawings().find(|drawing| drawing.generation() > self.generation())
-        {
-            let generation = grouped(dropped.generation());
+        let dropped = self.unsaved_drawings().find(|drawing| drawing.generation() > self.generation());
+        if let Some(generation) = dropped.map(|drawing| grouped(drawing.generation())) {
             self.notice(format!(
                 "This run leaves out what you drew at generation {generation}. Undo brings it back."
             ));

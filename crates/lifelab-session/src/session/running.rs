@@ -308,7 +308,9 @@ impl Session {
     }
 
     fn jump(&mut self, target: &BigUint, is_replay: bool) -> Result<Option<Duration>, Refusal> {
-        if self.take_slice(target, is_replay)?.0 == Progress::Reached {
+        // The way back through a run at full speed may be longer than the engines go at once.
+        let leg = (self.generation() + Pace::Steps(Pace::HIGHEST_POWER).step()).min(target.clone());
+        if self.take_slice(&leg, is_replay)?.0 == Progress::Reached && leg == *target {
             self.pause();
         }
         Ok(Some(Duration::ZERO))

@@ -212,6 +212,7 @@ fn full_speed_goes_on_beyond_the_longest_step() {
     lab.obey(Command::Play);
     let events = lab.wait(200);
     assert!(events.is_empty() && lab.frame().generation.bits() > 1001, "{events:?}");
+    let last = lab.frame().generation.clone();
     lab.obey(Command::StepBack(big(1)));
-    assert_eq!(lab.population(), 5);
+    assert_eq!((&lab.frame().generation + 1u8, lab.population()), (last, 5));
 }
