@@ -43,14 +43,18 @@ pub fn flag() -> &'static AtomicBool {
         if let Err(error) = handled {
             terminal::warn(format!("Ctrl-C will end this run without saving it: {error}"));
         }
-        // That is how mpirun passes Ctrl-C on, and how Slurm says that time is up.
         #[cfg(feature = "mpi")]
         if crate::ranks::cluster().is_some() {
-            signal_hook::flag::register(signal_hook::consts::SIGTERM, REQUESTED.clone())
-                .expect("it may be caught");
+            heed_termination();
         }
     });
     &REQUESTED
+}
+
+/// Lets SIGTERM set the flag too. That is how mpirun passes Ctrl-C on, and how Slurm says that time is up.
+#[cfg(feature = "mpi")]
+pub fn heed_termination() {
+    signal_hook::flag::register(signal_hook::consts::SIGTERM, REQUESTED.clone()).expect("it may be caught");
 }
 
 /// Whether the flag is set.

@@ -55,6 +55,11 @@ pub fn run_among(
         SimpleCommunicator::world().abort(101);
     }));
 
+    // Every rank waits at the split, so the helpers are listening before the leader starts any work.
+    if world.rank() != 0 {
+        interrupt::flag();
+        interrupt::heed_termination();
+    }
     let neighbours = world.split_shared(0).size() as u64;
     let cluster =
         Cluster::join(Box::new(Mpi), world.rank() as usize, world.size() as usize, &interrupt::REQUESTED);
@@ -65,7 +70,6 @@ pub fn run_among(
         cluster.dismiss();
         return Ok(status);
     }
-    interrupt::flag();
     cluster.serve(|| claim().unwrap_or_else(|failure| give_up(failure)));
     Ok(ExitCode::SUCCESS)
 }
