@@ -4,9 +4,16 @@
 //! the first generation: where two differ, the states surely do. The states at that generation and one
 //! period later are then compared cell for cell.
 
-use hashbrown::HashMap;
-use num_bigint::{BigInt, BigUint};
+mod proof;
+mod search;
 
+use hashbrown::HashMap;
+use num_bigint::BigUint;
+
+use self::{
+    proof::{alternates, flashing_grid, is_extinct, prove},
+    search::Search,
+};
 use super::{
     Growth, Outcome,
     objects::Catalogue,
@@ -14,10 +21,7 @@ use super::{
     settling::{Lookout, Settlement},
     timeline::Timeline,
 };
-use crate::{
-    Budget, EngineKind, Lattice, Options, Pattern, Progress, Rect, Snapshot, Space, World, WorldError,
-    space::Topology,
-};
+use crate::{Budget, EngineKind, Options, Progress, Snapshot, Space, World, WorldError};
 
 /// A world that is being watched for its [`Outcome`].
 ///
@@ -68,53 +72,6 @@ enum Stage {
     Finish(Option<Outcome>),
     /// Go on to a limit that is too far to watch.
     Coast,
-}
-
-/// One replay that looks for the first generation whose fingerprint is back a period later.
-struct Search {
-    period: u64,
-    /// The generations that are tried, in order. The last is known to recur.
-    trials: Vec<u64>,
-    /// The fingerprints of as many trials as have been passed.
-    fingerprints: Vec<u64>,
-    /// How many trials have failed.
-    failed: usize,
-    /// No generation before this one recurs.
-    floor: u64,
-}
-
-impl Search {
-    const MOST_TRIALS: u64 = 256;
-
-    fn new(period: u64, floor: u64, from: u64, to: u64) -> Self {
-        let step = (to - from).div_ceil(Self::MOST_TRIALS).max(1);
-        let trials = (0..=Self::MOST_TRIALS)
-            .map(|trial| from.saturating_add(trial * step))
-            .take_while(|&trial| trial < to)
-            .chain([to])
-            .collect();
-        Self { period, trials, fingerprints: Vec::new(), failed: 0, floor }
-    }
-
-    fn wanted(&self) -> u64 {
-        let recurrence = self.trials[self.failed] + self.period;
-        self.trials.get(self.fingerprints.len()).map_or(recurrence, |&trial| trial.min(recurrence))
-    }
-
-    /// Takes in a fingerprint, and returns the first trial that recurs once that is known.
-    fn observe(&mut self, now: u64, fingerprint: u64) -> Option<u64> {
-        if self.trials.get(self.fingerprints.len()) == Some(&now) {
-            self.fingerprints.push(fingerprint);
-        }
-        let trial = self.trials[self.failed];
-        if now == trial + self.period {
-            if fingerprint == self.fingerprints[self.failed] || self.failed + 1 == self.trials.len() {
-                return Some(trial);
-            }
-            (self.failed, self.floor) = (self.failed + 1, trial + 1);
-        }
-        None
-    }
 }
 
 impl Watch {
@@ -214,7 +171,7 @@ impl Watch {
                 self.search(now - self.scanned, first, from, earlier.max(first))
             }
             Stage::FindStart(mut search) => {
-                if search.fingerprints.is_empty() {
+                if !search.has_begun() {
                     self.timeline.checkpoint();
                 }
                 match search.observe(now, self.fingerprint()) {
@@ -232,7 +189,7 @@ impl Watch {
                 let may_halve = period % 4 == 2 && flashing_grid(self.world()).is_some();
                 (stage, since + if may_halve { period / 2 } else { period })
             }
-            Stage::Prove { since, period } => match self.prove(since, now - since) {
+            Stage::Prove { since, period } => match prove(&self.timeline, since, now - since) {
                 Some((outcome, end)) if end <= self.schedule.limit() => (Stage::Finish(Some(outcome)), end),
                 Some(_) => self.give_up(),
                 None if now < since + period => (stage, since + period),
@@ -319,51 +276,6 @@ impl Watch {
             (Stage::FindStart(Search::new(period, floor, from, recurs)), from)
         }
     }
-
-    /// The outcome and the generation at which it is complete, if the present state repeats the one at `since`.
-    fn prove(&self, since: u64, period: u64) -> Option<(Outcome, u64)> {
-        let (world, before) = (self.world(), &self.timeline.latest().1);
-        let after = match flashing_grid(world).filter(|_| period % 2 == 1) {
-            Some(grid) => world.pattern().inverted(&grid),
-            None => world.pattern(),
-        };
-        let (dx, dy) = displacement(world, before, &after)?;
-        let (first, since) = (since, self.timeline.absolute(since));
-        Some(match period {
-            _ if dx != BigInt::ZERO || dy != BigInt::ZERO => {
-                (Outcome::Moving { since, period, dx, dy }, first + period)
-            }
-            1 if is_extinct(world) => (Outcome::Extinct { since }, first),
-            1 => (Outcome::Still { since }, first + 1),
-            _ => (Outcome::Periodic { since, period }, first + period),
-        })
-    }
-}
-
-fn is_extinct(world: &World) -> bool {
-    world.population() == BigUint::ZERO
-}
-
-/// Whether the stored cells follow one rule at even generations and another at odd ones.
-fn alternates(world: &World) -> bool {
-    let [even, odd] = world.rule().background();
-    even != odd
-}
-
-/// The whole grid, if its background alternates and no edge shows that: the true cells then have no parity.
-fn flashing_grid(world: &World) -> Option<Rect> {
-    world.space().area().filter(|_| alternates(world) && world.space().topology() != Topology::Dead)
-}
-
-/// How far `before` must move to be `after`, if it can be moved there in this world.
-fn displacement(world: &World, before: &Pattern, after: &Pattern) -> Option<(BigInt, BigInt)> {
-    let [from, to] =
-        [before, after].map(|pattern| pattern.bounding_box().map(|bounds| bounds.corner).unwrap_or_default());
-    let along = |side: Option<u64>, distance: BigInt| if side.is_none() { distance } else { BigInt::ZERO };
-    let (dx, dy) =
-        (along(world.space().width(), &to.x - &from.x), along(world.space().height(), &to.y - &from.y));
-    let keeps_triangles = world.rule().lattice() != Lattice::Triangular || dx.bit(0) == dy.bit(0);
-    (keeps_triangles && before.translated(dx.clone(), dy.clone()) == *after).then_some((dx, dy))
 }
 
 /// The divisors of a number, greatest first.

@@ -1,0 +1,52 @@
+//! Narrowing down the generation at which a cycle begins.
+
+/// One replay that looks for the first generation whose fingerprint is back a period later.
+pub struct Search {
+    pub period: u64,
+    /// The generations that are tried, in order. The last is known to recur.
+    trials: Vec<u64>,
+    /// The fingerprints of as many trials as have been passed.
+    fingerprints: Vec<u64>,
+    /// How many trials have failed.
+    failed: usize,
+    /// No generation before this one recurs.
+    pub floor: u64,
+}
+
+impl Search {
+    const MOST_TRIALS: u64 = 256;
+
+    pub fn new(period: u64, floor: u64, from: u64, to: u64) -> Self {
+        let step = (to - from).div_ceil(Self::MOST_TRIALS).max(1);
+        let trials = (0..=Self::MOST_TRIALS)
+            .map(|trial| from.saturating_add(trial * step))
+            .take_while(|&trial| trial < to)
+            .chain([to])
+            .collect();
+        Self { period, trials, fingerprints: Vec::new(), failed: 0, floor }
+    }
+
+    pub fn has_begun(&self) -> bool {
+        !self.fingerprints.is_empty()
+    }
+
+    pub fn wanted(&self) -> u64 {
+        let recurrence = self.trials[self.failed] + self.period;
+        self.trials.get(self.fingerprints.len()).map_or(recurrence, |&trial| trial.min(recurrence))
+    }
+
+    /// Takes in a fingerprint, and returns the first trial that recurs once that is known.
+    pub fn observe(&mut self, now: u64, fingerprint: u64) -> Option<u64> {
+        if self.trials.get(self.fingerprints.len()) == Some(&now) {
+            self.fingerprints.push(fingerprint);
+        }
+        let trial = self.trials[self.failed];
+        if now == trial + self.period {
+            if fingerprint == self.fingerprints[self.failed] || self.failed + 1 == self.trials.len() {
+                return Some(trial);
+            }
+            (self.failed, self.floor) = (self.failed + 1, trial + 1);
+        }
+        None
+    }
+}
