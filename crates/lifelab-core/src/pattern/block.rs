@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::Isa;
+
 /// The side of a [`Block`], in cells.
 pub const BLOCK_SIDE: usize = 64;
 
@@ -71,6 +73,14 @@ pub(crate) fn occupied(planes: &[Plane]) -> Plane {
     let mut rows = [0; BLOCK_SIDE];
     planes.iter().for_each(|plane| rows.iter_mut().zip(plane).for_each(|(row, bits)| *row |= bits));
     rows
+}
+
+/// The number of set bits. Counting them takes one instruction a word only in code for a known processor.
+pub(crate) fn count_cells(isa: Isa, words: &[u64]) -> u32 {
+    isa.run(
+        #[inline(always)]
+        || words.iter().map(|word| word.count_ones()).sum(),
+    )
 }
 
 /// The positions of the set bits of `word`, lowest first.

@@ -18,7 +18,7 @@ use hashbrown::HashSet;
 use num_bigint::{BigInt, BigUint};
 
 pub use block::{BLOCK_SIDE, Block, Plane};
-pub(crate) use block::{occupied, set_bits};
+pub(crate) use block::{count_cells, occupied, set_bits};
 pub use builder::Builder;
 pub use combine::Combine;
 pub(crate) use fill::PlainFill;

@@ -2,7 +2,12 @@
 
 use num_bigint::BigUint;
 
-use crate::{Pattern, Point, Rect, engine::FlatEngine, gpu::Survey, pattern::occupied};
+use crate::{
+    Isa, Pattern, Point, Rect,
+    engine::FlatEngine,
+    gpu::Survey,
+    pattern::{count_cells, occupied},
+};
 
 #[derive(Clone, Default)]
 pub(crate) struct Tally {
@@ -35,7 +40,7 @@ impl Tally {
 }
 
 fn scan(engine: &dyn FlatEngine, odd_only: bool) -> Survey {
-    let mut population = 0u64;
+    let (isa, mut population) = (Isa::best(), 0u64);
     let (mut left, mut top, mut right, mut bottom) = (i64::MAX, i64::MAX, i64::MIN, i64::MIN);
     engine.scan(&mut |x, y, planes| {
         let rows = occupied(if odd_only { &planes[..1] } else { planes });
@@ -43,7 +48,7 @@ fn scan(engine: &dyn FlatEngine, odd_only: bool) -> Survey {
         if let Some((first, last)) =
             rows.iter().position(|&row| row != 0).zip(rows.iter().rposition(|&row| row != 0))
         {
-            population += u64::from(rows.iter().map(|row| row.count_ones()).sum::<u32>());
+            population += u64::from(count_cells(isa, &rows));
             (left, right) = (
                 left.min(x + i64::from(columns.trailing_zeros())),
                 right.max(x + i64::from(columns.ilog2())),

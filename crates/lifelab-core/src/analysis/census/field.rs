@@ -14,7 +14,7 @@ use super::soups::Soups;
 use crate::{
     Isa, Rule,
     analysis::parts::{Bounds, Cell},
-    pattern::{Plane, set_bits},
+    pattern::{Plane, count_cells, set_bits},
 };
 
 /// Tiles along each side. A soup starts in the middle one, and the outermost are never stepped.
@@ -298,11 +298,7 @@ impl Field {
     }
 
     pub fn population(&self, tile: u32) -> u32 {
-        let words = self.tile(tile);
-        self.isa.run(
-            #[inline(always)]
-            || words.iter().map(|word| word.count_ones()).sum(),
-        )
+        count_cells(self.isa, self.tile(tile))
     }
 
     #[inline]

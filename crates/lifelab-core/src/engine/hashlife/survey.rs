@@ -8,12 +8,12 @@ use super::{
     table::{EMPTY, Id},
 };
 use crate::{
-    Rect,
+    Isa, Rect,
     engine::{
         canvas::{Canvas, Tree},
         polynomial,
     },
-    pattern::{Outline, Plane, occupied},
+    pattern::{Outline, Plane, count_cells, occupied},
 };
 
 impl Outline for HashLife {
@@ -36,8 +36,8 @@ impl Outline for HashLife {
 
 impl HashLife {
     pub fn population(&self) -> BigUint {
-        let count =
-            &mut |planes: &[Plane]| occupied(planes).iter().map(|row| row.count_ones()).sum::<u32>().into();
+        let isa = Isa::best();
+        let count = &mut |planes: &[Plane]| count_cells(isa, &occupied(planes)).into();
         self.fold(count, &mut |_, counts: [BigUint; 4]| counts.into_iter().sum())
     }
 
