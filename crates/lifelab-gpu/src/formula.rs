@@ -6,8 +6,8 @@ use lifelab_kernel::netlist::{Gate, Netlist, Signal};
 
 /// For each table of three inputs, a shortest formula in `A`, `B` and `C`.
 ///
-/// The left operand is as long as can be, and xor is the last resort. Otherwise NVIDIA's compiler leaves a
-/// quarter more instructions in Life's loop.
+/// The longer operand goes on the left, and xor is the last resort. Otherwise NVIDIA's compiler leaves a
+/// fifth more instructions in Life's loop.
 static FORMULAS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let mut formulas = vec![String::new(); 256];
     // The tables that need each number of operators. Negation is taken to be free.
@@ -25,8 +25,8 @@ static FORMULAS: LazyLock<Vec<String>> = LazyLock::new(|| {
         }
         by_cost.push(found);
         let mut is_offered = [false; 256];
-        for (lefts, rights) in by_cost.iter().rev().zip(&by_cost) {
-            for operator in ['&', '|', '^'] {
+        for operator in ['&', '|', '^'] {
+            for (lefts, rights) in by_cost.iter().rev().zip(&by_cost) {
                 for (left, right) in
                     lefts.iter().flat_map(|left| rights.iter().map(move |right| (*left, *right)))
                 {
