@@ -6,6 +6,7 @@ mod editing;
 mod keeping;
 mod opening;
 mod outputs;
+mod pictures;
 mod running;
 
 use std::{collections::VecDeque, path::PathBuf, sync::Arc, time::Duration};

@@ -2,16 +2,13 @@
 
 use std::time::Duration;
 
-use lifelab_core::{
-    Progress, Rect, format,
-    render::{Animation, Film, Picture, Style},
-};
+use lifelab_core::{Rect, format};
 use lifelab_front::{identify::Finding, verdict::DEFAULT_LIMIT};
 
 use super::{Session, camera::Course};
 use crate::{
     Event, Export, Exported, Task,
-    errand::{Errand, Stage, watching},
+    errand::{Errand, watching},
     refusal::Refusal,
     storage,
 };
@@ -42,12 +39,6 @@ impl Session {
         let file_name = export.file_name(self.history.story.notes.name.as_deref().unwrap_or_default());
         let (bytes, receipt) = Default::default();
         let mut file = Exported { export: export.clone(), file_name, bytes, receipt, is_complete: false };
-        // The interface may have turned the title off only because it shows its own.
-        let style = Style {
-            title: self.screen.style().title.clone().filter(|title| !title.is_empty()),
-            ..self.screen.style().clone()
-        };
-        let picture = Picture { style, region: area.cloned(), ..Picture::default() };
         match export {
             Export::Pattern(format) => {
                 let snapshot = self.excerpt(area);
@@ -57,24 +48,7 @@ impl Session {
                 }
                 losses.iter().for_each(|loss| self.notice(loss));
             }
-            Export::Png => file.bytes = picture.png(&self.world)?,
-            Export::Gif { generations, step, rate, follow } => {
-                let animation = Animation { picture, generations, step, rate, follow };
-                let (start, options, mut under_way) = (self.excerpt(None), self.config.options, None);
-                let job = move |budget| {
-                    let mut film = match under_way.take() {
-                        Some(film) => film,
-                        None => Film::new(&animation, start.clone(), options, Vec::new())?,
-                    };
-                    if film.advance(budget)? == Progress::Reached {
-                        let file = Exported { bytes: film.finish()?, ..file.clone() };
-                        return Ok(Stage::Done(Answer::Tell(Event::Exported(file))));
-                    }
-                    Ok(Stage::UnderWay(under_way.insert(film).fraction_done()))
-                };
-                self.errands.push_back((Task::Recording(0.0), Errand::new(self.has_threads, job)));
-                return Ok(());
-            }
+            Export::Png | Export::Gif { .. } => return self.export_picture(file, area),
         }
         self.events.push(Event::Exported(file));
         Ok(())
