@@ -7,7 +7,7 @@ use std::{
 };
 
 use lifelab_core::{
-    format::{self, Document, ReadError, ReadOptions, harmless},
+    format::{self, Document, Loss, ReadError, ReadOptions, Syntax, harmless},
     rule::RuleSources,
     start,
 };
@@ -48,4 +48,11 @@ pub fn open(path: &Path, options: &ReadOptions) -> Result<Document, OpenError> {
         Err(error) => named(OpenError::Unreadable(name.clone(), error))?,
     };
     document.map_err(|error| OpenError::Content(name, error))
+}
+
+/// What the file at `path` says now, and would no longer say if its pattern were saved over it in this format.
+/// A file that cannot be read as it was before has been replaced already, and loses nothing.
+pub fn lost_by_replacing(path: &Path, options: &ReadOptions, syntax: Syntax) -> Vec<Loss> {
+    let document = File::open(path).ok().and_then(|file| format::read(file, options).ok());
+    document.map_or_else(Vec::new, |document| format::lost_by_replacing(&document, syntax))
 }

@@ -9,7 +9,7 @@ use std::{
 
 use lifelab_core::{
     WorldError,
-    format::{Limit, Problem, ReadError},
+    format::{Choice, Limit, Problem, ReadError, Warning},
     pattern::FillError,
     rule::RuleError,
     start::StartError,
@@ -37,6 +37,21 @@ const KEYWORDS: [(&str, &str); 8] = [
 
 fn worded(message: impl Display) -> String {
     KEYWORDS.iter().fold(message.to_string(), |text, (option, keyword)| text.replace(option, keyword))
+}
+
+/// How a choice is made in Python.
+fn way_out(choice: Choice) -> &'static str {
+    match choice {
+        Choice::Pattern => "choose another with pick=N",
+        Choice::PairOrder => "say which with pairs=\"x,y\" or pairs=\"row,col\"",
+        Choice::CountFrom => "say where it counts from with count_from=0, 1 or \"centre\"",
+        Choice::Rule => "choose the rule with rule=",
+    }
+}
+
+/// A warning, and the keyword that has the file read another way.
+pub fn advised(warning: &Warning) -> String {
+    warning.choice.map_or_else(|| warning.to_string(), |choice| format!("{warning}; {}", way_out(choice)))
 }
 
 pub fn value(cause: impl Display) -> PyErr {
@@ -82,6 +97,8 @@ pub fn start(error: StartError) -> PyErr {
         StartError::TooLarge { .. } | StartError::OffGrid { .. } | StartError::Flipped { .. } => {
             "give a larger shape, or run it on the plane with edges=\"infinite\""
         }
+        StartError::ListOffGrid { .. } => "give a larger shape, or another count_from=",
+        StartError::UnclearCounting => way_out(Choice::CountFrom),
         StartError::State { .. } => "choose a rule with more states",
         StartError::Space(_) | StartError::Rule(_) => return value(error),
     };
@@ -92,6 +109,7 @@ pub fn start(error: StartError) -> PyErr {
 pub fn read(error: &ReadError, message: impl Display) -> PyErr {
     match &error.problem {
         Problem::Limit(Limit::Memory(_)) => PyMemoryError::new_err(worded(message)),
+        Problem::BarePairs => value(format!("{message}\n{}", way_out(Choice::PairOrder))),
         _ => value(message),
     }
 }

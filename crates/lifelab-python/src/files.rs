@@ -2,11 +2,53 @@
 
 use std::path::{Path, PathBuf};
 
-use lifelab_core::format::{self, Document, Format, Loss, WriteError, harmless};
-use lifelab_front::files;
-use pyo3::prelude::*;
+use lifelab_core::format::{self, Document, Format, Loss, ReadOptions, Syntax, WriteError, harmless};
+use lifelab_front::{
+    files::{self, Target},
+    start,
+};
+use pyo3::{exceptions::PyFileExistsError, prelude::*};
 
 use crate::{errors, waiting::unlocked};
+
+/// The file that a world was read from, and how.
+#[derive(Clone)]
+pub struct Source {
+    place: PathBuf,
+    options: ReadOptions,
+}
+
+impl Source {
+    /// `None` if `path` is no ordinary file.
+    pub fn new(path: &Path, options: ReadOptions) -> Option<Self> {
+        Some(Self { place: place_of(path)?, options })
+    }
+
+    /// Refuses to replace this file by one that holds less. A picture has no `syntax`.
+    pub fn check_replacing(&self, path: &Path, syntax: Option<Syntax>) -> PyResult<()> {
+        if place_of(path).as_ref() != Some(&self.place) {
+            return Ok(());
+        }
+        let lost = match syntax {
+            Some(syntax) => Loss::list(&start::lost_by_replacing(path, &self.options, syntax)),
+            None => "the pattern".to_owned(),
+        };
+        if lost.is_empty() {
+            return Ok(());
+        }
+        Err(PyFileExistsError::new_err(format!(
+            "replacing {} would lose {lost}; save under another name, or add overwrite=True to replace it all the same",
+            harmless(&path.to_string_lossy())
+        )))
+    }
+}
+
+fn place_of(path: &Path) -> Option<PathBuf> {
+    match Target::locate(path) {
+        Ok(Target::File(place)) if place.is_file() => Some(place),
+        _ => None,
+    }
+}
 
 fn cannot_write(path: &Path, error: WriteError) -> PyErr {
     let message = format!("cannot write {}: {error}", harmless(&path.to_string_lossy()));

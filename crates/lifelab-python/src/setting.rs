@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use lifelab_core::{
     Lattice, Options, Pattern, Point, Rect, Rule, Snapshot, Space, WorldError,
-    format::{self, Document, ReadOptions, Stagger},
+    format::{self, CountFrom, Document, PairOrder, ReadOptions, Stagger},
     library,
     pattern::{Builder, Fill},
     rule::{Counts, Neighbours, Recipe, RuleSources, RuleSpec},
@@ -16,6 +16,7 @@ use pyo3::prelude::*;
 
 use crate::{
     errors::{self, guarded},
+    files::Source,
     pickle,
     values::{self, Shape, Word},
     waiting,
@@ -41,8 +42,9 @@ pub fn overrides(
     Ok(Overrides { rule, size, edges })
 }
 
-/// Which of several patterns to take, which rows of hexagons are staggered, and whether white is live.
-type Reading = (Option<usize>, Option<String>, bool);
+/// Which of several patterns to take, which rows of hexagons are staggered, whether white is live, what bare
+/// pairs are, and where a list counts from.
+type Reading = (Option<usize>, Option<String>, bool, Option<String>, Option<String>);
 
 /// What a user asks for beside the cells.
 #[pyclass(frozen, module = "lifelab._native")]
@@ -93,7 +95,10 @@ impl Setting {
 
     /// A world from a file, a name in the library or an apgcode.
     fn open(&self, py: Python<'_>, path: PathBuf, how: Reading) -> PyResult<Handle> {
-        self.launch(py, &self.overrides, || start::open(&path, &self.reading(how)?).map_err(errors::open))
+        let options = self.reading(how)?;
+        let world =
+            self.launch(py, &self.overrides, || start::open(&path, &options).map_err(errors::open))?;
+        Ok(world.read_from(Source::new(&path, options)))
     }
 
     /// A world from the contents of a file.
@@ -174,7 +179,7 @@ impl Setting {
             let Point { x, y } = std::mem::take(space).corner();
             (*pattern, document.frame) = (pattern.translated(-x, -y), None);
         }
-        self.launch(py, &self.overrides, || Ok(document))
+        Ok(self.launch(py, &self.overrides, || Ok(document))?.read_from(other.source.clone()))
     }
 
     /// A world from what `Handle.pickled` gave.
@@ -188,11 +193,16 @@ impl Setting {
         self.overrides.rule.as_ref().map(|spec| spec.rule.clone()).unwrap_or_default()
     }
 
-    fn reading(&self, (pick, stagger, invert): Reading) -> PyResult<ReadOptions> {
+    fn reading(&self, (pick, stagger, invert, pairs, count_from): Reading) -> PyResult<ReadOptions> {
         let name = |rows| if rows == Stagger::Odd { "odd" } else { "even" };
         let stagger =
             stagger.map(|rows| values::choice("stagger", &rows, &[Stagger::Odd, Stagger::Even], name));
+        let pairs = pairs.map(|order| values::choice("pairs", &order, &PairOrder::ALL, PairOrder::name));
+        let count_from =
+            count_from.map(|first| values::choice("count_from", &first, &CountFrom::ALL, CountFrom::name));
         Ok(ReadOptions {
+            pairs: pairs.transpose()?,
+            count_from: count_from.transpose()?,
             rule_sources: self.sources.clone(),
             rule: self.overrides.rule.as_ref().map(|spec| spec.rule.clone()),
             pick,
@@ -221,7 +231,7 @@ impl Setting {
             let warnings = std::mem::take(&mut document.warnings);
             Ok((Handle::new(document, self.options, None)?, warnings))
         })?;
-        errors::warn(py, warnings).map(|()| handle)
+        errors::warn(py, warnings.iter().map(errors::advised)).map(|()| handle)
     }
 }
 

@@ -10,7 +10,7 @@ use std::{
 use lifelab_core::{
     BigUint, Options, Pattern, Point, Rect, Rule, Snapshot, Viewport, World,
     analysis::{Growth, Outcome, Watch},
-    format::{self, Document, Format, Turn},
+    format::{self, Document, Format, Loss, Turn},
     pattern::Combine,
     rule::{CellFate, Fates},
     start::Edges,
@@ -35,6 +35,7 @@ pub struct Handle {
     world: Mutex<World>,
     /// What never changes: the rule, the grid, and the name and comments that came with the cells.
     notes: Document,
+    pub source: Option<files::Source>,
     pub options: Options,
     #[pyo3(get)]
     seed: Option<u64>,
@@ -45,7 +46,18 @@ impl Handle {
         let Document { snapshot, name, author, comments, .. } = document;
         let setup = Snapshot { rule: snapshot.rule.clone(), space: snapshot.space, ..Snapshot::default() };
         let world = World::new(snapshot, options).map_err(errors::world)?.into();
-        Ok(Self { world, notes: Document { name, author, comments, ..setup.into() }, options, seed })
+        Ok(Self {
+            world,
+            notes: Document { name, author, comments, ..setup.into() },
+            source: None,
+            options,
+            seed,
+        })
+    }
+
+    /// This world, which must not be saved over `source` at a loss.
+    pub fn read_from(self, source: Option<files::Source>) -> Self {
+        Self { source, ..self }
     }
 
     pub fn rule(&self) -> &Rule {
@@ -86,7 +98,7 @@ impl Handle {
         let document = self.document(py)?;
         let mut document = unlocked(py, || change(document))?;
         errors::warn(py, document.warnings.drain(..))?;
-        unlocked(py, || Self::new(document, self.options, None))
+        Ok(unlocked(py, || Self::new(document, self.options, None))?.read_from(self.source.clone()))
     }
 
     /// The visible cells, with x as the column and y as the row.
@@ -407,18 +419,26 @@ impl Handle {
     fn written(&self, py: Python<'_>, format: &str) -> PyResult<String> {
         let (format, document, mut bytes) =
             (format.parse().map_err(errors::value)?, self.document(py)?, Vec::new());
-        errors::warn(
-            py,
-            unlocked(py, || format::write(&document, format, &mut bytes).map_err(errors::value))?,
-        )?;
+        let losses = unlocked(py, || format::write(&document, format, &mut bytes).map_err(errors::value))?;
+        errors::warn(py, Loss::sentences(&losses))?;
         String::from_utf8(bytes).map_err(|_| errors::value("that format is not text; use save()"))
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf, format: Option<&str>) -> PyResult<()> {
+    fn save(&self, py: Python<'_>, path: PathBuf, format: Option<&str>, overwrite: bool) -> PyResult<()> {
         let format: Format =
             format.map_or_else(|| Format::from_path(&path), str::parse).map_err(errors::value)?;
         let document = self.document(py)?;
-        errors::warn(py, unlocked(py, || files::save(&document, &path, format))?)
+        let losses = unlocked(py, || {
+            let source = self.source.as_ref().filter(|_| !overwrite);
+            source.map_or(Ok(()), |source| source.check_replacing(&path, Some(format.syntax)))?;
+            files::save(&document, &path, format)
+        })?;
+        errors::warn(py, Loss::sentences(&losses))
+    }
+
+    /// Refuses to let a picture replace the file that this world was read from.
+    fn check_picture_path(&self, path: PathBuf) -> PyResult<()> {
+        self.source.as_ref().map_or(Ok(()), |source| source.check_replacing(&path, None))
     }
 
     fn pickled(&self, py: Python<'_>) -> PyResult<pickle::State> {

@@ -16,7 +16,7 @@ use crate::{
     Failure,
     fates::Matrix,
     machine_options::Resources,
-    output::{Kind, Outputs, Places},
+    output::{Kind, Outputs, Overwrite, Places},
     picture_options::PictureOptions,
     start_options::{Origin, StartOptions},
     terminal,
@@ -50,6 +50,9 @@ pub struct Convert {
     /// The format of standard output, or of the only file [default: rle]
     #[arg(long, value_name = "NAME", help_heading = "Output")]
     format: Option<Kind>,
+
+    #[command(flatten, next_help_heading = "Output")]
+    overwrite: Overwrite,
 
     /// Print a matrix about the next step in place of the pattern
     #[arg(long, value_name = "MATRIX", help_heading = "Output", conflicts_with_all = ["file", "output", "format"])]
@@ -109,6 +112,7 @@ impl Convert {
         let picture = self.picture.picture(outputs.include_picture())?;
         let memory = self.resources.claim()?.memory;
         let start = self.start.load(memory)?;
+        self.overwrite.check(&outputs, &self.start, &start.document)?;
         if let Origin::Random(fill) = start.origin {
             terminal::remark("seed", fill.seed);
         }

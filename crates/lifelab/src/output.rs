@@ -10,21 +10,53 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{
+    Args,
+    builder::{PathBufValueParser, TypedValueParser},
+};
 use lifelab_core::{
-    format::{self, Document, WriteError},
+    format::{self, Document, Loss, WriteError},
     render::RenderError,
 };
 use lifelab_front::files::{self, Draft};
 
-use crate::{Failure, picture_options, terminal};
+use crate::{Failure, picture_options, start_options::StartOptions, terminal};
 pub use destination::{Destination, cannot_write};
 use destination::{Sink, is_standard};
 pub use kind::{Kind, Medium};
 pub use places::Places;
+use places::place_of_input;
 
 /// Places to save a pattern or its picture to, each of which could be written when it was checked.
 pub struct Outputs(Vec<Output>);
+
+/// Whether the start's own file may be replaced by one that holds less.
+#[derive(Args)]
+pub struct Overwrite {
+    /// Replace START's own file even if that loses its prose, its comments or its other patterns
+    #[arg(long, requires = "start")]
+    overwrite: bool,
+}
+
+impl Overwrite {
+    /// Refuses an output that would replace the file that `document` has been read from, and hold less.
+    pub fn check(&self, outputs: &Outputs, start: &StartOptions, document: &Document) -> Result<(), Failure> {
+        let source = start.start.as_deref().and_then(place_of_input).filter(|_| !self.overwrite);
+        for Output { path, destination, format } in &outputs.0 {
+            let Kind::Pattern(format) = format else { continue };
+            if source.is_none() || is_standard(path) || place_of_input(path) != source {
+                continue;
+            }
+            let lost = format::lost_by_replacing(document, format.syntax);
+            if !lost.is_empty() {
+                let (name, lost) = (&destination.name, Loss::list(&lost));
+                return Err(Failure::usage(format!("replacing {name} would lose {lost}"))
+                    .help("save under another name, or add --overwrite to replace it all the same"));
+            }
+        }
+        Ok(())
+    }
+}
 
 struct Output {
     path: PathBuf,
@@ -78,7 +110,7 @@ impl Outputs {
         let pattern = |kind| if let Kind::Pattern(format) = kind { Some(format) } else { None };
         self.save_each(pattern, |format, name, sink| match format::write(document, format, sink) {
             Ok(losses) => {
-                losses.iter().for_each(|loss| terminal::warn(format!("{name}: {loss}")));
+                Loss::sentences(&losses).iter().for_each(|loss| terminal::warn(format!("{name}: {loss}")));
                 Ok(())
             }
             Err(WriteError::Io(error)) => Err(Fault::Io(error)),

@@ -8,7 +8,7 @@ use std::{
 use clap::Args;
 use lifelab_core::{
     Snapshot,
-    format::{self, Document},
+    format::{self, Choice, CountFrom, Document, ReadError},
     pattern::{Amount, Fill, FillError},
     start::{DEFAULT_AMOUNT, Edges, Overrides, StartError},
 };
@@ -18,7 +18,11 @@ use lifelab_front::{
 };
 
 use crate::{
-    Failure, library, machine_options::named, numbers, read_options::ReadOptions, rule_options::RuleOptions,
+    Failure, library,
+    machine_options::named,
+    numbers,
+    read_options::{ReadOptions, advised, explained, way_out},
+    rule_options::RuleOptions,
     terminal,
 };
 
@@ -31,7 +35,7 @@ pub struct StartOptions {
 
     /// Fill the grid at random: with exactly COUNT cells, or each cell with a chance such as 30%
     #[arg(long, value_name = "COUNT|P%", value_parser = numbers::amount)]
-    #[arg(conflicts_with_all = ["pick", "stagger", "invert"])]
+    #[arg(conflicts_with_all = ["pick", "stagger", "invert", "pairs", "count_from"])]
     pub random: Option<Amount>,
 
     /// Repeat a random fill: a seed gives the same cells on every machine [default: drawn, and reported]
@@ -66,6 +70,9 @@ pub struct Start {
     pub origin: Origin,
 }
 
+/// A start for each way in which its list of coordinates may count.
+pub type Starts = Vec<(Option<CountFrom>, Document)>;
+
 impl StartOptions {
     /// Takes the argument in START's place, if it `is_spare` because `--random` is the start.
     pub fn take_spare_argument(&mut self, is_spare: impl Fn(&Path) -> bool) -> Option<PathBuf> {
@@ -89,9 +96,8 @@ impl StartOptions {
         memory: Option<u64>,
         is_left_out: impl FnOnce(&Snapshot, Fill) -> bool,
     ) -> Result<Start, Failure> {
-        let rule_sources = with_own_folder(self.rule.sources(), self.start.as_deref());
-        let mut overrides = self.overrides()?;
         let Some(path) = &self.start else {
+            let overrides = self.overrides()?;
             let seed = self.seed.map_or_else(draw_seed, Ok)?;
             let fill = Fill { amount: self.random.unwrap_or(DEFAULT_AMOUNT), seed };
             let make = |fill| overrides.fill(fill, memory).map_err(explain);
@@ -99,6 +105,24 @@ impl StartOptions {
             let document = if is_left_out(&bare.snapshot, fill) { bare } else { make(fill)? };
             return Ok(Start { document, origin: Origin::Random(fill) });
         };
+        let (name, document, overrides) = self.read_start(path, memory)?;
+        let document = overrides.apply(document).map_err(explain)?;
+        warn_of(&name, &document);
+        Ok(Start { document, origin: Origin::Named(name) })
+    }
+
+    /// As [`Self::load`] for the start at `path`, once for each way in which a list of coordinates may count.
+    pub fn load_each_way(&self, path: &Path, memory: Option<u64>) -> Result<(Origin, Starts), Failure> {
+        let (name, document, overrides) = self.read_start(path, memory)?;
+        let starts = overrides.apply_each_way(document).map_err(explain)?;
+        warn_of(&name, &starts[0].1);
+        Ok((Origin::Named(name), starts))
+    }
+
+    /// The start's name in messages, its pattern as it was read, and what is to be applied to that.
+    fn read_start(&self, path: &Path, memory: Option<u64>) -> Result<(String, Document, Overrides), Failure> {
+        let rule_sources = with_own_folder(self.rule.sources(), Some(path));
+        let mut overrides = self.overrides()?;
         if self.random.is_some() || self.seed.is_some() {
             let option = if self.random.is_some() { "--random" } else { "--seed" };
             let name = terminal::name_of(path);
@@ -116,11 +140,7 @@ impl StartOptions {
         overrides
             .rule
             .take_if(|spec| rule_is_default && spec.rule.lattice() == document.snapshot.rule.lattice());
-        let document = overrides.apply(document).map_err(explain)?;
-        for warning in &document.warnings {
-            terminal::warn(format!("{name}: {warning}"));
-        }
-        Ok(Start { document, origin: Origin::Named(name) })
+        Ok((name, document, overrides))
     }
 
     /// The pattern that `path` stands for, and its name in messages.
@@ -128,18 +148,24 @@ impl StartOptions {
         let options = self.read.added_to(options);
         if path == Path::new("-") {
             let (name, document) = ("standard input", format::read(io::stdin().lock(), &options));
-            return Ok((
-                name.to_owned(),
-                document.map_err(|error| Failure::new(format!("{name}: {error}")))?,
-            ));
+            return Ok((name.to_owned(), document.map_err(|error| unreadable(name, &error))?));
         }
         let name = terminal::name_of(path);
         match open(path, &options) {
             Ok(document) => Ok((name, document)),
             Err(error @ OpenError::NotFound(_)) => Err(Failure::new(error).help(library::hint(&name))),
+            Err(OpenError::Content(_, error)) => Err(unreadable(&name, &error)),
             Err(error) => Err(error.into()),
         }
     }
+}
+
+fn warn_of(name: &str, document: &Document) {
+    document.warnings.iter().for_each(|warning| terminal::warn(format!("{name}: {}", advised(warning))));
+}
+
+fn unreadable(name: &str, error: &ReadError) -> Failure {
+    Failure::new(format!("{name}: {}", explained(error)))
 }
 
 pub fn draw_seed() -> Result<u64, Failure> {
@@ -164,6 +190,8 @@ pub fn explain(error: StartError) -> Failure {
         StartError::TooLarge { .. } | StartError::OffGrid { .. } | StartError::Flipped { .. } => {
             failure.help("give a larger --size, or run it on the plane with --edges infinite")
         }
+        StartError::ListOffGrid { .. } => failure.help("give a larger --size, or another --count-from"),
+        StartError::UnclearCounting => failure.help(way_out(Choice::CountFrom)),
         StartError::State { .. } => failure.help("choose a rule with more states with --rule"),
     }
 }

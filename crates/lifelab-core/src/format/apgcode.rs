@@ -218,6 +218,17 @@ pub(super) fn read<'a>(code: &'a str, rule: &Rule, draft: &mut Draft<'a>) -> Res
 
 /// Writes the canonical apgcode. Its prefix is the period, which is found by running a copy on the plane.
 pub(super) fn write(snapshot: &Snapshot, output: &mut Output) -> Result<(), WriteError> {
+    let (prefix, body) = name(snapshot)?;
+    Ok(writeln!(output, "{prefix}_{body}")?)
+}
+
+/// Whether the object lies in the phase and orientation that its apgcode spells.
+pub(super) fn is_canonical(snapshot: &Snapshot) -> bool {
+    name(snapshot).ok().map(|(_, canonical)| canonical) == body(&snapshot.pattern, &snapshot.rule)
+}
+
+/// The prefix and the body of an object's apgcode.
+fn name(snapshot: &Snapshot) -> Result<(String, String), WriteError> {
     let rule = &snapshot.rule;
     let failed = |error| WriteError::World(Box::new(error));
     let Some(start) = cells(&snapshot.pattern, rule).map(|_| snapshot.space.corner()) else {
@@ -248,10 +259,10 @@ pub(super) fn write(snapshot: &Snapshot, output: &mut Output) -> Result<(), Writ
         phases.push(phase);
     };
     let body = canonical_body(&phases, rule).ok_or(WriteError::TooLarge(Syntax::Apgcode))?;
-    match (moved, period) {
-        (true, _) => writeln!(output, "xq{period}_{body}")?,
-        (false, 1) => writeln!(output, "xs{}_{body}", first.population())?,
-        (false, _) => writeln!(output, "xp{period}_{body}")?,
-    }
-    Ok(())
+    let prefix = match (moved, period) {
+        (true, _) => format!("xq{period}"),
+        (false, 1) => format!("xs{}", first.population()),
+        (false, _) => format!("xp{period}"),
+    };
+    Ok((prefix, body))
 }

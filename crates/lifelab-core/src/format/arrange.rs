@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{Document, Warning, write::tight_box};
+use super::{Document, write::tight_box};
 use crate::{
     Lattice, Pattern, Point, Rect, Space,
     pattern::{Builder, Orientation, Placed},
@@ -111,7 +111,7 @@ impl Document {
                 "the rule {} may tell directions apart, so the turned pattern may run differently",
                 snapshot.rule
             );
-            self.warnings.push(Warning { line: None, message });
+            self.warnings.push(message.into());
         }
         let Some(orientation) = symmetry.orientation() else {
             if old != Space::PLANE {
@@ -172,7 +172,7 @@ impl Document {
         if snapshot.space != Space::PLANE {
             let message =
                 format!("trimming drops the grid {}, and leaves the pattern on the plane", snapshot.space);
-            self.warnings.push(Warning { line: None, message });
+            self.warnings.push(message.into());
         }
         (snapshot.pattern, snapshot.space) = (snapshot.pattern.translated(-x, -y), Space::PLANE);
         Self { frame: None, names_grid: false, ..self }

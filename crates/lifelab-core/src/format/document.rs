@@ -1,6 +1,6 @@
 //! What a file holds, and how it is to be read.
 
-use super::{Syntax, Warning};
+use super::{CellList, CountFrom, Listed, PairOrder, Syntax, Warning};
 use crate::{Rect, Rule, Snapshot, rule::RuleSources};
 
 /// A pattern with everything that a file says about it.
@@ -29,6 +29,12 @@ pub struct Document {
     pub lacks_position: bool,
     /// The box that an RLE header describes, where the cells were put when they were read.
     pub header_box: Option<Rect>,
+    /// How a list of coordinates is to be set on a finite grid, until it has been.
+    pub list: Option<CellList>,
+    /// The first 50 patterns in the file, this one included, if it holds several.
+    pub patterns: Vec<Listed>,
+    /// The first line of the file with something that this document does not hold, such as prose or headings.
+    pub unread_line: Option<usize>,
     /// What was readable but suspicious.
     pub warnings: Vec<Warning>,
 }
@@ -57,6 +63,12 @@ pub struct ReadOptions {
     pub stagger: Option<Stagger>,
     /// Whether a picture's white pixels are the live cells, rather than its black ones.
     pub invert: bool,
+    /// What the numbers are in a list of pairs that does not say. Two columns of numbers are then no matrix.
+    pub pairs: Option<PairOrder>,
+    /// How a list of coordinates numbers the cells of a finite grid.
+    pub count_from: Option<CountFrom>,
+    /// Whether a LifeViewer script that places cells is only a comment, as it is in a world that was stored.
+    pub ignore_scripts: bool,
 }
 
 /// The rows of a hexagonal matrix that are drawn half a cell to the right. The top row is row 0.

@@ -244,6 +244,7 @@ impl<'a> Draft<'a> {
         let warning = |(place, message): (Option<&str>, _)| Warning {
             line: place.map(|place| line_number(text, place)),
             message,
+            choice: None,
         };
         Ok(Document {
             snapshot: crate::Snapshot { pattern, rule, space, generation: self.generation },
@@ -299,9 +300,11 @@ impl<'a> Draft<'a> {
                 } else {
                     ""
                 };
+                let highest = self.states.last().map_or(state, |&(highest, _)| highest);
+                let names_rule = self.has_rule();
                 return Err(Fault::at(
                     place,
-                    Problem::State { state, rule: judge.to_string(), states, hint },
+                    Problem::State { state, rule: judge.to_string(), states, hint, highest, names_rule },
                 ));
             }
             self.warn(place, "states that the rule lacks are read as state 1, as MCell reads them");

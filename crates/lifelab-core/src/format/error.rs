@@ -2,6 +2,7 @@
 
 use std::{fmt, io};
 
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::{Limit, Syntax, limits::MAX_PERIOD};
@@ -61,7 +62,22 @@ pub enum Problem {
         "a cell is in state {state}, but the rule {rule} only has states 0 to {}; give the right rule with --rule{hint}",
         states - 1
     )]
-    State { state: u8, rule: String, states: u16, hint: &'static str },
+    State {
+        state: u8,
+        rule: String,
+        states: u16,
+        hint: &'static str,
+        /// The highest state in the file.
+        highest: u8,
+        /// Whether the file names a rule of its own.
+        names_rule: bool,
+    },
+    #[error("this is a list of pairs, and it does not say whether each pair is x,y or row,col")]
+    BarePairs,
+    #[error(
+        "this LifeViewer script places cells with {0}, and scripts are not run; open the file in LifeViewer, or delete the script to run the pattern without those cells"
+    )]
+    Script(&'static str),
     #[error("the pattern is cut short: {0}")]
     CutShort(String),
     #[error(transparent)]
@@ -70,8 +86,33 @@ pub enum Problem {
     Malformed(String),
 }
 
+impl Problem {
+    /// What the user could say that would let the file be read.
+    pub fn choice(&self) -> Option<Choice> {
+        match self {
+            Self::Several { .. } | Self::Pick { .. } => Some(Choice::Pattern),
+            Self::BarePairs => Some(Choice::PairOrder),
+            Self::State { .. } | Self::Rule(_) => Some(Choice::Rule),
+            _ => None,
+        }
+    }
+}
+
+/// Something that a file leaves open, and that one of the [`ReadOptions`](super::ReadOptions) settles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Choice {
+    /// Which of several patterns is meant: `pick`.
+    Pattern,
+    /// Which number of a pair is the row: `pairs`.
+    PairOrder,
+    /// How a list numbers the cells of a grid: `count_from`.
+    CountFrom,
+    /// Which rule is meant: `rule`.
+    Rule,
+}
+
 /// One of several patterns in a text.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listed {
     /// The line on which it starts, counted from 1.
     pub line: usize,
@@ -114,6 +155,14 @@ pub struct Warning {
     pub line: Option<usize>,
     /// What was found, and how it was read.
     pub message: String,
+    /// What the user could say to have it read another way.
+    pub choice: Option<Choice>,
+}
+
+impl From<String> for Warning {
+    fn from(message: String) -> Self {
+        Self { line: None, message, choice: None }
+    }
 }
 
 impl fmt::Display for Warning {
@@ -123,27 +172,6 @@ impl fmt::Display for Warning {
         }
         formatter.write_str(&self.message)
     }
-}
-
-/// Something that changes a pattern's future, and that a format has no room for.
-#[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages document the variants")]
-pub enum Loss {
-    #[error(
-        "the {syntax} format does not hold the rule {rule}; give --rule when reading it back, or save as .rle"
-    )]
-    Rule { syntax: Syntax, rule: String },
-    #[error(
-        "the {syntax} format holds only the name of the rule; keep {rule}.rule beside the file, or save as .rle"
-    )]
-    RuleFile { syntax: Syntax, rule: String },
-    #[error("the {syntax} format has two states, so {}; save as .rle to keep them all", if *history { "trails and marks are dropped" } else { "every state above 0 is written as live" })]
-    States { syntax: Syntax, history: bool },
-    #[error(
-        "the {0} format does not hold the generation, and this B0 rule steps odd ones differently; save as .rle"
-    )]
-    OddGeneration(Syntax),
 }
 
 /// A pattern that cannot be written.

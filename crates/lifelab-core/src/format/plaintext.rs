@@ -13,7 +13,7 @@ use super::{
     text::{Fault, is_indent, is_space, lines, trimmed},
     write::{two_states, write_notes},
 };
-use crate::{Pattern, Point, Rect};
+use crate::{Pattern, Point, Rect, Rule, Space};
 
 /// The states that a character draws. An editor may have made one `…` of three dots.
 pub(super) const fn cells(character: char) -> Option<&'static [u8]> {
@@ -120,6 +120,10 @@ impl Painter {
 pub(super) fn write(document: &Document, output: &mut Output) -> Result<(), WriteError> {
     let pattern = two_states(&document.snapshot);
     let raster = Raster::framed(document, &pattern, MAX_TEXT_AREA, Syntax::Plaintext)?;
+    let snapshot = &document.snapshot;
+    if snapshot.rule != Rule::default() || snapshot.space != Space::PLANE {
+        writeln!(output, "!Rule: {}", snapshot.rule_string())?;
+    }
     write_notes(document, ["!Name: ", "!Author: ", "!"], output)?;
     let mut line = Vec::new();
     Ok(raster.for_each_row(|states| {

@@ -29,8 +29,7 @@ impl Raster {
         Ok(Self { width: width.max(1) as usize, height: height.max(1) as usize, blocks, background: 0 })
     }
 
-    /// A matrix or picture of `pattern`: the true cells of a whole finite grid, or else the document's frame
-    /// if the cells are still within it.
+    /// A matrix or picture of `pattern` in its [`area`]. That of a finite grid has the true cells.
     pub fn framed(
         document: &Document,
         pattern: &Pattern,
@@ -38,12 +37,7 @@ impl Raster {
         syntax: Syntax,
     ) -> Result<Self, WriteError> {
         let snapshot = &document.snapshot;
-        let space = &snapshot.space;
-        let bounds = pattern.bounding_box();
-        let holds = |frame: &Rect| bounds.as_ref().is_none_or(|bounds| union(frame, bounds) == *frame);
-        let area = document.frame.clone().filter(holds).unwrap_or_else(|| tight_box(snapshot, pattern));
-        let area = space.spanned_by(area);
-        let area = padded(bounds.map_or(area.clone(), |bounds| union(&area, &bounds)), snapshot);
+        let (space, area) = (&snapshot.space, area(document, pattern));
         let background =
             space.size().is_some() && snapshot.rule.background()[usize::from(snapshot.generation.bit(0))];
         Ok(Self { background: background.into(), ..Self::new(pattern, &area, most_cells, syntax)? })
@@ -69,6 +63,17 @@ impl Raster {
         }
         Ok(())
     }
+}
+
+/// What a matrix or picture of `pattern` shows: a whole finite grid, or else the document's frame if the cells
+/// are still within it.
+pub(super) fn area(document: &Document, pattern: &Pattern) -> Rect {
+    let snapshot = &document.snapshot;
+    let bounds = pattern.bounding_box();
+    let holds = |frame: &Rect| bounds.as_ref().is_none_or(|bounds| union(frame, bounds) == *frame);
+    let area = document.frame.clone().filter(holds).unwrap_or_else(|| tight_box(snapshot, pattern));
+    let area = snapshot.space.spanned_by(area);
+    padded(bounds.map_or(area.clone(), |bounds| union(&area, &bounds)), snapshot)
 }
 
 /// The smallest rectangle around both.

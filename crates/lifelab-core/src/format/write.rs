@@ -6,9 +6,9 @@ use flate2::{Compression, write::GzEncoder};
 
 use super::{
     Document, Format, Loss, Syntax, WriteError, apgcode, draft::parity_offset, harmless, life,
-    limits::MAX_BLOCKS, macrocell, output::Output, picture, plaintext, rle, table, text::lines,
+    limits::MAX_BLOCKS, losses, macrocell, output::Output, picture, plaintext, rle, table, text::lines,
 };
-use crate::{Lattice, Pattern, Point, Rect, Rule, Snapshot, Space, pattern::Placed};
+use crate::{Lattice, Pattern, Point, Rect, Snapshot, pattern::Placed};
 
 /// Writes a pattern, and returns what the format could not hold. A pattern that is too large for the format
 /// is refused before any of it is written.
@@ -20,7 +20,7 @@ pub fn write(document: &Document, format: Format, mut sink: impl Write) -> Resul
     } else {
         write_plain(document, format.syntax, &mut sink)?;
     }
-    Ok(losses(&document.snapshot, format.syntax))
+    Ok(losses(document, format.syntax))
 }
 
 fn write_plain(document: &Document, syntax: Syntax, sink: &mut dyn Write) -> Result<(), WriteError> {
@@ -39,29 +39,6 @@ fn write_plain(document: &Document, syntax: Syntax, sink: &mut dyn Write) -> Res
         Syntax::Pbm => picture::write_pbm(document, output),
     }?;
     Ok(output.flush()?)
-}
-
-fn losses(snapshot: &Snapshot, syntax: Syntax) -> Vec<Loss> {
-    let Snapshot { pattern, rule, space, generation } = snapshot;
-    let holds_rule = matches!(syntax, Syntax::Life105 | Syntax::Life106 | Syntax::Macrocell);
-    let rule_file =
-        (holds_rule && rule.file_text().is_some()).then(|| Loss::RuleFile { syntax, rule: rule.to_string() });
-    if matches!(syntax, Syntax::Rle | Syntax::Macrocell) {
-        return Vec::from_iter(rule_file);
-    }
-    let holds_states = matches!(syntax, Syntax::Matrix | Syntax::Coordinates)
-        || (syntax == Syntax::Apgcode && !rule.is_history());
-    let [even, odd] = rule.background();
-    let losses = [
-        rule_file,
-        (!holds_rule && (*rule != Rule::default() || *space != Space::PLANE))
-            .then(|| Loss::Rule { syntax, rule: snapshot.rule_string() }),
-        (!holds_states && rule.states() > 2 && pattern.highest_state() > 1)
-            .then(|| Loss::States { syntax, history: rule.is_history() }),
-        (even != odd && generation.bit(0) && syntax != Syntax::Apgcode)
-            .then_some(Loss::OddGeneration(syntax)),
-    ];
-    losses.into_iter().flatten().collect()
 }
 
 /// The cells that a format with two states shows as live.

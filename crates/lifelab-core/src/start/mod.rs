@@ -4,6 +4,7 @@
 //! grid.
 
 mod edges;
+mod lists;
 mod placement;
 
 use num_bigint::BigUint;
@@ -13,7 +14,7 @@ pub use edges::Edges;
 
 use crate::{
     Rect, Snapshot, Space,
-    format::{self, Document, ReadError, ReadOptions, Warning, apgcode},
+    format::{self, Choice, CountFrom, Document, ReadError, ReadOptions, Warning, apgcode},
     library,
     pattern::{Amount, Fill, FillError},
     rule::{RuleError, RuleSpec},
@@ -72,12 +73,30 @@ pub enum StartError {
     Flipped { space: Space },
     #[error("the pattern has a cell in state {state}, but the rule {rule} only has states 0 to {highest}")]
     State { state: u8, rule: String, highest: u16 },
+    #[error(
+        "the list does not show whether the first row and column are 0 or 1, and the edges of this grid make that matter"
+    )]
+    UnclearCounting,
+    #[error("the list reaches from {}, which does not lie on the {} grid", corners(extent), sides(space))]
+    ListOffGrid { extent: Box<Rect>, space: Space },
     #[error(transparent)]
     Space(#[from] SpaceError),
     #[error(transparent)]
     Rule(#[from] RuleError),
     #[error(transparent)]
     Fill(#[from] FillError),
+}
+
+impl StartError {
+    /// What the user could say about the file that would let it start.
+    pub fn choice(&self) -> Option<Choice> {
+        (*self == Self::UnclearCounting).then_some(Choice::CountFrom)
+    }
+}
+
+fn corners(area: &Rect) -> String {
+    let (first, last) = (&area.corner, area.end().offset(-1, -1));
+    format!("row {}, column {} to row {}, column {}", first.y, first.x, last.y, last.x)
 }
 
 fn sides(space: &Space) -> String {
@@ -98,8 +117,7 @@ impl Overrides {
     /// `document` under the rule and on the grid that are asked for.
     pub fn apply(&self, mut document: Document) -> Result<Document, StartError> {
         let own = document.snapshot.space;
-        let frame =
-            document.frame.as_ref().and_then(Rect::size).filter(|&(width, height)| width.min(height) > 0);
+        let frame = board_size(&document);
         let space = self.space(own, frame)?;
         if self.size.is_some() && space.size().is_none() {
             return Err(StartError::SizeOfInfinity);
@@ -128,11 +146,31 @@ impl Overrides {
         if document.is_ragged && frame != space.size() {
             document.frame = None;
         }
-        placement::place(&mut document, space)?;
+        if !lists::place(&mut document, space)? {
+            placement::place(&mut document, space)?;
+        }
         if shows_true_cells {
             store_true_cells(&mut document.snapshot);
         }
         Ok(document)
+    }
+
+    /// As [`Self::apply`], but a list of coordinates gives a start for each way in which it may count.
+    pub fn apply_each_way(
+        &self,
+        document: Document,
+    ) -> Result<Vec<(Option<CountFrom>, Document)>, StartError> {
+        let space = self.space(document.snapshot.space, board_size(&document))?;
+        let ways = document.list.as_ref().filter(|_| space != Space::PLANE).map(|list| list.fitting(&space));
+        let Some(ways) = ways.filter(|ways| !ways.is_empty()) else {
+            return Ok(vec![(None, self.apply(document)?)]);
+        };
+        let counted = |way| {
+            let mut document = document.clone();
+            document.list.iter_mut().for_each(|list| list.count_from = Some(way));
+            Ok((Some(way), self.apply(document)?))
+        };
+        ways.into_iter().map(counted).collect()
     }
 
     /// A random fill of the whole grid, in at most `memory` bytes. Along an infinite side it is centred.
@@ -196,6 +234,12 @@ impl Overrides {
     }
 }
 
+/// The width and height of the board that a file draws or declares.
+fn board_size(document: &Document) -> Option<(u64, u64)> {
+    let declared = document.list.as_ref().and_then(|list| list.size);
+    document.frame.as_ref().and_then(Rect::size).or(declared).filter(|&(width, height)| width.min(height) > 0)
+}
+
 /// Turns the true cells of a finite grid into those that differ from its background, which B0 can make alive.
 fn store_true_cells(snapshot: &mut Snapshot) {
     let is_alive = snapshot.rule.background()[usize::from(snapshot.generation.bit(0))];
@@ -207,5 +251,5 @@ fn store_true_cells(snapshot: &mut Snapshot) {
 fn edges_replaced(own: Edges) -> Option<Warning> {
     let message =
         format!("a size alone makes a torus; to keep the file's edges, ask for the edges \"{own}\" too");
-    (!matches!(own, Edges::Wrap | Edges::Infinite)).then_some(Warning { line: None, message })
+    (!matches!(own, Edges::Wrap | Edges::Infinite)).then_some(message.into())
 }

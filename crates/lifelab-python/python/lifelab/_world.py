@@ -32,9 +32,9 @@ class Sparse(Protocol):
 Source: TypeAlias = "ArrayLike | Sparse | str | os.PathLike[str] | World"
 Index: TypeAlias = SupportsIndex | slice
 Window: TypeAlias = tuple[int, int, int, int]
-Reading: TypeAlias = tuple[int | None, str | None, bool]
+Reading: TypeAlias = tuple[int | None, str | None, bool, str | None, str | None]
 
-AS_WRITTEN: Reading = (None, None, False)
+AS_WRITTEN: Reading = (None, None, False, None, None)
 
 
 class World:
@@ -52,7 +52,9 @@ class World:
     `engine`, `threads` and `memory` ("4G") never change a result.
 
     In a file, `pick` chooses among several patterns, from 1. `stagger` names the rows of a hexagonal matrix
-    that are drawn half a cell to the right, and `invert` reads a bitmap's white pixels as live.
+    that are drawn half a cell to the right, and `invert` reads a bitmap's white pixels as live. `pairs` says
+    what the numbers are in a list of pairs without a header. `count_from` says how a list numbers a finite
+    grid: its top-left cell is 0 or 1, or its centre is 0.
 
     A cell is `world[row, column]`, counted from the top left of a finite grid. On the infinite plane,
     negative rows and columns are cells of their own.
@@ -71,6 +73,8 @@ class World:
         pick: int | None = None,
         stagger: Literal["odd", "even"] | None = None,
         invert: bool = False,
+        pairs: Literal["x,y", "row,col"] | None = None,
+        count_from: Literal[0, 1, "centre"] | None = None,
         engine: str | None = None,
         threads: int | None = None,
         memory: int | str | None = None,
@@ -78,7 +82,8 @@ class World:
         setting = _native.Setting(
             rule_text(rule), shape, edges, engine, threads, memory_text(memory), _path_in(source)
         )
-        self._handle = _start(setting, source, (pick, stagger, invert))
+        first = None if count_from is None else str(count_from)
+        self._handle = _start(setting, source, (pick, stagger, invert, pairs, first))
 
     @classmethod
     def from_text(cls, text: str, **options: Any) -> World:
@@ -375,18 +380,22 @@ class World:
         """The pattern as "rle", "cells", "mc", "lif", "apgcode", "csv" or "xy"."""
         return self._handle.written(format)
 
-    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+    def save(self, path: str | os.PathLike[str], format: str | None = None, *, overwrite: bool = False) -> None:
         """Write a file in the format that its name ends in, or in `format`. A failure leaves an older one whole.
 
-        The formats are the command's. A .png or .svg is a picture, and a .gif an animation.
+        The formats are the command's. A .png or .svg is a picture, and a .gif an animation. A warning names
+        whatever the format drops. The file that this world was read from is not replaced by one that holds
+        less, such as the pattern without the prose around it, unless `overwrite` is true.
         """
         path, kind = os.path.expanduser(path), (format or Path(path).suffix.removeprefix(".")).lower()
+        if kind in ("gif", "png", "svg") and not overwrite:
+            self._handle.check_picture_path(path)
         if kind == "gif":
             _native.replace_file(path, self.animation().data)
         elif kind in ("png", "svg"):
             _native.replace_file(path, self.picture(format="png" if kind == "png" else "svg").data)
         else:
-            self._handle.save(path, format)
+            self._handle.save(path, format, overwrite)
 
     def picture(
         self,
@@ -469,7 +478,7 @@ def _start(setting: _native.Setting, source: Source | None, reading: Reading) ->
     if isinstance(source, str | bytes):
         return setting.read(source.encode() if isinstance(source, str) else source, reading)
     if reading != AS_WRITTEN:
-        raise ValueError("pick, stagger and invert are for reading a file or a text")
+        raise ValueError("pick, stagger, invert, pairs and count_from are for reading a file or a text")
     if isinstance(source, AbstractSet | Mapping) and not is_sparse(source):
         raise TypeError("for the coordinates of cells, use World.from_cells")
     if source is None:

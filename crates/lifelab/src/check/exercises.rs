@@ -58,6 +58,11 @@ pub fn write(folder: &Path, check: &Check, options: Options) -> Result<(), Failu
             _ => Failure::usage(format!("a grid so large cannot be saved as {ending}"))
                 .help("choose a smaller --size"),
         })?;
+        if format.syntax == Syntax::Plaintext {
+            // A student's program expects the rows alone, without the line that names the grid.
+            let rows = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.starts_with(b"!"));
+            bytes = rows.flatten().copied().collect();
+        }
         let folder = path.parent().unwrap_or(folder);
         fs::create_dir_all(folder).map_err(|error| cannot_write(&terminal::name_of(folder), error))?;
         Destination::check(&path.with_extension(ending))?.save(&bytes)

@@ -22,8 +22,9 @@ use crate::{
     machine_options::MachineOptions,
     numbers,
     output::{Places, table::Table},
+    read_options::{advised, explained},
     run::{self, Beginning},
-    start_options::{Start, StartOptions},
+    start_options::StartOptions,
     terminal,
     wording::{counted, field},
 };
@@ -124,7 +125,8 @@ impl Check {
         let mut table = self.output.as_deref().map(|path| Table::create(path, rows::COLUMNS)).transpose()?;
         let is_taken = table.as_ref().is_some_and(Table::is_standard);
 
-        let Start { document, origin } = self.start.load(options.memory)?;
+        let (origin, starts) = self.start.load_each_way(start_path, options.memory)?;
+        let document = &starts[0].1;
         let (space, rule) = (document.snapshot.space, document.snapshot.rule_string());
         let has_loose_frame = space == Space::PLANE && document.frame.is_some() && self.start.edges.is_none();
         let opening = {
@@ -136,7 +138,7 @@ impl Check {
         let say = |text: &str| if self.json { Ok(()) } else { terminal::print_beside(text, is_taken) };
         say(&(opening + &field("Answers", format!("after {}\n", counted(self.generations, "generation")))))?;
 
-        let mut exam = Exam::new(document, self.generations, options).map_err(run::explain)?;
+        let mut exam = Exam::of_each_way(starts, self.generations, options).map_err(run::explain)?;
         let reading = ReadOptions {
             memory: options.memory,
             pick: None,
@@ -145,7 +147,10 @@ impl Check {
         let mut papers = Vec::new();
         for path in &answers {
             let paper = mark(&mut exam, path, &reading);
-            paper.warnings.iter().for_each(|warning| terminal::warn(format!("{}: {warning}", paper.name)));
+            paper
+                .warnings
+                .iter()
+                .for_each(|warning| terminal::warn(format!("{}: {}", paper.name, advised(warning))));
             say(&report::paper(&paper, &space))?;
             if let Some(table) = &mut table {
                 table.write(rows::csv(&paper, &space).as_bytes())?;
@@ -248,6 +253,6 @@ fn mark(exam: &mut Exam, path: &Path, options: &ReadOptions) -> Paper {
     };
     match document {
         Ok(document) => Paper { name, mark: Ok(exam.mark(&document)), warnings: document.warnings },
-        Err(error) => Paper { name, mark: Err(error.to_string()), warnings: Vec::new() },
+        Err(error) => Paper { name, mark: Err(explained(&error)), warnings: Vec::new() },
     }
 }

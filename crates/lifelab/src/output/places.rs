@@ -20,7 +20,7 @@ struct Use {
     path: PathBuf,
     /// The same for every name of one file, and `-` for standard output.
     place: PathBuf,
-    /// Whether it is one pattern and no more. Only that may replace another.
+    /// Whether it is a pattern. Only that may replace another.
     is_pattern: bool,
 }
 
@@ -36,7 +36,7 @@ impl Places {
 
     pub fn reads_start(self, start: &StartOptions) -> Self {
         let places = self.reads_rule(&start.rule);
-        start.start.iter().fold(places, |places, path| places.read(path, !start.read.picks()))
+        start.start.iter().fold(places, |places, path| places.read(path, true))
     }
 
     /// Adds what an option writes.
@@ -78,9 +78,7 @@ impl Places {
     }
 
     fn read(mut self, path: &Path, is_pattern: bool) -> Self {
-        let place = if path == Path::new("-") { Path::new("/dev/stdin") } else { path }.canonicalize();
-        let place = place.ok().filter(|place| place.is_file());
-        self.read.extend(place.map(|place| Use { path: path.to_owned(), place, is_pattern }));
+        self.read.extend(place_of_input(path).map(|place| Use { path: path.to_owned(), place, is_pattern }));
         self
     }
 
@@ -93,5 +91,14 @@ impl Places {
         };
         self.written.push((option, Use { path: path.to_owned(), place, is_pattern }));
         self
+    }
+}
+
+/// The one name of the file that `path` reads, if that is an ordinary file.
+pub(super) fn place_of_input(path: &Path) -> Option<PathBuf> {
+    let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
+    match Target::locate(&path.canonicalize().unwrap_or_else(|_| path.to_owned())) {
+        Ok(Target::File(place)) if place.is_file() => Some(place),
+        _ => None,
     }
 }

@@ -3,7 +3,7 @@
 use super::{Mistake, results::Results};
 use crate::{
     Pattern, Point, Rect, Space,
-    format::{Document, Syntax},
+    format::{CountFrom, Document, Syntax},
     pattern::Orientation,
 };
 
@@ -34,11 +34,12 @@ impl Reading {
 }
 
 impl Answer {
-    pub fn new(document: &Document, results: &Results) -> Self {
+    pub fn new(document: &Document, count_from: Option<CountFrom>, results: &Results) -> Self {
         let (board, is_finite) = (results.board.clone(), results.start.space.size().is_some());
         let board_size = board.as_ref().and_then(Rect::size);
         let cells = &results.alive(document.snapshot.pattern.clone());
-        let own_grid = document.snapshot.space.area().filter(|_| !document.lacks_position);
+        let own_grid =
+            document.snapshot.space.area().filter(|_| !document.lacks_position && document.list.is_none());
         let full_box = document.header_box.clone().filter(|area| area.size() == board_size);
         let frame = document.frame.clone().or(own_grid).or(full_box);
         let own_size = frame.as_ref().map_or(document.snapshot.space.size(), Rect::size);
@@ -62,7 +63,10 @@ impl Answer {
         };
         let mut placed = Vec::from_iter(framed.clone().filter(|_| is_right_size || is_trimmed));
         if frame.is_none() && !document.lacks_position {
-            placed = from_each_origin(cells, document, results);
+            placed = match count_from.zip(board.as_ref()) {
+                Some((way, board)) => vec![moved(cells, &Point::default(), &way.origin(&board.corner))],
+                None => from_each_origin(cells, document, results),
+            };
         }
         // Empty lines above the frame may be dead rows, or only white space.
         if let Some(board) = board.as_ref().filter(|_| is_trimmed && !is_right_size) {
@@ -111,7 +115,9 @@ impl Answer {
 /// from 1. Ways that put cells off the board are dropped, unless all do.
 fn from_each_origin(cells: &Pattern, document: &Document, results: &Results) -> Vec<Pattern> {
     let mut placed = vec![cells.clone()];
-    if let Some(board) = results.board.as_ref().filter(|_| document.snapshot.space == Space::PLANE) {
+    if let Some(board) =
+        results.board.as_ref().filter(|_| document.snapshot.space == Space::PLANE || document.list.is_some())
+    {
         let is_list = matches!(document.syntax, Some(Syntax::Coordinates | Syntax::Life106));
         placed.extend(
             (0..=u8::from(is_list)).map(|first| moved(cells, &Point::new(first, first), &board.corner)),

@@ -37,7 +37,7 @@ use self::{
 };
 use crate::{
     Options, Pattern, WorldError,
-    format::{Document, ReadOptions},
+    format::{CountFrom, Document, ReadOptions},
 };
 
 /// With fewer live cells, one of the hundreds of pairs of mistakes might match by chance.
@@ -49,6 +49,10 @@ const FEW_LOOKS: u64 = 10_000_000;
 /// A start and a number of generations, against which answers are marked.
 pub struct Exam {
     results: Results,
+    /// How the start counts, if it is a list of coordinates on a grid.
+    count_from: Option<CountFrom>,
+    /// The exams of the other ways in which that list may count.
+    alternatives: Vec<Exam>,
 }
 
 /// Whether an answer is right.
@@ -100,7 +104,24 @@ impl Verdict {
 impl Exam {
     /// Works out the right answer. What the mistakes give is worked out when it is first needed.
     pub fn new(start: Document, generations: u64, options: Options) -> Result<Self, WorldError> {
-        Ok(Self { results: Results::new(start.snapshot, start.frame, generations, options)? })
+        let results = Results::new(start.snapshot, start.frame, generations, options)?;
+        Ok(Self { results, count_from: None, alternatives: Vec::new() })
+    }
+
+    /// An exam that accepts the right answer to any of the starts that
+    /// [`Overrides::apply_each_way`](crate::start::Overrides::apply_each_way) gives.
+    ///
+    /// # Panics
+    /// If there is no start.
+    pub fn of_each_way(
+        starts: Vec<(Option<CountFrom>, Document)>,
+        generations: u64,
+        options: Options,
+    ) -> Result<Self, WorldError> {
+        let exam = |(count_from, start)| Ok(Self { count_from, ..Self::new(start, generations, options)? });
+        let mut alternatives = starts.into_iter().map(exam).collect::<Result<Vec<_>, WorldError>>()?;
+        let first = alternatives.remove(0);
+        Ok(Self { alternatives, ..first })
     }
 
     /// How to read an answer: under the start's rule, whatever it names itself.
@@ -110,7 +131,35 @@ impl Exam {
 
     /// Compares an answer, as it was read, with the right one.
     pub fn mark(&mut self, document: &Document) -> Mark {
-        let answer = Answer::new(document, &self.results);
+        let own = self.mark_list_or_board(document);
+        let others = self.alternatives.iter_mut().map(|exam| exam.mark_list_or_board(document));
+        let distance = |mark: &Mark| {
+            let wrong_cells = mark.differences.as_ref().map(|differences| differences.count.clone());
+            (
+                !mark.verdict.passes(),
+                mark.explanations.is_empty(),
+                mark.explanations.first().map(Vec::len),
+                wrong_cells,
+            )
+        };
+        others.fold(own, |best, mark| std::cmp::min_by_key(best, mark, distance))
+    }
+
+    /// A list most likely counts as the start's list does, but passes if it is right when counted otherwise.
+    fn mark_list_or_board(&mut self, document: &Document) -> Mark {
+        let asked = document.list.as_ref().and_then(|list| list.count_from);
+        let likely = document.list.as_ref().and_then(|list| {
+            self.count_from.filter(|way| list.fitting(&self.results.start.space).contains(way))
+        });
+        let mark = self.mark_counted(document, asked.or(likely));
+        if mark.verdict.passes() || asked.is_some() || likely.is_none() {
+            return mark;
+        }
+        Some(self.mark_counted(document, None)).filter(|other| other.verdict.passes()).unwrap_or(mark)
+    }
+
+    fn mark_counted(&mut self, document: &Document, count_from: Option<CountFrom>) -> Mark {
+        let answer = Answer::new(document, count_from, &self.results);
         let right = self.as_filed(self.results.right.clone(), &answer);
         let is_empty = document.snapshot.pattern.is_empty();
         let mut mark =
