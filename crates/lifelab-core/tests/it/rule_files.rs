@@ -86,6 +86,89 @@ fn a_file_beats_a_name_but_not_notation_and_stays_in_its_folder() {
     assert!(maze.file_text().unwrap().starts_with("@RULE Maze\n@TABLE"));
     assert_eq!(find("W30", &sources).unwrap().file_text(), None);
     assert!(find("inner/Drift", &sources).is_err());
+
+    for name in ["History", "Bugs", "Critters", "Conway++", "LeapLifeHistory"] {
+        fs::write(folder.path().join(format!("{name}.rule")), DRIFT).unwrap();
+        assert_eq!(find(name, &sources).unwrap().states(), 3, "{name}");
+    }
+}
+
+#[test]
+fn a_file_with_only_colours_leaves_the_rule_to_a_later_folder() {
+    let [first, second] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let sources = RuleSources { folders: vec![first.path().into(), second.path().into()], embedded: None };
+    fs::write(first.path().join("Drift.rule"), "@RULE Drift\n@COLORS\n1 9 9 9\n").unwrap();
+    assert!(find("Drift", &sources).unwrap_err().to_string().contains("neither a @TABLE nor a @TREE"));
+    fs::write(second.path().join("Drift.rule"), DRIFT).unwrap();
+    assert_eq!(find("Drift", &sources), Ok(parse(DRIFT)));
+}
+
+const TABLE: &str = "@RULE Odd
+@TABLE
+n_states:3
+neighborhood:vonNeumann
+symmetries:rotate4
+010002
+var a={0,1,2}
+var b={1,2}
+0,2,a,0,0,1
+b,0,0,a,b,0
+2,1,b,0,0,b
+";
+
+/// No cell dies, and one is born below each live cell.
+const TREE: &str = "@RULE Odd
+@TREE
+num_states=2
+num_neighbors=4
+num_nodes=9
+1 0 1
+1 1 1
+2 0 0
+2 1 1
+3 2 2
+3 3 3
+4 4 4
+4 5 5
+5 6 7
+";
+
+/// Each tidy file, with an untidy one that Golly reads as the same rule.
+pub fn untidy_files() -> impl Iterator<Item = (&'static str, String)> {
+    let tables = [
+        ("n_states:3", "N_States: +3; three of them"),
+        ("n_states:3", "n_states:2\nn_states:3"),
+        ("neighborhood:", "neighborhood:Moore\nsymmetries:rotate8\nNeighborhood: "),
+        ("symmetries:rotate4", "symmetries:none\nSYMMETRIES:rotate4"),
+        ("symmetries:rotate4\n010002", "symmetries:permute\n010002\nsymmetries:none\nsymmetries:rotate4"),
+        ("010002", "010002;"),
+        ("010002", "010002 // north: a birth"),
+        ("010002", "0100029"),
+        ("010002", "0,1,0,0,0,2,1,1"),
+        ("var a={0,1,2}", "VAR a = 0 1 2"),
+        ("var a={0,1,2}", "var a={0}\nvar a={a,1,2;}"),
+        ("var b={1,2}", "var b={1,2}\nvar c:d={1}"),
+        ("0,2,a,0,0,1", "0,2,a,0,0,1;"),
+        ("0,2,a,0,0,1", "0,2,a,0,0,1// birth"),
+        ("0,2,a,0,0,1", "0, 02,,a 0\t0x, 1 note: a, b = {a}"),
+        ("@TABLE", "@TREE was the source of this\n  @TABLE\n@TABLE"),
+    ];
+    let trees = [
+        ("num_states=2", " num_states = 3\nnum_states=2; two"),
+        ("num_nodes=9", "num_nodes=9 nodes\n# leaves"),
+        ("2 1 1", "21\t01"),
+    ];
+    let changed = |file: &'static str| move |(old, new): (&str, &str)| (file, file.replacen(old, new, 1));
+    tables.into_iter().map(changed(TABLE)).chain(trees.into_iter().map(changed(TREE)))
+}
+
+#[test]
+fn an_untidy_file_that_golly_runs_is_the_same_rule_as_the_tidy_one() {
+    for (tidy, untidy) in untidy_files() {
+        let cells = if tidy == TABLE { "2AB.A$.B2.2B$AB.BA$2.A.2B$BAB.A" } else { "obo$2bo" };
+        assert_ne!(tidy, untidy);
+        assert_eq!(after(parse(&untidy), cells, 6), after(parse(tidy), cells, 6), "{untidy}");
+    }
 }
 
 #[test]
@@ -99,6 +182,9 @@ fn a_faulty_file_is_refused_with_the_line_and_the_cause() {
         (DRIFT.replace("a,b,c,b", "a,b,d,b"), "line 9: \"d\" is not a variable"),
         (DRIFT.replace("a,b,c,b", "a,b,1,c"), "line 9: the result \"c\" must also appear"),
         (DRIFT.replace("{0,1,2}", "{0,1,3}"), "line 6: \"3\" is not"),
+        (DRIFT.replace("{0,1,2}", "{0-2}"), "line 6: \"0-2\" is not"),
+        (DRIFT.replace("a,b,c,b", "a,{1,2},c,1"), "line 9: \"{1\" is not"),
+        (DRIFT.replace("@COLORS", "neighborhood:Moore\n@COLORS"), "line 10: the neighborhood cannot change"),
         (DRIFT.replace("none", "rotate4"), "line 5: \"rotate4\" is not one of none, permute, reflect"),
         (DRIFT.replace("n_states:3", ""), "no line that starts with n_states:"),
         (DRIFT.replace("@TABLE", "@NAMES"), "neither a @TABLE nor a @TREE"),

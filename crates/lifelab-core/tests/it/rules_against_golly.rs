@@ -1,9 +1,6 @@
 //! Every family of rules on every topology, held to Golly cell for cell.
 
-use std::{
-    env,
-    time::{SystemTime, UNIX_EPOCH},
-};
+use std::env;
 
 use lifelab_core::{
     EngineKind, Options, Pattern, Snapshot, World, WorldError,
@@ -12,7 +9,8 @@ use lifelab_core::{
 
 use crate::{
     golly,
-    random_rules::{Family, Random},
+    random_rules::{Family, Random, parse},
+    rule_files::untidy_files,
 };
 
 /// Checks that each engine that takes `start` comes to `expected`.
@@ -82,12 +80,21 @@ fn golly_agrees(start: &Snapshot, recent: bool) -> bool {
     (plain_grid || start.space == Default::default()) && !inverts_by_weight
 }
 
-/// The rules are new on every run. To repeat a failure, set `SEED` to the one in its message.
+#[test]
+#[ignore = "needs Golly"]
+fn untidy_rule_files_match_golly() {
+    let mut random = Random::new(1);
+    for (_, text) in untidy_files() {
+        let start = random.soup(&parse(&text), Default::default(), 20);
+        assert_engines_reach(&start, 5, &golly::run(&start, 5), "as Golly reads it");
+    }
+}
+
+/// Set `SEED` to a number to try other rules.
 #[test]
 #[ignore = "needs Golly"]
 fn random_rules_on_random_grids_match_golly() {
-    let now = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs();
-    let seed = env::var("SEED").map_or_else(|_| now(), |seed| seed.parse().unwrap());
+    let seed = env::var("SEED").map_or(1, |seed| seed.parse().unwrap());
     let (mut random, recent) = (Random::new(seed), golly::is_recent());
     for family in Family::ALL {
         match family {

@@ -17,6 +17,8 @@ pub(super) const WIREWORLD: &str = "WireWorld";
 
 const MOST_BYTES: u64 = 64 << 20;
 
+const NO_TRANSITIONS: &str = "it has neither a @TABLE nor a @TREE section";
+
 pub(super) struct FileRule {
     pub name: String,
     /// The whole file, unless it is built in.
@@ -68,8 +70,18 @@ pub(super) fn find(name: &str, sources: &RuleSources) -> Result<Option<FileRule>
     {
         return FileRule::parse(&stem, text).map(Some);
     }
-    let mut paths = sources.folders.iter().map(|folder| folder.join(format!("{stem}.rule")));
-    paths.find(|path| path.is_file()).map(|path| load(&path)).transpose()
+    let paths = sources.folders.iter().map(|folder| folder.join(format!("{stem}.rule")));
+    let mut without_transitions = None;
+    for path in paths.filter(|path| path.is_file()) {
+        match load(&path) {
+            // As in Golly, a file that only has colours or icons leaves the rule to a later folder.
+            Err(error) if matches!(&error, RuleError::File { reason, .. } if reason == NO_TRANSITIONS) => {
+                without_transitions = Some(error);
+            }
+            result => return result.map(Some),
+        }
+    }
+    without_transitions.map_or(Ok(None), Err)
 }
 
 /// The rule in a file, which is named after it.
@@ -103,10 +115,14 @@ impl FileRule {
     fn read(name: &str, text: &str) -> Result<Self, Fault> {
         let lines: Vec<Line<'_>> = (1..)
             .zip(text.lines())
-            .map(|(number, line)| (number, line.split('#').next().unwrap_or_default().trim()))
+            .map(|(number, line)| (number, line.split('#').next().unwrap_or_default()))
+            .map(|(number, line)| (number, line.trim().trim_end_matches(';').trim_end()))
             .filter(|(_, line)| !line.is_empty())
             .collect();
         let section = |titles: &[&str]| {
+            // Golly sees only a title that is alone on its line, so a description may mention one before it.
+            let exact = text.lines().position(|line| titles.contains(&line)).unwrap_or(0);
+            let lines = &lines[lines.partition_point(|&(number, _)| number <= exact)..];
             lines.chunk_by(|_, (_, next)| !next.starts_with('@')).find_map(|lines| {
                 let title = lines[0].1.split_whitespace().next()?;
                 titles.contains(&title).then_some((title, &lines[1..]))
@@ -123,7 +139,7 @@ impl FileRule {
                 let lookup = tree.lookup()?;
                 (Transitions::Tree(tree), Lattice::Square, lookup)
             }
-            None => return Err(Fault(None, "it has neither a @TABLE nor a @TREE section".to_owned())),
+            None => return Err(Fault(None, NO_TRANSITIONS.to_owned())),
         };
         let LookupRule { states, cells, .. } = lookup;
         let rule = Self {
@@ -165,14 +181,33 @@ fn titled(name: &str, text: &str) -> String {
     format!("@RULE {name}\n{body}\n")
 }
 
+/// What follows `key`, in any case, and then `sign` at the start of a line.
+fn setting_value<'a>(text: &'a str, key: &str, sign: char) -> Option<&'a str> {
+    let (_, rest) = text.split_at_checked(key.len()).filter(|(start, _)| start.eq_ignore_ascii_case(key))?;
+    rest.trim_start().strip_prefix(sign).map(str::trim)
+}
+
+fn last_setting<'a>(lines: &[Line<'a>], key: &str, sign: char) -> Option<Line<'a>> {
+    lines.iter().rev().find_map(|&(line, text)| Some((line, setting_value(text, key, sign)?)))
+}
+
 /// Reads a number that `allowed` accepts, or says that the line should have had `expected` there.
+///
+/// As in Golly, what follows the digits is ignored. A range such as `0-3` is refused, since Golly would read it
+/// as 0, which its author cannot have meant.
 fn number<T: FromStr>(
     (line, text): Line<'_>,
     allowed: impl Fn(&T) -> bool,
     expected: &str,
 ) -> Result<T, Fault> {
-    let value = text.trim().parse().ok().filter(allowed);
-    value.ok_or_else(|| Fault(Some(line), format!("{} is not {expected}", quoted(text.trim()))))
+    let is_digit = |symbol: char| symbol.is_ascii_digit();
+    let unsigned = text.strip_prefix('+').unwrap_or(text);
+    let (digits, rest) =
+        unsigned.split_at(unsigned.find(|symbol| !is_digit(symbol)).unwrap_or(unsigned.len()));
+    let is_range =
+        ["-", ".."].iter().any(|sign| rest.strip_prefix(sign).is_some_and(|end| end.starts_with(is_digit)));
+    let value = digits.parse().ok().filter(|value| allowed(value) && !is_range);
+    value.ok_or_else(|| Fault(Some(line), format!("{} is not {expected}", quoted(text))))
 }
 
 fn state_count(line: Line<'_>) -> Result<u16, Fault> {

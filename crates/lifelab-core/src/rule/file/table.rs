@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use lifelab_kernel::bytes::LookupRule;
 
 use super::{
-    Fault, Line, number, state_count,
+    Fault, Line, last_setting, number, setting_value, state_count,
     symmetry::{LAYOUTS, Layout, Symmetry},
 };
 use crate::rule::{
@@ -16,6 +16,8 @@ use crate::rule::{
 
 /// The most transitions, once repeated variables and symmetries are written out.
 const MOST_TRANSITIONS: usize = 1 << 21;
+
+const SETTINGS: [&str; 3] = ["n_states", "neighborhood", "symmetries"];
 
 pub(super) struct Table {
     states: u16,
@@ -37,45 +39,55 @@ type Variables<'a> = HashMap<&'a str, (Vec<u8>, usize)>;
 
 impl Table {
     pub fn parse(lines: &[Line<'_>]) -> Result<Self, Fault> {
-        let (settings, lines): (Vec<Line<'_>>, Vec<_>) =
-            lines.iter().partition(|(_, text)| text.contains(':'));
-        let mut table = Self::empty(&settings)?;
+        let mut table = Self::empty(lines)?;
         let mut variables = Variables::new();
-        for (line, text) in lines {
-            let words = text.split(|symbol: char| symbol.is_whitespace() || "={,}".contains(symbol));
-            match &words.filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
-                ["var", name, values @ ..] if !values.is_empty() => {
+        for &(line, text) in lines {
+            if SETTINGS.iter().any(|key| setting_value(text, key, ':').is_some()) {
+                continue;
+            }
+            match &split(text, "={,}")[..] {
+                [keyword, name, values @ ..] if keyword.eq_ignore_ascii_case("var") && !values.is_empty() => {
                     let values = values.iter().map(|word| table.values((line, word), &variables));
                     let values = table.variable(values.collect::<Result<Vec<_>, _>>()?.concat());
                     variables.insert(name, values);
                 }
-                [digits] if table.states <= 10 => {
-                    table.add(line, &digits.split_inclusive(|_| true).collect::<Vec<_>>(), &variables)?;
-                }
-                words => table.add(line, words, &variables)?,
+                _ => table.add(line, &table.entries(text), &variables)?,
             }
         }
         Ok(table)
     }
 
-    fn empty(settings: &[Line<'_>]) -> Result<Self, Fault> {
-        let setting = |key: &str| {
-            let value = settings.iter().rev().find_map(|&(line, text)| {
-                Some((line, text.strip_prefix(key)?.trim_start().strip_prefix(':')?.trim()))
-            });
-            value.ok_or_else(|| Fault(None, format!("its @TABLE has no line that starts with {key}:")))
+    /// As in Golly, the last value of a setting holds for the whole table.
+    fn empty(lines: &[Line<'_>]) -> Result<Self, Fault> {
+        let [states, layout, symmetry] = SETTINGS.map(|key| {
+            last_setting(lines, key, ':')
+                .ok_or_else(|| Fault(None, format!("its @TABLE has no line that starts with {key}:")))
+        });
+        let (states, named) = (state_count(states?)?, layout?);
+        let layout = choose(named, LAYOUTS.iter().map(|layout| (layout.name, layout)))?;
+        let symmetry = choose(symmetry?, layout.symmetries())?;
+        // A transition that was written for another neighbourhood would have its result in another place.
+        let differs = |(_, text): &&Line<'_>| {
+            setting_value(text, SETTINGS[1], ':').is_some_and(|name| !name.eq_ignore_ascii_case(layout.name))
         };
-        let states = state_count(setting("n_states")?)?;
-        let layout = choose(setting("neighborhood")?, LAYOUTS.iter().map(|layout| (layout.name, layout)))?;
-        let symmetry = choose(setting("symmetries")?, layout.symmetries())?;
-        if let Some(&(line, _)) = settings.get(3) {
-            return Err(Fault(
-                Some(line),
-                "a table has three settings: n_states, neighborhood and symmetries".to_owned(),
-            ));
+        let earlier = lines.iter().take_while(|&&(line, _)| line < named.0);
+        if earlier.skip_while(|line| !differs(line)).any(|(_, text)| !text.contains([':', '='])) {
+            return Err(Fault(Some(named.0), "the neighborhood cannot change after a transition".to_owned()));
         }
         let sets = (0..states).map(|state| vec![state as u8]).collect();
         Ok(Self { states, layout, symmetry, sets, transitions: Vec::new() })
+    }
+
+    /// The entries of a transition. Where every state is one digit, they need nothing between them.
+    fn entries<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        let (words, cells) = (split(text, ","), self.layout.cells.len());
+        let starts_with_digits = text.bytes().take_while(u8::is_ascii_digit).count() > cells;
+        match words[..] {
+            [first, ..] if self.states <= 10 && (words.len() == 1 || starts_with_digits) => {
+                first.split_inclusive(|_| true).collect()
+            }
+            _ => words,
+        }
     }
 
     /// The states that a word stands for.
@@ -225,6 +237,12 @@ impl Table {
         }
         Ok(node)
     }
+}
+
+/// The words of a line, which blanks and any of `separators` divide.
+fn split<'a>(text: &'a str, separators: &str) -> Vec<&'a str> {
+    let words = text.split(|symbol: char| symbol.is_whitespace() || separators.contains(symbol));
+    words.filter(|word| !word.is_empty()).collect()
 }
 
 /// The first place of each distinct set that is not in the mask `taken`.

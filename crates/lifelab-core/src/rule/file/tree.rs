@@ -2,7 +2,7 @@
 
 use lifelab_kernel::bytes::LookupRule;
 
-use super::{Fault, Line, number, state_count};
+use super::{Fault, Line, last_setting, number, state_count};
 use crate::rule::{
     Offset,
     diagram::{Diagram, Node, TooLarge, answer},
@@ -21,17 +21,15 @@ pub(super) struct Tree {
 impl Tree {
     pub fn parse(lines: &[Line<'_>]) -> Result<Self, Fault> {
         let setting = |key: &str| {
-            let value = lines.iter().find_map(|&(line, text)| {
-                Some((line, text.strip_prefix(key)?.trim_start().strip_prefix('=')?))
-            });
-            value.ok_or_else(|| Fault(None, format!("its @TREE has no line that starts with {key}=")))
+            last_setting(lines, key, '=')
+                .ok_or_else(|| Fault(None, format!("its @TREE has no line that starts with {key}=")))
         };
         let states = state_count(setting("num_states")?)?;
         let neighbours: u8 = number(setting("num_neighbors")?, |count| [4, 8].contains(count), "4 or 8")?;
         let declared: usize = number(setting("num_nodes")?, |_| true, "a number of nodes")?;
         let mut tree =
             Self { states, cells: if neighbours == 4 { VON_NEUMANN } else { MOORE }, nodes: Vec::new() };
-        for &line in lines.iter().filter(|(_, text)| !text.starts_with("num_")) {
+        for &line in lines.iter().filter(|(_, text)| !text.contains('=')) {
             tree.add(line)?;
         }
         if tree.nodes.len() != declared {
@@ -50,7 +48,10 @@ impl Tree {
     }
 
     fn add(&mut self, (line, text): Line<'_>) -> Result<(), Fault> {
-        let (states, words) = (usize::from(self.states), text.split_whitespace().collect::<Vec<_>>());
+        // The level is one digit, so Golly needs no blank after it.
+        let (level, entries) = text.split_at_checked(1).unwrap_or((text, ""));
+        let words: Vec<_> = [level].into_iter().chain(entries.split_whitespace()).collect();
+        let states = usize::from(self.states);
         if words.len() != states + 1 {
             return Err(Fault(
                 Some(line),
