@@ -173,9 +173,19 @@ fn a_watch_goes_on_to_any_limit() {
         [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2), (-8, 0), (-9, 1), (-7, 2), (-8, 2), (-9, 2)]
             .map(|(x, y)| (x, y, 1)),
     );
-    let mut watch = Watch::new(Snapshot::new(gliders), Options::default(), limit.clone()).unwrap();
-    while watch.advance(Budget::milliseconds(50)).unwrap() == Progress::BudgetSpent {}
-    let (world, outcome) = watch.finish();
-    assert!(outcome.is_some() || *world.generation() == limit);
-    assert_eq!(world.population(), 10u8.into());
+    let watched = |start: Snapshot| {
+        let mut watch = Watch::new(start, Options::default(), limit.clone()).unwrap();
+        while watch.advance(Budget::milliseconds(50)).unwrap() == Progress::BudgetSpent {}
+        watch.finish()
+    };
+    let (world, outcome) = watched(Snapshot::new(gliders));
+    let Some(Outcome::Settled { since, objects, .. }) = outcome else { panic!("{outcome:?}") };
+    let objects: Vec<_> = objects.iter().map(|object| (object.apgcode.as_str(), object.count)).collect();
+    assert_eq!((since, objects, world.population()), (BigUint::ZERO, vec![("xq4_153", 2)], 10u8.into()));
+
+    // A gun never settles, so only the limit ends its watch.
+    let gun = classic("gosper glider gun");
+    let (world, outcome) = watched(gun.clone());
+    assert_eq!((outcome, world.generation()), (None, &limit));
+    assert_eq!(world.population(), after(&gun, on(EngineKind::HashLife), &limit).population());
 }
