@@ -185,7 +185,8 @@ impl GridStepper {
             || cells.iter().fold(0, |highest, &state| state.max(highest)),
         );
         let stray = (!is_state(highest)).then(|| cells.iter().position(|&state| !is_state(state))).flatten();
-        stray.map_or(Ok(()), |index| Err(GridError::State { index }))
+        stray.map_or(Ok(()), |index| Err(GridError::State { index }))?;
+        Ok(self.rule.check_wall(highest).map_err(WorldError::from)?)
     }
 
     /// Steps the grids side by side, and says so, if that is quicker than one by one.

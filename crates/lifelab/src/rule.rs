@@ -1,9 +1,11 @@
 //! `lifelab rule`.
 
+use std::collections::HashSet;
+
 use clap::Args;
 use lifelab_core::{
     Rule, Space,
-    rule::{NAMED_RULES, RuleSpec},
+    rule::{NAMED_RULES, RuleSpec, aliases},
 };
 use serde_json::{Value, json};
 
@@ -16,7 +18,8 @@ use crate::{
 
 const EXAMPLES: &str = "\
 Examples:
-  lifelab rule                     the rules that have names
+  lifelab rule                     the best-known rules
+  lifelab rule --all               every rule that has a name
   lifelab rule highlife
   lifelab rule R2,C0,S2-3,B3,NN
   lifelab rule --lattice hexagonal --birth 2 --survive 3,4
@@ -32,6 +35,10 @@ pub struct RuleCommand {
     /// A rule in any notation, a name or a .rule file
     #[arg(value_name = "RULE", conflicts_with_all = ["rule", "birth", "survive"])]
     words: Vec<String>,
+
+    /// List every rule that has a name, not only the best known
+    #[arg(long, conflicts_with_all = ["words", "rule", "birth", "survive", "lattice", "neighbourhood"])]
+    all: bool,
 
     /// Print JSON: an object for a rule, and an array for the list
     #[arg(long)]
@@ -59,19 +66,28 @@ impl RuleCommand {
     }
 
     fn list(&self) -> Result<(), Failure> {
+        let entries = if self.all {
+            let mut seen = HashSet::new();
+            let rules = aliases().map(|alias| alias.rule).filter(|&rule| seen.insert(rule));
+            let named = rules.filter_map(|text| Some((text.parse::<Rule>().ok()?.names(), text)));
+            let mut entries: Vec<_> = named.filter(|(names, _)| !names.is_empty()).collect();
+            entries.sort_by_key(|(names, _)| names[0].to_lowercase());
+            entries
+        } else {
+            NAMED_RULES.iter().map(|entry| (entry.names.to_vec(), entry.rule)).collect()
+        };
         if self.json {
-            let entries = NAMED_RULES.iter().map(
-                |entry| json!({ "name": entry.names[0], "aliases": entry.names[1..], "rule": entry.rule }),
-            );
-            return terminal::print_json(&entries.collect());
+            let entry = |(names, rule): &(Vec<_>, _)| json!({ "name": names[0], "aliases": names[1..], "rule": rule });
+            return terminal::print_json(&entries.iter().map(entry).collect());
         }
-        let width = NAMED_RULES.iter().map(|entry| entry.names[0].len()).max().unwrap_or(0);
-        terminal::print(
-            &NAMED_RULES
-                .iter()
-                .map(|entry| format!("{:width$}  {}\n", entry.names[0], entry.rule))
-                .collect::<String>(),
-        )
+        let width = entries.iter().map(|(names, _)| names[0].len()).max().unwrap_or(0);
+        let line = |(names, rule): &(Vec<&str>, &str)| match &names[1..] {
+            others if self.all && !others.is_empty() => {
+                format!("{:width$}  {rule}  (also {})\n", names[0], others.join(", "))
+            }
+            _ => format!("{:width$}  {rule}\n", names[0]),
+        };
+        terminal::print(&entries.iter().map(line).collect::<String>())
     }
 }
 
@@ -79,6 +95,8 @@ fn page(rule: &Rule, space: &Space) -> String {
     let (explanation, neighbours) = (rule.explain(), rule.neighbours());
     let mut text = field("rule", format!("{rule}{space}"));
     text.extend(rule.name().map(|name| field("name", name)));
+    let others = other_names(rule);
+    text.extend((!others.is_empty()).then(|| field("also called", others.join(", "))));
     text += &field("family", explanation.family);
     text += &field("cells", format!("{}, with {} states", rule.lattice().name(), rule.states()));
     text += &field(
@@ -94,6 +112,10 @@ fn page(rule: &Rule, space: &Space) -> String {
     }
 }
 
+fn other_names(rule: &Rule) -> Vec<&'static str> {
+    rule.names().into_iter().filter(|&name| Some(name) != rule.name()).collect()
+}
+
 fn as_json(rule: &Rule, space: &Space) -> Value {
     let explanation = rule.explain();
     let neighbours: Vec<_> =
@@ -101,6 +123,7 @@ fn as_json(rule: &Rule, space: &Space) -> Value {
     json!({
         "rule": format!("{rule}{space}"),
         "name": rule.name(),
+        "aliases": other_names(rule),
         "family": explanation.family,
         "lattice": rule.lattice().name(),
         "states": rule.states(),

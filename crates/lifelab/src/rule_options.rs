@@ -108,7 +108,7 @@ pub fn explain(error: RuleError) -> Failure {
     match error {
         RuleError::File { .. } | RuleError::Unreadable { .. } => Failure::new(error),
         RuleError::Unknown { .. } => Failure::usage(error)
-            .help("`lifelab rule` lists the named rules, and --rules-folder names a folder"),
+            .help("`lifelab rule --all` lists the named rules, and --rules-folder names a folder"),
         _ => Failure::usage(error),
     }
 }

@@ -1,5 +1,33 @@
 //! B0 rules bring empty space to life. As in Golly, only the cells that differ from it are stored.
 
+use super::{Rule, RuleError, near::WALL};
+use crate::{Pattern, Rect, pattern::Combine};
+
+impl Rule {
+    /// Turns the stored cells of a grid whose background is alive into the true ones, or the true ones into those
+    /// that are stored. Under a History rule, each odd state changes places with the even one below it.
+    pub fn inverted(&self, cells: &Pattern, grid: &Rect) -> Pattern {
+        let inverse = cells.inverted(grid);
+        if !self.is_history() {
+            return inverse;
+        }
+        let marks = cells.within(grid).map_states(|state| if state > 1 { state ^ 1 } else { 0 });
+        inverse.combined(&marks, Combine::Or)
+    }
+
+    /// Whether this is a History rule whose background is alive. By its definition a wall would kill that
+    /// background, but in Golly it kills the cells that differ from it.
+    pub(crate) fn refuses_walls(&self) -> bool {
+        self.is_history() && self.background() != Background::DEAD.0
+    }
+
+    /// Refuses a wall, stored or inverted, if the rule [does](Self::refuses_walls).
+    pub(crate) fn check_wall(&self, state: u8) -> Result<(), RuleError> {
+        let is_refused = state & !1 == WALL && self.refuses_walls();
+        if is_refused { Err(RuleError::WallInLiveBackground { rule: self.to_string() }) } else { Ok(()) }
+    }
+}
+
 /// Whether empty space is alive at an even generation, and at an odd one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Background(pub [bool; 2]);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use thiserror::Error;
 
+use super::Alias;
 use crate::{Space, space::SpaceError};
 
 /// A rule that cannot be read, or cannot run in a space.
@@ -12,6 +13,21 @@ use crate::{Space, space::SpaceError};
 pub enum RuleError {
     #[error("unknown rule {}; {}", quoted(name), way_out(name, *suggestion))]
     Unknown { name: String, suggestion: Option<&'static str> },
+    #[error(
+        "the rule name {} is ambiguous: {}; write the rule that you mean in its place",
+        quoted(name),
+        listed(meanings)
+    )]
+    Ambiguous { name: String, meanings: Vec<Alias> },
+    #[error(
+        "{:?} is {}'s name for the rule {}, which lifelab cannot run", alias.name, alias.program, alias.rule
+    )]
+    Unsupported { alias: Alias },
+    #[error(
+        "a wall (state 6) cannot be used under the rule {rule}, whose background is alive, because it is unclear \
+         whether the wall should kill that background; remove the walls, or use a rule without B0"
+    )]
+    WallInLiveBackground { rule: String },
     #[error("the rule {} is not valid: {reason}", quoted(text))]
     Invalid { text: String, reason: String },
     #[error("the rule file for {} cannot be used: {}{reason}", quoted(name), line.map_or(String::new(), |line| format!("line {line}: ")))]
@@ -52,6 +68,11 @@ pub(super) fn quoted(text: &str) -> String {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),
     }
+}
+
+fn listed(meanings: &[Alias]) -> String {
+    let meaning = |Alias { name, rule, program }: &Alias| format!("in {program}, {name:?} means {rule}");
+    meanings.iter().map(meaning).collect::<Vec<_>>().join(", and ")
 }
 
 fn way_out(name: &str, suggestion: Option<&str>) -> String {

@@ -35,7 +35,7 @@ pub use counted::CountedRule;
 pub use error::RuleError;
 pub use explain::Explanation;
 pub use fates::{CellFate, Fates, TooManyCells};
-pub use names::{NAMED_RULES, NamedRule};
+pub use names::{Alias, NAMED_RULES, NamedRule, aliases};
 pub use neighbours::{Neighbour, Neighbours};
 pub use recipe::Recipe;
 pub use spec::{RuleSources, RuleSpec, RuleWarning, super_state_as_history};

@@ -40,12 +40,15 @@ impl RuleSpec {
     ///
     /// The grid is not checked against the rule, since the caller may override it: see [`Rule::check_space`].
     pub fn parse(text: &str, sources: &RuleSources) -> Result<Self, RuleError> {
-        let (rule, space) = match text.split_once(':') {
-            Some((rule, grid)) => (rule, Some(grid.parse()?)),
-            None => (text, None),
-        };
+        let (rule, grid) = split_grid(text);
+        let space = grid.map(str::parse).transpose()?;
         let (rule, warning) = parse_rule(rule.trim(), sources)?;
         Ok(Self { rule, space, warning })
+    }
+
+    /// Whether this is a known name, alone or before `History` or a grid, even one that [`Self::parse`] refuses.
+    pub fn is_name(text: &str) -> bool {
+        !matches!(read_name(split_grid(text).0.trim()), Ok(None))
     }
 
     /// Reads the `.rule` file at `path`, on the grid that `suffix` names unless that is empty.
@@ -63,9 +66,19 @@ impl RuleSpec {
 
 type Reading = (Rule, Option<RuleWarning>);
 
-/// Notation comes first, then rule files, as in Golly; our own names are the last resort.
+/// The rule, and the grid after its colon. The name `9:43 at Knight` has a colon of its own.
+fn split_grid(text: &str) -> (&str, Option<&str>) {
+    let Some((rule, grid)) = text.split_once(':') else { return (text, None) };
+    let (name, later_grid) = match grid.split_once(':') {
+        Some((rest, later_grid)) => (&text[..rule.len() + 1 + rest.len()], Some(later_grid)),
+        None => (text, None),
+    };
+    let is_name = grid.starts_with(|first: char| first.is_ascii_digit()) && names::find(name) != Ok(None);
+    if is_name { (name, later_grid) } else { (rule, Some(grid)) }
+}
+
+/// Notation comes first, then rule files, as in Golly; names are the last resort.
 pub(super) fn parse_rule(text: &str, sources: &RuleSources) -> Result<Reading, RuleError> {
-    let (base, word) = split_word(text);
     let fault = match read_notation(text) {
         Some(Ok(reading)) => return Ok(reading),
         other => other,
@@ -73,13 +86,34 @@ pub(super) fn parse_rule(text: &str, sources: &RuleSources) -> Result<Reading, R
     if let Some(rule) = file::find(text, sources)? {
         return Ok((Rule::new(Family::File(rule)), None));
     }
-    let named = names::find(base);
-    if named == Some(file::WIREWORLD) && word.is_none() {
-        return Ok((Rule::new(Family::File(file::wireworld())), None));
-    }
-    match named.and_then(|notation| parse_notation(notation, word)).or(fault) {
+    match read_name(text)?.or(fault) {
         Some(result) => result.map_err(|reason| RuleError::Invalid { text: text.to_owned(), reason }),
         None => Err(RuleError::Unknown { name: text.to_owned(), suggestion: names::nearest(text) }),
+    }
+}
+
+/// Reads a name, which a [`Word`] may follow, as [`parse_notation`] does. A word alone follows Life.
+fn read_name(text: &str) -> Result<Option<Result<Reading, String>>, RuleError> {
+    let (base, word) = split_word(text);
+    if base.is_empty() && word.is_some() {
+        return Ok(parse_notation("B3/S23", word));
+    }
+    // As in `Life_History`.
+    let unjoined = base.strip_suffix(names::is_joiner).filter(|base| base.ends_with(char::is_alphanumeric));
+    let (alias, word) = match names::find(text)? {
+        Some(alias) => (alias, None),
+        None if word.is_none() => return Ok(None),
+        None => match names::find(unjoined.unwrap_or(base))? {
+            Some(alias) => (alias, word),
+            None => return Ok(None),
+        },
+    };
+    if alias.rule == file::WIREWORLD {
+        return Ok(word.is_none().then(|| Ok((Rule::new(Family::File(file::wireworld())), None))));
+    }
+    match read_notation(alias.rule) {
+        Some(Ok(_)) => Ok(parse_notation(alias.rule, word)),
+        _ => Err(RuleError::Unsupported { alias }),
     }
 }
 

@@ -52,6 +52,20 @@ fn assert_all_agree(start: &Snapshot, judge: EngineKind, steps: &[u64], threads:
 }
 
 #[test]
+fn a_wall_in_a_live_background_is_refused_by_every_engine_and_in_an_array() {
+    let rule = parse("AntiLifeHistory");
+    let (pattern, space) = (Pattern::from_cells([(0, 0, 6), (2, 0, 1)]), "T8,8".parse().unwrap());
+    for engine in EngineKind::ALL.map(Some).into_iter().chain([None]) {
+        let start = Snapshot { rule: rule.clone(), space, ..Snapshot::new(pattern.clone()) };
+        let error = World::new(start, Options { engine, ..Options::default() }).err().unwrap();
+        assert!(error.to_string().contains("wall"), "{error}");
+    }
+    let mut stepper = lifelab_core::GridStepper::new(rule, space, Options::default()).unwrap();
+    let error = stepper.step(&[6; 64], &mut [0; 64], &1u8.into(), &false.into()).unwrap_err();
+    assert!(error.to_string().contains("wall"), "{error}");
+}
+
+#[test]
 fn random_rules_of_every_family_match_the_reference_on_every_topology() {
     let mut random = Random::new(1);
     for family in Family::ALL {

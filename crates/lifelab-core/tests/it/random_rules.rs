@@ -210,10 +210,12 @@ impl Random {
     pub fn soup(&mut self, rule: &Rule, space: Space, extent: u64) -> Snapshot {
         let (width, height) = (space.width().unwrap_or(extent), space.height().unwrap_or(extent));
         let density = self.between(20, 60);
+        let refuses_walls = rule.is_history() && rule.background() != [false; 2];
+        let highest = u64::from(rule.states()) - 1 - u64::from(refuses_walls);
         let mut cells = Vec::new();
         for index in 0..width * height {
             if self.chance(density) {
-                let state = if self.chance(70) { 1 } else { self.between(1, u64::from(rule.states()) - 1) };
+                let state = if self.chance(70) { 1 } else { self.between(1, highest) };
                 cells.push(((index % width) as i64, (index / width) as i64, state as u8));
             }
         }

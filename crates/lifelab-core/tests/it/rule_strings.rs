@@ -2,7 +2,7 @@
 
 use lifelab_core::{
     Rule, Space,
-    rule::{NAMED_RULES, RuleSources, RuleSpec, RuleWarning, super_state_as_history},
+    rule::{NAMED_RULES, RuleError, RuleSources, RuleSpec, RuleWarning, aliases, super_state_as_history},
 };
 
 use crate::random_rules::{Family, Random, parse};
@@ -79,6 +79,57 @@ fn each_name_leads_to_its_rule_and_back() {
 }
 
 #[test]
+fn each_of_lifeviewers_names_is_its_rule_or_is_refused_with_the_reason() {
+    let (mut known, mut ambiguous, mut unsupported) = (0, Vec::new(), 0);
+    for alias in aliases().filter(|alias| alias.program == "LifeViewer") {
+        match RuleSpec::parse(&format!("{}:T40,40", alias.name), &RuleSources::default()) {
+            Ok(spec) => {
+                assert_eq!(
+                    (spec.rule.to_string().as_str(), spec.space.unwrap().size()),
+                    (alias.rule, Some((40, 40)))
+                );
+                assert!(spec.rule.names().contains(&alias.name), "{}", alias.name);
+                assert!(RuleSpec::is_name(&format!("{}:T40,40", alias.name)));
+                known += 1;
+            }
+            Err(RuleError::Ambiguous { name, .. }) => ambiguous.push(name),
+            Err(RuleError::Unsupported { .. }) if alias.rule.parse::<Rule>().is_err() => unsupported += 1,
+            Err(error) => panic!("{}: {error}", alias.name),
+        }
+    }
+    assert_eq!((known, ambiguous, unsupported), (602, vec!["Bugs".to_owned(), "Majority".to_owned()], 47));
+}
+
+#[test]
+fn names_that_differ_only_in_punctuation_case_or_blanks_are_told_apart() {
+    for (name, rule) in [
+        ("Conway++", "B3/S234c"),
+        ("conway ++", "B3/S234c"),
+        ("Conway--", "B3/S2-ei3"),
+        ("Conway+-1", "B3/S23-inqy4aikqtwz"),
+        ("Conway--History", "B3/S2-ei3History"),
+        ("LeapLifeSuper", "B2n3/S23-qHistory"),
+        ("History", "LifeHistory"),
+        ("Life_History", "LifeHistory"),
+        ("hexlife", "B3o/S234mp6H"),
+        ("hex  life", "B2o3m56/S2om4oH"),
+        ("olife", "B2in3/S2-in3"),
+        ("brians-brain", "/2/3"),
+        ("walled_cities", "B45678/S2345"),
+        ("Day &amp; Night", "B3678/S34678"),
+        ("Vote 4/5", "B4678/S35678"),
+        ("9:43 at Knight", "237/34578/4"),
+        ("Bugs R3", "R3,C0,M1,S14..23,B14..18,NM"),
+    ] {
+        assert_eq!(parse(name).to_string(), rule, "{name}");
+    }
+    assert!(parse("OLife").to_string().starts_with("MAP"));
+    for name in ["Conway+", "Conway-", "Life*", "-Life", "Life!", "High+Life", "(Life)", "Life++History"] {
+        assert!(matches!(name.parse::<Rule>(), Err(RuleError::Unknown { .. })), "{name}");
+    }
+}
+
+#[test]
 fn a_bad_rule_is_refused_with_its_cause() {
     for (text, cause) in [
         ("23", "as in B3/S23"),
@@ -110,6 +161,19 @@ fn a_bad_rule_is_refused_with_its_cause() {
         ("R2,C0,S1,B1,NF", "N must be followed"),
         ("R2,C0,S1,B1,N@ff", "6 hexadecimal digits"),
         ("R2,C0,B1,S1", "in order"),
+        (
+            "Bugs",
+            "Golly, \"Bugs\" means R5,C0,M1,S34..58,B34..45,NM, and in LifeViewer, \"Bugs\" means B3567/S15678",
+        ),
+        ("bugsHistory", "ambiguous"),
+        ("majority", "R4,C0,M1,S41..81,B41..81,NM"),
+        ("boatlife", "\"boatLife\" means"),
+        ("hex-life", "ambiguous"),
+        ("Critters", "cannot run"),
+        ("PhoenixHistory", "B24/S|B35/S, which lifelab cannot run"),
+        ("StateInvestigator", "cannot run"),
+        ("FrogsHistory", "two-state"),
+        ("LeepLife", "did you mean \"LeapLife\""),
         ("PondWeed7", "\"PondWeed7.rule\""),
         ("", "unknown"),
         ("hihglife", "did you mean \"HighLife\""),

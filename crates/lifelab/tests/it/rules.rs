@@ -10,6 +10,17 @@ const DRIFT: &str = "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensiona
                      var a={0,1,2}\nvar b={a}\nvar c={a}\na,b,c,b\n";
 
 #[test]
+fn every_name_can_be_listed_and_an_unclear_one_is_refused() {
+    let sandbox = Sandbox::new();
+    let all = sandbox.json("rule --all");
+    let leap = all.as_array().unwrap().iter().find(|entry| entry["name"] == "LeapLife").unwrap();
+    assert_eq!(leap["rule"], "B2n3/S23-q");
+    assert_eq!(sandbox.json("rule B3/S238")["aliases"], serde_json::json!(["EightLife", "Pulsar Life"]));
+    assert!(!sandbox.text("rule --all").contains("Critters"));
+    sandbox.refuses("run glider --rule Bugs", 2, &["B3567/S15678", "R5,C0,M1,S34..58,B34..45,NM"]);
+}
+
+#[test]
 fn a_rule_is_explained_and_drawn() {
     let sandbox = Sandbox::new();
     assert_has(

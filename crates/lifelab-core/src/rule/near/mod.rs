@@ -38,7 +38,7 @@ pub(super) enum Form {
 }
 
 /// The History state that kills the live cells beside it.
-const WALL: u8 = 6;
+pub(super) const WALL: u8 = 6;
 
 impl NearRule {
     /// Reads a rule, or says what is wrong with it. `None` is text that looks like no such rule.
