@@ -1,15 +1,13 @@
 //! Guns, puffers and other patterns that seem to grow for ever. Nothing here is a proof.
 
-use std::collections::BTreeMap;
-
 use num_bigint::{BigInt, BigUint};
 
 use super::{
     objects::{Catalogue, Object, parts_of},
-    parts::{Cell, Physics},
+    parts::{Cell, Limits, Parts, Physics},
     watch::divisors,
 };
-use crate::{Options, Snapshot, World};
+use crate::{Budget, Options, Progress, Snapshot, World};
 
 /// How a population seems to grow: it followed this law for several periods, and the law also gave the exact
 /// population at the end of the run.
@@ -21,7 +19,7 @@ pub struct Growth {
     pub cells: Option<f64>,
     /// How far right and down the source moves in a period, if it was found: (0, 0) for a gun.
     pub source: Option<(i64, i64)>,
-    /// The objects that keep growing in number, commonest first. Their counts are 0.
+    /// The objects that last and keep growing in number, commonest first. Their counts are 0.
     pub products: Vec<Object>,
 }
 
@@ -32,12 +30,22 @@ const TRIALS: [(u64, u64); 3] = [(256, 512), (1024, 2048), (8192, 8192)];
 const CHEAP: u64 = 1 << 14;
 const DEAR: u64 = 1 << 22;
 
+const MOST_MEMORY: u64 = 1 << 28;
+
+/// The most work that goes into finding the objects of one generation.
+const MOST_WORK: u64 = 1 << 23;
+
+/// An object is only taken for a product if it is still on its course this long after it was seen.
+const SURVIVAL: u64 = 1024;
+
 impl Growth {
     /// The growth that leads from `start` to `end`.
-    pub(super) fn find(start: &Snapshot, end: &World) -> Option<Self> {
+    pub(super) fn find(start: &Snapshot, end: &World, limits: Limits) -> Option<Self> {
         let elapsed = end.generation() - &start.generation;
-        let mut world =
-            World::new(start.clone(), Options { memory: Some(1 << 28), ..Options::default() }).ok()?;
+        // The world that was watched still has its half of the cap.
+        let memory = end.memory_cap().map_or(MOST_MEMORY, |cap| MOST_MEMORY.min(cap / 2));
+        let replay = Replay { options: Options { memory: Some(memory), ..Options::default() }, limits };
+        let mut world = replay.world(start)?;
         let mut now = 0;
         for (warm_up, window) in TRIALS {
             let is_affordable = |world: &World| {
@@ -45,18 +53,19 @@ impl Growth {
                 elapsed >= warm_up.into()
                     && (cost <= CHEAP || cost <= DEAR && elapsed >= (4 * (warm_up + window)).into())
             };
-            is_affordable(&world).then(|| world.step(warm_up - now))?.ok()?;
+            is_affordable(&world).then(|| replay.step(&mut world, warm_up - now))??;
             let first = is_affordable(&world).then(|| world.snapshot())?;
             let mut count = |_| {
                 let population = i64::try_from(world.population()).ok()?;
-                world.step(1).ok().map(|()| population)
+                replay.step(&mut world, 1).map(|()| population)
             };
             let populations = (0..window).map(&mut count).collect::<Option<Vec<_>>>()?;
             now = warm_up + window;
             let law = Law::fitting(&populations)
                 .filter(|law| law.after(&(&elapsed - warm_up)) == end.population().into());
             if let Some(law) = law {
-                return law.growth(&first);
+                drop(world);
+                return law.growth(&first, replay);
             }
         }
         None
@@ -100,7 +109,7 @@ impl<'a> Law<'a> {
     }
 
     /// `first` is the world at the first of the populations.
-    fn growth(&self, first: &Snapshot) -> Option<Growth> {
+    fn growth(&self, first: &Snapshot, replay: Replay) -> Option<Growth> {
         let period = self.period as u64;
         let gain = (0..self.period).map(|time| self.difference(1, time)).sum::<i64>() as f64 / period as f64;
         if gain <= 0.0 {
@@ -109,22 +118,36 @@ impl<'a> Law<'a> {
         if self.is_quadratic {
             return Some(Growth { period, cells: None, source: None, products: Vec::new() });
         }
-        let work = 48 * self.populations[0] as u64 + (1 << 15);
-        let parts = parts_of(first, work)?;
-        let mut later = World::new(first.clone(), Options::default()).ok()?;
-        later.step(4 * period).ok()?;
-        let mut catalogue = Catalogue::new(&first.rule);
-        let before = catalogue.separation(&parts).objects;
-        let mut products = catalogue.separation(&parts_of(&later.snapshot(), work)?).objects;
-        for object in &mut products {
-            let old = before.iter().find(|old| old.apgcode == object.apgcode);
-            object.count = object.count.saturating_sub(old.map_or(0, |old| old.count));
-        }
-        products.retain(|object| object.count > 0);
+        let later = replay.after(first, 4 * period)?;
+        let ends = [first, &later].map(|start| replay.after(start, SURVIVAL.max(4 * period)));
+        let ends = [ends[0].as_ref()?, ends[1].as_ref()?];
+        let longest = 4 * period as i64;
+        let find = |horizon, work| {
+            let mut catalogue = Catalogue::within(&first.rule, replay.limits);
+            let mut find = |start, end| {
+                let parts = lasting_parts(start, end, horizon, work, replay.limits)?;
+                let cells: usize = (0..period).map(|time| parts.population(time as i64)).sum();
+                Some((catalogue.separation(&parts).objects, cells as f64 / period as f64, parts.rest))
+            };
+            let ((before, cells, restless), (mut products, later_cells, _)) =
+                (find(first, ends[0])?, find(&later, ends[1])?);
+            for object in &mut products {
+                let old = before.iter().find(|old| old.apgcode == object.apgcode);
+                object.count = object.count.saturating_sub(old.map_or(0, |old| old.count));
+            }
+            products.retain(|object| object.count > 0);
+            Some((products, restless, (later_cells - cells - 4.0 * gain).abs() <= gain / 16.0))
+        };
+        // A modest search finds the usual products. Only if they do not explain the gain is a long one worth it.
+        let quick = find(longest, 48 * self.populations[0] as u64 + (1 << 15))?;
+        let mut thorough = [128, 512].into_iter().filter(|&horizon| horizon < longest).chain([longest]);
+        let explains = |horizon| find(horizon, MOST_WORK).filter(|found| found.2);
+        let (mut products, restless, _) =
+            if quick.2 { quick } else { thorough.find_map(explains).unwrap_or(quick) };
         // In its own period, a source makes whole objects.
         let mut periods = divisors(4 * period);
         periods.retain(|own| products.iter().all(|object| (object.count * own).is_multiple_of(4 * period)));
-        let source = source(first, &parts.rest, periods);
+        let source = source(first, &restless, periods, replay);
         products.iter_mut().for_each(|object| object.count = 0);
         let own_period = source.map_or(period, |(period, _)| period);
         let cells = Some(gain * own_period as f64 / period as f64);
@@ -132,27 +155,61 @@ impl<'a> Law<'a> {
     }
 }
 
+/// Running copies of the world, within its cap on memory and until the caller asks to stop.
+#[derive(Clone, Copy)]
+struct Replay<'a> {
+    options: Options,
+    limits: Limits<'a>,
+}
+
+impl Replay<'_> {
+    fn world(&self, start: &Snapshot) -> Option<World> {
+        World::new(start.clone(), self.options).ok()
+    }
+
+    fn step(&self, world: &mut World, generations: u64) -> Option<()> {
+        let target = world.generation() + generations;
+        while !self.limits.is_stopped() {
+            if world.advance(&target, Budget::milliseconds(20)).ok()? == Progress::Reached {
+                return Some(());
+            }
+        }
+        None
+    }
+
+    fn after(&self, start: &Snapshot, generations: u64) -> Option<Snapshot> {
+        let mut world = self.world(start)?;
+        self.step(&mut world, generations).map(|()| world.snapshot())
+    }
+}
+
+/// The parts of `start` that are where their orbits lead in the later state `end`. Others, such as the blocks that
+/// come and go inside a Cordership, are left out. The rest is the cells that do not even recur alone.
+fn lasting_parts(start: &Snapshot, end: &Snapshot, longest: i64, work: u64, limits: Limits) -> Option<Parts> {
+    let mut parts = parts_of(start, longest, work, limits)?;
+    let cells = parts.physics.cells(&end.pattern, &Physics::origin(start)?)?;
+    let time = i64::try_from(&end.generation - &start.generation).ok()?;
+    parts.orbits.retain(|orbit| orbit.cells(time).all(|cell| cells.binary_search(&cell).is_ok()));
+    Some(parts)
+}
+
 /// The last of `periods` with which the cells that belong to no object come back, and where to. It need not be the
 /// population's: mirrored halves of a cycle have the same population, and debris adds periods of its own.
-fn source(first: &Snapshot, restless: &[Cell], mut periods: Vec<u64>) -> Option<(u64, [i64; 2])> {
+fn source(first: &Snapshot, restless: &[Cell], periods: Vec<u64>, replay: Replay) -> Option<(u64, [i64; 2])> {
     let (physics, origin, anchor) = (Physics::of(first), Physics::origin(first)?, restless.first()?);
-    periods.retain(|period| period.is_multiple_of(physics.beat() as u64));
-    let mut patterns: BTreeMap<_, _> =
-        periods.iter().flat_map(|&period| [(period, None), (2 * period, None)]).collect();
-    let (mut world, mut now) = (World::new(first.clone(), Options::default()).ok()?, 0);
-    for (&time, pattern) in &mut patterns {
-        world.step(time - now).ok()?;
-        (*pattern, now) = (Some(world.pattern()), time);
-    }
-    let cells_at = |time| physics.cells(patterns[&time].as_ref()?, &origin);
     let holds = |cells: &[Cell], by| restless.iter().all(|cell| cells.binary_search(&cell.moved(by)).is_ok());
-    periods.into_iter().rev().find_map(|period| {
-        let cells = cells_at(period)?;
-        let is_in_range =
-            |by: &[i64; 2]| (0..2).all(|axis| by[axis].abs() <= physics.reach()[axis] * period as i64);
-        let moves = cells.iter().map(|cell| [cell.x - anchor.x, cell.y - anchor.y]);
-        let moves = moves.filter(|by| is_in_range(by) && physics.allows(*by) && holds(&cells, *by));
-        let by = moves.min_by_key(|by| by[0].abs() + by[1].abs())?;
-        holds(&cells_at(2 * period)?, by.map(|distance| 2 * distance)).then_some((period, by))
-    })
+    let (mut world, mut now) = (replay.world(first)?, 0);
+    periods.into_iter().rev().filter(|period| period.is_multiple_of(physics.beat() as u64)).find_map(
+        |period| {
+            replay.step(&mut world, period - std::mem::replace(&mut now, period))?;
+            let cells = physics.cells(&world.pattern(), &origin)?;
+            let is_in_range =
+                |by: &[i64; 2]| (0..2).all(|axis| by[axis].abs() <= physics.reach()[axis] * period as i64);
+            let moves = cells.iter().map(|cell| [cell.x - anchor.x, cell.y - anchor.y]);
+            let moves = moves.filter(|by| is_in_range(by) && physics.allows(*by) && holds(&cells, *by));
+            let by = moves.min_by_key(|by| by[0].abs() + by[1].abs())?;
+            let twice = physics.cells(&replay.after(&world.snapshot(), period)?.pattern, &origin)?;
+            holds(&twice, by.map(|distance| 2 * distance)).then_some((period, by))
+        },
+    )
 }

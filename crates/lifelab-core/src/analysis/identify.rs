@@ -1,11 +1,13 @@
 //! Saying what a pattern is.
 
+use std::sync::atomic::AtomicBool;
+
 use num_bigint::BigUint;
 
 use super::{
     Growth, Measures, Object, Outcome, Separation,
     objects::{Catalogue, orbit_of},
-    parts::{LONGEST_PERIOD, Parts, Physics, Work},
+    parts::{LONGEST_PERIOD, Limits, NEVER, Physics},
 };
 use crate::{Space, World};
 
@@ -92,6 +94,21 @@ impl Identity {
 
     /// Sums up what a [`Watch`](super::Watch) ended with.
     pub fn new(world: &World, outcome: Option<Outcome>, growth: Option<Growth>) -> Self {
+        Self::within(world, outcome, growth, Limits::of(world, &NEVER))
+    }
+
+    /// As [`Self::new`], which may take seconds, unless `stop` is set meanwhile.
+    pub fn until(
+        world: &World,
+        outcome: Option<Outcome>,
+        growth: Option<Growth>,
+        stop: &AtomicBool,
+    ) -> Option<Self> {
+        let limits = Limits::of(world, stop);
+        Some(Self::within(world, outcome, growth, limits)).filter(|_| !limits.is_stopped())
+    }
+
+    fn within(world: &World, outcome: Option<Outcome>, growth: Option<Growth>, limits: Limits) -> Self {
         let word = |distance| i64::try_from(distance).unwrap_or(i64::MAX);
         let (kind, period, displacement) = match (&outcome, &growth) {
             (Some(Outcome::Extinct { .. }), _) => (Kind::Nothing, None, None),
@@ -113,34 +130,36 @@ impl Identity {
             (None, None) => (Kind::Unknown, None, None),
         };
         let since = outcome.as_ref().map(|outcome| outcome.since().clone());
-        let contents = outcome.map(|outcome| outcome.objects(world));
+        let (contents, is_scattered) = outcome.map(|outcome| outcome.contents(world, limits)).unzip();
         let mut identity =
             Self { kind, since, period, displacement, whole: None, measures: None, contents, growth };
-        identity.look_closer(world);
+        identity.look_closer(world, is_scattered == Some(true), limits);
         identity
     }
 
-    fn look_closer(&mut self, world: &World) -> Option<()> {
-        let objects = &self.contents.as_ref().filter(|_| *world.space() == Space::PLANE)?.objects;
-        // A ship that leaves a History trail never repeats as a whole.
-        if let (Kind::SeparateObjects, [ship @ Object { count: 1, .. }]) = (self.kind, &objects[..]) {
-            (self.kind, self.period, self.displacement) =
-                (Kind::Spaceship, Some(ship.period), Some((ship.dx, ship.dy)));
+    fn look_closer(&mut self, world: &World, is_scattered: bool, limits: Limits) -> Option<()> {
+        match &self.contents.as_ref().filter(|_| *world.space() == Space::PLANE)?.objects[..] {
+            // A ship that leaves a History trail never repeats as a whole.
+            [ship @ Object { count: 1, .. }] if self.kind == Kind::SeparateObjects && ship.moves() => {
+                (self.kind, self.period, self.displacement) =
+                    (Kind::Spaceship, Some(ship.period), Some((ship.dx, ship.dy)));
+            }
+            [] | [Object { count: 1, .. }] => {}
+            // Objects that touch the same cells, as a bi-block's do, are known as one.
+            _ if is_scattered => self.kind = Kind::SeparateObjects,
+            _ => {}
         }
         let period = self.period.filter(|&period| period <= LONGEST_PERIOD as u64)?;
-        let cells =
-            u64::try_from(world.population() * period).ok().filter(|&cells| cells <= Self::MOST_CELLS)?;
+        let population = u64::try_from(world.population()).ok()?;
+        limits
+            .check_room(population)
+            .ok()
+            .filter(|()| population.saturating_mul(period) <= Self::MOST_CELLS)?;
         let snapshot = world.snapshot();
-        let (physics, orbit) = (Physics::of(&snapshot), orbit_of(&snapshot, period)?);
-        self.whole = Some(Object { count: 1, ..Catalogue::new(world.rule()).describe(&physics, &orbit) });
-        self.measures = Some(Measures::of(&physics, &orbit));
-        // Objects that touch the same cells, as a bi-block's do, are known as one.
-        if objects.iter().map(|object| object.count).sum::<u64>() > 1 {
-            let parts = Parts::find(physics, orbit.cells(0).collect(), Work(32 * cells + (1 << 16)));
-            if parts.is_whole && parts.orbits.len() > 1 {
-                self.kind = Kind::SeparateObjects;
-            }
-        }
+        let (physics, orbit) = (Physics::of(&snapshot), orbit_of(&snapshot, period, limits)?);
+        self.whole =
+            Some(Object { count: 1, ..Catalogue::within(world.rule(), limits).describe(&physics, &orbit) });
+        self.measures = Measures::of(&physics, &orbit, limits);
         Some(())
     }
 }

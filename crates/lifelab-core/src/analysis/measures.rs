@@ -1,9 +1,10 @@
 //! The figures by which oscillators and spaceships are compared.
 
 use hashbrown::{HashMap, HashSet};
+use num_traits::ToPrimitive;
 
-use super::parts::{Cell, Orbit, Physics};
-use crate::{Lattice, format::Symmetry};
+use super::parts::{Cell, Limits, Orbit, Physics};
+use crate::{Lattice, Point, format::Symmetry, pattern::Builder};
 
 /// The figures of a pattern that recurs. Under a B0 rule, they count the cells that differ from the background.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,32 +26,37 @@ pub struct Measures {
 type Grid = HashMap<(i64, i64), u8>;
 
 impl Measures {
-    pub(super) fn of(physics: &Physics, orbit: &Orbit) -> Self {
-        let mut generations = orbit.generations();
-        let grid =
-            |cells: &Vec<Cell>| cells.iter().map(|cell| ((cell.x, cell.y), cell.state)).collect::<Grid>();
-        let rules = rules(physics, &generations.iter().map(grid).collect::<Vec<_>>());
-        generations.iter_mut().for_each(|cells| cells.retain(|cell| physics.counts(cell)));
-        let grids: Vec<_> = generations.iter().map(grid).collect();
-
-        let (mut changes, mut rotor) = (0, HashSet::new());
-        for pair in grids.windows(2) {
-            let lost = pair[0].iter().filter(|&(at, state)| pair[1].get(at) != Some(state)).map(|(at, _)| at);
-            for at in lost.chain(pair[1].keys().filter(|&at| !pair[0].contains_key(at))) {
+    /// `None` if the caller has asked to stop. Only two generations are unpacked at a time.
+    pub(super) fn of(physics: &Physics, orbit: &Orbit, limits: Limits) -> Option<Self> {
+        let counted = |time| orbit.cells(time).filter(|cell| physics.counts(cell));
+        let (mut changes, mut population) = (0, [u64::MAX, 0]);
+        let (mut rotor, mut ever_alive) = (Builder::default(), Builder::default());
+        let mut before = grid(counted(0));
+        for time in 1..=orbit.period() {
+            (!limits.is_stopped()).then_some(())?;
+            let after = grid(counted(time));
+            let lost = before.iter().filter(|&(at, state)| after.get(at) != Some(state)).map(|(at, _)| at);
+            for &(x, y) in lost.chain(after.keys().filter(|&at| !before.contains_key(at))) {
                 changes += 1;
-                rotor.insert(at);
+                rotor.add_cell(x, y, 1);
             }
+            after.keys().for_each(|&(x, y)| ever_alive.add_cell(x, y, 1));
+            population = [population[0].min(after.len() as u64), population[1].max(after.len() as u64)];
+            before = after;
         }
-        let ever_alive = grids.iter().flat_map(Grid::keys).collect::<HashSet<_>>().len();
-        let populations = || generations.iter().map(|cells| cells.len() as u64);
-        Self {
-            population: [populations().min(), populations().max()].map(Option::unwrap_or_default),
+        let count = |cells: Builder| cells.build(&Point::default()).population().to_f64().unwrap_or(0.0);
+        Some(Self {
+            population,
             heat: changes as f64 / orbit.period() as f64,
-            volatility: (!orbit.moves()).then(|| rotor.len() as f64 / ever_alive.max(1) as f64),
-            symmetry: symmetry(physics, &generations[0]),
-            rules,
-        }
+            volatility: (!orbit.moves()).then(|| count(rotor) / count(ever_alive).max(1.0)),
+            symmetry: symmetry(physics, &counted(0).collect::<Vec<_>>()),
+            rules: rules(physics, orbit, limits),
+        })
     }
+}
+
+fn grid(cells: impl Iterator<Item = Cell>) -> Grid {
+    cells.map(|cell| ((cell.x, cell.y), cell.state)).collect()
 }
 
 fn symmetry(physics: &Physics, cells: &[Cell]) -> String {
@@ -64,7 +70,7 @@ fn symmetry(physics: &Physics, cells: &[Cell]) -> String {
         };
         let mut turned: Vec<_> = cells.iter().map(turn).collect();
         turned.sort_unstable();
-        cells.is_empty() || physics.displacement(cells, &turned).is_some()
+        cells.is_empty() || physics.displacement(cells.iter().copied(), turned.into_iter()).is_some()
     };
     // Rotations and reflections come in turn.
     let kept: Vec<_> = Symmetry::all(lattice).enumerate().filter(|(_, symmetry)| keeps(symmetry)).collect();
@@ -77,31 +83,31 @@ fn symmetry(physics: &Physics, cells: &[Cell]) -> String {
     }
 }
 
-/// `grids` are one period and the generation after it.
-fn rules(physics: &Physics, grids: &[Grid]) -> Option<[String; 2]> {
+fn rules(physics: &Physics, orbit: &Orbit, limits: Limits) -> Option<[String; 2]> {
     let (rule, [across, down]) = (&physics.rule, physics.reach());
-    let square = (2 * across + 1) * (2 * down + 1);
-    let mut surroundings = Vec::new();
-    let mut work = grids.iter().map(|grid| grid.len() as i64 * square).sum::<i64>();
-    for grid in &grids[1..] {
-        (work <= 100_000_000).then_some(())?;
+    let square = ((2 * across + 1) * (2 * down + 1)) as usize;
+    let mut work = limits.work(100_000_000);
+    work.spend((0..=orbit.period()).map(|time| orbit.cells(time).len() * square).sum())?;
+    let mut show_generation = |time: i64, show: &mut dyn FnMut(&dyn Fn((i64, i64)) -> u8)| {
+        let grid = grid(orbit.cells(time));
         let around = |&(x, y): &(i64, i64)| {
             (-down..=down).flat_map(move |dy| (-across..=across).map(move |dx| (x + dx, y + dy)))
         };
         // One cell beyond the rest stands for the background.
         let beyond = (grid.keys().map(|at| at.0).max()? + across + 1, 0);
-        let cells: HashSet<_> = grid.keys().flat_map(around).chain([beyond]).collect();
-        work += cells.len() as i64 * square;
-        surroundings.push(cells);
-    }
-    (work <= 100_000_000).then_some(())?;
-    rule.range(&mut |show| {
-        for (time, (grid, cells)) in (1..).zip(grids[1..].iter().zip(&surroundings)) {
-            let background = u8::from(rule.background()[(time + usize::from(physics.starts_odd)) % 2]);
-            for &(x, y) in cells {
-                let flip = if physics.allows([x, y]) { 1 } else { -1 };
-                show(&|(dx, dy)| grid.get(&(x + dx, y + dy * flip)).copied().unwrap_or(0) ^ background);
-            }
+        let mut cells = HashSet::new();
+        grid.keys().flat_map(around).chain([beyond]).for_each(|cell| _ = cells.insert(cell));
+        work.spend(cells.len() * square)?;
+        let background = u8::from(rule.background()[(time as usize + usize::from(physics.starts_odd)) % 2]);
+        for (x, y) in cells {
+            let flip = if physics.allows([x, y]) { 1 } else { -1 };
+            show(&|(dx, dy)| grid.get(&(x + dx, y + dy * flip)).copied().unwrap_or(0) ^ background);
         }
-    })
+        Some(())
+    };
+    let mut is_complete = true;
+    let range = rule.range(&mut |show| {
+        is_complete &= (1..=orbit.period()).all(|time| show_generation(time, show).is_some())
+    });
+    range.filter(|_| is_complete)
 }

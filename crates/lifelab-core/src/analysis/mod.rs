@@ -11,6 +11,7 @@ mod names;
 mod objects;
 mod outcome;
 mod parts;
+mod remains;
 mod schedule;
 mod settling;
 mod timeline;

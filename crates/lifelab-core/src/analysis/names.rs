@@ -5,7 +5,7 @@ use std::sync::{LazyLock, OnceLock};
 use super::{
     Identity,
     objects::{Catalogue, Object, orbit_of},
-    parts::Physics,
+    parts::{Limits, Physics},
 };
 use crate::{Rule, Snapshot, Space, format::apgcode, library};
 
@@ -25,7 +25,7 @@ pub(super) fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     let is_it = |&(index, entry): &(usize, &library::Entry)| {
         let code = || {
             let snapshot = entry.document().snapshot;
-            let orbit = orbit_of(&snapshot, period)?;
+            let orbit = orbit_of(&snapshot, period, Limits::NONE)?;
             Some(Catalogue::new(rule).describe(&Physics::of(&snapshot), &orbit).apgcode)
         };
         (entry.period, entry.growth, entry.displacement.is_some()) == (Some(period), None, kind == "xq")

@@ -1,10 +1,11 @@
 //! The still lifes, oscillators and spaceships that a pattern consists of.
 
 use hashbrown::HashMap;
+use num_bigint::BigUint;
 
-use super::parts::{Cell, Orbit, Parts, Physics, Trials, Work, pattern_of, split, unroll};
+use super::parts::{Cell, LONGEST_PERIOD, Limits, Orbit, Parts, Physics, Trials, pattern_of, split, unroll};
 use crate::{
-    Pattern, Rule, Snapshot, Space, World, WorldError,
+    Pattern, Rule, Snapshot, Space,
     format::{Symmetry, apgcode},
     space::Topology,
 };
@@ -41,14 +42,15 @@ pub struct Separation {
     /// The number of cells that are in none of them.
     pub other_cells: u64,
     /// Whether it is proved that the objects are all that there is, and that they never disturb each other.
-    /// On a finite grid that only holds for its cells laid out on the plane.
+    /// From [`separate`] on a finite grid, that only holds for its cells laid out on the plane.
     pub is_whole: bool,
     /// Whether no object was looked for, because the cells are too many or too far apart.
     pub is_skipped: bool,
 }
 
 /// Finds the objects in a pattern that recur alone on the plane, with periods up to 16,384. Those that lie
-/// close together are told apart as apgsearch does it, and the seams of a grid are no obstacle.
+/// close together are told apart as apgsearch does it, and the seams of a grid are no obstacle. Unless the result
+/// [is whole](Separation::is_whole), the other cells may disturb them later.
 ///
 /// `work` bounds the search. One unit is one cell followed for one generation, and takes about 0.1 µs. Common
 /// ash needs six for each of its cells; what does not recur may use up all that there is.
@@ -64,54 +66,42 @@ pub struct Separation {
 /// # Ok::<(), lifelab_core::WorldError>(())
 /// ```
 pub fn separate(snapshot: &Snapshot, work: u64) -> Separation {
-    match parts_of(snapshot, work) {
+    match parts_of(snapshot, LONGEST_PERIOD, work, Limits::NONE) {
         Some(parts) => Catalogue::new(&snapshot.rule).separation(&parts),
-        None => unknown(snapshot),
+        None => unknown(snapshot.pattern.population()),
     }
 }
 
-/// Refuses to take so many of a world's cells apart, if that would not keep to its cap on memory.
-pub(super) fn check_room(world: &World, population: u64) -> Result<(), WorldError> {
-    /// As measured where every cell is an object.
-    const CELL_BYTES: u64 = 1 << 10;
-    /// This many take little more than the program does.
-    const FREE_CELLS: u64 = 1 << 14;
-    match (population.saturating_mul(CELL_BYTES), world.memory_cap()) {
-        (needed, Some(limit)) if population > FREE_CELLS && needed > limit => {
-            Err(WorldError::Memory { needed, limit })
-        }
-        _ => Ok(()),
-    }
-}
-
-pub(super) fn unknown(snapshot: &Snapshot) -> Separation {
+pub(super) fn unknown(population: BigUint) -> Separation {
     Separation {
-        other_cells: snapshot.pattern.population().try_into().unwrap_or(u64::MAX),
+        other_cells: population.try_into().unwrap_or(u64::MAX),
         is_skipped: true,
         ..Separation::default()
     }
 }
 
-/// `None` if there are too many cells to list, or they lie too far apart.
-pub(super) fn parts_of(snapshot: &Snapshot, work: u64) -> Option<Parts> {
+/// The parts with periods up to `longest`. `None` if there are too many cells to list, or they lie too far apart.
+pub(super) fn parts_of(snapshot: &Snapshot, longest: i64, work: u64, limits: Limits) -> Option<Parts> {
     let physics = Physics::of(snapshot);
-    let origin = Physics::origin(snapshot).filter(|_| snapshot.pattern.population() <= (work / 2).into())?;
+    let population = u64::try_from(snapshot.pattern.population()).ok().filter(|&cells| cells <= work / 2)?;
+    let origin = limits.check_room(population).ok().and_then(|()| Physics::origin(snapshot))?;
     let cells = physics.cells(&snapshot.pattern, &origin)?;
+    let find = |cells, work| Parts::find(physics.clone(), cells, longest, &mut limits.work(work));
     if snapshot.space == Space::PLANE || snapshot.space.topology() == Topology::Dead {
-        return Some(Parts::find(physics, cells, Work(work)));
+        return Some(find(cells, work));
     }
     // The pieces of some oscillators lie far apart, but following long gaps is slow.
     let steps: i64 = physics.gap().iter().sum();
-    let find = |steps, work| Parts::find(physics.clone(), unroll(&snapshot.space, &cells, steps), Work(work));
-    let near = find(steps, work / 2);
-    let far =
-        (!near.rest.is_empty() && steps <= 8 && cells.len() <= 1 << 14).then(|| find(3 * steps, work / 2));
+    let find = |steps| find(unroll(&snapshot.space, &cells, steps), work / 2);
+    let near = find(steps);
+    let far = (!near.rest.is_empty() && steps <= 8 && cells.len() <= 1 << 14).then(|| find(3 * steps));
     Some(far.filter(|far| far.rest.len() < near.rest.len()).unwrap_or(near))
 }
 
 /// The objects of one rule that have been met, by number, so that each shape is only worked out once.
-pub(super) struct Catalogue {
+pub(super) struct Catalogue<'a> {
     rule: Rule,
+    limits: Limits<'a>,
     symmetries: Vec<Symmetry>,
     /// Their counts are 0.
     pub objects: Vec<Object>,
@@ -121,11 +111,17 @@ pub(super) struct Catalogue {
     trials: Trials,
 }
 
-impl Catalogue {
+impl<'a> Catalogue<'a> {
     pub fn new(rule: &Rule) -> Self {
+        Self::within(rule, Limits::NONE)
+    }
+
+    /// Once the caller has asked to stop, it gives no more true answers.
+    pub fn within(rule: &Rule, limits: Limits<'a>) -> Self {
         let symmetries = apgcode::symmetries(rule);
         Self {
             rule: rule.clone(),
+            limits,
             symmetries,
             objects: Vec::new(),
             numbers: HashMap::new(),
@@ -135,8 +131,8 @@ impl Catalogue {
     }
 
     pub fn separation(&mut self, parts: &Parts) -> Separation {
-        let mut counts = Vec::new();
-        for orbit in &parts.orbits {
+        let (mut counts, limits) = (Vec::new(), self.limits);
+        for orbit in parts.orbits.iter().take_while(|_| !limits.is_stopped()) {
             for &number in self.contents(&parts.physics, orbit) {
                 counts.resize(counts.len().max(number + 1), 0);
                 counts[number] += 1;
@@ -155,7 +151,7 @@ impl Catalogue {
         let shape: Vec<_> = part.cells(0).collect();
         if !self.contents.contains_key(&shape) {
             let physics = Physics { rule: self.rule.clone(), starts_odd: false };
-            let numbers = match split(&physics, &part, &mut self.trials) {
+            let numbers = match split(&physics, &part, &mut self.trials, self.limits) {
                 Some(pieces) => {
                     pieces.iter().flat_map(|piece| self.contents(&physics, piece).to_vec()).collect()
                 }
@@ -179,18 +175,18 @@ impl Catalogue {
     pub fn describe(&self, physics: &Physics, orbit: &Orbit) -> Object {
         let orbit = standard(physics, orbit);
         let (period, [dx, dy]) = (orbit.period(), orbit.displacement());
-        let phases: Vec<_> = (0..period)
-            .step_by(physics.beat())
-            .map(|time| pattern_of(&orbit.cells(time).collect::<Vec<_>>()))
-            .collect();
         let prefix = match period {
             _ if orbit.moves() => format!("q{period}"),
             1 => format!("s{}", orbit.cells(0).filter(|cell| physics.counts(cell)).count()),
             _ => format!("p{period}"),
         };
-        let apgcode = apgcode::least_body(&phases, &self.rule, &self.symmetries)
+        let phases = (0..period).step_by(physics.beat()).take_while(|_| !self.limits.is_stopped());
+        let bodies = phases.filter_map(|time| {
+            apgcode::least_body([&pattern_of(orbit.cells(time))], &self.rule, &self.symmetries)
+        });
+        let apgcode = (bodies.min_by(|first, second| (first.len(), first).cmp(&(second.len(), second))))
             .map_or_else(|| format!("ov_{prefix}"), |body| format!("x{prefix}_{body}"));
-        Object { apgcode, period: period as u64, dx, dy, pattern: phases[0].clone(), count: 0 }
+        Object { apgcode, period: period as u64, dx, dy, pattern: pattern_of(orbit.cells(0)), count: 0 }
     }
 }
 
@@ -202,7 +198,12 @@ fn standard(physics: &Physics, orbit: &Orbit) -> Orbit {
 }
 
 /// The orbit of a whole pattern on the plane that has this period.
-pub(super) fn orbit_of(snapshot: &Snapshot, period: u64) -> Option<Orbit> {
+pub(super) fn orbit_of(snapshot: &Snapshot, period: u64, limits: Limits) -> Option<Orbit> {
     let (physics, origin) = (Physics::of(snapshot), Physics::origin(snapshot)?);
-    Orbit::within(&physics, physics.cells(&snapshot.pattern, &origin)?, period as usize)
+    Orbit::within(
+        &physics,
+        &physics.cells(&snapshot.pattern, &origin)?,
+        period as usize,
+        &mut limits.work(u64::MAX),
+    )
 }

@@ -1,10 +1,14 @@
 //! What a world was proved to become.
 
+use std::sync::atomic::AtomicBool;
+
 use num_bigint::{BigInt, BigUint};
 
 use super::{
     Object, Separation,
-    objects::{Catalogue, check_room, parts_of, unknown},
+    objects::unknown,
+    parts::{Limits, NEVER},
+    remains::remains,
 };
 use crate::World;
 
@@ -20,7 +24,8 @@ pub enum Outcome {
     Periodic { since: BigUint, period: u64 },
     /// The same cells return every `period` generations, moved right by `dx` and down by `dy`.
     Moving { since: BigUint, period: u64, dx: BigInt, dy: BigInt },
-    /// The world is the union of these objects, which recur alone, draw apart and never disturb each other.
+    /// The world is the union of these objects, which recur alone and never disturb each other. Either they draw
+    /// apart, or they are not all back in phase within the limit of the watch.
     Settled { since: BigUint, objects: Vec<Object> },
 }
 
@@ -36,35 +41,36 @@ impl Outcome {
         }
     }
 
-    /// What is left in the world that had this outcome. On a grid, whatever leans on an edge or reaches all the
-    /// way round is among the other cells.
+    /// What is left in the world that had this outcome. Each object is proved to recur alone, and to do the same among
+    /// the rest. On the plane, what cannot be split is one object. On a grid, whatever leans on an edge or reaches
+    /// all the way round is among the other cells.
     pub fn objects(&self, world: &World) -> Separation {
-        /// Following more cells than this would take gigabytes.
-        const MOST_CELLS: u64 = 1 << 20;
-        const MOST_WORK: u64 = 1 << 23;
-        let period = match self {
-            Self::Extinct { .. } => return Separation { is_whole: true, ..Separation::default() },
-            Self::Settled { objects, .. } => {
-                return Separation { objects: objects.clone(), is_whole: true, ..Separation::default() };
-            }
-            Self::Still { .. } => 1,
-            Self::Periodic { period, .. } | Self::Moving { period, .. } => *period,
+        self.contents(world, Limits::of(world, &NEVER)).0
+    }
+
+    /// As [`Self::objects`], which may take seconds, unless `stop` is set meanwhile.
+    pub fn objects_until(&self, world: &World, stop: &AtomicBool) -> Option<Separation> {
+        let limits = Limits::of(world, stop);
+        Some(self.contents(world, limits).0).filter(|_| !limits.is_stopped())
+    }
+
+    /// The objects, and whether some are known to keep out of reach of all the others.
+    pub(super) fn contents(&self, world: &World, limits: Limits) -> (Separation, bool) {
+        let whole = |objects: &[Object]| Separation {
+            objects: objects.to_vec(),
+            is_whole: true,
+            ..Separation::default()
         };
-        let population = u64::try_from(world.population()).unwrap_or(u64::MAX);
-        if population > MOST_CELLS || check_room(world, population).is_err() {
-            return Separation { other_cells: population, is_skipped: true, ..Separation::default() };
-        }
-        let snapshot = world.snapshot();
-        let population = u64::try_from(snapshot.pattern.population()).unwrap_or(MOST_WORK).min(MOST_WORK);
-        // Enough to follow a small world through its whole period, and the common ash of a large one.
-        let work = (8 * (population + 32) * period.clamp(4, 1 << 14)).min((1 << 20) + 64 * population);
-        let Some(mut parts) = parts_of(&snapshot, work.min(MOST_WORK)) else { return unknown(&snapshot) };
-        // An edge can make something behave as it does not on the plane.
-        let cycle = period * parts.physics.beat() as u64;
-        for orbit in parts.orbits.extract_if(.., |orbit| !cycle.is_multiple_of(orbit.period() as u64)) {
-            parts.rest.extend(orbit.cells(0));
-            parts.is_whole = false;
-        }
-        Catalogue::new(world.rule()).separation(&parts)
+        let word = |distance| i64::try_from(distance).unwrap_or(i64::MAX);
+        let (period, displacement) = match self {
+            Self::Extinct { .. } => return (whole(&[]), false),
+            Self::Settled { objects, .. } => return (whole(objects), true),
+            Self::Still { .. } => (1, [0; 2]),
+            Self::Periodic { period, .. } => (*period, [0; 2]),
+            Self::Moving { period, dx, dy, .. } => (*period, [dx, dy].map(word)),
+        };
+        let (separation, parts) =
+            remains(world, period, displacement, limits).unwrap_or_else(|| (unknown(world.population()), 0));
+        (separation, parts > 1)
     }
 }

@@ -3,6 +3,9 @@
 //! Fingerprints at every multiple of a stride catch any period that shares most of its factors with the
 //! stride. For the rest there are rare *bursts* of one fingerprint a generation, a stride long: in a cycle of
 //! any length, one of those must match one of the strides'. Nothing here depends on the engine.
+//!
+//! On the plane, bursts have a greatest length. There the strides shrink to that length again before the limit, so
+//! that the burst after it finds any period up to the square of that length, which is 9,437,184.
 
 /// Generations count from the start of the watch.
 #[derive(Clone, Copy)]
@@ -32,11 +35,7 @@ impl Schedule {
         let first_stride = Self::LEAST_STRIDE * (limit.isqrt() / Self::LEAST_STRIDE).next_power_of_two();
         let first_stride = first_stride.min(Self::FIRST_STRIDE);
         let schedule = Self { limit, end: limit, first_stride, longest_burst };
-        let last_stride = schedule.stride_at(limit);
-        Self {
-            end: limit + if last_stride <= longest_burst { last_stride.min(limit) } else { 0 },
-            ..schedule
-        }
+        Self { end: limit + schedule.stride_at(limit).min(limit), ..schedule }
     }
 
     pub fn limit(&self) -> u64 {
@@ -49,8 +48,15 @@ impl Schedule {
     }
 
     pub fn stride_at(&self, generation: u64) -> u64 {
-        self.first_stride
-            * (generation / (Self::FIRST_STRIDE * Self::STRIDES_PER_BURST) + 1).next_power_of_two()
+        let doublings = (generation / (Self::FIRST_STRIDE * Self::STRIDES_PER_BURST) + 1).next_power_of_two();
+        let stride = self.first_stride * doublings;
+        if generation >= self.approach() { stride.min(self.longest_burst) } else { stride }
+    }
+
+    /// The generation from which no stride is longer than a burst may be.
+    fn approach(&self) -> u64 {
+        let start = self.limit.saturating_sub(self.longest_burst.saturating_mul(self.longest_burst));
+        start - start % self.longest_burst
     }
 
     /// The next generation to fingerprint, if there is one.
@@ -62,6 +68,30 @@ impl Schedule {
             return Some(generation + 1).filter(|&next| next <= self.end);
         }
         let last_look = if self.limit - generation > 12 { self.limit - 12 } else { self.limit };
-        Some(last_look.min((generation + 1).next_multiple_of(stride)))
+        let next = last_look.min((generation + 1).next_multiple_of(stride));
+        Some(if generation < self.approach() { next.min(self.approach()) } else { next })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn a_repeat_that_closes_at_the_limit_is_seen_twice() {
+        for limit in [100, 100_000, 1_600_001, 20_000_003, 1 << 40] {
+            let schedule = Schedule::new(limit, true);
+            let looks: Vec<_> = std::iter::successors(Some(0), |&now| schedule.after(now)).collect();
+            assert!(looks.is_sorted_by(|first, second| first < second) && looks.len() < 30_000);
+            for period in
+                [1, 7, 46, 3079, 99_991, 1_000_003, 9_437_183].into_iter().filter(|&period| period <= limit)
+            {
+                let mut phases = HashSet::new();
+                let mut in_cycle = looks.iter().filter(|&&look| look >= limit - period);
+                assert!(in_cycle.any(|look| !phases.insert(look % period)), "{period} by {limit}");
+            }
+        }
     }
 }

@@ -1,12 +1,10 @@
 //! When to try to prove that a world on the plane has settled, and from which generation it has.
 //!
 //! A proof costs as much as thousands of generations, so it is only tried when the population keeps coming back
-//! to values that it has had, and once at the limit. Nothing here depends on the engine.
+//! to values that it has had, when it has long had no trend, and once at the limit. Nothing here depends on the
+//! engine.
 
-use super::{
-    objects::check_room,
-    parts::{Parts, Physics, Work},
-};
+use super::parts::{LONGEST_PERIOD, Limits, Parts, Physics};
 use crate::{Point, World, WorldError};
 
 /// Generations count from the start of the watch.
@@ -18,6 +16,7 @@ pub struct Lookout {
     streak: u32,
     next_attempt: u64,
     failures: u32,
+    next_thorough: u64,
     /// Why a proof that was due could not be tried.
     pub refusal: Option<WorldError>,
 }
@@ -42,8 +41,19 @@ impl Lookout {
     const LARGE: u64 = 1 << 14;
     const LARGEST: u64 = 1 << 22;
 
+    /// The most work that an attempt gets for its longer periods.
+    const MOST_WORK: u64 = 1 << 22;
+    /// From here on, a run is long enough to pay for thorough attempts.
+    const LONG_RUN: u64 = 1 << 15;
+
     /// Looks at the world, whose history goes back to `first`.
-    pub fn look(&mut self, world: &World, first: u64, now: u64, is_last: bool) -> Option<Settlement> {
+    pub fn look(
+        &mut self,
+        world: &World,
+        (first, now): (u64, u64),
+        is_last: bool,
+        limits: Limits,
+    ) -> Option<Settlement> {
         // Counting is dear, so it is rare until a population has come back.
         let share = if (1..Self::CONVINCING_STREAK).contains(&self.streak) { 64 } else { 8 };
         let is_due =
@@ -56,14 +66,25 @@ impl Lookout {
         self.streak = if is_familiar { self.streak + 1 } else { 0 };
         self.samples.push((now, population));
         let is_convincing = self.streak >= Self::CONVINCING_STREAK;
+        // Oscillators of many periods seldom give the same population twice, but neither do they give it a trend.
+        let least_roughness = if is_last && now >= Self::LONG_RUN { 0.25 } else { 1.0 };
+        let is_level = self.roughness() >= least_roughness;
+        let thorough = (now.saturating_mul(now) / 2048).saturating_add(1 << 15).min(Self::MOST_WORK);
+        let is_overdue = (self.next_thorough.max(Self::LONG_RUN)..Self::MOST_WORK).contains(&now);
         let extra_work = match (is_last, is_convincing) {
             _ if population > Self::LARGEST => return None,
-            (true, true) => 1 << 21,
+            (true, true) => thorough.max(1 << 21),
+            (true, false) if !is_familiar && population > Self::LARGE && now < Self::LONG_RUN => return None,
+            (true, false) if is_level => thorough,
             (true, false) if is_familiar || population <= Self::LARGE => 1 << 13,
+            (false, _) if is_level && is_overdue && population <= Self::LARGE => {
+                self.next_thorough = 4 * now;
+                thorough
+            }
             (false, true) if now >= self.next_attempt => (8 * population + 4096) << self.failures.min(4),
             _ => return None,
         };
-        if let Err(error) = check_room(world, population) {
+        if let Err(error) = limits.check_room(population) {
             self.refusal = Some(error);
             return None;
         }
@@ -72,16 +93,13 @@ impl Lookout {
         let snapshot = world.snapshot();
         let (physics, origin) = (Physics::of(&snapshot), Physics::origin(&snapshot)?);
         let cells = physics.cells(&snapshot.pattern, &origin)?;
-        let parts = Parts::find(physics, cells, Work(8 * population + extra_work));
+        let mut work = limits.work(8 * population + extra_work);
+        let parts = Parts::find(physics, cells, LONGEST_PERIOD, &mut work);
         if !parts.is_whole {
+            self.refusal = work.shortage;
             return None;
         }
-        // What keeps together repeats as a whole, unless it leaves a History trail.
-        let leaves_trail = world.rule().is_history() && parts.orbits.iter().any(|orbit| orbit.moves());
-        if !parts.disperses() && !leaves_trail {
-            self.next_attempt = u64::MAX;
-            return None;
-        }
+        self.next_attempt = u64::MAX;
         let time = |generation: u64| generation as i64 - now as i64;
         let differs =
             |&&(taken, population): &&(u64, u64)| parts.population(time(taken)) as u64 != population;
@@ -92,6 +110,16 @@ impl Lookout {
 
     fn recent(&self) -> &[(u64, u64)] {
         &self.samples[self.samples.len().saturating_sub(Self::REMEMBERED)..]
+    }
+
+    /// Von Neumann's ratio for the last dozen samples: about 2 if they scatter round one level, 0.5 if they wander as
+    /// chaos does, and 0.1 if they rise steadily.
+    fn roughness(&self) -> f64 {
+        let samples: Vec<_> = self.samples.iter().rev().take(12).map(|sample| sample.1 as f64).collect();
+        let mean = samples.iter().sum::<f64>() / samples.len() as f64;
+        let steps: f64 = samples.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum();
+        let spread: f64 = samples.iter().map(|sample| (sample - mean).powi(2)).sum();
+        if spread == 0.0 { 2.0 } else { steps / spread }
     }
 
     /// Whether the population was greater at the last look than it was well before.

@@ -11,7 +11,7 @@ use crate::{
     verdicts::after,
 };
 
-fn identify(start: &Snapshot, steps: u64) -> Identity {
+pub fn identify(start: &Snapshot, steps: u64) -> Identity {
     let mut watch = Watch::new(start.clone(), Options::default(), &start.generation + steps).unwrap();
     while watch.advance(Budget::UNLIMITED).unwrap() == Progress::BudgetSpent {}
     let growth = watch.growth();

@@ -1,5 +1,8 @@
 //! Settling on the plane, and the objects that are left.
 
+mod remains;
+mod sets;
+
 use std::collections::BTreeMap;
 
 use lifelab_core::{

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::analysis::{
     objects::Catalogue,
-    parts::{Orbit, Physics},
+    parts::{Orbit, Physics, Work},
 };
 
 pub struct Ash {
@@ -82,7 +82,7 @@ impl Ash {
                     }
                     let corner = [(first * width + shift) as i64, (y - SEED_ROW) as i64];
                     let (objects, _) = self.shapes.look_up(physics, cluster, corner, |cells| {
-                        let orbit = Orbit::within(physics, cells, longest_period)?;
+                        let orbit = Orbit::within(physics, &cells, longest_period, &mut Work::new(u64::MAX))?;
                         Some(catalogue.contents(physics, &orbit).to_vec())
                     });
                     found.extend(objects.as_ref()?);

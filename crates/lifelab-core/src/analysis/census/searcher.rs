@@ -13,14 +13,14 @@ use crate::{
     analysis::{
         growth::grows_steadily,
         objects::{Catalogue, parts_of},
-        parts::{Cell, Physics, pattern_of},
+        parts::{Cell, LONGEST_PERIOD, Limits, Physics, pattern_of},
     },
 };
 
 /// The generations after which a soup counts as unsettled.
 pub const LIMIT: u64 = 100_000;
 
-/// The cap on one soup, which explodes long before. It is fixed, so that no option changes a census.
+/// The cap on one soup. It is fixed, so that no option changes a census.
 pub const MEMORY: u64 = 1 << 30;
 
 /// A soup has exploded once it has this many cells more than its box holds.
@@ -40,7 +40,8 @@ const HASH_STRIDE: i64 = 240;
 pub struct Searcher {
     physics: Physics,
     isa: Isa,
-    catalogue: Catalogue,
+    memory: u64,
+    catalogue: Catalogue<'static>,
     field: Option<Field>,
     ships: Ships,
     ash: Ash,
@@ -58,6 +59,7 @@ impl Searcher {
         Self {
             physics: Physics { rule: rule.clone(), starts_odd: false },
             isa,
+            memory: MEMORY,
             catalogue: Catalogue::new(rule),
             field: Field::new(rule, isa),
             ships: Ships::new(),
@@ -151,15 +153,17 @@ impl Searcher {
         let options = Options {
             engine: Some(EngineKind::Tiles),
             threads: Some(1),
-            memory: Some(MEMORY),
+            memory: Some(self.memory),
             isa: Some(self.isa),
             ..Options::default()
         };
         let (mut population, mut may_have_settled, mut stage) = (cells.len() as u64, true, 0);
         loop {
             let work = 8 * population + (8192 << stage);
-            if let Some(parts) =
-                may_have_settled.then(|| parts_of(&state, work)).flatten().filter(|parts| parts.is_whole)
+            if let Some(parts) = may_have_settled
+                .then(|| parts_of(&state, LONGEST_PERIOD, work, Limits::NONE))
+                .flatten()
+                .filter(|parts| parts.is_whole)
             {
                 parts
                     .orbits
@@ -170,13 +174,14 @@ impl Searcher {
             if time >= LIMIT {
                 return Err(Fate::Unsettled);
             }
-            let mut world = World::new(state, options).map_err(|_| Fate::Exploded)?;
+            // A few cells far apart can fill the memory under a wide rule. That proves nothing about the soup.
+            let mut world = World::new(state, options).map_err(|_| Fate::Unsettled)?;
             let mut samples = Vec::new();
             while samples.len() < MOST_SAMPLES.min(4 << stage) && time < LIMIT {
                 // Wide rules can explode within one stride.
                 let steps = if self.field.is_some() { SAMPLE_STRIDE } else { 1 };
                 for _ in 0..SAMPLE_STRIDE / steps {
-                    world.step(steps).map_err(|_| Fate::Exploded)?;
+                    world.step(steps).map_err(|_| Fate::Unsettled)?;
                     population = world
                         .population()
                         .try_into()
@@ -203,4 +208,21 @@ impl Searcher {
 
 fn most_cells(soups: &Soups) -> u64 {
     EXPLOSION + (soups.size[0] * soups.size[1]) as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_soup_that_cannot_be_run_has_not_exploded() {
+        let r_pentomino = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)].map(|(x, y)| Cell { x, y, state: 1 });
+        let fate = |memory, most_cells| {
+            let mut searcher = Searcher { memory, ..Searcher::new(&Rule::default(), Isa::best()) };
+            searcher.run_in_world(&r_pentomino, 0, most_cells).err()
+        };
+        assert_eq!(fate(MEMORY, 1000), None);
+        assert_eq!(fate(MEMORY, 100), Some(Fate::Exploded));
+        assert_eq!(fate(100, 1000), Some(Fate::Unsettled));
+    }
 }

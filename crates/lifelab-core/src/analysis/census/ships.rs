@@ -130,7 +130,8 @@ impl Ships {
             (self.cluster.shadow() >> 63 == 0).then_some(())?;
             let (ship, place) = self.shapes.look_up(physics, &mut self.cluster, [left, top], |cells| {
                 field.seems_to_fly(&cells, Self::LONGEST_PERIOD).then_some(())?;
-                let orbit = Orbit::within(physics, cells, Self::LONGEST_PERIOD).filter(Orbit::moves)?;
+                let orbit = Orbit::within(physics, &cells, Self::LONGEST_PERIOD, &mut Work::new(u64::MAX))
+                    .filter(Orbit::moves)?;
                 orbit.envelope(0).0.iter().all(|[first, last]| last - first < Self::WIDEST).then_some(())?;
                 self.contents.push(catalogue.contents(physics, &orbit).to_vec());
                 Some((orbit, self.contents.len() - 1))
@@ -139,7 +140,7 @@ impl Ships {
             let flight =
                 Flight { orbit: orbit.placed(place, field.time), contents: *contents, safe_until: 0 };
             let misses = |other: &Flight| {
-                flight.orbit.meets_after(&other.orbit, field.time, gap, &mut Work(4096)) == Some(false)
+                flight.orbit.meets_after(&other.orbit, field.time, gap, &mut Work::new(4096)) == Some(false)
             };
             self.flights.iter().all(misses).then_some(())?;
             self.flights.push(flight);

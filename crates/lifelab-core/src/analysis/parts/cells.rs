@@ -1,5 +1,7 @@
 //! Patterns as sorted lists of cells, and running those on the plane.
 
+use std::borrow::Borrow;
+
 use crate::{EngineKind, Lattice, Options, Pattern, Point, Rule, Snapshot, Space, World};
 
 /// Lists of cells are kept in this type's order, which is reading order.
@@ -23,8 +25,9 @@ pub struct Bounds(pub [[i64; 2]; 2]);
 impl Bounds {
     pub const EMPTY: Self = Self([[i64::MAX / 2, i64::MIN / 2]; 2]);
 
-    pub fn of<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Self {
-        cells.into_iter().fold(Self::EMPTY, |bounds, cell| bounds.joined(Self([[cell.x; 2], [cell.y; 2]])))
+    pub fn of(cells: impl IntoIterator<Item = impl Borrow<Cell>>) -> Self {
+        let around = |&Cell { x, y, .. }: &Cell| Self([[x; 2], [y; 2]]);
+        cells.into_iter().fold(Self::EMPTY, |bounds, cell| bounds.joined(around(cell.borrow())))
     }
 
     pub fn joined(self, other: Self) -> Self {
@@ -46,21 +49,8 @@ impl Bounds {
     }
 }
 
-pub fn pattern_of(cells: &[Cell]) -> Pattern {
-    Pattern::from_cells(cells.iter().map(|cell| (cell.x, cell.y, cell.state)))
-}
-
-/// What is left of a bound on work. One unit is a cell followed for a generation.
-#[derive(Clone, Copy, Debug)]
-pub struct Work(pub u64);
-
-impl Work {
-    /// `None` once more has been asked for than there is.
-    pub fn spend(&mut self, units: usize) -> Option<()> {
-        let left = self.0.checked_sub(units as u64);
-        self.0 = left.unwrap_or(0);
-        left.map(drop)
-    }
+pub fn pattern_of(cells: impl IntoIterator<Item = impl Borrow<Cell>>) -> Pattern {
+    Pattern::from_cells(cells.into_iter().map(|cell| *cell.borrow()).map(|cell| (cell.x, cell.y, cell.state)))
 }
 
 /// A rule on the plane, with the parity of the generation that is called time 0.
@@ -116,16 +106,15 @@ impl Physics {
     }
 
     /// The cells that bear on the future.
-    pub fn cells(&self, pattern: &Pattern, origin: &Point) -> Option<Vec<Cell>> {
+    pub fn bare(&self, pattern: &Pattern) -> Pattern {
         let bare = |state: u8| if state == Self::WALL { state } else { state % 2 };
-        let cells = if self.rule.is_history() {
-            pattern.map_states(bare).cells(origin)
-        } else {
-            pattern.cells(origin)
-        };
-        let mut cells: Vec<_> = cells.ok()?.into_iter().map(|(x, y, state)| Cell { x, y, state }).collect();
-        cells.sort_unstable();
-        Some(cells)
+        if self.rule.is_history() { pattern.map_states(bare) } else { pattern.clone() }
+    }
+
+    /// Those, as a list.
+    pub fn cells(&self, pattern: &Pattern, origin: &Point) -> Option<Vec<Cell>> {
+        let cells = self.bare(pattern).cells(origin).ok()?;
+        Some(cells.into_iter().map(|(x, y, state)| Cell { x, y, state }).collect())
     }
 
     /// The generations that follow `cells`, which are at `time`.
@@ -133,20 +122,28 @@ impl Physics {
         let generation = u8::from(self.starts_odd != (time % 2 != 0)).into();
         let start =
             Snapshot { pattern: pattern_of(cells), rule: self.rule.clone(), space: Space::PLANE, generation };
-        let options = Options { engine: Some(EngineKind::Tiles), threads: Some(1), ..Options::default() };
-        let mut world = World::new(start, options).ok();
-        std::iter::from_fn(move || {
-            let world = world.as_mut()?;
-            world.step(1).ok()?;
-            self.cells(&world.pattern(), &Point::default())
-        })
+        future(start).map_while(|pattern| self.cells(&pattern, &Point::default()))
     }
 
     /// How far `before` must move to be `after`, if it can.
-    pub fn displacement(&self, before: &[Cell], after: &[Cell]) -> Option<[i64; 2]> {
-        let (from, to) = (before.first()?, after.first()?);
+    pub fn displacement(
+        &self,
+        before: impl ExactSizeIterator<Item = Cell>,
+        after: impl ExactSizeIterator<Item = Cell>,
+    ) -> Option<[i64; 2]> {
+        let mut pairs = (before.len() == after.len()).then(|| before.zip(after))?.peekable();
+        let (from, to) = pairs.peek()?;
         let by = [to.x - from.x, to.y - from.y];
-        let is_same = before.len() == after.len() && before.iter().zip(after).all(|(a, b)| a.moved(by) == *b);
-        (is_same && self.allows(by)).then_some(by)
+        (self.allows(by) && pairs.all(|(from, to)| from.moved(by) == to)).then_some(by)
     }
+}
+
+/// The generations that follow a state.
+pub fn future(start: Snapshot) -> impl Iterator<Item = Pattern> {
+    let options = Options { engine: Some(EngineKind::Tiles), threads: Some(1), ..Options::default() };
+    let mut world = World::new(start, options).ok();
+    std::iter::from_fn(move || {
+        let world = world.as_mut()?;
+        world.step(1).ok().map(|()| world.pattern())
+    })
 }

@@ -6,31 +6,34 @@
 //! recurred, and the rest is run for twice as long. That brings together the pieces of a shuttle or a loop.
 
 mod cells;
+mod generations;
+mod grid;
 mod orbit;
 mod split;
 mod threads;
 mod unroll;
+mod work;
 
 use std::{collections::BinaryHeap, iter::once};
 
-pub use cells::{Bounds, Cell, Physics, Work, pattern_of};
+pub use cells::{Bounds, Cell, Physics, pattern_of};
 pub use orbit::Orbit;
 pub use split::{Trials, split};
 pub use unroll::unroll;
+pub use work::{Limits, NEVER, Work};
 
-use orbit::encounters;
-use threads::{Thread, gathered, threads};
+use generations::Generations;
+use orbit::{encounters, gcd};
+use threads::{Restless, gathered, threads};
 
 /// The longest period that is looked for.
 pub const LONGEST_PERIOD: i64 = 1 << 14;
-
-/// What it costs to take a generation at all, in units of [`Work`].
-const STEP_WORK: usize = 16;
 
 /// Some cells at time 0, as far as they are known to consist of parts.
 #[derive(Clone, Debug)]
 pub struct Parts {
     pub physics: Physics,
+    /// Each recurs alone. Unless `is_whole`, the others or the rest may disturb it.
     pub orbits: Vec<Orbit>,
     /// The cells that are in none of the parts, in order.
     pub rest: Vec<Cell>,
@@ -39,19 +42,25 @@ pub struct Parts {
 }
 
 impl Parts {
-    pub fn find(physics: Physics, cells: Vec<Cell>, mut work: Work) -> Self {
+    /// Follows no cell for more than `longest` generations.
+    pub fn find(physics: Physics, cells: Vec<Cell>, longest: i64, work: &mut Work) -> Self {
         let mut parts = Self { physics, orbits: Vec::new(), rest: cells, is_whole: false };
-        parts.is_whole = parts.search(&mut work).is_some();
+        parts.is_whole = parts.search(longest.min(LONGEST_PERIOD), work).is_some();
         parts
     }
 
-    fn search(&mut self, work: &mut Work) -> Option<()> {
+    /// The parts of cells that recur as a whole within `period` generations. This follows every cell for a period,
+    /// and so needs no guess at which of them belong together.
+    pub fn of_cycle(physics: Physics, cells: &[Cell], period: usize, work: &mut Work) -> Option<Self> {
+        let orbits = Orbit::within(&physics, cells, period, work)?.independent_parts(&physics, work)?;
+        Some(Self { physics, orbits, rest: Vec::new(), is_whole: true })
+    }
+
+    fn search(&mut self, longest: i64, work: &mut Work) -> Option<()> {
+        const FIRST_HORIZON: i64 = 4;
         let gap = self.physics.gap();
-        let (mut awake, mut horizon) = (self.rest.clone(), 4);
-        let is_in = |cells: &[Cell], orbit: &Orbit| {
-            orbit.cells(0).take(1).all(|cell| cells.binary_search(&cell).is_ok())
-        };
-        for round in 0.. {
+        let (mut awake, mut horizon) = (self.rest.clone(), FIRST_HORIZON);
+        loop {
             let restless = self.follow(&awake, horizon, work)?;
             let mut wakes = vec![false; self.orbits.len()];
             let mut last_meeting = None;
@@ -69,60 +78,94 @@ impl Parts {
                 let path = orbit.envelope(0).joined(orbit.envelope(horizon));
                 *wakes |= restless.iter().any(|bounds| bounds.is_near(&path, gap));
             }
-            // After the first round, what has been woken stays awake, so the search cannot go in circles.
-            if round == 0 {
+            let woken = || self.orbits.iter().zip(&wakes).filter_map(|(orbit, wakes)| wakes.then_some(orbit));
+            // Parts only go back to sleep when the horizon grows, so the search cannot go in circles.
+            if woken().all(|orbit| is_among(orbit, &awake)) {
+                let needed = last_meeting.filter(|_| restless.is_empty()).unwrap_or(0).max(horizon + 1);
+                (needed <= longest).then_some(())?;
+                horizon = (2 * horizon).clamp(needed, longest);
                 awake.clone_from(&self.rest);
             }
-            let woken =
-                self.orbits.iter().zip(wakes).filter(|&(orbit, wakes)| wakes && !is_in(&awake, orbit));
-            let woken: Vec<_> = woken.flat_map(|(orbit, _)| orbit.cells(0)).collect();
-            if woken.is_empty() || round == 0 {
-                horizon = (2 * horizon).max(last_meeting.unwrap_or(0));
-            }
-            if horizon > LONGEST_PERIOD {
-                break;
-            }
-            awake.extend(woken);
+            let sleepers: Vec<_> = woken().filter(|orbit| !is_among(orbit, &awake)).collect();
+            awake.extend(sleepers.into_iter().flat_map(|orbit| orbit.cells(0)));
             awake.sort_unstable();
         }
-        None
     }
 
     /// Runs `awake` alone, and notes the parts that it shows. Returns where the other threads went.
     fn follow(&mut self, awake: &[Cell], horizon: i64, work: &mut Work) -> Option<Vec<Bounds>> {
-        let mut at_least = *work;
-        at_least.spend((awake.len() / 2 + STEP_WORK) * horizon as usize)?;
-        let mut generations = vec![awake.to_vec()];
-        let mut future = self.physics.future(awake, 0);
-        for _ in 0..horizon {
-            work.spend(generations[generations.len() - 1].len() + STEP_WORK)?;
-            generations.push(future.next()?);
+        let (physics, gap) = (&self.physics, self.physics.gap());
+        work.affords((awake.len() / 2 + Work::STEP) * horizon as usize).then_some(())?;
+        let (mut generations, mut future, mut held) = (Generations::default(), physics.future(awake, 0), 0);
+        generations.extend(0, awake.iter().copied());
+        for time in 0..horizon as usize {
+            held += generations.count(time);
+            work.spend(generations.count(time) + Work::STEP).and_then(|()| work.hold(held))?;
+            generations.extend(time + 1, future.next()?);
         }
-        let (mut found, mut restless) =
-            (Vec::new(), threads(&self.physics, &generations, self.physics.gap(), false));
-        let mut is_restless =
-            |thread: &Thread| Orbit::among(&self.physics, thread).map(|orbit| found.push(orbit)).is_none();
-        restless.retain(&mut is_restless);
-        // A spark that has already left its source dies alone, and the source only recurs together with it.
-        let mut restless = gathered(restless, self.physics.gap().map(|gap| 4 * gap));
-        restless.retain(is_restless);
-        let mut loose: Vec<_> = restless.iter().flat_map(|thread| &thread[0]).copied().collect();
+        let (mut found, mut restless) = (Vec::new(), Vec::<Restless>::new());
+        for thread in threads(physics, &{ generations }, gap, false, work)? {
+            Orbit::among(physics, thread)
+                .map_or_else(|thread| restless.push(thread.into()), |orbit| found.push(orbit));
+        }
+        // A spark that has already left its source dies alone, and the source only recurs together with it. The
+        // nearest source is tried first, since two together may have a very long period.
+        for distance in [1, 4] {
+            for group in gathered(std::mem::take(&mut restless), gap.map(|gap| distance * gap)) {
+                let threads: Vec<_> = group.iter().map(|thread| &thread.generations).collect();
+                match recurring_together(physics, &threads) {
+                    Some(orbit) => found.extend(orbit.independent_parts(physics, work)?),
+                    None => restless.extend(group),
+                }
+            }
+        }
+        let mut loose: Vec<_> = restless.iter().flat_map(|thread| thread.generations.cells(0)).collect();
         loose.sort_unstable();
         // A part that has run into trouble still recurs alone, so it is kept until a larger one takes it in.
         let mut in_trouble = Vec::new();
         self.orbits.retain(|orbit| {
-            let is_in =
-                |cells: &[Cell]| orbit.cells(0).take(1).all(|cell| cells.binary_search(&cell).is_ok());
-            if is_in(&loose) {
+            let is_in_trouble = orbit.cells(0).all(|cell| loose.binary_search(&cell).is_ok());
+            if is_in_trouble {
                 in_trouble.extend(orbit.cells(0));
             }
-            is_in(&loose) || !is_in(awake)
+            is_in_trouble || !is_among(orbit, awake)
         });
         in_trouble.sort_unstable();
         loose.retain(|cell| in_trouble.binary_search(cell).is_err());
         self.orbits.extend(found);
         self.rest = loose;
-        Some(restless.iter().map(|thread| Bounds::of(thread.iter().flatten())).collect())
+        let paths = gathered(restless, gap.map(|gap| 4 * gap)).into_iter();
+        Some(paths.map(|group| group.iter().fold(Bounds::EMPTY, |all, one| all.joined(one.path))).collect())
+    }
+
+    /// The longest period of a part.
+    pub fn longest_period(&self) -> i64 {
+        self.orbits.iter().map(Orbit::period).max().unwrap_or(self.physics.beat() as i64)
+    }
+
+    /// The generations after which every part is back in its first phase, unless that is astronomical.
+    pub fn common_period(&self) -> Option<i64> {
+        self.orbits.iter().map(Orbit::period).try_fold(self.physics.beat() as i64, |common, period| {
+            (common / gcd(common, period)).checked_mul(period).filter(|&common| common <= 1 << 48)
+        })
+    }
+
+    /// The least period of parts that keep together. Where parts take each other's places, it is less than the
+    /// common one.
+    pub fn period(&self) -> Option<i64> {
+        let (mut period, first) = (self.common_period()?, self.cells(0));
+        let recurs = |time: i64| {
+            time % self.physics.beat() as i64 == 0
+                && self.physics.displacement(first.iter().copied(), self.cells(time).into_iter()).is_some()
+        };
+        let mut untried = period;
+        for factor in 2..=self.longest_period() {
+            while untried % factor == 0 {
+                untried /= factor;
+                period /= if recurs(period / factor) { factor } else { 1 };
+            }
+        }
+        Some(period)
     }
 
     /// Whether some parts draw away from others.
@@ -149,7 +192,7 @@ impl Parts {
     /// then on, a world that is once their union stays so.
     pub fn undisturbed_since(&self, earliest: i64) -> i64 {
         let gap = self.physics.gap();
-        let mut queue: BinaryHeap<_> = (encounters(&self.orbits, gap, &mut Work(u64::MAX))
+        let mut queue: BinaryHeap<_> = (encounters(&self.orbits, gap, &mut Work::new(u64::MAX))
             .into_iter()
             .flatten())
         .map(|(first, second, times)| ((*times.end()).min(-1), (*times.start()).max(earliest), first, second))
@@ -171,4 +214,27 @@ impl Parts {
         }
         earliest
     }
+}
+
+/// Whether an orbit's cells are among some that hold either all of them or none.
+fn is_among(orbit: &Orbit, cells: &[Cell]) -> bool {
+    orbit.cells(0).take(1).all(|cell| cells.binary_search(&cell).is_ok())
+}
+
+/// The orbit of several threads, if they recur together.
+fn recurring_together(physics: &Physics, threads: &[&Generations]) -> Option<Orbit> {
+    let first = (threads.len() > 1).then(|| Generations::merged(threads, 0))?;
+    let mut counts = vec![0; threads.iter().map(|thread| thread.len()).max()?];
+    for thread in threads {
+        counts
+            .iter_mut()
+            .enumerate()
+            .take(thread.len())
+            .for_each(|(time, count)| *count += thread.count(time));
+    }
+    let recurs = |time: usize| {
+        physics.displacement(first.iter().copied(), Generations::merged(threads, time).into_iter()).is_some()
+    };
+    (1..counts.len()).find(|&time| counts[time] == first.len() && recurs(time))?;
+    Orbit::among(physics, Generations::union(threads)).ok()
 }

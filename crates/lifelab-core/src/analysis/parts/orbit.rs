@@ -1,8 +1,13 @@
 //! Something that recurs alone, at any time past or future.
 
-use std::{ops::RangeInclusive, sync::Arc};
+use std::{borrow::Cow, ops::RangeInclusive, sync::Arc};
 
-use super::cells::{Bounds, Cell, Physics, Work};
+use super::{
+    cells::{Bounds, Cell, Physics},
+    generations::Generations,
+    threads::threads,
+    work::Work,
+};
 
 #[derive(Clone, Debug)]
 pub struct Orbit {
@@ -14,42 +19,60 @@ pub struct Orbit {
 
 #[derive(Debug)]
 struct Cycle {
-    phases: Vec<(Vec<Cell>, Bounds)>,
+    /// One period and the generation after it.
+    generations: Generations,
+    /// Of each phase.
+    bounds: Vec<Bounds>,
     displacement: [i64; 2],
     /// Around all phases, each moved back by its share of the displacement.
     envelope: Bounds,
 }
 
 impl Orbit {
-    /// The orbit of the first of some consecutive generations, if it recurs among them.
-    pub fn among(physics: &Physics, generations: &[Vec<Cell>]) -> Option<Self> {
-        let (period, displacement) = (physics.beat()..generations.len())
-            .step_by(physics.beat())
-            .find_map(|time| Some((time, physics.displacement(&generations[0], &generations[time])?)))?;
-        let phases: Vec<_> =
-            generations[..period].iter().map(|cells| (cells.clone(), Bounds::of(cells))).collect();
-        let held_still = (0..).zip(&phases).map(|(time, (_, bounds))| {
+    /// The orbit of the first of some generations, if it recurs among them. Otherwise they are given back.
+    pub fn among(physics: &Physics, mut generations: Generations) -> Result<Self, Generations> {
+        let recurs =
+            |time| Some((time, physics.displacement(generations.cells(0), generations.cells(time))?));
+        let Some((period, displacement)) =
+            (physics.beat()..generations.len()).step_by(physics.beat()).find_map(recurs)
+        else {
+            return Err(generations);
+        };
+        generations.truncate(period + 1);
+        let bounds: Vec<_> = (0..period).map(|time| Bounds::of(generations.cells(time))).collect();
+        let held_still = (0..).zip(&bounds).map(|(time, bounds)| {
             let back = displacement.map(|distance| -distance * time);
             let [down, up] =
                 [0, period as i64 - 1].map(|add| back.map(|by| (by + add).div_euclid(period as i64)));
             bounds.moved(down).joined(bounds.moved(up))
         });
-        let envelope = held_still.reduce(Bounds::joined)?;
-        Some(Self { cycle: Arc::new(Cycle { phases, displacement, envelope }), offset: [0; 2], epoch: 0 })
+        let envelope = held_still.fold(Bounds::EMPTY, Bounds::joined);
+        let cycle = Arc::new(Cycle { generations, bounds, displacement, envelope });
+        Ok(Self { cycle, offset: [0; 2], epoch: 0 })
     }
 
     /// The orbit of some cells, if they recur alone within this many generations.
-    pub fn within(physics: &Physics, cells: Vec<Cell>, longest_period: usize) -> Option<Self> {
-        let mut generations = vec![cells];
-        for (time, cells) in (1..=longest_period).zip(physics.future(&generations[0], 0)) {
-            let is_back =
-                time % physics.beat() == 0 && physics.displacement(&generations[0], &cells).is_some();
-            generations.push(cells);
-            if is_back {
-                return Self::among(physics, &generations);
+    pub fn within(physics: &Physics, cells: &[Cell], longest_period: usize, work: &mut Work) -> Option<Self> {
+        let (mut generations, mut held) = (Generations::default(), cells.len());
+        generations.extend(0, cells.iter().copied());
+        for (time, later) in (1..=longest_period).zip(physics.future(cells, 0)) {
+            held += later.len();
+            work.spend(later.len() + Work::STEP).and_then(|()| work.hold(held))?;
+            generations.extend(time, later.iter().copied());
+            if time % physics.beat() == 0
+                && physics.displacement(cells.iter().copied(), later.into_iter()).is_some()
+            {
+                return Self::among(physics, generations).ok();
             }
         }
         None
+    }
+
+    /// The groups of its cells that never come within reach of a common cell. Each has an orbit of its own.
+    pub fn independent_parts(&self, physics: &Physics, work: &mut Work) -> Option<Vec<Self>> {
+        debug_assert_eq!((self.offset, self.epoch), ([0; 2], 0));
+        let threads = threads(physics, &self.cycle.generations, physics.gap(), true, work)?;
+        threads.into_iter().map(|thread| Self::among(physics, thread).ok()).collect()
     }
 
     /// The same, moved and made later.
@@ -59,7 +82,7 @@ impl Orbit {
     }
 
     pub fn period(&self) -> i64 {
-        self.cycle.phases.len() as i64
+        self.cycle.bounds.len() as i64
     }
 
     pub fn displacement(&self) -> [i64; 2] {
@@ -78,26 +101,31 @@ impl Orbit {
     }
 
     /// The phase at a time, and how far it has to be moved.
-    fn phase(&self, time: i64) -> (&(Vec<Cell>, Bounds), [i64; 2]) {
+    fn phase(&self, time: i64) -> (usize, [i64; 2]) {
         let laps = (time - self.epoch).div_euclid(self.period());
         let (phase, [x, y], [dx, dy]) =
             (time - self.epoch - laps * self.period(), self.offset, self.displacement());
-        (&self.cycle.phases[phase as usize], [x + laps * dx, y + laps * dy])
+        (phase as usize, [x + laps * dx, y + laps * dy])
     }
 
-    pub fn cells(&self, time: i64) -> impl Iterator<Item = Cell> {
-        let ((cells, _), by) = self.phase(time);
-        cells.iter().map(move |cell| cell.moved(by))
+    pub fn cells(&self, time: i64) -> impl ExactSizeIterator<Item = Cell> + Clone {
+        let (phase, by) = self.phase(time);
+        self.cycle.generations.cells(phase).map(move |cell| cell.moved(by))
     }
 
     pub fn bounds(&self, time: i64) -> Bounds {
-        let ((_, bounds), by) = self.phase(time);
-        bounds.moved(by)
+        let (phase, by) = self.phase(time);
+        self.cycle.bounds[phase].moved(by)
     }
 
-    /// One period and the generation after it, from time 0.
-    pub fn generations(&self) -> Vec<Vec<Cell>> {
-        (0..=self.period()).map(|time| self.cells(time).collect()).collect()
+    /// One period and the generation after it, from time 0. They may lie anywhere.
+    pub fn generations(&self) -> Cow<'_, Generations> {
+        if self.epoch == 0 {
+            return Cow::Borrowed(&self.cycle.generations);
+        }
+        let mut generations = Generations::default();
+        (0..=self.period()).for_each(|time| generations.extend(time as usize, self.cells(time)));
+        Cow::Owned(generations)
     }
 
     /// A box that holds every cell at every time, if it is at this place at `time` and keeps the velocity.
@@ -139,15 +167,18 @@ impl Orbit {
 
     /// Whether a cell of each is within `gap` of the other at a time.
     pub fn is_near(&self, other: &Self, time: i64, gap: [i64; 2]) -> bool {
-        let ((theirs, bounds), by) = other.phase(time);
+        let (our_bounds, their_bounds) = (self.bounds(time), other.bounds(time));
+        if !our_bounds.is_near(&their_bounds, gap) {
+            return false;
+        }
+        let lies_near = |bounds: Bounds| move |cell: &Cell| Bounds::of([cell]).is_near(&bounds, gap);
+        let theirs: Vec<_> = other.cells(time).filter(lies_near(our_bounds)).collect();
         let is_near = |cell: Cell| {
             let first = theirs.partition_point(|their| their.y < cell.y - gap[1]);
             let mut rows = theirs[first..].iter().take_while(|their| their.y <= cell.y + gap[1]);
             rows.any(|their| (their.x - cell.x).abs() <= gap[0])
         };
-        self.bounds(time).is_near(&bounds.moved(by), gap)
-            && (self.cells(time).map(|cell| cell.moved([-by[0], -by[1]])))
-                .any(|cell| Bounds::of([&cell]).is_near(bounds, gap) && is_near(cell))
+        !theirs.is_empty() && self.cells(time).filter(lies_near(their_bounds)).any(is_near)
     }
 
     /// Whether the two come within `gap` from a time on. `None` says that the work ran out.
@@ -165,8 +196,9 @@ impl Orbit {
         gap: [i64; 2],
         work: &mut Work,
     ) -> Option<Option<i64>> {
+        let cost = 1 + (self.cells(0).len() + other.cells(0).len()) / 64;
         for time in times {
-            work.spend(1)?;
+            work.spend(cost)?;
             if self.is_near(other, time, gap) {
                 return Some(Some(time));
             }

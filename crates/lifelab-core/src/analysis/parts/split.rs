@@ -8,8 +8,10 @@ use hashbrown::HashMap;
 
 use super::{
     cells::Physics,
+    generations::{Generations, Shape},
     orbit::Orbit,
-    threads::{Thread, threads, union},
+    threads::threads,
+    work::{Limits, Work},
 };
 
 /// Up to this many islands, every way of grouping them is tried.
@@ -21,78 +23,98 @@ const MOST_ISLANDS_TO_PEEL: usize = 200;
 /// A part with more islands than this is left whole.
 const MOST_ISLANDS: usize = 4096;
 
-/// Two or more pieces, which may split further, unless the part is one object.
-pub fn split(physics: &Physics, part: &Orbit, trials: &mut Trials) -> Option<Vec<Orbit>> {
-    let islands = threads(physics, &part.generations(), physics.reach(), true);
+/// Which groups of islands of one rule run alone as they are given, by their shape and whether their first cell
+/// is a triangle that points up. The same few come up again and again.
+#[derive(Default)]
+pub struct Trials(HashMap<(Shape, bool), bool>);
+
+/// Two or more pieces, which may lie anywhere and may split further, unless the part is one object.
+pub fn split(physics: &Physics, part: &Orbit, trials: &mut Trials, limits: Limits) -> Option<Vec<Orbit>> {
+    let generations = part.generations();
+    let mut work = limits.work(16 * generations.total() as u64 + (1 << 22));
+    let islands = threads(physics, &generations, physics.reach(), true, &mut work)?;
     let islands = Some(islands).filter(|islands| (2..=MOST_ISLANDS).contains(&islands.len()))?;
-    let groups = (by_nearness(physics, &islands, trials))
-        .or_else(|| by_search(physics, &islands, trials))
-        .or_else(|| by_peeling(physics, &islands, trials))?;
-    groups.iter().map(|group| Orbit::among(physics, group)).collect()
+    let mut splitter = Splitter { physics, islands: islands.iter().collect(), trials, work };
+    let groups = splitter.by_nearness().or_else(|| splitter.by_search()).or_else(|| splitter.by_peeling())?;
+    groups.into_iter().map(|group| Orbit::among(physics, group).ok()).collect()
 }
 
-/// Which threads of one rule run alone as they are given. The same few islands come up again and again.
-#[derive(Default)]
-pub struct Trials(HashMap<Thread, bool>);
+struct Splitter<'a> {
+    physics: &'a Physics,
+    islands: Vec<&'a Generations>,
+    trials: &'a mut Trials,
+    work: Work<'a>,
+}
 
-impl Trials {
+impl Splitter<'_> {
+    /// The most cells, over all its generations, of a group that is remembered.
     const MOST_CELLS: usize = 256;
 
-    fn stands_alone(&mut self, physics: &Physics, thread: &Thread) -> bool {
-        let run = |thread: &Thread| {
-            let mut future = physics.future(&thread[0], 0);
-            thread[1..].iter().all(|cells| future.next().as_ref() == Some(cells))
+    /// Also `false` once the work has run out.
+    fn stands_alone(&mut self, group: &[&Generations]) -> bool {
+        let physics = self.physics;
+        let run = |work: &mut Work| {
+            let mut future = physics.future(&Generations::merged(group, 0), 0);
+            (1..group[0].len()).all(|time| {
+                let cells = Generations::merged(group, time);
+                work.spend(cells.len() + Work::STEP).is_some() && future.next() == Some(cells)
+            })
         };
-        let is_small = thread.iter().map(Vec::len).sum::<usize>() <= Self::MOST_CELLS;
-        let Some(first) = thread[0].first().filter(|_| is_small) else { return run(thread) };
-        let by = [i64::from(!physics.allows([first.x, first.y])) - first.x, -first.y];
-        let moved = thread.iter().map(|cells| cells.iter().map(|cell| cell.moved(by)).collect()).collect();
-        *self.0.entry(moved).or_insert_with_key(run)
-    }
-}
-
-/// The usual case: each island stands alone, or does with those near it that do not.
-fn by_nearness(physics: &Physics, islands: &[Thread], trials: &mut Trials) -> Option<Vec<Thread>> {
-    let (mut groups, leaning): (Vec<_>, Vec<_>) =
-        islands.iter().cloned().partition(|island| trials.stands_alone(physics, island));
-    if !leaning.is_empty() {
-        for group in threads(physics, &union(&leaning), physics.gap(), true) {
-            groups.push(Some(group).filter(|group| trials.stands_alone(physics, group))?);
+        if group.iter().map(|island| island.total()).sum::<usize>() > Self::MOST_CELLS {
+            return run(&mut self.work);
         }
+        let whole = Generations::union(group);
+        let is_turned = whole.cells(0).take(1).any(|first| !physics.allows([first.x, first.y]));
+        // These cost no work, or a result would depend on what happens to be remembered.
+        *self
+            .trials
+            .0
+            .entry((whole.shape().clone(), is_turned))
+            .or_insert_with(|| run(&mut Work::new(u64::MAX)))
     }
-    Some(groups).filter(|groups| groups.len() > 1)
-}
 
-fn by_search(physics: &Physics, islands: &[Thread], trials: &mut Trials) -> Option<Vec<Thread>> {
-    /// Sets of islands are bits. Groups all of `left`, with none as large as `all`.
-    fn group(left: usize, all: usize, stands: &mut impl FnMut(usize) -> bool) -> Option<Vec<usize>> {
-        if left == 0 {
-            return Some(Vec::new());
+    /// The usual case: each island stands alone, or does with those near it that do not.
+    fn by_nearness(&mut self) -> Option<Vec<Generations>> {
+        let (standing, leaning): (Vec<_>, Vec<_>) =
+            self.islands.clone().into_iter().partition(|&island| self.stands_alone(&[island]));
+        let mut groups =
+            threads(self.physics, &Generations::union(&leaning), self.physics.gap(), true, &mut self.work)?;
+        (groups.len() + standing.len() > 1 && groups.iter().all(|group| self.stands_alone(&[group])))
+            .then_some(())?;
+        groups.splice(..0, standing.into_iter().cloned());
+        Some(groups)
+    }
+
+    fn by_search(&mut self) -> Option<Vec<Generations>> {
+        /// Sets of islands are bits. Groups all of `left`, with none as large as `all`.
+        fn group(left: usize, all: usize, stands: &mut impl FnMut(usize) -> bool) -> Option<Vec<usize>> {
+            if left == 0 {
+                return Some(Vec::new());
+            }
+            let first = 1 << left.trailing_zeros();
+            (first..=left).filter(|&set| set & first != 0 && set & !left == 0 && set != all).find_map(|set| {
+                let others = stands(set).then(|| group(left & !set, all, stands))??;
+                Some([others, vec![set]].concat())
+            })
         }
-        let first = 1 << left.trailing_zeros();
-        (first..=left).filter(|&set| set & first != 0 && set & !left == 0 && set != all).find_map(|set| {
-            let others = stands(set).then(|| group(left & !set, all, stands))??;
-            Some([others, vec![set]].concat())
+        let islands = Some(self.islands.clone()).filter(|islands| islands.len() <= MOST_ISLANDS_TO_SEARCH)?;
+        let chosen = |set: usize| -> Vec<_> {
+            (0..islands.len()).filter(|index| set >> index & 1 == 1).map(|index| islands[index]).collect()
+        };
+        let (all, mut known) = ((1 << islands.len()) - 1, HashMap::new());
+        let mut stands = |set| *known.entry(set).or_insert_with(|| self.stands_alone(&chosen(set)));
+        Some(group(all, all, &mut stands)?.into_iter().map(|set| Generations::union(&chosen(set))).collect())
+    }
+
+    fn by_peeling(&mut self) -> Option<Vec<Generations>> {
+        if !(MOST_ISLANDS_TO_SEARCH + 1..=MOST_ISLANDS_TO_PEEL).contains(&self.islands.len()) {
+            return None;
+        }
+        (0..self.islands.len()).find_map(|index| {
+            let mut others = self.islands.clone();
+            let island = others.remove(index);
+            (self.stands_alone(&[island]) && self.stands_alone(&others))
+                .then(|| vec![island.clone(), Generations::union(&others)])
         })
     }
-    if islands.len() > MOST_ISLANDS_TO_SEARCH {
-        return None;
-    }
-    let chosen = |set: usize| {
-        union((0..islands.len()).filter(|index| set >> index & 1 == 1).map(|index| &islands[index]))
-    };
-    let (all, mut known) = ((1 << islands.len()) - 1, HashMap::new());
-    let mut stands = |set| *known.entry(set).or_insert_with(|| trials.stands_alone(physics, &chosen(set)));
-    Some(group(all, all, &mut stands)?.into_iter().map(chosen).collect())
-}
-
-fn by_peeling(physics: &Physics, islands: &[Thread], trials: &mut Trials) -> Option<Vec<Thread>> {
-    if !(MOST_ISLANDS_TO_SEARCH + 1..=MOST_ISLANDS_TO_PEEL).contains(&islands.len()) {
-        return None;
-    }
-    (0..islands.len()).find_map(|index| {
-        trials.stands_alone(physics, &islands[index]).then_some(())?;
-        let others = union(islands[..index].iter().chain(&islands[index + 1..]));
-        trials.stands_alone(physics, &others).then(|| vec![islands[index].clone(), others])
-    })
 }

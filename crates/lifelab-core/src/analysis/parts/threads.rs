@@ -1,112 +1,158 @@
-//! Sorting the cells of several generations into the groups that hang together through space and time.
+//! Sorting the cells of several generations into *threads*: groups that hang together through space and time.
 
-use super::cells::{Bounds, Cell, Physics};
-
-/// The cells of one group in each generation.
-pub type Thread = Vec<Vec<Cell>>;
+use super::{
+    cells::{Bounds, Cell, Physics},
+    generations::Generations,
+    work::Work,
+};
 
 /// Cells of one row, each near the next.
 struct Span {
     y: i64,
     first: i64,
     last: i64,
-    cells: usize,
-    id: usize,
+    /// A span of the first generation that it hangs together with.
+    ancestor: u32,
 }
 
 /// Disjoint sets.
-struct Links(Vec<usize>);
+struct Links(Vec<u32>);
 
 impl Links {
-    fn root(&mut self, mut id: usize) -> usize {
-        while self.0[id] != id {
-            self.0[id] = self.0[self.0[id]];
-            id = self.0[id];
+    fn new(len: usize) -> Self {
+        Self((0..len as u32).collect())
+    }
+
+    fn root(&mut self, mut id: u32) -> u32 {
+        while self.0[id as usize] != id {
+            self.0[id as usize] = self.0[self.0[id as usize] as usize];
+            id = self.0[id as usize];
         }
         id
     }
 
-    fn join(&mut self, first: usize, second: usize) {
-        let (first, second) = (self.root(first), self.root(second));
-        self.0[first.max(second)] = first.min(second);
+    fn join(&mut self, first: u32, second: u32) {
+        if first != second {
+            let (first, second) = (self.root(first), self.root(second));
+            self.0[first.max(second) as usize] = first.min(second);
+        }
     }
 
-    fn spans(&mut self, cells: &[Cell], gap: i64) -> Vec<Span> {
-        let span = |run: &[Cell]| {
-            let id = self.0.len();
-            self.0.push(id);
-            Span { y: run[0].y, first: run[0].x, last: run[run.len() - 1].x, cells: run.len(), id }
-        };
-        cells.chunk_by(|a, b| a.y == b.y && b.x - a.x <= gap).map(span).collect()
+    /// Numbers the sets in the order of their first members. Returns each member's number, and how many there are.
+    fn numbered(mut self) -> (Vec<u32>, usize) {
+        let mut sets = 0;
+        for id in 0..self.0.len() {
+            // A link leads to an earlier member, which has its number already.
+            let link = self.0[id] as usize;
+            self.0[id] = if link == id { sets } else { self.0[link] };
+            sets += u32::from(link == id);
+        }
+        (self.0, sets as usize)
     }
+}
 
-    /// Joins each of `spans` to those of `others` that lie `dy` rows down and within `gap` columns.
-    fn join_rows(&mut self, spans: &[Span], mut others: &[Span], dy: i64, gap: i64) {
-        for span in spans {
-            let y = span.y + dy;
-            while others.first().is_some_and(|other| (other.y, other.last) < (y, span.first - gap)) {
-                others = &others[1..];
-            }
-            for other in others.iter().take_while(|other| other.y == y && other.first <= span.last + gap) {
-                self.join(span.id, other.id);
-            }
+fn is_in_span(cell: Cell, y: i64, last: i64, gap: i64) -> bool {
+    cell.y == y && cell.x - last <= gap
+}
+
+fn spans(cells: impl Iterator<Item = Cell>, gap: i64) -> Vec<Span> {
+    let mut spans = Vec::<Span>::new();
+    for cell in cells {
+        match spans.last_mut().filter(|span| is_in_span(cell, span.y, span.last, gap)) {
+            Some(span) => span.last = cell.x,
+            None => spans.push(Span { y: cell.y, first: cell.x, last: cell.x, ancestor: u32::MAX }),
+        }
+    }
+    spans
+}
+
+/// Shows the index of each of `spans` with each of `others` that lies `dy` rows down and within `gap` columns.
+fn pairs(spans: &[Span], mut others: &[Span], dy: i64, gap: i64, mut visit: impl FnMut(usize, &Span)) {
+    for (index, span) in spans.iter().enumerate() {
+        let y = span.y + dy;
+        while others.first().is_some_and(|other| (other.y, other.last) < (y, span.first - gap)) {
+            others = &others[1..];
+        }
+        for other in others.iter().take_while(|other| other.y == y && other.first <= span.last + gap) {
+            visit(index, other);
         }
     }
 }
 
 /// Cells of one generation hang together if they are within `gap`, and each cell with those of the generation
-/// before that are within its reach. With `is_cycle`, the last generation is the first again.
-pub fn threads(physics: &Physics, generations: &[Vec<Cell>], gap: [i64; 2], is_cycle: bool) -> Vec<Thread> {
-    let (mut links, reach) = (Links(Vec::new()), physics.reach());
-    let spans: Vec<_> = generations.iter().map(|cells| links.spans(cells, gap[0])).collect();
-    for now in &spans {
-        (1..=gap[1]).for_each(|dy| links.join_rows(now, now, dy, gap[0]));
-    }
-    for pair in spans.windows(2) {
-        (-reach[1]..=reach[1]).for_each(|dy| links.join_rows(&pair[0], &pair[1], dy, reach[0]));
+/// before that are within its reach. With `is_cycle`, the last generation is the first again. `None` says that the
+/// caller has asked to stop.
+pub fn threads(
+    physics: &Physics,
+    generations: &Generations,
+    gap: [i64; 2],
+    is_cycle: bool,
+    work: &mut Work,
+) -> Option<Vec<Generations>> {
+    let (reach, mut before) = (physics.reach(), spans(generations.cells(0), gap[0]));
+    let mut links = Links::new(before.len());
+    // Of every span of every generation, in order.
+    let mut ancestors: Vec<u32> = (0..before.len() as u32).collect();
+    for time in 0..generations.len() {
+        work.spend(0)?;
+        let mut now = spans(generations.cells(time), gap[0]);
+        let start = if time == 0 { 0 } else { ancestors.len() };
+        ancestors.resize(start + now.len(), u32::MAX);
+        let own = &mut ancestors[start..];
+        // Nothing comes of nothing, so this gives every span an ancestor.
+        for dy in (-reach[1]..=reach[1]).filter(|_| time > 0) {
+            pairs(&now, &before, dy, reach[0], |index, parent| match own[index] {
+                u32::MAX => own[index] = parent.ancestor,
+                ancestor => links.join(ancestor, parent.ancestor),
+            });
+        }
+        now.iter_mut().zip(&*own).for_each(|(span, &ancestor)| span.ancestor = ancestor);
+        for dy in 1..=gap[1] {
+            pairs(&now, &now, dy, gap[0], |index, other| links.join(own[index], other.ancestor));
+        }
+        before = now;
     }
     if is_cycle {
-        spans[0].iter().zip(&spans[spans.len() - 1]).for_each(|(first, last)| links.join(first.id, last.id));
+        (0..).zip(&before).for_each(|(first, last)| links.join(first, last.ancestor));
     }
-    // Nothing comes of nothing, so every root is a span of the first generation.
-    let (mut threads, mut numbers) = (Vec::<Thread>::new(), vec![usize::MAX; spans[0].len()]);
-    for (time, (cells, spans)) in generations.iter().zip(&spans).enumerate() {
-        let mut cells = cells.iter();
-        for span in spans {
-            let number = &mut numbers[links.root(span.id)];
-            if *number == usize::MAX {
-                *number = threads.len();
-                threads.push(vec![Vec::new(); generations.len()]);
+    let (numbers, count) = links.numbered();
+    let (mut threads, mut ancestors) = (vec![Generations::default(); count], ancestors.into_iter());
+    for time in 0..generations.len() {
+        work.spend(0)?;
+        let (mut last, mut number) = (None::<Cell>, 0);
+        for cell in generations.cells(time) {
+            if !last.replace(cell).is_some_and(|last| is_in_span(cell, last.y, last.x, gap[0])) {
+                number = numbers[ancestors.next()? as usize];
             }
-            threads[*number][time].extend(cells.by_ref().take(span.cells));
+            threads[number as usize].push(time, cell);
         }
     }
-    threads
+    Some(threads)
 }
 
-pub fn union<'a>(threads: impl IntoIterator<Item = &'a Thread>) -> Thread {
-    let mut union = Thread::new();
-    for thread in threads {
-        union.resize(thread.len(), Vec::new());
-        union.iter_mut().zip(thread).for_each(|(all, cells): (&mut Vec<Cell>, _)| all.extend(cells));
-    }
-    union.iter_mut().for_each(|cells| cells.sort_unstable());
-    union
+/// A thread that has not recurred, and the box around all its generations.
+pub struct Restless {
+    pub generations: Generations,
+    pub path: Bounds,
 }
 
-/// Unites the threads whose paths come within `gap`, unless there are too many to compare.
-pub fn gathered(threads: Vec<Thread>, gap: [i64; 2]) -> Vec<Thread> {
-    if !(2..=1024).contains(&threads.len()) {
-        return threads;
+impl From<Generations> for Restless {
+    fn from(generations: Generations) -> Self {
+        let path = Bounds::of((0..generations.len()).flat_map(|time| generations.cells(time)));
+        Self { generations, path }
     }
-    let paths: Vec<_> = threads.iter().map(|thread| Bounds::of(thread.iter().flatten())).collect();
-    let mut links = Links((0..threads.len()).collect());
-    for (second, path) in paths.iter().enumerate() {
+}
+
+/// The groups of threads whose paths come within `gap`, unless there are too many to compare.
+pub fn gathered(threads: Vec<Restless>, gap: [i64; 2]) -> Vec<Vec<Restless>> {
+    let mut links = Links::new(threads.len());
+    for (second, thread) in (0..).zip(&threads).filter(|_| threads.len() <= 1024) {
         (0..second)
-            .filter(|&first| paths[first].is_near(path, gap))
+            .filter(|&first| threads[first as usize].path.is_near(&thread.path, gap))
             .for_each(|first| links.join(first, second));
     }
-    let mut groups = vec![Vec::new(); threads.len()];
-    threads.iter().enumerate().for_each(|(index, thread)| groups[links.root(index)].push(thread));
-    groups.into_iter().filter(|group| !group.is_empty()).map(union).collect()
+    let (numbers, count) = links.numbered();
+    let mut groups: Vec<_> = (0..count).map(|_| Vec::new()).collect();
+    threads.into_iter().zip(numbers).for_each(|(thread, number)| groups[number as usize].push(thread));
+    groups
 }

@@ -82,3 +82,27 @@ pub fn unroll(space: &Space, cells: &[Cell], steps: i64) -> Vec<Cell> {
     let overlaps = unrolled.windows(2).any(|pair| (pair[0].x, pair[0].y) == (pair[1].x, pair[1].y));
     if overlaps { cells.to_vec() } else { unrolled }
 }
+
+/// The cell of the grid that an unrolled one lies on, however far it has travelled. One beyond a dead edge stays there.
+pub fn fold(space: &Space, cell: Cell) -> Cell {
+    let (x, y) = match (space.topology(), space.size()) {
+        (Topology::Klein { .. } | Topology::CrossSurface | Topology::Sphere, Some((width, height))) => {
+            // Twice across a seam, a cell faces the same way again.
+            let (width, height) = (width as i64, height as i64);
+            let (u, v) = (cell.x.rem_euclid(2 * width), cell.y.rem_euclid(2 * height));
+            let (x, y) = (u % width, v % height);
+            let (mirror_x, mirror_y) = (width - 1 - x, height - 1 - y);
+            match (space.topology(), u >= width, v >= height) {
+                (Topology::Klein { .. }, ..) => space.source(u, v).unwrap_or((x, y)),
+                (_, false, false) => (x, y),
+                (_, true, true) => (mirror_x, mirror_y),
+                (Topology::Sphere, true, false) => (y, mirror_x),
+                (Topology::Sphere, false, true) => (mirror_y, x),
+                (_, true, false) => (x, mirror_y),
+                (_, false, true) => (mirror_x, y),
+            }
+        }
+        _ => space.source(cell.x, cell.y).unwrap_or((cell.x, cell.y)),
+    };
+    Cell { x, y, ..cell }
+}

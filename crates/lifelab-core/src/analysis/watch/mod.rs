@@ -7,6 +7,8 @@
 mod proof;
 mod search;
 
+use std::sync::atomic::AtomicBool;
+
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
@@ -17,6 +19,7 @@ use self::{
 use super::{
     Growth, Outcome,
     objects::Catalogue,
+    parts::{Limits, NEVER},
     schedule::Schedule,
     settling::{Lookout, Settlement},
     timeline::Timeline,
@@ -100,7 +103,14 @@ impl Watch {
     /// Goes on until the watch is over, which is [`Progress::Reached`], or the budget is spent.
     ///
     /// With an outcome, the world is left at `since` if it is extinct or has settled, and otherwise one period later.
-    pub fn advance(&mut self, mut budget: Budget) -> Result<Progress, WorldError> {
+    pub fn advance(&mut self, budget: Budget) -> Result<Progress, WorldError> {
+        self.advance_until(budget, &NEVER)
+    }
+
+    /// As [`Self::advance`], but a proof, which may take seconds whatever the budget, is given up once `stop` is set.
+    /// The watch may then have missed its outcome, so it should go no further.
+    pub fn advance_until(&mut self, mut budget: Budget, stop: &AtomicBool) -> Result<Progress, WorldError> {
+        let limits = Limits::of(self.world(), stop);
         self.check_lookout()?;
         if matches!(self.stage, Stage::Coast) {
             return self.timeline.world.advance(&self.limit, budget);
@@ -117,11 +127,15 @@ impl Watch {
             let engine = self.world().engine();
             // A lost graphics card takes its fingerprints with it.
             let is_spoilt = self.locator.is_some_and(|locator| locator != engine);
-            (self.stage, self.wanted) = if is_spoilt { self.scan_on() } else { self.next_stage(stage) };
+            (self.stage, self.wanted) =
+                if is_spoilt { self.scan_on() } else { self.next_stage(stage, limits) };
             self.check_lookout()?;
-            self.locator = (!matches!(self.stage, Stage::Scan | Stage::Finish(_))).then_some(engine);
+            // On the plane a period may be so long that only HashLife gets round it.
+            let may_change = matches!(self.stage, Stage::Scan | Stage::Finish(_))
+                || matches!(self.stage, Stage::Prove { .. }) && self.lookout.is_some();
+            self.locator = (!may_change).then_some(engine);
             self.timeline.world.keep_engine(self.locator.is_some());
-            if budget.is_spent() {
+            if budget.is_spent() || limits.is_stopped() {
                 break;
             }
         }
@@ -141,10 +155,16 @@ impl Watch {
     /// How the world seems to grow, if it is on the plane and has reached the limit without an outcome. This
     /// runs its first generations again.
     pub fn growth(&self) -> Option<Growth> {
+        self.growth_until(&NEVER)
+    }
+
+    /// As [`Self::growth`], but `None` if `stop` is set meanwhile.
+    pub fn growth_until(&self, stop: &AtomicBool) -> Option<Growth> {
         let is_over = matches!(self.stage, Stage::Finish(None) | Stage::Coast)
             && *self.world().generation() == self.limit;
         let start = (is_over && self.lookout.as_ref()?.sees_growth()).then(|| self.timeline.earliest())?;
-        Growth::find(&start, self.world())
+        let limits = Limits::of(self.world(), stop);
+        Growth::find(&start, self.world(), limits).filter(|_| !limits.is_stopped())
     }
 
     /// The world, and its outcome if one was proved.
@@ -157,10 +177,10 @@ impl Watch {
     }
 
     /// Looks at the world, and says what to do next and at which generation.
-    fn next_stage(&mut self, stage: Stage) -> (Stage, u64) {
+    fn next_stage(&mut self, stage: Stage, limits: Limits) -> (Stage, u64) {
         let now = self.timeline.now();
         match stage {
-            Stage::Scan => self.scan(),
+            Stage::Scan => self.scan(limits),
             Stage::FindPeriod { earlier, fingerprint, divisors } if self.fingerprint() != fingerprint => {
                 self.try_period(earlier, fingerprint, divisors)
             }
@@ -200,7 +220,7 @@ impl Watch {
                     self.timeline.checkpoint();
                 }
                 let middle = settlement.earliest.midpoint(settlement.latest);
-                Self::find_settling(settlement, middle, &self.timeline)
+                self.find_settling(settlement, middle, limits)
             }
             Stage::Finish(_) | Stage::Coast => (stage, now),
         }
@@ -212,7 +232,7 @@ impl Watch {
         world.fingerprint() ^ u64::from(alternates(world) && world.generation().bit(0))
     }
 
-    fn scan(&mut self) -> (Stage, u64) {
+    fn scan(&mut self, limits: Limits) -> (Stage, u64) {
         let (now, fingerprint) = (self.timeline.now(), self.fingerprint());
         self.scanned = now;
         // At the limit there is no later fingerprint, but a world that has died needs none.
@@ -222,9 +242,9 @@ impl Watch {
             Some(earlier) => self.try_period(earlier, fingerprint, divisors(now - earlier)),
             None if fingerprint == 0 || has_just_died => self.try_period(now, fingerprint, vec![2, 1]),
             None => {
-                if let Some(settlement) = self.look_for_settling() {
+                if let Some(settlement) = self.look_for_settling(limits) {
                     let earliest = settlement.earliest;
-                    return Self::find_settling(settlement.into(), earliest, &self.timeline);
+                    return self.find_settling(settlement.into(), earliest, limits);
                 }
                 if now == self.schedule.limit() && self.schedule.overshoots() {
                     self.timeline.checkpoint();
@@ -236,19 +256,31 @@ impl Watch {
         }
     }
 
-    fn look_for_settling(&mut self) -> Option<Settlement> {
+    fn look_for_settling(&mut self, limits: Limits) -> Option<Settlement> {
         let (timeline, limit) = (&self.timeline, self.schedule.limit());
         let lookout = self.lookout.as_mut().filter(|_| timeline.now() <= limit)?;
-        lookout.look(&timeline.world, timeline.first(), timeline.now(), timeline.now() == limit)
+        lookout.look(&timeline.world, (timeline.first(), timeline.now()), timeline.now() == limit, limits)
     }
 
-    fn find_settling(settlement: Box<Settlement>, trial: u64, timeline: &Timeline) -> (Stage, u64) {
-        if settlement.earliest < settlement.latest {
+    fn find_settling(&self, settlement: Box<Settlement>, trial: u64, limits: Limits) -> (Stage, u64) {
+        let (parts, since, rule) = (&settlement.parts, settlement.latest, self.world().rule());
+        if settlement.earliest < since {
             return (Stage::FindSettling(settlement), trial);
         }
-        let objects = Catalogue::new(timeline.world.rule()).separation(&settlement.parts).objects;
-        let outcome = Outcome::Settled { since: timeline.absolute(settlement.latest), objects };
-        (Stage::Finish(Some(outcome)), settlement.latest)
+        // What keeps together repeats as a whole, unless it leaves a History trail or that takes too long.
+        let leaves_trail = rule.is_history() && parts.orbits.iter().any(|orbit| orbit.moves());
+        if let Some(period) = (!parts.disperses() && !leaves_trail).then(|| parts.period()).flatten() {
+            let closes = since + period as u64 <= self.schedule.limit();
+            // Trails and marks may begin to repeat later than the live cells, so fingerprints must find that.
+            if closes && !rule.is_history() {
+                return (Stage::Prove { since, period: period as u64 }, since);
+            } else if closes || period <= parts.longest_period() {
+                return self.scan_on();
+            }
+        }
+        let objects = Catalogue::within(rule, limits).separation(parts).objects;
+        let outcome = Outcome::Settled { since: self.timeline.absolute(since), objects };
+        if limits.is_stopped() { self.scan_on() } else { (Stage::Finish(Some(outcome)), since) }
     }
 
     fn scan_on(&self) -> (Stage, u64) {
