@@ -79,6 +79,7 @@ fn fields(condition: usize, run: &Run) -> [i64; 9] {
 }
 
 /// The summary, its plot as SVG, the names of the kinds, each run's [`fields`], and all series end to end.
+/// Each series goes on until the longest run has ended.
 #[pyfunction]
 #[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
 pub fn batch<'py>(
@@ -93,6 +94,8 @@ pub fn batch<'py>(
 ) -> PyResult<(String, String, Vec<&'static str>, Numbers<'py>, Numbers<'py>)> {
     /// About what a row takes once it is a table in Python.
     const ROW_BYTES: u64 = 200;
+    /// The same for a row of the series.
+    const SERIES_BYTES: u64 = 64;
     let (sweep, options) = (guarded(|| sweep(lists))?, values::options(None, threads, memory)?);
     errors::warn(py, sweep.rules.iter().filter_map(|spec| spec.warning))?;
     let [replicates, limit] = [replicates, limit].map(|Word(number)| sweeps::positive(&number.to_string()));
@@ -108,19 +111,22 @@ pub fn batch<'py>(
         })?;
         let (conditions, parameters): (Vec<_>, Vec<_>) = conditions.into_iter().unzip();
         let runs = replicates.saturating_mul(conditions.len() as u64);
-        let room = (cap / ROW_BYTES).checked_sub(runs).ok_or_else(too_long)?;
+        let room = cap.checked_sub(runs.saturating_mul(ROW_BYTES)).ok_or_else(too_long)? / SERIES_BYTES;
         let batch = Batch { conditions, replicates, seed, limit, series };
-        let (mut rows, mut series) = (Vec::new(), Vec::new());
-        let deliver = |condition, runs: &[Run], ()| {
-            rows.extend(runs.iter().flat_map(|run| fields(condition, run)));
-            series.extend(runs.iter().flat_map(|run| &run.series).map(|population| population.cast_signed()));
-            if series.len() as u64 > room { Err(Cut::Full) } else { Ok(()) }
+        let (mut rows, mut recorded, mut length) = (Vec::new(), Vec::new(), 0);
+        let deliver = |condition, made: &[Run], ()| {
+            rows.extend(made.iter().flat_map(|run| fields(condition, run)));
+            recorded.extend(made.iter().filter(|_| series).cloned());
+            length = made.iter().map(|run| run.series.len()).fold(length, usize::max);
+            if runs.saturating_mul(length as u64) > room { Err(Cut::Full) } else { Ok(()) }
         };
         let summaries = batch.run(options, stop, |_, _| (), deliver).map_err(|cut| match cut {
             Cut::Run(BatchError::Start(error)) => errors::start(error),
             Cut::Run(BatchError::World(error)) => errors::world(error),
             Cut::Full => too_long(),
         })?;
+        let series = recorded.iter().flat_map(|run| run.populations().take(length).map(u64::cast_signed));
+        let series: Vec<_> = series.collect();
         let plot = sweeps::figure(&batch, &parameters, &summaries).svg();
         Ok((sweeps::json(&batch, &parameters, &summaries).to_string(), plot, rows, series))
     })?;

@@ -27,7 +27,9 @@ def test_a_batch_s_rows_series_and_summary_match_scipy():
         start = World.random(seed=row.seed).to_array()
         assert judges.settle(start)[::2] == (row.lifespan, row.last_population)
         own = series[series.run == row.Index].set_index("generation").population
-        assert (own[2], own.index[-1]) == (judges.run(start, 2).sum(), row.generations)
+        last = table.generations.max()
+        assert list(own.index) == list(range(last + 1))
+        assert [own[2], own[last - 1], own[last]] == [judges.run(start, n).sum() for n in (2, last - 1, last)]
     summary = pd.DataFrame(runs.summary).iloc[0]
     assert (summary.lifespan_median, summary.outcomes_extinct) == (
         table.lifespan.median(),
@@ -88,6 +90,7 @@ def test_a_rule_from_its_parts():
     [
         (lambda: lifelab.batch(replicates=0), ValueError, "from 1"),
         (lambda: lifelab.batch(replicates=1e14), MemoryError, "table"),
+        (lambda: lifelab.batch(replicates=1000, series=True, memory="1M"), MemoryError, "table"),
         (lambda: lifelab.batch(density=[]), ValueError, "empty"),
         (lambda: lifelab.batch(3), ValueError, "do not fit"),
         (lambda: lifelab.batch(seed=-1), ValueError, "whole number"),

@@ -114,6 +114,12 @@ def test_a_pickle_of_the_first_layout_still_opens():
     assert_same(pickle.loads(Path(__file__).with_name("worlds-1.pickle").read_bytes()), worlds())
 
 
+def test_the_released_pickle_still_opens():
+    world = pickle.loads(Path(__file__).with_name("world-1.pickle").read_bytes())
+    assert (world.generation, world.population) == (25, 125)
+    assert world.step(50).population == 81
+
+
 def test_a_pickle_of_a_later_layout_is_refused():
     with pytest.raises(ValueError, match="upgrade lifelab"):
         World().__setstate__((2, "unknown"))

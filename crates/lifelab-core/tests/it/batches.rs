@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use lifelab_core::{
-    EngineKind, Isa, Options, Rule, Space,
+    EngineKind, Isa, Options, Rule, Space, World,
     analysis::batch::{Batch, BatchError, Condition, Run, RunKind, Statistics, Summary},
-    pattern::Amount,
+    pattern::{Amount, Fill},
     rule::RuleSpec,
-    start::Overrides,
+    start::{Edges, Overrides},
 };
 
 use crate::random_rules::{Family, Random, parse};
@@ -93,6 +93,44 @@ fn lanes_agree_with_the_watch_when_they_are_refilled_or_a_row_is_several_words()
     ] {
         assert_lanes_agree(&batch(Rule::default(), grid.parse().unwrap(), amount, replicates, limit));
     }
+}
+
+#[test]
+fn a_run_that_has_ended_goes_on_with_its_true_populations() {
+    const LIMIT: u64 = 250;
+    let mut kinds = Summary::default();
+    for rule in ["B3/S23", "LifeHistory", "B01245/S0125", "B013/S2", "B0123478/S01234678", "/2/3", "B4/S456L"]
+    {
+        for edges in [Edges::Wrap, Edges::Dead, Edges::Infinite] {
+            let rule = Some(RuleSpec { rule: parse(rule), space: None, warning: None });
+            let replicates = if edges == Edges::Infinite && rule.as_ref().unwrap().rule == Rule::default() {
+                200
+            } else {
+                12
+            };
+            let overrides = Overrides { rule, size: Some((4, 4)), edges: Some(edges) };
+            let conditions = vec![Condition::new(overrides.clone(), percent(40)).unwrap()];
+            let batch = Batch { conditions, replicates, seed: 5, limit: LIMIT, series: true };
+            for run in runs(&batch, Options::default()).iter().filter(|run| run.kind != RunKind::Running) {
+                let start = overrides.fill(Fill { amount: percent(40), seed: run.seed }, None).unwrap();
+                let mut world = World::new(start.snapshot, Options::default()).unwrap();
+                let mut populations = run.populations();
+                for generation in 0..=LIMIT {
+                    assert_eq!(
+                        populations.next().map(Into::into),
+                        Some(world.population()),
+                        "{generation} of {run:?}"
+                    );
+                    world.step(1).unwrap();
+                }
+                kinds.add(run);
+            }
+        }
+    }
+    assert!(
+        RunKind::ALL.into_iter().all(|kind| kind == RunKind::Running || kinds.count(kind) > 0),
+        "{kinds:?}"
+    );
 }
 
 #[test]

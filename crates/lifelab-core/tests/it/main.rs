@@ -2,6 +2,7 @@
 
 mod batches;
 mod census;
+mod census_checkpoints;
 mod cluster;
 mod combining;
 mod engines;

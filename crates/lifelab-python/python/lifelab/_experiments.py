@@ -55,7 +55,10 @@ class Batch(Table):
     summary: Table
     """A row for each condition: its outcomes, and the quartiles, mean and 95% intervals of its runs."""
     series: Table | None
-    """If it was asked for, the `population` at each `generation` of each `run`, which is a row's number."""
+    """If it was asked for, the `population` at each `generation` of each `run`, which is a row's number.
+
+    A run that has ended goes on as it was proved to, until the longest has ended.
+    """
     plot: Picture
     """The summary as a chart."""
 
@@ -145,9 +148,7 @@ def batch(
         None,
     )
     if series:
-        lengths = generations + 1
-        run = np.repeat(np.arange(runs.rows), lengths)
-        generation = np.arange(len(run)) - (np.cumsum(lengths) - lengths)[run]
+        run, generation = np.divmod(np.arange(len(populations)), generations.max() + 1)
         runs.series = Table(run=run, generation=generation, population=populations)
     return runs
 

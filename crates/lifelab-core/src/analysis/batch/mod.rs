@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod condition;
+pub mod disk;
 mod jobs;
 mod runs;
 mod statistics;

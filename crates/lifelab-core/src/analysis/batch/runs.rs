@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use super::{Batch, BatchError, Condition};
 use crate::{
     Budget, Isa, Options, Progress, World, WorldError,
-    analysis::{Outcome, Watch},
+    analysis::{Object, Outcome, Watch},
     cluster::Halt,
     engine::{Lanes, Stopped},
     pattern::PlainFill,
@@ -37,6 +37,24 @@ pub struct Run {
     pub last_population: u64,
     /// The population at every generation from 0 to the end, if that was asked for.
     pub series: Vec<u64>,
+    /// For a settled run with a series, the populations that follow it: one cycle of them, or all up to the limit.
+    pub sequel: Vec<u64>,
+}
+
+impl Run {
+    /// The population at every generation from 0, if a series was asked for. A run that has ended goes on as it was
+    /// proved to, so that every run has a population at every generation up to the batch's limit.
+    pub fn populations(&self) -> impl Iterator<Item = u64> {
+        let period = match self.kind {
+            RunKind::Extinct => 1,
+            _ => self.period.unwrap_or(0) as usize,
+        };
+        let cycle = match self.kind {
+            RunKind::Settled => &self.sequel,
+            _ => &self.series[self.series.len().saturating_sub(period)..],
+        };
+        self.series.iter().chain(cycle.iter().cycle()).copied()
+    }
 }
 
 /// The kind of a run's [`Outcome`].
@@ -110,6 +128,10 @@ impl Runner<'_> {
         (run.generations, run.last_population) = (word(world.generation()), word(&world.population()));
         drop(world);
         run.lifespan = outcome.as_ref().map(|outcome| word(outcome.since()));
+        let sequel = match &outcome {
+            Some(Outcome::Settled { objects, .. }) => common_period(objects),
+            _ => 0,
+        };
         (run.kind, run.period) = match outcome {
             None => (RunKind::Running, None),
             Some(Outcome::Extinct { .. }) => (RunKind::Extinct, None),
@@ -119,13 +141,26 @@ impl Runner<'_> {
             Some(Outcome::Settled { .. }) => (RunKind::Settled, None),
         };
         if self.batch.series {
-            let mut world = World::new(start()?, self.options).map_err(failed)?;
-            for generation in 0..=run.generations {
-                self.drive(|budget| world.advance(&generation.into(), budget))?;
-                run.series.push(word(&world.population()));
-            }
+            let last = run.generations.saturating_add(sequel).min(self.batch.limit);
+            run.series = self.populations(run.seed, 0..=last)?;
+            run.sequel = run.series.split_off(run.generations as usize + 1);
         }
         Ok(run)
+    }
+
+    /// The populations of the fill with this seed, at some generations in order.
+    pub fn populations(
+        &self,
+        seed: u64,
+        generations: impl IntoIterator<Item = u64>,
+    ) -> Result<Vec<u64>, Halt<BatchError>> {
+        let start = self.condition.start(seed, self.options.memory).map_err(failed)?;
+        let mut world = World::new(start, self.options).map_err(failed)?;
+        let population = |generation: u64| {
+            self.drive(|budget| world.advance(&generation.into(), budget))?;
+            Ok(word(&world.population()))
+        };
+        generations.into_iter().map(population).collect()
     }
 
     fn blank(&self, replicate: u64) -> Run {
@@ -143,6 +178,15 @@ impl Runner<'_> {
         }
         Err(Halt::Stopped)
     }
+}
+
+/// A period of the objects' total population. It is even, since a rule with B0 may alternate.
+fn common_period(objects: &[Object]) -> u64 {
+    objects.iter().fold(2, |common: u64, object| {
+        let factor = (1..=object.period)
+            .find(|&factor| (common % object.period * factor).is_multiple_of(object.period));
+        common.saturating_mul(factor.unwrap_or(1))
+    })
 }
 
 fn failed(error: impl Into<BatchError>) -> Halt<BatchError> {

@@ -11,7 +11,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    const SLOWEST: usize = 64;
+    pub const SLOWEST: usize = 64;
 
     pub fn add(&mut self, label: &str, count: u64, first: u64) {
         let entry = self.counts.entry(label.to_owned()).or_insert((0, first));
