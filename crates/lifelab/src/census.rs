@@ -1,9 +1,8 @@
 //! `lifelab census`.
 
 use std::{
-    fs,
-    io::ErrorKind,
-    path::{Path, PathBuf},
+    path::PathBuf,
+    sync::atomic::Ordering,
     time::{Duration, Instant},
 };
 
@@ -14,18 +13,22 @@ use lifelab_core::{
     format::Document,
     rule::RuleSpec,
 };
-use lifelab_front::census::{LONGEST_LIVED, figure, json_report};
+use lifelab_front::{
+    census::{LONGEST_LIVED, figure, json_report},
+    files::{LockError, LockedFile},
+};
 
 use crate::{
     Failure, columns, counter, interrupt,
     machine_options::{Resources, named},
     numbers,
-    output::{self, Outputs, Places},
+    output::{self, Outputs, Places, cannot_write},
     plots::Plots,
     ranks,
     rule_options::RuleOptions,
     start_options::draw_seed,
     terminal,
+    unfinished::Work,
     wording::{self, counted, field, grouped},
 };
 
@@ -93,9 +96,8 @@ impl CensusCommand {
     }
 
     pub fn execute(self) -> Result<(), Failure> {
-        let mut census = self.open()?;
         if let Some(number) = self.soup {
-            let document = Document { snapshot: census.soup(number), ..Document::default() };
+            let document = Document { snapshot: self.open(None)?.soup(number), ..Document::default() };
             return Outputs::check(&["-".into()], None)?.save(&document);
         }
         let plots = Plots::check(&self.plot)?;
@@ -104,28 +106,33 @@ impl CensusCommand {
             .writes("--plot", &self.plot)
             .writes("--checkpoint", &self.checkpoint)
             .check()?;
+        let checkpoint = self.checkpoint.as_deref().map(LockedFile::open).transpose();
+        let mut checkpoint = checkpoint.map_err(|error| self.explain(error))?;
+        let mut census = self.open(checkpoint.as_ref().map(LockedFile::contents))?;
         interrupt::flag();
-        self.save(&census)?;
+        save(&census, &mut checkpoint).map_err(|error| self.explain(error))?;
         if !self.json {
             terminal::print(&opening(&census))?;
         }
         let (before, clock) = (census.searched(), Instant::now());
-        self.search(&mut census);
-        let (seconds, saved) = (clock.elapsed().as_secs_f64(), self.save(&census));
-        // An older gallery is not replaced by one of no soups.
-        let plotted = if census.searched() > 0 { plots.save(|| figure(&census)) } else { Ok(()) };
-        let is_complete = census.searched() == self.soups;
-        if self.json {
-            terminal::print_json(&json_report(&census, is_complete, seconds))?;
-        } else {
-            terminal::print(&report(&census, is_complete, census.searched() - before, seconds))?;
-        }
-        saved.and(plotted)?;
+        self.search(&mut census, &mut checkpoint);
+        let (seconds, is_complete) = (clock.elapsed().as_secs_f64(), census.searched() == self.soups);
+        let saved = checkpoint.map_or(Ok(()), |file| file.close(census.checkpoint().as_bytes()));
+        let saved = saved.map_err(|error| self.explain(error.into()));
+        let plotted = match census.searched() {
+            0 => Ok(()),
+            _ => Work::new(is_complete).saving(|| plots.save(|| figure(&census))),
+        };
+        let reported = match self.json {
+            true => terminal::print_json(&json_report(&census, is_complete, seconds)),
+            false => terminal::print(&report(&census, is_complete, census.searched() - before, seconds)),
+        };
+        saved.and(plotted).and(reported)?;
         if is_complete { Ok(()) } else { Err(Failure::interrupted()) }
     }
 
     /// The census that was asked for, as far as its checkpoint has got.
-    fn open(&self) -> Result<Census, Failure> {
+    fn open(&self, checkpoint: Option<&[u8]>) -> Result<Census, Failure> {
         let rule = match self.rule.spec(&self.rule.sources())? {
             Some(RuleSpec { space: Some(space), .. }) if space != Space::PLANE => {
                 return Err(Failure::usage(format!(
@@ -135,7 +142,7 @@ impl CensusCommand {
             }
             spec => spec.map(|spec| spec.rule).unwrap_or_default(),
         };
-        let saved = self.checkpoint.as_deref().map(read).transpose()?.flatten();
+        let saved = checkpoint.filter(|bytes| !bytes.is_empty()).map(String::from_utf8_lossy);
         let seed = self.seed.or_else(|| Census::seed_of(saved.as_ref()?)).map_or_else(draw_seed, Ok)?;
         let plan = Plan { rule, seed, size: self.size, symmetry: self.symmetry };
         let mut census = Census::new(plan, self.claim()?).map_err(Failure::usage)?;
@@ -160,15 +167,18 @@ impl CensusCommand {
         Ok(census)
     }
 
-    fn search(&self, census: &mut Census) {
+    fn search(&self, census: &mut Census, checkpoint: &mut Option<LockedFile>) {
         counter::counting(self.soups - census.searched(), "soups", |bar| {
             let (before, mut last_save) = (census.searched(), Instant::now());
             census.search_until(self.soups, interrupt::flag(), |census| {
                 bar.set_position(census.searched() - before);
                 if last_save.elapsed() >= SAVE_EVERY {
-                    // The work is still in memory, and a later attempt may succeed.
-                    if let Err(failure) = self.save(census) {
-                        bar.suspend(|| failure.report());
+                    match save(census, checkpoint) {
+                        Ok(()) => {}
+                        // The last save will meet this too, and keep the work under another name.
+                        Err(LockError::InUse) => interrupt::flag().store(true, Ordering::Relaxed),
+                        // The work is still in memory, and a later attempt may succeed.
+                        Err(error) => drop(bar.suspend(|| self.explain(error).report())),
                     }
                     last_save = Instant::now();
                 }
@@ -176,22 +186,18 @@ impl CensusCommand {
         });
     }
 
-    fn save(&self, census: &Census) -> Result<(), Failure> {
-        self.checkpoint.as_deref().map_or(Ok(()), |path| output::replace(path, &census.checkpoint()))
+    fn explain(&self, error: LockError) -> Failure {
+        let name = self.checkpoint.as_deref().map(terminal::name_of).unwrap_or_default();
+        match error {
+            LockError::InUse => Failure::new(format!("cannot go on from {name}: another census is using it"))
+                .help("wait until it has ended, or name another file"),
+            LockError::Io(error) => cannot_write(&name, error),
+        }
     }
 }
 
-/// The text of a checkpoint, unless there is none yet.
-fn read(path: &Path) -> Result<Option<String>, Failure> {
-    let cannot = |cause: String| Failure::new(format!("cannot read {}: {cause}", terminal::name_of(path)));
-    match fs::metadata(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Ok(metadata) if !metadata.is_file() => Err(cannot("it is not an ordinary file".to_owned())),
-        _ => {
-            let bytes = fs::read(path).map_err(|error| cannot(error.to_string()))?;
-            Ok((!bytes.is_empty()).then(|| String::from_utf8_lossy(&bytes).into_owned()))
-        }
-    }
+fn save(census: &Census, checkpoint: &mut Option<LockedFile>) -> Result<(), LockError> {
+    checkpoint.as_mut().map_or(Ok(()), |file| file.save(census.checkpoint().as_bytes()))
 }
 
 fn opening(census: &Census) -> String {

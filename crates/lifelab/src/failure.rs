@@ -4,7 +4,7 @@ use std::{fmt::Display, process::ExitCode};
 
 use crate::terminal;
 
-/// The exit status after Ctrl-C, by the shells' convention.
+/// The exit status after Ctrl-C where the process cannot die of a signal, by the shells' convention.
 pub const INTERRUPTED: u8 = 130;
 
 /// A cause, a way out and an exit status. Any error converts to one with status 1.

@@ -27,6 +27,7 @@ mod rule_options;
 mod run;
 mod start_options;
 mod terminal;
+mod unfinished;
 
 use std::{io::ErrorKind, process::ExitCode};
 
@@ -88,7 +89,16 @@ fn main() -> ExitCode {
     // Past `ulimit -f` a write then fails as on a full disk, and does not kill the process.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default()).expect("it may be caught");
-    ranks::run_once(execute, claim)
+    interrupt::end(ranks::run_once(execute, claim, only_informs))
+}
+
+/// Whether the command only prints what lifelab knows, which any number of copies may do.
+fn only_informs() -> bool {
+    use Command::{Completions, Library, Man, Rule};
+    parse().map_or_else(
+        |help| !help.use_stderr(),
+        |arguments| matches!(arguments.command, Some(Library(_) | Rule(_) | Completions(_) | Man(_))),
+    )
 }
 
 /// How a rank that helps with the command may use its machine.

@@ -2,6 +2,7 @@
 
 mod report;
 mod rows;
+mod series;
 
 use std::{path::PathBuf, sync::atomic::Ordering};
 
@@ -31,8 +32,10 @@ use crate::{
     output::{self, Places, table::Table},
     plots::Plots,
     ranks, rule_options, run, start_options, terminal,
+    unfinished::Work,
 };
 use rows::Rows;
+use series::Series;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -89,7 +92,7 @@ pub struct BatchCommand {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// Save a CSV row for each generation of each run, with its population
+    /// Save a CSV row with each run's population at each generation, until the longest run has ended
     #[arg(long, value_name = "FILE")]
     series: Option<PathBuf>,
 
@@ -139,7 +142,7 @@ impl BatchCommand {
             .writes("--plot", &self.plot)
             .writes("--checkpoint", &self.checkpoint)
             .check()?;
-        let [mut runs_table, mut series_table] = self.tables()?;
+        let [mut runs_table, series_table] = self.tables()?;
         let plots = Plots::check(&self.plot)?;
         let has_standard = [&runs_table, &series_table].into_iter().flatten().any(Table::is_standard);
         let say = |text: &str| terminal::print_beside(text, has_standard);
@@ -165,6 +168,10 @@ impl BatchCommand {
             say(&report::opening(&batch))?;
         }
 
+        let mut series = series_table.map(|table| Series::new(table, &rows, batch.limit));
+        let are_unread = |runs: &Option<Table>, series: &Option<Series<'_>>| {
+            runs.iter().chain(series.iter().map(|series| &series.table)).all(Table::is_unread)
+        };
         let total = batch.replicates.saturating_mul(parameters.len() as u64);
         let (mut made, mut is_unread) = (0, false);
         let result = counting(total, "runs", |bar| {
@@ -172,17 +179,15 @@ impl BatchCommand {
                 if self.output.is_some() { rows[index].run_rows(batch.limit, runs) } else { Vec::new() }
             };
             let deliver = |index: usize, runs: &[_], text: Vec<u8>| {
-                runs_table.iter_mut().try_for_each(|table| table.write(&text)).map_err(Cut::Writing)?;
-                if let Some(table) = &mut series_table {
-                    let write = |run| table.write(&rows[index].series_rows(run));
-                    runs.iter().try_for_each(write).map_err(Cut::Writing)?;
-                }
-                if has_standard && [&runs_table, &series_table].into_iter().flatten().all(Table::is_unread) {
+                let listed = runs_table.iter_mut().try_for_each(|table| table.write(&text));
+                let recorded = series.iter_mut().try_for_each(|series| series.add(index, runs));
+                made += runs.len() as u64;
+                bar.set_position(made);
+                listed.and(recorded).map_err(Cut::Writing)?;
+                if has_standard && are_unread(&runs_table, &series) {
                     is_unread = true;
                     stop.store(true, Ordering::Relaxed);
                 }
-                made += runs.len() as u64;
-                bar.set_position(made);
                 Ok(())
             };
             match checkpoint {
@@ -191,27 +196,25 @@ impl BatchCommand {
             }
         });
 
-        let save =
-            || [runs_table, series_table].into_iter().flatten().map(Table::finish).fold(Ok(()), Result::and);
+        let (work, has_tables) = (Work::new(made == total), !are_unread(&runs_table, &series));
+        let save = || runs_table.map_or(Ok(()), Table::finish).and(series.map_or(Ok(()), Series::finish));
         let summaries = match result {
             Ok(summaries) => summaries,
-            Err(Cut::Writing(failure)) => return Err(failure),
-            Err(Cut::Checkpoint(error)) => return Err(self.explain(error)),
-            Err(Cut::Run(error)) => {
-                if made > 0 && self.output.is_some() | self.series.is_some() && save().is_ok() {
+            Err(cut) => {
+                if made > 0 && has_tables && work.saving(save).is_ok() && made < total {
                     terminal::warn(format!("only the first {made} runs were saved"));
                 }
-                return Err(match error {
-                    BatchError::Start(error) => start_options::explain(error),
-                    BatchError::World(error) => run::explain(error),
+                return Err(match cut {
+                    Cut::Writing(failure) => failure,
+                    Cut::Checkpoint(error) => self.explain(error),
+                    Cut::Run(BatchError::Start(error)) => start_options::explain(error),
+                    Cut::Run(BatchError::World(error)) => run::explain(error),
                 });
             }
         };
-        // An older table or plot is not replaced by an empty one.
-        let saved = if made > 0 {
-            save().and(plots.save(|| figure(&batch, &parameters, &summaries)))
-        } else {
-            Ok(())
+        let saved = match made {
+            0 => Ok(()),
+            _ => work.saving(|| save().and(plots.save(|| figure(&batch, &parameters, &summaries)))),
         };
         if is_unread {
             return saved;
@@ -232,6 +235,9 @@ impl BatchCommand {
                 Failure::usage(cause).help("give the options that it was made with, or name another file")
             }
             CheckpointError::Io(_) => Failure::new(cause),
+            CheckpointError::InUse => {
+                Failure::new(cause).help("wait until it has ended, or name another file")
+            }
             _ => Failure::new(cause).help("name another file; this one is left as it is"),
         }
     }

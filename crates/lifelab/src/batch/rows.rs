@@ -35,14 +35,24 @@ impl Rows {
         text
     }
 
-    pub fn series_rows(&self, run: &Run) -> Vec<u8> {
+    /// Hands `write` a run's rows up to the generation `last`, a few at a time.
+    pub fn series_rows<E>(
+        &self,
+        run: &Run,
+        last: u64,
+        mut write: impl FnMut(&[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
         let start = format!("{}{},{},", self.fields, run.replicate, run.seed);
         let mut text = Vec::new();
-        for (generation, &population) in (0..).zip(&run.series) {
+        for (generation, population) in (0..=last).zip(run.populations()) {
             text.extend_from_slice(start.as_bytes());
             numbers(&mut text, [generation, population].map(Some), b'\n');
+            if text.len() >= 1 << 16 {
+                write(&text)?;
+                text.clear();
+            }
         }
-        text
+        write(&text)
     }
 }
 

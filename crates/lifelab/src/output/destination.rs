@@ -9,7 +9,7 @@ use std::{
 
 use lifelab_front::files::{Draft, Target};
 
-use crate::{Failure, terminal};
+use crate::{Failure, interrupt, terminal, unfinished};
 
 /// A place that could be written when it was checked.
 pub struct Destination {
@@ -37,8 +37,16 @@ impl Destination {
         matches!(self.target, Target::File(_))
     }
 
-    /// Opening a named pipe waits for its reader.
+    /// Opens it for results that are ready. From now on a signal waits until a file is saved.
     pub fn open(&self) -> io::Result<BufWriter<Sink>> {
+        if self.is_file() {
+            interrupt::flag();
+        }
+        self.open_early()
+    }
+
+    /// Opens it before the work has begun. Opening a named pipe waits for its reader.
+    pub fn open_early(&self) -> io::Result<BufWriter<Sink>> {
         let sink = match &self.target {
             Target::Standard => Sink::Stream(Box::new(io::stdout())),
             Target::Stream(path) => Sink::Stream(Box::new(File::options().append(true).open(path)?)),
@@ -52,9 +60,22 @@ impl Destination {
         let save = || {
             let mut sink = self.open()?;
             sink.write_all(contents)?;
-            Sink::close(sink)?.map_or(Ok(()), Draft::persist)
+            self.finish(sink)
         };
         save().or_else(|error| self.excuse(error))
+    }
+
+    /// Writes what is left, and puts a file in its place.
+    pub fn finish(&self, sink: BufWriter<Sink>) -> io::Result<()> {
+        Sink::close(sink)?.map_or(Ok(()), |draft| unfinished::persist(draft, &self.name))
+    }
+
+    /// A file that vanishes when it is closed. It is on the same disk, since the usual place may be in memory.
+    pub fn temporary_file(&self) -> io::Result<File> {
+        match &self.target {
+            Target::File(path) => tempfile::tempfile_in(path.parent().unwrap_or(path)),
+            _ => tempfile::tempfile(),
+        }
     }
 
     /// A reader that has gone away, as `head` does, is no failure.

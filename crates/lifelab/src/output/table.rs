@@ -2,11 +2,10 @@
 
 use std::{
     borrow::Cow,
-    io::{BufWriter, Write},
+    fs::File,
+    io::{self, BufWriter, Write},
     path::Path,
 };
-
-use lifelab_front::files::Draft;
 
 use super::{Destination, Sink, cannot_write};
 use crate::Failure;
@@ -29,7 +28,7 @@ impl Table {
             ))
             .help("give a name such as table.csv, or - for standard output"));
         }
-        let sink = Some(destination.open().map_err(|error| cannot_write(name, error))?);
+        let sink = Some(destination.open_early().map_err(|error| cannot_write(name, error))?);
         let mut table = Self { destination, sink };
         table.write(format!("{columns}\n").as_bytes())?;
         Ok(table)
@@ -45,21 +44,27 @@ impl Table {
         self.sink.is_none()
     }
 
-    /// Adds whole lines. After a failure the table is given up, so that a part of it never replaces a file.
+    /// Adds whole lines.
     pub fn write(&mut self, lines: &[u8]) -> Result<(), Failure> {
         let written = self.sink.as_mut().map_or(Ok(()), |sink| sink.write_all(lines));
-        written.or_else(|error| {
-            self.sink = None;
-            self.destination.excuse(error)
-        })
+        written.or_else(|error| self.give_up(error))
+    }
+
+    /// Ends the table after a failure, so that a part of it never replaces a file.
+    pub fn give_up(&mut self, error: io::Error) -> Result<(), Failure> {
+        self.sink = None;
+        self.destination.excuse(error)
+    }
+
+    /// A place for rows that cannot be written yet.
+    pub fn temporary_file(&self) -> io::Result<File> {
+        self.destination.temporary_file()
     }
 
     /// Puts the table in its place.
     pub fn finish(self) -> Result<(), Failure> {
-        let draft = self.sink.map_or(Ok(None), Sink::close);
-        draft
-            .and_then(|draft| draft.map_or(Ok(()), Draft::persist))
-            .or_else(|error| self.destination.excuse(error))
+        let Self { destination, sink } = self;
+        sink.map_or(Ok(()), |sink| destination.finish(sink)).or_else(|error| destination.excuse(error))
     }
 }
 

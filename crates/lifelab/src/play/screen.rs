@@ -1,6 +1,6 @@
 //! Taking the terminal over, and giving it back however the viewer ends.
 
-use std::{io, panic, process, sync::mpsc::Sender, thread};
+use std::{io, mem::ManuallyDrop, panic, process, sync::mpsc::Sender, thread};
 
 use ratatui::{
     DefaultTerminal,
@@ -16,18 +16,23 @@ pub enum Input {
 }
 
 /// The terminal in raw mode and on its second screen, until this is dropped.
-pub struct Screen(pub DefaultTerminal);
+///
+/// Ratatui's own clean-up is left out, since it panics if the terminal has gone.
+pub struct Screen(pub ManuallyDrop<DefaultTerminal>);
 
 impl Screen {
     /// Also sends keys, changes of size and signals to `inputs`.
     pub fn take(inputs: &Sender<Input>) -> io::Result<Self> {
         #[cfg(unix)]
         {
-            use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-            let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+            use crate::interrupt::signals::{SIGQUIT, heeded, record};
+            let mut signals = signal_hook::iterator::Signals::new(heeded().iter().chain(&[SIGQUIT]))?;
             let inputs = inputs.clone();
             thread::spawn(move || {
-                signals.forever().try_for_each(|signal| inputs.send(Input::End(128 + signal as u8)))
+                signals.forever().try_for_each(|signal| {
+                    record(signal);
+                    inputs.send(Input::End(128 + signal as u8))
+                })
             });
         }
         // A panic on any thread ends the viewer, which would otherwise draw over its message.
@@ -37,7 +42,7 @@ impl Screen {
             report(panic);
             process::exit(101);
         }));
-        let screen = Self(ratatui::try_init().inspect_err(|_| restore())?);
+        let screen = Self(ManuallyDrop::new(ratatui::try_init().inspect_err(|_| restore())?));
         let inputs = inputs.clone();
         thread::spawn(move || {
             while event::read().is_ok_and(|event| inputs.send(Input::Terminal(event)).is_ok()) {}

@@ -107,6 +107,9 @@ impl Viewer {
         self.message = None;
         let command = match code {
             KeyCode::Char('c') if modifiers.contains(KeyModifiers::CONTROL) => {
+                // In raw mode the terminal sends the key, and no signal.
+                #[cfg(unix)]
+                crate::interrupt::signals::record(crate::interrupt::signals::SIGINT);
                 return Some(failure::INTERRUPTED);
             }
             KeyCode::Esc | KeyCode::Char('?') if hid_keys => return None,

@@ -1,19 +1,15 @@
 //! Being one of several processes that `mpirun` or `srun` has started.
 
+mod launch;
 #[cfg(feature = "mpi")]
 mod mpi;
 
-use std::{env, process::ExitCode, sync::OnceLock};
+use std::{process::ExitCode, sync::OnceLock};
 
 use lifelab_core::{Options, cluster::Cluster};
 
-use crate::Failure;
-
-/// Where launchers put the number of ranks. Slurm's comes last, since `mpirun` may run within a step of its own.
-const COUNTS: [&str; 4] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"];
-
-/// Set by those who do want separate copies, each with options of its own.
-const ALONE: &str = "LIFELAB_ALONE";
+use crate::{Failure, terminal};
+use launch::{ALONE, Launch};
 
 static PLACE: OnceLock<Place> = OnceLock::new();
 
@@ -24,12 +20,16 @@ struct Place {
     neighbours: u64,
 }
 
-/// Runs `command` once, however many ranks there are. The other ranks help, on the terms that `claim` gives.
-pub fn run_once(command: fn() -> ExitCode, claim: fn() -> Result<Options, Failure>) -> ExitCode {
-    let launched = COUNTS.into_iter().find_map(|name| env::var(name).ok()?.parse::<usize>().ok());
-    match launched.filter(|&ranks| ranks > 1 && env::var_os(ALONE).is_none()) {
+/// Runs `command` once, however many ranks there are, unless it `only_informs`. The other ranks help, on the terms
+/// that `claim` gives.
+pub fn run_once(
+    command: fn() -> ExitCode,
+    claim: fn() -> Result<Options, Failure>,
+    only_informs: fn() -> bool,
+) -> ExitCode {
+    match Launch::find().filter(|_| !only_informs()) {
         None => command(),
-        Some(ranks) => run_among(ranks, command, claim).unwrap_or_else(Failure::report),
+        Some(launch) => run_among(launch, command, claim).unwrap_or_else(Failure::report),
     }
 }
 
@@ -38,14 +38,30 @@ use mpi::run_among;
 
 #[cfg(not(feature = "mpi"))]
 fn run_among(
-    ranks: usize,
-    _: fn() -> ExitCode,
+    launch: Launch,
+    command: fn() -> ExitCode,
     _: fn() -> Result<Options, Failure>,
 ) -> Result<ExitCode, Failure> {
+    let remedy = "build it with `cargo build --release --features mpi`";
+    run_unconnected(launch, command, "this lifelab was built without MPI", remedy)
+}
+
+/// Refuses to be one of several copies that cannot share the work. Slurm's rank 0 goes on alone: it may be a shell's
+/// command, and only the other ranks can know that they exist.
+fn run_unconnected(
+    Launch { rank, ranks, is_by_slurm }: Launch,
+    command: fn() -> ExitCode,
+    cause: &str,
+    remedy: &str,
+) -> Result<ExitCode, Failure> {
+    if rank == 0 && is_by_slurm {
+        terminal::warn(format!("{cause}, so rank 0 of Slurm's {ranks} does all the work alone"));
+        return Ok(command());
+    }
     Err(Failure::usage(format!(
-        "this lifelab was built without MPI, so each of the {ranks} ranks would do the same work and write the same files"
+        "{cause}, so each of the {ranks} ranks would do the same work and write the same files"
     ))
-    .help(format!("build it with `cargo build --release --features mpi`, or set {ALONE}=1 to run separate copies")))
+    .help(format!("{remedy}, or set {ALONE}=1 to run separate copies")))
 }
 
 /// The cluster, if this process is one of several.

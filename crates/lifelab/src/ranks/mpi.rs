@@ -8,7 +8,7 @@ use lifelab_core::{
 };
 use mpi::{Threading, topology::SimpleCommunicator, traits::*};
 
-use super::{ALONE, PLACE, Place};
+use super::{Launch, PLACE, Place, run_unconnected};
 use crate::{Failure, interrupt};
 
 struct Mpi;
@@ -34,17 +34,20 @@ impl Link for Mpi {
 }
 
 pub fn run_among(
-    ranks: usize,
+    launch: Launch,
     command: fn() -> ExitCode,
     claim: fn() -> Result<Options, Failure>,
 ) -> Result<ExitCode, Failure> {
+    // Some MPI libraries install handlers of their own, which would hide what was ignored at the start.
+    #[cfg(unix)]
+    interrupt::signals::heeded();
     let (universe, threading) =
         mpi::initialize_with_threading(Threading::Serialized).expect("MPI starts once");
     let world = universe.world();
     if world.size() == 1 {
-        return Err(Failure::new(format!("{ranks} ranks were started, but MPI does not connect them")).help(format!(
-            "use the mpirun of the MPI that lifelab was built with, or `srun --mpi=pmix`; {ALONE}=1 runs separate copies"
-        )));
+        drop(universe);
+        let remedy = "use the mpirun of the MPI that lifelab was built with, or `srun --mpi=pmix`";
+        return run_unconnected(launch, command, "MPI does not connect the ranks", remedy);
     }
     if threading < Threading::Serialized {
         return Err(Failure::new("this MPI library cannot be called from a second thread"));
@@ -58,20 +61,30 @@ pub fn run_among(
     // Every rank waits at the split, so the helpers are listening before the leader starts any work.
     if world.rank() != 0 {
         interrupt::flag();
-        interrupt::heed_termination();
     }
     let neighbours = world.split_shared(0).size() as u64;
     let cluster =
         Cluster::join(Box::new(Mpi), world.rank() as usize, world.size() as usize, &interrupt::REQUESTED);
     let cluster = cluster.unwrap_or_else(|mismatch| give_up(mismatch.into()));
     let cluster = &PLACE.get_or_init(|| Place { cluster, neighbours }).cluster;
+    let mut status = ExitCode::SUCCESS;
     if cluster.is_leader() {
-        let status = command();
+        status = command();
         cluster.dismiss();
-        return Ok(status);
+    } else {
+        cluster.serve(|| claim().unwrap_or_else(|failure| give_up(failure)));
     }
-    cluster.serve(|| claim().unwrap_or_else(|failure| give_up(failure)));
-    Ok(ExitCode::SUCCESS)
+    #[cfg(unix)]
+    share_signal(&world);
+    Ok(status)
+}
+
+/// Lets all ranks die of a signal that came to any, so that the launcher reports it whichever ends first.
+#[cfg(unix)]
+fn share_signal(world: &SimpleCommunicator) {
+    let (own, mut shared) = (interrupt::signals::received().unwrap_or(0), 0);
+    world.all_reduce_into(&own, &mut shared, mpi::collective::SystemOperation::max());
+    interrupt::signals::record(shared);
 }
 
 /// Ends every rank, since the others would wait for this one.

@@ -23,6 +23,7 @@ use crate::{
     plots::Plots,
     start_options::{self, Origin, Start, StartOptions},
     terminal,
+    unfinished::Work,
 };
 pub use drive::{Goal, Runner, Stop};
 use pictures::Replay;
@@ -145,23 +146,32 @@ impl Run {
         } else {
             document.snapshot = world.into_snapshot();
         }
-        let saved = outputs.save(&document);
+        let is_cut_short = matches!(stop, Stop::Interrupted | Stop::Failed(_));
+        let work =
+            if is_cut_short { Work::Unfinished { start: self.start.start.clone() } } else { Work::Finished };
+        let saved = work.saving(|| outputs.save(&document));
         let steps = &last - &beginning.generation;
-        let recorded = series.map_or(Ok(()), |series| series.finish(replay, options, last));
 
         let again = Replay { start, options, was_interrupted: matches!(stop, Stop::Interrupted) };
         // Left to find the ending for itself, an animation knows whether it shows a spaceship.
         animation.generations =
             (self.generations.is_some() || !matches!(stop, Stop::Settled)).then(|| steps.clone());
-        let pictured = again.save_pictures(&outputs, &animation, &document.snapshot);
-        let plotted = match plots.is_empty() {
-            true => Ok(()),
-            false => {
-                again.plot(steps.try_into().unwrap_or(u64::MAX)).and_then(|figure| plots.save(|| figure))
-            }
+        let save_others = || {
+            let recorded = series.map_or(Ok(()), |series| series.finish(replay, options, last));
+            let pictured = again.save_pictures(&outputs, &animation, &document.snapshot);
+            let plotted = match plots.is_empty() {
+                true => Ok(()),
+                false => {
+                    again.plot(steps.try_into().unwrap_or(u64::MAX)).and_then(|figure| plots.save(|| figure))
+                }
+            };
+            (recorded, pictured.and(plotted))
         };
+        // These take the run again, so a signal can cut them short even after it has finished.
+        let (recorded, drawn) =
+            if is_cut_short { Work::new(false).saving(save_others) } else { save_others() };
         saved.and(recorded)?;
-        let result = pictured.and(plotted).and(reported);
+        let result = drawn.and(reported);
         if replays && again.is_interrupted() {
             return Err(result.map_or_else(Failure::after_interruption, |()| Failure::interrupted()));
         }

@@ -24,10 +24,9 @@ fn every_row_replays_from_its_own_columns() {
     for row in &runs {
         let [rule, width, height, edges, random, seed, limit] =
             ["rule", "width", "height", "edges", "random", "seed", "limit"].map(|column| row[column]);
-        let report = sandbox.json(&format!(
-            "run --rule {rule} --size {width}x{height} --edges {edges} --random {random} --seed {seed} \
-             --generations {limit} --until-settled --series one.csv"
-        ));
+        let start =
+            format!("--rule {rule} --size {width}x{height} --edges {edges} --random {random} --seed {seed}");
+        let report = sandbox.json(&format!("run {start} --generations {limit} --until-settled"));
         for (column, key) in [
             ("outcome", "/outcome/kind"),
             ("lifespan", "/outcome/since"),
@@ -40,6 +39,7 @@ fn every_row_replays_from_its_own_columns() {
             assert_eq!(row[column], value, "{column} of {row:?}");
         }
         assert_eq!(row["censored"] == "TRUE", row["outcome"] == "running");
+        sandbox.text(&format!("run {start} --generations {limit} --series one.csv"));
         for alone in rows(&sandbox.read("one.csv")) {
             let line = series.next().unwrap();
             assert_eq!(
@@ -128,28 +128,24 @@ fn a_series_has_every_generation_of_a_run() {
     sandbox.refuses("run diehard --series a.csv --generations 1e12", 2, &["at most"]);
 }
 
-#[cfg(unix)]
 #[test]
-fn an_interrupted_batch_reports_and_saves_the_runs_so_far() {
-    use std::{
-        io::{BufRead, BufReader, Read},
-        process::{Command, Stdio},
-    };
-
-    let sandbox = Sandbox::new();
-    let mut command = sandbox.command("batch --size 4 --random 3 -n 1e12 --seed 1 -o - --series series.csv");
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let (mut output, mut table) = (BufReader::new(child.stdout.take().unwrap()), String::new());
-    while table.lines().count() < 2 {
-        assert!(output.read_line(&mut table).unwrap() > 0);
+fn every_series_goes_on_until_the_longest_run_has_ended() {
+    // In the first no run reaches the limit, and in the second only a later one does.
+    for (options, is_censored) in [("--size 6,9 -n 12 -g 5000", false), ("--size 4,12 -n 20 -g 90", true)] {
+        let sandbox = Sandbox::new();
+        let table = sandbox.text(&format!("batch {options} --density 37.5% --seed 1 -o - --series s.csv"));
+        let (runs, series) = (rows(&table), sandbox.read("s.csv"));
+        assert_eq!(runs.iter().any(|run| run["censored"] == "TRUE"), is_censored);
+        let last: usize = runs.iter().map(|run| run["generations"].parse().unwrap()).max().unwrap();
+        let series = rows(&series);
+        assert_eq!(series.len(), runs.len() * (last + 1));
+        for (run, own) in runs.iter().zip(series.chunks(last + 1)) {
+            let (side, seed) = (run["width"], run["seed"]);
+            let alone =
+                sandbox.text(&format!("run --size {side} --random 37.5% --seed {seed} -g {last} --series -"));
+            let own = own.iter().map(|row| format!("{},{}", row["generation"], row["population"]));
+            assert!(own.eq(alone.lines().skip(1)), "{run:?}");
+        }
+        assert_eq!(sandbox.files(), ["s.csv"]);
     }
-    assert!(
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
-    );
-    output.read_to_string(&mut table).unwrap();
-    let ended = child.wait_with_output().unwrap();
-    assert_eq!(ended.status.code(), Some(130));
-    let (report, runs) = (String::from_utf8(ended.stderr).unwrap().replace(',', ""), rows(&table).len());
-    assert_has(&report, &[&format!("Interrupted after {runs} runs.")]);
-    assert_eq!(rows(&sandbox.read("series.csv")).last().unwrap()["replicate"], runs.to_string());
 }

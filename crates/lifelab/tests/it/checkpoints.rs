@@ -1,8 +1,8 @@
-//! `lifelab batch --checkpoint`.
+//! The checkpoints of `lifelab batch` and `lifelab census`.
 
 use std::fs;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, assert_has};
 
 const BATCH: &str = "batch --size 5,20 --density 40% -n 12 -g 50 --output runs.csv --series series.csv";
 
@@ -15,7 +15,7 @@ fn a_batch_goes_on_from_a_checkpoint_that_ends_anywhere() {
     let expected = outcome("--seed 4");
     assert_eq!(outcome("--seed 4 --checkpoint saved"), expected);
     let whole = fs::read(sandbox.path("saved")).unwrap();
-    let heading: usize = whole.split_inclusive(|&byte| byte == b'\n').take(6).map(<[u8]>::len).sum();
+    let heading: usize = whole.split_inclusive(|&byte| byte == b'\n').take(7).map(<[u8]>::len).sum();
     for length in (heading..whole.len()).step_by(131).chain([whole.len()]) {
         // A failure of the power may leave zeros where the rest should be.
         sandbox.write("saved", [&whole[..length], &[0; 40][..length % 2 * 40]].concat());
@@ -24,18 +24,100 @@ fn a_batch_goes_on_from_a_checkpoint_that_ends_anywhere() {
     }
 }
 
-/// Version 1 must stay readable. The run in this file is not the true one, which shows that it is read.
+/// The lines of text of a batch's checkpoint, and its frames.
+fn parts(file: &[u8], lines: usize) -> (Vec<&[u8]>, Vec<&[u8]>) {
+    let lines: Vec<_> = file.split_inclusive(|&byte| byte == b'\n').take(lines).collect();
+    let (mut rest, mut frames) = (&file[lines.concat().len()..], Vec::new());
+    while let Some(length) = rest.first_chunk() {
+        frames.push(rest.split_off(..12 + u64::from_le_bytes(*length) as usize).unwrap());
+    }
+    (lines, frames)
+}
+
+/// The run in this file is not the true one, which shows that it is read.
 #[test]
 fn the_runs_of_a_checkpoint_are_not_made_again() {
     let sandbox = Sandbox::new();
-    let heading = "lifelab batch 1\nseed 4\nreplicates 2\nlimit 100\nseries no\n\
-                   conditions 1, whose rules, grids and amounts have the checksum c215001b\n";
-    let frame = [10, 0, 0, 0, 0, 0, 0, 0, 220, 237, 242, 176, 1, 2, 1, 70, 1, 7, 77, 50, 99, 0];
+    let heading = "lifelab batch 2\nseed 4\nreplicates 2\nlimit 100\nseries no\n\
+                   conditions 1, whose rules, grids and amounts have the checksum c215001b\nchecksum e13a9a9d\n";
+    let frame = [10, 0, 0, 0, 0, 0, 0, 0, 177, 55, 201, 204, 1, 2, 1, 70, 1, 7, 77, 50, 99, 0];
     sandbox.write("saved", [heading.as_bytes(), &frame].concat());
     let [resumed, fresh] = ["--checkpoint saved", "--seed 4"]
         .map(|start| sandbox.text(&format!("batch -n 2 -g 100 -o - {start}")));
     assert!(resumed.lines().nth(1).unwrap().ends_with(",100,periodic,FALSE,70,7,77,50,99"), "{resumed}");
     assert_eq!(resumed.lines().nth(2), fresh.lines().nth(2));
+}
+
+#[test]
+fn a_batch_makes_again_the_runs_of_a_frame_that_is_missing_repeated_or_changed() {
+    let (sandbox, batch) =
+        (Sandbox::new(), "batch --size 20 --density 30%,40% -n 3 -g 50 -o - --checkpoint saved");
+    let expected = sandbox.text(&format!("{batch} --seed 1"));
+    let whole = fs::read(sandbox.path("saved")).unwrap();
+    let (lines, frames) = parts(&whole, 7);
+    assert_eq!(frames.len(), 6);
+    for (index, frame) in frames.iter().enumerate() {
+        let changed = [&frame[..frame.len() - 2], &[1, 0]].concat();
+        for replacement in [Vec::new(), frame.repeat(2), changed] {
+            let file = [lines.concat(), frames[..index].concat(), replacement, frames[index + 1..].concat()];
+            sandbox.write("saved", file.concat());
+            assert_eq!(sandbox.text(batch), expected, "frame {index}");
+        }
+    }
+}
+
+#[test]
+fn a_batch_refuses_a_checkpoint_with_a_line_changed_or_missing() {
+    let sandbox = Sandbox::new();
+    sandbox.text("batch -n 5 --seed 1 --checkpoint saved");
+    let whole = fs::read(sandbox.path("saved")).unwrap();
+    let (lines, frames) = parts(&whole, 7);
+    let missing = (1..7).map(|index| (index, &b""[..]));
+    for (index, line) in missing.chain([(1, &b"seed 2\n"[..]), (3, b"limit 10000\n")]) {
+        let file = [&lines[..index], &[line], &lines[index + 1..], &frames].concat().concat();
+        sandbox.write("saved", &file);
+        sandbox.refuses("batch -n 5 --checkpoint saved", 1, &["damaged"]);
+        assert_eq!(fs::read(sandbox.path("saved")).unwrap(), file);
+    }
+}
+
+#[test]
+fn a_batch_of_version_1_is_refused_if_its_runs_are_not_its_own() {
+    let sandbox = Sandbox::new();
+    let (lines, frames) = parts(include_bytes!("../released/batch-1.checkpoint"), 6);
+    let other_seed = [&lines[..1], &[b"seed 8\n"], &lines[2..], &frames].concat();
+    for file in [other_seed, [&lines, &frames[1..]].concat(), [&lines[..], &frames, &frames[1..]].concat()] {
+        sandbox.write("saved", file.concat());
+        let ended =
+            sandbox.pipe("batch --size 14 --density 30%,50% -n 25 --checkpoint saved -o runs.csv", "");
+        assert_eq!(ended.status, 1);
+        assert_has(&ended.stderr, &["damaged"]);
+        assert_eq!(fs::read(sandbox.path("saved")).unwrap(), file.concat());
+    }
+}
+
+#[test]
+fn a_second_census_keeps_off_a_checkpoint_until_the_first_is_gone() {
+    let sandbox = Sandbox::new();
+    let first = sandbox.start("census --soups 1e15 --seed 1 --threads 1 --checkpoint saved", "Soups");
+    sandbox.refuses("census --soups 1e15 --checkpoint saved", 1, &["another census is using it"]);
+    drop(first);
+    assert_eq!(sandbox.files(), ["saved"]);
+    sandbox.start("census --soups 1e15 --checkpoint saved", "seed 1");
+}
+
+/// So it would seem to a census on a file system without locks.
+#[test]
+fn a_census_does_not_overwrite_what_another_has_saved_meanwhile() {
+    let sandbox = Sandbox::new();
+    let first = sandbox.start("census --soups 1e15 --seed 1 --threads 1 --checkpoint saved", "Soups");
+    sandbox.text("census --soups 3 --seed 2 --checkpoint other");
+    let other = sandbox.read("other");
+    fs::rename(sandbox.path("other"), sandbox.path("saved")).unwrap();
+    let (status, printed) = first.finish();
+    assert_eq!((status.code(), sandbox.read("saved")), (Some(1), other));
+    assert_has(&printed, &["another process is using it", "saved.new"]);
+    sandbox.start("census --soups 1e15 --checkpoint saved.new", "seed 1; going on after");
 }
 
 #[test]
@@ -52,7 +134,7 @@ fn a_file_that_is_not_this_batchs_is_refused_and_kept() {
     drop(held);
     assert_eq!(fs::read(sandbox.path("saved")).unwrap(), saved);
 
-    for (text, cause) in [("my thesis", "not a checkpoint of a batch"), ("lifelab batch 2\n", "version 2")] {
+    for (text, cause) in [("my thesis", "not a checkpoint of a batch"), ("lifelab batch 3\n", "version 3")] {
         sandbox.write("other", text);
         sandbox.refuses("batch --checkpoint other", 1, &[cause]);
         assert_eq!(sandbox.read("other"), text);

@@ -10,9 +10,10 @@ mod convert;
 mod errors;
 mod experiment_plots;
 mod explore;
+#[cfg(target_os = "linux")]
+mod file_systems;
 #[cfg(feature = "gpu")]
 mod gpu;
-#[cfg(not(feature = "mpi"))]
 mod launchers;
 mod lessons;
 mod library;
@@ -26,6 +27,7 @@ mod outputs;
 mod pictures;
 #[cfg(unix)]
 mod play;
+mod released;
 mod rules;
 mod run;
 mod sandbox;

@@ -11,7 +11,7 @@ use std::{
 use crate::sandbox::{Ended, Sandbox, assert_has};
 
 /// A command for each way of writing a file, which ends with the name of one that is over 1 KiB.
-const WRITERS: [&str; 12] = [
+pub const WRITERS: [&str; 12] = [
     "run --size 200 --random 40% -g 1 -o a.rle",
     "run glider -o a.png",
     "run glider -o a.gif",
@@ -26,7 +26,7 @@ const WRITERS: [&str; 12] = [
     "bench --size 4 -g 1 --engines loop -o a.csv",
 ];
 
-fn last_word(text: &str) -> &str {
+pub fn last_word(text: &str) -> &str {
     text.rsplit(' ').next().unwrap()
 }
 

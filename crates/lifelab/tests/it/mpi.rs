@@ -142,16 +142,21 @@ fn an_error_is_reported_once_and_ends_every_rank() {
 #[ignore = "needs Open MPI"]
 fn a_signal_to_one_rank_stops_them_all_with_a_report() {
     let run = "run --size 300x900 --rule B34/S34 --random 40% --engine dense -g 1e18";
-    for (arguments, rank, name) in
-        [("census --soups 1e15", 1, "INT"), ("batch -n 1e15", 0, "TERM"), (run, 2, "INT")]
-    {
+    let run = format!("{run} -o cut.rle");
+    for (arguments, rank, name, status) in [
+        ("census --soups 1e15", 1, "INT", 130),
+        ("batch -n 1e15", 0, "TERM", 143),
+        (&run, 2, "HUP", 129),
+        (&run, 3, "TERM", 143),
+    ] {
         let sandbox = Sandbox::new();
         let mut job = mpirun(&sandbox, 4, arguments).spawn().expect("mpirun is installed");
         let (mut output, mut report) = (BufReader::new(job.stdout.take().unwrap()), String::new());
         output.read_line(&mut report).unwrap();
         signal(&sandbox, rank, name);
         output.read_to_string(&mut report).unwrap();
-        assert_eq!(job.wait().unwrap().code(), Some(130), "{arguments}");
+        assert_eq!(job.wait().unwrap().code(), Some(status), "{arguments}");
+        assert_eq!(sandbox.path("cut.rle").exists(), arguments == run);
         assert_has(&report, &["Interrupted"]);
     }
 }

@@ -124,6 +124,21 @@ fn the_lessons_play_at_once_and_stop_where_run_does() {
 
 #[test]
 #[ignore = "needs tmux"]
+fn a_run_is_saved_when_its_terminal_is_closed() {
+    let terminal =
+        Terminal::running("run --size 300 --rule B34/S34 --random 40% --engine dense -g 1e18 -o cut.rle");
+    terminal.wait_for("Start");
+    terminal.tmux(&["kill-server"]);
+    let start = Instant::now();
+    while !terminal.0.path("cut.rle").exists() {
+        assert!(start.elapsed() < Duration::from_secs(30));
+        thread::sleep(Duration::from_millis(20));
+    }
+    assert!(terminal.0.json("run cut.rle -g 0")["generation"].as_u64() > Some(0));
+}
+
+#[test]
+#[ignore = "needs tmux"]
 fn the_terminal_is_restored_on_any_exit() {
     let terminal = Terminal::running("");
     terminal.wait_for("Generation 0");

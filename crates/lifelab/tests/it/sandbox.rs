@@ -1,6 +1,11 @@
 //! An empty folder in which to run the command.
 
-use std::{fs, path::PathBuf, process};
+use std::{
+    fs,
+    io::{BufRead, BufReader, Read},
+    path::PathBuf,
+    process::{self, Child, ChildStdout, Stdio},
+};
 
 use assert_cmd::Command;
 use serde_json::Value;
@@ -13,6 +18,60 @@ pub struct Ended {
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
+}
+
+/// A command that is under way. It is killed if a test leaves it so.
+pub struct Running {
+    child: Child,
+    output: BufReader<ChildStdout>,
+    printed: String,
+}
+
+impl Running {
+    /// Starts a command, and waits until it has printed `cue`. A report opens only once signals are listened for.
+    pub fn until(mut command: process::Command, cue: &str) -> Self {
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap());
+        let mut running = Self { child, output, printed: String::new() };
+        running.read_until(cue);
+        running
+    }
+
+    pub fn read_until(&mut self, cue: &str) {
+        let from = self.printed.len();
+        while !self.printed[from..].contains(cue) {
+            assert_ne!(self.output.read_line(&mut self.printed).unwrap(), 0, "{cue:?} in {}", self.printed);
+        }
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, signal: i32) {
+        let kill = format!("kill -{signal} {}", self.child.id());
+        assert!(process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    /// Waits for its end, and returns all that it printed on standard output and then on standard error.
+    pub fn finish(mut self) -> (process::ExitStatus, String) {
+        self.output.read_to_string(&mut self.printed).unwrap();
+        self.child.stderr.take().unwrap().read_to_string(&mut self.printed).unwrap();
+        (self.child.wait().unwrap(), std::mem::take(&mut self.printed))
+    }
+
+    /// Sends a signal, checks that it dies of that, and returns what it printed.
+    #[cfg(unix)]
+    #[track_caller]
+    pub fn stop(self, signal: i32) -> String {
+        self.signal(signal);
+        let (status, printed) = self.finish();
+        assert_eq!(std::os::unix::process::ExitStatusExt::signal(&status), Some(signal), "{printed}");
+        printed
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = (self.child.kill(), self.child.wait());
+    }
 }
 
 impl Sandbox {
@@ -43,10 +102,22 @@ impl Sandbox {
 
     /// `lifelab` with these arguments, which are split at spaces.
     pub fn command(&self, arguments: &str) -> process::Command {
-        let mut command = process::Command::new(env!("CARGO_BIN_EXE_lifelab"));
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        self.wrapped(&[], arguments)
+    }
+
+    /// The same, run by another program such as `nohup`.
+    pub fn wrapped(&self, wrapper: &[&str], arguments: &str) -> process::Command {
+        let mut words = wrapper.iter().copied().chain([env!("CARGO_BIN_EXE_lifelab")]);
+        let mut command = process::Command::new(words.next().unwrap());
+        command.args(words).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command.current_dir(self.0.path()).args(arguments.split(' ').filter(|word| !word.is_empty()));
         command
+    }
+
+    /// Starts the command with no signal ignored, though the tests may run in the background, and waits for `cue`.
+    pub fn start(&self, arguments: &str, cue: &str) -> Running {
+        let wrapper: &[&str] = if cfg!(target_os = "linux") { &["env", "--default-signal"] } else { &[] };
+        Running::until(self.wrapped(wrapper, arguments), cue)
     }
 
     /// Runs the command to its end, with `input` on its standard input.

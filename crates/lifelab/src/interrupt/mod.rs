@@ -1,0 +1,64 @@
+//! Ctrl-C, SIGTERM and SIGHUP. Each asks the work to stop. When that is saved, the process dies of the signal, so
+//! that a shell's loop stops too.
+
+#[cfg(unix)]
+pub mod signals;
+
+use std::{
+    io::{self, IsTerminal},
+    process::ExitCode,
+    sync::{
+        Arc, LazyLock, Once,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
+    time::Duration,
+};
+
+use crate::terminal;
+
+/// Saving, or taking a run again for its pictures, may go on for longer than this after Ctrl-C.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// The flag that asks work to stop. Signals set it only once [`flag`] has been called.
+pub static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// The flag that asks work to stop. Until the first call there is nothing to save, and a signal ends the process at
+/// once. From then on it only sets the flag, unless it is repeated.
+pub fn flag() -> &'static AtomicBool {
+    static LISTENING: Once = Once::new();
+    LISTENING.call_once(|| {
+        #[cfg(unix)]
+        let listening = signals::listen();
+        #[cfg(not(unix))]
+        let listening = ctrlc::set_handler(|| match REQUESTED.swap(true, Ordering::Relaxed) {
+            true => std::process::exit(crate::failure::INTERRUPTED.into()),
+            false => explain_delay(),
+        });
+        if let Err(error) = listening {
+            terminal::warn(format!("Ctrl-C will end this run without saving it: {error}"));
+        }
+    });
+    &REQUESTED
+}
+
+/// Whether the flag is set.
+pub fn is_requested() -> bool {
+    flag().load(Ordering::Relaxed)
+}
+
+/// Ends the process by the signal that has come, if one has, and otherwise returns `status`.
+pub fn end(status: ExitCode) -> ExitCode {
+    #[cfg(unix)]
+    signals::received().inspect(|&signal| signals::die_of(signal));
+    status
+}
+
+fn explain_delay() {
+    if io::stderr().is_terminal() {
+        let _ = thread::Builder::new().spawn(|| {
+            thread::sleep(PATIENCE);
+            terminal::remark("note", "still stopping; Ctrl-C again ends it now, and what is unsaved is lost");
+        });
+    }
+}
