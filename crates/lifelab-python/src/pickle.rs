@@ -46,7 +46,7 @@ pub fn restore(
 ) -> PyResult<Document> {
     let sources = RuleSources { embedded: file, ..RuleSources::default() };
     let RuleSpec { rule, space, .. } = RuleSpec::parse(&rule, &sources).map_err(errors::rule)?;
-    let options = ReadOptions { rule: Some(rule.clone()), ..ReadOptions::default() };
+    let options = ReadOptions { rule: Some(rule.clone()), ignore_scripts: true, ..ReadOptions::default() };
     let document = format::read(cells.as_bytes(), &options).map_err(errors::value)?;
     let first = first_cell(&document.snapshot);
     let pattern = document.snapshot.pattern.translated(x - first.x, y - first.y);

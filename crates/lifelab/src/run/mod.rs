@@ -18,7 +18,7 @@ use crate::{
     Failure,
     machine_options::MachineOptions,
     numbers,
-    output::{Kind, Outputs, Places},
+    output::{Kind, Outputs, Overwrite, Places},
     picture_options::{self, AnimationOptions, PictureOptions},
     plots::Plots,
     start_options::{self, Origin, Start, StartOptions},
@@ -62,6 +62,9 @@ pub struct Run {
     /// The format of `--output -`, or of the only file [default: rle]
     #[arg(long, value_name = "NAME")]
     format: Option<Kind>,
+
+    #[command(flatten)]
+    overwrite: Overwrite,
 
     /// Save the population at every generation as CSV; - is standard output
     #[arg(long, value_name = "FILE")]
@@ -109,6 +112,7 @@ impl Run {
         let mut options = self.machine.claim()?;
         let needs_all = !outputs.is_empty() || !plots.is_empty() || self.watches();
         let (Start { mut document, origin }, unfilled) = bands::load(&self.start, &mut options, needs_all)?;
+        self.overwrite.check(&outputs, &self.start, &document)?;
         let snapshot = mem::take(&mut document.snapshot);
         if outputs.include_picture() {
             self.check_pictures(&animation, &snapshot, options.memory)?;
