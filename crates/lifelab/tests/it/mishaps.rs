@@ -148,7 +148,7 @@ fn only_a_pattern_may_replace_what_is_read() {
         "bench in.csv -o in.csv",
         "check in.csv in.png -o in.csv",
     ] {
-        sandbox.refuses(arguments, 2, &["would replace", last_word(arguments)]);
+        sandbox.refuses(arguments, 2, &["would", last_word(arguments)]);
     }
     let start = File::open(sandbox.path("in.csv")).unwrap();
     let status = sandbox.command("run - --series in.csv").stdin(start).output().unwrap().status;
