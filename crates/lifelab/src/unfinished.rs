@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, io, path::Path, path::PathBuf, sync::atomic::Ordering};
 
-use lifelab_front::files::{self, Draft};
+use lifelab_front::files::{self, Draft, Kept};
 
 use crate::{interrupt, terminal};
 
@@ -48,7 +48,14 @@ impl Work {
 /// Puts a draft in the place of the file that messages call `name`. Unfinished results go beside an older file.
 pub fn persist(draft: Draft, name: &str) -> io::Result<()> {
     if !draft.replaces() || Work::may_replace(draft.path()) {
-        return draft.persist();
+        // A command reports only its first failure, but every file that is kept must be named.
+        return draft.persist().map_err(|error| match error.downcast() {
+            Ok(Kept { cause, path }) => {
+                terminal::warn(format!("the results for {name} are kept in {}", terminal::name_of(&path)));
+                cause
+            }
+            Err(error) => error,
+        });
     }
     let beside = terminal::name_of(&draft.persist_beside("unfinished")?);
     terminal::warn(format!(

@@ -9,6 +9,17 @@ use std::{
 
 use lifelab_core::{analysis::batch::disk, format::harmless};
 use tempfile::{NamedTempFile, TempPath};
+use thiserror::Error;
+
+/// What an [`io::Error`] holds if a draft could not take a file's place, and was kept beside it.
+#[derive(Debug, Error)]
+#[error("{cause}; the new contents are kept in {}", harmless(&path.to_string_lossy()))]
+pub struct Kept {
+    /// Why the file was not replaced.
+    pub cause: io::Error,
+    /// Where the draft is now.
+    pub path: PathBuf,
+}
 
 /// The next contents of a file. If it is dropped, nothing has changed.
 pub struct Draft {
@@ -83,8 +94,7 @@ impl Draft {
     /// Keeps it beside the file, and adds where to the error that kept it out of the file's place.
     pub(super) fn rescue(self, error: io::Error) -> io::Error {
         let Ok(path) = self.persist_beside("new") else { return error };
-        let name = harmless(&path.to_string_lossy());
-        io::Error::new(error.kind(), format!("{error}; the new contents are kept in {name}"))
+        io::Error::new(error.kind(), Kept { cause: error, path })
     }
 
     /// Its hidden name, which it gets now if it has none: by a link or, where there are no links, by a copy.

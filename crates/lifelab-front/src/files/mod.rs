@@ -10,7 +10,7 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-pub use draft::Draft;
+pub use draft::{Draft, Kept};
 pub use locked::{LockError, LockedFile};
 
 /// Somewhere to write.

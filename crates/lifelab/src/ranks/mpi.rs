@@ -1,6 +1,6 @@
 //! Letters by MPI.
 
-use std::{panic, process::ExitCode};
+use std::{env, panic, process::ExitCode};
 
 use lifelab_core::{
     Options,
@@ -38,6 +38,14 @@ pub fn run_among(
     command: fn() -> ExitCode,
     claim: fn() -> Result<Options, Failure>,
 ) -> Result<ExitCode, Failure> {
+    let run_alone = || {
+        let remedy = "use the mpirun of the MPI that lifelab was built with, or `srun --mpi=pmix`";
+        run_unconnected(launch, command, "MPI does not connect the ranks", remedy)
+    };
+    // MPI finds Slurm's other ranks through PMI or PMIx, and Open MPI aborts if the step offers neither.
+    if launch.is_by_slurm && !env::vars_os().any(|(name, _)| name.to_string_lossy().contains("PMI")) {
+        return run_alone();
+    }
     // Some MPI libraries install handlers of their own, which would hide what was ignored at the start.
     #[cfg(unix)]
     interrupt::signals::heeded();
@@ -46,8 +54,7 @@ pub fn run_among(
     let world = universe.world();
     if world.size() == 1 {
         drop(universe);
-        let remedy = "use the mpirun of the MPI that lifelab was built with, or `srun --mpi=pmix`";
-        return run_unconnected(launch, command, "MPI does not connect the ranks", remedy);
+        return run_alone();
     }
     if threading < Threading::Serialized {
         return Err(Failure::new("this MPI library cannot be called from a second thread"));

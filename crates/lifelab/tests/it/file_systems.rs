@@ -58,6 +58,9 @@ fn what_is_kept_is_whole_and_replaces_nothing() {
     }
     assert_eq!((&*sandbox.read("a.new.csv"), sandbox.files().len()), ("precious", 3));
 
+    let both = with_faults(&sandbox, &[NO_RENAME], "batch -n 3 -o b.csv --series c.csv");
+    assert_has(&both.stderr, &["b.new.csv", "c.new.csv"]);
+
     // Only the first save, before the search, succeeds.
     let Ended { status, stderr, .. } =
         with_faults(&sandbox, &[&format!("{NO_RENAME}:when=2+")], CHECKPOINTS[0]);

@@ -63,6 +63,19 @@ fn the_shell_of_an_allocation_works_without_a_word() {
     }
 }
 
+#[test]
+fn a_step_of_slurm_that_connects_no_ranks_leaves_the_work_to_the_first() {
+    let step = [
+        ("SLURM_JOBID", "5"),
+        ("SLURM_STEP_ID", "0"),
+        ("SLURM_NODELIST", "node1"),
+        ("SLURM_STEP_NUM_TASKS", "4"),
+    ];
+    assert_works(&[&step[..], &[("SLURM_PROCID", "0")]].concat());
+    let (Ended { status, .. }, has_written) = launch(BATCH, &[&step[..], &[("SLURM_PROCID", "3")]].concat());
+    assert_eq!((status, has_written), (2, false));
+}
+
 #[cfg(not(feature = "mpi"))]
 #[test]
 fn of_several_copies_only_the_first_of_slurm_does_any_work() {
