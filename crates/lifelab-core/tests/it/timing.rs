@@ -4,7 +4,9 @@ use std::{cell::Cell, sync::atomic::AtomicBool, time::Duration};
 
 use lifelab_core::{
     EngineKind,
-    analysis::timing::{Contestant, Race, RaceError, Sample, Size, TableOptions, Timings, Unit, Welch},
+    analysis::timing::{
+        Contestant, MannWhitney, Race, RaceError, Sample, Size, TableOptions, Timings, Unit, Welch,
+    },
 };
 
 use crate::{
@@ -47,6 +49,31 @@ fn welchs_test_gives_the_values_of_r() {
     assert_eq!(Welch::test(&[0.1; 7], &[0.3; 9]), None);
 }
 
+/// The figures are W and p of R 4.2's `wilcox.test`. For small samples with ties, p is from listing every way to
+/// choose the first sample, with R's `combn`.
+#[test]
+fn the_mann_whitney_test_gives_the_values_of_r() {
+    let series =
+        |last: u32, value: fn(f64) -> f64| (1..=last).map(|index| value(index.into())).collect::<Vec<_>>();
+    let untied = vec![0.513, 0.538, 0.518, 0.514, 0.519, 0.529, 0.527, 0.522];
+    for (first, second, expected) in [
+        (LOOP.to_vec(), untied, [61.0, 0.0010878010878]),
+        (series(40, |i| i), series(40, |i| i * 1.3 + 0.05), [609.0, 0.0666004286102]),
+        (series(49, |i| i), series(49, |i| i + 49.0), [0.0, 7.85002919296e-29]),
+        (series(60, |i| i % 7.0), series(20, |i| i % 9.0 + 1.0), [372.0, 0.010796541868]),
+        (series(20_000, |i| i % 11.0), series(30_000, |i| i % 13.0 - 1.0), [300000208.0, 0.999894955545]),
+        (vec![1., 1., 1., 2., 2., 1., 3.], vec![2., 2., 3., 3., 3., 2., 1., 4.], [12.5, 0.0904428904429]),
+        (vec![5.0; 4], vec![3.0; 4], [16.0, 0.0285714285714]),
+        (vec![2., 2., 3., 2., 2., 2.], vec![2., 2., 1., 1., 2.], [22.5, 0.242424242424]),
+        (vec![1.0; 60], vec![1.0; 5], [150.0, 1.0]),
+    ] {
+        let MannWhitney { u, p, pairs } = MannWhitney::test(&first, &second).unwrap();
+        let swapped = MannWhitney::test(&second, &first).unwrap();
+        assert_close(&[u, p, pairs - swapped.u, swapped.p], &[expected, expected].concat(), 1e-7);
+    }
+    assert_eq!(MannWhitney::test(&[1.0, 2.0, 3.0], &[4.0, 5.0, 6.0, 7.0]), None);
+}
+
 #[test]
 fn quartiles_are_those_of_r() {
     let quantiles = |seconds: &[f64]| Sample { method: String::new(), seconds: seconds.to_vec() }.quantiles();
@@ -65,6 +92,9 @@ fn a_winner_must_be_shown_to_beat_every_other() {
     assert_eq!(winner("a,b,c\n2.0,1.0,3.0\n2.1,1.1,3.1\n2.2,1.2,3.2").as_deref(), Some("b"));
     // The next slower one is beaten, but the slowest scatters too much.
     assert_eq!(winner("a,b,c\n2.0,1.0,0.1\n2.1,1.1,3.1\n2.2,1.2,9.2"), None);
+    // The medians are equal, and one slow run gives b the greater mean.
+    let rows = "2,1\n".repeat(9) + &"2,2\n".repeat(3) + &"3,2\n".repeat(8);
+    assert_eq!(winner(&format!("a,b\n{rows}3,900")).as_deref(), Some("b"));
 }
 
 #[test]

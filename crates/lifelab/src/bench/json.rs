@@ -49,7 +49,7 @@ fn method(sample: &Sample, case: &Case, setups: Option<&Case>) -> Value {
 }
 
 fn test(comparison: Comparison<'_>) -> Value {
-    let Comparison { first, second, test } = comparison;
+    let Comparison { first, second, test, ranks } = comparison;
     json!({
         "first": first.method,
         "second": second.method,
@@ -58,6 +58,8 @@ fn test(comparison: Comparison<'_>) -> Value {
         "t": test.map(|test| test.t),
         "df": test.map(|test| test.freedom),
         "p": test.map(|test| test.p),
+        "u": ranks.map(|ranks| ranks.u),
+        "u_p": ranks.map(|ranks| ranks.p),
         "faster": comparison.faster_and_slower().map(|(faster, _)| &faster.method),
         "sentence": sentence(&comparison).trim_end(),
     })

@@ -2,7 +2,7 @@
 
 use lifelab_core::{
     BigUint,
-    analysis::timing::{Case, Comparison, Sample, Starts, Timings},
+    analysis::timing::{Case, Comparison, Doubt, Sample, Starts, Timings},
     pattern::Amount,
 };
 
@@ -65,6 +65,9 @@ pub fn closing(Results { timings, setups }: &Results) -> String {
         if ladder.iter().any(|comparison| comparison.test.is_some()) {
             text += &format!("\n{}", tests(&ladder));
         }
+        if ladder.iter().any(|comparison| comparison.ranks.is_some()) {
+            text += &format!("\n{}", rank_tests(&ladder));
+        }
         if !ladder.is_empty() {
             text += &format!("\n{}{}", ladder.iter().map(sentence).collect::<String>(), conclusion(case));
         }
@@ -89,9 +92,8 @@ fn summaries(case: &Case, setups: Option<&Case>) -> String {
 }
 
 fn tests(ladder: &[Comparison<'_>]) -> String {
-    let line = |Comparison { first, second, test }: &Comparison<'_>| {
+    let line = |Comparison { first, second, test, .. }: &Comparison<'_>| {
         let test = test.as_ref()?;
-        let p = if test.p < 1e-15 { "< 1e-15".to_owned() } else { digits(test.p) };
         let [low, high] = test.interval.map(duration);
         let pair = format!("{} − {}", first.method, second.method);
         Some(vec![
@@ -100,7 +102,7 @@ fn tests(ladder: &[Comparison<'_>]) -> String {
             format!("{low} to {high}"),
             format!("{:.2}", test.t),
             format!("{:.1}", test.freedom),
-            p,
+            chance(test.p),
         ])
     };
     let headings =
@@ -108,25 +110,48 @@ fn tests(ladder: &[Comparison<'_>]) -> String {
     aligned(&[vec![headings], ladder.iter().filter_map(line).collect()].concat(), 1)
 }
 
+fn rank_tests(ladder: &[Comparison<'_>]) -> String {
+    let line = |Comparison { first, second, ranks, .. }: &Comparison<'_>| {
+        let ranks = ranks.as_ref()?;
+        let pair = format!("{} − {}", first.method, second.method);
+        let difference = duration(first.median() - second.median());
+        Some(vec![pair, difference, format!("{} of {}", ranks.u, ranks.pairs), chance(ranks.p)])
+    };
+    let headings = ["Mann-Whitney test", "medians", "U", "p"].map(str::to_owned).to_vec();
+    aligned(&[vec![headings], ladder.iter().filter_map(line).collect()].concat(), 1)
+}
+
+fn chance(p: f64) -> String {
+    if p < 1e-15 { "< 1e-15".to_owned() } else { digits(p) }
+}
+
 /// Which of two is faster, and by how much.
 pub fn sentence(comparison: &Comparison<'_>) -> String {
-    let Comparison { first, second, test } = comparison;
-    let Some((faster, slower)) = comparison.faster_and_slower() else {
-        let reason = match test {
-            Some(test) => format!("chance alone could give this difference (p = {})", digits(test.p)),
-            None if first.seconds.len().min(second.seconds.len()) < 2 => {
-                "the test needs at least 2 runs of each".to_owned()
-            }
-            None => "the times never vary, so the clock is too coarse; time longer runs".to_owned(),
-        };
-        return format!("Cannot tell whether {} or {} is faster: {reason}.\n", first.method, second.method);
+    let (faster, slower) = match comparison.verdict() {
+        Ok(order) => order,
+        Err(doubt) => {
+            let (first, second) = (&comparison.first.method, &comparison.second.method);
+            return format!("Cannot tell whether {first} or {second} is faster: {}.\n", reason(doubt));
+        }
     };
-    let by = match slower.mean() / faster.mean() {
-        ratio if ratio < 1.5 => format!("it takes {}% less time", digits(100.0 * (1.0 - 1.0 / ratio))),
-        ratio if ratio.is_finite() => format!("{} times as fast", digits(ratio)),
-        _ => "too fast for the clock".to_owned(),
+    let by = match slower.median() / faster.median() {
+        ..=1.0 => "its runs tend to be shorter, though the medians do not show it".to_owned(),
+        ratio @ ..1.5 => {
+            format!("it takes {}% less time, by the medians", digits(100.0 * (1.0 - 1.0 / ratio)))
+        }
+        ratio => format!("{} times as fast, by the medians", digits(ratio)),
     };
     format!("{} is faster than {}: {by}.\n", faster.method, slower.method)
+}
+
+fn reason(doubt: Doubt<'_>) -> String {
+    const COARSE: &str = "so the clock is too coarse; time longer runs";
+    match doubt {
+        Doubt::MostlyZero(sample) => format!("most of the times of {} are zero, {COARSE}", sample.method),
+        Doubt::OneRun => "the test needs at least 2 runs of each".to_owned(),
+        Doubt::NoScatter => format!("the times never vary, {COARSE}"),
+        Doubt::Chance(p) => format!("chance alone could give this difference (p = {})", digits(p)),
+    }
 }
 
 fn conclusion(case: &Case) -> String {

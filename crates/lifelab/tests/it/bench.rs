@@ -31,8 +31,13 @@ fn the_report_names_the_faster_method_in_words_whichever_comes_first() {
     sandbox.write("loop.csv", slow.replace(',', "\n"));
     sandbox.write("vector.csv", quick);
     for (files, t) in [("loop.csv vector.csv", " 4.63"), ("vector.csv loop.csv", "-4.63")] {
-        let phrases =
-            ["vector is faster than loop: it takes 6.78% less time.", t, "9.1", "0.00122", "549 ms"];
+        let phrases = [
+            "vector is faster than loop: it takes 7.96% less time, by the medians.",
+            t,
+            "9.1",
+            "0.00122",
+            "549 ms",
+        ];
         assert_has(&sandbox.text(&format!("bench --timings {files}")), &phrases);
     }
     let case = &sandbox.json("bench --timings loop.csv vector.csv --unit ms")["cases"][0];
@@ -46,6 +51,40 @@ fn the_report_names_the_faster_method_in_words_whichever_comes_first() {
     ] {
         assert_has(&sandbox.pipe("bench --timings -", table).stdout, &[words]);
     }
+}
+
+#[test]
+fn one_run_that_was_held_up_does_not_hide_the_faster_method() {
+    let sandbox = Sandbox::new();
+    let rows =
+        (0..10).map(|run| format!("{},{}\n", 100 + 3 * run, if run == 4 { 1900 } else { 10 + run % 2 }));
+    sandbox.write("times.csv", format!("loop,vector\n{}", rows.collect::<String>()));
+    let phrases =
+        ["Welch", "Mann-Whitney", "vector is faster than loop: 10.3 times as fast, by the medians."];
+    assert_has(&sandbox.text("bench --timings times.csv --unit ms"), &phrases);
+    let case = &sandbox.json("bench --timings times.csv")["cases"][0];
+    let test = &case["tests"][0];
+    assert_eq!(
+        (&case["fastest"], &test["faster"], &test["u"]),
+        (&"vector".into(), &"vector".into(), &90.0.into())
+    );
+    assert!(test["p"].as_f64().unwrap() > 0.5 && test["u_p"].as_f64().unwrap() < 0.005);
+}
+
+#[test]
+fn times_that_are_mostly_zero_are_not_ranked() {
+    let sandbox = Sandbox::new();
+    sandbox.write("times.csv", format!("a,b\n{}", "0,0.01\n0,0.02\n0,0.01\n0.01,0\n".repeat(10)));
+    assert_has(
+        &sandbox.text("bench --timings times.csv"),
+        &["Cannot tell", "most of the times of a are zero"],
+    );
+    let case = &sandbox.json("bench --timings times.csv")["cases"][0];
+    assert!(
+        [&case["fastest"], &case["tests"][0]["faster"], &case["methods"][1]["speed_up"]]
+            .iter()
+            .all(|value| value.is_null())
+    );
 }
 
 #[test]

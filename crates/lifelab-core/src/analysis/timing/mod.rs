@@ -12,15 +12,20 @@
 //! ```
 
 mod figure;
+mod mann_whitney;
 mod race;
 mod table;
 mod welch;
 
+pub use mann_whitney::MannWhitney;
 pub use race::{Contestant, Lap, Race, RaceError, Starts};
 pub use table::{TableError, TableOptions, Unit};
 pub use welch::Welch;
 
 use super::batch::Statistics;
+
+/// A test tells two methods apart if its p is below this.
+const SIGNIFICANCE: f64 = 0.05;
 
 /// The times of some methods, on one case or on several sizes.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -67,6 +72,21 @@ pub struct Comparison<'a> {
     pub second: &'a Sample,
     /// The test of the first mean minus the second, if the times allow one.
     pub test: Option<Welch>,
+    /// The test of the order of the runs, if there are enough of them.
+    pub ranks: Option<MannWhitney>,
+}
+
+/// Why neither of two methods is shown to be the faster.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Doubt<'a> {
+    /// The clock was too coarse to time this method.
+    MostlyZero(&'a Sample),
+    /// A method has only one run.
+    OneRun,
+    /// There are few runs, and their times never vary.
+    NoScatter,
+    /// Chance could give the difference, with this p.
+    Chance(f64),
 }
 
 impl Size {
@@ -144,9 +164,10 @@ impl Case {
         self.samples.iter().find(|sample| sample.method == method)
     }
 
-    /// How many times as fast as the first method `sample` is, by their means.
+    /// How many times as fast as the first method `sample` is, by their means, unless the clock missed either.
     pub fn speed_up(&self, sample: &Sample) -> Option<f64> {
-        Some(self.samples[0].mean() / sample.mean()).filter(|ratio| ratio.is_finite())
+        let first = &self.samples[0];
+        (!first.is_mostly_zero() && !sample.is_mostly_zero()).then(|| first.mean() / sample.mean())
     }
 
     /// Every pair of methods.
@@ -155,7 +176,7 @@ impl Case {
         (0..count).flat_map(move |first| (first + 1..count).map(move |second| self.compare(first, second)))
     }
 
-    /// Each method beside the next slower one, from the fastest.
+    /// Each method beside the next slower one, from the least median.
     pub fn ladder(&self) -> Vec<Comparison<'_>> {
         self.ranking().windows(2).map(|pair| self.compare(pair[0], pair[1])).collect()
     }
@@ -168,23 +189,30 @@ impl Case {
         }
     }
 
-    /// The method with the least mean, and those that it is not shown to beat.
+    /// The method that seems fastest, and those that it is not shown to beat.
     pub fn contenders(&self) -> Vec<&Sample> {
         let ranking = self.ranking();
-        let is_unbeaten = |&&index: &&usize| self.compare(ranking[0], index).faster_and_slower().is_none();
+        let beats = |one: usize, other: usize| {
+            let verdict = self.compare(one, other).faster_and_slower();
+            verdict.is_some_and(|(faster, _)| std::ptr::eq(faster, &self.samples[one]))
+        };
+        // Equal medians can hide a difference that the test finds.
+        let best = ranking.iter().copied().reduce(|best, next| if beats(next, best) { next } else { best });
+        let is_unbeaten = |&&index: &&usize| best.is_some_and(|best| best == index || !beats(best, index));
         ranking.iter().filter(is_unbeaten).map(|&index| &self.samples[index]).collect()
     }
 
     fn ranking(&self) -> Vec<usize> {
-        let means: Vec<f64> = self.samples.iter().map(Sample::mean).collect();
-        let mut order: Vec<usize> = (0..means.len()).collect();
-        order.sort_by(|&a, &b| means[a].total_cmp(&means[b]));
+        let times: Vec<_> = self.samples.iter().map(|sample| (sample.median(), sample.mean())).collect();
+        let mut order: Vec<usize> = (0..times.len()).collect();
+        order.sort_by(|&a, &b| times[a].0.total_cmp(&times[b].0).then(times[a].1.total_cmp(&times[b].1)));
         order
     }
 
     fn compare(&self, one: usize, other: usize) -> Comparison<'_> {
         let (first, second) = (&self.samples[one.min(other)], &self.samples[one.max(other)]);
-        Comparison { first, second, test: Welch::test(&first.seconds, &second.seconds) }
+        let (one, other) = (&first.seconds, &second.seconds);
+        Comparison { first, second, test: Welch::test(one, other), ranks: MannWhitney::test(one, other) }
     }
 }
 
@@ -199,6 +227,11 @@ impl Sample {
         self.quantiles()[2]
     }
 
+    /// Whether over half of the times are 0, as they are when runs are shorter than a tick of the clock.
+    pub fn is_mostly_zero(&self) -> bool {
+        2 * self.seconds.iter().filter(|&&time| time == 0.0).count() > self.seconds.len()
+    }
+
     /// The minimum, lower quartile, median, upper quartile and maximum, as R's `quantile` gives them.
     pub fn quantiles(&self) -> [f64; 5] {
         Statistics::of_values(&self.seconds).quantiles.map(|quantile| quantile.unwrap_or(f64::NAN))
@@ -206,9 +239,29 @@ impl Sample {
 }
 
 impl<'a> Comparison<'a> {
-    /// The faster and the slower method, if the test tells them apart.
+    /// The faster and the slower method, or why they cannot be told apart.
+    ///
+    /// The order of the runs decides. Where they are too few for that, Welch's test does.
+    pub fn verdict(&self) -> Result<(&'a Sample, &'a Sample), Doubt<'a>> {
+        let Self { first, second, test, ranks } = *self;
+        if let Some(untimed) = [first, second].into_iter().find(|sample| sample.is_mostly_zero()) {
+            return Err(Doubt::MostlyZero(untimed));
+        }
+        let (p, first_is_faster) = match (ranks, test) {
+            (Some(ranks), _) => (ranks.p, 2.0 * ranks.u < ranks.pairs),
+            (None, Some(test)) => (test.p, test.difference < 0.0),
+            _ if first.seconds.len().min(second.seconds.len()) < 2 => return Err(Doubt::OneRun),
+            _ => return Err(Doubt::NoScatter),
+        };
+        match p < SIGNIFICANCE {
+            true if first_is_faster => Ok((first, second)),
+            true => Ok((second, first)),
+            false => Err(Doubt::Chance(p)),
+        }
+    }
+
+    /// The faster and the slower method, if the [verdict](Self::verdict) tells them apart.
     pub fn faster_and_slower(&self) -> Option<(&'a Sample, &'a Sample)> {
-        let test = self.test.filter(Welch::is_significant)?;
-        Some(if test.difference < 0.0 { (self.first, self.second) } else { (self.second, self.first) })
+        self.verdict().ok()
     }
 }

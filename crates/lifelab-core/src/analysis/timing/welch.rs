@@ -2,6 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+use super::SIGNIFICANCE;
 use crate::analysis::batch::student;
 
 /// The two-sided test that R's `t.test(first, second)` makes. It does not assume equal variances.
@@ -47,7 +48,7 @@ impl Welch {
 
     /// Whether p is below 0.05, so that the interval leaves out zero.
     pub fn is_significant(&self) -> bool {
-        self.p < 0.05
+        self.p < SIGNIFICANCE
     }
 }
 
