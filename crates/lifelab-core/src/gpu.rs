@@ -16,21 +16,30 @@ pub trait Gpu: Debug + Sync + RefUnwindSafe {
     /// Whether there is a card, rather than nothing or one that the processor emulates.
     fn is_real(&self) -> bool;
 
+    /// The bytes of main memory that the grid would take. They are all of its bytes if the card shares that memory.
+    fn main_memory(&self, _request: &GridRequest<'_>) -> Result<u64, CardError> {
+        Ok(0)
+    }
+
     /// An empty grid on the card.
     fn grid(&self, request: &GridRequest<'_>) -> Result<Box<dyn CardGrid>, CardError>;
 }
 
 /// The grid that is wanted.
+#[derive(Clone, Copy)]
 pub struct GridRequest<'a> {
     /// Its rule.
     pub program: &'a BitProgram,
     /// Its width and height.
     pub size: (u64, u64),
+    /// The size for which to choose the shaders. A small grid that checks a card runs those of the large one.
+    pub tuned_for: (u64, u64),
     /// Whether it is a torus. If not, the cells beyond its edges are dead.
     pub wraps: bool,
 }
 
-/// A finite grid on a card. After any error its cells are lost.
+/// A finite grid on a card. A call succeeds only if the card did all of its work, and after any error the cells are
+/// lost.
 pub trait CardGrid: Send {
     /// Replaces all the cells. The blocks count from the grid's corner, row by row.
     fn write(&mut self, blocks: &[Placed]) -> Result<(), CardError>;

@@ -1,4 +1,4 @@
-//! The connection to a card: finding it, running shaders on it, and noticing when it fails.
+//! The connection to a card: finding it, making its shaders and buffers, and noticing when it fails.
 
 use std::{
     cell::Cell,
@@ -8,7 +8,7 @@ use std::{
 };
 
 use lifelab_core::gpu::CardError;
-use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline, DeviceType};
+use wgpu::{Buffer, BufferUsages, ComputePipeline, DeviceType};
 
 /// The invocations in each workgroup of every shader.
 pub const THREADS: u32 = 128;
@@ -16,18 +16,11 @@ pub const THREADS: u32 = 128;
 #[derive(Debug)]
 pub struct Device {
     pub info: wgpu::AdapterInfo,
-    device: wgpu::Device,
-    queue: wgpu::Queue,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
     loss: Arc<OnceLock<CardError>>,
     /// By source text, since a watch starts the same grid again for each replay.
     pipelines: Mutex<HashMap<String, ComputePipeline>>,
-}
-
-/// A shader with its buffers, ready to run any number of times.
-pub struct Dispatch {
-    pipeline: ComputePipeline,
-    bindings: wgpu::BindGroup,
-    workgroups: u32,
 }
 
 impl Device {
@@ -46,7 +39,14 @@ impl Device {
         let adapter =
             adapters.into_iter().min_by_key(rank).ok_or("no Vulkan, Metal or DirectX adapter was found")?;
         let info = adapter.get_info();
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        // By default wgpu takes memory from the driver in blocks of 128 MiB or more, which a cap could not count.
+        let memory_hints = if shares_memory(&info) {
+            wgpu::MemoryHints::MemoryUsage
+        } else {
+            wgpu::MemoryHints::Performance
+        };
+        let descriptor =
+            wgpu::DeviceDescriptor { required_limits: adapter.limits(), memory_hints, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| format!("{} could not be opened: {error}", info.name))?;
         let loss = Arc::new(OnceLock::new());
@@ -57,6 +57,10 @@ impl Device {
 
     pub fn is_software(&self) -> bool {
         self.info.device_type == DeviceType::Cpu
+    }
+
+    pub fn shares_memory(&self) -> bool {
+        shares_memory(&self.info)
     }
 
     /// The most bytes in a buffer. A shader goes over a whole one, and must end before the desktop stalls.
@@ -121,12 +125,12 @@ impl Device {
         self.buffer(size, BufferUsages::STORAGE | BufferUsages::COPY_SRC)
     }
 
-    /// A buffer through which to [`Self::fetch`] another.
+    /// A buffer through which to read another.
     pub fn window(&self, size: u64) -> Buffer {
         self.buffer(size, BufferUsages::MAP_READ)
     }
 
-    fn buffer(&self, size: u64, usage: BufferUsages) -> Buffer {
+    pub fn buffer(&self, size: u64, usage: BufferUsages) -> Buffer {
         let usage = usage | BufferUsages::COPY_DST;
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -135,77 +139,11 @@ impl Device {
             mapped_at_creation: false,
         })
     }
+}
 
-    pub fn send(&self, buffer: &Buffer, bytes: &[u8]) {
-        self.queue.write_buffer(buffer, 0, bytes);
-    }
-
-    /// Binds `task` as a shader's uniform, and the buffers after it.
-    pub fn dispatch(
-        &self,
-        pipeline: &ComputePipeline,
-        task: &[u32],
-        buffers: &[&Buffer],
-        workgroups: u32,
-    ) -> Dispatch {
-        let uniform = self.buffer(size_of_val(task) as u64, BufferUsages::UNIFORM);
-        self.send(&uniform, bytemuck::cast_slice(task));
-        let entries: Vec<_> = (0..)
-            .zip([&uniform].into_iter().chain(buffers.iter().copied()))
-            .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
-            .collect();
-        let layout = pipeline.get_bind_group_layout(0);
-        let bindings = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &layout,
-            entries: &entries,
-        });
-        Dispatch { pipeline: pipeline.clone(), bindings, workgroups }
-    }
-
-    /// Runs the dispatches in order, and waits for them.
-    pub fn run<'a>(&self, dispatches: impl IntoIterator<Item = &'a Dispatch>) -> Result<(), CardError> {
-        self.queue.submit([self.encode(dispatches).finish()]);
-        self.wait()
-    }
-
-    /// Runs the dispatches, and shows `visit` the first bytes of `result`.
-    pub fn fetch<'a, T>(
-        &self,
-        dispatches: impl IntoIterator<Item = &'a Dispatch>,
-        (result, window, bytes): (&Buffer, &Buffer, u64),
-        visit: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T, CardError> {
-        let mut encoder = self.encode(dispatches);
-        encoder.copy_buffer_to_buffer(result, 0, window, 0, bytes);
-        self.queue.submit([encoder.finish()]);
-        let (sender, mapped) = std::sync::mpsc::channel();
-        window.map_async(wgpu::MapMode::Read, ..bytes, move |result| drop(sender.send(result)));
-        self.wait()?;
-        // Another thread's wait may be the one that finishes the mapping.
-        mapped.recv().map_err(|error| error.to_string())?.map_err(|error| error.to_string())?;
-        let seen = visit(&window.get_mapped_range(..bytes).map_err(|error| error.to_string())?);
-        window.unmap();
-        Ok(seen)
-    }
-
-    fn encode<'a>(&self, dispatches: impl IntoIterator<Item = &'a Dispatch>) -> CommandEncoder {
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        for Dispatch { pipeline, bindings, workgroups } in dispatches {
-            pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, bindings, &[]);
-            // A dispatch is at most 65,535 workgroups wide. Each shader ignores those beyond its last.
-            let rows = workgroups.div_ceil(u16::MAX.into());
-            pass.dispatch_workgroups(workgroups.div_ceil(rows), rows, 1);
-        }
-        drop(pass);
-        encoder
-    }
-
-    fn wait(&self) -> Result<(), CardError> {
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(|error| error.to_string())
-    }
+/// Whether a card's buffers may lie in main memory. Only a discrete card is known to have its own.
+fn shares_memory(info: &wgpu::AdapterInfo) -> bool {
+    info.device_type != DeviceType::DiscreteGpu
 }
 
 /// wgpu panics if the card is lost while it waits. To us that is an error, and is not to be printed.

@@ -15,19 +15,18 @@ use wgpu::{Buffer, ComputePipeline};
 
 use crate::{
     Tuning,
-    device::{Device, Dispatch, THREADS},
+    device::{Device, THREADS},
     layout::{Layout, MARGIN},
+    queue::{Dispatch, Queue},
     shader,
 };
 
 /// The longest that the card is given work for at once, if a single trip takes less.
 const LONGEST_SUBMISSION: Duration = Duration::from_millis(40);
 
-/// Blocks go to and from the card in strips of about this many bytes.
-const STRIP_BYTES: u64 = 16 << 20;
-
 pub struct Grid {
     device: Arc<Device>,
+    queue: Queue,
     layout: Layout,
     height: u32,
     wraps: bool,
@@ -55,17 +54,38 @@ impl Band {
 }
 
 impl Grid {
+    /// How a grid is laid out, and the rows of each band.
+    fn plan(
+        device: &Device,
+        netlists: &Netlists,
+        request: &GridRequest<'_>,
+        tuning: Tuning,
+    ) -> Result<(Layout, Vec<Range<u32>>), CardError> {
+        let tuned = Layout::new(netlists, request.tuned_for, device.registers())?;
+        let brick_rows = tuning.brick_rows.unwrap_or(tuned.brick_rows);
+        let layout = Layout { brick_rows, ..Layout::new(netlists, request.size, device.registers())? };
+        let buffer_bytes = tuning.buffer_bytes.unwrap_or(device.buffer_bytes());
+        Ok((layout, layout.bands(request.size.1 as u32, buffer_bytes)?))
+    }
+
+    /// See [`Gpu::main_memory`](lifelab_core::gpu::Gpu::main_memory).
+    pub fn main_memory(device: &Device, request: &GridRequest<'_>, tuning: Tuning) -> Result<u64, CardError> {
+        let (layout, bands) = Self::plan(device, &Netlists::new(request.program), request, tuning)?;
+        let strip = layout.strip_size(request.size.1 as u32).1;
+        let on_card = strip + bands.iter().map(|rows| 2 * layout.bytes(rows.len() as u32)).sum::<u64>();
+        // On its way to any card, a strip is in our memory and in the driver's.
+        Ok(2 * strip + if device.shares_memory() { on_card } else { 0 })
+    }
+
     pub fn new(device: Arc<Device>, request: &GridRequest<'_>, tuning: Tuning) -> Result<Self, CardError> {
         let netlists = Netlists::new(request.program);
-        let mut layout = Layout::new(&netlists, request.size, device.registers())?;
-        layout.brick_rows = tuning.brick_rows.unwrap_or(layout.brick_rows);
+        let (layout, bands) = Self::plan(&device, &netlists, request, tuning)?;
         let height = request.size.1 as u32;
         let band = |rows: Range<u32>| {
             let buffers =
                 device.guard(|| Ok([(); 2].map(|()| device.storage(layout.bytes(rows.len() as u32)))))?;
             Ok(Band { rows, buffers, sides: Vec::new(), ends: Vec::new() })
         };
-        let bands = layout.bands(height, tuning.buffer_bytes.unwrap_or(device.buffer_bytes()))?;
         let bands = bands.into_iter().map(band).collect::<Result<_, CardError>>()?;
         device.guard(|| {
             let mut grid = Self {
@@ -74,6 +94,7 @@ impl Grid {
                     layout,
                 )),
                 device: device.clone(),
+                queue: Queue::new(device.clone(), layout),
                 layout,
                 height,
                 wraps: request.wraps,
@@ -119,7 +140,6 @@ impl Grid {
         let mut task =
             vec![layout.width, layout.columns(), band.rows.start, height, layout.bricks(height), self.height];
         task.extend(arguments);
-        task.resize(12, 0);
         task
     }
 
@@ -132,7 +152,7 @@ impl Grid {
         threads: u64,
     ) -> Dispatch {
         let pipeline = self.device.pipeline(shader::complete(body, self.layout));
-        self.device.dispatch(
+        self.queue.dispatch(
             &pipeline,
             &self.task(band, arguments),
             buffers,
@@ -145,7 +165,7 @@ impl Grid {
         let step = |band: &Band| {
             let task = self.task(band, &[generations as u32, odd.into()]);
             let buffers = [&band.buffers[from], &band.buffers[1 - from]];
-            self.device.dispatch(&self.step, &task, &buffers, self.layout.stacks(band.height()) as u32)
+            self.queue.dispatch(&self.step, &task, &buffers, self.layout.stacks(band.height()) as u32)
         };
         self.bands.iter().map(step).collect()
     }
@@ -155,23 +175,11 @@ impl Grid {
         sides.chain(self.bands.iter().filter_map(move |band| band.ends.get(buffer)))
     }
 
-    /// The planes in a row of blocks.
-    fn planes_across(&self) -> usize {
-        self.layout.width.div_ceil(64) as usize * self.layout.planes as usize
-    }
-
-    /// The most rows of blocks in a strip, and their bytes.
-    fn strip_size(&self) -> (u32, u64) {
-        let row_bytes = (self.planes_across() * size_of::<Plane>()) as u64;
-        let rows = (STRIP_BYTES / row_bytes).clamp(1, self.height.div_ceil(64).into());
-        (rows as u32, rows * row_bytes)
-    }
-
     /// The strips that cover some rows of blocks: each one's band, and its rows in the grid.
     fn strips(&self, block_rows: Range<u64>) -> impl Iterator<Item = (&Band, Range<u32>)> {
         let [first, end] = [block_rows.start, block_rows.end]
             .map(|row| row.saturating_mul(64).min(self.height.into()) as u32);
-        let step = 64 * self.strip_size().0;
+        let step = 64 * self.layout.strip_size(self.height).0;
         self.bands.iter().flat_map(move |band| {
             let end = end.min(band.rows.end);
             (first.max(band.rows.start)..end)
@@ -195,35 +203,36 @@ impl Grid {
 impl CardGrid for Grid {
     fn write(&mut self, blocks: &[Placed]) -> Result<(), CardError> {
         self.device.guard(|| {
-            let staging = self.device.storage(self.strip_size().1);
+            let staging = self.device.storage(self.layout.strip_size(self.height).1);
             let mut planes: Vec<Plane> = Vec::new();
             for (band, rows) in self.strips(0..u64::MAX) {
                 let [first, end] = [rows.start / 64, rows.end.div_ceil(64)].map(i64::from);
                 planes.clear();
-                planes.resize((end - first) as usize * self.planes_across(), [0; BLOCK_SIDE]);
+                planes.resize((end - first) as usize * self.layout.planes_across(), [0; BLOCK_SIDE]);
                 let [from, to] = [first, end].map(|row| blocks.partition_point(|placed| placed.row < row));
                 for Placed { column, row, block } in &blocks[from..to] {
-                    let start = (row - first) as usize * self.planes_across()
+                    let start = (row - first) as usize * self.layout.planes_across()
                         + *column as usize * self.layout.planes as usize;
                     planes[start..][..block.planes().len()].copy_from_slice(block.planes());
                 }
-                self.device.send(&staging, bytemuck::cast_slice(planes.as_flattened()));
                 let threads = self.layout.row_words() * rows.len() as u64;
-                self.device.run([&self.move_strip(shader::WRITE, (band, &rows), &staging, threads)])?;
+                let dispatch = self.move_strip(shader::WRITE, (band, &rows), &staging, threads);
+                self.queue.upload(bytemuck::cast_slice(planes.as_flattened()), &staging, &dispatch)?;
             }
-            self.device.run(self.margins(self.current))
+            self.queue.run(self.margins(self.current))
         })
     }
 
     fn read(&self, block_rows: Range<u64>) -> Result<Vec<Placed>, CardError> {
         self.device.guard(|| {
-            let size = self.strip_size().1;
+            let size = self.layout.strip_size(self.height).1;
             let (staging, window) = (self.device.storage(size), self.device.window(size));
             let (across, mut blocks) = (i64::from(self.layout.width.div_ceil(64)), Vec::new());
             for (band, rows) in self.strips(block_rows) {
-                let bytes = (rows.len().div_ceil(64) * self.planes_across() * size_of::<Plane>()) as u64;
+                let bytes =
+                    (rows.len().div_ceil(64) * self.layout.planes_across() * size_of::<Plane>()) as u64;
                 let dispatch = self.move_strip(shader::READ, (band, &rows), &staging, bytes / 4);
-                self.device.fetch([&dispatch], (&staging, &window, bytes), |bytes| {
+                self.queue.fetch(&[dispatch], (&staging, &window, bytes), |bytes| {
                     let planes: &[Plane] = bytemuck::cast_slice(bytes).as_chunks().0;
                     for (index, planes) in (0..).zip(planes.chunks_exact(self.layout.planes as usize)) {
                         let (column, row) = (index % across, i64::from(rows.start / 64) + index / across);
@@ -248,7 +257,7 @@ impl CardGrid for Grid {
             let steps: Vec<_> = (0..trips.min(2) as usize)
                 .map(|trip| self.steps((self.current + trip) % 2, each, odd))
                 .collect();
-            self.device.run(
+            self.queue.run(
                 (0..trips as usize).flat_map(|trip| {
                     steps[trip % 2].iter().chain(self.margins((self.current + trip + 1) % 2))
                 }),
@@ -281,7 +290,7 @@ impl CardGrid for Grid {
                 )
             };
             let dispatches: Vec<_> = self.bands.iter().map(survey).collect();
-            self.device.fetch(&dispatches, (&totals, &self.device.window(BYTES), BYTES), |bytes| {
+            self.queue.fetch(&dispatches, (&totals, &self.device.window(BYTES), BYTES), |bytes| {
                 let ([population, fingerprint], [left, top, right, bottom]): ([u64; 2], [u32; 4]) =
                     (bytemuck::pod_read_unaligned(&bytes[..16]), bytemuck::pod_read_unaligned(&bytes[16..]));
                 let extent = [(!left).into()..right.into(), (!top).into()..bottom.into()];

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lifelab_core::gpu::CardError;
+use lifelab_core::{gpu::CardError, pattern::Plane};
 use lifelab_kernel::netlist::Netlists;
 
 use crate::device::THREADS;
@@ -15,6 +15,9 @@ pub const MARGIN: u32 = 16;
 
 /// The cells in a row of a brick that are its own.
 const OWN_CELLS: u32 = 32 * WORDS - 2 * MARGIN;
+
+/// Blocks go to and from the card in strips of about this many bytes.
+const STRIP_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Copy)]
 pub struct Layout {
@@ -62,6 +65,18 @@ impl Layout {
 
     pub fn bytes(&self, height: u32) -> u64 {
         4 * self.row_words() * u64::from(self.bricks(height) * self.brick_rows)
+    }
+
+    /// The planes in a row of blocks.
+    pub fn planes_across(&self) -> usize {
+        self.width.div_ceil(64) as usize * self.planes as usize
+    }
+
+    /// The most rows of blocks in a strip of a grid of this height, and their bytes.
+    pub fn strip_size(&self, height: u32) -> (u32, u64) {
+        let row_bytes = (self.planes_across() * size_of::<Plane>()) as u64;
+        let rows = (STRIP_BYTES / row_bytes).clamp(1, height.div_ceil(64).into());
+        (rows as u32, rows * row_bytes)
     }
 
     /// The rows of each band. They start at whole blocks.

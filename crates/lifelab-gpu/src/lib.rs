@@ -11,9 +11,12 @@
 #![forbid(unsafe_code)]
 
 mod device;
+#[cfg(test)]
+mod faults;
 mod formula;
 mod grid;
 mod layout;
+mod queue;
 mod shader;
 
 use std::{
@@ -76,6 +79,10 @@ impl Wgpu {
 impl Gpu for Wgpu {
     fn is_real(&self) -> bool {
         self.open().is_ok_and(|device| !device.is_software())
+    }
+
+    fn main_memory(&self, request: &GridRequest<'_>) -> Result<u64, CardError> {
+        Grid::main_memory(&*self.open()?, request, self.tuning)
     }
 
     fn grid(&self, request: &GridRequest<'_>) -> Result<Box<dyn CardGrid>, CardError> {

@@ -9,18 +9,25 @@ use crate::{
     device::THREADS,
     formula::function,
     layout::{Layout, WORDS},
+    queue::COUNTERS,
 };
 
-pub const SIDES: &str = include_str!("wgsl/sides.wgsl");
-pub const ENDS: &str = include_str!("wgsl/ends.wgsl");
-pub const SURVEY: &str = include_str!("wgsl/survey.wgsl");
-pub const WRITE: &str = concat!(include_str!("wgsl/blocks.wgsl"), include_str!("wgsl/write.wgsl"));
-pub const READ: &str = concat!(include_str!("wgsl/blocks.wgsl"), include_str!("wgsl/read.wgsl"));
+/// The body of a shader, from files of which the last has its `work`.
+macro_rules! body {
+    ($($file:literal),+) => { concat!($(include_str!($file),)+ include_str!("wgsl/main.wgsl")) };
+}
+
+pub const SIDES: &str = body!("wgsl/sides.wgsl");
+pub const ENDS: &str = body!("wgsl/ends.wgsl");
+pub const SURVEY: &str = body!("wgsl/survey.wgsl");
+pub const WRITE: &str = body!("wgsl/blocks.wgsl", "wgsl/write.wgsl");
+pub const READ: &str = body!("wgsl/blocks.wgsl", "wgsl/read.wgsl");
+pub const CHECKSUM: &str = body!("wgsl/checksum.wgsl");
 
 /// A whole shader, from one of the bodies here.
 pub fn complete(body: &str, Layout { planes, brick_rows, .. }: Layout) -> String {
-    let constants =
-        format!("const THREADS = {THREADS}u;\nconst ROWS = {brick_rows}u;\nconst PLANES = {planes}u;\n");
+    let constants = [("THREADS", THREADS), ("COUNTERS", COUNTERS), ("ROWS", brick_rows), ("PLANES", planes)];
+    let constants = constants.map(|(name, value)| format!("const {name} = {value}u;\n")).concat();
     [&constants, include_str!("wgsl/layout.wgsl"), body].concat()
 }
 

@@ -3,6 +3,8 @@
 //! A card can be lost at any moment, with its cells. So the last state that was written to it or saved from
 //! it stays in main memory, and the dense engine can work out the present one from that.
 
+mod check;
+
 use std::{
     ops::Range,
     sync::{Arc, OnceLock},
@@ -19,6 +21,8 @@ use crate::{
 
 pub(crate) struct Card {
     grid: Box<dyn CardGrid>,
+    /// The bytes of main memory that `grid` takes.
+    main_memory: u64,
     /// The cells of `age` generations ago, and whether that generation was odd.
     saved: Vec<Placed>,
     saved_is_odd: bool,
@@ -45,11 +49,13 @@ impl Card {
     pub fn new(
         Setting { program, lattice, alternates, space, isa, workers, .. }: Setting<'_>,
         mut grid: Box<dyn CardGrid>,
+        main_memory: u64,
         blocks: Vec<Placed>,
     ) -> Result<Self, CardError> {
         grid.write(&blocks)?;
         Ok(Self {
             grid,
+            main_memory,
             saved: blocks,
             saved_is_odd: false,
             age: 0,
@@ -68,6 +74,10 @@ impl Card {
     /// The cells of the last good state, and how many generations ago that was.
     pub fn last_saved(&self, origin: &Point) -> (Pattern, u64) {
         (Pattern::from_blocks(origin, self.saved.clone()), self.age)
+    }
+
+    pub fn main_memory(&self) -> u64 {
+        self.main_memory
     }
 
     /// Why the card was lost, if it was.

@@ -161,6 +161,7 @@ impl Pilot {
         self.work / threads >= CARD_START / 4.0
             && (rate / threads - 1.5 * card_rate) * horizon > CARD_START + self.move_cost()
             && setup.options.gpu.is_some_and(Gpu::is_real)
+            && setup.reserve_for_card().is_ok()
     }
 
     /// Moves from the card to the dense engine for good.

@@ -1,6 +1,6 @@
 //! What each engine can run, and starting one.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use lifelab_kernel::Program;
 use num_bigint::BigInt;
@@ -10,7 +10,7 @@ use crate::{
     EngineKind, Isa, Lattice, Pattern, Point, Rect, Rule, Space,
     cluster::{Cells, Cluster, Spread},
     engine::{Card, Dense, FlatEngine, HashLife, Method, OutOfMemory, Reference, Setting, Tiles, Workers},
-    gpu::{Gpu, GridRequest},
+    gpu::{CardError, Gpu, GridRequest},
     pattern::{Fill, Placed},
     space::Topology,
 };
@@ -24,6 +24,8 @@ pub(super) struct Setup {
     pub shares: u64,
     program: Program,
     workers: Arc<Workers>,
+    /// Whether the card gave the processor's cells on a test grid, once that has been tried.
+    card_check: OnceLock<Result<(), CardError>>,
 }
 
 impl Setup {
@@ -35,6 +37,7 @@ impl Setup {
             space,
             options,
             shares: 1,
+            card_check: OnceLock::new(),
         }
     }
 
@@ -100,7 +103,19 @@ impl Setup {
     /// Whether the cap leaves room for more copies of the cells than an engine provides for.
     pub fn has_room_to_spare(&self, running: &Running) -> bool {
         let needed = self.space.size().map_or(0, |size| Dense::bytes_needed(&self.program, size));
-        !matches!(running.kind(), EngineKind::Dense | EngineKind::Gpu) || needed <= self.cap() / 2
+        let on_card = running.card().map_or(0, Card::main_memory);
+        !matches!(running.kind(), EngineKind::Dense | EngineKind::Gpu)
+            || needed.saturating_mul(2).saturating_add(on_card) <= self.cap()
+    }
+
+    /// The bytes of main memory that the card's buffers would take, if the cap has room for them. It must also
+    /// have room for the saved cells, and for the dense engine if the card is lost.
+    pub fn reserve_for_card(&self) -> Result<u64, WorldError> {
+        let unsuitable = |reason| WorldError::UnsuitableEngine { engine: EngineKind::Gpu, reason };
+        let (gpu, request) = self.card_request().map_err(unsuitable)?;
+        let buffers = gpu.main_memory(&request).map_err(WorldError::Gpu)?;
+        self.reserve(Dense::bytes_needed(&self.program, request.size).saturating_add(buffers))?;
+        Ok(buffers)
     }
 
     pub fn start(&self, kind: EngineKind, pattern: Pattern) -> Result<Running, WorldError> {
@@ -144,7 +159,7 @@ impl Setup {
         let Program::Bits(program) = &self.program else {
             return Err("cannot run wide neighbourhoods, or rule files of more than two states");
         };
-        Ok((gpu, GridRequest { program, size, wraps: topology == Topology::Torus }))
+        Ok((gpu, GridRequest { program, size, tuned_for: size, wraps: topology == Topology::Torus }))
     }
 
     /// How many threads share the generations of a finite grid.
@@ -176,16 +191,16 @@ impl Setup {
     fn launch(&self, kind: EngineKind, pattern: Pattern, is_resuming: bool) -> Result<Running, WorldError> {
         let (program, space, isa, memory) = (&self.program, self.space, self.isa(), self.memory());
         let [even, odd] = self.rule.background();
-        let workers = self.workers.clone();
-        let setting = Setting {
+        let new_setting = || Setting {
             program,
             lattice: self.rule.lattice(),
             alternates: even != odd,
             space,
             isa,
             memory,
-            workers,
+            workers: self.workers.clone(),
         };
+        let setting = new_setting();
         let unsuitable = |reason| WorldError::UnsuitableEngine { engine: kind, reason };
         let origin = self.origin(&pattern);
         let engine: Box<dyn FlatEngine> = match kind {
@@ -211,10 +226,13 @@ impl Setup {
             }
             EngineKind::Gpu => {
                 let (gpu, request) = self.card_request().map_err(unsuitable)?;
-                // Main memory has the saved cells, and the dense engine if the card is lost.
-                self.reserve(Dense::bytes_needed(program, request.size))?;
+                let buffers = self.reserve_for_card()?;
+                let check = || Card::check(gpu, request, self.rule.states(), new_setting());
+                self.card_check.get_or_init(check).clone().map_err(WorldError::Gpu)?;
                 let grid = gpu.grid(&request).map_err(WorldError::Gpu)?;
-                Box::new(Card::new(setting, grid, pattern.blocks(&origin)?).map_err(WorldError::Gpu)?)
+                Box::new(
+                    Card::new(setting, grid, buffers, pattern.blocks(&origin)?).map_err(WorldError::Gpu)?,
+                )
             }
             EngineKind::Tiles => {
                 self.reserve(if is_resuming { 0 } else { pattern.block_count().saturating_mul(1024) })?;

@@ -5,8 +5,7 @@
 @group(0) @binding(2) var<storage, read_write> above: array<u32>;
 @group(0) @binding(3) var<storage, read_write> below: array<u32>;
 
-@compute @workgroup_size(THREADS)
-fn main(place: Place) {
+fn work(place: Place) {
     let number = thread_number(place);
     let column = number / (8u * 2u * MARGIN * PLANES);
     if column >= task.columns {

@@ -1,4 +1,4 @@
-// What every shader starts with, after the constants THREADS, ROWS (of a brick) and PLANES.
+// What every shader starts with, after the constants THREADS, COUNTERS, ROWS (of a brick) and PLANES.
 //
 // A band is stored with a margin of 16 cells all round, which positions here include. A row of a brick is eight
 // words, with its cell x in bit x / 8 of word x % 8. The two lowest and highest bits are left for the cells of
@@ -25,10 +25,27 @@ struct Task {
     c: u32,
     d: u32,
     e: u32,
-    f: u32,
+    // Always 1. It comes last, so that a task which did not arrive whole counts for nothing.
+    seal: u32,
 }
 
 @group(0) @binding(0) var<uniform> task: Task;
+
+// What the card has done so far: see queue.rs. Workgroups share several counters, so that few wait for one.
+struct Proof {
+    checksum: atomic<u32>,
+    workgroups: array<atomic<u32>, COUNTERS>,
+}
+
+@group(0) @binding(7) var<storage, read_write> proof: Proof;
+
+// Counts a workgroup, once all of its threads have come here.
+fn finish(workgroup: u32, thread: u32) {
+    workgroupBarrier();
+    if thread == 0u {
+        atomicAdd(&proof.workgroups[workgroup % COUNTERS], task.seal);
+    }
+}
 
 struct Place {
     @builtin(workgroup_id) group: vec3<u32>,

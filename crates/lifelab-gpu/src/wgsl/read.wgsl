@@ -1,7 +1,6 @@
 // Makes blocks from rows, half a block's row to a thread.
 
-@compute @workgroup_size(THREADS)
-fn main(place: Place) {
+fn work(place: Place) {
     let number = thread_number(place);
     let block = number / (128u * PLANES);
     if block >= blocks_across() * ((task.b + 63u) / 64u) {

@@ -2,8 +2,7 @@
 
 @group(0) @binding(1) var<storage, read_write> cells: array<atomic<u32>>;
 
-@compute @workgroup_size(THREADS)
-fn main(place: Place) {
+fn work(place: Place) {
     let number = thread_number(place);
     let y = number / (2u * MARGIN * PLANES);
     if y >= task.height {

@@ -59,4 +59,5 @@ fn main(
     if thread >= SPARE && thread < THREADS - SPARE && brick < task.bricks {
         STORE
     }
+    finish(number, thread);
 }

@@ -12,8 +12,7 @@ fn scramble(value: vec4<u32>) -> vec4<u32> {
     return twice ^ (twice >> vec4(16u));
 }
 
-@compute @workgroup_size(THREADS)
-fn main(place: Place) {
+fn work(place: Place) {
     let number = thread_number(place);
     let column = number / task.bricks;
     let brick = number % task.bricks;

@@ -1,7 +1,6 @@
 // Sets rows from blocks, a word to a thread.
 
-@compute @workgroup_size(THREADS)
-fn main(place: Place) {
+fn work(place: Place) {
     let number = thread_number(place);
     let word = number % 8u;
     let y = number / 8u % task.b;

@@ -47,14 +47,18 @@ impl Gpu for Posing {
         self.1
     }
 
+    fn main_memory(&self, request: &GridRequest<'_>) -> Result<u64, CardError> {
+        self.0.main_memory(request)
+    }
+
     fn grid(&self, request: &GridRequest<'_>) -> Result<Box<dyn CardGrid>, CardError> {
         self.0.grid(request)
     }
 }
 
 /// Works toward a far target until the world is on the card, for two modelled seconds at most.
-fn run_long(start: &Snapshot, gpu: &'static Posing) -> World {
-    let options = Options { gpu: Some(gpu), threads: Some(1), ..Options::default() };
+fn run_long(start: &Snapshot, gpu: &'static dyn Gpu, memory: Option<u64>) -> World {
+    let options = Options { gpu: Some(gpu), threads: Some(1), memory, ..Options::default() };
     let mut world = World::new(start.clone(), options).unwrap();
     for _ in 0..200 {
         if world.engine() != EngineKind::Gpu {
@@ -69,7 +73,7 @@ fn run_long(start: &Snapshot, gpu: &'static Posing) -> World {
 fn a_long_run_moves_to_the_card_and_goes_on_without_it_when_it_is_lost() {
     static GPU: Posing = Posing(Wgpu::new(Tuning::AUTOMATIC), true);
     let start = restless("T1400,1400");
-    let mut world = run_long(&start, &GPU);
+    let mut world = run_long(&start, &GPU, None);
     world.step(17).unwrap();
     assert_eq!(world.engine(), EngineKind::Gpu);
     GPU.0.disconnect();
@@ -79,9 +83,52 @@ fn a_long_run_moves_to_the_card_and_goes_on_without_it_when_it_is_lost() {
 }
 
 #[test]
+#[ignore = "needs a GPU, or Mesa's software Vulkan"]
+fn a_card_that_gives_wrong_cells_is_never_trusted() {
+    /// It joins the edges of the wrong grids, and reports no error.
+    #[derive(Debug)]
+    struct Miscompiling(Wgpu);
+
+    impl Gpu for Miscompiling {
+        fn is_real(&self) -> bool {
+            true
+        }
+
+        fn grid(&self, request: &GridRequest<'_>) -> Result<Box<dyn CardGrid>, CardError> {
+            self.0.grid(&GridRequest { wraps: !request.wraps, ..*request })
+        }
+    }
+
+    static GPU: Miscompiling = Miscompiling(Wgpu::new(Tuning::AUTOMATIC));
+    let start = restless("T1400,1400");
+    let world = run_long(&start, &GPU, None);
+    assert!(GPU.0.name().is_some() && world.engine() != EngineKind::Gpu);
+    assert!(state(&world) == state(&dense_at(&start, world.generation())));
+    let error = World::new(start, Options { gpu: Some(&GPU), ..on(EngineKind::Gpu) }).err().unwrap();
+    assert!(error.to_string().contains("other cells than the processor"), "{error}");
+}
+
+#[test]
+#[ignore = "needs a GPU, or Mesa's software Vulkan"]
+fn the_cards_share_of_main_memory_counts_against_the_cap() {
+    static GPU: Posing = Posing(Wgpu::new(Tuning::AUTOMATIC), true);
+    let start = restless("T1400,1400");
+    let needed = |options: Options| match World::new(start.clone(), Options { memory: Some(1), ..options }) {
+        Err(WorldError::Memory { needed, .. }) => needed,
+        _ => panic!("the cap was ignored"),
+    };
+    let (dense, card) = (needed(on(EngineKind::Dense)), needed(on_card(&GPU.0)));
+    // Any card has the grid in passing twice, and one that shares main memory has it three times more.
+    let copies = if GPU.0.name().unwrap().ends_with("(software)") { 5 } else { 2 };
+    assert!(card >= dense + copies * 1400 * 1400 / 8, "{card} and {dense}");
+    assert_ne!(run_long(&start, &GPU, Some(card - 1)).engine(), EngineKind::Gpu);
+    assert_eq!(run_long(&start, &GPU, Some(card)).engine(), EngineKind::Gpu);
+}
+
+#[test]
 fn an_emulated_card_is_never_chosen() {
     static GPU: Posing = Posing(Wgpu::new(Tuning::AUTOMATIC), false);
-    assert_ne!(run_long(&restless("T1400,1400"), &GPU).engine(), EngineKind::Gpu);
+    assert_ne!(run_long(&restless("T1400,1400"), &GPU, None).engine(), EngineKind::Gpu);
     assert_eq!(GPU.0.name(), None);
 }
 
