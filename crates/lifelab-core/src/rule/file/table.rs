@@ -80,7 +80,7 @@ impl Table {
 
     /// The entries of a transition. Where every state is one digit, they need nothing between them.
     fn entries<'a>(&self, text: &'a str) -> Vec<&'a str> {
-        let (words, cells) = (split(text, ","), self.layout.cells.len());
+        let (words, cells) = (split(text, ",="), self.layout.cells.len());
         let starts_with_digits = text.bytes().take_while(u8::is_ascii_digit).count() > cells;
         match words[..] {
             [first, ..] if self.states <= 10 && (words.len() == 1 || starts_with_digits) => {
