@@ -15,7 +15,10 @@ use std::{ops::Range, sync::Arc};
 use hashbrown::HashMap;
 use lifelab_kernel::{Isa, Program, sheet::Sheet};
 
-use super::{FlatEngine, OutOfMemory, Setting, View, Visitor, Workers};
+use super::{
+    FlatEngine, OutOfMemory, Setting, View, Visitor, Workers,
+    overview::{self, PixelRow},
+};
 use crate::{
     Budget, Pattern, Point, Space,
     cluster::Neighbours,
@@ -274,34 +277,34 @@ impl Dense {
         });
     }
 
-    /// The states at these columns, in those of these rising rows that it holds.
-    pub fn sample(&self, columns: &[usize], rows: &[usize]) -> Vec<u8> {
-        let of_band = |band: &Band| {
-            let [first, end] = [band.rows.start, band.rows.end].map(|row| rows.partition_point(|&y| y < row));
-            let own: Vec<usize> =
-                rows[first..end].iter().map(|y| y - band.rows.start + band.halos[0]).collect();
-            band.sheet.sample(columns, &own)
-        };
-        self.bands.iter().map(of_band).collect::<Vec<_>>().concat()
+    /// What it holds of the pixels that lie between these rising columns and rows.
+    pub fn sample(&self, columns: &[usize], rows: &[usize]) -> Vec<PixelRow> {
+        let mut parts: Vec<(&Band, Vec<PixelRow>)> =
+            self.bands.iter().map(|band| (band, Vec::new())).collect();
+        let (planes, cells) = (self.planes, |edges: &[usize]| (edges[edges.len() - 1] - edges[0]) as u64);
+        self.workers.share(cells(columns) * cells(rows) / 32, &mut parts, |(band, part)| {
+            *part = overview::draw(&*band.sheet, planes, (&band.rows, band.halos[0]), [columns, rows]);
+        });
+        parts.into_iter().flat_map(|(_, part)| part).collect()
     }
 
-    /// Draws the `whole` grid that this is a part of. Where reading it would cost far more than the picture, each
-    /// pixel shows one of its cells.
+    /// Draws the `whole` grid that this is a part of. Where counting its cells would cost far more than the picture,
+    /// densities are estimated, but every cell still shows.
     pub fn draw_whole(
         &self,
         view: &mut View<'_>,
         whole: &dyn FlatEngine,
-        sample: impl FnOnce(&[usize], &[usize]) -> Vec<u8>,
+        sample: impl FnOnce(&[usize], &[usize]) -> Vec<PixelRow>,
     ) {
-        let ((columns, xs), (rows, ys)) = (view.across.samples(self.size.0), view.down.samples(self.size.1));
+        let ((columns, xs), (rows, ys)) = (view.across.edges(self.size.0), view.down.edges(self.size.1));
         let cells_a_pixel = if view.zoom == 0 { 16 } else { 64 };
         let affordable =
-            cells_a_pixel * (xs.len() * ys.len()) as u64 + if view.zoom == 0 { 0 } else { 1 << 24 };
+            cells_a_pixel * (columns.len() * rows.len()) as u64 + if view.zoom == 0 { 0 } else { 1 << 24 };
         if self.size.0 * self.size.1 <= affordable {
             whole.scan(&mut |x, y, planes| view.plot(x, y, planes));
-        } else if !xs.is_empty() {
-            for (states, row) in sample(&xs, &ys).chunks_exact(xs.len()).zip(rows) {
-                view.set_samples(columns.start, row, states);
+        } else if !columns.is_empty() && !rows.is_empty() {
+            for PixelRow { index, pixels } in sample(&xs, &ys) {
+                view.add_to_row(columns.start, rows.start + index, &pixels);
             }
         }
     }

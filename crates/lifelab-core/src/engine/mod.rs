@@ -7,6 +7,7 @@ mod dense;
 mod hashlife;
 mod lanes;
 mod methods;
+mod overview;
 mod polynomial;
 mod reference;
 mod tiles;

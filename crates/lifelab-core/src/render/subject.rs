@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::{Rect, Rule, Snapshot, Space, Viewport, World, engine::Canvas};
+use crate::{Pattern, Rect, Rule, Snapshot, Space, Viewport, World, engine::Canvas};
 
 /// A [`World`] or a [`Snapshot`]. Each method is as the world's of the same name.
 #[allow(missing_docs, reason = "the world documents them")]
@@ -35,7 +35,10 @@ impl Subject for World {
     }
 
     fn draw(&self, viewport: &Viewport) -> Vec<u8> {
-        self.draw(viewport)
+        match live_background(self).filter(|_| viewport.zoom > 0) {
+            Some(_) => draw_pattern(&self.visible_pattern(), None, viewport),
+            None => self.draw(viewport),
+        }
     }
 
     fn extent(&self) -> Option<Rect> {
@@ -65,15 +68,23 @@ impl Subject for Snapshot {
     }
 
     fn draw(&self, viewport: &Viewport) -> Vec<u8> {
-        let mut canvas = Canvas::new(viewport);
-        canvas.draw_pattern(&self.pattern);
-        live_background(self).inspect(|grid| canvas.invert(grid));
-        canvas.finish()
+        match live_background(self) {
+            Some(grid) if viewport.zoom > 0 => draw_pattern(&self.pattern.inverted(&grid), None, viewport),
+            grid => draw_pattern(&self.pattern, grid, viewport),
+        }
     }
 
     fn extent(&self) -> Option<Rect> {
         live_background(self).or_else(|| self.pattern.bounding_box())
     }
+}
+
+/// Only states can be `inverted` once they are drawn. Densities are estimates, whose opposites could hide a cell.
+fn draw_pattern(pattern: &Pattern, inverted: Option<Rect>, viewport: &Viewport) -> Vec<u8> {
+    let mut canvas = Canvas::new(viewport);
+    canvas.draw_pattern(pattern);
+    inverted.inspect(|grid| canvas.invert(grid));
+    canvas.finish()
 }
 
 /// The whole grid, if it is finite and its stored cells are the opposite of those that are seen.

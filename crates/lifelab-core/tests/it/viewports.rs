@@ -113,6 +113,46 @@ fn from_afar_each_cell_lights_its_pixel_or_the_next() {
 }
 
 #[test]
+fn no_cell_of_a_large_grid_vanishes_from_afar() {
+    let mut random = Random::new(45);
+    for (rule, suffix) in
+        [("B3/S23", "T5001,4999"), ("345/2/4", "K4700*,4501"), ("R2,C0,S6-9,B7-8", "P4500,4400")]
+    {
+        let (rule, space): (_, Space) = (parse(rule), suffix.parse().unwrap());
+        let ((width, height), corner) = (space.size().unwrap(), space.corner());
+        let mut cell = |x, y| (x as i64, y as i64, random.between(1, u64::from(rule.states()) - 1) as u8);
+        let mut cells: Vec<_> = (0..300).map(|at| cell(at * 7919 % width, at * 104_729 % height)).collect();
+        cells.push(cell(width - 1, height - 1));
+        let pattern = Pattern::from_cells(cells).translated(corner.x.clone(), corner.y.clone());
+        let start = Snapshot { pattern, rule, space, ..Snapshot::default() };
+        let world = World::new(start, on(EngineKind::Dense)).unwrap();
+        for (zoom, side) in [(1, 200), (3, 150), (5, 170), (7, 50), (13, 3), (40, 2)] {
+            let viewport = Viewport { corner: corner.offset(-37, -3), width: side, height: side, zoom };
+            let expected = drawn_by_hand(&world, &viewport).into_iter().map(|count| count > 0);
+            assert!(
+                world.draw(&viewport).into_iter().map(|share| share > 0).eq(expected),
+                "{suffix} at {zoom}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_lone_cell_shows_where_the_background_is_alive() {
+    let space: Space = "T3001,3001".parse().unwrap();
+    let lone = Pattern::from_cells([(700, -300, 1)]).inverted(&space.area().unwrap());
+    let start = Snapshot { pattern: lone, rule: parse("B0123478/S01234678"), space, ..Snapshot::default() };
+    let world = World::new(start.clone(), Options::default()).unwrap();
+    for zoom in [4, 7, 10] {
+        let viewport =
+            Viewport { corner: Point::new(-2048, -2048), width: 4096 >> zoom, height: 4096 >> zoom, zoom };
+        for pixels in [Subject::draw(&world, &viewport), Subject::draw(&start, &viewport)] {
+            assert_eq!(pixels.iter().filter(|&&share| share > 0).count(), 1, "at {zoom}");
+        }
+    }
+}
+
+#[test]
 fn a_stream_of_a_googol_gliders_is_drawn_as_a_line() {
     let gun = lifelab_core::library::find("gosper glider gun").unwrap().document().snapshot;
     let mut world = World::new(gun, Options::default()).unwrap();

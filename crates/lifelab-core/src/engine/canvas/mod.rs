@@ -32,7 +32,7 @@ const FULL: u16 = u16::MAX;
 /// The share of a pixel that `cells` take, where it is 2^`zoom` cells across. Any cell at all shows.
 #[inline]
 fn share(cells: u32, zoom: u32) -> u16 {
-    ((u64::from(cells) * u64::from(FULL)) >> (2 * zoom).min(63)).max((cells > 0).into()) as u16
+    ((u64::from(cells) * u64::from(FULL)) >> (2 * zoom).min(63)).clamp((cells > 0).into(), FULL.into()) as u16
 }
 
 pub(crate) struct Canvas {
@@ -54,7 +54,7 @@ impl Canvas {
     pub fn invert(&mut self, grid: &Rect) {
         let Some((width, height)) = grid.size() else { return };
         let mut view = self.view(&grid.corner);
-        let (columns, rows) = (view.across.samples(width).0, view.down.samples(height).0);
+        let (columns, rows) = (view.across.edges(width).0, view.down.edges(height).0);
         let full = if view.zoom == 0 { 1 } else { FULL };
         rows.for_each(|row| view.row(row)[columns.clone()].iter_mut().for_each(|pixel| *pixel ^= full));
     }
@@ -126,15 +126,18 @@ impl Axis {
         self.start(0)..self.start(self.pixels)
     }
 
-    /// The pixels that show any of the positions from 0 to `length`, and the first of those in each.
-    pub fn samples(&self, length: u64) -> (Range<usize>, Vec<usize>) {
+    /// The pixels that show any of the positions from 0 to `length`, and the positions at which they begin
+    /// and the last of them ends.
+    pub fn edges(&self, length: u64) -> (Range<usize>, Vec<usize>) {
         let Range { start, end } = self.visible();
         let ends = self
             .pixel(start.max(0))
             .zip(self.pixel(end.min(length as i64) - 1))
             .filter(|_| end > 0 && start < length as i64);
         let pixels = ends.map_or(0..0, |(first, last)| first..last + 1);
-        (pixels.clone(), pixels.map(|pixel| self.start(pixel).max(0) as usize).collect())
+        let edges =
+            (pixels.start..=pixels.end).map(|pixel| self.start(pixel).clamp(0, length as i64) as usize);
+        (pixels, edges.collect())
     }
 }
 
@@ -155,11 +158,11 @@ impl View<'_> {
         &mut self.pixels[row * self.across.pixels..][..self.across.pixels]
     }
 
-    /// Lets one cell stand for each pixel of a row, from `column` on.
-    pub fn set_samples(&mut self, column: usize, row: usize, states: &[u8]) {
-        let is_far = self.zoom > 0;
-        for (pixel, &state) in self.row(row)[column..].iter_mut().zip(states) {
-            *pixel = if is_far { u16::from(state != 0) * FULL } else { state.into() };
+    /// Adds to the pixels of a row from `column` on: a state to each at zoom 0, and otherwise occupied cells.
+    pub fn add_to_row(&mut self, column: usize, row: usize, values: &[u32]) {
+        let zoom = self.zoom;
+        for (pixel, &value) in self.row(row)[column..].iter_mut().zip(values) {
+            *pixel = pixel.saturating_add(if zoom == 0 { value as u16 } else { share(value, zoom) });
         }
     }
 
