@@ -1,28 +1,113 @@
-//! The points of the population graph.
+//! What is known of the population over the timeline.
 
-/// Pairs of a generation and its population, in order.
-#[derive(Default)]
-pub(crate) struct Populations(Vec<[f64; 2]>);
+use std::{sync::Arc, time::Duration};
+
+use lifelab_core::{
+    BigUint, Budget, Options, Progress,
+    plot::{Recorder, Trace},
+};
+
+use crate::{
+    errand::{Errand, Stage},
+    history::Mark,
+    scout::float,
+};
+
+/// What may be spent on counting every generation that follows from one edit.
+const ALLOWANCE: Budget = Budget::milliseconds(1000);
+
+/// The generations that were shown, and those between them that have been counted on a copy of the world.
+pub(crate) struct Populations {
+    /// Its steps are generations.
+    trace: Trace,
+    /// Up to this generation, every gap has been filled or given up.
+    pub filled_until: f64,
+    pub recount: Option<Recount>,
+}
+
+/// A copy of the world that is run to fill the gaps after one edit.
+pub(crate) struct Recount {
+    pub edit: Arc<Mark>,
+    /// The generation that the copy began at.
+    first: BigUint,
+    /// It is away in `slice`, or gone once it can do no more.
+    recorder: Option<Box<Recorder>>,
+    /// The slice under way, and the generation that it heads for.
+    slice: Option<(Errand<(Box<Recorder>, Progress)>, f64)>,
+    /// When the last slice ended.
+    pub rested_from: Duration,
+}
+
+impl Default for Populations {
+    fn default() -> Self {
+        Self { trace: Trace::default(), filled_until: -1.0, recount: None }
+    }
+}
 
 impl Populations {
-    const MOST: usize = 1024;
-
-    pub fn points(&self) -> &[[f64; 2]] {
-        &self.0
+    /// As [`Trace::points`], from a generation on.
+    pub fn points_from(&self, first: f64) -> Vec<[f64; 2]> {
+        let points = self.trace.points().into_iter();
+        points.skip_while(|&[generation, _]| generation.is_nan() || generation < first).collect()
     }
 
-    pub fn add(&mut self, point @ [generation, _]: [f64; 2]) {
-        if let Err(place) = self.0.binary_search_by(|[known, _]| known.total_cmp(&generation)) {
-            self.0.insert(place, point);
-        }
-        if self.0.len() > Self::MOST {
-            let last = self.0[Self::MOST][0];
-            let spacing = (last - self.0[0][0]) / (Self::MOST / 2) as f64;
-            self.0.dedup_by(|[later, _], [kept, _]| *later - *kept < spacing && *later < last);
-        }
+    pub fn add(&mut self, point: [f64; 2]) {
+        self.trace.add(point);
     }
 
     pub fn forget_from(&mut self, generation: f64) {
-        self.0.retain(|[known, _]| *known < generation);
+        self.filled_until = self.filled_until.min(self.trace.forget_from(generation) - 1.0);
+        self.recount = None;
+    }
+
+    /// The first generation from `first` on that is not known, and has not been given up.
+    pub fn next_gap(&self, first: f64) -> f64 {
+        self.trace.gap_after(self.filled_until.max(first - 1.0))
+    }
+
+    /// Takes a slice of the recount toward a generation. Says how soon to call again, and whether more is known.
+    pub fn fill(&mut self, last: &BigUint, has_threads: bool) -> (Duration, bool) {
+        let Some(recount) = &mut self.recount else { return (Duration::ZERO, false) };
+        if let Some(recorder) = recount.recorder.take() {
+            let (steps, mut recorder) = (last - last.min(&recount.first), Some(recorder));
+            let job = move |budget| {
+                let mut recorder = recorder.take().expect("the job has one slice");
+                let progress = recorder.advance(&steps, budget)?;
+                Ok(Stage::Done((recorder, progress)))
+            };
+            recount.slice = Some((Errand::new(has_threads, job), float(last)));
+        }
+        let Some((errand, goal)) = &mut recount.slice else {
+            self.filled_until = float(last);
+            return (Duration::ZERO, false);
+        };
+        let (Some(result), goal) = (errand.advance(), *goal) else { return (errand.pause(), false) };
+        recount.slice = None;
+        // Short of memory, the gaps stay.
+        let Ok((mut recorder, progress)) = result else { return (Duration::ZERO, false) };
+        self.trace.include(&recorder.take_trace());
+        if progress == Progress::Reached {
+            self.filled_until = goal;
+        }
+        recount.recorder = Some(recorder).filter(|recorder| !recorder.is_exhausted());
+        (Duration::ZERO, true)
+    }
+}
+
+impl Recount {
+    /// Of a larger world, too few generations could be counted to be worth a copy.
+    const MOST_BYTES: u64 = 1 << 20;
+
+    /// One that sets out from `start`, a state that follows from `edit`.
+    pub fn new(edit: Arc<Mark>, start: &Mark, options: Options) -> Self {
+        let options = Options { memory: options.memory.map(|bytes| bytes / 4), threads: Some(1), ..options };
+        let recorder = (start.bytes() <= Self::MOST_BYTES)
+            .then(|| Recorder::new(start.snapshot.clone(), options, ALLOWANCE).into());
+        Self { edit, first: start.generation().clone(), recorder, slice: None, rested_from: Duration::ZERO }
+    }
+
+    /// Whether its next call would start some work.
+    pub fn is_resting(&self) -> bool {
+        self.recorder.is_some()
     }
 }

@@ -8,8 +8,9 @@
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use lifelab_core::{
-    BigInt, BigUint, Options, Snapshot,
+    BigUint, Options, Snapshot,
     analysis::{Outcome, Watch},
+    render::Velocity,
 };
 use lifelab_front::verdict;
 use num_traits::ToPrimitive;
@@ -25,13 +26,6 @@ pub(crate) struct Proof {
     pub verdict: Verdict,
     pub end: Snapshot,
     pub velocity: Option<Velocity>,
-}
-
-/// So far right and down in each period.
-#[derive(Clone)]
-pub(crate) struct Velocity {
-    pub period: u64,
-    pub displacement: [BigInt; 2],
 }
 
 pub(crate) struct Scout {
@@ -122,9 +116,7 @@ impl Proof {
             Outcome::Still { .. } => (Ending::Still, None),
             Outcome::Settled { .. } => (Ending::Settled, None),
             &Outcome::Periodic { period, .. } => (Ending::Periodic { period }, None),
-            &Outcome::Moving { period, ref dx, ref dy, .. } => {
-                (Ending::Moving { period }, Some(Velocity { period, displacement: [dx.clone(), dy.clone()] }))
-            }
+            &Outcome::Moving { period, .. } => (Ending::Moving { period }, Velocity::of(&outcome)),
         };
         let objects = outcome.objects(&world).objects.into_iter().map(|object| Remnant {
             name: object.name(world.rule()).map(str::to_owned),

@@ -5,8 +5,11 @@ use lifelab_front::wording::grouped;
 
 use crate::theme::{self, ACCENT, GROUND, LINE, MUTED, TEXT};
 
-/// Generations and their populations, in order.
+/// Generations and their populations, in order. A pair that is not a number marks a gap.
 type Samples = [[f64; 2]];
+
+/// Dots keep this many points apart, so that they are not taken for a line.
+const DOT_SPACING: f32 = 5.0;
 
 pub fn show(ui: &mut Ui, samples: &Samples) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 170.0), Sense::hover());
@@ -23,7 +26,9 @@ pub fn show(ui: &mut Ui, samples: &Samples) {
         return;
     };
     let (from, to, most) = (amount(first[0]), amount(last[0]), amount(peak(samples)));
-    let summary = format!("Population from generation {from} to {to}, at most {most}");
+    let has_gaps = samples.iter().any(|sample| sample[0].is_nan());
+    let caveat = if has_gaps { " where it was counted" } else { "" };
+    let summary = format!("Population from generation {from} to {to}, at most {most}{caveat}");
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, &summary));
 
     let plot = rect.shrink2(vec2(10.0, 26.0));
@@ -32,17 +37,29 @@ pub fn show(ui: &mut Ui, samples: &Samples) {
     }
     paint_area(painter, plot, samples, 0.16);
     let points = points(plot, samples);
-    let nearest =
-        response.hover_pos().map(|at| points.partition_point(|point| point.x < at.x).min(points.len() - 1));
-    if let Some(index) = nearest {
-        painter.circle_filled(points[index], 4.0, TEXT);
-        let words = format!("{} at generation {}", amount(samples[index][1]), amount(samples[index][0]));
-        painter.text(plot.right_top() - vec2(0.0, 5.0), Align2::RIGHT_BOTTOM, words, font.clone(), TEXT);
-    }
     // Joins between segments would spike where a population jumps up and down within a pixel.
-    painter.extend(
-        points.windows(2).map(|pair| Shape::line_segment([pair[0], pair[1]], Stroke::new(1.3, ACCENT))),
-    );
+    let segments = points.array_windows().filter(|[from, to]| from.is_finite() && to.is_finite());
+    painter.extend(segments.map(|&ends| Shape::line_segment(ends, Stroke::new(1.3, ACCENT))));
+    painter.extend(dots(&points).into_iter().map(|dot| Shape::circle_filled(dot, 1.4, ACCENT)));
+    let nearest = response.hover_pos().and_then(|at| {
+        let distance = |index: &usize| ((points[*index] - at) * vec2(8.0, 1.0)).length_sq();
+        let known = (0..points.len()).filter(|&index| points[index].is_finite());
+        known.min_by(|one, other| distance(one).total_cmp(&distance(other)))
+    });
+    let words = match nearest {
+        Some(index) => {
+            painter.circle_filled(points[index], 4.0, TEXT);
+            Some((format!("{} at generation {}", amount(samples[index][1]), amount(samples[index][0])), TEXT))
+        }
+        None => {
+            let is_wide_gap = |[before, gap, after]: &[Pos2; 3]| !gap.is_finite() && after.x - before.x > 1.5;
+            let is_dotted = points.array_windows().any(is_wide_gap) || dots(&points).len() > 2;
+            is_dotted.then(|| ("not counted between dots".to_owned(), MUTED))
+        }
+    };
+    if let Some((words, colour)) = words {
+        painter.text(plot.right_top() - vec2(0.0, 5.0), Align2::RIGHT_BOTTOM, words, font.clone(), colour);
+    }
     painter.text(plot.left_top() - vec2(0.0, 5.0), Align2::LEFT_BOTTOM, most, font.clone(), MUTED);
     for (at, anchor, text) in [
         (plot.left_bottom(), Align2::LEFT_TOP, from),
@@ -53,26 +70,45 @@ pub fn show(ui: &mut Ui, samples: &Samples) {
     }
 }
 
-/// Shades what lies under the curve.
+/// Shades what lies under the curve, and under each dot.
 pub fn paint_area(painter: &Painter, rect: Rect, samples: &Samples, opacity: f32) {
-    let mut mesh = Mesh::default();
-    for (index, point) in (0..).zip(points(rect, samples)) {
-        mesh.colored_vertex(point, ACCENT.gamma_multiply(opacity));
-        mesh.colored_vertex(pos2(point.x, rect.bottom()), ACCENT.gamma_multiply(opacity / 2.0));
-        if index > 0 {
-            mesh.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
-            mesh.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
+    let (points, mut mesh) = (points(rect, samples), Mesh::default());
+    let stems: Vec<_> =
+        dots(&points).into_iter().map(|dot| [dot - vec2(0.75, 0.0), dot + vec2(0.75, 0.0)]).collect();
+    for stretch in stretches(&points).chain(stems.iter().map(|stem| &stem[..])) {
+        for (index, &point) in stretch.iter().enumerate() {
+            let top = mesh.vertices.len() as u32;
+            mesh.colored_vertex(point, ACCENT.gamma_multiply(opacity));
+            mesh.colored_vertex(pos2(point.x, rect.bottom()), ACCENT.gamma_multiply(opacity / 2.0));
+            if index > 0 {
+                mesh.add_triangle(top - 2, top - 1, top);
+                mesh.add_triangle(top - 1, top, top + 1);
+            }
         }
     }
     painter.add(mesh);
+}
+
+/// The parts of the curve between its gaps.
+fn stretches(points: &[Pos2]) -> impl Iterator<Item = &[Pos2]> {
+    points.split(|point| !point.is_finite()).filter(|stretch| !stretch.is_empty())
+}
+
+/// The stretches that are too short to show as lines.
+fn dots(points: &[Pos2]) -> Vec<Pos2> {
+    let is_short = |stretch: &&[Pos2]| stretch.iter().all(|point| point.distance(stretch[0]) < 1.5);
+    let mut dots: Vec<Pos2> = stretches(points).filter(is_short).map(|stretch| stretch[0]).collect();
+    dots.dedup_by(|later, kept| later.distance(*kept) < DOT_SPACING);
+    dots
 }
 
 fn points(rect: Rect, samples: &Samples) -> Vec<Pos2> {
     let [first, .., last] = samples else { return Vec::new() };
     let (length, peak) = (last[0] - first[0], peak(samples));
     let share = |part: f64, whole: f64| if (part / whole).is_finite() { (part / whole) as f32 } else { 0.0 };
-    let place = |[generation, population]: &[f64; 2]| {
-        rect.lerp_inside(vec2(share(generation - first[0], length), 1.0 - share(*population, peak)))
+    let place = |&[generation, population]: &[f64; 2]| match generation.is_nan() {
+        true => pos2(f32::NAN, f32::NAN),
+        false => rect.lerp_inside(vec2(share(generation - first[0], length), 1.0 - share(population, peak))),
     };
     samples.iter().map(place).collect()
 }

@@ -51,6 +51,15 @@ fn a_spaceship_is_followed() {
 }
 
 #[test]
+fn the_graph_has_the_peak_that_was_skipped() {
+    let mut user = User::with_pattern("x = 3, y = 3\nb2o$2o$bo!");
+    user.click("Details");
+    user.click("Skip to the end");
+    user.wait(1.0);
+    user.control("Population from generation 0 to 1,103, at most 319");
+}
+
+#[test]
 fn a_paused_app_asks_for_no_frames() {
     let mut user = User::with_pattern(GLIDER);
     user.click("Step");

@@ -4,6 +4,7 @@ use super::{
     axis::{Axis, Unit, grouped},
     figure::{Colour, Figure, MARGIN, PAPER, Spot, Style, regular, with_opacity},
     frame::{Frame, WIDTH},
+    svg::pieces,
 };
 
 /// Okabe and Ito's, but for the yellow, which is too faint on white.
@@ -163,8 +164,10 @@ impl Chart {
             let ends = |datum: &Datum| Some(datum.spread?.map(|y| self.spot(frame, index, datum.x, y)));
             let bars: Vec<[Spot; 2]> = data.iter().filter_map(ends).collect();
             if self.is_joined() && bars.len() > 1 && self.series.len() <= 4 {
-                let band = bars.iter().map(|bar| bar[0]).chain(bars.iter().rev().map(|bar| bar[1]));
-                figure.polygon(band.collect::<Vec<_>>(), with_opacity(colour(index), 38));
+                for bars in pieces(&bars) {
+                    let band = bars.iter().map(|bar| bar[0]).chain(bars.iter().rev().map(|bar| bar[1]));
+                    figure.polygon(band.collect::<Vec<_>>(), with_opacity(colour(index), 38));
+                }
             } else {
                 bars.into_iter().for_each(|bar| figure.line(bar, 1.5, with_opacity(colour(index), 150)));
             }
@@ -177,8 +180,14 @@ impl Chart {
             figure.line(path.clone(), if data.len() > 300 { 1.2 } else { 2.0 }, colour(index));
         }
         let is_staircase = data.array_windows().any(|[before, after]| before.x == after.x);
+        let is_marked = self.series[index].data.len() <= MOST_MARKED && !is_staircase;
+        // A stretch that is too short to show as a line is a dot.
+        let is_near = |[x, y]: &Spot| (x - path[0][0]).hypot(y - path[0][1]) < 2.0;
+        if !is_marked && !path.is_empty() && path.iter().all(is_near) {
+            figure.polygon(regular(path[0], 1.7, 12, 0.0), colour(index));
+        }
         for (datum, spot) in data.iter().zip(path) {
-            if (data.len() <= MOST_MARKED && !is_staircase) || datum.is_hollow || !self.is_joined() {
+            if is_marked || datum.is_hollow || !self.is_joined() {
                 add_mark(figure, spot, index, datum.is_hollow);
             }
         }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Snapshot,
-    render::{Look, thumbnail},
+    render::{Look, thumbnail_of_grid},
 };
 
 /// Of a picture, and between two.
@@ -33,7 +33,7 @@ pub struct Gallery {
 /// One place in a [`Gallery`].
 #[derive(Clone, Debug)]
 pub struct Exhibit {
-    /// The patterns to draw beside each other. With none, an empty frame is drawn.
+    /// The patterns to draw beside each other. A finite grid is shown whole. With none, an empty frame is drawn.
     pub pictures: Vec<Snapshot>,
     /// Its name, and then lines of smaller print.
     pub lines: Vec<String>,
@@ -64,7 +64,8 @@ impl Exhibit {
         let first = left + (width - self.pictures.len().max(1) as f32 * SIDE) / 2.0;
         for place in 0..self.pictures.len().max(1) {
             let (x, pixels) = (first + place as f32 * SIDE, (SIDE * SCALE) as u32);
-            let picture = self.pictures.get(place).map(|cells| thumbnail(cells, pixels, pixels, Look::Light));
+            let picture =
+                self.pictures.get(place).map(|cells| thumbnail_of_grid(cells, pixels, pixels, Look::Light));
             figure.marks.extend(picture.map(|picture| Mark::Picture { corner: [x, top], picture }));
             figure.line(
                 [[x, top], [x + SIDE, top], [x + SIDE, top + SIDE], [x, top + SIDE], [x, top]],

@@ -21,6 +21,7 @@ mod figure;
 mod frame;
 mod gallery;
 mod raster;
+mod recorder;
 mod svg;
 mod trace;
 
@@ -29,4 +30,6 @@ pub use boxes::BoxPlot;
 pub use chart::{Chart, Datum, Series};
 pub use figure::{Figure, PlotFormat};
 pub use gallery::{Exhibit, Gallery};
+pub use recorder::Recorder;
+pub(crate) use recorder::common_period;
 pub use trace::Trace;

@@ -4,6 +4,7 @@ use super::{
     figure::{Colour, Figure, Mark, Spot},
     raster::SCALE,
 };
+use crate::render::LONGEST_SVG_ELEMENT;
 
 pub(super) fn document(Figure { width, height, marks }: &Figure) -> String {
     format!(
@@ -19,17 +20,27 @@ fn element(mark: &Mark) -> String {
         Mark::Polygon { corners, colour } => {
             format!("<polygon points=\"{}\" {}/>\n", points(corners), paint("fill", *colour))
         }
-        Mark::Line { path, width, colour } => format!(
-            "<polyline points=\"{}\" fill=\"none\" stroke-width=\"{width}\" {}/>\n",
-            points(path),
-            paint("stroke", *colour)
-        ),
+        Mark::Line { path, width, colour } => {
+            let line = |path| {
+                let (points, paint) = (points(path), paint("stroke", *colour));
+                format!("<polyline points=\"{points}\" fill=\"none\" stroke-width=\"{width}\" {paint}/>\n")
+            };
+            pieces(path).map(line).collect()
+        }
         Mark::Text { anchor, text, style } => style.label(*anchor, text, 1.0).svg(),
         Mark::Picture { corner: [x, y], picture } => {
-            let image = picture.svg_element(0.0, 0.0).replace(" style=\"image-rendering:pixelated\"", "");
+            let image = picture.svg_elements().replace(" style=\"image-rendering:pixelated\"", "");
             format!("<g transform=\"translate({x} {y}) scale({})\">{image}</g>\n", 1.0 / SCALE)
         }
     }
+}
+
+/// A path in pieces that share their ends, each short enough for one element.
+pub(super) fn pieces<T>(path: &[T]) -> impl Iterator<Item = &[T]> {
+    const MOST: usize = LONGEST_SVG_ELEMENT / 32;
+    (0..path.len().saturating_sub(1))
+        .step_by(MOST)
+        .map(|first| &path[first..path.len().min(first + MOST + 1)])
 }
 
 fn points(spots: &[Spot]) -> String {

@@ -1,89 +1,195 @@
-//! Population over time.
+//! Population over time, as far as it is known.
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use super::{Axis, Chart, Datum, Figure, Series, axis::grouped};
 
-/// Half as many are still more than a plot has pixels across.
-const MOST_SPANS: u64 = 4096;
+/// A trace tells apart at least this many parts of its length, which is more than a plot has pixels across.
+pub(super) const COLUMNS: u32 = 1024;
 
 /// A population that is followed for any number of generations, in constant memory.
 ///
-/// It keeps the lowest and highest value of each span of generations, so no spike is lost.
-#[derive(Clone, Debug)]
+/// It keeps the lowest and highest value of each span of generations, so no spike is lost. Generations that were
+/// not recorded are gaps, which no line crosses.
+#[derive(Clone, Debug, Default)]
 pub struct Trace {
     first: BigUint,
-    /// A span is 2 to this power generations long.
-    doublings: u32,
+    /// In order. Two may overlap, but none lies within another.
     spans: Vec<Span>,
-    latest: Option<Sample>,
 }
 
 /// The generations since the first, and the population.
-type Sample = (u64, f64);
+pub(super) type Sample = [f64; 2];
 
+/// Consecutive generations, all of whose populations are known.
 #[derive(Clone, Copy, Debug)]
-struct Span {
-    lowest: Sample,
-    highest: Sample,
+pub(super) struct Span {
+    pub first: Sample,
+    pub last: Sample,
+    pub lowest: Sample,
+    pub highest: Sample,
 }
 
 impl Span {
-    fn absorb(&mut self, later: Self) {
-        if later.lowest.1 < self.lowest.1 {
-            self.lowest = later.lowest;
+    fn length(&self) -> f64 {
+        self.last[0] - self.first[0]
+    }
+
+    /// Whether no generation lies between this span and a later one.
+    fn joins(&self, later: &Self) -> bool {
+        follows(self.last[0], later.first[0])
+    }
+
+    /// Takes in a span that starts within it, or just after it.
+    fn absorb(&mut self, other: &Self) {
+        if other.last[0] >= self.last[0] {
+            self.last = other.last;
         }
-        if later.highest.1 > self.highest.1 {
-            self.highest = later.highest;
+        if other.lowest[1] < self.lowest[1] {
+            self.lowest = other.lowest;
+        }
+        if other.highest[1] > self.highest[1] {
+            self.highest = other.highest;
         }
     }
+}
+
+/// Whether `later` is at most one more than `steps`, as nearly as floats can tell.
+fn follows(steps: f64, later: f64) -> bool {
+    later - steps <= 1.0 + later * f64::EPSILON
 }
 
 impl Trace {
     /// An empty trace of a run that starts at this generation.
     pub fn new(first: BigUint) -> Self {
-        Self { first, doublings: 0, spans: Vec::new(), latest: None }
+        Self { first, spans: Vec::new() }
     }
 
-    /// Takes in the population after this many steps, which are more than at the last call.
+    /// Takes in the population after this many steps.
     pub fn record(&mut self, steps: u64, population: f64) {
-        while steps >> self.doublings >= MOST_SPANS {
-            self.doublings += 1;
-            self.spans.dedup_by(|later, earlier| {
-                let is_same = (later.lowest.0 ^ earlier.lowest.0) >> self.doublings == 0;
-                is_same.then(|| earlier.absorb(*later)).is_some()
-            });
+        self.add([steps as f64, population]);
+    }
+
+    /// The same, for any number of steps.
+    pub fn add(&mut self, sample: [f64; 2]) {
+        self.insert(Span { first: sample, last: sample, lowest: sample, highest: sample });
+    }
+
+    /// Takes in a trace of the same run that starts no earlier.
+    pub fn include(&mut self, other: &Self) {
+        let offset = float(&(&other.first - &self.first));
+        let moved = |[steps, population]: Sample| [(offset + steps).min(f64::MAX), population];
+        for span in &other.spans {
+            let [first, last, lowest, highest] =
+                [span.first, span.last, span.lowest, span.highest].map(moved);
+            self.insert(Span { first, last, lowest, highest });
         }
-        let span = Span { lowest: (steps, population), highest: (steps, population) };
-        match self.spans.last_mut() {
-            Some(last) if (last.lowest.0 ^ steps) >> self.doublings == 0 => last.absorb(span),
-            _ => self.spans.push(span),
+    }
+
+    pub(super) fn insert(&mut self, mut span: Span) {
+        let place = self.spans.partition_point(|known| known.last[0] < span.last[0]);
+        if let Some(around) = self.spans.get_mut(place).filter(|known| known.first[0] <= span.first[0]) {
+            return around.absorb(&span);
         }
-        self.latest = Some((steps, population));
+        let within = self.spans.partition_point(|known| known.first[0] < span.first[0])
+            ..self.spans.partition_point(|known| known.last[0] <= span.last[0]);
+        self.spans[within.clone()].iter().for_each(|known| span.absorb(known));
+        self.spans.splice(within, [span]);
+        if self.spans.len() > 3 * COLUMNS as usize {
+            self.condense();
+        }
+    }
+
+    /// Leaves one span in each column, and the last. Where a column has a gap, its longest span is kept.
+    fn condense(&mut self) {
+        let Some(last) = self.spans.pop() else { return };
+        let start = self.spans[0].first[0];
+        let column =
+            |span: &Span| ((span.first[0] - start) / (last.last[0] - start) * f64::from(COLUMNS)) as u32;
+        self.spans.dedup_by(|later, kept| {
+            (column(later) == column(kept) && kept.joins(later)).then(|| kept.absorb(later)).is_some()
+        });
+        self.spans.dedup_by(|later, kept| {
+            let is_same = column(later) == column(kept);
+            if is_same && later.length() > kept.length() {
+                *kept = *later;
+            }
+            is_same
+        });
+        self.spans.push(last);
+    }
+
+    /// Forgets all from this many steps on, and any span that is too coarse for the length that is left. Returns
+    /// the first step that was forgotten.
+    pub fn forget_from(&mut self, steps: f64) -> f64 {
+        let widest =
+            8.0 * (steps - self.spans.first().map_or(0.0, |span| span.first[0])) / f64::from(COLUMNS);
+        let forgotten = self.spans.extract_if(.., |span| span.last[0] >= steps || span.length() > widest);
+        forgotten.map(|span| span.first[0]).fold(steps, f64::min)
+    }
+
+    /// The first step after `steps` whose population is not known.
+    pub fn gap_after(&self, steps: f64) -> f64 {
+        let later = &self.spans[self.spans.partition_point(|span| span.last[0] <= steps)..];
+        let mut known = steps;
+        for span in later {
+            if !follows(known, span.first[0]) {
+                break;
+            }
+            known = span.last[0];
+        }
+        known + 1.0
+    }
+
+    /// Pairs of the steps and the population, in order, such that a line through them covers the whole range of
+    /// each column. A pair that is not a number marks a gap.
+    pub fn points(&self) -> Vec<[f64; 2]> {
+        let stretch = |spans: &[Span]| {
+            let extremes = spans.iter().flat_map(|span| [span.lowest, span.highest]);
+            let mut points: Vec<_> =
+                [spans[0].first].into_iter().chain(extremes).chain([spans[spans.len() - 1].last]).collect();
+            points.sort_by(|one, other| one[0].total_cmp(&other[0]));
+            points.dedup();
+            points
+        };
+        self.spans.chunk_by(Span::joins).map(stretch).collect::<Vec<_>>().join(&[f64::NAN; 2])
     }
 
     /// The plot, with a line under its title that says what ran.
     pub fn figure(&self, subtitle: &str) -> Figure {
-        let mut samples: Vec<Sample> =
-            self.spans.iter().flat_map(|span| [span.lowest, span.highest]).chain(self.latest).collect();
-        samples.sort_by_key(|&(steps, _)| steps);
-        samples.dedup();
         // Floats cannot tell late generations apart.
         let (start, label) = match u32::try_from(&self.first) {
             Ok(first) => (f64::from(first), "Generation".to_owned()),
             Err(_) => (0.0, format!("Generations after {}", grouped(&self.first))),
         };
-        let data = samples.iter().map(|&(steps, population)| Datum::new(start + steps as f64, population));
+        let data = self.points().into_iter().map(|[steps, population]| Datum::new(start + steps, population));
+        let note = match self.spans.is_sorted_by(Span::joins) {
+            true => "",
+            false => {
+                "Each dot is a single generation. Those between the dots were not counted, and may differ."
+            }
+        };
         let chart = Chart {
             title: "Population over time".to_owned(),
             subtitle: subtitle.to_owned(),
             x: Axis::whole(label),
             y: Axis::whole("Population"),
             series: vec![Series { name: String::new(), data: data.collect() }],
-            note: String::new(),
+            note: note.to_owned(),
         };
         chart.figure()
     }
+
+    /// Moves what is known into a trace of its own.
+    pub(super) fn take(&mut self) -> Self {
+        Self { first: self.first.clone(), spans: std::mem::take(&mut self.spans) }
+    }
+}
+
+/// The nearest finite float.
+pub(super) fn float(number: &BigUint) -> f64 {
+    number.to_f64().unwrap_or(f64::MAX).min(f64::MAX)
 }
 
 #[cfg(test)]
@@ -103,8 +209,21 @@ mod tests {
                 },
             );
         }
-        assert!(trace.spans.len() <= MOST_SPANS as usize);
-        assert!(trace.spans.iter().any(|span| span.highest == (123_457, 900.0)));
-        assert!(trace.spans.iter().any(|span| span.lowest == (765_431, 1.0)));
+        let points = trace.points();
+        assert!(trace.spans.len() <= 3 * COLUMNS as usize && trace.gap_after(0.0) == 1e6);
+        assert!(points.contains(&[123_457.0, 900.0]) && points.contains(&[765_431.0, 1.0]));
+    }
+
+    #[test]
+    fn a_gap_stays_until_it_is_filled() {
+        let mut trace = Trace::default();
+        [0, 1, 5, 9].into_iter().for_each(|steps| trace.record(steps, 3.0));
+        let gaps = |trace: &Trace| trace.points().iter().filter(|point| point[0].is_nan()).count();
+        assert_eq!((gaps(&trace), trace.gap_after(-1.0), trace.gap_after(4.0)), (2, 2.0, 6.0));
+        let mut later = Trace::new(2u8.into());
+        (0..7).for_each(|steps| later.record(steps, 3.0));
+        trace.include(&later);
+        assert_eq!((gaps(&trace), trace.gap_after(-1.0)), (0, 10.0));
+        assert_eq!((trace.forget_from(4.0), trace.gap_after(-1.0)), (4.0, 4.0));
     }
 }

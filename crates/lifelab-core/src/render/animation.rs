@@ -5,7 +5,7 @@ use std::io::Write;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::{Camera, Film, Picture, RenderError, gif::check_rate};
+use super::{Camera, Film, Picture, RenderError, frame_step::usual_step, gif::check_rate};
 use crate::{Budget, Options, Point, Progress, Rect, Snapshot, Space};
 
 /// An animation of a run. If it ends as it began, it loops with no seam.
@@ -14,13 +14,16 @@ pub struct Animation {
     /// How each frame is shown. Unless a region is given, the frame holds the whole run.
     pub picture: Picture,
     /// The number of steps. `None` goes on until the pattern settles or repeats, for at most
-    /// [`Self::USUAL_LIMIT`] generations, and follows a spaceship.
+    /// [`Self::USUAL_LIMIT`] generations, and follows a spaceship. With a region, it goes on until what
+    /// is seen there repeats.
     pub generations: Option<BigUint>,
-    /// The generations from one frame to the next. `None` keeps to about 300 frames.
+    /// The generations from one frame to the next. `None` keeps to about 300 frames, with a step at which
+    /// oscillators neither stand still nor run backward.
     pub step: Option<BigUint>,
     /// Frames a second, from 0.01 to 50. `None` suits the number of frames, and pauses at the end of a run.
     pub rate: Option<f64>,
-    /// Whether the view moves steadily from where the pattern starts to where it ends.
+    /// Whether the view moves steadily from where the pattern starts to where it ends. With a region, it follows
+    /// the cells that start there.
     pub follow: bool,
 }
 
@@ -44,7 +47,7 @@ impl Animation {
         if self.follow && *space != Space::PLANE {
             return Err(RenderError::FollowOnGrid);
         }
-        Plan::new(self, self.generations.clone().unwrap_or_default(), Point::default(), false).map(drop)
+        Plan::new(self, self.generations.clone().unwrap_or_default(), Point::default(), None).map(drop)
     }
 }
 
@@ -59,36 +62,20 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    const USUAL_FRAMES: u64 = 300;
-
+    /// `period` is as for [`usual_step`].
     pub fn new(
         animation: &Animation,
         generations: BigUint,
         travel: Point,
-        is_cycle: bool,
+        period: Option<u64>,
     ) -> Result<Self, RenderError> {
-        let step = animation.step.clone().unwrap_or_else(|| Self::usual_step(&generations, is_cycle));
+        let step = animation.step.clone().unwrap_or_else(|| usual_step(&generations, period));
         if step == BigUint::ZERO {
             return Err(RenderError::ZeroStep);
         }
         let last = u64::try_from((&generations + &step - 1u8) / &step).ok();
         let last = last.filter(|&last| last < Animation::MOST_FRAMES).ok_or(RenderError::TooManyFrames)?;
         Ok(Self { generations, step, last, travel })
-    }
-
-    /// A step that divides a cycle evenly, or else a round one. A long one is a power of two, for HashLife.
-    fn usual_step(generations: &BigUint, is_cycle: bool) -> BigUint {
-        let least = ((generations + Self::USUAL_FRAMES - 1u8) / Self::USUAL_FRAMES).max(1u8.into());
-        let (period, shortest) = (generations.to_u32().filter(|_| is_cycle), least.to_u32().unwrap_or(0));
-        if let Some(step) = period.and_then(|period| (shortest..3 * shortest).find(|step| period % step == 0))
-        {
-            return step.into();
-        }
-        let round = [1u16, 2, 5, 10, 20, 50, 100, 200, 500]
-            .map(BigUint::from)
-            .into_iter()
-            .find(|step| *step >= least);
-        round.unwrap_or_else(|| BigUint::from(1u8) << (least - 1u8).bits())
     }
 
     pub fn usual_rate(&self) -> f64 {

@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, ToPrimitive};
 
-use super::Tiling;
+use super::{Style, Tiling};
 use crate::{Point, Rect};
 
 /// A view of the plane. Pixels count from the top-left corner of the picture, and may have fractions.
@@ -68,6 +68,15 @@ impl Camera {
         if self.scale() > 4.0 {
             self.set_scale(self.scale().floor());
         }
+    }
+
+    /// As [`Self::fit`], in the part of the picture that the style's title leaves free.
+    pub fn fit_under_title(&mut self, area: &Rect, style: &Style) {
+        let (height, title) = (self.height, style.title_height().min(self.height));
+        self.height -= title;
+        self.fit(area);
+        self.height = height;
+        self.pan([0.0, f64::from(title) / 2.0]);
     }
 
     /// Moves the picture by this many pixels, as dragging it does.

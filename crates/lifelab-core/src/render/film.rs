@@ -1,18 +1,18 @@
-//! Making an animation in slices. The run is taken up to three times, so that no frame has to be kept: to see how
-//! it ends, to measure the frame that holds it all, and to paint it.
+//! Making an animation in slices. The run is taken several times, so that no frame has to be kept: to time it, to
+//! measure the frame that holds it all, and to paint it.
 
 use std::{io::Write, thread::available_parallelism};
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use super::{
-    Animation, Camera, Gif, Image, Picture, RenderError, Renderer, Subject, Tiling, animation::Plan,
-    history::next_to_observe, picture::footprint, subject::live_background,
+    Animation, Camera, Gif, Image, Picture, RenderError, Renderer, Tiling,
+    animation::Plan,
+    history::next_to_observe,
+    picture::{around_both, footprint},
+    timing::{Timed, Timing, looks_as_at_start},
 };
-use crate::{
-    Budget, Options, Point, Progress, Rect, Snapshot, Space, World,
-    analysis::{Outcome, Watch},
-};
+use crate::{Budget, Options, Progress, Rect, Snapshot, World};
 
 /// The seconds for which the end of a run stays, before the animation starts again.
 const PAUSE: f64 = 1.5;
@@ -30,8 +30,7 @@ pub struct Film<W: Write> {
 }
 
 enum Stage {
-    Watch(Box<Watch>),
-    Scout(Box<World>),
+    Time(Box<Timing>),
     Survey(Box<Pass>, Option<Rect>),
     Shoot(Box<Pass>, Box<Studio>),
     Done(BigUint),
@@ -64,19 +63,30 @@ impl<W: Write> Film<W> {
         options: Options,
         sink: W,
     ) -> Result<Self, RenderError> {
-        animation.check(&start.space)?;
-        let (animation, stage) = (animation.clone(), Stage::Done(BigUint::ZERO));
-        let mut film = Self { animation, start, options, stage, sink: Some(sink), gif: None, frames: 0 };
-        let needs_ending = film.animation.follow || film.animation.picture.style.look.memory() > 0;
-        film.stage = match film.animation.generations.clone() {
-            None => {
-                let limit = &film.start.generation + Animation::USUAL_LIMIT;
-                Stage::Watch(Watch::new(film.start.clone(), options, limit)?.into())
-            }
-            Some(_) if needs_ending => Stage::Scout(film.restart()?.into()),
-            Some(generations) => film.survey(generations, Point::default(), false)?,
-        };
-        Ok(film)
+        Self::prepare(animation, start, options, sink, false)
+    }
+
+    /// Prepares to film the object that someone has selected, which is the picture's region. Unlike a plain region,
+    /// that grows to hold every phase of an oscillator or spaceship, and follows a spaceship unasked.
+    pub fn of_selection(
+        animation: &Animation,
+        start: Snapshot,
+        options: Options,
+        sink: W,
+    ) -> Result<Self, RenderError> {
+        Self::prepare(animation, start, options, sink, animation.picture.region.is_some())
+    }
+
+    fn prepare(
+        animation: &Animation,
+        start: Snapshot,
+        options: Options,
+        sink: W,
+        is_selection: bool,
+    ) -> Result<Self, RenderError> {
+        let timing = Timing::new(animation.clone(), start.clone(), options, is_selection)?;
+        let (animation, stage) = (animation.clone(), Stage::Time(timing.into()));
+        Ok(Self { animation, start, options, stage, sink: Some(sink), gif: None, frames: 0 })
     }
 
     /// Goes on until the last frame is written, which is [`Progress::Reached`], or the budget is spent.
@@ -95,7 +105,7 @@ impl<W: Write> Film<W> {
     pub fn fraction_done(&self) -> f64 {
         let along = |pass: &Pass| pass.frame as f64 / (pass.plan.last + 1) as f64;
         match &self.stage {
-            Stage::Watch(_) | Stage::Scout(_) => 0.0,
+            Stage::Time(_) => 0.0,
             Stage::Survey(pass, _) => 0.2 * along(pass),
             Stage::Shoot(pass, studio) => 0.2 + if studio.rehearsals > 0 { 0.0 } else { 0.8 * along(pass) },
             Stage::Done(_) => 1.0,
@@ -117,30 +127,15 @@ impl<W: Write> Film<W> {
         self.gif.ok_or(RenderError::NoFrames)?.finish()
     }
 
-    fn restart(&self) -> Result<World, RenderError> {
-        Ok(World::new(self.start.clone(), self.options)?)
-    }
-
     fn next_stage(&mut self, stage: Stage, budget: &mut Budget) -> Result<Stage, RenderError> {
         match stage {
-            Stage::Watch(mut watch) => {
-                if watch.advance(*budget)? == Progress::BudgetSpent {
-                    budget.spend(budget.left());
-                    return Ok(Stage::Watch(watch));
+            Stage::Time(mut timing) => match timing.advance(budget)? {
+                Some(timed) => {
+                    drop(timing);
+                    self.survey(timed)
                 }
-                let (end, outcome) = watch.finish();
-                let is_ship =
-                    matches!(outcome, Some(Outcome::Moving { since, .. }) if since == self.start.generation);
-                let is_free = self.start.space == Space::PLANE && self.animation.picture.region.is_none();
-                self.learn_ending(end, self.animation.follow || is_ship && is_free)
-            }
-            Stage::Scout(mut world) => {
-                let last = &self.start.generation + self.animation.generations.clone().unwrap_or_default();
-                match world.advance_within(&last, budget)? {
-                    Progress::BudgetSpent => Ok(Stage::Scout(world)),
-                    Progress::Reached => self.learn_ending(*world, self.animation.follow),
-                }
-            }
+                None => Ok(Stage::Time(timing)),
+            },
             Stage::Survey(mut pass, mut extent) => {
                 let steps = pass.plan.steps_to(pass.frame);
                 if pass.world.advance_within(&(&self.start.generation + &steps), budget)? == Progress::Reached
@@ -165,35 +160,10 @@ impl<W: Write> Film<W> {
         }
     }
 
-    fn learn_ending(&mut self, end: World, follows: bool) -> Result<Stage, RenderError> {
-        let middle = |area: Rect| area.corner.offset(area.width >> 1u8, area.height >> 1u8);
-        let travel = match follows.then(|| self.start.extent().zip(end.extent())).flatten() {
-            Some((first, last)) => {
-                let (first, last) = (middle(first), middle(last));
-                Point::new(last.x - first.x, last.y - first.y)
-            }
-            None => Point::default(),
-        };
-        let (is_cycle, generations) =
-            (self.is_start(&end, &travel), end.generation() - &self.start.generation);
-        drop(end);
-        self.survey(generations, travel, is_cycle)
-    }
-
-    /// Whether a later world looks the same as the start, from a view that has moved.
-    fn is_start(&self, world: &World, travel: &Point) -> bool {
-        let start = &self.start;
-        if *world.generation() == start.generation || world.population() != start.population() {
-            return false;
-        }
-        let first = live_background(start).map(|grid| start.pattern.inverted(&grid));
-        first.as_ref().unwrap_or(&start.pattern).translated(travel.x.clone(), travel.y.clone())
-            == world.visible_pattern()
-    }
-
-    fn survey(&mut self, generations: BigUint, travel: Point, is_cycle: bool) -> Result<Stage, RenderError> {
-        let plan = Plan::new(&self.animation, generations, travel, is_cycle)?;
-        let pass = Box::new(Pass { plan, is_cycle, world: self.restart()?, frame: 0 });
+    fn survey(&mut self, Timed { plan, is_cycle, region }: Timed) -> Result<Stage, RenderError> {
+        self.animation.picture.region = region;
+        let world = World::new(self.start.clone(), self.options)?;
+        let pass = Box::new(Pass { plan, is_cycle, world, frame: 0 });
         match self.animation.picture.needs_extent(&self.start.space) {
             true => Ok(Stage::Survey(pass, None)),
             false => self.studio(pass, None),
@@ -234,7 +204,9 @@ impl<W: Write> Film<W> {
         budget.spend(4 * u64::from(camera.width) * u64::from(camera.height));
         if !is_frame || studio.rehearsals > 0 {
             studio.renderer.observe(world, &camera);
-        } else if !(is_end && self.is_start(world, &plan.travel)) {
+        } else if !(is_end
+            && looks_as_at_start(&self.start, world, self.animation.picture.region.as_ref(), &plan.travel))
+        {
             studio.renderer.compose(world, &camera).complete()?.paint(&mut studio.image);
             let pause = if is_end && self.animation.rate.is_none() { PAUSE } else { 0.0 };
             self.gif.as_mut().ok_or(RenderError::NoFrames)?.add_held(&studio.image, pause)?;
@@ -253,12 +225,4 @@ impl<W: Write> Film<W> {
         }
         Ok(false)
     }
-}
-
-fn around_both(first: Rect, second: Rect) -> Rect {
-    let (ends, other) = (first.end(), second.end());
-    let corner = Point::new(first.corner.x.min(second.corner.x), first.corner.y.min(second.corner.y));
-    let length = |end: BigInt, start: &BigInt| (end - start).into_parts().1;
-    let (width, height) = (length(ends.x.max(other.x), &corner.x), length(ends.y.max(other.y), &corner.y));
-    Rect::new(corner, width, height)
 }

@@ -87,17 +87,51 @@ impl Image {
         writer.finish()
     }
 
-    /// An SVG element that shows the picture with its top-left corner at `(x, y)`.
-    pub(crate) fn svg_element(&self, x: f64, y: f64) -> String {
-        format!(
-            "<image x=\"{x}\" y=\"{y}\" width=\"{}\" height=\"{}\" style=\"image-rendering:pixelated\" \
-             href=\"data:image/png;base64,{}\"/>\n",
-            self.width,
-            self.height,
-            STANDARD.encode(self.png())
-        )
+    /// SVG elements that show the picture: one, or tiles if it has too much detail for that.
+    pub(crate) fn svg_elements(&self) -> String {
+        /// Far less than libxml2 takes in one attribute.
+        const MOST_BYTES: usize = 4 << 20;
+        /// The PNG of a square of noise this wide is about the longest element.
+        const TILE: u32 = 96;
+        let element = |picture: &Self, png: Vec<u8>, x: u32, y: u32| {
+            format!(
+                "<image x=\"{x}\" y=\"{y}\" width=\"{}\" height=\"{}\" style=\"image-rendering:pixelated\" \
+                 href=\"data:image/png;base64,{}\"/>\n",
+                picture.width,
+                picture.height,
+                STANDARD.encode(png)
+            )
+        };
+        if let Some(png) = Some(self.png()).filter(|png| png.len() <= MOST_BYTES) {
+            return element(self, png, 0, 0);
+        }
+        let starts = |length: u32| (0..length).step_by(TILE as usize);
+        let tile = |(x, y): (u32, u32)| {
+            // Tiles overlap by a pixel, so that no seam shows when the picture is scaled.
+            let [width, height] = [self.width - x, self.height - y].map(|rest| rest.min(TILE + 1));
+            let rows = self.pixels.chunks(self.width as usize).skip(y as usize).take(height as usize);
+            let pixels = rows.flat_map(|row| &row[x as usize..(x + width) as usize]).copied().collect();
+            let tile = Self { width, height, pixels };
+            element(&tile, tile.png(), x, y)
+        };
+        starts(self.height).flat_map(|y| starts(self.width).map(move |x| (x, y))).map(tile).collect()
     }
 }
 
 /// The text chunk that follows the header of every PNG made here.
 pub(crate) const RENDERING_MARK: &[u8] = b"Software\0lifelab renderer";
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_picture_with_much_detail_is_embedded_in_tiles() {
+        let next = |&seed: &u64| Some(seed.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1));
+        let noise = std::iter::successors(Some(1), next).map(|seed| rgb((seed >> 40) as u32));
+        let svg =
+            Image { width: 1300, height: 1200, pixels: noise.take(1300 * 1200).collect() }.svg_elements();
+        assert_eq!(svg.lines().filter(|line| line.len() < 40_000).count(), 14 * 13);
+        assert!(svg.contains("x=\"1248\" y=\"1152\" width=\"52\" height=\"48\""));
+    }
+}

@@ -3,13 +3,10 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::{
-    Camera, Image, Look, RenderError, Renderer, Style, Subject, Tiling,
-    camera::log_extent,
-    counts::LEAST_COUNTED,
-    history::next_to_observe,
-    renderer::{Still, TITLE_HEIGHT},
+    Camera, Image, Look, RenderError, Renderer, Retake, Style, Subject, Tiling, camera::log_extent,
+    counts::LEAST_COUNTED, renderer::Still,
 };
-use crate::{Budget, Lattice, Options, Point, Rect, Snapshot, Space, Viewport, World};
+use crate::{Budget, Lattice, Options, Point, Progress, Rect, Snapshot, Space, Viewport};
 
 /// The longer side of a picture whose size is not chosen is near this many pixels.
 const USUAL_SIDE: f64 = 800.0;
@@ -73,17 +70,21 @@ impl Picture {
         options: Options,
         last: &dyn Subject,
     ) -> Result<Still, RenderError> {
-        let (camera, mut renderer) = (self.camera(last)?, Renderer::new(self.style.clone()));
+        let mut retake = self.retake([start.clone()], options, last)?;
+        while retake.advance(Budget::UNLIMITED)? == Progress::BudgetSpent {}
+        retake.still(last)
+    }
+
+    /// The same in slices, from the `states` that [`Retake::new`] takes.
+    pub fn retake(
+        &self,
+        states: impl IntoIterator<Item = Snapshot>,
+        options: Options,
+        last: &dyn Subject,
+    ) -> Result<Retake, RenderError> {
+        let camera = self.camera(last)?;
         Self::check_memory(&camera, options.memory)?;
-        let memory = renderer.memory(last, &camera);
-        if memory > 0 {
-            let mut world = World::new(start.clone(), options)?;
-            while let Some(next) = next_to_observe(world.generation(), last.generation(), memory) {
-                renderer.observe(&world, &camera);
-                world.advance(&next, Budget::UNLIMITED)?;
-            }
-        }
-        renderer.compose(last, &camera).complete()
+        Ok(Retake::new(self.style.clone(), camera, states, last, options))
     }
 
     /// Refuses to take a picture with `camera` if that could need more than `memory` bytes.
@@ -124,7 +125,7 @@ impl Picture {
         let area = self.region.clone().unwrap_or_else(usual);
         let has_edges = self.region.is_none() && *space != Space::PLANE;
         let borders = if has_edges { 2.0 * BORDER } else { 0.0 };
-        let band = if self.style.title().is_some() { f64::from(TITLE_HEIGHT) } else { 0.0 };
+        let band = f64::from(self.style.title_height());
         let extent = log_extent(tiling, &area);
         let fitting = |pixels: f64, extent: f64| pixels.max(1.0).log2() - extent;
         let whole = |zoom: f64| if zoom > 2.0 { (zoom.exp2() + 1e-6).floor().log2() } else { zoom };
@@ -189,6 +190,15 @@ pub(super) fn footprint(subject: &dyn Subject) -> Option<Rect> {
     Some(Rect::new(view.corner.offset(first, 0), (right - left).max(0) as u64 + 1, height))
 }
 
+/// The smallest rectangle that holds two.
+pub(super) fn around_both(first: Rect, second: Rect) -> Rect {
+    let (ends, other) = (first.end(), second.end());
+    let corner = Point::new(first.corner.x.min(second.corner.x), first.corner.y.min(second.corner.y));
+    let length = |end: BigInt, start: &BigInt| (end - start).into_parts().1;
+    let (width, height) = (length(ends.x.max(other.x), &corner.x), length(ends.y.max(other.y), &corner.y));
+    Rect::new(corner, width, height)
+}
+
 /// `extent` with some empty cells around it.
 fn with_margin(extent: Option<Rect>, tiling: Tiling) -> Rect {
     let Rect { corner, width, height } = extent.unwrap_or_else(|| Rect::new(Point::new(-4, -4), 8u8, 8u8));
@@ -200,9 +210,18 @@ fn with_margin(extent: Option<Rect>, tiling: Tiling) -> Rect {
 
 /// A small picture of the pattern alone, with no text or grid lines.
 pub fn thumbnail(subject: &dyn Subject, width: u32, height: u32, look: Look) -> Image {
+    thumbnail_of(subject, footprint(subject), width, height, look)
+}
+
+/// The same, but of all of a finite grid.
+pub(crate) fn thumbnail_of_grid(subject: &dyn Subject, width: u32, height: u32, look: Look) -> Image {
+    thumbnail_of(subject, subject.space().area().or_else(|| footprint(subject)), width, height, look)
+}
+
+fn thumbnail_of(subject: &dyn Subject, area: Option<Rect>, width: u32, height: u32, look: Look) -> Image {
     let mut camera = Camera::new(width, height, Tiling::of(subject.rule(), subject.space()));
-    if let Some(extent) = footprint(subject) {
-        camera.fit(&extent);
+    if let Some(area) = area {
+        camera.fit(&area);
     }
     // A block is not blown up to fill the picture.
     camera.zoom = camera.zoom.min(f64::from(width.min(height) / 7).max(1.0).log2());

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::{
     Align, Camera, Colour, Image, Label, Look, RenderError, Subject,
-    counts::{self, Count},
+    counts::{self, Count, LEAST_COUNTED},
     history::History,
     image::css,
     paint::paint,
@@ -14,7 +14,7 @@ use super::{
 use crate::Point;
 
 /// The height of the band that a title takes at the top of a picture.
-pub(super) const TITLE_HEIGHT: u32 = 44;
+const TITLE_HEIGHT: u32 = 44;
 
 /// How cells are shown.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -23,7 +23,8 @@ pub struct Style {
     pub look: Look,
     /// Whether to draw lines between cells that are large enough. `None` leaves it to the look.
     pub grid_lines: Option<bool>,
-    /// Whether to write the count of neighbours on cells that are large enough.
+    /// Whether to write the count of neighbours on cells that are large enough. In [`Look::Changes`] it is the count
+    /// of the generation before, which caused the changes.
     pub counts: bool,
     /// A heading, in which `{generation}`, `{population}` and `{rule}` are filled in. `None` leaves it to the
     /// look, and an empty one is not shown.
@@ -34,7 +35,17 @@ impl Style {
     /// The title that gives the generation.
     pub const GENERATION_TITLE: &str = "Generation {generation}";
 
-    pub(super) fn title(&self) -> Option<&str> {
+    /// The pixels at the top of a picture that its title covers.
+    pub fn title_height(&self) -> u32 {
+        if self.title().is_some() { TITLE_HEIGHT } else { 0 }
+    }
+
+    /// Whether the counts are those that caused the last step.
+    fn counts_causes(&self) -> bool {
+        self.counts && self.look == Look::Changes
+    }
+
+    fn title(&self) -> Option<&str> {
         let usual = (self.look == Look::Dots).then_some(Self::GENERATION_TITLE);
         self.title.as_deref().or(usual).filter(|title| !title.is_empty())
     }
@@ -64,8 +75,17 @@ impl Renderer {
     pub fn observe(&mut self, subject: &dyn Subject, camera: &Camera) {
         let before = self.history.take();
         if self.memory(subject, camera) > 0 {
-            self.history = Some(History::observe(before, subject, &samples(camera).0));
+            let (view, scale) = samples(camera);
+            let is_counted = self.style.counts_causes() && scale >= LEAST_COUNTED;
+            self.history = Some(History::observe(before, subject, &view, is_counted));
         }
+    }
+
+    /// Whether its last picture, of `subject`, missed any of the generations from `first` on that its look tells of.
+    /// A [`Retake`](super::Retake) shows them to it.
+    pub fn lacks_past(&self, subject: &dyn Subject, camera: &Camera, first: &BigUint) -> bool {
+        let known = self.history.as_ref().map_or(0, History::generations);
+        known < self.memory(subject, camera) && first + known < *subject.generation()
     }
 
     /// How many earlier generations a picture would tell of.
@@ -98,8 +118,13 @@ impl Renderer {
 
     pub(super) fn compose(&mut self, subject: &dyn Subject, camera: &Camera) -> Still {
         self.observe(subject, camera);
-        let scene = Scene::new(subject, camera, &self.style, self.history.as_ref());
-        let counts = if self.style.counts { counts::count(subject, &scene) } else { Ok(Vec::new()) };
+        let causes = self.history.as_ref().and_then(History::causes);
+        // Colours that the counts would contradict are left out.
+        let is_unexplained =
+            self.style.counts_causes() && causes.is_none() && camera.scale() >= LEAST_COUNTED;
+        let scene =
+            Scene::new(subject, camera, &self.style, self.history.as_ref().filter(|_| !is_unexplained));
+        let counts = if self.style.counts { counts::count(subject, &scene, causes) } else { Ok(Vec::new()) };
         let title = self.style.title().map(|title| {
             let fill = |title: String, key: &str, value: &dyn Fn() -> String| {
                 if title.contains(key) { title.replace(key, &value()) } else { title }

@@ -5,19 +5,23 @@ use std::{collections::BTreeMap, fmt::Write};
 use super::{Image, image::css, paint::paint, scene::Scene, stamp::DOT};
 use crate::Lattice;
 
+/// About the most bytes in one element of a large SVG. libxml2 refuses an attribute of 10 MB, and also a file of
+/// that size whose elements are so long that it finds no place to empty its buffer.
+pub(crate) const LONGEST_SVG_ELEMENT: usize = 32 << 10;
+
 /// The elements that show a scene.
 pub(super) fn elements(scene: &Scene) -> String {
     if !scene.is_shaped() {
         let mut image = Image::default();
         paint(scene, &mut image);
-        return image.svg_element(0.0, 0.0);
+        return image.svg_elements();
     }
     let (theme, gap) = (&scene.theme, scene.gap());
     let backdrop = if scene.shows_outside() { theme.outside } else { theme.ground };
     let mut svg =
         format!("<rect width=\"{}\" height=\"{}\" fill=\"{}\"/>\n", scene.width, scene.height, css(backdrop));
     let mut add = |path: &str, fill: String, stroke: String, width: f64| {
-        if !path.is_empty() {
+        for path in pieces(path) {
             let _ = writeln!(
                 svg,
                 "<path fill=\"{fill}\" stroke=\"{stroke}\" stroke-width=\"{width}\" stroke-linejoin=\"round\" d=\"{path}\"/>"
@@ -58,6 +62,16 @@ pub(super) fn elements(scene: &Scene) -> String {
         add(&every_cell, none(), css(theme.lines), gap);
     }
     svg
+}
+
+/// A path of closed shapes, in pieces that are short enough for one element each.
+fn pieces(mut path: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let next_shape = path.get(LONGEST_SVG_ELEMENT..).and_then(|rest| rest.find('M'));
+        let piece;
+        (piece, path) = path.split_at(next_shape.map_or(path.len(), |at| LONGEST_SVG_ELEMENT + at));
+        Some(piece).filter(|piece| !piece.is_empty())
+    })
 }
 
 /// A length to a hundredth of a pixel, which prints with no needless digits.

@@ -3,23 +3,19 @@
 use std::{collections::VecDeque, time::Duration};
 
 use lifelab_core::{
-    BigInt, BigUint, Rect, Rule, Space,
-    analysis::Outcome,
-    render::{Camera, Picture, Renderer, Style, Tiling},
+    BigInt, BigUint, Rect, Rule, Space, World,
+    render::{Camera, Picture, Renderer, Style, Tiling, Velocity},
     space::Topology,
 };
 use num_traits::{Euclid, ToPrimitive};
 
-use super::{Session, outputs::Answer, running::FRAME};
+use super::{Session, outputs::Answer, past::Recolouring, running::FRAME};
 use crate::{
     Event, Frame, Target, Task, View,
     errand::{Errand, watching},
     refusal::Refusal,
-    scout::{Velocity, float},
+    scout::float,
 };
-
-/// How long a selection is watched to see whether it is a spaceship.
-const SHIP_GENERATIONS: u64 = 20_000;
 
 /// A grid with a longer side than this opens on its cells, and not as a whole.
 const LARGEST_WHOLE_GRID: u64 = 256;
@@ -33,6 +29,7 @@ pub(super) struct Screen {
     is_stale: bool,
     camera: Camera,
     renderer: Renderer,
+    pub recolouring: Option<Recolouring>,
     fits: u64,
     fitted: Option<Rect>,
     following: Option<Following>,
@@ -63,6 +60,7 @@ impl Default for Screen {
             is_stale: false,
             camera: Camera::new(0, 0, Tiling::of(&Rule::default(), &Space::PLANE)),
             renderer: Renderer::default(),
+            recolouring: None,
             fits: 0,
             fitted: None,
             following: None,
@@ -75,6 +73,20 @@ impl Default for Screen {
 impl Screen {
     pub fn style(&self) -> &Style {
         &self.renderer.style
+    }
+
+    pub fn camera(&self) -> &Camera {
+        &self.camera
+    }
+
+    /// Whether the frame on show, if it is up to date, lacks colours that the generations from `first` would give it.
+    pub fn lacks_past(&self, world: &World, first: &BigUint) -> bool {
+        !self.is_stale && !self.is_behind && self.renderer.lacks_past(world, &self.camera, first)
+    }
+
+    /// Goes on with a renderer that knows more of the past.
+    pub fn adopt(&mut self, renderer: Renderer) {
+        (self.renderer, self.is_stale) = (renderer, true);
     }
 
     pub fn is_following(&self) -> bool {
@@ -93,6 +105,7 @@ impl Screen {
     pub fn refresh(&mut self, rule: &Rule, space: &Space) {
         (self.camera.tiling, self.is_stale) = (Tiling::of(rule, space), true);
         self.recent.clear();
+        self.recolouring = None;
         if let Some(Following::Everything(course)) = &mut self.following {
             *course = None;
         }
@@ -101,6 +114,13 @@ impl Screen {
     /// Notes a pause, in which the speed is 0.
     pub fn stand_still(&mut self) {
         self.is_stale |= !std::mem::take(&mut self.recent).is_empty();
+    }
+
+    /// The camera that shows all of an area, or else the origin.
+    fn fitting(&self, area: Option<&Rect>) -> Camera {
+        let mut camera = Camera::new(self.camera.width, self.camera.height, self.camera.tiling);
+        area.inspect(|area| camera.fit_under_title(area, self.style()));
+        camera
     }
 
     fn speed(&mut self, now: Duration, generation: &BigUint) -> f64 {
@@ -144,8 +164,11 @@ impl Session {
         // A camera that was sent before the last fit was seen must not undo it.
         let place = if fits_seen < screen.fits { &screen.camera } else { &camera };
         screen.camera = Camera { width, height, tiling: screen.camera.tiling, ..place.clone() };
+        // A title that comes or goes changes the room that a fitted view has.
+        let is_retitled = style.title_height() != screen.style().title_height()
+            && screen.camera == screen.fitting(screen.fitted.as_ref());
         (screen.renderer.style, screen.is_stale) = (style, true);
-        if fits_seen < screen.fits && is_resized {
+        if is_retitled || fits_seen < screen.fits && is_resized {
             let area = screen.fitted.take();
             self.show(area);
         }
@@ -172,26 +195,21 @@ impl Session {
         };
         let ship = self.excerpt(Some(&area));
         let area = ship.pattern.bounding_box().ok_or(Refusal::NoCells)?;
-        let job = watching(ship, self.config.options, SHIP_GENERATIONS, move |start, watch| {
-            let velocity = match watch.finish().1 {
-                Some(Outcome::Moving { period, dx, dy, .. }) => Velocity { period, displacement: [dx, dy] },
-                // A ship that leaves a History trail, or that was selected with some ash.
-                Some(Outcome::Settled { objects, .. }) => {
-                    let mut ships = objects.iter().filter(|object| object.moves());
-                    let ship = ships.next().filter(|ship| ship.count == 1 && ships.next().is_none());
-                    let ship = ship.ok_or(Refusal::NoShip)?;
-                    Velocity { period: ship.period, displacement: [ship.dx.into(), ship.dy.into()] }
-                }
-                _ => return Err(Refusal::NoShip),
-            };
+        let job = watching(ship, self.config.options, Velocity::WATCHED_GENERATIONS, move |start, watch| {
+            let velocity = watch.finish().1.as_ref().and_then(Velocity::of).ok_or(Refusal::NoShip)?;
             Ok(Answer::Follow(Course { area: area.clone(), generation: start.generation.clone(), velocity }))
         });
         self.errands.push_back((Task::Identifying, Errand::new(self.has_threads, job)));
         Ok(())
     }
 
-    /// Draws a frame if one is wanted, or says how soon one is.
+    /// Works on all that a frame shows, and says how soon there is more to do.
     pub(super) fn draw(&mut self) -> Option<Duration> {
+        [self.draw_frame(), self.fill_graph(), self.recolour()].into_iter().flatten().min()
+    }
+
+    /// Draws a frame if one is wanted, or says how soon one is.
+    fn draw_frame(&mut self) -> Option<Duration> {
         let (screen, start) = (&self.screen, self.now());
         let is_wanted = (screen.is_stale || screen.is_behind) && !self.run.hides_frames(start);
         if !is_wanted || !screen.is_taken || screen.camera.width.min(screen.camera.height) == 0 {
@@ -214,7 +232,7 @@ impl Session {
             bounds,
             speed: if self.run.is_moving() { screen.speed(start, world.generation()) } else { 0.0 },
             engine: world.engine().to_string(),
-            populations: self.history.populations.points().to_vec(),
+            populations: self.history.populations.points_from(float(&self.history.timeline().first)),
         };
         self.events.push(Event::Frame(frame.into()));
         // At least half of the time is the engine's.
@@ -226,22 +244,22 @@ impl Session {
 
     fn show(&mut self, area: Option<Rect>) {
         let screen = &mut self.screen;
-        screen.camera = Camera::new(screen.camera.width, screen.camera.height, screen.camera.tiling);
-        area.iter().for_each(|area| screen.camera.fit(area));
+        screen.camera = screen.fitting(area.as_ref());
         (screen.fitted, screen.fits, screen.is_stale) = (area, screen.fits + 1, true);
     }
 
     fn aim(&mut self, bounds: Option<&Rect>) {
-        let Screen { following, camera, .. } = &mut self.screen;
+        let Screen { following, camera, renderer, .. } = &mut self.screen;
         let (generation, space) = (self.world.generation(), self.world.space());
         match (following, bounds) {
             (Some(Following::Ship(course) | Following::Everything(Some(course))), _) => {
                 course.aim(camera, generation, space);
             }
             (Some(Following::Everything(course)), Some(bounds)) => {
-                let mut fitted = camera.clone();
-                fitted.fit(bounds);
-                *camera = Camera { zoom: camera.zoom.min(fitted.zoom), ..fitted };
+                let zoom = camera.zoom;
+                camera.fit_under_title(bounds, &renderer.style);
+                camera.zoom = camera.zoom.min(zoom);
+                camera.centre_on(bounds);
                 let proof = self.scout.proof().filter(|proof| proof.verdict.since <= *generation);
                 *course = proof.and_then(|proof| proof.velocity.clone()).map(|velocity| Course {
                     area: bounds.clone(),
@@ -249,7 +267,8 @@ impl Session {
                     velocity,
                 });
             }
-            _ => {}
+            _ => return,
         }
+        camera.pan([0.0, f64::from(renderer.style.title_height()) / 2.0]);
     }
 }

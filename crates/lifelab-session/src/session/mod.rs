@@ -6,6 +6,7 @@ mod editing;
 mod keeping;
 mod opening;
 mod outputs;
+mod past;
 mod pictures;
 mod running;
 

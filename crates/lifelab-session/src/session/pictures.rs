@@ -5,7 +5,11 @@ use lifelab_core::{
     render::{Animation, Film, Picture, Style},
 };
 
-use super::{Session, outputs::Answer};
+use super::{
+    Session,
+    outputs::Answer,
+    past::{retaking, snapshots},
+};
 use crate::{
     Event, Export, Exported, Task,
     errand::{Errand, Stage},
@@ -22,15 +26,14 @@ impl Session {
         };
         let picture = Picture { style, region: area.cloned(), ..Picture::default() };
         let Export::Gif { generations, step, rate, follow } = file.export.clone() else {
-            self.events.push(Event::Exported(Exported { bytes: picture.png(&self.world)?, ..file }));
-            return Ok(());
+            return self.export_png(&picture, file);
         };
         let animation = Animation { picture, generations, step, rate, follow };
         let (start, options, mut under_way) = (self.excerpt(None), self.config.options, None);
         let job = move |budget| {
             let mut film = match under_way.take() {
                 Some(film) => film,
-                None => Film::new(&animation, start.clone(), options, Vec::new())?,
+                None => Film::of_selection(&animation, start.clone(), options, Vec::new())?,
             };
             if film.advance(budget)? == Progress::Reached {
                 let file = Exported { bytes: film.finish()?, ..file.clone() };
@@ -38,6 +41,23 @@ impl Session {
             }
             Ok(Stage::UnderWay(under_way.insert(film).fraction_done()))
         };
+        self.errands.push_back((Task::Recording(0.0), Errand::new(self.has_threads, job)));
+        Ok(())
+    }
+
+    /// A look that tells of the past takes the last generations again.
+    fn export_png(&mut self, picture: &Picture, file: Exported) -> Result<(), Refusal> {
+        let memory = picture.style.look.memory();
+        if memory == 0 {
+            self.events.push(Event::Exported(Exported { bytes: picture.png(&self.world)?, ..file }));
+            return Ok(());
+        }
+        let (last, marks) = (self.state(), self.recent_marks(memory));
+        let retake = picture.retake(snapshots(&marks), self.config.options, &last.snapshot)?;
+        let job = retaking(retake, move |retake| {
+            let bytes = retake.still(&last.snapshot)?.image().png();
+            Ok(Answer::Tell(Event::Exported(Exported { bytes, ..file.clone() })))
+        });
         self.errands.push_back((Task::Recording(0.0), Errand::new(self.has_threads, job)));
         Ok(())
     }

@@ -174,7 +174,7 @@ fn the_graph_has_every_generation_and_then_a_bounded_number() {
     assert_eq!(lab.frame().populations, [[0.0, 5.0], [1.0, 6.0], [2.0, 7.0], [3.0, 9.0]]);
     lab.wait(150_000);
     let points = &lab.frame().populations;
-    assert!(points.len() <= 1024 && points[0] == [0.0, 5.0] && points.last() == Some(&[1503.0, 116.0]));
+    assert!(points.len() <= 8192 && points[0] == [0.0, 5.0] && points.last() == Some(&[1503.0, 116.0]));
 }
 
 #[test]

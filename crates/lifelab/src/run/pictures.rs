@@ -3,8 +3,8 @@
 use std::{io::Write, time::Instant};
 
 use lifelab_core::{
-    BigUint, Options, Progress, Snapshot, World,
-    plot::{Figure, Trace},
+    BigUint, Budget, Options, Progress, Snapshot,
+    plot::{Figure, Recorder},
     render::{Animation, Film, RenderError},
 };
 use num_traits::ToPrimitive;
@@ -16,6 +16,9 @@ use crate::{
     terminal,
     wording::{self, counted, grouped},
 };
+
+/// What a plot may spend on counting every generation.
+const PLOT_ALLOWANCE: Budget = Budget::milliseconds(8000);
 
 /// A run to take again.
 pub struct Replay {
@@ -65,31 +68,22 @@ impl Replay {
         film.finish().map(drop)
     }
 
-    /// The population over so many steps. A long run is sampled, more closely than a plot can show.
-    pub fn plot(&self, steps: u64) -> Result<Figure, Failure> {
-        let Snapshot { rule, space, generation: first, .. } = &self.start;
-        let mut world = World::new(self.start.clone(), self.options).map_err(explain)?;
-        let samples = if world.population() < BigUint::from(100_000u32) { 8192 } else { 1024 };
-        let stride = steps.div_ceil(samples).next_power_of_two();
-        let (mut trace, mut bar, clock) = (Trace::new(first.clone()), ProgressBar::default(), Instant::now());
-        'samples: for taken in
-            (0..=steps.div_ceil(stride)).map(|sample| sample.saturating_mul(stride).min(steps))
-        {
-            loop {
-                bar.show_share(taken as f64 / steps.max(1) as f64, || "plotting".into(), clock.elapsed());
-                if self.is_interrupted() && taken == 0 {
-                    return Err(Failure::new("interrupted before the plot was begun"));
-                }
-                if self.is_interrupted() {
-                    terminal::warn(format!("the plot ends at generation {}", grouped(world.generation())));
-                    break 'samples;
-                }
-                if world.advance(&(first + taken), SLICE).map_err(explain)? == Progress::Reached {
-                    break;
-                }
-            }
-            trace.record(taken, world.population().to_f64().unwrap_or(f64::MAX));
+    /// The population over so many steps.
+    pub fn plot(&self, steps: impl Into<BigUint>) -> Result<Figure, Failure> {
+        let (Snapshot { rule, space, generation: first, .. }, steps) = (&self.start, steps.into());
+        if self.is_interrupted() {
+            return Err(Failure::new("interrupted before the plot was begun"));
         }
-        Ok(trace.figure(&format!("{}; {}", wording::rule(rule), wording::grid(space))))
+        let mut recorder = Recorder::new(self.start.clone(), self.options, PLOT_ALLOWANCE);
+        let (mut bar, clock) = (ProgressBar::default(), Instant::now());
+        while recorder.advance(&steps, SLICE).map_err(explain)? == Progress::BudgetSpent {
+            if self.is_interrupted() {
+                terminal::warn(format!("the plot ends at generation {}", grouped(first + recorder.steps())));
+                break;
+            }
+            let [done, all] = [&recorder.steps(), &steps].map(|steps| steps.to_f64().unwrap_or(f64::MAX));
+            bar.show_share(done / all.max(1.0), || "plotting".into(), clock.elapsed());
+        }
+        Ok(recorder.take_trace().figure(&format!("{}; {}", wording::rule(rule), wording::grid(space))))
     }
 }

@@ -167,6 +167,73 @@ fn oscillators_and_followed_spaceships_loop_without_a_seam() {
 }
 
 #[test]
+fn the_oscillators_of_a_long_gif_go_forward_one_phase_a_frame() {
+    let sandbox = Sandbox::new();
+    for (name, period, generations) in
+        [("blinker", 2, "1e4"), ("pulsar", 3, "1e4"), ("pentadecathlon", 15, "1e12")]
+    {
+        let frames = |options: &str| {
+            sandbox.text(&format!("run {name} -o a.gif --region -10,-10,30,30 --cell-size 1 {options}"));
+            gif(&sandbox, "a.gif").into_iter().map(|(frame, _)| frame).collect::<Vec<_>>()
+        };
+        let (cycle, long) = (frames(""), frames(&format!("-g {generations}")));
+        assert_eq!(cycle.len(), period, "{name}");
+        assert!(long[..100].iter().eq(cycle.iter().cycle().take(100)), "{name}");
+    }
+}
+
+#[test]
+fn a_region_is_timed_and_followed_by_its_own_cells() {
+    let sandbox = Sandbox::new();
+    // A blinker, a glider and, far off, an R-pentomino.
+    sandbox.write("three.rle", "#CXRLE Pos=0,0\nx = 903, y = 23\n3o898b2o$900b2o$901bo18$bo$2bo$3o!");
+    let live = |options: &str| {
+        sandbox.text(&format!("run three.rle -o a.gif --cell-size 1 {options}"));
+        let count = |(frame, _): (Image, u16)| {
+            frame.pixels.iter().filter(|&&colour| colour == states(Look::Dark)[1]).count()
+        };
+        gif(&sandbox, "a.gif").into_iter().map(count).collect::<Vec<_>>()
+    };
+    assert_eq!(live("--region -2,-2,7,5"), [3; 2]);
+    assert_eq!(live("--region -2,18,7,7 --follow"), [5; 4]);
+    assert_eq!(live("--region -2,18,7,7 --follow -g 40"), [5; 40]);
+    let leaving = live("--region -2,18,7,7");
+    assert!(leaving[0] == 5 && leaving.last() == Some(&0) && leaving.len() < 30, "{leaving:?}");
+}
+
+#[test]
+fn the_counts_on_changes_are_those_that_caused_them() {
+    let sandbox = Sandbox::new();
+    let counts = |options: &str| {
+        let svg =
+            sandbox.text(&format!("run --size 6 --random 14 --seed 1 --counts -o - --format svg {options}"));
+        svg.lines().filter_map(|line| line.strip_suffix("</text>")?.rsplit('>').next()).collect::<String>()
+    };
+    for options in ["", "--edges klein", "--rule B4/S45L", "--rule B026/S1"] {
+        assert_eq!(
+            counts(&format!("{options} -g 3 --look changes")),
+            counts(&format!("{options} -g 2")),
+            "{options}"
+        );
+    }
+    assert_ne!(counts("-g 3"), counts("-g 2"));
+    assert_eq!(counts("-g 0 --look changes"), counts("-g 0"));
+    // The first frame of a loop follows its last, even in a view that moves.
+    sandbox.text("run glider -o once.gif --look changes --counts --cell-size 16");
+    sandbox.text("run glider -o twice.gif --look changes --counts --cell-size 16 -g 8 --follow");
+    assert!(gif(&sandbox, "once.gif")[0].0 == gif(&sandbox, "twice.gif")[4].0);
+}
+
+#[test]
+fn a_large_svg_has_no_long_element() {
+    let sandbox = Sandbox::new();
+    for options in ["--size 700", "--size 120 --look dots"] {
+        let svg = sandbox.text(&format!("convert --random 50% --seed 1 --format svg {options}"));
+        assert!(svg.len() > 200_000 && svg.lines().all(|line| line.len() < 64_000), "{options}");
+    }
+}
+
+#[test]
 fn counts_and_titles_are_text_in_svg() {
     let sandbox = Sandbox::new();
     sandbox.text("convert --size 6x4 --random 10 --seed 1 soup.rle");
@@ -213,6 +280,9 @@ fn the_population_is_plotted() {
     sandbox.text("run gosper-glider-gun -g 1e12 --plot a.svg --plot a.png");
     assert_has(&sandbox.read("a.svg"), &["Population", "Generation", "B3/S23", "<polyline"]);
     assert!(png(&sandbox, "a.png").width >= 800);
+    assert_has(&sandbox.read("a.svg"), &["were not counted"]);
+    sandbox.text("run diehard -g 2e6 --plot a.svg");
+    assert!(sandbox.read("a.svg").contains(">40<") && !sandbox.read("a.svg").contains("were not counted"));
     sandbox.refuses("run glider --plot a.png -o a.png", 2, &["same file"]);
 }
 
