@@ -1,5 +1,7 @@
 //! What a pattern is, in words and as JSON.
 
+use std::sync::atomic::AtomicBool;
+
 use lifelab_core::{
     BigUint, Lattice, Rule, Snapshot, World,
     analysis::{Growth, Identity, Kind, Measures, Outcome, Separation},
@@ -25,7 +27,22 @@ pub struct Finding {
 impl Finding {
     /// Sums up a watch that began at `start`, and ended with the rest.
     pub fn new(start: &Snapshot, world: World, outcome: Option<Outcome>, growth: Option<Growth>) -> Self {
-        let (identity, first) = (Identity::new(&world, outcome, growth), start.generation.clone());
+        Self::of(Identity::new(&world, outcome, growth), start, world)
+    }
+
+    /// As [`Self::new`], unless `stop` is set meanwhile.
+    pub fn until(
+        start: &Snapshot,
+        world: World,
+        outcome: Option<Outcome>,
+        growth: Option<Growth>,
+        stop: &AtomicBool,
+    ) -> Option<Self> {
+        Some(Self::of(Identity::until(&world, outcome, growth, stop)?, start, world))
+    }
+
+    fn of(identity: Identity, start: &Snapshot, world: World) -> Self {
+        let first = start.generation.clone();
         let delay = identity.since.as_ref().filter(|&since| *since > first).map(|since| since - &first);
         Self { name: identity.name(start), identity, world, first, delay }
     }

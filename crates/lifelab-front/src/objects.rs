@@ -37,7 +37,7 @@ pub fn list(separation: &Separation, rule: &Rule, ships_escape: bool) -> String 
     }
     if separation.other_cells > 0 {
         phrases.push(format!(
-            "{} in no object that was seen to recur on the open plane",
+            "{} that could not be sorted into objects",
             counted(separation.other_cells, "cell")
         ));
     }

@@ -2,7 +2,7 @@
 
 use lifelab_core::{
     BigUint, Rule, World,
-    analysis::{Growth, Outcome},
+    analysis::{Growth, Outcome, Separation},
 };
 use serde_json::{Value, json};
 
@@ -16,17 +16,23 @@ pub const DEFAULT_LIMIT: u32 = 100_000;
 
 /// The outcome that `world` has come to, and what is left of it.
 pub fn sentence(outcome: &Outcome, world: &World) -> String {
+    sentence_with(outcome, world, Some(&outcome.objects(world)))
+}
+
+/// The outcome that `world` has come to, and what is `left` of it if that is known.
+pub fn sentence_with(outcome: &Outcome, world: &World, left: Option<&Separation>) -> String {
     let since = grouped(outcome.since());
-    let left =
-        || objects::list(&outcome.objects(world), world.rule(), matches!(outcome, Outcome::Settled { .. }));
+    let left = |lead: &str| {
+        let ships_escape = matches!(outcome, Outcome::Settled { .. });
+        left.map_or_else(String::new, |left| {
+            format!("{lead}{}", objects::list(left, world.rule(), ships_escape))
+        })
+    };
     let behaviour = match outcome {
         Outcome::Extinct { .. } => return format!("Died out at generation {since}."),
         Outcome::Settled { .. } => {
-            return format!(
-                "Settled at generation {since} with {}: {}.",
-                counted(world.population(), "cell"),
-                left()
-            );
+            let cells = counted(world.population(), "cell");
+            return format!("Settled at generation {since} with {cells}{}.", left(": "));
         }
         Outcome::Still { .. } => "Stands still".to_owned(),
         Outcome::Periodic { period, .. } => format!("Repeats with period {}", grouped(period)),
@@ -34,7 +40,7 @@ pub fn sentence(outcome: &Outcome, world: &World) -> String {
             format!("Moves {} every {}", wording::displacement(dx, dy), counted(period, "generation"))
         }
     };
-    format!("{behaviour} from generation {since}.\nWhat is left: {}.", left())
+    format!("{behaviour} from generation {since}{}.", left(".\nWhat is left: "))
 }
 
 /// What can be said of a world that has no outcome after so many steps.

@@ -5,7 +5,7 @@ use lifelab_core::BigUint;
 use lifelab_front::identify::Finding;
 
 use crate::{
-    Failure,
+    Failure, interrupt,
     machine_options::MachineOptions,
     numbers,
     run::{self, Goal, Runner, Stop},
@@ -52,7 +52,8 @@ impl Identify {
         if let Stop::Failed(error) = ending.stop {
             return Err(run::explain(error));
         }
-        let finding = Finding::new(&start, ending.world, ending.outcome, ending.growth);
+        let finding = Finding::until(&start, ending.world, ending.outcome, ending.growth, interrupt::flag())
+            .ok_or_else(Failure::interrupted)?;
         if self.json {
             let seed = if let Origin::Random(fill) = beginning.origin { Some(fill.seed) } else { None };
             terminal::print_json(&finding.json(seed))?;

@@ -33,7 +33,7 @@ const DEAR: u64 = 1 << 22;
 const MOST_MEMORY: u64 = 1 << 28;
 
 /// The most work that goes into finding the objects of one generation.
-const MOST_WORK: u64 = 1 << 23;
+const MOST_WORK: u64 = 1 << 22;
 
 /// An object is only taken for a product if it is still on its course this long after it was seen.
 const SURVIVAL: u64 = 1024;
@@ -43,8 +43,9 @@ impl Growth {
     pub(super) fn find(start: &Snapshot, end: &World, limits: Limits) -> Option<Self> {
         let elapsed = end.generation() - &start.generation;
         // The world that was watched still has its half of the cap.
-        let memory = end.memory_cap().map_or(MOST_MEMORY, |cap| MOST_MEMORY.min(cap / 2));
-        let replay = Replay { options: Options { memory: Some(memory), ..Options::default() }, limits };
+        let memory = end.options().memory.map_or(MOST_MEMORY, |cap| MOST_MEMORY.min(cap / 2));
+        let replay =
+            Replay { options: Options { engine: None, memory: Some(memory), ..end.options() }, limits };
         let mut world = replay.world(start)?;
         let mut now = 0;
         for (warm_up, window) in TRIALS {
@@ -118,32 +119,7 @@ impl<'a> Law<'a> {
         if self.is_quadratic {
             return Some(Growth { period, cells: None, source: None, products: Vec::new() });
         }
-        let later = replay.after(first, 4 * period)?;
-        let ends = [first, &later].map(|start| replay.after(start, SURVIVAL.max(4 * period)));
-        let ends = [ends[0].as_ref()?, ends[1].as_ref()?];
-        let longest = 4 * period as i64;
-        let find = |horizon, work| {
-            let mut catalogue = Catalogue::within(&first.rule, replay.limits);
-            let mut find = |start, end| {
-                let parts = lasting_parts(start, end, horizon, work, replay.limits)?;
-                let cells: usize = (0..period).map(|time| parts.population(time as i64)).sum();
-                Some((catalogue.separation(&parts).objects, cells as f64 / period as f64, parts.rest))
-            };
-            let ((before, cells, restless), (mut products, later_cells, _)) =
-                (find(first, ends[0])?, find(&later, ends[1])?);
-            for object in &mut products {
-                let old = before.iter().find(|old| old.apgcode == object.apgcode);
-                object.count = object.count.saturating_sub(old.map_or(0, |old| old.count));
-            }
-            products.retain(|object| object.count > 0);
-            Some((products, restless, (later_cells - cells - 4.0 * gain).abs() <= gain / 16.0))
-        };
-        // A modest search finds the usual products. Only if they do not explain the gain is a long one worth it.
-        let quick = find(longest, 48 * self.populations[0] as u64 + (1 << 15))?;
-        let mut thorough = [128, 512].into_iter().filter(|&horizon| horizon < longest).chain([longest]);
-        let explains = |horizon| find(horizon, MOST_WORK).filter(|found| found.2);
-        let (mut products, restless, _) =
-            if quick.2 { quick } else { thorough.find_map(explains).unwrap_or(quick) };
+        let (mut products, restless) = products(first, 4 * period, 4.0 * gain, replay)?;
         // In its own period, a source makes whole objects.
         let mut periods = divisors(4 * period);
         periods.retain(|own| products.iter().all(|object| (object.count * own).is_multiple_of(4 * period)));
@@ -183,8 +159,36 @@ impl Replay<'_> {
     }
 }
 
+/// The objects of which there are more after `time` generations, in which the population gains `gain` cells on
+/// average. Also the cells of `first` that do not even recur alone.
+fn products(first: &Snapshot, time: u64, gain: f64, replay: Replay) -> Option<(Vec<Object>, Vec<Cell>)> {
+    let later = replay.after(first, time)?;
+    let ends = [replay.after(first, SURVIVAL.max(time))?, replay.after(&later, SURVIVAL.max(time))?];
+    let before = |work| lasting_parts(first, &ends[0], time as i64, work, replay.limits);
+    let after = |work| lasting_parts(&later, &ends[1], time as i64, work, replay.limits);
+    let explains_gain = |[before, after]: &[Parts; 2]| {
+        (after.mean_population() - before.mean_population() - gain).abs() <= gain / 64.0
+    };
+    let work = 48 * u64::try_from(first.pattern.population()).ok()? + (1 << 15);
+    let mut parts = [before(work)?, after(work)?];
+    // That finds the usual products. Only if they do not explain the gain is a long search worth its time.
+    if !explains_gain(&parts) {
+        let more = before(MOST_WORK).filter(|more| more.mean_population() > parts[0].mean_population());
+        parts = more.and_then(|more| Some([more, after(MOST_WORK)?])).filter(explains_gain).unwrap_or(parts);
+    }
+    let mut catalogue = Catalogue::within(&first.rule, replay.limits);
+    let [old, mut products] = parts.each_ref().map(|parts| catalogue.separation(parts).objects);
+    for object in &mut products {
+        let old = old.iter().find(|old| old.apgcode == object.apgcode);
+        object.count = object.count.saturating_sub(old.map_or(0, |old| old.count));
+    }
+    products.retain(|object| object.count > 0);
+    let [Parts { rest, .. }, _] = parts;
+    Some((products, rest))
+}
+
 /// The parts of `start` that are where their orbits lead in the later state `end`. Others, such as the blocks that
-/// come and go inside a Cordership, are left out. The rest is the cells that do not even recur alone.
+/// come and go inside a Cordership, are left out.
 fn lasting_parts(start: &Snapshot, end: &Snapshot, longest: i64, work: u64, limits: Limits) -> Option<Parts> {
     let mut parts = parts_of(start, longest, work, limits)?;
     let cells = parts.physics.cells(&end.pattern, &Physics::origin(start)?)?;

@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::{Block, Node, Pattern};
+use super::{BLOCK_SIDE, Block, Node, Pattern, set_bits};
 use crate::Point;
 
 /// A block and its place, counted in blocks from some corner.
@@ -78,12 +78,15 @@ impl Pattern {
     /// The position from `corner` and the state of every cell not in state 0, row by row. For small patterns.
     pub fn cells(&self, corner: &Point) -> Result<Vec<(i64, i64, u8)>, TooWide> {
         let mut cells = Vec::new();
-        for Placed { column, row, block } in self.blocks(corner)? {
-            cells.extend(
-                block.cells().map(|(x, y, state)| (column * 64 + x as i64, row * 64 + y as i64, state)),
-            );
+        for band in self.blocks(corner)?.chunk_by(|first, second| first.row == second.row) {
+            for y in 0..BLOCK_SIDE {
+                for Placed { column, row, block } in band {
+                    for x in set_bits(block.occupied(y)) {
+                        cells.push((column * 64 + x as i64, row * 64 + y as i64, block.state(x, y)));
+                    }
+                }
+            }
         }
-        cells.sort_unstable_by_key(|&(x, y, _)| (y, x));
         Ok(cells)
     }
 }

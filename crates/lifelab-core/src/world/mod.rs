@@ -220,8 +220,8 @@ impl World {
         self.running.fingerprint()
     }
 
-    pub(crate) fn memory_cap(&self) -> Option<u64> {
-        self.setup.options.memory
+    pub(crate) fn options(&self) -> Options {
+        self.setup.options
     }
 
     /// The rule.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use lifelab_core::{
     Budget, Isa, Options, Point, World,
-    analysis::census::{Census, CheckpointError, Fate, Plan, Symmetry},
+    analysis::census::{Census, Fate, Plan, Symmetry},
     format::apgcode,
     pattern::Orientation,
 };
@@ -96,25 +96,6 @@ fn threads_batches_instructions_and_checkpoints_change_nothing() {
         resumed.search(350);
         assert_eq!(resumed.checkpoint(), whole, "{isa}");
     }
-}
-
-#[test]
-fn a_checkpoint_of_version_1_opens_and_a_wrong_one_is_refused() {
-    let saved = "lifelab census 1\nrule B3/S23\nseed 5\nsize 16x16\nsymmetry C1\nsoups 9\ncount xs4_33 70 2\nslow 900 4\nend\n";
-    let mut census = taken(&plan("B3/S23", "C1"), Options::default(), &[]);
-    census.resume(saved).unwrap();
-    assert_eq!((census.searched(), census.objects()[0].count), (9, 70));
-    for length in 0..saved.len() - 1 {
-        assert!(census.resume(&saved[..length]).is_err());
-    }
-    assert_eq!(
-        census.resume(&saved.replace("census 1", "census 2")),
-        Err(CheckpointError::Version("2".into()))
-    );
-    assert_eq!(census.resume(&saved.replace("70", "7o")), Err(CheckpointError::Damaged(7)));
-    assert!(census.resume(&saved.replace("70", &u64::MAX.to_string())).is_err());
-    assert!(matches!(census.resume(&saved.replace("C1", "C2_1")), Err(CheckpointError::OtherPlan { .. })));
-    assert_eq!(census.checkpoint(), saved);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use lifelab_core::{
     BigUint, Budget, Options, Progress, Snapshot, World, WorldError,
-    analysis::{Growth, Outcome, Watch},
+    analysis::{Growth, Outcome, Separation, Watch},
 };
 
 use super::{progress::ProgressBar, series::Series};
@@ -40,6 +40,13 @@ pub struct Ending {
     pub outcome: Option<Outcome>,
     pub growth: Option<Growth>,
     pub step_time: Duration,
+}
+
+impl Ending {
+    /// The objects that are left, if there is an outcome and no signal cuts the search for them short.
+    pub fn objects(&self) -> Option<Separation> {
+        self.outcome.as_ref()?.objects_until(&self.world, interrupt::flag())
+    }
 }
 
 /// A run that is ready to go.
@@ -98,7 +105,7 @@ impl Runner {
                     Some(series) => series.follow(world, &self.goal.generation, SLICE),
                     None => world.advance(&self.goal.generation, SLICE),
                 },
-                Subject::Watched(watch) => watch.advance(SLICE),
+                Subject::Watched(watch) => watch.advance_until(SLICE, interrupt::flag()),
             };
             step_time += clock.elapsed();
             match progress {
@@ -112,7 +119,7 @@ impl Runner {
         };
         let (growth, (world, outcome)) = match self.subject {
             Subject::Plain(world) => (None, (*world, None)),
-            Subject::Watched(watch) => (watch.growth(), watch.finish()),
+            Subject::Watched(watch) => (watch.growth_until(interrupt::flag()), watch.finish()),
         };
         let stop = cut_short.unwrap_or(match outcome {
             Some(_) => Stop::Settled,

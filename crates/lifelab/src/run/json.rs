@@ -14,7 +14,7 @@ use crate::{machine_options::opened_gpu, start_options::Origin};
 pub fn report(beginning: &Beginning, ending: &Ending) -> Value {
     let world = &ending.world;
     let space = world.space();
-    let left = ending.outcome.as_ref().map(|outcome| outcome.objects(world));
+    let left = ending.objects();
     json!({
         "rule": format!("{}{space}", world.rule()),
         "grid": {"width": space.width(), "height": space.height(), "edges": Edges::of(space).name()},

@@ -188,6 +188,12 @@ impl Parts {
             .count()
     }
 
+    /// The cells of the parts, on average over time.
+    pub fn mean_population(&self) -> f64 {
+        let cells = |orbit: &Orbit| (0..orbit.period()).map(|time| orbit.cells(time).len()).sum::<usize>();
+        self.orbits.iter().map(|orbit| cells(orbit) as f64 / orbit.period() as f64).sum()
+    }
+
     /// The first time, from `earliest` to 0, from which the parts would not have disturbed each other. From
     /// then on, a world that is once their union stays so.
     pub fn undisturbed_since(&self, earliest: i64) -> i64 {

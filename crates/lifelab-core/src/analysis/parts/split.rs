@@ -110,11 +110,14 @@ impl Splitter<'_> {
         if !(MOST_ISLANDS_TO_SEARCH + 1..=MOST_ISLANDS_TO_PEEL).contains(&self.islands.len()) {
             return None;
         }
-        (0..self.islands.len()).find_map(|index| {
-            let mut others = self.islands.clone();
-            let island = others.remove(index);
-            (self.stands_alone(&[island]) && self.stands_alone(&others))
-                .then(|| vec![island.clone(), Generations::union(&others)])
-        })
+        let (mut groups, mut rest) = (Vec::new(), self.islands.clone());
+        for island in self.islands.clone() {
+            let others: Vec<_> = rest.iter().copied().filter(|&other| !std::ptr::eq(other, island)).collect();
+            if !others.is_empty() && self.stands_alone(&[island]) && self.stands_alone(&others) {
+                groups.push(island.clone());
+                rest = others;
+            }
+        }
+        (!groups.is_empty()).then(|| groups.into_iter().chain([Generations::union(&rest)]).collect())
     }
 }

@@ -26,7 +26,7 @@ impl<'a> Limits<'a> {
     const FREE_LATER_CELLS: u64 = 1 << 19;
 
     pub fn of(world: &World, stop: &'a AtomicBool) -> Self {
-        Self { memory: world.memory_cap(), stop }
+        Self { memory: world.options().memory, stop }
     }
 
     pub fn is_stopped(&self) -> bool {
