@@ -33,6 +33,7 @@ use crate::{
     run,
     start_options::{StartOptions, draw_seed, explain},
     terminal,
+    unfinished::Work,
     wording::field,
 };
 use engines::Choice;
@@ -219,7 +220,9 @@ impl Bench {
             return ended;
         }
         let subtitle = report::subtitle(&jobs, &generations);
-        let saved = table.map_or(Ok(()), Table::finish).and(plots.save(|| results.timings.figure(&subtitle)));
+        let save =
+            || table.map_or(Ok(()), Table::finish).and(plots.save(|| results.timings.figure(&subtitle)));
+        let saved = Work::new(ended.is_ok()).saving(save);
         let reported = match json {
             true => terminal::print_json(&json::report(&results, Some((&jobs, &generations)))),
             false => terminal::print_beside(&report::closing(&results), is_taken),
