@@ -40,11 +40,12 @@ impl Snapshot {
         let is_alive = self.rule.background()[usize::from(self.generation.bit(0))];
         let pattern = match self.space.area().filter(|_| is_alive) {
             Some(grid) => {
-                let visible = change(&self.pattern.inverted(&grid));
+                let visible = change(&self.rule.inverted(&self.pattern, &grid));
                 // What cannot be inverted stays, so that a world refuses it as it would under any rule.
-                let misfits = visible.map_states(|state| if state > 1 { state } else { 0 });
+                let misfits = visible
+                    .map_states(|state| if u16::from(state) >= self.rule.states() { state } else { 0 });
                 let misfits = misfits.combined(&visible.outside(&grid), Combine::Or);
-                visible.inverted(&grid).combined(&misfits, Combine::Or)
+                self.rule.inverted(&visible, &grid).combined(&misfits, Combine::Or)
             }
             None => change(&self.pattern),
         };

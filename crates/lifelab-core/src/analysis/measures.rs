@@ -25,6 +25,9 @@ pub struct Measures {
 
 type Grid = HashMap<(i64, i64), u8>;
 
+/// The state at each offset from a cell.
+type Surroundings<'a> = &'a dyn Fn((i64, i64)) -> u8;
+
 impl Measures {
     /// `None` if the caller has asked to stop. Only two generations are unpacked at a time.
     pub(super) fn of(physics: &Physics, orbit: &Orbit, limits: Limits) -> Option<Self> {
@@ -88,7 +91,7 @@ fn rules(physics: &Physics, orbit: &Orbit, limits: Limits) -> Option<[String; 2]
     let square = ((2 * across + 1) * (2 * down + 1)) as usize;
     let mut work = limits.work(100_000_000);
     work.spend((0..=orbit.period()).map(|time| orbit.cells(time).len() * square).sum())?;
-    let mut show_generation = |time: i64, show: &mut dyn FnMut(&dyn Fn((i64, i64)) -> u8)| {
+    let mut show_generation = |time: i64, show: &mut dyn FnMut(Surroundings)| {
         let grid = grid(orbit.cells(time));
         let around = |&(x, y): &(i64, i64)| {
             (-down..=down).flat_map(move |dy| (-across..=across).map(move |dx| (x + dx, y + dy)))

@@ -61,6 +61,9 @@ impl Subject for Snapshot {
 
     fn population(&self) -> BigUint {
         match live_background(self) {
+            Some(grid) if self.rule.is_history() => {
+                grid.width * grid.height - self.pattern.odd_states().population()
+            }
             Some(grid) => grid.width * grid.height - self.pattern.population(),
             None if self.rule.is_history() => self.pattern.odd_states().population(),
             None => self.pattern.population(),

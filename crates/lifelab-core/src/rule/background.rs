@@ -15,15 +15,10 @@ impl Rule {
         inverse.combined(&marks, Combine::Or)
     }
 
-    /// Whether this is a History rule whose background is alive. By its definition a wall would kill that
-    /// background, but in Golly it kills the cells that differ from it.
-    pub(crate) fn refuses_walls(&self) -> bool {
-        self.is_history() && self.background() != Background::DEAD.0
-    }
-
-    /// Refuses a wall, stored or inverted, if the rule [does](Self::refuses_walls).
+    /// Refuses a wall, stored or inverted, under a History rule whose background is alive. By its definition a
+    /// wall would kill that background, but in Golly it kills the cells that differ from it.
     pub(crate) fn check_wall(&self, state: u8) -> Result<(), RuleError> {
-        let is_refused = state & !1 == WALL && self.refuses_walls();
+        let is_refused = state & !1 == WALL && self.is_history() && self.background() != Background::DEAD.0;
         if is_refused { Err(RuleError::WallInLiveBackground { rule: self.to_string() }) } else { Ok(()) }
     }
 }

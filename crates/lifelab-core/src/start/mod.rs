@@ -244,7 +244,7 @@ fn board_size(document: &Document) -> Option<(u64, u64)> {
 fn store_true_cells(snapshot: &mut Snapshot) {
     let is_alive = snapshot.rule.background()[usize::from(snapshot.generation.bit(0))];
     if let Some(grid) = snapshot.space.area().filter(|_| is_alive) {
-        snapshot.pattern = snapshot.pattern.inverted(&grid);
+        snapshot.pattern = snapshot.rule.inverted(&snapshot.pattern, &grid);
     }
 }
 

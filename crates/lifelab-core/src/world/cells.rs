@@ -20,7 +20,7 @@ impl World {
     /// those would be infinitely many, they are the cells that differ from the background.
     pub fn visible_pattern(&self) -> Pattern {
         match self.live_background() {
-            Some(grid) => self.pattern().inverted(&grid),
+            Some(grid) => self.rule().inverted(&self.pattern(), &grid),
             None => self.pattern(),
         }
     }
@@ -75,6 +75,7 @@ impl World {
         if u16::from(state) >= self.rule().states() {
             return Err(WorldError::State { state, rule: self.rule().clone() });
         }
+        self.rule().check_wall(state)?;
         if !self.space().holds(&Rect::new(cell.clone(), 1u8, 1u8)) {
             return Err(WorldError::CellOffGrid { cell: cell.clone().into(), space: *self.space() });
         }
@@ -113,6 +114,7 @@ impl World {
     fn tally(&self) -> &Tally {
         let is_history = self.rule().is_history();
         self.tally.get_or_init(|| match (self.running.spread(), self.live_background()) {
+            (_, Some(_)) if is_history => self.visible_pattern().odd_states().into(),
             (Some(spread), Some(_)) => spread.tally(Counted::Empty),
             (Some(spread), None) => {
                 spread.tally(if is_history { Counted::OddStates } else { Counted::Occupied })

@@ -76,6 +76,7 @@ impl World {
         let Snapshot { pattern, rule, space, generation } = start;
         rule.check_space(&space)?;
         let state = pattern.highest_state();
+        rule.check_wall(state)?;
         if u16::from(state) >= rule.states() {
             return Err(WorldError::State { state, rule });
         }

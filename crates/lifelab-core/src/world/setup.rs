@@ -119,9 +119,6 @@ impl Setup {
     }
 
     pub fn start(&self, kind: EngineKind, pattern: Pattern) -> Result<Running, WorldError> {
-        if self.rule.refuses_walls() {
-            self.rule.check_wall(pattern.highest_state())?;
-        }
         self.launch(kind, pattern, false)
     }
 

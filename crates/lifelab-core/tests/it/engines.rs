@@ -52,6 +52,21 @@ fn assert_all_agree(start: &Snapshot, judge: EngineKind, steps: &[u64], threads:
 }
 
 #[test]
+fn history_in_a_live_background_has_the_live_cells_of_the_plain_rule() {
+    let plain = Random::new(1).soup(&parse("AntiLife"), "T20,20".parse().unwrap(), 0);
+    let history = Snapshot { rule: parse("AntiLifeHistory"), ..plain.clone() };
+    let [plain, history] = [plain, history].map(|start| {
+        let mut world = World::new(start, Options::default()).unwrap();
+        world.step(5).unwrap();
+        let before = world.pattern();
+        world.edit(Pattern::clone).unwrap();
+        assert_eq!(world.pattern(), before);
+        (world.population(), world.visible_pattern().odd_states())
+    });
+    assert_eq!(history, plain);
+}
+
+#[test]
 fn a_wall_in_a_live_background_is_refused_by_every_engine_and_in_an_array() {
     let rule = parse("AntiLifeHistory");
     let (pattern, space) = (Pattern::from_cells([(0, 0, 6), (2, 0, 1)]), "T8,8".parse().unwrap());
@@ -59,6 +74,13 @@ fn a_wall_in_a_live_background_is_refused_by_every_engine_and_in_an_array() {
         let start = Snapshot { rule: rule.clone(), space, ..Snapshot::new(pattern.clone()) };
         let error = World::new(start, Options { engine, ..Options::default() }).err().unwrap();
         assert!(error.to_string().contains("wall"), "{error}");
+    }
+    for space in [space, Space::PLANE] {
+        let start = Snapshot { rule: rule.clone(), space, ..Snapshot::default() };
+        let mut world = World::new(start, Options::default()).unwrap();
+        for error in [world.set_state(&Default::default(), 6), world.paste(&pattern)] {
+            assert!(error.unwrap_err().to_string().contains("wall"));
+        }
     }
     let mut stepper = lifelab_core::GridStepper::new(rule, space, Options::default()).unwrap();
     let error = stepper.step(&[6; 64], &mut [0; 64], &1u8.into(), &false.into()).unwrap_err();
