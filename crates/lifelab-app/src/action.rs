@@ -12,6 +12,7 @@ pub enum Action {
     Random,
     Open,
     OpenClipboard,
+    Drawings,
     Save,
     ExportPicture,
     ExportAnimation,
@@ -67,7 +68,13 @@ use Action::*;
 
 /// The menus, each in groups.
 pub const MENUS: [(&str, &[&[Action]]); 4] = [
-    ("File", &[&[Home, New, Random, Open, OpenClipboard], &[Save, ExportPicture, ExportAnimation, Share]]),
+    (
+        "File",
+        &[
+            &[Home, New, Random, Open, OpenClipboard, Drawings],
+            &[Save, ExportPicture, ExportAnimation, Share],
+        ],
+    ),
     (
         "Edit",
         &[
@@ -104,6 +111,7 @@ impl Action {
             Random => ("Random fill…", "Start from cells scattered at random"),
             Open => ("Open a file…", "RLE, plaintext, macrocell, CSV, a picture or a rule file"),
             OpenClipboard => ("Open the clipboard", "Open copied text or a share link as a new pattern"),
+            Drawings => ("Unsaved drawings…", "Open or discard the drawings that were kept for later"),
             Save => ("Save…", "Write the pattern to a file"),
             ExportPicture => ("Export a picture…", "Write a PNG in the present look"),
             ExportAnimation => ("Export an animation…", "Write a GIF in the present look"),
@@ -135,7 +143,7 @@ impl Action {
             Step => ("Step", "One generation forward"),
             Stride => ("Step at this speed", "As many generations as one frame takes"),
             StepBack => ("Step back", "One generation back"),
-            Reset => ("Reset", "Go back to the start"),
+            Reset => ("Reset", "Go back to the first cells, and keep the rule and grid"),
             Finish => ("Finish", "End the run, and sum it up"),
             GoTo => ("Go to generation…", "Jump forward or back, however far"),
             SkipToEnd => ("Skip to the end", "Run at full speed until the pattern settles"),

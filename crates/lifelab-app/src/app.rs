@@ -8,7 +8,9 @@ use crate::{
     Platform,
     bars::{self, Messages},
     canvas::Canvas,
-    dialogs, keys,
+    dialogs,
+    double_click::{DoubleClickGuard, Scene},
+    keys,
     lab::{Lab, Screen},
     layout::Parts,
     library::Shelf,
@@ -37,6 +39,7 @@ pub struct App {
     panels: Panels,
     messages: Messages,
     was_typing: bool,
+    shown_screen: Screen,
     /// The window's title, and when it was set.
     title: (String, f64),
 }
@@ -51,6 +54,7 @@ impl App {
         launch: Launch,
     ) -> Self {
         theme::install(ctx);
+        ctx.add_plugin(DoubleClickGuard::default());
         Self {
             lab: Lab::new(ctx, Box::new(platform), link, launch.look, launch.rule_sources),
             first_commands: Some(launch.commands),
@@ -59,6 +63,7 @@ impl App {
             panels: Panels::default(),
             messages: Messages::default(),
             was_typing: false,
+            shown_screen: Screen::Start,
             title: Default::default(),
         }
     }
@@ -77,7 +82,7 @@ impl App {
     fn show(&mut self, ui: &mut Ui) {
         let (ctx, lab) = (ui.ctx().clone(), &mut self.lab);
         keys::handle(&ctx, lab, self.was_typing);
-        lab.take_dropped_file();
+        lab.take_dropped_files();
         let is_covered = lab.is_asking() || Popup::is_any_open(&ctx);
 
         let parts = Parts::of(ui.max_rect(), lab.panel.is_some());
@@ -86,10 +91,13 @@ impl App {
             lab.begin(commands);
         }
         ui.painter().rect_filled(ctx.viewport_rect(), 0, theme::GROUND);
-        match lab.screen {
+        let screen = lab.screen;
+        // The clicks of this frame were aimed at what the last one showed.
+        let is_new = std::mem::replace(&mut self.shown_screen, screen) != screen;
+        match screen {
             Screen::Start => start::show(ui, lab, &mut self.shelf),
             Screen::World => {
-                self.canvas.show(ui, lab, is_covered);
+                self.canvas.show(ui, lab, is_covered || is_new);
                 bars::top(ui, lab, &parts);
                 bars::tools(ui, lab, &parts);
                 bars::transport(ui, lab, &parts);
@@ -101,6 +109,9 @@ impl App {
         dialogs::show(&ctx, lab);
 
         lab.end_frame();
+        let (is_placing, rows) = (lab.client.floating().is_some(), lab.left.drawings.len());
+        let scene = Scene { screen, is_covered, is_placing, rows };
+        ctx.with_plugin(|guard: &mut DoubleClickGuard| guard.shown = Some((scene, parts.canvas)));
         self.was_typing = ctx.text_edit_focused();
         self.retitle(&ctx);
     }

@@ -12,6 +12,7 @@ mod canvas;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 mod dialogs;
+mod double_click;
 mod icons;
 mod keys;
 mod lab;
@@ -27,4 +28,4 @@ mod widgets;
 pub use app::{App, Launch};
 #[cfg(not(target_family = "wasm"))]
 pub use desktop::{Desktop, WindowError, run};
-pub use platform::{Platform, Reply, Request, Slot, file_endings};
+pub use platform::{Contents, LeftCopy, Platform, Reply, Request, Slot, file_endings};

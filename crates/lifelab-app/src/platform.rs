@@ -1,13 +1,18 @@
 //! What the app needs from the desktop or the browser around it.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use lifelab_core::format::Syntax;
 
 /// The surroundings of an [`App`](crate::App). No method may keep the interface waiting.
 ///
 /// How the session runs is the [`Link`](lifelab_session::Link) that is handed to the app beside this.
 pub trait Platform {
-    /// What was last stored in a slot. Each is read once, at the start.
-    fn load(&mut self, slot: Slot) -> Option<Vec<u8>>;
+    /// The settings that were last stored. They are read once, at the start.
+    fn settings(&mut self) -> Option<Vec<u8>>;
 
     /// Fills or empties a slot. A failure comes back as [`Reply::Failed`].
     fn store(&mut self, slot: Slot, bytes: Option<Vec<u8>>);
@@ -37,8 +42,21 @@ pub trait Platform {
 pub enum Slot {
     /// The settings.
     Settings,
-    /// Drawn work that is not saved. While this is full, a browser should ask before it leaves the page.
+    /// The copy of this window's world. It starts empty, and is left behind if the window ends without emptying it.
     Recovery,
+}
+
+/// The [`Slot::Recovery`] of a window that has gone, or that has kept it for later.
+#[derive(Clone, Debug)]
+pub struct LeftCopy {
+    /// What the platform knows it by.
+    pub id: String,
+    /// What it holds.
+    pub bytes: Vec<u8>,
+    /// The time since it was stored.
+    pub age: Duration,
+    /// Whether this window takes the place of the one that left it, as after a reload.
+    pub is_last_shown: bool,
 }
 
 /// What the app asks of its platform. Any of these may be answered with [`Reply::Failed`].
@@ -49,8 +67,9 @@ pub enum Request {
     PickFile,
     /// Reads a file that was dropped on the window, for [`Reply::File`].
     ReadDropped(egui::DroppedFileHandle),
-    /// Lets the user save these bytes, suggesting a name, for [`Reply::Saved`] or [`Reply::NotSaved`].
-    Save { name: String, bytes: Vec<u8> },
+    /// Lets the user save a file, suggesting a name, for [`Reply::Saved`], [`Reply::NotSaved`] or
+    /// [`Reply::Downloaded`].
+    Save { name: String, contents: Contents },
     /// Puts text on the clipboard.
     Copy(String),
     /// Reads the clipboard, for [`Reply::Clipboard`].
@@ -62,7 +81,25 @@ pub enum Request {
     /// Reads a file that was listed, for [`Reply::File`].
     Read(PathBuf),
     /// Writes a file in the user's folder, for [`Reply::Saved`]. One that is there is kept, unless `may_replace`.
-    Write { path: PathBuf, bytes: Vec<u8>, may_replace: bool },
+    Write { path: PathBuf, contents: Contents, may_replace: bool },
+    /// Lists the copies that no window has, for [`Reply::Left`]. This, the next two and [`Platform::store`] take
+    /// effect in the order in which they come.
+    ListLeft,
+    /// Leaves this window's [`Slot::Recovery`] as it is, and makes the listed copy with this id its slot. Without an
+    /// id, or if another window has taken that copy, the slot is a new one.
+    Adopt(Option<String>),
+    /// Deletes a listed copy, unless another window has taken it.
+    Discard(String),
+}
+
+/// What a file is to hold.
+#[derive(Debug, Default)]
+pub struct Contents {
+    /// Its bytes.
+    pub bytes: Vec<u8>,
+    /// The format of a pattern. If the file that it would replace says things that this has no room for, the answer
+    /// is [`Reply::WouldLose`].
+    pub syntax: Option<Syntax>,
 }
 
 /// What a platform tells the app. It may do so unasked.
@@ -77,6 +114,12 @@ pub enum Reply {
     Saved(String),
     /// The user has chosen not to save.
     NotSaved,
+    /// The file of this name has been handed to a browser, which does not tell whether it is written.
+    Downloaded(String),
+    /// These bytes have not been written, since the file at `path` would lose what `losses` lists.
+    WouldLose { path: PathBuf, bytes: Vec<u8>, losses: String },
+    /// The copies that have been left.
+    Left(Vec<LeftCopy>),
     /// The text on the clipboard.
     Clipboard(String),
     /// The folder that the user has chosen.
@@ -95,6 +138,12 @@ const PATTERN_ENDINGS: [&str; 16] = [
 /// The endings, without their dots, of the files that the app opens: patterns and rules.
 pub fn file_endings() -> impl Iterator<Item = &'static str> {
     PATTERN_ENDINGS.into_iter().chain(["rule"])
+}
+
+/// Browsers add `.txt` to the name of a text that they save.
+pub(crate) fn is_rule_file(path: &Path) -> bool {
+    let name = path.to_string_lossy().to_ascii_lowercase();
+    name.strip_suffix(".txt").unwrap_or(&name).ends_with(".rule")
 }
 
 pub(crate) fn is_pattern_file(path: &Path) -> bool {

@@ -25,6 +25,10 @@ pub fn show(ui: &mut Ui, lab: &mut Lab, shelf: &mut Shelf) {
                 heading(ui, lab, is_narrow);
                 ui.add_space(if is_narrow { 6.0 } else { 16.0 });
                 ways_in(ui, lab, is_narrow);
+                if lab.can(Action::Drawings) {
+                    ui.add_space(6.0);
+                    lab.button(ui, Action::Drawings, |button| button);
+                }
                 ui.add_space(if is_narrow { 10.0 } else { 22.0 });
                 ui.label(theme::strong("Or pick a pattern", 18.0));
                 shelf.show(ui, lab);

@@ -103,6 +103,17 @@ impl Story {
         [self.origin(last.generation()), last]
     }
 
+    /// The drawings, and the last edit, which has the rule and the grid that were last chosen.
+    pub fn landmarks(&self) -> [&Arc<Mark>; 3] {
+        let [origin, drawn] = self.drawings();
+        [origin, drawn, self.last_edit()]
+    }
+
+    /// The last edit that has cells, at or before a generation.
+    pub fn cells_before(&self, generation: &BigUint) -> Option<&Arc<Mark>> {
+        self.edits.iter().rfind(|edit| edit.generation() <= generation && !edit.snapshot.pattern.is_empty())
+    }
+
     pub fn document(&self, snapshot: Snapshot) -> Document {
         let Notes { name, author, comments } = self.notes.clone();
         Document { name, author, comments, ..snapshot.into() }

@@ -55,13 +55,18 @@ pub(crate) enum Refusal {
     Damaged(Stored),
     #[error("the {0} was made by a later version of lifelab; open it there")]
     Newer(Stored),
+    #[error("{0} was too large to be kept; open it again")]
+    NotKept(String),
+    #[error("the last random fill was too large to be kept; to make it again, give the seed {0}")]
+    FillNotKept(u64),
     #[error("cannot start a thread: {0}")]
     Thread(#[from] std::io::Error),
 }
 
 /// The ways out that the library words as the command's options, and what an interface has in their place.
-const WAYS_OUT: [(&str, &str); 11] = [
-    ("choose one with --pick N", "copy only the one that you want, and paste it"),
+const WAYS_OUT: [(&str, &str); 12] = [
+    (", or put \"", ", or open \""),
+    ("beside the pattern or in a rules folder", "before the pattern"),
     ("give the right rule with --rule", "name the right rule in its header"),
     ("give its rule with --rule", "the command can open it, given its rule"),
     ("give an equal rule with --rule", "the command can open it, given an equal rule"),

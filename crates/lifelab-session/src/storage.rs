@@ -1,10 +1,7 @@
-//! The two formats of our own: the fragment of a share link, and the work that is kept against a crash.
+//! The fragment of a share link, and what it has in common with a [recovery](crate::recovery).
 //!
-//! Each is a name and a version, then gzipped pattern files, so that every later release can read them.
-//!
-//! - A link is `v1=` and one file in URL-safe Base64.
-//! - Recovered work is the line `lifelab recovery 1`, then files that each follow their length in eight bytes,
-//!   lowest first: the start, and the last state that was drawn if that came at a later generation.
+//! Each is a version and then pattern files, so that every later release can read them. A link is `v1=` and one
+//! gzipped file in URL-safe Base64.
 
 use std::fmt;
 
@@ -17,8 +14,6 @@ pub(crate) const MOST_LINK_BYTES: usize = 100_000;
 
 /// What a link, which may come from anyone, may expand to.
 const LINK_MEMORY: u64 = 64 << 20;
-
-const RECOVERY_NAME: &str = "lifelab recovery ";
 
 /// One of the formats, in a message.
 #[derive(Clone, Copy, Debug)]
@@ -57,55 +52,25 @@ pub(crate) fn open_link(link: &str) -> Result<Document, Refusal> {
     }
     let (version, data) =
         fragment.strip_prefix('v').and_then(|rest| rest.split_once('=')).ok_or_else(damaged)?;
-    check_version(version, Stored::Link)?;
+    self::version(version, 1, Stored::Link)?;
     let file = BASE64_URL_SAFE_NO_PAD.decode(data).map_err(|_| damaged())?;
     read(&file, Some(LINK_MEMORY), Stored::Link)
 }
 
-pub(crate) fn recovery(documents: &[Document]) -> Result<Vec<u8>, Refusal> {
-    let mut blob = format!("{RECOVERY_NAME}1\n").into_bytes();
-    for document in documents {
-        let file = lossless(document, true)?;
-        blob.extend((file.len() as u64).to_le_bytes());
-        blob.extend(file);
-    }
-    Ok(blob)
-}
-
-/// The start if it is kept apart, and the last state.
-pub(crate) fn open_recovery(
-    blob: &[u8],
-    memory: Option<u64>,
-) -> Result<(Option<Document>, Document), Refusal> {
-    let damaged = || Refusal::Damaged(Stored::Recovery);
-    let rest = blob.strip_prefix(RECOVERY_NAME.as_bytes()).ok_or_else(damaged)?;
-    let end = rest.iter().position(|&byte| byte == b'\n').ok_or_else(damaged)?;
-    check_version(&String::from_utf8_lossy(&rest[..end]), Stored::Recovery)?;
-    let next = |bytes: &mut &[u8]| {
-        let (length, rest) = bytes.split_first_chunk().ok_or_else(damaged)?;
-        let length = usize::try_from(u64::from_le_bytes(*length)).map_err(|_| damaged())?;
-        let file;
-        (file, *bytes) = rest.split_at_checked(length).ok_or_else(damaged)?;
-        read(file, memory, Stored::Recovery)
-    };
-    let mut files = &rest[end + 1..];
-    let first = next(&mut files)?;
-    Ok(if files.is_empty() { (None, first) } else { (Some(first), next(&mut files)?) })
-}
-
-fn check_version(version: &str, stored: Stored) -> Result<(), Refusal> {
-    match version.parse::<u32>() {
-        Ok(1) => Ok(()),
-        Ok(2..) => Err(Refusal::Newer(stored)),
-        _ => Err(Refusal::Damaged(stored)),
+/// The version that `text` gives, if this release can read it.
+pub(crate) fn version(text: &str, latest: u32, stored: Stored) -> Result<u32, Refusal> {
+    match text.parse() {
+        Ok(0) | Err(_) => Err(Refusal::Damaged(stored)),
+        Ok(version) if version > latest => Err(Refusal::Newer(stored)),
+        Ok(version) => Ok(version),
     }
 }
 
-fn read(file: &[u8], memory: Option<u64>, stored: Stored) -> Result<Document, Refusal> {
-    format::read(file, &ReadOptions { memory, ..ReadOptions::default() }).map_err(|error| {
-        match error.problem {
+pub(crate) fn read(file: &[u8], memory: Option<u64>, stored: Stored) -> Result<Document, Refusal> {
+    format::read(file, &ReadOptions { memory, ignore_scripts: true, ..ReadOptions::default() }).map_err(
+        |error| match error.problem {
             Problem::Gzip(_) => Refusal::Damaged(stored),
             _ => Refusal::File(format!("the {stored}"), error),
-        }
-    })
+        },
+    )
 }

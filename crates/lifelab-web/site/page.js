@@ -44,6 +44,7 @@ class Host {
     this.worker = worker;
     this.storage = storage;
     this.uncover = uncover;
+    storage.complain = (message) => this.inbox.failed(message);
   }
 
   /** Wakes the page for whatever is left in it. @returns {Inbox} */
@@ -54,7 +55,7 @@ class Host {
 
   /** @returns {boolean} */
   get mayLoseWork() {
-    return this.#hasUnsavedWork || this.storage.load("drawing") !== undefined;
+    return this.#hasUnsavedWork || this.storage.hasUnstoredDrawings;
   }
 
   /** @param {Inbox} inbox */
@@ -67,22 +68,36 @@ class Host {
     this.worker.postMessage(bytes, [bytes.buffer]);
   }
 
-  /**
-   * @param {Slot} slot
-   * @returns {Uint8Array | undefined}
-   */
-  load(slot) {
-    return this.storage.load(slot);
+  /** @returns {Uint8Array | undefined} */
+  settings() {
+    return this.storage.settings;
   }
 
   /**
    * @param {Slot} slot
    * @param {Uint8Array | undefined} bytes
+   * @param {boolean} isUnsaved whether a drawing holds unsaved work
    */
-  async store(slot, bytes) {
-    if (slot === "drawing" && bytes) this.forgetLink();
-    const complaint = await this.storage.store(slot, bytes);
-    if (complaint) this.inbox.failed(complaint);
+  store(slot, bytes, isUnsaved) {
+    this.storage.store(slot, bytes, isUnsaved);
+  }
+
+  async listLeft() {
+    const { left, previous } = await this.storage.listLeft();
+    const drawings = [...left.values()];
+    const ages = Float64Array.from(drawings, ({ time }) => Date.now() - time);
+    const contents = drawings.map(({ bytes }) => (bytes instanceof Uint8Array ? bytes : new Uint8Array()));
+    this.inbox.left([...left.keys()], contents, ages, previous);
+  }
+
+  /** @param {string | undefined} key */
+  adopt(key) {
+    this.storage.adopt(key);
+  }
+
+  /** @param {string} key */
+  discard(key) {
+    this.storage.discard(key);
   }
 
   pickFile() {
@@ -110,7 +125,7 @@ class Host {
    */
   download(name, bytes) {
     transfer.download(name, bytes);
-    queueMicrotask(() => this.inbox.saved(name));
+    queueMicrotask(() => this.inbox.downloaded(name));
   }
 
   /** @param {string} text */
@@ -146,6 +161,7 @@ class Host {
    * @param {boolean} hasUnsavedWork
    */
   endFrame(millisecondsToNext, hasUnsavedWork) {
+    if (hasUnsavedWork && !this.#hasUnsavedWork) this.forgetLink();
     this.#hasUnsavedWork = hasUnsavedWork;
     this.uncover();
     wakeIn(millisecondsToNext);

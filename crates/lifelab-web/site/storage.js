@@ -1,12 +1,19 @@
-// Settings and unsaved drawings.
+// Settings, and the copy of each tab's world, which is called its drawing.
 //
-// They are records in IndexedDB. Each tab keeps its drawing under a key of its own, and holds a Web Lock on that key
-// for as long as it lives, so a drawing with no lock was left by a tab that has gone. The tab's entry in the history
-// has the key and a second copy, which survives a reload even if storage is full or refused.
+// Each tab keeps its drawing in the database under a key of its own, and holds a Web Lock on that key, so a drawing
+// with no lock has been left. A page starts with a new key, and takes over a left one only once the app has opened its
+// drawing. The tab's entry in the history has the key and a second copy, which survives a reload even if storage is
+// full or refused.
+
+import { Database } from "./database.js";
 
 /** @typedef {"settings" | "drawing"} Slot */
-/** @typedef {{ time: number, bytes?: Uint8Array }} Kept */
-/** @typedef {{ version: 1, key: string, settings?: Kept, drawing?: Kept }} TabState */
+/** `isLeft` stands in for the lack of a lock on plain HTTP, which has no locks.
+ * @typedef {{ time: number, bytes?: Uint8Array, isLeft?: boolean }} Kept */
+/** `previous` is the key from before a reload, until this page has a drawing. `unstored` has the drawings that this
+ * tab has left and the database has refused.
+ * @typedef {{ version: 1, key: string, settings?: Kept, drawing?: Kept, previous?: string,
+ *   unstored: Record<string, Kept> }} TabState */
 
 /** A larger drawing goes into the history only if the database cannot have it. */
 const SMALL_BYTES = 1 << 20;
@@ -15,66 +22,44 @@ const SMALL_BYTES = 1 << 20;
 const HANDOVER_MILLISECONDS = 500;
 
 /**
- * @template T
- * @param {IDBRequest<T>} request
- * @returns {Promise<T>}
- */
-function answer(request) {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-}
-
-/** @returns {Promise<IDBDatabase>} */
-async function openDatabase() {
-  const request = indexedDB.open("lifelab", 1);
-  request.onupgradeneeded = () => request.result.createObjectStore("slots");
-  return answer(request);
-}
-
-/**
- * Takes the lock on a key until the page goes.
+ * Takes the lock on a key.
  * @param {string} key
- * @param {LockOptions} options
- * @returns {Promise<boolean>}
+ * @returns {Promise<(() => void) | undefined>} what lets go of it, or nothing if another tab has it
  */
-function lock(key, options) {
+function lock(key) {
   return new Promise((resolve) => {
-    const hold = (/** @type {Lock | null} */ granted) => (resolve(Boolean(granted)), granted && new Promise(() => {}));
-    // Without locks, which plain HTTP lacks, a tab keeps its own key and takes no other.
-    const withoutLocks = () => resolve(!options.ifAvailable);
+    const withoutLocks = () => resolve(() => {});
     if (!navigator.locks) return withoutLocks();
+    const signal = AbortSignal.timeout(HANDOVER_MILLISECONDS);
     navigator.locks
-      .request(`lifelab ${key}`, options, hold)
-      .catch(() => (options.signal?.aborted ? resolve(false) : withoutLocks()));
+      .request(`lifelab ${key}`, { signal }, () => new Promise((release) => resolve(() => release(undefined))))
+      .catch(() => (signal.aborted ? resolve(undefined) : withoutLocks()));
   });
 }
 
 /**
- * The key of this tab's drawing: the one that it had before a reload, else one that has been left, else a new one.
- * @param {string | undefined} own
- * @param {string[]} keys
- * @returns {Promise<string>}
+ * @param {Kept | undefined} one
+ * @param {Kept | undefined} other
+ * @returns {boolean}
  */
-async function claimKey(own, keys) {
-  if (own) {
-    if (await lock(own, { signal: AbortSignal.timeout(HANDOVER_MILLISECONDS) })) return own;
-  } else {
-    for (const key of keys.filter((key) => key.startsWith("drawing ")).reverse()) {
-      if (await lock(key, { ifAvailable: true })) return key;
-    }
-  }
-  const key = `drawing ${Date.now()} ${Math.random()}`;
-  await lock(key, {});
-  return key;
+function isNewer(one, other) {
+  return (one?.time ?? 0) > (other?.time ?? 0);
 }
 
 export class Storage {
-  /** @type {Promise<IDBDatabase>} */
-  #database = openDatabase();
+  /** Tells the user that a drawing is not safe. @type {(message: string) => void} */
+  complain = () => {};
+  #database = new Database(() => this.#inTurn(() => Promise.all([this.#write("settings"), this.#write("drawing")])));
   /** @type {TabState} */
-  #state;
+  #state = { version: 1, key: "", unstored: {} };
+  /** @type {(() => void) | undefined} */
+  #unlock;
+  /** What was last listed. @type {Map<string, Kept>} */
+  #left = new Map();
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
+  #isUnsaved = false;
+  #isRefused = false;
   #hasComplained = false;
 
   /** @returns {Promise<Storage>} */
@@ -82,59 +67,93 @@ export class Storage {
     const storage = new Storage();
     /** @type {Partial<TabState>} */
     const before = history.state?.version === 1 ? history.state : {};
-    const key = await claimKey(before.key, (await storage.#read((slots) => slots.getAllKeys()))?.map(String) ?? []);
-    storage.#state = { version: 1, key };
-    for (const slot of /** @type {Slot[]} */ (["settings", "drawing"])) {
-      /** @type {Kept | undefined} */
-      const stored = await storage.#read((slots) => slots.get(storage.#key(slot)));
-      storage.#state[slot] = (before[slot]?.time ?? 0) > (stored?.time ?? 0) ? before[slot] : stored;
+    const settings = await storage.#stored("settings");
+    Object.assign(storage.#state, {
+      settings: isNewer(before.settings, settings) ? before.settings : settings,
+      previous: before.previous ?? before.key,
+      unstored: { ...before.unstored },
+    });
+    if (before.key) {
+      const stored = await storage.#stored(before.key);
+      if (isNewer(before.drawing, stored)) storage.#leave(before.key, before.drawing);
+      else if (!navigator.locks) storage.#leave(before.key, stored);
     }
-    storage.markHistory();
+    await storage.#startAfresh();
     return storage;
   }
 
-  /**
-   * @param {Slot} slot
-   * @returns {Uint8Array | undefined}
-   */
-  load(slot) {
-    return this.#state[slot]?.bytes;
+  /** @returns {Uint8Array | undefined} */
+  get settings() {
+    return this.#state.settings?.bytes;
+  }
+
+  /** Whether closing the tab would lose drawings that were kept for later. @returns {boolean} */
+  get hasUnstoredDrawings() {
+    return Object.values(this.#state.unstored).some(({ bytes }) => bytes);
   }
 
   /**
    * @param {Slot} slot
    * @param {Uint8Array | undefined} bytes
-   * @returns {Promise<string | undefined>} what to tell the user, the first time that a drawing is not safe
+   * @param {boolean} isUnsaved whether the drawing holds unsaved work
    */
-  async store(slot, bytes) {
-    // Later than the last, even if the clock has been put back.
-    const kept = { time: Math.max(Date.now(), (this.#state[slot]?.time ?? 0) + 1), bytes };
-    this.#state[slot] = kept;
-    this.markHistory();
-    try {
-      const transaction = (await this.#database).transaction("slots", "readwrite");
-      if (bytes) transaction.objectStore("slots").put(kept, this.#key(slot));
-      else transaction.objectStore("slots").delete(this.#key(slot));
-      await new Promise((resolve, reject) => {
-        transaction.oncomplete = resolve;
-        transaction.onabort = () => reject(transaction.error);
-      });
-    } catch (error) {
-      const loss = this.markHistory(Infinity) ? "closed" : "closed or reloaded";
-      if (slot !== "drawing" || !bytes || this.#hasComplained) return;
-      this.#hasComplained = true;
-      const cause = error?.name === "QuotaExceededError" ? "is full" : "is turned off";
-      return `the browser's storage for this site ${cause}, so your drawing will be lost if this tab is ${loss}. Save it as a file`;
-    }
+  store(slot, bytes, isUnsaved) {
+    this.#inTurn(async () => {
+      // Later than the last, even if the clock has been put back.
+      this.#state[slot] = { time: Math.max(Date.now(), (this.#state[slot]?.time ?? 0) + 1), bytes };
+      if (slot === "drawing") this.#isUnsaved = isUnsaved;
+      if (slot === "drawing" && bytes) delete this.#state.previous;
+      this.markHistory();
+      await this.#write(slot);
+    });
+  }
+
+  /** @returns {Promise<{ left: Map<string, Kept>, previous?: string }>} */
+  listLeft() {
+    return this.#inTurn(async () => {
+      const { key: own, previous, unstored } = this.#state;
+      const keys = (await this.#database.read((records) => records.getAllKeys())) ?? [];
+      const held = (await navigator.locks?.query().catch(() => undefined))?.held.map(({ name }) => name);
+      this.#left = new Map();
+      for (const key of new Set([...keys.map(String), ...Object.keys(unstored)])) {
+        const isTaken = key === own || (key !== previous && held?.includes(`lifelab ${key}`));
+        const kept = key.startsWith("drawing ") && !isTaken ? await this.#drawing(key) : undefined;
+        if (kept?.bytes && (held || kept.isLeft || key === previous)) this.#left.set(key, kept);
+      }
+      return { left: this.#left, previous };
+    });
+  }
+
+  /** Leaves this tab's drawing, and takes over a listed one. @param {string | undefined} key */
+  adopt(key) {
+    this.#inTurn(async () => {
+      const unlock = key && (await this.#claim(key));
+      this.#leave(this.#state.key, this.#state.drawing);
+      delete this.#state.previous;
+      if (!unlock) return this.#startAfresh();
+      delete this.#state.unstored[key];
+      await this.#moveTo(key, unlock, this.#left.get(key));
+    });
+  }
+
+  /** @param {string} key */
+  discard(key) {
+    this.#inTurn(async () => {
+      const unlock = await this.#claim(key);
+      if (!unlock) return;
+      delete this.#state.unstored[key];
+      this.markHistory();
+      await this.#database.write(key, undefined).catch(() => {});
+      unlock();
+    });
   }
 
   /**
    * Puts the tab's state in the present entry of its history.
-   * @param {number} mostBytes
    * @returns {boolean} whether the browser took it
    */
-  markHistory(mostBytes = SMALL_BYTES) {
-    const isTooLarge = (this.load("drawing")?.length ?? 0) > mostBytes && !this.#hasComplained;
+  markHistory() {
+    const isTooLarge = (this.#state.drawing?.bytes?.length ?? 0) > SMALL_BYTES && !this.#isRefused;
     try {
       history.replaceState({ ...this.#state, drawing: isTooLarge ? undefined : this.#state.drawing }, "");
       return true;
@@ -144,23 +163,92 @@ export class Storage {
   }
 
   /**
-   * @param {Slot} slot
-   * @returns {string}
+   * Does a job after those that came before it.
+   * @template T
+   * @param {() => Promise<T>} job
+   * @returns {Promise<T>}
    */
-  #key(slot) {
-    return slot === "drawing" ? this.#state.key : slot;
+  #inTurn(job) {
+    return (this.#queue = this.#queue.then(job, job));
+  }
+
+  /** @param {Slot} slot */
+  async #write(slot) {
+    const kept = this.#state[slot];
+    try {
+      await this.#database.write(slot === "drawing" ? this.#state.key : slot, kept?.bytes && kept);
+      if (slot === "drawing" && kept?.bytes) this.#isRefused = this.#hasComplained = false;
+    } catch (error) {
+      if (slot !== "drawing" || !kept?.bytes) return;
+      this.#isRefused = true;
+      const loss = this.markHistory() ? "closed" : "closed or reloaded";
+      if (!this.#isUnsaved || this.#hasComplained) return;
+      this.#hasComplained = true;
+      const cause = error?.name === "QuotaExceededError" ? "is full" : "is turned off";
+      this.complain(
+        `the browser's storage for this site ${cause}, so your drawing will be lost if this tab is ${loss}. Save it as a file`,
+      );
+    }
   }
 
   /**
-   * @template T
-   * @param {(slots: IDBObjectStore) => IDBRequest<T>} ask
-   * @returns {Promise<T | undefined>} nothing if storage is refused, which the first drawing will report
+   * @param {string} key
+   * @param {Kept | undefined} drawing
    */
-  async #read(ask) {
-    try {
-      return await answer(ask((await this.#database).transaction("slots").objectStore("slots")));
-    } catch {
-      return undefined;
+  #leave(key, drawing) {
+    if (drawing) this.#state.unstored[key] = { ...drawing, isLeft: true };
+  }
+
+  async #startAfresh() {
+    const key = `drawing ${Date.now()} ${Math.random()}`;
+    await this.#moveTo(key, await lock(key), undefined);
+  }
+
+  /**
+   * Makes a key this tab's, once the database has been offered what was left under others.
+   * @param {string} key
+   * @param {(() => void) | undefined} unlock
+   * @param {Kept | undefined} drawing
+   */
+  async #moveTo(key, unlock, drawing) {
+    const { unstored } = this.#state;
+    for (const [left, kept] of Object.entries(unstored)) {
+      const isSafe = await this.#database.write(left, kept.bytes && kept).then(
+        () => true,
+        () => !kept.bytes,
+      );
+      if (isSafe) delete unstored[left];
     }
+    this.#unlock?.();
+    this.#unlock = unlock;
+    Object.assign(this.#state, { key, drawing });
+    this.markHistory();
+  }
+
+  /**
+   * Takes the lock on a listed drawing, unless another tab has taken or changed it since.
+   * @param {string} key
+   * @returns {Promise<(() => void) | undefined>}
+   */
+  async #claim(key) {
+    const unlock = await lock(key);
+    if (this.#left.has(key) && (await this.#drawing(key))?.time === this.#left.get(key).time) return unlock;
+    unlock?.();
+  }
+
+  /**
+   * @param {string} key
+   * @returns {Promise<Kept | undefined>}
+   */
+  async #drawing(key) {
+    return this.#state.unstored[key] ?? this.#stored(key);
+  }
+
+  /**
+   * @param {string} key
+   * @returns {Promise<Kept | undefined>}
+   */
+  #stored(key) {
+    return this.#database.read((records) => records.get(key));
   }
 }

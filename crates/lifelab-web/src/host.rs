@@ -1,11 +1,14 @@
 //! The app's platform and its link to the session, both through the `Host` of `site/page.js`.
 
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::{
+    sync::mpsc::{Receiver, Sender, channel},
+    time::Duration,
+};
 
 use eframe::{egui::Context, web_sys::File};
-use lifelab_app::{Platform, Reply, Request, Slot};
+use lifelab_app::{LeftCopy, Platform, Reply, Request, Slot};
 use lifelab_core::pattern::Fill;
-use lifelab_session::{Command, Event, Link, Message, Source};
+use lifelab_session::{Command, Event, Link, Message, RecoverySummary, Source};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -19,9 +22,15 @@ extern "C" {
     #[wasm_bindgen(method, js_name = sendCommand)]
     fn send_command(this: &Host, bytes: Vec<u8>);
     #[wasm_bindgen(method)]
-    fn load(this: &Host, slot: &str) -> Option<Vec<u8>>;
+    fn settings(this: &Host) -> Option<Vec<u8>>;
+    #[wasm_bindgen(method, js_name = listLeft)]
+    fn list_left(this: &Host);
     #[wasm_bindgen(method)]
-    fn store(this: &Host, slot: &str, bytes: Option<Vec<u8>>);
+    fn adopt(this: &Host, key: Option<String>);
+    #[wasm_bindgen(method)]
+    fn discard(this: &Host, key: &str);
+    #[wasm_bindgen(method)]
+    fn store(this: &Host, slot: &str, bytes: Option<Vec<u8>>, is_unsaved: bool);
     #[wasm_bindgen(method, js_name = pickFile)]
     fn pick_file(this: &Host);
     #[wasm_bindgen(method, js_name = readFile)]
@@ -71,9 +80,27 @@ impl Inbox {
         self.reply(Reply::Link(fragment));
     }
 
-    /// The name of a file that has been downloaded.
-    pub fn saved(&self, name: &str) {
-        self.reply(Reply::Saved(format!("{name} to your downloads")));
+    /// The name of a file that the browser has been asked to download.
+    pub fn downloaded(&self, name: String) {
+        self.reply(Reply::Downloaded(name));
+    }
+
+    /// The key, the bytes and the age in milliseconds of each drawing that has been left, and the key that this tab
+    /// had before it was reloaded.
+    pub fn left(
+        &self,
+        keys: Vec<String>,
+        drawings: Vec<js_sys::Uint8Array>,
+        ages: Vec<f64>,
+        previous: Option<String>,
+    ) {
+        let copies = keys.into_iter().zip(drawings).zip(ages).map(|((id, bytes), age)| LeftCopy {
+            is_last_shown: previous.as_ref() == Some(&id),
+            id,
+            bytes: bytes.to_vec(),
+            age: Duration::from_millis(age as u64),
+        });
+        self.reply(Reply::Left(copies.collect()));
     }
 
     /// The text on the clipboard.
@@ -111,8 +138,10 @@ pub fn connect(host: &Host, ctx: &Context) -> (Browser, WorkerLink) {
 
 impl Link for WorkerLink {
     fn send(&mut self, command: Command) {
-        if matches!(&command, Command::Open(source, _) if !matches!(source, Source::Link(_))) {
-            self.host.forget_link();
+        match command {
+            Command::Open(Source::Link(_), _) => {}
+            Command::Open(..) | Command::Recover(_) | Command::Change(_) => self.host.forget_link(),
+            _ => {}
         }
         self.host
             .send_command(command.to_bytes().expect("only a loaded document can fail, and the app has none"));
@@ -124,12 +153,13 @@ impl Link for WorkerLink {
 }
 
 impl Platform for Browser {
-    fn load(&mut self, slot: Slot) -> Option<Vec<u8>> {
-        self.host.load(name(slot))
+    fn settings(&mut self) -> Option<Vec<u8>> {
+        self.host.settings()
     }
 
     fn store(&mut self, slot: Slot, bytes: Option<Vec<u8>>) {
-        self.host.store(name(slot), bytes);
+        let is_unsaved = bytes.as_ref().is_some_and(|bytes| RecoverySummary::of(bytes).is_unsaved);
+        self.host.store(name(slot), bytes, is_unsaved);
     }
 
     fn request(&mut self, request: Request) {
@@ -138,9 +168,12 @@ impl Platform for Browser {
             Request::ReadDropped(file) => {
                 self.host.read_file(file.web_file().expect("what is dropped on a page is a browser's file"))
             }
-            Request::Save { name, bytes } => self.host.download(&name, &bytes),
+            Request::Save { name, contents } => self.host.download(&name, &contents.bytes),
             Request::Copy(text) => self.host.copy(&text),
             Request::ReadClipboard => self.host.read_clipboard(),
+            Request::ListLeft => self.host.list_left(),
+            Request::Adopt(key) => self.host.adopt(key),
+            Request::Discard(key) => self.host.discard(&key),
             Request::PickFolder | Request::List(_) | Request::Read(_) | Request::Write { .. } => {
                 unreachable!("the app uses no folder unless it is given one")
             }

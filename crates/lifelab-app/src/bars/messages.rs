@@ -3,7 +3,7 @@
 use std::{hash::Hash, time::Duration};
 
 use egui::{Align2, Area, Context, DragValue, Id, Margin, Order, Pos2, Rect, Ui, vec2};
-use lifelab_session::{Ending, Task, Verdict};
+use lifelab_session::{Command, Ending, Task, Verdict};
 
 use crate::{
     action::Action::{self, *},
@@ -53,6 +53,7 @@ impl Messages {
             editing(&mut stack, lab);
             stack.width = stack.width.min(620.0);
             self.ending(&mut stack, lab);
+            stopped(&mut stack, lab);
             way_back(&mut stack, lab);
         }
         progress(&mut stack, lab);
@@ -130,6 +131,25 @@ fn progress(stack: &mut Stack, lab: &mut Lab) {
             ui.label(text);
             if ui.add_enabled(task.is_some(), widgets::Button::new("Stop")).clicked() {
                 lab.act(Stop);
+            }
+        });
+    });
+}
+
+/// Says that "Stop after" has ended the run, and offers to go on without it.
+fn stopped(stack: &mut Stack, lab: &mut Lab) {
+    let Some(text) = lab.stopped.clone() else { return };
+    stack.card(&text, Margin { left: 16, ..TIGHT }, |ui| {
+        ui.spacing_mut().interact_size.y = widgets::HEIGHT;
+        ui.horizontal_wrapped(|ui| {
+            ui.label(&text);
+            if ui.add(widgets::Button::new("Run with no end")).clicked() {
+                lab.run_length.clear();
+                lab.send(Command::RunLength(None));
+                lab.act(Play);
+            }
+            if widgets::close_button(ui, "Close") {
+                lab.stopped = None;
             }
         });
     });

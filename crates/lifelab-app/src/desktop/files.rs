@@ -6,7 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::Reply;
+use lifelab_core::format::{Loss, ReadOptions};
+use lifelab_front::start::lost_by_replacing;
+
+use crate::{Contents, Reply};
 
 /// What the user picks in a file dialog, unless they cancel it.
 pub fn answer(dialog: impl Future<Output = Option<rfd::FileHandle>>) -> Result<Option<PathBuf>, String> {
@@ -33,15 +36,20 @@ pub fn read(path: PathBuf) -> Result<Reply, String> {
     Ok(Reply::File { path, bytes })
 }
 
-pub fn write(path: &Path, bytes: &[u8], may_replace: bool) -> Result<Reply, String> {
+pub fn write(path: &Path, Contents { bytes, syntax }: Contents, may_replace: bool) -> Result<Reply, String> {
     if !may_replace && path.exists() {
         return Err(format!("{} is already there; give the pattern another name", path.display()));
     }
-    replace(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    let first = ReadOptions { pick: Some(1), ignore_scripts: true, ..ReadOptions::default() };
+    let losses = syntax.filter(|_| path.is_file()).map(|syntax| lost_by_replacing(path, &first, syntax));
+    if let Some(losses) = losses.filter(|losses| !losses.is_empty()) {
+        return Ok(Reply::WouldLose { path: path.to_owned(), bytes, losses: Loss::list(&losses) });
+    }
+    replace(path, &bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     Ok(Reply::Saved(path.display().to_string()))
 }
 
-pub fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     lifelab_front::files::replace(path, bytes)
 }

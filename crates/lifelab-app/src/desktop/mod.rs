@@ -100,12 +100,12 @@ impl Desktop {
 }
 
 impl Platform for Desktop {
-    fn load(&mut self, slot: Slot) -> Option<Vec<u8>> {
-        self.storage.load(slot)
+    fn settings(&mut self) -> Option<Vec<u8>> {
+        self.storage.settings()
     }
 
     fn store(&mut self, slot: Slot, bytes: Option<Vec<u8>>) {
-        self.storage.store(slot, bytes);
+        self.storage.queue(move |folder| folder.store(slot, bytes));
     }
 
     fn request(&mut self, request: Request) {
@@ -118,10 +118,10 @@ impl Platform for Desktop {
                     .pick_file();
                 self.in_background(|| files::answer(picked)?.map(files::read).transpose());
             }
-            Request::Save { name, bytes } => {
+            Request::Save { name, contents } => {
                 let picked = dialog.set_file_name(name).save_file();
                 self.in_background(move || match files::answer(picked)? {
-                    Some(path) => files::write(&path, &bytes, true).map(Some),
+                    Some(path) => files::write(&path, contents, true).map(Some),
                     None => Ok(Some(Reply::NotSaved)),
                 });
             }
@@ -132,9 +132,12 @@ impl Platform for Desktop {
             Request::ReadDropped(file) => self.request(Request::Read(file.path().to_owned())),
             Request::Read(path) => self.in_background(|| files::read(path).map(Some)),
             Request::List(folder) => self.in_background(move || Ok(Some(files::list(&folder)))),
-            Request::Write { path, bytes, may_replace } => {
-                self.in_background(move || files::write(&path, &bytes, may_replace).map(Some));
+            Request::Write { path, contents, may_replace } => {
+                self.in_background(move || files::write(&path, contents, may_replace).map(Some));
             }
+            Request::ListLeft => self.storage.queue(storage::Folder::list),
+            Request::Adopt(id) => self.storage.queue(move |folder| folder.adopt(id)),
+            Request::Discard(id) => self.storage.queue(move |folder| folder.discard(&id)),
             Request::Copy(text) => self.post.1.copy_text(text),
             Request::ReadClipboard => self.in_background(|| {
                 let text = arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text());

@@ -1,88 +1,153 @@
-//! Settings and unsaved work, as files.
+//! Settings and recovery files.
 //!
-//! Each window locks a recovery file of its own for as long as it lives, so an unlocked one is left from a crash.
+//! Each window locks a recovery file of its own for as long as it lives. An unlocked one was left by a crash or
+//! kept for later, and no window writes to it before it has opened what it holds.
 
 use std::{
-    fs::{self, File},
-    io::ErrorKind,
+    collections::HashMap,
+    fs::{self, File, TryLockError},
+    io::{self, ErrorKind},
     path::{Path, PathBuf},
     sync::mpsc::{Sender, channel},
     thread::JoinHandle,
+    time::SystemTime,
 };
 
-use super::{Post, files};
-use crate::{Reply, Slot};
+use lifelab_front::files;
 
-const MOST_WINDOWS: u32 = 64;
+use super::Post;
+use crate::{LeftCopy, Reply, Slot};
 
-/// A file, and what it is to hold if it is not to be removed.
-type Change = (PathBuf, Option<Vec<u8>>);
+const SETTINGS: &str = "settings.json";
+const RECOVERY: &str = "unsaved-";
+
+type Job = Box<dyn FnOnce(&mut Folder) + Send>;
 
 pub struct Storage {
     settings: PathBuf,
-    recovery: PathBuf,
-    _lock: Option<File>,
-    /// A thread makes the changes in order, since each waits for the disk.
-    writer: Option<(Sender<Change>, JoinHandle<()>)>,
+    /// A thread does the jobs in order, since each waits for the disk.
+    worker: Option<(Sender<Job>, JoinHandle<()>)>,
 }
 
 impl Storage {
-    pub(super) fn new(folder: &Path, post: Post) -> Self {
-        // If this fails, so will the first write, which says why.
-        let _ = fs::create_dir_all(folder);
-        let mut places: Vec<_> =
-            (0..MOST_WINDOWS).map(|index| folder.join(format!("unsaved-{index}"))).collect();
-        places.sort_by_key(|place| !place.exists());
-        let lock = |place: &PathBuf| {
-            File::create(place.with_extension("lock")).ok().filter(|file| file.try_lock().is_ok())
-        };
-        let claimed = places.iter().find_map(|place| Some((place.clone(), Some(lock(place)?))));
-        let (recovery, lock) = claimed.unwrap_or_else(|| (places[0].clone(), None));
-
-        let (sender, changes) = channel::<Change>();
-        let thread = std::thread::spawn(move || {
-            let mut has_complained = false;
-            for (path, bytes) in changes {
-                let result = match bytes {
-                    Some(bytes) => files::replace(&path, &bytes),
-                    None => fs::remove_file(&path).or_else(|error| match error.kind() {
-                        ErrorKind::NotFound | ErrorKind::NotADirectory => Ok(()),
-                        _ => Err(error),
-                    }),
-                };
-                if let Err(error) = result
-                    && !std::mem::replace(&mut has_complained, true)
-                {
-                    post.send(Reply::Failed(format!(
-                        "cannot write {}: {error}. Settings will not be kept, nor a drawing recovered after a crash",
-                        path.display()
-                    )));
-                }
-            }
-        });
-        Self { settings: folder.join("settings.json"), recovery, _lock: lock, writer: Some((sender, thread)) }
+    pub(super) fn new(path: &Path, post: Post) -> Self {
+        let mut folder =
+            Folder { path: path.to_owned(), own: None, listed: HashMap::new(), post, is_failing: false };
+        let (sender, jobs) = channel::<Job>();
+        let thread = std::thread::spawn(move || jobs.into_iter().for_each(|job| job(&mut folder)));
+        Self { settings: path.join(SETTINGS), worker: Some((sender, thread)) }
     }
 
-    pub fn load(&self, slot: Slot) -> Option<Vec<u8>> {
-        fs::read(self.path(slot)).ok()
+    pub fn settings(&self) -> Option<Vec<u8>> {
+        fs::read(&self.settings).ok()
     }
 
-    pub fn store(&self, slot: Slot, bytes: Option<Vec<u8>>) {
-        if let Some((sender, _)) = &self.writer {
-            sender.send((self.path(slot).to_owned(), bytes)).expect("the writer lives until this is dropped");
+    pub fn queue(&self, job: impl FnOnce(&mut Folder) + Send + 'static) {
+        if let Some((sender, _)) = &self.worker {
+            sender.send(Box::new(job)).expect("the worker lives until this is dropped");
         }
-    }
-
-    fn path(&self, slot: Slot) -> &Path {
-        if slot == Slot::Settings { &self.settings } else { &self.recovery }
     }
 }
 
 impl Drop for Storage {
     fn drop(&mut self) {
-        if let Some((sender, thread)) = self.writer.take() {
+        if let Some((sender, thread)) = self.worker.take() {
             drop(sender);
             let _ = thread.join();
         }
     }
+}
+
+pub struct Folder {
+    path: PathBuf,
+    /// This window's recovery file and its lock, once it has needed one.
+    own: Option<(PathBuf, File)>,
+    /// When each file in the last list was written.
+    listed: HashMap<String, SystemTime>,
+    post: Post,
+    is_failing: bool,
+}
+
+impl Folder {
+    pub fn store(&mut self, slot: Slot, bytes: Option<Vec<u8>>) {
+        let path = match slot {
+            Slot::Settings => Ok(self.path.join(SETTINGS)),
+            Slot::Recovery if bytes.is_none() && self.own.is_none() => return,
+            Slot::Recovery => self.own_path(),
+        };
+        self.report(path.and_then(|path| match bytes {
+            Some(bytes) => fs::create_dir_all(&self.path).and_then(|()| files::update(&path, &bytes)),
+            None => remove(&path),
+        }));
+    }
+
+    pub fn list(&mut self) {
+        let names = fs::read_dir(&self.path).into_iter().flatten().flatten();
+        let names = names.filter_map(|entry| entry.file_name().into_string().ok());
+        let is_recovery =
+            |name: &String| name.strip_prefix(RECOVERY).is_some_and(|index| index.parse::<u32>().is_ok());
+        self.listed =
+            names.filter(is_recovery).filter_map(|name| Some((name.clone(), self.claim(&name)?.1))).collect();
+        let copy = |(name, written): (&String, &SystemTime)| LeftCopy {
+            id: name.clone(),
+            bytes: fs::read(self.path.join(name)).unwrap_or_default(),
+            age: written.elapsed().unwrap_or_default(),
+            is_last_shown: self.listed.len() == 1,
+        };
+        self.post.send(Reply::Left(self.listed.iter().map(copy).collect()));
+    }
+
+    pub fn adopt(&mut self, name: Option<String>) {
+        self.own = name.and_then(|name| self.claim_listed(&name));
+    }
+
+    pub fn discard(&mut self, name: &str) {
+        if let Some((path, _lock)) = self.claim_listed(name) {
+            self.report(remove(&path));
+        }
+    }
+
+    fn own_path(&mut self) -> io::Result<PathBuf> {
+        fs::create_dir_all(&self.path)?;
+        let mut paths = (0u32..).map(|index| self.path.join(format!("{RECOVERY}{index}")));
+        while self.own.is_none() {
+            let path = paths.next().ok_or(ErrorKind::StorageFull)?;
+            self.own = lock(&path)?.filter(|_| !path.exists()).map(|lock| (path, lock));
+        }
+        Ok(self.own.iter().map(|(path, _)| path).collect())
+    }
+
+    /// The lock on a recovery file that no window has, and when the file was written.
+    fn claim(&self, name: &str) -> Option<(File, SystemTime)> {
+        let path = self.path.join(name);
+        Some((lock(&path).ok()??, path.metadata().ok()?.modified().ok()?))
+    }
+
+    /// The same, unless another window has put other work there since it was listed.
+    fn claim_listed(&self, name: &str) -> Option<(PathBuf, File)> {
+        let (lock, written) = self.claim(name)?;
+        (self.listed.get(name) == Some(&written)).then(|| (self.path.join(name), lock))
+    }
+
+    /// Tells the user of the first of a series of failures.
+    fn report(&mut self, result: io::Result<()>) {
+        let was_failing = std::mem::replace(&mut self.is_failing, result.is_err());
+        if let (Err(error), false) = (result, was_failing) {
+            self.post.send(Reply::Failed(format!(
+                "cannot write in {}: {error}. Settings will not be kept, nor a drawing recovered after a crash",
+                self.path.display()
+            )));
+        }
+    }
+}
+
+/// The lock on a recovery file, unless a window has it. On a file system without locks, no window has.
+fn lock(path: &Path) -> io::Result<Option<File>> {
+    let file = File::create(path.with_extension("lock"))?;
+    Ok((!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then_some(file))
+}
+
+fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
+        .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }

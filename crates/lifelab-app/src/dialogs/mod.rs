@@ -1,19 +1,23 @@
 //! Questions, forms and reports that cover the app until they are answered.
 
+mod drawings;
 mod help;
+mod question;
 mod random;
 mod save;
 
-use egui::{Align, Color32, Context, Grid, Id, Key, Label, Layout, Modal, RichText, ScrollArea, Ui};
+use std::{mem::take, path::PathBuf};
+
+use egui::{Align, Color32, Context, Event, Grid, Id, Key, Label, Layout, Modal, RichText, ScrollArea, Ui};
 use lifelab_front::numbers;
-use lifelab_session::{Command, RuleChoice, RuleQuestion};
+use lifelab_session::{Command, Question, RuleChoice, RuleQuestion};
 
 pub use random::RandomForm;
 pub use save::{FileKind, SaveForm};
 
 use crate::{
     Request,
-    lab::{Lab, Leaving},
+    lab::{Lab, Leaving, Writing},
     theme,
     widgets::{self, Button},
 };
@@ -24,8 +28,21 @@ pub enum Dialog {
     /// The generation to go to, as it is typed.
     GoTo(String),
     Unsaved(Leaving),
-    /// Work that an earlier run of the app left unsaved.
-    Recover(Vec<u8>),
+    /// The drawings that were left unsaved.
+    Drawings,
+    /// Whether the download of this name has arrived.
+    Downloaded(String, Writing),
+    /// Whether to write over a file that holds more than a pattern.
+    Replace {
+        words: String,
+        path: PathBuf,
+        bytes: Vec<u8>,
+        writing: Writing,
+    },
+    /// Why work is still unsaved after a save, and what the user was about to do.
+    Incomplete(String, Option<Leaving>),
+    /// With the answer that is being typed.
+    Question(Question, String),
     WhichRule(RuleQuestion),
     Identity(String),
     Help,
@@ -72,23 +89,54 @@ impl Dialog {
                 let has_run = status.timeline.last > status.timeline.start;
                 let when = if has_run { format!(" at generation {generation}") } else { String::new() };
                 let words = format!("Your work on “{name}”{when} has not been saved.");
-                match (ask(ctx, "Save your drawing?", &words, &["Save…", "Discard", "Cancel"]), self) {
+                let answers = ["Save…", "Keep for later", "Discard", "Cancel"];
+                match (ask(ctx, "Save your drawing?", &words, &answers), self) {
                     (Answer::None, open) => return Some(open),
                     (Answer::Given(0), Self::Unsaved(leaving)) => {
                         lab.dialog = Some(Self::Save(SaveForm::new(lab, FileKind::Pattern, Some(leaving))));
                     }
-                    (Answer::Given(1), Self::Unsaved(leaving)) => lab.discard_and(leaving),
+                    (Answer::Given(1), Self::Unsaved(leaving)) => lab.keep_for_later_and(leaving),
+                    (Answer::Given(2), Self::Unsaved(leaving)) => lab.discard_and(leaving),
                     _ => {}
                 }
                 return None;
             }
-            Self::Recover(bytes) => {
-                let words = "A drawing was left unsaved last time. Open it in place of this pattern?";
-                match ask(ctx, "Your drawing was recovered", words, &["Open my drawing", "Discard it"]) {
-                    Answer::Given(0) => lab.restore(std::mem::take(bytes)),
-                    Answer::Given(_) => lab.forget_earlier_work(),
-                    _ => return Some(self),
+            Self::Drawings => sheet(ctx, "Unsaved drawings", 440.0, |ui| drawings::show(ui, lab)).is_over(),
+            Self::Downloaded(name, writing) => {
+                let words = format!(
+                    "Your browser was asked to download {name}, but does not tell this page whether it did. \
+                     Your work counts as unsaved until you say so."
+                );
+                match ask(ctx, "Did the file arrive?", &words, &["I have the file", "Not yet"]) {
+                    Answer::None => return Some(self),
+                    Answer::Given(0) => lab.count_as_saved(&format!("Saved {name}"), take(writing)),
+                    _ => {}
                 }
+                true
+            }
+            Self::Replace { words, path, bytes, writing } => {
+                match ask(ctx, "Replace the whole file?", words, &["Keep the file", "Replace it"]) {
+                    Answer::None => return Some(self),
+                    Answer::Given(1) => lab.replace_file(take(path), take(bytes), take(writing)),
+                    _ => lab.notify("Nothing was saved"),
+                }
+                true
+            }
+            Self::Incomplete(words, then) => {
+                let is_over = ask(ctx, "Not all of it is saved", words, &["OK"]).is_over();
+                if let Some(leaving) = then.take_if(|_| is_over) {
+                    lab.leave(leaving);
+                }
+                is_over
+            }
+            Self::Question(asked, typed) => {
+                let reading =
+                    match sheet(ctx, &asked.title, 480.0, |ui| question::show(ui, lab, asked, typed)) {
+                        Answer::None => return Some(self),
+                        Answer::Given(reading) => reading,
+                        Answer::Dismissed => None,
+                    };
+                lab.read_as(reading, asked.purpose);
                 true
             }
         };
@@ -130,7 +178,7 @@ fn sheet<T>(ctx: &Context, title: &str, width: f32, add: impl FnOnce(&mut Ui) ->
 }
 
 fn ask(ctx: &Context, title: &str, words: &str, answers: &[&str]) -> Answer<usize> {
-    sheet(ctx, title, 420.0, |ui| {
+    sheet(ctx, title, 440.0, |ui| {
         ui.label(words);
         buttons(ui, answers, true)
     })
@@ -142,7 +190,10 @@ fn buttons(ui: &mut Ui, labels: &[&str], is_ready: bool) -> Option<usize> {
     ui.add_space(10.0);
     let is_free =
         ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer() == Some(ui.layer_id()));
-    let is_entered = is_ready && is_free && ui.input(|input| input.key_pressed(Key::Enter));
+    // A key that is held down must not answer one dialog after another.
+    let is_enter =
+        |event: &Event| matches!(event, Event::Key { key: Key::Enter, pressed: true, repeat: false, .. });
+    let is_entered = is_ready && is_free && ui.input(|input| input.events.iter().any(is_enter));
     let row = Layout::right_to_left(Align::Min).with_main_wrap(true);
     let clicked = ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), widgets::HEIGHT), row, |ui| {
         let is_clicked = |&index: &usize| {

@@ -1,12 +1,12 @@
 //! The form for a random fill.
 
 use egui::Ui;
-use lifelab_core::{pattern::Fill, rule::RuleSpec, start::Edges};
+use lifelab_core::{Rule, pattern::Fill, rule::RuleSpec, start::Edges};
 use lifelab_front::numbers;
 use lifelab_session::{Setting, Source};
 
 use crate::{
-    lab::{Lab, Leaving},
+    lab::{Lab, Leaving, Screen},
     widgets,
 };
 
@@ -30,7 +30,10 @@ pub struct RandomForm {
 
 impl RandomForm {
     pub fn new(lab: &Lab) -> Self {
-        let (settings, rule) = (&lab.settings, &lab.client.subject().rule);
+        // The start screen begins afresh, as its empty grid does.
+        let rule =
+            if lab.screen == Screen::Start { Rule::default() } else { lab.client.subject().rule.clone() };
+        let settings = &lab.settings;
         Self {
             size: settings.fill_size.clone(),
             amount: settings.fill_amount.clone(),

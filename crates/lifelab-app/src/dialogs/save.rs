@@ -55,7 +55,7 @@ impl SaveForm {
             name: lab.client.subject().notes.name.clone().unwrap_or_default(),
             ending: FORMATS[0].0,
             is_selection_only: false,
-            is_as_drawn: then.is_some(),
+            is_as_drawn: then.is_some() || has_died_out(lab),
             generations: String::new(),
             step: String::new(),
             rate: String::new(),
@@ -85,6 +85,10 @@ impl SaveForm {
             let words =
                 format!("As it was drawn or opened, at generation {}", widgets::figure(edited.clone(), 9));
             widgets::tick_box(ui, &mut self.is_as_drawn, &words);
+        }
+
+        if has_died_out(lab) && !(has_run && self.is_as_drawn) {
+            widgets::complaint(ui, "there are no live cells now, so the file will have none");
         }
 
         let own = lab.folder().zip(export.as_ref()).filter(|_| self.kind == FileKind::Pattern);
@@ -142,4 +146,8 @@ impl SaveForm {
         widgets::tick_box(ui, &mut self.follows, "Follow a spaceship");
         Some(Export::Gif { generations: generations?, step: step?, rate: rate?, follow: self.follows })
     }
+}
+
+fn has_died_out(lab: &Lab) -> bool {
+    lab.client.frame().is_some_and(|frame| frame.population.bits() == 0)
 }

@@ -24,6 +24,7 @@ impl Lab {
         let (has_selection, is_floating) = (self.selection.is_some(), self.client.floating().is_some());
         match action {
             Home | New | Random | Open | OpenClipboard | Help => true,
+            Drawings => !self.left.drawings.is_empty(),
             _ if self.screen == Screen::Start => false,
             Share => self.platform.site().is_some(),
             Undo => status.can_undo,
@@ -64,7 +65,12 @@ impl Lab {
         };
         let middle = [self.camera().width, self.camera().height].map(|side| f64::from(side) / 2.0);
         match action {
-            Home => self.screen = Screen::Start,
+            Home => {
+                self.screen = Screen::Start;
+                self.platform.request(Request::ListLeft);
+            }
+            Drawings => self.dialog = Some(Dialog::Drawings),
+            New if self.screen == Screen::Start => self.open(Source::Empty),
             New => self.leave(Leaving::Open(Source::Empty, self.same_setting())),
             Random => self.dialog = Some(Dialog::Random(RandomForm::new(self))),
             Open => self.platform.request(Request::PickFile),

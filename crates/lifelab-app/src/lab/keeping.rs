@@ -1,4 +1,4 @@
-//! Keeping drawn work: asking before it is replaced, saving it, and recovering it after a crash.
+//! Keeping drawn work: asking before it is replaced, and saving it.
 
 use std::path::PathBuf;
 
@@ -7,11 +7,12 @@ use lifelab_core::Rect;
 use lifelab_session::{Command, Export, Exported, Receipt, Setting, Source};
 
 use super::Lab;
-use crate::{Request, Slot, dialogs::Dialog};
+use crate::{Contents, LeftCopy, Request, Slot, dialogs::Dialog, widgets};
 
 /// Something that does away with the world.
 pub enum Leaving {
     Open(Source, Setting),
+    Recover(LeftCopy),
     Close,
 }
 
@@ -30,42 +31,34 @@ pub(super) struct Keeper {
     /// A file that the session is making.
     exporting: Option<(Export, Destination, Saving)>,
     /// Files that the platform is writing, which answers for each.
-    writing: Vec<(Receipt, Saving)>,
-    recovery: Recovery,
+    writing: Vec<Writing>,
     is_closing: bool,
 }
 
+#[derive(Default)]
 struct Saving {
     /// The count of edits that the file reflects, if it holds all of the work.
     edits: Option<u64>,
     then: Option<Leaving>,
 }
 
-/// What the recovery slot holds.
-#[derive(Default, PartialEq)]
-enum Recovery {
-    /// Whatever this session last gave.
-    #[default]
-    Ours,
-    /// Earlier work, which is being opened.
-    Opening,
-    /// Earlier work, which only newer work may replace.
-    Earlier,
+/// A file on its way to the disk.
+#[derive(Default)]
+pub struct Writing {
+    receipt: Receipt,
+    losses: Vec<String>,
+    saving: Saving,
 }
 
 impl Keeper {
     pub fn opened(&mut self) {
         self.edits += 1;
         self.answered_edits = self.edits;
-        if self.recovery == Recovery::Opening {
-            self.recovery = Recovery::Ours;
-        }
     }
 
-    pub fn failed(&mut self) {
-        if self.recovery == Recovery::Opening {
-            self.recovery = Recovery::Earlier;
-        }
+    /// The file that a reply is about, if only one is on its way.
+    fn written(&mut self) -> Writing {
+        <[_; 1]>::try_from(std::mem::take(&mut self.writing)).map(|[only]| only).unwrap_or_default()
     }
 
     /// With two dialogs open, it is not known which was given up, so neither counts as a save.
@@ -81,16 +74,17 @@ impl Lab {
 
     /// Does it, or asks first if that would lose work.
     pub fn leave(&mut self, leaving: Leaving) {
-        match &self.dialog {
-            Some(Dialog::Recover(_)) if matches!(leaving, Leaving::Open(..)) => {}
-            _ if self.may_lose_work() => self.dialog = Some(Dialog::Unsaved(leaving)),
-            _ => self.discard_and(leaving),
+        if self.may_lose_work() {
+            self.dialog = Some(Dialog::Unsaved(leaving));
+        } else {
+            self.discard_and(leaving);
         }
     }
 
     pub fn discard_and(&mut self, leaving: Leaving) {
         match leaving {
             Leaving::Open(source, setting) => self.send(Command::Open(source, setting)),
+            Leaving::Recover(copy) => self.recover(copy),
             Leaving::Close => {
                 self.allow_closing();
                 self.ctx.send_viewport_cmd(ViewportCommand::Close);
@@ -110,31 +104,8 @@ impl Lab {
         self.send(Command::Export(export, area));
     }
 
-    pub fn restore(&mut self, bytes: Vec<u8>) {
-        self.keeper.recovery = Recovery::Opening;
-        self.send(Command::Open(Source::Recovery(bytes), Setting::default()));
-        self.notify("Your unsaved drawing is back");
-    }
-
-    pub fn forget_earlier_work(&mut self) {
-        self.keeper.recovery = Recovery::Ours;
-        self.store_recovery(None);
-    }
-
-    /// Brings back what was unsaved when the app last ended, or offers to if something else is being opened.
-    pub(super) fn recover(&mut self) {
-        let Some(bytes) = self.platform.load(Slot::Recovery) else { return };
-        if self.is_opening {
-            self.keeper.recovery = Recovery::Earlier;
-            self.dialog = Some(Dialog::Recover(bytes));
-        } else {
-            self.restore(bytes);
-        }
-    }
-
     pub(super) fn store_recovery(&mut self, bytes: Option<Vec<u8>>) {
-        if !self.keeper.is_closing && (bytes.is_some() || self.keeper.recovery == Recovery::Ours) {
-            self.keeper.recovery = Recovery::Ours;
+        if !self.keeper.is_closing {
             self.platform.store(Slot::Recovery, bytes);
         }
     }
@@ -160,24 +131,62 @@ impl Lab {
         let (destination, mut saving) =
             match self.keeper.exporting.take_if(|(asked, ..)| *asked == file.export) {
                 Some((_, destination, saving)) => (destination, saving),
-                None => (Destination::Asked, Saving { edits: None, then: None }),
+                None => (Destination::Asked, Saving::default()),
             };
         saving.edits = saving.edits.filter(|_| file.is_complete);
-        self.keeper.writing.push((file.receipt, saving));
+        self.keeper.writing.push(Writing { receipt: file.receipt, losses: file.losses, saving });
+        let syntax = if let Export::Pattern(format) = file.export { Some(format.syntax) } else { None };
+        let contents = Contents { bytes: file.bytes, syntax };
         self.platform.request(match destination {
-            Destination::Asked => Request::Save { name: file.file_name, bytes: file.bytes },
-            Destination::Own { path, may_replace } => Request::Write { path, bytes: file.bytes, may_replace },
+            Destination::Asked => Request::Save { name: file.file_name, contents },
+            Destination::Own { path, may_replace } => Request::Write { path, contents, may_replace },
+        });
+    }
+
+    pub(super) fn ask_before_replacing(&mut self, path: PathBuf, bytes: Vec<u8>, losses: &str) {
+        let words = format!("The new file would not have {losses}, which {} has now.", path.display());
+        self.dialog = Some(Dialog::Replace { words, path, bytes, writing: self.keeper.written() });
+    }
+
+    pub fn replace_file(&mut self, path: PathBuf, bytes: Vec<u8>, writing: Writing) {
+        self.keeper.writing.push(writing);
+        self.platform.request(Request::Write {
+            path,
+            contents: Contents { bytes, syntax: None },
+            may_replace: true,
         });
     }
 
     pub(super) fn saved(&mut self, place: &str) {
-        self.notify(format!("Saved {place}"));
         self.list_folder();
-        let Ok([(receipt, saving)]) = <[_; 1]>::try_from(std::mem::take(&mut self.keeper.writing)) else {
-            return;
-        };
+        let writing = self.keeper.written();
+        self.count_as_saved(&format!("Saved {place}"), writing);
+    }
+
+    /// Only the user knows whether a download has arrived, and is asked if unsaved work depends on it.
+    pub(super) fn downloaded(&mut self, name: String) {
+        let writing = self.keeper.written();
+        if writing.receipt.is_empty() {
+            self.count_as_saved(&format!("Sent {name} to your downloads"), writing);
+        } else {
+            self.dialog = Some(Dialog::Downloaded(name, writing));
+        }
+    }
+
+    pub fn count_as_saved(&mut self, news: &str, Writing { receipt, losses, saving }: Writing) {
         let holds_the_work = saving.edits == Some(self.keeper.edits);
+        let is_work_left = !holds_the_work && self.may_lose_work();
         self.send(Command::MarkSaved(receipt));
+        let losses =
+            Vec::from_iter(losses.iter().map(|loss| widgets::sentence(loss.trim_end_matches('.')) + "."));
+        if is_work_left && !losses.is_empty() {
+            let words = format!("{news}.\n\n{}\n\nYour work still counts as unsaved.", losses.join("\n"));
+            return self.dialog = Some(Dialog::Incomplete(words, saving.then));
+        }
+        self.notify(news);
+        if !losses.is_empty() {
+            self.notify(losses.join("\n"));
+        }
         match saving.then {
             Some(leaving) if holds_the_work => self.discard_and(leaving),
             Some(leaving) => self.leave(leaving),

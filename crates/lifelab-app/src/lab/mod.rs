@@ -3,6 +3,7 @@
 mod actions;
 mod keeping;
 mod news;
+mod recovering;
 mod staging;
 
 use std::path::PathBuf;
@@ -13,9 +14,9 @@ use lifelab_core::{
     render::{Camera, Look},
     rule::{RuleSources, RuleSpec},
 };
-use lifelab_session::{Client, Command, Link, Pace, Source};
+use lifelab_session::{Client, Command, Link, Pace, Purpose, Reading, Source};
 
-pub use keeping::{Destination, Leaving};
+pub use keeping::{Destination, Leaving, Writing};
 
 use self::staging::Staging;
 use crate::{Platform, Request, Slot, dialogs::Dialog, settings::Settings, widgets};
@@ -55,6 +56,9 @@ pub struct Lab {
     stored_settings: Settings,
     rule_sources: RuleSources,
     keeper: keeping::Keeper,
+    pub left: recovering::LeftWork,
+    /// Dropped files that wait for a rule file to be read, the next last.
+    dropped: Vec<egui::DroppedFileHandle>,
 
     pub screen: Screen,
     pub has_world: bool,
@@ -71,6 +75,8 @@ pub struct Lab {
     working_since: Option<f64>,
     /// How the run was summed up, until the world changes again.
     pub summary: Option<String>,
+    /// That a run has taken its length, until the world changes again.
+    pub stopped: Option<String>,
     /// The pattern files in the user's folder.
     pub own_files: Vec<PathBuf>,
 
@@ -105,7 +111,7 @@ impl Lab {
         look: Option<Look>,
         rule_sources: RuleSources,
     ) -> Self {
-        let settings = Settings::from_bytes(&platform.load(Slot::Settings).unwrap_or_default());
+        let settings = Settings::from_bytes(&platform.settings().unwrap_or_default());
         let mut style = settings.style();
         style.look = look.unwrap_or(style.look);
         Self {
@@ -116,6 +122,8 @@ impl Lab {
             settings,
             rule_sources,
             keeper: keeping::Keeper::default(),
+            left: Default::default(),
+            dropped: Vec::new(),
             screen: Screen::Start,
             has_world: false,
             is_opening: false,
@@ -126,6 +134,7 @@ impl Lab {
             notices: Vec::new(),
             working_since: None,
             summary: None,
+            stopped: None,
             own_files: Vec::new(),
             tool: Tool::Draw,
             ink: 1,
@@ -150,7 +159,8 @@ impl Lab {
             }
             self.send(command);
         }
-        self.recover();
+        self.send(Command::KeepAnyWorld);
+        self.platform.request(Request::ListLeft);
     }
 
     /// Every command goes through here, so that the interface can keep in step with it.
@@ -173,13 +183,14 @@ impl Lab {
             self.keeper.edits += 1;
         }
         if is_edit || is_run || matches!(command, Change(_)) {
-            self.summary = None;
+            (self.summary, self.stopped) = (None, None);
         }
         if is_edit || is_run {
             self.is_fitted &= self.client.subject().space.size().is_some();
         }
         match &command {
             Open(source, _) => (self.is_opening, self.staging) = (true, Some(Staging::of(source))),
+            Recover(_) => (self.is_opening, self.staging) = (true, Some(Staging::Plain)),
             Pace(pace) => self.pace = *pace,
             RunLength(length) if *length == self.told_length => return,
             RunLength(length) => self.told_length.clone_from(length),
@@ -239,6 +250,14 @@ impl Lab {
         let is_link = line.starts_with("http") && line.contains('#') && !line.contains(char::is_whitespace);
         let source = if is_link { Source::Link(line.to_owned()) } else { Source::Text(text) };
         if opens { self.open(source) } else { self.float(Command::Paste(source), false) }
+    }
+
+    /// Answers the question about a file, or gives the file up.
+    pub fn read_as(&mut self, reading: Option<Reading>, purpose: Purpose) {
+        if reading.is_some() && purpose == Purpose::Open {
+            (self.is_opening, self.staging) = (true, Some(Staging::Plain));
+        }
+        self.send(Command::ReadAs(reading));
     }
 
     pub fn float(&mut self, command: Command, is_stamp: bool) {

@@ -2,26 +2,48 @@
 
 use std::{fs, thread};
 
-use lifelab_app::{Desktop, Platform, Reply, Request, Slot};
+use lifelab_app::{Contents, Desktop, Platform, Reply, Request, Slot};
 
 fn answer(desktop: &mut Desktop, request: Request) -> Reply {
     desktop.request(request);
     std::iter::repeat_with(thread::yield_now).find_map(|()| desktop.reply()).unwrap()
 }
 
-#[test]
-fn each_window_has_its_own_recovery_and_a_later_one_inherits_it() {
-    let folder = tempfile::tempdir().unwrap();
-    let window = || Desktop::new(&egui::Context::default(), folder.path().join("state"));
-    let (first, mut second) = (window(), window());
-    second.store(Slot::Recovery, Some(b"work".into()));
-    drop((first, second));
+/// The names of the recovery files that are left, and what they hold.
+fn left(desktop: &mut Desktop) -> Vec<(String, String)> {
+    let Reply::Left(copies) = answer(desktop, Request::ListLeft) else { panic!("no list") };
+    let mut left =
+        Vec::from_iter(copies.into_iter().map(|copy| (copy.id, String::from_utf8(copy.bytes).unwrap())));
+    left.sort();
+    left
+}
 
-    let (mut heir, mut other) = (window(), window());
-    assert_eq!((heir.load(Slot::Recovery), other.load(Slot::Recovery)), (Some(b"work".into()), None));
-    other.store(Slot::Recovery, None);
-    drop((heir, other));
-    assert!(window().load(Slot::Recovery).is_some());
+#[test]
+fn a_recovery_file_is_written_only_by_the_window_that_made_or_adopted_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let window = |work: Option<&str>| {
+        let mut window = Desktop::new(&egui::Context::default(), folder.path().join("state"));
+        window.store(Slot::Recovery, work.map(Vec::from));
+        let works = Vec::from_iter(left(&mut window).into_iter().map(|(_, work)| work));
+        (window, works)
+    };
+    let (first, second) = (window(Some("one")), window(Some("two")));
+    assert!(second.1.is_empty(), "the first is still open");
+    drop((first, second));
+    assert_eq!(window(Some("three")).1, ["one", "two"]);
+
+    let ((mut heir, _), (mut other, _)) = (window(None), window(None));
+    heir.request(Request::Adopt(Some("unsaved-0".into())));
+    heir.store(Slot::Recovery, Some("more".into()));
+    assert_eq!(left(&mut heir).len(), 2);
+    for name in ["unsaved-0", "unsaved-1"] {
+        other.request(Request::Discard(name.into()));
+    }
+    drop(other);
+    heir.request(Request::Adopt(None));
+    heir.store(Slot::Recovery, None);
+    drop(heir);
+    assert_eq!(window(None).1, ["more", "three"]);
 }
 
 #[test]
@@ -29,7 +51,11 @@ fn the_users_folder_is_made_listed_and_never_overwritten_unasked() {
     let folder = tempfile::tempdir().unwrap();
     let mut desktop = Desktop::new(&egui::Context::default(), folder.path().join("state"));
     let (own, path) = (folder.path().join("own"), folder.path().join("own/guns/mine.rle"));
-    let write = |bytes: &str| Request::Write { path: path.clone(), bytes: bytes.into(), may_replace: false };
+    let write = |bytes: &str| Request::Write {
+        path: path.clone(),
+        contents: Contents { bytes: bytes.into(), syntax: None },
+        may_replace: false,
+    };
     assert!(matches!(answer(&mut desktop, write("o!")), Reply::Saved(_)));
     assert!(matches!(answer(&mut desktop, write("2o!")), Reply::Failed(_)));
     assert_eq!(fs::read(&path).unwrap(), b"o!");

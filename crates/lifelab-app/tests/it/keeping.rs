@@ -1,11 +1,8 @@
 //! Files, settings and links, and that drawn work is never lost.
 
-use std::{path::Path, sync::Arc};
-
 use egui::{Key, Modifiers, ViewportCommand};
 use lifelab_app::{Launch, Slot};
 use lifelab_core::render::Look;
-use lifelab_session::{Command, Setting, Source};
 
 use crate::user::{BLINKER, DESKTOP, GLIDER, Memory, User};
 
@@ -77,27 +74,6 @@ fn a_file_in_my_patterns_is_replaced_only_knowingly() {
 }
 
 #[test]
-fn a_drawing_survives_a_crash_and_is_offered_beside_another_pattern() {
-    let mut user = User::drawing(&BLINKER);
-    user.wait(5.0);
-    let mut user = user.restart(Launch::default());
-    assert_eq!(user.copied(), "3o!");
-
-    let commands = vec![Command::Open(Source::Library("acorn".into()), Setting::default())];
-    let acorn = || Launch { commands: commands.clone(), ..Launch::default() };
-    let mut user = user.restart(acorn());
-    assert!(user.close_window());
-    let mut user = user.restart(acorn());
-    assert_eq!(user.figures().1, 7);
-    user.click("Open my drawing");
-    assert_eq!(user.copied(), "3o!");
-
-    assert!(!user.close_window());
-    user.click("Discard");
-    user.restart(Launch::default()).expect("Draw your own");
-}
-
-#[test]
 fn settings_persist_and_those_of_other_releases_are_read() {
     let mut user = User::drawing(&[]);
     user.choose("Look", "Light");
@@ -145,20 +121,46 @@ fn a_share_link_opens_from_the_clipboard() {
 }
 
 #[test]
-fn a_dropped_file_opens() {
-    #[derive(Debug)]
-    struct Dropped;
-    impl egui::DroppedFile for Dropped {
-        fn path(&self) -> &Path {
-            Path::new("glider.rle")
-        }
-        fn bytes(&self) -> Result<Vec<u8>, String> {
-            Ok(GLIDER.into())
-        }
+fn a_format_that_drops_typed_notes_leaves_them_unsaved_and_kept() {
+    let mut user = User::drawing(&[(0, 0), (1, 0)]);
+    user.click("Details");
+    user.type_in("Comments", "A long story");
+    assert!(!user.close_window());
+    user.click("Save…");
+    user.choose("CSV matrix", "Save as…");
+    user.expect("drops the comments");
+    user.click("OK");
+    user.expect("has not been saved");
+    assert!(!user.window.contains(&ViewportCommand::Close));
+    user.wait(1.0);
+    assert_eq!(user.restart(Launch::default()).client().subject().notes.comments, ["A long story"]);
+}
+
+#[test]
+fn a_download_counts_as_saved_only_once_it_is_said_to_have_arrived() {
+    let mut user = User::drawing(&BLINKER);
+    user.computer.borrow_mut().is_browser = true;
+    for (answer, is_unsaved) in [("Not yet", true), ("I have the file", false)] {
+        user.press_with(Modifiers::COMMAND, Key::S);
+        user.choose("Save as…", answer);
+        assert_eq!(user.client().status().has_unsaved_work, is_unsaved);
     }
-    let mut user = User::new();
-    user.computer.borrow_mut().files.insert("glider.rle".into(), GLIDER.into());
-    user.harness.input_mut().dropped_files.push(Arc::new(Dropped));
-    user.settle();
-    assert_eq!(user.figures(), (0, 5));
+    user.press_with(Modifiers::COMMAND, Key::S);
+    user.click("Save as…");
+    user.expect("Sent pattern.rle to your downloads");
+}
+
+#[test]
+fn saving_and_sharing_a_world_that_has_died_keep_what_was_drawn() {
+    let mut user = User::drawing(&[(0, 0), (1, 0)]);
+    user.press(Key::Space);
+    user.choose("File", "Copy a share link");
+    user.expect("the cells of generation 0");
+    user.press_with(Modifiers::COMMAND, Key::S);
+    user.click("As it was drawn or opened, at generation 0");
+    user.expect("the file will have none");
+    user.click("Cancel");
+    user.press_with(Modifiers::COMMAND, Key::S);
+    user.click("Save as…");
+    assert!(user.file("pattern.rle").ends_with(b"\n2o!\n") && !user.client().status().has_unsaved_work);
 }

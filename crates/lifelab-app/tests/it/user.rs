@@ -15,7 +15,7 @@ use egui_kittest::{
     Harness, Node,
     kittest::{By, NodeT, Queryable},
 };
-use lifelab_app::{App, Launch, Platform, Reply, Request, Slot};
+use lifelab_app::{App, Launch, LeftCopy, Platform, Reply, Request, Slot};
 use lifelab_core::{Point, render::Camera};
 use lifelab_session::{Client, Config, ManualLink};
 
@@ -27,6 +27,10 @@ pub const FOLDER: &str = "patterns";
 #[derive(Default)]
 pub struct Computer {
     pub slots: HashMap<Slot, Vec<u8>>,
+    /// The recovery copies that no window has, oldest first.
+    pub left: Vec<(String, Vec<u8>)>,
+    /// Whether it is a browser, in which the last window was reloaded and saving is a download.
+    pub is_browser: bool,
     pub files: BTreeMap<PathBuf, Vec<u8>>,
     pub clipboard: String,
     /// The file that the user will pick in a dialog.
@@ -34,14 +38,22 @@ pub struct Computer {
     pub cancels_saving: bool,
     replies: VecDeque<Reply>,
     seeds: u64,
+    copies: u64,
+}
+
+impl Computer {
+    fn leave_recovery(&mut self) {
+        self.copies += 1;
+        self.left.extend(self.slots.remove(&Slot::Recovery).map(|bytes| (self.copies.to_string(), bytes)));
+    }
 }
 
 #[derive(Clone, Default)]
 pub struct Memory(pub Rc<RefCell<Computer>>);
 
 impl Platform for Memory {
-    fn load(&mut self, slot: Slot) -> Option<Vec<u8>> {
-        self.0.borrow().slots.get(&slot).cloned()
+    fn settings(&mut self) -> Option<Vec<u8>> {
+        self.0.borrow().slots.get(&Slot::Settings).cloned()
     }
 
     fn store(&mut self, slot: Slot, bytes: Option<Vec<u8>>) {
@@ -58,14 +70,29 @@ impl Platform for Memory {
             Request::Read(path) => read(path),
             Request::ReadDropped(file) => read(file.path().to_owned()),
             Request::Save { .. } if computer.cancels_saving => Reply::NotSaved,
-            Request::Save { name, bytes } => {
-                computer.files.insert(name.clone().into(), bytes);
-                Reply::Saved(name)
+            Request::Save { name, contents } => {
+                computer.files.insert(name.clone().into(), contents.bytes);
+                if computer.is_browser { Reply::Downloaded(name) } else { Reply::Saved(name) }
             }
-            Request::Write { path, bytes, may_replace } => {
-                assert!(computer.files.insert(path.clone(), bytes).is_none() || may_replace);
+            Request::Write { path, contents, may_replace } => {
+                assert!(computer.files.insert(path.clone(), contents.bytes).is_none() || may_replace);
                 Reply::Saved(path.display().to_string())
             }
+            Request::ListLeft => {
+                let copy = |(minutes, (id, bytes)): (u64, &(String, Vec<u8>))| LeftCopy {
+                    id: id.clone(),
+                    bytes: bytes.clone(),
+                    age: Duration::from_secs(60 * minutes),
+                    is_last_shown: computer.is_browser && *id == computer.copies.to_string(),
+                };
+                Reply::Left((0..).zip(computer.left.iter().rev()).map(copy).collect())
+            }
+            Request::Adopt(id) => {
+                computer.leave_recovery();
+                let adopted = computer.left.extract_if(.., |(left, _)| Some(&*left) == id.as_ref());
+                return computer.slots.extend(adopted.map(|(_, bytes)| (Slot::Recovery, bytes)));
+            }
+            Request::Discard(id) => return computer.left.retain(|(left, _)| *left != id),
             Request::Copy(text) => return computer.clipboard = text,
             Request::ReadClipboard => Reply::Clipboard(computer.clipboard.clone()),
             Request::PickFolder => Reply::FolderChosen("elsewhere".into()),
@@ -123,6 +150,7 @@ impl User {
 
     /// The app again on the same computer, after it ended with no warning.
     pub fn restart(self, launch: Launch) -> Self {
+        self.computer.borrow_mut().leave_recovery();
         Self::launch(DESKTOP, Memory(self.computer), launch)
     }
 
@@ -209,6 +237,18 @@ impl User {
 
     pub fn click_at(&mut self, place: Pos2) {
         self.send_all([Event::PointerMoved(place), button(place, true), button(place, false)]);
+    }
+
+    /// With so many frames between its halves.
+    pub fn double_click(&mut self, name: &str, frames: usize) {
+        let place = self.control(name).rect().center();
+        self.harness.input_mut().events.extend([
+            Event::PointerMoved(place),
+            button(place, true),
+            button(place, false),
+        ]);
+        (0..frames).for_each(|_| self.step());
+        self.click_at(place + vec2(1.0, 1.0));
     }
 
     pub fn click_cell(&mut self, cell: (i64, i64)) {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use lifelab_core::{
     BigUint, Point, Rect,
-    format::{Format, Turn},
+    format::{CountFrom, Document, Format, PairOrder, Turn},
     pattern::Fill,
     render::{Camera, Style},
     start::Edges,
@@ -21,8 +21,15 @@ pub enum Command {
     /// Replaces the world, which opens centred, fitted and paused. It can be undone, but the interface should
     /// ask first if [`Status::has_unsaved_work`](super::Status::has_unsaved_work).
     Open(Source, Setting),
+    /// Opens what [`Event::Recovery`](super::Event::Recovery) gave, whose unsaved work is still unsaved. It cannot
+    /// be undone.
+    Recover(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// Answers a [`Question`](super::Question), or gives up the opening or the paste that raised it.
+    ReadAs(Option<Reading>),
+    /// Keeps the text of a `.rule` file, from `@RULE` on, for the patterns that name it.
+    RememberRuleFile(String),
     /// Changes the rule or the grid and keeps the cells, or is refused if they do not fit. Cells in states that
-    /// the new rule lacks become state 1.
+    /// the new rule lacks become state 1, and a notice counts them.
     Change(Setting),
 
     /// Runs at the pace that was last set.
@@ -35,7 +42,8 @@ pub enum Command {
     Faster,
     /// Goes one rung down it.
     Slower,
-    /// Makes a run stop after this many generations from now, or never. Each later run is as long again.
+    /// Makes a run stop after this many generations from now, or never. A pause does not end a run. The next one,
+    /// after that stop or after going to another generation, is as long again.
     RunLength(Option<BigUint>),
     /// Goes this many generations forward at full speed, and pauses there.
     Step(BigUint),
@@ -43,8 +51,8 @@ pub enum Command {
     StepBack(BigUint),
     /// Goes to a generation on the [`Timeline`](super::Timeline), and pauses there.
     Seek(BigUint),
-    /// Goes back to the start, as it was opened or drawn, and pauses there. Drawing in an empty world makes a
-    /// fresh start, which comes first.
+    /// Goes back to the cells that were opened or drawn at the start, under the rule and on the grid that were last
+    /// chosen, and pauses there. Drawing in an empty world makes a fresh start, which comes first.
     Reset,
     /// Ends the run where it is, and sums it up in [`Event::Finished`](super::Event::Finished).
     Finish,
@@ -94,7 +102,8 @@ pub enum Command {
     Place { at: Point, stays_afloat: bool },
     /// Drops what floats, or the rule question.
     CancelPaste,
-    /// Takes back an edit, a run, a change of setting or an opening.
+    /// Takes back an edit, a run, a change of setting or an opening. First it drops what floats, if that has not
+    /// been put down yet.
     Undo,
     /// Brings back what was undone.
     Redo,
@@ -107,10 +116,13 @@ pub enum Command {
     Export(Export, Option<Rect>),
     /// Says that an exported file has been written.
     MarkSaved(Receipt),
-    /// Answers with [`Event::Link`](super::Event::Link).
+    /// Answers with [`Event::Link`](super::Event::Link). Once all cells have died, it holds them as they were drawn
+    /// or opened.
     Share,
     /// Answers at once with [`Event::Recovery`](super::Event::Recovery), which otherwise follows an edit shortly.
     SaveRecovery,
+    /// From now on, makes [`Event::Recovery`](super::Event::Recovery) hold a world that has no unsaved work too.
+    KeepAnyWorld,
 }
 
 /// Where cells come from.
@@ -133,10 +145,31 @@ pub enum Source {
     },
     /// What [`Event::Link`](super::Event::Link) gave, with or without the address and `#` before it.
     Link(String),
-    /// What [`Event::Recovery`](super::Event::Recovery) gave. It counts as unsaved work.
-    Recovery(#[serde(with = "serde_bytes")] Vec<u8>),
     /// A pattern that is already in memory, with the seed of its fill if it is random.
-    Loaded(#[serde(with = "super::wire::document")] Box<lifelab_core::format::Document>, Option<u64>),
+    Loaded(#[serde(with = "super::wire::document")] Box<Document>, Option<u64>),
+}
+
+impl Source {
+    pub(crate) fn seed(&self) -> Option<u64> {
+        match self {
+            Self::Random(fill) => Some(fill.seed),
+            Self::Loaded(_, seed) => *seed,
+            _ => None,
+        }
+    }
+}
+
+/// A way to read a file that has several.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reading {
+    /// Only this one of its patterns, counted from 1.
+    Pattern(usize),
+    /// As a list of pairs in this order.
+    Pairs(PairOrder),
+    /// As a list that numbers the cells of its grid in this way.
+    CountFrom(CountFrom),
+    /// Under this rule, given as in a [`Setting`].
+    Rule(String),
 }
 
 /// A rule and a grid, as the command's `--rule`, `--size` and `--edges` give them. What is `None` stays as it is.
@@ -197,6 +230,12 @@ pub struct Notes {
     pub comments: Vec<String>,
 }
 
+impl From<&Document> for Notes {
+    fn from(Document { name, author, comments, .. }: &Document) -> Self {
+        Self { name: name.clone(), author: author.clone(), comments: comments.clone() }
+    }
+}
+
 /// A kind of file to make. Pictures are in the look of the [`View`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Export {
@@ -204,7 +243,8 @@ pub enum Export {
     Pattern(Format),
     /// A picture.
     Png,
-    /// The same in motion, from the present generation on. The world stays where it is.
+    /// The same in motion, from the present generation on. The world stays where it is. Of an area, it is timed by
+    /// what is seen there, and follows a spaceship.
     Gif {
         /// How many generations it covers; `None` runs until the pattern settles, and loops a cycle.
         generations: Option<BigUint>,

@@ -4,7 +4,7 @@ use lifelab_core::{BigUint, Point, Rect, Rule, Space, render::Camera};
 use num_traits::{FromPrimitive, ToPrimitive};
 use serde::{Deserialize, Serialize};
 
-use super::{Export, Notes, Pace, wire};
+use super::{Export, Notes, Pace, Reading, wire};
 
 /// News from a session. [`Client`](crate::Client) keeps the first four kinds, and passes the rest on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,6 +20,12 @@ pub enum Event {
 
     /// A pattern has been opened.
     Opened,
+    /// The pattern that has just been opened is that of [`Command::Recover`](super::Command::Recover).
+    Recovered,
+    /// An opening or a paste waits for [`Command::ReadAs`](super::Command::ReadAs).
+    Question(Question),
+    /// A run has stopped because it has taken the generations that it was given, in a sentence.
+    Stopped(String),
     /// A command has failed, or the run cannot go on: the cause, the place and the way out. It may have several
     /// lines, with a caret under the place, so show it in a fixed-width font.
     Failed(String),
@@ -35,9 +41,14 @@ pub enum Event {
     Identified(String),
     /// A file to save.
     Exported(Exported),
-    /// The fragment of a share link, without its `#`.
-    Link(String),
-    /// What to store in place of the last, to be opened after a crash. `None` means that nothing is unsaved.
+    /// A share link.
+    Link {
+        /// The part after its `#`.
+        fragment: String,
+        /// What it opens, as in `this pattern`.
+        content: String,
+    },
+    /// What to store in place of the last, to be opened after a crash. `None` means that there is nothing to keep.
     Recovery(#[serde(with = "serde_bytes")] Option<Vec<u8>>),
 }
 
@@ -62,8 +73,8 @@ pub struct Status {
     pub can_redo: bool,
     /// Whether closing or replacing the world would lose what was drawn or typed.
     pub has_unsaved_work: bool,
-    /// The generation of an unsaved drawing, or else of the edit that the present follows from. Seeking it takes
-    /// effect at once.
+    /// The generation of an unsaved drawing, or else of the last edit up to the present that left cells.
+    /// Seeking it takes effect at once.
     pub generation_to_save: BigUint,
     /// The generations that can be scrubbed through.
     pub timeline: Timeline,
@@ -169,7 +180,8 @@ pub struct Frame {
     pub speed: f64,
     /// The engine at work.
     pub engine: String,
-    /// Up to 1,024 pairs of a generation and its population, in order, over the whole timeline.
+    /// Some thousands of pairs of a generation and its population, in order, over the whole timeline. A line through
+    /// them covers the true range, and a pair that is not a number marks a gap.
     pub populations: Vec<[f64; 2]>,
 }
 
@@ -215,6 +227,39 @@ pub struct RuleQuestion {
     pub pasted: String,
 }
 
+/// Asks which way a file or a text is to be read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Question {
+    /// The question, in a few words.
+    pub title: String,
+    /// Why it is asked.
+    pub words: String,
+    /// The likely answers, each with its label.
+    pub choices: Vec<(String, Reading)>,
+    /// What may be typed in place of those.
+    pub other: Option<OtherAnswer>,
+    /// What is done with the pattern.
+    pub purpose: Purpose,
+}
+
+/// A typed answer to a [`Question`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum OtherAnswer {
+    /// The number of a pattern, up to this.
+    Number(usize),
+    /// A rule with at least so many states.
+    Rule(u16),
+}
+
+/// What a pattern is read for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Purpose {
+    /// To replace the world.
+    Open,
+    /// To float until it is placed.
+    Paste,
+}
+
 /// A file to save.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exported {
@@ -229,8 +274,17 @@ pub struct Exported {
     pub receipt: Receipt,
     /// Whether it holds all of the work that was unsaved.
     pub is_complete: bool,
+    /// What it leaves out, in sentences to show once it has been written.
+    pub losses: Vec<String>,
 }
 
 /// Which of the user's work a file holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Receipt(pub(crate) Vec<u64>);
+
+impl Receipt {
+    /// Whether the file holds none of the work that is unsaved.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}

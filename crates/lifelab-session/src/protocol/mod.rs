@@ -5,10 +5,10 @@ mod event;
 mod pace;
 mod wire;
 
-pub use command::{Command, Export, Ink, Notes, RuleChoice, Setting, Source, Target, View};
+pub use command::{Command, Export, Ink, Notes, Reading, RuleChoice, Setting, Source, Target, View};
 pub use event::{
-    Ending, Event, Exported, Floating, Frame, Receipt, Remnant, RuleQuestion, Status, Subject, Task,
-    Timeline, Verdict,
+    Ending, Event, Exported, Floating, Frame, OtherAnswer, Purpose, Question, Receipt, Remnant, RuleQuestion,
+    Status, Subject, Task, Timeline, Verdict,
 };
 pub use pace::Pace;
 pub use wire::{Message, WireError};

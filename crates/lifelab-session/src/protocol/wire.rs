@@ -76,6 +76,8 @@ pub(super) mod document {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Box<Document>, D::Error> {
         let file = ByteBuf::deserialize(deserializer)?;
-        format::read(&file[..], &ReadOptions::default()).map(Box::new).map_err(serde::de::Error::custom)
+        format::read(&file[..], &ReadOptions { ignore_scripts: true, ..ReadOptions::default() })
+            .map(Box::new)
+            .map_err(serde::de::Error::custom)
     }
 }

@@ -11,8 +11,8 @@ use lifelab_core::{
 };
 use lifelab_front::wording;
 
-use super::{Session, editing::visible};
-use crate::{Event, Floating, RuleChoice, RuleQuestion, Source, history::Mark, refusal::Refusal};
+use super::{Session, editing::visible, setting::in_states_of};
+use crate::{Event, Floating, RuleChoice, RuleQuestion, history::Mark, refusal::Refusal};
 
 const MOST_COPIED_CELLS: u32 = 1 << 26;
 const MOST_SHOWN_CELLS: u32 = 1 << 14;
@@ -26,6 +26,14 @@ pub(super) struct Paste {
     lifted: Pattern,
     /// The state that they were lifted from, if any were.
     lifted_from: Option<Arc<Mark>>,
+    /// Whether it has been put down, and stays afloat as a stamp.
+    is_placed: bool,
+}
+
+impl Paste {
+    fn new(cells: Pattern) -> Self {
+        Self { cells, foreign_rule: None, lifted: Pattern::default(), lifted_from: None, is_placed: false }
+    }
 }
 
 impl Session {
@@ -55,8 +63,8 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn start_paste(&mut self, source: Source) -> Result<(), Refusal> {
-        let Document { snapshot, names_rule, warnings, .. } = self.load(source, &Overrides::default())?;
+    pub(super) fn start_paste(&mut self, document: Document) -> Result<(), Refusal> {
+        let Document { snapshot, names_rule, warnings, .. } = document;
         let cells = on_plane(visible(&snapshot), &snapshot);
         if cells.is_empty() {
             return Err(Refusal::NoCells);
@@ -76,7 +84,7 @@ impl Session {
             self.events.push(Event::RuleQuestion(RuleQuestion { own, pasted }));
         }
         let foreign_rule = (differs && !is_empty).then_some(snapshot.rule);
-        self.set_paste(Some(Paste { cells, foreign_rule, lifted: Pattern::default(), lifted_from: None }));
+        self.set_paste(Some(Paste { foreign_rule, ..Paste::new(cells) }));
         Ok(())
     }
 
@@ -88,8 +96,12 @@ impl Session {
         }
         self.pause();
         let (cells, lifted_from) = (on_plane(lifted.clone(), &whole), Some(self.state()));
-        self.set_paste(Some(Paste { cells, foreign_rule: None, lifted, lifted_from }));
+        self.set_paste(Some(Paste { lifted, lifted_from, ..Paste::new(cells) }));
         Ok(())
+    }
+
+    pub(super) fn has_unplaced_paste(&self) -> bool {
+        self.paste.as_ref().is_some_and(|paste| !paste.is_placed)
     }
 
     /// Ends a move once the world runs or changes, since it would then erase other cells than were lifted.
@@ -101,7 +113,7 @@ impl Session {
     }
 
     pub(super) fn answer(&mut self, choice: RuleChoice) -> Result<(), Refusal> {
-        let Some(Paste { cells, foreign_rule: Some(rule), lifted, lifted_from }) =
+        let Some(Paste { cells, foreign_rule: Some(rule), .. }) =
             self.paste.take_if(|paste| paste.foreign_rule.is_some())
         else {
             return Ok(());
@@ -109,8 +121,9 @@ impl Session {
         if choice == RuleChoice::Adopt {
             self.adopt(rule.clone(), None)?;
         }
-        let cells = self.in_states_of(&self.world.rule().clone(), cells, &rule);
-        self.set_paste(Some(Paste { cells, foreign_rule: None, lifted, lifted_from }));
+        let (cells, loss) = in_states_of(self.world.rule(), cells, &rule);
+        loss.iter().for_each(|loss| self.notice(loss));
+        self.set_paste(Some(Paste::new(cells)));
         Ok(())
     }
 
@@ -134,7 +147,9 @@ impl Session {
         }
         self.edit(|old| old.combined(&lifted, Combine::Without).combined(&cells, Combine::Or))?;
         match &mut self.paste {
-            Some(paste) if stays_afloat => (paste.lifted, paste.lifted_from) = Default::default(),
+            Some(paste) if stays_afloat => {
+                *paste = Paste { is_placed: true, ..Paste::new(paste.cells.clone()) }
+            }
             _ => self.set_paste(None),
         }
         Ok(())

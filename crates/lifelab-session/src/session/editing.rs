@@ -27,16 +27,17 @@ impl Session {
         self.replace(edited, true)
     }
 
-    /// Puts another state in place of the present one, at the same generation.
+    /// Goes to another state, which takes the place of its generation in the story.
     pub(super) fn replace(&mut self, snapshot: Snapshot, is_drawn: bool) -> Result<(), Refusal> {
         if snapshot == self.state().snapshot {
             return Ok(());
         }
         // Work that this takes the place of lives on in it.
         let (before, story) = (self.state(), &self.history.story);
-        let replaced = story.edit_before(self.generation());
+        let replaced = story.edit_before(&snapshot.generation);
         let is_work = is_drawn
-            || (replaced.generation() == self.generation() && self.safekeeping.is_unsaved(replaced.edition));
+            || (*replaced.generation() == snapshot.generation
+                && self.safekeeping.is_unsaved(replaced.edition));
         let state = Mark::new(snapshot, if is_work { self.safekeeping.next_edition() } else { 0 });
         let world = self.world_in(&state)?;
         self.remember();
@@ -47,6 +48,7 @@ impl Session {
 
     /// Adds an edit to the story.
     fn record(&mut self, before: &Mark, edit: Arc<Mark>) {
+        self.tell_what_is_left_out("This change", edit.generation(), &edit.snapshot);
         let mut story = self.history.story.clone().with(edit.clone());
         if before.snapshot.pattern.is_empty() && !edit.snapshot.pattern.is_empty() {
             story.fresh_start = Some(edit.generation().clone());

@@ -1,31 +1,18 @@
-//! What the user has drawn and typed: whether a file holds it, and the copy that is kept against a crash.
+//! What the user has drawn and typed, and whether a file holds it.
 
-use std::{collections::HashSet, sync::Arc, time::Duration};
+use std::{collections::HashSet, sync::Arc};
 
-use lifelab_core::{BigUint, format::Document};
+use lifelab_core::{BigUint, Snapshot, format::Loss};
 use lifelab_front::wording::grouped;
 
-use super::Session;
-use crate::{
-    Event, Notes, Receipt,
-    errand::{Errand, Stage},
-    history::Mark,
-    refusal::Refusal,
-    storage,
-};
+use super::{Session, setting::difference};
+use crate::{Notes, Receipt, history::Mark};
 
-/// How long after an edit the work is put by. Later edits are taken along.
-const RECOVERY_DELAY: Duration = Duration::from_millis(500);
-
-/// Which editions of the work are where.
+/// Which editions of the work are in files.
 #[derive(Default)]
 pub(super) struct Safekeeping {
     latest: u64,
     saved: HashSet<u64>,
-    /// Those that the interface holds for recovery, or soon will.
-    put_by: Vec<u64>,
-    due: Option<Duration>,
-    packing: Option<Errand<Vec<u8>>>,
 }
 
 impl Safekeeping {
@@ -61,70 +48,52 @@ impl Session {
     }
 
     /// The generation to offer for saving: the unsaved drawing that the present follows from, or else any that is
-    /// unsaved, or else the edit that the present follows from.
+    /// unsaved, or else the last edit that left cells.
     pub(super) fn generation_to_save(&self) -> &BigUint {
-        let behind =
-            self.unsaved_drawings().filter(|drawing| drawing.generation() <= self.generation()).last();
+        let (story, generation) = (&self.history.story, self.generation());
+        let behind = self.unsaved_drawings().filter(|drawing| drawing.generation() <= generation).last();
         let unsaved = behind.or_else(|| self.unsaved_drawings().next());
-        unsaved.unwrap_or(self.history.story.edit_before(self.generation())).generation()
+        unsaved.or(story.cells_before(generation)).unwrap_or(story.edit_before(generation)).generation()
     }
 
-    /// What a file of the present state holds, and whether that leaves nothing unsaved.
-    pub(super) fn receipt(&self) -> (Receipt, bool) {
+    /// The unsaved work that a file of the present state holds, in spite of its losses, and whether that is all.
+    pub(super) fn receipt(&self, losses: &[Loss]) -> (Receipt, bool) {
         let story = &self.history.story;
-        let edit =
-            Some(story.edit_before(self.generation())).filter(|edit| edit.generation() == self.generation());
-        let held = Vec::from_iter(edit.map(|edit| edit.edition).into_iter().chain([story.notes_edition]));
-        let is_complete = self.unsaved_editions().iter().all(|edition| held.contains(edition));
-        (Receipt(held), is_complete)
+        let edit = story.edit_before(self.generation());
+        let holds_cells = edit.generation() == self.generation() && losses.iter().all(is_of_notes);
+        let holds_notes = !losses.iter().any(is_of_notes);
+        let is_held = |&edition: &u64| {
+            (holds_cells && edition == edit.edition) || (holds_notes && edition == story.notes_edition)
+        };
+        let (held, rest): (Vec<_>, Vec<_>) = self.unsaved_editions().into_iter().partition(is_held);
+        (Receipt(held), rest.is_empty())
     }
 
-    /// Drops the edits that lie ahead, since the world is about to run on from here, and says if that takes work.
+    /// Drops the edits that lie ahead, since the world is about to run on from here.
     pub(super) fn branch(&mut self) {
-        let dropped = self.unsaved_drawings().find(|drawing| drawing.generation() > self.generation());
-        if let Some(generation) = dropped.map(|drawing| grouped(drawing.generation())) {
-            self.notice(format!(
-                "This run leaves out what you drew at generation {generation}. Undo brings it back."
-            ));
-        }
-        self.history.branch(self.world.generation());
+        let generation = self.generation().clone();
+        let edit = self.history.story.edit_before(&generation).clone();
+        self.tell_what_is_left_out("This run", &generation, &edit.snapshot);
+        self.history.branch(&generation);
     }
 
-    pub(super) fn save_recovery(&mut self) -> Result<(), Refusal> {
-        let editions = self.unsaved_editions();
-        let blob = (!editions.is_empty()).then(|| storage::recovery(&self.drawn_work())).transpose()?;
-        (self.safekeeping.put_by, self.safekeeping.due, self.safekeeping.packing) = (editions, None, None);
-        self.events.push(Event::Recovery(blob));
-        Ok(())
-    }
-
-    /// Sees that the interface has the latest work, and says how soon to look again.
-    pub(super) fn keep_safe(&mut self) -> Option<Duration> {
-        let (editions, now) = (self.unsaved_editions(), self.now());
-        if editions.is_empty() && !self.safekeeping.put_by.is_empty() {
-            self.save_recovery().ok();
+    /// Says what is lost with the edits after a generation, from which the world goes on with the rule and the grid
+    /// of `setting`.
+    pub(super) fn tell_what_is_left_out(&mut self, cause: &str, generation: &BigUint, setting: &Snapshot) {
+        let last = self.history.story.last_edit();
+        if last.generation() <= generation {
+            return;
         }
-        if let Some(packing) = &mut self.safekeeping.packing {
-            let Some(result) = packing.advance() else { return Some(packing.pause()) };
-            self.safekeeping.packing = None;
-            match result {
-                Ok(blob) => self.events.push(Event::Recovery(Some(blob))),
-                Err(refusal) => self.notice(format!("This work cannot be kept against a crash: {refusal}")),
-            }
+        let drawn = self.unsaved_drawings().find(|drawing| drawing.generation() > generation);
+        let drawn =
+            drawn.map(|drawing| format!("what you drew at generation {}", grouped(drawing.generation())));
+        let chosen =
+            difference(setting, &last.snapshot).map(|chosen| format!("your later choice of {chosen}"));
+        if let Some(lost) =
+            drawn.into_iter().chain(chosen).reduce(|drawn, chosen| format!("{drawn}, and {chosen}"))
+        {
+            self.notice(format!("{cause} leaves out {lost}. Undo brings it back."));
         }
-        if editions == self.safekeeping.put_by {
-            self.safekeeping.due = None;
-            return None;
-        }
-        let due = *self.safekeeping.due.get_or_insert(now + RECOVERY_DELAY);
-        if due <= now {
-            let documents = self.drawn_work();
-            let packing =
-                Errand::new(self.has_threads, move |_| storage::recovery(&documents).map(Stage::Done));
-            (self.safekeeping.put_by, self.safekeeping.due, self.safekeeping.packing) =
-                (editions, None, Some(packing));
-        }
-        Some(due.saturating_sub(now))
     }
 
     fn unsaved_drawings(&self) -> impl Iterator<Item = &Arc<Mark>> {
@@ -133,11 +102,8 @@ impl Session {
             self.safekeeping.is_unsaved(drawing.edition) && !drawing.snapshot.pattern.is_empty()
         })
     }
+}
 
-    fn drawn_work(&self) -> Vec<Document> {
-        let story = &self.history.story;
-        let mut drawings = story.drawings().to_vec();
-        drawings.dedup_by(|later, earlier| Arc::ptr_eq(later, earlier));
-        drawings.into_iter().map(|drawing| story.document(drawing.snapshot.clone())).collect()
-    }
+fn is_of_notes(loss: &Loss) -> bool {
+    matches!(loss, Loss::Name(_) | Loss::Author(_) | Loss::Comments(_))
 }

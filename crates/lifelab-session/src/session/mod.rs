@@ -1,14 +1,17 @@
 //! The world, and all that is done to it.
 
+mod backup;
 mod camera;
 mod clipboard;
 mod editing;
 mod keeping;
+mod loading;
 mod opening;
 mod outputs;
 mod past;
 mod pictures;
 mod running;
+mod setting;
 
 use std::{collections::VecDeque, path::PathBuf, sync::Arc, time::Duration};
 
@@ -16,12 +19,14 @@ use lifelab_core::{BigUint, Options, Rect, Snapshot, World};
 use web_time::Instant;
 
 use self::{
-    camera::Screen, clipboard::Paste, editing::Stroke, keeping::Safekeeping, outputs::Answer, running::Run,
+    backup::Backup, camera::Screen, clipboard::Paste, editing::Stroke, keeping::Safekeeping, outputs::Answer,
+    running::Run,
 };
 use crate::{
-    Command, Event, Notes, Status, Subject, Task,
+    Command, Event, Notes, Purpose, Setting, Status, Subject, Task,
     errand::Errand,
     history::{History, Mark, Moment, Story},
+    question::Load,
     refusal::{Refusal, without_options},
     scout::Scout,
 };
@@ -77,6 +82,11 @@ pub struct Session {
     paste: Option<Paste>,
     errands: VecDeque<(Task, Errand<Answer>)>,
     safekeeping: Safekeeping,
+    backup: Backup,
+    /// What waits for the answer to a question.
+    asked_about: Option<Load>,
+    /// The `.rule` files that have been opened.
+    rule_files: Vec<String>,
     commands: u64,
     events: Vec<Event>,
     /// What the interface was last told.
@@ -110,6 +120,9 @@ impl Session {
             paste: None,
             errands: VecDeque::new(),
             safekeeping: Safekeeping::default(),
+            backup: Backup::default(),
+            asked_about: None,
+            rule_files: Vec::new(),
             commands: 0,
             events: Vec::new(),
             told: Default::default(),
@@ -159,7 +172,10 @@ impl Session {
 
     fn obey(&mut self, command: Command) -> Result<(), Refusal> {
         match command {
-            Command::Open(source, setting) => self.open(source, &setting)?,
+            Command::Open(source, setting) => self.load(Load::new(source, setting, Purpose::Open))?,
+            Command::Recover(bytes) => self.recover(&bytes)?,
+            Command::ReadAs(reading) => self.read_as(reading)?,
+            Command::RememberRuleFile(text) => self.remember_rule_file(text),
             Command::Change(setting) => self.change(self.overrides(&setting)?)?,
             Command::Play => self.play(),
             Command::Stop => self.stop(),
@@ -186,12 +202,13 @@ impl Session {
             Command::Copy(area) => self.copy(area.as_ref())?,
             Command::Cut(area) => self.copy(area.as_ref()).and_then(|()| self.clear(area.as_ref()))?,
             Command::CopyForForum(area) => self.copy_for_forum(area.as_ref())?,
-            Command::Paste(source) => self.start_paste(source)?,
+            Command::Paste(source) => self.load(Load::new(source, Setting::default(), Purpose::Paste))?,
             Command::Lift(area) => self.lift(&area)?,
             Command::Answer(choice) => self.answer(choice)?,
             Command::TurnPaste(turn) => self.turn_paste(turn)?,
             Command::Place { at, stays_afloat } => self.place(&at, stays_afloat)?,
             Command::CancelPaste => self.set_paste(None),
+            Command::Undo if self.has_unplaced_paste() => self.set_paste(None),
             Command::Undo => self.retrace(|history| [&mut history.undo, &mut history.redo])?,
             Command::Redo => self.retrace(|history| [&mut history.redo, &mut history.undo])?,
             Command::Describe(notes) => self.describe(&notes),
@@ -200,6 +217,7 @@ impl Session {
             Command::MarkSaved(receipt) => self.safekeeping.mark_saved(receipt),
             Command::Share => self.share()?,
             Command::SaveRecovery => self.save_recovery()?,
+            Command::KeepAnyWorld => self.backup.keeps_any_world = true,
         }
         Ok(())
     }
@@ -216,7 +234,7 @@ impl Session {
             stops_at: self.run.stops_at.clone(),
             task: errand.or(self.run.task()),
             is_following: self.screen.is_following(),
-            can_undo: !self.history.undo.is_empty(),
+            can_undo: !self.history.undo.is_empty() || self.has_unplaced_paste(),
             can_redo: !self.history.redo.is_empty(),
             has_unsaved_work: !self.unsaved_editions().is_empty(),
             generation_to_save: self.generation_to_save().clone(),

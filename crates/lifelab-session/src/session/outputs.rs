@@ -2,14 +2,17 @@
 
 use std::time::Duration;
 
-use lifelab_core::{Rect, format};
-use lifelab_front::{identify::Finding, verdict::DEFAULT_LIMIT};
+use lifelab_core::{
+    Rect, Snapshot,
+    format::{self, Loss},
+};
+use lifelab_front::{identify::Finding, verdict::DEFAULT_LIMIT, wording::grouped};
 
-use super::{Session, camera::Course};
+use super::{Session, camera::Course, setting::difference};
 use crate::{
     Event, Export, Exported, Task,
     errand::{Errand, watching},
-    refusal::Refusal,
+    refusal::{Refusal, without_options},
     storage,
 };
 
@@ -37,26 +40,42 @@ impl Session {
 
     pub(super) fn export(&mut self, export: Export, area: Option<&Rect>) -> Result<(), Refusal> {
         let file_name = export.file_name(self.history.story.notes.name.as_deref().unwrap_or_default());
-        let (bytes, receipt) = Default::default();
-        let mut file = Exported { export: export.clone(), file_name, bytes, receipt, is_complete: false };
-        match export {
-            Export::Pattern(format) => {
-                let snapshot = self.excerpt(area);
-                let losses = format::write(&self.history.story.document(snapshot), format, &mut file.bytes)?;
-                if area.is_none() && losses.is_empty() {
-                    (file.receipt, file.is_complete) = self.receipt();
-                }
-                losses.iter().for_each(|loss| self.notice(loss));
-            }
-            Export::Png | Export::Gif { .. } => return self.export_picture(file, area),
+        let (bytes, receipt, losses) = Default::default();
+        let mut file =
+            Exported { export: export.clone(), file_name, bytes, receipt, is_complete: false, losses };
+        let Export::Pattern(format) = export else { return self.export_picture(file, area) };
+        let snapshot = self.excerpt(area);
+        let generation = grouped(&snapshot.generation);
+        file.losses.extend(
+            is_empty(&snapshot)
+                .then(|| format!("the file has no cells, as there are none at generation {generation}")),
+        );
+        let chosen =
+            difference(&snapshot, &self.history.story.last_edit().snapshot).filter(|_| area.is_none());
+        file.losses.extend(chosen.map(|chosen| format!("the file is from before your choice of {chosen}")));
+        let losses = format::write(&self.history.story.document(snapshot), format, &mut file.bytes)?;
+        if area.is_none() {
+            (file.receipt, file.is_complete) = self.receipt(&losses);
         }
+        file.losses.extend(Loss::sentences(&losses).iter().map(without_options));
         self.events.push(Event::Exported(file));
         Ok(())
     }
 
     pub(super) fn share(&mut self) -> Result<(), Refusal> {
-        let snapshot = self.excerpt(None);
-        self.events.push(Event::Link(storage::link(&self.history.story.document(snapshot))?));
+        let (present, story) = (self.excerpt(None), &self.history.story);
+        let (snapshot, content) = match story.cells_before(&present.generation) {
+            _ if !is_empty(&present) => (present, "this pattern".to_owned()),
+            Some(edit) => {
+                let generation = grouped(edit.generation());
+                (
+                    edit.snapshot.clone(),
+                    format!("the cells of generation {generation}, since none is left now"),
+                )
+            }
+            None => (present, "an empty world with this rule and grid".to_owned()),
+        };
+        self.events.push(Event::Link { fragment: storage::link(&story.document(snapshot))?, content });
         Ok(())
     }
 
@@ -72,4 +91,9 @@ impl Session {
         }
         Some(Duration::ZERO)
     }
+}
+
+/// Whether no cell is alive, even in the background.
+fn is_empty(state: &Snapshot) -> bool {
+    state.pattern.is_empty() && state.rule.background() == [false; 2]
 }

@@ -5,7 +5,10 @@ use std::time::Duration;
 use lifelab_core::{BigUint, Budget, Progress};
 use lifelab_front::wording::{counted, grouped};
 
-use super::Session;
+use super::{
+    Session,
+    setting::{difference, setting_of},
+};
 use crate::{Event, Pace, Task, Timeline, Verdict, history::Mark, refusal::Refusal, scout::float};
 
 pub(super) const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
@@ -182,7 +185,17 @@ impl Session {
 
     pub(super) fn reset(&mut self) -> Result<(), Refusal> {
         self.run.episode = None;
-        self.go_to(self.history.story.origin(self.destination()).generation().clone(), Episode::Run)?;
+        let story = &self.history.story;
+        let (origin, latest) = (story.origin(self.destination()).clone(), story.last_edit().clone());
+        let chosen = difference(&origin.snapshot, &latest.snapshot);
+        let carried =
+            chosen.map(|chosen| (chosen, self.carry_over(&origin.snapshot, setting_of(&latest.snapshot))));
+        if !matches!(carried, Some((_, Ok(())))) {
+            self.go_to(origin.generation().clone(), Episode::Run)?;
+        }
+        if let Some((chosen, Err(refusal))) = carried {
+            self.notice(format!("The start cannot have {chosen}, because {refusal}. Undo brings that back."));
+        }
         self.start_afresh();
         Ok(())
     }
@@ -251,6 +264,7 @@ impl Session {
         };
         let end = end.map(|end| Mark::new(end.clone(), 0));
         self.pause();
+        self.run.stops_at = None;
         match end.map(|end| self.world_in(&end).map(|world| (world, end))) {
             Some(Ok((world, end))) => {
                 self.begin(Episode::Run);
@@ -297,6 +311,7 @@ impl Session {
         self.pause();
         if target != *self.generation() {
             self.begin(episode);
+            self.run.stops_at = None;
         }
         if let Some(world) = world {
             self.enter(world, mark);
@@ -352,6 +367,12 @@ impl Session {
         if self.run.stops_at.as_ref().is_some_and(|end| end <= self.generation()) {
             // The world may have died on the way, unnoticed as yet.
             self.seek_verdict();
+            if let Some(length) = self.run.length.as_ref().filter(|_| self.run.is_playing()) {
+                let length = counted(length, "generation");
+                self.events.push(Event::Stopped(format!(
+                    "Stopped after {length}, the length that is set for a run."
+                )));
+            }
             self.pause();
         }
         Ok(Some(Duration::ZERO))

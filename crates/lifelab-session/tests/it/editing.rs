@@ -170,3 +170,21 @@ fn a_move_ends_when_the_world_changes_under_it() {
         assert!(lab.client.floating().is_none() && lab.snapshot() == before);
     }
 }
+
+#[test]
+fn undo_takes_back_only_what_floats_until_that_has_been_put_down() {
+    for float in [Command::Lift(area(0, 0, 3, 1)), Command::Paste(Source::Library("glider".into()))] {
+        let mut lab = Lab::empty(Setting::default());
+        lab.draw(Ink::State(1), &[(0, 0), (2, 0)]);
+        let drawn = lab.snapshot();
+        for command in [float.clone(), Command::TurnPaste(Turn::Rotate(90)), Command::Undo] {
+            lab.obey(command);
+        }
+        assert!(lab.client.floating().is_none() && lab.snapshot() == drawn);
+
+        for command in [float, Command::Place { at: Point::new(9, 9), stays_afloat: true }, Command::Undo] {
+            lab.obey(command);
+        }
+        assert!(lab.client.floating().is_some() && lab.snapshot() == drawn);
+    }
+}

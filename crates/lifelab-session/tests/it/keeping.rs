@@ -2,7 +2,7 @@
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use lifelab_core::format::Format;
-use lifelab_session::{Exported, Notes};
+use lifelab_session::{Exported, Notes, RecoverySummary};
 
 use super::*;
 
@@ -16,10 +16,6 @@ fn exported(lab: &mut Lab, export: Export, area: Option<Rect>) -> Exported {
 fn save(lab: &mut Lab) -> Vec<Event> {
     let file = exported(lab, Export::Pattern(Format::default()), None);
     lab.obey(Command::MarkSaved(file.receipt))
-}
-
-fn open(source: Source) -> Command {
-    Command::Open(source, Setting::default())
 }
 
 #[test]
@@ -76,11 +72,9 @@ fn drawn_work_is_put_by_and_comes_back_with_its_start() {
     assert!(matches!(&save(&mut lab)[..], [Event::Recovery(None)]));
 
     let mut later = Lab::new();
-    assert!(later.refusal(open(Source::Recovery(blob[..blob.len() - 3].to_vec()))).contains("damaged"));
-    assert!(
-        later.refusal(open(Source::Recovery(b"lifelab recovery 2\n".to_vec()))).contains("later version")
-    );
-    later.obey(open(Source::Recovery(blob.clone())));
+    assert!(later.refusal(Command::Recover(blob[..blob.len() - 3].to_vec())).contains("damaged"));
+    assert!(later.refusal(Command::Recover(b"lifelab recovery 3\n".to_vec())).contains("later version"));
+    later.obey(Command::Recover(blob.clone()));
     assert!(later.snapshot() == edited && later.status().has_unsaved_work);
     later.obey(Command::Reset);
     assert_eq!(later.snapshot(), start);
@@ -103,7 +97,7 @@ fn typed_notes_are_work_and_outlive_an_undo() {
     lab.obey(Command::Undo);
     lab.obey(Command::Undo);
     assert_eq!(lab.client.subject().notes.name.as_deref(), Some("block"));
-    lab.obey(open(Source::Recovery(blob.clone())));
+    lab.obey(Command::Recover(blob.clone()));
     assert_eq!(lab.client.subject().notes, notes);
 }
 
@@ -130,7 +124,6 @@ fn reset_goes_to_what_was_drawn_after_a_first_try_died() {
 fn messages_name_no_options_of_the_command() {
     let mut lab = Lab::with(Options { memory: Some(1 << 20), ..Options::default() }.into());
     let texts = [
-        "x = 1, y = 1\no!\n\nx = 2, y = 1\n2o!",
         "x = 1, y = 1, rule = B3/S23\nC!",
         "x = 50000000, y = 1\n50000000o!",
         "@RULE Mine\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n",
@@ -138,9 +131,9 @@ fn messages_name_no_options_of_the_command() {
     ];
     let mut messages = texts.map(|text| lab.refusal(open(Source::Text(text.into())))).to_vec();
     lab.obey(Command::Open(Source::Library("glider".into()), rule("HighLife")));
-    let events = lab.obey(Command::Export(Export::Pattern(Syntax::Plaintext.into()), None));
-    let [Event::Notice(loss), _] = &events[..] else { panic!("{events:?}") };
-    messages.push(loss.clone());
+    let losses = exported(&mut lab, Export::Pattern(Syntax::Matrix.into()), None).losses;
+    assert!(losses[0].contains("B36/S23"), "{losses:?}");
+    messages.extend(losses);
     assert!(!messages.iter().any(|message| message.contains("--")), "{messages:#?}");
 }
 
@@ -150,7 +143,7 @@ fn a_link_carries_the_whole_state() {
         let (mut lab, mut other) = (Lab::of("gosper-glider-gun"), Lab::new());
         lab.obey(Command::Step(generations));
         let events = lab.obey(Command::Share);
-        let [Event::Link(fragment)] = &events[..] else { panic!("{events:?}") };
+        let [Event::Link { fragment, .. }] = &events[..] else { panic!("{events:?}") };
         other.obey(open(Source::Link(format!("https://example.org/life/#{fragment}"))));
         assert_eq!(other.client.subject(), lab.client.subject());
         let figures =
@@ -167,7 +160,7 @@ fn the_first_version_of_each_format_still_opens() {
     let mut lab = Lab::new();
     lab.obey(open(Source::Link("v1=H4sIAAAAAAACA6tQsFUw1lGoBFKGXMb5igBiR4bXEAAAAA".into())));
     assert_eq!(lab.population(), 3);
-    lab.obey(open(Source::Recovery(b"lifelab recovery 1\n\x10\0\0\0\0\0\0\0x = 2, y = 1\n2o!".to_vec())));
+    lab.obey(Command::Recover(b"lifelab recovery 1\n\x10\0\0\0\0\0\0\0x = 2, y = 1\n2o!".to_vec()));
     assert_eq!(lab.population(), 2);
 }
 
@@ -179,4 +172,104 @@ fn links_are_limited_in_length_and_in_what_they_expand_to() {
     assert!(lab.refusal(open(Source::Link("v2=AAAA".into()))).contains("later version"));
     lab.obey(Command::Open(Source::Random(fill(500_000)), grid(1000, Edges::Wrap)));
     assert!(lab.refusal(Command::Share).contains("too large for a link"));
+}
+
+/// The copy that follows a change.
+fn copy(lab: &mut Lab) -> Vec<u8> {
+    let events = lab.wait(500);
+    let [Event::Recovery(Some(bytes))] = &events[..] else { panic!("{events:?}") };
+    bytes.clone()
+}
+
+#[test]
+fn a_file_saves_only_the_work_that_its_format_holds() {
+    let save_as = |lab: &mut Lab, syntax: Syntax| {
+        let file = exported(lab, Export::Pattern(syntax.into()), None);
+        lab.obey(Command::MarkSaved(file.receipt));
+        assert_eq!(file.is_complete, !lab.status().has_unsaved_work);
+        (file.is_complete, file.losses.concat())
+    };
+    let named = Notes { name: Some("Mine".into()), author: Some("Me".into()), comments: vec!["Why".into()] };
+    let cases: [(&str, fn(&mut Lab), Notes, Syntax, &str); 6] = [
+        ("Life", |_| {}, named, Syntax::Matrix, "the name, the author and the comments"),
+        (
+            "Life",
+            |lab| lab.draw(Ink::State(1), &[(-5, 0)]),
+            Notes::default(),
+            Syntax::Plaintext,
+            "the position",
+        ),
+        ("HighLife", |_| {}, Notes::default(), Syntax::Matrix, "B36/S23"),
+        ("Life:T9,9", |_| {}, Notes::default(), Syntax::Matrix, "T9,9"),
+        ("/2/3", |lab| lab.draw(Ink::State(2), &[(1, 1)]), Notes::default(), Syntax::Life105, "two states"),
+        ("Life", |lab| lab.step(3), Notes::default(), Syntax::Life105, "the generation"),
+    ];
+    for (text, prepare, notes, syntax, loss) in cases {
+        let mut lab = Lab::empty(rule(text));
+        prepare(&mut lab);
+        lab.draw(Ink::State(1), &[(0, 0), (2, 0)]);
+        lab.obey(Command::Describe(notes));
+        let (is_saved, said) = save_as(&mut lab, syntax);
+        assert!(!is_saved && said.contains(loss), "{loss}: {said}");
+
+        let mut later = Lab::new();
+        later.obey(Command::Recover(copy(&mut lab)));
+        assert!(!save_as(&mut later, syntax).0, "{loss}, after a crash");
+        assert_eq!(save_as(&mut lab, Syntax::Rle), (true, String::new()));
+    }
+
+    // The name that comes with a pattern is none of the user's work.
+    let mut lab = Lab::new();
+    lab.obey(open(Source::Text("#N Theirs\nx = 1, y = 1\no!".into())));
+    lab.draw(Ink::State(1), &[(2, 0)]);
+    let (is_saved, said) = save_as(&mut lab, Syntax::Matrix);
+    assert!(is_saved && said.contains("the name"), "{said}");
+}
+
+#[test]
+fn recovered_work_cannot_be_undone_away() {
+    let mut lab = Lab::empty(Setting::default());
+    lab.draw(Ink::State(1), &[(0, 0), (2, 0)]);
+    let mut later = Lab::of("acorn");
+    later.obey(Command::Recover(copy(&mut lab)));
+    assert!(!later.status().can_undo && later.obey(Command::Undo).is_empty());
+    assert_eq!((later.population(), later.status().has_unsaved_work), (3, true));
+}
+
+#[test]
+fn any_world_is_kept_on_request_with_its_seed_and_its_latest_rule() {
+    let mut lab = Lab::new();
+    lab.obey(Command::KeepAnyWorld);
+    assert!(lab.wait(5000).is_empty());
+    lab.obey(open(Source::Random(fill(50))));
+    let start = lab.cells();
+    lab.step(5);
+    lab.obey(Command::Change(rule("HighLife")));
+    let bytes = copy(&mut lab);
+    assert!(!RecoverySummary::of(&bytes).is_unsaved && RecoverySummary::of(&bytes[..20]).is_unsaved);
+
+    let mut later = Lab::new();
+    later.obey(Command::Recover(bytes));
+    assert_eq!((later.snapshot(), later.client.subject()), (lab.snapshot(), lab.client.subject()));
+    assert!(!later.status().has_unsaved_work);
+    later.obey(Command::Reset);
+    assert_eq!(later.cells(), start);
+
+    lab.obey(Command::Open(Source::Random(fill(20_000)), grid(20_000, Edges::Wrap)));
+    assert!(later.refusal(Command::Recover(copy(&mut lab))).contains("give the seed 7"));
+}
+
+#[test]
+fn a_link_to_a_world_that_has_died_holds_what_was_drawn() {
+    let mut lab = Lab::empty(Setting::default());
+    lab.draw(Ink::State(1), &[(0, 0), (1, 0)]);
+    let drawn = lab.snapshot();
+    lab.step(3);
+    let losses = exported(&mut lab, Export::Pattern(Format::default()), None).losses;
+    assert_eq!(losses, ["the file has no cells, as there are none at generation 3"]);
+    let events = lab.obey(Command::Share);
+    let [Event::Link { fragment, content }] = &events[..] else { panic!("{events:?}") };
+    assert!(content.contains("generation 0"), "{content}");
+    lab.obey(open(Source::Link(fragment.clone())));
+    assert_eq!(lab.snapshot(), drawn);
 }

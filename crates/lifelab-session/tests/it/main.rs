@@ -5,6 +5,7 @@ mod editing;
 mod history;
 mod keeping;
 mod opening;
+mod questions;
 mod running;
 mod wandering;
 
@@ -129,6 +130,20 @@ impl Lab {
         let [Event::Clipboard(text)] = &events[..] else { panic!("{events:?}") };
         text.clone()
     }
+}
+
+fn open(source: Source) -> Command {
+    Command::Open(source, Setting::default())
+}
+
+fn file(name: &str, text: &str) -> Source {
+    Source::File { path: name.into(), bytes: text.into() }
+}
+
+#[track_caller]
+fn notice(events: &[Event]) -> &str {
+    let [Event::Notice(text)] = events else { panic!("{events:?}") };
+    text
 }
 
 fn world(start: Snapshot) -> World {

@@ -2,10 +2,6 @@
 
 use super::*;
 
-fn file(name: &str, text: &str) -> Source {
-    Source::File { path: name.into(), bytes: text.into() }
-}
-
 #[test]
 fn a_pattern_opens_paused_and_in_view() {
     let mut lab = Lab::of("glider");
@@ -96,4 +92,70 @@ fn a_rule_file_reaches_the_interface_and_survives_a_change_of_grid() {
     lab.draw(Ink::Toggle(1), &[(0, 0)]);
     lab.step(1);
     assert_eq!(lab.cells(), [(0, 0, 2)]);
+}
+
+#[test]
+fn leaving_history_counts_the_walls_and_marks_that_go() {
+    let mut lab = Lab::new();
+    lab.obey(open(Source::Text("x = 7, y = 1, rule = LifeHistory\nABCD3F!".into())));
+    let before = lab.snapshot();
+    let events = lab.obey(Command::Change(rule("Life")));
+    assert!(notice(&events).contains("3 walls and 2 marks and 1 trail cell. Undo"), "{events:?}");
+    assert_eq!(lab.population(), 2);
+    lab.obey(Command::Undo);
+    assert_eq!(lab.snapshot(), before);
+    assert!(lab.obey(Command::Change(rule("B36/S23History"))).is_empty());
+}
+
+#[test]
+fn reset_keeps_the_rule_and_grid_that_were_chosen_later() {
+    let mut lab = Lab::of("acorn");
+    let start = lab.cells();
+    lab.step(5);
+    lab.obey(Command::Change(rule("HighLife")));
+    lab.step(5);
+    lab.obey(Command::Change(grid(40, Edges::Dead)));
+    let before = lab.snapshot();
+    assert!(lab.obey(Command::Reset).is_empty());
+    assert_eq!(
+        (lab.generation(), lab.cells(), lab.snapshot().rule_string()),
+        (0, start, "B36/S23:P40,40".into())
+    );
+    lab.obey(Command::Undo);
+    assert_eq!(lab.snapshot(), before);
+
+    lab.obey(Command::Seek(big(2)));
+    let events = lab.obey(Command::Export(Export::Pattern(Syntax::Rle.into()), None));
+    assert!(
+        matches!(&events[..], [Event::Exported(file)] if file.losses[0].contains("before your choice of"))
+    );
+    assert!(
+        notice(&lab.obey(Command::Step(big(1)))).contains("leaves out your later choice of the rule B36/S23")
+    );
+
+    let mut lab = Lab::of("diehard");
+    lab.step(129);
+    lab.obey(Command::Change(grid(4, Edges::Wrap)));
+    assert!(notice(&lab.obey(Command::Reset)).contains("too large for the 4×4 grid"));
+    assert_eq!(lab.snapshot(), known("diehard"));
+}
+
+#[test]
+fn a_pattern_finds_the_rule_files_that_were_opened_before_it() {
+    let table = |name: &str, next: u8| {
+        format!(
+            "@RULE {name}\n@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,{next}\n"
+        )
+    };
+    let pattern = |name: &str| open(file("dot.rle", &format!("x = 1, y = 1, rule = {name}\nA!")));
+    let mut lab = Lab::new();
+    assert!(lab.refusal(pattern("Fade")).contains("open \"Fade.rule\" before the pattern"));
+    for (name, next) in [("Fade", 1), ("Fade", 2), ("Seeds", 3), ("Other", 3)] {
+        lab.obey(Command::RememberRuleFile(table(name, next)));
+    }
+    for (name, next) in [("Fade:T9,9", 2), ("Other", 3), ("Seeds", 3)] {
+        lab.obey(pattern(name));
+        lab.step(1);
+        assert_eq!(lab.cells(), [(0, 0, next)], "{name}");
+    }
 }

@@ -216,3 +216,24 @@ fn full_speed_goes_on_beyond_the_longest_step() {
     lab.obey(Command::StepBack(big(1)));
     assert_eq!((&lab.frame().generation + 1u8, lab.population()), (last, 5));
 }
+
+#[test]
+fn a_run_takes_its_length_from_wherever_one_has_gone_back_to_and_says_when_it_ends() {
+    let backs = [(Command::Seek(big(0)), 0), (Command::Seek(big(20)), 20), (Command::StepBack(big(3)), 57)];
+    for (back, from) in backs {
+        let mut lab = Lab::of("acorn");
+        lab.obey(Command::RunLength(Some(big(50))));
+        for milliseconds in [20_000, 1000] {
+            lab.obey(Command::Play);
+            lab.wait(milliseconds);
+        }
+        lab.obey(back);
+        lab.obey(Command::Play);
+        let events = lab.wait(20_000);
+        assert!(
+            matches!(&events[..], [Event::Stopped(text)] if text.contains("50 generations")),
+            "{events:?}"
+        );
+        assert_eq!(lab.generation(), from + 50);
+    }
+}

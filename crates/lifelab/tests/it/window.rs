@@ -65,6 +65,11 @@ impl Screen {
         eventually(title, || Some(search()).filter(|window| !window.is_empty()))
     }
 
+    fn expect_kept(&self, header: &str) {
+        let bytes = || std::fs::read(self.sandbox.path("state/unsaved-0")).ok();
+        eventually(header, || bytes().filter(|bytes| String::from_utf8_lossy(bytes).contains(header)));
+    }
+
     fn expect_copy(&self, cells: &str) {
         eventually(cells, || {
             self.tool("xdotool key ctrl+c");
@@ -94,9 +99,26 @@ fn the_window_steps_draws_copies_and_recovers_from_a_crash() {
     // The middle of the canvas, which is the middle cell.
     screen.tool("xdotool mousemove 668 387 click 1");
     screen.expect_copy("\no2$o!");
-    eventually("the recovery file", || screen.sandbox.path("state/unsaved-0").exists().then_some(()));
+    screen.expect_kept("unsaved 1");
     drop(app);
 
     let _app = screen.start("", "row.*Generation.1");
     screen.expect_copy("\no2$o!");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xclip"]
+fn a_double_click_opens_a_card_unchanged_and_a_crash_does_not_lose_it() {
+    let screen = Screen::new();
+    let app = screen.start("", "lifelab");
+    // The fourth card, which is the R-pentomino.
+    eventually("the pattern", || {
+        screen.tool("xdotool mousemove 1030 440 click --repeat 2 --delay 200 1 sleep 1");
+        Some(screen.tool("xdotool search --name R-pentomino")).filter(|window| !window.is_empty())
+    });
+    screen.expect_kept("unsaved \nname r-pentomino\ncells 5");
+    drop(app);
+
+    let _app = screen.start("", "R-pentomino");
+    screen.expect_copy("\nb2o$2o$bo!");
 }

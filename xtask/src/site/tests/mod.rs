@@ -1,5 +1,7 @@
 //! The built site in Chromium. With `LIFELAB_SCREENSHOTS=FOLDER`, pictures of it are left there.
 
+mod keeping;
+
 use std::{fs, path::PathBuf, sync::LazyLock};
 
 use anyhow::{Context, Result};
@@ -71,8 +73,23 @@ impl Tab<'_> {
             .try_for_each(|cell| self.drag(&[[x + (cell as f64 + 0.25) * pitch, y + 0.25 * pitch]]))?;
         self.shows(0, length)?;
         // The drawing is put by a moment after its last cell.
-        self.evaluate("new Promise(done => setTimeout(done, 700))")?;
-        self.until("history.state.drawing.bytes").map(drop)
+        self.until(&format!(
+            "new TextDecoder().decode(history.state.drawing.bytes).includes('cells {length}')"
+        ))
+        .map(drop)
+    }
+
+    /// Long enough apart for the first click to have had its effect.
+    fn double_click(&self, label: &str) -> Result<()> {
+        let [x, y] = self.find(label)?;
+        for count in [1, 2] {
+            for (kind, buttons) in [("mousePressed", 1), ("mouseReleased", 0)] {
+                let event = json!({ "type": kind, "x": x, "y": y, "button": "left", "buttons": buttons, "clickCount": count });
+                self.call("Input.dispatchMouseEvent", event)?;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(120));
+        }
+        Ok(())
     }
 
     fn reload(&self) -> Result<()> {
@@ -169,7 +186,7 @@ fn files_and_text_go_in_and_out() -> Result<()> {
 
     let download = |name: &str| {
         tab.press("Save as")?;
-        tab.find(&format!("Saved {name}"))?;
+        tab.find(&format!("Sent {name}"))?;
         let (path, start) = (chromium.downloads().join(name), std::time::Instant::now());
         while fs::read(&path).unwrap_or_default().is_empty() && start.elapsed() < super::chromium::PATIENCE {
             std::thread::sleep(std::time::Duration::from_millis(40));
@@ -201,6 +218,21 @@ fn files_and_text_go_in_and_out() -> Result<()> {
     tab.call("Input.insertText", json!({ "text": "x = 2, y = 2\n2o$2o!" }))?;
     tab.photograph("desktop-clipboard")?;
     tab.evaluate("document.querySelector('dialog button').click()")?;
+    tab.shows(0, 4)?;
+
+    let table = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
+    tab.drop_file(&chromium.file("Fade.rule", table)?)?;
+    tab.until("lifelab.rule == 'Fade'")?;
+    tab.drop_file(&chromium.file("fading.rle", "x = 3, y = 1, rule = Fade:T9,9\nA.B!")?)?;
+    tab.until("lifelab.rule == 'Fade:T9,9' && lifelab.population == 2")?;
+
+    let post = format!(
+        "Two finds:\n[code]\n#N Block\nx = 2, y = 2\n2o$2o!\n[/code]\n[code]\n{R_PENTOMINO}[/code]\n"
+    );
+    tab.drop_file(&chromium.file("post.txt", &post)?)?;
+    tab.find("2. Five")?;
+    tab.photograph("desktop-question")?;
+    tab.press("1. Block")?;
     tab.shows(0, 4)?;
 
     tab.drop_file(&chromium.file("bad.rle", "x = 3, y = 3, rule = nonsense\n3o!")?)?;

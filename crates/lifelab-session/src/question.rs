@@ -1,0 +1,124 @@
+//! The questions that are put to the user about a file that can be read in more than one way.
+
+use std::path::Path;
+
+use lifelab_core::{
+    Rule,
+    format::{CountFrom, Listed, PairOrder, Problem, ReadError, ReadOptions, harmless},
+    start::StartError,
+};
+use lifelab_front::wording::grouped;
+
+use crate::{OtherAnswer, Purpose, Question, Reading, Setting, Source, refusal::Refusal};
+
+/// The rules with more than two states that are offered by name.
+const MULTI_STATE_RULES: [&str; 4] = ["Brian's Brain", "Star Wars", "WireWorld", "LifeHistory"];
+
+/// A source, with all that has been said about how to read it.
+pub(crate) struct Load {
+    pub source: Source,
+    pub setting: Setting,
+    pub purpose: Purpose,
+    pub readings: Vec<Reading>,
+}
+
+impl Load {
+    pub fn new(source: Source, setting: Setting, purpose: Purpose) -> Self {
+        Self { source, setting, purpose, readings: Vec::new() }
+    }
+
+    /// `fact` is said of the source.
+    fn ask(&self, title: &str, fact: &str, choices: impl IntoIterator<Item = (String, Reading)>) -> Question {
+        let subject =
+            if let Source::File { path, .. } = &self.source { &file_name(path) } else { "The text" };
+        let (words, choices) = (format!("{subject} {fact}."), choices.into_iter().collect());
+        Question { title: title.to_owned(), words, choices, other: None, purpose: self.purpose }
+    }
+}
+
+/// The question whose answer would overcome a refusal, if there is one.
+pub(crate) fn about(load: &Load, refusal: &Refusal, rule_in_use: &Rule) -> Option<Question> {
+    let problem = match (refusal, &load.source) {
+        (Refusal::Start(StartError::UnclearCounting), _) => return Some(which_count(load)),
+        (Refusal::File(_, ReadError { problem, .. }), Source::File { .. }) => problem,
+        (Refusal::Read(ReadError { problem, .. }), Source::Text(_)) => problem,
+        _ => return None,
+    };
+    match problem {
+        Problem::Several { count, first } => {
+            let other = (*count > first.len()).then_some(OtherAnswer::Number(*count));
+            let fact = format!("holds {} patterns", grouped(count));
+            Some(Question { other, ..which_pattern(load, &fact, first) })
+        }
+        Problem::BarePairs => Some(which_order(load)),
+        _ => Some(which_rule(load, states_without_rule(problem)?, rule_in_use)),
+    }
+}
+
+/// The question about a source that was read as the first of these patterns, unless the user picked it.
+pub(crate) fn which_other_pattern(load: &Load, patterns: &[Listed]) -> Option<Question> {
+    let is_picked = load.readings.iter().any(|reading| matches!(reading, Reading::Pattern(_)));
+    let is_text = matches!(load.source, Source::File { .. } | Source::Text(_));
+    let fact = match load.purpose {
+        Purpose::Open => "holds several patterns. The first is open",
+        Purpose::Paste => "holds several patterns",
+    };
+    (patterns.len() > 1 && is_text && !is_picked).then(|| which_pattern(load, fact, patterns))
+}
+
+/// How many states a pattern has, if it is refused only because it names no rule with that many.
+pub(crate) fn states_without_rule(problem: &Problem) -> Option<u16> {
+    let &Problem::State { highest, names_rule: false, .. } = problem else { return None };
+    Some(u16::from(highest) + 1)
+}
+
+/// Puts an answer into effect. A rule is part of the setting instead.
+pub(crate) fn apply(reading: &Reading, options: &mut ReadOptions) {
+    match *reading {
+        Reading::Pattern(number) => options.pick = Some(number),
+        Reading::Pairs(order) => options.pairs = Some(order),
+        Reading::CountFrom(way) => options.count_from = Some(way),
+        Reading::Rule(_) => {}
+    }
+}
+
+pub(crate) fn file_name(path: &Path) -> String {
+    harmless(&path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+fn which_pattern(load: &Load, fact: &str, patterns: &[Listed]) -> Question {
+    let choice = |(number, Listed { line, title, .. }): (usize, &Listed)| {
+        (format!("{number}. {title} (line {})", grouped(line)), Reading::Pattern(number))
+    };
+    load.ask("Which pattern?", fact, (1..).zip(patterns).map(choice))
+}
+
+fn which_order(load: &Load) -> Question {
+    let choices = [
+        ("x, y: across, then down", PairOrder::Xy),
+        ("Row, column: down, then across", PairOrder::RowColumn),
+    ];
+    let choices = choices.map(|(label, order)| (label.to_owned(), Reading::Pairs(order)));
+    load.ask("Which number comes first?", "lists pairs of numbers, and does not say what they are", choices)
+}
+
+fn which_count(load: &Load) -> Question {
+    let choices =
+        [("From 0, as in Python and C", CountFrom::Zero), ("From 1, as in R and MATLAB", CountFrom::One)];
+    let choices = choices.map(|(label, way)| (label.to_owned(), Reading::CountFrom(way)));
+    load.ask(
+        "Where does it count from?",
+        "does not show whether its first row and column are 0 or 1",
+        choices,
+    )
+}
+
+fn which_rule(load: &Load, states: u16, in_use: &Rule) -> Question {
+    let named = MULTI_STATE_RULES.into_iter().filter_map(|name| Some((name.to_owned(), name.parse().ok()?)));
+    let own = (format!("{}, the rule in use", in_use.name().unwrap_or(&in_use.to_string())), in_use.clone());
+    let rules = [own].into_iter().chain(named.filter(|(_, rule): &(_, Rule)| rule != in_use));
+    let choices = rules.filter(|(_, rule)| rule.states() >= states);
+    let choices = choices.map(|(name, rule)| (name, Reading::Rule(rule.to_string())));
+    let fact = format!("names no rule, and its cells need one with at least {states} states");
+    Question { other: Some(OtherAnswer::Rule(states)), ..load.ask("Which rule is it for?", &fact, choices) }
+}

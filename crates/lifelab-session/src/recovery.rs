@@ -1,0 +1,136 @@
+//! The copy of a world that is kept against a crash or a reload.
+//!
+//! It starts with the line `lifelab recovery N`, where N is its version, and ends with pattern files that may be
+//! gzipped. Each follows its length in eight bytes, lowest first. They are states of one world, in order of generation.
+//!
+//! In version 1 all of that is unsaved work. Version 2 puts these lines, and then a blank one, before the files:
+//!
+//! | Line | Says |
+//! |---|---|
+//! | `unsaved 0 2 notes` | which of the files, and whether the notes, are unsaved work |
+//! | `name …`, `cells …` | what to show in a list, without reading the files |
+//! | `seed …` | the seed of a random fill |
+
+use lifelab_core::format::{Document, harmless};
+
+use crate::{
+    refusal::Refusal,
+    storage::{self, Stored},
+};
+
+const NAME: &str = "lifelab recovery ";
+const VERSION: u32 = 2;
+
+/// What a copy holds.
+#[derive(Default)]
+pub(crate) struct Recovery {
+    pub name: Option<String>,
+    pub seed: Option<u64>,
+    /// Each with whether it is unsaved. There are none if the world was too large to keep.
+    pub states: Vec<(Document, bool)>,
+    pub has_unsaved_notes: bool,
+}
+
+/// What is in a copy that [`Event::Recovery`](crate::Event::Recovery) gave, as far as its first lines tell.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RecoverySummary {
+    /// The pattern's name.
+    pub name: Option<String>,
+    /// Its population.
+    pub cells: Option<u64>,
+    /// Whether it may hold unsaved work, as one that cannot be read may.
+    pub is_unsaved: bool,
+}
+
+impl RecoverySummary {
+    /// Reads only the first lines, so it is quick.
+    pub fn of(bytes: &[u8]) -> Self {
+        let header = Header::split(bytes).map(|(header, _)| header).unwrap_or_default();
+        Self {
+            name: header.name(),
+            cells: header.number("cells"),
+            is_unsaved: header.field("unsaved") != Some(""),
+        }
+    }
+}
+
+/// The lines before the files.
+#[derive(Default)]
+struct Header<'a>(&'a str);
+
+impl<'a> Header<'a> {
+    fn split(bytes: &'a [u8]) -> Result<(Self, &'a [u8]), Refusal> {
+        let cut = |bytes: &'a [u8], end: &[u8]| {
+            let at = bytes.windows(end.len()).position(|window| window == end)?;
+            Some((str::from_utf8(&bytes[..at]).ok()?, &bytes[at + end.len()..]))
+        };
+        let (version, rest) =
+            bytes.strip_prefix(NAME.as_bytes()).and_then(|rest| cut(rest, b"\n")).ok_or(DAMAGED)?;
+        if storage::version(version, VERSION, Stored::Recovery)? == 1 {
+            return Ok((Self("unsaved 0 1 notes"), rest));
+        }
+        let (lines, files) = cut(rest, b"\n\n").ok_or(DAMAGED)?;
+        Ok((Self(lines), files))
+    }
+
+    fn field(&self, name: &str) -> Option<&'a str> {
+        self.0.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '))
+    }
+
+    fn name(&self) -> Option<String> {
+        self.field("name").map(|name| harmless(name).chars().take(80).collect())
+    }
+
+    fn number(&self, name: &str) -> Option<u64> {
+        self.field(name)?.parse().ok()
+    }
+}
+
+const DAMAGED: Refusal = Refusal::Damaged(Stored::Recovery);
+
+impl Recovery {
+    pub fn to_bytes(&self, gzip: bool) -> Result<Vec<u8>, Refusal> {
+        let unsaved = (0..).zip(&self.states).filter(|(_, (_, is_unsaved))| *is_unsaved);
+        let unsaved = unsaved.map(|(index, _): (u8, _)| index.to_string());
+        let unsaved = Vec::from_iter(unsaved.chain(self.has_unsaved_notes.then(|| "notes".to_owned())));
+        let shown = self.states.iter().find(|(_, is_unsaved)| *is_unsaved).or(self.states.last());
+        let fields = [
+            ("unsaved", Some(unsaved.join(" "))),
+            ("name", self.name.as_deref().map(harmless)),
+            ("cells", shown.map(|(document, _)| document.snapshot.pattern.population().to_string())),
+            ("seed", self.seed.map(|seed| seed.to_string())),
+        ];
+        let lines = fields.into_iter().filter_map(|(name, value)| Some(format!("{name} {}\n", value?)));
+        let mut bytes = format!("{NAME}{VERSION}\n{}\n", String::from_iter(lines)).into_bytes();
+        for (document, _) in &self.states {
+            let file = storage::lossless(document, gzip)?;
+            bytes.extend((file.len() as u64).to_le_bytes());
+            bytes.extend(file);
+        }
+        Ok(bytes)
+    }
+
+    /// It has at least one state.
+    pub fn from_bytes(bytes: &[u8], memory: Option<u64>) -> Result<Self, Refusal> {
+        let (header, mut files) = Header::split(bytes)?;
+        let unsaved = header.field("unsaved").ok_or(DAMAGED)?;
+        let is_unsaved = |part: &str| unsaved.split(' ').any(|word| word == part);
+        let (name, seed, mut states) = (header.name(), header.number("seed"), Vec::new());
+        while !files.is_empty() {
+            let (length, rest) = files.split_first_chunk().ok_or(DAMAGED)?;
+            let length = usize::try_from(u64::from_le_bytes(*length)).map_err(|_| DAMAGED)?;
+            let file;
+            (file, files) = rest.split_at_checked(length).ok_or(DAMAGED)?;
+            states.push((
+                storage::read(file, memory, Stored::Recovery)?,
+                is_unsaved(&states.len().to_string()),
+            ));
+        }
+        match (states.is_empty(), unsaved, seed) {
+            (false, ..) => Ok(Self { name, seed, states, has_unsaved_notes: is_unsaved("notes") }),
+            (true, "", Some(seed)) => Err(Refusal::FillNotKept(seed)),
+            (true, "", None) => Err(Refusal::NotKept(name.unwrap_or_else(|| "the last pattern".to_owned()))),
+            (true, ..) => Err(DAMAGED),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Files that can be read in more than one way.
+
+use lifelab_session::{OtherAnswer, Question};
+
+use super::*;
+
+impl Lab {
+    #[track_caller]
+    fn question(&mut self, command: Command) -> Question {
+        let events = self.obey(command);
+        let Some(Event::Question(question)) = events.last() else { panic!("{events:?}") };
+        question.clone()
+    }
+
+    #[track_caller]
+    fn choose(&mut self, question: &Question, label: &str) -> Vec<Event> {
+        let choice = question.choices.iter().find(|(offered, _)| offered.contains(label));
+        self.obey(Command::ReadAs(Some(choice.unwrap_or_else(|| panic!("{question:?}")).1.clone())))
+    }
+}
+
+const POST: &str =
+    "Two finds:\n[code]\n#N Pair\nx = 2, y = 1\n2o!\n[/code]\n[code]\n#N Row\nx = 3, y = 1\n3o!\n[/code]\n";
+
+#[test]
+fn one_of_several_patterns_is_opened_or_pasted() {
+    let mut lab = Lab::of("acorn");
+    let question = lab.question(open(file("post.txt", POST)));
+    assert_eq!((question.words.as_str(), lab.population()), ("post.txt holds 2 patterns.", 7));
+    lab.obey(Command::ReadAs(None));
+    assert!(lab.choose(&question, "Row").is_empty(), "it was given up");
+
+    lab.question(open(file("post.txt", POST)));
+    lab.choose(&question, "Row");
+    assert_eq!(lab.population(), 3);
+    let question = lab.question(Command::Paste(Source::Text(POST.into())));
+    lab.choose(&question, "Pair");
+    assert_eq!((lab.population(), lab.client.floating().unwrap().cells.len()), (3, 2));
+}
+
+#[test]
+fn a_matrix_of_three_states_takes_the_rule_in_use_or_asks() {
+    let mut lab = Lab::empty(rule("Brian's Brain"));
+    lab.draw(Ink::State(1), &[(0, 0), (3, 0)]);
+    lab.draw(Ink::State(2), &[(0, 1), (2, 2)]);
+    let (drawn, events) =
+        (lab.snapshot(), lab.obey(Command::Export(Export::Pattern(Syntax::Matrix.into()), None)));
+    let [Event::Exported(csv)] = &events[..] else { panic!("{events:?}") };
+    let reopen = || open(file("brain.csv", str::from_utf8(&csv.bytes).unwrap()));
+    assert!(notice(&lab.obey(reopen())[1..]).contains("Brian's Brain"));
+    assert_eq!(lab.snapshot(), drawn);
+
+    for other in ["Life", "WireWorld"] {
+        let mut lab = Lab::empty(rule(other));
+        let question = lab.question(reopen());
+        assert_eq!(question.other, Some(OtherAnswer::Rule(3)));
+        lab.choose(&question, "Brian's Brain");
+        assert_eq!(lab.snapshot(), drawn);
+    }
+}
