@@ -20,18 +20,46 @@ fn state_at(edits: &Edits, generation: u64) -> Snapshot {
     after(state.clone(), generation - edited)
 }
 
-fn check_verdict(lab: &Lab, edits: &Edits) {
-    let Some(verdict) = &lab.status().verdict else { return };
-    let (since, edited) = (u64::try_from(&verdict.since).unwrap(), edits.range(..=lab.generation()));
-    let edits: Edits = edited.map(|(&generation, state)| (generation, state.clone())).collect();
-    let cells = |generation| world(state_at(&edits, generation)).visible_pattern();
+/// The cells that are seen, whatever their states.
+fn cells(state: &Snapshot) -> Pattern {
+    world(state.clone()).visible_pattern().map_states(|state| state.min(1))
+}
+
+/// How far beyond the present a repeat is looked for.
+const LOOK_AHEAD: u64 = 30;
+
+/// Checks the verdict against the states since the last edit, and returns whether there is one.
+fn check_verdict(lab: &Lab, edits: &Edits) -> bool {
+    let (&edited, start) = edits.range(..=lab.generation()).next_back().unwrap();
+    let mut world = world(start.clone());
+    let mut states = vec![world.visible_pattern()];
+    for _ in edited..lab.generation() + LOOK_AHEAD {
+        world.step(1).unwrap();
+        states.push(world.visible_pattern());
+    }
+    // Where the background flashes, the same cells lead elsewhere in a generation of the other parity.
+    let [even, odd] = start.rule.background();
+    let stride = if even == odd || start.space.size().is_some() { 1 } else { 2 };
+    let repeat = (1..states.len()).find_map(|end| {
+        let since = (0..end).find(|&since| (end - since) % stride == 0 && states[since] == states[end])?;
+        Some((edited + since as u64, (end - since) as u64))
+    });
+    let Some(verdict) = &lab.status().verdict else {
+        let due = repeat.filter(|(since, period)| since + period <= lab.generation());
+        assert_eq!(due, None, "no verdict at generation {} on {start:?}", lab.generation());
+        return false;
+    };
     let period = match verdict.kind {
         Ending::Extinct | Ending::Still => 1,
         Ending::Periodic { period } => period,
-        Ending::Moving { .. } | Ending::Settled => return,
+        Ending::Moving { .. } | Ending::Settled => {
+            assert_eq!(repeat, None, "{verdict:?}");
+            return true;
+        }
     };
-    assert!(since <= lab.generation() && cells(since) == cells(since + period), "{verdict:?}");
-    assert!(edits.contains_key(&since) || cells(since - 1) != cells(since - 1 + period), "{verdict:?}");
+    assert_eq!(Some((u64::try_from(&verdict.since).unwrap(), period)), repeat, "{verdict:?}");
+    assert!(verdict.since <= big(lab.generation()), "{verdict:?}");
+    true
 }
 
 #[test]
@@ -40,6 +68,7 @@ fn cells_and_verdicts_follow_from_the_edits_whatever_the_order() {
     {
         let (mut lab, seed) = (Lab::empty(rule(name)), &mut seed);
         let mut edits = Edits::from([(0, lab.snapshot())]);
+        let mut verdicts = 0;
         for _ in 0..200 {
             let (before, from, deed) = (lab.snapshot(), lab.generation(), pick(seed, 11));
             let mut cell = || (pick(seed, 6) as i64 - 3, pick(seed, 6) as i64 - 3);
@@ -73,9 +102,18 @@ fn cells_and_verdicts_follow_from_the_edits_whatever_the_order() {
             if deed <= 3 && state != before {
                 edits.insert(from, state.clone());
             }
+            if deed == 9 {
+                let (first, last) = (state_at(&edits, lab.generation()), edits.values().next_back().unwrap());
+                assert_eq!((&state.rule, cells(&state)), (&last.rule, cells(&first)), "{name}");
+                if state != first {
+                    edits.split_off(&lab.generation());
+                    edits.insert(lab.generation(), state.clone());
+                }
+            }
             assert_eq!(state, state_at(&edits, lab.generation()), "{name}, deed {deed}");
             assert_eq!(lab.frame().population, world(state).population());
-            check_verdict(&lab, &edits);
+            verdicts += u32::from(check_verdict(&lab, &edits));
         }
+        assert!(verdicts >= 5, "{name} had only {verdicts} verdicts");
     }
 }
