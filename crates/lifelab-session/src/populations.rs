@@ -32,8 +32,9 @@ pub(crate) struct Recount {
     first: BigUint,
     /// It is away in `slice`, or gone once it can do no more.
     recorder: Option<Box<Recorder>>,
-    /// The slice under way, and the generation that it heads for.
-    slice: Option<(Errand<(Box<Recorder>, Progress)>, f64)>,
+    slice: Option<Errand<(Box<Recorder>, Progress)>>,
+    /// The generation that the slice heads for.
+    goal: f64,
     /// When the last slice ended.
     pub rested_from: Duration,
 }
@@ -75,19 +76,19 @@ impl Populations {
                 let progress = recorder.advance(&steps, budget)?;
                 Ok(Stage::Done((recorder, progress)))
             };
-            recount.slice = Some((Errand::new(has_threads, job), float(last)));
+            (recount.slice, recount.goal) = (Some(Errand::new(has_threads, job)), float(last));
         }
-        let Some((errand, goal)) = &mut recount.slice else {
+        let Some(errand) = &mut recount.slice else {
             self.filled_until = float(last);
             return (Duration::ZERO, false);
         };
-        let (Some(result), goal) = (errand.advance(), *goal) else { return (errand.pause(), false) };
+        let Some(result) = errand.advance() else { return (errand.pause(), false) };
         recount.slice = None;
         // Short of memory, the gaps stay.
         let Ok((mut recorder, progress)) = result else { return (Duration::ZERO, false) };
         self.trace.include(&recorder.take_trace());
         if progress == Progress::Reached {
-            self.filled_until = goal;
+            self.filled_until = recount.goal;
         }
         recount.recorder = Some(recorder).filter(|recorder| !recorder.is_exhausted());
         (Duration::ZERO, true)
@@ -103,7 +104,14 @@ impl Recount {
         let options = Options { memory: options.memory.map(|bytes| bytes / 4), threads: Some(1), ..options };
         let recorder = (start.bytes() <= Self::MOST_BYTES)
             .then(|| Recorder::new(start.snapshot.clone(), options, ALLOWANCE).into());
-        Self { edit, first: start.generation().clone(), recorder, slice: None, rested_from: Duration::ZERO }
+        Self {
+            edit,
+            first: start.generation().clone(),
+            recorder,
+            slice: None,
+            goal: 0.0,
+            rested_from: Duration::ZERO,
+        }
     }
 
     /// Whether its next call would start some work.

@@ -38,7 +38,11 @@ pub fn show(ui: &mut Ui, samples: &Samples) {
     paint_area(painter, plot, samples, 0.16);
     let points = points(plot, samples);
     // Joins between segments would spike where a population jumps up and down within a pixel.
-    let segments = points.array_windows().filter(|[from, to]| from.is_finite() && to.is_finite());
+    // A level run is one segment, since many tiny ones look dotted.
+    let levels = points.chunk_by(|one, next| one.y == next.y);
+    let corners: Vec<Pos2> = levels.flat_map(|level| [level[0], level[level.len() - 1]]).collect();
+    let segments =
+        corners.array_windows().filter(|[from, to]| from.is_finite() && to.is_finite() && from != to);
     painter.extend(segments.map(|&ends| Shape::line_segment(ends, Stroke::new(1.3, ACCENT))));
     painter.extend(dots(&points).into_iter().map(|dot| Shape::circle_filled(dot, 1.4, ACCENT)));
     let nearest = response.hover_pos().and_then(|at| {

@@ -46,7 +46,7 @@ impl Velocity {
 
 /// What the cells of an area do alone.
 #[derive(Default)]
-pub(super) struct Habit {
+pub(super) struct Motion {
     /// That of their spaceship, or else of their middle.
     pub velocity: Option<Velocity>,
     /// Whether they are an oscillator or a spaceship, and nothing else.
@@ -55,7 +55,7 @@ pub(super) struct Habit {
     pub room: Option<Rect>,
 }
 
-/// Finds a [`Habit`] in slices.
+/// Finds a [`Motion`] in slices.
 pub(super) struct Selection {
     start: Snapshot,
     /// How far right the cells were moved, so that triangles point on the plane as they did on their grid.
@@ -63,7 +63,7 @@ pub(super) struct Selection {
     options: Options,
     stage: Option<Stage>,
     allowance: Budget,
-    pub habit: Habit,
+    pub motion: Motion,
 }
 
 enum Stage {
@@ -80,7 +80,7 @@ impl Selection {
         let options = Options { engine: None, ..options };
         let watch = Watch::new(start.clone(), options, &start.generation + Velocity::WATCHED_GENERATIONS)?;
         let (stage, allowance) = (Some(Stage::Watch(watch.into())), Budget::milliseconds(2000));
-        Ok(Self { start, shift, options, stage, allowance, habit: Habit::default() })
+        Ok(Self { start, shift, options, stage, allowance, motion: Motion::default() })
     }
 
     pub fn advance(&mut self, budget: &mut Budget) -> Result<Progress, WorldError> {
@@ -108,12 +108,12 @@ impl Selection {
         drop(end);
         let period = u64::try_from(&steps).unwrap_or(1).max(1);
         let mean = || Velocity { period, displacement: [drift.x.clone(), drift.y.clone()] };
-        self.habit.velocity = Some(outcome.as_ref().and_then(Velocity::of).unwrap_or_else(mean));
-        self.habit.recurs = matches!(
+        self.motion.velocity = Some(outcome.as_ref().and_then(Velocity::of).unwrap_or_else(mean));
+        self.motion.recurs = matches!(
             outcome,
             Some(Outcome::Periodic { since, .. } | Outcome::Moving { since, .. }) if since == self.start.generation
         );
-        if !self.habit.recurs {
+        if !self.motion.recurs {
             return Ok(None);
         }
         let world = World::new(self.start.clone(), self.options)?;
@@ -137,7 +137,7 @@ impl Selection {
                 &steps,
             )
         });
-        self.habit.room = self.habit.room.take().into_iter().chain(seen).reduce(around_both);
+        self.motion.room = self.motion.room.take().into_iter().chain(seen).reduce(around_both);
         budget.spend(5000);
         world.advance_within(&(world.generation() + 1u8), budget)?;
         Ok((steps < plan.generations).then_some(Stage::Measure(world, plan)))

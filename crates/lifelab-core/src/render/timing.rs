@@ -10,7 +10,7 @@ use super::{
     frame_step::LONGEST_UNCUT,
     picture::around_both,
     probe::{Probe, Repeat},
-    selection::{Habit, Selection, drift},
+    selection::{Motion, Selection, drift},
     subject::live_background,
 };
 use crate::{
@@ -112,7 +112,7 @@ impl Timing {
         }
         match stage {
             Stage::Isolate(selection) => {
-                self.adopt(selection.habit);
+                self.adopt(selection.motion);
                 self.watch_region()
             }
             Stage::WatchRegion(probe) => {
@@ -149,7 +149,7 @@ impl Timing {
     }
 
     /// Lets the region follow its cells, and a selection grow around them.
-    fn adopt(&mut self, Habit { velocity, recurs, room }: Habit) {
+    fn adopt(&mut self, Motion { velocity, recurs, room }: Motion) {
         let Some(mut region) = self.region().cloned() else { return };
         if let Some(room) = room.filter(|_| self.is_selection) {
             region = around_both(region, room);
