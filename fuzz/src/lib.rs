@@ -2,7 +2,7 @@
 
 use lifelab_core::{
     Rule,
-    format::{self, ReadOptions, Syntax},
+    format::{self, PairOrder, ReadOptions, Syntax},
     rule::{RuleSources, RuleSpec},
 };
 
@@ -10,7 +10,12 @@ use lifelab_core::{
 /// must survive being written and read again.
 pub fn read(prefix: &[u8], data: &[u8]) {
     let options = ReadOptions { memory: Some(4 << 20), ..ReadOptions::default() };
-    let many_states = ReadOptions { rule: "/2/200".parse().ok(), pick: Some(1), ..options.clone() };
+    let many_states = ReadOptions {
+        rule: "/2/200".parse().ok(),
+        pick: Some(1),
+        pairs: Some(PairOrder::Xy),
+        ..options.clone()
+    };
     let bytes = [prefix, data].concat();
     for options in [&options, &many_states] {
         let document = match format::read(&bytes[..], options) {

@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io::{self, ErrorKind},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use lifelab_core::{
@@ -12,6 +12,8 @@ use lifelab_core::{
     start,
 };
 use thiserror::Error;
+
+use crate::files;
 
 /// A pattern that cannot be had. The text in each is its name.
 #[derive(Debug, Error)]
@@ -48,6 +50,11 @@ pub fn open(path: &Path, options: &ReadOptions) -> Result<Document, OpenError> {
         Err(error) => named(OpenError::Unreadable(name.clone(), error))?,
     };
     document.map_err(|error| OpenError::Content(name, error))
+}
+
+/// The one name of the file that `path` leads to, if that is an ordinary file.
+pub fn place_of(path: &Path) -> Option<PathBuf> {
+    files::resolve(path).ok().filter(|place| place.is_file())
 }
 
 /// What the file at `path` says now, and would no longer say if its pattern were saved over it in this format.

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use lifelab_core::format::{self, Document, Format, Loss, ReadOptions, Syntax, WriteError, harmless};
 use lifelab_front::{
-    files::{self, Target},
-    start,
+    files,
+    start::{self, place_of},
 };
 use pyo3::{exceptions::PyFileExistsError, prelude::*};
 
@@ -40,13 +40,6 @@ impl Source {
             "replacing {} would lose {lost}; save under another name, or add overwrite=True to replace it all the same",
             harmless(&path.to_string_lossy())
         )))
-    }
-}
-
-fn place_of(path: &Path) -> Option<PathBuf> {
-    match Target::locate(path) {
-        Ok(Target::File(place)) if place.is_file() => Some(place),
-        _ => None,
     }
 }
 

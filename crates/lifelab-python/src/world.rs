@@ -41,6 +41,10 @@ pub struct Handle {
     seed: Option<u64>,
 }
 
+fn warn_of_writing(py: Python<'_>, document: &Document, format: Format, losses: &[Loss]) -> PyResult<()> {
+    errors::warn(py, Loss::sentences(losses).into_iter().chain(format::caveat(document, format.syntax)))
+}
+
 impl Handle {
     pub fn new(document: Document, options: Options, seed: Option<u64>) -> PyResult<Self> {
         let Document { snapshot, name, author, comments, .. } = document;
@@ -420,7 +424,7 @@ impl Handle {
         let (format, document, mut bytes) =
             (format.parse().map_err(errors::value)?, self.document(py)?, Vec::new());
         let losses = unlocked(py, || format::write(&document, format, &mut bytes).map_err(errors::value))?;
-        errors::warn(py, Loss::sentences(&losses))?;
+        warn_of_writing(py, &document, format, &losses)?;
         String::from_utf8(bytes).map_err(|_| errors::value("that format is not text; use save()"))
     }
 
@@ -433,7 +437,7 @@ impl Handle {
             source.map_or(Ok(()), |source| source.check_replacing(&path, Some(format.syntax)))?;
             files::save(&document, &path, format)
         })?;
-        errors::warn(py, Loss::sentences(&losses))
+        warn_of_writing(py, &document, format, &losses)
     }
 
     /// Refuses to let a picture replace the file that this world was read from.

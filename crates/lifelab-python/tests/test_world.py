@@ -332,3 +332,33 @@ def test_saving_knows_the_home_folder_and_a_named_picture_format(monkeypatch, tm
     world.save("~/picture", "png")
     world.picture().save("~/picture.png")
     assert (tmp_path / "picture").read_bytes() == (tmp_path / "picture.png").read_bytes()
+
+
+def test_what_a_list_leaves_open_is_settled_by_a_keyword():
+    pairs = "4,2\n2,3\n4,3\n3,4\n4,4\n"
+    with pytest.raises(ValueError, match='pairs="x,y" or pairs="row,col"'):
+        World(pairs)
+    with pytest.raises(ValueError, match="count_from="):
+        World(pairs, pairs="row,col", shape=20, edges="dead")
+    for first in (0, 1):
+        world = World(pairs, pairs="row,col", shape=20, edges="dead", count_from=first)
+        assert (world.cells() + first).tolist() == [[2, 3], [3, 4], [4, 2], [4, 3], [4, 4]]
+    with pytest.warns(UserWarning, match="2 patterns.*pick=N"):
+        assert World("x = 3, y = 1\n3o!\nx = 1, y = 1\no!").population == 3
+
+
+def test_saving_names_what_it_drops_and_spares_the_notes_around_a_pattern(tmp_path):
+    path, notes = tmp_path / "notes.rle", "My notes.\n\nx = 3, y = 3\nbo$2bo$3o!\n"
+    path.write_text(notes)
+    world = World(path).step(4)
+    with pytest.warns(UserWarning, match="drops the position and the generation"):
+        world.save(tmp_path / "board.csv")
+    for same in (world, world.copy(), world.rotated(), World(world)):
+        with pytest.raises(FileExistsError, match="the text on line 1.*overwrite=True"):
+            same.save(path)
+    with pytest.raises(FileExistsError, match="the pattern"):
+        world.save(path, "png")
+    assert path.read_text() == notes
+    world.save(path, overwrite=True)
+    world.step(4).save(path)
+    assert World(path).generation == 8

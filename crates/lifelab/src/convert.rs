@@ -20,6 +20,7 @@ use crate::{
     picture_options::PictureOptions,
     start_options::{Origin, StartOptions},
     terminal,
+    unfinished::Work,
 };
 
 const EXAMPLES: &str = "\
@@ -138,10 +139,12 @@ impl Convert {
         let document = ManuallyDrop::new(document);
         match self.show {
             Some(matrix) => matrix.print(&document),
-            None => outputs.save(&document).and(outputs.save_pictures(|medium, _, sink| {
-                Picture::check_memory(&picture.camera(&document.snapshot)?, memory)?;
-                medium.write(&picture.still(&document.snapshot)?, sink)
-            })),
+            None => Work::Finished.saving(|| {
+                outputs.save(&document).and(outputs.save_pictures(|medium, _, sink| {
+                    Picture::check_memory(&picture.camera(&document.snapshot)?, memory)?;
+                    medium.write(&picture.still(&document.snapshot)?, sink)
+                }))
+            }),
         }
     }
 }

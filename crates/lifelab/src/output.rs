@@ -18,9 +18,9 @@ use lifelab_core::{
     format::{self, Document, Loss, WriteError},
     render::RenderError,
 };
-use lifelab_front::files::{self, Draft};
+use lifelab_front::files::Draft;
 
-use crate::{Failure, picture_options, start_options::StartOptions, terminal};
+use crate::{Failure, picture_options, start_options::StartOptions, terminal, unfinished};
 pub use destination::{Destination, cannot_write};
 use destination::{Sink, is_standard};
 pub use kind::{Kind, Medium};
@@ -110,7 +110,10 @@ impl Outputs {
         let pattern = |kind| if let Kind::Pattern(format) = kind { Some(format) } else { None };
         self.save_each(pattern, |format, name, sink| match format::write(document, format, sink) {
             Ok(losses) => {
-                Loss::sentences(&losses).iter().for_each(|loss| terminal::warn(format!("{name}: {loss}")));
+                Loss::sentences(&losses)
+                    .into_iter()
+                    .chain(format::caveat(document, format.syntax))
+                    .for_each(|loss| terminal::warn(format!("{name}: {loss}")));
                 Ok(())
             }
             Err(WriteError::Io(error)) => Err(Fault::Io(error)),
@@ -152,10 +155,11 @@ impl Outputs {
                 Err(Fault::Content(error)) => failure = failure.or(Some(error)),
             }
         }
+        let has_failed = failure.is_some();
         for (name, draft) in drafts {
-            if failure.is_some() && draft.replaces() {
+            if has_failed && draft.replaces() {
                 terminal::warn(format!("{name} is left as it was, since another output failed"));
-            } else if let Err(error) = draft.persist() {
+            } else if let Err(error) = unfinished::persist(draft, name) {
                 failure = failure.or(Some(cannot_write(name, error)));
             }
         }
@@ -173,11 +177,6 @@ impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
         Self::Io(error)
     }
-}
-
-/// Gives a file this text, so that it is whole, old or new, even if the power fails.
-pub fn replace(path: &Path, text: &str) -> Result<(), Failure> {
-    files::replace(path, text.as_bytes()).map_err(|error| cannot_write(&terminal::name_of(path), error))
 }
 
 /// Parses the path of a checkpoint, which is read as well as written.

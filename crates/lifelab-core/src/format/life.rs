@@ -8,8 +8,8 @@ use super::{
     limits::{MAX_COORDINATE, MAX_LISTED_POPULATION},
     output::Output,
     plaintext::Painter,
-    text::{Fault, after, coordinate, lines, pair, trimmed},
-    write::{blocks, two_states, write_notes},
+    text::{Fault, after, coordinate, is_space, lines, pair, trimmed},
+    write::{blocks, needs_rule, two_states, write_notes},
 };
 use crate::{Pattern, Point, Rule, Space, pattern::Placed};
 
@@ -22,11 +22,11 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Pattern, 
             match comment.split_at_checked(1).filter(|(_, rest)| !rest.starts_with(char::is_alphabetic)) {
                 Some(("P" | "p", "")) => {}
                 Some(("P" | "p", corner)) => (x, y) = position(corner)?,
-                Some(("R" | "r", rule)) => draft.set_rule(rule),
-                Some(("N", "")) => draft.translate_rule(line, "B3/S23"),
+                Some(("R" | "r", rule)) if rule.starts_with(is_space) => draft.set_rule(rule),
+                Some(("N", "")) => draft.set_usual_rule(line),
                 Some(("D" | "d" | "C", comment)) => draft.labelled_comment(comment),
                 _ if line.as_ptr() == text.as_ptr() && after(comment.trim_start(), "Life").is_some() => {}
-                _ => draft.lettered_comment(comment),
+                _ => draft.hash_line(comment, &['R', 'r']),
             }
         } else if line.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '-' | '+' | '−'))
         {
@@ -65,7 +65,7 @@ pub(super) fn write_blocks(document: &Document, output: &mut Output) -> Result<(
 pub(super) fn write_cells(document: &Document, output: &mut Output) -> Result<(), WriteError> {
     let (blocks, offset) = placed_blocks(&two_states(&document.snapshot), Syntax::Life106)?;
     writeln!(output, "#Life 1.06")?;
-    write_preamble(document, "", output)?;
+    write_preamble(document, if needs_rule(document) { "#N\n" } else { "" }, output)?;
     Ok(list_cells(&blocks, offset, b' ', false, output)?)
 }
 

@@ -25,11 +25,14 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Pattern, 
             }
             "#GAME" => game = Some(value),
             "#RULE" => rule = rule.or(Some(value)),
-            "#GOLLY" if !draft.has_rule() => draft.set_rule(value),
+            "#GOLLY" => draft.set_rule(value),
             "#BOARD" => board = Some(value),
             "#WRAP" => topology = if value == "0" { Topology::Dead } else { Topology::Torus },
             "#D" => draft.labelled_comment(rest),
-            _ if key.starts_with('#') => {}
+            // Golly needs no blank after it.
+            upper if upper.starts_with("#GOLLY") => draft.set_rule(&line["#GOLLY".len()..]),
+            "#SPEED" | "#CCOLORS" | "#COLORING" | "#PALETTE" | "#DIV" => draft.pass_over(line),
+            _ if key.starts_with('#') => draft.hash_line(&line[1..], &[]),
             _ => {
                 return Err(Fault::malformed(
                     line,
@@ -38,10 +41,10 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Pattern, 
             }
         }
     }
-    if !draft.has_rule() {
+    if !draft.declares_rule() {
         match game.filter(|game| !GAMES.iter().any(|known| known.eq_ignore_ascii_case(game))) {
             None => draft.set_rule(rule.unwrap_or_default()),
-            Some(_) if draft.options.rule.is_some() && !draft.options.rule_is_default => {}
+            Some(_) if draft.overrides_rule() => {}
             Some(game) => {
                 let message = format!(
                     "MCell's rules of the family {} are not known; give an equal rule with --rule",

@@ -11,7 +11,7 @@ use super::{
     limits::{MAX_PIXELS, MAX_SIDE},
     output::Output,
     raster::Raster,
-    text::Fault,
+    text::{Fault, lines},
     write::two_states,
 };
 use crate::{Pattern, render::RENDERING_MARK};
@@ -187,6 +187,19 @@ fn pbm_header(bytes: &[u8]) -> Option<(u64, u64, &[u8])> {
     let (width, rest) = side(bytes.get(2..)?)?;
     let (height, rest) = side(rest)?;
     rest.first().is_none_or(u8::is_ascii_whitespace).then(|| (width, height, &rest[rest.len().min(1)..]))
+}
+
+/// The header of a binary PBM picture, as far as it is text.
+pub(super) fn pbm_text(bytes: &[u8]) -> &str {
+    let pixels = pbm_header(bytes).map_or(0, |(.., pixels)| pixels.len());
+    bytes[..bytes.len().saturating_sub(pixels + 1)].utf8_chunks().next().map_or("", |chunk| chunk.valid())
+}
+
+/// Reads the comments in the text of a PBM picture.
+pub(super) fn read_comments<'a>(text: &'a str, draft: &mut Draft<'a>) {
+    lines(text)
+        .filter_map(|line| line.split_once('#'))
+        .for_each(|(_, comment)| draft.hash_line(comment, &[]));
 }
 
 pub(super) fn read_pbm(bytes: &[u8], draft: &mut Draft) -> Result<Pattern, Fault> {

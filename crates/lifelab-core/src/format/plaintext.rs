@@ -10,10 +10,12 @@ use super::{
     limits::MAX_TEXT_AREA,
     output::Output,
     raster::Raster,
+    size::Size,
+    table::unclear,
     text::{Fault, is_indent, is_space, lines, trimmed},
-    write::{two_states, write_notes},
+    write::{needs_rule, two_states, write_notes},
 };
-use crate::{Pattern, Point, Rect, Rule, Space};
+use crate::{Pattern, Point, Rect};
 
 /// The states that a character draws. An editor may have made one `…` of three dots.
 pub(super) const fn cells(character: char) -> Option<&'static [u8]> {
@@ -26,30 +28,22 @@ pub(super) const fn cells(character: char) -> Option<&'static [u8]> {
 }
 
 pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Pattern, Fault> {
-    let rows = lines(text).filter(|line| !matches!(classify(line), Line::Comment | Line::Blank));
+    let drawn = lines(text).filter(|line| !matches!(classify(line), Line::Comment | Line::Blank));
+    let size = Size::above(drawn.clone());
+    let is_size =
+        |line: &str| size.iter().flat_map(|size| &size.lines).any(|known| known.as_ptr() == line.as_ptr());
+    let drawn = drawn.filter(|line| !is_size(line));
     // A `#` draws a cell only in a picture that has no other way to.
-    let live_marks =
-        |line: &'a str| line.match_indices(|character| character != '#' && cells(character) == Some(&[1]));
-    let other_mark = rows.clone().flat_map(live_marks).next();
+    let other_mark =
+        drawn.clone().flat_map(|line| line.matches(|mark| mark != '#' && cells(mark) == Some(&[1]))).next();
     let is_comment = |line: &str| {
         classify(line) == Line::Comment || (other_mark.is_some() && trimmed(line).starts_with('#'))
     };
-    let rows = rows.filter(|line| !is_comment(line));
-    if let Some((_, first)) = other_mark
-        && !rows
-            .clone()
-            .any(|line| line.chars().any(|character| cells(character).is_some_and(|states| states[0] == 0)))
-        && let Some(second) = rows
-            .clone()
-            .flat_map(|line| line.matches(|character| cells(character).is_some()))
-            .find(|mark| *mark != first)
-    {
-        return Err(Fault::malformed(
-            second,
-            format!(
-                "it is unclear which of {first} and {second} is the live cell; draw dead cells as . and live ones as O"
-            ),
-        ));
+    let rows = drawn.clone().filter(|line| !is_comment(line));
+    if let Some(first) = other_mark {
+        let hashed =
+            lines(text).filter(|line| trimmed(line).starts_with('#') && classify(line) != Line::Comment);
+        check_marks(first, rows.clone(), hashed)?;
     }
     // Spaces at the left are dead cells, unless dots are.
     let dotted = rows.clone().any(|line| line.contains('.'));
@@ -59,8 +53,8 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Pattern, 
     let (mut y, mut top, mut bottom, mut shortest, mut longest) = (0, None, 0, i64::MAX, 0);
     for line in lines(text) {
         if is_comment(line) {
-            draft.comment_or_rule(&trimmed(line)[1..]);
-        } else {
+            draft.comment_line(line);
+        } else if !is_size(line) {
             let length = painter.paint(
                 line.trim_start_matches(|character| {
                     is_indent(character) && (dotted || cells(character).is_none())
@@ -76,11 +70,44 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Pattern, 
         }
     }
     draft.board = top.map(|top| Rect::new(Point::new(0, top), longest as u64, (bottom - top) as u64));
+    if let Some(size) = &size {
+        let (width, height) = (longest as u64, (bottom - top.unwrap_or(0)) as u64);
+        if !size.fits(width, height, shortest < longest) {
+            return Err(size.misfit(width, height));
+        }
+        size.accept(draft);
+    }
     if shortest < longest {
         draft.set_ragged();
     }
     draft.placement = Placement::Centred;
     Ok(painter.canvas.finish())
+}
+
+/// Refuses a picture in which `first` may not be the only live mark. `hashed` are the lines that start with `#`
+/// and could be rows.
+fn check_marks<'a>(
+    first: &str,
+    mut rows: impl Iterator<Item = &'a str> + Clone,
+    mut hashed: impl Iterator<Item = &'a str>,
+) -> Result<(), Fault> {
+    let is_dead_mark = |mark| !is_space(mark) && cells(mark).is_some_and(|states| states[0] == 0);
+    let has_dead_mark = rows.clone().any(|line| line.contains(is_dead_mark));
+    let live_marks = rows.clone().flat_map(|line| line.matches(|mark| cells(mark) == Some(&[1])));
+    if let Some(second) = live_marks.take_while(|_| !has_dead_mark).find(|mark| *mark != first) {
+        return Err(unclear(first, second));
+    }
+    let width = rows.next().map(|row| trimmed(row).chars().count());
+    let is_row = |line: &&str| {
+        let (line, is_ruled) = (trimmed(line), trimmed(line).bytes().all(|byte| byte == b'#'));
+        let is_as_long = width.is_none_or(|width| width == line.chars().count());
+        if is_ruled {
+            is_as_long && !has_dead_mark
+        } else {
+            is_as_long || (line.len() > 2 && !line.contains(' '))
+        }
+    };
+    hashed.find(is_row).map_or(Ok(()), |line| Err(unclear(first, &trimmed(line)[..1])))
 }
 
 /// Draws rows of characters.
@@ -120,9 +147,8 @@ impl Painter {
 pub(super) fn write(document: &Document, output: &mut Output) -> Result<(), WriteError> {
     let pattern = two_states(&document.snapshot);
     let raster = Raster::framed(document, &pattern, MAX_TEXT_AREA, Syntax::Plaintext)?;
-    let snapshot = &document.snapshot;
-    if snapshot.rule != Rule::default() || snapshot.space != Space::PLANE {
-        writeln!(output, "!Rule: {}", snapshot.rule_string())?;
+    if needs_rule(document) {
+        writeln!(output, "!Rule: {}", document.snapshot.rule_string())?;
     }
     write_notes(document, ["!Name: ", "!Author: ", "!"], output)?;
     let mut line = Vec::new();

@@ -13,7 +13,7 @@ use super::{
     draft::Draft,
     find, life,
     limits::{MAX_BYTES, MAX_UNPACKED},
-    macrocell, mcell, picture, plaintext, rle, table,
+    literal, macrocell, marks, mcell, picture, plaintext, rle, table,
     text::Fault,
 };
 
@@ -29,10 +29,12 @@ pub fn read(source: impl Read, options: &ReadOptions) -> Result<Document, ReadEr
     if let Some(syntax) = picture::binary_syntax(&bytes) {
         let mut draft = Draft::new(options, Allowance::new(bytes.len(), bytes.len(), options.memory));
         let read = if syntax == Syntax::Png { picture::read_png } else { picture::read_pbm };
+        let header = if syntax == Syntax::Pbm { picture::pbm_text(&bytes) } else { "" };
+        picture::read_comments(header, &mut draft);
         let document = find::only(options.pick)
             .and_then(|()| read(&bytes, &mut draft))
-            .and_then(|pattern| draft.finish(syntax, pattern, ""));
-        return document.map_err(|fault| fault.locate(""));
+            .and_then(|pattern| draft.finish(syntax, pattern, header));
+        return document.map_err(|fault| fault.locate(header));
     }
     if let Some(reason) = find::foreign(&bytes) {
         return Err(Problem::NoPattern(reason).into());
@@ -52,6 +54,7 @@ pub fn read(source: impl Read, options: &ReadOptions) -> Result<Document, ReadEr
         .filter(|text| text.len() < 16 << 20)
         .and_then(|text| table::unwrapped(text))
         .map_or(text, Cow::Owned);
+    let text = marks::respelt(&text).filter(|_| !find::has_marked(&text)).map_or(text, Cow::Owned);
     let held = bytes.len() + if let Cow::Owned(copy) = &text { copy.len() } else { 0 };
     let draft = Draft::new(options, Allowance::new(text.len(), held, options.memory));
     read_text(&text, draft).map_err(|fault| fault.locate(&text))
@@ -60,6 +63,7 @@ pub fn read(source: impl Read, options: &ReadOptions) -> Result<Document, ReadEr
 fn read_text<'a>(text: &'a str, mut draft: Draft<'a>) -> Result<Document, Fault> {
     let found = find::pattern(text, &mut draft)?;
     let pattern = match found.syntax {
+        _ if found.is_literal => literal::read(&found, &mut draft),
         Syntax::Rle => rle::read(&found, &mut draft),
         Syntax::Plaintext => plaintext::read(found.body, &mut draft),
         Syntax::Life105 | Syntax::Life106 => life::read(found.body, &mut draft),
@@ -68,7 +72,10 @@ fn read_text<'a>(text: &'a str, mut draft: Draft<'a>) -> Result<Document, Fault>
         Syntax::Apgcode => apgcode::read(found.body, &draft.rule_so_far(), &mut draft),
         Syntax::Matrix => table::read_matrix(found.body, &mut draft),
         Syntax::Coordinates => table::read_coordinates(found.body, &mut draft),
-        Syntax::Png | Syntax::Pbm => picture::read_pbm(found.body.as_bytes(), &mut draft),
+        Syntax::Png | Syntax::Pbm => {
+            picture::read_comments(found.body, &mut draft);
+            picture::read_pbm(found.body.as_bytes(), &mut draft)
+        }
     }?;
     draft.finish(found.syntax, pattern, text)
 }

@@ -5,10 +5,17 @@ use std::io::{self, Write};
 use flate2::{Compression, write::GzEncoder};
 
 use super::{
-    Document, Format, Loss, Syntax, WriteError, apgcode, draft::parity_offset, harmless, life,
-    limits::MAX_BLOCKS, losses, macrocell, output::Output, picture, plaintext, rle, table, text::lines,
+    Document, Format, Loss, Syntax, WriteError, apgcode,
+    declaration::noted_rule,
+    draft::parity_offset,
+    harmless, life,
+    limits::MAX_BLOCKS,
+    losses, macrocell,
+    output::Output,
+    picture, plaintext, rle, table,
+    text::{after, lines},
 };
-use crate::{Lattice, Pattern, Point, Rect, Snapshot, pattern::Placed};
+use crate::{Lattice, Pattern, Point, Rect, Rule, Snapshot, Space, pattern::Placed, rule::RuleSources};
 
 /// Writes a pattern, and returns what the format could not hold. A pattern that is too large for the format
 /// is refused before any of it is written.
@@ -21,6 +28,20 @@ pub fn write(document: &Document, format: Format, mut sink: impl Write) -> Resul
         write_plain(document, format.syntax, &mut sink)?;
     }
     Ok(losses(document, format.syntax))
+}
+
+/// What is to be said of a file that holds the whole pattern, and that Golly still cannot open.
+pub fn caveat(document: &Document, syntax: Syntax) -> Option<String> {
+    // Golly reads macrocell only into its hashing algorithms, which do not run these rules.
+    let rule = &document.snapshot.rule;
+    let [even, odd] = rule.background();
+    let kind = match () {
+        () if syntax != Syntax::Macrocell || rule.file_text().is_some() => return None,
+        () if rule.to_string().starts_with('R') => "a Larger than Life rule",
+        () if even != odd => "a B0 rule whose background flashes",
+        () => return None,
+    };
+    Some(format!("Golly cannot open a macrocell file under {kind}; save as .rle to open it there"))
 }
 
 fn write_plain(document: &Document, syntax: Syntax, sink: &mut dyn Write) -> Result<(), WriteError> {
@@ -83,12 +104,22 @@ pub(super) fn blocks(
     Ok((blocks, (dx, dy)))
 }
 
+/// Whether a format whose rule is optional must name it: for any rule but Life on the plane, and where a comment
+/// would otherwise be taken for the rule.
+pub(super) fn needs_rule(document: &Document) -> bool {
+    let Snapshot { rule, space, .. } = &document.snapshot;
+    let is_rule = |comment: &String| noted_rule(comment, &RuleSources::default()).is_some();
+    *rule != Rule::default() || *space != Space::PLANE || document.comments.iter().any(is_rule)
+}
+
 /// Writes the name, the author and the comments, each line behind the prefix for its kind.
 pub(super) fn write_notes(document: &Document, prefixes: [&str; 3], output: &mut Output) -> io::Result<()> {
     let kinds = [document.name.as_slice(), document.author.as_slice(), &document.comments];
     for (prefix, notes) in prefixes.into_iter().zip(kinds) {
         for line in notes.iter().flat_map(|note| lines(note).chain(note.is_empty().then_some(""))) {
-            writeln!(output, "{}", format!("{prefix}{}", harmless(line)).trim_end())?;
+            // A blank keeps a comment from being read as plaintext's own line for the rule.
+            let gap = if prefix == "!" && after(line, "Rule:").is_some() { " " } else { "" };
+            writeln!(output, "{}", format!("{prefix}{gap}{}", harmless(line)).trim_end())?;
         }
     }
     Ok(())

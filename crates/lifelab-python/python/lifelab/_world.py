@@ -380,7 +380,9 @@ class World:
         """The pattern as "rle", "cells", "mc", "lif", "apgcode", "csv" or "xy"."""
         return self._handle.written(format)
 
-    def save(self, path: str | os.PathLike[str], format: str | None = None, *, overwrite: bool = False) -> None:
+    def save(
+        self, path: str | os.PathLike[str], format: str | None = None, *, overwrite: bool = False
+    ) -> None:
         """Write a file in the format that its name ends in, or in `format`. A failure leaves an older one whole.
 
         The formats are the command's. A .png or .svg is a picture, and a .gif an animation. A warning names

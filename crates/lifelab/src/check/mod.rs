@@ -16,9 +16,10 @@ use lifelab_core::{
     analysis::marking::{Exam, Mark},
     format::{self, Format, ReadOptions, Warning},
 };
+use lifelab_front::files::resolve;
 
 use crate::{
-    Failure,
+    Failure, interrupt,
     machine_options::MachineOptions,
     numbers,
     output::{Places, table::Table},
@@ -26,6 +27,7 @@ use crate::{
     run::{self, Beginning},
     start_options::StartOptions,
     terminal,
+    unfinished::Work,
     wording::{counted, field},
 };
 
@@ -112,7 +114,7 @@ impl Check {
     pub fn execute(self) -> Result<(), Failure> {
         let options = self.machine.claim()?;
         if let Some(folder) = &self.exercises {
-            return exercises::write(folder, &self, options);
+            return Work::Finished.saving(|| exercises::write(folder, &self, options));
         }
         let Some(start_path) = self.start.start.as_deref().filter(|_| !self.answers.is_empty()) else {
             return Err(Failure::usage("name the start, and then at least one answer").help(
@@ -144,20 +146,33 @@ impl Check {
             pick: None,
             ..self.start.read.added_to(exam.read_options())
         };
-        let mut papers = Vec::new();
+        let (mut papers, mut said) = (Vec::new(), Ok(()));
         for path in &answers {
+            // Until an answer is marked there is nothing to save, and a signal ends the process at once.
+            if table.is_some() && !papers.is_empty() && interrupt::is_requested() {
+                break;
+            }
             let paper = mark(&mut exam, path, &reading);
             paper
                 .warnings
                 .iter()
                 .for_each(|warning| terminal::warn(format!("{}: {}", paper.name, advised(warning))));
-            say(&report::paper(&paper, &space))?;
+            said = said.and(say(&report::paper(&paper, &space)));
             if let Some(table) = &mut table {
                 table.write(rows::csv(&paper, &space).as_bytes())?;
             }
             papers.push(paper);
         }
-        table.map_or(Ok(()), Table::finish)?;
+        let is_finished = papers.len() == answers.len();
+        Work::new(is_finished).saving(|| table.map_or(Ok(()), Table::finish)).and(said)?;
+        if !is_finished {
+            terminal::warn(format!(
+                "interrupted after {} of {}",
+                papers.len(),
+                counted(answers.len(), "answer")
+            ));
+            return Err(Failure::interrupted());
+        }
 
         let failed = papers.iter().filter(|paper| !paper.passes()).count();
         let (is_incomplete, blind_spots) = (exam.has_untried_mistakes(), exam.blind_spots());
@@ -199,9 +214,9 @@ impl Check {
                 return Err(Failure::new(format!("the folder {} has no files", terminal::name_of(path))));
             }
         }
-        let start = start.canonicalize().ok();
+        let start = resolve(start).ok();
         let what_else = |path: &Path| match () {
-            () if start.is_some() && path.canonicalize().ok() == start => Some("the start"),
+            () if start.is_some() && resolve(path).ok() == start => Some("the start"),
             () => holds_marks(path).then_some("a table of marks"),
         };
         if files.iter().any(|path| what_else(path).is_none()) {

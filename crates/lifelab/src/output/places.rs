@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lifelab_front::files::Target;
+use lifelab_front::{files::Target, start::place_of};
 
 use super::{Outputs, destination::is_standard};
 use crate::{Failure, rule_options::RuleOptions, start_options::StartOptions, terminal};
@@ -96,9 +96,5 @@ impl Places {
 
 /// The one name of the file that `path` reads, if that is an ordinary file.
 pub(super) fn place_of_input(path: &Path) -> Option<PathBuf> {
-    let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
-    match Target::locate(&path.canonicalize().unwrap_or_else(|_| path.to_owned())) {
-        Ok(Target::File(place)) if place.is_file() => Some(place),
-        _ => None,
-    }
+    place_of(if path == Path::new("-") { Path::new("/dev/stdin") } else { path })
 }

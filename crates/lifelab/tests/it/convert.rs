@@ -32,8 +32,8 @@ fn errors_and_losses_name_the_file() {
     sandbox.write("bad.rle", "x = 3, y = 3\nbo$2b?o!");
     sandbox.refuses("convert bad.rle", 1, &["bad.rle: line 2, column 6", "bo$2b?o!"]);
     assert_has(
-        &sandbox.pipe("convert glider --rule highlife out.cells", "").stderr,
-        &["out.cells", "B36/S23"],
+        &sandbox.pipe("convert glider --rule highlife out.csv", "").stderr,
+        &["out.csv", "B36/S23", "drops the name, the author and the comments"],
     );
 }
 
@@ -41,7 +41,7 @@ fn errors_and_losses_name_the_file() {
 fn staggered_rows_and_white_cells_are_read_on_request() {
     let sandbox = Sandbox::new();
     let convert = |options, input| sandbox.pipe(&format!("convert - --format cells {options}"), input).stdout;
-    assert_eq!(convert("--rule B2/S34H --stagger odd", "1,0\n1,0\n"), "O.\n.O\n");
+    assert_eq!(convert("--rule B2/S34H --stagger odd", "1,0\n1,0\n"), "!Rule: B2/S34H\nO.\n.O\n");
     assert_eq!(convert("--invert", "P1 3 1 010"), "O.O\n");
 }
 
@@ -61,8 +61,10 @@ fn a_random_fill_can_be_the_start_but_never_replaces_a_file_named_as_one() {
 fn a_plaintext_board_keeps_its_margins() {
     let sandbox = Sandbox::new();
     let board = "OO...\nOO...\n.....\n.....\n.....\n";
-    let convert =
-        |options, input: &str| sandbox.pipe(&format!("convert - --format cells {options}"), input).stdout;
+    let convert = |options, input: &str| {
+        let text = sandbox.pipe(&format!("convert - --format cells {options}"), input).stdout;
+        text.split_inclusive('\n').filter(|line| !line.starts_with("!Rule:")).collect::<String>()
+    };
     let ragged = "OO\nOO...\n\n.\n...\n";
     for options in ["--size 5 --edges dead", "--size 5", "--edges dead", "--edges wrap --rule B0/S8"] {
         assert_eq!(convert(options, board), board, "{options}");
@@ -99,4 +101,47 @@ fn a_format_that_cannot_embed_a_rule_file_says_so() {
         assert_has(&warnings("Still.rule", file), &[file, "keep Still.rule beside"]);
     }
     assert_eq!(warnings("Still.rule", "out.rle") + &warnings("wireworld", "out.mc"), "");
+}
+
+#[test]
+fn what_a_list_leaves_open_is_settled_by_one_option() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pairs.txt", "4,2\n2,3\n4,3\n3,4\n4,4\n");
+    sandbox.refuses("run pairs.txt", 1, &["list of pairs", "--pairs x,y or --pairs row,col"]);
+    let run = "run pairs.txt --pairs row,col --size 20 --edges dead";
+    sandbox.refuses(run, 1, &["0 or 1", "--count-from"]);
+    assert_has(&sandbox.text(&format!("{run} --count-from 1")), &["generation 67"]);
+    for first in [0, 1] {
+        sandbox.text(&format!("{run} --count-from {first} -g 9 -o answer.csv"));
+        let marks = sandbox.text("check pairs.txt answer.csv --pairs row,col --size 20 --edges dead -g 9");
+        assert_has(&marks, &["answer.csv: right"]);
+    }
+}
+
+#[test]
+fn a_file_is_not_replaced_by_one_that_holds_less() {
+    let sandbox = Sandbox::new();
+    let notes = "My notes.\n\n.O.\n..O\nOOO\n\nIt moves.\n";
+    let two = "x = 3, y = 1\n3o!\nAnd:\nx = 1, y = 1\no!\n";
+    for (name, contents, lost) in
+        [("notes.txt", notes, "the text on line 1"), ("two.rle", two, "the other patterns")]
+    {
+        sandbox.write(name, contents);
+        for arguments in
+            [format!("run {name} -g 4 -o {name}"), format!("convert {name} --rotate 90 ./{name}")]
+        {
+            sandbox.refuses(&arguments, 2, &[lost, "--overwrite"]);
+            assert_eq!(sandbox.read(name), contents);
+        }
+        sandbox.text(&format!("run {name} -g 4 -o {name} --overwrite"));
+        assert_ne!(sandbox.read(name), contents);
+        // Nothing is left to lose.
+        sandbox.text(&format!("run {name} -g 4 -o {name}"));
+    }
+}
+
+#[test]
+fn a_macrocell_that_golly_cannot_open_is_pointed_out() {
+    let ended = Sandbox::new().pipe("convert glider --rule R2,C0,M1,S2..5,B3..4,NM out.mc", "");
+    assert_has(&ended.stderr, &["out.mc", "Golly cannot open"]);
 }

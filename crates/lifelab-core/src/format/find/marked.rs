@@ -108,7 +108,8 @@ fn rle(text: &str, start: usize, data: usize) -> Found<'_> {
             (_, Err(next)) => at = data + next,
         }
     };
-    Found { lead: comments_above(&text[..start]), ..Found::new(Syntax::Rle, &text[start..end]) }
+    let lead = comments_above(&text[..start]);
+    Found { lead, outer: &text[offset(text, lead)..end], ..Found::new(Syntax::Rle, &text[start..end]) }
 }
 
 /// The `#` lines at the end of `text`. Other lines among them are comments that were wrapped.

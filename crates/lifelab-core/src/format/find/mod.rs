@@ -4,41 +4,55 @@
 //! earlier ones left, so no line can belong to two patterns.
 
 mod marked;
+mod surroundings;
 mod unmarked;
 mod wrappers;
 
 pub(super) use unmarked::{Line, classify};
-pub(super) use wrappers::foreign;
+pub(super) use wrappers::{foreign, in_comment};
 
+use self::surroundings::Carving;
 use super::{
-    Limit, Listed, Problem, Syntax,
+    Choice, Limit, Listed, Problem, Syntax,
     draft::Draft,
     harmless,
     limits::MAX_PATTERNS,
     picture,
-    text::{Fault, after, head, line_number, lines, offset, split_while, trimmed},
+    text::{Fault, after, head, line_number, lines, offset, span, split_while, trimmed},
 };
-
-/// How many lines of the prose around a pattern are searched for its rule.
-const MAX_NOTES: usize = 100;
 
 /// A pattern's part of the text.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Found<'a> {
     pub syntax: Syntax,
-    /// The comments above an RLE pattern.
+    /// The comments above an RLE pattern, or the outermost brackets around a literal.
     pub lead: &'a str,
     /// The pattern itself.
     pub body: &'a str,
-    /// The free text after an RLE pattern that has the file to itself.
+    /// The free text after an RLE pattern that opens the file or a block of code.
     pub tail: &'a str,
+    /// All of the text that belongs to it, but for the tail.
+    pub outer: &'a str,
     /// Whether it has a header or signature.
     pub headed: bool,
+    /// Whether it is written in brackets.
+    pub is_literal: bool,
+    /// Whether the text holds other patterns.
+    pub has_others: bool,
 }
 
 impl<'a> Found<'a> {
-    fn new(syntax: Syntax, body: &'a str) -> Self {
-        Self { syntax, lead: &body[..0], body, tail: "", headed: false }
+    pub fn new(syntax: Syntax, body: &'a str) -> Self {
+        Self {
+            syntax,
+            lead: &body[..0],
+            body,
+            tail: "",
+            outer: body,
+            headed: false,
+            is_literal: false,
+            has_others: false,
+        }
     }
 }
 
@@ -49,62 +63,57 @@ pub(super) fn pattern<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Found<
     }
     let regions = wrappers::regions(text)?;
     let (mut rules, mut found) = (Vec::new(), Vec::new());
-    let gaps = carve(regions, &mut rules, marked::rule_file)?;
+    let gaps = carve(regions.clone(), &mut rules, marked::rule_file)?;
     let gaps = carve(gaps, &mut found, marked::headed)?;
     let gaps = carve(gaps, &mut found, marked::headerless)?;
     unmarked::add_patterns(&gaps, &mut found)?;
     found.sort_by_key(|found| found.body.as_ptr());
+    let carving = Carving { text, regions: &regions, gaps: &gaps, found: &found };
 
-    let mut chosen = match (draft.options.pick, &found[..]) {
-        (_, []) if !rules.is_empty() => {
+    let count = found.len();
+    let index = match (draft.options.pick, count) {
+        (_, 0) if !rules.is_empty() => {
             return Err(Problem::NoPattern("this is a rule file; give it with --rule").into());
         }
-        (_, []) => return Err(wrappers::nothing_in(text)),
-        (None, [only]) => *only,
-        (None, _) => return Err(Problem::Several { count: found.len(), first: list(text, &found) }.into()),
-        (Some(pick), _) => *found.get(pick.wrapping_sub(1)).ok_or_else(|| Problem::Pick {
-            pick,
-            count: found.len(),
-            first: list(text, &found),
-        })?,
+        (_, 0) => return Err(wrappers::nothing_in(text)),
+        (None, 1) => 0,
+        (None, _) if carving.opens_with_rle() => {
+            let message = format!("this file holds {count} patterns, and the first is read");
+            draft.offer(found[1].body, message, Choice::Pattern);
+            0
+        }
+        (None, _) => return Err(Problem::Several { count, first: list(text, &found) }.into()),
+        (Some(pick), _) if (1..=count).contains(&pick) => pick - 1,
+        (Some(pick), _) => return Err(Problem::Pick { pick, count, first: list(text, &found) }.into()),
     };
+    let mut chosen = Found { tail: carving.tail(index), has_others: count > 1, ..found[index] };
+    if chosen.has_others {
+        draft.set_patterns(list(text, &found));
+    }
     let following = rules.iter().find(|rule| rule.body.as_ptr() > chosen.body.as_ptr());
     draft.embedded = following.or(rules.last()).map(|rule| rule.body);
-
-    if found.len() == 1 {
-        let is_file = chosen.syntax == Syntax::Rle && text[..offset(text, chosen.lead)].trim().is_empty();
-        let end = chosen.body.as_bytes().as_ptr_range().end;
-        chosen.tail = gaps.iter().find(|gap| is_file && gap.as_ptr() == end).unwrap_or(&"");
-        let outside = |line: &&str| {
-            !(chosen.lead.as_ptr()..end).contains(&line.as_ptr()) && line.as_ptr() != chosen.tail.as_ptr()
-        };
-        let around = gaps
-            .iter()
-            .filter(|gap| {
-                (!chosen.headed || chosen.syntax == Syntax::Rle) && gap.as_ptr() != chosen.tail.as_ptr()
-            })
-            .flat_map(|gap| lines(gap))
-            .filter(outside);
-        let prose = around.filter(|line| !matches!(classify(line), Line::Blank | Line::Comment));
-        let unread = prose.take(MAX_NOTES).filter(|line| !draft.note_rule(line));
-        // Without a header, nothing but its look tells the pattern from the text around it.
-        if let Some(line) = unread.reduce(|first, _| first).filter(|_| !chosen.headed) {
-            draft.warn(
-                line,
-                format!(
-                    "this text is passed over, and the {} on line {} is read",
-                    chosen.syntax,
-                    line_number(text, chosen.body)
-                ),
-            );
-        }
+    for rule in rules
+        .iter()
+        .filter(|rule| Some(rule.body.as_ptr()) != following.or(rules.last()).map(|rule| rule.body.as_ptr()))
+    {
+        draft.pass_over(rule.body);
     }
     // Catagolue's addresses end in the code and the rule, as in `xs4_33/b36s23`.
     let rest = &text[offset(text, chosen.body) + chosen.body.len()..];
     if let Some(rest) = rest.strip_prefix('/').filter(|_| chosen.syntax == Syntax::Apgcode) {
-        draft.set_rule(split_while(rest, |next| next.is_ascii_alphanumeric() || next == '-').0);
+        let rule = split_while(rest, |next| next.is_ascii_alphanumeric() || next == '-').0;
+        draft.set_rule(rule);
+        chosen.outer = span(text, chosen.body, rule);
     }
+    found[index] = chosen;
+    Carving { text, regions: &regions, gaps: &gaps, found: &found }.read_around(index, draft);
     Ok(chosen)
+}
+
+/// Whether `text` holds a pattern or a rule file that announces itself.
+pub(super) fn has_marked(text: &str) -> bool {
+    picture::is_plain_pbm(text)
+        || [marked::rule_file, marked::headed, marked::headerless].iter().any(|first| first(text).is_some())
 }
 
 /// Refuses to pick anything but the first pattern of a format that holds one.
@@ -142,7 +151,7 @@ fn list(text: &str, found: &[Found]) -> Vec<Listed> {
         let name = opening
             .clone()
             .find_map(|line| ["#N ", "!Name:", "#D Name:"].iter().find_map(|label| after(line, label)));
-        let title = name.or(lines(found.body).next()).unwrap_or_default().trim();
+        let title = name.or(lines(found.body.trim_start()).next()).unwrap_or_default().trim();
         Listed { line: line_number(text, found.body), syntax: found.syntax, title: harmless(head(title, 60)) }
     };
     found.iter().take(50).map(listed).collect()

@@ -4,8 +4,11 @@ use std::cell::LazyCell;
 
 use super::{Found, add};
 use crate::format::{
-    Limit, Syntax, apgcode, plaintext, table,
-    text::{after, head, is_blank, lines, offset, span, trimmed},
+    Limit, Syntax, apgcode, literal, plaintext,
+    script::is_script,
+    size::{self, Size},
+    table,
+    text::{Fault, after, first_line, head, is_blank, lines, offset, span, trimmed},
 };
 
 /// What a line looks like.
@@ -43,6 +46,8 @@ pub(in crate::format) fn classify(line: &str) -> Line {
         || (content.starts_with('#') && !is_drawn && !table::is_sheet_error(content))
     {
         Line::Comment
+    } else if is_script(content) || is_caption(content) || ["\"\"\"", "'''"].contains(&content) {
+        Line::Prose
     } else if others == 0 && !separated {
         Line::Cells
     } else if table::is_row(content, tabbed) {
@@ -54,8 +59,15 @@ pub(in crate::format) fn classify(line: &str) -> Line {
     }
 }
 
+/// Whether a line gives labelled values, as `Generation: 12, Population: 5` does.
+fn is_caption(content: &str) -> bool {
+    content.starts_with(char::is_alphabetic) && content.matches([':', '=']).nth(1).is_some()
+}
+
 /// Whether a line starts with a row of a picture, so that to pass it over as prose would lose cells.
 fn opens_with_row(content: &str) -> bool {
+    // Python's long strings may open and close beside a row.
+    let content = content.split("\"\"\"").filter(|part| !part.is_empty()).last().unwrap_or_default();
     let word = content.split(is_blank).next().unwrap_or_default();
     let is_drawn_with = |live| word.contains(live) && word.chars().all(|mark| mark == live || mark == '.');
     word.len() > 2 && (is_drawn_with('O') || (is_drawn_with('*') && word.contains('.')))
@@ -70,26 +82,31 @@ struct Candidate<'a> {
 }
 
 /// Adds the unmarked patterns in `gaps` to those that were found by their marks.
-pub(super) fn add_patterns<'a>(gaps: &[&'a str], found: &mut Vec<Found<'a>>) -> Result<(), Limit> {
+pub(super) fn add_patterns<'a>(gaps: &[&'a str], found: &mut Vec<Found<'a>>) -> Result<(), Fault> {
     let marked = !found.is_empty();
     let (mut weak, mut any_prose) = (Vec::new(), false);
     for gap in gaps {
-        let mut candidates = tables(gap)?;
-        let mut rest = *gap;
-        let mut between = Vec::new();
-        for Candidate { found, .. } in &candidates {
-            between.push(&rest[..offset(rest, found.body)]);
-            rest = &rest[offset(rest, found.body) + found.body.len()..];
+        let (mut candidates, mut prose, mut rest) = (Vec::new(), false, *gap);
+        // Rows in parentheses under a header are an ordinary list, which may have more than two columns.
+        let is_listed =
+            lines(gap).take(10).any(|line| line.contains('(') && table::is_coordinate_header(line));
+        while let Some(statement) = if is_listed { None } else { literal::first(rest, !marked)? } {
+            let outer = statement.found[0].outer;
+            prose |= plain(&rest[..offset(rest, outer)], &mut candidates)?;
+            rest = &rest[offset(rest, outer) + outer.len()..];
+            let candidate = |found| Candidate { found, strong: statement.is_strong };
+            statement.found.iter().try_for_each(|&found| add(&mut candidates, candidate(found)))?;
         }
-        let mut prose = false;
-        for text in between.into_iter().chain([rest]) {
-            prose |= pictures(text, &mut candidates)?;
-        }
+        // The lines of an object that holds no cells are no table.
+        let is_object = rest.trim_start().starts_with('{') && rest.trim_end().ends_with('}');
+        prose |= is_object || plain(rest, &mut candidates)?;
         any_prose |= prose;
         // Beside a marked pattern, a picture or table amid prose only illustrates it.
         if marked && (prose || lines(gap).any(|line| classify(line) == Line::Prose)) {
             continue;
         }
+        // So do the tabs that a web page leaves after it.
+        candidates.retain(|candidate| !marked || !candidate.found.body.trim().is_empty());
         for candidate in candidates {
             add(if candidate.strong { found } else { &mut weak }, candidate.found)?;
         }
@@ -109,11 +126,23 @@ pub(super) fn add_patterns<'a>(gaps: &[&'a str], found: &mut Vec<Found<'a>>) -> 
     Ok(())
 }
 
+/// Adds the tables and pictures in `text`, and says whether there is prose around them.
+fn plain<'a>(mut text: &'a str, candidates: &mut Vec<Candidate<'a>>) -> Result<bool, Limit> {
+    let mut prose = false;
+    for table in tables(text)? {
+        let body = table.found.body;
+        prose |= pictures(&text[..offset(text, body)], candidates)?;
+        text = &text[offset(text, body) + body.len()..];
+        add(candidates, table)?;
+    }
+    Ok(pictures(text, candidates)? || prose)
+}
+
 /// The tables in `text`. Each is a paragraph, with whatever headings it has.
 fn tables(text: &str) -> Result<Vec<Candidate<'_>>, Limit> {
     // The paragraphs that are mostly numbers, their rows, and how many of them have several.
     let (mut paragraphs, mut all, mut rows, mut tall) = (Vec::new(), None, 0, 0);
-    let (mut paragraph, mut numbers, mut cells) = (None, 0, 0);
+    let (mut paragraph, mut numbers, mut cells, mut sizes) = (None, 0, 0, 0);
     let (mut header, mut started) = (None, false);
     // `O O O` is five cells of a picture, but three beside a row such as `. O .`.
     let is_spaced_board =
@@ -129,17 +158,29 @@ fn tables(text: &str) -> Result<Vec<Candidate<'_>>, Limit> {
         started = started || (kind == Line::Numbers && line.contains(char::is_alphanumeric));
         if kind != Line::Blank {
             paragraph = Some(span(text, paragraph.unwrap_or(line), line));
+            // The lines that give a picture's size make no table.
+            if kind == Line::Cells && cells == 0 && numbers == sizes {
+                numbers = 0;
+            }
+            if kind == Line::Numbers && numbers == sizes && sizes < size::MAX_LINES {
+                sizes +=
+                    usize::from(size::numbers(line).is_some_and(|sides| sides.iter().any(|&side| side > 1)));
+            }
             numbers += usize::from(kind == Line::Numbers);
             cells += usize::from(kind == Line::Cells);
         } else if let Some(paragraph) = paragraph.take() {
-            if numbers >= cells.max(1) {
+            // Nor do those that stand apart above a board, though they belong to the matrix that follows.
+            if numbers > 0 && numbers == sizes && cells == 0 && all.is_none() && is_two_sides(paragraph) {
+                all = Some(paragraph);
+            } else if numbers >= cells.max(1) {
                 if paragraphs.len() <= super::MAX_PATTERNS {
                     paragraphs.push(paragraph);
                 }
                 all = Some(span(text, all.unwrap_or(paragraph), paragraph));
-                (rows, tall) = (rows + numbers, tall + usize::from(numbers > 1));
+                let own_rows = numbers - usize::from(sizes == 1 && is_two_sides(first_line(paragraph)));
+                (rows, tall) = (rows + numbers, tall + usize::from(own_rows > 1));
             }
-            (numbers, cells) = (0, 0);
+            (numbers, cells, sizes) = (0, 0, 0);
         }
     }
     let candidate = |syntax, body, strong| Candidate { found: Found::new(syntax, body), strong };
@@ -154,6 +195,12 @@ fn tables(text: &str) -> Result<Vec<Candidate<'_>>, Limit> {
         _ if paragraphs.len() > super::MAX_PATTERNS => return Err(Limit::Patterns),
         _ => paragraphs.into_iter().map(|body| candidate(Syntax::Matrix, body, true)).collect(),
     })
+}
+
+/// Whether `paragraph` is two numbers, which are not both rows of a matrix of digits.
+fn is_two_sides(paragraph: &str) -> bool {
+    Size::above(lines(paragraph)).is_some_and(|size| size.is_two_sides())
+        && (paragraph.contains(|digit| matches!(digit, '2'..='9')) || lines(paragraph).count() == 1)
 }
 
 /// Whether `line` is several marks with blanks between them.

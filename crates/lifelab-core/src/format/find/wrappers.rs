@@ -50,10 +50,10 @@ fn mark(text: &str) -> Option<&str> {
 }
 
 /// Whether `before` ends within a comment line.
-pub(super) fn in_comment(before: &str) -> bool {
+pub(in crate::format) fn in_comment(before: &str) -> bool {
     let near = &before[before.ceil_char_boundary(before.len().saturating_sub(300))..];
     let start = near.rfind(['\n', '\r']).map(|end| end + 1).or((near.len() == before.len()).then_some(0));
-    start.is_some_and(|start| near[start..].trim_start_matches(is_indent).starts_with(['#', '!']))
+    start.is_some_and(|start| near[start..].trim_start_matches(is_indent).starts_with(['#', '!', '%']))
 }
 
 /// Why these bytes, which are of a kind that people mistake for a pattern file, hold none.
@@ -90,7 +90,9 @@ pub(in crate::format) fn foreign(bytes: &[u8]) -> Option<&'static str> {
         _ if memchr::memmem::find(&bytes[bytes.len().saturating_sub(200)..], b"max.print").is_some() => {
             "R has printed only part of this matrix; save it with write.csv"
         }
-        _ if bytes.starts_with(b"structure(") => "this is R code from dput; save the matrix with write.csv",
+        _ if bytes.starts_with(b"structure(list(") => {
+            "this is a data frame from R's dput; save it with write.csv"
+        }
         _ if bytes.starts_with(b"RDX") || bytes.starts_with(b"X\n\0") => {
             "this is R's binary format; save the matrix with write.csv"
         }
@@ -121,6 +123,8 @@ pub(super) fn nothing_in(text: &str) -> Fault {
     };
     let reason = if head(text, 1000).contains('\0') {
         "this is binary data, or UTF-16 text without a byte-order mark; save it as UTF-8"
+    } else if line.starts_with('{') {
+        "this holds neither a list of rows nor a list of cells; a flat list of cells needs a width beside it"
     } else if line.starts_with('<') {
         "this is a web page, as a failed download leaves; download the pattern file itself"
     } else {

@@ -7,7 +7,7 @@ use crate::{
         Limit, Problem,
         draft::Draft,
         limits::MAX_LEVEL,
-        text::{Fault, after, first_line, is_indent, is_space, number},
+        text::{Fault, after, first_line, is_indent, is_space},
     },
     pattern::{BLOCK_SIDE, Block, Node, Plane},
 };
@@ -50,6 +50,7 @@ pub(in crate::format) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Resul
         planes: [[0; BLOCK_SIDE]; 8],
         node_bytes: 0,
     };
+    draft.ignore_noted_generations();
     let mut has_frames = false;
     let mut rest = &text[first_line(text).len()..];
     while let Some(first) = rest.bytes().next() {
@@ -62,9 +63,12 @@ pub(in crate::format) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Resul
                 let comment = first_line(&line[1..]);
                 match comment.split_at_checked(1).filter(|(_, value)| value.starts_with([' ', '\t'])) {
                     Some(("R", rule)) => draft.set_rule(rule),
-                    Some(("G", generation)) => draft.generation = number(generation.trim(), "a generation")?,
-                    _ if after(comment, "FRAME").is_some() => has_frames = true,
-                    _ => draft.lettered_comment(comment),
+                    Some(("G", generation)) => draft.set_generation(generation),
+                    _ if after(comment, "FRAME").is_some() => {
+                        has_frames = true;
+                        draft.pass_over(comment);
+                    }
+                    _ => draft.hash_line(comment, &['R', 'r']),
                 }
                 &line[1 + comment.len()..]
             }

@@ -1,7 +1,10 @@
 //! The `x = 3, y = 3, rule = B3/S23` line.
 
 use super::is_data;
-use crate::format::text::{head, is_blank, is_space, offset, split_while};
+use crate::{
+    format::text::{head, is_blank, is_space, offset, split_while},
+    rule::RuleSpec,
+};
 
 /// The values in a header, as they are written.
 #[derive(Clone, Copy, Debug, Default)]
@@ -9,6 +12,7 @@ pub(in crate::format) struct Header<'a> {
     pub width: Option<&'a str>,
     pub height: Option<&'a str>,
     pub rule: Option<&'a str>,
+    pub generation: Option<&'a str>,
     /// A key that may be a misspelt `rule`, since its value is no number.
     pub unknown: Option<&'a str>,
 }
@@ -22,6 +26,7 @@ impl<'a> Header<'a> {
                 "x" | "X" => &mut header.width,
                 "y" | "Y" => &mut header.height,
                 _ if key.eq_ignore_ascii_case("rule") => &mut header.rule,
+                _ if ["gen", "generation"].contains(&&*key.to_ascii_lowercase()) => &mut header.generation,
                 _ => &mut None,
             };
             // A second width starts the next header.
@@ -34,7 +39,7 @@ impl<'a> Header<'a> {
                 split_while(rest, |character| !is_separator(character) && character != '<')
             };
             *slot = Some(value);
-            let known = [header.width, header.height, header.rule]
+            let known = [header.width, header.height, header.rule, header.generation]
                 .iter()
                 .flatten()
                 .any(|known| known.as_ptr() == value.as_ptr());
@@ -74,16 +79,22 @@ fn word(text: &str) -> &str {
     split_while(text, |character| !is_space(character) && character != '<').0
 }
 
+fn bare_rule(text: &str) -> &str {
+    text.trim_end_matches([',', ';']).trim_matches(['"', '\''])
+}
+
 /// A rule may hold blanks and commas. It ends with its line, or at a comment, another key, or data.
 fn split_rule(text: &str) -> (&str, &str) {
-    let mut end = 0;
+    // Some names hold a word that looks like a key or like data, as `Bosco's Rule` and `Hexrule b2o` do.
+    let line = head(text, 80).split(['\n', '\r', '<']).next().unwrap_or_default();
+    let word_ends = line.split(is_blank).skip(1).map(|word| offset(line, word) + word.len());
+    let mut end = word_ends.filter(|&end| RuleSpec::is_name(bare_rule(&line[..end]))).last().unwrap_or(0);
     loop {
         let rest = text[end..].trim_start_matches(is_blank);
         let next = word(rest);
         let ends = next.starts_with('#') || is_data(next) || key(head(rest, 40)).is_some();
         if next.is_empty() || (end > 0 && ends) {
-            let rule = text[..end].trim_end_matches([',', ';']).trim_matches(['"', '\'']);
-            return (rule, &text[end..]);
+            return (bare_rule(&text[..end]), &text[end..]);
         }
         end = offset(text, next) + next.len();
     }

@@ -43,7 +43,6 @@ pub(super) fn read<'a>(found: &Found<'a>, draft: &mut Draft<'a>) -> Result<Patte
     let mut corners = Corners::default();
     for comment in lines(found.lead).map(trimmed).filter(|line| !line.is_empty()) {
         match comment.strip_prefix('#') {
-            Some(note) if header.rule.is_none() && draft.note_rule(note.trim_start_matches(['C', 'c'])) => {}
             Some(comment) => corners.read_comment(comment, draft)?,
             None => draft.comment(comment),
         }
@@ -57,6 +56,7 @@ pub(super) fn read<'a>(found: &Found<'a>, draft: &mut Draft<'a>) -> Result<Patte
     let side = |side: Option<&str>| side.map_or(Ok(0), |side| number::<u64>(side, "a size"));
     let size = (side(header.width)?, side(header.height)?);
     draft.set_rule(header.rule.unwrap_or_default());
+    header.generation.into_iter().for_each(|generation| draft.set_generation(generation));
 
     let mut runs = Runs::new(Dialect::Rle, size, draft);
     let mut rest = data;
@@ -81,7 +81,11 @@ pub(super) fn read<'a>(found: &Found<'a>, draft: &mut Draft<'a>) -> Result<Patte
     }
     for line in lines(found.tail.trim()).map(trimmed) {
         match line.strip_prefix('#') {
-            Some(comment) => draft.lettered_comment(comment),
+            // The notes between two patterns may be about the second.
+            comment if found.has_others => {
+                draft.remark(comment.map_or(line, |comment| comment.strip_prefix("C ").unwrap_or(comment)))
+            }
+            Some(comment) => draft.hash_line(comment, &[]),
             None => draft.comment(line),
         }
     }
@@ -103,27 +107,16 @@ impl Corners {
         let point = |text| {
             pair(text).and_then(|(x, y)| Ok(Point { x: number(x, "a column")?, y: number(y, "a row")? }))
         };
-        if let Some(mut keys) = after(comment, "CXRLE") {
-            // A value runs up to the next key, so it may hold blanks.
-            while let Some((key, rest)) = keys.split_once('=') {
-                let value = rest
-                    .split_once('=')
-                    .map_or(rest, |(value, _)| value.trim_end().trim_end_matches(char::is_alphabetic));
-                match key.trim() {
-                    key if key.eq_ignore_ascii_case("Pos") => self.position = Some(point(value)?),
-                    key if key.eq_ignore_ascii_case("Gen") => {
-                        draft.generation = number(value.trim(), "a generation")?
-                    }
-                    _ => {}
-                }
-                keys = &rest[value.len()..];
-            }
+        if let Some(keys) = after(comment, "CXRLE") {
+            let mut position = None;
+            draft.extended_keys(keys, |_, value| position = Some(value));
+            self.position = position.map(point).transpose()?.or(self.position.take());
             return Ok(());
         }
         match comment.split_at_checked(1).filter(|(_, rest)| rest.starts_with([' ', '\t'])) {
             Some(("P" | "R", corner)) if point(corner).is_ok() => self.suggested = point(corner).ok(),
             Some(("R" | "r", rule)) => draft.set_rule(rule),
-            _ => draft.lettered_comment(comment),
+            _ => draft.hash_line(comment, &['r']),
         }
         Ok(())
     }

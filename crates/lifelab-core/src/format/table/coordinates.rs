@@ -4,18 +4,29 @@ use std::io::Write;
 
 use super::fields::{Separator, Value, bare, rows};
 use crate::{
-    Pattern, Snapshot,
+    Pattern, Point, Rect, Snapshot,
     format::{
-        Syntax, WriteError,
+        CellList, PairOrder, Syntax, WriteError,
+        canvas::Canvas,
         draft::Draft,
+        find::{Line, classify},
         life::{list_cells, placed_blocks},
         output::Output,
-        text::{Fault, coordinate, first_line, quoted, trimmed},
+        text::{Fault, after, coordinate, first_line, lines, quoted, trimmed},
     },
 };
 
 /// The most columns that a list has. A matrix whose columns are lettered has an X and a Y too.
-const MAX_COLUMNS: usize = 8;
+pub(in crate::format) const MAX_COLUMNS: usize = 8;
+
+/// What lists call the two coordinates, the state and the time of a cell.
+pub(in crate::format) const AXES: [(&[&str], &[&str], PairOrder); 3] = [
+    (&["x"], &["y"], PairOrder::Xy),
+    (&["col", "column", "cols", "columns"], &["row", "rows"], PairOrder::RowColumn),
+    (&["c"], &["r"], PairOrder::RowColumn),
+];
+pub(in crate::format) const STATES: &[&str] = &["state", "value", "alive", "live"];
+pub(in crate::format) const TIMES: &[&str] = &["generation", "gen", "step", "time", "t", "frame"];
 
 /// The names in a header, which NumPy writes as a comment.
 fn names(header: &str) -> Vec<&str> {
@@ -32,16 +43,14 @@ fn column(names: &[&str], known: &[&str]) -> Option<usize> {
     names.iter().position(|name| known.iter().any(|known| known.eq_ignore_ascii_case(name)))
 }
 
-/// The columns of x and y.
-fn axes(names: &[&str]) -> Option<(usize, usize)> {
-    let named = |x, y| column(names, x).zip(column(names, y));
-    named(&["x"], &["y"])
-        .or(named(&["col", "column", "cols", "columns"], &["row", "rows"]))
-        .filter(|_| names.len() <= MAX_COLUMNS)
+/// The columns of x and y, and what the list calls them.
+fn axes(names: &[&str]) -> Option<(usize, usize, PairOrder)> {
+    let named = |&(x, y, order): &(&[&str], &[&str], _)| Some((column(names, x)?, column(names, y)?, order));
+    AXES.iter().find_map(named).filter(|_| names.len() <= MAX_COLUMNS)
 }
 
 pub(in crate::format) fn is_coordinate_header(line: &str) -> bool {
-    if line.len() > 200 || !line.contains(['y', 'Y', 'w', 'W']) {
+    if line.len() > 200 || !line.contains(['y', 'Y', 'r', 'R']) {
         return false;
     }
     // Prose such as "the x and y of each cell" is no header.
@@ -55,14 +64,21 @@ pub(in crate::format) fn read_coordinates<'a>(
 ) -> Result<Pattern, Fault> {
     let header = first_line(text);
     let names = names(header);
-    let (x_column, y_column) = axes(&names).unwrap_or((0, 1));
-    let state_column = column(&names, &["state", "value", "alive", "live"]);
-    let time_column = column(&names, &["generation", "gen", "step", "time", "t", "frame"]);
+    let (x_column, y_column, order) = axes(&names).unwrap_or((0, 1, PairOrder::Xy));
+    let state_column = column(&names, STATES);
+    let time_column = column(&names, TIMES);
     let known = [Some(x_column), Some(y_column), state_column, time_column];
     if let Some((_, name)) =
         names.iter().enumerate().find(|&(index, name)| !name.is_empty() && !known.contains(&Some(index)))
     {
         draft.warn(header, format!("the column {} is passed over", quoted(name)));
+        draft.pass_over(header);
+    }
+    if memchr::memchr3(b'#', b'!', b'%', &text.as_bytes()[header.len()..]).is_some() {
+        lines(text)
+            .skip(1)
+            .filter(|line| classify(line) == Line::Comment)
+            .for_each(|line| draft.comment_line(line));
     }
 
     let rows = rows(&text[header.len()..]);
@@ -88,7 +104,7 @@ pub(in crate::format) fn read_coordinates<'a>(
                     .is_some_and(|name| name.starts_with(['"', '[']) || name.parse() == Ok(number))
             })
     });
-    let (mut canvas, mut fields, mut time) = (draft.canvas(), Vec::new(), None);
+    let (mut list, mut fields) = (ListReader::new(draft), Vec::new());
     for row in rows {
         fields.clear();
         fields.extend(separator.split(row).skip(named.into()).take(MAX_COLUMNS + 1));
@@ -98,28 +114,85 @@ pub(in crate::format) fn read_coordinates<'a>(
             continue;
         }
         let field = |index: usize| fields.get(index).copied().unwrap_or(&row[row.len()..]);
-        if let Some(now) = time_column.map(field).filter(|now| time.get_or_insert(*now) != now) {
-            return Err(Fault::malformed(
-                now,
-                "the list holds more than one generation; keep the rows of one",
-            ));
+        if let Some(index) = time_column {
+            list.note_time(names[index], field(index), draft)?;
         }
-        let (x, y) = (whole(field(x_column))?, whole(field(y_column))?);
-        let state = state_column.map_or(Ok(Some(1)), |index| Value::state(field(index)))?.unwrap_or(0);
-        if state_column.is_some() && ![0, state].contains(&canvas.state(x, y)) {
+        list.add(field(x_column), field(y_column), state_column.map(field), draft)?;
+    }
+    Ok(list.finish(order, draft))
+}
+
+/// Collects the cells of a list.
+pub(in crate::format) struct ListReader<'a> {
+    canvas: Canvas,
+    /// The least and the greatest x and y.
+    least: (i64, i64),
+    greatest: (i64, i64),
+    time: Option<&'a str>,
+}
+
+impl<'a> ListReader<'a> {
+    pub fn new(draft: &Draft) -> Self {
+        Self {
+            canvas: draft.canvas(),
+            least: (i64::MAX, i64::MAX),
+            greatest: (i64::MIN, i64::MIN),
+            time: None,
+        }
+    }
+
+    /// Notes the time of a cell, which is given under this name.
+    pub fn note_time(&mut self, name: &'a str, now: &'a str, draft: &mut Draft<'a>) -> Result<(), Fault> {
+        match self.time.replace(now) {
+            Some(time) if time != now => {
+                return Err(Fault::malformed(
+                    now,
+                    "the list holds more than one generation; keep the rows of one",
+                ));
+            }
+            None if after(name, "gen").is_some() => draft.set_generation(bare(now)),
+            None => draft.pass_over(name),
+            Some(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Adds the cell in these fields. Without a state it is live.
+    #[inline]
+    pub fn add(
+        &mut self,
+        x: &'a str,
+        y: &'a str,
+        state: Option<&'a str>,
+        draft: &mut Draft<'a>,
+    ) -> Result<(), Fault> {
+        let (place, x, y) = (if x.as_ptr() < y.as_ptr() { x } else { y }, whole(x)?, whole(y)?);
+        let value = state.map_or(Ok(Some(1)), Value::state)?.unwrap_or(0);
+        if state.is_some() && ![0, value].contains(&self.canvas.state(x, y)) {
             return Err(Fault::malformed(
-                row,
+                place,
                 format!("the cell ({x}, {y}) is listed twice, in different states"),
             ));
         }
-        draft.saw_state(state, state_column.map_or(row, field));
-        canvas.add_run(x, y, 1, state).map_err(|limit| Fault::at(row, limit))?;
+        draft.saw_state(value, state.unwrap_or(place));
+        self.least = (self.least.0.min(x), self.least.1.min(y));
+        self.greatest = (self.greatest.0.max(x), self.greatest.1.max(y));
+        self.canvas.add_run(x, y, 1, value).map_err(|limit| Fault::at(place, limit))
     }
-    Ok(canvas.finish())
+
+    pub fn finish(self, order: PairOrder, draft: &mut Draft) -> Pattern {
+        let ((left, top), (right, bottom)) = (self.least, self.greatest);
+        let extent = match left <= right {
+            true => Rect::new(Point::new(left, top), right.abs_diff(left) + 1, bottom.abs_diff(top) + 1),
+            false => Rect::new(Point::default(), 0u8, 0u8),
+        };
+        *draft.list() = Some(CellList { order, extent, size: None, count_from: draft.options.count_from });
+        self.canvas.finish()
+    }
 }
 
 /// A coordinate, which may be written as a floating-point number as long as that is exact.
-fn whole(field: &str) -> Result<i64, Fault> {
+pub(super) fn whole(field: &str) -> Result<i64, Fault> {
     coordinate(bare(field)).or_else(|fault| match Value::of(field) {
         Value::Number(number)
             if number.fract() == 0.0

@@ -1,6 +1,7 @@
 //! Splitting a row into fields, and reading a field. Each field stays a slice of the text, so that an error
 //! can point at it.
 
+use crate::Pattern;
 use crate::format::{
     find::{Line, classify},
     plaintext,
@@ -76,7 +77,7 @@ impl<'a> Iterator for Fields<'a> {
 
 /// What a field holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Value {
+pub(in crate::format) enum Value {
     Empty,
     /// A number, a truth value, or not-a-number for a value that is missing.
     Number(f64),
@@ -114,6 +115,72 @@ impl Value {
             )),
         }
     }
+}
+
+/// The ways in which a matrix spells its cells, which must leave no doubt about which are live.
+#[derive(Default)]
+pub(in crate::format) struct Marks<'a> {
+    /// The first few distinct marks of live cells.
+    live: Vec<&'a str>,
+    dead: Option<&'a str>,
+    /// Whether any cell is the number 0, any is a higher number, and any is empty.
+    pub has_zeros: bool,
+    pub has_numbers: bool,
+    has_gaps: bool,
+}
+
+impl<'a> Marks<'a> {
+    /// As [`Value::state`], and notes how it is spelt.
+    #[inline]
+    pub fn state(&mut self, field: &'a str) -> Result<Option<u8>, Fault> {
+        let state = match field.as_bytes() {
+            [digit @ b'0'..=b'9'] => Some(digit - b'0'),
+            _ => Value::state(field)?,
+        };
+        let is_mark = |mark: &&str| mark.parse().is_ok_and(|mark| plaintext::cells(mark).is_some());
+        let mark = (!field.starts_with(['0', '1'])).then(|| bare(field)).filter(is_mark);
+        match (state, mark) {
+            (None, _) => self.has_gaps = true,
+            (Some(0), None) => self.has_zeros = true,
+            (Some(_), None) => self.has_numbers = true,
+            (Some(0), mark) => self.dead = self.dead.or(mark),
+            (Some(_), Some(mark)) if !self.live.contains(&mark) => self.live.push(mark),
+            _ => {}
+        }
+        Ok(state)
+    }
+
+    /// Whether dead cells are written out.
+    pub fn shows_dead(&self) -> bool {
+        self.has_zeros || self.dead.is_some()
+    }
+
+    pub fn has_live(&self, mark: &str) -> bool {
+        self.live.contains(&mark)
+    }
+
+    /// Refuses two marks that both usually mean live, or both dead, where nothing else is in the matrix.
+    pub fn check(&self, pattern: &Pattern) -> Result<(), Fault> {
+        let differs = |first: &str, mark: &str| !(self.has_gaps && first.eq_ignore_ascii_case(mark));
+        let doubt = match (self.live.split_first(), self.dead) {
+            (None, Some(dead)) if self.has_zeros && pattern.is_empty() => Some(("0", dead)),
+            _ if self.shows_dead() => None,
+            (Some((&first, _)), _) if self.has_numbers && !self.has_gaps => Some(("1", first)),
+            (Some((&first, rest)), _) => {
+                rest.iter().find(|mark| differs(first, mark)).map(|&second| (first, second))
+            }
+            _ => None,
+        };
+        doubt.map_or(Ok(()), |(first, second)| Err(unclear(first, second)))
+    }
+}
+
+/// The error for a board of two marks, at the second.
+pub(in crate::format) fn unclear(first: &str, second: &str) -> Fault {
+    let message = format!(
+        "it is unclear which of {first} and {second} is the live cell; draw dead cells as . and live ones as O"
+    );
+    Fault::malformed(second, message)
 }
 
 /// `field` without its quotes, or the punctuation of a program that stands beside it.

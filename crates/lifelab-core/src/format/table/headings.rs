@@ -6,6 +6,8 @@ use super::fields::{Separator, Value, bare};
 pub(super) struct Headings<'a> {
     /// How many rows come before the first row of cells.
     pub rows: usize,
+    /// The last of those, if it names the columns.
+    pub header: Option<&'a str>,
     /// Whether the first field of each row is its name.
     pub row_names: bool,
     /// A row or column that is taken for a heading only because it counts up.
@@ -68,7 +70,7 @@ impl<'a> Headings<'a> {
                 && numbered_rows(skipped + 1).is_some()
                 && body(skipped + 1).all(|row| values(row).all(|value| value != Value::Empty))
             {
-                return Self { rows: skipped + 1, row_names: true, counting };
+                return Self { rows: skipped + 1, header, row_names: true, counting };
             } else if beyond_states(numbered) && body(skipped + 1).next().is_some() {
                 (skipped, header, counting) = (skipped + 1, Some(row), Some(row));
             }
@@ -93,7 +95,7 @@ impl<'a> Headings<'a> {
         if row_names && !named && header.is_none() {
             counting = body(skipped).next();
         }
-        Self { rows: skipped, row_names, counting }
+        Self { rows: skipped, header, row_names, counting }
     }
 }
 

@@ -2,9 +2,13 @@
 
 use std::io::Write;
 
+use memchr::memchr3;
+
 use super::{
-    fields::{Separator, Value, rows},
+    fields::{Marks, Separator, Value, rows},
+    flattened,
     headings::Headings,
+    pairs,
 };
 use crate::{
     Lattice, Pattern,
@@ -16,33 +20,33 @@ use crate::{
         limits::MAX_TEXT_AREA,
         output::Output,
         raster::Raster,
-        text::{Fault, is_space, lines, offset, trimmed},
+        size::{self, Size},
+        text::{Fault, is_indent, lines, offset, trimmed},
     },
 };
 
 pub(in crate::format) fn read_matrix<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Pattern, Fault> {
-    for comment in lines(text).take_while(|line| classify(line) == Line::Comment) {
-        draft.comment_or_rule(&trimmed(comment)[1..]);
-    }
-    for title in rows(text).take(3) {
-        draft.note_rule(title);
-    }
-    if let Some(inside) = literal(text)? {
-        let ends: &[char] = if inside.contains(']') { &[']'] } else { &[';', '\n', '\r'] };
-        let rows = inside
-            .split(ends)
-            .map(|row| row.trim_start_matches(|character| is_space(character) || character == ','));
-        let rows = rows.map(|row| row.strip_prefix('[').unwrap_or(row)).filter(|row| !row.is_empty());
-        return read_cells(rows, Separator::Loose, false, draft);
-    }
-    let numbers = rows(text).filter(|row| classify(row) == Line::Numbers);
-    let is_digits = |row: &str| !row.contains('\t') && trimmed(row).bytes().all(|byte| byte.is_ascii_digit());
-    let separator = match numbers.clone().next() {
-        Some(row) if is_digits(row) && rows(&text[offset(text, row)..]).all(is_digits) => Separator::Digits,
-        first => Separator::of(
-            numbers.take(100).find(|row| row.contains(char::is_alphanumeric)).or(first).unwrap_or_default(),
-        ),
+    let comments = lines(text).filter(|line| {
+        line.trim_start_matches(is_indent).starts_with(['#', '!', '%']) && classify(line) == Line::Comment
+    });
+    let has_comments = memchr3(b'#', b'!', b'%', text.as_bytes()).is_some();
+    let comments = comments.take(if has_comments { usize::MAX } else { 0 });
+    comments.clone().for_each(|comment| draft.comment_line(comment));
+    // A title may name the rule, and the rule's states tell a size or a heading from cells.
+    let titles = rows(text).take_while(|row| classify(row) == Line::Prose && size::numbers(row).is_none());
+    let titled = titles.clone().count();
+    titles.for_each(|title| _ = draft.prose(title));
+    let (text, size) = match Size::above(rows(text).skip(titled).take_while(|row| may_be_size(row))) {
+        Some(size) => without_size(text, size, draft)?,
+        None => (text, None),
     };
+    if size.is_none()
+        && let Some(pattern) = pairs::read_table(text, draft)?
+    {
+        return Ok(pattern);
+    }
+
+    let separator = separator(text);
     let rule = draft.rule_so_far();
     let headings = Headings::of(rows(text), separator, rule.states());
     if let Some(row) = headings.counting {
@@ -51,31 +55,94 @@ pub(in crate::format) fn read_matrix<'a>(text: &'a str, draft: &mut Draft<'a>) -
             "numbers that count up along the first row or column are taken for headings, not cells",
         );
     }
+    let read_titles = if size.is_some() { 0 } else { titled };
+    rows(text).take(headings.rows).skip(read_titles).for_each(|heading| _ = draft.prose(heading));
     let rows = rows(text).skip(headings.rows);
+    let first_row = rows.clone().next().unwrap_or(text);
+    if let Some(header) = headings.header {
+        flattened::check_header(header, separator, || rows.clone().count())?;
+    }
+    if headings.row_names {
+        draft.pass_over(first_row);
+    }
     if rule.lattice() == Lattice::Hexagonal && separator == Separator::Blanks {
         draft.stagger = draft.stagger.or(drawn_stagger(rows.clone()));
     }
-    read_cells(rows, separator, headings.row_names, draft)
+    let (pattern, marks) = read_cells(rows, separator, headings.row_names, draft)?;
+    marks.check(&pattern)?;
+    let is_row = |line: &&str| separator.split(line).take(9).all(|field| Value::of(field) != Value::Text);
+    if let Some(line) = comments.filter(|_| marks.has_live("#")).find(is_row) {
+        return Err(Fault::malformed(
+            line,
+            "it is unclear whether this is a comment or a row; draw live cells as O or 1",
+        ));
+    }
+    if size.is_none() {
+        let is_bare = separator == Separator::Each(b',') && headings.rows == 0 && !headings.row_names;
+        flattened::check_shape(first_row, &pattern, is_bare, draft)?;
+    }
+    Ok(pattern)
 }
 
-/// What is inside the outer brackets, if `text` is an array as a program writes or prints it.
-fn literal(text: &str) -> Result<Option<&str>, Fault> {
-    let mut openings = rows(text).take(2).filter_map(|row| row.split_once('['));
-    // R prints `[,1]` and `[1,]` as headings.
-    let is_array = |(before, rest): &(&str, &str)| {
-        let is_index = rest.starts_with(',')
-            || rest.trim_start_matches(|character: char| character.is_ascii_digit()).starts_with(",]");
-        !is_index && (before.trim().is_empty() || before.trim_end().ends_with(['=', '(']))
-    };
-    let Some((_, rest)) = openings.next().filter(is_array) else { return Ok(None) };
-    let rest = &text[offset(text, rest)..];
-    match rest.rfind(']').filter(|_| rest.matches('[').count() < rest.matches(']').count()) {
-        Some(end) => Ok(Some(&rest[..end])),
-        None => Err(Fault::at(
-            &rest[rest.len()..],
-            Problem::CutShort("a [ is never closed; copy the whole matrix".into()),
-        )),
+/// What stands between the cells of the matrix in `text`.
+fn separator(text: &str) -> Separator {
+    let numbers = rows(text).filter(|row| classify(row) == Line::Numbers);
+    let is_digits = |row: &str| !row.contains('\t') && trimmed(row).bytes().all(|byte| byte.is_ascii_digit());
+    match numbers.clone().next() {
+        Some(row) if is_digits(row) && rows(&text[offset(text, row)..]).all(is_digits) => Separator::Digits,
+        first => Separator::of(
+            numbers.take(100).find(|row| row.contains(char::is_alphanumeric)).or(first).unwrap_or_default(),
+        ),
     }
+}
+
+/// Whether `row` has the numbers of a size, and not those of a heading that counts the columns.
+fn may_be_size(row: &str) -> bool {
+    size::numbers(row).is_some_and(|numbers| !numbers.starts_with(&[1, 2, 3]))
+}
+
+/// The matrix under the lines of `size` that give its sides, and those lines. Others may be its first rows.
+fn without_size<'a>(
+    text: &'a str,
+    size: Size<'a>,
+    draft: &mut Draft<'a>,
+) -> Result<(&'a str, Option<Size<'a>>), Fault> {
+    let states = f64::from(draft.rule_so_far().states());
+    let mut misfit = None;
+    for count in 1..=size.lines.len() {
+        let (Some(size), last) = (Size::above(size.lines[..count].iter().copied()), size.lines[count - 1])
+        else {
+            break;
+        };
+        let rest = &text[offset(text, last) + last.len()..];
+        let (Some(next), separator) = (rows(rest).next(), separator(rest)) else { break };
+        let is_cells = |row| {
+            separator.split(row).all(|field| match Value::of(field) {
+                Value::Number(number) => number < states,
+                value => value != Value::Text,
+            })
+        };
+        let length = |row: &'a str| separator.split(row.trim_end_matches([',', ';', ' '])).count();
+        let width = separator.split(next).count();
+        if is_cells(last) && (separator.split(last).count() == width || length(last) == length(next)) {
+            break;
+        }
+        // Two columns are pairs unless they can all be cells.
+        if length(next) <= 2 && (draft.options.pairs.is_some() || !rows(rest).all(is_cells)) {
+            continue;
+        }
+        // A spreadsheet may leave empty rows below.
+        let is_filled = |row: &&str| separator.split(row).any(|field| !field.is_empty());
+        let heights = [rows(rest).count(), rows(rest).filter(is_filled).count()].map(|height| height as u64);
+        let fits = |width: usize| heights.iter().any(|&height| size.fits(width as u64, height, false));
+        if (fits(width) || fits(length(next))) && is_cells(next) {
+            size.accept(draft);
+            return Ok((rest, Some(size)));
+        } else if size.is_two_sides() && is_cells(next) && width > 2 {
+            misfit = Some(size.misfit(width as u64, heights[0]));
+        }
+    }
+    misfit.map_or(Ok((text, None)), Err)
 }
 
 /// The stagger of rows that are indented by turns.
@@ -102,9 +169,14 @@ fn read_cells<'a>(
     separator: Separator,
     row_names: bool,
     draft: &mut Draft<'a>,
-) -> Result<Pattern, Fault> {
-    let mut reader =
-        RowReader { separator, row_names, canvas: draft.canvas(), states: Vec::new(), has_zeros: false };
+) -> Result<(Pattern, Marks<'a>), Fault> {
+    let mut reader = RowReader {
+        separator,
+        row_names,
+        canvas: draft.canvas(),
+        states: Vec::new(),
+        marks: Marks::default(),
+    };
     // The first filled row and its extent, the bounds of all filled fields, and the rows that break the shape.
     let mut first: Option<(u64, Extent)> = None;
     let (mut left, mut right, mut bottom, mut width, mut height) = (u64::MAX, 0, 0, 0, 0);
@@ -129,15 +201,12 @@ fn read_cells<'a>(
     }
     // Where dead cells are left empty, every field is a cell. Where they are written, empty ones are margin.
     let can_be_empty = matches!(separator, Separator::Each(_));
-    let Some((top, _)) = first.filter(|_| reader.has_zeros || !can_be_empty) else {
+    let Some((top, _)) = first.filter(|_| reader.marks.shows_dead() || !can_be_empty) else {
         draft.frame = Some((width, height));
-        return Ok(pattern);
+        return Ok((pattern, reader.marks));
     };
     if let Some((row, cells, expected)) = ragged {
-        let message = format!(
-            "this row has {cells} cells, but the first has {expected}; make the rows of the matrix equally long"
-        );
-        return Err(Fault::malformed(row, message));
+        return Err(uneven(row, cells, expected));
     }
     if let Some(row) = parted {
         return Err(Fault::malformed(
@@ -149,19 +218,27 @@ fn read_cells<'a>(
         draft.warn(row, "empty fields among the zeros are read as dead cells");
     }
     draft.frame = Some((right - left, bottom - top));
-    Ok(pattern.translated(-i128::from(left), -i128::from(top)))
+    Ok((pattern.translated(-i128::from(left), -i128::from(top)), reader.marks))
 }
 
-struct RowReader {
+/// The error for a row of so many cells.
+pub(in crate::format) fn uneven(row: &str, cells: u64, expected: u64) -> Fault {
+    let message = format!(
+        "this row has {cells} cells, but the first has {expected}; make the rows of the matrix equally long"
+    );
+    Fault::malformed(row, message)
+}
+
+struct RowReader<'a> {
     separator: Separator,
     row_names: bool,
     canvas: Canvas,
     states: Vec<u8>,
-    has_zeros: bool,
+    marks: Marks<'a>,
 }
 
-impl RowReader {
-    fn read<'a>(&mut self, row: &'a str, y: u64, draft: &mut Draft<'a>) -> Result<Extent, Fault> {
+impl<'a> RowReader<'a> {
+    fn read(&mut self, row: &'a str, y: u64, draft: &mut Draft<'a>) -> Result<Extent, Fault> {
         const PIECE: usize = 1 << 14;
         let mut fields = self.separator.split(row);
         if self.row_names {
@@ -187,13 +264,14 @@ impl RowReader {
                 plain.for_each(|cells| self.states.extend_from_slice(&cells));
                 let count = x + self.states.len() as u64 - column;
                 if count > 0 {
-                    self.has_zeros = self.has_zeros || self.states[(column - x) as usize..].contains(&0);
+                    let (marks, states) = (&mut self.marks, &self.states[(column - x) as usize..]);
+                    marks.has_zeros = marks.has_zeros || states.contains(&0);
+                    marks.has_numbers = marks.has_numbers || states.contains(&1);
                     fill(column, count);
                     fields.rest = Some(&rest[count as usize * 2..]);
                 } else if let Some(field) = fields.next() {
-                    let state = Value::state(field)?;
+                    let state = self.marks.state(field)?;
                     if let Some(state) = state {
-                        self.has_zeros |= state == 0;
                         draft.saw_state(state, field);
                         fill(column, 1);
                     }

@@ -114,13 +114,11 @@ fn compare_all(is_chosen: impl Fn(&str) -> bool) -> (usize, usize) {
         .iter()
         .filter(|path| is_chosen(path.to_str().unwrap()))
     {
-        // One file has a second pattern after its first, and Golly passes over it in silence.
-        let pick = path.ends_with("line-puffer-unstable.rle").then_some(1);
         // The rules that are left out are von Neumann's, which Golly has as code.
         let is_left_out =
             |message: String| ["JvN29", "Nobili32", "Hutton32"].iter().any(|rule| message.contains(rule));
         println!("{}", path.display());
-        match format::read(fs::File::open(path).unwrap(), &ReadOptions { pick, ..options() }) {
+        match format::read(fs::File::open(path).unwrap(), &options()) {
             Ok(document) => {
                 compare_files(path, &document);
                 on_hashlife += usize::from(compare_runs(path, &document));

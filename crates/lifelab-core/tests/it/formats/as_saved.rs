@@ -1,6 +1,6 @@
 //! Files as people save, paste and type them.
 
-use lifelab_core::format::{Problem, ReadOptions, Syntax};
+use lifelab_core::format::{Choice, Problem, ReadOptions, Syntax};
 
 use super::{GLIDER, at_origin, drawn, gzip, read, read_with, refusal, refusal_with, text};
 
@@ -103,7 +103,7 @@ fn a_header_may_be_typed_in_many_ways() {
         "rule = B36/S23\n",
         "#r 23/36\nx = 3, y = 3\n",
         "#r 23/36\n",
-        "#r 23/3\nx = 0, y = 0, rule = B36/S23\n",
+        "#r 23/36\nx = 0, y = 0, rule = B36/S23\n",
         "#R B36/S23\n#Life is fun\nx = 3, y = 3\n",
     ] {
         assert_glider(format!("{header}bo$2bo$3o!"), "B36/S23");
@@ -207,9 +207,9 @@ fn several_patterns_are_listed_and_never_merged() {
             assert_eq!(at_origin(&read_with(&post, &pick(2)).snapshot.pattern), drawn("11/11"));
         }
     }
-    for joined in [0, 1, 2, 3, 4, 5, 6].map(|index| CLEAN[index].1.repeat(2)).into_iter().chain([
+    for joined in [2, 3, 4, 5, 6].map(|index| CLEAN[index].1.repeat(2)).into_iter().chain([
         "x = 3, y = 1\n3o\nx = 1, y = 1\no!".to_owned(),
-        "x = 3, y = 1 3o! or x = 1, y = 1 o!".to_owned(),
+        "Take x = 3, y = 1 3o! or x = 1, y = 1 o!".to_owned(),
         "0 1\n1 0\n\n1 1\n0 0\n".to_owned(),
         "xs4_33 xp2_7".to_owned(),
         "One:\n.O\nOO\nand two:\nOO\nO.\n".to_owned(),
@@ -218,9 +218,15 @@ fn several_patterns_are_listed_and_never_merged() {
         assert!(matches!(refusal(&joined).problem, Problem::Several { count: 2, .. }), "{joined}");
     }
     let two = format!("{}#N Block\n#CXRLE Pos=5,5\n{}", CLEAN[0].1, blocks[0]);
+    // A file that opens with RLE is that pattern, as in Golly.
+    for file in [two.clone(), CLEAN[1].1.repeat(2), format!("{}Compare:\n\n{}", CLEAN[0].1, blocks[0])] {
+        let first = read(file);
+        assert_eq!((first.snapshot.pattern, first.patterns.len()), (drawn(GLIDER), 2));
+        assert_eq!(first.warnings[0].choice, Some(Choice::Pattern));
+    }
     assert_eq!(
-        refusal(&two).to_string(),
-        "this holds 2 patterns; choose one with --pick N:\n  1: line 2, RLE: Glider\n  2: line 7, RLE: Block"
+        refusal(format!("Both:\n{two}")).to_string(),
+        "this holds 2 patterns; choose one with --pick N:\n  1: line 3, RLE: Glider\n  2: line 8, RLE: Block"
     );
     assert_eq!(read_with(&two, &pick(2)).snapshot.pattern, drawn("11/11").translated(5, 5));
     for wrong in [0, 3] {

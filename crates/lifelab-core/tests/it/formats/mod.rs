@@ -3,12 +3,16 @@
 mod against_golly;
 mod apgcodes;
 mod as_saved;
+mod declarations;
 mod limits;
+mod lists;
+mod losses;
 mod pictures;
 mod refusals;
 mod round_trips;
 mod rules;
 mod samples;
+mod students;
 mod tables;
 mod turning;
 
@@ -64,6 +68,20 @@ fn refusal_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> ReadError {
 #[track_caller]
 fn refusal(bytes: impl AsRef<[u8]>) -> ReadError {
     refusal_with(bytes, &ReadOptions::default())
+}
+
+/// Checks that `file` holds a glider, and returns its document.
+#[track_caller]
+fn glider_in(file: &str, options: &ReadOptions) -> Document {
+    let document = read_with(file, options);
+    assert_eq!(at_origin(&document.snapshot.pattern), drawn(GLIDER), "{file:?}");
+    document
+}
+
+/// A glider's cells, each written as `cell` with its numbers in place of X and Y.
+fn listed(cell: &str, between: &str) -> String {
+    let cells = [("1", "0"), ("2", "1"), ("0", "2"), ("1", "2"), ("2", "2")];
+    cells.map(|(x, y)| cell.replace('X', x).replace('Y', y)).join(between)
 }
 
 fn opening(bytes: &[u8]) -> String {

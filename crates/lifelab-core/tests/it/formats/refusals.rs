@@ -1,9 +1,15 @@
 //! What cannot be read is refused, with its cause and its place.
 
+use proptest::{
+    prelude::*,
+    sample::{Index, select},
+    test_runner::{Config, RngSeed},
+};
+
 use super::{GLIDER, drawn, gzip, read, refusal, write};
 use lifelab_core::{
     Snapshot,
-    format::{self, Document, ReadOptions},
+    format::{self, Document, PairOrder, ReadOptions},
 };
 
 #[test]
@@ -94,7 +100,7 @@ fn the_offending_text_is_shown_and_harmless() {
     for file in [
         "x = 1, y = 1, rule = \x1b[31m\no!",
         "0,1,0\n0,\x1b[31m,1",
-        "#N \x1b[31m\no!\no!",
+        "Two:\n#N \x1b[31m\no!\no!",
         "x,y,\x07\n1,\x1b,3",
     ] {
         assert!(!refusal(file).to_string().contains(['\x1b', '\x07']), "{file:?}");
@@ -125,4 +131,40 @@ fn half_a_download_is_never_taken_for_a_whole_one() {
     let mut damaged = gzip("x = 3, y = 3\nbo$2bo$3o!");
     *damaged.iter_mut().nth_back(5).unwrap() ^= 1;
     assert!(refusal(damaged).to_string().contains("gzip"));
+}
+
+/// Files that take the readers' less usual paths.
+const UNUSUAL: &[&str] = &[
+    "{\"name\": \"é\", \"meta\": {\"birth\": [3], \"survive\": [2]}, \"cells\": [{\"x\": 1, \"y\": 0}]}",
+    "g <- matrix(c(0,1,\n1,0), 2, byrow = T) # note\n[['#', ' '], ['.', '#']]\n(1, 2), (3, 4)\n",
+    "{\"x\": [1, 2], \"y\": [3, 4], \"size\": [5, 5]}\n[\".#\", \"#.\"]",
+    "Generation 3\n2 3\n.+.\n++.\n",
+    "# rule: B36/S23\n9 9\n2\n3,4\n5,6\n\nid,c1\n#,.\n",
+    "#RULE B3/S23\n#G1\n#CXRLE Gen=1\nx = 1, y = 1\no!\n[[ RLE a o$o! PASTE a ]]\n[code]o!\n#C x[/code]",
+    "P4\n#r 23/3 é\n1 1\na",
+];
+
+proptest! {
+    #![proptest_config(Config { cases: 4000, rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_damaged_file_is_read_or_refused_and_never_a_crash(
+        file in select(UNUSUAL),
+        edits in prop::collection::vec((any::<Index>(), 0..4usize, "[\\[\\]{}(),:=#!%'\"\\\\ \n012é.+-]{0,2}"), 0..5),
+        pick in prop::option::of(1..3usize),
+        has_order: bool,
+    ) {
+        let mut characters: Vec<char> = file.chars().collect();
+        for (index, length, new) in edits {
+            let at = index.index(characters.len() + 1);
+            characters.splice(at..characters.len().min(at + length), new.chars());
+        }
+        let file = String::from_iter(characters);
+        let options = ReadOptions { pick, pairs: has_order.then_some(PairOrder::Xy), ..ReadOptions::default() };
+        let lines = match format::read(file.as_bytes(), &options) {
+            Ok(document) => document.warnings.iter().filter_map(|warning| warning.line).chain(document.unread_line).max(),
+            Err(error) => error.place.map(|place| place.line),
+        };
+        prop_assert!(lines.is_none_or(|line| line <= file.lines().count() + 1));
+    }
 }

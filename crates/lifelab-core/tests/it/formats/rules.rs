@@ -42,7 +42,10 @@ fn the_corner_of_a_box_of_triangles_points_down() {
     let golly = read("#CXRLE Pos=3,0\nx = 1, y = 1, rule = R1,C0,S4-5,B4,NL\no!");
     assert_eq!(golly.snapshot.pattern, drawn("...1"));
     assert!(text(&golly, "rle").ends_with("\nbo!\n") && text(&golly, "rle").starts_with("#CXRLE Pos=2,0\n"));
-    assert_eq!((text(&golly, "cells"), text(&golly, "csv")), (".O\n".into(), "0,1\n".into()));
+    assert_eq!(
+        (text(&golly, "cells"), text(&golly, "csv")),
+        ("!Rule: R1,C0,S4-5,B4,NL\n.O\n".into(), "0,1\n".into())
+    );
 }
 
 #[test]
@@ -97,9 +100,13 @@ fn a_format_says_what_it_loses() {
     };
     let brain = "x = 2, y = 2, rule = /2/3\nAB$AB!";
     for format in Format::names() {
-        assert_eq!(losses("3o!", format), "");
+        assert_eq!(losses("2o$2o!", format), "");
         let message = losses(brain, format);
-        assert_eq!(message.contains("/2/3"), !["rle", "mc", "lif", "life106"].contains(&format), "{format}");
+        assert_eq!(
+            message.contains("/2/3"),
+            !["rle", "mc", "lif", "life106", "cells"].contains(&format),
+            "{format}"
+        );
         assert_eq!(
             message.contains("two states"),
             !["rle", "mc", "csv", "xy", "apgcode"].contains(&format),
@@ -108,6 +115,6 @@ fn a_format_says_what_it_loses() {
     }
     assert!(losses("x = 1, y = 1, rule = B3/S23:T4,4\no!", "csv").contains(":T4,4"));
     assert!(losses("#CXRLE Gen=1\nx = 1, y = 1, rule = B0/S\no!", "lif").contains("generation"));
-    assert_eq!(text(&read(brain), "cells"), "OO\nOO\n");
-    assert_eq!(text(&read("x = 3, y = 1, rule = LifeHistory\nABCD!"), "cells"), "O.O\n");
+    assert_eq!(text(&read(brain), "cells"), "!Rule: /2/3\nOO\nOO\n");
+    assert_eq!(text(&read("x = 3, y = 1, rule = LifeHistory\nABCD!"), "cells"), "!Rule: LifeHistory\nO.O\n");
 }

@@ -1,19 +1,18 @@
 //! What a reader has learnt besides the cells, and how that becomes a document.
 
-use std::borrow::Cow;
+mod notes;
 
 use num_bigint::{BigInt, BigUint};
 
+use self::notes::Notes;
 use super::{
-    Document, Problem, ReadOptions, Stagger, Syntax, Warning,
+    CellList, Choice, Document, Listed, Problem, ReadOptions, Stagger, Syntax, Warning,
     canvas::{Allowance, Canvas},
-    harmless,
-    limits::MAX_COMMENTS,
-    text::{Fault, after, is_space, line_number},
+    text::{Fault, line_number},
 };
 use crate::{
     Lattice, Pattern, Point, Rect, Rule, Space,
-    rule::{RuleSources, RuleSpec, RuleWarning, super_state_as_history},
+    rule::{RuleError, RuleSources, RuleSpec, RuleWarning, super_state_as_history},
 };
 
 /// Where the cells that a reader returns belong.
@@ -38,8 +37,7 @@ pub(super) enum Placement {
 pub(super) struct Draft<'a> {
     pub options: &'a ReadOptions,
     pub allowance: Allowance,
-    /// The rule string, and the text that it came from.
-    rule: Option<(Cow<'a, str>, &'a str)>,
+    notes: Notes<'a>,
     /// The text of a rule file that came with the pattern.
     pub embedded: Option<&'a str>,
     /// A grid that is named apart from the rule.
@@ -50,12 +48,11 @@ pub(super) struct Draft<'a> {
     /// The rows of a plaintext board, as wide as the longest.
     pub board: Option<Rect>,
     pub stagger: Option<Stagger>,
-    pub generation: BigUint,
     /// Whether a state that the rule lacks is read as state 1, as it is in MCell.
     pub lenient: bool,
     /// Each state that was the highest so far, and where it was met.
     states: Vec<(u8, &'a str)>,
-    warnings: Vec<(Option<&'a str>, String)>,
+    warnings: Vec<(Option<&'a str>, Warning)>,
     document: Document,
 }
 
@@ -64,14 +61,13 @@ impl<'a> Draft<'a> {
         Self {
             options,
             allowance,
-            rule: None,
+            notes: Notes::default(),
             embedded: None,
             grid: None,
             placement: Placement::Absolute,
             frame: None,
             board: None,
             stagger: options.stagger,
-            generation: BigUint::default(),
             lenient: false,
             states: Vec::new(),
             warnings: Vec::new(),
@@ -88,39 +84,20 @@ impl<'a> Draft<'a> {
         self.stagger.map_or(0, |stagger| stagger.shear(y) as i64)
     }
 
-    /// Takes `text` as the rule, in place of any before it. A blank one is none.
-    pub fn set_rule(&mut self, text: &'a str) {
-        let text = text.trim();
-        if !text.is_empty() {
-            self.translate_rule(text, text);
-        }
-    }
-
-    /// Takes the text at `place` to mean `rule`.
-    pub fn translate_rule(&mut self, place: &'a str, rule: impl Into<Cow<'a, str>>) {
-        self.rule = Some((rule.into(), place));
-    }
-
-    /// Takes the rule from a note that holds nothing else, such as `B36/S23` or `Rule: HighLife`, unless one
-    /// has been named. Says whether it has.
-    pub fn note_rule(&mut self, note: &'a str) -> bool {
-        let note = note.trim().trim_end_matches([',', ';']);
-        let is_known =
-            |rule: &str| rule.len() < 200 && RuleSpec::parse(rule, &self.options.rule_sources).is_ok();
-        let rule = match after(note, "Rule").map(str::trim_start).and_then(|rest| rest.split_at_checked(1)) {
-            // A single word after the label is meant as a rule, even if it is unknown.
-            Some((":" | "=", rule)) if !rule.trim().contains(is_space) => Some(rule),
-            Some((":" | "=" | "," | ";", rule)) => Some(rule).filter(|rule| is_known(rule)),
-            _ => Some(note).filter(|note| {
-                note.starts_with(['B', 'b', 'S', 's']) && note.contains('/') && is_known(note)
-            }),
-        };
-        rule.filter(|_| !self.has_rule()).inspect(|rule| self.set_rule(rule)).is_some()
-    }
-
     /// The rule for readers that need one before the end.
     pub fn rule_so_far(&self) -> Rule {
         self.choose_rule(self.own_rule().ok().and_then(|(own, _)| own).map(|own| own.rule))
+    }
+
+    /// Whether the user has given a rule in place of the file's.
+    pub fn overrides_rule(&self) -> bool {
+        self.options.rule.is_some() && !self.options.rule_is_default
+    }
+
+    fn parse_rule(&self, rule: &str) -> Result<RuleSpec, RuleError> {
+        let given = &self.options.rule_sources;
+        let embedded = self.embedded.map(str::to_owned).or_else(|| given.embedded.clone());
+        RuleSpec::parse(rule, &RuleSources { embedded, ..given.clone() })
     }
 
     fn choose_rule(&self, own: Option<Rule>) -> Rule {
@@ -135,10 +112,6 @@ impl<'a> Draft<'a> {
         self.document.is_ragged = true;
     }
 
-    pub fn has_rule(&self) -> bool {
-        self.rule.is_some()
-    }
-
     /// Notes where a state appears, so that it can be shown if the rule lacks it.
     pub fn saw_state(&mut self, state: u8, place: &'a str) {
         if state > self.states.last().map_or(1, |&(highest, _)| highest) {
@@ -146,62 +119,32 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// The list that has been read, if the cells came as one.
+    pub fn list(&mut self) -> &mut Option<CellList> {
+        &mut self.document.list
+    }
+
+    pub fn set_patterns(&mut self, patterns: Vec<Listed>) {
+        self.document.patterns = patterns;
+    }
+
     /// Adds a warning, unless one with the same words has been given.
     pub fn warn(&mut self, place: impl Into<Option<&'a str>>, message: impl AsRef<str>) {
-        if self.warnings.iter().all(|(_, given)| given != message.as_ref()) {
-            self.warnings.push((place.into(), message.as_ref().to_owned()));
+        if self.warnings.iter().all(|(_, given)| given.message != message.as_ref()) {
+            self.warnings.push((place.into(), message.as_ref().to_owned().into()));
         }
     }
 
-    pub fn set_name(&mut self, text: &'a str) {
-        self.set_once(text, |document| &mut document.name);
-    }
-
-    pub fn set_author(&mut self, text: &'a str) {
-        self.set_once(text, |document| &mut document.author);
-    }
-
-    fn set_once(&mut self, text: &'a str, field: fn(&mut Document) -> &mut Option<String>) {
-        match field(&mut self.document) {
-            _ if text.trim().is_empty() => {}
-            Some(_) => self.comment(text),
-            empty => *empty = Some(harmless(text.trim())),
+    /// Adds one of the warnings of which a file could cause any number, unless there are several already.
+    pub fn warn_of_few(&mut self, place: &'a str, message: String) {
+        if self.warnings.len() < 8 {
+            self.warn(place, message);
         }
     }
 
-    /// Keeps a comment, less the space that follows its marker.
-    pub fn comment(&mut self, text: &'a str) {
-        if self.document.comments.len() < MAX_COMMENTS {
-            self.document.comments.push(harmless(text.strip_prefix(' ').unwrap_or(text).trim_end()));
-        } else {
-            self.warn(text, "there are too many comments, so those from here on are dropped");
-        }
-    }
-
-    /// Keeps a comment of a format that marks the name and author with `Name:` and `Author:`.
-    pub fn labelled_comment(&mut self, text: &'a str) {
-        match (after(text.trim_start(), "Name:"), after(text.trim_start(), "Author:")) {
-            (Some(name), _) => self.set_name(name),
-            (_, Some(author)) => self.set_author(author),
-            _ => self.comment(text),
-        }
-    }
-
-    /// Keeps a comment of a format that has no place for a rule, so that people note it in one.
-    pub fn comment_or_rule(&mut self, text: &'a str) {
-        if !self.note_rule(text) {
-            self.labelled_comment(text);
-        }
-    }
-
-    /// Keeps what follows a `#` in RLE or macrocell: `N` and a name, `O` and an author, or a comment.
-    pub fn lettered_comment(&mut self, text: &'a str) {
-        match text.split_at_checked(1).filter(|(_, rest)| !rest.starts_with(char::is_alphanumeric)) {
-            Some(("N", name)) => self.set_name(name),
-            Some(("O", author)) => self.set_author(author),
-            Some(("C" | "c" | "D", comment)) => self.comment(comment),
-            _ => self.comment(text),
-        }
+    /// Adds a warning of something that the user may choose otherwise.
+    pub fn offer(&mut self, place: &'a str, message: impl Into<String>, choice: Choice) {
+        self.warnings.push((Some(place), Warning { choice: Some(choice), ..message.into().into() }));
     }
 
     /// The document with these cells. `text` is the whole of what was read.
@@ -211,10 +154,16 @@ impl<'a> Draft<'a> {
         let rule = self.choose_rule(own.as_ref().map(|own| own.rule.clone()));
         let pattern = self.fit_states(syntax, pattern, own.as_ref(), &rule)?;
         let space = grid.unwrap_or_default();
+        let generation = self.settle_notes(&rule)?;
+        if let Some(unused) = self.embedded.filter(|_| rule.file_text().is_none()) {
+            self.pass_over(unused);
+        }
         let (pattern, board) = match (self.board.take(), space.area()) {
-            (Some(board), Some(grid)) if board.size() == grid.size() => {
-                let Point { x, y } = board.corner;
-                (pattern.translated(&grid.corner.x - x, &grid.corner.y - y), Some(grid))
+            (Some(board), grid)
+                if space != Space::PLANE && space.spanned_by(board.clone()).size() == board.size() =>
+            {
+                let (from, to) = (board.corner, space.corner());
+                (pattern.translated(to.x - from.x, to.y - from.y), grid)
             }
             (board, grid) => {
                 let corner = self.corner(&pattern, &space, own.as_ref().map_or(&rule, |own| &own.rule));
@@ -241,15 +190,13 @@ impl<'a> Draft<'a> {
         // Staggered rows make a parallelogram, which is no grid's shape.
         let frame = self.frame.filter(|_| self.stagger.is_none());
         self.warnings.sort_by_key(|(place, _)| place.map(str::as_ptr));
-        let warning = |(place, message): (Option<&str>, _)| Warning {
-            line: place.map(|place| line_number(text, place)),
-            message,
-            choice: None,
-        };
+        let line = |place: Option<&str>| place.map(|place| line_number(text, place));
+        let warning = |(place, warning)| Warning { line: line(place), ..warning };
         Ok(Document {
-            snapshot: crate::Snapshot { pattern, rule, space, generation: self.generation },
-            syntax: Some(syntax),
-            names_rule: self.rule.is_some(),
+            snapshot: crate::Snapshot { pattern, rule, space, generation },
+            syntax: Some(if self.document.list.is_some() { Syntax::Coordinates } else { syntax }),
+            names_rule: self.notes.rule().is_some(),
+            unread_line: line(self.notes.unread),
             names_grid: grid.is_some(),
             lacks_position: matches!(syntax, Syntax::Apgcode | Syntax::MCell)
                 || matches!(
@@ -264,16 +211,14 @@ impl<'a> Draft<'a> {
 
     /// The rule and grid that the file names. An unknown rule is passed over only if the user gave another.
     fn own_rule(&self) -> Result<(Option<RuleSpec>, Option<Space>), Fault> {
-        let Some((rule, place)) = &self.rule else { return Ok((None, None)) };
-        let given = &self.options.rule_sources;
-        let embedded = self.embedded.map(str::to_owned).or_else(|| given.embedded.clone());
+        let Some((rule, place)) = self.notes.rule() else { return Ok((None, None)) };
         let refuse = |error| Fault::at(place, Problem::Rule(Box::new(error)));
-        match RuleSpec::parse(rule, &RuleSources { embedded, ..given.clone() }) {
+        match self.parse_rule(&rule) {
             Ok(spec) => {
                 let grid = spec.space;
                 Ok((Some(spec), grid))
             }
-            Err(error) if self.options.rule.is_none() || self.options.rule_is_default => Err(refuse(error)),
+            Err(error) if !self.overrides_rule() => Err(refuse(error)),
             Err(_) => {
                 let grid = rule.split_once(':').map(|(_, grid)| grid.parse::<Space>());
                 Ok((None, grid.transpose().map_err(|error| refuse(error.into()))?))
@@ -301,7 +246,7 @@ impl<'a> Draft<'a> {
                     ""
                 };
                 let highest = self.states.last().map_or(state, |&(highest, _)| highest);
-                let names_rule = self.has_rule();
+                let names_rule = self.notes.rule().is_some();
                 return Err(Fault::at(
                     place,
                     Problem::State { state, rule: judge.to_string(), states, hint, highest, names_rule },
@@ -314,7 +259,8 @@ impl<'a> Draft<'a> {
             return Ok(pattern.odd_states());
         }
         if is_super {
-            self.warn(self.rule.as_ref().map(|&(_, place)| place), RuleWarning::SuperAsHistory.to_string());
+            self.warn(self.notes.rule().map(|(_, place)| place), RuleWarning::SuperAsHistory.to_string());
+            self.pass_over(self.notes.rule().map_or("", |(_, place)| place));
             pattern = pattern.map_states(super_state_as_history);
         }
         Ok(pattern)
@@ -342,7 +288,7 @@ impl<'a> Draft<'a> {
         };
         // In LifeViewer's notation, which is not Golly's `R1,...`, the corner of the box always points down.
         let moves = rule.lattice() == Lattice::Triangular
-            && !self.rule.as_ref().is_some_and(|(text, _)| text.contains(",N"));
+            && !self.notes.rule().is_some_and(|(text, _)| text.contains(",N"));
         let (dx, dy) = if moves { parity_offset(&corner, space) } else { (0, 0) };
         let even = [(dx, dy), (-dx, dy), (dx, -dy), (-dx, -dy)].map(|(dx, dy)| corner.offset(dx, dy));
         even.iter().find(|corner| fits(corner)).unwrap_or(&even[0]).clone()

@@ -1,0 +1,111 @@
+//! The text around the pattern that is read: its notes, and the prose that is passed over.
+
+use std::ops::Range;
+
+use super::{Found, Line, classify};
+use crate::format::{
+    Syntax,
+    draft::Draft,
+    text::{line_number, lines, offset},
+};
+
+/// A text, carved up.
+pub(super) struct Carving<'a, 'b> {
+    pub text: &'a str,
+    /// The stretches between the marks of code.
+    pub regions: &'b [&'a str],
+    /// What no marked pattern or rule file covers.
+    pub gaps: &'b [&'a str],
+    /// The patterns, in order.
+    pub found: &'b [Found<'a>],
+}
+
+impl<'a> Carving<'a, '_> {
+    fn range(&self, part: &str) -> Range<usize> {
+        offset(self.text, part)..offset(self.text, part) + part.len()
+    }
+
+    /// The parts of the gaps that lie in `range`.
+    fn gaps_in(&self, range: Range<usize>) -> impl Iterator<Item = &'a str> {
+        let clipped = move |gap: &&str| {
+            let gap = self.range(gap);
+            self.text.get(gap.start.max(range.start)..gap.end.min(range.end))
+        };
+        self.gaps.iter().filter_map(clipped).filter(|gap| !gap.is_empty())
+    }
+
+    /// Whether the text opens with a whole RLE pattern. As in Golly, all that follows is then its notes.
+    pub fn opens_with_rle(&self) -> bool {
+        self.found.first().is_some_and(|first| {
+            first.syntax == Syntax::Rle
+                && first.body.ends_with('!')
+                && self.text[..offset(self.text, first.outer)].trim().is_empty()
+        })
+    }
+
+    /// The notes after the `!` of an RLE pattern that opens the file, or stands in a block of code.
+    pub fn tail(&self, index: usize) -> &'a str {
+        let Range { start, end } = self.range(self.found[index].outer);
+        let region =
+            self.regions.iter().map(|region| self.range(region)).find(|region| region.contains(&start));
+        let has_tail = self.found[index].syntax == Syntax::Rle
+            && region.is_some_and(|region| {
+                let is_code = region.start > 0
+                    && ["[/c", "[/C", "</"].iter().any(|mark| self.text[region.end..].starts_with(mark));
+                is_code || self.text[region.start..start].trim().is_empty()
+            });
+        let next = self.found.get(index + 1).map_or(self.text.len(), |next| self.range(next.outer).start);
+        let tail = self.gaps_in(end..next).next().filter(|gap| has_tail && offset(self.text, gap) == end);
+        tail.unwrap_or(&self.text[end..end])
+    }
+
+    /// Reads the lines around one pattern. Among several, only those above it are its own, though a rule that
+    /// stands above the first is that of them all.
+    pub fn read_around(&self, index: usize, draft: &mut Draft<'a>) {
+        let chosen = &self.found[index];
+        let outer = self.range(chosen.outer);
+        let before = index.checked_sub(1).map_or(0, |previous| self.range(self.found[previous].outer).end);
+        let after = if self.found.len() == 1 { outer.end + self.tail(index).len() } else { self.text.len() };
+        let mut is_told = chosen.headed;
+        for line in
+            self.gaps_in(before..outer.start).chain(self.gaps_in(after..self.text.len())).flat_map(lines)
+        {
+            match classify(line) {
+                Line::Blank => {}
+                Line::Comment => draft.comment_line(line),
+                // Without a header, nothing but its look tells the pattern from the text around it.
+                _ if !draft.prose(line) && !std::mem::replace(&mut is_told, true) => {
+                    let (syntax, number) = (chosen.syntax, line_number(self.text, chosen.body));
+                    draft.warn(
+                        line,
+                        format!("this text is passed over, and the {syntax} on line {number} is read"),
+                    );
+                }
+                _ => {}
+            }
+        }
+        // A script may hold RLE of its own, which looks like another pattern and so ends the tail.
+        if self.found.len() > 1 && chosen.syntax == Syntax::Rle {
+            let headed = self.found[index + 1..].iter().find(|found| found.headed);
+            let region = self
+                .regions
+                .iter()
+                .map(|region| self.range(region))
+                .find(|region| region.contains(&outer.start));
+            let end = headed.map_or(self.text.len(), |next| self.range(next.outer).start);
+            lines(&self.text[outer.end..region.map_or(end, |region| region.end.min(end))])
+                .for_each(|line| draft.scan_script(line));
+        }
+        if index > 0 {
+            let first = &self.found[0];
+            let opening = self.gaps_in(0..self.range(first.outer).start).flat_map(lines);
+            // Plaintext's comments belong to their own pattern alone.
+            let is_title =
+                |line: &&str| matches!(classify(line), Line::Comment | Line::Prose) && !line.starts_with('!');
+            let titles = lines(first.body).take_while(|line| !first.headed && is_title(line));
+            opening
+                .chain(titles)
+                .for_each(|line| _ = draft.prose_rule(line.trim_start_matches(['#', '!', '%'])));
+        }
+    }
+}

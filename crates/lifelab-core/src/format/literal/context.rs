@@ -1,0 +1,142 @@
+//! What the objects and calls around a list of cells say about it.
+
+use super::{
+    shape::Sides,
+    syntax::{Item, items},
+};
+use crate::format::{
+    draft::Draft,
+    find::Found,
+    text::{Fault, offset, quoted},
+};
+
+/// The functions that rearrange the cells that they are given.
+const REARRANGING: [&str; 13] = [
+    "t",
+    "cbind",
+    "transpose",
+    "reshape",
+    "sparse",
+    "flip",
+    "flipud",
+    "fliplr",
+    "rot90",
+    "pad",
+    "tile",
+    "repmat",
+    "kron",
+];
+
+/// Where a list of cells stands.
+#[derive(Default)]
+pub(super) struct Context<'a> {
+    /// The item that it is, unless it has no brackets of its own.
+    pub item: Option<Item<'a>>,
+    pub sides: Sides,
+}
+
+impl<'a> Context<'a> {
+    /// Goes from the outermost brackets down to the cells, and notes every entry on the way.
+    pub fn of(found: &Found<'a>, draft: &mut Draft<'a>) -> Result<Self, Fault> {
+        let (prefix, suffix) = found.outer.split_at(offset(found.outer, found.lead));
+        let suffix = suffix[found.lead.len()..].trim_start_matches([')', ']']);
+        if suffix.starts_with(['\'', '.']) && suffix != "." && !suffix.starts_with(".astype") {
+            return Err(rearranged(suffix));
+        }
+        draft.prose(prefix);
+        let (mut context, mut inside) = (Self::default(), found.lead);
+        let holds_body = |item: &Item| item.value.as_bytes().as_ptr_range().contains(&found.body.as_ptr());
+        while inside.as_ptr() != found.body.as_ptr() {
+            let Some(next) = items(inside).find(holds_body) else { break };
+            context.note(items(inside).filter(|entry| !holds_body(entry)), draft)?;
+            let function = next.callee.rsplit('.').next().unwrap_or_default();
+            let has_names = next.inside().is_some_and(|inside| items(inside).all(|item| item.key.is_some()));
+            if REARRANGING.iter().any(|known| known.eq_ignore_ascii_case(function)) && !has_names {
+                return Err(rearranged(next.callee));
+            }
+            let Some(deeper) = next.inside() else { break };
+            (context.item, inside) = (Some(next), deeper);
+        }
+        // Comments among the rows are not kept.
+        if let Some(at) = found.lead.find(['%', '/']).or(found.lead.find("# ")) {
+            draft.pass_over(&found.lead[at..]);
+        }
+        Ok(context)
+    }
+
+    /// Reads the entries that stand beside the cells.
+    pub fn note(
+        &mut self,
+        entries: impl Iterator<Item = Item<'a>> + Clone,
+        draft: &mut Draft<'a>,
+    ) -> Result<(), Fault> {
+        let callee = self.item.map_or("", |item| item.callee);
+        note_counts(entries.clone(), draft)?;
+        for entry in entries {
+            let key = entry.key.unwrap_or_default().to_ascii_lowercase();
+            match (&*key, entry.string(), entry.inside()) {
+                _ if self.sides.note(&entry, callee) => {}
+                ("rule" | "rules" | "rulestring", _, Some(inside)) if note_counts(items(inside), draft)? => {}
+                ("rule" | "rules" | "rulestring", ..) if ["null", "None"].contains(&entry.value) => {}
+                // PHP escapes its slashes.
+                ("rule" | "rules" | "rulestring", ..) => {
+                    draft.translate_rule(entry.text(), entry.text().replace("\\/", "/"))
+                }
+                ("generation" | "gen", ..) => draft.set_generation(entry.text()),
+                ("name" | "title" | "label", Some(name), _) => draft.set_name(name),
+                ("author", Some(author), _) => draft.set_author(author),
+                ("comment" | "description", Some(comment), _) => draft.comment(comment),
+                ("comments", _, Some(inside)) => {
+                    items(inside).for_each(|comment| draft.comment(comment.text()))
+                }
+                (.., Some(inside))
+                    if entry.has_key(GROUPS)
+                        && items(inside).all(|entry| entry.key.is_some() && !entry.has_key(GROUPS)) =>
+                {
+                    self.note(items(inside), draft)?;
+                }
+                _ if entry.has_key(BIRTH) || entry.has_key(SURVIVAL) => {}
+                ("" | "dtype", ..) => draft.pass_over(entry.value),
+                _ => {
+                    let key = entry.key.unwrap_or_default();
+                    draft.warn_of_few(key, format!("{} is passed over", quoted(key)));
+                    draft.pass_over(key);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The keys under which settings are grouped.
+const GROUPS: &[&str] = &["meta", "metadata", "config", "settings", "board", "grid", "size"];
+const BIRTH: &[&str] = &["birth", "born", "births"];
+const SURVIVAL: &[&str] = &["survive", "survival", "survives"];
+
+/// Takes the rule from entries such as `"birth": [3], "survive": [2, 3]`. Says whether there are any.
+fn note_counts<'a>(
+    entries: impl Iterator<Item = Item<'a>> + Clone,
+    draft: &mut Draft<'a>,
+) -> Result<bool, Fault> {
+    let entry = |keys| entries.clone().find(|entry| entry.has_key(keys));
+    let short = entry(&["b"]).zip(entry(&["s"]));
+    let (birth, survival) =
+        short.map_or((entry(BIRTH), entry(SURVIVAL)), |(birth, survival)| (Some(birth), Some(survival)));
+    let Some(place) = birth.or(survival).and_then(|entry| entry.key) else { return Ok(false) };
+    let digits = |entry: Option<Item>| {
+        let counts = items(entry?.inside().unwrap_or(entry?.text())).map(|count| count.text().to_owned());
+        let is_list = entry?.inside().is_some();
+        counts
+            .map(|count| Some(count).filter(|count| !is_list || count.len() == 1))
+            .collect::<Option<String>>()
+    };
+    let Some((birth, survival)) = digits(birth).zip(digits(survival)) else {
+        return Err(Fault::malformed(place, "this rule cannot be read; write it as in \"rule\": \"B3/S23\""));
+    };
+    draft.translate_rule(place, format!("B{birth}/S{survival}"));
+    Ok(true)
+}
+
+fn rearranged(place: &str) -> Fault {
+    Fault::malformed(place, "this code rearranges the cells, and it is not run; save its result as CSV")
+}
