@@ -166,7 +166,7 @@ impl Viewer {
             match event {
                 Event::Opened => self.is_open = true,
                 Event::Failed(cause) if !self.is_open => self.failure = Some(cause),
-                Event::Failed(text) | Event::Notice(text) => self.message = Some(text),
+                Event::Failed(text) | Event::Notice(text) | Event::Stopped(text) => self.message = Some(text),
                 _ => {}
             }
         }

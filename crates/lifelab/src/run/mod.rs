@@ -158,16 +158,16 @@ impl Run {
 
         let again = Replay { start, options, was_interrupted: matches!(stop, Stop::Interrupted) };
         // Left to find the ending for itself, an animation knows whether it shows a spaceship.
-        animation.generations =
-            (self.generations.is_some() || !matches!(stop, Stop::Settled)).then(|| steps.clone());
+        // A region is timed by what is seen in it, even in a world that never settles.
+        let is_open = matches!(stop, Stop::Settled)
+            || matches!(stop, Stop::Limit) && animation.picture.region.is_some();
+        animation.generations = (self.generations.is_some() || !is_open).then(|| steps.clone());
         let save_others = || {
             let recorded = series.map_or(Ok(()), |series| series.finish(replay, options, last));
             let pictured = again.save_pictures(&outputs, &animation, &document.snapshot);
             let plotted = match plots.is_empty() {
                 true => Ok(()),
-                false => {
-                    again.plot(steps.try_into().unwrap_or(u64::MAX)).and_then(|figure| plots.save(|| figure))
-                }
+                false => again.plot(steps).and_then(|figure| plots.save(|| figure)),
             };
             (recorded, pictured.and(plotted))
         };
@@ -191,8 +191,8 @@ impl Run {
 
     fn plots(&self) -> Result<Plots, Failure> {
         let plots = Plots::check(&self.plot)?;
-        if !plots.is_empty() && self.generations > Some(u64::MAX.into()) {
-            return Err(Failure::usage("a plot covers fewer than 2^64 generations")
+        if !plots.is_empty() && self.generations > Some(BigUint::from(10u8).pow(290)) {
+            return Err(Failure::usage("a plot covers at most 1e290 generations")
                 .help("ask for fewer --generations, or leave out --plot"));
         }
         Ok(plots)

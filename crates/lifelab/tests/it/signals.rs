@@ -1,6 +1,13 @@
 //! Ctrl-C, SIGTERM and SIGHUP.
 
-use std::{fs, io::Read, os::unix::process::ExitStatusExt, process::Command, thread, time::Duration};
+use std::{
+    fs,
+    io::{Read, Write},
+    os::unix::process::ExitStatusExt,
+    process::Command,
+    thread,
+    time::Duration,
+};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
@@ -137,6 +144,20 @@ fn a_signal_during_the_saving_of_finished_work_waits_for_it() {
         assert_eq!(running.finish().0.signal(), Some(signal));
         assert_eq!(sandbox.read("a.rle"), sandbox.text(&format!("{job} -o -")));
     }
+}
+
+#[test]
+fn an_interrupted_check_saves_the_marks_so_far() {
+    let sandbox = Sandbox::new();
+    sandbox.text("run glider -g 1 -o first.rle -o third.rle");
+    make_pipe(&sandbox, "second.rle");
+    let running = sandbox.start("check glider first.rle second.rle third.rle -o marks.csv", "first.rle");
+    let mut pipe = fs::File::create(sandbox.path("second.rle")).unwrap();
+    running.signal(SIGTERM);
+    pipe.write_all(sandbox.read("first.rle").as_bytes()).unwrap();
+    drop(pipe);
+    let (status, printed) = running.finish();
+    assert_eq!((status.signal(), sandbox.read("marks.csv").lines().count()), (Some(SIGTERM), 3), "{printed}");
 }
 
 #[test]
