@@ -39,7 +39,8 @@ pub struct App {
     panels: Panels,
     messages: Messages,
     was_typing: bool,
-    shown_screen: Screen,
+    /// The screen of the last frame, and whether a pattern floated in it.
+    shown: (Screen, bool),
     /// The window's title, and when it was set.
     title: (String, f64),
 }
@@ -63,7 +64,7 @@ impl App {
             panels: Panels::default(),
             messages: Messages::default(),
             was_typing: false,
-            shown_screen: Screen::Start,
+            shown: (Screen::Start, false),
             title: Default::default(),
         }
     }
@@ -91,9 +92,9 @@ impl App {
             lab.begin(commands);
         }
         ui.painter().rect_filled(ctx.viewport_rect(), 0, theme::GROUND);
-        let screen = lab.screen;
+        let (screen, is_placing) = (lab.screen, lab.client.floating().is_some());
         // The clicks of this frame were aimed at what the last one showed.
-        let is_new = std::mem::replace(&mut self.shown_screen, screen) != screen;
+        let is_new = std::mem::replace(&mut self.shown, (screen, is_placing)) != (screen, is_placing);
         match screen {
             Screen::Start => start::show(ui, lab, &mut self.shelf),
             Screen::World => {
@@ -109,8 +110,7 @@ impl App {
         dialogs::show(&ctx, lab);
 
         lab.end_frame();
-        let (is_placing, rows) = (lab.client.floating().is_some(), lab.left.drawings.len());
-        let scene = Scene { screen, is_covered, is_placing, rows };
+        let scene = Scene { screen, is_covered, is_placing, rows: lab.left.drawings.len() };
         ctx.with_plugin(|guard: &mut DoubleClickGuard| guard.shown = Some((scene, parts.canvas)));
         self.was_typing = ctx.text_edit_focused();
         self.retitle(&ctx);

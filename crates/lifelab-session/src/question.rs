@@ -4,7 +4,10 @@ use std::path::Path;
 
 use lifelab_core::{
     Rule,
-    format::{CountFrom, Listed, PairOrder, Problem, ReadError, ReadOptions, harmless},
+    format::{
+        self, Choice, CountFrom, Document, Listed, PairOrder, Problem, ReadError, ReadOptions, Syntax,
+        harmless,
+    },
     start::StartError,
 };
 use lifelab_front::wording::grouped;
@@ -27,6 +30,15 @@ impl Load {
         Self { source, setting, purpose, readings: Vec::new() }
     }
 
+    /// What is read, if it is a file or a text.
+    fn bytes(&self) -> Option<&[u8]> {
+        match &self.source {
+            Source::File { bytes, .. } => Some(bytes),
+            Source::Text(text) => Some(text.as_bytes()),
+            _ => None,
+        }
+    }
+
     /// `fact` is said of the source.
     fn ask(&self, title: &str, fact: &str, choices: impl IntoIterator<Item = (String, Reading)>) -> Question {
         let subject =
@@ -47,23 +59,30 @@ pub(crate) fn about(load: &Load, refusal: &Refusal, rule_in_use: &Rule) -> Optio
     match problem {
         Problem::Several { count, first } => {
             let other = (*count > first.len()).then_some(OtherAnswer::Number(*count));
-            let fact = format!("holds {} patterns", grouped(count));
+            let are_matrices = first.iter().all(|listed| listed.syntax == Syntax::Matrix);
+            let hint =
+                if are_matrices { ". If they are one matrix, delete the blank lines within it" } else { "" };
+            let fact = format!("holds {} patterns{hint}", grouped(count));
             Some(Question { other, ..which_pattern(load, &fact, first) })
         }
-        Problem::BarePairs => Some(which_order(load)),
+        Problem::BarePairs => Some(pairs_or_board(load, rule_in_use)),
         _ => Some(which_rule(load, states_without_rule(problem)?, rule_in_use)),
     }
 }
 
-/// The question about a source that was read as the first of these patterns, unless the user picked it.
-pub(crate) fn which_other_pattern(load: &Load, patterns: &[Listed]) -> Option<Question> {
+/// The question about a source that has been read in its likeliest way, if the user has not said which is meant.
+pub(crate) fn about_other_ways(load: &Load, document: &Document) -> Option<Question> {
+    load.bytes()?;
+    let is_open = load.purpose == Purpose::Open;
     let is_picked = load.readings.iter().any(|reading| matches!(reading, Reading::Pattern(_)));
-    let is_text = matches!(load.source, Source::File { .. } | Source::Text(_));
-    let fact = match load.purpose {
-        Purpose::Open => "holds several patterns. The first is open",
-        Purpose::Paste => "holds several patterns",
-    };
-    (patterns.len() > 1 && is_text && !is_picked).then(|| which_pattern(load, fact, patterns))
+    if document.patterns.len() > 1 && !is_picked {
+        let fact =
+            if is_open { "holds several patterns. The first is open" } else { "holds several patterns" };
+        return Some(which_pattern(load, fact, &document.patterns));
+    }
+    let may_be_pairs = document.warnings.iter().any(|warning| warning.choice == Some(Choice::PairOrder));
+    (may_be_pairs && is_open && load.setting.rule.is_none())
+        .then(|| which_order(load, "is open as a board with two columns, but may be a list of pairs"))
 }
 
 /// How many states a pattern has, if it is refused only because it names no rule with that many.
@@ -93,13 +112,27 @@ fn which_pattern(load: &Load, fact: &str, patterns: &[Listed]) -> Question {
     load.ask("Which pattern?", fact, (1..).zip(patterns).map(choice))
 }
 
-fn which_order(load: &Load) -> Question {
+fn which_order(load: &Load, fact: &str) -> Question {
     let choices = [
         ("x, y: across, then down", PairOrder::Xy),
         ("Row, column: down, then across", PairOrder::RowColumn),
     ];
     let choices = choices.map(|(label, order)| (label.to_owned(), Reading::Pairs(order)));
-    load.ask("Which number comes first?", "lists pairs of numbers, and does not say what they are", choices)
+    load.ask("What are the numbers?", fact, choices)
+}
+
+/// Pairs of small numbers may also be the rows of a board that is two cells wide.
+fn pairs_or_board(load: &Load, in_use: &Rule) -> Question {
+    let mut question = which_order(load, "lists pairs of numbers, and does not say what they are");
+    let mut options = ReadOptions { rule: "/2/8".parse().ok(), ..ReadOptions::default() };
+    load.readings.iter().for_each(|reading| apply(reading, &mut options));
+    let short = load.bytes().filter(|bytes| bytes.len() < 4096);
+    if let Some(board) = short.and_then(|bytes| format::read(bytes, &options).ok()) {
+        let states = u16::from(board.snapshot.pattern.highest_state()).max(2) + 1;
+        let rules = rules_with(states, in_use).take(2);
+        question.choices.extend(rules.map(|(name, rule)| (format!("A board of states under {name}"), rule)));
+    }
+    question
 }
 
 fn which_count(load: &Load) -> Question {
@@ -114,11 +147,17 @@ fn which_count(load: &Load) -> Question {
 }
 
 fn which_rule(load: &Load, states: u16, in_use: &Rule) -> Question {
+    let fact = format!("names no rule, and its cells need one with at least {states} states");
+    let question = load.ask("Which rule is it for?", &fact, rules_with(states, in_use));
+    Question { other: Some(OtherAnswer::Rule(states)), ..question }
+}
+
+/// The likely rules that have at least so many states, each with its label.
+fn rules_with(states: u16, in_use: &Rule) -> impl Iterator<Item = (String, Reading)> {
     let named = MULTI_STATE_RULES.into_iter().filter_map(|name| Some((name.to_owned(), name.parse().ok()?)));
     let own = (format!("{}, the rule in use", in_use.name().unwrap_or(&in_use.to_string())), in_use.clone());
-    let rules = [own].into_iter().chain(named.filter(|(_, rule): &(_, Rule)| rule != in_use));
-    let choices = rules.filter(|(_, rule)| rule.states() >= states);
-    let choices = choices.map(|(name, rule)| (name, Reading::Rule(rule.to_string())));
-    let fact = format!("names no rule, and its cells need one with at least {states} states");
-    Question { other: Some(OtherAnswer::Rule(states)), ..load.ask("Which rule is it for?", &fact, choices) }
+    let rules = [own].into_iter().chain(named.filter(move |(_, rule): &(_, Rule)| rule != in_use));
+    rules
+        .filter(move |(_, rule)| rule.states() >= states)
+        .map(|(name, rule)| (name, Reading::Rule(rule.to_string())))
 }

@@ -1,6 +1,8 @@
 //! Double clicks.
 
-use crate::user::{BLINKER, User};
+use egui::Event::PointerMoved;
+
+use crate::user::{BLINKER, User, button};
 
 #[test]
 fn a_double_click_on_what_vanishes_changes_no_cell() {
@@ -37,8 +39,16 @@ fn a_double_click_neither_closes_what_it_opens_nor_draws_on_what_it_places() {
     user.select((-2, -2), (2, 2));
     user.choose("Copy", "Draw");
     user.choose("Edit", "Paste");
-    user.click_cell((7, 7));
-    user.click_cell((7, 7));
+    let place = user.place_of((7, 7));
+    for _ in 0..3 {
+        user.harness.input_mut().events.extend([
+            PointerMoved(place),
+            button(place, true),
+            button(place, false),
+        ]);
+        user.step();
+    }
+    user.settle();
     assert_eq!(user.figures().1, 6);
 }
 

@@ -3,6 +3,7 @@
 use std::{fs, thread};
 
 use lifelab_app::{Contents, Desktop, Platform, Reply, Request, Slot};
+use lifelab_core::format::Syntax;
 
 fn answer(desktop: &mut Desktop, request: Request) -> Reply {
     desktop.request(request);
@@ -44,6 +45,24 @@ fn a_recovery_file_is_written_only_by_the_window_that_made_or_adopted_it() {
     heir.store(Slot::Recovery, None);
     drop(heir);
     assert_eq!(window(None).1, ["more", "three"]);
+}
+
+#[test]
+fn a_file_with_prose_around_its_pattern_is_not_replaced_unasked() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut desktop = Desktop::new(&egui::Context::default(), folder.path().join("state"));
+    let (path, notes) = (folder.path().join("notes.txt"), "Dear diary, I found this:\n\nx = 3, y = 1\n3o!\n");
+    fs::write(&path, notes).unwrap();
+    let write = |syntax| Request::Write {
+        path: path.clone(),
+        contents: Contents { bytes: "o!".into(), syntax },
+        may_replace: true,
+    };
+    assert!(
+        matches!(answer(&mut desktop, write(Some(Syntax::Rle))), Reply::WouldLose { losses, .. } if losses.contains("line 1"))
+    );
+    assert_eq!(fs::read_to_string(&path).unwrap(), notes);
+    assert!(matches!(answer(&mut desktop, write(None)), Reply::Saved(_)));
 }
 
 #[test]

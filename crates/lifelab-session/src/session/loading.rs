@@ -21,9 +21,11 @@ impl Session {
         self.asked_about = None;
         let question = match self.document(&load) {
             Ok(mut document) => {
-                // Such a file opens with its first pattern, and the others are offered beside that.
-                let others = question::which_other_pattern(&load, &document.patterns);
-                document.warnings.retain(|warning| warning.choice != Some(Choice::Pattern));
+                // A file opens in its likeliest way, and any others are offered beside that.
+                let others = question::about_other_ways(&load, &document);
+                document
+                    .warnings
+                    .retain(|warning| !matches!(warning.choice, Some(Choice::Pattern | Choice::PairOrder)));
                 match (load.purpose, &others) {
                     (Purpose::Open, _) => self.open(document, load.source.seed())?,
                     (Purpose::Paste, None) => self.start_paste(document)?,

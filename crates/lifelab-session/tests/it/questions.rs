@@ -39,6 +39,33 @@ fn one_of_several_patterns_is_opened_or_pasted() {
 }
 
 #[test]
+fn a_file_that_starts_with_one_pattern_offers_its_others() {
+    let mut lab = Lab::new();
+    let question = lab.question(open(file("two.rle", "x = 1, y = 1\no!\n\nx = 2, y = 1\n2o!")));
+    assert_eq!(lab.population(), 1);
+    assert!(matches!(lab.choose(&question, "2. ")[..], [Event::Opened]));
+    assert_eq!(lab.population(), 2);
+}
+
+#[test]
+fn bare_pairs_and_their_first_number_are_asked_about() {
+    for (label, cells) in
+        [("x, y", [(4, 2, 1), (2, 3, 1), (7, 3, 1)]), ("Row", [(3, 2, 1), (2, 4, 1), (3, 7, 1)])]
+    {
+        let mut lab = Lab::new();
+        let question = lab.question(open(file("pairs.txt", "4,2\n2,3\n7,3\n")));
+        lab.choose(&question, label);
+        assert_eq!(lab.snapshot().pattern, Pattern::from_cells(cells));
+    }
+    for (label, at) in [("From 0", -8), ("From 1", -9)] {
+        let mut lab = Lab::new();
+        let question = lab.question(Command::Open(file("list.csv", "row,col\n2,2\n"), grid(20, Edges::Dead)));
+        lab.choose(&question, label);
+        assert_eq!(lab.cells(), [(at, at, 1)]);
+    }
+}
+
+#[test]
 fn a_matrix_of_three_states_takes_the_rule_in_use_or_asks() {
     let mut lab = Lab::empty(rule("Brian's Brain"));
     lab.draw(Ink::State(1), &[(0, 0), (3, 0)]);
@@ -57,4 +84,17 @@ fn a_matrix_of_three_states_takes_the_rule_in_use_or_asks() {
         lab.choose(&question, "Brian's Brain");
         assert_eq!(lab.snapshot(), drawn);
     }
+}
+
+#[test]
+fn two_columns_may_be_a_board_or_a_list() {
+    let mut lab = Lab::new();
+    let question = lab.question(open(file("ship.csv", "1,1\n2,2\n")));
+    lab.choose(&question, "under Brian's Brain");
+    assert_eq!(lab.cells(), [(0, 0, 1), (1, 0, 1), (0, 1, 2), (1, 1, 2)]);
+
+    let question = lab.question(open(file("corner.csv", "0,0\n0,1\n1,0\n")));
+    assert_eq!(lab.population(), 2);
+    lab.choose(&question, "x, y");
+    assert_eq!(lab.population(), 3);
 }
