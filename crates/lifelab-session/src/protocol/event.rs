@@ -274,7 +274,7 @@ pub struct Exported {
     pub receipt: Receipt,
     /// Whether it holds all of the work that was unsaved.
     pub is_complete: bool,
-    /// What it leaves out, in sentences to show once it has been written.
+    /// What it leaves out, and who cannot open it, in sentences to show once it has been written.
     pub losses: Vec<String>,
 }
 

@@ -53,7 +53,9 @@ impl Session {
         let chosen =
             difference(&snapshot, &self.history.story.last_edit().snapshot).filter(|_| area.is_none());
         file.losses.extend(chosen.map(|chosen| format!("the file is from before your choice of {chosen}")));
-        let losses = format::write(&self.history.story.document(snapshot), format, &mut file.bytes)?;
+        let document = self.history.story.document(snapshot);
+        file.losses.extend(format::caveat(&document, format.syntax));
+        let losses = format::write(&document, format, &mut file.bytes)?;
         if area.is_none() {
             (file.receipt, file.is_complete) = self.receipt(&losses);
         }

@@ -190,7 +190,7 @@ fn a_file_saves_only_the_work_that_its_format_holds() {
         (file.is_complete, file.losses.concat())
     };
     let named = Notes { name: Some("Mine".into()), author: Some("Me".into()), comments: vec!["Why".into()] };
-    let cases: [(&str, fn(&mut Lab), Notes, Syntax, &str); 6] = [
+    let cases: [(_, fn(&mut Lab), _, _, _); 6] = [
         ("Life", |_| {}, named, Syntax::Matrix, "the name, the author and the comments"),
         (
             "Life",
@@ -272,4 +272,26 @@ fn a_link_to_a_world_that_has_died_holds_what_was_drawn() {
     assert!(content.contains("generation 0"), "{content}");
     lab.obey(open(Source::Link(fragment.clone())));
     assert_eq!(lab.snapshot(), drawn);
+}
+
+#[test]
+fn a_script_in_the_comments_does_not_lock_stored_work_away() {
+    let mut lab = Lab::of("glider");
+    let notes = Notes { comments: vec!["[[ PASTE 2o$2o! 9 9 ]]".into()], ..Notes::default() };
+    lab.obey(Command::Describe(notes.clone()));
+    let (bytes, events) = (copy(&mut lab), lab.obey(Command::Share));
+    let [Event::Link { fragment, .. }] = &events[..] else { panic!("{events:?}") };
+    for command in [Command::Recover(bytes), open(Source::Link(fragment.clone()))] {
+        let mut later = Lab::new();
+        later.obey(command);
+        assert_eq!((later.population(), &later.client.subject().notes), (5, &notes));
+    }
+}
+
+#[test]
+fn a_file_that_golly_cannot_open_says_so_and_still_saves() {
+    let mut lab = Lab::empty(rule("Bosco"));
+    lab.draw(Ink::State(1), &[(0, 0)]);
+    let file = exported(&mut lab, Export::Pattern(Syntax::Macrocell.into()), None);
+    assert!(file.is_complete && file.losses.concat().contains("Golly"), "{:?}", file.losses);
 }
