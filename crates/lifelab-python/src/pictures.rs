@@ -1,8 +1,10 @@
 //! Pictures and animations of a world.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use lifelab_core::{
-    Space,
-    render::{Animation, Film, Look, Picture, RenderError, Size, Style},
+    Snapshot, Space, World,
+    render::{Animation, Film, Look, Picture, RenderError, Size, Still, Style},
 };
 use pyo3::{prelude::*, types::PyBytes};
 
@@ -19,6 +21,47 @@ pub struct View {
     picture: Picture,
     /// The region as if the grid's top-left cell were at (0, 0).
     region: Option<lifelab_core::Rect>,
+}
+
+/// An earlier state of a world, from which the looks that tell of the past take its run again.
+pub struct Past(Mutex<Origin>);
+
+struct Origin {
+    start: Option<Snapshot>,
+    is_edited: bool,
+}
+
+impl Past {
+    /// In blocks of 64×64 cells: the largest start that is kept, and the largest world that is copied after an edit.
+    const MOST_KEPT: u64 = 1 << 12;
+    const MOST_COPIED: u64 = 64;
+
+    pub fn new(start: &Snapshot) -> Self {
+        let start = (start.pattern.block_count() <= Self::MOST_KEPT).then(|| start.clone());
+        Self(Mutex::new(Origin { start, is_edited: false }))
+    }
+
+    pub fn note_edit(&self) {
+        self.origin().is_edited = true;
+    }
+
+    /// Notes that a world is about to run.
+    pub fn set_out(&self, world: &World) {
+        let mut origin = self.origin();
+        if std::mem::take(&mut origin.is_edited) {
+            let small = origin.start.take().filter(|start| start.pattern.block_count() <= Self::MOST_COPIED);
+            origin.start = small.map(|_| world.snapshot());
+        }
+    }
+
+    /// The states from which a world follows, as a retake needs them.
+    fn states(&self, world: &Snapshot) -> Vec<Snapshot> {
+        self.origin().start.iter().chain([world]).cloned().collect()
+    }
+
+    fn origin(&self) -> MutexGuard<'_, Origin> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 fn failure(error: RenderError) -> PyErr {
@@ -53,11 +96,20 @@ impl View {
     }
 
     fn still<'py>(&self, py: Python<'py>, world: &Handle, as_svg: bool) -> PyResult<Bound<'py, PyBytes>> {
-        let bytes = world.with(py, |world| {
-            let picture = self.picture_of(world.space());
-            if as_svg { picture.svg(world).map(String::into_bytes) } else { picture.png(world) }
-                .map_err(failure)
-        })?;
+        let encode = |still: Still| if as_svg { still.svg().into_bytes() } else { still.image().png() };
+        let bytes = if self.picture.style.look.memory() == 0 {
+            world
+                .with(py, |world| self.picture_of(world.space()).still(world).map(encode).map_err(failure))?
+        } else {
+            let (mut retake, last) = world.with(py, |cells| {
+                let last = cells.snapshot();
+                let retake =
+                    self.picture_of(&last.space).retake(world.past.states(&last), world.options, &last);
+                Ok((retake.map_err(failure)?, last))
+            })?;
+            in_slices(py, |budget| retake.advance(budget).map_err(failure))?;
+            unlocked(py, || retake.still(&last).map(encode).map_err(failure))?
+        };
         Ok(PyBytes::new(py, &bytes))
     }
 

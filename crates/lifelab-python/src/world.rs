@@ -23,6 +23,7 @@ use crate::{
     arrays,
     errors::{self, guarded},
     files, pickle,
+    pictures::Past,
     values::{self, Count, Integer, Window},
     waiting::{in_slices, unlocked},
 };
@@ -37,6 +38,7 @@ pub struct Handle {
     notes: Document,
     pub source: Option<files::Source>,
     pub options: Options,
+    pub past: Past,
     #[pyo3(get)]
     seed: Option<u64>,
 }
@@ -49,12 +51,14 @@ impl Handle {
     pub fn new(document: Document, options: Options, seed: Option<u64>) -> PyResult<Self> {
         let Document { snapshot, name, author, comments, .. } = document;
         let setup = Snapshot { rule: snapshot.rule.clone(), space: snapshot.space, ..Snapshot::default() };
+        let past = Past::new(&snapshot);
         let world = World::new(snapshot, options).map_err(errors::world)?.into();
         Ok(Self {
             world,
             notes: Document { name, author, comments, ..setup.into() },
             source: None,
             options,
+            past,
             seed,
         })
     }
@@ -119,6 +123,7 @@ impl Handle {
             let cells = placed(world, cells)?;
             let cleared = cleared.map(|window| values::area(world.space(), window)).transpose()?;
             let kept = |old: &Pattern| cleared.map_or_else(|| old.clone(), |area| old.outside(&area));
+            self.past.note_edit();
             world.edit(|old| kept(old).combined(&cells, Combine::Or)).map_err(errors::world)
         })
     }
@@ -236,6 +241,7 @@ impl Handle {
 
     fn step(&self, py: Python<'_>, generations: Count) -> PyResult<()> {
         let world = &mut *self.lock(py)?;
+        self.past.set_out(world);
         let target = world.generation() + generations.0;
         in_slices(py, |budget| world.advance(&target, budget).map_err(errors::world))
     }
@@ -243,6 +249,7 @@ impl Handle {
     /// Runs until there is an outcome, and returns the sentence and the JSON of that.
     fn settle(&self, py: Python<'_>, limit: Count) -> PyResult<(String, String)> {
         let world = &mut *self.lock(py)?;
+        self.past.set_out(world);
         let start = lend(py, world, |world| Ok(world.snapshot()))?;
         let (last, outcome, growth) = self.watch(py, start, limit.0.clone())?;
         *world = last;
@@ -276,6 +283,7 @@ impl Handle {
     fn set(&self, py: Python<'_>, row: Integer, column: Integer, state: u8) -> PyResult<()> {
         let mut world = self.lock(py)?;
         let cell = values::point(world.space(), row, column);
+        self.past.note_edit();
         guarded(|| world.set_state(&cell, state).map_err(errors::world))
     }
 
@@ -408,6 +416,7 @@ impl Handle {
             let Point { x, y } = world.space().corner();
             let adds = matches!(how, Combine::Or | Combine::Xor);
             let cells = if adds { placed(world, &cells)? } else { cells.translated(x, y) };
+            result.past.note_edit();
             world.edit(|own| own.combined(&cells, how)).map_err(errors::world)
         })?;
         Ok(result)
