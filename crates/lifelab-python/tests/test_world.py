@@ -39,7 +39,7 @@ def test_every_source_gives_the_same_glider():
 
 
 def test_the_options_for_reading_are_named_as_keywords():
-    two = "x = 1, y = 1\no!\n\nx = 2, y = 1\n2o!\n"
+    two = "Two:\nx = 1, y = 1\no!\n\nx = 2, y = 1\n2o!\n"
     with pytest.raises(ValueError, match="choose one with pick=N"):
         World(two)
     assert World(two, pick=2).population == 2
@@ -223,8 +223,10 @@ def test_copies_run_apart_and_equality_is_of_cells_rule_and_grid():
 def test_a_saved_world_comes_back(name):
     world = World(soup((7, 12))).step(3)
     if name == "a.csv":
-        with pytest.warns(UserWarning, match="B3/S23:T12,7"):
+        with pytest.warns(UserWarning) as warnings:
             world.save(name)
+        grid, generation = (str(warning.message) for warning in warnings)
+        assert "the grid :T12,7" in grid and "the generation" in generation
         assert_array_equal(np.loadtxt(name, delimiter=","), world)
     else:
         world.save(name)
@@ -247,6 +249,20 @@ def test_pictures_show_rows_down_and_columns_across():
     assert_array_equal(pixels[top + 5 : top + 60 : 10, left + 5 : left + 90 : 10] < 128, grid)
     assert Image.open(io.BytesIO(World()._repr_png_())).format == "PNG"
     assert b"&lt;b&gt;" in World("block").picture(format="svg", title="<b>").data
+
+
+def test_a_picture_of_changes_knows_the_last_step():
+    def colours(world):
+        picture = world.picture(look="changes", cell_size=2, window=(0, 0, 7, 7))
+        return len(Image.open(io.BytesIO(picture.data)).getcolors())
+
+    world = World.from_cells([(1, 0), (1, 1), (1, 2)])
+    assert colours(world) == 2
+    world.step(1001)
+    assert colours(world) == 4, "ground, survivors, births and deaths"
+    world[1, 1] = 0
+    world.step(2)
+    assert colours(world) == 1, "the run is taken again from the edit"
 
 
 def test_an_animation_has_a_frame_a_generation_and_leaves_the_world():

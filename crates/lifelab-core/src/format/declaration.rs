@@ -40,6 +40,15 @@ fn is_notation(word: &str) -> bool {
     opens && has(['B', 'b']) && has(['S', 's'])
 }
 
+/// Whether what follows a label is meant as a rule, even if it is unknown: one word, or a few with a capital.
+fn is_one_name(value: &str) -> bool {
+    match value.split_whitespace().take(5).count() {
+        1 => true,
+        2..=4 => value.starts_with(char::is_uppercase) && !value.ends_with(['.', '!']),
+        _ => false,
+    }
+}
+
 /// The rule that `value` is or opens with, as in `B36/S23 (HighLife)`.
 fn rule_in<'a>(value: &'a str, sources: &RuleSources) -> Option<&'a str> {
     let word = split_while(value, |next| !is_space(next) && !matches!(next, '"' | '\'' | ')' | '}')).0;
@@ -54,13 +63,13 @@ pub(super) fn noted_rule<'a>(note: &'a str, sources: &RuleSources) -> Option<&'a
     let note = note.trim_matches(is_padding);
     if let Some(rest) = after_word(note, "rule") {
         let (rule, is_signed) = value(rest);
-        // A single word after the label is meant as a rule, even if it is unknown.
-        let is_meant = !rule.is_empty() && !rule.contains(is_space) && (is_signed || rule.contains('/'));
+        let is_meant = is_one_name(rule) && (is_signed || rule.contains('/'));
         return rule_in(rule, sources).or(is_meant.then_some(rule));
     }
     match ["rules", "rulestring", "ruleset"].iter().find_map(|label| after_word(note, label)) {
         Some(rest) => rule_in(value(rest).0, sources),
-        None => Some(note).filter(|note| is_notation(note) && is_known(note, sources)),
+        None => Some(after(note, "R ").unwrap_or(note))
+            .filter(|note| is_notation(note) && is_known(note, sources)),
     }
 }
 
@@ -88,10 +97,9 @@ pub(super) fn mentioned_rule(line: &str) -> Option<&str> {
 pub(super) fn rule_line<'a>(text: &'a str, reserved: &[char], sources: &RuleSources) -> Option<&'a str> {
     if let Some(rest) = after(text, "rule").or(after_word(text, "GOLLY")) {
         let rule = value(rest).0;
-        let is_word = !rule.is_empty() && !rule.contains(is_space) && !rest.starts_with(char::is_lowercase);
-        let is_meant = is_word
-            && (after(text, "rule").is_some() && !text.eq_ignore_ascii_case("rules")
-                || text.starts_with("GOLLY"));
+        // `#Rules` and `#Ruler` are words, and LifeViewer takes all that follows `#RULE`.
+        let is_meant = (is_one_name(rule) && !rest.starts_with(char::is_lowercase))
+            || (text.starts_with("RULE ") && !rule.is_empty());
         return noted_rule(text, sources).or(rule_in(rule, sources)).or(is_meant.then_some(rule));
     }
     let rest = text.strip_prefix(['R', 'r'])?;
@@ -116,7 +124,8 @@ fn after_generation(text: &str) -> Option<&str> {
 pub(super) fn generation_line(text: &str) -> Option<&str> {
     let number = value(after_generation(text).or(after_word(text, "G"))?).0.trim_end_matches(':');
     let is_meant = number.trim_start_matches(['-', '+']).starts_with(|first: char| first.is_ascii_digit());
-    (is_meant && !number.contains(is_space)).then_some(number)
+    // `#Gen 12 is the largest` is a comment.
+    (is_meant && (after_word(text, "G").is_some() || !number.contains(is_space))).then_some(number)
 }
 
 /// The digits in a note such as `Generation: 12`, and whether it holds nothing else. It may also give a population.

@@ -93,6 +93,12 @@ fn board(text: &str) -> Option<(Vec<char>, Vec<Row<'_>>)> {
     let mut filled =
         lines(text).filter(|line| !trimmed(line).is_empty() && !line.starts_with(['!', '%', '`'])).peekable();
     while let Some(line) = filled.next() {
+        let is_ruled_with = |mark| line.len() > 2 && trimmed(line).bytes().all(|byte| byte == mark);
+        if is_ruled_with(b'=')
+            || (is_ruled_with(b'-') && filled.peek().is_some_and(|next| next.contains('.')))
+        {
+            continue;
+        }
         // A row of ones is also a number.
         let is_side = |number: &u64| match number {
             11 => filled.peek().is_some_and(|next| next.len() >= 11),
@@ -127,7 +133,10 @@ fn is_usual(marks: &[char], row: &Row) -> bool {
 /// Whether `rows` are a board of two marks, rather than a title or a ruled line beside something else.
 fn is_drawn_with(live: char, marks: &[char], rows: &[Row]) -> bool {
     let is_mixed = rows.iter().any(|row| row.marks.len() == 2);
-    let is_likely = live == '+' || (marks.contains(&'.') && matches!(live, '0' | '1' | '#'));
+    let is_even =
+        rows.iter().all(|row| (row.line.len(), row.has_run) == (rows[0].line.len(), rows[0].has_run));
+    let is_likely =
+        live == '+' || (live == '#' && is_even) || (marks.contains(&'.') && matches!(live, '0' | '1' | '#'));
     let is_column = rows.iter().all(|row| matches!(trimmed(row.line).split_once('.'), Some(("0" | "1", zeros)) if zeros.bytes().all(|byte| byte == b'0')) && row.line == rows[0].line);
     (is_mixed || is_likely) && !is_column && (rows.len() > 1 || is_likely)
 }

@@ -36,7 +36,7 @@ pub(super) fn read<'a>(found: &Found<'a>, draft: &mut Draft<'a>) -> Result<Patte
     if size.zip(draft.frame).is_some_and(|(declared, drawn)| declared != drawn) {
         draft.warn(body, "the size that is given beside this matrix is not its own, and is passed over");
     }
-    draft.list().into_iter().for_each(|list| list.size = size);
+    draft.list().iter_mut().for_each(|list| list.size = size);
     Ok(pattern)
 }
 

@@ -52,6 +52,7 @@ fn a_rule_is_obeyed_in_every_spelling_and_format() {
         "size=3 rule=B36/S23\n0,1,0\n0,0,1\n1,1,1\n",
         "Rules: B36/S23\n.O.\n..O\nOOO\n",
         "Rule B36/S23\n0,1,0\n0,0,1\n1,1,1\n",
+        "!R B36/S23\n.O.\n..O\nOOO\n",
         "b36s23\n.O.\n..O\nOOO\n",
         "% rule: B36/S23\n0,1,0\n0,0,1\n1,1,1\n",
         "Rule: B36/S23\n\n#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n",
@@ -86,8 +87,7 @@ fn a_generation_is_obeyed_in_every_spelling_and_format() {
 
 #[test]
 fn every_name_of_a_rule_can_be_declared() {
-    let named =
-        aliases().into_iter().filter_map(|alias| Some((alias.name, alias.name.parse::<Rule>().ok()?)));
+    let named = aliases().filter_map(|alias| Some((alias.name, alias.name.parse::<Rule>().ok()?)));
     let mut count = 0;
     for (name, rule) in named {
         for file in [
@@ -125,12 +125,15 @@ fn a_declaration_that_cannot_be_obeyed_is_refused() {
     for (file, words) in [
         ("{\"rule\": \"Nonesuch\", \"grid\": [[0,1,0],[0,0,1],[1,1,1]]}", "Nonesuch"),
         ("#RNonesuch\nx = 3, y = 3\nbo$2bo$3o!\n", "Nonesuch"),
+        ("#RULE Day and Nite\n3o!", "Day and Nite"),
+        ("Rule: Day and Nite\n.O\nOO\n", "Day and Nite"),
         ("[M2]\n#Rnonesuch\n.*$..*$***$\n4 0 0 0 1\n", "nonesuch"),
         ("#RULE B9/S23\nx = 3, y = 3\nbo$2bo$3o!\n", "B9"),
         ("#r B36/S23\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!", "two rules"),
         ("!Rule: B36/S23\n!Rule: B2/S\n.O.\n..O\nOOO\n", "two rules"),
         ("#CXRLE Gen=3\n#G 4\nx = 3, y = 3\nbo$2bo$3o!\n", "two generations"),
         ("#G -4\nx = 3, y = 3\nbo$2bo$3o!\n", "a generation"),
+        ("[M2]\n#G12 or so\n*$\n", "a generation"),
         ("#CXRLE Gen 4\nx = 3, y = 3\nbo$2bo$3o!\n", "Gen=12"),
     ] {
         let message = refusal(file).to_string();

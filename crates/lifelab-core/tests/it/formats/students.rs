@@ -43,9 +43,18 @@ fn a_board_may_have_any_two_marks_that_tell_live_from_dead() {
         "# a comment\n.,#,.\n.,.,#\n#,#,#\n",
         "3 3\n.1.\n..1\n111\n",
         ".+\n..+\n+++\n",
+        "Glider\n======\n.+.\n..+\n+++\n",
+        "Glider\n-----\n.1.\n..1\n111\n",
         "```csv\n.,#,.\n.,.,#\n#,#,#\n```\n",
     ] {
         glider_in(board, &ReadOptions::default());
+    }
+}
+
+#[test]
+fn a_row_that_starts_with_a_hash_is_no_comment() {
+    for board in ["#,#,#\n0,0,0\n", "###\n000\n", "# # #\n0 0 0\n", "#;#;#\n.;.;.\n", "#,#,#\n,,\n"] {
+        assert_eq!(text(&read(board), "csv"), "1,1,1\n0,0,0\n", "{board}");
     }
 }
 
@@ -57,6 +66,7 @@ fn numbers_that_look_like_marks_stay_numbers() {
         ("0. 0.\n0. 0.\n", "0,0\n0,0\n"),
         ("000\n000\n", "0,0,0\n0,0,0\n"),
         ("-----\n0 0 0\n0 0 0\n", "0,0,0\n0,0,0\n"),
+        ("#####\n0 0 0\n0 0 0\n", "0,0,0\n0,0,0\n"),
         ("11\n11\n", "1,1\n1,1\n"),
     ] {
         assert_eq!(text(&read(matrix), "csv"), cells, "{matrix}");
