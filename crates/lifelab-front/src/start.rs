@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io::{self, ErrorKind},
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use lifelab_core::{
@@ -12,8 +12,6 @@ use lifelab_core::{
     start,
 };
 use thiserror::Error;
-
-use crate::files;
 
 /// A pattern that cannot be had. The text in each is its name.
 #[derive(Debug, Error)]
@@ -53,8 +51,9 @@ pub fn open(path: &Path, options: &ReadOptions) -> Result<Document, OpenError> {
 }
 
 /// The one name of the file that `path` leads to, if that is an ordinary file.
-pub fn place_of(path: &Path) -> Option<PathBuf> {
-    files::resolve(path).ok().filter(|place| place.is_file())
+#[cfg(not(target_family = "wasm"))]
+pub fn place_of(path: &Path) -> Option<std::path::PathBuf> {
+    crate::files::resolve(path).ok().filter(|place| place.is_file())
 }
 
 /// What the file at `path` says now, and would no longer say if its pattern were saved over it in this format.
