@@ -14,13 +14,8 @@ use crate::{
 /// How many generations a run takes at most when the user names no number.
 pub const DEFAULT_LIMIT: u32 = 100_000;
 
-/// The outcome that `world` has come to, and what is left of it.
-pub fn sentence(outcome: &Outcome, world: &World) -> String {
-    sentence_with(outcome, world, Some(&outcome.objects(world)))
-}
-
 /// The outcome that `world` has come to, and what is `left` of it if that is known.
-pub fn sentence_with(outcome: &Outcome, world: &World, left: Option<&Separation>) -> String {
+pub fn sentence(outcome: &Outcome, world: &World, left: Option<&Separation>) -> String {
     let since = grouped(outcome.since());
     let left = |lead: &str| {
         let ships_escape = matches!(outcome, Outcome::Settled { .. });

@@ -2,13 +2,16 @@
 
 use std::{
     path::PathBuf,
-    sync::{Mutex, MutexGuard, TryLockError},
+    sync::{
+        Mutex, MutexGuard, TryLockError,
+        atomic::{AtomicBool, Ordering},
+    },
     thread,
     time::Duration,
 };
 
 use lifelab_core::{
-    BigUint, Options, Pattern, Point, Rect, Rule, Snapshot, Viewport, World,
+    BigUint, Budget, Options, Pattern, Point, Progress, Rect, Rule, Snapshot, Viewport, World,
     analysis::{Growth, Outcome, Watch},
     format::{self, Document, Format, Loss, Turn},
     pattern::Combine,
@@ -17,7 +20,10 @@ use lifelab_core::{
 };
 use lifelab_front::{identify::Finding, objects, verdict};
 use numpy::{PyArrayDyn, PyReadonlyArray2, PyUntypedArrayMethods};
-use pyo3::{exceptions::PyIndexError, prelude::*};
+use pyo3::{
+    exceptions::{PyIndexError, PyKeyboardInterrupt},
+    prelude::*,
+};
 
 use crate::{
     arrays,
@@ -25,7 +31,7 @@ use crate::{
     files, pickle,
     pictures::Past,
     values::{self, Count, Integer, Window},
-    waiting::{in_slices, unlocked},
+    waiting::{in_slices, unlocked, until_signal},
 };
 
 type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
@@ -128,23 +134,22 @@ impl Handle {
         })
     }
 
-    /// Watches a copy of the world for at most so many generations.
+    /// Watches a copy of the world for at most so many generations, or until `stop` is set.
     fn watch(
-        &self,
-        py: Python<'_>,
+        options: Options,
         start: Snapshot,
-        limit: BigUint,
+        limit: &BigUint,
+        stop: &AtomicBool,
     ) -> PyResult<(World, Option<Outcome>, Option<Growth>)> {
         let last = &start.generation + limit;
-        let mut watch = unlocked(py, || {
-            let watch = Watch::new(start, self.options, last.clone()).map_err(errors::world)?;
-            watch.world().check_target(&last).map_err(errors::world).map(|()| watch)
-        })?;
-        in_slices(py, |budget| watch.advance(budget).map_err(errors::world))?;
-        unlocked(py, || {
-            let (growth, (world, outcome)) = (watch.growth(), watch.finish());
-            Ok((world, outcome, growth))
-        })
+        let mut watch = Watch::new(start, options, last.clone()).map_err(errors::world)?;
+        watch.world().check_target(&last).map_err(errors::world)?;
+        let slice = Budget::milliseconds(30);
+        while watch.advance_until(slice, stop).map_err(errors::world)? == Progress::BudgetSpent
+            && !stop.load(Ordering::Relaxed)
+        {}
+        let (growth, (world, outcome)) = (watch.growth_until(stop), watch.finish());
+        Ok((world, outcome, growth))
     }
 
     /// Refuses to make an array of more bytes than the world itself may take.
@@ -251,27 +256,30 @@ impl Handle {
         let world = &mut *self.lock(py)?;
         self.past.set_out(world);
         let start = lend(py, world, |world| Ok(world.snapshot()))?;
-        let (last, outcome, growth) = self.watch(py, start, limit.0.clone())?;
-        *world = last;
-        lend(py, world, |world| {
+        let options = self.options;
+        let (last, sentence, report) = until_signal(py, |stop| {
+            let (world, outcome, growth) = Self::watch(options, start, &limit.0, stop)?;
+            let left = outcome.as_ref().and_then(|outcome| outcome.objects_until(&world, stop));
             let mut report = verdict::json(outcome.as_ref());
-            report["objects"] =
-                outcome.as_ref().map(|outcome| objects::counts(&outcome.objects(world).objects)).into();
+            report["objects"] = left.as_ref().map(|left| objects::counts(&left.objects)).into();
             let sentence = match &outcome {
-                Some(outcome) => verdict::sentence(outcome, world),
+                Some(outcome) => verdict::sentence(outcome, &world, left.as_ref()),
                 None => verdict::unsettled(&limit.0, growth.as_ref(), world.rule()),
             };
-            Ok((sentence, report.to_string()))
-        })
+            Ok((world, sentence, report.to_string()))
+        })?;
+        *world = last;
+        Ok((sentence, report))
     }
 
     /// The text and the JSON of what the pattern is.
     fn identify(&self, py: Python<'_>, limit: Count) -> PyResult<(String, String)> {
-        let start = self.document(py)?.snapshot;
-        let (world, outcome, growth) = self.watch(py, start.clone(), limit.0)?;
-        unlocked(py, || {
-            let finding = Finding::new(&start, world, outcome, growth);
-            Ok((finding.text("limit="), finding.json(self.seed).to_string()))
+        let (start, options, seed) = (self.document(py)?.snapshot, self.options, self.seed);
+        until_signal(py, |stop| {
+            let (world, outcome, growth) = Self::watch(options, start.clone(), &limit.0, stop)?;
+            let finding = Finding::until(&start, world, outcome, growth, stop);
+            let finding = finding.ok_or_else(|| PyKeyboardInterrupt::new_err(()))?;
+            Ok((finding.text("limit="), finding.json(seed).to_string()))
         })
     }
 

@@ -118,12 +118,13 @@ impl Proof {
             &Outcome::Periodic { period, .. } => (Ending::Periodic { period }, None),
             &Outcome::Moving { period, .. } => (Ending::Moving { period }, Velocity::of(&outcome)),
         };
-        let objects = outcome.objects(&world).objects.into_iter().map(|object| Remnant {
+        let left = outcome.objects(&world);
+        let (since, text) = (outcome.since().clone(), verdict::sentence(&outcome, &world, Some(&left)));
+        let objects = left.objects.into_iter().map(|object| Remnant {
             name: object.name(world.rule()).map(str::to_owned),
             apgcode: object.apgcode,
             count: object.count,
         });
-        let (since, text) = (outcome.since().clone(), verdict::sentence(&outcome, &world));
         Some(Self {
             verdict: Verdict { kind, since, text, objects: objects.collect() },
             end: world.snapshot(),

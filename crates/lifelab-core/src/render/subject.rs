@@ -35,10 +35,7 @@ impl Subject for World {
     }
 
     fn draw(&self, viewport: &Viewport) -> Vec<u8> {
-        match live_background(self).filter(|_| viewport.zoom > 0) {
-            Some(_) => draw_pattern(&self.visible_pattern(), None, viewport),
-            None => self.draw(viewport),
-        }
+        self.draw(viewport)
     }
 
     fn extent(&self) -> Option<Rect> {
@@ -72,7 +69,9 @@ impl Subject for Snapshot {
 
     fn draw(&self, viewport: &Viewport) -> Vec<u8> {
         match live_background(self) {
-            Some(grid) if viewport.zoom > 0 => draw_pattern(&self.pattern.inverted(&grid), None, viewport),
+            Some(grid) if viewport.zoom > 0 => {
+                draw_pattern(&self.rule.inverted(&self.pattern, &grid), None, viewport)
+            }
             grid => draw_pattern(&self.pattern, grid, viewport),
         }
     }

@@ -57,11 +57,17 @@ impl World {
     ///
     /// At zoom 0 a pixel is a cell's state. Otherwise it is the share of its cells that are not in state 0, from 1
     /// to 255, or 0 if there are none. A cell may then be counted in the pixel next to its own, and from afar the
-    /// share is an estimate. On a large grid the dense engine looks at only one cell a pixel.
+    /// share is an estimate.
     pub fn draw(&self, viewport: &Viewport) -> Vec<u8> {
         let mut canvas = Canvas::new(viewport);
-        self.running.draw(&mut canvas);
-        self.live_background().inspect(|grid| canvas.invert(grid));
+        match self.live_background() {
+            // Densities are estimates, whose opposites could hide a cell.
+            Some(_) if viewport.zoom > 0 => canvas.draw_pattern(&self.visible_pattern()),
+            background => {
+                self.running.draw(&mut canvas);
+                background.inspect(|grid| canvas.invert(grid));
+            }
+        }
         canvas.finish()
     }
 

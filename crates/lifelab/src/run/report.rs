@@ -77,7 +77,7 @@ fn verdict(beginning: &Beginning, ending: &Ending, population: &BigUint) -> Stri
     match (&ending.stop, &ending.outcome) {
         (Stop::Interrupted, _) => format!("Interrupted at generation {}.", grouped(now)),
         (Stop::Failed(_), _) => format!("Could not go beyond generation {}.", grouped(now)),
-        (_, Some(outcome)) => verdict::sentence_with(outcome, &ending.world, ending.objects().as_ref()),
+        (_, Some(outcome)) => verdict::sentence(outcome, &ending.world, ending.objects().as_ref()),
         (_, None) if ending.growth.is_some() => unsettled(),
         (Stop::Limit, None) => format!(
             "It was not seen to settle or repeat within the default limit of {steps}; --generations sets another."
