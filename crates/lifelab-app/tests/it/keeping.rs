@@ -164,3 +164,17 @@ fn saving_and_sharing_a_world_that_has_died_keep_what_was_drawn() {
     user.click("Save as…");
     assert!(user.file("pattern.rle").ends_with(b"\n2o!\n") && !user.client().status().has_unsaved_work);
 }
+
+#[test]
+fn prose_is_written_over_only_when_the_user_says_so() {
+    let mut user = User::drawing(&BLINKER);
+    user.computer.borrow_mut().notebook = Some("notes.txt".into());
+    for (answer, is_written) in [("Keep the file", false), ("Replace it", true)] {
+        user.press_with(Modifiers::COMMAND, Key::S);
+        user.click("Save as…");
+        user.expect("the text on line 1");
+        user.click(answer);
+        assert_eq!(user.computer.borrow().files.len(), usize::from(is_written));
+        assert_eq!(user.client().status().has_unsaved_work, !is_written);
+    }
+}

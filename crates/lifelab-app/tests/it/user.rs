@@ -36,6 +36,8 @@ pub struct Computer {
     /// The file that the user will pick in a dialog.
     pub pick: Option<PathBuf>,
     pub cancels_saving: bool,
+    /// A file with prose in it, which the user will pick to save to.
+    pub notebook: Option<PathBuf>,
     replies: VecDeque<Reply>,
     seeds: u64,
     copies: u64,
@@ -70,6 +72,11 @@ impl Platform for Memory {
             Request::Read(path) => read(path),
             Request::ReadDropped(file) => read(file.path().to_owned()),
             Request::Save { .. } if computer.cancels_saving => Reply::NotSaved,
+            Request::Save { contents, .. } if computer.notebook.is_some() => Reply::WouldLose {
+                path: computer.notebook.clone().unwrap(),
+                bytes: contents.bytes,
+                losses: "the text on line 1".into(),
+            },
             Request::Save { name, contents } => {
                 computer.files.insert(name.clone().into(), contents.bytes);
                 if computer.is_browser { Reply::Downloaded(name) } else { Reply::Saved(name) }

@@ -95,6 +95,7 @@ fn every_left_drawing_is_offered_and_none_is_overwritten() -> Result<()> {
     tab.press("OK")?;
     tab.draw_row(4)?;
     tab.drop_file(&chromium.file("five.rle", R_PENTOMINO)?)?;
+    tab.find("Save your drawing?")?;
     tab.photograph("desktop-unsaved")?;
     tab.press("Keep for later")?;
     tab.shows(0, 5)?;
@@ -132,6 +133,18 @@ fn a_reload_keeps_a_fill_a_file_and_a_rule_and_asks_nothing() -> Result<()> {
     tab.double_click("Fill")?;
     tab.shows(0, 50)?;
     survives("seed ")?;
+
+    // This one is too large for the tab's history.
+    tab.press("File")?;
+    tab.press("Random fill…")?;
+    for (field, text) in [("Size", "2000"), ("Live cells: a count or %", "1500000")] {
+        tab.press(field)?;
+        tab.key("Ctrl+a")?;
+        tab.call("Input.insertText", json!({ "text": text }))?;
+    }
+    tab.press("Fill")?;
+    tab.shows(0, 1_500_000)?;
+    survives("cells 1500000")?;
 
     tab.drop_file(&chromium.file("five.rle", R_PENTOMINO)?)?;
     tab.shows(0, 5)?;
