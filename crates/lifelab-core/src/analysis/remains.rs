@@ -21,14 +21,13 @@ pub(super) fn remains(
 ) -> Option<(Separation, usize)> {
     let population = u64::try_from(world.population()).ok().filter(|&cells| cells <= MOST_CELLS)?;
     limits.check_room(population).ok()?;
-    let snapshot = world.snapshot();
+    let mut snapshot = world.snapshot();
+    let physics = Physics::of(&snapshot);
+    snapshot.pattern = physics.bare(&snapshot.pattern);
     // Walls, and a B0 rule's stored cells, are not in the population.
-    limits
-        .check_room(
-            u64::try_from(snapshot.pattern.population()).ok().filter(|&cells| cells <= 4 * MOST_CELLS)?,
-        )
-        .ok()?;
-    let (physics, origin) = (Physics::of(&snapshot), Physics::origin(&snapshot)?);
+    let stored =
+        u64::try_from(snapshot.pattern.population()).ok().filter(|&cells| cells <= 4 * MOST_CELLS)?;
+    let origin = limits.check_room(stored).ok().and_then(|()| Physics::origin(&snapshot))?;
     let cells = physics.cells(&snapshot.pattern, &origin)?;
     // The true cells of a flashing grid may have an odd period, but the stored ones cannot.
     let turns = if period.is_multiple_of(physics.beat() as u64) { 1 } else { 2 };

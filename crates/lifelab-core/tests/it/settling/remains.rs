@@ -5,7 +5,7 @@ use std::{fs, sync::atomic::AtomicBool};
 use lifelab_core::{
     Budget, Options, Pattern, Point, Progress, Snapshot, Space, World,
     analysis::{Identity, Kind, Outcome, Separation, Watch},
-    pattern::{Amount, Fill},
+    pattern::{Amount, Combine, Fill},
 };
 
 use super::{at, counts, named, together};
@@ -91,6 +91,15 @@ fn a_glider_on_any_closed_grid_is_a_glider() {
     }
     let left = remains(&on("T40,40", &[glider(), at("blinker", 15, -5), at("block", -20, 0)]));
     assert_eq!(counts(&left.objects), [("xq4_153", 1), ("xp2_7", 1), ("xs4_33", 1)].into());
+}
+
+#[test]
+fn trails_that_fill_a_grid_hide_no_object() {
+    let trail = Pattern::from_cells((0..1600).map(|n| (n % 40 - 20, n / 40 - 20, 2)));
+    let mut start = on("T40,40", &[]);
+    (start.rule, start.pattern) =
+        ("LifeHistory".parse().unwrap(), trail.combined(&at("block", 0, 0), Combine::Or));
+    assert_eq!(counts(&remains(&start).objects), [("xs4_33", 1)].into());
 }
 
 #[test]
