@@ -1,10 +1,10 @@
 //! Recognising the lines that declare a rule or a generation, in every spelling that programs and people use.
 
 use super::{
-    PairOrder,
+    PairOrder, spelt_rule,
     text::{after, head, is_space, pair, split_while},
 };
-use crate::rule::{RuleSources, RuleSpec};
+use crate::rule::{RuleError, RuleSources, RuleSpec};
 
 /// The longest line that is searched for a rule. A MAP rule has about 90 characters.
 const MAX_NOTE: usize = 400;
@@ -25,11 +25,19 @@ fn value(rest: &str) -> (&str, bool) {
     (signed.unwrap_or(rest).trim_matches(is_padding), signed.is_some())
 }
 
+/// A rule as a file may give it.
+pub(super) fn parse_rule(text: &str, sources: &RuleSources) -> Result<RuleSpec, RuleError> {
+    RuleSpec::parse(text, sources).or_else(|error| {
+        let spelt = Some(text).filter(|text| text.len() < MAX_NOTE && !RuleSpec::is_name(text));
+        RuleSpec::parse(&spelt.and_then(spelt_rule::rule_string).ok_or(error)?, sources)
+    })
+}
+
 /// Whether `rule` is a rule, or the name of one that is refused.
 fn is_known(rule: &str, sources: &RuleSources) -> bool {
     !rule.is_empty()
         && rule.len() < MAX_NOTE
-        && (RuleSpec::is_name(rule) || RuleSpec::parse(rule, sources).is_ok())
+        && (RuleSpec::is_name(rule) || parse_rule(rule, sources).is_ok())
 }
 
 /// Whether `word` is meant as birth and survival or as Larger than Life, valid or not.
@@ -49,13 +57,46 @@ fn is_one_name(value: &str) -> bool {
     }
 }
 
-/// The rule that `value` is or opens with, as in `B36/S23 (HighLife)`.
+/// Whether `word` gives only the births or only the survivals.
+fn is_half(word: &str) -> bool {
+    word.starts_with(['B', 'b', 'S', 's'])
+        && word[1..].starts_with(|next: char| next.is_ascii_digit())
+        && !is_notation(word)
+}
+
+/// The rule that `value` is or opens with, as in `B36/S23 (HighLife)`. Where it says two things, or half a rule and
+/// then more, it is all of `value`, which will be refused.
 fn rule_in<'a>(value: &'a str, sources: &RuleSources) -> Option<&'a str> {
+    if is_known(value, sources) {
+        return Some(value);
+    }
     let word = split_while(value, |next| !is_space(next) && !matches!(next, '"' | '\'' | ')' | '}')).0;
     let word = word.trim_end_matches([',', ';', '.']);
+    let (head, remark) = value.split_once(" (").unwrap_or((value, ""));
+    let has_more_counts = |text: &str| text.contains(|next: char| next.is_ascii_digit());
+    if is_half(word) && has_more_counts(&value[word.len()..]) {
+        return Some(if is_known(head, sources) && !is_half(head.trim()) && !has_more_counts(remark) {
+            head
+        } else {
+            value
+        });
+    }
     let is_alone = !value[word.len()..].trim_start().starts_with(char::is_alphabetic);
     let opens = is_notation(word) || ((is_alone || word.contains('/')) && is_known(word, sources));
-    if is_known(value, sources) { Some(value) } else { opens.then_some(word) }
+    let opening = if opens { Some(word) } else { Some(head).filter(|head| is_known(head, sources)) };
+    let rule = |text| parse_rule(text, sources).ok().map(|spec| spec.rule);
+    match (opening, mentioned_rule(remark)) {
+        (Some(name), Some(notation)) if !is_notation(name) && rule(name) != rule(notation) => Some(value),
+        (None, Some(notation)) if is_one_name(head) => Some(notation),
+        _ => opening,
+    }
+}
+
+/// Whether `value` opens with the name of a rule other than Life, as `High Life on a torus` does.
+fn opens_with_other_rule(value: &str, sources: &RuleSources) -> bool {
+    let openings = value.match_indices(is_space).take(4).map(|(end, _)| value[..end].trim_end_matches(','));
+    let longest = openings.filter(|name| RuleSpec::is_name(name)).last();
+    longest.is_some_and(|name| !parse_rule(name, sources).is_ok_and(|spec| spec.rule == Default::default()))
 }
 
 /// The rule in a note that holds nothing else, such as `B36/S23` or `Rule: HighLife`.
@@ -63,7 +104,8 @@ pub(super) fn noted_rule<'a>(note: &'a str, sources: &RuleSources) -> Option<&'a
     let note = note.trim_matches(is_padding);
     if let Some(rest) = after_word(note, "rule") {
         let (rule, is_signed) = value(rest);
-        let is_meant = is_one_name(rule) && (is_signed || rule.contains('/'));
+        let is_meant = (is_one_name(rule) && (is_signed || rule.contains('/')))
+            || (is_signed && opens_with_other_rule(rule, sources));
         return rule_in(rule, sources).or(is_meant.then_some(rule));
     }
     match ["rules", "rulestring", "ruleset"].iter().find_map(|label| after_word(note, label)) {

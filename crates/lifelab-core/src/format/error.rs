@@ -128,7 +128,7 @@ fn listing(count: usize, first: &[Listed]) -> String {
     };
     let rest = (count > first.len()).then(|| format!("\n  and {} more", count - first.len()));
     let matrices = first.len() > 1 && first.iter().all(|listed| listed.syntax == Syntax::Matrix);
-    let hint = matrices.then(|| "\nif they are one matrix, delete the blank lines within it".to_owned());
+    let hint = matrices.then(|| "\nif they are one matrix with blank lines in it, delete those".to_owned());
     (1..).zip(first).map(entry).chain(rest).chain(hint).collect()
 }
 

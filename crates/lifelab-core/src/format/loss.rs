@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Document, Syntax, apgcode, raster, write::two_states};
-use crate::{Point, Rule, Snapshot, Space};
+use crate::{BigInt, Point, Rect, Rule, Snapshot, Space};
 
 /// Something in a document, or in the file that it came from, that a written file does not hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,7 +84,13 @@ pub fn lost_by_replacing(document: &Document, syntax: Syntax) -> Vec<Loss> {
     };
     let others = (!document.patterns.is_empty()).then_some(Loss::OtherPatterns);
     let text = document.unread_line.map(|line| Loss::OtherText { line });
-    others.into_iter().chain(text).chain(losses(document, syntax).into_iter().filter(is_in_file)).collect()
+    let mut lost: Vec<_> = others.into_iter().chain(text).collect();
+    lost.extend(losses(document, syntax).into_iter().filter(is_in_file));
+    // A list is written from the centre of its grid, however it counted and wherever its cells go.
+    let is_recounted = [document.syntax, Some(syntax)] == [Some(Syntax::Coordinates); 2]
+        && document.snapshot.space != Space::PLANE;
+    lost.extend(Some(Loss::Position(syntax)).filter(|loss| is_recounted && !lost.contains(loss)));
+    lost
 }
 
 /// Whether the cells would be read back somewhere else.
@@ -97,6 +103,11 @@ fn loses_position(document: &Document, syntax: Syntax) -> bool {
             (raster::area(document, &two_states(snapshot)), snapshot.space.corner())
         }
         Syntax::Apgcode => (super::write::tight_box(snapshot, &snapshot.pattern), Point::default()),
+        // Only a negative number shows that a list counts from the centre of its grid.
+        Syntax::Coordinates if snapshot.space != Space::PLANE => {
+            let is_negative = |bounds: Rect| bounds.corner.x.min(bounds.corner.y) < BigInt::ZERO;
+            return !snapshot.pattern.bounding_box().is_some_and(is_negative);
+        }
         _ => return false,
     };
     area.corner != home

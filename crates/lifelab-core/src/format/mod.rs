@@ -40,6 +40,7 @@ mod read;
 mod rle;
 mod script;
 mod size;
+mod spelt_rule;
 mod table;
 mod text;
 mod write;

@@ -53,6 +53,8 @@ fn version_1_opens_whole_unless_it_contradicts_itself_or_its_soups() {
     assert!(without(&migrated, "checksum").lines().skip(1).eq(FIRST_VERSION.lines().skip(1)));
     for damaged in [
         FIRST_VERSION.replace("seed 7", "seed 8"),
+        without(FIRST_VERSION, "count xp2_7e "),
+        FIRST_VERSION.replace("count xs4_33 ", "count xs4_33 9"),
         FIRST_VERSION.replace("soups 700", "soups 600"),
         FIRST_VERSION.replace("count xs4_33 ", "count xs4_33 1 0\ncount xs4_33 "),
         FIRST_VERSION.replace("\ncount xs4_33 ", "\ncount xs4_32 18446744073709551615 0\ncount xs4_33 "),

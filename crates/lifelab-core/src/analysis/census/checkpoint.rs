@@ -5,6 +5,7 @@
 use thiserror::Error;
 
 use super::{Census, Fate, Plan, tally::Tally};
+use crate::Rule;
 
 const HEADING: &str = "lifelab census ";
 const VERSION: &str = "2";
@@ -104,8 +105,13 @@ impl Census {
         // Releases may differ in how they tell rare and complex objects apart, so only what is common counts.
         let common: Vec<_> = sample.tally.counts.iter().filter(|(_, (count, _))| *count >= 4).collect();
         let is_counted = |&(label, &(count, _)): &(&String, &(u64, u64))| {
-            let is_sure = label.starts_with("xs") || count >= SAMPLE / 4;
-            !is_sure || tally.counts.get(label).is_some_and(|saved| saved.0 >= count / 2)
+            let is_simple = ["xs", "xp2_", "xp3_", "xq4_"].iter().any(|kind| label.starts_with(kind));
+            let saved = tally.counts.get(label).map_or(0, |saved| saved.0);
+            // In other rules, one soup may leave thousands of an object.
+            let is_steady = self.plan.rule == Rule::default() && count >= SAMPLE;
+            let ratio = saved as f64 / soups as f64 / (count as f64 / SAMPLE as f64);
+            (saved >= count / 2 || (!is_simple && count < SAMPLE / 4))
+                && (!is_steady || (0.5..2.0).contains(&ratio))
         };
         let has_same_first = |&&(label, &(_, first)): &&(&String, &(u64, u64))| {
             tally.counts.get(label).is_some_and(|saved| saved.1 == first)

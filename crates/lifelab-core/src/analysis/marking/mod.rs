@@ -145,17 +145,14 @@ impl Exam {
         others.fold(own, |best, mark| std::cmp::min_by_key(best, mark, distance))
     }
 
-    /// A list most likely counts as the start's list does, but passes if it is right when counted otherwise.
+    /// A list counts as the start's list does, unless it cannot. Were it free to count otherwise, an answer that is
+    /// off by a row and a column would pass, and so would a glider four generations late.
     fn mark_list_or_board(&mut self, document: &Document) -> Mark {
-        let asked = document.list.as_ref().and_then(|list| list.count_from);
-        let likely = document.list.as_ref().and_then(|list| {
-            self.count_from.filter(|way| list.fitting(&self.results.start.space).contains(way))
+        let count_from = document.list.as_ref().and_then(|list| {
+            let fits = |way: &CountFrom| list.fitting(&self.results.start.space).contains(way);
+            list.count_from.or(self.count_from.filter(fits))
         });
-        let mark = self.mark_counted(document, asked.or(likely));
-        if mark.verdict.passes() || asked.is_some() || likely.is_none() {
-            return mark;
-        }
-        Some(self.mark_counted(document, None)).filter(|other| other.verdict.passes()).unwrap_or(mark)
+        self.mark_counted(document, count_from)
     }
 
     fn mark_counted(&mut self, document: &Document, count_from: Option<CountFrom>) -> Mark {

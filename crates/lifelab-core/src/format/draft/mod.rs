@@ -2,6 +2,7 @@
 
 mod notes;
 
+use super::declaration::parse_rule;
 use num_bigint::{BigInt, BigUint};
 
 use self::notes::Notes;
@@ -97,7 +98,7 @@ impl<'a> Draft<'a> {
     fn parse_rule(&self, rule: &str) -> Result<RuleSpec, RuleError> {
         let given = &self.options.rule_sources;
         let embedded = self.embedded.map(str::to_owned).or_else(|| given.embedded.clone());
-        RuleSpec::parse(rule, &RuleSources { embedded, ..given.clone() })
+        parse_rule(rule, &RuleSources { embedded, ..given.clone() })
     }
 
     fn choose_rule(&self, own: Option<Rule>) -> Rule {

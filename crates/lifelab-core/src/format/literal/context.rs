@@ -10,22 +10,17 @@ use crate::format::{
     text::{Fault, offset, quoted},
 };
 
-/// The functions that rearrange the cells that they are given.
-const REARRANGING: [&str; 13] = [
-    "t",
-    "cbind",
-    "transpose",
-    "reshape",
-    "sparse",
-    "flip",
-    "flipud",
-    "fliplr",
-    "rot90",
-    "pad",
-    "tile",
-    "repmat",
-    "kron",
-];
+/// The functions that leave the cells that they are given where they are. Any other may move or change them.
+const WRAPPERS: &str = "array asarray asmatrix matrix mat tensor DataFrame rbind vstack c structure list tuple set \
+    frozenset dict of asList listOf arrayOf intArrayOf vec! from logical bool int uint8 int8 int32 double single print \
+    Board Grid World Life Pattern";
+
+/// Those that do so if each column has a name. R's would otherwise turn rows into columns.
+const TABLES: &str = "frame table tibble cbind";
+
+fn is_among(functions: &str, function: &str) -> bool {
+    functions.split_whitespace().any(|known| known.eq_ignore_ascii_case(function))
+}
 
 /// Where a list of cells stands.
 #[derive(Default)]
@@ -40,8 +35,17 @@ impl<'a> Context<'a> {
     pub fn of(found: &Found<'a>, draft: &mut Draft<'a>) -> Result<Self, Fault> {
         let (prefix, suffix) = found.outer.split_at(offset(found.outer, found.lead));
         let suffix = suffix[found.lead.len()..].trim_start_matches([')', ']']);
-        if suffix.starts_with(['\'', '.']) && suffix != "." && !suffix.starts_with(".astype") {
+        let is_indexed = suffix.starts_with('[') && !suffix.starts_with("[/");
+        if is_indexed || (suffix.starts_with(['\'', '.']) && suffix != "." && !suffix.starts_with(".astype"))
+        {
             return Err(rearranged(suffix));
+        }
+        // A dash may also be part of R's arrow, or open an item of a list in prose.
+        let operand = prefix.rsplit_once("<-").or(prefix.rsplit_once('=')).map(|(_, operand)| operand.trim());
+        if prefix.trim_end().ends_with('~')
+            || operand.is_some_and(|operand| operand.ends_with(['!', '-', '*']))
+        {
+            return Err(rearranged(prefix.trim_start()));
         }
         draft.prose(prefix);
         let (mut context, mut inside) = (Self::default(), found.lead);
@@ -51,7 +55,9 @@ impl<'a> Context<'a> {
             context.note(items(inside).filter(|entry| !holds_body(entry)), draft)?;
             let function = next.callee.rsplit('.').next().unwrap_or_default();
             let has_names = next.inside().is_some_and(|inside| items(inside).all(|item| item.key.is_some()));
-            if REARRANGING.iter().any(|known| known.eq_ignore_ascii_case(function)) && !has_names {
+            // A name before braces is a type or a class.
+            let is_call = !function.is_empty() && !next.value.starts_with('{');
+            if is_call && !is_among(WRAPPERS, function) && !(has_names && is_among(TABLES, function)) {
                 return Err(rearranged(next.callee));
             }
             let Some(deeper) = next.inside() else { break };
@@ -138,5 +144,8 @@ fn note_counts<'a>(
 }
 
 fn rearranged(place: &str) -> Fault {
-    Fault::malformed(place, "this code rearranges the cells, and it is not run; save its result as CSV")
+    Fault::malformed(
+        place,
+        "this code changes or rearranges the cells, or may do so, and it is not run; save its result as CSV",
+    )
 }

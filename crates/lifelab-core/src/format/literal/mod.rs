@@ -207,6 +207,9 @@ fn read_points<'a>(body: &'a str, draft: &mut Draft<'a>) -> Result<Pattern, Faul
             if entry.has_key(table::TIMES) {
                 list.note_time(key, entry.text(), draft)?;
             } else {
+                if state.is_none() {
+                    list.note_other(key, entry.text());
+                }
                 draft.warn_of_few(key, format!("{} is passed over", quoted(key)));
                 draft.pass_over(key);
             }
@@ -214,6 +217,7 @@ fn read_points<'a>(body: &'a str, draft: &mut Draft<'a>) -> Result<Pattern, Faul
         list.add(x.text(), y.text(), state.map(Item::text), draft)?;
         order = own_order;
     }
+    list.check_others()?;
     Ok(list.finish(order, draft))
 }
 
@@ -241,6 +245,10 @@ fn read_columns<'a>(
         return Err(Fault::malformed(column.value, "the lists of coordinates are not equally long"));
     }
     let (mut list, mut states) = (ListReader::new(draft), state.into_iter().flat_map(values));
+    for other in entries.iter().filter(|entry| state.is_none() && ![x.key, y.key].contains(&entry.key)) {
+        values(*other).for_each(|value| list.note_other(other.key.unwrap_or_default(), value));
+    }
+    list.check_others()?;
     values(x).zip(values(y)).try_for_each(|(x, y)| list.add(x, y, states.next(), draft))?;
     Ok(list.finish(order, draft))
 }

@@ -25,7 +25,8 @@ pub(in crate::format) const AXES: [(&[&str], &[&str], PairOrder); 3] = [
     (&["col", "column", "cols", "columns"], &["row", "rows"], PairOrder::RowColumn),
     (&["c"], &["r"], PairOrder::RowColumn),
 ];
-pub(in crate::format) const STATES: &[&str] = &["state", "value", "alive", "live"];
+pub(in crate::format) const STATES: &[&str] =
+    &["state", "value", "alive", "live", "living", "is_alive", "isAlive", "is_live", "isLive"];
 pub(in crate::format) const TIMES: &[&str] = &["generation", "gen", "step", "time", "t", "frame"];
 
 /// The names in a header, which NumPy writes as a comment.
@@ -117,8 +118,13 @@ pub(in crate::format) fn read_coordinates<'a>(
         if let Some(index) = time_column {
             list.note_time(names[index], field(index), draft)?;
         }
+        for index in (0..names.len()).filter(|&index| state_column.is_none() && !known.contains(&Some(index)))
+        {
+            list.note_other(names[index], field(index));
+        }
         list.add(field(x_column), field(y_column), state_column.map(field), draft)?;
     }
+    list.check_others()?;
     Ok(list.finish(order, draft))
 }
 
@@ -129,6 +135,14 @@ pub(in crate::format) struct ListReader<'a> {
     least: (i64, i64),
     greatest: (i64, i64),
     time: Option<&'a str>,
+    others: Vec<Other<'a>>,
+}
+
+/// A column that is not understood, in a list with no states.
+struct Other<'a> {
+    name: &'a str,
+    /// How many of its values say no, how many yes, and how many something else.
+    answers: [usize; 3],
 }
 
 impl<'a> ListReader<'a> {
@@ -138,6 +152,7 @@ impl<'a> ListReader<'a> {
             least: (i64::MAX, i64::MAX),
             greatest: (i64::MIN, i64::MIN),
             time: None,
+            others: Vec::new(),
         }
     }
 
@@ -155,6 +170,34 @@ impl<'a> ListReader<'a> {
             Some(_) => {}
         }
         Ok(())
+    }
+
+    /// Notes a value that is not understood, of a cell that has no state.
+    pub fn note_other(&mut self, name: &'a str, value: &str) {
+        let is = |words: [&str; 6]| words.iter().any(|word| word.eq_ignore_ascii_case(bare(value)));
+        let answers =
+            [["0", "false", "no", "off", "dead", "0.0"], ["1", "true", "yes", "on", "alive", "1.0"]];
+        let answer = answers.into_iter().position(is).unwrap_or(2);
+        if !self.others.iter().any(|other| other.name == name) && self.others.len() < MAX_COLUMNS {
+            self.others.push(Other { name, answers: [0; 3] });
+        }
+        self.others
+            .iter_mut()
+            .filter(|other| other.name == name)
+            .for_each(|other| other.answers[answer] += 1);
+    }
+
+    /// Refuses a column that sorts the cells into two kinds, since one of those may be the dead.
+    pub fn check_others(&self) -> Result<(), Fault> {
+        // Two rows that are numbered 0 and 1 show nothing.
+        let sorts = |other: &&Other| matches!(other.answers, [no, yes, 0] if no.min(yes) > 0 && no + yes > 2);
+        self.others.iter().find(sorts).map_or(Ok(()), |Other { name, .. }| {
+            let message = format!(
+                "it is unclear whether {} says which cells are alive; call it \"alive\" if 1 or true means that, or delete it",
+                quoted(name)
+            );
+            Err(Fault::malformed(name, message))
+        })
     }
 
     /// Adds the cell in these fields. Without a state it is live.

@@ -57,7 +57,7 @@ pub(super) fn check_header(
 }
 
 /// Refuses or queries a matrix so thin that each row could be a square board. One that `is_bare`, as those that
-/// are written here are, is refused only if it is a single row.
+/// are written here are, must be thinner to be refused.
 pub(in crate::format) fn check_shape<'a>(
     first_row: &'a str,
     pattern: &Pattern,
@@ -65,21 +65,24 @@ pub(in crate::format) fn check_shape<'a>(
     draft: &mut Draft<'a>,
 ) -> Result<(), Fault> {
     let Some((width, height)) = draft.frame else { return Ok(()) };
-    let Some(side) = square_side(width).filter(|&side| height < side && (side > 3 || height == 1)) else {
-        return Ok(());
-    };
+    let is_thin = |side: u64| if side > 3 { height < side || height * 8 <= width } else { height == 1 };
+    let Some(side) = square_side(width).filter(|&side| is_thin(side)) else { return Ok(()) };
     // Wolfram's rules start from a single row, and a pattern that is saved without margins has any width.
     if draft.rule_so_far().to_string().starts_with('W') {
         return Ok(());
     }
     let has_margins = pattern.bounding_box().is_some_and(|bounds| bounds.width < width.into());
     let doubt = format!("each row has {width} cells, so it may be a whole {side}×{side} board");
-    if has_margins && (height == 1 || (!is_bare && height * 2 <= side)) {
+    let is_refused = match side {
+        ..5 => has_margins && (height == 1 || (!is_bare && height * 2 <= side)),
+        _ => height * 2 <= side || (!is_bare && height * 8 <= width),
+    };
+    if is_refused {
         let way_out = format!(
             "give each row of the board its own line, or put the line \"{height} {width}\" above a matrix that is meant as it is"
         );
         return Err(Fault::malformed(first_row, format!("{doubt}; {way_out}")));
-    } else if has_margins || height * 2 <= side {
+    } else if has_margins || height * 8 <= width {
         draft.warn(first_row, format!("{doubt}, but the table is read as one board"));
     }
     Ok(())

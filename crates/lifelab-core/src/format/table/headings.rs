@@ -34,6 +34,9 @@ impl<'a> Headings<'a> {
                 && values(row).count() != width
                 // A name and several numbers are a row, even if it is longer than the last.
                 && (texts > 1 || values(row).count() <= 2);
+            // Above rows of digits, the digits of `rows=3` are no cells.
+            let is_title = is_title
+                || (separator == Separator::Digits && values(row).next() == Some(Value::Text) && texts > 1);
             // Dashes under the column names stand for units.
             let is_rule = header.is_some()
                 && !last.contains('-')

@@ -125,7 +125,7 @@ fn without_size<'a>(
         let length = |row: &'a str| separator.split(row.trim_end_matches([',', ';', ' '])).count();
         let width = separator.split(next).count();
         if is_cells(last) && (separator.split(last).count() == width || length(last) == length(next)) {
-            break;
+            continue;
         }
         // Two columns are pairs unless they can all be cells.
         if length(next) <= 2 && (draft.options.pairs.is_some() || !rows(rest).all(is_cells)) {

@@ -66,6 +66,36 @@ fn a_rule_is_obeyed_in_every_spelling_and_format() {
 }
 
 #[test]
+fn a_rule_is_understood_as_people_spell_it() {
+    for (spelt, rule) in [
+        ("B3, S23", "B3/S23"),
+        ("B36; S23", "B36/S23"),
+        ("S23, B36", "B36/S23"),
+        ("B36 / S23 (HighLife)", "B36/S23"),
+        ("B36 (birth), S23 (survival)", "B36/S23"),
+        ("birth 3,6; survive 2,3", "B36/S23"),
+        ("B2 (Seeds)", "B2/S"),
+        ("Classic Life", "B3/S23"),
+        ("Standard Conway", "B3/S23"),
+        ("Classic Life (B3/S23)", "B3/S23"),
+        ("My Rule (B36/S23)", "B36/S23"),
+        ("Life on a grid with dead edges", "B3/S23"),
+        ("a live cell with 2 or 3 neighbours survives", "B3/S23"),
+    ] {
+        for label in ["# Rule:", "!Rule:", "# Rules:", "#C Rule:"] {
+            let file = format!("{label} {spelt}\n.O.\n..O\nOOO\n");
+            assert_eq!(glider_in(&file, &ReadOptions::default()).snapshot.rule_string(), rule, "{file:?}");
+        }
+    }
+    for unclear in
+        ["High Life on a torus", "highlife variant", "Life (B36/S23)", "B3, S2-4", "B36 and then S23"]
+    {
+        let message = refusal(format!("# Rule: {unclear}\n.O.\n..O\nOOO\n")).to_string();
+        assert!(message.contains(unclear), "{message}");
+    }
+}
+
+#[test]
 fn a_generation_is_obeyed_in_every_spelling_and_format() {
     let lines = ["#G12", "#G 12", "#Gen=12", "#Generation 12", "#CXRLE Gen=12"];
     let files = lines.iter().flat_map(|line| FILES.map(|(above, below)| format!("{above}{line}\n{below}")));

@@ -3,7 +3,9 @@
 use lifelab_core::{
     Options,
     analysis::marking::{Exam, Verdict},
-    format::{Choice, CountFrom, Document, PairOrder, Problem, ReadOptions},
+    format::{
+        Choice, CountFrom, Document, Loss, PairOrder, Problem, ReadOptions, Syntax, losses, lost_by_replacing,
+    },
     start::{Edges, Overrides, StartError},
 };
 
@@ -89,7 +91,19 @@ fn an_answer_is_right_whether_the_start_counts_from_zero_or_one() {
         ("row,col\n1,2\n2,2\n3,2\n", Verdict::Right),
         ("00000\n00010\n00010\n00010\n00000\n", Verdict::Wrong),
         ("row,col\n2,1\n2,2\n2,3\n", Verdict::Wrong),
+        // Two lists count alike, so this is a blinker that has slipped by a row and a column.
+        ("row,col\n2,3\n3,3\n4,3\n", Verdict::Wrong),
     ] {
         assert_eq!(exam.mark(&read(answer)).verdict, verdict, "{answer}");
     }
+}
+
+#[test]
+fn a_list_that_would_be_counted_otherwise_loses_its_position() {
+    let position = Loss::Position(Syntax::Coordinates);
+    let placed = |file| on_grid(file, Some(CountFrom::One), Edges::Dead).unwrap();
+    let (north_west, south_east) = (placed("x,y\n1,1\n"), placed("x,y\n4,3\n"));
+    assert!(losses(&south_east, Syntax::Coordinates).contains(&position));
+    assert!(!losses(&north_west, Syntax::Coordinates).contains(&position));
+    assert!(lost_by_replacing(&north_west, Syntax::Coordinates).contains(&position));
 }

@@ -20,6 +20,10 @@ fn a_loss_is_reported_just_when_the_file_reads_back_without_it() {
             assert_eq!(losses, format::losses(&document, format.syntax));
             let (old, new) = (&document.snapshot, &back.snapshot);
             let corner = |snapshot: &lifelab_core::Snapshot| snapshot.pattern.bounding_box().unwrap().corner;
+            // A list is read where the user gives its grid again.
+            let regridded = Overrides { size: old.space.size(), ..Overrides::default() };
+            let placed =
+                if back.list.is_some() { regridded.apply(back.clone()).unwrap() } else { back.clone() };
             for (what, is_lost) in [
                 ("the name", back.name != document.name),
                 ("the author", back.author != document.author),
@@ -27,7 +31,10 @@ fn a_loss_is_reported_just_when_the_file_reads_back_without_it() {
                 ("the generation", new.generation != old.generation),
                 ("the rule", new.rule != old.rule),
                 ("the grid", new.space != old.space),
-                ("the position", old.space == new.space && corner(old) != corner(new)),
+                (
+                    "the position",
+                    old.space == placed.snapshot.space && corner(old) != corner(&placed.snapshot),
+                ),
             ] {
                 assert_eq!(Loss::list(&losses).contains(what), is_lost, "{name}: {what}");
             }

@@ -99,6 +99,8 @@ fn the_size_above_a_board_is_no_row() {
         "4 5\n00000\n00100\n00010\n01110\n",
         "# glider\n4 5\n0 0 0 0 0\n0 0 1 0 0\n0 0 0 1 0\n0 1 1 1 0\n",
         "3\n010\n001\n111\n",
+        "rows=3\ncols=3\n010\n001\n111\n",
+        "10\n10\n0100000000\n0010000000\n1110000000\n0000000000\n0000000000\n0000000000\n0000000000\n0000000000\n0000000000\n0000000000\n",
         "\"3\",\"3\"\n0,1,0\n0,0,1\n1,1,1\n,,\n",
         "3 3\n0 1 0\n\n0 0 1\n1 1 1\n",
         "3\n0 1 0\n0 0 1\n1 1 1\n",
@@ -161,6 +163,8 @@ fn json_and_the_literals_of_programs_are_read() {
         "grid:\n  - [0, 1, 0]\n  - [0, 0, 1]\n  - [1, 1, 1]\n",
         "# live cells (x, y)\n[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]",
         "Live cells (row, col):\n0 1\n1 2\n2 0\n2 1\n2 2",
+        "x,y,is_alive\n0,0,0\n1,0,1\n2,1,1\n0,2,1\n1,2,1\n2,2,1",
+        "id,x,y\n0,1,0\n1,2,1\n2,0,2\n3,1,2\n4,2,2",
         "r,c\n0,1\n1,2\n2,0\n2,1\n2,2",
     ] {
         glider_in(literal, &ReadOptions::default());
@@ -197,6 +201,21 @@ fn a_board_that_could_mean_two_things_is_refused() {
         ("np.array([[0,1,0],[0,0,1],[1,1,1]]).T", "rearranges"),
         ("A = [0 1 0; 0 0 1; 1 1 1]';", "rearranges"),
         ("cbind(c(0,0,1), c(1,0,1), c(0,1,1))", "rearranges"),
+        ("data.frame(c(0,1,0), c(0,0,1), c(1,1,1))", "rearranges"),
+        ("np.column_stack(([0,1,0], [0,0,1], [1,1,1]))", "rearranges"),
+        ("np.array([[0,1,0],[0,0,1],[1,1,1]])[::-1]", "rearranges"),
+        ("np.logical_not([[0,1,0],[0,0,1],[1,1,1]])", "rearranges"),
+        ("list(zip(*[[0,1,0],[0,0,1],[1,1,1]]))", "rearranges"),
+        ("Reverse[{{0,1,0},{0,0,1},{1,1,1}}]", "rearranges"),
+        ("circshift([0 1 0; 0 0 1; 1 1 1], 1)", "rearranges"),
+        ("A = ~[0 1 0; 0 0 1; 1 1 1];", "rearranges"),
+        ("A = 1 - [0 1 0; 0 0 1; 1 1 1];", "rearranges"),
+        ("x,y,on\n0,0,0\n1,0,1\n2,0,1\n", "which cells are alive"),
+        (
+            r#"[{"x":0,"y":0,"dead":true},{"x":1,"y":0,"dead":false},{"x":2,"y":0,"dead":false}]"#,
+            "which cells",
+        ),
+        (r#"{"x":[0,1,2],"y":[0,0,0],"status":["dead","alive","alive"]}"#, "which cells are alive"),
         ("{{0,1,0},{0,0},{1,1,1}}", "2 cells"),
         ("{\"grid\": [[0,1,0],[0,0,1]", "never closed"),
         ("{\"start\": [[0,1,0],[0,0,1],[1,1,1]], \"end\": [[0,1,0],[0,0,1],[1,1,1]]}", "2 patterns"),
@@ -204,6 +223,18 @@ fn a_board_that_could_mean_two_things_is_refused() {
     ] {
         let message = refusal(file).to_string();
         assert!(message.contains(words), "{file:?}: {message}");
+    }
+}
+
+#[test]
+fn a_data_set_of_flattened_boards_is_refused_unless_a_size_says_that_it_is_one() {
+    for (cells, boards, separator) in [(25, 2, ","), (36, 3, ","), (100, 5, ","), (400, 50, " ")] {
+        let row = |board| {
+            (0..cells).map(|cell| ["0", "1"][usize::from((cell + board) % 3 == 0)]).collect::<Vec<_>>()
+        };
+        let table: String = (0..boards).map(|board| row(board).join(separator) + "\n").collect();
+        assert!(refusal(&table).to_string().contains("whole"), "{cells} {boards}");
+        assert_eq!(read(format!("{boards} {cells}\n{table}")).frame.unwrap().size(), Some((cells, boards)));
     }
 }
 
