@@ -90,6 +90,10 @@ impl Finding {
             Kind::SeparateObjects => "several separate objects".to_owned(),
             kind => format!("a {}", kind.name()),
         };
+        // Without its objects, one cannot be told from several.
+        let is_unsorted = contents.as_ref().is_some_and(|contents| contents.is_skipped);
+        let what =
+            if is_unsorted { format!("{what}, or several objects that repeat together") } else { what };
         let mut text = match (kind, &self.delay, growth) {
             (_, _, Some(growth)) => format!("It seems to be {}.", objects::growth(growth, rule)),
             (Kind::Unknown, ..) => format!(

@@ -15,7 +15,7 @@ const MOST_KINDS: usize = 16;
 pub fn list(separation: &Separation, rule: &Rule, ships_escape: bool) -> String {
     if separation.is_skipped {
         return format!(
-            "{}, too many or too far apart to sort into objects",
+            "{}, too many to sort into objects within the limits on time and memory",
             counted(separation.other_cells, "cell")
         );
     }

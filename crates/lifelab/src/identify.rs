@@ -52,14 +52,14 @@ impl Identify {
         if let Stop::Failed(error) = ending.stop {
             return Err(run::explain(error));
         }
+        // After a signal there is no answer, since "not seen to settle" could be false.
         let finding = Finding::until(&start, ending.world, ending.outcome, ending.growth, interrupt::flag())
             .ok_or_else(Failure::interrupted)?;
         if self.json {
             let seed = if let Origin::Random(fill) = beginning.origin { Some(fill.seed) } else { None };
-            terminal::print_json(&finding.json(seed))?;
+            terminal::print_json(&finding.json(seed))
         } else {
-            terminal::print(&format!("{opening}\n{}", finding.text("--generations")))?;
+            terminal::print(&format!("{opening}\n{}", finding.text("--generations")))
         }
-        if matches!(ending.stop, Stop::Interrupted) { Err(Failure::interrupted()) } else { Ok(()) }
     }
 }

@@ -19,7 +19,7 @@ pub struct Growth {
     pub cells: Option<f64>,
     /// How far right and down the source moves in a period, if it was found: (0, 0) for a gun.
     pub source: Option<(i64, i64)>,
-    /// The objects that last and keep growing in number, commonest first. Their counts are 0.
+    /// The objects that keep growing in number, commonest first. Their counts are 0.
     pub products: Vec<Object>,
 }
 
@@ -35,7 +35,7 @@ const MOST_MEMORY: u64 = 1 << 28;
 /// The most work that goes into finding the objects of one generation.
 const MOST_WORK: u64 = 1 << 22;
 
-/// An object is only taken for a product if it is still on its course this long after it was seen.
+/// Where products are in doubt, an object must still be on its course this long after it was seen.
 const SURVIVAL: u64 = 1024;
 
 impl Growth {
@@ -163,18 +163,21 @@ impl Replay<'_> {
 /// average. Also the cells of `first` that do not even recur alone.
 fn products(first: &Snapshot, time: u64, gain: f64, replay: Replay) -> Option<(Vec<Object>, Vec<Cell>)> {
     let later = replay.after(first, time)?;
-    let ends = [replay.after(first, SURVIVAL.max(time))?, replay.after(&later, SURVIVAL.max(time))?];
-    let before = |work| lasting_parts(first, &ends[0], time as i64, work, replay.limits);
-    let after = |work| lasting_parts(&later, &ends[1], time as i64, work, replay.limits);
+    let find = |state, work| parts_of(state, time as i64, work, replay.limits);
     let explains_gain = |[before, after]: &[Parts; 2]| {
         (after.mean_population() - before.mean_population() - gain).abs() <= gain / 64.0
     };
     let work = 48 * u64::try_from(first.pattern.population()).ok()? + (1 << 15);
-    let mut parts = [before(work)?, after(work)?];
-    // That finds the usual products. Only if they do not explain the gain is a long search worth its time.
+    let mut parts = [find(first, work)?, find(&later, work)?];
+    // That finds the usual products. If they do not explain the gain, they may be pieces of something larger.
     if !explains_gain(&parts) {
-        let more = before(MOST_WORK).filter(|more| more.mean_population() > parts[0].mean_population());
-        parts = more.and_then(|more| Some([more, after(MOST_WORK)?])).filter(explains_gain).unwrap_or(parts);
+        let ends = [replay.after(first, SURVIVAL.max(time))?, replay.after(&later, SURVIVAL.max(time))?];
+        let lasting = |[before, after]: [Parts; 2]| {
+            Some([lasting(before, first, &ends[0])?, lasting(after, &later, &ends[1])?])
+        };
+        let more = find(first, MOST_WORK).filter(|more| more.rest.len() < parts[0].rest.len());
+        let thorough = more.and_then(|more| lasting([more, find(&later, MOST_WORK)?]));
+        parts = thorough.filter(explains_gain).or_else(|| lasting(parts))?;
     }
     let mut catalogue = Catalogue::within(&first.rule, replay.limits);
     let [old, mut products] = parts.each_ref().map(|parts| catalogue.separation(parts).objects);
@@ -189,8 +192,7 @@ fn products(first: &Snapshot, time: u64, gain: f64, replay: Replay) -> Option<(V
 
 /// The parts of `start` that are where their orbits lead in the later state `end`. Others, such as the blocks that
 /// come and go inside a Cordership, are left out.
-fn lasting_parts(start: &Snapshot, end: &Snapshot, longest: i64, work: u64, limits: Limits) -> Option<Parts> {
-    let mut parts = parts_of(start, longest, work, limits)?;
+fn lasting(mut parts: Parts, start: &Snapshot, end: &Snapshot) -> Option<Parts> {
     let cells = parts.physics.cells(&end.pattern, &Physics::origin(start)?)?;
     let time = i64::try_from(&end.generation - &start.generation).ok()?;
     parts.orbits.retain(|orbit| orbit.cells(time).all(|cell| cells.binary_search(&cell).is_ok()));

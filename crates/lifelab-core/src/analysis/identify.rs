@@ -105,9 +105,7 @@ impl Identity {
         stop: &AtomicBool,
     ) -> Option<Self> {
         let limits = Limits::of(world, stop);
-        // Without an outcome there is no work to cut short.
-        Some(Self::within(world, outcome, growth, limits))
-            .filter(|identity| identity.since.is_none() || !limits.is_stopped())
+        Some(Self::within(world, outcome, growth, limits)).filter(|_| !limits.is_stopped())
     }
 
     fn within(world: &World, outcome: Option<Outcome>, growth: Option<Growth>, limits: Limits) -> Self {

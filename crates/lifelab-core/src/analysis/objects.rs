@@ -44,7 +44,7 @@ pub struct Separation {
     /// Whether it is proved that the objects are all that there is, and that they never disturb each other.
     /// From [`separate`] on a finite grid, that only holds for its cells laid out on the plane.
     pub is_whole: bool,
-    /// Whether no object was looked for, because the cells are too many or too far apart.
+    /// Whether no object was looked for, because that would take too much time or memory.
     pub is_skipped: bool,
 }
 

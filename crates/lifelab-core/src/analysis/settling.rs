@@ -4,8 +4,8 @@
 //! to values that it has had, when it has long had no trend, and once at the limit. Nothing here depends on the
 //! engine.
 
-use super::parts::{LONGEST_PERIOD, Limits, Parts, Physics};
-use crate::{Point, World, WorldError};
+use super::parts::{LONGEST_PERIOD, Limits, Parts, Physics, pattern_of};
+use crate::{Pattern, Point, World, WorldError};
 
 /// Generations count from the start of the watch.
 #[derive(Default)]
@@ -84,8 +84,9 @@ impl Lookout {
             (false, true) if now >= self.next_attempt => (8 * population + 4096) << self.failures.min(4),
             _ => return None,
         };
+        // A proof that is tried only on the off chance is not worth ending a run for.
         if let Err(error) = limits.check_room(population) {
-            self.refusal = Some(error);
+            self.refusal = Some(error).filter(|_| is_familiar);
             return None;
         }
         (self.next_attempt, self.failures) = (now + now / 2, self.failures + 1);
@@ -96,7 +97,7 @@ impl Lookout {
         let mut work = limits.work(8 * population + extra_work);
         let parts = Parts::find(physics, cells, LONGEST_PERIOD, &mut work);
         if !parts.is_whole {
-            self.refusal = work.shortage;
+            self.refusal = work.shortage.filter(|_| is_convincing);
             return None;
         }
         self.next_attempt = u64::MAX;
@@ -130,6 +131,12 @@ impl Lookout {
 }
 
 impl Settlement {
+    /// The cells of the parts in a generation.
+    pub fn pattern(&self, generation: u64) -> Pattern {
+        let cells = self.parts.cells(generation as i64 - self.proved_at as i64);
+        pattern_of(cells).translated(self.origin.x.clone(), self.origin.y.clone())
+    }
+
     /// Narrows the search by the world at `now`, and says whether that was still too early.
     pub fn observe(&mut self, world: &World, now: u64) -> bool {
         let (parts, time) = (&self.parts, now as i64 - self.proved_at as i64);

@@ -52,6 +52,11 @@ impl Timeline {
         progress
     }
 
+    /// Goes straight to a later generation whose cells are known.
+    pub fn leap(&mut self, generation: u64, pattern: Pattern) -> Result<(), WorldError> {
+        self.world.rewind(pattern, self.absolute(generation)).map(|()| self.now = generation)
+    }
+
     pub fn latest(&self) -> &(u64, Pattern) {
         &self.checkpoints[self.checkpoints.len() - 1]
     }

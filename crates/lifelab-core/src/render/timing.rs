@@ -125,7 +125,14 @@ impl Timing {
             Stage::WatchWorld(watch) => {
                 let (end, outcome) = watch.finish();
                 self.period = outcome.as_ref().and_then(common_period).or(self.period);
-                self.animation.generations = Some(end.generation() - &self.start.generation);
+                let steps = end.generation() - &self.start.generation;
+                // A world that has settled still moves, even if it settled at once.
+                let shortest = self.period.map_or(LONGEST_UNCUT, |period| period.min(LONGEST_UNCUT));
+                if matches!(outcome, Some(Outcome::Settled { .. })) && steps < shortest.into() {
+                    self.animation.generations = Some(shortest.into());
+                    return Ok(Some(Stage::Finish(end.into())));
+                }
+                self.animation.generations = Some(steps);
                 let is_ship =
                     matches!(outcome, Some(Outcome::Moving { since, .. }) if since == self.start.generation);
                 self.animation.follow |=

@@ -161,7 +161,8 @@ impl Run {
         // A region is timed by what is seen in it, even in a world that never settles.
         let is_open = matches!(stop, Stop::Settled)
             || matches!(stop, Stop::Limit) && animation.picture.region.is_some();
-        animation.generations = (self.generations.is_some() || !is_open).then(|| steps.clone());
+        animation.generations =
+            (self.generations.is_some() && steps.bits() > 0 || !is_open).then(|| steps.clone());
         let save_others = || {
             let recorded = series.map_or(Ok(()), |series| series.finish(replay, options, last));
             let pictured = again.save_pictures(&outputs, &animation, &document.snapshot);

@@ -43,6 +43,7 @@ fn a_watch_leaves_room_for_its_checkpoints() {
 fn objects_that_would_not_fit_are_not_listed() {
     let (sandbox, run) = (Sandbox::new(), "run --size 200 --random 20000 --rule B/S012345678 --memory 4M");
     assert_has(&sandbox.text(run), &["Stands still from generation 0", "20,000 cells, too many"]);
+    assert_has(&sandbox.text(&run.replace("run", "identify")), &["a still life, or several objects"]);
     let report = sandbox.json(run);
     assert_eq!((&report["objects"], &report["other_cells"]), (&json!({}), &json!(20_000)));
 }

@@ -167,6 +167,19 @@ fn oscillators_and_followed_spaceships_loop_without_a_seam() {
 }
 
 #[test]
+fn a_world_that_has_settled_from_the_start_still_moves() {
+    let sandbox = Sandbox::new();
+    sandbox.write("two.rle", "2bo4bo$2ob4ob2o$2bo4bo20$21bo$22bo$20b3o!");
+    for limit in ["", "-g 1000 --until-settled"] {
+        assert_has(
+            &sandbox.text(&format!("run two.rle {limit} -o a.gif --pixels 60")),
+            &["Settled at generation 0"],
+        );
+        assert_eq!(gif(&sandbox, "a.gif").len(), 61, "{limit}");
+    }
+}
+
+#[test]
 fn the_oscillators_of_a_long_gif_go_forward_one_phase_a_frame() {
     let sandbox = Sandbox::new();
     for (name, period, generations) in

@@ -13,13 +13,13 @@ use hashbrown::HashMap;
 use num_bigint::BigUint;
 
 use self::{
-    proof::{alternates, flashing_grid, is_extinct, prove},
+    proof::{alternates, flashing_grid, is_extinct, prove, repeat},
     search::Search,
 };
 use super::{
     Growth, Outcome,
     objects::Catalogue,
-    parts::{Limits, NEVER},
+    parts::{LONGEST_PERIOD, Limits, NEVER},
     schedule::Schedule,
     settling::{Lookout, Settlement},
     timeline::Timeline,
@@ -130,10 +130,7 @@ impl Watch {
             (self.stage, self.wanted) =
                 if is_spoilt { self.scan_on() } else { self.next_stage(stage, limits) };
             self.check_lookout()?;
-            // On the plane a period may be so long that only HashLife gets round it.
-            let may_change = matches!(self.stage, Stage::Scan | Stage::Finish(_))
-                || matches!(self.stage, Stage::Prove { .. }) && self.lookout.is_some();
-            self.locator = (!may_change).then_some(engine);
+            self.locator = (!matches!(self.stage, Stage::Scan | Stage::Finish(_))).then_some(engine);
             self.timeline.world.keep_engine(self.locator.is_some());
             if budget.is_spent() || limits.is_stopped() {
                 break;
@@ -262,8 +259,8 @@ impl Watch {
         lookout.look(&timeline.world, (timeline.first(), timeline.now()), timeline.now() == limit, limits)
     }
 
-    fn find_settling(&self, settlement: Box<Settlement>, trial: u64, limits: Limits) -> (Stage, u64) {
-        let (parts, since, rule) = (&settlement.parts, settlement.latest, self.world().rule());
+    fn find_settling(&mut self, settlement: Box<Settlement>, trial: u64, limits: Limits) -> (Stage, u64) {
+        let (parts, since, rule) = (&settlement.parts, settlement.latest, &self.world().rule().clone());
         if settlement.earliest < since {
             return (Stage::FindSettling(settlement), trial);
         }
@@ -273,7 +270,7 @@ impl Watch {
             let closes = since + period as u64 <= self.schedule.limit();
             // Trails and marks may begin to repeat later than the live cells, so fingerprints must find that.
             if closes && !rule.is_history() {
-                return (Stage::Prove { since, period: period as u64 }, since);
+                return self.close_cycle(&settlement, period as u64);
             } else if closes || period <= parts.longest_period() {
                 return self.scan_on();
             }
@@ -281,6 +278,19 @@ impl Watch {
         let objects = Catalogue::within(rule, limits).separation(parts).objects;
         let outcome = Outcome::Settled { since: self.timeline.absolute(since), objects };
         if limits.is_stopped() { self.scan_on() } else { (Stage::Finish(Some(outcome)), since) }
+    }
+
+    /// Goes to the end of the first period of a world whose parts keep together. The periods of a few oscillators may
+    /// multiply to billions, which no engine need step through, since the parts give every generation.
+    fn close_cycle(&mut self, settlement: &Settlement, period: u64) -> (Stage, u64) {
+        let (since, end) = (settlement.latest, settlement.latest + period);
+        if period <= LONGEST_PERIOD as u64 || self.timeline.leap(end, settlement.pattern(end)).is_err() {
+            return (Stage::Prove { since, period }, since);
+        }
+        match repeat(self.world(), &settlement.pattern(since), self.timeline.absolute(since), period) {
+            Some(outcome) => (Stage::Finish(Some(outcome)), end),
+            None => self.scan_on(),
+        }
     }
 
     fn scan_on(&self) -> (Stage, u64) {

@@ -10,20 +10,23 @@ use crate::{
 
 /// The outcome and the generation at which it is complete, if the present state repeats the one at `since`.
 pub fn prove(timeline: &Timeline, since: u64, period: u64) -> Option<(Outcome, u64)> {
-    let (world, before) = (&timeline.world, &timeline.latest().1);
+    let outcome = repeat(&timeline.world, &timeline.latest().1, timeline.absolute(since), period)?;
+    let end = if matches!(outcome, Outcome::Extinct { .. }) { since } else { since + period };
+    Some((outcome, end))
+}
+
+/// The outcome, if the world repeats the state that it had a period `before`.
+pub fn repeat(world: &World, before: &Pattern, since: BigUint, period: u64) -> Option<Outcome> {
     let after = match flashing_grid(world).filter(|_| period % 2 == 1) {
         Some(grid) => world.pattern().inverted(&grid),
         None => world.pattern(),
     };
     let (dx, dy) = displacement(world, before, &after)?;
-    let (first, since) = (since, timeline.absolute(since));
     Some(match period {
-        _ if dx != BigInt::ZERO || dy != BigInt::ZERO => {
-            (Outcome::Moving { since, period, dx, dy }, first + period)
-        }
-        1 if is_extinct(world) => (Outcome::Extinct { since }, first),
-        1 => (Outcome::Still { since }, first + 1),
-        _ => (Outcome::Periodic { since, period }, first + period),
+        _ if dx != BigInt::ZERO || dy != BigInt::ZERO => Outcome::Moving { since, period, dx, dy },
+        1 if is_extinct(world) => Outcome::Extinct { since },
+        1 => Outcome::Still { since },
+        _ => Outcome::Periodic { since, period },
     })
 }
 

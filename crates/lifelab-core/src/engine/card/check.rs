@@ -12,8 +12,8 @@ use crate::{
     gpu::{CardError, Gpu, GridRequest},
 };
 
-/// Enough for several workgroups across and down, however tall they are.
-const LARGEST: (u64, u64) = (460, 2100);
+/// Enough for a workgroup that touches no edge, however tall they are.
+const LARGEST: (u64, u64) = (460, 4100);
 
 impl Card {
     /// Steps a small random grid with the shaders that `request` needs, and compares it with the dense engine's.

@@ -167,3 +167,17 @@ fn a_rake_of_corderships_leaves_no_blocks() {
     let products = found.growth.unwrap().products;
     assert_eq!(products.iter().map(|ship| (ship.period, ship.dx.abs())).collect::<Vec<_>>(), [(96, 8)]);
 }
+
+#[test]
+#[ignore = "needs Golly's patterns"]
+fn a_wick_that_lengthens_is_a_product_though_it_burns() {
+    let found = identify(&from_golly("Puffers/pi-fuse-puffer"), 20_000);
+    assert_eq!(counts(&found.growth.unwrap().products), [("xs4_33", 0)].into());
+}
+
+#[test]
+#[ignore = "needs Golly's patterns"]
+fn a_proof_on_the_off_chance_does_not_end_a_run_for_memory() {
+    let capped = Options { memory: Some(16 << 20), ..Options::default() };
+    assert_eq!(watch(&from_golly("Rakes/c4-sideways-rake"), capped, 40_000, Budget::UNLIMITED).0, None);
+}

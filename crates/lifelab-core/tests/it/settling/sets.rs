@@ -66,6 +66,14 @@ fn oscillators_that_are_not_back_in_phase_by_the_limit_are_separate_objects() {
 }
 
 #[test]
+fn the_state_after_a_common_period_is_the_one_that_stepping_gives() {
+    let start = named(include_str!("five-oscillators.rle"));
+    let (outcome, end) = watch(&start, on(EngineKind::Tiles), 1 << 40, Budget::UNLIMITED);
+    assert_eq!(outcome, Some(Outcome::Periodic { since: BigUint::ZERO, period: 212_520 }));
+    assert_eq!(end, after(&start, 212_520));
+}
+
+#[test]
 fn a_gun_whose_gliders_are_eaten_settles_beside_a_glider_that_escapes() {
     let gun = named(include_str!("gun-and-far-eater.rle")).pattern;
     let start = together(&[gun, at("lwss", -100, 0)]);
