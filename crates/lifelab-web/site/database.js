@@ -2,6 +2,9 @@
 
 const STORE = "slots";
 
+/** When the records are written again after the browser has closed the connection. */
+const RETRY_MILLISECONDS = [0, 2000, 10000];
+
 export class Database {
   /** @type {Promise<IDBDatabase> | undefined} */
   #connection;
@@ -55,7 +58,10 @@ export class Database {
       request.onupgradeneeded = () => request.result.createObjectStore(STORE);
       request.onerror = () => reject(request.error);
       request.onsuccess = () => {
-        request.result.onclose = request.result.onversionchange = () => (this.#disconnect(), this.#onLoss());
+        const reconnect = () => (this.#disconnect(), this.#onLoss());
+        request.result.onversionchange = reconnect;
+        // The browser closes connections before it clears the data, so what is written at once may be cleared too.
+        request.result.onclose = () => RETRY_MILLISECONDS.forEach((delay) => setTimeout(reconnect, delay));
         resolve(request.result);
       };
     });

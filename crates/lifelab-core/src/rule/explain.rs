@@ -88,7 +88,7 @@ const WIREWORLD: &str = "An electron's head (state 1) becomes a tail (state 2), 
 const HISTORY: &str = "The odd states are alive: 1 is plain, and 3 and 5 are marked. State 2 was once alive, 4 is \
     marked but dead, and 6 is a wall, which kills the live cells beside it.";
 const DYING: &str = "Meanwhile it is not alive, and nothing can be born there.";
-const STORED: &str = "Files hold the cells that differ from it.";
+const STORED: &str = "RLE files hold the cells that differ from it.";
 
 fn near(rule: &NearRule) -> Vec<String> {
     match &rule.form {

@@ -181,9 +181,9 @@ fn a_cancelled_download_and_a_closed_database_lose_nothing() -> Result<()> {
     tab.evaluate("connection.close()")?;
     tab.draw_row(2)?;
     tab.has_stored(1, "cells 2")?;
-    let origin = tab.evaluate("location.origin")?;
-    tab.call("Storage.clearDataForOrigin", json!({ "origin": origin, "storageTypes": "indexeddb" }))?;
-    tab.until("indexedDB.databases().then(all => all.length || null)")?;
+    let is_back = || tab.until("indexedDB.databases().then(all => all.length || null)");
+    tab.evaluate("new Promise(done => indexedDB.deleteDatabase('lifelab').onsuccess = () => done(1))")?;
+    is_back()?;
     tab.has_stored(1, "cells 2")?;
 
     tab.press("Step")?;
@@ -198,7 +198,13 @@ fn a_cancelled_download_and_a_closed_database_lose_nothing() -> Result<()> {
         tab.until(&format!("lifelab.hasUnsavedWork == {unsaved}"))?;
         tab.has_stored(unsaved, "unsaved 0")?;
     }
-    Ok(())
+
+    let origin = tab.evaluate("location.origin")?;
+    tab.call("Storage.clearDataForOrigin", json!({ "origin": origin, "storageTypes": "indexeddb" }))?;
+    let [x, y] = tab.find("Cells")?;
+    tab.drag(&[[x - 100.0, y - 100.0]])?;
+    is_back()?;
+    tab.has_stored(1, "cells 3")
 }
 
 #[test]
