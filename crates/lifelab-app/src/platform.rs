@@ -23,6 +23,12 @@ pub trait Platform {
     /// The next reply, if one is ready.
     fn reply(&mut self) -> Option<Reply>;
 
+    /// Asks whether the last [`Slot::Recovery`] was really stored, for [`Reply::Stored`]. `false` says that no reply will
+    /// come, as in a browser, whose tab keeps what its storage refuses.
+    fn check_recovery(&mut self) -> bool {
+        false
+    }
+
     /// A fresh seed below [`Fill::SEED_LIMIT`](lifelab_core::pattern::Fill::SEED_LIMIT).
     fn seed(&mut self) -> u64;
 
@@ -97,7 +103,7 @@ pub enum Request {
 pub struct Contents {
     /// Its bytes.
     pub bytes: Vec<u8>,
-    /// The format of a pattern. If the file that it would replace says things that this has no room for, the answer
+    /// The format of a pattern. If the file that it would replace says things that this does not, the answer
     /// is [`Reply::WouldLose`].
     pub syntax: Option<Syntax>,
 }
@@ -118,6 +124,8 @@ pub enum Reply {
     Downloaded(String),
     /// These bytes have not been written, since the file at `path` would lose what `losses` lists.
     WouldLose { path: PathBuf, bytes: Vec<u8>, losses: String },
+    /// Whether this window's copy is stored.
+    Stored(bool),
     /// The copies that have been left.
     Left(Vec<LeftCopy>),
     /// The text on the clipboard.

@@ -50,7 +50,7 @@ pub(crate) struct Story {
     pub notes_edition: u64,
     pub seed: Option<u64>,
     /// The same in all stories that go back to one opening.
-    opening: u64,
+    pub opening: u64,
     /// The start, then the state after the edits at each later generation.
     edits: Vec<Arc<Mark>>,
     /// Whether edits after the start have been forgotten, so that the timeline begins with the next.

@@ -6,8 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use lifelab_core::format::{Loss, ReadOptions};
-use lifelab_front::start::lost_by_replacing;
+use lifelab_core::format::{self, Loss, ReadOptions, Syntax};
+use lifelab_front::start::with_own_folder;
 
 use crate::{Contents, Reply};
 
@@ -40,13 +40,32 @@ pub fn write(path: &Path, Contents { bytes, syntax }: Contents, may_replace: boo
     if !may_replace && path.exists() {
         return Err(format!("{} is already there; give the pattern another name", path.display()));
     }
-    let first = ReadOptions { pick: Some(1), ignore_scripts: true, ..ReadOptions::default() };
-    let losses = syntax.filter(|_| path.is_file()).map(|syntax| lost_by_replacing(path, &first, syntax));
-    if let Some(losses) = losses.filter(|losses| !losses.is_empty()) {
-        return Ok(Reply::WouldLose { path: path.to_owned(), bytes, losses: Loss::list(&losses) });
+    if let Some(losses) = syntax.and_then(|syntax| lost_by_replacing(path, &bytes, syntax)) {
+        return Ok(Reply::WouldLose { path: path.to_owned(), bytes, losses });
     }
     replace(path, &bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     Ok(Reply::Saved(path.display().to_string()))
+}
+
+/// What the file at `path` says and `new` does not, in words.
+fn lost_by_replacing(path: &Path, new: &[u8], syntax: Syntax) -> Option<String> {
+    fs::metadata(path).ok().filter(|old| old.is_file() && old.len() > 0)?;
+    let rule_sources = with_own_folder(Default::default(), Some(path));
+    let first = ReadOptions { pick: Some(1), ignore_scripts: true, rule_sources, ..ReadOptions::default() };
+    let Some(old) = fs::File::open(path).ok().and_then(|file| format::read(file, &first).ok()) else {
+        return Some("the text that lifelab cannot read".to_owned());
+    };
+    let mut losses = format::lost_by_replacing(&old, syntax);
+    if old.author.is_some() || !old.comments.is_empty() {
+        let new = format::read(new, &first).unwrap_or_default();
+        let drops_comments = old.comments.iter().any(|line| !new.comments.contains(line));
+        let dropped = [
+            (old.author.is_some() && old.author != new.author).then_some(Loss::Author(syntax)),
+            drops_comments.then_some(Loss::Comments(syntax)),
+        ];
+        losses.extend(dropped.map(|loss| loss.filter(|loss| !losses.contains(loss))).into_iter().flatten());
+    }
+    (!losses.is_empty()).then(|| Loss::list(&losses))
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {

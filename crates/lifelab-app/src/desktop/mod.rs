@@ -151,6 +151,11 @@ impl Platform for Desktop {
         self.replies.try_recv().ok()
     }
 
+    fn check_recovery(&mut self) -> bool {
+        self.storage.queue(storage::Folder::check);
+        true
+    }
+
     fn seed(&mut self) -> u64 {
         lifelab_front::machine::draw_seed().unwrap_or_else(|error| {
             self.post.send(Reply::Failed(format!("{error}; the seed 0 is used")));

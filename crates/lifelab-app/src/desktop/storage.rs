@@ -14,6 +14,7 @@ use std::{
 };
 
 use lifelab_front::files;
+use lifelab_session::RecoverySummary;
 
 use super::Post;
 use crate::{LeftCopy, Reply, Slot};
@@ -31,8 +32,9 @@ pub struct Storage {
 
 impl Storage {
     pub(super) fn new(path: &Path, post: Post) -> Self {
+        let (path_buf, listed) = (path.to_owned(), HashMap::new());
         let mut folder =
-            Folder { path: path.to_owned(), own: None, listed: HashMap::new(), post, is_failing: false };
+            Folder { path: path_buf, own: None, is_stored: false, listed, post, is_failing: false };
         let (sender, jobs) = channel::<Job>();
         let thread = std::thread::spawn(move || jobs.into_iter().for_each(|job| job(&mut folder)));
         Self { settings: path.join(SETTINGS), worker: Some((sender, thread)) }
@@ -62,6 +64,8 @@ pub struct Folder {
     path: PathBuf,
     /// This window's recovery file and its lock, once it has needed one.
     own: Option<(PathBuf, File)>,
+    /// Whether that file holds the last copy.
+    is_stored: bool,
     /// When each file in the last list was written.
     listed: HashMap<String, SystemTime>,
     post: Post,
@@ -75,10 +79,18 @@ impl Folder {
             Slot::Recovery if bytes.is_none() && self.own.is_none() => return,
             Slot::Recovery => self.own_path(),
         };
-        self.report(path.and_then(|path| match bytes {
-            Some(bytes) => fs::create_dir_all(&self.path).and_then(|()| files::update(&path, &bytes)),
+        let result = path.and_then(|path| match &bytes {
+            Some(bytes) => fs::create_dir_all(&self.path).and_then(|()| files::update(&path, bytes)),
             None => remove(&path),
-        }));
+        });
+        if slot == Slot::Recovery {
+            self.is_stored = result.is_ok() && bytes.is_some();
+        }
+        self.report(result);
+    }
+
+    pub fn check(&mut self) {
+        self.post.send(Reply::Stored(self.is_stored));
     }
 
     pub fn list(&mut self) {
@@ -88,17 +100,20 @@ impl Folder {
             |name: &String| name.strip_prefix(RECOVERY).is_some_and(|index| index.parse::<u32>().is_ok());
         self.listed =
             names.filter(is_recovery).filter_map(|name| Some((name.clone(), self.claim(&name)?.1))).collect();
-        let copy = |(name, written): (&String, &SystemTime)| LeftCopy {
-            id: name.clone(),
-            bytes: fs::read(self.path.join(name)).unwrap_or_default(),
-            age: written.elapsed().unwrap_or_default(),
-            is_last_shown: self.listed.len() == 1,
+        let newest = self.listed.values().max();
+        let copy = |(name, written): (&String, &SystemTime)| {
+            let bytes = fs::read(self.path.join(name)).unwrap_or_default();
+            // Only a crash leaves a copy that holds no unsaved work.
+            let has_crashed = Some(written) == newest && !RecoverySummary::of(&bytes).is_unsaved;
+            let is_last_shown = self.listed.len() == 1 || has_crashed;
+            LeftCopy { id: name.clone(), bytes, age: written.elapsed().unwrap_or_default(), is_last_shown }
         };
         self.post.send(Reply::Left(self.listed.iter().map(copy).collect()));
     }
 
     pub fn adopt(&mut self, name: Option<String>) {
         self.own = name.and_then(|name| self.claim_listed(&name));
+        self.is_stored = self.own.is_some();
     }
 
     pub fn discard(&mut self, name: &str) {

@@ -135,6 +135,7 @@ impl Lab {
             Reply::Saved(place) => self.saved(&place),
             Reply::Downloaded(name) => self.downloaded(name),
             Reply::WouldLose { path, bytes, losses } => self.ask_before_replacing(path, bytes, &losses),
+            Reply::Stored(is_stored) => self.leave_if_stored(is_stored),
             Reply::Left(copies) => self.take_left_copies(copies),
             Reply::NotSaved => self.keeper.not_saved(),
             Reply::Clipboard(text) => self.paste(text, self.opens_clipboard),

@@ -14,6 +14,8 @@ pub struct LeftWork {
     opening: Option<(String, bool)>,
     /// What follows once the session has given the copy that is to be kept for later.
     after_keeping: Option<Leaving>,
+    /// The same, once the platform is storing that copy.
+    after_storing: Option<Leaving>,
 }
 
 impl Lab {
@@ -86,9 +88,22 @@ impl Lab {
     /// Call it once the session has answered every command, and so has given its latest copy.
     pub(super) fn finish_keeping_for_later(&mut self) {
         if let Some(leaving) = self.left.after_keeping.take() {
-            self.platform.request(Request::Adopt(None));
-            self.discard_and(leaving);
-            self.platform.request(Request::ListLeft);
+            self.left.after_storing = Some(leaving);
+            if !self.platform.check_recovery() {
+                self.leave_if_stored(true);
+            }
         }
+    }
+
+    pub(super) fn leave_if_stored(&mut self, is_stored: bool) {
+        let Some(leaving) = self.left.after_storing.take() else { return };
+        if !is_stored {
+            self.notify("It could not be kept for later, since the app's own folder cannot be written. Save it as a file");
+            return self.dialog = Some(Dialog::Unsaved(leaving));
+        }
+        self.platform.request(Request::Adopt(None));
+        self.discard_and(leaving);
+        self.notify("Kept under File → Unsaved drawings");
+        self.platform.request(Request::ListLeft);
     }
 }

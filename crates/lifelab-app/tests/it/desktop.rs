@@ -62,7 +62,39 @@ fn a_file_with_prose_around_its_pattern_is_not_replaced_unasked() {
         matches!(answer(&mut desktop, write(Some(Syntax::Rle))), Reply::WouldLose { losses, .. } if losses.contains("line 1"))
     );
     assert_eq!(fs::read_to_string(&path).unwrap(), notes);
+    for (old, lost) in [
+        ("Only prose.", "cannot read"),
+        ("x = 3, y = 1, rule = Nonesuch\n3o!", "cannot read"),
+        ("#O Ann\n#C Three weeks of notes\n3o!", "the author and the comments"),
+    ] {
+        fs::write(&path, old).unwrap();
+        let reply = answer(&mut desktop, write(Some(Syntax::Rle)));
+        assert!(matches!(&reply, Reply::WouldLose { losses, .. } if losses.contains(lost)), "{reply:?}");
+    }
     assert!(matches!(answer(&mut desktop, write(None)), Reply::Saved(_)));
+    assert!(matches!(answer(&mut desktop, write(Some(Syntax::Rle))), Reply::Saved(_)));
+}
+
+#[test]
+fn a_window_knows_whether_its_copy_is_stored_and_which_one_crashed() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("file"), "").unwrap();
+    for (name, expected) in [("file", false), ("state", true)] {
+        let mut desktop = Desktop::new(&egui::Context::default(), folder.path().join(name));
+        desktop.store(Slot::Recovery, Some("unsaved work".into()));
+        assert!(desktop.check_recovery());
+        let replies = std::iter::repeat_with(|| (thread::yield_now(), desktop.reply()).1);
+        let is_stored =
+            replies.flatten().find_map(|reply| if let Reply::Stored(is) = reply { Some(is) } else { None });
+        assert_eq!(is_stored, Some(expected));
+    }
+    let window = || Desktop::new(&egui::Context::default(), folder.path().join("state"));
+    window().store(Slot::Recovery, Some("lifelab recovery 2\nunsaved \nname Pulsar\n\n".into()));
+    let Reply::Left(copies) = answer(&mut window(), Request::ListLeft) else { panic!("no list") };
+    assert_eq!(
+        Vec::from_iter(copies.iter().filter(|copy| copy.is_last_shown).map(|copy| &*copy.id)),
+        ["unsaved-1"]
+    );
 }
 
 #[test]

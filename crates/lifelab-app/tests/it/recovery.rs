@@ -101,6 +101,17 @@ fn every_drawing_that_is_left_is_offered_and_can_be_kept_for_later() {
 }
 
 #[test]
+fn a_drawing_that_cannot_be_kept_for_later_is_not_left() {
+    let mut user = User::drawing(&BLINKER);
+    user.computer.borrow_mut().is_full = true;
+    user.press_with(Modifiers::COMMAND, Key::N);
+    user.click("Keep for later");
+    user.expect("could not be kept");
+    user.click("Cancel");
+    assert_eq!(user.copied(), "3o!");
+}
+
+#[test]
 fn a_copy_that_cannot_be_read_is_never_overwritten() {
     for (bytes, cause) in [(&b"lifelab recovery 9\n"[..], "later version"), (b"lifelab reco", "damaged")] {
         let mut user = User::launch(DESKTOP, with_left(bytes), Launch::default());
@@ -115,7 +126,7 @@ fn a_copy_that_cannot_be_read_is_never_overwritten() {
 }
 
 #[test]
-fn a_reload_keeps_a_fill_a_file_and_a_rule_but_a_new_window_starts_afresh() {
+fn a_reload_or_a_crash_keeps_a_fill_a_file_and_a_rule() {
     let deeds: [fn(&mut User); 3] = [
         |user| user.choose("Random fill", "Fill"),
         |user| user.open_file("glider.rle", GLIDER),
@@ -136,7 +147,6 @@ fn a_reload_keeps_a_fill_a_file_and_a_rule_but_a_new_window_starts_afresh() {
 
         user.computer.borrow_mut().is_browser = false;
         let user = user.restart(Launch::default());
-        user.expect("Draw your own");
-        assert!(user.computer.borrow().left.is_empty());
+        assert_eq!((user.client().subject().clone(), user.figures(), false), before);
     }
 }

@@ -17,7 +17,7 @@ use egui_kittest::{
 };
 use lifelab_app::{App, Launch, LeftCopy, Platform, Reply, Request, Slot};
 use lifelab_core::{Point, render::Camera};
-use lifelab_session::{Client, Config, ManualLink};
+use lifelab_session::{Client, Config, ManualLink, RecoverySummary};
 
 pub const DESKTOP: Vec2 = vec2(900.0, 720.0);
 pub const PHONE: Vec2 = vec2(390.0, 844.0);
@@ -36,6 +36,8 @@ pub struct Computer {
     /// The file that the user will pick in a dialog.
     pub pick: Option<PathBuf>,
     pub cancels_saving: bool,
+    /// Whether the folder for recovery copies cannot be written.
+    pub is_full: bool,
     /// A file with prose in it, which the user will pick to save to.
     pub notebook: Option<PathBuf>,
     replies: VecDeque<Reply>,
@@ -90,7 +92,13 @@ impl Platform for Memory {
                     id: id.clone(),
                     bytes: bytes.clone(),
                     age: Duration::from_secs(60 * minutes),
-                    is_last_shown: computer.is_browser && *id == computer.copies.to_string(),
+                    is_last_shown: match computer.is_browser {
+                        true => *id == computer.copies.to_string(),
+                        false => {
+                            computer.left.len() == 1
+                                || (minutes == 0 && !RecoverySummary::of(bytes).is_unsaved)
+                        }
+                    },
                 };
                 Reply::Left((0..).zip(computer.left.iter().rev()).map(copy).collect())
             }
@@ -112,6 +120,12 @@ impl Platform for Memory {
 
     fn reply(&mut self) -> Option<Reply> {
         self.0.borrow_mut().replies.pop_front()
+    }
+
+    fn check_recovery(&mut self) -> bool {
+        let computer = &mut *self.0.borrow_mut();
+        computer.replies.push_back(Reply::Stored(!computer.is_full));
+        true
     }
 
     fn seed(&mut self) -> u64 {

@@ -1,7 +1,7 @@
 //! Reading the pattern from a source, and asking the user where that can be done in more than one way.
 
 use lifelab_core::{
-    format::{self, Choice, Document, ReadError, ReadOptions, harmless},
+    format::{self, Choice, Document, ReadError, ReadOptions, Syntax, harmless},
     rule::RuleSources,
     start::{self, Edges, Overrides},
 };
@@ -94,7 +94,20 @@ impl Session {
 
     /// A pattern that names no rule takes the world's, if that has just the states that it uses.
     fn read(&self, bytes: &[u8], options: ReadOptions) -> Result<Document, ReadError> {
-        let (result, rule) = (self.read_with_rule_files(bytes, &options), self.world.rule());
+        let (mut result, rule) = (self.read_with_rule_files(bytes, &options), self.world.rule());
+        // These formats have no room for a rule, so that one is missing says nothing.
+        if let Ok(
+            document @ Document {
+                names_rule: false, syntax: Some(Syntax::Matrix | Syntax::Coordinates), ..
+            },
+        ) = &mut result
+            && document.snapshot.rule != *rule
+            && options.rule.is_none()
+        {
+            let words =
+                format!("The pattern names no rule, so it runs under Life, and not {}.", wording::rule(rule));
+            document.warnings.push(words.into());
+        }
         let states = result.as_ref().err().and_then(|error| question::states_without_rule(&error.problem));
         if options.rule.is_some() || states != Some(rule.states()) {
             return result;

@@ -300,6 +300,12 @@ impl Session {
         let Some(Moment { story, state }) = lists(&mut self.history)[0].back().cloned() else {
             return Ok(());
         };
+        // Strokes are undone before the opening is, but typed notes are not.
+        let now = &self.history.story;
+        if story.opening != now.opening && self.unsaved_editions().contains(&now.notes_edition) {
+            self.notice("That would leave this pattern, whose name or comments are unsaved. Save it first.");
+            return Ok(());
+        }
         let world = self.world_in(&state)?;
         let present = Moment { story: self.history.story.clone(), state: self.state() };
         let [from, to] = lists(&mut self.history);

@@ -89,6 +89,9 @@ fn typed_notes_are_work_and_outlive_an_undo() {
     lab.obey(Command::Describe(notes.clone()));
     lab.obey(Command::Undo);
     assert!(lab.client.subject().notes == notes && lab.status().has_unsaved_work);
+    let refusal = lab.obey(Command::Undo);
+    assert!(matches!(&refusal[..], [Event::Notice(words)] if words.contains("unsaved")), "{refusal:?}");
+    assert_eq!(lab.client.subject().notes, notes);
     let events = lab.wait(500);
     let [Event::Recovery(Some(blob))] = &events[..] else { panic!("{events:?}") };
     lab.step(4);

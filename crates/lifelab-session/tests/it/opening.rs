@@ -159,3 +159,12 @@ fn a_pattern_finds_the_rule_files_that_were_opened_before_it() {
         assert_eq!(lab.cells(), [(0, 0, next)], "{name}");
     }
 }
+
+#[test]
+fn a_matrix_that_takes_another_rule_than_the_one_in_use_says_so() {
+    for (name, is_told) in [("Brian's Brain", true), ("Life", false)] {
+        let events = Lab::empty(rule(name)).obey(open(Source::Text("0,1,1\n1,1,0\n".into())));
+        let tells = |event: &Event| matches!(event, Event::Notice(words) if words.contains("names no rule"));
+        assert_eq!(events.iter().any(tells), is_told, "{events:?}");
+    }
+}
