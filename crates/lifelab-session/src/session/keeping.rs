@@ -96,7 +96,7 @@ impl Session {
         }
     }
 
-    fn unsaved_drawings(&self) -> impl Iterator<Item = &Arc<Mark>> {
+    pub(super) fn unsaved_drawings(&self) -> impl Iterator<Item = &Arc<Mark>> {
         let drawings = self.history.story.drawings().into_iter();
         drawings.filter(|drawing| {
             self.safekeeping.is_unsaved(drawing.edition) && !drawing.snapshot.pattern.is_empty()

@@ -188,8 +188,18 @@ impl Session {
         let story = &self.history.story;
         let (origin, latest) = (story.origin(self.destination()).clone(), story.last_edit().clone());
         let chosen = difference(&origin.snapshot, &latest.snapshot);
-        let carried =
-            chosen.map(|chosen| (chosen, self.carry_over(&origin.snapshot, setting_of(&latest.snapshot))));
+        // A changed start would cut off all that follows it.
+        let drawn =
+            self.unsaved_drawings().map(|drawing| drawing.generation()).find(|&at| at > origin.generation());
+        let obstacle =
+            drawn.map(|at| format!("that would leave out what you drew at generation {}", grouped(at)));
+        let carried = chosen.map(|chosen| {
+            let carry = || {
+                self.carry_over(&origin.snapshot, setting_of(&latest.snapshot))
+                    .map_err(|refusal| refusal.to_string())
+            };
+            (chosen, obstacle.map_or_else(carry, Err))
+        });
         if !matches!(carried, Some((_, Ok(())))) {
             self.go_to(origin.generation().clone(), Episode::Run)?;
         }

@@ -108,6 +108,27 @@ fn leaving_history_counts_the_walls_and_marks_that_go() {
 }
 
 #[test]
+fn reset_gives_up_no_later_drawing_for_a_later_rule() {
+    for draws_later in [false, true] {
+        let mut lab = Lab::of("r-pentomino");
+        lab.draw(Ink::State(1), &[(20, 20)]);
+        lab.step(3);
+        if draws_later {
+            lab.draw(Ink::State(1), &[(30, 30)]);
+        }
+        lab.obey(Command::Change(rule("HighLife")));
+        let (before, events) = (lab.snapshot(), lab.obey(Command::Reset));
+        assert_eq!((lab.generation(), lab.snapshot().rule == before.rule), (0, !draws_later));
+        if draws_later {
+            assert!(notice(&events).contains("what you drew at generation 3"));
+            lab.obey(Command::Seek(big(3)));
+            assert_eq!(lab.snapshot(), before);
+        }
+        assert!(lab.status().has_unsaved_work);
+    }
+}
+
+#[test]
 fn reset_keeps_the_rule_and_grid_that_were_chosen_later() {
     let mut lab = Lab::of("acorn");
     let start = lab.cells();
