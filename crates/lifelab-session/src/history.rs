@@ -73,6 +73,13 @@ impl Story {
         self
     }
 
+    /// This story with `edit` in place of the one at its generation. Later edits stay.
+    pub fn amended(mut self, edit: Arc<Mark>) -> Self {
+        let same = self.edits.iter_mut().find(|old| old.generation() == edit.generation());
+        same.into_iter().for_each(|old| *old = edit.clone());
+        self
+    }
+
     /// As [`Self::with`], where other edits may have come between.
     pub fn after_gap(self, edit: Arc<Mark>) -> Self {
         Self { has_gap: true, ..self }.with(edit)

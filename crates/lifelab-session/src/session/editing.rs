@@ -20,28 +20,41 @@ pub(super) struct Stroke {
     has_drawn: bool,
 }
 
+/// What a state is replaced for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Change {
+    Drawing,
+    /// Another rule or grid.
+    Setting,
+    /// The same for an earlier edit, which leaves the later ones in the timeline.
+    SettingOfPast,
+}
+
 impl Session {
     /// Replaces the visible cells, as one step to undo.
     pub(super) fn edit(&mut self, change: impl FnOnce(&Pattern) -> Pattern) -> Result<(), Refusal> {
         let edited = self.state().snapshot.edited(change);
-        self.replace(edited, true)
+        self.replace(edited, Change::Drawing)
     }
 
     /// Goes to another state, which takes the place of its generation in the story.
-    pub(super) fn replace(&mut self, snapshot: Snapshot, is_drawn: bool) -> Result<(), Refusal> {
+    pub(super) fn replace(&mut self, snapshot: Snapshot, change: Change) -> Result<(), Refusal> {
         if snapshot == self.state().snapshot {
             return Ok(());
         }
         // Work that this takes the place of lives on in it.
         let (before, story) = (self.state(), &self.history.story);
         let replaced = story.edit_before(&snapshot.generation);
-        let is_work = is_drawn
+        let is_work = change == Change::Drawing
             || (*replaced.generation() == snapshot.generation
                 && self.safekeeping.is_unsaved(replaced.edition));
         let state = Mark::new(snapshot, if is_work { self.safekeeping.next_edition() } else { 0 });
         let world = self.world_in(&state)?;
         self.remember();
-        self.record(&before, state.clone());
+        match change {
+            Change::SettingOfPast => self.history.adopt(self.history.story.clone().amended(state.clone())),
+            _ => self.record(&before, state.clone()),
+        }
         self.enter(world, state);
         Ok(())
     }

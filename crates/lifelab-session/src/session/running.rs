@@ -7,6 +7,7 @@ use lifelab_front::wording::{counted, grouped};
 
 use super::{
     Session,
+    editing::Change,
     setting::{difference, setting_of},
 };
 use crate::{Event, Pace, Task, Timeline, Verdict, history::Mark, refusal::Refusal, scout::float};
@@ -188,18 +189,11 @@ impl Session {
         let story = &self.history.story;
         let (origin, latest) = (story.origin(self.destination()).clone(), story.last_edit().clone());
         let chosen = difference(&origin.snapshot, &latest.snapshot);
-        // A changed start would cut off all that follows it.
-        let drawn =
-            self.unsaved_drawings().map(|drawing| drawing.generation()).find(|&at| at > origin.generation());
-        let obstacle =
-            drawn.map(|at| format!("that would leave out what you drew at generation {}", grouped(at)));
-        let carried = chosen.map(|chosen| {
-            let carry = || {
-                self.carry_over(&origin.snapshot, setting_of(&latest.snapshot))
-                    .map_err(|refusal| refusal.to_string())
-            };
-            (chosen, obstacle.map_or_else(carry, Err))
-        });
+        let has_later_work =
+            self.unsaved_drawings().any(|drawing| drawing.generation() > origin.generation());
+        let change = if has_later_work { Change::SettingOfPast } else { Change::Setting };
+        let carried = chosen
+            .map(|chosen| (chosen, self.carry_over(&origin.snapshot, setting_of(&latest.snapshot), change)));
         if !matches!(carried, Some((_, Ok(())))) {
             self.go_to(origin.generation().clone(), Episode::Run)?;
         }

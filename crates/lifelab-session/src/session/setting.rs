@@ -10,7 +10,7 @@ use lifelab_front::{
     wording::{self, counted},
 };
 
-use super::{Session, editing::visible};
+use super::{Session, editing::Change, editing::visible};
 use crate::{Setting, refusal::Refusal};
 
 /// The states of a History rule that another rule has no place for.
@@ -34,12 +34,17 @@ impl Session {
 
     pub(super) fn change(&mut self, overrides: Overrides) -> Result<(), Refusal> {
         let old = self.state().snapshot.clone();
-        self.carry_over(&old, overrides)
+        self.carry_over(&old, overrides, Change::Setting)
     }
 
     /// Goes to the visible cells of `old`, under another rule or on another grid. They stay where they are if they
     /// lie on the new grid, and are centred if not.
-    pub(super) fn carry_over(&mut self, old: &Snapshot, mut overrides: Overrides) -> Result<(), Refusal> {
+    pub(super) fn carry_over(
+        &mut self,
+        old: &Snapshot,
+        mut overrides: Overrides,
+        change: Change,
+    ) -> Result<(), Refusal> {
         let names_grid = overrides.rule.as_ref().is_some_and(|spec| spec.space.is_some());
         let own_edges = Some(Edges::of(&old.space)).filter(|&edges| edges != Edges::Infinite && !names_grid);
         overrides.edges = overrides.edges.or(own_edges);
@@ -60,7 +65,7 @@ impl Session {
             setting_of(&empty).apply(cells.into())?.snapshot.pattern
         };
         let shown_grid = *self.world.space();
-        self.replace(empty.edited(|_| placed), false)?;
+        self.replace(empty.edited(|_| placed), change)?;
         if !lies_on_grid || (shown_grid != empty.space && (!stays || empty.space.size().is_some())) {
             self.fit_opening();
         }

@@ -118,9 +118,8 @@ fn reset_gives_up_no_later_drawing_for_a_later_rule() {
         }
         lab.obey(Command::Change(rule("HighLife")));
         let (before, events) = (lab.snapshot(), lab.obey(Command::Reset));
-        assert_eq!((lab.generation(), lab.snapshot().rule == before.rule), (0, !draws_later));
+        assert_eq!((lab.generation(), &lab.snapshot().rule, events.len()), (0, &before.rule, 0));
         if draws_later {
-            assert!(notice(&events).contains("what you drew at generation 3"));
             lab.obey(Command::Seek(big(3)));
             assert_eq!(lab.snapshot(), before);
         }

@@ -106,7 +106,10 @@ fn cells_and_verdicts_follow_from_the_edits_whatever_the_order() {
                 let (first, last) = (state_at(&edits, lab.generation()), edits.values().next_back().unwrap());
                 assert_eq!((&state.rule, cells(&state)), (&last.rule, cells(&first)), "{name}");
                 if state != first {
-                    edits.split_off(&lab.generation());
+                    // Later edits stay if they hold unsaved work.
+                    if lab.status().timeline.last == big(lab.generation()) {
+                        edits.split_off(&lab.generation());
+                    }
                     edits.insert(lab.generation(), state.clone());
                 }
             }
