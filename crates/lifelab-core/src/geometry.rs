@@ -60,4 +60,15 @@ impl Rect {
     pub fn end(&self) -> Point {
         self.corner.offset(self.width.clone(), self.height.clone())
     }
+
+    /// The smallest rectangle that holds both.
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        let (near, other_near) = (&self.corner, &other.corner);
+        let corner =
+            Point { x: (&near.x).min(&other_near.x).clone(), y: (&near.y).min(&other_near.y).clone() };
+        let (far, other_far) = (self.end(), other.end());
+        let (_, width) = (far.x.max(other_far.x) - &corner.x).into_parts();
+        let (_, height) = (far.y.max(other_far.y) - &corner.y).into_parts();
+        Self { corner, width, height }
+    }
 }

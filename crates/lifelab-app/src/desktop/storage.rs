@@ -5,7 +5,7 @@
 
 use std::{
     collections::HashMap,
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io::{self, ErrorKind},
     path::{Path, PathBuf},
     sync::mpsc::{Sender, channel},
@@ -13,6 +13,7 @@ use std::{
     time::SystemTime,
 };
 
+use lifelab_core::analysis::batch::disk;
 use lifelab_front::files;
 use lifelab_session::RecoverySummary;
 
@@ -158,8 +159,7 @@ impl Folder {
 
 /// The lock on a recovery file, unless a window has it. On a file system without locks, no window has.
 fn lock(path: &Path) -> io::Result<Option<File>> {
-    let file = File::create(path.with_extension("lock"))?;
-    Ok((!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then_some(file))
+    disk::open_locked(&path.with_extension("lock"))
 }
 
 fn remove(path: &Path) -> io::Result<()> {

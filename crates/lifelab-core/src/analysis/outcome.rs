@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use num_bigint::{BigInt, BigUint};
+use num_integer::gcd;
 
 use super::{
     Object, Separation,
@@ -38,6 +39,17 @@ impl Outcome {
             | Self::Periodic { since, .. }
             | Self::Moving { since, .. }
             | Self::Settled { since, .. } => since,
+        }
+    }
+
+    /// The generations after which every part of the world has recurred, if they fit a machine word.
+    pub(crate) fn common_period(&self) -> Option<u64> {
+        match self {
+            Self::Extinct { .. } | Self::Still { .. } => Some(1),
+            Self::Periodic { period, .. } | Self::Moving { period, .. } => Some(*period),
+            Self::Settled { objects, .. } => objects.iter().try_fold(1, |common: u64, object| {
+                (common / gcd(common, object.period)).checked_mul(object.period)
+            }),
         }
     }
 

@@ -1,14 +1,12 @@
 //! A rectangle of cells, dead ones included, row by row.
 
-use num_bigint::BigInt;
-
 use super::{
     Document, Syntax, WriteError,
     canvas::scatter,
     limits::MAX_SIDE,
     write::{padded, tight_box},
 };
-use crate::{Pattern, Point, Rect, pattern::Placed};
+use crate::{Pattern, Rect, pattern::Placed};
 
 pub(super) struct Raster {
     pub width: usize,
@@ -70,18 +68,8 @@ impl Raster {
 pub(super) fn area(document: &Document, pattern: &Pattern) -> Rect {
     let snapshot = &document.snapshot;
     let bounds = pattern.bounding_box();
-    let holds = |frame: &Rect| bounds.as_ref().is_none_or(|bounds| union(frame, bounds) == *frame);
+    let holds = |frame: &Rect| bounds.as_ref().is_none_or(|bounds| frame.union(bounds) == *frame);
     let area = document.frame.clone().filter(holds).unwrap_or_else(|| tight_box(snapshot, pattern));
     let area = snapshot.space.spanned_by(area);
-    padded(bounds.map_or(area.clone(), |bounds| union(&area, &bounds)), snapshot)
-}
-
-/// The smallest rectangle around both.
-fn union(first: &Rect, second: &Rect) -> Rect {
-    let (near, far) = ([&first.corner, &second.corner], [first.end(), second.end()]);
-    let corner = Point { x: (&near[0].x).min(&near[1].x).clone(), y: (&near[0].y).min(&near[1].y).clone() };
-    let length = |length: BigInt| length.into_parts().1;
-    let (width, height) =
-        (length((&far[0].x).max(&far[1].x) - &corner.x), length((&far[0].y).max(&far[1].y) - &corner.y));
-    Rect { corner, width, height }
+    padded(bounds.map_or(area.clone(), |bounds| area.union(&bounds)), snapshot)
 }

@@ -31,5 +31,4 @@ pub use chart::{Chart, Datum, Series};
 pub use figure::{Figure, PlotFormat};
 pub use gallery::{Exhibit, Gallery};
 pub use recorder::Recorder;
-pub(crate) use recorder::common_period;
 pub use trace::Trace;

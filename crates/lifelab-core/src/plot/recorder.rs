@@ -7,10 +7,7 @@
 use num_bigint::BigUint;
 
 use super::trace::{COLUMNS, Span, Trace, float};
-use crate::{
-    Budget, EngineKind, Options, Progress, Snapshot, World, WorldError,
-    analysis::{Outcome, Watch},
-};
+use crate::{Budget, EngineKind, Options, Progress, Snapshot, World, WorldError, analysis::Watch};
 
 /// A run that cannot be counted has from half as many to this many samples, which can be seen apart.
 const SAMPLES: u8 = 128;
@@ -215,7 +212,7 @@ impl Recorder {
         let beat = if even == odd { 1 } else { 2 };
         let cycle = outcome.and_then(|outcome| {
             let period =
-                common_period(&outcome)?.checked_mul(beat).filter(|&period| period <= LONGEST_CYCLE)?;
+                outcome.common_period()?.checked_mul(beat).filter(|&period| period <= LONGEST_CYCLE)?;
             let since = (outcome.since() - &self.first).max(self.next.clone());
             let is_affordable = period.saturating_mul(count_cost(&world)) as f64 <= self.allowance;
             self.next_watch = f64::INFINITY;
@@ -252,18 +249,6 @@ impl Recorder {
         }
         budget.spend(1000 + 4 * length as u64);
         self.next = last + 1u8;
-    }
-}
-
-/// The generations after which every part of a world with this outcome has recurred, if they fit a machine word.
-pub(crate) fn common_period(outcome: &Outcome) -> Option<u64> {
-    let multiple = |common: u64, period: u64| {
-        (1..=period).map_while(|times| common.checked_mul(times)).find(|multiple| multiple % period == 0)
-    };
-    match outcome {
-        Outcome::Extinct { .. } | Outcome::Still { .. } => Some(1),
-        Outcome::Periodic { period, .. } | Outcome::Moving { period, .. } => Some(*period),
-        Outcome::Settled { objects, .. } => objects.iter().map(|object| object.period).try_fold(1, multiple),
     }
 }
 

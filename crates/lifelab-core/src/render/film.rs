@@ -9,7 +9,7 @@ use super::{
     Animation, Camera, Gif, Image, Picture, RenderError, Renderer, Tiling,
     animation::Plan,
     history::next_to_observe,
-    picture::{around_both, footprint},
+    picture::footprint,
     timing::{Timed, Timing, looks_as_at_start},
 };
 use crate::{Budget, Options, Progress, Rect, Snapshot, World};
@@ -141,7 +141,7 @@ impl<W: Write> Film<W> {
                 if pass.world.advance_within(&(&self.start.generation + &steps), budget)? == Progress::Reached
                 {
                     let seen = footprint(&pass.world).map(|area| pass.plan.seen_from_start(area, &steps));
-                    extent = extent.into_iter().chain(seen).reduce(around_both);
+                    extent = extent.into_iter().chain(seen).reduce(|all, more| all.union(&more));
                     budget.spend(500_000);
                     pass.frame += 1;
                 }

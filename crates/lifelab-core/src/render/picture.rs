@@ -190,15 +190,6 @@ pub(super) fn footprint(subject: &dyn Subject) -> Option<Rect> {
     Some(Rect::new(view.corner.offset(first, 0), (right - left).max(0) as u64 + 1, height))
 }
 
-/// The smallest rectangle that holds two.
-pub(super) fn around_both(first: Rect, second: Rect) -> Rect {
-    let (ends, other) = (first.end(), second.end());
-    let corner = Point::new(first.corner.x.min(second.corner.x), first.corner.y.min(second.corner.y));
-    let length = |end: BigInt, start: &BigInt| (end - start).into_parts().1;
-    let (width, height) = (length(ends.x.max(other.x), &corner.x), length(ends.y.max(other.y), &corner.y));
-    Rect::new(corner, width, height)
-}
-
 /// `extent` with some empty cells around it.
 fn with_margin(extent: Option<Rect>, tiling: Tiling) -> Rect {
     let Rect { corner, width, height } = extent.unwrap_or_else(|| Rect::new(Point::new(-4, -4), 8u8, 8u8));

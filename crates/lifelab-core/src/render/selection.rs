@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::{animation::Plan, picture::around_both};
+use super::animation::Plan;
 use crate::{
     Budget, Lattice, Options, Point, Progress, Rect, Snapshot, Space, World, WorldError,
     analysis::{Outcome, Watch},
@@ -137,7 +137,8 @@ impl Selection {
                 &steps,
             )
         });
-        self.motion.room = self.motion.room.take().into_iter().chain(seen).reduce(around_both);
+        self.motion.room =
+            self.motion.room.take().into_iter().chain(seen).reduce(|all, more| all.union(&more));
         budget.spend(5000);
         world.advance_within(&(world.generation() + 1u8), budget)?;
         Ok((steps < plan.generations).then_some(Stage::Measure(world, plan)))

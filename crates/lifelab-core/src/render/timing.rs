@@ -8,7 +8,6 @@ use super::{
     Animation, RenderError, Subject, Velocity,
     animation::Plan,
     frame_step::LONGEST_UNCUT,
-    picture::around_both,
     probe::{Probe, Repeat},
     selection::{Motion, Selection, drift},
     subject::live_background,
@@ -16,7 +15,6 @@ use super::{
 use crate::{
     Budget, Options, Point, Progress, Rect, Snapshot, Space, World,
     analysis::{Outcome, Watch},
-    plot::common_period,
 };
 
 pub(super) struct Timing {
@@ -124,7 +122,7 @@ impl Timing {
             }
             Stage::WatchWorld(watch) => {
                 let (end, outcome) = watch.finish();
-                self.period = outcome.as_ref().and_then(common_period).or(self.period);
+                self.period = outcome.as_ref().and_then(Outcome::common_period).or(self.period);
                 let steps = end.generation() - &self.start.generation;
                 // A world that has settled still moves, even if it settled at once.
                 let shortest = self.period.map_or(LONGEST_UNCUT, |period| period.min(LONGEST_UNCUT));
@@ -144,8 +142,7 @@ impl Timing {
                 // A view that widens with a long run is soon too far off for any phase to show.
                 let around = |side: &BigUint| side + 128u8;
                 let near = Rect::new(area.corner.offset(-64, -64), around(&area.width), around(&area.height));
-                let spreads =
-                    probe.world().bounding_box().is_some_and(|now| around_both(now, near.clone()) != near);
+                let spreads = probe.world().bounding_box().is_some_and(|now| now.union(&near) != near);
                 let is_far = spreads && self.region().is_none() && !self.animation.follow;
                 let period = probe.repeat().map_or(1, |repeat| repeat.period);
                 self.period =
@@ -159,7 +156,7 @@ impl Timing {
     fn adopt(&mut self, Motion { velocity, recurs, room }: Motion) {
         let Some(mut region) = self.region().cloned() else { return };
         if let Some(room) = room.filter(|_| self.is_selection) {
-            region = around_both(region, room);
+            region = region.union(&room);
         }
         let ship =
             velocity.clone().filter(|ship| recurs && ship.travel(&ship.period.into()) != Point::default());

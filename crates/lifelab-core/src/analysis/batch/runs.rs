@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use super::{Batch, BatchError, Condition};
 use crate::{
     Budget, Isa, Options, Progress, World, WorldError,
-    analysis::{Object, Outcome, Watch},
+    analysis::{Outcome, Watch},
     cluster::Halt,
     engine::{Lanes, Stopped},
     pattern::PlainFill,
@@ -129,7 +129,10 @@ impl Runner<'_> {
         drop(world);
         run.lifespan = outcome.as_ref().map(|outcome| word(outcome.since()));
         let sequel = match &outcome {
-            Some(Outcome::Settled { objects, .. }) => common_period(objects),
+            // The period of the population is taken to be even, since a rule with B0 may alternate.
+            Some(settled @ Outcome::Settled { .. }) => settled.common_period().map_or(u64::MAX, |period| {
+                if period.is_multiple_of(2) { period } else { period.saturating_mul(2) }
+            }),
             _ => 0,
         };
         (run.kind, run.period) = match outcome {
@@ -178,15 +181,6 @@ impl Runner<'_> {
         }
         Err(Halt::Stopped)
     }
-}
-
-/// A period of the objects' total population. It is even, since a rule with B0 may alternate.
-fn common_period(objects: &[Object]) -> u64 {
-    objects.iter().fold(2, |common: u64, object| {
-        let factor = (1..=object.period)
-            .find(|&factor| (common % object.period * factor).is_multiple_of(object.period));
-        common.saturating_mul(factor.unwrap_or(1))
-    })
 }
 
 fn failed(error: impl Into<BatchError>) -> Halt<BatchError> {

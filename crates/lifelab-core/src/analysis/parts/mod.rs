@@ -23,7 +23,8 @@ pub use unroll::unroll;
 pub use work::{Limits, NEVER, Work};
 
 use generations::Generations;
-use orbit::{encounters, gcd};
+use num_integer::gcd;
+use orbit::encounters;
 use threads::{Restless, gathered, threads};
 
 /// The longest period that is looked for.

@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, ops::RangeInclusive, sync::Arc};
 
+use num_integer::{gcd, lcm};
+
 use super::{
     cells::{Bounds, Cell, Physics},
     generations::Generations,
@@ -160,7 +162,7 @@ impl Orbit {
             }
         }
         if (from, to) == (-FOREVER, FOREVER) {
-            return Some(0..=self.period() / gcd(self.period(), other.period()) * other.period() - 1);
+            return Some(0..=lcm(self.period(), other.period()) - 1);
         }
         (from <= to).then_some(from as i64..=to as i64)
     }
@@ -205,10 +207,6 @@ impl Orbit {
         }
         Some(None)
     }
-}
-
-pub fn gcd(first: i64, second: i64) -> i64 {
-    if second == 0 { first } else { gcd(second, first % second) }
 }
 
 /// The pairs of orbits that have an [encounter](Orbit::encounter), with its times.
