@@ -27,30 +27,30 @@
 
 #![forbid(unsafe_code)]
 
-pub mod analysis;
-pub mod cluster;
-mod engine;
 pub mod format;
-mod geometry;
-pub mod gpu;
-mod grids;
-pub mod library;
-pub mod pattern;
-pub mod plot;
-pub mod render;
-pub mod rule;
-mod snapshot;
-pub mod space;
-pub mod start;
-mod world;
 
-pub use engine::{EngineKind, Viewport};
-pub use geometry::{Point, Rect};
-pub use grids::{GridError, GridStepper};
+pub use lifelab_engines::{EngineKind, GridError, GridStepper, Options, Viewport, World, WorldError, gpu};
+pub use lifelab_formats::{library, start};
 pub use lifelab_kernel::Isa;
+pub use lifelab_model::{
+    Budget, Cancelled, Lattice, Monitor, Pattern, Point, Progress, Rect, Rule, ShiftError, Snapshot, Space,
+    pattern, rule, space,
+};
+pub use lifelab_render::{plot, render};
 pub use num_bigint::{BigInt, BigUint};
-pub use pattern::Pattern;
-pub use rule::Rule;
-pub use snapshot::{ShiftError, Snapshot};
-pub use space::{Lattice, Space};
-pub use world::{Budget, Options, Progress, World, WorldError};
+
+/// What became of a world, or of many.
+pub mod analysis {
+    pub use lifelab_analysis::*;
+    pub use lifelab_classroom::{marking, timing};
+}
+
+/// Several processes on one task.
+pub mod cluster {
+    pub use lifelab_engines::cluster::{Cluster, Link, Mismatch};
+
+    /// Follows the leader until it dismisses this rank. `claim` says how this rank may use its machine.
+    pub fn serve(cluster: &'static Cluster, claim: impl FnOnce() -> crate::Options) {
+        lifelab_jobs::serve(cluster, &lifelab_analysis::JOBS, claim);
+    }
+}

@@ -66,7 +66,7 @@ fn among<T>(count: usize, options: Options, lead: impl FnOnce(&Ranks) -> T) -> T
     };
     let clusters: Vec<&Cluster> = inboxes.into_iter().enumerate().map(join).collect();
     let follow = |(&cluster, isa): (&&'static Cluster, Isa)| {
-        thread::spawn(move || cluster.serve(|| Options { isa: Some(isa), ..options }))
+        thread::spawn(move || lifelab_core::cluster::serve(cluster, || Options { isa: Some(isa), ..options }))
     };
     let followers: Vec<_> =
         clusters[1..].iter().zip(Isa::available().into_iter().cycle()).map(follow).collect();

@@ -79,7 +79,7 @@ pub fn run_among(
         status = command();
         cluster.dismiss();
     } else {
-        cluster.serve(|| claim().unwrap_or_else(|failure| give_up(failure)));
+        lifelab_core::cluster::serve(cluster, || claim().unwrap_or_else(|failure| give_up(failure)));
     }
     #[cfg(unix)]
     share_signal(&world);

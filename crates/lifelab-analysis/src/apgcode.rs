@@ -1,0 +1,49 @@
+//! The apgcode of a whole pattern, whose period is found by running a copy on the plane.
+
+use lifelab_engines::{Options, World, WorldError};
+use lifelab_formats::format::{
+    MAX_PERIOD, Syntax, WriteError,
+    apgcode::{canonical_body, is_small},
+};
+use lifelab_model::{Lattice, Pattern, Snapshot, Space};
+
+/// The prefix and the body of an object's apgcode.
+pub fn apgcode_of(snapshot: &Snapshot) -> Result<(String, String), WriteError> {
+    let rule = &snapshot.rule;
+    let failed = |error: WorldError| WriteError::World(Box::new(error));
+    if !is_small(&snapshot.pattern, rule) {
+        return Err(WriteError::TooLarge(Syntax::Apgcode));
+    }
+    let start = snapshot.space.corner();
+    let live = |pattern: Pattern| if rule.is_history() { pattern.odd_states() } else { pattern };
+    let pattern = live(snapshot.pattern.translated(-start.x, -start.y));
+    let mut world =
+        World::new(Snapshot { pattern, space: Space::PLANE, ..snapshot.clone() }, Options::default())
+            .map_err(failed)?;
+    // Where the background flashes, only even generations count.
+    let stride = if rule.background()[0] == rule.background()[1] { 1 } else { 2 };
+    world.step(u64::from(snapshot.generation.bit(0)) % stride).map_err(failed)?;
+
+    let first = live(world.pattern());
+    let corner = |pattern: &Pattern| pattern.bounding_box().map(|bounds| bounds.corner).unwrap_or_default();
+    let mut phases = vec![first.clone()];
+    let (period, moved) = loop {
+        world.step(stride).map_err(failed)?;
+        let (phase, period) = (live(world.pattern()), phases.len() as u64 * stride);
+        let (from, to) = (corner(&first), corner(&phase));
+        let upright = rule.lattice() != Lattice::Triangular || from.is_odd() == to.is_odd();
+        if upright && first.translated(&to.x - &from.x, &to.y - &from.y) == phase {
+            break (period, from != to);
+        } else if period >= MAX_PERIOD || !is_small(&phase, rule) {
+            return Err(WriteError::NotPeriodic);
+        }
+        phases.push(phase);
+    };
+    let body = canonical_body(&phases, rule).ok_or(WriteError::TooLarge(Syntax::Apgcode))?;
+    let prefix = match (moved, period) {
+        (true, _) => format!("xq{period}"),
+        (false, 1) => format!("xs{}", first.population()),
+        (false, _) => format!("xp{period}"),
+    };
+    Ok((prefix, body))
+}

@@ -1,0 +1,69 @@
+//! What the runs of one group have in common.
+
+use lifelab_formats::start::{Overrides, StartError};
+use lifelab_model::{
+    Rect, Rule, Snapshot, Space,
+    pattern::{Amount, Fill},
+};
+
+/// A rule, a grid and an amount of random cells.
+#[derive(Clone, Debug)]
+pub struct Condition {
+    overrides: Overrides,
+    rule: Rule,
+    space: Space,
+    size: (u64, u64),
+    amount: Amount,
+    /// Stands for the size and the amount in seeds.
+    key: u64,
+}
+
+impl Condition {
+    /// The condition whose starts are those of [`Overrides::fill`].
+    pub fn new(overrides: Overrides, amount: Amount) -> Result<Self, StartError> {
+        let empty = overrides.fill(Fill { amount: Amount::Count(0), seed: 0 }, None)?;
+        let (width, height) = empty.frame.as_ref().and_then(Rect::size).expect("a fill has a frame");
+        Fill { amount, seed: 0 }.check((width, height))?;
+        let key =
+            Fill::derived_seed(width, [height].into_iter().chain(spelling(amount).bytes().map(u64::from)));
+        let Snapshot { rule, space, .. } = empty.snapshot;
+        Ok(Self { overrides, rule, space, size: (width, height), amount, key })
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The grid and its edges.
+    pub fn space(&self) -> &Space {
+        &self.space
+    }
+
+    /// The width and height of the fill, which are those of a finite grid.
+    pub fn size(&self) -> (u64, u64) {
+        self.size
+    }
+
+    /// How many cells start alive.
+    pub fn amount(&self) -> Amount {
+        self.amount
+    }
+
+    /// The seed of a run. The rule and the edges have no part in it, so they are compared on the same fills.
+    pub(super) fn seed(&self, batch_seed: u64, replicate: u64) -> u64 {
+        Fill::derived_seed(batch_seed, [self.key, replicate])
+    }
+
+    pub(super) fn start(&self, seed: u64, memory: Option<u64>) -> Result<Snapshot, StartError> {
+        Ok(self.overrides.fill(Fill { amount: self.amount, seed }, memory)?.snapshot)
+    }
+}
+
+/// Seeds and checkpoints depend on this, so it must never change.
+pub(super) fn spelling(amount: Amount) -> String {
+    match amount {
+        Amount::Count(count) => count.to_string(),
+        Amount::Density(density) => density.to_string(),
+    }
+}

@@ -1,0 +1,191 @@
+//! Making runs: side by side on lanes, or alone under a watch. Both give the same.
+
+use std::{
+    ops::RangeInclusive,
+    sync::atomic::{AtomicBool, Ordering},
+};
+
+use lifelab_engines::{Lanes, Options, World, WorldError};
+use lifelab_jobs::Halt;
+use lifelab_kernel::Isa;
+use lifelab_model::{Budget, Cancelled, Progress, pattern::PlainFill};
+use num_bigint::BigUint;
+
+use super::{Batch, BatchError, Condition};
+use crate::{Outcome, Watch};
+
+/// One random fill, and what became of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Run {
+    /// Its number within its condition, from 1.
+    pub replicate: u64,
+    /// The seed of its fill.
+    pub seed: u64,
+    /// How it ended.
+    pub kind: RunKind,
+    /// The first generation of its final behaviour, unless it is censored.
+    pub lifespan: Option<u64>,
+    /// The period of that behaviour, unless it is censored or extinct.
+    pub period: Option<u64>,
+    /// The generation at which it ended.
+    pub generations: u64,
+    /// The population at generation 0.
+    pub first_population: u64,
+    /// The population at the end.
+    pub last_population: u64,
+    /// The population at every generation from 0 to the end, if that was asked for.
+    pub series: Vec<u64>,
+    /// For a settled run with a series, the populations that follow it: one cycle of them, or all up to the limit.
+    pub sequel: Vec<u64>,
+}
+
+impl Run {
+    /// The population at every generation from 0, if a series was asked for. A run that has ended goes on as it was
+    /// proved to, so that every run has a population at every generation up to the batch's limit.
+    pub fn populations(&self) -> impl Iterator<Item = u64> {
+        let period = match self.kind {
+            RunKind::Extinct => 1,
+            _ => self.period.unwrap_or(0) as usize,
+        };
+        let cycle = match self.kind {
+            RunKind::Settled => &self.sequel,
+            _ => &self.series[self.series.len().saturating_sub(period)..],
+        };
+        self.series.iter().chain(cycle.iter().cycle()).copied()
+    }
+}
+
+/// The kind of a run's [`Outcome`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[allow(missing_docs, reason = "the outcomes of the same names describe them")]
+pub enum RunKind {
+    Extinct,
+    Still,
+    Periodic,
+    Moving,
+    Settled,
+    /// Nothing was proved by the limit: the run is censored.
+    #[default]
+    Running,
+}
+
+impl RunKind {
+    /// Every kind.
+    pub const ALL: [Self; 6] =
+        [Self::Extinct, Self::Still, Self::Periodic, Self::Moving, Self::Settled, Self::Running];
+
+    /// Its name in reports.
+    pub fn name(self) -> &'static str {
+        ["extinct", "still", "periodic", "moving", "settled", "running"][self as usize]
+    }
+}
+
+pub(super) struct Runner<'a> {
+    pub batch: &'a Batch,
+    pub condition: &'a Condition,
+    pub options: Options,
+    pub stop: &'a AtomicBool,
+}
+
+impl Runner<'_> {
+    pub fn side_by_side(&self, replicates: RangeInclusive<u64>) -> Result<Vec<Run>, Cancelled> {
+        let Self { batch, condition, options, stop } = *self;
+        let isa = options.isa.unwrap_or_else(Isa::best);
+        let mut lanes =
+            Lanes::new(condition.rule(), condition.space(), isa, stop).expect("lanes suit the job");
+        let (fill, length) = (PlainFill::new(condition.amount(), condition.size()), lanes.world_words());
+        let mut runs: Vec<Run> = replicates.map(|replicate| self.blank(replicate)).collect();
+        let mut starts = vec![0; runs.len() * length];
+        for (run, cells) in runs.iter_mut().zip(starts.chunks_mut(length)) {
+            fill.draw(run.seed, cells);
+            run.first_population = lanes.population(cells);
+        }
+        for (run, verdict) in runs.iter_mut().zip(lanes.settle(&starts, batch.limit)?) {
+            (run.lifespan, run.last_population) = (verdict.cycle.map(|(since, _)| since), verdict.population);
+            (run.kind, run.period, run.generations) = match verdict.cycle {
+                None => (RunKind::Running, None, batch.limit),
+                Some((since, 1)) if verdict.population == 0 => (RunKind::Extinct, None, since),
+                Some((since, 1)) => (RunKind::Still, Some(1), since + 1),
+                Some((since, period)) => (RunKind::Periodic, Some(period), since + period),
+            };
+        }
+        if batch.series {
+            let ends: Vec<u64> = runs.iter().map(|run| run.generations).collect();
+            runs.iter_mut().zip(lanes.series(&starts, &ends)?).for_each(|(run, series)| run.series = series);
+        }
+        Ok(runs)
+    }
+
+    pub fn alone(&self, replicate: u64) -> Result<Run, Halt<BatchError>> {
+        let mut run = self.blank(replicate);
+        let start = || self.condition.start(run.seed, self.options.memory).map_err(failed);
+        let mut watch = Watch::new(start()?, self.options, self.batch.limit.into()).map_err(failed)?;
+        run.first_population = word(&watch.world().population());
+        self.drive(|budget| watch.advance(budget))?;
+        let (world, outcome) = watch.finish();
+        (run.generations, run.last_population) = (word(world.generation()), word(&world.population()));
+        drop(world);
+        run.lifespan = outcome.as_ref().map(|outcome| word(outcome.since()));
+        let sequel = match &outcome {
+            // The period of the population is taken to be even, since a rule with B0 may alternate.
+            Some(settled @ Outcome::Settled { .. }) => settled.common_period().map_or(u64::MAX, |period| {
+                if period.is_multiple_of(2) { period } else { period.saturating_mul(2) }
+            }),
+            _ => 0,
+        };
+        (run.kind, run.period) = match outcome {
+            None => (RunKind::Running, None),
+            Some(Outcome::Extinct { .. }) => (RunKind::Extinct, None),
+            Some(Outcome::Still { .. }) => (RunKind::Still, Some(1)),
+            Some(Outcome::Periodic { period, .. }) => (RunKind::Periodic, Some(period)),
+            Some(Outcome::Moving { period, .. }) => (RunKind::Moving, Some(period)),
+            Some(Outcome::Settled { .. }) => (RunKind::Settled, None),
+        };
+        if self.batch.series {
+            let last = run.generations.saturating_add(sequel).min(self.batch.limit);
+            run.series = self.populations(run.seed, 0..=last)?;
+            run.sequel = run.series.split_off(run.generations as usize + 1);
+        }
+        Ok(run)
+    }
+
+    /// The populations of the fill with this seed, at some generations in order.
+    pub fn populations(
+        &self,
+        seed: u64,
+        generations: impl IntoIterator<Item = u64>,
+    ) -> Result<Vec<u64>, Halt<BatchError>> {
+        let start = self.condition.start(seed, self.options.memory).map_err(failed)?;
+        let mut world = World::new(start, self.options).map_err(failed)?;
+        let population = |generation: u64| {
+            self.drive(|budget| world.advance(&generation.into(), budget))?;
+            Ok(word(&world.population()))
+        };
+        generations.into_iter().map(population).collect()
+    }
+
+    fn blank(&self, replicate: u64) -> Run {
+        Run { replicate, seed: self.condition.seed(self.batch.seed, replicate), ..Run::default() }
+    }
+
+    fn drive(
+        &self,
+        mut advance: impl FnMut(Budget) -> Result<Progress, WorldError>,
+    ) -> Result<(), Halt<BatchError>> {
+        while !self.stop.load(Ordering::Relaxed) {
+            if advance(Budget::milliseconds(50)).map_err(failed)? == Progress::Reached {
+                return Ok(());
+            }
+        }
+        Err(Halt::Stopped)
+    }
+}
+
+fn failed(error: impl Into<BatchError>) -> Halt<BatchError> {
+    Halt::Failed(error.into())
+}
+
+/// A generation is at most the limit. A population of 2^64 would have to grow from a random fill.
+fn word(number: &BigUint) -> u64 {
+    number.try_into().unwrap_or(u64::MAX)
+}

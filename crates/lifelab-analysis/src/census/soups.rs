@@ -1,0 +1,113 @@
+//! The numbered random soups of a census.
+
+use lifelab_model::pattern::set_bits;
+use rand_xoshiro::{
+    SplitMix64, Xoshiro256PlusPlus,
+    rand_core::{Rng, SeedableRng},
+};
+
+/// A symmetry of soups, by apgsearch's name: the group, its mirrors, and the number of cells at its centre.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symmetry {
+    name: &'static str,
+    /// How each side is doubled: not at all (0), about a cell (1) or about an edge (2).
+    centre: [i64; 2],
+    generators: &'static [Turn],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Turn {
+    Half,
+    Quarter,
+    MirrorRows,
+    Diagonal,
+}
+
+impl Symmetry {
+    /// No symmetry.
+    pub const C1: Self = Self::new("C1", [0, 0], &[]);
+
+    /// Every symmetry.
+    pub const ALL: [Self; 16] = {
+        use Turn::{Diagonal, Half, MirrorRows, Quarter};
+        [
+            Self::C1,
+            Self::new("C2_1", [1, 1], &[Half]),
+            Self::new("C2_2", [1, 2], &[Half]),
+            Self::new("C2_4", [2, 2], &[Half]),
+            Self::new("C4_1", [1, 1], &[Quarter]),
+            Self::new("C4_4", [2, 2], &[Quarter]),
+            Self::new("D2_+1", [0, 1], &[MirrorRows]),
+            Self::new("D2_+2", [0, 2], &[MirrorRows]),
+            Self::new("D2_x", [0, 0], &[Diagonal]),
+            Self::new("D4_+1", [1, 1], &[Half, MirrorRows]),
+            Self::new("D4_+2", [1, 2], &[Half, MirrorRows]),
+            Self::new("D4_+4", [2, 2], &[Half, MirrorRows]),
+            Self::new("D4_x1", [1, 1], &[Half, Diagonal]),
+            Self::new("D4_x4", [2, 2], &[Half, Diagonal]),
+            Self::new("D8_1", [1, 1], &[Quarter, Diagonal]),
+            Self::new("D8_4", [2, 2], &[Quarter, Diagonal]),
+        ]
+    };
+
+    const fn new(name: &'static str, centre: [i64; 2], generators: &'static [Turn]) -> Self {
+        Self { name, centre, generators }
+    }
+
+    /// Such as `C1` or `D4_+2`.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    pub(super) fn needs_square(self) -> bool {
+        self.generators.iter().any(|turn| matches!(turn, Turn::Quarter | Turn::Diagonal))
+    }
+}
+
+/// The soups of one seed, size and symmetry. A number gives the same soup on every platform and in every release.
+pub struct Soups {
+    key: u64,
+    pub size: [i64; 2],
+    /// The sets of cells that live or die together, each on one random bit.
+    orbits: Vec<Vec<[i64; 2]>>,
+}
+
+impl Soups {
+    pub fn new(seed: u64, sides: [i64; 2], symmetry: Symmetry) -> Self {
+        let size = [0, 1].map(|axis| match symmetry.centre[axis] {
+            0 => sides[axis],
+            // A half turn only doubles the height, and the width just has to suit its centre.
+            centre if axis == 0 && symmetry.generators == [Turn::Half] => sides[0] + (sides[0] + centre) % 2,
+            centre => 2 * sides[axis] + centre - 2,
+        });
+        let [right, bottom] = size.map(|side| side - 1);
+        let turned = |[x, y]: [i64; 2], turn: &Turn| match turn {
+            Turn::Half => [right - x, bottom - y],
+            Turn::Quarter => [right - y, x],
+            Turn::MirrorRows => [x, bottom - y],
+            Turn::Diagonal => [y, x],
+        };
+        let orbit = |first: [i64; 2]| {
+            let (mut cells, mut done) = (vec![first], 0);
+            while let Some(&cell) = cells.get(done) {
+                for image in symmetry.generators.iter().map(|turn| turned(cell, turn)) {
+                    if !cells.contains(&image) {
+                        cells.push(image);
+                    }
+                }
+                done += 1;
+            }
+            cells.iter().all(|cell| *cell >= first).then_some(cells)
+        };
+        let orbits = (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| [x, y])).filter_map(orbit).collect();
+        Self { key: SplitMix64::seed_from_u64(seed).next_u64(), size, orbits }
+    }
+
+    /// The live cells of a soup.
+    pub fn cells(&self, number: u64) -> impl Iterator<Item = [i64; 2]> {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(self.key.wrapping_add(number));
+        self.orbits.chunks(64).flat_map(move |orbits| {
+            set_bits(random.next_u64() >> (64 - orbits.len())).flat_map(|bit| &orbits[bit]).copied()
+        })
+    }
+}

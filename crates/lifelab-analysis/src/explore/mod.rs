@@ -1,0 +1,174 @@
+//! A search of the birth/survival rules of a lattice for those with a life of their own.
+//!
+//! The first pass sorts rules into classes by a few [`Measures`] of soups on a torus. The second runs soups of
+//! the most promising rules on the plane, and ranks them by the spaceships and oscillators that appear.
+
+mod finds;
+mod jobs;
+mod measures;
+mod sieve;
+mod survey;
+
+use std::{cmp::Reverse, convert::Infallible, sync::atomic::AtomicBool};
+
+pub(crate) use jobs::{FirstPass, SecondPass};
+pub use measures::{Class, Measures};
+
+use lifelab_engines::Options;
+use lifelab_jobs::in_order;
+use lifelab_model::{Lattice, pattern::Fill, rule::CountedRule};
+
+use super::Object;
+
+/// What to search.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Exploration {
+    /// The shape of a cell.
+    pub lattice: Lattice,
+    /// How many rules to draw. With at least as many as there are, all are taken.
+    pub sample: u64,
+    /// Decides the sample and the soups. Every rule gets the same soups.
+    pub seed: u64,
+    /// How many soups of each rule the second pass runs on the plane.
+    pub soups: u64,
+    /// How many smaller ones it sifts for rare spaceships.
+    pub sifted: u64,
+}
+
+/// A rule that has been measured.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    /// The rule.
+    pub rule: CountedRule,
+    /// What the first pass found.
+    pub measures: Measures,
+    /// The spaceships and oscillators that the second pass found, commonest first, if it looked.
+    pub finds: Option<Vec<Object>>,
+}
+
+impl Candidate {
+    /// Whether the second pass may take it. Beside the complex rules, that is those which do not explode and
+    /// could have spaceships that the first pass misses.
+    pub fn is_promising(&self) -> bool {
+        match self.measures.class() {
+            Class::Complex => true,
+            Class::Exploding => false,
+            _ => can_travel(self.rule),
+        }
+    }
+
+    /// Whether it belongs in the ranking: it is complex, or has a spaceship all the same.
+    pub fn is_ranked(&self) -> bool {
+        self.measures.class() == Class::Complex || self.spaceships().next().is_some()
+    }
+
+    /// The spaceships that were found.
+    pub fn spaceships(&self) -> impl Iterator<Item = &Object> {
+        self.finds.iter().flatten().filter(|object| object.moves())
+    }
+
+    /// The oscillators that were found.
+    pub fn oscillators(&self) -> impl Iterator<Item = &Object> {
+        self.finds.iter().flatten().filter(|object| !object.moves())
+    }
+}
+
+/// Whether a cell can be born beyond a straight edge. If not, no pattern ever leaves its outline.
+fn can_travel(rule: CountedRule) -> bool {
+    let neighbours_across_an_edge = match rule.lattice {
+        Lattice::Square => 3,
+        Lattice::Hexagonal => 2,
+        Lattice::Triangular => 5,
+    };
+    rule.birth.trailing_zeros() <= neighbours_across_an_edge
+}
+
+/// Sorts rules, best first: by kinds of spaceship, then complex ones before others, then by periods of
+/// oscillator, by mobility and by spread.
+pub fn rank(candidates: &mut [Candidate]) {
+    candidates.sort_by_cached_key(|candidate| {
+        let mut periods: Vec<u64> = candidate.oscillators().map(|object| object.period).collect();
+        periods.sort_unstable();
+        periods.dedup();
+        // Floats that are not negative are in the order of their bits.
+        let mobility = candidate.measures.mobility.map(f64::to_bits);
+        let is_complex = candidate.measures.class() == Class::Complex;
+        let merit = (
+            candidate.spaceships().count(),
+            is_complex,
+            periods.len(),
+            mobility,
+            candidate.measures.spread.to_bits(),
+        );
+        (Reverse(merit), candidate.rule.birth, candidate.rule.survival)
+    });
+}
+
+impl Exploration {
+    /// The number of rules without B0 that a lattice has.
+    pub fn rules_of(lattice: Lattice) -> u64 {
+        2 << (2 * CountedRule::neighbours(lattice))
+    }
+
+    /// The number of rules in the first pass.
+    pub fn rules(&self) -> u64 {
+        self.sample.min(Self::rules_of(self.lattice))
+    }
+
+    /// The first pass. The rules go to `deliver` some at a time and in a fixed order, until `stop` is set.
+    pub fn survey<E: Send>(
+        &self,
+        options: Options,
+        stop: &AtomicBool,
+        deliver: impl FnMut(Vec<Candidate>) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        let pass = self.first_pass(options);
+        let prepare = |job: u64, measures: Result<Vec<Measures>, _>| {
+            let Ok::<_, Infallible>(measures) = measures;
+            let candidate = |(rule, measures)| Candidate { rule, measures, finds: None };
+            Ok(pass.rules_of(job).into_iter().zip(measures).map(candidate).collect())
+        };
+        in_order(&pass, &options, stop, prepare, deliver)
+    }
+
+    /// The second pass: gives each candidate in turn its finds, until `stop` is set, and
+    /// calls `progress` after each.
+    pub fn examine(
+        &self,
+        candidates: &mut [Candidate],
+        options: Options,
+        stop: &AtomicBool,
+        mut progress: impl FnMut() + Send,
+    ) {
+        let rules =
+            candidates.iter().map(|candidate| (candidate.rule.birth, candidate.rule.survival)).collect();
+        let pass = jobs::Brief { exploration: *self, rules }.jobs(options);
+        let Ok(()) = in_order(
+            &pass,
+            &options,
+            stop,
+            |job, finds| Ok((job, finds?)),
+            |(job, finds)| {
+                candidates[job as usize].finds = Some(finds.into_iter().map(jobs::Find::object).collect());
+                progress();
+                Ok::<_, Infallible>(())
+            },
+        );
+    }
+
+    /// A sweep counts through the rules. A sample shuffles them first, so a larger one holds a smaller.
+    fn rule(&self, index: u64) -> CountedRule {
+        let (all, counts) = (Self::rules_of(self.lattice), CountedRule::neighbours(self.lattice) + 1);
+        let shuffle = |number: u64, round: u64| {
+            let key = Fill::derived_seed(self.seed, [round]);
+            let number = number.wrapping_add(key >> 25).wrapping_mul(key | 1) % all;
+            number ^ number >> counts
+        };
+        let number = if self.sample < all { (0..4).fold(index, shuffle) } else { index };
+        CountedRule {
+            lattice: self.lattice,
+            birth: (number >> counts << 1) as u16,
+            survival: (number % (1 << counts)) as u16,
+        }
+    }
+}

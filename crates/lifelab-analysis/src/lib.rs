@@ -1,0 +1,38 @@
+//! What became of a world.
+
+#![forbid(unsafe_code)]
+
+mod apgcode;
+pub mod batch;
+pub mod census;
+pub mod explore;
+mod growth;
+mod identify;
+mod measures;
+mod names;
+mod objects;
+mod outcome;
+mod parts;
+mod remains;
+mod schedule;
+mod settling;
+mod timeline;
+mod watch;
+
+use lifelab_jobs::Kind as JobKind;
+
+pub use apgcode::apgcode_of;
+pub use growth::Growth;
+pub use identify::{Identity, Kind};
+pub use measures::Measures;
+pub use objects::{Object, Separation, separate};
+pub use outcome::Outcome;
+pub use watch::Watch;
+
+/// The jobs of this crate that a rank can be given.
+pub const JOBS: [JobKind; 4] = [
+    JobKind::of::<census::Search>(),
+    JobKind::of::<batch::Runs>(),
+    JobKind::of::<explore::FirstPass>(),
+    JobKind::of::<explore::SecondPass>(),
+];

@@ -1,0 +1,154 @@
+//! When to try to prove that a world on the plane has settled, and from which generation it has.
+//!
+//! A proof costs as much as thousands of generations, so it is only tried when the population keeps coming back
+//! to values that it has had, when it has long had no trend, and once at the limit. Nothing here depends on the
+//! engine.
+
+use lifelab_engines::{World, WorldError};
+use lifelab_model::{Pattern, Point};
+
+use super::parts::{LONGEST_PERIOD, Limits, Parts, Physics, pattern_of};
+
+/// Generations count from the start of the watch.
+#[derive(Default)]
+pub struct Lookout {
+    /// Generations and their populations.
+    samples: Vec<(u64, u64)>,
+    /// How many samples in a row were among those shortly before them.
+    streak: u32,
+    next_attempt: u64,
+    failures: u32,
+    next_thorough: u64,
+    /// Why a proof that was due could not be tried.
+    pub refusal: Option<WorldError>,
+}
+
+/// A proof that a world has settled, and the search for the first generation that it holds for.
+pub struct Settlement {
+    pub parts: Parts,
+    origin: Point,
+    /// The generation that is the parts' time 0.
+    proved_at: u64,
+    /// The first generation is one of these.
+    pub earliest: u64,
+    pub latest: u64,
+}
+
+impl Lookout {
+    const LEAST_SPACING: u64 = 192;
+    const REMEMBERED: usize = 16;
+    const CONVINCING_STREAK: u32 = 3;
+
+    /// Beyond this population, the attempt at the limit also needs some sign that it may succeed.
+    const LARGE: u64 = 1 << 14;
+    const LARGEST: u64 = 1 << 22;
+
+    /// The most work that an attempt gets for its longer periods.
+    const MOST_WORK: u64 = 1 << 22;
+    /// From here on, a run is long enough to pay for thorough attempts.
+    const LONG_RUN: u64 = 1 << 15;
+
+    /// Looks at the world, whose history goes back to `first`.
+    pub fn look(
+        &mut self,
+        world: &World,
+        (first, now): (u64, u64),
+        is_last: bool,
+        limits: Limits,
+    ) -> Option<Settlement> {
+        // Counting is dear, so it is rare until a population has come back.
+        let share = if (1..Self::CONVINCING_STREAK).contains(&self.streak) { 64 } else { 8 };
+        let is_due =
+            |&(last, _): &(u64, u64)| now.is_multiple_of(Self::LEAST_SPACING) && now > last + last / share;
+        if self.next_attempt == u64::MAX || !is_last && !self.samples.last().is_none_or(is_due) {
+            return None;
+        }
+        let population = world.population().try_into().unwrap_or(u64::MAX);
+        let is_familiar = self.recent().iter().any(|sample| sample.1 == population);
+        self.streak = if is_familiar { self.streak + 1 } else { 0 };
+        self.samples.push((now, population));
+        let is_convincing = self.streak >= Self::CONVINCING_STREAK;
+        // Oscillators of many periods seldom give the same population twice, but neither do they give it a trend.
+        let least_roughness = if is_last && now >= Self::LONG_RUN { 0.25 } else { 1.0 };
+        let is_level = self.roughness() >= least_roughness;
+        let thorough = (now.saturating_mul(now) / 2048).saturating_add(1 << 15).min(Self::MOST_WORK);
+        let is_overdue = (self.next_thorough.max(Self::LONG_RUN)..Self::MOST_WORK).contains(&now);
+        let extra_work = match (is_last, is_convincing) {
+            _ if population > Self::LARGEST => return None,
+            (true, true) => thorough.max(1 << 21),
+            (true, false) if !is_familiar && population > Self::LARGE && now < Self::LONG_RUN => return None,
+            (true, false) if is_level => thorough,
+            (true, false) if is_familiar || population <= Self::LARGE => 1 << 13,
+            (false, _) if is_level && is_overdue && population <= Self::LARGE => {
+                self.next_thorough = 4 * now;
+                thorough
+            }
+            (false, true) if now >= self.next_attempt => (8 * population + 4096) << self.failures.min(4),
+            _ => return None,
+        };
+        // A proof that is tried only on the off chance is not worth ending a run for.
+        if let Err(error) = limits.check_room(population) {
+            self.refusal = Some(error).filter(|_| is_familiar);
+            return None;
+        }
+        (self.next_attempt, self.failures) = (now + now / 2, self.failures + 1);
+
+        let snapshot = world.snapshot();
+        let (physics, origin) = (Physics::of(&snapshot), Physics::origin(&snapshot)?);
+        let cells = physics.cells(&snapshot.pattern, &origin)?;
+        let mut work = limits.work(8 * population + extra_work);
+        let parts = Parts::find(physics, cells, LONGEST_PERIOD, &mut work);
+        if !parts.is_whole {
+            self.refusal = work.shortage.filter(|_| is_convincing);
+            return None;
+        }
+        self.next_attempt = u64::MAX;
+        let time = |generation: u64| generation as i64 - now as i64;
+        let differs =
+            |&&(taken, population): &&(u64, u64)| parts.population(time(taken)) as u64 != population;
+        let floor = self.samples.iter().rev().find(differs).map_or(0, |(taken, _)| taken + 1).max(first);
+        let earliest = now.saturating_add_signed(parts.undisturbed_since(time(floor)));
+        Some(Settlement { parts, origin, proved_at: now, earliest, latest: now })
+    }
+
+    fn recent(&self) -> &[(u64, u64)] {
+        &self.samples[self.samples.len().saturating_sub(Self::REMEMBERED)..]
+    }
+
+    /// Von Neumann's ratio for the last dozen samples: about 2 if they scatter round one level, 0.5 if they wander as
+    /// chaos does, and 0.1 if they rise steadily.
+    fn roughness(&self) -> f64 {
+        let samples: Vec<_> = self.samples.iter().rev().take(12).map(|sample| sample.1 as f64).collect();
+        let mean = samples.iter().sum::<f64>() / samples.len() as f64;
+        let steps: f64 = samples.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum();
+        let spread: f64 = samples.iter().map(|sample| (sample - mean).powi(2)).sum();
+        if spread == 0.0 { 2.0 } else { steps / spread }
+    }
+
+    /// Whether the population was greater at the last look than it was well before.
+    pub fn sees_growth(&self) -> bool {
+        let recent = self.recent();
+        recent.len() > 1 && recent[recent.len() - 1].1 > recent[0].1
+    }
+}
+
+impl Settlement {
+    /// The cells of the parts in a generation.
+    pub fn pattern(&self, generation: u64) -> Pattern {
+        let cells = self.parts.cells(generation as i64 - self.proved_at as i64);
+        pattern_of(cells).translated(self.origin.x.clone(), self.origin.y.clone())
+    }
+
+    /// Narrows the search by the world at `now`, and says whether that was still too early.
+    pub fn observe(&mut self, world: &World, now: u64) -> bool {
+        let (parts, time) = (&self.parts, now as i64 - self.proved_at as i64);
+        let is_settled = world.population() == parts.population(time).into()
+            && parts.physics.cells(&world.pattern(), &self.origin) == Some(parts.cells(time));
+        if is_settled {
+            self.latest = now;
+        } else {
+            self.earliest = now + 1;
+        }
+        !is_settled
+    }
+}

@@ -1,0 +1,334 @@
+//! Running a world until it is proved to repeat, or to have settled.
+//!
+//! Fingerprints, taken rarely, suggest a repeat. More of them, on replays, narrow it to the least period and
+//! the first generation: where two differ, the states surely do. The states at that generation and one
+//! period later are then compared cell for cell.
+
+mod proof;
+mod search;
+
+use std::sync::atomic::AtomicBool;
+
+use hashbrown::HashMap;
+use lifelab_engines::{EngineKind, Options, World, WorldError};
+use lifelab_model::{Budget, Progress, Snapshot, Space};
+use num_bigint::BigUint;
+
+use self::{
+    proof::{alternates, flashing_grid, is_extinct, prove, repeat},
+    search::Search,
+};
+use super::{
+    Growth, Outcome,
+    objects::Catalogue,
+    parts::{LONGEST_PERIOD, Limits, NEVER},
+    schedule::Schedule,
+    settling::{Lookout, Settlement},
+    timeline::Timeline,
+};
+
+/// A world that is being watched for its [`Outcome`].
+///
+/// ```
+/// use lifelab_model::{Budget, Progress};
+/// use lifelab_engines::Options;
+/// use lifelab_analysis::{Outcome, Watch};
+/// use lifelab_formats::library;
+///
+/// let diehard = library::find("diehard").unwrap().document().snapshot;
+/// let mut watch = Watch::new(diehard, Options::default(), 1000u32.into())?;
+/// while watch.advance(Budget::milliseconds(50))? == Progress::BudgetSpent {}
+/// assert_eq!(watch.finish().1, Some(Outcome::Extinct { since: 130u8.into() }));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Watch {
+    timeline: Timeline,
+    schedule: Schedule,
+    limit: BigUint,
+    /// The generation of each fingerprint that was taken on schedule.
+    seen: HashMap<u64, u64>,
+    /// The last of those generations.
+    scanned: u64,
+    /// Only on the plane can parts draw apart for ever.
+    lookout: Option<Lookout>,
+    stage: Stage,
+    /// The generation that the stage needs to see next.
+    wanted: u64,
+    /// Engines do not share fingerprints, so a repeat is located on the one that found it.
+    locator: Option<EngineKind>,
+}
+
+/// Generations count from the start of the watch.
+enum Stage {
+    Scan,
+    /// The fingerprint at `earlier` came back at `scanned`: try the divisors of that gap, least last.
+    FindPeriod {
+        earlier: u64,
+        fingerprint: u64,
+        divisors: Vec<u64>,
+    },
+    FindStart(Search),
+    /// Keep the state at `since`, then compare it with the one a period later.
+    Prove {
+        since: u64,
+        period: u64,
+    },
+    /// Halve the generations among which the world settled.
+    FindSettling(Box<Settlement>),
+    /// Go to the generation at which the run ends.
+    Finish(Option<Outcome>),
+    /// Go on to a limit that is too far to watch.
+    Coast,
+}
+
+impl Watch {
+    /// Watches a world from `start` until it has an outcome or reaches the generation `limit`.
+    pub fn new(start: Snapshot, options: Options, limit: BigUint) -> Result<Self, WorldError> {
+        // After 2^62 steps the rest of the way goes unwatched.
+        let steps = u64::try_from(limit.clone().max(start.generation.clone()) - &start.generation)
+            .unwrap_or(u64::MAX)
+            .min(1 << 62);
+        let schedule = Schedule::new(steps, start.space == Space::PLANE);
+        let lookout = (start.space == Space::PLANE).then(Lookout::default);
+        let timeline = Timeline::new(start, options)?;
+        Ok(Self {
+            timeline,
+            schedule,
+            limit,
+            seen: HashMap::new(),
+            scanned: 0,
+            lookout,
+            stage: Stage::Scan,
+            wanted: 0,
+            locator: None,
+        })
+    }
+
+    /// Goes on until the watch is over, which is [`Progress::Reached`], or the budget is spent.
+    ///
+    /// With an outcome, the world is left at `since` if it is extinct or has settled, and otherwise one period later.
+    pub fn advance(&mut self, budget: Budget) -> Result<Progress, WorldError> {
+        self.advance_until(budget, &NEVER)
+    }
+
+    /// As [`Self::advance`], but a proof, which may take seconds whatever the budget, is given up once `stop` is set.
+    /// The watch may then have missed its outcome, so it should go no further.
+    pub fn advance_until(&mut self, mut budget: Budget, stop: &AtomicBool) -> Result<Progress, WorldError> {
+        let limits = Limits::of(self.world(), stop);
+        self.check_lookout()?;
+        if matches!(self.stage, Stage::Coast) {
+            return self.timeline.world.advance(&self.limit, budget);
+        }
+        while self.timeline.seek(self.wanted, &mut budget)? == Progress::Reached {
+            if matches!(self.stage, Stage::Finish(None)) && *self.world().generation() < self.limit {
+                self.stage = Stage::Coast;
+                break;
+            }
+            if matches!(self.stage, Stage::Finish(_)) {
+                return Ok(Progress::Reached);
+            }
+            let stage = std::mem::replace(&mut self.stage, Stage::Scan);
+            let engine = self.world().engine();
+            // A lost graphics card takes its fingerprints with it.
+            let is_spoilt = self.locator.is_some_and(|locator| locator != engine);
+            (self.stage, self.wanted) =
+                if is_spoilt { self.scan_on() } else { self.next_stage(stage, limits) };
+            self.check_lookout()?;
+            self.locator = (!matches!(self.stage, Stage::Scan | Stage::Finish(_))).then_some(engine);
+            self.timeline.world.keep_engine(self.locator.is_some());
+            if budget.is_spent() || limits.is_stopped() {
+                break;
+            }
+        }
+        Ok(Progress::BudgetSpent)
+    }
+
+    /// To go on without a proof that does not fit would let the cap on memory change a verdict.
+    fn check_lookout(&self) -> Result<(), WorldError> {
+        self.lookout.as_ref().and_then(|lookout| lookout.refusal.clone()).map_or(Ok(()), Err)
+    }
+
+    /// The world, which is always in a valid state. While an outcome is being located it may go back in time.
+    pub fn world(&self) -> &World {
+        &self.timeline.world
+    }
+
+    /// How the world seems to grow, if it is on the plane and has reached the limit without an outcome. This
+    /// runs its first generations again.
+    pub fn growth(&self) -> Option<Growth> {
+        self.growth_until(&NEVER)
+    }
+
+    /// As [`Self::growth`], but `None` if `stop` is set meanwhile.
+    pub fn growth_until(&self, stop: &AtomicBool) -> Option<Growth> {
+        let is_over = matches!(self.stage, Stage::Finish(None) | Stage::Coast)
+            && *self.world().generation() == self.limit;
+        let start = (is_over && self.lookout.as_ref()?.sees_growth()).then(|| self.timeline.earliest())?;
+        let limits = Limits::of(self.world(), stop);
+        Growth::find(&start, self.world(), limits).filter(|_| !limits.is_stopped())
+    }
+
+    /// The world, and its outcome if one was proved.
+    pub fn finish(self) -> (World, Option<Outcome>) {
+        let outcome = match self.stage {
+            Stage::Finish(outcome) if self.timeline.now() == self.wanted => outcome,
+            _ => None,
+        };
+        (self.timeline.world, outcome)
+    }
+
+    /// Looks at the world, and says what to do next and at which generation.
+    fn next_stage(&mut self, stage: Stage, limits: Limits) -> (Stage, u64) {
+        let now = self.timeline.now();
+        match stage {
+            Stage::Scan => self.scan(limits),
+            Stage::FindPeriod { earlier, fingerprint, divisors } if self.fingerprint() != fingerprint => {
+                self.try_period(earlier, fingerprint, divisors)
+            }
+            Stage::FindPeriod { earlier, .. } => {
+                let first = self.timeline.first();
+                // As a rule, the fingerprint one stride earlier was taken before the cycle began.
+                let from = earlier.saturating_sub(self.schedule.stride_at(earlier)).max(first);
+                self.search(now - self.scanned, first, from, earlier.max(first))
+            }
+            Stage::FindStart(mut search) => {
+                if !search.has_begun() {
+                    self.timeline.checkpoint();
+                }
+                match search.observe(now, self.fingerprint()) {
+                    Some(recurs) => self.search(search.period, search.floor, search.floor, recurs),
+                    None => {
+                        let wanted = search.wanted();
+                        (Stage::FindStart(search), wanted)
+                    }
+                }
+            }
+            Stage::Prove { since, period } if now == since => {
+                self.timeline.checkpoint();
+                self.timeline.forget_the_past();
+                // Stored cells that alternate have an even period, which may be twice that of the true ones.
+                let may_halve = period % 4 == 2 && flashing_grid(self.world()).is_some();
+                (stage, since + if may_halve { period / 2 } else { period })
+            }
+            Stage::Prove { since, period } => match prove(&self.timeline, since, now - since) {
+                Some((outcome, end)) if end <= self.schedule.limit() => (Stage::Finish(Some(outcome)), end),
+                Some(_) => self.give_up(),
+                None if now < since + period => (stage, since + period),
+                None => self.scan_on(),
+            },
+            Stage::FindSettling(mut settlement) => {
+                if settlement.observe(self.world(), now) {
+                    self.timeline.checkpoint();
+                }
+                let middle = settlement.earliest.midpoint(settlement.latest);
+                self.find_settling(settlement, middle, limits)
+            }
+            Stage::Finish(_) | Stage::Coast => (stage, now),
+        }
+    }
+
+    /// The engine's fingerprint, and the generation's parity if the rule alternates.
+    fn fingerprint(&mut self) -> u64 {
+        let world = &mut self.timeline.world;
+        world.fingerprint() ^ u64::from(alternates(world) && world.generation().bit(0))
+    }
+
+    fn scan(&mut self, limits: Limits) -> (Stage, u64) {
+        let (now, fingerprint) = (self.timeline.now(), self.fingerprint());
+        self.scanned = now;
+        // At the limit there is no later fingerprint, but a world that has died needs none.
+        let has_just_died =
+            now == self.schedule.limit() && self.world().rule().is_history() && is_extinct(self.world());
+        match self.seen.insert(fingerprint, now) {
+            Some(earlier) => self.try_period(earlier, fingerprint, divisors(now - earlier)),
+            None if fingerprint == 0 || has_just_died => self.try_period(now, fingerprint, vec![2, 1]),
+            None => {
+                if let Some(settlement) = self.look_for_settling(limits) {
+                    let earliest = settlement.earliest;
+                    return self.find_settling(settlement.into(), earliest, limits);
+                }
+                if now == self.schedule.limit() && self.schedule.overshoots() {
+                    self.timeline.checkpoint();
+                } else if now + now / 16 < self.schedule.limit() {
+                    self.timeline.checkpoint_if_due();
+                }
+                self.scan_on()
+            }
+        }
+    }
+
+    fn look_for_settling(&mut self, limits: Limits) -> Option<Settlement> {
+        let (timeline, limit) = (&self.timeline, self.schedule.limit());
+        let lookout = self.lookout.as_mut().filter(|_| timeline.now() <= limit)?;
+        lookout.look(&timeline.world, (timeline.first(), timeline.now()), timeline.now() == limit, limits)
+    }
+
+    fn find_settling(&mut self, settlement: Box<Settlement>, trial: u64, limits: Limits) -> (Stage, u64) {
+        let (parts, since, rule) = (&settlement.parts, settlement.latest, &self.world().rule().clone());
+        if settlement.earliest < since {
+            return (Stage::FindSettling(settlement), trial);
+        }
+        // What keeps together repeats as a whole, unless it leaves a History trail or that takes too long.
+        let leaves_trail = rule.is_history() && parts.orbits.iter().any(|orbit| orbit.moves());
+        if let Some(period) = (!parts.disperses() && !leaves_trail).then(|| parts.period()).flatten() {
+            let closes = since + period as u64 <= self.schedule.limit();
+            // Trails and marks may begin to repeat later than the live cells, so fingerprints must find that.
+            if closes && !rule.is_history() {
+                return self.close_cycle(&settlement, period as u64);
+            } else if closes || period <= parts.longest_period() {
+                return self.scan_on();
+            }
+        }
+        let objects = Catalogue::within(rule, limits).separation(parts).objects;
+        let outcome = Outcome::Settled { since: self.timeline.absolute(since), objects };
+        if limits.is_stopped() { self.scan_on() } else { (Stage::Finish(Some(outcome)), since) }
+    }
+
+    /// Goes to the end of the first period of a world whose parts keep together. The periods of a few oscillators may
+    /// multiply to billions, which no engine need step through, since the parts give every generation.
+    fn close_cycle(&mut self, settlement: &Settlement, period: u64) -> (Stage, u64) {
+        let (since, end) = (settlement.latest, settlement.latest + period);
+        if period <= LONGEST_PERIOD as u64 || self.timeline.leap(end, settlement.pattern(end)).is_err() {
+            return (Stage::Prove { since, period }, since);
+        }
+        match repeat(self.world(), &settlement.pattern(since), self.timeline.absolute(since), period) {
+            Some(outcome) => (Stage::Finish(Some(outcome)), end),
+            None => self.scan_on(),
+        }
+    }
+
+    fn scan_on(&self) -> (Stage, u64) {
+        self.schedule.after(self.scanned).map_or(self.give_up(), |next| (Stage::Scan, next))
+    }
+
+    fn give_up(&self) -> (Stage, u64) {
+        (Stage::Finish(None), self.schedule.limit())
+    }
+
+    fn try_period(&self, earlier: u64, fingerprint: u64, mut divisors: Vec<u64>) -> (Stage, u64) {
+        match divisors.pop() {
+            Some(period) => (Stage::FindPeriod { earlier, fingerprint, divisors }, self.scanned + period),
+            None => self.scan_on(),
+        }
+    }
+
+    /// Tries generations from `from` to `recurs`, or goes on to the proof if none is left above `floor`.
+    fn search(&self, period: u64, floor: u64, from: u64, recurs: u64) -> (Stage, u64) {
+        if floor > self.schedule.limit() {
+            self.give_up()
+        } else if floor == recurs {
+            (Stage::Prove { since: recurs, period }, recurs)
+        } else {
+            (Stage::FindStart(Search::new(period, floor, from, recurs)), from)
+        }
+    }
+}
+
+/// The divisors of a number, greatest first.
+pub(super) fn divisors(number: u64) -> Vec<u64> {
+    let small = (1..=number.isqrt()).filter(|&divisor| number.is_multiple_of(divisor));
+    let mut all: Vec<u64> = small.flat_map(|divisor| [divisor, number / divisor]).collect();
+    all.sort_unstable_by_key(|&divisor| std::cmp::Reverse(divisor));
+    all.dedup();
+    all
+}

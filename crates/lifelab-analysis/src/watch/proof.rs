@@ -1,0 +1,55 @@
+//! Proving a repeat by comparing two states cell for cell.
+
+use lifelab_engines::World;
+use lifelab_model::{Lattice, Pattern, Rect, space::Topology};
+use num_bigint::{BigInt, BigUint};
+
+use crate::{Outcome, timeline::Timeline};
+
+/// The outcome and the generation at which it is complete, if the present state repeats the one at `since`.
+pub fn prove(timeline: &Timeline, since: u64, period: u64) -> Option<(Outcome, u64)> {
+    let outcome = repeat(&timeline.world, &timeline.latest().1, timeline.absolute(since), period)?;
+    let end = if matches!(outcome, Outcome::Extinct { .. }) { since } else { since + period };
+    Some((outcome, end))
+}
+
+/// The outcome, if the world repeats the state that it had a period `before`.
+pub fn repeat(world: &World, before: &Pattern, since: BigUint, period: u64) -> Option<Outcome> {
+    let after = match flashing_grid(world).filter(|_| period % 2 == 1) {
+        Some(grid) => world.pattern().inverted(&grid),
+        None => world.pattern(),
+    };
+    let (dx, dy) = displacement(world, before, &after)?;
+    Some(match period {
+        _ if dx != BigInt::ZERO || dy != BigInt::ZERO => Outcome::Moving { since, period, dx, dy },
+        1 if is_extinct(world) => Outcome::Extinct { since },
+        1 => Outcome::Still { since },
+        _ => Outcome::Periodic { since, period },
+    })
+}
+
+pub fn is_extinct(world: &World) -> bool {
+    world.population() == BigUint::ZERO
+}
+
+/// Whether the stored cells follow one rule at even generations and another at odd ones.
+pub fn alternates(world: &World) -> bool {
+    let [even, odd] = world.rule().background();
+    even != odd
+}
+
+/// The whole grid, if its background alternates and no edge shows that: the true cells then have no parity.
+pub fn flashing_grid(world: &World) -> Option<Rect> {
+    world.space().area().filter(|_| alternates(world) && world.space().topology() != Topology::Dead)
+}
+
+/// How far `before` must move to be `after`, if it can be moved there in this world.
+fn displacement(world: &World, before: &Pattern, after: &Pattern) -> Option<(BigInt, BigInt)> {
+    let [from, to] =
+        [before, after].map(|pattern| pattern.bounding_box().map(|bounds| bounds.corner).unwrap_or_default());
+    let along = |side: Option<u64>, distance: BigInt| if side.is_none() { distance } else { BigInt::ZERO };
+    let (dx, dy) =
+        (along(world.space().width(), &to.x - &from.x), along(world.space().height(), &to.y - &from.y));
+    let keeps_triangles = world.rule().lattice() != Lattice::Triangular || dx.bit(0) == dy.bit(0);
+    (keeps_triangles && before.translated(dx.clone(), dy.clone()) == *after).then_some((dx, dy))
+}

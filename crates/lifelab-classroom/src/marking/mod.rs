@@ -1,0 +1,263 @@
+//! Marking the answers of other people's Life programs.
+//!
+//! An answer is right only if every cell is. A mistake is named only if a program that makes it gives the very
+//! same answer, and where several do, all are named.
+//!
+//! ```
+//! use lifelab_engines::Options;
+//! use lifelab_classroom::marking::{Exam, Mistake, Verdict};
+//! use lifelab_formats::{format::{self, ReadOptions}, start::{Edges, Overrides}};
+//!
+//! let read = |text: &str| format::read(text.as_bytes(), &ReadOptions::default());
+//! let torus = Overrides { edges: Some(Edges::Wrap), ..Overrides::default() };
+//! let mut exam = Exam::new(torus.apply(read("01110\n00000\n00000\n00000")?)?, 1, Options::default())?;
+//! assert_eq!(exam.mark(&read("00100\n00100\n00000\n00100")?).verdict, Verdict::Right);
+//! assert_eq!(exam.mark(&read("00100\n00100\n00000\n00000")?).explanations[0], [Mistake::DeadEdges]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod answer;
+mod differences;
+mod exercise;
+mod faulty;
+mod mistake;
+mod results;
+
+pub use differences::{Differences, WrongCell};
+pub use exercise::{Exercise, ExerciseError};
+pub use mistake::Mistake;
+
+use lifelab_engines::{Options, WorldError};
+use lifelab_formats::format::{CountFrom, Document, ReadOptions};
+use lifelab_model::Pattern;
+
+use self::{
+    answer::{Answer, Reading},
+    mistake::Part,
+    results::Results,
+};
+
+/// With fewer live cells, one of the hundreds of pairs of mistakes might match by chance.
+const CELLS_TO_BLAME_TWO: u8 = 8;
+
+/// Up to this many looks at a neighbour, trying mistakes that nobody has made costs no noticeable time.
+const FEW_LOOKS: u64 = 10_000_000;
+
+/// A start and a number of generations, against which answers are marked.
+pub struct Exam {
+    results: Results,
+    /// How the start counts, if it is a list of coordinates on a grid.
+    count_from: Option<CountFrom>,
+    /// The exams of the other ways in which that list may count.
+    alternatives: Vec<Exam>,
+}
+
+/// Whether an answer is right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Every cell is right.
+    Right,
+    /// The live cells have the right shape, and the file does not say where they lie.
+    RightShape,
+    /// Some cells are wrong.
+    Wrong,
+    /// It is of this width and height, which are not the grid's.
+    WrongSize(u64, u64),
+    /// The file does not say just where its cells lie. In one place they are right, and in another they are what a
+    /// mistake gives.
+    Unclear,
+}
+
+/// What is to be said of one answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mark {
+    /// Whether it is right.
+    pub verdict: Verdict,
+    /// Where it is wrong, if the verdict is [`Verdict::Wrong`].
+    pub differences: Option<Differences>,
+    /// Each mistake that gives exactly this answer or, if none does, each pair that does.
+    pub explanations: Vec<Vec<Mistake>>,
+    /// Whether it has no live cell. Too many things cause that for any to be named.
+    pub is_empty: bool,
+}
+
+impl Verdict {
+    /// Whether the answer passes.
+    pub fn passes(self) -> bool {
+        matches!(self, Self::Right | Self::RightShape)
+    }
+
+    /// Its name in tables.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Right | Self::RightShape => "right",
+            Self::Wrong => "wrong",
+            Self::WrongSize(..) => "wrong size",
+            Self::Unclear => "unclear",
+        }
+    }
+}
+
+impl Exam {
+    /// Works out the right answer. What the mistakes give is worked out when it is first needed.
+    pub fn new(start: Document, generations: u64, options: Options) -> Result<Self, WorldError> {
+        let results = Results::new(start.snapshot, start.frame, generations, options)?;
+        Ok(Self { results, count_from: None, alternatives: Vec::new() })
+    }
+
+    /// An exam that accepts the right answer to any of the starts that
+    /// [`Overrides::apply_each_way`](lifelab_formats::start::Overrides::apply_each_way) gives.
+    ///
+    /// # Panics
+    /// If there is no start.
+    pub fn of_each_way(
+        starts: Vec<(Option<CountFrom>, Document)>,
+        generations: u64,
+        options: Options,
+    ) -> Result<Self, WorldError> {
+        let exam = |(count_from, start)| Ok(Self { count_from, ..Self::new(start, generations, options)? });
+        let mut alternatives = starts.into_iter().map(exam).collect::<Result<Vec<_>, WorldError>>()?;
+        let first = alternatives.remove(0);
+        Ok(Self { alternatives, ..first })
+    }
+
+    /// How to read an answer: under the start's rule, whatever it names itself.
+    pub fn read_options(&self) -> ReadOptions {
+        ReadOptions { rule: Some(self.results.start.rule.clone()), ..ReadOptions::default() }
+    }
+
+    /// Compares an answer, as it was read, with the right one.
+    pub fn mark(&mut self, document: &Document) -> Mark {
+        let own = self.mark_list_or_board(document);
+        let others = self.alternatives.iter_mut().map(|exam| exam.mark_list_or_board(document));
+        let distance = |mark: &Mark| {
+            let wrong_cells = mark.differences.as_ref().map(|differences| differences.count.clone());
+            (
+                !mark.verdict.passes(),
+                mark.explanations.is_empty(),
+                mark.explanations.first().map(Vec::len),
+                wrong_cells,
+            )
+        };
+        others.fold(own, |best, mark| std::cmp::min_by_key(best, mark, distance))
+    }
+
+    /// A list counts as the start's list does, unless it cannot. Were it free to count otherwise, an answer that is
+    /// off by a row and a column would pass, and so would a glider four generations late.
+    fn mark_list_or_board(&mut self, document: &Document) -> Mark {
+        let count_from = document.list.as_ref().and_then(|list| {
+            let fits = |way: &CountFrom| list.fitting(&self.results.start.space).contains(way);
+            list.count_from.or(self.count_from.filter(fits))
+        });
+        self.mark_counted(document, count_from)
+    }
+
+    fn mark_counted(&mut self, document: &Document, count_from: Option<CountFrom>) -> Mark {
+        let answer = Answer::new(document, count_from, &self.results);
+        let right = self.as_filed(self.results.right.clone(), &answer);
+        let is_empty = document.snapshot.pattern.is_empty();
+        let mut mark =
+            Mark { verdict: Verdict::Wrong, differences: None, explanations: Vec::new(), is_empty };
+        if let Some(reading) = answer.readings.iter().find(|reading| reading.matches(&right)) {
+            if answer.readings.len() > 1 || !reading.is_placed {
+                mark.explanations = self.doubts(&answer, &right);
+            }
+            mark.verdict = match reading.is_placed || is_empty {
+                _ if !mark.explanations.is_empty() => Verdict::Unclear,
+                true => Verdict::Right,
+                false => Verdict::RightShape,
+            };
+            return mark;
+        }
+        if !is_empty {
+            let may_blame_two = document.snapshot.pattern.population() >= CELLS_TO_BLAME_TWO.into();
+            mark.explanations = self.explain(&answer, may_blame_two);
+        }
+        match answer.wrong_size {
+            Some((width, height)) => mark.verdict = Verdict::WrongSize(width, height),
+            None => {
+                let true_cells = |cells| self.as_filed(cells, &answer);
+                mark.differences =
+                    Differences::least(&answer.readings, &right, true_cells, &self.results.home());
+            }
+        }
+        mark
+    }
+
+    /// The commonest mistakes that give the right answer from this start, and so would pass. A large job is not
+    /// examined.
+    pub fn blind_spots(&mut self) -> Vec<Mistake> {
+        use Mistake::*;
+        let area = self.results.start.space.area().or_else(|| self.results.ample_area());
+        if area.is_none_or(|area| self.results.looks(&area) > FEW_LOOKS) {
+            return Vec::new();
+        }
+        let commonest =
+            [WrappedEdges, DeadEdges, InPlaceByRows, CountsItself, OneShort, OneOver, Unchanged, Transposed];
+        let is_hidden =
+            |&mistake: &Mistake| self.answer_with(mistake).is_some_and(|cells| cells == self.results.right);
+        commonest.into_iter().filter(is_hidden).collect()
+    }
+
+    /// Whether some mistakes were not tried, because the job is large or the rule does not simply count neighbours.
+    pub fn has_untried_mistakes(&self) -> bool {
+        self.results.has_gaps
+    }
+
+    /// The true cells that a program with one mistake saves.
+    fn answer_with(&mut self, mistake: Mistake) -> Option<Pattern> {
+        match mistake.part() {
+            _ if !self.results.can_be_made(mistake) => None,
+            Part::Saving => answer::saved_with(mistake, &self.results.right, self.results.board.as_ref()),
+            _ => self.results.of(&[mistake]),
+        }
+    }
+
+    fn as_filed(&self, cells: Pattern, answer: &Answer) -> Pattern {
+        let cells = self.results.alive(cells);
+        if answer.is_against_background { self.results.against_background(cells) } else { cells }
+    }
+
+    /// The mistakes in computing whose wrong results the answer may also stand for.
+    fn doubts(&mut self, answer: &Answer, right: &Pattern) -> Vec<Vec<Mistake>> {
+        let is_possible = |&mistake: &Mistake| {
+            let cells = self.answer_with(mistake).map(|cells| self.as_filed(cells, answer));
+            cells.is_some_and(|cells| {
+                cells != *right && answer.readings.iter().any(|reading| reading.matches(&cells))
+            })
+        };
+        let computing = Mistake::all().filter(|mistake| mistake.part() != Part::Saving);
+        computing.filter(is_possible).map(|mistake| vec![mistake]).collect()
+    }
+
+    fn explain(&mut self, answer: &Answer, may_blame_two: bool) -> Vec<Vec<Mistake>> {
+        let possible = |mistake: &Mistake| *mistake != Mistake::Moved && self.results.can_be_made(*mistake);
+        let singles: Vec<Mistake> = Mistake::all().filter(possible).collect();
+        // Where nothing was computed, no other mistake in computing can show.
+        let go_together =
+            |&[one, other]: &[Mistake; 2]| one.part() != other.part() && other != Mistake::Unchanged;
+        let pairs = singles
+            .iter()
+            .enumerate()
+            .flat_map(|(index, &one)| singles[index + 1..].iter().map(move |&other| [one, other]));
+        let rounds: [Vec<Vec<Mistake>>; 3] = [
+            singles.iter().map(|&mistake| vec![mistake]).collect(),
+            vec![vec![Mistake::Moved]],
+            pairs.filter(|pair| may_blame_two && go_together(pair)).map(Vec::from).collect(),
+        ];
+        let undone: Vec<(Mistake, Vec<Reading>)> = Mistake::all()
+            .filter(|mistake| mistake.part() == Part::Saving)
+            .map(|mistake| (mistake, answer.without(mistake)))
+            .collect();
+        let mut explains = |mistakes: &Vec<Mistake>| {
+            let saving = undone.iter().find(|(mistake, _)| mistakes.contains(mistake));
+            let readings = saving.map_or(&answer.readings, |(_, readings)| readings);
+            let cells = if readings.is_empty() { None } else { self.results.of(mistakes) };
+            let cells = cells.filter(|cells| !cells.is_empty()).map(|cells| self.as_filed(cells, answer));
+            cells.is_some_and(|cells| readings.iter().any(|reading| reading.matches(&cells)))
+        };
+        let mut found =
+            rounds.into_iter().map(|round| round.into_iter().filter(&mut explains).collect::<Vec<_>>());
+        found.find(|explanations| !explanations.is_empty()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,194 @@
+//! Several processes on one task, whatever carries their letters.
+//!
+//! Rank 0 *leads*: it alone reads files, draws seeds and reports, and it calls the library just as a lone
+//! process does, with [`Options::cluster`] set. The others *follow*: they [serve](Cluster::serve) its orders,
+//! each of which says all that they need. A census, a batch or a search of rules is cut into numbered jobs, which
+//! threads and ranks take from one queue. A dense grid is cut into bands, which exchange halos.
+//!
+//! A failure of the leader's ends with [`Cluster::dismiss`], and a follower's is handed to the leader, so that
+//! nobody waits for a rank that has given up.
+
+mod bands;
+mod order;
+
+use std::{
+    collections::VecDeque,
+    fmt,
+    sync::{
+        Mutex, MutexGuard,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde::{Serialize, de::DeserializeOwned};
+use thiserror::Error;
+
+pub(crate) use bands::{Cells, Counted, Neighbours, Spread};
+pub use order::{Order, RuleText};
+
+#[cfg(doc)]
+use crate::Options;
+
+/// The rank that leads.
+pub const LEADER: usize = 0;
+
+/// The longest sleep between two looks for letters. Looking without a pause would take a core from the work.
+pub const NAP: Duration = Duration::from_millis(1);
+
+/// Carries letters between ranks. Those from one rank to another arrive in the order in which they were sent.
+pub trait Link: Send {
+    /// Sends a letter. If it has to wait for the receiver, it calls `meanwhile` again and again.
+    fn send(&self, to: usize, letter: &[u8], meanwhile: &mut dyn FnMut());
+
+    /// A letter that has arrived, with its sender.
+    fn try_receive(&self) -> Option<(usize, Vec<u8>)>;
+}
+
+/// The ranks do not all run the same release.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("rank {rank} runs lifelab {VERSION}, but rank 0 runs lifelab {leader}")]
+pub struct Mismatch {
+    rank: usize,
+    leader: String,
+}
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// One rank's place among several. It does one task at a time.
+pub struct Cluster {
+    rank: usize,
+    ranks: usize,
+    post: Mutex<Post>,
+    interrupt: &'static AtomicBool,
+}
+
+struct Post {
+    link: Box<dyn Link>,
+    /// Letters that have arrived and not been asked for yet, with their senders.
+    unread: VecDeque<(usize, Vec<u8>)>,
+    has_raised_alarm: bool,
+}
+
+impl fmt::Debug for Cluster {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "rank {} of {}", self.rank, self.ranks)
+    }
+}
+
+impl Cluster {
+    /// Joins as one of the ranks numbered from 0. Once `interrupt` is set on any of them, it is soon set on rank 0.
+    pub fn join(
+        link: Box<dyn Link>,
+        rank: usize,
+        ranks: usize,
+        interrupt: &'static AtomicBool,
+    ) -> Result<Self, Mismatch> {
+        let post = Mutex::new(Post { link, unread: VecDeque::new(), has_raised_alarm: false });
+        let cluster = Self { rank, ranks, post, interrupt };
+        if cluster.is_leader() {
+            cluster.broadcast(&VERSION);
+            return Ok(cluster);
+        }
+        let leader: String = cluster.receive(LEADER);
+        if leader == VERSION { Ok(cluster) } else { Err(Mismatch { rank, leader }) }
+    }
+
+    /// Whether this is rank 0.
+    pub fn is_leader(&self) -> bool {
+        self.rank == LEADER
+    }
+
+    /// How many ranks there are.
+    pub fn ranks(&self) -> usize {
+        self.ranks
+    }
+
+    /// Lets the followers go. The leader must do this last, however its work has ended.
+    pub fn dismiss(&self) {
+        self.broadcast(&Order::Dismiss);
+    }
+
+    /// Sends a message to one rank.
+    pub fn send(&self, to: usize, message: &impl Serialize) {
+        self.send_bytes(to, &encode(message));
+    }
+
+    /// Sends a message from the leader to every follower.
+    pub fn broadcast(&self, message: &impl Serialize) {
+        let letter = encode(message);
+        (1..self.ranks).for_each(|follower| self.send_bytes(follower, &letter));
+    }
+
+    /// Takes in letters while it waits, so that ranks which write to each other at once do not block each other.
+    pub(crate) fn send_bytes(&self, to: usize, letter: &[u8]) {
+        let (Post { link, unread, .. }, since) = (&mut *self.post(), Instant::now());
+        link.send(to, letter, &mut || {
+            self.collect(&**link, unread);
+            pause(since);
+        });
+    }
+
+    /// Waits for the next message of one rank.
+    pub fn receive<T: DeserializeOwned>(&self, from: usize) -> T {
+        decode(&self.receive_bytes(from))
+    }
+
+    pub(crate) fn receive_bytes(&self, from: usize) -> Vec<u8> {
+        let since = Instant::now();
+        loop {
+            match self.poll(|sender| sender == from) {
+                Some((_, letter)) => return letter,
+                None => pause(since),
+            }
+        }
+    }
+
+    /// The next message of any rank, if one has come.
+    pub fn try_receive<T: DeserializeOwned>(&self) -> Option<(usize, T)> {
+        self.poll(|_| true).map(|(sender, letter)| (sender, decode(&letter)))
+    }
+
+    fn poll(&self, is_wanted: impl Fn(usize) -> bool) -> Option<(usize, Vec<u8>)> {
+        let Post { link, unread, has_raised_alarm } = &mut *self.post();
+        if !self.is_leader() && !*has_raised_alarm && self.interrupt.load(Ordering::Relaxed) {
+            *has_raised_alarm = true;
+            link.send(LEADER, &[], &mut || self.collect(&**link, unread));
+        }
+        self.collect(&**link, unread);
+        unread.remove(unread.iter().position(|&(sender, _)| is_wanted(sender))?)
+    }
+
+    /// An empty letter is the alarm of a follower that has been interrupted.
+    fn collect(&self, link: &dyn Link, unread: &mut VecDeque<(usize, Vec<u8>)>) {
+        while let Some((sender, letter)) = link.try_receive() {
+            match letter.is_empty() {
+                true => self.interrupt.store(true, Ordering::Relaxed),
+                false => unread.push_back((sender, letter)),
+            }
+        }
+    }
+
+    fn post(&self) -> MutexGuard<'_, Post> {
+        self.post.lock().expect("no thread has panicked")
+    }
+}
+
+/// Sleeps for a small share of the time waited so far, so that a short wait stays short and a long one is cheap.
+fn pause(since: Instant) {
+    match since.elapsed() {
+        waited if waited < NAP => thread::yield_now(),
+        waited => thread::sleep(NAP.min(waited / 32)),
+    }
+}
+
+/// A message as bytes.
+pub fn encode(message: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(message).expect("every message can be encoded")
+}
+
+/// The message that another rank encoded.
+pub fn decode<T: DeserializeOwned>(letter: &[u8]) -> T {
+    postcard::from_bytes(letter).expect("every rank runs the same build of lifelab")
+}

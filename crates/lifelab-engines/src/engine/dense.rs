@@ -1,0 +1,378 @@
+//! The engine that steps every cell of a finite grid.
+//!
+//! The kernel outruns any memory beyond the second-level cache. So a large grid is cut into bands that fit
+//! that cache, and each band keeps a deep *halo*: a copy of the nearest rows of the bands above and below.
+//! A band then takes many generations on its own, spoiling one more reach of its halo with each, before the
+//! halos are exchanged. Main memory is crossed, and threads meet, once a round and not once a generation.
+//!
+//! The bands may be only some of a grid's. The outermost then exchange halos with other ranks of a cluster.
+//!
+//! Only a torus and a dead-edged grid are cut. The other topologies join each row to a distant one, or
+//! mirror it, so they stay in one band whose edges are filled before every generation.
+
+use std::{ops::Range, sync::Arc};
+
+use hashbrown::HashMap;
+use lifelab_kernel::{Isa, Program, sheet::Sheet};
+use lifelab_model::{
+    Budget, Pattern, Point, Space,
+    pattern::{BLOCK_SIDE, Block, Placed, Plane},
+    space::Topology,
+};
+
+use super::{
+    FlatEngine, OutOfMemory, Setting, View, Visitor, Workers,
+    overview::{self, PixelRow},
+};
+use crate::cluster::Neighbours;
+
+pub(crate) struct Dense {
+    bands: Vec<Band>,
+    /// Of the whole grid.
+    size: (u64, u64),
+    neighbours: Option<Neighbours>,
+    planes: usize,
+    /// The most generations between exchanges.
+    round: u64,
+    /// Roughly how long a generation takes.
+    nanoseconds: u64,
+    workers: Arc<Workers>,
+    /// Whether cells have been loaded or set since the last exchange.
+    is_edited: bool,
+}
+
+struct Band {
+    sheet: Box<dyn Sheet>,
+    /// The grid's rows that this band answers for.
+    rows: Range<usize>,
+    /// The depth of the halo above and below. There is none at a dead edge.
+    halos: [usize; 2],
+    /// Between rounds, the rows for those halos; during the exchange, this band's own outermost rows.
+    mail: [Vec<u64>; 2],
+}
+
+impl Band {
+    /// The band's own rows, as its sheet numbers them.
+    fn own_rows(&self) -> Range<usize> {
+        self.halos[0]..self.halos[0] + self.rows.len()
+    }
+
+    fn advance(&mut self, generations: usize, odd: bool) {
+        let (own, [above, below]) = (self.own_rows(), self.halos);
+        for (rows, mail) in [0..above, own.end..own.end + below].into_iter().zip(&self.mail) {
+            if !mail.is_empty() {
+                self.sheet.import(rows, mail);
+            }
+        }
+        self.sheet.advance(generations, odd);
+        self.post();
+    }
+
+    fn post(&mut self) {
+        let (own, [above, below]) = (self.own_rows(), self.halos);
+        for (rows, mail) in
+            [own.start..own.start + above, own.end - below..own.end].into_iter().zip(&mut self.mail)
+        {
+            if !rows.is_empty() {
+                self.sheet.export(rows, mail);
+            }
+        }
+    }
+
+    fn load(&mut self, blocks: &[Placed], planes: usize) {
+        let own = self.own_rows();
+        let block_row = |y: usize| (y / BLOCK_SIDE) as i64;
+        let starts: Vec<usize> = (block_row(self.rows.start)..=block_row(self.rows.end - 1) + 1)
+            .map(|row| blocks.partition_point(|placed| placed.row < row))
+            .collect();
+        for plane in (0..planes).filter(|_| starts.first() != starts.last()) {
+            self.sheet.write(plane, &mut |row, words| {
+                if own.contains(&row) {
+                    let y = row - own.start + self.rows.start;
+                    let strip = y / BLOCK_SIDE - self.rows.start / BLOCK_SIDE;
+                    for Placed { column, block, .. } in &blocks[starts[strip]..starts[strip + 1]] {
+                        words[*column as usize] =
+                            block.planes().get(plane).map_or(0, |rows| rows[y % BLOCK_SIDE]);
+                    }
+                }
+            });
+        }
+    }
+}
+
+/// How a grid is cut.
+struct Plan {
+    bands: usize,
+    round: usize,
+    halo: usize,
+}
+
+impl Plan {
+    const CACHED_BYTES: u64 = 640 << 10;
+
+    /// The generations between exchanges, and the rows of halo that they spoil.
+    fn round_and_halo(program: &Program) -> (usize, usize) {
+        let round = if matches!(program, Program::Bits(_)) { 32 } else { 1 };
+        (round, (round * program.vertical_reach()).next_multiple_of(2))
+    }
+
+    /// One band that is the whole grid needs no halo.
+    const WHOLE: Self = Self { bands: 1, round: 1, halo: 0 };
+
+    fn new(
+        program: &Program,
+        space: &Space,
+        (width, height): (u64, u64),
+        nanoseconds: u64,
+        workers: &Workers,
+    ) -> Self {
+        if !matches!(space.topology(), Topology::Torus | Topology::Dead) {
+            return Self::WHOLE;
+        }
+        let rows = match program {
+            // A band that spills into the third-level cache costs less than one that is mostly halo.
+            Program::Bits(_) => (Self::CACHED_BYTES / program.row_bytes(width)).max(1024),
+            // These kernels are slower than memory, so only threads call for bands.
+            Program::Bytes(_) => height,
+        };
+        let (round, halo) = Self::round_and_halo(program);
+        let threads = workers.count_for(nanoseconds.saturating_mul(round as u64)) as u64;
+        let bands = height.div_ceil(rows).next_multiple_of(threads).min(Dense::most_bands(program, height));
+        match bands {
+            ..2 if Some(height) == space.height() => Self::WHOLE,
+            _ => Self { bands: bands.max(1) as usize, round, halo },
+        }
+    }
+}
+
+impl Dense {
+    /// The bytes that a grid needs, near enough, with the pattern that it is loaded from or saved to.
+    pub fn bytes_needed(program: &Program, (width, height): (u64, u64)) -> u64 {
+        let rows = height + height / 5 + 2 * program.vertical_reach() as u64 + 32;
+        program.row_bytes(width).saturating_add(width / 8 * program.planes() as u64).saturating_mul(rows)
+    }
+
+    /// Roughly how long a generation takes on one thread.
+    pub fn nanoseconds(program: &Program, isa: Isa, (width, height): (u64, u64)) -> u64 {
+        30 + width.next_multiple_of(128).saturating_mul(height).saturating_mul(program.cost(isa)) / 1000
+    }
+
+    /// The most bands that so many rows can be cut into, if none is to be mostly halo.
+    pub fn most_bands(program: &Program, height: u64) -> u64 {
+        height / (4 * Plan::round_and_halo(program).1 + BLOCK_SIDE) as u64
+    }
+
+    /// One of so many bands of `rows`. They are whole blocks high, which also fills the lanes of any vector exactly.
+    pub fn band_rows(rows: &Range<u64>, bands: usize, band: usize) -> Range<u64> {
+        let boundary = |band: usize| match band {
+            last if last == bands => rows.end,
+            _ => {
+                rows.start
+                    + (u128::from(rows.end - rows.start) * band as u128 / bands as u128) as u64 / 64 * 64
+            }
+        };
+        boundary(band)..boundary(band + 1)
+    }
+
+    /// `blocks` count from the grid's corner, and lie on it.
+    pub fn new(setting: Setting<'_>, blocks: &[Placed]) -> Self {
+        let height = setting.space.height().expect("a dense grid is finite");
+        Self::part(setting, 0..height, None, blocks)
+    }
+
+    /// Only the `own` rows of a grid, whose `neighbours` hold the rest.
+    pub fn part(
+        Setting { program, isa, space, workers, .. }: Setting<'_>,
+        own: Range<u64>,
+        neighbours: Option<Neighbours>,
+        blocks: &[Placed],
+    ) -> Self {
+        let size = space.size().expect("a dense grid is finite");
+        let (width, own_size) = (size.0 as usize, (size.0, own.end - own.start));
+        let nanoseconds = Self::nanoseconds(program, isa, own_size);
+        let plan = Plan::new(program, &space, own_size, nanoseconds, &workers);
+
+        // Working out a sheet's edges takes longer than copying it, and few heights occur.
+        let mut first_of_height: HashMap<usize, usize> = HashMap::new();
+        let mut bands: Vec<Band> = Vec::with_capacity(plan.bands);
+        for band in 0..plan.bands {
+            let Range { start, end } = Self::band_rows(&own, plan.bands, band);
+            let rows = start as usize..end as usize;
+            let at_dead_edge =
+                [start == 0, end == size.1].map(|outer| outer && space.topology() == Topology::Dead);
+            let halos = at_dead_edge.map(|dead| if dead { 0 } else { plan.halo });
+            let total = rows.len() + halos[0] + halos[1];
+            let sheet = match *first_of_height.entry(total).or_insert(band) {
+                first if first < band => bands[first].sheet.duplicate(),
+                _ if plan.halo == 0 => program.sheet(isa, width, total, &|x, y| space.source(x, y)),
+                _ => program.sheet(isa, width, total, &|x, y| {
+                    space.source(x, 0).map(|(x, _)| (x, y)).filter(|_| (0..total as i64).contains(&y))
+                }),
+            };
+            bands.push(Band { sheet, rows, halos, mail: Default::default() });
+        }
+        let planes = program.planes();
+        workers.share(50 * nanoseconds, &mut bands, |band| band.load(blocks, planes));
+        Self {
+            bands,
+            size,
+            neighbours,
+            planes,
+            round: plan.round as u64,
+            nanoseconds,
+            workers,
+            is_edited: true,
+        }
+    }
+
+    /// The cells, row by row. Its squares are blocks already, so they need not be gathered first.
+    pub fn blocks(&self) -> Vec<Placed> {
+        let mut blocks = Vec::new();
+        self.scan(&mut |x, y, planes| {
+            blocks.extend(Block::new(planes).map(|block| Placed { column: x / 64, row: y / 64, block }))
+        });
+        blocks
+    }
+
+    fn exchange(&mut self) {
+        let count = self.bands.len();
+        for upper in 0..count - usize::from(self.neighbours.is_some()) {
+            if let Ok([upper, lower]) = self.bands.get_disjoint_mut([upper, (upper + 1) % count]) {
+                std::mem::swap(&mut upper.mail[1], &mut lower.mail[0]);
+            }
+        }
+        if let Some(neighbours) = &self.neighbours {
+            neighbours.exchange(match &mut self.bands[..] {
+                [first, .., last] => [&mut first.mail[0], &mut last.mail[1]],
+                only => only[0].mail.each_mut(),
+            });
+        }
+    }
+
+    /// How many of these generations the budget is spent on.
+    pub fn afford(&self, generations: u64, budget: &mut Budget) -> u64 {
+        let affordable = budget.affords(self.nanoseconds).min(1 << 30).next_multiple_of(self.round);
+        budget.spend(generations.min(affordable).saturating_mul(self.nanoseconds));
+        generations.min(affordable)
+    }
+
+    /// Takes exactly so many steps, as every rank with a part of the grid must.
+    pub fn step(&mut self, generations: u64, odd: bool) {
+        if std::mem::take(&mut self.is_edited) {
+            self.bands.iter_mut().for_each(Band::post);
+            self.exchange();
+        }
+        if let ([band], None) = (&mut self.bands[..], &self.neighbours) {
+            return band.sheet.advance(generations as usize, odd);
+        }
+        let workers = self.workers.clone();
+        workers.enter(self.round.min(generations) * self.nanoseconds, || {
+            for done in (0..generations).step_by(self.round as usize) {
+                let (round, odd) = (self.round.min(generations - done), odd != (done % 2 == 1));
+                workers.share(round * self.nanoseconds, &mut self.bands, |band| {
+                    band.advance(round as usize, odd)
+                });
+                self.exchange();
+            }
+        });
+    }
+
+    /// What it holds of the pixels that lie between these rising columns and rows.
+    pub fn sample(&self, columns: &[usize], rows: &[usize]) -> Vec<PixelRow> {
+        let mut parts: Vec<(&Band, Vec<PixelRow>)> =
+            self.bands.iter().map(|band| (band, Vec::new())).collect();
+        let (planes, cells) = (self.planes, |edges: &[usize]| (edges[edges.len() - 1] - edges[0]) as u64);
+        self.workers.share(cells(columns) * cells(rows) / 32, &mut parts, |(band, part)| {
+            *part = overview::draw(&*band.sheet, planes, (&band.rows, band.halos[0]), [columns, rows]);
+        });
+        parts.into_iter().flat_map(|(_, part)| part).collect()
+    }
+
+    /// Draws the `whole` grid that this is a part of. Where counting its cells would cost far more than the picture,
+    /// densities are estimated, but every cell still shows.
+    pub fn draw_whole(
+        &self,
+        view: &mut View<'_>,
+        whole: &dyn FlatEngine,
+        sample: impl FnOnce(&[usize], &[usize]) -> Vec<PixelRow>,
+    ) {
+        let ((columns, xs), (rows, ys)) = (view.across.edges(self.size.0), view.down.edges(self.size.1));
+        let cells_a_pixel = if view.zoom == 0 { 16 } else { 64 };
+        let affordable =
+            cells_a_pixel * (columns.len() * rows.len()) as u64 + if view.zoom == 0 { 0 } else { 1 << 24 };
+        if self.size.0 * self.size.1 <= affordable {
+            whole.scan(&mut |x, y, planes| view.plot(x, y, planes));
+        } else if !columns.is_empty() && !rows.is_empty() {
+            for PixelRow { index, pixels } in sample(&xs, &ys) {
+                view.add_to_row(columns.start, rows.start + index, &pixels);
+            }
+        }
+    }
+
+    /// The fingerprint of bands that have these, from the top down.
+    pub fn fingerprint_of_bands(hashes: impl IntoIterator<Item = u64>) -> u64 {
+        hashes.into_iter().fold(0, |total, hash| total.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(hash))
+    }
+}
+
+impl FlatEngine for Dense {
+    fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
+        let generations = self.afford(generations, budget);
+        self.step(generations, odd);
+        Ok(generations)
+    }
+
+    fn scan(&self, visit: Visitor<'_>) {
+        let columns = (self.size.0 as usize).div_ceil(BLOCK_SIDE);
+        let mut squares: Vec<Plane> = Vec::new();
+        for band in &self.bands {
+            let own = band.own_rows();
+            squares.clear();
+            squares.resize(own.len().div_ceil(BLOCK_SIDE) * columns * self.planes, [0; BLOCK_SIDE]);
+            for plane in 0..self.planes {
+                band.sheet.read(plane, &mut |row, words| {
+                    if own.contains(&row) {
+                        let y = row - own.start;
+                        let strip = squares[y / BLOCK_SIDE * columns * self.planes + plane..].iter_mut();
+                        strip
+                            .step_by(self.planes)
+                            .zip(words)
+                            .for_each(|(square, &word)| square[y % BLOCK_SIDE] = word);
+                    }
+                });
+            }
+            for (index, planes) in squares.chunks_exact(self.planes).enumerate() {
+                visit(
+                    (index % columns * BLOCK_SIDE) as i64,
+                    (band.rows.start + index / columns * BLOCK_SIDE) as i64,
+                    planes,
+                );
+            }
+        }
+    }
+
+    fn pattern(&self, origin: &Point) -> Pattern {
+        Pattern::from_blocks(origin, self.blocks())
+    }
+
+    fn draw(&self, view: &mut View<'_>) {
+        self.draw_whole(view, self, |columns, rows| self.sample(columns, rows));
+    }
+
+    /// A cell of another rank's may be in a halo here.
+    fn set(&mut self, x: i64, y: i64, state: u8) {
+        let index = self.bands.partition_point(|band| band.rows.end <= y as usize);
+        if let Some(band) = self.bands.get_mut(index).filter(|band| band.rows.start <= y as usize) {
+            band.sheet.set(x as usize, y as usize - band.rows.start + band.halos[0], state);
+        }
+        self.is_edited = true;
+    }
+
+    fn fingerprint(&mut self) -> u64 {
+        let mut hashes: Vec<(&Band, u64)> = self.bands.iter().map(|band| (band, 0)).collect();
+        self.workers.share(2 * self.nanoseconds, &mut hashes, |(band, hash)| {
+            *hash = band.sheet.fingerprint(band.own_rows())
+        });
+        Self::fingerprint_of_bands(hashes.into_iter().map(|(_, hash)| hash))
+    }
+}

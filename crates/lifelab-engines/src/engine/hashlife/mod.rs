@@ -1,0 +1,306 @@
+//! The engine that never works out the same square twice.
+//!
+//! The plane is a quadtree in which equal squares are one node. Nothing outside a square of side 2^k can
+//! reach its middle half within 2^(k−2) generations, so that future depends on the node alone and is kept
+//! with it. A node's future is put together from those of smaller nodes, most of them known already, and a
+//! regular pattern then jumps 2^k generations for about the cost of k.
+//!
+//! The time goes in cache misses, not arithmetic. So the leaves are large, and are stepped by the vector
+//! kernels; nodes are small; and look-ups that do not depend on each other are made together.
+//!
+//! A jump can stop anywhere, for the budget or for room: the recursion unwinds, and names the nodes that it
+//! was in the middle of. Their results are kept, so starting again from the root soon reaches the same
+//! place. Tables therefore only grow or are collected while no thread is in them.
+
+mod collect;
+mod convert;
+mod lookup;
+mod store;
+mod survey;
+mod table;
+mod walk;
+
+use lifelab_kernel::leaf::LeafKernel;
+use lifelab_model::{Budget, Lattice, Pattern, Point, pattern::BLOCK_SIDE};
+use num_bigint::{BigInt, BigUint};
+
+use self::{
+    store::{BLOCK_LEVEL, Square, Store},
+    table::{EMPTY, Id},
+    walk::{Halt, Jump, Task, Walker},
+};
+use super::{OutOfMemory, Setting};
+
+pub(crate) struct HashLife {
+    store: Store,
+    kernel: LeafKernel,
+    root: Square,
+    /// The root's top-left cell. If it is a triangle, it points down.
+    corner: Point,
+    is_triangular: bool,
+    alternates: bool,
+    /// The exponent of the longest jump to try next.
+    longest: u32,
+    /// What a jump that has stopped short needs to go on, and roughly how many generations it is worth.
+    unfinished: Vec<Id>,
+    unfinished_generations: f64,
+}
+
+impl HashLife {
+    /// A run may be this many doublings long. It bounds the depth of the recursion.
+    pub const MOST_DOUBLINGS: u64 = 1000;
+
+    /// One thread starts each jump, and the rest join it after this much work.
+    const SOLO_NANOSECONDS: u64 = 300_000;
+
+    pub fn new(setting: Setting<'_>, kernel: LeafKernel, pattern: &Pattern) -> Result<Self, OutOfMemory> {
+        let is_triangular = setting.lattice == Lattice::Triangular;
+        let (corner, height, root) = pattern.tree();
+        let (corner, height, root) = match is_triangular && corner.is_odd() {
+            true => (corner.offset(-1, 0), height + 1, pattern.square(&corner.offset(-1, 0), height + 1)),
+            false => (corner.clone(), height, root.clone()),
+        };
+        let mut engine = Self {
+            store: Store::new(kernel.words(), setting.memory, setting.workers)?,
+            kernel,
+            root: Square { id: EMPTY, level: BLOCK_LEVEL },
+            corner,
+            is_triangular,
+            alternates: setting.alternates,
+            // A jump cannot be stopped at a generation in between, so they start short and double.
+            longest: height + BLOCK_LEVEL,
+            unfinished: Vec::new(),
+            unfinished_generations: 0.0,
+        };
+        engine.root = engine.import(&root, height)?;
+        Ok(engine)
+    }
+
+    /// Takes one jump of at most `generations`, or as much of it as the budget allows, and returns how many
+    /// generations it took: none if it is unfinished.
+    pub fn advance(
+        &mut self,
+        generations: &BigUint,
+        odd: bool,
+        budget: &mut Budget,
+    ) -> Result<BigUint, OutOfMemory> {
+        budget.spend(1000);
+        if self.root.id == EMPTY {
+            return Ok(generations.clone());
+        }
+        loop {
+            let exponent = u64::from(self.longest).min(generations.bits() - 1) as u32;
+            match self.try_jump(Jump { exponent, odd: odd && self.alternates }, budget) {
+                Ok(false) => return Ok(BigUint::ZERO),
+                Ok(true) => {
+                    self.longest += u32::from(exponent == self.longest);
+                    return Ok(BigUint::from(1u8) << exponent);
+                }
+                // A shorter jump has less to keep on the way.
+                Err(_) if exponent > 0 => self.longest = exponent / 2,
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    /// Roughly how many generations the work on an unfinished jump amounts to.
+    pub fn unfinished_generations(&self) -> f64 {
+        self.unfinished_generations
+    }
+
+    /// Whether it finished.
+    fn try_jump(&mut self, jump: Jump, budget: &mut Budget) -> Result<bool, OutOfMemory> {
+        let slowness = 2 + self.kernel.reach().ilog2();
+        let mut is_shared = !self.unfinished.is_empty();
+        loop {
+            // The cells must lie in the middle quarter, and so be unable to leave the middle half.
+            self.make_room(4 * (jump.exponent + 8).max(self.root.level))?;
+            self.crop()?;
+            let (mut root, mut corner) = (self.root, self.corner.clone());
+            while root.level < (self.root.level + 2).max(jump.exponent + slowness + 1) {
+                root = self.surround(root, &mut corner)?;
+            }
+            let allowance = if is_shared { budget.left() } else { budget.left().min(Self::SOLO_NANOSECONDS) };
+            match self.walk(root, jump, slowness, (allowance, is_shared), budget) {
+                Ok(id) => {
+                    let quarter = BigInt::from(1u8) << (root.level - 2);
+                    (self.root, self.corner) =
+                        (Square { id, level: root.level - 1 }, corner.offset(quarter.clone(), quarter));
+                    self.forget_unfinished();
+                    return Ok(true);
+                }
+                Err(Halt::Paused) if budget.is_spent() => return Ok(false),
+                Err(Halt::Paused) => is_shared = true,
+                Err(Halt::Full) => self.make_room(16 * root.level)?,
+            }
+        }
+    }
+
+    fn walk(
+        &mut self,
+        root: Square,
+        jump: Jump,
+        slowness: u32,
+        (allowance, is_shared): (u64, bool),
+        budget: &mut Budget,
+    ) -> Result<Id, Halt> {
+        let threads = if is_shared { self.store.workers.count_for(u64::MAX) } else { 1 };
+        if self.store.cursors.len() < threads {
+            self.store.cursors.resize(threads, Default::default());
+        }
+        let (store, kernel) = (&self.store, &self.kernel);
+        let task = Task {
+            store,
+            kernel,
+            jump,
+            slowness,
+            is_shared: threads > 1,
+            allowance,
+            stop: false.into(),
+            helpers: 0.into(),
+        };
+        let mut walkers: Vec<_> =
+            (0..threads).map(|thread| (Walker::new(&task, thread), Err(Halt::Paused))).collect();
+        self.store.workers.share(if is_shared { u64::MAX } else { 0 }, &mut walkers, |(walker, result)| {
+            *result = walker.run(root)
+        });
+
+        budget.spend(walkers.iter().map(|(walker, _)| walker.work).max().unwrap_or(0));
+        let fraction = walkers.iter().map(|(walker, _)| walker.fraction).fold(0.0, f64::max);
+        self.unfinished_generations = fraction * f64::from(jump.exponent).exp2();
+        self.unfinished = walkers
+            .iter()
+            .flat_map(|(walker, _)| walker.unfinished.iter().copied())
+            .chain([root.id])
+            .collect();
+        let is_full = walkers.iter().any(|(_, ending)| *ending == Err(Halt::Full));
+        let ending = walkers.iter().find_map(|(_, ending)| ending.ok()).ok_or(if is_full {
+            Halt::Full
+        } else {
+            Halt::Paused
+        });
+        let cursors: Vec<_> = walkers.into_iter().map(|(walker, _)| walker.into_cursors()).collect();
+        self.store.cursors[..threads].clone_from_slice(&cursors);
+        ending
+    }
+
+    fn forget_unfinished(&mut self) {
+        self.unfinished.clear();
+        self.unfinished_generations = 0.0;
+    }
+
+    /// Sees that both tables can take this many more entries, by growing if it may and else by collecting.
+    fn make_room(&mut self, entries: u32) -> Result<(), OutOfMemory> {
+        let has_room = |store: &Store| {
+            store.nodes.has_room_for(entries + table::Table::<0>::CLAIM)
+                && store.leaves.has_room_for(16 + table::Table::<0>::CLAIM)
+        };
+        while !has_room(&self.store) {
+            if self.store.grow(entries, 16).is_err() {
+                self.unfinished.push(self.root.id);
+                let collected = self.store.collect(&mut self.unfinished, entries);
+                self.root.id = self.unfinished.pop().unwrap_or(self.root.id);
+                let refused = if has_room(&self.store) {
+                    Ok(())
+                } else {
+                    Err(OutOfMemory(self.store.memory.saturating_add(1)))
+                };
+                return collected.and(refused).inspect_err(|_| self.forget_unfinished());
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps little more memory than the present cells take, if the tables have over half of what they may.
+    pub fn shrink(&mut self) {
+        let (cap, store) = (self.store.memory, &mut self.store);
+        if store.bytes_for(store.nodes.len(), store.leaves.len()) <= cap / 2 {
+            return;
+        }
+        let mut roots = [self.root.id];
+        // A collection that has no memory says how much it needs.
+        store.memory = 0;
+        if let Err(OutOfMemory(needed)) = store.collect(&mut roots, 0) {
+            store.memory = needed.min(cap);
+            // After an error nothing has changed.
+            let _ = store.collect(&mut roots, 0);
+        }
+        (store.memory, self.root.id) = (cap, roots[0]);
+        self.forget_unfinished();
+    }
+
+    /// The square of twice the size that has `square` in its middle.
+    fn surround(&mut self, square: Square, corner: &mut Point) -> Result<Square, OutOfMemory> {
+        let mut quadrants = self.store.quadrants(square.id);
+        for (index, quadrant) in quadrants.iter_mut().enumerate() {
+            *quadrant = self
+                .store
+                .join(std::array::from_fn(|place| if place == 3 - index { *quadrant } else { EMPTY }))?;
+        }
+        let half = BigInt::from(-1) << (square.level - 1);
+        let id = self.store.join(quadrants)?;
+        *corner = corner.offset(half.clone(), half);
+        Ok(Square { id, level: square.level + 1 })
+    }
+
+    /// Shrinks the root while its cells lie in its middle half.
+    fn crop(&mut self) -> Result<(), OutOfMemory> {
+        while self.root.level > BLOCK_LEVEL {
+            let parts = self.store.quadrants(self.root.id).map(|quadrant| self.store.quadrants(quadrant));
+            if (0..16).any(|part| part % 4 != 3 - part / 4 && parts[part / 4][part % 4] != EMPTY) {
+                break;
+            }
+            let id = self.store.join(std::array::from_fn(|quadrant| parts[quadrant][3 - quadrant]))?;
+            let quarter = BigInt::from(1u8) << (self.root.level - 2);
+            (self.root, self.corner) =
+                (Square { id, level: self.root.level - 1 }, self.corner.offset(quarter.clone(), quarter));
+        }
+        Ok(())
+    }
+
+    /// The offset of a cell from the root's corner, if it lies in the root.
+    fn offset_of(&self, at: &Point) -> Option<[BigUint; 2]> {
+        let inside = |offset: BigInt| {
+            BigUint::try_from(offset).ok().filter(|offset| offset.bits() <= self.root.level.into())
+        };
+        Some([inside(&at.x - &self.corner.x)?, inside(&at.y - &self.corner.y)?])
+    }
+
+    pub fn set(&mut self, at: &Point, state: u8) -> Result<(), OutOfMemory> {
+        self.forget_unfinished();
+        let offset = loop {
+            self.make_room(self.root.level + 8)?;
+            match self.offset_of(at) {
+                Some(offset) => break offset,
+                None => {
+                    let mut corner = self.corner.clone();
+                    (self.root, self.corner) = (self.surround(self.root, &mut corner)?, corner);
+                }
+            }
+        };
+        self.root.id = self.with_cell(self.root, &offset, state)?;
+        Ok(())
+    }
+
+    fn with_cell(
+        &mut self,
+        Square { id, level }: Square,
+        offset @ [x, y]: &[BigUint; 2],
+        state: u8,
+    ) -> Result<Id, OutOfMemory> {
+        if level == BLOCK_LEVEL {
+            let [x, y] = [x, y].map(|at| at.iter_u32_digits().next().unwrap_or(0) as usize % BLOCK_SIDE);
+            let mut planes = Vec::new();
+            self.block_planes(id, &mut planes);
+            for (plane, rows) in planes.iter_mut().enumerate() {
+                rows[y] = rows[y] & !(1 << x) | u64::from(state >> plane & 1) << x;
+            }
+            return self.import_block(&planes);
+        }
+        let mut quadrants = self.store.quadrants(id);
+        let index = usize::from(x.bit((level - 1).into())) + 2 * usize::from(y.bit((level - 1).into()));
+        quadrants[index] =
+            self.with_cell(Square { id: quadrants[index], level: level - 1 }, offset, state)?;
+        self.store.join(quadrants)
+    }
+}

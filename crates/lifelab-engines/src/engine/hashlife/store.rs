@@ -1,0 +1,149 @@
+//! Every square that HashLife knows, each stored once, within a cap on memory.
+
+use std::sync::Arc;
+use std::sync::atomic::{
+    AtomicU64,
+    Ordering::{Acquire, Relaxed},
+};
+
+use lifelab_model::pattern::BLOCK_SIDE;
+
+use super::table::{Cursor, EMPTY, Id, Table, hash};
+use crate::engine::{OutOfMemory, Workers};
+
+/// A square of level k is 2^k cells across. A node of this level is as large as a pattern's block.
+pub const BLOCK_LEVEL: u32 = BLOCK_SIDE.ilog2();
+
+/// A node's key is its quadrants: NW, NE, SW, SE.
+pub const NODE_WORDS: usize = 2;
+
+/// Marks the number of a leaf, so that four leaves never make the same key as four nodes.
+const LEAF: Id = 1 << 31;
+
+#[inline(always)]
+pub fn leaf_id(entry: Id) -> Id {
+    if entry == EMPTY { EMPTY } else { entry | LEAF }
+}
+
+#[inline(always)]
+pub fn leaf_entry(leaf: Id) -> Id {
+    leaf & !LEAF
+}
+
+pub fn is_leaf(id: Id) -> bool {
+    id & LEAF != 0
+}
+
+/// A square, by its number and level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Square {
+    pub id: Id,
+    pub level: u32,
+}
+
+#[derive(Clone, Default)]
+pub struct Cursors {
+    pub nodes: Cursor,
+    pub leaves: Cursor,
+}
+
+pub struct Store {
+    /// The extra word is the node's memo: its result in the low half, and what kind of result in the high.
+    pub nodes: Table<1>,
+    pub leaves: Table<0>,
+    pub memory: u64,
+    pub workers: Arc<Workers>,
+    /// One set for each thread that has worked here.
+    pub cursors: Vec<Cursors>,
+}
+
+#[inline(always)]
+pub fn node_key(quadrants: [Id; 4]) -> [u64; NODE_WORDS] {
+    bytemuck::cast(quadrants)
+}
+
+impl Store {
+    pub fn new(leaf_words: usize, memory: u64, workers: Arc<Workers>) -> Result<Self, OutOfMemory> {
+        let (nodes, leaves) = (Table::new(NODE_WORDS), Table::new(leaf_words));
+        let mut store = Self { nodes, leaves, memory, workers, cursors: vec![Cursors::default()] };
+        store.resize(1024, 256)?;
+        Ok(store)
+    }
+
+    #[inline(always)]
+    pub fn quadrants(&self, node: Id) -> [Id; 4] {
+        let entry = self.nodes.entry(node, NODE_WORDS);
+        bytemuck::cast([entry[0].load(Relaxed), entry[1].load(Relaxed)])
+    }
+
+    #[inline(always)]
+    pub fn memo(&self, node: Id) -> &AtomicU64 {
+        &self.nodes.entry(node, NODE_WORDS)[NODE_WORDS]
+    }
+
+    /// The last result that was worked out for a node, of whatever kind, or the empty square.
+    pub fn result(&self, node: Id) -> Id {
+        self.memo(node).load(Acquire) as Id
+    }
+
+    #[inline(always)]
+    pub fn read_leaf(&self, leaf: Id, words: &mut [u64]) {
+        let entry = self.leaves.entry(leaf_entry(leaf), words.len());
+        words.iter_mut().zip(entry).for_each(|(word, stored)| *word = stored.load(Relaxed));
+    }
+
+    /// The node with these quadrants. This never renumbers, so it may grow the table but not collect.
+    pub fn join(&mut self, quadrants: [Id; 4]) -> Result<Id, OutOfMemory> {
+        let key = node_key(quadrants);
+        loop {
+            match self.nodes.find(&key, hash(&key), &mut self.cursors[0].nodes) {
+                Some(id) => return Ok(id),
+                None => self.grow(1, 0)?,
+            }
+        }
+    }
+
+    /// The leaf with these words. Like [`Self::join`], it never renumbers.
+    pub fn leaf(&mut self, key: &[u64]) -> Result<Id, OutOfMemory> {
+        loop {
+            match self.leaves.find(key, hash(key), &mut self.cursors[0].leaves) {
+                Some(entry) => return Ok(leaf_id(entry)),
+                None => self.grow(0, 1)?,
+            }
+        }
+    }
+
+    pub fn bytes_for(&self, nodes: u32, leaves: u32) -> u64 {
+        u64::from(nodes) * self.nodes.entry_bytes() + u64::from(leaves) * self.leaves.entry_bytes()
+    }
+
+    /// Enlarges each table that lacks room for this many more entries, as far as the cap allows.
+    pub fn grow(&mut self, more_nodes: u32, more_leaves: u32) -> Result<(), OutOfMemory> {
+        let (nodes, leaves) = (self.nodes.capacity(), self.leaves.capacity());
+        let spare = self.memory.saturating_sub(self.bytes_for(nodes, leaves));
+        let lacks = [(more_nodes, self.nodes.len(), nodes), (more_leaves, self.leaves.len(), leaves)].map(
+            |(more, used, capacity)| more > 0 && used.saturating_add(more + Table::<0>::CLAIM) > capacity,
+        );
+        let enlarged = |lacks_room: bool, capacity: u32, entry_bytes: u64| {
+            // Half of what is spare is left for the other table. A small step is not worth a new index.
+            let wanted = u64::from(capacity) * if capacity < 1 << 16 { 3 } else { 1 };
+            let step =
+                wanted.min(spare / 2 / entry_bytes).min((Table::<0>::MOST_ENTRIES - capacity).into()) as u32;
+            match lacks_room {
+                false => Ok(capacity),
+                true if step >= (capacity / 16).max(2 * Table::<0>::CLAIM) => Ok(capacity + step),
+                true => Err(OutOfMemory(self.memory.saturating_add(1))),
+            }
+        };
+        self.resize(
+            enlarged(lacks[0], nodes, self.nodes.entry_bytes())?,
+            enlarged(lacks[1], leaves, self.leaves.entry_bytes())?,
+        )
+    }
+
+    fn resize(&mut self, nodes: u32, leaves: u32) -> Result<(), OutOfMemory> {
+        let done = (nodes == self.nodes.capacity() || self.nodes.resize(nodes, &self.workers))
+            && (leaves == self.leaves.capacity() || self.leaves.resize(leaves, &self.workers));
+        if done { Ok(()) } else { Err(OutOfMemory(self.bytes_for(nodes, leaves))) }
+    }
+}

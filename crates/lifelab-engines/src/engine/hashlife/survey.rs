@@ -1,0 +1,84 @@
+//! Reading HashLife's tree: its population, bounds, fingerprint and picture.
+
+use lifelab_kernel::Isa;
+use lifelab_model::{
+    Rect,
+    pattern::{Outline, Plane, count_cells, occupied},
+};
+use num_bigint::BigUint;
+
+use super::{
+    HashLife,
+    store::BLOCK_LEVEL,
+    table::{EMPTY, Id},
+};
+use crate::engine::{
+    canvas::{Canvas, Tree},
+    polynomial,
+};
+
+impl Outline for HashLife {
+    type Node<'a> = Id;
+
+    fn quadrants(&self, node: Id) -> [Option<Id>; 4] {
+        self.store.quadrants(node).map(|id| (id != EMPTY).then_some(id))
+    }
+
+    fn identity(&self, node: Id) -> usize {
+        node as usize
+    }
+
+    fn occupied(&self, node: Id) -> Plane {
+        let mut planes = Vec::new();
+        self.block_planes(node, &mut planes);
+        occupied(&planes)
+    }
+}
+
+impl HashLife {
+    pub fn population(&self) -> BigUint {
+        let isa = Isa::best();
+        let count = &mut |planes: &[Plane]| count_cells(isa, &occupied(planes)).into();
+        self.fold(count, &mut |_, counts: [BigUint; 4]| counts.into_iter().sum())
+    }
+
+    /// The number of blocks that hold a cell, saturating.
+    pub fn block_count(&self) -> u64 {
+        self.fold(&mut |_| 1, &mut |_, counts| counts.into_iter().fold(0, u64::saturating_add))
+    }
+
+    pub fn bounding_box(&self) -> Option<Rect> {
+        self.measure(self.root.id, self.root.level - BLOCK_LEVEL, &self.corner)
+    }
+
+    /// The same as the tile engine's for the same cells.
+    pub fn fingerprint(&self) -> u64 {
+        let Some(bounds) = self.bounding_box() else { return 0 };
+        let sides =
+            std::iter::successors(Some([polynomial::weight(1, 0), polynomial::weight(0, 1)]), |side| {
+                Some(side.map(|weight| polynomial::times(weight, weight)))
+            });
+        let sides: Vec<[u64; 2]> = sides.take(self.root.level as usize).collect();
+        let sum = self.fold(&mut polynomial::of_square, &mut |level, [nw, ne, sw, se]| {
+            let [across, down] = sides[level as usize];
+            let [north, south] = [(nw, ne), (sw, se)]
+                .map(|(west, east)| polynomial::plus(west, polynomial::times(east, across)));
+            polynomial::plus(north, polynomial::times(south, down))
+        });
+        let [left, top] = [&bounds.corner.x - &self.corner.x, &bounds.corner.y - &self.corner.y]
+            .map(|offset| polynomial::exponent(&offset));
+        polynomial::fingerprint(sum, left, top, self.is_triangular)
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas) {
+        if self.root.id != EMPTY {
+            self.draw_tree(self.root.id, self.root.level, &self.corner, canvas);
+        }
+    }
+}
+
+impl Tree for HashLife {
+    fn planes(&self, node: Id, planes: &mut Vec<Plane>) {
+        self.block_planes(node, planes);
+    }
+}

@@ -1,0 +1,66 @@
+//! Lone cells that will die in the first generation without touching anything.
+//!
+//! A thin random fill is nearly all dust. Keeping it out of the tiles saves kilobytes for each cell.
+
+use lifelab_kernel::{BitProgram, Layers, Program, Transition};
+use lifelab_model::{
+    Space,
+    pattern::{BLOCK_SIDE, Placed},
+};
+
+use crate::engine::Visitor;
+
+pub struct Dust {
+    /// Whether the rule is one under which there is any.
+    is_possible: bool,
+    space: Space,
+    pub cells: Vec<(i64, i64)>,
+}
+
+impl Dust {
+    /// Cells that are further apart than this have no neighbour in common, even among triangles.
+    const GAP: i64 = 4;
+    const MOST_IN_A_BLOCK: usize = 4;
+
+    pub fn new(program: &Program, space: Space) -> Self {
+        let kills_a_lone_cell = |transition: &Transition| match transition {
+            Transition::Counted { birth, survival, .. } => birth & 0b10 == 0 && survival & 0b1 == 0,
+            Transition::Mapped(table) => {
+                (0..9).map(|cell| 1 << cell).all(|square: usize| table[square / 64] >> (square % 64) & 1 == 0)
+            }
+        };
+        let is_possible = matches!(program, Program::Bits(BitProgram { transitions, layers: Layers::Plain })
+            if transitions.iter().all(kills_a_lone_cell));
+        Self { is_possible, space, cells: Vec::new() }
+    }
+
+    /// Takes in a block if it is nothing but dust, whatever lies around it.
+    pub fn absorb(&mut self, Placed { column, row, block }: &Placed) -> bool {
+        let is_inside = |at: i64, side: Option<u64>| {
+            (Self::GAP..64 - Self::GAP).contains(&(at & 63))
+                && side.is_none_or(|side| at + Self::GAP < side as i64)
+        };
+        let first = self.cells.len();
+        let is_dust = self.is_possible
+            && block.cells().all(|(x, y, _)| {
+                let (x, y, others) = (64 * column + x as i64, 64 * row + y as i64, &self.cells[first..]);
+                let is_alone = others.iter().all(|other| (x - other.0).abs().max(y - other.1) > Self::GAP);
+                let is_few = others.len() < Self::MOST_IN_A_BLOCK;
+                self.cells.push((x, y));
+                is_few && is_alone && is_inside(x, self.space.width()) && is_inside(y, self.space.height())
+            });
+        if !is_dust {
+            self.cells.truncate(first);
+        }
+        is_dust
+    }
+
+    pub fn scan(&self, visit: Visitor<'_>) {
+        let mut square = [[0; BLOCK_SIDE]];
+        for block in self.cells.chunk_by(|a, b| (a.0 >> 6, a.1 >> 6) == (b.0 >> 6, b.1 >> 6)) {
+            block.iter().for_each(|(x, y)| square[0][(y & 63) as usize] |= 1 << (x & 63));
+            visit(block[0].0 & !63, block[0].1 & !63, &square);
+            block.iter().for_each(|(_, y)| square[0][(y & 63) as usize] = 0);
+        }
+    }
+}

@@ -1,0 +1,331 @@
+//! The engine whose work follows the cells that change.
+//!
+//! The plane is cut into tiles, and a *round* takes each tile that is awake through a few generations. Every
+//! tile has two copies, which rounds read and write in turn, so a result overwrites the tile as it was two
+//! rounds earlier. If the two are equal throughout a tile's window, its next result would equal the copy that
+//! is already there: the tile can sleep, and both copies stay right. Still lifes, blinkers and anything else
+//! whose period divides two rounds therefore cost nothing. A change wakes the tiles whose windows hold it.
+//!
+//! That reasoning needs all rounds to be the same length, so changing the length wakes everything.
+
+mod dust;
+mod fingerprint;
+mod store;
+mod wake_list;
+
+use std::sync::Arc;
+
+use lifelab_kernel::tile::{CENTRE, Changes, Round, Target, TileKernel, TileShape};
+use lifelab_model::{
+    Budget,
+    pattern::{BLOCK_SIDE, Placed, set_bits},
+    space::Topology,
+};
+
+use self::{dust::Dust, fingerprint::Summaries, store::Store, wake_list::WakeList};
+use super::{FlatEngine, OutOfMemory, Setting, View, Visitor, Workers};
+
+pub(crate) struct Tiles {
+    kernel: Box<dyn TileKernel>,
+    shape: TileShape,
+    planes: usize,
+    store: Store,
+    /// Empty after the first step or edit.
+    dust: Dust,
+    /// The copy that holds the present generation.
+    current: usize,
+    /// The tiles to visit in the next round.
+    awake: WakeList,
+    /// Tiles whose older copy is no result of a round, so that the round after next must visit them too.
+    unproved: Vec<u32>,
+    /// The length of a round, once the tiles have been woken for it.
+    stride: Option<usize>,
+    longest_stride: usize,
+    summaries: Summaries,
+    /// Roughly how long a tile takes a generation.
+    nanoseconds: u64,
+    memory: u64,
+    workers: Arc<Workers>,
+    /// The last round's tiles, and what changed in them.
+    visited: Vec<u32>,
+    changes: Vec<Changes>,
+}
+
+impl Tiles {
+    /// Cells that were on this engine before are taken back even if they leave no room to go on.
+    pub fn new(setting: Setting<'_>, blocks: Vec<Placed>, is_resuming: bool) -> Result<Self, OutOfMemory> {
+        let Setting { program, lattice, space, isa, memory, workers, .. } = setting;
+        let kernel = program.tile_kernel(isa);
+        let shape = kernel.shape();
+        // A mirrored edge is only defined one cell deep.
+        let is_plain =
+            matches!(space.topology(), Topology::Dead | Topology::Torus | Topology::ShiftedTorus { .. });
+        let mut tiles = Self {
+            kernel,
+            shape,
+            planes: program.planes(),
+            store: Store::new(shape, space),
+            dust: Dust::new(program, space),
+            current: 0,
+            awake: WakeList::default(),
+            unproved: Vec::new(),
+            stride: None,
+            longest_stride: if is_plain { shape.generations } else { 1 },
+            summaries: Summaries::new(space, lattice),
+            nanoseconds: 4 + (shape.width + 2 * shape.margin).pow(2) as u64 * program.cost(isa) / 1000,
+            memory,
+            workers,
+            visited: Vec::new(),
+            changes: Vec::new(),
+        };
+        for placed in blocks {
+            if !tiles.dust.absorb(&placed) {
+                tiles.load(&placed);
+            }
+            if !is_resuming {
+                tiles.check_memory()?;
+            }
+        }
+        Ok(tiles)
+    }
+
+    fn load(&mut self, Placed { column, row, block }: &Placed) {
+        for (tile_y, y, rows) in pieces(row * 64, self.shape.height) {
+            for (tile_x, x, columns) in pieces(column * 64, self.shape.width) {
+                for (plane, cells) in block.planes().iter().enumerate() {
+                    let cut = cells.map(|word| word >> columns.start & u64::MAX >> (64 - columns.len()));
+                    if cut[rows.clone()].iter().fold(0, |any, word| any | word) != 0 {
+                        let tile = self.store.find_or_add((tile_x, tile_y), &*self.kernel);
+                        self.kernel.write(
+                            self.store.words_mut(self.current, tile),
+                            plane,
+                            x,
+                            y,
+                            &cut[rows.clone()],
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    fn check_memory(&self) -> Result<(), OutOfMemory> {
+        let needed = self.store.bytes();
+        if needed > self.memory { Err(OutOfMemory(needed)) } else { Ok(()) }
+    }
+
+    /// Keeps the stride if it leads to the target. A long way is worth the longest, and a change at the end.
+    fn choose_stride(&self, generations: u64) -> usize {
+        let fits = |stride: &usize| generations.is_multiple_of(*stride as u64);
+        match self.stride {
+            Some(stride) if stride == self.longest_stride && generations >= stride as u64 => stride,
+            _ if generations >= 64 => self.longest_stride,
+            stride => stride.filter(fits).or_else(|| (1..=self.longest_stride).rfind(fits)).unwrap_or(1),
+        }
+    }
+
+    /// Wakes every tile that has a cell in its window, and forgets the past.
+    fn restart(&mut self, stride: usize) {
+        let older = 1 - self.current;
+        self.awake.drain_into(&mut self.visited);
+        self.visited.clear();
+        self.visited.extend(self.store.tiles().filter(|&tile| !self.store.is_empty(self.current, tile)));
+        // Against an empty past, a round of no generations reports each cell as a change.
+        self.store.clear_copy(older);
+        self.visit(0, false);
+        self.store.clear_copy(older);
+        self.wake_changed();
+        self.summaries.forget_all();
+        self.unproved.clone_from(&self.visited);
+        self.stride = Some(stride);
+    }
+
+    fn round(&mut self, stride: usize, odd: bool) {
+        self.awake.drain_into(&mut self.visited);
+        self.visit(stride, odd);
+        self.current = 1 - self.current;
+        self.wake_changed();
+        self.unproved.drain(..).for_each(|tile| self.awake.insert(tile));
+    }
+
+    fn round_nanoseconds(&self, stride: usize) -> u64 {
+        20 + self.visited.len() as u64 * (stride as u64 + 1) * self.nanoseconds
+    }
+
+    /// Steps the tiles of `visited` into their older copies.
+    fn visit(&mut self, generations: usize, odd: bool) {
+        self.changes.resize(self.visited.len(), 0);
+        let nanoseconds = self.round_nanoseconds(generations);
+        let (kernel, words) = (&*self.kernel, self.shape.words);
+        let (links, edges, source, mut target) = self.store.split(self.current);
+        let round = Round { links, source, generations, odd };
+        let visit = |(tiles, target, changes): &mut (&[u32], Target<'_>, &mut [Changes])| {
+            let mut done = 0;
+            for run in tiles.split_inclusive(|&tile| edges.has(tile)).take(if edges.is_empty() {
+                0
+            } else {
+                usize::MAX
+            }) {
+                let Some((&last, before)) = run.split_last().filter(|(last, _)| edges.has(**last)) else {
+                    break;
+                };
+                kernel.visit(&round, before, Target { words: target.words, ..*target }, &mut changes[done..]);
+                let (edge, sources) = edges.get(last);
+                let own = &mut target.words[(last as usize - target.first) * words..][..words];
+                done += run.len();
+                changes[done - 1] = kernel.visit_edge(&round, last, edge, &sources, own);
+            }
+            kernel.visit(
+                &round,
+                &tiles[done..],
+                Target { words: target.words, ..*target },
+                &mut changes[done..],
+            );
+        };
+        let threads = self.workers.count_for(nanoseconds);
+        if threads == 1 {
+            return visit(&mut (&self.visited, Target { words: target, first: 0 }, &mut self.changes));
+        }
+        // The tiles are in order, so each share of them has a stretch of the target to itself.
+        let share = self.visited.len().div_ceil(4 * threads);
+        let (mut first, mut shares) = (0, Vec::new());
+        for (tiles, changes) in self.visited.chunks(share).zip(self.changes.chunks_mut(share)) {
+            let end = tiles[tiles.len() - 1] as usize + 1;
+            let own;
+            (own, target) = target.split_at_mut((end - first) * words);
+            shares.push((tiles, Target { words: own, first }, changes));
+            first = end;
+        }
+        self.workers.share(nanoseconds, &mut shares, visit);
+    }
+
+    fn wake_changed(&mut self) {
+        for index in 0..self.visited.len() {
+            if self.changes[index] != 0 {
+                self.wake(self.visited[index], self.changes[index]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn wake(&mut self, tile: u32, changes: Changes) {
+        self.summaries.forget(tile);
+        self.awake.insert(tile);
+        for direction in set_bits((changes & !(1 << CENTRE)).into()) {
+            if let Some(neighbour) = self.store.neighbour_or_add(tile, direction, &*self.kernel) {
+                self.awake.insert(neighbour);
+            }
+        }
+        if self.store.has_edges() {
+            for key in self.store.keys_across_edge(tile) {
+                self.awake.insert(self.store.find_or_add(key, &*self.kernel));
+            }
+        }
+    }
+
+    fn run(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
+        self.check_memory()?;
+        self.dust.cells = Vec::new();
+        let stride = self.choose_stride(generations);
+        if self.stride != Some(stride) {
+            self.restart(stride);
+        }
+        let (rounds, mut done) = (generations / stride as u64, 0);
+        while done < rounds {
+            if self.awake.is_empty() && self.unproved.is_empty() {
+                self.current ^= ((rounds - done) % 2) as usize;
+                budget.spend(100);
+                return Ok(rounds * stride as u64);
+            }
+            self.round(stride, odd != (done * stride as u64 % 2 == 1));
+            done += 1;
+            budget.spend(self.round_nanoseconds(stride));
+            if self.store.has_doubled() {
+                self.store.drop_empty_tiles(&self.awake);
+            }
+            if budget.is_spent() || self.check_memory().is_err() {
+                break;
+            }
+        }
+        Ok(done * stride as u64)
+    }
+}
+
+/// Where tiles of this side cut 64 cells from `start`: each tile, where in it the piece starts, and its cells.
+fn pieces(start: i64, side: usize) -> impl Iterator<Item = (i64, usize, std::ops::Range<usize>)> {
+    let side = side as i64;
+    (start.div_euclid(side)..=(start + 63).div_euclid(side)).map(move |tile| {
+        let (from, to) = (start.max(tile * side), (start + 64).min((tile + 1) * side));
+        (tile, (from - tile * side) as usize, (from - start) as usize..(to - start) as usize)
+    })
+}
+
+/// Shows the cells of a tile, at positions that count from its corner.
+fn scan_tile(kernel: &dyn TileKernel, words: &[u64], planes: usize, visit: Visitor<'_>) {
+    let shape = kernel.shape();
+    let mut squares = Vec::with_capacity(planes);
+    for y in (0..shape.height).step_by(BLOCK_SIDE) {
+        for x in (0..shape.width).step_by(BLOCK_SIDE) {
+            squares.clear();
+            squares.extend((0..planes).map(|plane| kernel.read(words, plane, x, y)));
+            visit(x as i64, y as i64, &squares);
+        }
+    }
+}
+
+impl FlatEngine for Tiles {
+    fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
+        let workers = self.workers.clone();
+        workers.enter(self.round_nanoseconds(self.longest_stride), || self.run(generations, odd, budget))
+    }
+
+    fn scan(&self, visit: Visitor<'_>) {
+        self.dust.scan(visit);
+        for tile in self.store.tiles().filter(|&tile| !self.store.is_empty(self.current, tile)) {
+            let (left, top) = self.store.corner(tile);
+            let words = self.store.words(self.current, tile);
+            scan_tile(&*self.kernel, words, self.planes, &mut |x, y, planes| {
+                visit(left + x, top + y, planes)
+            });
+        }
+    }
+
+    fn draw(&self, view: &mut View<'_>) {
+        self.dust.scan(&mut |x, y, planes| view.plot(x, y, planes));
+        let [width, height] = [self.shape.width, self.shape.height].map(|cells| cells as i64);
+        for tile in self.store.tiles_within(view.across.visible(), view.down.visible()) {
+            let (left, top) = self.store.corner(tile);
+            // A tile that is a small part of a pixel goes to the pixel of its centre.
+            if view.across.span() >= 8 * width.max(height) {
+                let bits = self.store.words(self.current, tile).iter().map(|word| word.count_ones()).sum();
+                view.add(left + width / 2, top + height / 2, u32::min(bits, (width * height) as u32));
+            } else if !self.store.is_empty(self.current, tile) {
+                let words = self.store.words(self.current, tile);
+                scan_tile(&*self.kernel, words, self.planes, &mut |x, y, planes| {
+                    view.plot(left + x, top + y, planes)
+                });
+            }
+        }
+    }
+
+    fn set(&mut self, x: i64, y: i64, state: u8) {
+        for (x, y) in std::mem::take(&mut self.dust.cells) {
+            self.set(x, y, 1);
+        }
+        let [width, height] = [self.shape.width, self.shape.height].map(|cells| cells as i64);
+        let tile = self.store.find_or_add((x.div_euclid(width), y.div_euclid(height)), &*self.kernel);
+        let (x, y) = (x.rem_euclid(width) as usize, y.rem_euclid(height) as usize);
+        self.kernel.set(self.store.words_mut(self.current, tile), x, y, state);
+        if self.stride.is_some() && self.unproved.last() != Some(&tile) {
+            self.unproved.push(tile);
+            self.wake(tile, 0o777);
+        }
+        self.summaries.forget(tile);
+    }
+
+    fn fingerprint(&mut self) -> u64 {
+        self.summaries.fingerprint(&self.store, self.current, &self.dust.cells, &|words, visit| {
+            scan_tile(&*self.kernel, words, self.planes, visit)
+        })
+    }
+}

@@ -1,0 +1,243 @@
+//! Stepping grids that are held as plain bytes, as an array library holds them.
+//!
+//! A [`World`] takes longer to set up than a short job takes, so those go straight to a kernel: a few steps
+//! to the one that streams, many small grids to a stack, and the rest to a sheet that is kept between calls.
+//! Only a long job gets a world, with its threads and its jumps round cycles.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use lifelab_kernel::{Isa, Once, sheet::Sheet};
+use lifelab_model::{Budget, Lattice, Pattern, Progress, Rule, Snapshot, Space, space::Topology};
+use num_bigint::BigUint;
+use thiserror::Error;
+
+use crate::{
+    Options, World, WorldError,
+    engine::{Dense, Lanes},
+};
+
+/// The most work between two looks at the flag that stops it, and so the most that a sheet is given at once.
+const SLICE_NANOSECONDS: u64 = 20_000_000;
+
+/// A larger grid gains from being cut into bands, and is too much to keep between calls.
+const MOST_SHEET_BYTES: u64 = 4 << 20;
+
+/// Steps any number of grids of one size, rule and topology. A grid is a byte for each cell, row by row, at
+/// generation 0. Under a B0 rule those are the true cells.
+///
+/// ```
+/// use lifelab_engines::{GridStepper, Options};
+/// use lifelab_model::{Rule, Space, space::Topology};
+///
+/// let space = Space::finite(3, 3, Topology::Dead)?;
+/// let mut stepper = GridStepper::new(Rule::default(), space, Options::default())?;
+/// let (blinker, mut next) = ([0, 0, 0, 1, 1, 1, 0, 0, 0], [0; 9]);
+/// stepper.step(&blinker, &mut next, &1u8.into(), &false.into())?;
+/// assert_eq!(next, [0, 1, 0, 0, 1, 0, 0, 1, 0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct GridStepper {
+    rule: Rule,
+    space: Space,
+    options: Options,
+    isa: Isa,
+    width: usize,
+    height: usize,
+    /// Roughly how long a generation of one grid takes on a sheet.
+    nanoseconds: u64,
+    commutes: Option<bool>,
+    once: Option<Once>,
+    sheet: Option<Box<dyn Sheet>>,
+}
+
+/// Grids that cannot be stepped.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum GridError {
+    #[error("an array is a finite grid, and cannot hold what happens on an infinite one")]
+    Infinite,
+    #[error("the cell number {index} is in a state that the rule does not have")]
+    State { index: usize },
+    #[error("the work was stopped")]
+    Stopped,
+    #[error(transparent)]
+    World(#[from] WorldError),
+}
+
+impl GridStepper {
+    /// A stepper for grids that fill `space`. Naming an engine in `options` gives every grid a world.
+    pub fn new(rule: Rule, space: Space, options: Options) -> Result<Self, GridError> {
+        let size = space.size().ok_or(GridError::Infinite)?;
+        rule.check_space(&space).map_err(WorldError::from)?;
+        let (program, isa) = (rule.program(), options.isa.unwrap_or_else(Isa::best));
+        let (width, height) = (size.0 as usize, size.1 as usize);
+        let wraps = space.topology() == Topology::Torus;
+        let streams = (wraps || space.topology() == Topology::Dead)
+            && rule.background() == [false; 2]
+            && options.engine.is_none()
+            && program.row_bytes(size.0) <= MOST_SHEET_BYTES;
+        let once = streams.then(|| program.once(isa, width, height, wraps)).flatten();
+        let nanoseconds = Dense::nanoseconds(&program, isa, size);
+        Ok(Self { rule, space, options, isa, width, height, nanoseconds, commutes: None, once, sheet: None })
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// Whether it is known that a grid may be transposed, stepped on a grid of that shape, and transposed back.
+    pub fn commutes_with_transposing(&mut self) -> bool {
+        *self.commutes.get_or_insert_with(|| {
+            matches!(self.space.topology(), Topology::Torus | Topology::Dead)
+                && self.rule.lattice() != Lattice::Triangular
+                && self.rule.is_symmetric_under(|(x, y)| (y, x))
+        })
+    }
+
+    /// Roughly how long [`Self::step`] takes at most, for this many grids.
+    pub fn nanoseconds(&self, grids: usize, generations: &BigUint) -> u64 {
+        let stepping = u64::try_from(generations).unwrap_or(u64::MAX).saturating_mul(self.nanoseconds);
+        stepping.saturating_add((self.width * self.height / 32) as u64).saturating_mul(grids as u64)
+    }
+
+    /// Fills `to` with the grids of `from`, so many generations later. It soon returns once `stop` is set.
+    ///
+    /// # Panics
+    /// Unless `from` is whole grids, and `to` as long.
+    pub fn step(
+        &mut self,
+        from: &[u8],
+        to: &mut [u8],
+        generations: &BigUint,
+        stop: &AtomicBool,
+    ) -> Result<(), GridError> {
+        let cells = self.width * self.height;
+        assert!(from.len() == to.len() && from.len().is_multiple_of(cells), "the cells are whole grids");
+        let steps = u64::try_from(generations).unwrap_or(u64::MAX);
+        if from.is_empty() || (steps == 1 && self.once.as_mut().is_some_and(|once| once.step(from, to))) {
+            return Ok(());
+        }
+        self.check(from)?;
+        if self.on_stack(from, to, steps, stop)? || self.singly(from, to, steps, stop)? {
+            return Ok(());
+        }
+        let suits_sheet = self.options.engine.is_none()
+            && steps.saturating_mul(self.nanoseconds) <= SLICE_NANOSECONDS
+            && self.rule.program().row_bytes(self.width as u64).saturating_mul(self.height as u64)
+                <= MOST_SHEET_BYTES;
+        let [inverts_first, inverts_last] =
+            [false, generations.bit(0)].map(|odd| self.rule.background()[usize::from(odd)]);
+        for (from, to) in from.chunks_exact(cells).zip(to.chunks_exact_mut(cells)) {
+            go_on(stop)?;
+            if inverts_first {
+                to.iter_mut().zip(from).for_each(|(to, from)| *to = from ^ 1);
+            }
+            let stored = if inverts_first { &*to } else { from };
+            if suits_sheet {
+                let sheet = self.sheet();
+                sheet.load(stored);
+                sheet.advance(steps as usize, false);
+                sheet.store(to);
+            } else {
+                let corner = self.space.corner();
+                let start = Pattern::from_states(&corner, self.width, stored);
+                self.in_world(start, generations, stop)?.copy_states(&corner, self.width, to);
+            }
+            if inverts_last {
+                to.iter_mut().for_each(|cell| *cell ^= 1);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the steps one at a time, and says so, if that is quicker than entering and leaving a sheet.
+    fn singly(
+        &mut self,
+        from: &[u8],
+        to: &mut [u8],
+        steps: u64,
+        stop: &AtomicBool,
+    ) -> Result<bool, GridError> {
+        let (rows, cells) = (self.height as u64, self.width * self.height);
+        let (each, conversion) = (4 * rows + cells as u64 / 40, 100 * rows + cells as u64 / 16);
+        // A larger spare grid comes fresh from the system, which takes longer than the sheet would.
+        let repays = cells <= 1 << 21 && (1..=conversion / each).contains(&steps);
+        let Some(once) = self.once.as_mut().filter(|_| repays) else { return Ok(false) };
+        let mut spare = vec![0; cells];
+        for (from, to) in from.chunks_exact(cells).zip(to.chunks_exact_mut(cells)) {
+            // They change places after each step, and the last must land in `to`.
+            let (mut now, mut next) =
+                if steps % 2 == 1 { (to, &mut spare[..]) } else { (&mut spare[..], to) };
+            let _were_states = once.step(from, now);
+            for _ in 1..steps {
+                go_on(stop)?;
+                let _were_states = once.step(now, next);
+                std::mem::swap(&mut now, &mut next);
+            }
+        }
+        Ok(true)
+    }
+
+    fn check(&self, cells: &[u8]) -> Result<(), GridError> {
+        let is_state = |state: u8| u16::from(state) < self.rule.states();
+        let highest = self.isa.run(
+            #[inline(always)]
+            || cells.iter().fold(0, |highest, &state| state.max(highest)),
+        );
+        let stray = (!is_state(highest)).then(|| cells.iter().position(|&state| !is_state(state))).flatten();
+        stray.map_or(Ok(()), |index| Err(GridError::State { index }))?;
+        Ok(self.rule.check_wall(highest).map_err(WorldError::from)?)
+    }
+
+    /// Steps the grids side by side, and says so, if that is quicker than one by one.
+    fn on_stack(&self, from: &[u8], to: &mut [u8], steps: u64, stop: &AtomicBool) -> Result<bool, GridError> {
+        /// After this many generations most small grids repeat, and a world jumps round the cycle.
+        const MOST_STEPS: u64 = 1 << 17;
+        const MOST_GRIDS: usize = 512;
+        let cells = self.width * self.height;
+        if from.len() < 2 * cells || steps > MOST_STEPS || self.options.engine.is_some() {
+            return Ok(false);
+        }
+        // A stack costs the same however few of its places are taken.
+        let together = Dense::nanoseconds(&self.rule.program(), self.isa, (MOST_GRIDS as u64, cells as u64));
+        let apart = self.nanoseconds.saturating_mul((from.len() / cells).min(MOST_GRIDS) as u64);
+        let stack = (together < apart).then(|| Lanes::stack(&self.rule, &self.space, self.isa));
+        let Some(mut stack) = stack.flatten() else { return Ok(false) };
+        let (length, slice) =
+            (stack.capacity() * cells, (SLICE_NANOSECONDS / together).next_multiple_of(2).max(2));
+        for (from, to) in from.chunks(length).zip(to.chunks_mut(length)) {
+            stack.load(from);
+            for done in (0..steps).step_by(slice as usize) {
+                go_on(stop)?;
+                stack.advance(slice.min(steps - done) as usize, false);
+            }
+            stack.store(to);
+        }
+        Ok(true)
+    }
+
+    fn sheet(&mut self) -> &mut dyn Sheet {
+        let new =
+            || self.rule.program().sheet(self.isa, self.width, self.height, &|x, y| self.space.source(x, y));
+        &mut **self.sheet.get_or_insert_with(new)
+    }
+
+    fn in_world(
+        &self,
+        pattern: Pattern,
+        generations: &BigUint,
+        stop: &AtomicBool,
+    ) -> Result<Pattern, GridError> {
+        let start = Snapshot { rule: self.rule.clone(), space: self.space, ..Snapshot::new(pattern) };
+        let mut world = World::new(start, self.options)?;
+        while world.advance(generations, Budget::nanoseconds(SLICE_NANOSECONDS))? == Progress::BudgetSpent {
+            go_on(stop)?;
+        }
+        Ok(world.pattern())
+    }
+}
+
+fn go_on(stop: &AtomicBool) -> Result<(), GridError> {
+    if stop.load(Ordering::Relaxed) { Err(GridError::Stopped) } else { Ok(()) }
+}

@@ -1,0 +1,131 @@
+//! Reading and editing a world's cells.
+
+use lifelab_model::{
+    Pattern, Point, Rect, Snapshot,
+    pattern::{Combine, TooWide},
+};
+use num_bigint::BigUint;
+
+use super::{CycleFinder, Tally, World, WorldError, running::Running};
+use crate::{EngineKind, Viewport, cluster::Counted, engine::Canvas};
+
+impl World {
+    /// The cells as files hold them: under a B0 rule, those that differ from the background.
+    pub fn pattern(&self) -> Pattern {
+        self.running.pattern()
+    }
+
+    /// The cells as people see them. On a finite grid they are the true cells, even under a B0 rule. Where
+    /// those would be infinitely many, they are the cells that differ from the background.
+    pub fn visible_pattern(&self) -> Pattern {
+        match self.live_background() {
+            Some(grid) => self.rule().inverted(&self.pattern(), &grid),
+            None => self.pattern(),
+        }
+    }
+
+    /// The present state, from which an equal world can be made.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            pattern: self.pattern(),
+            rule: self.rule().clone(),
+            space: *self.space(),
+            generation: self.generation.clone(),
+        }
+    }
+
+    /// The last state. HashLife first gives up the results that it remembers, to leave room for the copy.
+    pub fn into_snapshot(mut self) -> Snapshot {
+        if let Running::Tree(engine) = &mut self.running {
+            engine.shrink();
+        }
+        self.snapshot()
+    }
+
+    /// The number of visible cells not in state 0, or under a History rule the number of live ones.
+    pub fn population(&self) -> BigUint {
+        self.tally().population.clone()
+    }
+
+    /// The smallest rectangle around the cells that [`Self::population`] counts.
+    pub fn bounding_box(&self) -> Option<Rect> {
+        self.tally().bounds.clone()
+    }
+
+    /// A picture of the visible cells, row by row, in time that follows its pixels and not the population.
+    ///
+    /// At zoom 0 a pixel is a cell's state. Otherwise it is the share of its cells that are not in state 0, from 1
+    /// to 255, or 0 if there are none. A cell may then be counted in the pixel next to its own, and from afar the
+    /// share is an estimate.
+    pub fn draw(&self, viewport: &Viewport) -> Vec<u8> {
+        let mut canvas = Canvas::new(viewport);
+        match self.live_background() {
+            // Densities are estimates, whose opposites could hide a cell.
+            Some(_) if viewport.zoom > 0 => canvas.draw_pattern(&self.visible_pattern()),
+            background => {
+                self.running.draw(&mut canvas);
+                background.inspect(|grid| canvas.invert(grid));
+            }
+        }
+        canvas.finish()
+    }
+
+    /// The state of one visible cell.
+    pub fn state(&self, cell: &Point) -> u8 {
+        self.draw(&Viewport { corner: cell.clone(), width: 1, height: 1, zoom: 0 })[0]
+    }
+
+    /// Sets the state of one visible cell.
+    pub fn set_state(&mut self, cell: &Point, state: u8) -> Result<(), WorldError> {
+        if u16::from(state) >= self.rule().states() {
+            return Err(WorldError::State { state, rule: self.rule().clone() });
+        }
+        self.rule().check_wall(state)?;
+        if !self.space().holds(&Rect::new(cell.clone(), 1u8, 1u8)) {
+            return Err(WorldError::CellOffGrid { cell: cell.clone().into(), space: *self.space() });
+        }
+        if !self.running.reaches(cell) {
+            let may_change = self.setup.options.engine.is_none() && self.setup.can_run(EngineKind::HashLife);
+            if !may_change {
+                return Err(TooWide.into());
+            }
+            self.running = self.setup.start(EngineKind::HashLife, self.pattern())?;
+        }
+        let stored = state ^ u8::from(self.live_background().is_some());
+        self.tally.take();
+        self.cycles = CycleFinder::default();
+        self.running.set(cell, stored).map_err(|error| self.setup.memory_error(error))
+    }
+
+    /// Replaces the visible cells by what `change` makes of them. After an error nothing has changed.
+    ///
+    /// The engine starts afresh, so for a few cells [`Self::set_state`] is quicker.
+    pub fn edit(&mut self, change: impl FnOnce(&Pattern) -> Pattern) -> Result<(), WorldError> {
+        *self = Self::new(self.snapshot().edited(change), self.setup.options)?;
+        Ok(())
+    }
+
+    /// Lays the cells of `pattern` that are not in state 0 over the visible ones.
+    pub fn paste(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
+        self.edit(|cells| cells.combined(pattern, Combine::Or))
+    }
+
+    /// The whole grid, if it is finite and its background is alive now.
+    fn live_background(&self) -> Option<Rect> {
+        let is_alive = self.rule().background()[usize::from(self.generation.bit(0))];
+        self.space().area().filter(|_| is_alive)
+    }
+
+    fn tally(&self) -> &Tally {
+        let is_history = self.rule().is_history();
+        self.tally.get_or_init(|| match (self.running.spread(), self.live_background()) {
+            (_, Some(_)) if is_history => self.visible_pattern().odd_states().into(),
+            (Some(spread), Some(_)) => spread.tally(Counted::Empty),
+            (Some(spread), None) => {
+                spread.tally(if is_history { Counted::OddStates } else { Counted::Occupied })
+            }
+            (None, Some(_)) => self.visible_pattern().into(),
+            (None, None) => self.running.tally(is_history),
+        })
+    }
+}

@@ -1,0 +1,89 @@
+//! What a file holds, and how it is to be read.
+
+use lifelab_model::{Rect, Rule, Snapshot, rule::RuleSources};
+
+use super::{CellList, CountFrom, Listed, PairOrder, Syntax, Warning};
+
+/// A pattern with everything that a file says about it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Document {
+    /// The cells, rule, grid and generation.
+    pub snapshot: Snapshot,
+    /// The format that it was read from.
+    pub syntax: Option<Syntax>,
+    /// Whether the file named a rule. If not, the rule is Life or [`ReadOptions::rule`].
+    pub names_rule: bool,
+    /// Whether the file named a grid. If so, the cells lie where Golly would put them on it.
+    pub names_grid: bool,
+    /// The pattern's name.
+    pub name: Option<String>,
+    /// Who found or built it.
+    pub author: Option<String>,
+    /// Other comments, a line each.
+    pub comments: Vec<String>,
+    /// The rows and columns of a matrix, picture or plaintext board, dead margins included. Its cells are the
+    /// true ones, even under a B0 rule.
+    pub frame: Option<Rect>,
+    /// Whether the rows are of uneven length, so that the frame counts only on a grid of exactly its size.
+    pub is_ragged: bool,
+    /// Whether the file gives a shape but no position, as plaintext, apgcodes and RLE without `#CXRLE` do.
+    pub lacks_position: bool,
+    /// The box that an RLE header describes, where the cells were put when they were read.
+    pub header_box: Option<Rect>,
+    /// How a list of coordinates is to be set on a finite grid, until it has been.
+    pub list: Option<CellList>,
+    /// The first 50 patterns in the file, this one included, if it holds several.
+    pub patterns: Vec<Listed>,
+    /// The first line of the file with something that this document does not hold, such as prose or headings.
+    pub unread_line: Option<usize>,
+    /// What was readable but suspicious.
+    pub warnings: Vec<Warning>,
+}
+
+impl From<Snapshot> for Document {
+    fn from(snapshot: Snapshot) -> Self {
+        Self { snapshot, ..Self::default() }
+    }
+}
+
+/// What the user says about a file.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// Where to look for a `.rule` file that the pattern names: its own folder first.
+    pub rule_sources: RuleSources,
+    /// The rule to use in place of the file's, which then need not be known. The file's grid is kept.
+    /// A History pattern keeps only its live cells under a rule that is not History.
+    pub rule: Option<Rule>,
+    /// Whether `rule` stands only for its lattice, and so yields to a rule of the file's on that lattice.
+    pub rule_is_default: bool,
+    /// Which pattern to take from text that holds several, counted from 1.
+    pub pick: Option<usize>,
+    /// The most bytes that reading may take; `None` leaves only the fixed limits.
+    pub memory: Option<u64>,
+    /// Which rows of a matrix or picture of hexagons are drawn half a cell to the right.
+    pub stagger: Option<Stagger>,
+    /// Whether a picture's white pixels are the live cells, rather than its black ones.
+    pub invert: bool,
+    /// What the numbers are in a list of pairs that does not say. Two columns of numbers are then no matrix.
+    pub pairs: Option<PairOrder>,
+    /// How a list of coordinates numbers the cells of a finite grid.
+    pub count_from: Option<CountFrom>,
+    /// Whether a LifeViewer script that places cells is only a comment, as it is in a world that was stored.
+    pub ignore_scripts: bool,
+}
+
+/// The rows of a hexagonal matrix that are drawn half a cell to the right. The top row is row 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stagger {
+    /// The second row, the fourth, and so on.
+    Odd,
+    /// The first row, the third, and so on.
+    Even,
+}
+
+impl Stagger {
+    /// How far right row `y` moves when hexagons are stored as squares without NE and SW neighbours.
+    pub(super) fn shear(self, y: u64) -> u64 {
+        (y + u64::from(self == Self::Odd)) / 2
+    }
+}

@@ -1,0 +1,90 @@
+//! What a list of coordinates may leave unsaid: which number is the row, and where counting starts.
+
+use lifelab_model::{Point, Rect, Space};
+use serde::{Deserialize, Serialize};
+
+/// What the two numbers of a pair are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PairOrder {
+    /// The column, then the row.
+    Xy,
+    /// The row, then the column.
+    RowColumn,
+}
+
+impl PairOrder {
+    /// Both orders.
+    pub const ALL: [Self; 2] = [Self::Xy, Self::RowColumn];
+
+    /// The name by which users choose it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Xy => "x,y",
+            Self::RowColumn => "row,col",
+        }
+    }
+}
+
+/// How a list numbers the cells of a finite grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CountFrom {
+    /// The top-left cell is (0, 0), as in Python and C.
+    Zero,
+    /// The top-left cell is (1, 1), as in R and MATLAB.
+    One,
+    /// The middle cell is (0, 0), as in Golly and in the lists that are written here.
+    Centre,
+}
+
+impl CountFrom {
+    /// Every way.
+    pub const ALL: [Self; 3] = [Self::Zero, Self::One, Self::Centre];
+
+    /// The name by which users choose it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Zero => "0",
+            Self::One => "1",
+            Self::Centre => "centre",
+        }
+    }
+
+    /// Where a list's (0, 0) lies on a grid with this top-left corner.
+    pub fn origin(self, corner: &Point) -> Point {
+        match self {
+            Self::Zero => corner.clone(),
+            Self::One => corner.offset(-1, -1),
+            Self::Centre => Point::default(),
+        }
+    }
+}
+
+/// What is needed to set a list of coordinates on a finite grid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CellList {
+    /// Whether the list speaks of x and y, or of rows and columns.
+    pub order: PairOrder,
+    /// The box around every listed cell, dead ones included.
+    pub extent: Rect,
+    /// The width and height of the board, if the file gives them.
+    pub size: Option<(u64, u64)>,
+    /// How it counts, if the user has said.
+    pub count_from: Option<CountFrom>,
+}
+
+impl CellList {
+    /// The ways of counting that put the whole list on the grid.
+    pub fn fitting(&self, space: &Space) -> Vec<CountFrom> {
+        let fits = |way: &CountFrom| {
+            let Point { x, y } = way.origin(&space.corner());
+            space.holds(&Rect { corner: self.extent.corner.offset(x, y), ..self.extent.clone() })
+        };
+        let is_asked = |way: &CountFrom| self.count_from.is_none_or(|asked| asked == *way);
+        let mut ways: Vec<CountFrom> = CountFrom::ALL.into_iter().filter(is_asked).filter(fits).collect();
+        // Rows and columns count from the middle only if nothing else explains them.
+        if self.order == PairOrder::RowColumn && ways.len() > 1 {
+            ways.retain(|&way| way != CountFrom::Centre);
+        }
+        ways
+    }
+}

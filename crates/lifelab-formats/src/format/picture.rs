@@ -1,0 +1,275 @@
+//! Black-and-white pictures with a pixel for each cell: PNG and PBM. Black is live.
+
+use std::io::{self, Cursor, Write};
+
+use lifelab_model::Pattern;
+use png::{BitDepth, ColorType, Transformations};
+
+use super::{
+    Document, Limit, Problem, Syntax, WriteError,
+    canvas::{Canvas, gather, scatter},
+    draft::Draft,
+    limits::{MAX_PIXELS, MAX_SIDE},
+    output::Output,
+    raster::Raster,
+    text::{Fault, lines},
+    write::two_states,
+};
+
+/// The text chunk that follows the header of every PNG made here.
+pub const RENDERING_MARK: &[u8] = b"Software\0lifelab renderer";
+
+/// The format of a picture that is not text.
+pub(super) fn binary_syntax(bytes: &[u8]) -> Option<Syntax> {
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] => Some(Syntax::Png),
+        [b'P', b'4', b' ' | b'\t' | b'\n' | b'\r', ..] if pbm_header(bytes).is_some() => Some(Syntax::Pbm),
+        _ => None,
+    }
+}
+
+pub(super) fn is_plain_pbm(text: &str) -> bool {
+    let text = text.trim_start();
+    text.starts_with("P1") && pbm_header(text.as_bytes()).is_some()
+}
+
+/// Collects the rows of a picture.
+struct Pixels {
+    canvas: Canvas,
+    /// The row that is being read, with 1 for a live cell.
+    row: Vec<u8>,
+    y: u64,
+    /// Whether any pixel so far was transparent, and whether any was opaque.
+    has_clear: bool,
+    has_opaque: bool,
+}
+
+impl Pixels {
+    fn new(width: u64, height: u64, draft: &mut Draft) -> Result<Self, Fault> {
+        if width.max(height) > MAX_SIDE || width * height > MAX_PIXELS {
+            return Err(Limit::Pixels.into());
+        } else if width == 0 || height == 0 {
+            return Err(Problem::NoPattern("the picture has no pixels").into());
+        }
+        draft.allowance.check(width * 16)?;
+        draft.frame = Some((width, height));
+        Ok(Self { canvas: draft.canvas(), row: Vec::new(), y: 0, has_clear: false, has_opaque: false })
+    }
+
+    fn end_row(&mut self, draft: &Draft) -> Result<(), Limit> {
+        self.canvas.add_states(draft.indent(self.y), self.y as i64, &self.row)?;
+        self.row.clear();
+        self.y += 1;
+        Ok(())
+    }
+
+    fn finish(self, draft: &mut Draft) -> Pattern {
+        let pattern = self.canvas.finish();
+        let area = draft.frame.map_or(0, |(width, height)| width * height);
+        if !draft.options.invert && area > 16 && pattern.population() > (area / 4 * 3).into() {
+            draft.warn(
+                None,
+                "most of the picture is black, and black is read as live; if white is meant, add --invert",
+            );
+        }
+        pattern
+    }
+}
+
+pub(super) fn read_png(bytes: &[u8], draft: &mut Draft) -> Result<Pattern, Fault> {
+    let damaged = |error: png::DecodingError| {
+        Problem::Malformed(format!(
+            "the PNG is damaged or cut short ({}); save or download it again",
+            super::harmless(&error.to_string())
+        ))
+    };
+    if memchr::memmem::find(&bytes[..bytes.len().min(128)], RENDERING_MARK).is_some() {
+        return Err(Problem::NoPattern(
+            "this PNG was drawn to be looked at, and its pixels are not cells; save the pattern as .rle, or with \
+             `--format bitmap` for a PNG with a pixel for each cell",
+        )
+        .into());
+    }
+    let mut decoder = png::Decoder::new_with_limits(Cursor::new(bytes), png::Limits { bytes: 1 << 28 });
+    decoder.set_transformations(Transformations::normalize_to_color8());
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
+    let mut pixels = Pixels::new(width.into(), height.into(), draft)?;
+    let mut reader = decoder.read_info().map_err(damaged)?;
+    if reader.info().animation_control.is_some_and(|animation| animation.num_frames > 1) {
+        return Err(Problem::Malformed("the PNG is an animation; save one frame of it".into()).into());
+    }
+    let samples = reader.output_color_type().0.samples();
+    if reader.info().interlaced {
+        let size = reader.output_buffer_size().ok_or(Limit::Pixels)?;
+        draft.allowance.check(size as u64 / 4 * 5)?;
+        let mut all = vec![0; size];
+        let line = reader.next_frame(&mut all).map_err(damaged)?.line_size;
+        all.chunks(line).try_for_each(|row| add_png_row(row, samples, &mut pixels, draft))?;
+    } else {
+        while let Some(row) = reader.next_row().map_err(damaged)? {
+            add_png_row(row.data(), samples, &mut pixels, draft)?;
+        }
+    }
+    reader.finish().map_err(damaged)?;
+    let is_cut_out = pixels.has_clear && pixels.has_opaque;
+    let pattern = pixels.finish(draft);
+    if is_cut_out && pattern.bounding_box().is_none() {
+        let (drawn, live, way_out) =
+            if draft.options.invert { ("black", "white", "leave out") } else { ("white", "black", "add") };
+        let message = format!(
+            "the picture is {drawn} on a transparent ground, but {live} is read as live; {way_out} --invert"
+        );
+        return Err(Problem::Malformed(message).into());
+    }
+    Ok(pattern)
+}
+
+/// Adds a row whose pixels have this many samples: grey or red, green and blue, then perhaps opacity.
+fn add_png_row(row: &[u8], samples: usize, pixels: &mut Pixels, draft: &Draft) -> Result<(), Fault> {
+    const NEITHER: u8 = 2;
+    let invert = u8::from(draft.options.invert);
+    let cell = |darkest: u8, lightest: u8, opacity: u8| match (darkest, lightest, opacity) {
+        (_, _, ..32) => 0,
+        (_, ..32, 224..) => 1 ^ invert,
+        (224.., _, 224..) => invert,
+        _ => NEITHER,
+    };
+    let colour = |red: u8, green: u8, blue: u8, opacity| {
+        cell(red.min(green).min(blue), red.max(green).max(blue), opacity)
+    };
+    match samples {
+        1 => pixels.row.extend(row.iter().map(|&grey| cell(grey, grey, 255))),
+        2 => pixels.row.extend(row.as_chunks().0.iter().map(|&[grey, opacity]| cell(grey, grey, opacity))),
+        3 => pixels
+            .row
+            .extend(row.as_chunks().0.iter().map(|&[red, green, blue]| colour(red, green, blue, 255))),
+        _ => pixels.row.extend(
+            row.as_chunks().0.iter().map(|&[red, green, blue, opacity]| colour(red, green, blue, opacity)),
+        ),
+    }
+    if samples.is_multiple_of(2) {
+        let opacities = || row.chunks_exact(samples).map(|pixel| pixel[samples - 1]);
+        pixels.has_clear = pixels.has_clear || opacities().any(|opacity| opacity < 32);
+        pixels.has_opaque = pixels.has_opaque || opacities().any(|opacity| opacity >= 32);
+    }
+    // An array of 0 and 1 that is saved without scaling looks black all over.
+    let unscaled = memchr::memchr(1, row).filter(|_| samples == 1);
+    if let Some(x) = memchr::memchr(NEITHER, &pixels.row).or(unscaled) {
+        let message = format!(
+            "the pixel at ({x}, {}) is neither black (0) nor white (255); save the picture in black and white, with a pixel for each cell",
+            pixels.y
+        );
+        return Err(Problem::Malformed(message).into());
+    }
+    Ok(pixels.end_row(draft)?)
+}
+
+/// `bytes` after any white space and comments.
+fn skip_filler(mut bytes: &[u8]) -> &[u8] {
+    loop {
+        bytes = bytes.trim_ascii_start();
+        if !bytes.starts_with(b"#") {
+            return bytes;
+        }
+        bytes = &bytes[memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len())..];
+    }
+}
+
+/// The width and height, saturating, and what follows the one white space after them.
+fn pbm_header(bytes: &[u8]) -> Option<(u64, u64, &[u8])> {
+    fn side(bytes: &[u8]) -> Option<(u64, &[u8])> {
+        let start = Some(skip_filler(bytes)).filter(|start| start.len() < bytes.len())?;
+        let (digits, rest) = start.split_at(start.iter().take_while(|byte| byte.is_ascii_digit()).count());
+        let side = digits
+            .iter()
+            .fold(0u64, |side, digit| side.saturating_mul(10).saturating_add((digit - b'0').into()));
+        (!digits.is_empty()).then_some((side, rest))
+    }
+    let (width, rest) = side(bytes.get(2..)?)?;
+    let (height, rest) = side(rest)?;
+    rest.first().is_none_or(u8::is_ascii_whitespace).then(|| (width, height, &rest[rest.len().min(1)..]))
+}
+
+/// The header of a binary PBM picture, as far as it is text.
+pub(super) fn pbm_text(bytes: &[u8]) -> &str {
+    let pixels = pbm_header(bytes).map_or(0, |(.., pixels)| pixels.len());
+    bytes[..bytes.len().saturating_sub(pixels + 1)].utf8_chunks().next().map_or("", |chunk| chunk.valid())
+}
+
+/// Reads the comments in the text of a PBM picture.
+pub(super) fn read_comments<'a>(text: &'a str, draft: &mut Draft<'a>) {
+    lines(text)
+        .filter_map(|line| line.split_once('#'))
+        .for_each(|(_, comment)| draft.hash_line(comment, &[]));
+}
+
+pub(super) fn read_pbm(bytes: &[u8], draft: &mut Draft) -> Result<Pattern, Fault> {
+    let (width, height, mut rest) = pbm_header(bytes).unwrap_or_default();
+    let mut pixels = Pixels::new(width, height, draft)?;
+    let (columns, invert) = (width as usize, u8::from(draft.options.invert));
+    for y in 0..height {
+        let cut_short = |end: &[u8]| {
+            Fault::at(
+                &end[end.len()..],
+                Problem::CutShort(format!("it has {y} of its {height} rows; get the whole file")),
+            )
+        };
+        if bytes.starts_with(b"P4") {
+            let row;
+            (row, rest) = rest.split_at_checked(columns.div_ceil(8)).ok_or_else(|| cut_short(rest))?;
+            pixels.row.extend(row.iter().flat_map(|&byte| scatter(byte ^ (invert * 255)).to_be_bytes()));
+            pixels.row.truncate(columns);
+        }
+        while pixels.row.len() < columns {
+            rest = match skip_filler(rest) {
+                [digit @ (b'0' | b'1'), rest @ ..] => {
+                    pixels.row.push((digit - b'0') ^ invert);
+                    rest
+                }
+                [] => return Err(cut_short(rest)),
+                other => return Err(Fault::malformed(other, "a pixel of a PBM picture is 0 or 1")),
+            };
+        }
+        pixels.end_row(draft)?;
+    }
+    match skip_filler(rest) {
+        [] => Ok(pixels.finish(draft)),
+        extra => Err(Fault::malformed(
+            extra,
+            format!(
+                "more follows the picture's {width}×{height} pixels; correct its size, or keep one picture to a file"
+            ),
+        )),
+    }
+}
+
+/// Writes each row with eight pixels to a byte, the leftmost in the top bit, and `flip` applied to each byte.
+fn write_bits(raster: &Raster, flip: u8, sink: &mut impl Write) -> io::Result<()> {
+    let mut line = Vec::new();
+    raster.for_each_row(|states| {
+        let (eights, rest) = states.as_chunks();
+        let last = (!rest.is_empty()).then(|| std::array::from_fn(|x| rest.get(x).copied().unwrap_or(0)));
+        line.clear();
+        line.extend(eights.iter().chain(&last).map(|&eight| gather(u64::from_be_bytes(eight)) ^ flip));
+        sink.write_all(&line)
+    })
+}
+
+pub(super) fn write_pbm(document: &Document, output: &mut Output) -> Result<(), WriteError> {
+    let raster = Raster::framed(document, &two_states(&document.snapshot), MAX_PIXELS, Syntax::Pbm)?;
+    write!(output, "P4\n{} {}\n", raster.width, raster.height)?;
+    Ok(write_bits(&raster, 0, output)?)
+}
+
+pub(super) fn write_png(document: &Document, output: &mut Output) -> Result<(), WriteError> {
+    let raster = Raster::framed(document, &two_states(&document.snapshot), MAX_PIXELS, Syntax::Png)?;
+    let mut encoder = png::Encoder::new(output, raster.width as u32, raster.height as u32);
+    encoder.set_color(ColorType::Grayscale);
+    encoder.set_depth(BitDepth::One);
+    let mut writer = encoder.write_header().map_err(io::Error::from)?;
+    let mut stream = writer.stream_writer_with_size(1 << 16).map_err(io::Error::from)?;
+    write_bits(&raster, 255, &mut stream)?;
+    Ok(stream.finish().and_then(|()| writer.finish()).map_err(io::Error::from)?)
+}

@@ -1,0 +1,253 @@
+//! Counts and symbols, as RLE and MCell write them.
+//!
+//! In a soup, whether the next byte is a digit, a dead run or a live one cannot be predicted, so the inner
+//! loop does not ask. It treats every byte alike: it stores eight cells (none of them live, for a digit),
+//! moves right (by nothing, for a digit) and updates the count, all from a table. It stops only at what is
+//! rare, such as the end of a row or a long live run, which is then read with care.
+
+use lifelab_model::{Pattern, pattern::set_bits};
+
+use crate::format::{
+    Limit, Problem,
+    canvas::Canvas,
+    draft::Draft,
+    limits::MAX_COORDINATE,
+    text::{Fault, after, is_space},
+};
+
+/// Which letters multiply the next capital's state.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::format) enum Dialect {
+    /// `p` to `y`.
+    Rle,
+    /// `a` to `j`.
+    MCell,
+}
+
+/// What the inner loop does with one byte.
+#[derive(Clone, Copy)]
+struct Action {
+    /// The byte's state eight times over.
+    cells: u64,
+    /// The byte is read with care unless the count so far lies in `least..=least + spread`.
+    least: u64,
+    spread: u64,
+    digit: u32,
+    /// All ones if the byte ends a run, and 0 if not.
+    ends_run: i32,
+}
+
+impl Action {
+    const CAREFUL: Self = Self { cells: 0, least: u64::MAX, spread: 0, digit: 0, ends_run: 0 };
+    const SKIP: Self = Self { least: 0, ..Self::CAREFUL };
+
+    fn run(state: u8) -> Self {
+        let spread = if state == 0 { WINDOW as u64 } else { 8 };
+        Self { cells: u64::from_ne_bytes([state; 8]), spread, ends_run: -1, ..Self::SKIP }
+    }
+}
+
+/// The cells of a row that are gathered before they are packed: 64 groups of 64.
+const WINDOW: usize = 4096;
+
+pub(in crate::format) struct Runs {
+    dialect: Dialect,
+    actions: [Action; 256],
+    /// A state for each cell from column `left` on, with room for the last store.
+    window: [u8; WINDOW + 64],
+    /// The groups of the window that may hold a cell.
+    touched: u64,
+    left: u64,
+    /// The next cell's place in the window.
+    x: usize,
+    y: u64,
+    count: u64,
+    /// The size in the header, until the data is found to outgrow it.
+    declared: Option<(u64, u64)>,
+    widest: u64,
+    canvas: Canvas,
+}
+
+impl Runs {
+    /// A reader for data that is declared to be of this size, where 0 says nothing.
+    pub fn new(dialect: Dialect, declared: (u64, u64), draft: &Draft) -> Self {
+        let mut actions = [Action::CAREFUL; 256];
+        for digit in 0..10 {
+            actions[usize::from(b'0') + digit as usize] =
+                Action { least: u64::from(digit == 0), spread: 1 << 32, digit, ..Action::SKIP };
+        }
+        for (symbol, action) in [(b'\n', Action::SKIP), (b'\r', Action::SKIP), (b'.', Action::run(0))] {
+            actions[usize::from(symbol)] = action;
+        }
+        Self {
+            dialect,
+            actions,
+            window: [0; WINDOW + 64],
+            touched: 0,
+            left: 0,
+            x: 0,
+            y: 0,
+            count: 0,
+            declared: Some(declared).filter(|&(width, height)| width > 0 && height > 0),
+            widest: 0,
+            canvas: draft.canvas(),
+        }
+    }
+
+    /// Reads up to a `!`, a `#` or the end of `text`, and returns what is left.
+    pub fn feed<'a>(&mut self, mut text: &'a str, draft: &mut Draft<'a>) -> Result<&'a str, Fault> {
+        loop {
+            text = &text[self.race(text.as_bytes())..];
+            if matches!(text.as_bytes(), [] | [b'!' | b'#', ..]) {
+                return Ok(text);
+            }
+            text = &text[self.read_with_care(text, draft)?..];
+        }
+    }
+
+    /// The cells, and the width and height that the data spans. `end` is where it ended.
+    pub fn finish<'a>(mut self, end: &'a str, draft: &mut Draft<'a>) -> Result<(Pattern, (u64, u64)), Fault> {
+        if self.count > 0 && !end.starts_with('!') {
+            return Err(Fault::at(
+                end,
+                Problem::CutShort("it ends in the middle of a count; get the whole file".into()),
+            ));
+        }
+        if self.count > 0 {
+            draft.warn(end, "the count before the ! has no symbol, and is passed over");
+        }
+        let height = self.y + u64::from(self.column() > 0);
+        self.end_row(end, draft)?;
+        Ok((self.canvas.finish(), (self.widest, height)))
+    }
+
+    /// Reads the bytes that need no care, and returns how many there were.
+    #[inline(never)]
+    fn race(&mut self, bytes: &[u8]) -> usize {
+        let (mut x, mut count, mut touched) = (self.x, self.count, self.touched);
+        let mut read = 0;
+        for &byte in bytes {
+            let action = &self.actions[usize::from(byte)];
+            let ends_run = i64::from(action.ends_run) as u64;
+            let length = count.max(1) & ends_run;
+            let next = (x as u64).wrapping_add(length);
+            if count.wrapping_sub(action.least) > action.spread || next >= WINDOW as u64 {
+                break;
+            }
+            let cells = action.cells.wrapping_shr((length as u32).wrapping_mul(8).wrapping_neg());
+            self.window[x % WINDOW..][..8].copy_from_slice(&cells.to_le_bytes());
+            x = next as usize;
+            touched |= 1 << (x / 64);
+            count = (count * 10 + u64::from(action.digit)) & !ends_run;
+            read += 1;
+        }
+        self.touched = touched | 1 << (self.x / 64);
+        (self.x, self.count) = (x, count);
+        read
+    }
+
+    /// Reads the symbol at the start of `text`, and returns its length.
+    fn read_with_care<'a>(&mut self, text: &'a str, draft: &mut Draft<'a>) -> Result<usize, Fault> {
+        let rle = self.dialect == Dialect::Rle;
+        let byte = text.as_bytes()[0];
+        let (state, length) = match byte {
+            b'$' => {
+                self.end_row(text, draft)?;
+                self.y = within_reach(self.y + std::mem::take(&mut self.count).max(1), text)?;
+                return Ok(1);
+            }
+            // Programs disagree on whether this is no cell or one.
+            b'0' if self.count == 0 && !text[1..].starts_with(|next: char| next.is_ascii_digit()) => {
+                return Err(Fault::malformed(text, "a count cannot be 0; leave it out, with its symbol"));
+            }
+            b'0'..=b'9' => {
+                self.count = within_reach(self.count * 10 + u64::from(byte - b'0'), text)?;
+                return Ok(1);
+            }
+            b'.' => (0, 1),
+            b'b' if rle => (0, 1),
+            b'o' if rle => (1, 1),
+            b'A'..=b'X' => (byte - b'@', 1),
+            b'p'..=b'z' if rle => Self::prefixed(text, byte - b'o', draft)?,
+            b'a'..=b'j' if !rle => Self::prefixed(text, byte - b'`', draft)?,
+            _ => {
+                return filler(text).ok_or_else(|| {
+                    Fault::stray(
+                        text,
+                        if rle { "RLE data, which is counts, b, o, $ and a last !" } else { "MCell data" },
+                    )
+                });
+            }
+        };
+        // From now on the inner loop may read this symbol, since its state has been noted.
+        if length == 1 && !(b'p'..=b'z').contains(&byte) && (rle || byte < b'a') {
+            self.actions[usize::from(byte)] = Action::run(state);
+        }
+        draft.saw_state(state, text);
+        let count = std::mem::take(&mut self.count).max(1);
+        let (start, end) = (self.column(), within_reach(self.column() + count, text)?);
+        self.canvas
+            .add_run(start as i64, self.y as i64, count, state)
+            .map_err(|limit| Fault::at(text, limit))?;
+        if end - self.left >= WINDOW as u64 {
+            self.flush(text)?;
+            self.left = end & !63;
+        }
+        self.x = (end - self.left) as usize;
+        Ok(length)
+    }
+
+    /// The state and length of the symbol whose first letter stands for `multiple` times 24.
+    fn prefixed<'a>(text: &'a str, multiple: u8, draft: &mut Draft<'a>) -> Result<(u8, usize), Fault> {
+        // Hard wrapping may part the two letters.
+        let rest = text[1..].trim_start_matches(['\r', '\n']);
+        let Some(capital @ b'A'..=b'X') = rest.bytes().next() else {
+            draft.warn(text, "letters that mark cells, such as x, y and z, are read as live cells");
+            return Ok((1, 1));
+        };
+        let state = multiple.checked_mul(24).and_then(|high| high.checked_add(capital - b'@'));
+        let state =
+            state.ok_or_else(|| Fault::malformed(text, "this state is above 255, the highest there is"))?;
+        Ok((state, text.len() - rest.len() + 1))
+    }
+
+    fn column(&self) -> u64 {
+        self.left + self.x as u64
+    }
+
+    fn end_row<'a>(&mut self, place: &'a str, draft: &mut Draft<'a>) -> Result<(), Fault> {
+        self.flush(place)?;
+        let (column, row) = (self.column(), self.y);
+        if let Some((width, height)) =
+            self.declared.take_if(|&mut (width, height)| column > width || (column > 0 && row >= height))
+        {
+            draft.warn(
+                place,
+                format!("the data outgrows the {width}×{height} cells in its header; all of it is read"),
+            );
+        }
+        (self.widest, self.left, self.x) = (self.widest.max(column), 0, 0);
+        Ok(())
+    }
+
+    fn flush(&mut self, place: &str) -> Result<(), Fault> {
+        for index in set_bits(std::mem::take(&mut self.touched)) {
+            let group = &mut self.window.as_chunks_mut().0[index];
+            let x = self.left as i64 + 64 * index as i64;
+            self.canvas.add_group(x, self.y as i64, group).map_err(|limit| Fault::at(place, limit))?;
+            group.fill(0);
+        }
+        Ok(())
+    }
+}
+
+fn within_reach(distance: u64, place: &str) -> Result<u64, Fault> {
+    if distance <= MAX_COORDINATE { Ok(distance) } else { Err(Fault::at(place, Limit::Coordinate)) }
+}
+
+/// The length of what wrapping, quoting or a web page has put at the start of `text`.
+fn filler(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix(|character| is_space(character) || character == '>');
+    rest.or_else(|| ["<br>", "<br/>", "<br />"].iter().find_map(|tag| after(text, tag)))
+        .map(|rest| text.len() - rest.len())
+}

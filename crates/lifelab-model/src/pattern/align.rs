@@ -1,0 +1,96 @@
+//! Cutting the same cells along other lines, without expanding shared subtrees.
+
+use hashbrown::HashMap;
+use num_bigint::{BigInt, BigUint};
+
+use super::{BLOCK_SIDE, Block, Node, Pattern, Plane};
+use crate::Point;
+
+const EMPTY: &Node = &Node::Empty;
+
+impl Pattern {
+    /// The square of this height whose top-left cell is `corner`.
+    pub fn square(&self, corner: &Point, height: u32) -> Node {
+        // Grow the root until a 2×2 arrangement of such squares can cover the one that is asked for.
+        let tall = self.height.max(height);
+        let root = (self.height..tall)
+            .fold(self.root.clone(), |node, _| Node::join([node, Node::Empty, Node::Empty, Node::Empty]));
+        let side_bits = u64::from(tall) + 6;
+        let split = |offset: BigInt| {
+            let whole = &offset >> side_bits;
+            let rest = (offset - (&whole << side_bits)).into_parts().1;
+            (i8::try_from(whole).unwrap_or(i8::MAX), rest)
+        };
+        let ((column, dx), (row, dy)) =
+            (split(&corner.x - &self.corner.x), split(&corner.y - &self.corner.y));
+        let cover =
+            [(0, 0), (-1, 0), (0, -1), (-1, -1)].map(|at| if at == (column, row) { &root } else { EMPTY });
+        let mut cutter = Cutter { dx, dy, known: HashMap::new() };
+        let cover = (height..tall).rev().fold(cover, |cover, below| cutter.descend(cover, below, 0));
+        cutter.cut(cover, height)
+    }
+}
+
+/// Cuts a square out of four equal ones, at the offset whose low bits are those of `(dx, dy)`.
+struct Cutter {
+    dx: BigUint,
+    dy: BigUint,
+    known: HashMap<[usize; 4], Node>,
+}
+
+impl Cutter {
+    /// The four nodes of height `below` that cover one quadrant of the cut.
+    fn descend<'a>(&self, cover: [&'a Node; 4], below: u32, quadrant: usize) -> [&'a Node; 4] {
+        let bit = u64::from(below) + 6;
+        let left = usize::from(self.dx.bit(bit)) + quadrant % 2;
+        let top = usize::from(self.dy.bit(bit)) + quadrant / 2;
+        std::array::from_fn(|index| {
+            let (x, y) = (left + index % 2, top + index / 2);
+            match cover[y / 2 * 2 + x / 2] {
+                Node::Branch(quadrants) => &quadrants[y % 2 * 2 + x % 2],
+                _ => EMPTY,
+            }
+        })
+    }
+
+    fn cut(&mut self, cover: [&Node; 4], height: u32) -> Node {
+        let aligned =
+            |offset: &BigUint| offset.trailing_zeros().is_none_or(|zeros| zeros >= u64::from(height) + 6);
+        if cover.iter().all(|node| node.is_empty()) || (aligned(&self.dx) && aligned(&self.dy)) {
+            return cover[0].clone();
+        }
+        let key = cover.map(|node| match node {
+            Node::Empty => 0,
+            Node::Leaf(block) => block.planes().as_ptr() as usize,
+            Node::Branch(quadrants) => quadrants.as_ptr() as usize,
+        });
+        if let Some(node) = self.known.get(&key) {
+            return node.clone();
+        }
+        let node = match height.checked_sub(1) {
+            None => self.cut_leaves(cover).into(),
+            Some(below) => Node::join(std::array::from_fn(|quadrant| {
+                self.cut(self.descend(cover, below, quadrant), below)
+            })),
+        };
+        self.known.insert(key, node.clone());
+        node
+    }
+
+    fn cut_leaves(&self, cover: [&Node; 4]) -> Option<Block> {
+        let [dx, dy] = [&self.dx, &self.dy]
+            .map(|offset| offset.iter_u32_digits().next().unwrap_or(0) as usize % BLOCK_SIDE);
+        let leaves = cover.map(|node| if let Node::Leaf(block) = node { block.planes() } else { &[] });
+        let depth = leaves.iter().map(|planes| planes.len()).max().unwrap_or(0);
+        let planes: Vec<Plane> = (0..depth)
+            .map(|plane| {
+                let parts = leaves.map(|planes| planes.get(plane).unwrap_or(&[0; BLOCK_SIDE]));
+                std::array::from_fn(|y| {
+                    let (half, row) = ((y + dy) / BLOCK_SIDE * 2, (y + dy) % BLOCK_SIDE);
+                    parts[half][row] >> dx | parts[half + 1][row] << 1 << (63 - dx)
+                })
+            })
+            .collect();
+        Block::new(&planes)
+    }
+}

@@ -1,0 +1,127 @@
+//! A pattern as a flat list of blocks, which is how readers, fills and engines exchange cells.
+
+use thiserror::Error;
+
+use super::{BLOCK_SIDE, Block, Node, Pattern, set_bits};
+use crate::Point;
+
+/// A block and its place, counted in blocks from some corner.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placed {
+    /// Its left edge is 64 times this far right of the corner.
+    pub column: i64,
+    /// Its top edge is 64 times this far below the corner.
+    pub row: i64,
+    /// Its cells.
+    pub block: Block,
+}
+
+/// Some cells lie too far from a corner for their positions to fit machine words.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+#[error("the pattern spans more than 2^61 cells")]
+pub struct TooWide;
+
+/// Positions stay well inside `i64`, so that sums and differences of them do too.
+const MAX_OFFSET: i64 = 1 << 61;
+
+impl Pattern {
+    /// The pattern made of these blocks, which may come in any order but must not share a place.
+    pub fn from_blocks(corner: &Point, blocks: impl IntoIterator<Item = Placed>) -> Self {
+        let mut blocks: Vec<Placed> = blocks.into_iter().collect();
+        let left = blocks.iter().map(|placed| placed.column).min().unwrap_or(0);
+        let top = blocks.iter().map(|placed| placed.row).min().unwrap_or(0);
+        let mut spread = 0;
+        for placed in &mut blocks {
+            (placed.column, placed.row) = (placed.column - left, placed.row - top);
+            spread |= placed.column | placed.row;
+        }
+        let height = i64::BITS - spread.leading_zeros();
+        let corner = corner.offset(i128::from(left) * 64, i128::from(top) * 64);
+        Self::from_tree(corner, height, assemble(&mut blocks, height))
+    }
+
+    /// The blocks that are not empty when the plane is cut into squares from `corner`, row by row.
+    ///
+    /// Shared subtrees are listed wherever they appear: ask [`Self::block_count`] first.
+    pub fn blocks(&self, corner: &Point) -> Result<Vec<Placed>, TooWide> {
+        let Some(bounds) = self.bounding_box() else { return Ok(Vec::new()) };
+        let near = |point: &Point| {
+            point
+                .relative_to(corner)
+                .filter(|&(x, y)| [x, y].iter().all(|at| (-MAX_OFFSET..=MAX_OFFSET).contains(at)))
+        };
+        let ((left, top), (right, bottom)) = near(&bounds.corner).zip(near(&bounds.end())).ok_or(TooWide)?;
+        let (column, row) = (left >> 6, top >> 6);
+        let spread = (((right - 1) >> 6) - column) | (((bottom - 1) >> 6) - row);
+        let height = i64::BITS - spread.leading_zeros();
+        let mut blocks = Vec::new();
+        list(&self.square(&corner.offset(column * 64, row * 64), height), height, column, row, &mut blocks);
+        blocks.sort_unstable_by_key(|placed| (placed.row, placed.column));
+        Ok(blocks)
+    }
+
+    /// The number of leaves with shared ones counted each time, saturating. Cut along other lines, the
+    /// pattern has at most four times as many.
+    pub fn block_count(&self) -> u64 {
+        let sum =
+            &mut |_, counts: [Option<u64>; 4]| counts.into_iter().flatten().fold(0, u64::saturating_add);
+        self.root.fold(self.height, &mut |_| 1, sum).unwrap_or(0)
+    }
+
+    /// The number of leaves with shared ones counted once.
+    pub fn distinct_block_count(&self) -> u64 {
+        let mut count = 0;
+        self.root.fold(self.height, &mut |_| count += 1, &mut |_, _| ());
+        count
+    }
+
+    /// The position from `corner` and the state of every cell not in state 0, row by row. For small patterns.
+    pub fn cells(&self, corner: &Point) -> Result<Vec<(i64, i64, u8)>, TooWide> {
+        let mut cells = Vec::new();
+        for band in self.blocks(corner)?.chunk_by(|first, second| first.row == second.row) {
+            for y in 0..BLOCK_SIDE {
+                for Placed { column, row, block } in band {
+                    for x in set_bits(block.occupied(y)) {
+                        cells.push((column * 64 + x as i64, row * 64 + y as i64, block.state(x, y)));
+                    }
+                }
+            }
+        }
+        Ok(cells)
+    }
+}
+
+fn assemble(blocks: &mut [Placed], height: u32) -> Node {
+    let Some(below) = height.checked_sub(1).filter(|_| !blocks.is_empty()) else {
+        return blocks.first().map(|placed| placed.block.clone()).into();
+    };
+    let (north, south) = partition(blocks, |placed| placed.row >> below & 1 == 0);
+    let is_west = |placed: &Placed| placed.column >> below & 1 == 0;
+    let ((north_west, north_east), (south_west, south_east)) =
+        (partition(north, is_west), partition(south, is_west));
+    Node::join([north_west, north_east, south_west, south_east].map(|quadrant| assemble(quadrant, below)))
+}
+
+fn partition(blocks: &mut [Placed], goes_first: impl Fn(&Placed) -> bool) -> (&mut [Placed], &mut [Placed]) {
+    let mut boundary = 0;
+    for index in 0..blocks.len() {
+        if goes_first(&blocks[index]) {
+            blocks.swap(boundary, index);
+            boundary += 1;
+        }
+    }
+    blocks.split_at_mut(boundary)
+}
+
+fn list(node: &Node, height: u32, column: i64, row: i64, blocks: &mut Vec<Placed>) {
+    match node {
+        Node::Empty => {}
+        Node::Leaf(block) => blocks.push(Placed { column, row, block: block.clone() }),
+        Node::Branch(quadrants) => {
+            let below = height - 1;
+            for (index, quadrant) in (0i64..).zip(quadrants.iter()) {
+                list(quadrant, below, column + ((index % 2) << below), row + ((index / 2) << below), blocks);
+            }
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! A subject, a camera and a style become a picture.
+
+use lifelab_model::Point;
+use num_bigint::BigUint;
+
+use super::{
+    Align, Camera, Colour, Image, Label, Look, RenderError, Subject,
+    counts::{self, Count, LEAST_COUNTED},
+    history::History,
+    image::css,
+    paint::paint,
+    scene::{Scene, samples},
+    svg, text_width,
+};
+
+/// The height of the band that a title takes at the top of a picture.
+const TITLE_HEIGHT: u32 = 44;
+
+/// How cells are shown.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Style {
+    /// The colours and shapes.
+    pub look: Look,
+    /// Whether to draw lines between cells that are large enough. `None` leaves it to the look.
+    pub grid_lines: Option<bool>,
+    /// Whether to write the count of neighbours on cells that are large enough. In [`Look::Changes`] it is the count
+    /// of the generation before, which caused the changes.
+    pub counts: bool,
+    /// A heading, in which `{generation}`, `{population}` and `{rule}` are filled in. `None` leaves it to the
+    /// look, and an empty one is not shown.
+    pub title: Option<String>,
+}
+
+impl Style {
+    /// The title that gives the generation.
+    pub const GENERATION_TITLE: &str = "Generation {generation}";
+
+    /// The pixels at the top of a picture that its title covers.
+    pub fn title_height(&self) -> u32 {
+        if self.title().is_some() { TITLE_HEIGHT } else { 0 }
+    }
+
+    /// Whether the counts are those that caused the last step.
+    fn counts_causes(&self) -> bool {
+        self.counts && self.look == Look::Changes
+    }
+
+    fn title(&self) -> Option<&str> {
+        let usual = (self.look == Look::Dots).then_some(Self::GENERATION_TITLE);
+        self.title.as_deref().or(usual).filter(|title| !title.is_empty())
+    }
+}
+
+/// Paints pictures. It remembers the cells of the last one, from which some looks tell ages, births and deaths;
+/// a cell that is alive in two pictures is taken to have lived through the generations between them.
+#[derive(Clone, Debug, Default)]
+pub struct Renderer {
+    /// How cells are shown.
+    pub style: Style,
+    history: Option<History>,
+}
+
+impl Renderer {
+    /// A renderer that has seen nothing yet.
+    pub fn new(style: Style) -> Self {
+        Self { style, history: None }
+    }
+
+    /// Forgets the earlier pictures, as is right when the next is of another pattern.
+    pub fn forget(&mut self) {
+        self.history = None;
+    }
+
+    /// Takes note of the cells, as painting them would.
+    pub fn observe(&mut self, subject: &dyn Subject, camera: &Camera) {
+        let before = self.history.take();
+        if self.memory(subject, camera) > 0 {
+            let (view, scale) = samples(camera);
+            let is_counted = self.style.counts_causes() && scale >= LEAST_COUNTED;
+            self.history = Some(History::observe(before, subject, &view, is_counted));
+        }
+    }
+
+    /// Whether its last picture, of `subject`, missed any of the generations from `first` on that its look tells of.
+    /// A [`Retake`](super::Retake) shows them to it.
+    pub fn lacks_past(&self, subject: &dyn Subject, camera: &Camera, first: &BigUint) -> bool {
+        let known = self.history.as_ref().map_or(0, History::generations);
+        known < self.memory(subject, camera) && first + known < *subject.generation()
+    }
+
+    /// How many earlier generations a picture would tell of.
+    pub(super) fn memory(&self, subject: &dyn Subject, camera: &Camera) -> u64 {
+        // The states of a rule file need not be degrees of life.
+        let rule = subject.rule();
+        let has_ages = rule.states() == 2 || rule.is_history() || rule.is_generations();
+        if has_ages && samples(camera).0.zoom == 0 { self.style.look.memory() } else { 0 }
+    }
+
+    /// Takes the cells that were seen last to be those of an earlier generation, at another place.
+    pub(super) fn rewind(&mut self, generation: &BigUint, moved: &Point) {
+        self.history.iter_mut().for_each(|history| history.rewind(generation, moved));
+    }
+
+    /// Paints what the camera sees.
+    pub fn render(&mut self, subject: &dyn Subject, camera: &Camera) -> Image {
+        self.compose(subject, camera).image()
+    }
+
+    /// Paints over an earlier picture, whose memory is used again.
+    pub fn render_into(&mut self, subject: &dyn Subject, camera: &Camera, image: &mut Image) {
+        self.compose(subject, camera).paint(image);
+    }
+
+    /// What the camera sees, as an SVG file.
+    pub fn svg(&mut self, subject: &dyn Subject, camera: &Camera) -> String {
+        self.compose(subject, camera).svg()
+    }
+
+    pub(super) fn compose(&mut self, subject: &dyn Subject, camera: &Camera) -> Still {
+        self.observe(subject, camera);
+        let causes = self.history.as_ref().and_then(History::causes);
+        // Colours that the counts would contradict are left out.
+        let is_unexplained =
+            self.style.counts_causes() && causes.is_none() && camera.scale() >= LEAST_COUNTED;
+        let scene =
+            Scene::new(subject, camera, &self.style, self.history.as_ref().filter(|_| !is_unexplained));
+        let counts = if self.style.counts { counts::count(subject, &scene, causes) } else { Ok(Vec::new()) };
+        let title = self.style.title().map(|title| {
+            let fill = |title: String, key: &str, value: &dyn Fn() -> String| {
+                if title.contains(key) { title.replace(key, &value()) } else { title }
+            };
+            let title = fill(title.into(), "{generation}", &|| subject.generation().to_string());
+            let title = fill(title, "{population}", &|| subject.population().to_string());
+            fill(title, "{rule}", &|| format!("{}{}", subject.rule(), subject.space()))
+        });
+        Still { scene, counts, title }
+    }
+}
+
+/// A picture that is ready to be written in any format.
+pub struct Still {
+    scene: Scene,
+    counts: Result<Vec<Count>, RenderError>,
+    title: Option<String>,
+}
+
+impl Still {
+    /// Refuses a picture that lacks the counts that were asked for.
+    pub(super) fn complete(self) -> Result<Self, RenderError> {
+        Ok(Self { counts: Ok(self.counts?), ..self })
+    }
+
+    /// Its pixels.
+    pub fn image(&self) -> Image {
+        let mut image = Image::default();
+        self.paint(&mut image);
+        image
+    }
+
+    pub(super) fn paint(&self, image: &mut Image) {
+        paint(&self.scene, image);
+        counts::paint(self.counts.as_deref().unwrap_or_default(), &self.scene, image);
+        if let Some(label) = self.title_label() {
+            image.pixels[..(TITLE_HEIGHT.min(image.height) * image.width) as usize].fill(self.band());
+            label.draw(image);
+        }
+    }
+
+    /// It as an SVG file.
+    pub fn svg(&self) -> String {
+        let Scene { width, height, .. } = self.scene;
+        let mut text = format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n"
+        );
+        text += &svg::elements(&self.scene);
+        text.extend(self.counts.iter().flatten().map(|count| count.svg(&self.scene)));
+        if let Some(label) = self.title_label() {
+            text += &format!(
+                "<rect width=\"{width}\" height=\"{TITLE_HEIGHT}\" fill=\"{}\"/>\n",
+                css(self.band())
+            );
+            text += &label.svg();
+        }
+        text + "</svg>\n"
+    }
+
+    fn band(&self) -> Colour {
+        if self.scene.shows_outside() { self.scene.theme.outside } else { self.scene.theme.ground }
+    }
+
+    fn title_label(&self) -> Option<Label<'_>> {
+        let (text, width) = (self.title.as_deref()?, f64::from(self.scene.width));
+        let size = (width * 0.96 / text_width(text, 1.0)).clamp(6.0, 24.0);
+        let at = [width / 2.0, f64::from(TITLE_HEIGHT) / 2.0 + 1.0];
+        Some(Label { text, at, size, align: Align::Middle, colour: self.scene.theme.text, upright: false })
+    }
+}

@@ -1,0 +1,95 @@
+//! What can be pictured.
+
+use lifelab_engines::{Canvas, Viewport, World};
+use lifelab_model::{Pattern, Rect, Rule, Snapshot, Space};
+use num_bigint::BigUint;
+
+/// A [`World`] or a [`Snapshot`]. Each method is as the world's of the same name.
+#[allow(missing_docs, reason = "the world documents them")]
+pub trait Subject {
+    fn rule(&self) -> &Rule;
+    fn space(&self) -> &Space;
+    fn generation(&self) -> &BigUint;
+    fn population(&self) -> BigUint;
+    fn draw(&self, viewport: &Viewport) -> Vec<u8>;
+
+    /// The smallest rectangle around all that a picture shows, which includes the trails of a History rule.
+    fn extent(&self) -> Option<Rect>;
+}
+
+impl Subject for World {
+    fn rule(&self) -> &Rule {
+        self.rule()
+    }
+
+    fn space(&self) -> &Space {
+        self.space()
+    }
+
+    fn generation(&self) -> &BigUint {
+        self.generation()
+    }
+
+    fn population(&self) -> BigUint {
+        self.population()
+    }
+
+    fn draw(&self, viewport: &Viewport) -> Vec<u8> {
+        self.draw(viewport)
+    }
+
+    fn extent(&self) -> Option<Rect> {
+        if self.rule().is_history() { self.pattern().bounding_box() } else { self.bounding_box() }
+    }
+}
+
+impl Subject for Snapshot {
+    fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    fn space(&self) -> &Space {
+        &self.space
+    }
+
+    fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    fn population(&self) -> BigUint {
+        match live_background(self) {
+            Some(grid) if self.rule.is_history() => {
+                grid.width * grid.height - self.pattern.odd_states().population()
+            }
+            Some(grid) => grid.width * grid.height - self.pattern.population(),
+            None if self.rule.is_history() => self.pattern.odd_states().population(),
+            None => self.pattern.population(),
+        }
+    }
+
+    fn draw(&self, viewport: &Viewport) -> Vec<u8> {
+        match live_background(self) {
+            Some(grid) if viewport.zoom > 0 => {
+                draw_pattern(&self.rule.inverted(&self.pattern, &grid), None, viewport)
+            }
+            grid => draw_pattern(&self.pattern, grid, viewport),
+        }
+    }
+
+    fn extent(&self) -> Option<Rect> {
+        live_background(self).or_else(|| self.pattern.bounding_box())
+    }
+}
+
+/// Only states can be `inverted` once they are drawn. Densities are estimates, whose opposites could hide a cell.
+fn draw_pattern(pattern: &Pattern, inverted: Option<Rect>, viewport: &Viewport) -> Vec<u8> {
+    let mut canvas = Canvas::new(viewport);
+    canvas.draw_pattern(pattern);
+    inverted.inspect(|grid| canvas.invert(grid));
+    canvas.finish()
+}
+
+/// The whole grid, if it is finite and its stored cells are the opposite of those that are seen.
+pub(super) fn live_background(subject: &dyn Subject) -> Option<Rect> {
+    subject.space().area().filter(|_| subject.rule().background()[usize::from(subject.generation().bit(0))])
+}
