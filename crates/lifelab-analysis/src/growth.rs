@@ -5,9 +5,9 @@ use lifelab_model::{Budget, Progress, Snapshot};
 use num_bigint::{BigInt, BigUint};
 
 use super::{
+    divisors::divisors,
     objects::{Catalogue, Object, parts_of},
     parts::{Cell, Limits, Parts, Physics},
-    watch::divisors,
 };
 
 /// How a population seems to grow: it followed this law for several periods, and the law also gave the exact
@@ -29,7 +29,7 @@ const TRIALS: [(u64, u64); 3] = [(256, 512), (1024, 2048), (8192, 8192)];
 
 /// Counting one block for one generation is the unit. This much is never missed, and this much always would be.
 const CHEAP: u64 = 1 << 14;
-const DEAR: u64 = 1 << 22;
+const EXPENSIVE: u64 = 1 << 22;
 
 const MOST_MEMORY: u64 = 1 << 28;
 
@@ -53,7 +53,7 @@ impl Growth {
             let is_affordable = |world: &World| {
                 let cost = world.pattern().block_count().saturating_mul(window);
                 elapsed >= warm_up.into()
-                    && (cost <= CHEAP || cost <= DEAR && elapsed >= (4 * (warm_up + window)).into())
+                    && (cost <= CHEAP || cost <= EXPENSIVE && elapsed >= (4 * (warm_up + window)).into())
             };
             is_affordable(&world).then(|| replay.step(&mut world, warm_up - now))??;
             let first = is_affordable(&world).then(|| world.snapshot())?;
@@ -120,11 +120,11 @@ impl<'a> Law<'a> {
         if self.is_quadratic {
             return Some(Growth { period, cells: None, source: None, products: Vec::new() });
         }
-        let (mut products, restless) = products(first, 4 * period, 4.0 * gain, replay)?;
+        let (mut products, unsettled) = products(first, 4 * period, 4.0 * gain, replay)?;
         // In its own period, a source makes whole objects.
         let mut periods = divisors(4 * period);
         periods.retain(|own| products.iter().all(|object| (object.count * own).is_multiple_of(4 * period)));
-        let source = source(first, &restless, periods, replay);
+        let source = source(first, &unsettled, periods, replay);
         products.iter_mut().for_each(|object| object.count = 0);
         let own_period = source.map_or(period, |(period, _)| period);
         let cells = Some(gain * own_period as f64 / period as f64);
@@ -146,7 +146,7 @@ impl Replay<'_> {
 
     fn step(&self, world: &mut World, generations: u64) -> Option<()> {
         let target = world.generation() + generations;
-        while !self.limits.is_stopped() {
+        while !self.limits.is_cancelled() {
             if world.advance(&target, Budget::milliseconds(20)).ok()? == Progress::Reached {
                 return Some(());
             }
@@ -202,9 +202,15 @@ fn lasting(mut parts: Parts, start: &Snapshot, end: &Snapshot) -> Option<Parts> 
 
 /// The last of `periods` with which the cells that belong to no object come back, and where to. It need not be the
 /// population's: mirrored halves of a cycle have the same population, and debris adds periods of its own.
-fn source(first: &Snapshot, restless: &[Cell], periods: Vec<u64>, replay: Replay) -> Option<(u64, [i64; 2])> {
-    let (physics, origin, anchor) = (Physics::of(first), Physics::origin(first)?, restless.first()?);
-    let holds = |cells: &[Cell], by| restless.iter().all(|cell| cells.binary_search(&cell.moved(by)).is_ok());
+fn source(
+    first: &Snapshot,
+    unsettled: &[Cell],
+    periods: Vec<u64>,
+    replay: Replay,
+) -> Option<(u64, [i64; 2])> {
+    let (physics, origin, anchor) = (Physics::of(first), Physics::origin(first)?, unsettled.first()?);
+    let holds =
+        |cells: &[Cell], by| unsettled.iter().all(|cell| cells.binary_search(&cell.moved(by)).is_ok());
     let (mut world, mut now) = (replay.world(first)?, 0);
     periods.into_iter().rev().filter(|period| period.is_multiple_of(physics.beat() as u64)).find_map(
         |period| {

@@ -1,15 +1,13 @@
 //! Saying what a pattern is.
 
-use std::sync::atomic::AtomicBool;
-
 use lifelab_engines::World;
-use lifelab_model::Space;
+use lifelab_model::{Monitor, Space};
 use num_bigint::BigUint;
 
 use super::{
     Growth, Measures, Object, Outcome, Separation,
     objects::{Catalogue, orbit_of},
-    parts::{LONGEST_PERIOD, Limits, NEVER, Physics},
+    parts::{LONGEST_PERIOD, Limits, Physics},
 };
 
 /// What a pattern is, or ends as.
@@ -98,18 +96,18 @@ impl Identity {
 
     /// Sums up what a [`Watch`](super::Watch) ended with.
     pub fn new(world: &World, outcome: Option<Outcome>, growth: Option<Growth>) -> Self {
-        Self::within(world, outcome, growth, Limits::of(world, &NEVER))
+        Self::within(world, outcome, growth, Limits::of(world, &()))
     }
 
-    /// As [`Self::new`], which may take seconds, unless `stop` is set meanwhile.
-    pub fn until(
+    /// As [`Self::new`], which may take seconds, unless `monitor` cancels it.
+    pub fn new_with(
         world: &World,
         outcome: Option<Outcome>,
         growth: Option<Growth>,
-        stop: &AtomicBool,
+        monitor: &dyn Monitor,
     ) -> Option<Self> {
-        let limits = Limits::of(world, stop);
-        Some(Self::within(world, outcome, growth, limits)).filter(|_| !limits.is_stopped())
+        let limits = Limits::of(world, monitor);
+        Some(Self::within(world, outcome, growth, limits)).filter(|_| !limits.is_cancelled())
     }
 
     fn within(world: &World, outcome: Option<Outcome>, growth: Option<Growth>, limits: Limits) -> Self {

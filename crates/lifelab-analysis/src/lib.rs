@@ -5,6 +5,7 @@
 mod apgcode;
 pub mod batch;
 pub mod census;
+mod divisors;
 pub mod explore;
 mod growth;
 mod identify;
@@ -14,9 +15,6 @@ mod objects;
 mod outcome;
 mod parts;
 mod remains;
-mod schedule;
-mod settling;
-mod timeline;
 mod watch;
 
 use lifelab_jobs::Kind as JobKind;

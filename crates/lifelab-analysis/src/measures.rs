@@ -37,7 +37,7 @@ impl Measures {
         let (mut rotor, mut ever_alive) = (Builder::default(), Builder::default());
         let mut before = grid(counted(0));
         for time in 1..=orbit.period() {
-            (!limits.is_stopped()).then_some(())?;
+            (!limits.is_cancelled()).then_some(())?;
             let after = grid(counted(time));
             let lost = before.iter().filter(|&(at, state)| after.get(at) != Some(state)).map(|(at, _)| at);
             for &(x, y) in lost.chain(after.keys().filter(|&at| !before.contains_key(at))) {

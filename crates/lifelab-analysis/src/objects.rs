@@ -131,7 +131,7 @@ impl<'a> Catalogue<'a> {
 
     pub fn separation(&mut self, parts: &Parts) -> Separation {
         let (mut counts, limits) = (Vec::new(), self.limits);
-        for orbit in parts.orbits.iter().take_while(|_| !limits.is_stopped()) {
+        for orbit in parts.orbits.iter().take_while(|_| !limits.is_cancelled()) {
             for &number in self.contents(&parts.physics, orbit) {
                 counts.resize(counts.len().max(number + 1), 0);
                 counts[number] += 1;
@@ -179,7 +179,7 @@ impl<'a> Catalogue<'a> {
             1 => format!("s{}", orbit.cells(0).filter(|cell| physics.counts(cell)).count()),
             _ => format!("p{period}"),
         };
-        let phases = (0..period).step_by(physics.beat()).take_while(|_| !self.limits.is_stopped());
+        let phases = (0..period).step_by(physics.beat()).take_while(|_| !self.limits.is_cancelled());
         let bodies = phases.filter_map(|time| {
             apgcode::least_body([&pattern_of(orbit.cells(time))], &self.rule, &self.symmetries)
         });

@@ -1,17 +1,11 @@
 //! What a world was proved to become.
 
-use std::sync::atomic::AtomicBool;
-
 use lifelab_engines::World;
+use lifelab_model::Monitor;
 use num_bigint::{BigInt, BigUint};
 use num_integer::gcd;
 
-use super::{
-    Object, Separation,
-    objects::unknown,
-    parts::{Limits, NEVER},
-    remains::remains,
-};
+use super::{Object, Separation, objects::unknown, parts::Limits, remains::remains};
 
 /// The final behaviour of a world. `since` is its first generation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,13 +51,13 @@ impl Outcome {
     /// the rest. On the plane, what cannot be split is one object. On a grid, whatever leans on an edge or reaches
     /// all the way round is among the other cells.
     pub fn objects(&self, world: &World) -> Separation {
-        self.contents(world, Limits::of(world, &NEVER)).0
+        self.contents(world, Limits::of(world, &())).0
     }
 
-    /// As [`Self::objects`], which may take seconds, unless `stop` is set meanwhile.
-    pub fn objects_until(&self, world: &World, stop: &AtomicBool) -> Option<Separation> {
-        let limits = Limits::of(world, stop);
-        Some(self.contents(world, limits).0).filter(|_| !limits.is_stopped())
+    /// As [`Self::objects`], which may take seconds, unless `monitor` cancels it.
+    pub fn objects_with(&self, world: &World, monitor: &dyn Monitor) -> Option<Separation> {
+        let limits = Limits::of(world, monitor);
+        Some(self.contents(world, limits).0).filter(|_| !limits.is_cancelled())
     }
 
     /// The objects, and whether some are known to keep out of reach of all the others.

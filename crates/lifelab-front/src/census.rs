@@ -4,7 +4,7 @@ use lifelab_core::{
     Snapshot,
     analysis::census::{Census, Fate, Plan, Row},
     format::{self, ReadOptions, apgcode},
-    plot::{Exhibit, Figure, Gallery},
+    plot::{Figure, Gallery, GalleryItem},
 };
 use serde_json::{Value, json};
 
@@ -51,7 +51,7 @@ pub fn figure(census: &Census) -> Figure {
         );
     }
     let options = ReadOptions { rule: Some(rule.clone()), ..ReadOptions::default() };
-    let exhibit = |row: &Row<'_>| {
+    let item = |row: &Row<'_>| {
         let pattern =
             apgcode::is_apgcode(row.apgcode).then(|| format::read(row.apgcode.as_bytes(), &options).ok());
         let cells = pattern.flatten().map(|read| Snapshot { rule: rule.clone(), ..read.snapshot });
@@ -60,7 +60,7 @@ pub fn figure(census: &Census) -> Figure {
             format!("{} found", grouped(row.count)),
             format!("first in soup {}", row.soup),
         ];
-        Exhibit { pictures: cells.into_iter().collect(), lines: lines.into() }
+        GalleryItem { pictures: cells.into_iter().collect(), lines: lines.into() }
     };
     let gallery = Gallery {
         title: format!("What {} left", counted(census.searched(), "soup")),
@@ -69,7 +69,7 @@ pub fn figure(census: &Census) -> Figure {
             wording::rule(rule),
             symmetry.name()
         ),
-        exhibits: rows.iter().map(exhibit).collect(),
+        items: rows.iter().map(item).collect(),
         note: if rows.is_empty() { "There were no objects to count.".to_owned() } else { note },
     };
     gallery.figure()

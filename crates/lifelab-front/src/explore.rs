@@ -12,7 +12,7 @@ use lifelab_core::{
         explore::{Candidate, Class, Exploration, rank},
     },
     pattern::{Amount, Fill},
-    plot::{Exhibit, Figure, Gallery},
+    plot::{Figure, Gallery, GalleryItem},
     rule::{CountedRule, NAMED_RULES, RuleSpec},
     start::Overrides,
 };
@@ -130,7 +130,7 @@ const SOUP_GENERATIONS: u64 = 100;
 /// A contact sheet of the `top` rules: what each makes of the same soup, beside its commonest find.
 pub fn figure(exploration: &Exploration, findings: &Findings, top: usize) -> Figure {
     let fill = Fill { amount: Amount::Count(SOUP_SIDE * SOUP_SIDE * 35 / 100), seed: exploration.seed };
-    let exhibit = |(rank, candidate): (usize, &Candidate)| {
+    let item = |(rank, candidate): (usize, &Candidate)| {
         let rule = candidate.rule.rule();
         let spec = RuleSpec { rule: rule.clone(), space: None, warning: None };
         let start =
@@ -150,7 +150,7 @@ pub fn figure(exploration: &Exploration, findings: &Findings, top: usize) -> Fig
             None => format!("{}, not searched", candidate.measures.class().name()),
         };
         let code = find.map(|find| find.apgcode.clone());
-        Exhibit {
+        GalleryItem {
             pictures: [world.snapshot()].into_iter().chain(cells).collect(),
             lines: [format!("{rank}. {}", wording::rule(&rule)), finds].into_iter().chain(code).collect(),
         }
@@ -162,7 +162,7 @@ pub fn figure(exploration: &Exploration, findings: &Findings, top: usize) -> Fig
             exploration.lattice.name(),
             exploration.seed
         ),
-        exhibits: (1..).zip(&findings.ranking).take(top.min(MOST_SHOWN)).map(exhibit).collect(),
+        items: (1..).zip(&findings.ranking).take(top.min(MOST_SHOWN)).map(item).collect(),
         note: format!(
             "Each rule is shown with the same 35% soup on a {SOUP_SIDE}×{SOUP_SIDE} torus after {SOUP_GENERATIONS} \
              generations, and with its commonest spaceship, or else oscillator, if any was found."

@@ -38,7 +38,7 @@ impl Finding {
         growth: Option<Growth>,
         stop: &AtomicBool,
     ) -> Option<Self> {
-        Some(Self::of(Identity::until(&world, outcome, growth, stop)?, start, world))
+        Some(Self::of(Identity::new_with(&world, outcome, growth, stop)?, start, world))
     }
 
     fn of(identity: Identity, start: &Snapshot, world: World) -> Self {

@@ -54,7 +54,7 @@ impl Past {
         }
     }
 
-    /// The states from which a world follows, as a retake needs them.
+    /// The states from which a world follows, as a replay needs them.
     fn states(&self, world: &Snapshot) -> Vec<Snapshot> {
         self.origin().start.iter().chain([world]).cloned().collect()
     }
@@ -101,14 +101,14 @@ impl View {
             world
                 .with(py, |world| self.picture_of(world.space()).still(world).map(encode).map_err(failure))?
         } else {
-            let (mut retake, last) = world.with(py, |cells| {
+            let (mut replay, last) = world.with(py, |cells| {
                 let last = cells.snapshot();
-                let retake =
-                    self.picture_of(&last.space).retake(world.past.states(&last), world.options, &last);
-                Ok((retake.map_err(failure)?, last))
+                let replay =
+                    self.picture_of(&last.space).replay(world.past.states(&last), world.options, &last);
+                Ok((replay.map_err(failure)?, last))
             })?;
-            in_slices(py, |budget| retake.advance(budget).map_err(failure))?;
-            unlocked(py, || retake.still(&last).map(encode).map_err(failure))?
+            in_slices(py, |budget| replay.advance(budget).map_err(failure))?;
+            unlocked(py, || replay.still(&last).map(encode).map_err(failure))?
         };
         Ok(PyBytes::new(py, &bytes))
     }

@@ -145,10 +145,10 @@ impl Handle {
         let mut watch = Watch::new(start, options, last.clone()).map_err(errors::world)?;
         watch.world().check_target(&last).map_err(errors::world)?;
         let slice = Budget::milliseconds(30);
-        while watch.advance_until(slice, stop).map_err(errors::world)? == Progress::BudgetSpent
+        while watch.advance_with(slice, stop).map_err(errors::world)? == Progress::BudgetSpent
             && !stop.load(Ordering::Relaxed)
         {}
-        let (growth, (world, outcome)) = (watch.growth_until(stop), watch.finish());
+        let (growth, (world, outcome)) = (watch.growth_with(stop), watch.finish());
         Ok((world, outcome, growth))
     }
 
@@ -259,7 +259,7 @@ impl Handle {
         let options = self.options;
         let (last, sentence, report) = until_signal(py, |stop| {
             let (world, outcome, growth) = Self::watch(options, start, &limit.0, stop)?;
-            let left = outcome.as_ref().and_then(|outcome| outcome.objects_until(&world, stop));
+            let left = outcome.as_ref().and_then(|outcome| outcome.objects_with(&world, stop));
             let mut report = verdict::json(outcome.as_ref());
             report["objects"] = left.as_ref().map(|left| objects::counts(&left.objects)).into();
             let sentence = match &outcome {

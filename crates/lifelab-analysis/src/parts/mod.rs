@@ -1,16 +1,16 @@
 //! Splitting a world on the plane into parts that recur alone, and proving that they never meet.
 //!
-//! The world is run for a few generations, and its cells are sorted into *threads* that never came within
-//! reach of a common cell. Each thread so ran as it would alone, and one that is back in its first shape is a
-//! part. Parts are then left out, unless they are going to meet or lie in the way of a thread that has not
+//! The world is run for a few generations, and its cells are sorted into *components* that never came within
+//! reach of a common cell. Each component so ran as it would alone, and one that is back in its first shape is a
+//! part. Parts are then left out, unless they are going to meet or lie in the way of a component that has not
 //! recurred, and the rest is run for twice as long. That brings together the pieces of a shuttle or a loop.
 
 mod cells;
+mod components;
 mod generations;
 mod grid;
 mod orbit;
 mod split;
-mod threads;
 mod unroll;
 mod work;
 
@@ -20,12 +20,12 @@ pub use cells::{Bounds, Cell, Physics, pattern_of};
 pub use orbit::Orbit;
 pub use split::{Trials, split};
 pub use unroll::unroll;
-pub use work::{Limits, NEVER, Work};
+pub use work::{Limits, Work};
 
+use components::{Unsettled, components, gathered};
 use generations::Generations;
 use num_integer::gcd;
 use orbit::encounters;
-use threads::{Restless, gathered, threads};
 
 /// The longest period that is looked for.
 pub const LONGEST_PERIOD: i64 = 1 << 14;
@@ -62,7 +62,7 @@ impl Parts {
         let gap = self.physics.gap();
         let (mut awake, mut horizon) = (self.rest.clone(), FIRST_HORIZON);
         loop {
-            let restless = self.follow(&awake, horizon, work)?;
+            let unsettled = self.follow(&awake, horizon, work)?;
             let mut wakes = vec![false; self.orbits.len()];
             let mut last_meeting = None;
             for (first, second, times) in encounters(&self.orbits, gap, work)? {
@@ -71,18 +71,18 @@ impl Parts {
                     (wakes[first], wakes[second], last_meeting) = (true, true, last_meeting.max(Some(time)));
                 }
             }
-            if restless.is_empty() && last_meeting.is_none() {
+            if unsettled.is_empty() && last_meeting.is_none() {
                 return Some(());
             }
-            work.spend(restless.len() * self.orbits.len() / 32)?;
+            work.spend(unsettled.len() * self.orbits.len() / 32)?;
             for (orbit, wakes) in self.orbits.iter().zip(&mut wakes) {
                 let path = orbit.envelope(0).joined(orbit.envelope(horizon));
-                *wakes |= restless.iter().any(|bounds| bounds.is_near(&path, gap));
+                *wakes |= unsettled.iter().any(|bounds| bounds.is_near(&path, gap));
             }
             let woken = || self.orbits.iter().zip(&wakes).filter_map(|(orbit, wakes)| wakes.then_some(orbit));
             // Parts only go back to sleep when the horizon grows, so the search cannot go in circles.
             if woken().all(|orbit| is_among(orbit, &awake)) {
-                let needed = last_meeting.filter(|_| restless.is_empty()).unwrap_or(0).max(horizon + 1);
+                let needed = last_meeting.filter(|_| unsettled.is_empty()).unwrap_or(0).max(horizon + 1);
                 (needed <= longest).then_some(())?;
                 horizon = (2 * horizon).clamp(needed, longest);
                 awake.clone_from(&self.rest);
@@ -93,7 +93,7 @@ impl Parts {
         }
     }
 
-    /// Runs `awake` alone, and notes the parts that it shows. Returns where the other threads went.
+    /// Runs `awake` alone, and notes the parts that it shows. Returns where the other components went.
     fn follow(&mut self, awake: &[Cell], horizon: i64, work: &mut Work) -> Option<Vec<Bounds>> {
         let (physics, gap) = (&self.physics, self.physics.gap());
         work.affords((awake.len() / 2 + Work::STEP) * horizon as usize).then_some(())?;
@@ -104,23 +104,24 @@ impl Parts {
             work.spend(generations.count(time) + Work::STEP).and_then(|()| work.hold(held))?;
             generations.extend(time + 1, future.next()?);
         }
-        let (mut found, mut restless) = (Vec::new(), Vec::<Restless>::new());
-        for thread in threads(physics, &{ generations }, gap, false, work)? {
-            Orbit::among(physics, thread)
-                .map_or_else(|thread| restless.push(thread.into()), |orbit| found.push(orbit));
+        let (mut found, mut unsettled) = (Vec::new(), Vec::<Unsettled>::new());
+        for component in components(physics, &{ generations }, gap, false, work)? {
+            Orbit::among(physics, component)
+                .map_or_else(|component| unsettled.push(component.into()), |orbit| found.push(orbit));
         }
         // A spark that has already left its source dies alone, and the source only recurs together with it. The
         // nearest source is tried first, since two together may have a very long period.
         for distance in [1, 4] {
-            for group in gathered(std::mem::take(&mut restless), gap.map(|gap| distance * gap)) {
-                let threads: Vec<_> = group.iter().map(|thread| &thread.generations).collect();
-                match recurring_together(physics, &threads) {
+            for group in gathered(std::mem::take(&mut unsettled), gap.map(|gap| distance * gap)) {
+                let components: Vec<_> = group.iter().map(|component| &component.generations).collect();
+                match recurring_together(physics, &components) {
                     Some(orbit) => found.extend(orbit.independent_parts(physics, work)?),
-                    None => restless.extend(group),
+                    None => unsettled.extend(group),
                 }
             }
         }
-        let mut loose: Vec<_> = restless.iter().flat_map(|thread| thread.generations.cells(0)).collect();
+        let mut loose: Vec<_> =
+            unsettled.iter().flat_map(|component| component.generations.cells(0)).collect();
         loose.sort_unstable();
         // A part that has run into trouble still recurs alone, so it is kept until a larger one takes it in.
         let mut in_trouble = Vec::new();
@@ -135,7 +136,7 @@ impl Parts {
         loose.retain(|cell| in_trouble.binary_search(cell).is_err());
         self.orbits.extend(found);
         self.rest = loose;
-        let paths = gathered(restless, gap.map(|gap| 4 * gap)).into_iter();
+        let paths = gathered(unsettled, gap.map(|gap| 4 * gap)).into_iter();
         Some(paths.map(|group| group.iter().fold(Bounds::EMPTY, |all, one| all.joined(one.path))).collect())
     }
 
@@ -228,20 +229,22 @@ fn is_among(orbit: &Orbit, cells: &[Cell]) -> bool {
     orbit.cells(0).take(1).all(|cell| cells.binary_search(&cell).is_ok())
 }
 
-/// The orbit of several threads, if they recur together.
-fn recurring_together(physics: &Physics, threads: &[&Generations]) -> Option<Orbit> {
-    let first = (threads.len() > 1).then(|| Generations::merged(threads, 0))?;
-    let mut counts = vec![0; threads.iter().map(|thread| thread.len()).max()?];
-    for thread in threads {
+/// The orbit of several components, if they recur together.
+fn recurring_together(physics: &Physics, components: &[&Generations]) -> Option<Orbit> {
+    let first = (components.len() > 1).then(|| Generations::merged(components, 0))?;
+    let mut counts = vec![0; components.iter().map(|component| component.len()).max()?];
+    for component in components {
         counts
             .iter_mut()
             .enumerate()
-            .take(thread.len())
-            .for_each(|(time, count)| *count += thread.count(time));
+            .take(component.len())
+            .for_each(|(time, count)| *count += component.count(time));
     }
     let recurs = |time: usize| {
-        physics.displacement(first.iter().copied(), Generations::merged(threads, time).into_iter()).is_some()
+        physics
+            .displacement(first.iter().copied(), Generations::merged(components, time).into_iter())
+            .is_some()
     };
     (1..counts.len()).find(|&time| counts[time] == first.len() && recurs(time))?;
-    Orbit::among(physics, Generations::union(threads)).ok()
+    Orbit::among(physics, Generations::union(components)).ok()
 }

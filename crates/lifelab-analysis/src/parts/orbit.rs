@@ -6,8 +6,8 @@ use num_integer::{gcd, lcm};
 
 use super::{
     cells::{Bounds, Cell, Physics},
+    components::components,
     generations::Generations,
-    threads::threads,
     work::Work,
 };
 
@@ -73,8 +73,8 @@ impl Orbit {
     /// The groups of its cells that never come within reach of a common cell. Each has an orbit of its own.
     pub fn independent_parts(&self, physics: &Physics, work: &mut Work) -> Option<Vec<Self>> {
         debug_assert_eq!((self.offset, self.epoch), ([0; 2], 0));
-        let threads = threads(physics, &self.cycle.generations, physics.gap(), true, work)?;
-        threads.into_iter().map(|thread| Self::among(physics, thread).ok()).collect()
+        let components = components(physics, &self.cycle.generations, physics.gap(), true, work)?;
+        components.into_iter().map(|component| Self::among(physics, component).ok()).collect()
     }
 
     /// The same, moved and made later.

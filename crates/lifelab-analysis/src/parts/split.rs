@@ -8,9 +8,9 @@ use hashbrown::HashMap;
 
 use super::{
     cells::Physics,
+    components::components,
     generations::{Generations, Shape},
     orbit::Orbit,
-    threads::threads,
     work::{Limits, Work},
 };
 
@@ -32,7 +32,7 @@ pub struct Trials(HashMap<(Shape, bool), bool>);
 pub fn split(physics: &Physics, part: &Orbit, trials: &mut Trials, limits: Limits) -> Option<Vec<Orbit>> {
     let generations = part.generations();
     let mut work = limits.work(16 * generations.total() as u64 + (1 << 22));
-    let islands = threads(physics, &generations, physics.reach(), true, &mut work)?;
+    let islands = components(physics, &generations, physics.reach(), true, &mut work)?;
     let islands = Some(islands).filter(|islands| (2..=MOST_ISLANDS).contains(&islands.len()))?;
     let mut splitter = Splitter { physics, islands: islands.iter().collect(), trials, work };
     let groups = splitter.by_nearness().or_else(|| splitter.by_search()).or_else(|| splitter.by_peeling())?;
@@ -77,8 +77,13 @@ impl Splitter<'_> {
     fn by_nearness(&mut self) -> Option<Vec<Generations>> {
         let (standing, leaning): (Vec<_>, Vec<_>) =
             self.islands.clone().into_iter().partition(|&island| self.stands_alone(&[island]));
-        let mut groups =
-            threads(self.physics, &Generations::union(&leaning), self.physics.gap(), true, &mut self.work)?;
+        let mut groups = components(
+            self.physics,
+            &Generations::union(&leaning),
+            self.physics.gap(),
+            true,
+            &mut self.work,
+        )?;
         (groups.len() + standing.len() > 1 && groups.iter().all(|group| self.stands_alone(&[group])))
             .then_some(())?;
         groups.splice(..0, standing.into_iter().cloned());

@@ -1,21 +1,17 @@
 //! Bounds on the time and memory that taking a world apart may use.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use lifelab_engines::{World, WorldError};
-
-/// The flag of a call that nobody can stop.
-pub static NEVER: AtomicBool = AtomicBool::new(false);
+use lifelab_model::Monitor;
 
 /// What the caller allows, whatever the size of the job.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Limits<'a> {
     memory: Option<u64>,
-    stop: &'a AtomicBool,
+    monitor: &'a dyn Monitor,
 }
 
 impl<'a> Limits<'a> {
-    pub const NONE: Self = Self { memory: None, stop: &NEVER };
+    pub const NONE: Self = Self { memory: None, monitor: &() };
 
     /// Bytes for a cell of the first generation, as measured where every cell is an object.
     const CELL_BYTES: u64 = 1 << 10;
@@ -25,12 +21,12 @@ impl<'a> Limits<'a> {
     const FREE_CELLS: u64 = 1 << 14;
     const FREE_LATER_CELLS: u64 = 1 << 19;
 
-    pub fn of(world: &World, stop: &'a AtomicBool) -> Self {
-        Self { memory: world.options().memory, stop }
+    pub fn of(world: &World, monitor: &'a dyn Monitor) -> Self {
+        Self { memory: world.options().memory, monitor }
     }
 
-    pub fn is_stopped(&self) -> bool {
-        self.stop.load(Ordering::Relaxed)
+    pub fn is_cancelled(&self) -> bool {
+        self.monitor.is_cancelled()
     }
 
     /// Refuses to take so many cells apart, if that would not keep to the cap on memory.
@@ -58,7 +54,7 @@ impl<'a> Limits<'a> {
 }
 
 /// What is left of a bound on work. One unit is a cell followed for a generation.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Work<'a> {
     left: u64,
     limits: Limits<'a>,
@@ -80,7 +76,7 @@ impl Work<'_> {
 
     /// `None` once more has been asked for than there is, or the caller has asked to stop.
     pub fn spend(&mut self, units: usize) -> Option<()> {
-        let left = self.left.checked_sub(units as u64).filter(|_| !self.limits.is_stopped());
+        let left = self.left.checked_sub(units as u64).filter(|_| !self.limits.is_cancelled());
         self.left = left.unwrap_or(0);
         left.map(drop)
     }

@@ -5,26 +5,28 @@
 //! period later are then compared cell for cell.
 
 mod proof;
+mod schedule;
 mod search;
-
-use std::sync::atomic::AtomicBool;
+mod settling;
+mod timeline;
 
 use hashbrown::HashMap;
 use lifelab_engines::{EngineKind, Options, World, WorldError};
-use lifelab_model::{Budget, Progress, Snapshot, Space};
+use lifelab_model::{Budget, Monitor, Progress, Snapshot, Space};
 use num_bigint::BigUint;
 
 use self::{
     proof::{alternates, flashing_grid, is_extinct, prove, repeat},
+    schedule::Schedule,
     search::Search,
+    settling::{Settlement, SettlingDetector},
+    timeline::Timeline,
 };
 use super::{
     Growth, Outcome,
+    divisors::divisors,
     objects::Catalogue,
-    parts::{LONGEST_PERIOD, Limits, NEVER},
-    schedule::Schedule,
-    settling::{Lookout, Settlement},
-    timeline::Timeline,
+    parts::{LONGEST_PERIOD, Limits},
 };
 
 /// A world that is being watched for its [`Outcome`].
@@ -50,7 +52,7 @@ pub struct Watch {
     /// The last of those generations.
     scanned: u64,
     /// Only on the plane can parts draw apart for ever.
-    lookout: Option<Lookout>,
+    settling: Option<SettlingDetector>,
     stage: Stage,
     /// The generation that the stage needs to see next.
     wanted: u64,
@@ -89,7 +91,7 @@ impl Watch {
             .unwrap_or(u64::MAX)
             .min(1 << 62);
         let schedule = Schedule::new(steps, start.space == Space::PLANE);
-        let lookout = (start.space == Space::PLANE).then(Lookout::default);
+        let settling = (start.space == Space::PLANE).then(SettlingDetector::default);
         let timeline = Timeline::new(start, options)?;
         Ok(Self {
             timeline,
@@ -97,7 +99,7 @@ impl Watch {
             limit,
             seen: HashMap::new(),
             scanned: 0,
-            lookout,
+            settling,
             stage: Stage::Scan,
             wanted: 0,
             locator: None,
@@ -108,14 +110,18 @@ impl Watch {
     ///
     /// With an outcome, the world is left at `since` if it is extinct or has settled, and otherwise one period later.
     pub fn advance(&mut self, budget: Budget) -> Result<Progress, WorldError> {
-        self.advance_until(budget, &NEVER)
+        self.advance_with(budget, &())
     }
 
-    /// As [`Self::advance`], but a proof, which may take seconds whatever the budget, is given up once `stop` is set.
-    /// The watch may then have missed its outcome, so it should go no further.
-    pub fn advance_until(&mut self, mut budget: Budget, stop: &AtomicBool) -> Result<Progress, WorldError> {
-        let limits = Limits::of(self.world(), stop);
-        self.check_lookout()?;
+    /// As [`Self::advance`], but `monitor` can cancel a proof, which may take seconds whatever the budget.
+    /// A cancelled watch may have missed its outcome, so do not advance it again.
+    pub fn advance_with(
+        &mut self,
+        mut budget: Budget,
+        monitor: &dyn Monitor,
+    ) -> Result<Progress, WorldError> {
+        let limits = Limits::of(self.world(), monitor);
+        self.check_proof_fits()?;
         if matches!(self.stage, Stage::Coast) {
             return self.timeline.world.advance(&self.limit, budget);
         }
@@ -129,14 +135,14 @@ impl Watch {
             }
             let stage = std::mem::replace(&mut self.stage, Stage::Scan);
             let engine = self.world().engine();
-            // A lost graphics card takes its fingerprints with it.
+            // When a GPU fails, another engine takes over, and the fingerprints so far are useless.
             let is_spoilt = self.locator.is_some_and(|locator| locator != engine);
             (self.stage, self.wanted) =
                 if is_spoilt { self.scan_on() } else { self.next_stage(stage, limits) };
-            self.check_lookout()?;
+            self.check_proof_fits()?;
             self.locator = (!matches!(self.stage, Stage::Scan | Stage::Finish(_))).then_some(engine);
             self.timeline.world.keep_engine(self.locator.is_some());
-            if budget.is_spent() || limits.is_stopped() {
+            if budget.is_spent() || limits.is_cancelled() {
                 break;
             }
         }
@@ -144,8 +150,8 @@ impl Watch {
     }
 
     /// To go on without a proof that does not fit would let the cap on memory change a verdict.
-    fn check_lookout(&self) -> Result<(), WorldError> {
-        self.lookout.as_ref().and_then(|lookout| lookout.refusal.clone()).map_or(Ok(()), Err)
+    fn check_proof_fits(&self) -> Result<(), WorldError> {
+        self.settling.as_ref().and_then(|settling| settling.memory_error.clone()).map_or(Ok(()), Err)
     }
 
     /// The world, which is always in a valid state. While an outcome is being located it may go back in time.
@@ -156,16 +162,16 @@ impl Watch {
     /// How the world seems to grow, if it is on the plane and has reached the limit without an outcome. This
     /// runs its first generations again.
     pub fn growth(&self) -> Option<Growth> {
-        self.growth_until(&NEVER)
+        self.growth_with(&())
     }
 
-    /// As [`Self::growth`], but `None` if `stop` is set meanwhile.
-    pub fn growth_until(&self, stop: &AtomicBool) -> Option<Growth> {
+    /// As [`Self::growth`], but `None` if `monitor` cancels it.
+    pub fn growth_with(&self, monitor: &dyn Monitor) -> Option<Growth> {
         let is_over = matches!(self.stage, Stage::Finish(None) | Stage::Coast)
             && *self.world().generation() == self.limit;
-        let start = (is_over && self.lookout.as_ref()?.sees_growth()).then(|| self.timeline.earliest())?;
-        let limits = Limits::of(self.world(), stop);
-        Growth::find(&start, self.world(), limits).filter(|_| !limits.is_stopped())
+        let start = (is_over && self.settling.as_ref()?.sees_growth()).then(|| self.timeline.earliest())?;
+        let limits = Limits::of(self.world(), monitor);
+        Growth::find(&start, self.world(), limits).filter(|_| !limits.is_cancelled())
     }
 
     /// The world, and its outcome if one was proved.
@@ -259,8 +265,8 @@ impl Watch {
 
     fn look_for_settling(&mut self, limits: Limits) -> Option<Settlement> {
         let (timeline, limit) = (&self.timeline, self.schedule.limit());
-        let lookout = self.lookout.as_mut().filter(|_| timeline.now() <= limit)?;
-        lookout.look(&timeline.world, (timeline.first(), timeline.now()), timeline.now() == limit, limits)
+        let settling = self.settling.as_mut().filter(|_| timeline.now() <= limit)?;
+        settling.look(&timeline.world, (timeline.first(), timeline.now()), timeline.now() == limit, limits)
     }
 
     fn find_settling(&mut self, settlement: Box<Settlement>, trial: u64, limits: Limits) -> (Stage, u64) {
@@ -281,7 +287,7 @@ impl Watch {
         }
         let objects = Catalogue::within(rule, limits).separation(parts).objects;
         let outcome = Outcome::Settled { since: self.timeline.absolute(since), objects };
-        if limits.is_stopped() { self.scan_on() } else { (Stage::Finish(Some(outcome)), since) }
+        if limits.is_cancelled() { self.scan_on() } else { (Stage::Finish(Some(outcome)), since) }
     }
 
     /// Goes to the end of the first period of a world whose parts keep together. The periods of a few oscillators may
@@ -322,13 +328,4 @@ impl Watch {
             (Stage::FindStart(Search::new(period, floor, from, recurs)), from)
         }
     }
-}
-
-/// The divisors of a number, greatest first.
-pub(super) fn divisors(number: u64) -> Vec<u64> {
-    let small = (1..=number.isqrt()).filter(|&divisor| number.is_multiple_of(divisor));
-    let mut all: Vec<u64> = small.flat_map(|divisor| [divisor, number / divisor]).collect();
-    all.sort_unstable_by_key(|&divisor| std::cmp::Reverse(divisor));
-    all.dedup();
-    all
 }

@@ -4,7 +4,8 @@ use lifelab_engines::World;
 use lifelab_model::{Lattice, Pattern, Rect, space::Topology};
 use num_bigint::{BigInt, BigUint};
 
-use crate::{Outcome, timeline::Timeline};
+use super::timeline::Timeline;
+use crate::Outcome;
 
 /// The outcome and the generation at which it is complete, if the present state repeats the one at `since`.
 pub fn prove(timeline: &Timeline, since: u64, period: u64) -> Option<(Outcome, u64)> {

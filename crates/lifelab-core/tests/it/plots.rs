@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use lifelab_core::{
     BigUint, Budget, Options, Progress, Snapshot, World, library,
-    plot::{Axis, BoxPlot, Chart, Datum, Exhibit, Figure, Gallery, Recorder, Series, Trace},
+    plot::{Axis, BoxPlot, Chart, Datum, Figure, Gallery, GalleryItem, Recorder, Series, Trace},
 };
 
 use crate::random_rules::{Random, parse};
@@ -176,7 +176,7 @@ fn a_gallery_shows_all_of_a_grid_wherever_its_cells_are() {
         let pattern = known("block").pattern.translated(x, 0);
         let pictures = vec![Snapshot { pattern, space: "T48,48".parse().unwrap(), ..Snapshot::default() }];
         let (title, subtitle, note) = Default::default();
-        Gallery { title, subtitle, exhibits: vec![Exhibit { pictures, lines: Vec::new() }], note }
+        Gallery { title, subtitle, items: vec![GalleryItem { pictures, lines: Vec::new() }], note }
             .figure()
             .svg()
     };

@@ -24,14 +24,14 @@ pub struct Gallery {
     /// A line under the title, for the conditions.
     pub subtitle: String,
     /// In reading order.
-    pub exhibits: Vec<Exhibit>,
+    pub items: Vec<GalleryItem>,
     /// Small print at the bottom.
     pub note: String,
 }
 
 /// One place in a [`Gallery`].
 #[derive(Clone, Debug)]
-pub struct Exhibit {
+pub struct GalleryItem {
     /// The patterns to draw beside each other. A finite grid is shown whole. With none, an empty frame is drawn.
     pub pictures: Vec<Snapshot>,
     /// Its name, and then lines of smaller print.
@@ -41,16 +41,16 @@ pub struct Exhibit {
 impl Gallery {
     /// Lays it out.
     pub fn figure(&self) -> Figure {
-        let most = |count: fn(&Exhibit) -> usize| self.exhibits.iter().map(count).fold(1, usize::max);
-        let (pictures, lines) = (most(|exhibit| exhibit.pictures.len()), most(|exhibit| exhibit.lines.len()));
+        let most = |count: fn(&GalleryItem) -> usize| self.items.iter().map(count).fold(1, usize::max);
+        let (pictures, lines) = (most(|item| item.pictures.len()), most(|item| item.lines.len()));
         let (across, pitch) = ((PICTURES_ACROSS / pictures).max(1), pictures as f32 * (SIDE + GAP));
-        let filled = self.exhibits.len().min(across) as f32 * pitch;
+        let filled = self.items.len().min(across) as f32 * pitch;
         let mut figure =
             Figure::headed(filled.max(4.0 * (SIDE + GAP)) - GAP + 2.0 * MARGIN, &self.title, &self.subtitle);
-        for row in self.exhibits.chunks(across) {
+        for row in self.items.chunks(across) {
             let top = figure.height.round() + GAP;
-            for (column, exhibit) in row.iter().enumerate() {
-                exhibit.add_to(&mut figure, [MARGIN + column as f32 * pitch, top], pitch - GAP);
+            for (column, item) in row.iter().enumerate() {
+                item.add_to(&mut figure, [MARGIN + column as f32 * pitch, top], pitch - GAP);
             }
             figure.height = top + SIDE + lines as f32 * LINE + 8.0;
         }
@@ -58,7 +58,7 @@ impl Gallery {
     }
 }
 
-impl Exhibit {
+impl GalleryItem {
     fn add_to(&self, figure: &mut Figure, [left, top]: [f32; 2], width: f32) {
         let first = left + (width - self.pictures.len().max(1) as f32 * SIDE) / 2.0;
         for place in 0..self.pictures.len().max(1) {

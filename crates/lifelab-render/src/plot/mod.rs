@@ -29,6 +29,6 @@ pub use axis::Axis;
 pub use boxes::BoxPlot;
 pub use chart::{Chart, Datum, Series};
 pub use figure::{Figure, PlotFormat};
-pub use gallery::{Exhibit, Gallery};
+pub use gallery::{Gallery, GalleryItem};
 pub use recorder::Recorder;
 pub use trace::Trace;

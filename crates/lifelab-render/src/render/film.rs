@@ -32,8 +32,8 @@ pub struct Film<W: Write> {
 
 enum Stage {
     Time(Box<Timing>),
-    Survey(Box<Pass>, Option<Rect>),
-    Shoot(Box<Pass>, Box<Studio>),
+    Measure(Box<Pass>, Option<Rect>),
+    Paint(Box<Pass>, Box<Painter>),
     Done(BigUint),
 }
 
@@ -46,12 +46,12 @@ struct Pass {
     frame: u64,
 }
 
-struct Studio {
+struct Painter {
     renderer: Renderer,
     camera: Camera,
     image: Image,
     /// How many times a cycle has yet to be gone round unseen, so that its first frame has a past.
-    rehearsals: u64,
+    warm_up_cycles: u64,
     /// The generation to look at next.
     next: BigUint,
 }
@@ -107,8 +107,10 @@ impl<W: Write> Film<W> {
         let along = |pass: &Pass| pass.frame as f64 / (pass.plan.last + 1) as f64;
         match &self.stage {
             Stage::Time(_) => 0.0,
-            Stage::Survey(pass, _) => 0.2 * along(pass),
-            Stage::Shoot(pass, studio) => 0.2 + if studio.rehearsals > 0 { 0.0 } else { 0.8 * along(pass) },
+            Stage::Measure(pass, _) => 0.2 * along(pass),
+            Stage::Paint(pass, painter) => {
+                0.2 + if painter.warm_up_cycles > 0 { 0.0 } else { 0.8 * along(pass) }
+            }
             Stage::Done(_) => 1.0,
         }
     }
@@ -133,11 +135,11 @@ impl<W: Write> Film<W> {
             Stage::Time(mut timing) => match timing.advance(budget)? {
                 Some(timed) => {
                     drop(timing);
-                    self.survey(timed)
+                    self.start_measuring(timed)
                 }
                 None => Ok(Stage::Time(timing)),
             },
-            Stage::Survey(mut pass, mut extent) => {
+            Stage::Measure(mut pass, mut extent) => {
                 let steps = pass.plan.steps_to(pass.frame);
                 if pass.world.advance_within(&(&self.start.generation + &steps), budget)? == Progress::Reached
                 {
@@ -147,27 +149,27 @@ impl<W: Write> Film<W> {
                     pass.frame += 1;
                 }
                 if pass.frame <= pass.plan.last {
-                    return Ok(Stage::Survey(pass, extent));
+                    return Ok(Stage::Measure(pass, extent));
                 }
                 self.rewind(&mut pass)?;
-                self.studio(pass, extent)
+                self.start_painting(pass, extent)
             }
-            Stage::Shoot(mut pass, mut studio) => {
-                let is_over = pass.world.advance_within(&studio.next, budget)? == Progress::Reached
-                    && self.shoot(&mut pass, &mut studio, budget)?;
-                Ok(if is_over { Stage::Done(pass.plan.step) } else { Stage::Shoot(pass, studio) })
+            Stage::Paint(mut pass, mut painter) => {
+                let is_over = pass.world.advance_within(&painter.next, budget)? == Progress::Reached
+                    && self.paint_frame(&mut pass, &mut painter, budget)?;
+                Ok(if is_over { Stage::Done(pass.plan.step) } else { Stage::Paint(pass, painter) })
             }
             Stage::Done(step) => Ok(Stage::Done(step)),
         }
     }
 
-    fn survey(&mut self, Timed { plan, is_cycle, region }: Timed) -> Result<Stage, RenderError> {
+    fn start_measuring(&mut self, Timed { plan, is_cycle, region }: Timed) -> Result<Stage, RenderError> {
         self.animation.picture.region = region;
         let world = World::new(self.start.clone(), self.options)?;
         let pass = Box::new(Pass { plan, is_cycle, world, frame: 0 });
         match self.animation.picture.needs_extent(&self.start.space) {
-            true => Ok(Stage::Survey(pass, None)),
-            false => self.studio(pass, None),
+            true => Ok(Stage::Measure(pass, None)),
+            false => self.start_painting(pass, None),
         }
     }
 
@@ -176,51 +178,52 @@ impl<W: Write> Film<W> {
         Ok(pass.world.rewind(self.start.pattern.clone(), self.start.generation.clone())?)
     }
 
-    fn studio(&mut self, pass: Box<Pass>, extent: Option<Rect>) -> Result<Stage, RenderError> {
+    fn start_painting(&mut self, pass: Box<Pass>, extent: Option<Rect>) -> Result<Stage, RenderError> {
         let (picture, Snapshot { rule, space, generation, .. }) = (&self.animation.picture, &self.start);
         let camera = picture.camera_around(Tiling::of(rule, space), space, extent)?;
         Picture::check_memory(&camera, self.options.memory)?;
         let renderer = Renderer::new(picture.style.clone());
         let memory = if pass.is_cycle { renderer.memory(&self.start, &camera) } else { 0 };
-        let rehearsals = memory.div_ceil(u64::try_from(&pass.plan.generations).unwrap_or(u64::MAX).max(1));
+        let warm_up_cycles =
+            memory.div_ceil(u64::try_from(&pass.plan.generations).unwrap_or(u64::MAX).max(1));
         let rate = self.animation.rate.unwrap_or(pass.plan.usual_rate());
         let threads = self.options.threads.unwrap_or_else(|| available_parallelism().map_or(1, usize::from));
         self.gif = self.sink.take().map(|sink| Gif::new(sink, rate).with_threads(threads));
-        let studio =
-            Studio { renderer, camera, image: Image::default(), rehearsals, next: generation.clone() };
-        Ok(Stage::Shoot(pass, studio.into()))
+        let painter =
+            Painter { renderer, camera, image: Image::default(), warm_up_cycles, next: generation.clone() };
+        Ok(Stage::Paint(pass, painter.into()))
     }
 
     /// Looks at the world, paints it if it is a frame, and says whether that was the last.
-    fn shoot(
+    fn paint_frame(
         &mut self,
         pass: &mut Pass,
-        studio: &mut Studio,
+        painter: &mut Painter,
         budget: &mut Budget,
     ) -> Result<bool, RenderError> {
         let (first, plan, world) = (&self.start.generation, &pass.plan, &pass.world);
         let steps = world.generation() - first;
-        let camera = plan.camera(&studio.camera, &steps);
+        let camera = plan.camera(&painter.camera, &steps);
         let (is_frame, is_end) = (steps == plan.steps_to(pass.frame), steps == plan.generations);
         budget.spend(4 * u64::from(camera.width) * u64::from(camera.height));
-        if !is_frame || studio.rehearsals > 0 {
-            studio.renderer.observe(world, &camera);
+        if !is_frame || painter.warm_up_cycles > 0 {
+            painter.renderer.observe(world, &camera);
         } else if !(is_end
             && looks_as_at_start(&self.start, world, self.animation.picture.region.as_ref(), &plan.travel))
         {
-            studio.renderer.compose(world, &camera).complete()?.paint(&mut studio.image);
+            painter.renderer.compose(world, &camera).complete()?.paint(&mut painter.image);
             let pause = if is_end && self.animation.rate.is_none() { PAUSE } else { 0.0 };
-            self.gif.as_mut().ok_or(RenderError::NoFrames)?.add_held(&studio.image, pause)?;
+            self.gif.as_mut().ok_or(RenderError::NoFrames)?.add_held(&painter.image, pause)?;
             self.frames += 1;
         }
         pass.frame += u64::from(is_frame);
-        let memory = studio.renderer.memory(world, &camera);
+        let memory = painter.renderer.memory(world, &camera);
         match next_to_observe(&steps, &plan.steps_to(pass.frame), memory) {
-            Some(next) => studio.next = first + next,
-            None if studio.rehearsals == 0 => return Ok(true),
+            Some(next) => painter.next = first + next,
+            None if painter.warm_up_cycles == 0 => return Ok(true),
             None => {
-                studio.renderer.rewind(first, &plan.travel);
-                (studio.rehearsals, studio.next) = (studio.rehearsals - 1, first.clone());
+                painter.renderer.rewind(first, &plan.travel);
+                (painter.warm_up_cycles, painter.next) = (painter.warm_up_cycles - 1, first.clone());
                 self.rewind(pass)?;
             }
         }

@@ -5,7 +5,7 @@ use lifelab_model::{Budget, Lattice, Point, Progress, Rect, Snapshot, Space};
 use num_bigint::{BigInt, BigUint};
 
 use super::{
-    Camera, Image, Look, RenderError, Renderer, Retake, Style, Subject, Tiling, camera::log_extent,
+    Camera, Image, Look, RenderError, Renderer, Replay, Style, Subject, Tiling, camera::log_extent,
     counts::LEAST_COUNTED, renderer::Still,
 };
 
@@ -64,28 +64,28 @@ impl Picture {
         Renderer::new(self.style.clone()).compose(subject, &self.camera(subject)?).complete()
     }
 
-    /// The picture of `last`, a later state of `start`. A look that tells of the past takes the run again.
+    /// The picture of `last`, a later state of `start`. A look that colours cells by their past replays the run.
     pub fn still_after(
         &self,
         start: &Snapshot,
         options: Options,
         last: &dyn Subject,
     ) -> Result<Still, RenderError> {
-        let mut retake = self.retake([start.clone()], options, last)?;
-        while retake.advance(Budget::UNLIMITED)? == Progress::BudgetSpent {}
-        retake.still(last)
+        let mut replay = self.replay([start.clone()], options, last)?;
+        while replay.advance(Budget::UNLIMITED)? == Progress::BudgetSpent {}
+        replay.still(last)
     }
 
-    /// The same in slices, from the `states` that [`Retake::new`] takes.
-    pub fn retake(
+    /// The same in slices, from the `states` that [`Replay::new`] takes.
+    pub fn replay(
         &self,
         states: impl IntoIterator<Item = Snapshot>,
         options: Options,
         last: &dyn Subject,
-    ) -> Result<Retake, RenderError> {
+    ) -> Result<Replay, RenderError> {
         let camera = self.camera(last)?;
         Self::check_memory(&camera, options.memory)?;
-        Ok(Retake::new(self.style.clone(), camera, states, last, options))
+        Ok(Replay::new(self.style.clone(), camera, states, last, options))
     }
 
     /// Refuses to take a picture with `camera` if that could need more than `memory` bytes.

@@ -82,7 +82,7 @@ impl Renderer {
     }
 
     /// Whether its last picture, of `subject`, missed any of the generations from `first` on that its look tells of.
-    /// A [`Retake`](super::Retake) shows them to it.
+    /// A [`Replay`](super::Replay) shows them to it.
     pub fn lacks_past(&self, subject: &dyn Subject, camera: &Camera, first: &BigUint) -> bool {
         let known = self.history.as_ref().map_or(0, History::generations);
         known < self.memory(subject, camera) && first + known < *subject.generation()

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 
 use lifelab_core::{
     BigUint, Budget, Progress, Snapshot,
-    render::{Camera, Renderer, Retake, Style},
+    render::{Camera, Renderer, Replay, Style},
 };
 use num_traits::FromPrimitive;
 
@@ -100,8 +100,8 @@ impl Session {
             let (_, camera, style) = frame.clone();
             let marks = self.recent_marks(style.look.memory());
             let is_small = marks.iter().all(|mark| mark.bytes() <= MOST_RECOLOURED_BYTES);
-            let retake = Retake::new(style, camera, snapshots(&marks), &self.world, self.config.options);
-            let job = retaking(retake, |retake| Ok(retake.into_renderer()));
+            let replay = Replay::new(style, camera, snapshots(&marks), &self.world, self.config.options);
+            let job = retaking(replay, |replay| Ok(replay.into_renderer()));
             let errand = is_small.then(|| Errand::new(self.has_threads, job));
             self.screen.recolouring = Some(Recolouring { frame, errand });
         }
@@ -119,18 +119,18 @@ pub(super) fn snapshots(marks: &[Arc<Mark>]) -> impl Iterator<Item = Snapshot> {
     marks.iter().map(|mark| mark.snapshot.clone())
 }
 
-/// A job that takes a retake to its end, and hands it to `conclude`.
+/// A job that takes a replay to its end, and hands it to `conclude`.
 pub(super) fn retaking<T>(
-    retake: Retake,
-    conclude: impl Fn(Retake) -> Result<T, Refusal> + Send,
+    replay: Replay,
+    conclude: impl Fn(Replay) -> Result<T, Refusal> + Send,
 ) -> impl FnMut(Budget) -> Result<Stage<T>, Refusal> + Send {
-    let mut under_way = Some(retake);
+    let mut under_way = Some(replay);
     move |budget| {
-        let mut retake = under_way.take().expect("a job is not called after its end");
-        if retake.advance(budget)? == Progress::Reached {
-            return conclude(retake).map(Stage::Done);
+        let mut replay = under_way.take().expect("a job is not called after its end");
+        if replay.advance(budget)? == Progress::Reached {
+            return conclude(replay).map(Stage::Done);
         }
-        under_way = Some(retake);
+        under_way = Some(replay);
         Ok(Stage::UnderWay(0.0))
     }
 }

@@ -53,9 +53,9 @@ impl Session {
             return Ok(());
         }
         let (last, marks) = (self.state(), self.recent_marks(memory));
-        let retake = picture.retake(snapshots(&marks), self.config.options, &last.snapshot)?;
-        let job = retaking(retake, move |retake| {
-            let bytes = retake.still(&last.snapshot)?.image().png();
+        let replay = picture.replay(snapshots(&marks), self.config.options, &last.snapshot)?;
+        let job = retaking(replay, move |replay| {
+            let bytes = replay.still(&last.snapshot)?.image().png();
             Ok(Answer::Tell(Event::Exported(Exported { bytes, ..file.clone() })))
         });
         self.errands.push_back((Task::Recording(0.0), Errand::new(self.has_threads, job)));

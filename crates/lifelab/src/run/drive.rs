@@ -45,7 +45,7 @@ pub struct Ending {
 impl Ending {
     /// The objects that are left, if there is an outcome and no signal cuts the search for them short.
     pub fn objects(&self) -> Option<Separation> {
-        self.outcome.as_ref()?.objects_until(&self.world, interrupt::flag())
+        self.outcome.as_ref()?.objects_with(&self.world, interrupt::flag())
     }
 }
 
@@ -105,7 +105,7 @@ impl Runner {
                     Some(series) => series.follow(world, &self.goal.generation, SLICE),
                     None => world.advance(&self.goal.generation, SLICE),
                 },
-                Subject::Watched(watch) => watch.advance_until(SLICE, interrupt::flag()),
+                Subject::Watched(watch) => watch.advance_with(SLICE, interrupt::flag()),
             };
             step_time += clock.elapsed();
             match progress {
@@ -119,7 +119,7 @@ impl Runner {
         };
         let (growth, (world, outcome)) = match self.subject {
             Subject::Plain(world) => (None, (*world, None)),
-            Subject::Watched(watch) => (watch.growth_until(interrupt::flag()), watch.finish()),
+            Subject::Watched(watch) => (watch.growth_with(interrupt::flag()), watch.finish()),
         };
         let stop = cut_short.unwrap_or(match outcome {
             Some(_) => Stop::Settled,

@@ -131,16 +131,16 @@ fn the_objects_of_small_grids_account_for_their_cells() {
 fn the_work_after_a_run_can_be_stopped() {
     let (go, stop) = (AtomicBool::new(false), AtomicBool::new(true));
     let (outcome, world) = ending(&Snapshot::new(gun_and_eater()), Options::default());
-    assert_eq!(outcome.objects_until(&world, &go), Some(outcome.objects(&world)));
-    assert_eq!(outcome.objects_until(&world, &stop), None);
-    assert!(Identity::until(&world, Some(outcome), None, &stop).is_none());
+    assert_eq!(outcome.objects_with(&world, &go), Some(outcome.objects(&world)));
+    assert_eq!(outcome.objects_with(&world, &stop), None);
+    assert!(Identity::new_with(&world, Some(outcome), None, &stop).is_none());
 
     let mut watch = Watch::new(named("gosper-glider-gun"), Options::default(), 2000u32.into()).unwrap();
     while watch.advance(Budget::UNLIMITED).unwrap() == Progress::BudgetSpent {}
-    assert!(watch.growth_until(&go).is_some() && watch.growth_until(&stop).is_none());
+    assert!(watch.growth_with(&go).is_some() && watch.growth_with(&stop).is_none());
 
     let mut watch = Watch::new(named("r-pentomino"), Options::default(), 100_000u32.into()).unwrap();
-    assert_eq!(watch.advance_until(Budget::UNLIMITED, &stop), Ok(Progress::BudgetSpent));
+    assert_eq!(watch.advance_with(Budget::UNLIMITED, &stop), Ok(Progress::BudgetSpent));
 }
 
 fn from_golly(path: &str) -> Snapshot {

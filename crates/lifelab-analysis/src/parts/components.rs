@@ -1,4 +1,4 @@
-//! Sorting the cells of several generations into *threads*: groups that hang together through space and time.
+//! Sorting the cells of several generations into *components*: groups that are connected through space and time.
 
 use super::{
     cells::{Bounds, Cell, Physics},
@@ -15,10 +15,10 @@ struct Span {
     ancestor: u32,
 }
 
-/// Disjoint sets.
-struct Links(Vec<u32>);
+/// A union-find structure: each member links to an earlier member of its set.
+struct DisjointSets(Vec<u32>);
 
-impl Links {
+impl DisjointSets {
     fn new(len: usize) -> Self {
         Self((0..len as u32).collect())
     }
@@ -82,7 +82,7 @@ fn pairs(spans: &[Span], mut others: &[Span], dy: i64, gap: i64, mut visit: impl
 /// Cells of one generation hang together if they are within `gap`, and each cell with those of the generation
 /// before that are within its reach. With `is_cycle`, the last generation is the first again. `None` says that the
 /// caller has asked to stop.
-pub fn threads(
+pub fn components(
     physics: &Physics,
     generations: &Generations,
     gap: [i64; 2],
@@ -90,7 +90,7 @@ pub fn threads(
     work: &mut Work,
 ) -> Option<Vec<Generations>> {
     let (reach, mut before) = (physics.reach(), spans(generations.cells(0), gap[0]));
-    let mut links = Links::new(before.len());
+    let mut links = DisjointSets::new(before.len());
     // Of every span of every generation, in order.
     let mut ancestors: Vec<u32> = (0..before.len() as u32).collect();
     for time in 0..generations.len() {
@@ -116,7 +116,7 @@ pub fn threads(
         (0..).zip(&before).for_each(|(first, last)| links.join(first, last.ancestor));
     }
     let (numbers, count) = links.numbered();
-    let (mut threads, mut ancestors) = (vec![Generations::default(); count], ancestors.into_iter());
+    let (mut components, mut ancestors) = (vec![Generations::default(); count], ancestors.into_iter());
     for time in 0..generations.len() {
         work.spend(0)?;
         let (mut last, mut number) = (None::<Cell>, 0);
@@ -124,35 +124,38 @@ pub fn threads(
             if !last.replace(cell).is_some_and(|last| is_in_span(cell, last.y, last.x, gap[0])) {
                 number = numbers[ancestors.next()? as usize];
             }
-            threads[number as usize].push(time, cell);
+            components[number as usize].push(time, cell);
         }
     }
-    Some(threads)
+    Some(components)
 }
 
-/// A thread that has not recurred, and the box around all its generations.
-pub struct Restless {
+/// A component that has not recurred, and the box around all its generations.
+pub struct Unsettled {
     pub generations: Generations,
     pub path: Bounds,
 }
 
-impl From<Generations> for Restless {
+impl From<Generations> for Unsettled {
     fn from(generations: Generations) -> Self {
         let path = Bounds::of((0..generations.len()).flat_map(|time| generations.cells(time)));
         Self { generations, path }
     }
 }
 
-/// The groups of threads whose paths come within `gap`, unless there are too many to compare.
-pub fn gathered(threads: Vec<Restless>, gap: [i64; 2]) -> Vec<Vec<Restless>> {
-    let mut links = Links::new(threads.len());
-    for (second, thread) in (0..).zip(&threads).filter(|_| threads.len() <= 1024) {
+/// The groups of components whose paths come within `gap`, unless there are too many to compare.
+pub fn gathered(components: Vec<Unsettled>, gap: [i64; 2]) -> Vec<Vec<Unsettled>> {
+    let mut links = DisjointSets::new(components.len());
+    for (second, component) in (0..).zip(&components).filter(|_| components.len() <= 1024) {
         (0..second)
-            .filter(|&first| threads[first as usize].path.is_near(&thread.path, gap))
+            .filter(|&first| components[first as usize].path.is_near(&component.path, gap))
             .for_each(|first| links.join(first, second));
     }
     let (numbers, count) = links.numbered();
     let mut groups: Vec<_> = (0..count).map(|_| Vec::new()).collect();
-    threads.into_iter().zip(numbers).for_each(|(thread, number)| groups[number as usize].push(thread));
+    components
+        .into_iter()
+        .zip(numbers)
+        .for_each(|(component, number)| groups[number as usize].push(component));
     groups
 }

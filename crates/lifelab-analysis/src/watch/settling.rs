@@ -7,11 +7,11 @@
 use lifelab_engines::{World, WorldError};
 use lifelab_model::{Pattern, Point};
 
-use super::parts::{LONGEST_PERIOD, Limits, Parts, Physics, pattern_of};
+use crate::parts::{LONGEST_PERIOD, Limits, Parts, Physics, pattern_of};
 
 /// Generations count from the start of the watch.
 #[derive(Default)]
-pub struct Lookout {
+pub struct SettlingDetector {
     /// Generations and their populations.
     samples: Vec<(u64, u64)>,
     /// How many samples in a row were among those shortly before them.
@@ -20,7 +20,7 @@ pub struct Lookout {
     failures: u32,
     next_thorough: u64,
     /// Why a proof that was due could not be tried.
-    pub refusal: Option<WorldError>,
+    pub memory_error: Option<WorldError>,
 }
 
 /// A proof that a world has settled, and the search for the first generation that it holds for.
@@ -34,7 +34,7 @@ pub struct Settlement {
     pub latest: u64,
 }
 
-impl Lookout {
+impl SettlingDetector {
     const LEAST_SPACING: u64 = 192;
     const REMEMBERED: usize = 16;
     const CONVINCING_STREAK: u32 = 3;
@@ -88,7 +88,7 @@ impl Lookout {
         };
         // A proof that is tried only on the off chance is not worth ending a run for.
         if let Err(error) = limits.check_room(population) {
-            self.refusal = Some(error).filter(|_| is_familiar);
+            self.memory_error = Some(error).filter(|_| is_familiar);
             return None;
         }
         (self.next_attempt, self.failures) = (now + now / 2, self.failures + 1);
@@ -99,7 +99,7 @@ impl Lookout {
         let mut work = limits.work(8 * population + extra_work);
         let parts = Parts::find(physics, cells, LONGEST_PERIOD, &mut work);
         if !parts.is_whole {
-            self.refusal = work.shortage.filter(|_| is_convincing);
+            self.memory_error = work.shortage.filter(|_| is_convincing);
             return None;
         }
         self.next_attempt = u64::MAX;

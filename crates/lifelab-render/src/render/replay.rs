@@ -1,4 +1,4 @@
-//! Taking the end of a run again, so that a look can tell of the generations before a picture.
+//! Running the last generations before a picture again, for the looks that colour cells by their past.
 
 use std::collections::VecDeque;
 
@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use super::{Camera, RenderError, Renderer, Still, Style, Subject, history::next_to_observe};
 
 /// Shows a [`Renderer`] the generations that lead up to a picture, in slices.
-pub struct Retake {
+pub struct Replay {
     renderer: Renderer,
     camera: Camera,
     options: Options,
@@ -22,7 +22,7 @@ pub struct Retake {
     memory: u64,
 }
 
-impl Retake {
+impl Replay {
     /// Prepares a picture of `last`. The `states` are an earlier one and then, in order, the state after each edit
     /// since that. With none, the picture has no past.
     pub fn new(

@@ -1,0 +1,10 @@
+//! The candidates for a least period.
+
+/// The divisors of a number, greatest first.
+pub fn divisors(number: u64) -> Vec<u64> {
+    let small = (1..=number.isqrt()).filter(|&divisor| number.is_multiple_of(divisor));
+    let mut all: Vec<u64> = small.flat_map(|divisor| [divisor, number / divisor]).collect();
+    all.sort_unstable_by_key(|&divisor| std::cmp::Reverse(divisor));
+    all.dedup();
+    all
+}
