@@ -4,8 +4,7 @@ use egui::{
     Align2, Color32, CursorIcon, FontId, Key, Margin, Rect, Response, Role, Sense, Stroke, StrokeKind,
     TextEdit, Ui, Vec2, Widget, WidgetInfo, pos2, text::LayoutJob, vec2,
 };
-use lifelab_core::{BigInt, start::Edges};
-use lifelab_front::wording::grouped;
+use lifelab_core::{BigInt, start::Edges, wording::grouped};
 
 use crate::{
     icons::{self, Icon},

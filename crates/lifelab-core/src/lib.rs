@@ -27,10 +27,24 @@
 
 #![forbid(unsafe_code)]
 
+pub mod batch;
+pub mod census;
+pub mod explore;
+#[cfg(not(target_family = "wasm"))]
+pub mod files;
 pub mod format;
+pub mod identify;
+pub mod library;
+#[cfg(not(target_family = "wasm"))]
+pub mod machine;
+pub mod numbers;
+pub mod objects;
+pub mod rules;
+pub mod start;
+pub mod verdict;
+pub mod wording;
 
 pub use lifelab_engines::{EngineKind, GridError, GridStepper, Options, Viewport, World, WorldError, gpu};
-pub use lifelab_formats::{library, start};
 pub use lifelab_kernel::Isa;
 pub use lifelab_model::{
     Budget, Cancelled, Lattice, Monitor, Pattern, Point, Progress, Rect, Rule, ShiftError, Snapshot, Space,

@@ -10,11 +10,11 @@ use std::{
 use lifelab_core::{
     WorldError,
     format::{Choice, Limit, Problem, ReadError, Warning},
+    library,
     pattern::FillError,
     rule::RuleError,
-    start::StartError,
+    start::{OpenError, StartError},
 };
-use lifelab_front::{library, start::OpenError};
 use pyo3::{
     exceptions::{
         PyFileNotFoundError, PyIsADirectoryError, PyMemoryError, PyOSError, PyRuntimeError, PyUserWarning,

@@ -9,14 +9,12 @@ use lifelab_core::{
         census::{Census, Plan, Symmetry},
         explore::Exploration,
     },
-    rule::RuleSources,
-    start::Edges,
-};
-use lifelab_front::{
     batch::{self as sweeps, Sweep, SweepError, lists},
     census::{self as counting, json_report},
     explore::{self as search, Findings},
+    rule::RuleSources,
     rules,
+    start::Edges,
 };
 use numpy::PyArray1;
 use pyo3::prelude::*;

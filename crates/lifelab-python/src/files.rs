@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use lifelab_core::format::{self, Document, Format, Loss, ReadOptions, Syntax, WriteError, harmless};
-use lifelab_front::{
+use lifelab_core::{
     files,
+    format::{self, Document, Format, Loss, ReadOptions, Syntax, WriteError, harmless},
     start::{self, place_of},
 };
 use pyo3::{exceptions::PyFileExistsError, prelude::*};

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use lifelab_core::{
     Lattice, Options, Pattern, Point, Rect, Rule, Snapshot, Space, WorldError,
     format::{self, CountFrom, Document, PairOrder, ReadOptions, Stagger},
-    library,
+    library, numbers,
     pattern::{Builder, Fill},
     rule::{Counts, Neighbours, Recipe, RuleSources, RuleSpec},
+    rules, start,
     start::{DEFAULT_AMOUNT, Edges, Overrides},
 };
-use lifelab_front::{numbers, rules, start};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
@@ -266,7 +266,7 @@ pub fn make_rule(
 pub fn patterns(query: &str) -> String {
     library::search(query)
         .into_iter()
-        .map(lifelab_front::library::json)
+        .map(lifelab_core::library::json)
         .collect::<serde_json::Value>()
         .to_string()
 }

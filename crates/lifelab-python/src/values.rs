@@ -2,8 +2,7 @@
 
 use std::{num::NonZeroUsize, sync::LazyLock};
 
-use lifelab_core::{BigInt, BigUint, EngineKind, Options, Point, Rect, Space};
-use lifelab_front::{machine, numbers};
+use lifelab_core::{BigInt, BigUint, EngineKind, Options, Point, Rect, Space, machine, numbers};
 use pyo3::{
     intern,
     prelude::*,

@@ -14,11 +14,13 @@ use lifelab_core::{
     BigUint, Budget, Options, Pattern, Point, Progress, Rect, Rule, Snapshot, Viewport, World,
     analysis::{Growth, Outcome, Watch},
     format::{self, Document, Format, Loss, Turn},
+    identify::Finding,
+    objects,
     pattern::Combine,
     rule::{CellFate, Fates},
     start::Edges,
+    verdict,
 };
-use lifelab_front::{identify::Finding, objects, verdict};
 use numpy::{PyArrayDyn, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::{
     exceptions::{PyIndexError, PyKeyboardInterrupt},

@@ -9,8 +9,8 @@ use lifelab_core::{
         harmless,
     },
     start::StartError,
+    wording::grouped,
 };
-use lifelab_front::wording::grouped;
 
 use crate::{OtherAnswer, Purpose, Question, Reading, Setting, Source, refusal::Refusal};
 

@@ -11,8 +11,8 @@ use lifelab_core::{
     BigUint, Options, Snapshot,
     analysis::{Outcome, Watch},
     render::Velocity,
+    verdict,
 };
-use lifelab_front::verdict;
 use num_traits::ToPrimitive;
 
 use crate::{

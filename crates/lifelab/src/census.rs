@@ -10,12 +10,10 @@ use clap::Args;
 use lifelab_core::{
     Isa, Options, Space,
     analysis::census::{Census, CheckpointError, Fate, Plan, Row, Symmetry},
-    format::Document,
-    rule::RuleSpec,
-};
-use lifelab_front::{
     census::{LONGEST_LIVED, figure, json_report},
     files::{LockError, LockedFile},
+    format::Document,
+    rule::RuleSpec,
 };
 
 use crate::{

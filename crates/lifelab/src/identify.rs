@@ -1,8 +1,7 @@
 //! `lifelab identify`.
 
 use clap::Args;
-use lifelab_core::BigUint;
-use lifelab_front::identify::Finding;
+use lifelab_core::{BigUint, identify::Finding};
 
 use crate::{
     Failure, interrupt,

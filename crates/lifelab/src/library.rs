@@ -1,8 +1,7 @@
 //! `lifelab library`.
 
 use clap::Args;
-use lifelab_core::library::{self, Entry};
-use lifelab_front::library::{guess, json as as_json};
+use lifelab_core::library::{self, Entry, guess, json as as_json};
 
 use crate::{
     Failure, drawing, terminal,

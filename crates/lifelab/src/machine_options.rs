@@ -6,8 +6,7 @@ use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use lifelab_core::{EngineKind, Isa, Options};
-use lifelab_front::machine;
+use lifelab_core::{EngineKind, Isa, Options, machine};
 
 use crate::{Failure, numbers, ranks, terminal};
 

@@ -32,10 +32,8 @@ mod unfinished;
 use std::{io::ErrorKind, process::ExitCode};
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
-use lifelab_core::Options;
-use lifelab_front::{numbers, wording};
-
 use failure::Failure;
+use lifelab_core::{Options, numbers, wording};
 
 const EXAMPLES: &str = "\
 Examples:

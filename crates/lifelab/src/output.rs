@@ -14,18 +14,18 @@ use clap::{
     Args,
     builder::{PathBufValueParser, TypedValueParser},
 };
-use lifelab_core::{
-    format::{self, Document, Loss, WriteError},
-    render::RenderError,
-};
-use lifelab_front::files::Draft;
-
-use crate::{Failure, picture_options, start_options::StartOptions, terminal, unfinished};
 pub use destination::{Destination, cannot_write};
 use destination::{Sink, is_standard};
 pub use kind::{Kind, Medium};
+use lifelab_core::{
+    files::Draft,
+    format::{self, Document, Loss, WriteError},
+    render::RenderError,
+};
 pub use places::Places;
 use places::place_of_input;
+
+use crate::{Failure, picture_options, start_options::StartOptions, terminal, unfinished};
 
 /// Places to save a pattern or its picture to, each of which could be written when it was checked.
 pub struct Outputs(Vec<Output>);

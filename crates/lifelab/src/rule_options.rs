@@ -10,8 +10,8 @@ use clap::Args;
 use lifelab_core::{
     Lattice,
     rule::{Counts, Neighbours, Recipe, RuleError, RuleSources, RuleSpec},
+    rules,
 };
-use lifelab_front::rules;
 
 use crate::{Failure, machine_options::named, terminal};
 

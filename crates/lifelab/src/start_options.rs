@@ -9,12 +9,9 @@ use clap::Args;
 use lifelab_core::{
     Snapshot,
     format::{self, Choice, CountFrom, Document, ReadError},
-    pattern::{Amount, Fill, FillError},
-    start::{DEFAULT_AMOUNT, Edges, Overrides, StartError},
-};
-use lifelab_front::{
     machine,
-    start::{OpenError, open, with_own_folder},
+    pattern::{Amount, Fill, FillError},
+    start::{DEFAULT_AMOUNT, Edges, OpenError, Overrides, StartError, open, with_own_folder},
 };
 
 use crate::{

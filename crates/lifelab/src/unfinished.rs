@@ -1,8 +1,13 @@
 //! Keeping the results of work that was cut short from replacing those of work that was not.
 
-use std::{cell::RefCell, io, path::Path, path::PathBuf, sync::atomic::Ordering};
+use std::{
+    cell::RefCell,
+    io,
+    path::{Path, PathBuf},
+    sync::atomic::Ordering,
+};
 
-use lifelab_front::files::{self, Draft, Kept};
+use lifelab_core::files::{self, Draft, Kept};
 
 use crate::{interrupt, terminal};
 

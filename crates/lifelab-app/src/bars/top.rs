@@ -1,7 +1,7 @@
 //! The top bar: the menus, the pattern's name, and the panels' buttons.
 
 use egui::{Align, Label, Layout, Popup, ScrollArea, Ui, vec2};
-use lifelab_front::wording;
+use lifelab_core::wording;
 
 use crate::{
     action::{Action, MENUS},

@@ -4,8 +4,7 @@ use egui::{
     Align2, CursorIcon, Key, Rect, Role, Sense, Slider, Stroke, Ui, WidgetInfo, pos2, style::HandleShape,
     vec2,
 };
-use lifelab_core::BigUint;
-use lifelab_front::{numbers, wording::grouped};
+use lifelab_core::{BigUint, numbers, wording::grouped};
 use lifelab_session::{Command, Pace};
 
 use crate::{

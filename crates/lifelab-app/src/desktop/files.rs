@@ -6,8 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use lifelab_core::format::{self, Loss, ReadOptions, Syntax};
-use lifelab_front::start::with_own_folder;
+use lifelab_core::{
+    format::{self, Loss, ReadOptions, Syntax},
+    start::with_own_folder,
+};
 
 use crate::{Contents, Reply};
 
@@ -70,7 +72,7 @@ fn lost_by_replacing(path: &Path, new: &[u8], syntax: Syntax) -> Option<String> 
 
 fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    lifelab_front::files::replace(path, bytes)
+    lifelab_core::files::replace(path, bytes)
 }
 
 /// The nearest files first, so that a folder as large as a home still gives those at its top.

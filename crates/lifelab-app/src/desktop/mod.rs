@@ -157,7 +157,7 @@ impl Platform for Desktop {
     }
 
     fn seed(&mut self) -> u64 {
-        lifelab_front::machine::draw_seed().unwrap_or_else(|error| {
+        lifelab_core::machine::draw_seed().unwrap_or_else(|error| {
             self.post.send(Reply::Failed(format!("{error}; the seed 0 is used")));
             0
         })

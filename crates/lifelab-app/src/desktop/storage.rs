@@ -13,8 +13,7 @@ use std::{
     time::SystemTime,
 };
 
-use lifelab_core::analysis::batch::disk;
-use lifelab_front::files;
+use lifelab_core::{analysis::batch::disk, files};
 use lifelab_session::RecoverySummary;
 
 use super::Post;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use egui::Ui;
-use lifelab_front::wording::counted;
+use lifelab_core::wording::counted;
 
 use crate::{
     lab::{Lab, Leaving},

@@ -9,9 +9,8 @@ mod save;
 use std::{mem::take, path::PathBuf};
 
 use egui::{Align, Color32, Context, Event, Grid, Id, Key, Label, Layout, Modal, RichText, ScrollArea, Ui};
-use lifelab_front::numbers;
+use lifelab_core::numbers;
 use lifelab_session::{Command, Question, RuleChoice, RuleQuestion};
-
 pub use random::RandomForm;
 pub use save::{FileKind, SaveForm};
 

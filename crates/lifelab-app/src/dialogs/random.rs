@@ -1,8 +1,7 @@
 //! The form for a random fill.
 
 use egui::Ui;
-use lifelab_core::{Rule, pattern::Fill, rule::RuleSpec, start::Edges};
-use lifelab_front::numbers;
+use lifelab_core::{Rule, numbers, pattern::Fill, rule::RuleSpec, start::Edges};
 use lifelab_session::{Setting, Source};
 
 use crate::{

@@ -1,8 +1,7 @@
 //! The form that saves the pattern, a picture of it or an animation.
 
 use egui::Ui;
-use lifelab_core::format::Format;
-use lifelab_front::numbers;
+use lifelab_core::{format::Format, numbers};
 use lifelab_session::{Command, Export, Notes};
 
 use crate::{

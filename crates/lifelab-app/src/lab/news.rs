@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use lifelab_front::wording::counted;
+use lifelab_core::wording::counted;
 use lifelab_session::{Command, Event, Setting, Source};
 
 use super::{Lab, Screen};

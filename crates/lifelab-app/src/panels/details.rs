@@ -1,7 +1,7 @@
 //! The graph, the figures, and the notes that are saved with the pattern.
 
 use egui::{Grid, Label, Margin, TextEdit, Ui};
-use lifelab_front::wording;
+use lifelab_core::wording;
 use lifelab_session::{Command, Notes};
 
 use super::graph;

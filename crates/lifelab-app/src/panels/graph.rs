@@ -1,7 +1,7 @@
 //! The population over time.
 
 use egui::{Align2, Mesh, Painter, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
-use lifelab_front::wording::grouped;
+use lifelab_core::wording::grouped;
 
 use crate::theme::{self, ACCENT, GROUND, LINE, MUTED, TEXT};
 

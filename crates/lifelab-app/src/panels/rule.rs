@@ -2,11 +2,10 @@
 
 use egui::{ComboBox, Ui, vec2};
 use lifelab_core::{
-    Lattice, Rule, Space,
+    Lattice, Rule, Space, numbers,
     rule::{Counts, NAMED_RULES, Recipe, RuleError, RuleSpec},
     start::Edges,
 };
-use lifelab_front::numbers;
 use lifelab_session::{Command, Setting};
 
 use super::neighbourhood;

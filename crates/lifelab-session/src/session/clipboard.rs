@@ -8,8 +8,8 @@ use lifelab_core::{
     pattern::Combine,
     rule::RuleSpec,
     start::Overrides,
+    wording,
 };
-use lifelab_front::wording;
 
 use super::{Session, editing::visible, setting::in_states_of};
 use crate::{Event, Floating, RuleChoice, RuleQuestion, history::Mark, refusal::Refusal};

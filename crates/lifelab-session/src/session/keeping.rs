@@ -2,8 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use lifelab_core::{BigUint, Snapshot, format::Loss};
-use lifelab_front::wording::grouped;
+use lifelab_core::{BigUint, Snapshot, format::Loss, wording::grouped};
 
 use super::{Session, setting::difference};
 use crate::{Notes, Receipt, history::Mark};

@@ -3,9 +3,9 @@
 use lifelab_core::{
     format::{self, Choice, Document, ReadError, ReadOptions, Syntax, harmless},
     rule::RuleSources,
-    start::{self, Edges, Overrides},
+    start::{self, Edges, Overrides, with_own_folder},
+    wording,
 };
-use lifelab_front::{start::with_own_folder, wording};
 
 use super::{Session, setting::declared_name};
 use crate::{

@@ -45,7 +45,7 @@ pub struct Config {
 impl Default for Config {
     fn default() -> Self {
         #[cfg(not(target_family = "wasm"))]
-        let memory = lifelab_front::machine::default_memory();
+        let memory = lifelab_core::machine::default_memory();
         // A browser grants 4 GiB at the very most, and a phone far less.
         #[cfg(target_family = "wasm")]
         let memory = Some(1 << 30);

@@ -5,8 +5,10 @@ use std::time::Duration;
 use lifelab_core::{
     Rect, Snapshot,
     format::{self, Loss},
+    identify::Finding,
+    verdict::DEFAULT_LIMIT,
+    wording::grouped,
 };
-use lifelab_front::{identify::Finding, verdict::DEFAULT_LIMIT, wording::grouped};
 
 use super::{Session, camera::Course, setting::difference};
 use crate::{

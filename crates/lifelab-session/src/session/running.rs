@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
-use lifelab_core::{BigUint, Budget, Progress};
-use lifelab_front::wording::{counted, grouped};
+use lifelab_core::{
+    BigUint, Budget, Progress,
+    wording::{counted, grouped},
+};
 
 use super::{
     Session,

@@ -3,14 +3,15 @@
 use lifelab_core::{
     BigUint, Lattice, Pattern, Rule, Snapshot,
     rule::{RuleSources, RuleSpec},
-    start::{Edges, Overrides},
-};
-use lifelab_front::{
     rules,
+    start::{Edges, Overrides},
     wording::{self, counted},
 };
 
-use super::{Session, editing::Change, editing::visible};
+use super::{
+    Session,
+    editing::{Change, visible},
+};
 use crate::{Setting, refusal::Refusal};
 
 /// The states of a History rule that another rule has no place for.

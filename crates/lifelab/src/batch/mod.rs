@@ -10,18 +10,18 @@ use clap::Args;
 use lifelab_core::{
     Options,
     analysis::batch::{Batch, BatchError, Checkpoint, CheckpointError, Condition},
-    pattern::Amount,
-    rule::RuleSources,
-    start::Edges,
-};
-use lifelab_front::{
     batch::{
         Parameters, Sweep, SweepError, figure, json,
         lists::{self, List},
         positive,
     },
+    pattern::Amount,
+    rule::RuleSources,
     rules,
+    start::Edges,
 };
+use rows::Rows;
+use series::Series;
 
 use crate::{
     Failure,
@@ -34,8 +34,6 @@ use crate::{
     ranks, rule_options, run, start_options, terminal,
     unfinished::Work,
 };
-use rows::Rows;
-use series::Series;
 
 const EXAMPLES: &str = "\
 Examples:

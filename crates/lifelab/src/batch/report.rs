@@ -2,9 +2,9 @@
 
 use lifelab_core::{
     analysis::batch::{Batch, Interval, RunKind, Statistics, Summary},
+    batch::{Parameters, is_cut_short},
     pattern::Amount,
 };
-use lifelab_front::batch::{Parameters, is_cut_short};
 
 use crate::{
     columns::aligned,

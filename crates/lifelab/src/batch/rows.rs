@@ -1,7 +1,9 @@
 //! The CSV rows of a batch. There may be millions, so what they share is spelt once.
 
-use lifelab_core::analysis::batch::{Run, RunKind};
-use lifelab_front::batch::Parameters;
+use lifelab_core::{
+    analysis::batch::{Run, RunKind},
+    batch::Parameters,
+};
 
 use crate::output::table::rule_field;
 

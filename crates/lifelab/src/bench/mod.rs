@@ -12,13 +12,14 @@ use std::{
 };
 
 use clap::Args;
+use engines::Choice;
 use lifelab_core::{
     BigUint, Options, Snapshot, WorldError,
     analysis::timing::{Contestant, Race, RaceError, Size, Starts, TableOptions, Timings, Unit},
+    batch::lists::{self, List},
     pattern::{Amount, Fill},
     start::Edges,
 };
-use lifelab_front::batch::lists::{self, List};
 
 use crate::{
     Failure,
@@ -36,7 +37,6 @@ use crate::{
     unfinished::Work,
     wording::field,
 };
-use engines::Choice;
 
 const MOST_REPLICATES: u64 = 1_000_000;
 

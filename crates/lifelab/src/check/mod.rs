@@ -14,9 +14,9 @@ use clap::Args;
 use lifelab_core::{
     Space, World,
     analysis::marking::{Exam, Mark},
+    files::resolve,
     format::{self, Format, ReadOptions, Warning},
 };
-use lifelab_front::files::resolve;
 
 use crate::{
     Failure, interrupt,

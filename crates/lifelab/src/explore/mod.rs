@@ -8,8 +8,8 @@ use clap::Args;
 use lifelab_core::{
     Isa, Lattice, Options,
     analysis::explore::{Candidate, Exploration, Measures},
+    explore::{Findings, default_sift, figure, json},
 };
-use lifelab_front::explore::{Findings, default_sift, figure, json};
 
 use crate::{
     Failure,

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use lifelab_core::analysis::explore::{Candidate, Class, Exploration};
-use lifelab_front::explore::{Findings, named};
+use lifelab_core::{
+    analysis::explore::{Candidate, Class, Exploration},
+    explore::{Findings, named},
+};
 
 use crate::{
     columns::aligned,

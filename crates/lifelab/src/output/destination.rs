@@ -7,7 +7,7 @@ use std::{
     path::Path,
 };
 
-use lifelab_front::files::{Draft, Target};
+use lifelab_core::files::{Draft, Target};
 
 use crate::{Failure, interrupt, terminal, unfinished};
 

@@ -1,7 +1,6 @@
 //! The report for programs.
 
-use lifelab_core::{Rect, WorldError, start::Edges};
-use lifelab_front::{objects, verdict, wording::integer};
+use lifelab_core::{Rect, WorldError, objects, start::Edges, verdict, wording::integer};
 use serde_json::{Value, json};
 
 use super::{

@@ -11,8 +11,12 @@ mod series;
 use std::{mem, path::PathBuf};
 
 use clap::Args;
+pub use drive::{Goal, Runner, Stop};
+pub use lifelab_core::verdict::DEFAULT_LIMIT;
 use lifelab_core::{BigUint, Snapshot, World, WorldError, render::Animation};
-pub use lifelab_front::verdict::DEFAULT_LIMIT;
+use pictures::Replay;
+pub use report::opening;
+use series::Series;
 
 use crate::{
     Failure,
@@ -25,10 +29,6 @@ use crate::{
     terminal,
     unfinished::Work,
 };
-pub use drive::{Goal, Runner, Stop};
-use pictures::Replay;
-pub use report::opening;
-use series::Series;
 
 const EXAMPLES: &str = "\
 Examples:

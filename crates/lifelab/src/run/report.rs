@@ -1,7 +1,6 @@
 //! The report for people.
 
-use lifelab_core::{BigUint, Rect, Space, World, pattern::Amount};
-use lifelab_front::verdict;
+use lifelab_core::{BigUint, Rect, Space, World, pattern::Amount, verdict};
 
 use super::{
     Beginning,

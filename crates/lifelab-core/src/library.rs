@@ -1,11 +1,11 @@
 //! The built-in patterns, as front ends describe them.
 
-use lifelab_core::library::{self, Entry};
+pub use lifelab_formats::library::*;
 use serde_json::{Value, json};
 
 /// `did you mean acorn? `, or nothing if no pattern has a name like this.
 pub fn guess(name: &str) -> String {
-    library::nearest(name).map(|entry| format!("did you mean {}? ", entry.name)).unwrap_or_default()
+    nearest(name).map(|entry| format!("did you mean {}? ", entry.name)).unwrap_or_default()
 }
 
 /// All that is known of a pattern, without its cells.

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use lifelab_core::rule::{RuleError, RuleSources, RuleSpec};
-
-use crate::batch::MOST_CONDITIONS;
+use crate::{
+    batch::MOST_CONDITIONS,
+    rule::{RuleError, RuleSources, RuleSpec},
+};
 
 /// A rule string, a name or the path of a `.rule` file, each with or without a grid suffix.
 pub fn parse(text: &str, sources: &RuleSources) -> Result<RuleSpec, RuleError> {

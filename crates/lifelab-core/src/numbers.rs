@@ -1,6 +1,6 @@
 //! Numbers as people type them. Each parser's error is a sentence that says what to write.
 
-use lifelab_core::{
+use crate::{
     BigUint, Space,
     pattern::{Amount, Density},
 };

@@ -1,8 +1,9 @@
 //! Lists and ranges, such as `10,20,50` and `10%..90%:10%`.
 
-use lifelab_core::pattern::{Amount, Density};
-
-use crate::numbers;
+use crate::{
+    numbers,
+    pattern::{Amount, Density},
+};
 
 /// A longer range is surely a slip.
 const MOST_STEPS: usize = 100_000;

@@ -5,19 +5,18 @@ mod plot;
 
 use std::collections::HashSet;
 
-use lifelab_core::{
+pub use plot::figure;
+use serde_json::{Map, Value, json};
+use thiserror::Error;
+
+use crate::{
     Space,
     analysis::batch::{Batch, Condition, RunKind, Statistics, Summary},
+    numbers,
     pattern::{Amount, Fill},
     rule::RuleSpec,
     start::{DEFAULT_AMOUNT, Edges, Overrides, StartError},
 };
-use serde_json::{Map, Value, json};
-use thiserror::Error;
-
-pub use plot::figure;
-
-use crate::numbers;
 
 /// Each condition has a line in the summary.
 pub(crate) const MOST_CONDITIONS: usize = 100_000;

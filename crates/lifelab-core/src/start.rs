@@ -6,12 +6,13 @@ use std::{
     path::Path,
 };
 
-use lifelab_core::{
+pub use lifelab_formats::start::*;
+use thiserror::Error;
+
+use crate::{
     format::{self, Document, Loss, ReadError, ReadOptions, Syntax, harmless},
     rule::RuleSources,
-    start,
 };
-use thiserror::Error;
 
 /// A pattern that cannot be had. The text in each is its name.
 #[derive(Debug, Error)]
@@ -38,7 +39,7 @@ pub fn with_own_folder(mut sources: RuleSources, pattern: Option<&Path>) -> Rule
 /// The pattern that a path, a name in the library or an apgcode stands for.
 pub fn open(path: &Path, options: &ReadOptions) -> Result<Document, OpenError> {
     let name = harmless(&path.to_string_lossy());
-    let named = |otherwise: OpenError| start::named(&name, options).ok_or(otherwise);
+    let named = |otherwise: OpenError| named(&name, options).ok_or(otherwise);
     // A file beats a pattern of the same name, even one that cannot be read. A folder does not.
     let document = match File::open(path) {
         _ if path.is_dir() => named(OpenError::Folder(name.clone()))?,

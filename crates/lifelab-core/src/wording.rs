@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 
-use lifelab_core::{BigInt, Rule, Space, start::Edges};
 use serde_json::Value;
+
+use crate::{BigInt, Rule, Space, start::Edges};
 
 /// An integer of any length, as a plain JSON number.
 pub fn integer(number: impl Display) -> Value {

@@ -1,12 +1,10 @@
 //! What became of a world, in words and as JSON.
 
-use lifelab_core::{
-    BigUint, Rule, World,
-    analysis::{Growth, Outcome, Separation},
-};
 use serde_json::{Value, json};
 
 use crate::{
+    BigUint, Rule, World,
+    analysis::{Growth, Outcome, Separation},
     objects,
     wording::{self, counted, grouped, integer},
 };

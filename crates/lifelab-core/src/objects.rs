@@ -1,12 +1,12 @@
 //! Objects and growth, in words and as JSON.
 
-use lifelab_core::{
-    Rule,
-    analysis::{Growth, Object, Separation},
-};
 use serde_json::{Value, json};
 
-use crate::wording::{self, counted, grouped};
+use crate::{
+    Rule,
+    analysis::{Growth, Object, Separation},
+    wording::{self, counted, grouped},
+};
 
 /// A sentence lists this many kinds of object, and only counts the rest.
 const MOST_KINDS: usize = 16;

@@ -1,14 +1,14 @@
 //! The report of a census for programs, and its gallery.
 
-use lifelab_core::{
+use serde_json::{Value, json};
+
+use crate::{
     Snapshot,
     analysis::census::{Census, Fate, Plan, Row},
     format::{self, ReadOptions, apgcode},
     plot::{Figure, Gallery, GalleryItem},
+    wording::{self, counted, grouped},
 };
-use serde_json::{Value, json};
-
-use crate::wording::{self, counted, grouped};
 
 /// How many of the longest-lived soups a report names.
 pub const LONGEST_LIVED: usize = 5;

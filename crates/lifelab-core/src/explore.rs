@@ -5,7 +5,9 @@ use std::{
     sync::{LazyLock, atomic::AtomicBool},
 };
 
-use lifelab_core::{
+use serde_json::{Map, Value, json};
+
+use crate::{
     Lattice, Options, Snapshot, World,
     analysis::{
         Object,
@@ -15,10 +17,8 @@ use lifelab_core::{
     plot::{Figure, Gallery, GalleryItem},
     rule::{CountedRule, NAMED_RULES, RuleSpec},
     start::Overrides,
+    wording::{self, counted},
 };
-use serde_json::{Map, Value, json};
-
-use crate::wording::{self, counted};
 
 static NAMED: LazyLock<HashSet<CountedRule>> = LazyLock::new(|| {
     NAMED_RULES.iter().filter_map(|named| CountedRule::of(&named.rule.parse().ok()?)).collect()

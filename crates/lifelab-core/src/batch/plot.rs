@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 
-use lifelab_core::{
+use super::Parameters;
+use crate::{
     analysis::batch::{Batch, RunKind, Summary},
     plot::{Axis, Chart, Datum, Figure, Series},
     start::Edges,
+    wording::{counted, grouped},
 };
-
-use super::Parameters;
-use crate::wording::{counted, grouped};
 
 /// One of the things that conditions can differ in.
 #[derive(Clone, Copy, PartialEq)]

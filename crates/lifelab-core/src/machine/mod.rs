@@ -16,9 +16,10 @@ mod limits {
 
 use std::{num::NonZeroUsize, thread};
 
-use lifelab_core::pattern::Fill;
 use sysinfo::{MemoryRefreshKind, System};
 use thiserror::Error;
+
+use crate::pattern::Fill;
 
 /// The system has no randomness to give.
 #[derive(Debug, Error)]

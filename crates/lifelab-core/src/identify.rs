@@ -2,13 +2,11 @@
 
 use std::sync::atomic::AtomicBool;
 
-use lifelab_core::{
-    BigUint, Lattice, Rule, Snapshot, World,
-    analysis::{Growth, Identity, Kind, Measures, Outcome, Separation},
-};
 use serde_json::{Value, json};
 
 use crate::{
+    BigUint, Lattice, Rule, Snapshot, World,
+    analysis::{Growth, Identity, Kind, Measures, Outcome, Separation},
     objects,
     wording::{self, counted, field, grouped, integer},
 };

@@ -7,9 +7,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use lifelab_core::{analysis::batch::disk, format::harmless};
 use tempfile::{NamedTempFile, TempPath};
 use thiserror::Error;
+
+use crate::{analysis::batch::disk, format::harmless};
 
 /// What an [`io::Error`] holds if a draft could not take a file's place, and was kept beside it.
 #[derive(Debug, Error)]

@@ -6,10 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use lifelab_core::analysis::batch::disk;
 use thiserror::Error;
 
 use super::{Draft, ordinary, written};
+use crate::analysis::batch::disk;
 
 /// Why a [`LockedFile`] cannot be opened or saved.
 #[derive(Debug, Error)]
