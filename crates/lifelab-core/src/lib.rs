@@ -44,7 +44,9 @@ pub mod start;
 pub mod verdict;
 pub mod wording;
 
-pub use lifelab_engines::{EngineKind, GridError, GridStepper, Options, Viewport, World, WorldError, gpu};
+pub use lifelab_engines::{
+    EngineKind, GridError, GridStepper, Options, Viewport, World, WorldError, gpu, memory,
+};
 pub use lifelab_kernel::Isa;
 pub use lifelab_model::{
     Budget, Cancelled, Lattice, Monitor, Pattern, Point, Progress, Rect, Rule, ShiftError, Snapshot, Space,

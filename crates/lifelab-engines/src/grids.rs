@@ -1,12 +1,12 @@
 //! Stepping grids that are held as plain bytes, as an array library holds them.
 //!
 //! A [`World`] takes longer to set up than a short job takes, so those go straight to a kernel: a few steps
-//! to the one that streams, many small grids to a stack, and the rest to a sheet that is kept between calls.
+//! to the one that streams, many small grids to a stack, and the rest to a dense grid that is kept between calls.
 //! Only a long job gets a world, with its threads and its jumps round cycles.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use lifelab_kernel::{Isa, Once, sheet::Sheet};
+use lifelab_kernel::{Isa, SingleStepper, dense::DenseGrid};
 use lifelab_model::{Budget, Lattice, Pattern, Progress, Rule, Snapshot, Space, space::Topology};
 use num_bigint::BigUint;
 use thiserror::Error;
@@ -16,11 +16,11 @@ use crate::{
     engine::{Dense, Lanes},
 };
 
-/// The most work between two looks at the flag that stops it, and so the most that a sheet is given at once.
+/// The most work between two looks at the flag that stops it, and so the most that a dense grid is given at once.
 const SLICE_NANOSECONDS: u64 = 20_000_000;
 
 /// A larger grid gains from being cut into bands, and is too much to keep between calls.
-const MOST_SHEET_BYTES: u64 = 4 << 20;
+const MOST_GRID_BYTES: u64 = 4 << 20;
 
 /// Steps any number of grids of one size, rule and topology. A grid is a byte for each cell, row by row, at
 /// generation 0. Under a B0 rule those are the true cells.
@@ -43,11 +43,11 @@ pub struct GridStepper {
     isa: Isa,
     width: usize,
     height: usize,
-    /// Roughly how long a generation of one grid takes on a sheet.
+    /// Roughly how long a generation of one grid takes on a grid.
     nanoseconds: u64,
     commutes: Option<bool>,
-    once: Option<Once>,
-    sheet: Option<Box<dyn Sheet>>,
+    single: Option<SingleStepper>,
+    grid: Option<Box<dyn DenseGrid>>,
 }
 
 /// Grids that cannot be stepped.
@@ -75,10 +75,10 @@ impl GridStepper {
         let streams = (wraps || space.topology() == Topology::Dead)
             && rule.background() == [false; 2]
             && options.engine.is_none()
-            && program.row_bytes(size.0) <= MOST_SHEET_BYTES;
-        let once = streams.then(|| program.once(isa, width, height, wraps)).flatten();
+            && program.row_bytes(size.0) <= MOST_GRID_BYTES;
+        let single = streams.then(|| program.single_stepper(isa, width, height, wraps)).flatten();
         let nanoseconds = Dense::nanoseconds(&program, isa, size);
-        Ok(Self { rule, space, options, isa, width, height, nanoseconds, commutes: None, once, sheet: None })
+        Ok(Self { rule, space, options, isa, width, height, nanoseconds, commutes: None, single, grid: None })
     }
 
     /// The rule.
@@ -115,17 +115,18 @@ impl GridStepper {
         let cells = self.width * self.height;
         assert!(from.len() == to.len() && from.len().is_multiple_of(cells), "the cells are whole grids");
         let steps = u64::try_from(generations).unwrap_or(u64::MAX);
-        if from.is_empty() || (steps == 1 && self.once.as_mut().is_some_and(|once| once.step(from, to))) {
+        if from.is_empty() || (steps == 1 && self.single.as_mut().is_some_and(|single| single.step(from, to)))
+        {
             return Ok(());
         }
         self.check(from)?;
         if self.on_stack(from, to, steps, stop)? || self.singly(from, to, steps, stop)? {
             return Ok(());
         }
-        let suits_sheet = self.options.engine.is_none()
+        let suits_grid = self.options.engine.is_none()
             && steps.saturating_mul(self.nanoseconds) <= SLICE_NANOSECONDS
             && self.rule.program().row_bytes(self.width as u64).saturating_mul(self.height as u64)
-                <= MOST_SHEET_BYTES;
+                <= MOST_GRID_BYTES;
         let [inverts_first, inverts_last] =
             [false, generations.bit(0)].map(|odd| self.rule.background()[usize::from(odd)]);
         for (from, to) in from.chunks_exact(cells).zip(to.chunks_exact_mut(cells)) {
@@ -134,11 +135,11 @@ impl GridStepper {
                 to.iter_mut().zip(from).for_each(|(to, from)| *to = from ^ 1);
             }
             let stored = if inverts_first { &*to } else { from };
-            if suits_sheet {
-                let sheet = self.sheet();
-                sheet.load(stored);
-                sheet.advance(steps as usize, false);
-                sheet.store(to);
+            if suits_grid {
+                let grid = self.dense_grid();
+                grid.load(stored);
+                grid.advance(steps as usize, false);
+                grid.store(to);
             } else {
                 let corner = self.space.corner();
                 let start = Pattern::from_states(&corner, self.width, stored);
@@ -151,7 +152,7 @@ impl GridStepper {
         Ok(())
     }
 
-    /// Takes the steps one at a time, and says so, if that is quicker than entering and leaving a sheet.
+    /// Takes the steps one at a time, and says so, if that is quicker than entering and leaving a grid.
     fn singly(
         &mut self,
         from: &[u8],
@@ -161,18 +162,18 @@ impl GridStepper {
     ) -> Result<bool, GridError> {
         let (rows, cells) = (self.height as u64, self.width * self.height);
         let (each, conversion) = (4 * rows + cells as u64 / 40, 100 * rows + cells as u64 / 16);
-        // A larger spare grid comes fresh from the system, which takes longer than the sheet would.
+        // A larger spare grid comes fresh from the system, which takes longer than the dense grid would.
         let repays = cells <= 1 << 21 && (1..=conversion / each).contains(&steps);
-        let Some(once) = self.once.as_mut().filter(|_| repays) else { return Ok(false) };
+        let Some(single) = self.single.as_mut().filter(|_| repays) else { return Ok(false) };
         let mut spare = vec![0; cells];
         for (from, to) in from.chunks_exact(cells).zip(to.chunks_exact_mut(cells)) {
             // They change places after each step, and the last must land in `to`.
             let (mut now, mut next) =
                 if steps % 2 == 1 { (to, &mut spare[..]) } else { (&mut spare[..], to) };
-            let _were_states = once.step(from, now);
+            let _were_states = single.step(from, now);
             for _ in 1..steps {
                 go_on(stop)?;
-                let _were_states = once.step(now, next);
+                let _were_states = single.step(now, next);
                 std::mem::swap(&mut now, &mut next);
             }
         }
@@ -217,10 +218,11 @@ impl GridStepper {
         Ok(true)
     }
 
-    fn sheet(&mut self) -> &mut dyn Sheet {
-        let new =
-            || self.rule.program().sheet(self.isa, self.width, self.height, &|x, y| self.space.source(x, y));
-        &mut **self.sheet.get_or_insert_with(new)
+    fn dense_grid(&mut self) -> &mut dyn DenseGrid {
+        let new = || {
+            self.rule.program().dense_grid(self.isa, self.width, self.height, &|x, y| self.space.source(x, y))
+        };
+        &mut **self.grid.get_or_insert_with(new)
     }
 
     fn in_world(

@@ -6,8 +6,10 @@ pub mod cluster;
 mod engine;
 pub mod gpu;
 mod grids;
+mod runtime;
 mod world;
 
 pub use engine::{Canvas, EngineKind, Lanes, Viewport};
 pub use grids::{GridError, GridStepper};
+pub use runtime::memory;
 pub use world::{Options, World, WorldError};

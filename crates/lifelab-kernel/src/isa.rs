@@ -24,6 +24,10 @@ enum Backend {
 impl Isa {
     /// Every instruction set that can run here, fastest first.
     pub fn available() -> Vec<Self> {
+        Self::detect().collect()
+    }
+
+    fn detect() -> impl Iterator<Item = Self> {
         let backends = [
             #[cfg(target_arch = "x86_64")]
             (has_avx2()
@@ -40,12 +44,12 @@ impl Isa {
             Some(Backend::Simd128),
             Some(Backend::Words),
         ];
-        backends.into_iter().flatten().map(Self).collect()
+        backends.into_iter().flatten().map(Self)
     }
 
     /// The fastest instruction set that can run here.
     pub fn best() -> Self {
-        Self::available()[0]
+        Self::detect().next().unwrap_or(Self(Backend::Words))
     }
 
     /// `avx512`, `avx2`, `neon`, `simd128` or `words`.
@@ -84,7 +88,7 @@ impl Isa {
     #[inline(always)]
     pub(crate) fn dispatch<J: Job>(self, job: J) -> J::Output {
         match self.0 {
-            // SAFETY: `available` made this value, having detected each feature that the function enables.
+            // SAFETY: `detect` made this value, having detected each feature that the function enables.
             #[cfg(target_arch = "x86_64")]
             Backend::Avx512 => unsafe { on_avx512(job) },
             // SAFETY: likewise.

@@ -4,7 +4,7 @@
 //! one is stepped with its neighbours. The rest follows cell by cell, so it is the same in every layout.
 
 use crate::{
-    BitProgram, Isa, Layers, Shape, Transition,
+    BitProgram, Isa, Layers, Program, Shape, Transition,
     circuit::Compiled,
     vector::{Job, Vector},
 };
@@ -113,6 +113,16 @@ impl Stepper {
             (_, 6) => isa.dispatch(Sweep::<_, 6>(Generations(pass, last_state), live, states)),
             (_, 7) => isa.dispatch(Sweep::<_, 7>(Generations(pass, last_state), live, states)),
             _ => isa.dispatch(Sweep::<_, 8>(Generations(pass, last_state), live, states)),
+        }
+    }
+}
+
+impl Program {
+    /// Roughly how many picoseconds a cell takes.
+    pub fn cost(&self, isa: Isa) -> u64 {
+        match self {
+            Self::Bits(program) => Stepper::new(program, isa).cost(),
+            Self::Bytes(program) => program.cost(),
         }
     }
 }

@@ -65,16 +65,19 @@ impl Program {
 
 impl LeafKernel {
     /// The side of a leaf, in cells.
+    #[inline]
     pub fn side(&self) -> usize {
         self.side
     }
 
     /// The words that a leaf takes. It is even.
+    #[inline]
     pub fn words(&self) -> usize {
         if matches!(self.kind, Kind::Bits(..)) { self.planes * SIDE / 2 } else { self.side * self.side / 8 }
     }
 
     /// The number of binary digits in a state.
+    #[inline]
     pub fn planes(&self) -> usize {
         self.planes
     }
@@ -88,6 +91,7 @@ impl LeafKernel {
     }
 
     /// Roughly how long [`Self::step`] takes, with fetching its leaves and storing its result.
+    #[inline]
     pub fn nanoseconds(&self, generations: usize) -> u64 {
         6 * self.words() as u64 + generations as u64 * self.nanoseconds
     }
@@ -129,7 +133,7 @@ impl LeafKernel {
                     rows[y..]
                         .iter_mut()
                         .zip(bytemuck::cast_slice(leaf).chunks_exact(self.side))
-                        .for_each(|(row, cells)| *row |= packing::pack(cells, plane) << x);
+                        .for_each(|(row, cells)| *row |= crate::vector::pack(cells, plane) << x);
                 }
             }
         }

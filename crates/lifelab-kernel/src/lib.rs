@@ -1,8 +1,8 @@
 //! The stepping kernels of lifelab. They own the rule and the layout of cells in memory; the engines in
-//! `lifelab-core` own storage and scheduling.
+//! `lifelab-engines` own storage and scheduling.
 //!
-//! A [`Program`] is a rule. It makes a [`sheet`], which steps a whole finite grid; a [`tile`] kernel, which
-//! steps small pieces of the plane; or a [`leaf`] kernel, which steps the smallest squares of HashLife.
+//! A [`Program`] is a rule. It makes a [`dense`] grid, which steps every cell of a finite grid; a [`tile`] kernel,
+//! which steps small pieces of the plane; or a [`leaf`] kernel, which steps the smallest squares of HashLife.
 
 #[cfg(target_endian = "big")]
 compile_error!("the byte kernels take the first byte of a word to be its lowest");
@@ -10,23 +10,24 @@ compile_error!("the byte kernels take the first byte of a word to be its lowest"
 mod buffer;
 pub mod bytes;
 mod circuit;
+pub mod dense;
+pub mod heap;
 mod isa;
 mod layers;
 pub mod leaf;
 mod moves;
 pub mod netlist;
-mod once;
 mod packing;
 mod pages;
 mod program;
-pub mod sheet;
+mod single_step;
 pub mod tile;
 mod vector;
 mod window;
 
 pub use buffer::{Buffer, Line};
 pub use isa::Isa;
-pub use once::Once;
 pub use pages::{Pages, prefetch};
 use program::planes_for;
 pub use program::{BitProgram, Layers, Program, Shape, Transition};
+pub use single_step::SingleStepper;

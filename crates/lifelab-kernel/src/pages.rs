@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 /// An array that starts as zeros, and can grow without being there twice.
 pub struct Pages<T> {
     #[cfg(target_os = "linux")]
-    map: Option<memmap2::MmapMut>,
+    map: Option<(memmap2::MmapMut, crate::heap::External)>,
     /// The items while they are few, or wherever they cannot be mapped.
     heap: Vec<T>,
     start: std::ptr::NonNull<T>,
@@ -53,8 +53,10 @@ impl<T: Zeroable> Pages<T> {
     #[cfg(target_os = "linux")]
     fn remap(&mut self, length: usize) -> Option<()> {
         let used = length.checked_mul(size_of::<T>())?;
-        let bytes = used.max(1).checked_next_multiple_of(HUGE_PAGE)?;
-        if let Some(map) = &mut self.map {
+        // Rounding up to whole huge pages would take a large part of a small limit on memory.
+        let unit = if crate::heap::limit() < 128 * HUGE_PAGE as u64 { 64 << 10 } else { HUGE_PAGE };
+        let bytes = used.max(1).checked_next_multiple_of(unit)?;
+        if let Some((map, _)) = &mut self.map {
             // SAFETY: the map is anonymous, so any length is backed; `&mut self` rules out references to it.
             unsafe { map.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }.ok()?;
             // What is cut off the last page must be zero if the array grows again.
@@ -67,9 +69,11 @@ impl<T: Zeroable> Pages<T> {
             unsafe {
                 map.as_mut_ptr().cast::<T>().copy_from_nonoverlapping(self.heap.as_ptr(), self.heap.len())
             };
-            (self.map, self.heap) = (Some(map), Vec::new());
+            (self.map, self.heap) = (Some((map, Default::default())), Vec::new());
         }
-        (self.start, self.length) = (std::ptr::NonNull::new(self.map.as_mut()?.as_mut_ptr().cast())?, length);
+        let (map, counted) = self.map.as_mut()?;
+        counted.resize(bytes as u64);
+        (self.start, self.length) = (std::ptr::NonNull::new(map.as_mut_ptr().cast())?, length);
         Some(())
     }
 }

@@ -121,14 +121,6 @@ impl Program {
             Self::Bytes(program) => program.reach().1.max(1),
         }
     }
-
-    /// Roughly how many picoseconds a cell takes.
-    pub fn cost(&self, isa: crate::Isa) -> u64 {
-        match self {
-            Self::Bits(program) => crate::layers::Stepper::new(program, isa).cost(),
-            Self::Bytes(program) => program.cost(),
-        }
-    }
 }
 
 pub(crate) fn planes_for(states: u16) -> usize {

@@ -17,7 +17,11 @@ mod values;
 mod waiting;
 mod world;
 
+use lifelab_core::memory::CountingAllocator;
 use pyo3::prelude::*;
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -134,10 +134,17 @@ pub fn options(engine: Option<&str>, threads: Option<Word>, memory: Option<&str>
     let allowed = |Word(threads)| {
         NonZeroUsize::new(threads as usize).ok_or_else(|| errors::value("give 1 thread or more"))
     };
+    let memory = memory.map(numbers::bytes).transpose().map_err(errors::value)?.or(*DEFAULT_MEMORY);
+    // All worlds together keep to the default, or to the highest cap that any has been given.
+    static HIGHEST: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+    let cap = memory.max(*DEFAULT_MEMORY).unwrap_or(u64::MAX);
+    if HIGHEST.fetch_max(cap, std::sync::atomic::Ordering::Relaxed) < cap {
+        lifelab_core::memory::set_limit(cap);
+    }
     Ok(Options {
         engine: engine.map(|name| choice("engine", name, &engines(), EngineKind::name)).transpose()?,
         threads: threads.map(allowed).transpose()?.map(machine::threads),
-        memory: memory.map(numbers::bytes).transpose().map_err(errors::value)?.or(*DEFAULT_MEMORY),
+        memory,
         ..Options::default()
     })
 }

@@ -1,8 +1,14 @@
 //! The session, as `site/worker.js` sees it.
 
-use lifelab_core::Options;
+use lifelab_core::{
+    Options,
+    memory::{self, CountingAllocator},
+};
 use lifelab_session::{Command, Message};
 use wasm_bindgen::prelude::*;
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 /// A session whose commands and events are bytes.
 #[wasm_bindgen]
@@ -13,6 +19,7 @@ impl Session {
     /// A session whose cells may take so many bytes.
     #[wasm_bindgen(constructor)]
     pub fn new(memory: u32) -> Self {
+        memory::set_limit(memory.into());
         Self(lifelab_session::Session::new(
             Options { memory: Some(memory.into()), ..Options::default() }.into(),
         ))

@@ -6,7 +6,7 @@ use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use lifelab_core::{EngineKind, Isa, Options, machine};
+use lifelab_core::{EngineKind, Isa, Options, machine, memory};
 
 use crate::{Failure, numbers, ranks, terminal};
 
@@ -24,7 +24,7 @@ pub struct Resources {
 }
 
 impl Resources {
-    /// Limits the threads of this process, and returns the options for its worlds. Call it once.
+    /// Limits the threads and the memory of this process, and returns the options for its worlds. Call it once.
     pub fn claim(&self) -> Result<Options, Failure> {
         self.claim_for(true)
     }
@@ -40,9 +40,12 @@ impl Resources {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
             if threads == 1 && is_here { pool.use_current_thread() } else { pool }.build_global()?;
         }
+        let memory = self.allowed_memory().or_else(|| Some(machine::default_memory()? / ranks::neighbours()));
+        memory::set_baseline();
+        memory::set_limit(memory.unwrap_or(u64::MAX));
         Ok(Options {
             threads,
-            memory: self.allowed_memory().or_else(|| Some(machine::default_memory()? / ranks::neighbours())),
+            memory,
             #[cfg(feature = "gpu")]
             gpu: Some(&lifelab_gpu::SYSTEM),
             ..Options::default()

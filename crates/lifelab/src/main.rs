@@ -33,7 +33,10 @@ use std::{io::ErrorKind, process::ExitCode};
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use failure::Failure;
-use lifelab_core::{Options, numbers, wording};
+use lifelab_core::{Options, memory::CountingAllocator, numbers, wording};
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 const EXAMPLES: &str = "\
 Examples:

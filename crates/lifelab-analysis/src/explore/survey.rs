@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use lifelab_engines::Lanes;
-use lifelab_kernel::{Isa, Shape, sheet::Stack};
+use lifelab_kernel::{Isa, Shape, dense::Stack};
 use lifelab_model::{
     Cancelled, Lattice, Space,
     pattern::{Amount, Fill, PlainFill, Plane},

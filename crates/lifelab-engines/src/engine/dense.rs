@@ -13,7 +13,7 @@
 use std::{ops::Range, sync::Arc};
 
 use hashbrown::HashMap;
-use lifelab_kernel::{Isa, Program, sheet::Sheet};
+use lifelab_kernel::{Isa, Program, dense::DenseGrid};
 use lifelab_model::{
     Budget, Pattern, Point, Space,
     pattern::{BLOCK_SIDE, Block, Placed, Plane},
@@ -42,7 +42,7 @@ pub(crate) struct Dense {
 }
 
 struct Band {
-    sheet: Box<dyn Sheet>,
+    grid: Box<dyn DenseGrid>,
     /// The grid's rows that this band answers for.
     rows: Range<usize>,
     /// The depth of the halo above and below. There is none at a dead edge.
@@ -52,7 +52,7 @@ struct Band {
 }
 
 impl Band {
-    /// The band's own rows, as its sheet numbers them.
+    /// The band's own rows, as its dense grid numbers them.
     fn own_rows(&self) -> Range<usize> {
         self.halos[0]..self.halos[0] + self.rows.len()
     }
@@ -61,10 +61,10 @@ impl Band {
         let (own, [above, below]) = (self.own_rows(), self.halos);
         for (rows, mail) in [0..above, own.end..own.end + below].into_iter().zip(&self.mail) {
             if !mail.is_empty() {
-                self.sheet.import(rows, mail);
+                self.grid.import(rows, mail);
             }
         }
-        self.sheet.advance(generations, odd);
+        self.grid.advance(generations, odd);
         self.post();
     }
 
@@ -74,7 +74,7 @@ impl Band {
             [own.start..own.start + above, own.end - below..own.end].into_iter().zip(&mut self.mail)
         {
             if !rows.is_empty() {
-                self.sheet.export(rows, mail);
+                self.grid.export(rows, mail);
             }
         }
     }
@@ -86,7 +86,7 @@ impl Band {
             .map(|row| blocks.partition_point(|placed| placed.row < row))
             .collect();
         for plane in (0..planes).filter(|_| starts.first() != starts.last()) {
-            self.sheet.write(plane, &mut |row, words| {
+            self.grid.write(plane, &mut |row, words| {
                 if own.contains(&row) {
                     let y = row - own.start + self.rows.start;
                     let strip = y / BLOCK_SIDE - self.rows.start / BLOCK_SIDE;
@@ -192,7 +192,7 @@ impl Dense {
         let nanoseconds = Self::nanoseconds(program, isa, own_size);
         let plan = Plan::new(program, &space, own_size, nanoseconds, &workers);
 
-        // Working out a sheet's edges takes longer than copying it, and few heights occur.
+        // Working out a dense grid's edges takes longer than copying it, and few heights occur.
         let mut first_of_height: HashMap<usize, usize> = HashMap::new();
         let mut bands: Vec<Band> = Vec::with_capacity(plan.bands);
         for band in 0..plan.bands {
@@ -202,14 +202,14 @@ impl Dense {
                 [start == 0, end == size.1].map(|outer| outer && space.topology() == Topology::Dead);
             let halos = at_dead_edge.map(|dead| if dead { 0 } else { plan.halo });
             let total = rows.len() + halos[0] + halos[1];
-            let sheet = match *first_of_height.entry(total).or_insert(band) {
-                first if first < band => bands[first].sheet.duplicate(),
-                _ if plan.halo == 0 => program.sheet(isa, width, total, &|x, y| space.source(x, y)),
-                _ => program.sheet(isa, width, total, &|x, y| {
+            let grid = match *first_of_height.entry(total).or_insert(band) {
+                first if first < band => bands[first].grid.duplicate(),
+                _ if plan.halo == 0 => program.dense_grid(isa, width, total, &|x, y| space.source(x, y)),
+                _ => program.dense_grid(isa, width, total, &|x, y| {
                     space.source(x, 0).map(|(x, _)| (x, y)).filter(|_| (0..total as i64).contains(&y))
                 }),
             };
-            bands.push(Band { sheet, rows, halos, mail: Default::default() });
+            bands.push(Band { grid, rows, halos, mail: Default::default() });
         }
         let planes = program.planes();
         workers.share(50 * nanoseconds, &mut bands, |band| band.load(blocks, planes));
@@ -263,7 +263,7 @@ impl Dense {
             self.exchange();
         }
         if let ([band], None) = (&mut self.bands[..], &self.neighbours) {
-            return band.sheet.advance(generations as usize, odd);
+            return band.grid.advance(generations as usize, odd);
         }
         let workers = self.workers.clone();
         workers.enter(self.round.min(generations) * self.nanoseconds, || {
@@ -283,7 +283,7 @@ impl Dense {
             self.bands.iter().map(|band| (band, Vec::new())).collect();
         let (planes, cells) = (self.planes, |edges: &[usize]| (edges[edges.len() - 1] - edges[0]) as u64);
         self.workers.share(cells(columns) * cells(rows) / 32, &mut parts, |(band, part)| {
-            *part = overview::draw(&*band.sheet, planes, (&band.rows, band.halos[0]), [columns, rows]);
+            *part = overview::draw(&*band.grid, planes, (&band.rows, band.halos[0]), [columns, rows]);
         });
         parts.into_iter().flat_map(|(_, part)| part).collect()
     }
@@ -330,7 +330,7 @@ impl FlatEngine for Dense {
             squares.clear();
             squares.resize(own.len().div_ceil(BLOCK_SIDE) * columns * self.planes, [0; BLOCK_SIDE]);
             for plane in 0..self.planes {
-                band.sheet.read(plane, &mut |row, words| {
+                band.grid.read(plane, &mut |row, words| {
                     if own.contains(&row) {
                         let y = row - own.start;
                         let strip = squares[y / BLOCK_SIDE * columns * self.planes + plane..].iter_mut();
@@ -363,7 +363,7 @@ impl FlatEngine for Dense {
     fn set(&mut self, x: i64, y: i64, state: u8) {
         let index = self.bands.partition_point(|band| band.rows.end <= y as usize);
         if let Some(band) = self.bands.get_mut(index).filter(|band| band.rows.start <= y as usize) {
-            band.sheet.set(x as usize, y as usize - band.rows.start + band.halos[0], state);
+            band.grid.set(x as usize, y as usize - band.rows.start + band.halos[0], state);
         }
         self.is_edited = true;
     }
@@ -371,7 +371,7 @@ impl FlatEngine for Dense {
     fn fingerprint(&mut self) -> u64 {
         let mut hashes: Vec<(&Band, u64)> = self.bands.iter().map(|band| (band, 0)).collect();
         self.workers.share(2 * self.nanoseconds, &mut hashes, |(band, hash)| {
-            *hash = band.sheet.fingerprint(band.own_rows())
+            *hash = band.grid.fingerprint(band.own_rows())
         });
         Self::fingerprint_of_bands(hashes.into_iter().map(|(_, hash)| hash))
     }

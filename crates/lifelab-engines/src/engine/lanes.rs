@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use lifelab_kernel::{
     Isa, Program,
-    sheet::{Stack, Worlds},
+    dense::{Stack, Worlds},
 };
 use lifelab_model::{Cancelled, Rule, Space, pattern::set_bits};
 

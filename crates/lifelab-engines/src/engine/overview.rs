@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use lifelab_kernel::sheet::Sheet;
+use lifelab_kernel::dense::DenseGrid;
 use serde::{Deserialize, Serialize};
 
 /// What one band has in one row of pixels.
@@ -18,10 +18,10 @@ pub(crate) struct PixelRow {
     pub pixels: Vec<u32>,
 }
 
-/// The pixels between the rising `columns` and `rows` of a grid, as far as they lie in its `own` rows. A sheet holds
+/// The pixels between the rising `columns` and `rows` of a grid, as far as they lie in its `own` rows. A dense grid holds
 /// those from its row `first` on.
 pub(super) fn draw(
-    sheet: &dyn Sheet,
+    grid: &dyn DenseGrid,
     planes: usize,
     (own, first): (&Range<usize>, usize),
     [columns, rows]: [&[usize]; 2],
@@ -34,7 +34,7 @@ pub(super) fn draw(
     let (Some((_, top)), [left, .., right]) = (strips.first(), columns) else { return Vec::new() };
     if [columns, rows].iter().all(|edges| edges[edges.len() - 1] - edges[0] == edges.len() - 1) {
         let rows: Vec<usize> = strips.iter().map(|(_, rows)| rows.start).collect();
-        let states = sheet.sample(&columns[..columns.len() - 1], &rows);
+        let states = grid.sample(&columns[..columns.len() - 1], &rows);
         let row = |(states, (index, _)): (&[u8], &(usize, _))| PixelRow {
             index: *index,
             pixels: states.iter().map(|&state| state.into()).collect(),
@@ -48,7 +48,7 @@ pub(super) fn draw(
     // For each strip, all its rows joined, and then its middle row.
     let mut gathered = vec![0; 2 * words.len() * strips.len()];
     for plane in 0..planes {
-        sheet.read(plane, &mut |y, row| {
+        grid.read(plane, &mut |y, row| {
             let Some(&strip) = strip_of_row.get(y.wrapping_sub(top.start)) else { return };
             let rows = &strips[strip].1;
             let copies = 1 + usize::from(y == rows.start.midpoint(rows.end));

@@ -35,6 +35,12 @@ pub enum WorldError {
     Memory { needed: u64, limit: u64 },
 }
 
+impl From<crate::memory::OutOfMemory> for WorldError {
+    fn from(crate::memory::OutOfMemory { needed, limit }: crate::memory::OutOfMemory) -> Self {
+        Self::Memory { needed, limit }
+    }
+}
+
 fn in_units(bytes: u64, divide: fn(u64, u64) -> u64) -> String {
     if bytes < 10 << 20 {
         format!("{} KiB", divide(bytes, 1 << 10))

@@ -4,7 +4,7 @@
 //! instruction set.
 
 mod chunk;
-mod fate;
+mod decision;
 mod lookup;
 mod shuffle;
 mod square;
@@ -106,7 +106,7 @@ pub struct Scratch {
 impl ByteProgram {
     /// Prepares a rule of sums, in the narrowest type that tells all its sums apart.
     pub fn sums(rule: &SumRule) -> Self {
-        let possible = fate::possible_sums(rule);
+        let possible = decision::possible_sums(rule);
         let kernel = match possible.end() - possible.start() {
             ..0xff => Square::new(rule).map_or_else(|| Kernel::ByteSums(Sums::new(rule)), Kernel::ByteSquare),
             0xff..0xffff => {

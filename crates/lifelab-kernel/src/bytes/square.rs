@@ -4,7 +4,7 @@
 use super::{
     Patch, SumRule,
     chunk::{CHUNK, Chunk, Sum, WORDS, aligned, cover, lanes, load, sliding_sums, words},
-    fate::Fate,
+    decision::Decision,
 };
 use crate::Isa;
 
@@ -17,7 +17,7 @@ const ANY_RANGE: usize = 0;
 pub(super) struct Square<S> {
     range: usize,
     states: u16,
-    fates: [Fate<S>; 2],
+    decisions: [Decision<S>; 2],
 }
 
 impl<S: Sum> Square<S> {
@@ -27,12 +27,12 @@ impl<S: Sum> Square<S> {
         (range == down && range <= MOST_RANGE && unweighted()).then(|| Self {
             range,
             states: rule.states,
-            fates: Fate::of(rule),
+            decisions: Decision::of(rule),
         })
     }
 
     pub fn cost(&self) -> u64 {
-        (20 * size_of::<S>() + 4 * self.range) as u64 + self.fates[0].cost()
+        (20 * size_of::<S>() + 4 * self.range) as u64 + self.decisions[0].cost()
     }
 
     pub fn step(&self, isa: Isa, patch: Patch<'_>, cells: &mut Vec<u8>, sums: &mut Vec<S>) {
@@ -65,7 +65,7 @@ impl<S: Sum> Square<S> {
         ring.fill(0);
         squares.fill(S::default());
         let (ring, squares) = (ring.as_chunks_mut().0, squares.as_chunks_mut().0);
-        let fate = &self.fates[usize::from(odd_generation)];
+        let decision = &self.decisions[usize::from(odd_generation)];
         isa.run(
             #[inline(always)]
             move || {
@@ -83,7 +83,7 @@ impl<S: Sum> Square<S> {
                                 slide(&mut kept, row_sums::<PLAIN>(&entering[at..], side));
                             },
                         ),
-                        Some(row) => fate.step_row(
+                        Some(row) => decision.step_row(
                             &source[(row + range) * stride + range..][..width],
                             &mut target[row * stride..],
                             #[inline(always)]

@@ -10,7 +10,7 @@ use super::{
     chunk::{
         CHUNK, Chunk, Sum, aligned, chunks, comb, comb_row, cover, lanes, load, sliding_sums, store, words,
     },
-    fate::Fate,
+    decision::Decision,
     stencil::{MARGIN, Stencil, Tap},
 };
 use crate::Isa;
@@ -29,7 +29,7 @@ pub(super) struct Sums<S> {
     reach: (usize, usize),
     state_weights: Option<[u8; 256]>,
     stencil: Stencil,
-    fates: [Fate<S>; 2],
+    decisions: [Decision<S>; 2],
 }
 
 impl<S: Sum> Sums<S> {
@@ -40,13 +40,13 @@ impl<S: Sum> Sums<S> {
             reach: rule.reach,
             state_weights: rule.state_weights.as_ref().map(every_state),
             stencil: Stencil::new(rule),
-            fates: Fate::of(rule),
+            decisions: Decision::of(rule),
         }
     }
 
     pub fn cost(&self) -> u64 {
         let by_state = if self.state_weights.is_some() { 300 } else { 0 };
-        40 + by_state + (5 * size_of::<S>() * self.stencil.work()) as u64 + self.fates[0].cost()
+        40 + by_state + (5 * size_of::<S>() * self.stencil.work()) as u64 + self.decisions[0].cost()
     }
 
     pub fn step(&self, isa: Isa, patch: Patch<'_>, cells: &mut Vec<u8>, totals: &mut Vec<S>) {
@@ -66,7 +66,7 @@ impl<S: Sum> Sums<S> {
         rest.fill(S::default());
         let (sums, lines) = rest.split_at_mut(2 * room);
 
-        let fate = &self.fates[usize::from(odd_generation)];
+        let decision = &self.decisions[usize::from(odd_generation)];
         isa.run(
             #[inline(always)]
             move || {
@@ -98,7 +98,7 @@ impl<S: Sum> Sums<S> {
                             ring.at(&corners[3]),
                         ];
                         let [a, b, c, d] = [&a[..width], &b[..width], &c[..width], &d[..width]];
-                        fate.step_row(
+                        decision.step_row(
                             centres,
                             target,
                             #[inline(always)]
@@ -106,7 +106,7 @@ impl<S: Sum> Sums<S> {
                         );
                     } else {
                         let sums = self.sum(&ring, odd_corner != (row % 2 == 1), width, sums);
-                        fate.step_row(
+                        decision.step_row(
                             centres,
                             target,
                             #[inline(always)]

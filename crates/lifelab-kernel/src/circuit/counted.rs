@@ -91,45 +91,20 @@ impl Circuit for Moore {
     }
 }
 
+/// Counts `N − 1` of the eight neighbours: four for von Neumann's neighbourhood, and six for a hexagon's.
 #[derive(Clone)]
-pub struct VonNeumann(Selection<5>);
+pub struct Partial<const N: usize>(Selection<N>);
 
-impl VonNeumann {
+pub type VonNeumann = Partial<5>;
+pub type Hexagonal = Partial<7>;
+
+impl<const N: usize> Partial<N> {
     pub fn new(birth: u16, survival: u16) -> Self {
         Self(Selection::new(birth, survival))
     }
 }
 
-impl Circuit for VonNeumann {
-    type Row<V: Vector> = [V; 3];
-
-    #[inline(always)]
-    fn row<V: Vector>(&self, [_, west, centre, east, _]: Span<V>) -> [V; 3] {
-        [west, centre, east]
-    }
-
-    #[inline(always)]
-    fn next<V: Vector>(&self, rows: [[V; 3]; 4], _down: V) -> [V; 2] {
-        let mut next = [V::zero(); 2];
-        for (y, next) in next.iter_mut().enumerate() {
-            let (north, [west, cell, east], south) = (rows[y][1], rows[y + 1], rows[y + 2][1]);
-            let [ones, twos] = V::full_add(north, west, east);
-            *next = self.0.select(cell, [ones ^ south, twos.toggle(ones, south), twos & (ones & south)]);
-        }
-        next
-    }
-}
-
-#[derive(Clone)]
-pub struct Hexagonal(Selection<7>);
-
-impl Hexagonal {
-    pub fn new(birth: u16, survival: u16) -> Self {
-        Self(Selection::new(birth, survival))
-    }
-}
-
-impl Circuit for Hexagonal {
+impl<const N: usize> Circuit for Partial<N> {
     type Row<V: Vector> = [V; 3];
 
     #[inline(always)]
@@ -143,10 +118,13 @@ impl Circuit for Hexagonal {
         for (y, next) in next.iter_mut().enumerate() {
             let ([north_west, north, _], [west, cell, east], [_, south, south_east]) =
                 (rows[y], rows[y + 1], rows[y + 2]);
-            *next = self.0.select(
-                cell,
-                add(V::full_add(north_west, north, west), V::full_add(east, south, south_east)),
-            );
+            let count = if N == 5 {
+                let [ones, twos] = V::full_add(north, west, east);
+                [ones ^ south, twos.toggle(ones, south), twos & (ones & south)]
+            } else {
+                add(V::full_add(north_west, north, west), V::full_add(east, south, south_east))
+            };
+            *next = self.0.select(cell, count);
         }
         next
     }

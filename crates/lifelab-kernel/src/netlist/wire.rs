@@ -111,7 +111,7 @@ impl Vector for Wire {
         Self::gate::<0x30>(self, other, other)
     }
 
-    /// A card's gates overwrite nothing, and its compiler fuses the carry only when it is written thus.
+    /// A GPU's gates overwrite nothing, and its compiler fuses the carry only when it is written thus.
     fn full_add(a: Self, b: Self, c: Self) -> [Self; 2] {
         [Self::gate::<0x96>(a, b, c), Self::gate::<0xe8>(a, b, c)]
     }

@@ -244,7 +244,7 @@ impl TileKernel for ByteTiles {
         let cells = bytemuck::cast_slice(tile).chunks_exact(self.side).skip(y);
         cells
             .zip(&mut rows)
-            .for_each(|(row, bits)| *bits = packing::pack(&row[x..self.side.min(x + 64)], plane));
+            .for_each(|(row, bits)| *bits = crate::vector::pack(&row[x..self.side.min(x + 64)], plane));
         rows
     }
 }

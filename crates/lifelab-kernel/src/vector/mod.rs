@@ -73,7 +73,7 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
         for index in 0..8 / Self::LANES {
             *union = *union | Self::load(&words, index);
         }
-        crate::packing::pack(cells, plane)
+        pack(cells, plane)
     }
 
     /// A byte, 0 or 1, for each bit.
@@ -81,7 +81,7 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
     fn unpack(bits: u64) -> [u8; 64] {
         // Each byte keeps its own bit of a copy, which the sum carries to its top.
         let spread = |byte: u8| (u64::from_le_bytes([byte; 8]) & POWERS_OF_TWO) + 0x7f7f_7f7f_7f7f_7f7f;
-        bytemuck::cast(bits.to_le_bytes().map(|byte| spread(byte) >> 7 & 0x0101_0101_0101_0101))
+        bytemuck::cast(bits.to_le_bytes().map(|byte| spread(byte) >> 7 & LOW_BITS))
     }
 
     /// # Safety
@@ -204,6 +204,17 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
     }
 }
 
+/// Bit `plane` of each of up to 64 cells.
+pub fn pack(cells: &[u8], plane: usize) -> u64 {
+    let (groups, rest) = cells.as_chunks::<8>();
+    let rest = rest.iter().rev().fold(0, |bits, cell| bits << 1 | u64::from(cell >> plane & 1));
+    // The product gathers the low bits of eight bytes in the top byte.
+    let gather = |group: &[u8; 8]| {
+        (u64::from_le_bytes(*group) >> plane & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
+    groups.iter().rev().fold(rest, |bits, group| bits << 8 | gather(group))
+}
+
 const fn rotation(lanes: usize, by: usize) -> [u8; MAX_LANES] {
     let mut sources = [0; MAX_LANES];
     let mut lane = 0;
@@ -213,6 +224,8 @@ const fn rotation(lanes: usize, by: usize) -> [u8; MAX_LANES] {
     }
     sources
 }
+
+const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
 /// The bytes 1, 2, 4, ..., 128.
 const POWERS_OF_TWO: u64 = 0x8040_2010_0804_0201;

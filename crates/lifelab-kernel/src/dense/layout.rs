@@ -1,4 +1,4 @@
-//! Where a bit sheet keeps each cell.
+//! Where a bit grid keeps each cell.
 //!
 //! The grid is cut into patches of `columns` × `rows` cells, 64 across and one for each lane down, and every
 //! patch gets one bit position of the vector. So the vector at (column, row) holds that cell of every patch,

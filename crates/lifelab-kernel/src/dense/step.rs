@@ -1,4 +1,4 @@
-//! The live plane of a bit sheet or a stack, which is stepped in place.
+//! The live plane of a bit grid or a stack, which is stepped in place.
 //!
 //! The kernel walks down a column at a time, with the row sums in registers. It writes each result a
 //! border's width to one side, over columns that are no longer needed, so the plane drifts west on one step
@@ -6,7 +6,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{layout::Layout, seams::Seams};
+use super::{edges::Edges, layout::Layout};
 use crate::{
     Buffer, Isa,
     circuit::{Circuit, CircuitJob, Compiled},
@@ -16,12 +16,12 @@ use crate::{
 
 /// How a plane's border is filled before each step.
 pub enum Border {
-    Seams(Seams),
+    Edges(Edges),
     /// In a stack: each vector beyond the edge, and the one that the topology puts there unless it is dead.
     Ghosts(Vec<(usize, Option<usize>)>),
 }
 
-/// The live cells of a sheet or a stack.
+/// The live cells of a dense grid or a stack.
 #[derive(Clone)]
 pub struct LivePlane {
     pub isa: Isa,
@@ -79,7 +79,7 @@ impl<C: Circuit> Job for (&mut LivePlane, &C) {
         let start = usize::from(lies_east) * border;
         let bordered = &mut words[start * stride..];
         match &*plane.border {
-            Border::Seams(seams) => seams.fill::<V>(bordered),
+            Border::Edges(edges) => edges.fill::<V>(bordered),
             Border::Ghosts(ghosts) => {
                 for &(to, from) in ghosts {
                     if let Some(from) = from { V::load(bordered, from) } else { V::zero() }

@@ -1,8 +1,8 @@
-//! The sheet of the byte kernels: plain rows inside a border of ghosts as deep as the rule reaches.
+//! The dense grid of the byte kernels: plain rows inside a border of ghosts as deep as the rule reaches.
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Sheet, Source, mix};
+use super::{DenseGrid, Source, mix};
 use crate::{
     Buffer, Isa,
     bytes::{ByteProgram, Patch, Scratch},
@@ -10,7 +10,7 @@ use crate::{
     packing,
 };
 
-pub struct ByteSheet {
+pub struct ByteGrid {
     shape: Arc<Shape>,
     cells: Buffer,
     next: Buffer,
@@ -48,7 +48,7 @@ impl Shape {
     }
 }
 
-impl ByteSheet {
+impl ByteGrid {
     pub fn new(program: Arc<ByteProgram>, isa: Isa, width: usize, height: usize, source: Source<'_>) -> Self {
         let (across, down) = program.reach();
         // Rows start on a cache line.
@@ -88,7 +88,7 @@ impl ByteSheet {
     }
 }
 
-impl Sheet for ByteSheet {
+impl DenseGrid for ByteGrid {
     fn advance(&mut self, generations: usize, odd: bool) {
         let Shape { ref program, isa, width, height, stride, first, ref ghosts, ref long_runs } = *self.shape;
         let (across, down) = program.reach();
@@ -125,7 +125,7 @@ impl Sheet for ByteSheet {
         let mut plain = Vec::new();
         for y in 0..self.shape.height {
             plain.clear();
-            plain.extend(self.row(y).chunks(64).map(|cells| packing::pack(cells, plane)));
+            plain.extend(self.row(y).chunks(64).map(|cells| crate::vector::pack(cells, plane)));
             visit(y, &plain);
         }
     }
@@ -172,7 +172,7 @@ impl Sheet for ByteSheet {
         rows.map(hash).fold(0, mix)
     }
 
-    fn duplicate(&self) -> Box<dyn Sheet> {
+    fn duplicate(&self) -> Box<dyn DenseGrid> {
         let (cells, next) = (self.cells.clone(), self.next.clone());
         Box::new(Self { shape: self.shape.clone(), cells, next, scratch: Scratch::default() })
     }

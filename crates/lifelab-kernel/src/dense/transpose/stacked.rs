@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::transpose;
 use crate::{
-    sheet::layout::Layout,
+    dense::layout::Layout,
     vector::{Job, MAX_LANES, Vector},
 };
 

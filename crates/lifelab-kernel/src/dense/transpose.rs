@@ -1,4 +1,4 @@
-//! Between plain rows and a bit sheet's layout, a row for each lane at a time.
+//! Between plain rows and a bit grid's layout, a row for each lane at a time.
 //!
 //! A row is 64 patches side by side. Taking up to 64 cells from each gives a square of bits, and its
 //! transpose is that many of the layout's columns.

@@ -1,12 +1,12 @@
-//! The sheet of the bit-plane kernel.
+//! The dense grid of the bit-plane kernel.
 
 use std::{ops::Range, sync::Arc};
 
 use super::{
-    Sheet, Source,
+    DenseGrid, Source,
+    edges::Edges,
     layout::Layout,
     mix,
-    seams::Seams,
     step::{Border, LivePlane},
     transpose::{ReadRows, WriteRows},
 };
@@ -18,18 +18,18 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub struct BitSheet {
+pub struct BitGrid {
     stepper: Arc<Stepper>,
     live: LivePlane,
     /// The planes of a rule with more than two states, without borders.
     states: Buffer,
 }
 
-impl BitSheet {
+impl BitGrid {
     pub fn new(program: &BitProgram, isa: Isa, width: usize, height: usize, source: Source<'_>) -> Self {
         let stepper = Arc::new(Stepper::new(program, isa));
         let layout = Layout::new(width, height, stepper.isa.lanes(), stepper.reach());
-        let live = LivePlane::new(&stepper, layout, Border::Seams(Seams::new(layout, source)));
+        let live = LivePlane::new(&stepper, layout, Border::Edges(Edges::new(layout, source)));
         Self { states: Buffer::zeroed(stepper.extra_planes() * layout.inner_words()), stepper, live }
     }
 
@@ -52,7 +52,7 @@ impl BitSheet {
     }
 }
 
-impl Sheet for BitSheet {
+impl DenseGrid for BitGrid {
     fn advance(&mut self, generations: usize, odd: bool) {
         self.stepper.advance(&mut self.live, &mut self.states, generations, odd);
     }
@@ -145,7 +145,7 @@ impl Sheet for BitSheet {
         (0..self.stepper.planes()).map(hash).fold(0, mix)
     }
 
-    fn duplicate(&self) -> Box<dyn Sheet> {
+    fn duplicate(&self) -> Box<dyn DenseGrid> {
         Box::new(self.clone())
     }
 }

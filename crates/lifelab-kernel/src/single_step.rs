@@ -1,6 +1,6 @@
 //! One generation of a grid of bytes, at nearly the speed of copying it.
 //!
-//! A sheet's layout takes longer to enter and leave than many steps take. Here a strip of rows is only packed
+//! Converting to and from a dense grid's layout takes as long as many steps. So here a strip of rows is only packed
 //! into bits, stepped with shifts and unpacked, all within the first-level cache.
 //!
 //! The rows of a strip follow each other as one run of bits, each with room for two ghosts after it: its own
@@ -17,7 +17,7 @@ use crate::{
 
 /// Takes single steps of two-state grids of one size, on a torus or within dead edges.
 #[derive(Clone)]
-pub struct Once {
+pub struct SingleStepper {
     isa: Isa,
     circuit: Compiled,
     strip: Strip,
@@ -39,7 +39,13 @@ struct Strip {
 
 impl Program {
     /// The stepper for a step from an even generation, if the rule has two states and reaches one cell.
-    pub fn once(&self, isa: Isa, width: usize, height: usize, wraps: bool) -> Option<Once> {
+    pub fn single_stepper(
+        &self,
+        isa: Isa,
+        width: usize,
+        height: usize,
+        wraps: bool,
+    ) -> Option<SingleStepper> {
         const STRIP_WORDS: usize = 256;
         let Self::Bits(program) = self else { return None };
         let stepper = Stepper::new(program, isa);
@@ -49,12 +55,12 @@ impl Program {
             let (bits, next) =
                 (vec![0; (rows + 2) * stride + MAX_LANES + 2], vec![0; rows * stride + MAX_LANES]);
             let Stepper { isa, circuits: [circuit, _], .. } = stepper;
-            Once { isa, circuit, strip: Strip { width, height, wraps, stride, rows, bits, next } }
+            SingleStepper { isa, circuit, strip: Strip { width, height, wraps, stride, rows, bits, next } }
         })
     }
 }
 
-impl Once {
+impl SingleStepper {
     /// Fills `to` with the next generation of each grid in `from`. It returns false, and leaves rubbish, if any
     /// cell is neither 0 nor 1.
     #[must_use]

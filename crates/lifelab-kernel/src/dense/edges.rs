@@ -1,4 +1,4 @@
-//! Filling a bit sheet's ghosts and border before each step.
+//! Filling a bit grid's border before each step, with the ghost cells that its topology puts beyond the edges.
 
 use super::{Source, layout::Layout};
 use crate::{
@@ -52,7 +52,7 @@ impl Sweep {
     }
 }
 
-pub struct Seams {
+pub struct Edges {
     layout: Layout,
     across: Join,
     down: Join,
@@ -60,7 +60,7 @@ pub struct Seams {
     moves: Vec<Move>,
 }
 
-impl Seams {
+impl Edges {
     pub fn new(layout: Layout, source: Source<'_>) -> Self {
         let (width, height, border) = (layout.width as i64, layout.height as i64, layout.border as i64);
         let ghost_columns = || (-border..0).chain(width..width + border);
@@ -72,7 +72,7 @@ impl Seams {
             (x, y.rem_euclid(height))
         });
 
-        let mut seams = Self { layout, across, down, sweeps: Vec::new(), moves: Vec::new() };
+        let mut edges = Self { layout, across, down, sweeps: Vec::new(), moves: Vec::new() };
         let mut moves = MoveList::new(1);
         let mut add =
             |x: i64, y: i64| moves.add(layout.place(x, y), source(x, y).map(|(x, y)| layout.place(x, y)));
@@ -82,11 +82,11 @@ impl Seams {
             }
             ghost_columns().filter(|_| across == Join::Moved).for_each(|x| add(x, y));
         }
-        seams.moves = moves.finish();
+        edges.moves = moves.finish();
         for x in ghost_columns().filter(|_| across == Join::Moved) {
-            seams.add_column(x, source);
+            edges.add_column(x, source);
         }
-        seams
+        edges
     }
 
     fn add_column(&mut self, x: i64, source: Source<'_>) {

@@ -2,8 +2,8 @@
 
 mod bits;
 mod bytes;
+mod edges;
 mod layout;
-mod seams;
 mod stack;
 mod step;
 mod transpose;
@@ -20,11 +20,11 @@ pub type Source<'a> = &'a dyn Fn(i64, i64) -> Option<(i64, i64)>;
 /// The cells of a finite grid, laid out for a kernel.
 ///
 /// Rows are exchanged a bit plane at a time, as words with the cell x in bit `x % 64` of word `x / 64`.
-pub trait Sheet: Send + Sync {
+pub trait DenseGrid: Send + Sync {
     /// Takes some steps, the first of them from an odd generation if `odd`.
     fn advance(&mut self, generations: usize, odd: bool);
 
-    /// Sets a plane of an empty sheet. `fill` is given each row's number, in no order, and zeros to overwrite.
+    /// Sets a plane of an empty grid. `fill` is given each row's number, in no order, and zeros to overwrite.
     fn write(&mut self, plane: usize, fill: &mut dyn FnMut(usize, &mut [u64]));
 
     /// Shows `visit` each row of a plane with its number, in no order.
@@ -42,31 +42,37 @@ pub trait Sheet: Send + Sync {
     /// Sets the state of one cell.
     fn set(&mut self, x: usize, y: usize, state: u8);
 
-    /// Copies out some rows, in a form that any sheet of the same width and program can import.
+    /// Copies out some rows, in a form that any dense grid of the same width and program can import.
     fn export(&self, rows: Range<usize>, words: &mut Vec<u64>);
 
     /// Overwrites some rows with as many that were exported.
     fn import(&mut self, rows: Range<usize>, words: &[u64]);
 
-    /// A hash of some rows, which is 0 if they are empty. It means nothing to a sheet of another size.
+    /// A hash of some rows, which is 0 if they are empty. It means nothing to a dense grid of another size.
     fn fingerprint(&self, rows: Range<usize>) -> u64;
 
-    /// A sheet of the same cells. It shares the work that went into the topology.
-    fn duplicate(&self) -> Box<dyn Sheet>;
+    /// A dense grid of the same cells. It shares the work that went into the topology.
+    fn duplicate(&self) -> Box<dyn DenseGrid>;
 }
 
 impl Program {
-    /// An empty sheet. Its top-left cell, if it is a triangle, points down.
-    pub fn sheet(&self, isa: Isa, width: usize, height: usize, source: Source<'_>) -> Box<dyn Sheet> {
+    /// An empty grid. Its top-left cell, if it is a triangle, points down.
+    pub fn dense_grid(
+        &self,
+        isa: Isa,
+        width: usize,
+        height: usize,
+        source: Source<'_>,
+    ) -> Box<dyn DenseGrid> {
         match self {
-            Self::Bits(program) => Box::new(bits::BitSheet::new(program, isa, width, height, source)),
+            Self::Bits(program) => Box::new(bits::BitGrid::new(program, isa, width, height, source)),
             Self::Bytes(program) => {
-                Box::new(bytes::ByteSheet::new(program.clone(), isa, width, height, source))
+                Box::new(bytes::ByteGrid::new(program.clone(), isa, width, height, source))
             }
         }
     }
 
-    /// The bytes that a row of a sheet takes.
+    /// The bytes that a row of a dense grid takes.
     pub fn row_bytes(&self, width: u64) -> u64 {
         match self {
             Self::Bits(program) => {

@@ -1,6 +1,6 @@
 //! Many small worlds of one size and topology, a world in each bit of a vector.
 //!
-//! This is a bit sheet whose patches never meet. The vector at (column, row) holds that cell of every world,
+//! This is a bit grid whose patches never meet. The vector at (column, row) holds that cell of every world,
 //! so stepping, comparing and joining edges all work on whole vectors, at any size.
 
 use std::sync::Arc;

@@ -21,7 +21,7 @@ pub(super) fn possible_sums(rule: &SumRule) -> RangeInclusive<i64> {
 
 /// The step from one kind of generation.
 #[derive(Debug)]
-pub(super) struct Fate<S> {
+pub(super) struct Decision<S> {
     /// Runs of sums that give birth, paired with runs that give survival. Spare ones are empty.
     runs: Vec<Runs<S>>,
     /// Where there are many runs: for each sum from the lowest, bit 0 for birth and bit 1 for survival.
@@ -37,7 +37,7 @@ struct Runs<S> {
     lengths: [Chunk<S>; 2],
 }
 
-impl<S: Sum> Fate<S> {
+impl<S: Sum> Decision<S> {
     /// The steps from an even generation and from an odd one.
     pub fn of(rule: &SumRule) -> [Self; 2] {
         let possible = possible_sums(rule);

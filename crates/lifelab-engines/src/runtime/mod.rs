@@ -1,0 +1,3 @@
+//! What the engines use of the machine.
+
+pub mod memory;
