@@ -2,14 +2,17 @@
 
 use std::{
     env,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::bench::workspace;
+/// The root of the workspace.
+pub fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the workspace")
+}
 
 /// Runs `cargo build OPTIONS`, and returns the program or the WebAssembly module that it makes.
 pub fn build(options: &[&str]) -> Result<PathBuf> {

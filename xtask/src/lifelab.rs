@@ -8,7 +8,10 @@ use std::{
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::{cargo, process, race::Sample};
+use crate::{
+    cargo,
+    process::{self, Sample},
+};
 
 pub struct Lifelab(PathBuf);
 

@@ -33,3 +33,12 @@ pub fn run(command: &mut Command) -> Result<Finished> {
     ensure!(usage.status.success(), "{command:?} ended with {}:\n{output}", usage.status);
     Ok(Finished { output, seconds, peak_bytes: usage.rusage.maxrss })
 }
+
+/// One run of one program.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    pub seconds: f64,
+    /// The final population in plain digits, if the program gives it.
+    pub population: Option<String>,
+    pub peak_bytes: u64,
+}

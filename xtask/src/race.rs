@@ -4,19 +4,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use crate::Bench;
+use crate::{Bench, process::Sample};
 
 /// A short race is repeated until it has taken this long for each required repeat.
 const LEAST_TIME: Duration = Duration::from_millis(200);
-
-/// One run of one program.
-#[derive(Clone, Debug)]
-pub struct Sample {
-    pub seconds: f64,
-    /// The final population in plain digits, if the program gives it.
-    pub population: Option<String>,
-    pub peak_bytes: u64,
-}
 
 /// A way to do the job once, or `None` for a peer that is absent.
 pub type Contender<'a> = Option<&'a dyn Fn() -> Result<Sample>>;

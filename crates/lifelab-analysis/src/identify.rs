@@ -8,6 +8,7 @@ use super::{
     Growth, Measures, Object, Outcome, Separation,
     objects::{Catalogue, orbit_of},
     parts::{LONGEST_PERIOD, Limits, Physics},
+    remains::has_distant_clusters,
 };
 
 /// What a pattern is, or ends as.
@@ -145,6 +146,11 @@ impl Identity {
             [ship @ Object { count: 1, .. }] if self.kind == Kind::SeparateObjects && ship.moves() => {
                 (self.kind, self.period, self.displacement) =
                     (Kind::Spaceship, Some(ship.period), Some((ship.dx, ship.dy)));
+            }
+            [] if self.contents.as_ref()?.is_skipped => {
+                if has_distant_clusters(world, self.period?, self.displacement?.into(), limits) {
+                    self.kind = Kind::SeparateObjects;
+                }
             }
             [] | [Object { count: 1, .. }] => {}
             // Objects that touch the same cells, as a bi-block's do, are known as one.

@@ -45,6 +45,21 @@ pub struct Separation {
     pub is_skipped: bool,
 }
 
+impl Separation {
+    /// Counts some more objects of one kind.
+    pub(super) fn add(&mut self, object: Object) {
+        match self.objects.iter_mut().find(|known| known.apgcode == object.apgcode) {
+            Some(known) => known.count += object.count,
+            None => self.objects.push(object),
+        }
+        sort_commonest_first(&mut self.objects);
+    }
+}
+
+fn sort_commonest_first(objects: &mut [Object]) {
+    objects.sort_by(|a, b| (b.count, &a.apgcode).cmp(&(a.count, &b.apgcode)));
+}
+
 /// Finds the objects in a pattern that recur alone on the plane, with periods up to 16,384. Those that lie
 /// close together are told apart as apgsearch does it, and the seams of a grid are no obstacle. Unless the result
 /// [is whole](Separation::is_whole), the other cells may disturb them later.
@@ -139,7 +154,7 @@ impl<'a> Catalogue<'a> {
         }
         let counted = self.objects.iter().zip(counts).filter(|&(_, count)| count > 0);
         let mut objects: Vec<_> = counted.map(|(object, count)| Object { count, ..object.clone() }).collect();
-        objects.sort_by(|a, b| (b.count, &a.apgcode).cmp(&(a.count, &b.apgcode)));
+        sort_commonest_first(&mut objects);
         let other_cells = parts.rest.iter().filter(|cell| parts.physics.counts(cell)).count() as u64;
         Separation { objects, other_cells, is_whole: parts.is_whole, is_skipped: false }
     }
@@ -180,10 +195,8 @@ impl<'a> Catalogue<'a> {
             _ => format!("p{period}"),
         };
         let phases = (0..period).step_by(physics.beat()).take_while(|_| !self.limits.is_cancelled());
-        let bodies = phases.filter_map(|time| {
-            apgcode::least_body([&pattern_of(orbit.cells(time))], &self.rule, &self.symmetries)
-        });
-        let apgcode = (bodies.min_by(|first, second| (first.len(), first).cmp(&(second.len(), second))))
+        let phases = phases.map(|time| pattern_of(orbit.cells(time)));
+        let apgcode = apgcode::least_body(phases, &self.rule, &self.symmetries)
             .map_or_else(|| format!("ov_{prefix}"), |body| format!("x{prefix}_{body}"));
         Object { apgcode, period: period as u64, dx, dy, pattern: pattern_of(orbit.cells(0)), count: 0 }
     }

@@ -75,8 +75,6 @@ impl Outcome {
             Self::Periodic { period, .. } => (*period, [0; 2]),
             Self::Moving { period, dx, dy, .. } => (*period, [dx, dy].map(word)),
         };
-        let (separation, parts) =
-            remains(world, period, displacement, limits).unwrap_or_else(|| (unknown(world.population()), 0));
-        (separation, parts > 1)
+        remains(world, period, displacement, limits).unwrap_or_else(|| (unknown(world.population()), false))
     }
 }

@@ -1,61 +1,132 @@
 //! The objects in a world that is proved to repeat. Each must recur alone, and do the same among the rest.
 
 use lifelab_engines::World;
-use lifelab_model::{Snapshot, Space};
+use lifelab_model::{Pattern, Point, Snapshot, Space};
 
 use super::{
     Object, Separation,
     objects::{Catalogue, parts_of},
-    parts::{Cell, Limits, Parts, Physics, Work, pattern_of, unroll},
+    parts::{Cell, Limits, Parts, Physics, Work, clusters, future, pattern_of, unroll},
 };
 
 /// Following more cells than this would take gigabytes.
 const MOST_CELLS: u64 = 1 << 20;
 const MOST_WORK: u64 = 1 << 23;
 
-/// A world's objects, and the number of groups of them that never come within reach of a common cell. `None` if
-/// the cells are too many or too far apart.
+/// A world's objects, and whether some of them never come within reach of the others. `None` if the cells are too many
+/// or too far apart.
 pub(super) fn remains(
     world: &World,
     period: u64,
     displacement: [i64; 2],
     limits: Limits,
-) -> Option<(Separation, usize)> {
+) -> Option<(Separation, bool)> {
     let population = u64::try_from(world.population()).ok().filter(|&cells| cells <= MOST_CELLS)?;
     limits.check_room(population).ok()?;
-    let mut snapshot = world.snapshot();
-    let physics = Physics::of(&snapshot);
-    snapshot.pattern = physics.bare(&snapshot.pattern);
-    // Walls, and a B0 rule's stored cells, are not in the population.
-    let stored =
-        u64::try_from(snapshot.pattern.population()).ok().filter(|&cells| cells <= 4 * MOST_CELLS)?;
-    let origin = limits.check_room(stored).ok().and_then(|()| Physics::origin(&snapshot))?;
-    let cells = physics.cells(&snapshot.pattern, &origin)?;
+    let snapshot = bare_snapshot(world);
     // The true cells of a flashing grid may have an odd period, but the stored ones cannot.
-    let turns = if period.is_multiple_of(physics.beat() as u64) { 1 } else { 2 };
-    let cycle = Cycle { physics, cells, period: period * turns, limits };
-    let parts = if snapshot.space == Space::PLANE {
-        match cycle.on_plane()? {
-            parts if parts.is_whole => parts,
-            _ => return Some((cycle.as_one_object(displacement)?, 1)),
-        }
-    } else {
-        let mut parts = cycle.on_grid(&snapshot)?;
-        let (period, displacement) = (cycle.period as i64, displacement.map(|by| by * turns as i64));
-        parts.hold_to_grid(snapshot, &origin, (period, displacement), &mut limits.work(MOST_WORK))?;
+    let turns = if period.is_multiple_of(Physics::of(&snapshot).beat() as u64) { 1 } else { 2 };
+    let (period, displacement) = (period * turns, displacement.map(|by| by * turns as i64));
+    let cycle = Cycle::new(&snapshot, period, displacement, limits)?;
+    let parts = if snapshot.space != Space::PLANE {
+        cycle.on_grid(snapshot)?
+    } else if let Some(parts) = Some(cycle.on_plane()?).filter(|parts| parts.is_whole) {
         parts
+    } else {
+        let clusters =
+            clusters(&snapshot, period, displacement, &mut limits.work(MOST_WORK)).unwrap_or_default();
+        if clusters.len() > 1 {
+            return Some((by_cluster(&snapshot, clusters, (period, displacement), limits)?, true));
+        }
+        let objects = vec![cycle.as_one_object()?];
+        return Some((Separation { objects, is_whole: true, ..Separation::default() }, false));
     };
-    Some((Catalogue::within(world.rule(), limits).separation(&parts), parts.orbits.len()))
+    Some((Catalogue::within(world.rule(), limits).separation(&parts), parts.orbits.len() > 1))
+}
+
+/// Whether a world on the plane is proved to have clusters that stay far apart. It may be too large for [`remains`].
+pub(super) fn has_distant_clusters(
+    world: &World,
+    period: u64,
+    displacement: [i64; 2],
+    limits: Limits,
+) -> bool {
+    clusters(&bare_snapshot(world), period, displacement, &mut limits.work(MOST_WORK))
+        .is_some_and(|all| all.len() > 1)
+}
+
+fn bare_snapshot(world: &World) -> Snapshot {
+    let snapshot = world.snapshot();
+    Snapshot { pattern: Physics::of(&snapshot).bare(&snapshot.pattern), ..snapshot }
+}
+
+/// The objects of a world that is too large to follow cell by cell. Its smallest clusters are split for as long as
+/// the work lasts, and each of the others is one object.
+fn by_cluster(
+    world: &Snapshot,
+    mut clusters: Vec<Pattern>,
+    whole: (u64, [i64; 2]),
+    limits: Limits,
+) -> Option<Separation> {
+    clusters.sort_by_key(Pattern::population);
+    let mut work_left = MOST_WORK;
+    let mut parts =
+        Parts { physics: Physics::of(world), orbits: Vec::new(), rest: Vec::new(), is_whole: true };
+    let mut unsplit = Vec::new();
+    for pattern in clusters {
+        let cluster = Snapshot { pattern, ..world.clone() };
+        let (period, displacement) = own_period(&cluster, whole, limits)?;
+        let cycle = Cycle::new(&cluster, period, displacement, limits)?;
+        if period == 1 || cycle.size() <= work_left {
+            work_left = work_left.saturating_sub(cycle.size());
+            parts.orbits.extend(cycle.on_plane()?.orbits);
+        } else {
+            unsplit.push(cycle.as_one_object()?);
+        }
+    }
+    let mut separation = Catalogue::within(&world.rule, limits).separation(&parts);
+    unsplit.into_iter().for_each(|object| separation.add(object));
+    Some(separation)
+}
+
+/// The least period of a cluster and its displacement, given those of the whole world.
+fn own_period(
+    cluster: &Snapshot,
+    (period, whole): (u64, [i64; 2]),
+    limits: Limits,
+) -> Option<(u64, [i64; 2])> {
+    let physics = Physics::of(cluster);
+    let generations = (1..=period).zip(future(cluster.clone())).take_while(|_| !limits.is_cancelled());
+    generations.filter(|(time, _)| period % time == 0 && time % physics.beat() as u64 == 0).find_map(
+        |(time, pattern)| {
+            let by @ [dx, dy] = whole.map(|distance| distance / (period / time) as i64);
+            (physics.allows(by) && physics.bare(&pattern) == cluster.pattern.translated(dx, dy))
+                .then_some((time, by))
+        },
+    )
 }
 
 struct Cycle<'a> {
     physics: Physics,
     cells: Vec<Cell>,
+    origin: Point,
     period: u64,
+    displacement: [i64; 2],
     limits: Limits<'a>,
 }
 
-impl Cycle<'_> {
+impl<'a> Cycle<'a> {
+    /// `None` if the cells are too many or too far apart to list.
+    fn new(snapshot: &Snapshot, period: u64, displacement: [i64; 2], limits: Limits<'a>) -> Option<Self> {
+        // These include walls and a B0 rule's stored cells, which are not in a world's population.
+        let stored =
+            u64::try_from(snapshot.pattern.population()).ok().filter(|&cells| cells <= 4 * MOST_CELLS)?;
+        let origin = limits.check_room(stored).ok().and_then(|()| Physics::origin(snapshot))?;
+        let physics = Physics::of(snapshot);
+        let cells = physics.cells(&snapshot.pattern, &origin)?;
+        Some(Self { physics, cells, origin, period, displacement, limits })
+    }
+
     /// About the work of following every cell for a period.
     fn size(&self) -> u64 {
         ((self.cells.len() + Work::STEP) as u64).saturating_mul(self.period)
@@ -81,15 +152,17 @@ impl Cycle<'_> {
         }
     }
 
-    /// What recurs when the cells are laid out on the plane.
-    fn on_grid(&self, snapshot: &Snapshot) -> Option<Parts> {
+    /// What recurs when the cells are laid out on the plane, and does the same on their grid.
+    fn on_grid(&self, snapshot: Snapshot) -> Option<Parts> {
         let population = self.cells.len() as u64;
         let units = self.size().saturating_add(4 * population + 64).saturating_mul(8);
         let units = units.min((1 << 21) + 64 * population).min(MOST_WORK);
-        let parts = parts_of(snapshot, self.period as i64, units, self.limits)?;
+        let parts = parts_of(&snapshot, self.period as i64, units, self.limits)?;
         let unrolled = || unroll(&snapshot.space, &self.cells, self.physics.gap().iter().sum());
         let whole = (!parts.is_whole && self.size() <= units).then(|| self.followed(&unrolled()));
-        Some(whole.flatten().unwrap_or(parts))
+        let (mut parts, cycle) = (whole.flatten().unwrap_or(parts), (self.period as i64, self.displacement));
+        parts.hold_to_grid(snapshot, &self.origin, cycle, &mut self.limits.work(MOST_WORK))?;
+        Some(parts)
     }
 
     fn followed(&self, cells: &[Cell]) -> Option<Parts> {
@@ -99,12 +172,12 @@ impl Cycle<'_> {
     }
 
     /// What cannot be split is one object, which is too large to look for its apgcode.
-    fn as_one_object(&self, [dx, dy]: [i64; 2]) -> Option<Separation> {
+    fn as_one_object(&self) -> Option<Object> {
+        let [dx, dy] = self.displacement;
         let is_odd = self.physics.starts_odd && self.physics.beat() == 2;
         let even = if is_odd { self.physics.future(&self.cells, 0).next()? } else { self.cells.clone() };
         let (period, kind) = (self.period, if [dx, dy] == [0; 2] { 'p' } else { 'q' });
         let apgcode = format!("ov_{kind}{period}");
-        let object = Object { apgcode, period, dx, dy, pattern: pattern_of(even), count: 1 };
-        Some(Separation { objects: vec![object], is_whole: true, ..Separation::default() })
+        Some(Object { apgcode, period, dx, dy, pattern: pattern_of(even), count: 1 })
     }
 }

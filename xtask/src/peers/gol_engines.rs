@@ -8,7 +8,11 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use crate::{Bench, bench::workspace, process, race::Sample};
+use crate::{
+    Bench,
+    cargo::workspace,
+    process::{self, Sample},
+};
 
 pub struct GolEngines {
     program: PathBuf,

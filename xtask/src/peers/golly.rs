@@ -8,7 +8,10 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use crate::{Bench, process, race::Sample};
+use crate::{
+    Bench,
+    process::{self, Sample},
+};
 
 pub struct Golly {
     program: PathBuf,

@@ -8,7 +8,10 @@ use std::{
 use anyhow::{Context, Result};
 use lifelab_kernel::Isa;
 
-use crate::{Bench, process, race::Sample};
+use crate::{
+    Bench,
+    process::{self, Sample},
+};
 
 pub struct Lifealg(PathBuf);
 

@@ -8,7 +8,11 @@ use std::{
 
 use anyhow::{Result, bail};
 
-use crate::{Bench, bench::workspace, process, race::Sample};
+use crate::{
+    Bench,
+    cargo::workspace,
+    process::{self, Sample},
+};
 
 const PACKAGE: &str = "python-lifelib==2.5.6";
 

@@ -7,7 +7,11 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 
-use crate::{Bench, bench::workspace, process, race::Sample};
+use crate::{
+    Bench,
+    cargo::workspace,
+    process::{self, Sample},
+};
 
 /// A Python that has NumPy.
 pub struct NumPy(PathBuf);

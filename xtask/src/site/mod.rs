@@ -19,7 +19,10 @@ use clap::Args;
 use flate2::{Compression, write::GzEncoder};
 
 pub use self::{chromium::Chromium, server::Server, tab::Screen};
-use crate::{bench::workspace, cargo, process};
+use crate::{
+    cargo::{self, workspace},
+    process,
+};
 
 const MOST_GZIPPED_BYTES: usize = 4_000_000;
 

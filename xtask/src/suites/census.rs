@@ -7,7 +7,8 @@ use lifelab_kernel::Isa;
 
 use crate::{
     Bench, process,
-    race::{Sample, race, seconds},
+    process::Sample,
+    race::{race, seconds},
     table::{Cell, Table},
 };
 

@@ -7,7 +7,8 @@ use anyhow::Result;
 use crate::{
     Bench,
     lifelab::Lifelab,
-    race::{Sample, agree, race, seconds},
+    process::Sample,
+    race::{agree, race, seconds},
     table::{Cell, Table},
 };
 

@@ -8,7 +8,8 @@ use lifelab_kernel::Isa;
 use crate::{
     Bench,
     peers::{Golly, Lifealg},
-    race::{Sample, agree, race, seconds},
+    process::Sample,
+    race::{agree, race, seconds},
     table::{Cell, Table},
 };
 

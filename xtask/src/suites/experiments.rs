@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 use crate::{
     Bench,
     peers::NumPy,
-    race::{Sample, race, seconds},
+    process::Sample,
+    race::{race, seconds},
     table::{Cell, Table},
 };
 

@@ -9,7 +9,8 @@ use crate::{
     Bench,
     peers::Golly,
     process,
-    race::{Sample, agree, race, seconds},
+    process::Sample,
+    race::{agree, race, seconds},
     table::{Cell, Table},
 };
 

@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{
     Bench, process,
-    race::{Sample, agree, race, seconds},
+    process::Sample,
+    race::{agree, race, seconds},
     table::{Cell, Table},
 };
 

@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use crate::{
     Bench,
     peers::{GolEngines, Golly, LifelibHashLife},
-    race::{Contender, Sample, agree, race, seconds},
+    process::Sample,
+    race::{Contender, agree, race, seconds},
     table::{Cell, Table},
 };
 

@@ -11,7 +11,8 @@ use lifelab_core::{
 
 use crate::{
     Bench,
-    race::{Sample, race, seconds},
+    process::Sample,
+    race::{race, seconds},
     table::{Cell, Table},
 };
 

@@ -11,7 +11,8 @@ use rand_xoshiro::{
 use crate::{
     Bench,
     peers::Golly,
-    race::{Sample, agree, race, seconds},
+    process::Sample,
+    race::{agree, race, seconds},
     table::{Cell, Table},
 };
 

@@ -16,10 +16,10 @@ struct Span {
 }
 
 /// A union-find structure: each member links to an earlier member of its set.
-struct DisjointSets(Vec<u32>);
+pub struct DisjointSets(Vec<u32>);
 
 impl DisjointSets {
-    fn new(len: usize) -> Self {
+    pub fn new(len: usize) -> Self {
         Self((0..len as u32).collect())
     }
 
@@ -31,7 +31,7 @@ impl DisjointSets {
         id
     }
 
-    fn join(&mut self, first: u32, second: u32) {
+    pub fn join(&mut self, first: u32, second: u32) {
         if first != second {
             let (first, second) = (self.root(first), self.root(second));
             self.0[first.max(second) as usize] = first.min(second);
@@ -39,7 +39,7 @@ impl DisjointSets {
     }
 
     /// Numbers the sets in the order of their first members. Returns each member's number, and how many there are.
-    fn numbered(mut self) -> (Vec<u32>, usize) {
+    pub fn numbered(mut self) -> (Vec<u32>, usize) {
         let mut sets = 0;
         for id in 0..self.0.len() {
             // A link leads to an earlier member, which has its number already.

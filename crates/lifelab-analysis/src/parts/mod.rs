@@ -6,6 +6,7 @@
 //! recurred, and the rest is run for twice as long. That brings together the pieces of a shuttle or a loop.
 
 mod cells;
+mod clusters;
 mod components;
 mod generations;
 mod grid;
@@ -16,7 +17,8 @@ mod work;
 
 use std::{collections::BinaryHeap, iter::once};
 
-pub use cells::{Bounds, Cell, Physics, pattern_of};
+pub use cells::{Bounds, Cell, Physics, future, pattern_of};
+pub use clusters::clusters;
 pub use orbit::Orbit;
 pub use split::{Trials, split};
 pub use unroll::unroll;

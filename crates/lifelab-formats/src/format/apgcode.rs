@@ -3,7 +3,7 @@
 //!
 //! [`read`](super::read()) and [`write`](super::write()) take whole apgcodes. These are their parts.
 
-use std::collections::BTreeMap;
+use std::{borrow::Borrow, collections::BTreeMap};
 
 use lifelab_model::{Lattice, Pattern, Rule, Snapshot, pattern::set_bits};
 
@@ -75,12 +75,12 @@ pub fn symmetries(rule: &Rule) -> Vec<Symmetry> {
 }
 
 /// [`canonical_body`], given the rule's [`symmetries`].
-pub fn least_body<'a>(
-    phases: impl IntoIterator<Item = &'a Pattern>,
+pub fn least_body(
+    phases: impl IntoIterator<Item = impl Borrow<Pattern>>,
     rule: &Rule,
     symmetries: &[Symmetry],
 ) -> Option<String> {
-    let bodies = phases.into_iter().filter_map(|phase| cells(phase, rule)).flat_map(|cells| {
+    let bodies = phases.into_iter().filter_map(|phase| cells(phase.borrow(), rule)).flat_map(|cells| {
         symmetries.iter().filter_map(move |symmetry| {
             // A triangle that is turned upside down must move to a cell of the other kind.
             let shift = i64::from(rule.lattice() == Lattice::Triangular && symmetry.apply((0, 1)).1 < 0);

@@ -52,6 +52,43 @@ fn a_gun_with_its_eater_is_one_object_in_every_phase() {
 }
 
 #[test]
+fn distant_clusters_are_listed_beside_an_oscillator_whose_period_is_too_long_to_search() {
+    // A glider bounces between two pentadecathlons. Each 15 cells between them add 120 to the period.
+    let mirror = |x, y| at("2bo4bo$2ob4ob2o$2bo4bo!", x, y);
+    for (laps, blocks) in [(140, 144), (1300, 1)] {
+        let period = 180 + 120 * laps as u64;
+        let mut all = vec![
+            mirror(-20, -7),
+            at("obo$b2o$bo!", 3, 4),
+            mirror(20 + 15 * laps, 12 + 15 * laps),
+            at("blinker", 300, 0),
+        ];
+        all.extend((0..blocks).map(|n| at("block", 5 * (n % 12) - 320, 5 * (n / 12))));
+        let start = together(&all);
+        assert_eq!(after(&start, period).pattern, start.pattern);
+        let world = World::new(start, Options::default()).unwrap();
+        let left = Outcome::Periodic { since: 0u8.into(), period }.objects(&world);
+        let mut found = periods(&left);
+        found.sort_unstable();
+        assert_eq!((found, left.is_whole), (vec![(1, blocks as u64), (2, 1), (period, 1)], true));
+    }
+}
+
+#[test]
+fn a_fleet_is_separate_objects_even_with_no_memory_to_list_them() {
+    let row = |y| together(&(0..2000).map(|n| glider().translated(10 * n, y)).collect::<Vec<_>>()).pattern;
+    for memory in [None, Some(12 << 20)] {
+        let options = Options { memory, ..Options::default() };
+        let (outcome, world) = ending(&together(&[row(0), row(300)]), options);
+        let found = Identity::new(&world, Some(outcome), None);
+        assert_eq!(
+            (found.kind, found.contents.unwrap().is_skipped),
+            (Kind::SeparateObjects, memory.is_some())
+        );
+    }
+}
+
+#[test]
 fn the_pieces_of_what_cannot_be_laid_out_on_the_plane_are_no_objects() {
     // The gliders cross a seam before they reach the eater, so each recurs alone, but none lasts.
     let (gun, eater) =
