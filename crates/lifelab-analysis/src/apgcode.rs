@@ -15,13 +15,13 @@ pub fn apgcode_of(snapshot: &Snapshot) -> Result<(String, String), WriteError> {
         return Err(WriteError::TooLarge(Syntax::Apgcode));
     }
     let start = snapshot.space.corner();
-    let live = |pattern: Pattern| if rule.is_history() { pattern.odd_states() } else { pattern };
+    let live = |pattern: Pattern| rule.counted_cells(&pattern);
     let pattern = live(snapshot.pattern.translated(-start.x, -start.y));
     let mut world =
         World::new(Snapshot { pattern, space: Space::PLANE, ..snapshot.clone() }, Options::default())
             .map_err(failed)?;
     // Where the background flashes, only even generations count.
-    let stride = if rule.background()[0] == rule.background()[1] { 1 } else { 2 };
+    let stride = rule.time_period();
     world.step(u64::from(snapshot.generation.bit(0)) % stride).map_err(failed)?;
 
     let first = live(world.pattern());

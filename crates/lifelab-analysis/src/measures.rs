@@ -102,7 +102,8 @@ fn rules(physics: &Physics, orbit: &Orbit, limits: Limits) -> Option<[String; 2]
         let mut cells = HashSet::new();
         grid.keys().flat_map(around).chain([beyond]).for_each(|cell| _ = cells.insert(cell));
         work.spend(cells.len() * square)?;
-        let background = u8::from(rule.background()[(time as usize + usize::from(physics.starts_odd)) % 2]);
+        let background =
+            u8::from(rule.is_background_alive(&(time as usize + usize::from(physics.starts_odd)).into()));
         for (x, y) in cells {
             let flip = if physics.allows([x, y]) { 1 } else { -1 };
             show(&|(dx, dy)| grid.get(&(x + dx, y + dy * flip)).copied().unwrap_or(0) ^ background);

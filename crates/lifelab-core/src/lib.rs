@@ -50,10 +50,15 @@ pub use lifelab_engines::{
 pub use lifelab_kernel::Isa;
 pub use lifelab_model::{
     Budget, Cancelled, Lattice, Monitor, Pattern, Point, Progress, Rect, Rule, ShiftError, Snapshot, Space,
-    pattern, rule, space,
+    pattern, space,
 };
 pub use lifelab_render::{plot, render};
 pub use num_bigint::{BigInt, BigUint};
+
+/// Rules: their notations, what they mean, and what one step does to each cell.
+pub mod rule {
+    pub use lifelab_model::{CellFate, Fates, TooManyCells, rule::*};
+}
 
 /// What became of a world, or of many.
 pub mod analysis {

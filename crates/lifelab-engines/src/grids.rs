@@ -73,7 +73,7 @@ impl GridStepper {
         let (width, height) = (size.0 as usize, size.1 as usize);
         let wraps = space.topology() == Topology::Torus;
         let streams = (wraps || space.topology() == Topology::Dead)
-            && rule.background() == [false; 2]
+            && !rule.has_live_background()
             && options.engine.is_none()
             && program.row_bytes(size.0) <= MOST_GRID_BYTES;
         let single = streams.then(|| program.single_stepper(isa, width, height, wraps)).flatten();
@@ -128,7 +128,7 @@ impl GridStepper {
             && self.rule.program().row_bytes(self.width as u64).saturating_mul(self.height as u64)
                 <= MOST_GRID_BYTES;
         let [inverts_first, inverts_last] =
-            [false, generations.bit(0)].map(|odd| self.rule.background()[usize::from(odd)]);
+            [&BigUint::ZERO, generations].map(|generation| self.rule.is_background_alive(generation));
         for (from, to) in from.chunks_exact(cells).zip(to.chunks_exact_mut(cells)) {
             go_on(stop)?;
             if inverts_first {

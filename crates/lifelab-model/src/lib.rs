@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod budget;
+mod fates;
 mod geometry;
 mod monitor;
 pub mod pattern;
@@ -12,6 +13,7 @@ mod snapshot;
 pub mod space;
 
 pub use budget::{Budget, Progress};
+pub use fates::{CellFate, Fates, TooManyCells};
 pub use geometry::{Point, Rect};
 pub use monitor::{Cancelled, Monitor};
 pub use pattern::Pattern;

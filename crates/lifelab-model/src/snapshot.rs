@@ -1,12 +1,13 @@
 //! Everything that decides a world's future.
 
 use num_bigint::{BigInt, BigUint};
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use crate::{Lattice, Pattern, Rule, Space, pattern::Combine, space::Topology};
+use crate::{Pattern, Rule, Space, pattern::Combine, space::Topology};
 
 /// A pattern with the rule, space and generation that it belongs to.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Snapshot {
     /// The cells as files hold them: under a B0 rule, those that differ from the background.
     pub pattern: Pattern,
@@ -37,8 +38,7 @@ impl Snapshot {
     /// This state with its cells changed. `change` sees and returns them as
     /// `World::visible_pattern` does. Any that it puts off the grid are kept.
     pub fn edited(&self, change: impl FnOnce(&Pattern) -> Pattern) -> Self {
-        let is_alive = self.rule.background()[usize::from(self.generation.bit(0))];
-        let pattern = match self.space.area().filter(|_| is_alive) {
+        let pattern = match self.rule.inverted_grid(&self.space, &self.generation) {
             Some(grid) => {
                 let visible = change(&self.rule.inverted(&self.pattern, &grid));
                 // What cannot be inverted stays, so that a world refuses it as it would under any rule.
@@ -62,7 +62,7 @@ impl Snapshot {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn shifted(&self, dx: &BigInt, dy: &BigInt) -> Result<Self, ShiftError> {
-        if self.rule.lattice() == Lattice::Triangular && (dx + dy).bit(0) {
+        if !self.rule.allows_shift(dx.bit(0).into(), dy.bit(0).into()) {
             return Err(ShiftError::Triangles);
         }
         let wraps = self.space.topology() == Topology::Torus;

@@ -37,7 +37,7 @@ pub fn overrides(
     let rule = rule.map(|text| rules::parse(text, sources)).transpose().map_err(errors::rule)?;
     errors::warn(py, rule.iter().filter_map(|spec| spec.warning))?;
     let edges = edges.map(|name| values::choice("edges", name, &Edges::ALL, Edges::name)).transpose()?;
-    let has_b0 = rule.as_ref().is_some_and(|spec| spec.rule.background() != [false; 2]);
+    let has_b0 = rule.as_ref().is_some_and(|spec| spec.rule.has_live_background());
     errors::warn(py, (has_b0 && edges == Some(Edges::Dead)).then_some(EDGES_COME_ALIVE))?;
     Ok(Overrides { rule, size, edges })
 }

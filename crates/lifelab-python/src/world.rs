@@ -225,8 +225,7 @@ impl Handle {
 
     fn background(&self, py: Python<'_>) -> PyResult<bool> {
         let world = self.lock(py)?;
-        Ok(world.space().size().is_none()
-            && world.rule().background()[usize::from(world.generation().bit(0))])
+        Ok(world.space().size().is_none() && world.rule().is_background_alive(world.generation()))
     }
 
     fn population(&self, py: Python<'_>) -> PyResult<Integer> {

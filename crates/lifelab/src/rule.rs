@@ -129,7 +129,7 @@ fn as_json(rule: &Rule, space: &Space) -> Value {
         "states": rule.states(),
         "neighbourhood": explanation.neighbourhood,
         "neighbours": neighbours,
-        "background": rule.background().map(u8::from),
+        "background": ([0u8, 1]).map(|generation| u8::from(rule.is_background_alive(&generation.into()))),
         "explanation": explanation.sentences.join(" "),
     })
 }

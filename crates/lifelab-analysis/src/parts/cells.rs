@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use lifelab_engines::{EngineKind, Options, World};
-use lifelab_model::{Lattice, Pattern, Point, Rule, Snapshot, Space};
+use lifelab_model::{Pattern, Point, Rule, Snapshot, Space, rule::StateKind};
 
 /// Lists of cells are kept in this type's order, which is reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,9 +62,6 @@ pub struct Physics {
 }
 
 impl Physics {
-    /// The History state that kills its neighbours. All other dead states are mere annotations.
-    const WALL: u8 = 6;
-
     pub fn of(snapshot: &Snapshot) -> Self {
         Self { rule: snapshot.rule.clone(), starts_odd: snapshot.generation.bit(0) }
     }
@@ -80,18 +77,17 @@ impl Physics {
 
     /// Every period is a multiple of this: 2 where the background flashes.
     pub fn beat(&self) -> usize {
-        let [even, odd] = self.rule.background();
-        if even == odd { 1 } else { 2 }
+        self.rule.time_period() as usize
     }
 
     /// Whether cells that are moved this far keep their shape, as triangles only do every other step.
     pub fn allows(&self, [dx, dy]: [i64; 2]) -> bool {
-        self.rule.lattice() != Lattice::Triangular || (dx + dy) % 2 == 0
+        self.rule.allows_shift(dx, dy)
     }
 
     /// Whether a cell is counted in a population.
     pub fn counts(&self, cell: &Cell) -> bool {
-        !(self.rule.is_history() && cell.state == Self::WALL)
+        self.rule.state_kind(cell.state) != StateKind::Wall
     }
 
     /// A point to count a pattern's cells from, unless they lie too far apart for machine words.
@@ -108,8 +104,7 @@ impl Physics {
 
     /// The cells that bear on the future.
     pub fn bare(&self, pattern: &Pattern) -> Pattern {
-        let bare = |state: u8| if state == Self::WALL { state } else { state % 2 };
-        if self.rule.is_history() { pattern.map_states(bare) } else { pattern.clone() }
+        self.rule.without_marks(pattern)
     }
 
     /// Those, as a list.

@@ -244,7 +244,7 @@ impl Watch {
         self.scanned = now;
         // At the limit there is no later fingerprint, but a world that has died needs none.
         let has_just_died =
-            now == self.schedule.limit() && self.world().rule().is_history() && is_extinct(self.world());
+            now == self.schedule.limit() && self.world().rule().has_marks() && is_extinct(self.world());
         match self.seen.insert(fingerprint, now) {
             Some(earlier) => self.try_period(earlier, fingerprint, divisors(now - earlier)),
             None if fingerprint == 0 || has_just_died => self.try_period(now, fingerprint, vec![2, 1]),
@@ -275,11 +275,11 @@ impl Watch {
             return (Stage::FindSettling(settlement), trial);
         }
         // What keeps together repeats as a whole, unless it leaves a History trail or that takes too long.
-        let leaves_trail = rule.is_history() && parts.orbits.iter().any(|orbit| orbit.moves());
+        let leaves_trail = rule.has_marks() && parts.orbits.iter().any(|orbit| orbit.moves());
         if let Some(period) = (!parts.disperses() && !leaves_trail).then(|| parts.period()).flatten() {
             let closes = since + period as u64 <= self.schedule.limit();
             // Trails and marks may begin to repeat later than the live cells, so fingerprints must find that.
-            if closes && !rule.is_history() {
+            if closes && !rule.has_marks() {
                 return self.close_cycle(&settlement, period as u64);
             } else if closes || period <= parts.longest_period() {
                 return self.scan_on();

@@ -35,13 +35,15 @@ pub fn is_extinct(world: &World) -> bool {
 
 /// Whether the stored cells follow one rule at even generations and another at odd ones.
 pub fn alternates(world: &World) -> bool {
-    let [even, odd] = world.rule().background();
-    even != odd
+    world.rule().time_period() > 1
 }
 
 /// The whole grid, if its background alternates and no edge shows that: the true cells then have no parity.
 pub fn flashing_grid(world: &World) -> Option<Rect> {
-    world.space().area().filter(|_| alternates(world) && world.space().topology() != Topology::Dead)
+    world
+        .space()
+        .area()
+        .filter(|_| world.rule().background_flashes() && world.space().topology() != Topology::Dead)
 }
 
 /// How far `before` must move to be `after`, if it can be moved there in this world.

@@ -1,7 +1,7 @@
 //! The tools, the palette of states, and the buttons that move the view.
 
 use egui::{Align, Layout, Popup, Rect, ScrollArea, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2};
-use lifelab_core::{Rule, render::Colour};
+use lifelab_core::render::Colour;
 
 use crate::{
     action::Action::{self, Fit, Follow, Show, Use, ZoomIn, ZoomOut},
@@ -51,13 +51,13 @@ fn palette(ui: &mut Ui, lab: &mut Lab, side: f32) {
     );
     let ink = colours.get(usize::from(lab.ink)).copied().unwrap_or_default();
     swatch(ui, Rect::from_center_size(button.rect.center(), Vec2::splat(22.0)), ink);
-    let button = button.on_hover_text(format!("The pencil draws: {}", state_name(&rule, lab.ink)));
+    let button = button.on_hover_text(format!("The pencil draws: {}", rule.state_name(lab.ink)));
     Popup::menu(&button).show(|ui| {
         ui.set_width(220.0);
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
             for (state, &colour) in (1..=u8::MAX).zip(&colours[1..]) {
-                let row = widgets::menu_row(ui, &state_name(&rule, state), "", Some(state == lab.ink));
+                let row = widgets::menu_row(ui, &rule.state_name(state), "", Some(state == lab.ink));
                 swatch(
                     ui,
                     Rect::from_center_size(row.rect.right_center() - vec2(16.0, 0.0), Vec2::splat(18.0)),
@@ -73,17 +73,4 @@ fn palette(ui: &mut Ui, lab: &mut Lab, side: f32) {
 
 fn swatch(ui: &Ui, rect: Rect, colour: Colour) {
     ui.painter().rect(rect, 5, theme::colour(colour), Stroke::new(1.0, theme::MUTED), StrokeKind::Outside);
-}
-
-fn state_name(rule: &Rule, state: u8) -> String {
-    let names: &[&str] = match rule.name() {
-        Some("WireWorld") => &["Electron head", "Electron tail", "Wire"],
-        _ if rule.is_history() => {
-            &["Alive", "Once alive", "Marked, alive", "Marked, dead", "Start mark", "Wall"]
-        }
-        _ if rule.file_text().is_some() => &[],
-        _ if state > 1 => return format!("Dying, state {state}"),
-        _ => &["Alive"],
-    };
-    names.get(usize::from(state) - 1).map_or_else(|| format!("State {state}"), |&name| name.to_owned())
 }

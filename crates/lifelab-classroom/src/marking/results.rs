@@ -54,7 +54,7 @@ impl Results {
             options: Options { engine: None, ..options },
             patience: budget.spent().saturating_mul(4).saturating_add(PATIENCE_NANOSECONDS),
             // What a faulty program would do with a background that comes to life is anyone's guess.
-            counting: ByCount::of(&start.rule).ok().filter(|_| start.rule.background() == [false; 2]),
+            counting: ByCount::of(&start.rule).ok().filter(|_| !start.rule.has_live_background()),
             endings: [((None, None), Some(ending))].into(),
             start,
             generations,
@@ -157,19 +157,15 @@ impl Results {
 
     /// Without the trails and marks of a History rule, which no program needs to keep.
     pub fn alive(&self, cells: Pattern) -> Pattern {
-        if self.start.rule.is_history() { cells.odd_states() } else { cells }
+        self.start.rule.counted_cells(&cells)
     }
 
     /// Turns the true cells of the last generation into those that RLE holds, and back: under a B0 rule, those
     /// that differ from the background.
     pub fn against_background(&self, cells: Pattern) -> Pattern {
-        let is_alive =
-            self.start.rule.background()[usize::from((&self.start.generation + self.generations).bit(0))];
-        self.start
-            .space
-            .area()
-            .filter(|_| is_alive)
-            .map_or_else(|| cells.clone(), |grid| cells.inverted(&grid))
+        let grid =
+            self.start.rule.inverted_grid(&self.start.space, &(&self.start.generation + self.generations));
+        grid.map_or_else(|| cells.clone(), |grid| cells.inverted(&grid))
     }
 }
 

@@ -37,8 +37,8 @@ pub fn algorithm(rule: &Rule) -> &'static str {
     let name = rule.to_string();
     match rule.states() {
         _ if rule.file_text().is_some() || name == "WireWorld" => "RuleLoader",
-        _ if rule.is_history() && name == "LifeHistory" && !is_recent() => "RuleLoader",
-        _ if rule.is_history() => "Super",
+        _ if rule.has_marks() && name == "LifeHistory" && !is_recent() => "RuleLoader",
+        _ if rule.has_marks() => "Super",
         _ if name.starts_with('R') => "Larger than Life",
         2 => "QuickLife",
         _ => "Generations",

@@ -18,7 +18,7 @@ fn random_states(random: &mut Random, rule: &Rule, cells: usize) -> Vec<u8> {
 /// Cell by cell in and out, so that it shares no packing with what it judges.
 fn in_world(rule: &Rule, space: Space, grid: &[u8], generations: u64, judge: EngineKind) -> Vec<u8> {
     let (width, corner) = (space.width().unwrap() as usize, space.corner());
-    let invert = u8::from(rule.background()[0]);
+    let invert = u8::from(rule.is_background_alive(&0u8.into()));
     let cells =
         grid.iter().enumerate().map(|(at, state)| ((at % width) as i64, (at / width) as i64, state ^ invert));
     let pattern = Pattern::from_cells(cells).translated(corner.x.clone(), corner.y.clone());

@@ -210,7 +210,7 @@ impl Random {
     pub fn soup(&mut self, rule: &Rule, space: Space, extent: u64) -> Snapshot {
         let (width, height) = (space.width().unwrap_or(extent), space.height().unwrap_or(extent));
         let density = self.between(20, 60);
-        let refuses_walls = rule.is_history() && rule.background() != [false; 2];
+        let refuses_walls = rule.has_marks() && rule.has_live_background();
         let highest = u64::from(rule.states()) - 1 - u64::from(refuses_walls);
         let mut cells = Vec::new();
         for index in 0..width * height {

@@ -1,7 +1,7 @@
 //! Reading and printing rule strings.
 
 use lifelab_core::{
-    Rule, Space,
+    BigUint, Pattern, Point, Rect, Rule, Snapshot, Space,
     rule::{NAMED_RULES, RuleError, RuleSources, RuleSpec, RuleWarning, aliases, super_state_as_history},
 };
 
@@ -9,6 +9,10 @@ use crate::random_rules::{Family, Random, parse};
 
 fn error(text: &str) -> String {
     text.parse::<Rule>().expect_err(text).to_string()
+}
+
+fn backgrounds(rule: &Rule) -> [bool; 2] {
+    [0u8, 1].map(|generation| rule.is_background_alive(&generation.into()))
 }
 
 #[test]
@@ -61,8 +65,8 @@ fn a_canonical_form_reads_back_as_the_same_rule() {
             let sources = RuleSources { embedded: rule.file_text().map(str::to_owned), ..Default::default() };
             let again = RuleSpec::parse(&rule.to_string(), &sources).unwrap().rule;
             assert_eq!(
-                (&again, again.states(), again.background()),
-                (&rule, rule.states(), rule.background())
+                (&again, again.states(), backgrounds(&again)),
+                (&rule, rule.states(), backgrounds(&rule))
             );
         }
     }
@@ -238,7 +242,7 @@ fn the_background_follows_b0_and_smax() {
         ("R2,C0,M1,S25..25,B0..3,NM", [true, true]),
         ("R1,C0,S1,B8,NW111101111,12", [false, true]),
     ] {
-        assert_eq!(parse(rule).background(), background, "{rule}");
+        assert_eq!(backgrounds(&parse(rule)), background, "{rule}");
     }
 }
 
@@ -264,5 +268,47 @@ fn a_grid_without_meaning_is_refused_with_one_that_would_work() {
             (Err(error), Some(way_out)) if error.to_string().contains(way_out) => {}
             (result, _) => panic!("{rule}:{grid}: {result:?}"),
         }
+    }
+}
+
+#[test]
+fn a_snapshot_of_any_family_comes_back_from_its_serde_form() {
+    let mut random = Random::new(16);
+    for family in Family::ALL {
+        let rule = random.rule(family);
+        let cells =
+            (0..200).map(|at: i64| (at * at % 301 - 90, at * 7 % 130, (at % i64::from(rule.states())) as u8));
+        let pattern = Pattern::from_cells(cells.collect::<Vec<_>>());
+        let space = if rule.states() == 2 { ":T900+2,400".parse().unwrap() } else { Space::PLANE };
+        let snapshot = Snapshot { pattern, rule, space, generation: BigUint::from(7u8) << 80 };
+        let json = serde_json::to_string(&snapshot).unwrap();
+        assert_eq!(serde_json::from_str::<Snapshot>(&json).unwrap(), snapshot);
+    }
+}
+
+#[test]
+fn the_serde_form_of_a_pattern_keeps_shared_nodes_shared_and_refuses_a_broken_tree() {
+    let full = Pattern::default().inverted(&Rect::new(Point::new(-3, 4), 1u64 << 50, 1u64 << 50));
+    let json = serde_json::to_string(&full).unwrap();
+    assert!(json.len() < 10_000 && serde_json::from_str::<Pattern>(&json).unwrap() == full);
+    for broken in [json.replace("[2,2,2,2]", "[2,2,2,1]"), json.replace("[2,2,2,2]", "[2,2,2,9]")] {
+        assert!(serde_json::from_str::<Pattern>(&broken).is_err());
+    }
+}
+
+#[test]
+fn a_rule_says_what_its_states_mean() {
+    use lifelab_core::rule::StateKind::*;
+    for (text, kinds, last) in [
+        ("B3/S23", &[Dead, Alive][..], "Alive"),
+        ("345/2/4", &[Dead, Alive, Dying, Dying], "Dying, state 3"),
+        ("R2,C3,S2-4,B3,NC", &[Dead, Alive, Dying], "Dying, state 2"),
+        ("B36/S23History", &[Dead, Alive, Mark, Alive, Mark, Alive, Wall], "Wall"),
+        ("WireWorld", &[Dead, Other, Other, Other], "Wire"),
+    ] {
+        let rule = parse(text);
+        assert_eq!(Vec::from_iter((0..rule.states()).map(|state| rule.state_kind(state as u8))), kinds);
+        assert_eq!(rule.state_name(kinds.len() as u8 - 1), last);
+        assert_eq!(rule.base_rule(), rule.has_marks().then(|| parse("HighLife")));
     }
 }

@@ -70,13 +70,13 @@ fn the_recorded_answers_of_golly_5_are_ours() {
 fn golly_agrees(start: &Snapshot, recent: bool) -> bool {
     let (text, (across, down)) = (start.rule.to_string(), start.rule.reach());
     if golly::algorithm(&start.rule) != "Larger than Life" {
-        return recent || !start.rule.is_history() || text == "LifeHistory";
+        return recent || !start.rule.has_marks() || text == "LifeHistory";
     }
     let wide_enough =
         |(width, height): (u64, u64)| width.min(height) >= 2 * u64::from(across.max(down)).max(4);
     let plain_grid = start.space.size().is_some_and(wide_enough)
         && !start.space.to_string().contains(['K', 'C', 'S', '+', '-']);
-    let inverts_by_weight = start.rule.background() != [false; 2] && text.contains(['W', 'G']);
+    let inverts_by_weight = start.rule.has_live_background() && text.contains(['W', 'G']);
     (plain_grid || start.space == Default::default()) && !inverts_by_weight
 }
 

@@ -25,7 +25,7 @@ fn remember_everything(start: &Snapshot, steps: u64) -> (Option<Outcome>, Snapsh
     let mut world = World::new(start.clone(), Options::default()).unwrap();
     let mut seen = HashMap::new();
     let is_closed = space.size().is_some() && space.topology() != Topology::Dead;
-    let has_parity = rule.background()[0] != rule.background()[1] && !is_closed;
+    let has_parity = rule.background_flashes() && !is_closed;
     // One step more than the limit shows whether a world that has just died stays dead.
     for step in 0..=steps + 1 {
         let (pattern, now) = (world.visible_pattern(), world.generation().clone());

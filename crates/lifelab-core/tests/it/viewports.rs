@@ -190,7 +190,7 @@ fn edits_between_steps_match_the_reference() {
                     .corner()
                     .offset((x + random.between(0, 3)) % width, (y + random.between(0, 3)) % height);
                 let state = if random.chance(85) {
-                    u8::from(!start.rule.background()[0])
+                    u8::from(!start.rule.is_background_alive(&0u8.into()))
                 } else {
                     random.between(0, u64::from(start.rule.states()) - 1) as u8
                 };

@@ -62,14 +62,14 @@ impl<'a> Lanes<'a> {
     /// Lanes for this rule and space, if they suit: a small finite grid, and a bit-plane rule without B0.
     pub fn new(rule: &Rule, space: &Space, isa: Isa, stop: &'a AtomicBool) -> Option<Self> {
         let runner = Self::stack(rule, space, isa)?;
-        let counted_words = if rule.is_history() { runner.plane_words() } else { runner.world_words() };
+        let counted_words = if rule.has_marks() { runner.plane_words() } else { runner.world_words() };
         Some(Self { follower: runner.clone(), kept: runner.clone(), runner, counted_words, stop })
     }
 
     /// Whether [`Self::new`] gives lanes.
     pub fn suit(rule: &Rule, space: &Space) -> bool {
         space.size().is_some_and(|(width, height)| width.saturating_mul(height) <= Self::MOST_CELLS)
-            && rule.background() == [false; 2]
+            && !rule.has_live_background()
             && matches!(rule.program(), Program::Bits(_))
     }
 

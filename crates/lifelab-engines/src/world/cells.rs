@@ -112,20 +112,19 @@ impl World {
 
     /// The whole grid, if it is finite and its background is alive now.
     fn live_background(&self) -> Option<Rect> {
-        let is_alive = self.rule().background()[usize::from(self.generation.bit(0))];
-        self.space().area().filter(|_| is_alive)
+        self.rule().inverted_grid(&self.space(), &self.generation)
     }
 
     fn tally(&self) -> &Tally {
-        let is_history = self.rule().is_history();
+        let has_marks = self.rule().has_marks();
         self.tally.get_or_init(|| match (self.running.spread(), self.live_background()) {
-            (_, Some(_)) if is_history => self.visible_pattern().odd_states().into(),
+            (_, Some(_)) if has_marks => self.visible_pattern().odd_states().into(),
             (Some(spread), Some(_)) => spread.tally(Counted::Empty),
             (Some(spread), None) => {
-                spread.tally(if is_history { Counted::OddStates } else { Counted::Occupied })
+                spread.tally(if has_marks { Counted::OddStates } else { Counted::Occupied })
             }
             (None, Some(_)) => self.visible_pattern().into(),
-            (None, None) => self.running.tally(is_history),
+            (None, None) => self.running.tally(has_marks),
         })
     }
 }

@@ -190,11 +190,11 @@ impl Setup {
 
     fn launch(&self, kind: EngineKind, pattern: Pattern, is_resuming: bool) -> Result<Running, WorldError> {
         let (program, space, isa, memory) = (&self.program, self.space, self.isa(), self.memory());
-        let [even, odd] = self.rule.background();
+
         let new_setting = || Setting {
             program,
             lattice: self.rule.lattice(),
-            alternates: even != odd,
+            alternates: self.rule.time_period() > 1,
             space,
             isa,
             memory,

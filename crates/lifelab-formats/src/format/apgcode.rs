@@ -5,7 +5,7 @@
 
 use std::{borrow::Borrow, collections::BTreeMap};
 
-use lifelab_model::{Lattice, Pattern, Rule, Snapshot, pattern::set_bits};
+use lifelab_model::{Lattice, Pattern, Rule, Snapshot, pattern::set_bits, rule::StateKind};
 
 use super::{
     Limit, WriteError,
@@ -96,11 +96,11 @@ pub fn least_body(
 
 /// The cells of a small pattern near (0, 0), each with the number that its planes spell.
 fn cells(pattern: &Pattern, rule: &Rule) -> Option<Vec<(i64, i64, u16)>> {
-    let pattern = if rule.is_history() { pattern.odd_states() } else { pattern.clone() };
+    let pattern = rule.counted_cells(pattern);
     let area = tight_box(&Snapshot { rule: rule.clone(), ..Snapshot::default() }, &pattern);
     area.size().filter(|&(width, height)| width.max(height) <= MAX_AREA && width * height <= 4 * MAX_AREA)?;
     let value = |state: u8| {
-        if rule.is_generations() && state > 1 {
+        if rule.state_kind(state) == StateKind::Dying {
             (4 * rule.states().saturating_sub(state.into())).saturating_sub(2)
         } else {
             state.into()
@@ -199,7 +199,7 @@ pub(super) fn read<'a>(code: &'a str, rule: &Rule, draft: &mut Draft<'a>) -> Res
     let mut canvas = draft.canvas();
     for ((x, y), value) in values {
         let state = match value {
-            2.. if rule.is_generations() => {
+            2.. if rule.states() > 2 && rule.state_kind(2) == StateKind::Dying => {
                 rule.states().checked_sub((value + 2) / 4).filter(|&state| state > 1 && value % 4 == 2)
             }
             _ => Some(value),

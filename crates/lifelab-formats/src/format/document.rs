@@ -1,11 +1,12 @@
 //! What a file holds, and how it is to be read.
 
 use lifelab_model::{Rect, Rule, Snapshot, rule::RuleSources};
+use serde::{Deserialize, Serialize};
 
 use super::{CellList, CountFrom, Listed, PairOrder, Syntax, Warning};
 
 /// A pattern with everything that a file says about it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Document {
     /// The cells, rule, grid and generation.
     pub snapshot: Snapshot,

@@ -149,7 +149,7 @@ impl fmt::Display for ReadError {
 impl std::error::Error for ReadError {}
 
 /// Something readable but suspicious.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Warning {
     /// The line, counted from 1.
     pub line: Option<usize>,

@@ -60,7 +60,7 @@ impl CountFrom {
 }
 
 /// What is needed to set a list of coordinates on a finite grid.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CellList {
     /// Whether the list speaks of x and y, or of rows and columns.
     pub order: PairOrder,

@@ -63,16 +63,16 @@ fn without_room(document: &Document, syntax: Syntax) -> Vec<Loss> {
     let holds_notes = holds_all || matches!(syntax, Syntax::Life105 | Syntax::Life106 | Syntax::Plaintext);
     let holds_states = holds_all
         || matches!(syntax, Syntax::Matrix | Syntax::Coordinates)
-        || (syntax == Syntax::Apgcode && !rule.is_history());
-    let [even, odd] = rule.background();
+        || (syntax == Syntax::Apgcode && !rule.has_marks());
+
     let losses = [
         (holds_notes && rule.file_text().is_some())
             .then(|| Loss::RuleFile { syntax, rule: rule.to_string() }),
         (!holds_notes && *rule != Rule::default()).then(|| Loss::Rule { syntax, rule: rule.to_string() }),
         (!holds_notes && *space != Space::PLANE).then_some(Loss::Grid { syntax, space: *space }),
         (!holds_states && rule.states() > 2 && pattern.highest_state() > 1)
-            .then(|| Loss::States { syntax, history: rule.is_history() }),
-        (!holds_all && even != odd && generation.bit(0) && syntax != Syntax::Apgcode)
+            .then(|| Loss::States { syntax, history: rule.has_marks() }),
+        (!holds_all && rule.time_period() > 1 && generation.bit(0) && syntax != Syntax::Apgcode)
             .then_some(Loss::OddGeneration(syntax)),
         (!holds_notes && document.name.is_some()).then_some(Loss::Name(syntax)),
         (!holds_notes && document.author.is_some()).then_some(Loss::Author(syntax)),

@@ -36,9 +36,8 @@ impl Raster {
         syntax: Syntax,
     ) -> Result<Self, WriteError> {
         let snapshot = &document.snapshot;
-        let (space, area) = (&snapshot.space, area(document, pattern));
-        let background =
-            space.size().is_some() && snapshot.rule.background()[usize::from(snapshot.generation.bit(0))];
+        let area = area(document, pattern);
+        let background = snapshot.rule.inverted_grid(&snapshot.space, &snapshot.generation).is_some();
         Ok(Self { background: background.into(), ..Self::new(pattern, &area, most_cells, syntax)? })
     }
 

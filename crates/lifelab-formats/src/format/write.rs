@@ -42,11 +42,11 @@ pub fn write(
 pub fn caveat(document: &Document, syntax: Syntax) -> Option<String> {
     // Golly reads macrocell only into its hashing algorithms, which do not run these rules.
     let rule = &document.snapshot.rule;
-    let [even, odd] = rule.background();
+
     let kind = match () {
         () if syntax != Syntax::Macrocell || rule.file_text().is_some() => return None,
         () if rule.to_string().starts_with('R') => "a Larger than Life rule",
-        () if even != odd => "a B0 rule whose background flashes",
+        () if rule.background_flashes() => "a B0 rule whose background flashes",
         () => return None,
     };
     Some(format!("Golly cannot open a macrocell file under {kind}; save as .rle to open it there"))
@@ -80,7 +80,7 @@ fn write_plain(
 /// The cells that a format with two states shows as live.
 pub(super) fn two_states(Snapshot { pattern, rule, .. }: &Snapshot) -> Pattern {
     match rule.states() {
-        _ if rule.is_history() => pattern.odd_states(),
+        _ if rule.has_marks() => pattern.odd_states(),
         2 => pattern.clone(),
         _ => pattern.map_states(|_| 1),
     }

@@ -130,7 +130,7 @@ impl Overrides {
 
         let snapshot = &mut document.snapshot;
         if let Some(RuleSpec { rule, .. }) = &self.rule {
-            if snapshot.rule.is_history() && !rule.is_history() {
+            if snapshot.rule.has_marks() && !rule.has_marks() {
                 snapshot.pattern = snapshot.pattern.odd_states();
             }
             // Finding the highest state walks the whole tree, and the cells already suit their own rule.
@@ -244,8 +244,7 @@ fn board_size(document: &Document) -> Option<(u64, u64)> {
 
 /// Turns the true cells of a finite grid into those that differ from its background, which B0 can make alive.
 fn store_true_cells(snapshot: &mut Snapshot) {
-    let is_alive = snapshot.rule.background()[usize::from(snapshot.generation.bit(0))];
-    if let Some(grid) = snapshot.space.area().filter(|_| is_alive) {
+    if let Some(grid) = snapshot.rule.inverted_grid(&snapshot.space, &snapshot.generation) {
         snapshot.pattern = snapshot.rule.inverted(&snapshot.pattern, &grid);
     }
 }

@@ -9,6 +9,7 @@ mod flat;
 mod invert;
 mod node;
 mod outline;
+mod serial;
 mod states;
 mod transform;
 
@@ -16,6 +17,7 @@ use std::{fmt, sync::OnceLock};
 
 use hashbrown::HashSet;
 use num_bigint::{BigInt, BigUint};
+use serde::{Deserialize, Serialize};
 
 pub use block::{BLOCK_SIDE, Block, Plane};
 pub use block::{count_cells, occupied, set_bits};
@@ -39,7 +41,8 @@ use crate::{Point, Rect};
 /// assert_eq!(blinker.bounding_box(), Some(Rect::new(Point::new(10, -5), 3u8, 1u8)));
 /// assert_eq!(blinker.state(&Point::new(11, -5)), 1);
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(into = "serial::NodeList", try_from = "serial::NodeList")]
 pub struct Pattern {
     corner: Point,
     height: u32,

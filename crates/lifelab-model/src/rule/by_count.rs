@@ -1,15 +1,13 @@
 //! A rule as the textbooks give it: count the live neighbours, then look up what becomes of the cell.
 
-use lifelab_kernel::Layers;
-
-use super::{Counts, Family, Neighbour, Rule, aged, near::Form};
+use super::{Neighbour, Rule, family::CountTest, states::aged};
 use crate::Lattice;
 
 /// The most that the weights of a neighbourhood may add up to, since each sum has a place in a table.
 const MOST_WEIGHT: i64 = 1 << 24;
 
-/// A rule under which a cell's fate follows from its state and one count. Like the engines it speaks of stored
-/// states, so B0 needs no thought from those who count.
+/// A rule under which a cell's fate follows from its state and one count. Like the engines, it works on stored
+/// states, so a caller needs no special case for B0.
 pub struct ByCount {
     /// The shape of the cells.
     pub lattice: Lattice,
@@ -28,30 +26,15 @@ impl ByCount {
     pub fn of(rule: &Rule) -> Result<Self, &'static str> {
         const NEEDS_COUNTS: &str = "runs only rules that go by the number of live neighbours, such as B3/S23";
         let mut neighbours = rule.neighbours().cells().to_vec();
-        let [birth, survival]: [Counts; 2] = match rule.family() {
-            Family::Near(near) if near.layers != Layers::History => {
-                let Form::BirthSurvival { birth, survival } = &near.form else { return Err(NEEDS_COUNTS) };
-                let halves = [birth, survival].map(|half| half.terms(near.neighbourhood));
-                if halves.iter().flatten().any(|(_, letters)| !letters.is_empty()) {
-                    return Err(NEEDS_COUNTS);
-                }
-                halves.map(|terms| terms.into_iter().map(|(count, _)| count as i64..=count as i64).collect())
-            }
-            Family::Wide(wide) if wide.shape.state_weights.is_none() => {
-                let itself = Neighbour { dx: 0, dy: 0, weight: wide.weight((0, 0)) };
-                neighbours.extend((itself.weight != 0).then_some(itself));
-                [wide.birth.clone(), wide.survival.clone()]
-            }
-            _ => return Err(NEEDS_COUNTS),
-        };
+        let CountTest { birth, survival, own_weight } = rule.family().count_test().ok_or(NEEDS_COUNTS)?;
+        neighbours.extend((own_weight != 0).then_some(Neighbour { dx: 0, dy: 0, weight: own_weight }));
         let sum = |part: fn(i64, i64) -> i64| neighbours.iter().map(|cell| part(cell.weight, 0)).sum::<i64>();
         let (lowest, highest) = (sum(i64::min), sum(i64::max));
         if highest - lowest > MOST_WEIGHT {
             return Err("cannot count neighbours whose weights add up to more than 2^24");
         }
         let table = |odd_generation: bool, state: u8| {
-            let [before, after] =
-                [odd_generation, !odd_generation].map(|odd| rule.background()[usize::from(odd)]);
+            let [before, after] = rule.inversions(odd_generation);
             let accepted = if (state == 1) != before { &survival } else { &birth };
             let lives = |count: i64| accepted.contains(if before { lowest + highest - count } else { count });
             // The last place is for a program that wrongly counts the cell itself.

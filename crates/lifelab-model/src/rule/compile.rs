@@ -1,68 +1,28 @@
-//! Mapping each rule to the fastest kernel that can run it. What decides is how a rule behaves, not how it
-//! was written: a MAP that only counts its neighbours is counted.
+//! Compiling a rule for the bit-plane kernels, which any family may use. The rule's behaviour chooses the kernel,
+//! and its notation does not: a MAP that only counts its neighbours is counted.
 
-use std::sync::Arc;
+use lifelab_kernel::{BitProgram, Layers, Shape, Transition};
 
-use lifelab_kernel::{
-    BitProgram, Layers, Program, Shape, Transition,
-    bytes::{ByteProgram, LookupRule, Outcomes, SumRule},
-};
+use super::{Family, Offset, Parity};
 
-use super::{
-    Family, Offset, Parity, Rule,
-    diagram::{Diagram, Node, answer},
-    near::Neighbourhood,
-    wide::{Counts, WideRule},
-};
-use crate::Lattice;
+pub(super) const SQUARE_SHAPES: [Shape; 3] = [Shape::VonNeumann, Shape::Hexagonal, Shape::Moore];
 
-const SQUARE_SHAPES: [Shape; 3] = [Shape::VonNeumann, Shape::Hexagonal, Shape::Moore];
-
-pub(super) fn program(rule: &Rule) -> Program {
-    let bits = |layers| match rule.lattice() {
-        Lattice::Triangular => triangular(rule, layers),
-        _ => (rule.reach() == (1, 1)).then(|| square(rule, layers, &SQUARE_SHAPES)),
-    };
-    let bytes = |program| Program::Bytes(Arc::new(program));
-    match rule.family() {
-        Family::Near(near) if near.layers == Layers::History && rule.lattice() != Lattice::Triangular => {
-            // Walls act on the neighbourhood as it was written, and a mapped transition knows only Moore's.
-            let shape =
-                SQUARE_SHAPES.into_iter().find(|shape| same_cells(shape.offsets(), near.neighbourhood.cells));
-            let program = square(rule, near.layers, shape.as_slice());
-            match program.transitions[0] {
-                Transition::Mapped(_) if shape != Some(Shape::Moore) => {
-                    bytes(history_lookup(rule, near.neighbourhood))
-                }
-                _ => Program::Bits(program),
-            }
-        }
-        Family::Near(near) => {
-            Program::Bits(bits(near.layers).expect("every suffix names a shape that is counted"))
-        }
-        Family::Wide(wide) => {
-            let layers = match wide.states {
-                2 => Some(Layers::Plain),
-                states => wide.shape.state_weights.is_none().then_some(Layers::Generations(states)),
-            };
-            layers.and_then(bits).map_or_else(|| bytes(sums(rule, wide)), Program::Bits)
-        }
-        Family::File(file) if file.states == 2 => Program::Bits(square(rule, Layers::Plain, &SQUARE_SHAPES)),
-        Family::File(file) => Program::Bytes(file.program.clone()),
-    }
+/// The bit planes of a rule whose states above 1, if it has any, are dying.
+pub(super) fn dying_layers(states: u16) -> Layers {
+    if states == 2 { Layers::Plain } else { Layers::Generations(states) }
 }
 
-fn same_cells(cells: Vec<Offset>, others: &[Offset]) -> bool {
+pub(super) fn same_cells(cells: Vec<Offset>, others: &[Offset]) -> bool {
     cells.len() == others.len() && cells.iter().all(|cell| others.contains(cell))
 }
 
 /// Whether a stored cell is next in state 1, if the cells around it are in state 1 where `alive` says, else 0.
-fn lives(rule: &Rule, odd_generation: bool, alive: impl Fn(Offset) -> bool) -> bool {
+fn lives(rule: &dyn Family, odd_generation: bool, alive: impl Fn(Offset) -> bool) -> bool {
     rule.next_state(&|dx, dy| alive((dx, dy)).into(), Parity { odd_cell: false, odd_generation }) == 1
 }
 
 /// The counts that give birth and survival, on the assumption that nothing else about `cells` matters.
-fn counts(rule: &Rule, odd_generation: bool, cells: &[Offset]) -> [u16; 2] {
+fn counts(rule: &dyn Family, odd_generation: bool, cells: &[Offset]) -> [u16; 2] {
     [false, true].map(|centre| {
         let lives = |count| {
             lives(rule, odd_generation, |cell| centre && cell == (0, 0) || cells[..count].contains(&cell))
@@ -72,7 +32,7 @@ fn counts(rule: &Rule, odd_generation: bool, cells: &[Offset]) -> [u16; 2] {
 }
 
 /// The program for a rule within the 3×3 square: a count over one of `shapes` if it is that, or else a map.
-fn square(rule: &Rule, layers: Layers, shapes: &[Shape]) -> BitProgram {
+pub(super) fn square(rule: &dyn Family, layers: Layers, shapes: &[Shape]) -> BitProgram {
     let alive_in = |square: usize| move |(dx, dy): Offset| square >> (4 - 3 * dy - dx) & 1 == 1;
     let tables = [false, true]
         .map(|odd| (0..512).map(|square| lives(rule, odd, alive_in(square))).collect::<Vec<_>>());
@@ -102,95 +62,25 @@ fn square(rule: &Rule, layers: Layers, shapes: &[Shape]) -> BitProgram {
     }
 }
 
-/// The program for a rule that counts one of the seven triangular neighbourhoods.
-fn triangular(rule: &Rule, layers: Layers) -> Option<BitProgram> {
-    let cells: Vec<Offset> = match rule.family() {
-        Family::Near(near) => near.neighbourhood.cells.to_vec(),
-        Family::Wide(wide) if rule.reach() == (2, 1) && wide.shape.letter != 'W' => {
-            wide.shape.offsets().filter(|&cell| cell != (0, 0) && wide.weight(cell) != 0).collect()
-        }
-        _ => return None,
-    };
+/// The program for a rule that counts `cells`, if they are one of the seven triangular neighbourhoods.
+pub(super) fn triangular(rule: &dyn Family, layers: Layers, cells: &[Offset]) -> Option<BitProgram> {
     let mut shapes = (1..8).map(|groups| Shape::Triangular {
         edges: groups & 1 != 0,
         opposite: groups & 2 != 0,
         outer: groups & 4 != 0,
     });
-    let shape = shapes.find(|shape| same_cells(shape.offsets(), &cells))?;
+    let shape = shapes.find(|shape| same_cells(shape.offsets(), cells))?;
     let transitions = [false, true].map(|odd| {
-        let [birth, survival] = counts(rule, odd, &cells);
+        let [birth, survival] = counts(rule, odd, cells);
         Transition::Counted { shape, birth, survival }
     });
     Some(BitProgram { transitions, layers })
 }
 
-/// A History rule as a look-up over the 3×3 square.
-fn history_lookup(rule: &Rule, neighbourhood: &Neighbourhood) -> ByteProgram {
-    const CELLS: &[Offset] = &[(0, 0), (0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)];
-    fn node(rule: &Rule, diagram: &mut Diagram, states: &[u8]) -> Node {
-        if states.len() == CELLS.len() {
-            let state_at =
-                |dx, dy| CELLS.iter().position(|&cell| cell == (dx, dy)).map_or(0, |place| states[place]);
-            return answer(rule.next_state(&state_at, Parity::default()));
-        }
-        let mut branches = Vec::new();
-        for state in 0..7 {
-            // A neighbour matters only as dead, live or a wall.
-            let like_another = !states.is_empty() && (2..6).contains(&state);
-            let branch = if like_another {
-                branches[state % 2]
-            } else {
-                node(rule, diagram, &[states, &[state as u8]].concat())
-            };
-            branches.push(branch);
-        }
-        diagram.node(states.len(), &branches).expect("a few thousand nodes fit")
-    }
-    debug_assert!(neighbourhood.cells.iter().all(|cell| CELLS.contains(cell)));
-    let mut diagram = Diagram::new(7, CELLS.len());
-    let root = node(rule, &mut diagram, &[]);
-    ByteProgram::lookup(&LookupRule { states: 7, cells: CELLS, levels: diagram.levels(root) })
-}
-
-/// The program that sums stored cells. It gives the centre the weight that continues the shape, since a shape
-/// without a hole is cheaper to sum, and moves the counts to match.
-fn sums(rule: &Rule, wide: &WideRule) -> ByteProgram {
-    let (across, down) = rule.reach();
-    let span = |reach: u32| -i64::from(reach)..i64::from(reach) + 1;
-    let mut weights = Vec::new();
-    span(down).for_each(|dy| weights.extend(span(across).map(|dx| wide.shape.weight((dx, dy)) as i16)));
-
-    let outcomes = [false, true].map(|odd_generation| {
-        let (before, after) = wide.background.inversions(odd_generation);
-        let [birth, survival] = [false, true].map(|stored| {
-            let surplus = i64::from(stored) * (wide.shape.weight((0, 0)) - wide.weight((0, 0)));
-            // Inverting every cell turns a count into what it lacks of this.
-            let both =
-                (wide.extent.total + wide.weight((0, 0))) * (wide.state_weight(0) + wide.state_weight(1));
-            let counts = if stored != before { &wide.survival } else { &wide.birth };
-            let sums = counts.runs().iter().map(|run| match before {
-                false => run.start() + surplus..=run.end() + surplus,
-                true => both - run.end() + surplus..=both - run.start() + surplus,
-            });
-            let sums: Counts = sums.collect();
-            if after { sums.complement() } else { sums }.runs().to_vec()
-        });
-        Outcomes { birth, survival }
-    });
-    ByteProgram::sums(&SumRule {
-        reach: (across as usize, down as usize),
-        weights,
-        triangular: rule.lattice() == Lattice::Triangular,
-        state_weights: wide.shape.state_weights.clone(),
-        states: wide.states,
-        outcomes,
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use lifelab_kernel::{
-        Isa,
+        Isa, Program,
         bytes::{Patch, Scratch},
     };
     use rand_xoshiro::{
@@ -199,6 +89,7 @@ mod tests {
     };
 
     use super::*;
+    use crate::Rule;
 
     fn compile(text: &str) -> Program {
         text.parse::<Rule>().unwrap().program()

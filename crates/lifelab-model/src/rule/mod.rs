@@ -1,24 +1,27 @@
 //! Rules: what a rule string means, cell by cell, and which kernel runs it.
 //!
-//! Each family only says what its rule is: `near` holds those that look at a cell's own neighbours, `wide`
-//! those that sum over a range, and `file` Golly's tables and trees. `compile` maps them to the kernels.
+//! Each family of rules implements the `Family` trait: `near` has the rules that look at the adjacent cells,
+//! `wide` those that sum over a range, `history` those with marks, and `file` Golly's tables and trees. All other
+//! code asks a [`Rule`] what it needs to know, and never which family the rule belongs to.
 
 mod background;
 mod by_count;
 mod compile;
 mod counted;
+mod counts;
 mod diagram;
 mod error;
 mod explain;
-mod fates;
+mod family;
 mod file;
+mod history;
 mod names;
 mod near;
 mod neighbours;
-mod properties;
-mod range;
+
 mod recipe;
 mod spec;
+mod states;
 mod wide;
 
 use std::{
@@ -28,20 +31,21 @@ use std::{
     sync::{Arc, LazyLock, OnceLock},
 };
 
-use lifelab_kernel::{Layers, Program};
+use lifelab_kernel::Program;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 pub use by_count::ByCount;
 pub use counted::CountedRule;
+pub use counts::Counts;
 pub use error::RuleError;
 pub use explain::Explanation;
-pub use fates::{CellFate, Fates, TooManyCells};
 pub use names::{Alias, NAMED_RULES, NamedRule, aliases};
 pub use neighbours::{Neighbour, Neighbours};
 pub use recipe::Recipe;
 pub use spec::{RuleSources, RuleSpec, RuleWarning, super_state_as_history};
-pub use wide::Counts;
+pub use states::StateKind;
 
-use self::{background::Background, file::FileRule, near::NearRule, wide::WideRule};
+use self::family::{Family, Views};
 use crate::{Lattice, Space, space::Topology};
 
 /// A rule, without its grid, cheap to clone. It prints in canonical form. The default is Conway's Life.
@@ -57,19 +61,14 @@ use crate::{Lattice, Space, space::Topology};
 pub struct Rule(Arc<Definition>);
 
 struct Definition {
-    family: Family,
+    family: Box<dyn Family>,
     canonical: String,
+    has_marks: bool,
     program: OnceLock<Program>,
 }
 
-enum Family {
-    Near(NearRule),
-    Wide(WideRule),
-    File(FileRule),
-}
-
 /// How far right and down one cell is from another.
-type Offset = (i64, i64);
+pub(crate) type Offset = (i64, i64);
 
 /// Where and when a cell is stepped, as far as a rule may care.
 #[derive(Clone, Copy, Debug, Default)]
@@ -81,65 +80,76 @@ pub struct Parity {
 }
 
 impl Rule {
-    fn new(family: Family) -> Self {
-        let canonical = match &family {
-            Family::Near(rule) => rule.to_string(),
-            Family::Wide(rule) => rule.to_string(),
-            Family::File(rule) => rule.name.clone(),
-        };
-        Self(Arc::new(Definition { family, canonical, program: OnceLock::new() }))
+    fn new(family: Box<dyn Family>) -> Self {
+        let has_marks = (0..family.states()).any(|state| family.state_kind(state as u8) == StateKind::Mark);
+        Self(Arc::new(Definition {
+            canonical: family.to_string(),
+            has_marks,
+            family,
+            program: OnceLock::new(),
+        }))
     }
 
-    fn family(&self) -> &Family {
-        &self.0.family
-    }
-
-    /// The number of states, state 0 included.
-    pub fn states(&self) -> u16 {
-        match self.family() {
-            Family::Near(rule) => rule.layers.states(),
-            Family::Wide(rule) => rule.states,
-            Family::File(rule) => rule.states,
-        }
+    fn family(&self) -> &dyn Family {
+        &*self.0.family
     }
 
     /// The shape of a cell.
     pub fn lattice(&self) -> Lattice {
-        match self.family() {
-            Family::Near(rule) => rule.neighbourhood.lattice,
-            Family::Wide(rule) => rule.shape.lattice(),
-            Family::File(rule) => rule.lattice,
-        }
+        self.family().lattice()
+    }
+
+    /// The cells that decide a cell's fate, besides itself.
+    pub fn neighbours(&self) -> Neighbours {
+        self.family().neighbours()
     }
 
     /// How many columns and rows away a cell's farthest neighbours are, or may be. Each is at least 1.
     pub fn reach(&self) -> (u32, u32) {
-        let (across, down) = if let Family::Wide(rule) = self.family() { rule.extent.reach } else { (1, 1) };
-        (across.max(if self.lattice() == Lattice::Triangular { 2 } else { 1 }), down.max(1))
+        self.family().reach()
     }
 
-    /// Whether this is a History rule, whose population and bounding box cover the odd states only.
-    pub fn is_history(&self) -> bool {
-        matches!(self.family(), Family::Near(NearRule { layers: Layers::History, .. }))
+    /// The number of generations after which the stored cells are stepped in the same way again. It is 2 if the
+    /// background flashes, and otherwise 1.
+    pub fn time_period(&self) -> u64 {
+        self.family().time_period()
+    }
+
+    /// Whether a pattern runs the same when it is moved this far. Triangles do not if `dx + dy` is odd.
+    pub fn allows_shift(&self, dx: i64, dy: i64) -> bool {
+        self.family().allows_shift(dx, dy)
+    }
+
+    /// Whether every pattern is known to run the same way after `turn`, a symmetry of the lattice. A rule
+    /// file is never known to, since its states may stand for directions.
+    pub fn is_symmetric_under(&self, turn: impl Fn(Offset) -> Offset) -> bool {
+        let triangular = self.lattice() == Lattice::Triangular;
+        // Upside down, a triangle's neighbourhood is mirrored by definition.
+        self.family()
+            .is_symmetric_under(&|offset| if triangular { (turn(offset).0, offset.1) } else { turn(offset) })
+    }
+
+    /// The rules with the fewest and the most births and survivals that treat all these cells as this one does.
+    /// They use Hensel's letters if this one does. MAP, Wolfram and file rules have no such order.
+    pub fn range(&self, views: Views<'_>) -> Option<[String; 2]> {
+        self.family().range(views)
     }
 
     /// The text of the `.rule` file that defines this rule, if its name alone does not.
     pub fn file_text(&self) -> Option<&str> {
-        if let Family::File(rule) = self.family() { rule.text.as_deref() } else { None }
+        self.family().file_text()
     }
 
-    /// The red, green and blue that the rule's file gives to a state, if it does.
-    pub fn colour(&self, state: u8) -> Option<[u8; 3]> {
-        if let Family::File(rule) = self.family() { *rule.colours.get(usize::from(state))? } else { None }
+    /// A text that defines the rule wherever it is read: its file if it has one, and otherwise its rule string.
+    pub fn definition(&self) -> &str {
+        self.file_text().unwrap_or(&self.0.canonical)
     }
 
-    /// Whether the background is alive at an even generation and at an odd one, as it can be under B0.
-    pub fn background(&self) -> [bool; 2] {
-        match self.family() {
-            Family::Near(rule) => rule.background.0,
-            Family::Wide(rule) => rule.background.0,
-            Family::File(_) => Background::DEAD.0,
-        }
+    /// The rule that a [`Self::definition`] gives.
+    pub fn from_definition(text: &str) -> Result<Self, RuleError> {
+        let name = text.split_whitespace().nth(1).filter(|_| text.starts_with("@RULE"));
+        let sources = RuleSources { folders: Vec::new(), embedded: name.map(|_| text.to_owned()) };
+        Ok(spec::parse_rule(name.unwrap_or(text).trim(), &sources)?.0)
     }
 
     /// Refuses a space in which this rule has no meaning.
@@ -163,28 +173,41 @@ impl Rule {
 
     /// The plain definition of the rule: a cell's next stored state, given the stored state at each offset.
     pub fn next_state(&self, state_at: &dyn Fn(i64, i64) -> u8, parity: Parity) -> u8 {
-        // A triangle that points up sees the mirror image of what one that points down does.
-        let flip = if parity.odd_cell && self.lattice() == Lattice::Triangular { -1 } else { 1 };
-        let state_at = |(dx, dy): Offset| state_at(dx, dy * flip);
-        match self.family() {
-            Family::Near(rule) => rule.next_state(state_at, parity.odd_generation),
-            Family::Wide(rule) => rule.next_state(state_at, parity.odd_generation),
-            Family::File(rule) => rule.next_state(state_at),
+        match self.is_upside_down(parity) {
+            true => self.family().next_state(&|dx, dy| state_at(dx, -dy), parity),
+            false => self.family().next_state(state_at, parity),
         }
+    }
+
+    /// A cell's [`count`](crate::CellFate::count), given the rule's neighbours and the stored state at each offset.
+    pub fn count(&self, neighbours: &Neighbours, stored: &dyn Fn(i64, i64) -> u8, parity: Parity) -> i64 {
+        let flip = if self.is_upside_down(parity) { -1 } else { 1 };
+        let [inverted, _] = self.inversions(parity.odd_generation);
+        self.family().count(neighbours, &|(dx, dy)| stored(dx, dy * flip) ^ u8::from(inverted))
+    }
+
+    /// A triangle that points up sees the mirror image of what one that points down does.
+    fn is_upside_down(&self, parity: Parity) -> bool {
+        parity.odd_cell && self.lattice() == Lattice::Triangular
     }
 
     /// The same rule, for the fastest kernel that can run it.
     pub fn program(&self) -> Program {
-        self.0.program.get_or_init(|| compile::program(self)).clone()
+        self.0.program.get_or_init(|| self.family().compile()).clone()
     }
 }
 
-/// The next state of a cell that counts up through `states` as it dies, given whether the rule lets it live.
-fn aged(state: u8, lives: bool, states: u16) -> u8 {
-    match state {
-        0 | 1 if lives => 1,
-        0 => 0,
-        _ => ((u16::from(state) + 1) % states) as u8,
+/// A rule is serialised as its [definition](Rule::definition), which may be a whole file. A report that only
+/// names the rule should hold `rule.to_string()`.
+impl Serialize for Rule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.definition())
+    }
+}
+
+impl<'de> Deserialize<'de> for Rule {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_definition(&String::deserialize(deserializer)?).map_err(D::Error::custom)
     }
 }
 
@@ -216,11 +239,10 @@ impl fmt::Debug for Rule {
     }
 }
 
-/// Two rules are equal if their canonical forms are, and so are their files if they have any.
+/// Two rules are equal if their definitions are.
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-            || self.0.canonical == other.0.canonical && self.file_text() == other.file_text()
+        Arc::ptr_eq(&self.0, &other.0) || self.definition() == other.definition()
     }
 }
 

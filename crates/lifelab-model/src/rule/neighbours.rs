@@ -1,6 +1,6 @@
 //! A neighbourhood as a list of cells, and as a picture made of text.
 
-use super::{Family, Offset, Rule, RuleError, near::Form};
+use super::{Offset, RuleError};
 use crate::Lattice;
 
 /// The most columns or rows from the centre of a picture to its edge.
@@ -138,18 +138,4 @@ fn read_picture(text: &str) -> Result<Neighbours, String> {
     };
     let neighbours = Neighbours::unweighted(cells.into_iter().map(|(column, row)| (column - x, row - y)));
     if neighbours.0.is_empty() { Err(format!("it has no neighbours; {MARKS}")) } else { Ok(neighbours) }
-}
-
-impl Rule {
-    /// The cells that decide a cell's fate, besides itself.
-    pub fn neighbours(&self) -> Neighbours {
-        match self.family() {
-            Family::Near(rule) if matches!(rule.form, Form::Wolfram(_)) => {
-                Neighbours::unweighted((-1..=1).map(|dx| (dx, -1)))
-            }
-            Family::Near(rule) => Neighbours::unweighted(rule.neighbourhood.cells.iter().copied()),
-            Family::Wide(rule) => Neighbours::weighted(rule.shape.offsets(), |offset| rule.weight(offset)),
-            Family::File(rule) => Neighbours::unweighted(rule.cells.iter().copied()),
-        }
-    }
 }

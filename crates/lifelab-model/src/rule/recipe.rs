@@ -1,15 +1,14 @@
 //! Making a rule from its parts, for those who know no notation.
 
-use lifelab_kernel::Layers;
-
 use super::{
-    Counts, Family, Neighbours, Rule, RuleError,
-    near::{COUNTS, Conditions, Form, NearRule, Neighbourhood},
+    Counts, Neighbours, Rule, RuleError,
+    family::CountTest,
+    near::{COUNTS, Neighbourhood},
     wide::{BUILT_IN, WideShape},
 };
 use crate::Lattice;
 
-/// The parts of a rule that counts its neighbours. What is left out is as in a good rule for the lattice.
+/// The parts of a rule that counts its neighbours. A part that is left out comes from the lattice's usual rule.
 ///
 /// ```
 /// # use lifelab_model::{Lattice, rule::Recipe};
@@ -33,25 +32,13 @@ pub struct Recipe {
 impl Recipe {
     /// Every part of `rule`, if it only counts its live neighbours.
     pub fn of(rule: &Rule) -> Option<Self> {
-        let neighbours = rule.neighbours();
-        let size = neighbours.cells().len() as i64;
-        let [birth, survival] = match rule.family() {
-            Family::Wide(wide) => {
-                let is_plain = neighbours.cells().iter().all(|cell| cell.weight == 1);
-                let counts = |set: &Counts, own: i64| {
-                    (0..=size).filter(|count| set.contains(count + own)).map(|count| count..=count).collect()
-                };
-                (is_plain && wide.shape.state_weights.is_none())
-                    .then(|| [counts(&wide.birth, 0), counts(&wide.survival, wide.weight((0, 0)))])?
-            }
-            _ => plain_counts(rule)?,
-        };
+        let [birth, survival] = plain_counts(rule)?;
         Some(Self {
             base: format!("B3/S23/{}", rule.states()).parse().ok(),
             lattice: Some(rule.lattice()),
             birth: Some(birth),
             survival: Some(survival),
-            neighbours: Some(neighbours),
+            neighbours: Some(rule.neighbours()),
         })
     }
 
@@ -86,7 +73,7 @@ impl Recipe {
         }
         .parse()?;
         let base = self.base.as_ref().unwrap_or(&usual);
-        let [birth, survival] = plain_counts(base).ok_or_else(|| {
+        let [birth, survival] = plain_counts(base).filter(|_| base.reach().1 == 1).ok_or_else(|| {
             RuleError::Recipe(format!("{base} is not a birth/survival rule that only counts, as B3/S23 is"))
         })?;
         let (birth, survival) =
@@ -124,19 +111,19 @@ impl Recipe {
     }
 }
 
-/// The birth and survival counts of a rule that says no more than those and its number of states.
+/// The numbers of live neighbours that give birth and survival, if the rule goes by nothing else.
 fn plain_counts(rule: &Rule) -> Option<[Counts; 2]> {
-    let Family::Near(NearRule {
-        neighbourhood, form: Form::BirthSurvival { birth, survival }, layers, ..
-    }) = rule.family()
-    else {
-        return None;
+    let (CountTest { birth, survival, own_weight }, neighbours) =
+        (rule.family().count_test()?, rule.neighbours());
+    let counts = |set: Counts, own: i64| {
+        let possible = 0..=neighbours.cells().len() as i64;
+        possible.filter(|count| set.contains(count + own)).map(|count| count..=count).collect()
     };
-    let counts = |conditions: &Conditions| -> Option<Counts> {
-        let terms = conditions.terms(neighbourhood).into_iter();
-        terms.map(|(count, letters)| letters.is_empty().then_some(count as i64..=count as i64)).collect()
-    };
-    (*layers != Layers::History).then_some([counts(birth)?, counts(survival)?])
+    neighbours
+        .cells()
+        .iter()
+        .all(|cell| cell.weight == 1)
+        .then(|| [counts(birth, 0), counts(survival, own_weight)])
 }
 
 /// The range, and what follows `N`: the letter of a built-in shape if it is one, or else every cell.

@@ -5,7 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Family, Rule, RuleError, file, names, near::NearRule, wide::WideRule};
+use super::{
+    Rule, RuleError,
+    family::{NOTATIONS, Parsed},
+    file, names,
+};
 use crate::Space;
 
 /// Where the `.rule` file that a name stands for may be found. The default is nowhere.
@@ -60,7 +64,7 @@ impl RuleSpec {
             let reason = "its name is also the notation of a rule; rename the file".to_owned();
             return Err(RuleError::File { name: rule.name, line: None, reason });
         }
-        Ok(Self { rule: Rule::new(Family::File(rule)), space, warning: None })
+        Ok(Self { rule: Rule::new(Box::new(rule)), space, warning: None })
     }
 }
 
@@ -84,7 +88,7 @@ pub(super) fn parse_rule(text: &str, sources: &RuleSources) -> Result<Reading, R
         other => other,
     };
     if let Some(rule) = file::find(text, sources)? {
-        return Ok((Rule::new(Family::File(rule)), None));
+        return Ok((Rule::new(Box::new(rule)), None));
     }
     match read_name(text)?.or(fault) {
         Some(result) => result.map_err(|reason| RuleError::Invalid { text: text.to_owned(), reason }),
@@ -92,72 +96,58 @@ pub(super) fn parse_rule(text: &str, sources: &RuleSources) -> Result<Reading, R
     }
 }
 
-/// Reads a name, which a [`Word`] may follow, as [`parse_notation`] does. A word alone follows Life.
-fn read_name(text: &str) -> Result<Option<Result<Reading, String>>, RuleError> {
-    let (base, word) = split_word(text);
-    if base.is_empty() && word.is_some() {
-        return Ok(parse_notation("B3/S23", word));
+/// Reads a name, which a suffix such as `History` may follow. A suffix alone follows Life.
+fn read_name(text: &str) -> Result<Parsed<Reading>, RuleError> {
+    let (base, suffix) = split_suffix(text);
+    if base.is_empty() && !suffix.is_empty() {
+        return Ok(parse_notation("B3/S23", suffix));
     }
     // As in `Life_History`.
     let unjoined = base.strip_suffix(names::is_joiner).filter(|base| base.ends_with(char::is_alphanumeric));
-    let (alias, word) = match names::find(text)? {
-        Some(alias) => (alias, None),
-        None if word.is_none() => return Ok(None),
+    let (alias, suffix) = match names::find(text)? {
+        Some(alias) => (alias, ""),
+        None if suffix.is_empty() => return Ok(None),
         None => match names::find(unjoined.unwrap_or(base))? {
-            Some(alias) => (alias, word),
+            Some(alias) => (alias, suffix),
             None => return Ok(None),
         },
     };
     if alias.rule == file::WIREWORLD {
-        return Ok(word.is_none().then(|| Ok((Rule::new(Family::File(file::wireworld())), None))));
+        return Ok(suffix.is_empty().then(|| Ok((Rule::new(Box::new(file::wireworld())), None))));
     }
     match read_notation(alias.rule) {
-        Some(Ok(_)) => Ok(parse_notation(alias.rule, word)),
+        Some(Ok(_)) => Ok(parse_notation(alias.rule, suffix)),
         _ => Err(RuleError::Unsupported { alias }),
     }
 }
 
 /// Reads a rule string, of which `LifeHistory` is one, as [`parse_notation`] does.
-fn read_notation(text: &str) -> Option<Result<Reading, String>> {
-    match split_word(text) {
-        (base, word @ Some(_)) if base.eq_ignore_ascii_case("life") => parse_notation("B3/S23", word),
-        (base, word) => parse_notation(base, word),
+fn read_notation(text: &str) -> Parsed<Reading> {
+    match split_suffix(text) {
+        (base, suffix) if !suffix.is_empty() && base.eq_ignore_ascii_case("life") => {
+            parse_notation("B3/S23", suffix)
+        }
+        (base, suffix) => parse_notation(base, suffix),
     }
 }
 
-/// A word that follows a two-state rule and gives it more states.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Word {
-    History,
-    Super,
-    Investigator,
-}
-
-fn split_word(text: &str) -> (&str, Option<Word>) {
-    let words = [("history", Word::History), ("super", Word::Super), ("investigator", Word::Investigator)];
-    let split = words.into_iter().find_map(|(spelling, word)| {
-        let (base, end) = text.split_at_checked(text.len().checked_sub(spelling.len())?)?;
-        end.eq_ignore_ascii_case(spelling).then_some((base.trim_end(), Some(word)))
+/// The text before a notation's suffix, such as `History`, and that suffix. It is empty if there is none.
+fn split_suffix(text: &str) -> (&str, &'static str) {
+    let mut suffixes = NOTATIONS.iter().map(|notation| notation.suffix).filter(|suffix| !suffix.is_empty());
+    let split = suffixes.find_map(|suffix| {
+        let (base, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
+        end.eq_ignore_ascii_case(suffix).then_some((base.trim_end(), suffix))
     });
     // A MAP's digits may spell anything, so its length decides.
-    split.filter(|_| !matches!(NearRule::parse(text), Some(Ok(_)))).unwrap_or((text, None))
+    split.filter(|_| !matches!(parse_notation(text, ""), Some(Ok(_)))).unwrap_or((text, ""))
 }
 
-/// Reads a rule string, or says what is wrong with it. `None` is text that looks like no notation.
-fn parse_notation(text: &str, word: Option<Word>) -> Option<Result<Reading, String>> {
+/// Reads a rule string in the first notation with this suffix that recognises it.
+fn parse_notation(text: &str, suffix: &str) -> Parsed<Reading> {
     let text: String = text.split_whitespace().collect();
-    let wide = WideRule::parse(&text).map(|rule| rule.map(Family::Wide));
-    let family = wide.or_else(|| NearRule::parse(&text).map(|rule| rule.map(Family::Near)))?;
-    let family = family.and_then(|family| match (family, word) {
-        (family, None) => Ok(family),
-        (_, Some(Word::Investigator)) => {
-            Err("Investigator rules are not built in; supply one as a .rule file".to_owned())
-        }
-        (Family::Near(rule), Some(_)) => rule.with_history().map(Family::Near),
-        _ => Err("a rule with a range cannot have History states; remove the last word".to_owned()),
-    });
-    let warning = (word == Some(Word::Super)).then_some(RuleWarning::SuperAsHistory);
-    Some(family.map(|family| (Rule::new(family), warning)))
+    NOTATIONS.iter().filter(|notation| notation.suffix == suffix).find_map(|notation| {
+        Some((notation.parse)(&text)?.map(|family| (Rule::new(family), notation.warning)))
+    })
 }
 
 /// The History state that stands for a Super state. Live cells stay live and walls stay walls.

@@ -213,8 +213,7 @@ impl Recorder {
         }
         let (world, outcome) = watch.finish();
         // Where the background alternates, the objects' periods need not be the population's.
-        let [even, odd] = world.rule().background();
-        let beat = if even == odd { 1 } else { 2 };
+        let beat = world.rule().time_period();
         let cycle = outcome.and_then(|outcome| {
             let period =
                 outcome.common_period()?.checked_mul(beat).filter(|&period| period <= LONGEST_CYCLE)?;

@@ -3,6 +3,7 @@
 
 use std::{fmt, str::FromStr};
 
+use lifelab_model::rule::StateKind;
 use lifelab_model::{Lattice, Rule};
 use thiserror::Error;
 
@@ -101,11 +102,11 @@ impl Look {
             (0, _) => ground,
             (_, Some(own)) => own,
             (1, _) => live,
-            _ if rule.is_history() => {
+            _ if rule.has_marks() => {
                 let marks = [0x2a55b8, 0xf0e442, 0xd55e00, 0xe69f00, 0x7d8590].map(rgb);
                 mix(ground, marks[usize::from(state - 2) % marks.len()], if state == 2 { 130 } else { 255 })
             }
-            _ if rule.is_generations() => {
+            _ if rule.states() > 2 && rule.state_kind(state) == StateKind::Dying => {
                 let dying =
                     if is_light { [0xe8761a, 0xf3b45c, 0xf8e3bd] } else { [0x3f9be8, 0x3659bd, 0x2c2a66] };
                 ramp(&dying.map(rgb), f64::from(state - 2) / f64::from(rule.states() - 2).max(2.0))

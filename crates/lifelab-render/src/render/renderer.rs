@@ -1,6 +1,7 @@
 //! A subject, a camera and a style become a picture.
 
 use lifelab_model::Point;
+use lifelab_model::rule::StateKind;
 use num_bigint::BigUint;
 
 use super::{
@@ -92,7 +93,7 @@ impl Renderer {
     pub(super) fn memory(&self, subject: &dyn Subject, camera: &Camera) -> u64 {
         // The states of a rule file need not be degrees of life.
         let rule = subject.rule();
-        let has_ages = rule.states() == 2 || rule.is_history() || rule.is_generations();
+        let has_ages = rule.state_kind(1) == StateKind::Alive;
         if has_ages && samples(camera).0.zoom == 0 { self.style.look.memory() } else { 0 }
     }
 

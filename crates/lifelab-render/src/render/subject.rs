@@ -39,7 +39,7 @@ impl Subject for World {
     }
 
     fn extent(&self) -> Option<Rect> {
-        if self.rule().is_history() { self.pattern().bounding_box() } else { self.bounding_box() }
+        if self.rule().has_marks() { self.pattern().bounding_box() } else { self.bounding_box() }
     }
 }
 
@@ -57,13 +57,10 @@ impl Subject for Snapshot {
     }
 
     fn population(&self) -> BigUint {
+        let stored = self.rule.counted_cells(&self.pattern).population();
         match live_background(self) {
-            Some(grid) if self.rule.is_history() => {
-                grid.width * grid.height - self.pattern.odd_states().population()
-            }
-            Some(grid) => grid.width * grid.height - self.pattern.population(),
-            None if self.rule.is_history() => self.pattern.odd_states().population(),
-            None => self.pattern.population(),
+            Some(grid) => grid.width * grid.height - stored,
+            None => stored,
         }
     }
 
@@ -91,5 +88,5 @@ fn draw_pattern(pattern: &Pattern, inverted: Option<Rect>, viewport: &Viewport) 
 
 /// The whole grid, if it is finite and its stored cells are the opposite of those that are seen.
 pub(super) fn live_background(subject: &dyn Subject) -> Option<Rect> {
-    subject.space().area().filter(|_| subject.rule().background()[usize::from(subject.generation().bit(0))])
+    subject.rule().inverted_grid(&subject.space(), subject.generation())
 }

@@ -72,9 +72,7 @@ impl Session {
         warnings.iter().for_each(|warning| self.notice(warning));
         let own = self.world.rule().clone();
         // A History rule runs the patterns of the rule that it is built on.
-        let differs = names_rule
-            && snapshot.rule != own
-            && format!("{}History", snapshot.rule).parse() != Ok(own.clone());
+        let differs = names_rule && snapshot.rule != own && own.base_rule().as_ref() != Some(&snapshot.rule);
         let is_empty = self.state().snapshot.pattern.is_empty();
         let space = Some(snapshot.space).filter(|&space| space != Space::PLANE);
         if is_empty && (differs || space.is_some()) {
@@ -213,7 +211,8 @@ fn rle(document: &Document) -> Result<String, Refusal> {
     }
     let mut bytes = Vec::new();
     format::write(document, Syntax::Rle.into(), &mut bytes)?;
-    let [even, odd] = rule.background();
-    let is_placeless = |line: &&str| line.starts_with("#CXRLE") && *space == Space::PLANE && even == odd;
+
+    let is_placeless =
+        |line: &&str| line.starts_with("#CXRLE") && *space == Space::PLANE && rule.time_period() == 1;
     Ok(String::from_utf8_lossy(&bytes).split_inclusive('\n').skip_while(is_placeless).collect())
 }

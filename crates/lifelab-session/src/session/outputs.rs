@@ -99,5 +99,5 @@ impl Session {
 
 /// Whether no cell is alive, even in the background.
 fn is_empty(state: &Snapshot) -> bool {
-    state.pattern.is_empty() && state.rule.background() == [false; 2]
+    state.pattern.is_empty() && !state.rule.has_live_background()
 }

@@ -116,7 +116,7 @@ impl Session {
         if self.run.is_playing() {
             return;
         }
-        if self.tally().0 == BigUint::ZERO && self.world.rule().background() == [false; 2] {
+        if self.tally().0 == BigUint::ZERO && !self.world.rule().has_live_background() {
             return self.notice("There are no live cells. Draw some first, or open a pattern.");
         }
         if self.scout.proof().and_then(|proof| proof.stop()).is_some_and(|stop| stop <= self.generation()) {

@@ -107,7 +107,7 @@ pub(super) fn in_states_of(rule: &Rule, cells: Pattern, from: &Rule) -> (Pattern
     let count = |is_counted: &dyn Fn(u8) -> bool| {
         cells.map_states(|state| u8::from(state != 0 && is_counted(state))).population()
     };
-    if from.is_history() && !rule.is_history() {
+    if from.has_marks() && !rule.has_marks() {
         let extras = HISTORY_EXTRAS.map(|(noun, states)| (count(&|state| states.contains(&state)), noun));
         let lost = extras.into_iter().filter(|(number, _)| *number != BigUint::ZERO);
         let lost = Vec::from_iter(lost.map(|(number, noun)| counted(number, noun)));

@@ -38,7 +38,7 @@ fn check_verdict(lab: &Lab, edits: &Edits) -> bool {
         states.push(world.visible_pattern());
     }
     // Where the background flashes, the same cells lead elsewhere in a generation of the other parity.
-    let [even, odd] = start.rule.background();
+    let [even, odd] = [0u8, 1].map(|generation| start.rule.is_background_alive(&generation.into()));
     let stride = if even == odd || start.space.size().is_some() { 1 } else { 2 };
     let repeat = (1..states.len()).find_map(|end| {
         let since = (0..end).find(|&since| (end - since) % stride == 0 && states[since] == states[end])?;

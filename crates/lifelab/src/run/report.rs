@@ -59,9 +59,8 @@ pub fn closing(beginning: &Beginning, ending: &Ending) -> String {
 
 /// The state of the endless background, where a B0 rule can make it other than dead.
 pub fn background(world: &World) -> Option<&'static str> {
-    let phases = world.rule().background();
-    let is_alive = phases[usize::from(world.generation().bit(0))];
-    (world.space().size().is_none() && phases != [false; 2]).then_some(if is_alive {
+    let is_alive = world.rule().is_background_alive(world.generation());
+    (world.space().size().is_none() && world.rule().has_live_background()).then_some(if is_alive {
         "alive"
     } else {
         "dead"

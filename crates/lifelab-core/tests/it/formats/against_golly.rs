@@ -44,7 +44,7 @@ fn saved_by_golly(path: &Path, document: &Document, steps: u8, format: &str) -> 
 
 /// Golly has no macrocell under Larger than Life, and no HashLife where the background flashes.
 fn has_macrocell(rule: &Rule) -> bool {
-    golly::algorithm(rule) != "Larger than Life" && rule.background()[0] == rule.background()[1]
+    golly::algorithm(rule) != "Larger than Life" && !rule.background_flashes()
 }
 
 /// Runs the pattern on the engine that lifelab chooses, and on HashLife if it should take it. Says if it did.

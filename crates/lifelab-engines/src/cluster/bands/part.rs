@@ -90,11 +90,11 @@ impl Part {
         options: &Options,
     ) -> Self {
         let (&Layout { ref rule, space, bands, fill }, rank) = (layout, cluster.rank);
-        let (origin, rows, [even, odd]) = (space.corner(), layout.rows(rank), rule.background());
+        let (origin, rows) = (space.corner(), layout.rows(rank));
         let area = Rect::new(origin.offset(0, rows.start), layout.size().0, rows.end - rows.start);
         let mut blocks =
             fill.map_or_else(given, |fill| fill.blocks(layout.size(), layout.block_rows(rank), total));
-        if fill.is_some() && even {
+        if fill.is_some() && rule.is_background_alive(&0u8.into()) {
             let stored = Pattern::from_blocks(&origin, blocks).inverted(&area);
             blocks = stored.blocks(&origin).expect("a grid is not too wide");
         }
@@ -106,7 +106,7 @@ impl Part {
         let setting = Setting {
             program: &rule.program(),
             lattice: rule.lattice(),
-            alternates: even != odd,
+            alternates: rule.time_period() > 1,
             space,
             isa: options.isa.unwrap_or_else(Isa::best),
             memory: u64::MAX,

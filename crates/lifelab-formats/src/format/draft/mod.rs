@@ -236,7 +236,7 @@ impl<'a> Draft<'a> {
         rule: &Rule,
     ) -> Result<Pattern, Fault> {
         let is_super = own.is_some_and(|own| own.warning == Some(RuleWarning::SuperAsHistory));
-        let history = own.map(|own| &own.rule).filter(|own| own.is_history());
+        let history = own.map(|own| &own.rule).filter(|own| own.has_marks());
         let judge = history.unwrap_or(rule);
         let states = if is_super { 26 } else { judge.states() };
         if let Some(&(state, place)) = self.states.iter().find(|&&(state, _)| u16::from(state) >= states) {
@@ -256,7 +256,7 @@ impl<'a> Draft<'a> {
             self.warn(place, "states that the rule lacks are read as state 1, as MCell reads them");
             pattern = pattern.map_states(|state| if u16::from(state) < states { state } else { 1 });
         }
-        if history.is_some() && !rule.is_history() {
+        if history.is_some() && !rule.has_marks() {
             return Ok(pattern.odd_states());
         }
         if is_super {

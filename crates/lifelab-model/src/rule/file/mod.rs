@@ -5,12 +5,20 @@ mod symmetry;
 mod table;
 mod tree;
 
-use std::{fs::File, io::Read, path::Path, str::FromStr, sync::Arc};
+use std::{fmt, fs::File, io::Read, path::Path, str::FromStr, sync::Arc};
 
-use lifelab_kernel::bytes::{ByteProgram, LookupRule};
+use lifelab_kernel::{
+    Layers, Program,
+    bytes::{ByteProgram, LookupRule},
+};
 
 use self::{table::Table, tree::Tree};
-use super::{Offset, RuleError, RuleSources, diagram::TooLarge, error::quoted};
+use super::{
+    Explanation, Family, Neighbours, Offset, Parity, RuleError, RuleSources, StateKind,
+    compile::{SQUARE_SHAPES, square},
+    diagram::TooLarge,
+    error::quoted,
+};
 use crate::Lattice;
 
 pub(super) const WIREWORLD: &str = "WireWorld";
@@ -22,13 +30,13 @@ const NO_TRANSITIONS: &str = "it has neither a @TABLE nor a @TREE section";
 pub(super) struct FileRule {
     pub name: String,
     /// The whole file, unless it is built in.
-    pub text: Option<String>,
-    pub states: u16,
-    pub lattice: Lattice,
-    pub colours: Vec<Option<[u8; 3]>>,
+    text: Option<String>,
+    states: u16,
+    lattice: Lattice,
+    colours: Vec<Option<[u8; 3]>>,
     /// The cells that the transitions ask about, the centre among them.
-    pub cells: &'static [Offset],
-    pub program: Arc<ByteProgram>,
+    cells: &'static [Offset],
+    program: Arc<ByteProgram>,
     transitions: Transitions,
 }
 
@@ -152,7 +160,7 @@ impl FileRule {
             program: Arc::new(ByteProgram::lookup(&lookup)),
             transitions,
         };
-        match rule.next_state(|_| 0) {
+        match rule.next_state(&|_, _| 0, Parity::default()) {
             0 => Ok(rule),
             state => Err(Fault(
                 None,
@@ -162,14 +170,84 @@ impl FileRule {
             )),
         }
     }
+}
 
-    pub fn next_state(&self, state_at: impl Fn(Offset) -> u8) -> u8 {
+impl Family for FileRule {
+    fn states(&self) -> u16 {
+        self.states
+    }
+
+    fn state_kind(&self, state: u8) -> StateKind {
+        match (state, self.states) {
+            (0, _) => StateKind::Dead,
+            (1, 2) => StateKind::Alive,
+            _ => StateKind::Other,
+        }
+    }
+
+    fn state_names(&self) -> &[&str] {
+        if self.text.is_none() { &["Electron head", "Electron tail", "Wire"] } else { &[] }
+    }
+
+    fn colour(&self, state: u8) -> Option<[u8; 3]> {
+        *self.colours.get(usize::from(state))?
+    }
+
+    fn lattice(&self) -> Lattice {
+        self.lattice
+    }
+
+    fn neighbours(&self) -> Neighbours {
+        Neighbours::unweighted(self.cells.iter().copied())
+    }
+
+    fn file_text(&self) -> Option<&str> {
+        self.text.as_deref()
+    }
+
+    fn next_state(&self, state_at: &dyn Fn(i64, i64) -> u8, _: Parity) -> u8 {
         let mut states = [0; 9];
-        states.iter_mut().zip(self.cells).for_each(|(state, &cell)| *state = state_at(cell));
+        states.iter_mut().zip(self.cells).for_each(|(state, &(dx, dy))| *state = state_at(dx, dy));
         match &self.transitions {
             Transitions::Table(table) => table.next_state(&states[..self.cells.len()]),
             Transitions::Tree(tree) => tree.next_state(&states[..self.cells.len()]),
         }
+    }
+
+    fn compile(&self) -> Program {
+        match self.states {
+            2 => Program::Bits(square(self, Layers::Plain, &SQUARE_SHAPES)),
+            _ => Program::Bytes(self.program.clone()),
+        }
+    }
+
+    fn is_symmetric_under(&self, _: &dyn Fn(Offset) -> Offset) -> bool {
+        self.text.is_none()
+    }
+
+    fn explain(&self) -> Explanation {
+        let name = match self.cells.len() {
+            3 => "one-dimensional",
+            5 => "von Neumann",
+            7 => "hexagonal",
+            _ => "Moore",
+        };
+        let sentence = match self.text {
+            Some(_) => {
+                "The rule's file gives a cell's next state from its own state and those of its neighbours."
+            }
+            None => {
+                "An electron's head (state 1) becomes a tail (state 2), and a tail becomes wire (state 3). \
+                 Wire becomes a head if 1 or 2 of its neighbours are heads. Empty cells stay empty."
+            }
+        };
+        Explanation { family: "rule file", neighbourhood: name.into(), sentences: vec![sentence.into()] }
+    }
+}
+
+impl fmt::Display for FileRule {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.name)
     }
 }
 

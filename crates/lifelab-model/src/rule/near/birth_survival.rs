@@ -1,6 +1,6 @@
 //! Birth/survival notation in all its spellings, with Hensel's letters and Generations' state count.
 
-use super::{Form, NearRule, Neighbourhood, parse_states};
+use super::{Form, NearRule, Neighbourhood, Parsed, parse_states};
 use crate::Lattice;
 
 /// The symbol for each count. Only triangles reach the last three.
@@ -9,7 +9,7 @@ pub(in crate::rule) const COUNTS: &str = "0123456789xyz";
 /// The arrangements of live neighbours that give birth, or survival: for each count, a bit for each of its
 /// letters, or one bit if it has none.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(in crate::rule) struct Conditions([u16; COUNTS.len()]);
+pub(super) struct Conditions([u16; COUNTS.len()]);
 
 impl Conditions {
     pub(super) fn accept(&self, neighbourhood: &Neighbourhood, arrangement: u16) -> bool {
@@ -108,8 +108,7 @@ fn letters(neighbourhood: &Neighbourhood, count: usize) -> String {
     neighbourhood.letters.map_or(String::new(), |letters| letters.of_count(count))
 }
 
-/// Reads a rule, or says what is wrong with it. `None` is text that looks like no such rule.
-pub(super) fn parse(text: &str) -> Option<Result<NearRule, String>> {
+pub(super) fn parse(text: &str) -> Parsed<NearRule> {
     let text = text.to_ascii_lowercase();
     let plausible = match text.trim_start_matches(['b', 's']).as_bytes() {
         [] => !text.is_empty(),

@@ -7,7 +7,7 @@ use base64::{
     engine::{GeneralPurpose, general_purpose::NO_PAD},
 };
 
-use super::{Form, NearRule, Neighbourhood, parse_states};
+use super::{Form, NearRule, Neighbourhood, Parsed, parse_states};
 use crate::rule::Offset;
 
 const BASE64: GeneralPurpose =
@@ -20,7 +20,7 @@ const VON_NEUMANN: &[Offset] = &[(0, -1), (-1, 0), (0, 0), (1, 0), (0, 1)];
 const PLAIN_HEXAGONAL: &[Offset] = &[(0, 1), (1, 1), (-1, 0), (0, 0), (1, 0), (-1, -1), (0, -1)];
 const LAYERED_HEXAGONAL: &[Offset] = &[(-1, -1), (0, -1), (-1, 0), (0, 0), (1, 0), (0, 1), (1, 1)];
 
-pub(in crate::rule) struct Map {
+pub(super) struct Map {
     order: &'static [Offset],
     /// The result for each index, the high bit of a byte first.
     results: Vec<u8>,
@@ -58,8 +58,7 @@ impl fmt::Display for Map {
     }
 }
 
-/// Reads a rule, or says what is wrong with it. `None` is text that does not start with `MAP`.
-pub(super) fn parse(text: &str) -> Option<Result<NearRule, String>> {
+pub(super) fn parse(text: &str) -> Parsed<NearRule> {
     let (prefix, body) = text.split_at_checked(3)?;
     prefix.eq_ignore_ascii_case("map").then(|| read(body))
 }

@@ -1,6 +1,7 @@
-//! Rules that look only at the cells that touch a cell: a two-state rule, with any further states on top.
+//! Rules that look only at the cells that touch a cell: birth/survival, Hensel, MAP, Wolfram and Generations.
 
 mod birth_survival;
+mod explain;
 mod hensel;
 mod map;
 mod neighbourhood;
@@ -8,27 +9,28 @@ mod wolfram;
 
 use std::fmt;
 
-use lifelab_kernel::Layers;
+use lifelab_kernel::{Layers, Program};
 
-pub(super) use self::{
-    birth_survival::{COUNTS, Conditions},
-    neighbourhood::Neighbourhood,
-};
+use self::birth_survival::Conditions;
+pub(super) use self::{birth_survival::COUNTS, neighbourhood::Neighbourhood};
 use super::{
-    Offset, aged,
-    background::{Background, NEEDS_TWO_STATES},
-    range::Views,
+    Explanation, Neighbours, Offset, Parity, StateKind,
+    background::Background,
+    compile::{SQUARE_SHAPES, dying_layers, square, triangular},
+    family::{CountTest, Family, Parsed, Views, boxed},
+    states::aged,
 };
+use crate::Lattice;
 
 pub(super) struct NearRule {
     pub neighbourhood: &'static Neighbourhood,
-    pub form: Form,
-    pub layers: Layers,
-    pub background: Background,
+    form: Form,
+    states: u16,
+    background: Background,
 }
 
 /// How the two-state rule is given.
-pub(super) enum Form {
+enum Form {
     /// By counts of live neighbours, perhaps narrowed by Hensel's letters.
     BirthSurvival { birth: Conditions, survival: Conditions },
     /// By the result for every arrangement.
@@ -37,38 +39,34 @@ pub(super) enum Form {
     Wolfram(u8),
 }
 
-/// The History state that kills the live cells beside it.
-pub(super) const WALL: u8 = 6;
+pub(super) fn parse(text: &str) -> Parsed<Box<dyn Family>> {
+    boxed(NearRule::parse(text))
+}
 
 impl NearRule {
-    /// Reads a rule, or says what is wrong with it. `None` is text that looks like no such rule.
-    pub fn parse(text: &str) -> Option<Result<Self, String>> {
+    pub fn parse(text: &str) -> Parsed<Self> {
         map::parse(text).or_else(|| wolfram::parse(text)).or_else(|| birth_survival::parse(text))
     }
 
     fn new(neighbourhood: &'static Neighbourhood, form: Form, states: u16) -> Result<Self, String> {
-        let layers = if states == 2 { Layers::Plain } else { Layers::Generations(states) };
-        let mut rule = Self { neighbourhood, form, layers, background: Background::DEAD };
-        rule.background = Background::new(rule.lives(|_| false), rule.lives(|_| true));
-        if states > 2 && rule.background != Background::DEAD {
-            return Err(NEEDS_TWO_STATES.to_owned());
-        }
-        Ok(rule)
+        let rule = Self { neighbourhood, form, states, background: Background::Dead };
+        Ok(Self { background: Background::new(rule.lives(|_| false), rule.lives(|_| true), states)?, ..rule })
     }
 
-    /// The same rule with History's seven states.
-    pub fn with_history(mut self) -> Result<Self, String> {
-        if self.layers != Layers::Plain {
-            return Err("only a two-state rule can have History states; remove the last word".to_owned());
-        }
-        if self.background == Background::STROBING {
-            return Err("a B0 rule whose background flashes has no History; remove the last word".to_owned());
-        }
-        self.layers = Layers::History;
+    /// The rule that the same text means when more states are added to it. Only a hexagonal MAP changes.
+    pub fn with_layered_order(mut self) -> Self {
         if let Form::Map(map) = &mut self.form {
             map.use_layered_order();
         }
-        Ok(self)
+        self
+    }
+
+    fn has_letters(&self) -> bool {
+        let Form::BirthSurvival { birth, survival } = &self.form else { return false };
+        [birth, survival]
+            .iter()
+            .flat_map(|half| half.terms(self.neighbourhood))
+            .any(|term| !term.1.is_empty())
     }
 
     /// Whether a cell lives under the two-state rule, given which cells truly do.
@@ -83,69 +81,111 @@ impl NearRule {
         }
     }
 
-    /// See [`Rule::range`](super::Rule::range).
-    pub fn range(&self, views: Views<'_>) -> Option<[String; 2]> {
-        let Self { neighbourhood, layers, background, .. } = *self;
+    /// The same for stored cells, which differ from the true ones where the background is alive.
+    pub fn stored_cell_lives(&self, alive: impl Fn(Offset) -> bool, parity: Parity) -> bool {
+        let [before, after] = self.background.inversions(parity.odd_generation);
+        self.lives(|offset| alive(offset) != before) != after
+    }
+
+    pub fn compile_with(&self, layers: Layers) -> Program {
+        Program::Bits(match self.lattice() {
+            Lattice::Triangular => triangular(self, layers, self.neighbourhood.cells)
+                .expect("every suffix names a shape that is counted"),
+            _ => square(self, layers, &SQUARE_SHAPES),
+        })
+    }
+
+    /// See [`Rule::range`](super::Rule::range). `kind` says what each state in the views means.
+    pub fn range_with(&self, kind: impl Fn(u8) -> StateKind, views: Views<'_>) -> Option<[Self; 2]> {
         let Form::BirthSurvival { birth, survival } = &self.form else { return None };
-        let by_letter = [birth, survival]
-            .iter()
-            .flat_map(|half| half.terms(neighbourhood))
-            .any(|term| !term.1.is_empty());
-        let is_live = |state: u8| if layers == Layers::History { state % 2 == 1 } else { state == 1 };
+        let (neighbourhood, by_letter) = (self.neighbourhood, self.has_letters());
         let mut seen = [Conditions::default(); 2];
         views(&mut |state_at| {
-            if layers == Layers::History || state_at((0, 0)) <= 1 {
-                let arrangement = neighbourhood.arrangement(|offset| is_live(state_at(offset)));
-                seen[usize::from(is_live(state_at((0, 0))))].insert(neighbourhood, arrangement, by_letter);
+            let centre = kind(state_at((0, 0)));
+            if centre != StateKind::Dying {
+                let arrangement = neighbourhood.arrangement(|offset| kind(state_at(offset)).is_live());
+                seen[usize::from(centre.is_live())].insert(neighbourhood, arrangement, by_letter);
             }
         });
         let (births, survivals) =
             (birth.range(neighbourhood, &seen[0]), survival.range(neighbourhood, &seen[1]));
-        Some([0, 1].map(|end| {
-            let form = Form::BirthSurvival { birth: births[end], survival: survivals[end] };
-            Self { neighbourhood, form, layers, background }.to_string()
-        }))
+        let form = |end: usize| Form::BirthSurvival { birth: births[end], survival: survivals[end] };
+        Some([0, 1].map(|end| Self { form: form(end), ..*self }))
+    }
+}
+
+impl Family for NearRule {
+    fn states(&self) -> u16 {
+        self.states
     }
 
-    pub fn next_state(&self, state_at: impl Fn(Offset) -> u8, odd_generation: bool) -> u8 {
-        let (before, after) = self.background.inversions(odd_generation);
-        let history = self.layers == Layers::History;
-        let is_live = |state: u8| if history { state % 2 == 1 } else { state == 1 };
-        let lives = self.lives(|offset| is_live(state_at(offset)) != before) != after;
-        let state = state_at((0, 0));
-        if !history {
-            return aged(state, lives, self.layers.states());
+    fn lattice(&self) -> Lattice {
+        self.neighbourhood.lattice
+    }
+
+    fn neighbours(&self) -> Neighbours {
+        match self.form {
+            Form::Wolfram(_) => Neighbours::unweighted((-1..=1).map(|dx| (dx, -1))),
+            _ => Neighbours::unweighted(self.neighbourhood.cells.iter().copied()),
         }
-        let killed = is_live(state) && self.neighbourhood.cells.iter().any(|&cell| state_at(cell) == WALL);
-        match (state, lives && !killed) {
-            (0 | 2, true) => 1,
-            (4, true) => 3,
-            (1, false) => 2,
-            (3 | 5, false) => 4,
-            _ => state,
-        }
+    }
+
+    fn reach(&self) -> (u32, u32) {
+        (if self.lattice() == Lattice::Triangular { 2 } else { 1 }, 1)
+    }
+
+    fn background(&self) -> Background {
+        self.background
+    }
+
+    fn next_state(&self, state_at: &dyn Fn(i64, i64) -> u8, parity: Parity) -> u8 {
+        aged(state_at(0, 0), self.stored_cell_lives(|(dx, dy)| state_at(dx, dy) == 1, parity), self.states)
+    }
+
+    fn compile(&self) -> Program {
+        self.compile_with(dying_layers(self.states))
+    }
+
+    fn is_symmetric_under(&self, turn: &dyn Fn(Offset) -> Offset) -> bool {
+        self.lattice() == Lattice::Triangular
+            || (0..512).all(|cells: u32| {
+                let alive =
+                    |(dx, dy): Offset| dx.abs().max(dy.abs()) <= 1 && cells >> (dy * 3 + dx + 4) & 1 == 1;
+                self.lives(alive) == self.lives(|offset| alive(turn(offset)))
+            })
+    }
+
+    fn count_test(&self) -> Option<CountTest> {
+        let Form::BirthSurvival { birth, survival } = &self.form else { return None };
+        let [birth, survival] = [birth, survival].map(|half| {
+            half.terms(self.neighbourhood).into_iter().map(|(count, _)| count as i64..=count as i64).collect()
+        });
+        (!self.has_letters()).then_some(CountTest { birth, survival, own_weight: 0 })
+    }
+
+    fn range(&self, views: Views<'_>) -> Option<[String; 2]> {
+        Some(self.range_with(|state| self.state_kind(state), views)?.map(|end| end.to_string()))
+    }
+
+    fn explain(&self) -> Explanation {
+        explain::explain(self)
     }
 }
 
 impl fmt::Display for NearRule {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let suffix = self.neighbourhood.suffix;
-        let text = match (&self.form, self.layers) {
-            (Form::BirthSurvival { birth, survival }, layers) => {
-                let [birth, survival] = [birth, survival].map(|half| half.spelling(self.neighbourhood));
-                match layers {
-                    Layers::Generations(states) => format!("{survival}/{birth}/{states}{suffix}"),
-                    _ => format!("B{birth}/S{survival}{suffix}"),
+        let Self { neighbourhood: neighbourhood @ Neighbourhood { suffix, .. }, states, .. } = self;
+        match &self.form {
+            Form::BirthSurvival { birth, survival } => {
+                let [birth, survival] = [birth, survival].map(|half| half.spelling(neighbourhood));
+                match states {
+                    2 => write!(formatter, "B{birth}/S{survival}{suffix}"),
+                    _ => write!(formatter, "{survival}/{birth}/{states}{suffix}"),
                 }
             }
-            (Form::Map(map), Layers::Generations(states)) => format!("{map}/{states}"),
-            (Form::Map(map), _) => map.to_string(),
-            (Form::Wolfram(number), _) => format!("W{number}"),
-        };
-        match self.layers {
-            Layers::History if text == "B3/S23" => formatter.write_str("LifeHistory"),
-            Layers::History => write!(formatter, "{text}History"),
-            _ => formatter.write_str(&text),
+            Form::Map(map) if *states == 2 => write!(formatter, "{map}"),
+            Form::Map(map) => write!(formatter, "{map}/{states}"),
+            Form::Wolfram(number) => write!(formatter, "W{number}"),
         }
     }
 }

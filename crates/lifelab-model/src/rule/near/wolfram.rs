@@ -1,10 +1,9 @@
 //! Wolfram's elementary automata, whose generations pile up as rows, each below the last.
 
-use super::{Form, NearRule, Neighbourhood};
+use super::{Form, NearRule, Neighbourhood, Parsed};
 use crate::rule::Offset;
 
-/// Reads a rule, or says what is wrong with it. `None` is text that is not `W` and a number.
-pub(super) fn parse(text: &str) -> Option<Result<NearRule, String>> {
+pub(super) fn parse(text: &str) -> Parsed<NearRule> {
     let digits = text.strip_prefix(['W', 'w'])?;
     (!digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit())).then(|| {
         match digits.parse::<u8>() {

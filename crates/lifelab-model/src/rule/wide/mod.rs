@@ -1,41 +1,45 @@
 //! Rules that sum the cells within a range: Larger than Life and HROT.
 
-mod counts;
+mod compile;
+mod explain;
 mod notation;
 mod shape;
 
-pub use self::counts::Counts;
+use lifelab_kernel::Program;
+
 pub(super) use self::shape::{BUILT_IN, WideShape};
 use super::{
-    Offset, aged,
-    background::{Background, NEEDS_TWO_STATES},
-    range::Views,
+    Counts, Explanation, Neighbours, Offset, Parity,
+    background::Background,
+    family::{CountTest, Family, Parsed, Views, boxed},
+    states::aged,
 };
+use crate::Lattice;
 
-pub(super) struct WideRule {
-    pub shape: WideShape,
-    pub states: u16,
-    pub birth: Counts,
-    pub survival: Counts,
-    pub extent: Extent,
-    pub background: Background,
-    pub notation: Notation,
+struct WideRule {
+    shape: WideShape,
+    states: u16,
+    birth: Counts,
+    survival: Counts,
+    extent: Extent,
+    background: Background,
+    notation: Notation,
     /// What a cell's own state counts for.
     own_weight: i64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Notation {
+enum Notation {
     LargerThanLife { counts_itself: bool },
     Hrot,
 }
 
 /// What the neighbours amount to, without the centre.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Extent {
-    pub reach: (u32, u32),
+struct Extent {
+    reach: (u32, u32),
     /// The sum of the weights.
-    pub total: i64,
+    total: i64,
     /// The sum of those above 0.
     positive: i64,
 }
@@ -56,12 +60,11 @@ impl Extent {
     }
 }
 
-impl WideRule {
-    /// Reads a rule, or says what is wrong with it. `None` is text that looks like no such rule.
-    pub fn parse(text: &str) -> Option<Result<Self, String>> {
-        notation::parse(text)
-    }
+pub(super) fn parse(text: &str) -> Parsed<Box<dyn Family>> {
+    boxed(notation::parse(text))
+}
 
+impl WideRule {
     fn new(
         shape: WideShape,
         states: u16,
@@ -89,25 +92,22 @@ impl WideRule {
             birth,
             survival,
             extent,
-            background: Background::DEAD,
+            background: Background::Dead,
             notation,
             own_weight,
         };
         let lives_among =
             |state: u8| rule.lives(state == 1, (extent.total + own_weight) * rule.state_weight(state));
-        rule.background = Background::new(lives_among(0), lives_among(1));
-        if states > 2 && rule.background != Background::DEAD {
-            return Err(NEEDS_TWO_STATES.to_owned());
-        }
+        rule.background = Background::new(lives_among(0), lives_among(1), states)?;
         Ok(rule)
     }
 
     /// What the cell at an offset counts for when it is alive.
-    pub fn weight(&self, offset: Offset) -> i64 {
+    fn weight(&self, offset: Offset) -> i64 {
         if offset == (0, 0) { self.own_weight } else { self.shape.weight(offset) }
     }
 
-    pub fn state_weight(&self, state: u8) -> i64 {
+    fn state_weight(&self, state: u8) -> i64 {
         self.shape
             .state_weights
             .as_ref()
@@ -116,21 +116,72 @@ impl WideRule {
     }
 
     /// Whether a cell that is truly dead or alive lives on with this count.
-    pub fn lives(&self, alive: bool, count: i64) -> bool {
+    fn lives(&self, alive: bool, count: i64) -> bool {
         if alive { &self.survival } else { &self.birth }.contains(count)
     }
 
     /// The count that decides a cell's fate, given the true state at each offset.
-    pub fn count(&self, state_at: impl Fn(Offset) -> u8) -> i64 {
+    fn sum(&self, state_at: impl Fn(Offset) -> u8) -> i64 {
         let weighted = self.shape.offsets().map(|offset| (offset, self.weight(offset)));
         weighted
             .filter(|&(_, weight)| weight != 0)
             .map(|(offset, weight)| weight * self.state_weight(state_at(offset)))
             .sum()
     }
+}
 
-    /// See [`Rule::range`](super::Rule::range). Only HROT's notation can list counts with gaps.
-    pub fn range(&self, views: Views<'_>) -> Option<[String; 2]> {
+impl Family for WideRule {
+    fn states(&self) -> u16 {
+        self.states
+    }
+
+    fn lattice(&self) -> Lattice {
+        self.shape.lattice
+    }
+
+    fn neighbours(&self) -> Neighbours {
+        Neighbours::weighted(self.shape.offsets(), |offset| self.weight(offset))
+    }
+
+    fn reach(&self) -> (u32, u32) {
+        let (across, down) = self.extent.reach;
+        (across.max(if self.lattice() == Lattice::Triangular { 2 } else { 1 }), down.max(1))
+    }
+
+    fn background(&self) -> Background {
+        self.background
+    }
+
+    fn next_state(&self, state_at: &dyn Fn(i64, i64) -> u8, parity: Parity) -> u8 {
+        let [before, after] = self.background.inversions(parity.odd_generation);
+        let true_state = |(dx, dy)| state_at(dx, dy) ^ u8::from(before);
+        let lives = self.lives(true_state((0, 0)) == 1, self.sum(true_state)) != after;
+        aged(state_at(0, 0), lives, self.states)
+    }
+
+    fn compile(&self) -> Program {
+        compile::program(self)
+    }
+
+    fn is_symmetric_under(&self, turn: &dyn Fn(Offset) -> Offset) -> bool {
+        self.shape.offsets().all(|offset| self.weight(turn(offset)) == self.weight(offset))
+    }
+
+    fn count(&self, _: &Neighbours, state_at: &dyn Fn(Offset) -> u8) -> i64 {
+        self.sum(state_at)
+    }
+
+    fn count_test(&self) -> Option<CountTest> {
+        let (birth, survival) = (self.birth.clone(), self.survival.clone());
+        self.shape.state_weights.is_none().then_some(CountTest {
+            birth,
+            survival,
+            own_weight: self.own_weight,
+        })
+    }
+
+    /// Only HROT's notation can list counts with gaps.
+    fn range(&self, views: Views<'_>) -> Option<[String; 2]> {
         let mut ends = [(); 2].map(|()| {
             Self::new(self.shape.clone(), self.states, Notation::Hrot, Counts::default(), Counts::default())
                 .ok()
@@ -139,9 +190,8 @@ impl WideRule {
         let (mut living, mut dying) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
         views(&mut |state_at| {
             if let state @ (0 | 1) = state_at((0, 0)) {
-                let side =
-                    if self.lives(state == 1, self.count(state_at)) { &mut living } else { &mut dying };
-                side[usize::from(state)].push(plain.count(state_at));
+                let side = if self.lives(state == 1, self.sum(state_at)) { &mut living } else { &mut dying };
+                side[usize::from(state)].push(plain.sum(state_at));
             }
         });
         let heaviest_state = (0..self.states).map(|state| self.state_weight(state as u8)).max()?;
@@ -163,10 +213,7 @@ impl WideRule {
         Some([ends[0].as_ref()?.to_string(), ends[1].as_ref()?.to_string()])
     }
 
-    pub fn next_state(&self, state_at: impl Fn(Offset) -> u8, odd_generation: bool) -> u8 {
-        let (before, after) = self.background.inversions(odd_generation);
-        let true_state = |offset| state_at(offset) ^ u8::from(before);
-        let lives = self.lives(true_state((0, 0)) == 1, self.count(true_state)) != after;
-        aged(state_at((0, 0)), lives, self.states)
+    fn explain(&self) -> Explanation {
+        explain::explain(self)
     }
 }

@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use super::{Counts, Notation, WideRule, WideShape};
+use super::{Counts, Notation, Parsed, WideRule, WideShape};
 
-/// Reads a rule, or says what is wrong with it. `None` is text that looks like no such rule.
-pub(super) fn parse(text: &str) -> Option<Result<WideRule, String>> {
+pub(super) fn parse(text: &str) -> Parsed<WideRule> {
     let text = text.to_ascii_uppercase();
     let (first, _) = text.split_once(',')?;
     match first.strip_prefix('R') {

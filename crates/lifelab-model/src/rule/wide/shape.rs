@@ -31,7 +31,7 @@ pub(in crate::rule) struct WideShape {
     pub name: &'static str,
     /// What each state counts for, if not 1 for state 1 and 0 for the others.
     pub state_weights: Option<Vec<u8>>,
-    lattice: Lattice,
+    pub lattice: Lattice,
     /// The weight of each cell, in reading order, if the shape is spelt out.
     listed: Vec<i8>,
     /// What follows the letter.
@@ -82,10 +82,6 @@ impl WideShape {
             listed,
             details: details.to_owned(),
         })
-    }
-
-    pub fn lattice(&self) -> Lattice {
-        self.lattice
     }
 
     /// Every offset that may have a weight, in reading order.

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::RangeInclusive, str::FromStr};
 
-use crate::rule::error::quoted;
+use super::error::quoted;
 
 /// A set of neighbour counts. It reads and prints as in `2,4-6`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,7 +20,7 @@ impl Counts {
     }
 
     /// Every number that is not in the set, negative ones included.
-    pub(in crate::rule) fn complement(&self) -> Self {
+    pub(super) fn complement(&self) -> Self {
         let starts = [i64::MIN + 1].into_iter().chain(self.0.iter().map(|run| run.end() + 1));
         let ends = self.0.iter().map(|run| run.start() - 1).chain([i64::MAX]);
         starts.zip(ends).map(|(start, end)| start..=end).collect()

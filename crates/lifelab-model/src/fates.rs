@@ -1,18 +1,20 @@
-//! One step laid open: each cell's count of neighbours, and whether it is born, dies or survives.
+//! One step in detail: each cell's count of neighbours, and whether it is born, dies or survives.
 
 use thiserror::Error;
 
-use super::{ByCount, Family, Neighbour, Neighbours, Offset, Parity, Rule};
-use crate::{Lattice, Rect, Snapshot};
+use crate::{
+    Lattice, Rect, Snapshot,
+    rule::{ByCount, Neighbour, Neighbours, Offset, Parity, Rule},
+};
 
-/// The most cells that are laid open, and the most neighbours that are looked at for them in all.
+/// The most cells that are listed, and the most neighbours that are looked at for them in all.
 const MOST_CELLS: u64 = 1 << 22;
 const MOST_NEIGHBOURS: u64 = 1 << 28;
 
 /// What the next step does to each cell of a rectangle. Under a B0 rule these are the true cells.
 ///
 /// ```
-/// use lifelab_model::{Pattern, Snapshot, rule::Fates};
+/// use lifelab_model::{Fates, Pattern, Snapshot};
 ///
 /// let blinker = Snapshot::new(Pattern::from_cells([(0, 0, 1), (1, 0, 1), (2, 0, 1)]));
 /// let above = &Fates::new(&blinker, None)?.rows[0];
@@ -39,7 +41,7 @@ pub struct CellFate {
     pub lives: bool,
 }
 
-/// A rectangle too large to lay open.
+/// A rectangle too large to list.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error("{}×{} cells are too many to list; under this rule the limit is {limit} cells", area.width, area.height)]
 pub struct TooManyCells {
@@ -124,13 +126,8 @@ impl<'a> Bordered<'a> {
         ((y + self.border.1) * (self.width + 2 * self.border.0) + x + self.border.0) as usize
     }
 
-    /// Whether the stored cells are the complement of the true ones before the step, and after it.
-    fn inversions(&self) -> [bool; 2] {
-        [self.odd_generation, !self.odd_generation].map(|odd| self.rule.background()[usize::from(odd)])
-    }
-
     fn row_by_cell(&self, y: i64) -> Vec<CellFate> {
-        let (rule, [before, after]) = (self.rule, self.inversions());
+        let (rule, [before, after]) = (self.rule, self.rule.inversions(self.odd_generation));
         let fate = |x: i64| {
             let stored = |dx: i64, dy: i64| self.states[self.index((x + dx, y + dy))];
             let parity = Parity {
@@ -148,9 +145,9 @@ impl<'a> Bordered<'a> {
         (0..self.width).map(fate).collect()
     }
 
-    /// The same, many times sooner, as sums of shifted rows.
+    /// The same, many times faster, as sums of shifted rows.
     fn row_by_sums(&self, rule: &ByCount, y: i64) -> Vec<CellFate> {
-        let (width, [before, after]) = (self.width as usize, self.inversions());
+        let (width, [before, after]) = (self.width as usize, self.rule.inversions(self.odd_generation));
         let row = |dx: i64, dy: i64| &self.states[self.index((dx, y + dy))..][..width];
         let sums_as = |x: i64| {
             let mut sums = vec![0; width];
@@ -172,30 +169,6 @@ impl<'a> Bordered<'a> {
             lives: (rule.next(state, sum, self.odd_generation) == 1) != after,
         };
         sums.into_iter().zip(row(0, 0)).map(fate).collect()
-    }
-}
-
-impl Rule {
-    /// Whether a cell in this state counts as a live neighbour.
-    pub fn is_live(&self, state: u8) -> bool {
-        match self.family() {
-            Family::File(_) => state != 0,
-            _ if self.is_history() => state % 2 == 1,
-            _ => state == 1,
-        }
-    }
-
-    /// A cell's [`CellFate::count`], given the rule's neighbours and the stored state at each offset.
-    pub fn count(&self, neighbours: &Neighbours, stored: &dyn Fn(i64, i64) -> u8, parity: Parity) -> i64 {
-        let flip = if parity.odd_cell && self.lattice() == Lattice::Triangular { -1 } else { 1 };
-        let inverted = self.background()[usize::from(parity.odd_generation)];
-        let seen = |(dx, dy): Offset| stored(dx, dy * flip) ^ u8::from(inverted);
-        match self.family() {
-            Family::Wide(wide) => wide.count(seen),
-            _ => {
-                neighbours.cells().iter().filter(|cell| self.is_live(seen((cell.dx, cell.dy)))).count() as i64
-            }
-        }
     }
 }
 
