@@ -29,8 +29,8 @@ pub use watch::Watch;
 
 /// The jobs of this crate that a rank can be given.
 pub const JOBS: [JobKind; 4] = [
-    JobKind::of::<census::Search>(),
-    JobKind::of::<batch::Runs>(),
+    JobKind::of::<census::SoupJobs>(),
+    JobKind::of::<batch::RunJobs>(),
     JobKind::of::<explore::FirstPass>(),
     JobKind::of::<explore::SecondPass>(),
 ];

@@ -19,7 +19,7 @@ pub fn json_report(census: &Census, is_complete: bool, seconds: f64) -> Value {
     let fates = Fate::ALL.into_iter().filter_map(|fate| Some((fate.name(), census.unfinished(fate)?.1)));
     let unfinished =
         Fate::ALL.map(|fate| (fate.name(), census.unfinished(fate).map_or(0, |(count, _)| count)));
-    let longest = census.longest_lived(LONGEST_LIVED).into_iter();
+    let longest = census.longest_lived(LONGEST_LIVED).unwrap_or_default().into_iter();
     json!({
         "rule": rule.to_string(),
         "seed": seed,

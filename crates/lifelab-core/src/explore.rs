@@ -1,9 +1,6 @@
 //! What a search of rules gathers, its report for programs, and its contact sheet.
 
-use std::{
-    collections::HashSet,
-    sync::{LazyLock, atomic::AtomicBool},
-};
+use std::{collections::HashSet, sync::LazyLock};
 
 use serde_json::{Map, Value, json};
 
@@ -63,19 +60,17 @@ impl Findings {
         exploration: &Exploration,
         shortlist: u64,
         options: Options,
-        stop: &AtomicBool,
-        mut progress: impl FnMut() + Send,
-    ) {
+        monitor: &dyn crate::Monitor,
+    ) -> Result<(), crate::WorldError> {
         rank(&mut self.ranking);
         let length = shortlist.min(self.ranking.len() as u64);
         let shortlist = &mut self.ranking[..length as usize];
-        exploration.examine(shortlist, options, stop, || {
-            self.searched += 1;
-            progress();
-        });
+        exploration.second_pass(shortlist, options, monitor)?;
+        self.searched = shortlist.iter().filter(|rule| rule.finds.is_some()).count() as u64;
         rank(shortlist);
         let unranked = self.ranking.extract_if(.., |candidate| !candidate.is_ranked());
         self.landmarks.extend(unranked.filter(|candidate| NAMED.contains(&candidate.rule)));
+        Ok(())
     }
 }
 

@@ -30,8 +30,6 @@
 pub mod batch;
 pub mod census;
 pub mod explore;
-#[cfg(not(target_family = "wasm"))]
-pub mod files;
 pub mod format;
 pub mod identify;
 pub mod library;
@@ -47,6 +45,7 @@ pub mod wording;
 pub use lifelab_engines::{
     EngineKind, GridError, GridStepper, Options, Viewport, World, WorldError, gpu, memory,
 };
+pub use lifelab_jobs::{files, journal};
 pub use lifelab_kernel::Isa;
 pub use lifelab_model::{
     Budget, Cancelled, Lattice, Monitor, Pattern, Point, Progress, Rect, Rule, ShiftError, Snapshot, Space,

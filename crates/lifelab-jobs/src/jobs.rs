@@ -1,58 +1,45 @@
-//! Jobs that share every thread and every rank, and whose results come out in order.
-
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::Range,
-    sync::{
-        Mutex, MutexGuard,
-        atomic::{AtomicBool, Ordering},
-    },
-    thread,
-};
+//! What a job is, and its share of the machine.
 
 use lifelab_engines::Options;
-use lifelab_engines::cluster::{NAP, Order, encode};
-use lifelab_model::Cancelled;
-use rayon::prelude::*;
+use lifelab_model::{Cancelled, Monitor};
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::leading::lead;
-
-/// Work that is cut into jobs, numbered from 0. What a job yields does not depend on who does it.
-pub trait Jobs: Sync {
-    /// Tells these jobs from other kinds on another rank.
+/// Work that is divided into jobs, numbered from 0. A job's result must not depend on the thread or rank that runs it,
+/// or on its options. Other ranks get the jobs through serde.
+pub trait Jobs: Serialize + DeserializeOwned + Sync {
+    /// Identifies this kind of jobs to other ranks.
     const NAME: &str;
-    /// All that another rank needs to make the same jobs.
-    type Spec: Serialize + DeserializeOwned;
     /// The result of one job.
-    type Yield: Serialize + DeserializeOwned + Send;
+    type Output: Serialize + DeserializeOwned + Send;
     /// Why a job can fail.
     type Error;
 
     /// The number of jobs.
     fn count(&self) -> u64;
 
-    /// Does one job, or gives it up soon after `stop` is set.
-    fn work(&self, job: u64, stop: &AtomicBool) -> Result<Self::Yield, Halt<Self::Error>>;
+    /// The bytes that a job needs at the least. Only as many jobs run at once as the memory has room for.
+    fn least_memory(&self) -> u64;
 
-    /// What to send to the other ranks.
-    fn spec(&self) -> Self::Spec;
-
-    /// The same jobs on another rank.
-    fn from_spec(spec: Self::Spec, options: Options) -> Self;
+    /// Runs one job. `options` hold its share of the threads and the memory.
+    fn run(
+        &self,
+        job: u64,
+        options: Options,
+        monitor: &dyn Monitor,
+    ) -> Result<Self::Output, JobError<Self::Error>>;
 }
 
 /// Why a job has no result.
-pub enum Halt<E> {
-    /// It was cancelled.
-    Stopped,
+pub enum JobError<E> {
+    /// The monitor cancelled it.
+    Cancelled,
     /// It failed.
     Failed(E),
 }
 
-impl<E> From<Cancelled> for Halt<E> {
+impl<E> From<Cancelled> for JobError<E> {
     fn from(_: Cancelled) -> Self {
-        Self::Stopped
+        Self::Cancelled
     }
 }
 
@@ -66,93 +53,27 @@ pub fn workers(options: &Options) -> u64 {
     (threads(options) * options.cluster.map_or(1, |cluster| cluster.ranks())) as u64
 }
 
-/// The jobs that nobody holds.
-pub(super) struct Queue(Mutex<Untaken>);
-
-struct Untaken {
-    fresh: Range<u64>,
-    /// Those that a follower took, but had no time for.
-    spare: BTreeSet<u64>,
-    /// Those that failed on a follower. The leader does them again, and so meets the error itself.
-    failed: Vec<u64>,
+/// How many of the jobs this process runs at once.
+pub(crate) fn local_workers(jobs: &impl Jobs, options: &Options) -> usize {
+    let room = options.memory.map_or(u64::MAX, |memory| shared(memory) / jobs.least_memory().max(1));
+    jobs.count().min(room).clamp(1, threads(options) as u64) as usize
 }
 
-impl Queue {
-    fn untaken(&self) -> MutexGuard<'_, Untaken> {
-        self.0.lock().expect("no thread has panicked")
+/// The options of a job that runs on one of so many workers.
+pub(crate) fn share(jobs: &impl Jobs, options: &Options, workers: usize) -> Options {
+    let options = Options { cluster: None, ..*options };
+    if workers == 1 {
+        return options;
     }
-
-    /// The earliest job that any rank may do.
-    pub fn take(&self) -> Option<u64> {
-        let mut untaken = self.untaken();
-        untaken.spare.pop_first().or_else(|| untaken.fresh.next())
-    }
-
-    fn take_as_leader(&self) -> Option<u64> {
-        let failed = self.untaken().failed.pop();
-        failed.or_else(|| self.take())
-    }
-
-    pub fn put_back(&self, spare: Vec<u64>, failed: Vec<u64>) {
-        let mut untaken = self.untaken();
-        untaken.spare.extend(spare);
-        untaken.failed.extend(failed);
+    let threads = threads(&options);
+    Options {
+        threads: Some(threads / jobs.count().min(threads as u64) as usize),
+        memory: options.memory.map(|memory| shared(memory) / workers as u64),
+        ..options
     }
 }
 
-/// Does the jobs, and delivers their results up to the first that has none. Each goes through `prepare` first,
-/// on any thread of this process. It ends early once `stop` is set, and sets that itself after an error.
-pub fn in_order<J: Jobs, T: Send, E: Send>(
-    jobs: &J,
-    options: &Options,
-    stop: &AtomicBool,
-    prepare: impl Fn(u64, Result<J::Yield, J::Error>) -> Result<T, E> + Sync,
-    deliver: impl FnMut(T) -> Result<(), E> + Send,
-) -> Result<(), E> {
-    let count = jobs.count();
-    let queue = Queue(Untaken { fresh: 0..count, spare: BTreeSet::new(), failed: Vec::new() }.into());
-    let (results, failure) = (Mutex::new((0, BTreeMap::new(), deliver)), Mutex::new(None));
-    let pass_on = |job: u64, result| {
-        let prepared = prepare(job, result)?;
-        let (due, waiting, deliver) = &mut *results.lock().expect("no thread has panicked");
-        waiting.insert(job, prepared);
-        while let Some(prepared) = waiting.remove(due) {
-            deliver(prepared)?;
-            *due += 1;
-        }
-        Ok(())
-    };
-    let complete = |job: u64, result| {
-        if let Err(error) = pass_on(job, result) {
-            stop.store(true, Ordering::Relaxed);
-            failure.lock().expect("no thread has panicked").get_or_insert(error);
-        }
-    };
-
-    let cluster = options.cluster.filter(|_| count > 1);
-    let is_leading = AtomicBool::new(cluster.is_some());
-    let work = |_| {
-        while !stop.load(Ordering::Relaxed) {
-            let may_get_more = is_leading.load(Ordering::Acquire);
-            match queue.take_as_leader().map(|job| (job, jobs.work(job, stop))) {
-                Some((job, Ok(made))) => complete(job, Ok(made)),
-                Some((job, Err(Halt::Failed(error)))) => complete(job, Err(error)),
-                None if may_get_more => thread::sleep(NAP),
-                Some((_, Err(Halt::Stopped))) | None => return,
-            }
-        }
-    };
-    let work_here = || (0..count.min(threads(options) as u64)).into_par_iter().for_each(work);
-    match cluster {
-        None => work_here(),
-        Some(cluster) => thread::scope(|scope| {
-            scope.spawn(|| {
-                let order = Order::Jobs { kind: J::NAME.to_owned(), spec: encode(&jobs.spec()) };
-                lead(cluster, &order, &queue, stop, |job, made| complete(job, Ok(made)));
-                is_leading.store(false, Ordering::Release);
-            });
-            work_here();
-        }),
-    }
-    failure.into_inner().expect("no thread has panicked").map_or(Ok(()), Err)
+/// The memory that several workers share. The rest is for results that wait to be delivered.
+fn shared(memory: u64) -> u64 {
+    memory / 4 * 3
 }

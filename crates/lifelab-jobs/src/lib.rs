@@ -1,10 +1,19 @@
-//! Work that is cut into numbered jobs, which threads and ranks take from one queue. Results come out in order.
+//! Long work that is divided into numbered [`Jobs`], and the files that let it resume.
+//!
+//! [`run_in_order`] shares the jobs among threads and ranks, and delivers their results in the order of their numbers.
+//! A [`journal`] keeps the results in a checkpoint file.
 
 #![forbid(unsafe_code)]
 
-mod following;
+pub mod files;
+mod follower;
 mod jobs;
-mod leading;
+pub mod journal;
+mod leader;
+mod messages;
+mod ordered;
+mod queue;
 
-pub use following::{Kind, serve};
-pub use jobs::{Halt, Jobs, in_order, threads, workers};
+pub use follower::{Kind, serve};
+pub use jobs::{JobError, Jobs, threads, workers};
+pub use ordered::run_in_order;

@@ -1,6 +1,6 @@
 //! Batches, censuses and searches of rules. Each returns the command's JSON, and arrays for what has many rows.
 
-use std::{convert::Infallible, time::Instant};
+use std::time::Instant;
 
 use lifelab_core::{
     Lattice, Space,
@@ -121,6 +121,7 @@ pub fn batch<'py>(
         let summaries = batch.run(options, stop, |_, _| (), deliver).map_err(|cut| match cut {
             Cut::Run(BatchError::Start(error)) => errors::start(error),
             Cut::Run(BatchError::World(error)) => errors::world(error),
+            Cut::Run(error) => errors::value(error),
             Cut::Full => too_long(),
         })?;
         let series = recorded.iter().flat_map(|run| run.populations().take(length).map(u64::cast_signed));
@@ -166,7 +167,7 @@ pub fn census(
     let mut census = guarded(|| open_census(py, soups, threads))?;
     on_threads(py, values::options(None, threads, None)?.threads, |stop| {
         let clock = Instant::now();
-        census.search_until(count.0, stop, |_| ());
+        census.search_with(count.0, stop, |_| Ok(())).map_err(errors::world)?;
         let report = json_report(&census, true, clock.elapsed().as_secs_f64());
         Ok((report.to_string(), counting::figure(&census).svg()))
     })
@@ -213,22 +214,24 @@ pub fn explore(
     }
     on_threads(py, options.threads, |stop| {
         let (mut findings, mut measured) = (Findings::default(), Vec::new());
-        let Ok(()) = exploration.survey(options, stop, |candidates| {
-            for candidate in candidates {
-                let (rule, own) = (candidate.rule.rule().to_string(), candidate.measures);
-                measured.push((
-                    rule,
-                    own.class().name(),
-                    own.spread,
-                    own.density,
-                    own.activity,
-                    own.mobility,
-                ));
-                findings.add(candidate);
-            }
-            Ok::<_, Infallible>(())
-        });
-        findings.examine(&exploration, shortlist.0, options, stop, || ());
+        exploration
+            .first_pass(options, stop, |candidates| {
+                for candidate in candidates {
+                    let (rule, own) = (candidate.rule.rule().to_string(), candidate.measures);
+                    measured.push((
+                        rule,
+                        own.class().name(),
+                        own.spread,
+                        own.density,
+                        own.activity,
+                        own.mobility,
+                    ));
+                    findings.add(candidate);
+                }
+                Ok(())
+            })
+            .map_err(errors::world)?;
+        findings.examine(&exploration, shortlist.0, options, stop).map_err(errors::world)?;
         let top = top.0.try_into().unwrap_or(usize::MAX);
         let plot = search::figure(&exploration, &findings, top).svg();
         Ok((search::json(&exploration, &findings, top).to_string(), plot, measured))

@@ -1,26 +1,24 @@
 //! `lifelab census`.
 
-use std::{
-    path::PathBuf,
-    sync::atomic::Ordering,
-    time::{Duration, Instant},
-};
+use std::{path::PathBuf, sync::atomic::Ordering, time::Instant};
 
 use clap::Args;
 use lifelab_core::{
     Isa, Options, Space,
-    analysis::census::{Census, CheckpointError, Fate, Plan, Row, Symmetry},
+    analysis::census::{CHECKPOINT, Census, Fate, Plan, Row, Symmetry},
     census::{LONGEST_LIVED, figure, json_report},
-    files::{LockError, LockedFile},
     format::Document,
+    journal::{Journal, JournalError, Problem, SAVE_INTERVAL},
     rule::RuleSpec,
 };
 
 use crate::{
-    Failure, columns, counter, interrupt,
+    Failure,
+    batch::explain,
+    columns, counter, interrupt,
     machine_options::{Resources, named},
     numbers,
-    output::{self, Outputs, Places, cannot_write},
+    output::{self, Outputs, Places},
     plots::Plots,
     ranks,
     rule_options::RuleOptions,
@@ -29,9 +27,6 @@ use crate::{
     unfinished::Work,
     wording::{self, counted, field, grouped},
 };
-
-/// Between two checkpoints.
-const SAVE_EVERY: Duration = Duration::from_secs(2);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -104,19 +99,19 @@ impl CensusCommand {
             .writes("--plot", &self.plot)
             .writes("--checkpoint", &self.checkpoint)
             .check()?;
-        let checkpoint = self.checkpoint.as_deref().map(LockedFile::open).transpose();
-        let mut checkpoint = checkpoint.map_err(|error| self.explain(error))?;
-        let mut census = self.open(checkpoint.as_ref().map(LockedFile::contents))?;
+        let checkpoint = self.checkpoint.as_deref().map(|path| Journal::open(path, &CHECKPOINT)).transpose();
+        let mut checkpoint = checkpoint.map_err(explain)?;
+        let mut census = self.open(checkpoint.as_ref())?;
         interrupt::flag();
-        save(&census, &mut checkpoint).map_err(|error| self.explain(error))?;
+        save(&census, &mut checkpoint).map_err(explain)?;
         if !self.json {
             terminal::print(&opening(&census))?;
         }
         let (before, clock) = (census.searched(), Instant::now());
-        self.search(&mut census, &mut checkpoint);
+        let searched = self.search(&mut census, &mut checkpoint);
         let (seconds, is_complete) = (clock.elapsed().as_secs_f64(), census.searched() == self.soups);
-        let saved = checkpoint.map_or(Ok(()), |file| file.close(census.checkpoint().as_bytes()));
-        let saved = saved.map_err(|error| self.explain(error.into()));
+        let saved = checkpoint.map_or(Ok(()), |file| file.close(census.checkpoint()));
+        let saved = saved.map_err(explain);
         let plotted = match census.searched() {
             0 => Ok(()),
             _ => Work::new(is_complete).saving(|| plots.save(|| figure(&census))),
@@ -125,12 +120,12 @@ impl CensusCommand {
             true => terminal::print_json(&json_report(&census, is_complete, seconds)),
             false => terminal::print(&report(&census, is_complete, census.searched() - before, seconds)),
         };
-        saved.and(plotted).and(reported)?;
+        searched.and(saved).and(plotted).and(reported)?;
         if is_complete { Ok(()) } else { Err(Failure::interrupted()) }
     }
 
     /// The census that was asked for, as far as its checkpoint has got.
-    fn open(&self, checkpoint: Option<&[u8]>) -> Result<Census, Failure> {
+    fn open(&self, checkpoint: Option<&Journal>) -> Result<Census, Failure> {
         let rule = match self.rule.spec(&self.rule.sources())? {
             Some(RuleSpec { space: Some(space), .. }) if space != Space::PLANE => {
                 return Err(Failure::usage(format!(
@@ -140,20 +135,13 @@ impl CensusCommand {
             }
             spec => spec.map(|spec| spec.rule).unwrap_or_default(),
         };
-        let saved = checkpoint.filter(|bytes| !bytes.is_empty()).map(String::from_utf8_lossy);
-        let seed = self.seed.or_else(|| Census::seed_of(saved.as_ref()?)).map_or_else(draw_seed, Ok)?;
+        let seed = self.seed.or_else(|| checkpoint?.number("seed")).map_or_else(draw_seed, Ok)?;
         let plan = Plan { rule, seed, size: self.size, symmetry: self.symmetry };
-        let mut census = Census::new(plan, self.claim()?).map_err(Failure::usage)?;
-        if let Some((path, saved)) = self.checkpoint.as_deref().zip(saved) {
-            let name = terminal::name_of(path);
-            census.resume(&saved).map_err(|error| {
-                let cause = format!("cannot go on from {name}: {error}");
-                match error {
-                    CheckpointError::OtherPlan { .. } => Failure::usage(cause)
-                        .help("give the options that it was made with, or name another file"),
-                    _ => Failure::new(cause).help("name another file; this one is left as it is"),
-                }
-            })?;
+        let options = self.claim()?;
+        let mut census = Census::new(plan, options).map_err(Failure::usage)?;
+        if let Some(journal) = checkpoint {
+            let name = journal.name();
+            census.resume(journal).map_err(explain)?;
             if census.searched() > self.soups {
                 let (held, asked) = (counted(census.searched(), "soup"), grouped(self.soups));
                 return Err(Failure::usage(format!(
@@ -162,40 +150,40 @@ impl CensusCommand {
                 .help(format!("--soups counts them all: give --soups {} or more", census.searched())));
             }
         }
+        if !census.is_verified() {
+            let soups = census.searched();
+            terminal::remark("note", "the checkpoint has no checksum, so its soups are searched again");
+            census = Census::new(census.plan().clone(), options).map_err(Failure::usage)?;
+            census.search_with(soups, &(), |_| Ok::<_, Failure>(()))?;
+        }
         Ok(census)
     }
 
-    fn search(&self, census: &mut Census, checkpoint: &mut Option<LockedFile>) {
+    fn search(&self, census: &mut Census, checkpoint: &mut Option<Journal>) -> Result<(), Failure> {
         counter::counting(self.soups - census.searched(), "soups", |bar| {
             let (before, mut last_save) = (census.searched(), Instant::now());
-            census.search_until(self.soups, interrupt::flag(), |census| {
+            census.search_with(self.soups, interrupt::flag(), |census| {
                 bar.set_position(census.searched() - before);
-                if last_save.elapsed() >= SAVE_EVERY {
+                if last_save.elapsed() >= SAVE_INTERVAL {
                     match save(census, checkpoint) {
                         Ok(()) => {}
                         // The last save will meet this too, and keep the work under another name.
-                        Err(LockError::InUse) => interrupt::flag().store(true, Ordering::Relaxed),
+                        Err(JournalError { problem: Problem::InUse(_), .. }) => {
+                            interrupt::flag().store(true, Ordering::Relaxed)
+                        }
                         // The work is still in memory, and a later attempt may succeed.
-                        Err(error) => drop(bar.suspend(|| self.explain(error).report())),
+                        Err(error) => drop(bar.suspend(|| explain(error).report())),
                     }
                     last_save = Instant::now();
                 }
-            });
-        });
-    }
-
-    fn explain(&self, error: LockError) -> Failure {
-        let name = self.checkpoint.as_deref().map(terminal::name_of).unwrap_or_default();
-        match error {
-            LockError::InUse => Failure::new(format!("cannot go on from {name}: another census is using it"))
-                .help("wait until it has ended, or name another file"),
-            LockError::Io(error) => cannot_write(&name, error),
-        }
+                Ok(())
+            })
+        })
     }
 }
 
-fn save(census: &Census, checkpoint: &mut Option<LockedFile>) -> Result<(), LockError> {
-    checkpoint.as_mut().map_or(Ok(()), |file| file.save(census.checkpoint().as_bytes()))
+fn save(census: &Census, checkpoint: &mut Option<Journal>) -> Result<(), JournalError> {
+    checkpoint.as_mut().map_or(Ok(()), |file| file.replace(census.checkpoint()))
 }
 
 fn opening(census: &Census) -> String {
@@ -252,7 +240,9 @@ fn report(census: &Census, is_complete: bool, searched_now: u64, seconds: f64) -
         );
         text.push('\n');
     }
-    for (place, (soup, lifespan)) in census.longest_lived(LONGEST_LIVED).into_iter().enumerate() {
+    for (place, (soup, lifespan)) in
+        census.longest_lived(LONGEST_LIVED).unwrap_or_default().into_iter().enumerate()
+    {
         text += &field(
             if place == 0 { "Longest" } else { "" },
             format!("soup {soup} lasts {}", counted(lifespan, "generation")),

@@ -18,7 +18,7 @@ pub use destination::{Destination, cannot_write};
 use destination::{Sink, is_standard};
 pub use kind::{Kind, Medium};
 use lifelab_core::{
-    files::Draft,
+    files::PendingFile,
     format::{self, Document, Loss, WriteError},
     render::RenderError,
 };
@@ -144,7 +144,7 @@ impl Outputs {
         let (mut drafts, mut failure) = (Vec::new(), None);
         for Output { destination, format, .. } in &self.0 {
             let Some(format) = select(*format) else { continue };
-            let attempt = || -> Result<Option<Draft>, Fault> {
+            let attempt = || -> Result<Option<PendingFile>, Fault> {
                 let mut sink = destination.open()?;
                 write(format, &destination.name, &mut sink)?;
                 Ok(Sink::close(sink)?)

@@ -7,7 +7,7 @@ use std::{
     sync::atomic::Ordering,
 };
 
-use lifelab_core::files::{self, Draft, Kept};
+use lifelab_core::files::{self, Kept, PendingFile};
 
 use crate::{interrupt, terminal};
 
@@ -51,7 +51,7 @@ impl Work {
 }
 
 /// Puts a draft in the place of the file that messages call `name`. Unfinished results go beside an older file.
-pub fn persist(draft: Draft, name: &str) -> io::Result<()> {
+pub fn persist(draft: PendingFile, name: &str) -> io::Result<()> {
     if !draft.replaces() || Work::may_replace(draft.path()) {
         // A command reports only its first failure, but every file that is kept must be named.
         return draft.persist().map_err(|error| match error.downcast() {

@@ -4,17 +4,17 @@ use lifelab_formats::start::{Overrides, StartError};
 use lifelab_model::{
     Rect, Rule, Snapshot, Space,
     pattern::{Amount, Fill},
+    rule::RuleSpec,
 };
 
 /// A rule, a grid and an amount of random cells.
 #[derive(Clone, Debug)]
 pub struct Condition {
-    overrides: Overrides,
     rule: Rule,
     space: Space,
     size: (u64, u64),
     amount: Amount,
-    /// Stands for the size and the amount in seeds.
+    /// A hash of the size and the amount, from which the seeds of runs are derived.
     key: u64,
 }
 
@@ -27,7 +27,7 @@ impl Condition {
         let key =
             Fill::derived_seed(width, [height].into_iter().chain(spelling(amount).bytes().map(u64::from)));
         let Snapshot { rule, space, .. } = empty.snapshot;
-        Ok(Self { overrides, rule, space, size: (width, height), amount, key })
+        Ok(Self { rule, space, size: (width, height), amount, key })
     }
 
     /// The rule.
@@ -56,7 +56,9 @@ impl Condition {
     }
 
     pub(super) fn start(&self, seed: u64, memory: Option<u64>) -> Result<Snapshot, StartError> {
-        Ok(self.overrides.fill(Fill { amount: self.amount, seed }, memory)?.snapshot)
+        let rule = RuleSpec { rule: self.rule.clone(), space: Some(self.space), warning: None };
+        let overrides = Overrides { rule: Some(rule), size: Some(self.size), edges: None };
+        Ok(overrides.fill(Fill { amount: self.amount, seed }, memory)?.snapshot)
     }
 }
 
@@ -65,5 +67,31 @@ pub(super) fn spelling(amount: Amount) -> String {
     match amount {
         Amount::Count(count) => count.to_string(),
         Amount::Density(density) => density.to_string(),
+    }
+}
+
+/// Conditions for serde, with each rule written once, since a rule may come with a long file.
+pub(super) mod grouped_by_rule {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::{Amount, Condition, Rule, Space};
+
+    type Group = (Rule, Vec<(Space, (u64, u64), Amount, u64)>);
+
+    pub fn serialize<S: Serializer>(conditions: &[Condition], serializer: S) -> Result<S::Ok, S::Error> {
+        let start =
+            |condition: &Condition| (condition.space, condition.size, condition.amount, condition.key);
+        let group = |group: &[Condition]| (group[0].rule.clone(), group.iter().map(start).collect());
+        serializer
+            .collect_seq(conditions.chunk_by(|a, b| a.rule == b.rule).map(group).collect::<Vec<Group>>())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Condition>, D::Error> {
+        let conditions = |(rule, starts): Group| {
+            let condition =
+                move |(space, size, amount, key)| Condition { rule: rule.clone(), space, size, amount, key };
+            starts.into_iter().map(condition)
+        };
+        Ok(Vec::deserialize(deserializer)?.into_iter().flat_map(conditions).collect())
     }
 }

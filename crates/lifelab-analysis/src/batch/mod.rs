@@ -1,8 +1,7 @@
-//! The experiment that a course sets: many random fills, each run to its end.
+//! Running many random fills to their end, under each of several conditions.
 
 mod checkpoint;
 mod condition;
-pub mod disk;
 mod jobs;
 mod runs;
 mod statistics;
@@ -10,17 +9,22 @@ mod summary;
 
 use std::sync::atomic::AtomicBool;
 
-use lifelab_engines::{EngineKind, Lanes, Options, WorldError};
+use lifelab_engines::{Options, WorldError};
 use lifelab_formats::start::StartError;
-use lifelab_jobs::in_order;
+use lifelab_jobs::{
+    JobError,
+    journal::{Journal, JournalError},
+    run_in_order,
+};
+use lifelab_model::Monitor;
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-pub use checkpoint::{Checkpoint, CheckpointError};
+pub use checkpoint::CHECKPOINT;
 pub use condition::Condition;
-pub(crate) use jobs::Runs;
+pub(crate) use jobs::RunJobs;
 pub use runs::{Run, RunKind};
-pub use statistics::student;
-pub use statistics::{Interval, Statistics};
+pub use statistics::{Interval, Statistics, student};
 pub use summary::Summary;
 
 /// The same number of runs under each of some conditions.
@@ -40,9 +44,10 @@ pub use summary::Summary;
 /// assert_eq!((summaries[0].runs(), summaries[0].count(RunKind::Running)), (1000, 0));
 /// # Ok::<(), BatchError>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Batch {
     /// The rules, grids and amounts of cells.
+    #[serde(with = "condition::grouped_by_rule")]
     pub conditions: Vec<Condition>,
     /// How many runs each has.
     pub replicates: u64,
@@ -54,14 +59,16 @@ pub struct Batch {
     pub series: bool,
 }
 
-/// A run that cannot be made.
-#[derive(Clone, Debug, Error, PartialEq, Eq)]
+/// A run that cannot be made or saved.
+#[derive(Debug, Error)]
 #[allow(missing_docs, reason = "the messages are those of the causes")]
 pub enum BatchError {
     #[error(transparent)]
     Start(#[from] StartError),
     #[error(transparent)]
     World(#[from] WorldError),
+    #[error(transparent)]
+    Checkpoint(#[from] JournalError),
 }
 
 impl Batch {
@@ -77,59 +84,52 @@ impl Batch {
         prepare: impl Fn(usize, &[Run]) -> T + Sync,
         deliver: impl FnMut(usize, &[Run], T) -> Result<(), E> + Send,
     ) -> Result<Vec<Summary>, E> {
-        self.run_after(vec![Summary::default(); self.conditions.len()], options, stop, prepare, deliver)
+        self.run_with(options, None, stop, prepare, deliver)
     }
 
-    /// Makes the runs that `summaries` do not cover yet.
-    fn run_after<T: Send, E: From<BatchError> + Send>(
+    /// As [`Self::run`], with any monitor, which is told the number of runs. The runs that a `checkpoint` holds are
+    /// delivered from there, and the others are added to it.
+    pub fn run_with<T: Send, E: From<BatchError> + Send>(
         &self,
-        mut summaries: Vec<Summary>,
         options: Options,
-        stop: &AtomicBool,
+        mut checkpoint: Option<&mut Journal>,
+        monitor: &dyn Monitor,
         prepare: impl Fn(usize, &[Run]) -> T + Sync,
         mut deliver: impl FnMut(usize, &[Run], T) -> Result<(), E> + Send,
     ) -> Result<Vec<Summary>, E> {
-        let jobs = jobs::Runs::after(self, &summaries, options);
-        let prepare = |job: u64, runs: Result<Vec<Run>, BatchError>| {
-            let (index, runs) = (jobs.condition_of(job), runs?);
-            Ok((index, prepare(index, &runs), runs))
-        };
-        in_order(&jobs, &options, stop, prepare, |(index, prepared, runs): (usize, T, Vec<Run>)| {
+        let mut summaries = vec![Summary::default(); self.conditions.len()];
+        let (mut made, total) = (0u64, self.runs().into());
+        let mut add = |summaries: &mut [Summary], index: usize, runs: &[Run], prepared: T| {
             runs.iter().for_each(|run| summaries[index].add(run));
-            deliver(index, &runs, prepared)
+            made += runs.len() as u64;
+            monitor.report(&made.into(), Some(&total));
+            deliver(index, runs, prepared)
+        };
+        if let Some(journal) = checkpoint.as_deref_mut() {
+            self.claim(journal).map_err(BatchError::from)?;
+            let add_saved = |index, runs: &[Run]| add(&mut summaries, index, runs, prepare(index, runs));
+            match self.read_back(journal, options, monitor, add_saved) {
+                Ok(()) => {}
+                Err(JobError::Cancelled) => return Ok(summaries),
+                Err(JobError::Failed(error)) => return Err(error),
+            }
+        }
+        let jobs = RunJobs::after(self, &summaries, &options);
+        let prepare = |job: u64, runs: Vec<Run>| {
+            let index = jobs.condition_of(job);
+            (index, prepare(index, &runs), runs)
+        };
+        run_in_order(&jobs, &options, monitor, prepare, |(index, prepared, runs)| {
+            let saved = checkpoint.as_deref_mut().map_or(Ok(()), |journal| self.save(journal, index, &runs));
+            saved.map_err(BatchError::from)?;
+            add(&mut summaries, index, &runs, prepared)
         })?;
+        checkpoint.map_or(Ok(()), Journal::sync).map_err(BatchError::from)?;
         Ok(summaries)
     }
 
-    /// How many runs make a job, and whether they go side by side.
-    fn cut(&self, condition: &Condition, engine: Option<EngineKind>, workers: u64) -> (u64, bool) {
-        let cells = condition.size().0.saturating_mul(condition.size().1);
-        // A series takes memory until it is delivered.
-        let most = if self.series { ((1 << 25) / self.limit.max(1)).max(1) } else { u64::MAX };
-        // Lanes cost the same however few are taken, and a larger world alone uses the vectors better.
-        let repay = self.replicates.min(most) > cells / 8;
-        if engine.is_some() || !repay || !Lanes::suit(condition.rule(), condition.space()) {
-            return (1, false);
-        }
-        let share = self.replicates.div_ceil(workers).min((1 << 23) / cells).min(8192);
-        (share.next_multiple_of(512).min(most), true)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use lifelab_formats::start::Overrides;
-    use lifelab_model::pattern::Amount;
-
-    /// The tests that hold lanes to the watch rely on this to reach both.
-    #[test]
-    fn lanes_take_more_runs_than_an_eighth_of_the_cells_unless_an_engine_is_named() {
-        let condition = Condition::new(Overrides::default(), Amount::Count(50)).unwrap();
-        let on_lanes = |replicates, engine| {
-            let batch = Batch { conditions: Vec::new(), replicates, seed: 1, limit: 400, series: true };
-            batch.cut(&condition, engine, 2).1
-        };
-        assert!(on_lanes(19, None) && !on_lanes(18, None) && !on_lanes(19, Some(EngineKind::Dense)));
+    /// The number of runs under all conditions together.
+    pub fn runs(&self) -> u64 {
+        self.replicates.saturating_mul(self.conditions.len() as u64)
     }
 }

@@ -1,14 +1,11 @@
-//! Making runs: side by side on lanes, or alone under a watch. Both give the same.
+//! Making runs, either side by side on lanes or alone under a [`Watch`]. Both ways give the same results.
 
-use std::{
-    ops::RangeInclusive,
-    sync::atomic::{AtomicBool, Ordering},
-};
+use std::ops::RangeInclusive;
 
-use lifelab_engines::{Lanes, Options, World, WorldError};
-use lifelab_jobs::Halt;
+use lifelab_engines::{Lanes, Options, World, WorldError, memory};
+use lifelab_jobs::JobError;
 use lifelab_kernel::Isa;
-use lifelab_model::{Budget, Cancelled, Progress, pattern::PlainFill};
+use lifelab_model::{Budget, Cancelled, Monitor, Progress, pattern::PlainFill};
 use num_bigint::BigUint;
 
 use super::{Batch, BatchError, Condition};
@@ -36,19 +33,19 @@ pub struct Run {
     /// The population at every generation from 0 to the end, if that was asked for.
     pub series: Vec<u64>,
     /// For a settled run with a series, the populations that follow it: one cycle of them, or all up to the limit.
-    pub sequel: Vec<u64>,
+    pub continuation: Vec<u64>,
 }
 
 impl Run {
-    /// The population at every generation from 0, if a series was asked for. A run that has ended goes on as it was
-    /// proved to, so that every run has a population at every generation up to the batch's limit.
+    /// The population at every generation from 0, if a series was asked for. A run that has ended continues with its
+    /// proved cycle, so that every run has a population at every generation up to the batch's limit.
     pub fn populations(&self) -> impl Iterator<Item = u64> {
         let period = match self.kind {
             RunKind::Extinct => 1,
             _ => self.period.unwrap_or(0) as usize,
         };
         let cycle = match self.kind {
-            RunKind::Settled => &self.sequel,
+            RunKind::Settled => &self.continuation,
             _ => &self.series[self.series.len().saturating_sub(period)..],
         };
         self.series.iter().chain(cycle.iter().cycle()).copied()
@@ -84,15 +81,15 @@ pub(super) struct Runner<'a> {
     pub batch: &'a Batch,
     pub condition: &'a Condition,
     pub options: Options,
-    pub stop: &'a AtomicBool,
+    pub monitor: &'a dyn Monitor,
 }
 
 impl Runner<'_> {
     pub fn side_by_side(&self, replicates: RangeInclusive<u64>) -> Result<Vec<Run>, Cancelled> {
-        let Self { batch, condition, options, stop } = *self;
+        let Self { batch, condition, options, monitor } = *self;
         let isa = options.isa.unwrap_or_else(Isa::best);
         let mut lanes =
-            Lanes::new(condition.rule(), condition.space(), isa, stop).expect("lanes suit the job");
+            Lanes::new(condition.rule(), condition.space(), isa, monitor).expect("lanes suit the job");
         let (fill, length) = (PlainFill::new(condition.amount(), condition.size()), lanes.world_words());
         let mut runs: Vec<Run> = replicates.map(|replicate| self.blank(replicate)).collect();
         let mut starts = vec![0; runs.len() * length];
@@ -116,17 +113,17 @@ impl Runner<'_> {
         Ok(runs)
     }
 
-    pub fn alone(&self, replicate: u64) -> Result<Run, Halt<BatchError>> {
+    pub fn alone(&self, replicate: u64) -> Result<Run, JobError<BatchError>> {
         let mut run = self.blank(replicate);
         let start = || self.condition.start(run.seed, self.options.memory).map_err(failed);
         let mut watch = Watch::new(start()?, self.options, self.batch.limit.into()).map_err(failed)?;
         run.first_population = word(&watch.world().population());
-        self.drive(|budget| watch.advance(budget))?;
+        self.drive(|budget| watch.advance_with(budget, self.monitor))?;
         let (world, outcome) = watch.finish();
         (run.generations, run.last_population) = (word(world.generation()), word(&world.population()));
         drop(world);
         run.lifespan = outcome.as_ref().map(|outcome| word(outcome.since()));
-        let sequel = match &outcome {
+        let continuation = match &outcome {
             // The period of the population is taken to be even, since a rule with B0 may alternate.
             Some(settled @ Outcome::Settled { .. }) => settled.common_period().map_or(u64::MAX, |period| {
                 if period.is_multiple_of(2) { period } else { period.saturating_mul(2) }
@@ -142,9 +139,17 @@ impl Runner<'_> {
             Some(Outcome::Settled { .. }) => (RunKind::Settled, None),
         };
         if self.batch.series {
-            let last = run.generations.saturating_add(sequel).min(self.batch.limit);
+            let last = run.generations.saturating_add(continuation).min(self.batch.limit);
+            // There may be a second copy, for the checkpoint or for another rank.
+            let needed = last.saturating_mul(16);
+            if let Some(limit) = memory::available(self.options.memory).filter(|&limit| needed > limit) {
+                return Err(failed(WorldError::Memory {
+                    needed,
+                    limit: self.options.memory.unwrap_or(limit),
+                }));
+            }
             run.series = self.populations(run.seed, 0..=last)?;
-            run.sequel = run.series.split_off(run.generations as usize + 1);
+            run.continuation = run.series.split_off(run.generations as usize + 1);
         }
         Ok(run)
     }
@@ -154,14 +159,16 @@ impl Runner<'_> {
         &self,
         seed: u64,
         generations: impl IntoIterator<Item = u64>,
-    ) -> Result<Vec<u64>, Halt<BatchError>> {
+    ) -> Result<Vec<u64>, JobError<BatchError>> {
         let start = self.condition.start(seed, self.options.memory).map_err(failed)?;
         let mut world = World::new(start, self.options).map_err(failed)?;
-        let population = |generation: u64| {
+        let generations = generations.into_iter();
+        let mut populations = Vec::with_capacity(generations.size_hint().0);
+        for generation in generations {
             self.drive(|budget| world.advance(&generation.into(), budget))?;
-            Ok(word(&world.population()))
-        };
-        generations.into_iter().map(population).collect()
+            populations.push(word(&world.population()));
+        }
+        Ok(populations)
     }
 
     fn blank(&self, replicate: u64) -> Run {
@@ -171,18 +178,18 @@ impl Runner<'_> {
     fn drive(
         &self,
         mut advance: impl FnMut(Budget) -> Result<Progress, WorldError>,
-    ) -> Result<(), Halt<BatchError>> {
-        while !self.stop.load(Ordering::Relaxed) {
+    ) -> Result<(), JobError<BatchError>> {
+        while !self.monitor.is_cancelled() {
             if advance(Budget::milliseconds(50)).map_err(failed)? == Progress::Reached {
                 return Ok(());
             }
         }
-        Err(Halt::Stopped)
+        Err(JobError::Cancelled)
     }
 }
 
-fn failed(error: impl Into<BatchError>) -> Halt<BatchError> {
-    Halt::Failed(error.into())
+fn failed(error: impl Into<BatchError>) -> JobError<BatchError> {
+    JobError::Failed(error.into())
 }
 
 /// A generation is at most the limit. A population of 2^64 would have to grow from a random fill.

@@ -1,5 +1,6 @@
 //! Quantiles, means and their 95% confidence intervals.
 
+use serde::{Serialize, Serializer};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// What an interval leaves out on each side.
@@ -12,9 +13,10 @@ const DEVIATE: f64 = 1.959_963_984_540_054;
 pub type Interval = [Option<f64>; 2];
 
 /// A description of a sample. A figure is `None` if there are too few values, or it depends on a censored one.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Statistics {
     /// The minimum, lower quartile, median, upper quartile and maximum, interpolated as R and NumPy do.
+    #[serde(flatten, serialize_with = "by_name")]
     pub quantiles: [Option<f64>; 5],
     /// Two of the values, chosen by the binomial distribution, so that no shape is assumed.
     pub median_interval: Interval,
@@ -22,6 +24,10 @@ pub struct Statistics {
     pub mean: Option<f64>,
     /// Student's interval.
     pub mean_interval: Interval,
+}
+
+fn by_name<S: Serializer>(quantiles: &[Option<f64>; 5], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(["min", "q1", "median", "q3", "max"].into_iter().zip(quantiles))
 }
 
 impl Statistics {

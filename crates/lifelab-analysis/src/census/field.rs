@@ -101,7 +101,7 @@ impl Field {
     }
 
     /// Starts again with a soup.
-    pub fn plant(&mut self, soups: &Soups, number: u64) {
+    pub fn load(&mut self, soups: &Soups, number: u64) {
         for index in 0..self.used.len() {
             let words = self.words(self.used[index]);
             self.buffers.iter_mut().for_each(|buffer| buffer[words.clone()].fill(0));

@@ -1,117 +1,91 @@
-//! A census as jobs, each a run of consecutive soups.
+//! A census as jobs, each some consecutive soups.
 
 use std::{
-    convert::Infallible,
     ops::Range,
-    sync::{
-        Mutex,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Mutex, OnceLock},
 };
 
-use lifelab_engines::{Options, cluster::RuleText};
-use lifelab_jobs::{Halt, Jobs, workers};
+use lifelab_engines::{Options, WorldError, memory};
+use lifelab_jobs::{JobError, Jobs, workers};
 use lifelab_kernel::Isa;
+use lifelab_model::Monitor;
 use serde::{Deserialize, Serialize};
 
-use super::{Plan, Symmetry, searcher::Searcher, soups::Soups, tally::Tally};
+use super::{Plan, searcher::Searcher, soups::Soups, tally::Tally};
 
-/// How soups are cut into jobs.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Cut {
-    soups: Range<u64>,
-    /// The first jobs are of one soup each, so that a census of a slow rule soon has something to show.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SoupJobs {
+    plan: Plan,
+    numbers: Range<u64>,
+    /// How many of the first jobs have one soup each, so that a census of a slow rule soon has something to show.
     singles: u64,
+    /// The soups in each later job.
     length: u64,
-}
-
-impl Cut {
-    pub fn new(soups: Range<u64>, options: &Options) -> Self {
-        let (count, workers) = (soups.end.saturating_sub(soups.start), workers(options));
-        // Longer jobs for more workers keep down the tallies a second that one thread has to add.
-        let length = (count / (256 * workers)).clamp(1, 128.max(4 * workers));
-        Self { soups, singles: count.min(256), length }
-    }
-
-    pub fn soups_of(&self, job: u64) -> Range<u64> {
-        let start = |job: u64| {
-            let longer = job.saturating_sub(self.singles).saturating_mul(self.length);
-            self.soups.start.saturating_add(job.min(self.singles)).saturating_add(longer).min(self.soups.end)
-        };
-        start(job)..start(job + 1)
-    }
-}
-
-pub(crate) struct Search {
-    pub(super) plan: Plan,
-    pub(super) cut: Cut,
-    soups: Soups,
-    isa: Isa,
-    /// Those that are idle. They are kept for what they have learnt.
+    #[serde(skip)]
+    soups: OnceLock<Soups>,
+    /// The searchers that are idle. They are kept for the shapes that they have cached.
+    #[serde(skip)]
     pub(super) searchers: Mutex<Vec<Searcher>>,
 }
 
-impl Search {
-    pub(super) fn new(plan: Plan, cut: Cut, options: Options, searchers: Vec<Searcher>) -> Self {
-        let isa = options.isa.unwrap_or_else(Isa::best);
-        Self { soups: plan.soups(), plan, cut, isa, searchers: searchers.into() }
-    }
-}
-
-impl Jobs for Search {
-    const NAME: &str = "census";
-    type Spec = Brief;
-    type Yield = Tally;
-    type Error = Infallible;
-
-    fn count(&self) -> u64 {
-        let Cut { ref soups, singles, length } = self.cut;
-        singles + (soups.end.saturating_sub(soups.start) - singles).div_ceil(length)
-    }
-
-    fn work(&self, job: u64, stop: &AtomicBool) -> Result<Tally, Halt<Infallible>> {
-        let searchers = || self.searchers.lock().expect("no thread has panicked");
-        let idle = searchers().pop();
-        let mut searcher = idle.unwrap_or_else(|| Searcher::new(&self.plan.rule, self.isa));
-        let is_whole = self.cut.soups_of(job).all(|soup| {
-            (!stop.load(Ordering::Relaxed)).then(|| searcher.search(&self.soups, soup)).is_some()
-        });
-        let tally = searcher.take_tally();
-        searchers().push(searcher);
-        if is_whole { Ok(tally) } else { Err(Halt::Stopped) }
-    }
-
-    fn from_spec(spec: Brief, options: Options) -> Self {
-        spec.jobs(options)
-    }
-
-    fn spec(&self) -> Brief {
-        let Plan { ref rule, seed, size, symmetry } = self.plan;
-        Brief {
-            rule: RuleText::of(rule),
-            seed,
-            size,
-            symmetry: symmetry.name().to_owned(),
-            cut: self.cut.clone(),
+impl SoupJobs {
+    pub(super) fn new(plan: Plan, numbers: Range<u64>, options: &Options, searchers: Vec<Searcher>) -> Self {
+        let (count, workers) = (numbers.end.saturating_sub(numbers.start), workers(options));
+        // Longer jobs for more workers keep down the tallies a second that one thread has to add.
+        let length = (count / (256 * workers)).clamp(1, 128.max(4 * workers));
+        Self {
+            plan,
+            numbers,
+            singles: count.min(256),
+            length,
+            soups: OnceLock::new(),
+            searchers: searchers.into(),
         }
     }
+
+    pub(super) fn soups_of(&self, job: u64) -> Range<u64> {
+        let Range { start, end } = self.numbers;
+        let first = |job: u64| {
+            let later = job.saturating_sub(self.singles).saturating_mul(self.length);
+            start.saturating_add(job.min(self.singles)).saturating_add(later).min(end)
+        };
+        first(job)..first(job + 1)
+    }
 }
 
-/// What another rank needs to know.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Brief {
-    rule: RuleText,
-    seed: u64,
-    size: (u64, u64),
-    symmetry: String,
-    cut: Cut,
-}
+impl Jobs for SoupJobs {
+    const NAME: &str = "census";
+    type Output = Tally;
+    type Error = WorldError;
 
-impl Brief {
-    pub fn jobs(self, options: Options) -> Search {
-        let Self { rule, seed, size, symmetry, cut } = self;
-        let symmetry =
-            Symmetry::ALL.into_iter().find(|known| known.name() == symmetry).expect("it has a name");
-        Search::new(Plan { rule: rule.rule(), seed, size, symmetry }, cut, options, Vec::new())
+    fn count(&self) -> u64 {
+        self.singles
+            + (self.numbers.end.saturating_sub(self.numbers.start) - self.singles).div_ceil(self.length)
+    }
+
+    fn least_memory(&self) -> u64 {
+        Searcher::BYTES
+    }
+
+    fn run(&self, job: u64, options: Options, monitor: &dyn Monitor) -> Result<Tally, JobError<WorldError>> {
+        let soups = self.soups.get_or_init(|| self.plan.soups());
+        let searchers = || self.searchers.lock().expect("no thread has panicked");
+        let idle = searchers().pop();
+        let mut searcher =
+            idle.unwrap_or_else(|| Searcher::new(&self.plan.rule, options.isa.unwrap_or_else(Isa::best)));
+        for number in self.soups_of(job) {
+            monitor.check()?;
+            if let Err(error) = searcher.search(soups, number, options.memory) {
+                // The next attempt can then use the memory of their caches.
+                searchers().clear();
+                return Err(JobError::Failed(error));
+            }
+        }
+        let tally = searcher.take_tally();
+        // Its caches grow without end, so it is dropped when memory runs short.
+        if memory::left() > memory::limit() / 4 {
+            searchers().push(searcher);
+        }
+        Ok(tally)
     }
 }

@@ -20,22 +20,23 @@ mod ships;
 mod soups;
 mod tally;
 
-use std::{cmp::Reverse, mem, sync::atomic::AtomicBool};
+use std::{cmp::Reverse, mem};
 
-use lifelab_engines::Options;
-use lifelab_jobs::in_order;
-use lifelab_model::{Budget, Lattice, Pattern, Progress, Rule, Snapshot};
+use lifelab_engines::{Options, WorldError};
+use lifelab_jobs::run_in_order;
+use lifelab_model::{Budget, Lattice, Monitor, Pattern, Progress, Rule, Snapshot};
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-pub use checkpoint::CheckpointError;
-pub(crate) use jobs::Search;
+pub use checkpoint::CHECKPOINT;
+pub(crate) use jobs::SoupJobs;
 pub use soups::Symmetry;
 
-use self::{jobs::Cut, searcher::Searcher, soups::Soups, tally::Tally};
+use self::{searcher::Searcher, soups::Soups, tally::Tally};
 use super::{Watch, names::common_name};
 
 /// All that decides what a census finds.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Plan {
     /// A rule with two states.
     pub rule: Rule,
@@ -72,14 +73,14 @@ pub enum PlanError {
     Size,
     #[error("the symmetry {0} needs a square soup")]
     Oblong(&'static str),
-    #[error("the symmetry {0} is one of square cells, and this rule has others")]
+    #[error("the symmetry {0} needs square cells, and this rule has cells of another shape")]
     Lattice(&'static str),
 }
 
 /// Why a soup left no objects to count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
-    /// It came to 20,000 cells more than its box holds.
+    /// Its population came to exceed the area of its starting box by 20,000.
     Exploded,
     /// Its population grew by a steady law for 6,144 generations, as a switch engine's does.
     Growing,
@@ -118,14 +119,14 @@ pub struct Row<'a> {
 pub struct Census {
     plan: Plan,
     options: Options,
-    soups: Soups,
     searched: u64,
     tally: Tally,
+    is_verified: bool,
     searchers: Vec<Searcher>,
 }
 
 impl Census {
-    /// A census of no soups yet. Of the options, it heeds the threads, the cluster and the instruction set.
+    /// A census of no soups yet. The options never change what it finds.
     pub fn new(plan: Plan, options: Options) -> Result<Self, PlanError> {
         let Plan { ref rule, size: (width, height), symmetry, .. } = plan;
         if rule.states() != 2 {
@@ -137,29 +138,50 @@ impl Census {
         } else if symmetry != Symmetry::C1 && rule.lattice() != Lattice::Square {
             return Err(PlanError::Lattice(symmetry.name()));
         }
-        let soups = plan.soups();
-        Ok(Self { plan, options, soups, searched: 0, tally: Tally::default(), searchers: Vec::new() })
+        Ok(Self {
+            plan,
+            options,
+            searched: 0,
+            tally: Tally::default(),
+            is_verified: true,
+            searchers: Vec::new(),
+        })
     }
 
     /// Searches this many more soups.
+    ///
+    /// # Panics
+    /// If a soup does not fit in a cap on memory. [`Self::search_with`] returns an error instead.
     pub fn search(&mut self, count: u64) {
-        self.search_until(self.searched.saturating_add(count), &AtomicBool::new(false), |_| ());
+        let searched =
+            self.search_with(self.searched.saturating_add(count), &(), |_| Ok::<_, WorldError>(()));
+        searched.expect("every soup fits in the memory");
     }
 
-    /// Searches until it holds this many soups in all, or `stop` is set. `progress` sees it each time that it has
-    /// grown, which may be a thousand times a second.
-    pub fn search_until(&mut self, soups: u64, stop: &AtomicBool, mut progress: impl FnMut(&Self) + Send) {
-        let (options, searchers) = (self.options, mem::take(&mut self.searchers));
-        let search =
-            Search::new(self.plan.clone(), Cut::new(self.searched..soups, &options), options, searchers);
-        let prepare = |job: u64, tally: Result<Tally, _>| Ok((search.cut.soups_of(job).end, tally?));
-        let Ok(()) = in_order(&search, &options, stop, prepare, |(searched, tally)| {
+    /// Searches until it holds this many soups in all, or is cancelled. `monitor` is told the number of soups, and
+    /// `deliver` sees the census each time that it has grown, which may be a thousand times a second.
+    pub fn search_with<E: From<WorldError> + Send>(
+        &mut self,
+        soups: u64,
+        monitor: &dyn Monitor,
+        mut deliver: impl FnMut(&Self) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        let (options, searchers, total) = (self.options, mem::take(&mut self.searchers), soups.into());
+        let jobs = SoupJobs::new(self.plan.clone(), self.searched..soups, &options, searchers);
+        let prepare = |job: u64, tally: Tally| (jobs.soups_of(job).end, tally);
+        run_in_order(&jobs, &options, monitor, prepare, |(searched, tally)| {
             self.searched = searched;
             self.tally.absorb(tally);
-            progress(self);
-            Ok::<_, std::convert::Infallible>(())
-        });
-        self.searchers = search.searchers.into_inner().expect("no thread has panicked");
+            monitor.report(&searched.into(), Some(&total));
+            deliver(self)
+        })?;
+        self.searchers = jobs.searchers.into_inner().expect("no thread has panicked");
+        Ok(())
+    }
+
+    /// Whether every count was made by this census, or read from a checkpoint that has a checksum.
+    pub fn is_verified(&self) -> bool {
+        self.is_verified
     }
 
     /// What it was asked to do.
@@ -174,7 +196,7 @@ impl Census {
 
     /// Any soup, whether it has been searched or not.
     pub fn soup(&self, number: u64) -> Snapshot {
-        let pattern = Pattern::from_cells(self.soups.cells(number).map(|[x, y]| (x, y, 1)));
+        let pattern = Pattern::from_cells(self.plan.soups().cells(number).map(|[x, y]| (x, y, 1)));
         Snapshot { pattern, rule: self.plan.rule.clone(), ..Snapshot::default() }
     }
 
@@ -201,24 +223,25 @@ impl Census {
 
     /// The numbers and exact lifespans of the soups that took longest to settle, longest first. They are taken from
     /// the 64 that ran longest in the census, which are run again as far as is needed.
-    pub fn longest_lived(&self, most: usize) -> Vec<(u64, u64)> {
+    pub fn longest_lived(&self, most: usize) -> Result<Vec<(u64, u64)>, WorldError> {
         let mut longest: Vec<(u64, u64)> = Vec::new();
         for &(Reverse(settled_by), soup) in &self.tally.slowest {
             if longest.len() == most && longest.last().is_none_or(|&(_, least)| least > settled_by) {
                 break;
             }
-            longest.extend(self.lifespan(soup, settled_by).map(|lifespan| (soup, lifespan)));
+            longest.extend(self.lifespan(soup, settled_by)?.map(|lifespan| (soup, lifespan)));
             longest.sort_by_key(|&(soup, lifespan)| (Reverse(lifespan), soup));
             longest.truncate(most);
         }
-        longest
+        Ok(longest)
     }
 
-    fn lifespan(&self, soup: u64, settled_by: u64) -> Option<u64> {
+    fn lifespan(&self, soup: u64, settled_by: u64) -> Result<Option<u64>, WorldError> {
         let limit = settled_by.min(searcher::LIMIT) + searcher::LIMIT;
-        let options = Options { engine: None, memory: Some(searcher::MEMORY), ..self.options };
-        let mut watch = Watch::new(self.soup(soup), options, limit.into()).ok()?;
-        while watch.advance(Budget::UNLIMITED).ok()? == Progress::BudgetSpent {}
-        watch.finish().1?.since().try_into().ok()
+        let memory = Some(self.options.memory.unwrap_or(u64::MAX).min(searcher::MEMORY));
+        let mut watch =
+            Watch::new(self.soup(soup), Options { engine: None, memory, ..self.options }, limit.into())?;
+        while watch.advance(Budget::UNLIMITED)? == Progress::BudgetSpent {}
+        Ok(watch.finish().1.and_then(|outcome| outcome.since().try_into().ok()))
     }
 }

@@ -6,7 +6,7 @@
 use std::hash::BuildHasher;
 
 use hashbrown::DefaultHashBuilder;
-use lifelab_engines::{EngineKind, Options, World};
+use lifelab_engines::{EngineKind, Options, World, WorldError, memory};
 use lifelab_kernel::Isa;
 use lifelab_model::{Rule, Snapshot, Space};
 
@@ -20,7 +20,8 @@ use crate::{
 /// The generations after which a soup counts as unsettled.
 pub const LIMIT: u64 = 100_000;
 
-/// The cap on one soup. It is fixed, so that no option changes a census.
+/// A soup that needs more memory than this counts as unsettled. It is fixed, so that no option changes a census: a soup
+/// that outgrows a lower cap is an error.
 pub const MEMORY: u64 = 1 << 30;
 
 /// A soup has exploded once it has this many cells more than its box holds.
@@ -30,6 +31,9 @@ const EXPLOSION: u64 = 20_000;
 const MOST_AWAKE: usize = 128;
 const MOST_SHIPS: usize = 256;
 const FIELD_LIMIT: i64 = 1 << 16;
+
+/// About what the general proof takes for each live cell.
+const PROOF_BYTES_PER_CELL: u64 = 400;
 
 /// A soup in this many tiles is not yet worth counting.
 const FEW_TILES: usize = 36;
@@ -54,7 +58,13 @@ pub struct Searcher {
     tally: Tally,
 }
 
+/// The generation by which a soup had settled, or why it has not.
+type Ending = Result<u64, Fate>;
+
 impl Searcher {
+    /// About what a searcher takes before its caches have grown.
+    pub const BYTES: u64 = 4 << 20;
+
     pub fn new(rule: &Rule, isa: Isa) -> Self {
         Self {
             physics: Physics { rule: rule.clone(), starts_odd: false },
@@ -72,20 +82,34 @@ impl Searcher {
         }
     }
 
-    pub fn search(&mut self, soups: &Soups, number: u64) {
-        let ending = self.run_in_field(soups, number).or_else(|(cells, time)| {
-            self.found.clear();
-            self.run_in_world(&cells, time, most_cells(soups))
-        });
+    /// Adds a soup to the tally, in at most `allowed` bytes. After an error the searcher must not be used again.
+    pub fn search(&mut self, soups: &Soups, number: u64, allowed: Option<u64>) -> Result<(), WorldError> {
+        let ending = match self.run_in_field(soups, number) {
+            Ok(time) => Ok(time),
+            Err((cells, time)) => {
+                self.found.clear();
+                let allowed = allowed.unwrap_or(u64::MAX);
+                match self.run_in_world(&cells, time, most_cells(soups), allowed.min(self.memory)) {
+                    Err(error @ WorldError::Memory { limit, .. })
+                        if allowed <= self.memory || limit > self.memory =>
+                    {
+                        return Err(error);
+                    }
+                    // A few cells far apart can fill the memory under a wide rule. That proves nothing about the soup.
+                    ending => ending.unwrap_or(Err(Fate::Unsettled)),
+                }
+            }
+        };
         match ending {
             Ok(time) => self.tally.note_time(time, number),
-            Err(fate) => return self.tally.add(fate.name(), 1, number),
+            Err(fate) => self.tally.add(fate.name(), 1, number),
         }
         self.counts.resize(self.catalogue.objects.len(), (0, u64::MAX));
         for object in self.found.drain(..) {
             let (count, first) = &mut self.counts[object];
             (*count, *first) = (*count + 1, number.min(*first));
         }
+        Ok(())
     }
 
     /// What has been found since the last call.
@@ -106,7 +130,7 @@ impl Searcher {
         };
         ships.reset(field);
         hashes.clear();
-        field.plant(soups, number);
+        field.load(soups, number);
         let gap = physics.gap();
         while !field.is_full {
             field.step();
@@ -140,12 +164,17 @@ impl Searcher {
         Err((field.cells().chain(ships.cells(field.time)).collect(), field.time as u64))
     }
 
-    /// The generation by which it had settled, or why it has not.
-    fn run_in_world(&mut self, cells: &[Cell], mut time: u64, most_cells: u64) -> Result<u64, Fate> {
+    fn run_in_world(
+        &mut self,
+        cells: &[Cell],
+        mut time: u64,
+        most_cells: u64,
+        cap: u64,
+    ) -> Result<Ending, WorldError> {
         const SAMPLE_STRIDE: u64 = 96;
         const MOST_SAMPLES: usize = 64;
         if cells.len() as u64 > most_cells {
-            return Err(Fate::Exploded);
+            return Ok(Err(Fate::Exploded));
         }
         let rule = self.physics.rule.clone();
         let mut state =
@@ -153,13 +182,16 @@ impl Searcher {
         let options = Options {
             engine: Some(EngineKind::Tiles),
             threads: Some(1),
-            memory: Some(self.memory),
+            memory: Some(cap),
             isa: Some(self.isa),
             ..Options::default()
         };
         let (mut population, mut may_have_settled, mut stage) = (cells.len() as u64, true, 0);
         loop {
             let work = 8 * population + (8192 << stage);
+            if may_have_settled {
+                memory::reserve(PROOF_BYTES_PER_CELL * population)?;
+            }
             if let Some(parts) = may_have_settled
                 .then(|| parts_of(&state, LONGEST_PERIOD, work, Limits::NONE))
                 .flatten()
@@ -169,34 +201,31 @@ impl Searcher {
                     .orbits
                     .iter()
                     .for_each(|orbit| self.found.extend(self.catalogue.contents(&parts.physics, orbit)));
-                return Ok(time);
+                return Ok(Ok(time));
             }
             if time >= LIMIT {
-                return Err(Fate::Unsettled);
+                return Ok(Err(Fate::Unsettled));
             }
-            // A few cells far apart can fill the memory under a wide rule. That proves nothing about the soup.
-            let mut world = World::new(state, options).map_err(|_| Fate::Unsettled)?;
+            let mut world = World::new(state, options)?;
             let mut samples = Vec::new();
             while samples.len() < MOST_SAMPLES.min(4 << stage) && time < LIMIT {
                 // Wide rules can explode within one stride.
                 let steps = if self.field.is_some() { SAMPLE_STRIDE } else { 1 };
                 for _ in 0..SAMPLE_STRIDE / steps {
-                    world.step(steps).map_err(|_| Fate::Unsettled)?;
-                    population = world
-                        .population()
-                        .try_into()
-                        .ok()
-                        .filter(|&cells| cells <= most_cells)
-                        .ok_or(Fate::Exploded)?;
+                    world.step(steps)?;
+                    population = world.population().try_into().unwrap_or(u64::MAX);
+                    if population > most_cells {
+                        return Ok(Err(Fate::Exploded));
+                    }
                 }
                 samples.push(population as i64);
                 time += SAMPLE_STRIDE;
             }
             if samples.len() == MOST_SAMPLES && grows_steadily(&samples) {
-                return Err(Fate::Growing);
+                return Ok(Err(Fate::Growing));
             }
             (state, stage) = (world.snapshot(), (stage + 1).min(7));
-            // A proof that fails is dear. It needs a population that repeats, except for a last, modest try.
+            // A proof that fails is costly. It needs a population that repeats, except for a last, modest try.
             may_have_settled =
                 (1..=samples.len() / 2).any(|lag| samples[lag..] == samples[..samples.len() - lag]);
             if time >= LIMIT && !may_have_settled {
@@ -213,16 +242,18 @@ fn most_cells(soups: &Soups) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::census::Symmetry;
 
     #[test]
     fn a_soup_that_cannot_be_run_has_not_exploded() {
-        let r_pentomino = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)].map(|(x, y)| Cell { x, y, state: 1 });
-        let fate = |memory, most_cells| {
-            let mut searcher = Searcher { memory, ..Searcher::new(&Rule::default(), Isa::best()) };
-            searcher.run_in_world(&r_pentomino, 0, most_cells).err()
+        let rule = "R9,C0,M1,S1..90,B1..90,NM".parse().unwrap();
+        let fate = |memory, allowed| {
+            let mut searcher = Searcher { memory, ..Searcher::new(&rule, Isa::best()) };
+            searcher.search(&Soups::new(1, [16, 16], Symmetry::C1), 0, allowed).ok()?;
+            searcher.take_tally().counts.into_keys().next()
         };
-        assert_eq!(fate(MEMORY, 1000), None);
-        assert_eq!(fate(MEMORY, 100), Some(Fate::Exploded));
-        assert_eq!(fate(100, 1000), Some(Fate::Unsettled));
+        assert_eq!(fate(MEMORY, None).unwrap(), "exploded");
+        assert_eq!(fate(100, None).unwrap(), "unsettled");
+        assert_eq!(fate(MEMORY, Some(100)), None);
     }
 }

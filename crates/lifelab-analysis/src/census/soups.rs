@@ -5,6 +5,7 @@ use rand_xoshiro::{
     SplitMix64, Xoshiro256PlusPlus,
     rand_core::{Rng, SeedableRng},
 };
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 /// A symmetry of soups, by apgsearch's name: the group, its mirrors, and the number of cells at its centre.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +62,22 @@ impl Symmetry {
 
     pub(super) fn needs_square(self) -> bool {
         self.generators.iter().any(|turn| matches!(turn, Turn::Quarter | Turn::Diagonal))
+    }
+}
+
+impl Serialize for Symmetry {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.name.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Symmetry {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        Self::ALL
+            .into_iter()
+            .find(|known| known.name == name)
+            .ok_or_else(|| Error::custom("no such symmetry"))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a census has found. Adding two tallies does not depend on their order, so threads cannot change one.
 
-use std::{cmp::Reverse, collections::BTreeMap, fmt};
+use std::{cmp::Reverse, collections::BTreeMap};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Tally {
@@ -31,22 +31,25 @@ impl Tally {
         other.slowest.into_iter().for_each(|(Reverse(time), soup)| self.note_time(time, soup));
     }
 
-    /// Takes in one of the lines that it prints as.
-    pub fn read_line(&mut self, line: &str) -> Option<()> {
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
-            ["count", label, count, first] => self.add(label, count.parse().ok()?, first.parse().ok()?),
-            ["slow", time, soup] => self.note_time(time.parse().ok()?, soup.parse().ok()?),
-            _ => return None,
-        }
-        Some(())
+    /// Its lines in a checkpoint.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        let counts =
+            self.counts.iter().map(|(label, (count, first))| format!("count {label} {count} {first}"));
+        counts.chain(self.slowest.iter().map(|(Reverse(time), soup)| format!("slow {time} {soup}")))
     }
-}
 
-impl fmt::Display for Tally {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (label, (count, first)) in &self.counts {
-            writeln!(formatter, "count {label} {count} {first}")?;
+    /// The tally that has these [lines](Self::lines).
+    pub fn from_lines(lines: &[String]) -> Option<Self> {
+        let mut tally = Self::default();
+        for line in lines {
+            match line.split_whitespace().collect::<Vec<_>>()[..] {
+                ["count", label, count, first] => tally.add(label, count.parse().ok()?, first.parse().ok()?),
+                ["slow", time, soup] => tally.note_time(time.parse().ok()?, soup.parse().ok()?),
+                _ => return None,
+            }
         }
-        self.slowest.iter().try_for_each(|(Reverse(time), soup)| writeln!(formatter, "slow {time} {soup}"))
+        // No search comes near this total, and a larger one could overflow.
+        let total: u128 = tally.counts.values().map(|&(count, _)| u128::from(count)).sum();
+        (total <= 1 << 63).then_some(tally)
     }
 }

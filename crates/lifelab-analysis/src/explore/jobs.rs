@@ -1,34 +1,34 @@
 //! The two passes as jobs.
 
-use std::{convert::Infallible, sync::atomic::AtomicBool};
+use std::sync::OnceLock;
 
-use lifelab_engines::Options;
-use lifelab_jobs::{Halt, Jobs};
+use lifelab_engines::{Options, WorldError};
+use lifelab_jobs::{JobError, Jobs};
 use lifelab_kernel::Isa;
-use lifelab_model::{Pattern, Point, rule::CountedRule};
+use lifelab_model::{Monitor, Pattern, Point, rule::CountedRule};
 use serde::{Deserialize, Serialize};
 
-use super::{Exploration, Measures, can_travel, finds, sieve::Sieve, survey::Soups};
+use super::{Exploration, Measures, can_travel, first_pass::Soups, prefilter::Prefilter, second_pass};
 use crate::Object;
 
 /// Enough that the rules which do not explode still fill the lanes.
 const RULES_PER_JOB: u64 = 1024;
 
+/// About what a job of either pass takes.
+const JOB_BYTES: u64 = 3 << 20;
+
+#[derive(Serialize, Deserialize)]
 pub(crate) struct FirstPass {
     exploration: Exploration,
-    soups: Soups,
-}
-
-impl Exploration {
-    pub(crate) fn first_pass(self, options: Options) -> FirstPass {
-        FirstPass {
-            exploration: self,
-            soups: Soups::new(self.lattice, self.seed, options.isa.unwrap_or_else(Isa::best)),
-        }
-    }
+    #[serde(skip)]
+    soups: OnceLock<Soups>,
 }
 
 impl FirstPass {
+    pub(super) fn new(exploration: Exploration) -> Self {
+        Self { exploration, soups: OnceLock::new() }
+    }
+
     pub(super) fn rules_of(&self, job: u64) -> Vec<CountedRule> {
         let indices = job * RULES_PER_JOB..self.exploration.rules().min((job + 1) * RULES_PER_JOB);
         indices.map(|index| self.exploration.rule(index)).collect()
@@ -37,74 +37,66 @@ impl FirstPass {
 
 impl Jobs for FirstPass {
     const NAME: &str = "explore 1";
-    type Spec = Exploration;
-    type Yield = Vec<Measures>;
-    type Error = Infallible;
+    type Output = Vec<Measures>;
+    type Error = WorldError;
 
     fn count(&self) -> u64 {
         self.exploration.rules().div_ceil(RULES_PER_JOB)
     }
 
-    fn work(&self, job: u64, stop: &AtomicBool) -> Result<Self::Yield, Halt<Infallible>> {
-        Ok(self.soups.measure(&self.rules_of(job), stop)?)
+    fn least_memory(&self) -> u64 {
+        JOB_BYTES
     }
 
-    fn from_spec(spec: Exploration, options: Options) -> Self {
-        spec.first_pass(options)
-    }
-
-    fn spec(&self) -> Exploration {
-        self.exploration
+    fn run(
+        &self,
+        job: u64,
+        options: Options,
+        monitor: &dyn Monitor,
+    ) -> Result<Self::Output, JobError<WorldError>> {
+        let Exploration { lattice, seed, .. } = self.exploration;
+        let soups =
+            self.soups.get_or_init(|| Soups::new(lattice, seed, options.isa.unwrap_or_else(Isa::best)));
+        Ok(soups.measure(&self.rules_of(job), monitor)?)
     }
 }
 
-/// What decides the second pass.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Brief {
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SecondPass {
     pub(super) exploration: Exploration,
     /// The counts for birth and for survival of each rule, which is one job.
     pub(super) rules: Vec<(u16, u16)>,
 }
 
-impl Brief {
-    pub fn jobs(self, options: Options) -> SecondPass {
-        SecondPass { brief: self, isa: options.isa.unwrap_or_else(Isa::best) }
-    }
-}
-
-pub(crate) struct SecondPass {
-    brief: Brief,
-    isa: Isa,
-}
-
 impl Jobs for SecondPass {
     const NAME: &str = "explore 2";
-    type Spec = Brief;
-    type Yield = Vec<Find>;
-    type Error = Infallible;
+    type Output = Vec<Find>;
+    type Error = WorldError;
 
     fn count(&self) -> u64 {
-        self.brief.rules.len() as u64
+        self.rules.len() as u64
     }
 
-    fn work(&self, job: u64, stop: &AtomicBool) -> Result<Self::Yield, Halt<Infallible>> {
-        let Exploration { lattice, seed, soups, sifted, .. } = self.brief.exploration;
-        let (birth, survival) = self.brief.rules[job as usize];
-        let rule = CountedRule { lattice, birth, survival };
-        let sieve = Sieve { seed, soups: if can_travel(rule) { sifted } else { 0 }, isa: self.isa };
-        Ok(finds::in_soups(&rule.rule(), soups, &sieve, stop)?.into_iter().map(Find::of).collect())
+    fn least_memory(&self) -> u64 {
+        JOB_BYTES
     }
 
-    fn from_spec(spec: Brief, options: Options) -> Self {
-        spec.jobs(options)
-    }
-
-    fn spec(&self) -> Brief {
-        self.brief.clone()
+    fn run(
+        &self,
+        job: u64,
+        options: Options,
+        monitor: &dyn Monitor,
+    ) -> Result<Self::Output, JobError<WorldError>> {
+        let Exploration { lattice, seed, soups, sifted, .. } = self.exploration;
+        let (birth, survival) = self.rules[job as usize];
+        let (rule, isa) = (CountedRule { lattice, birth, survival }, options.isa.unwrap_or_else(Isa::best));
+        let prefilter = Prefilter { seed, soups: if can_travel(rule) { sifted } else { 0 }, isa };
+        let objects = second_pass::find_objects(&rule.rule(), soups, &prefilter, options.memory, monitor)?;
+        Ok(objects.into_iter().map(Find::of).collect())
     }
 }
 
-/// An [`Object`] that can go in a letter.
+/// An [`Object`] with its cells as a list, which can be sent to another rank.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Find {
     apgcode: String,

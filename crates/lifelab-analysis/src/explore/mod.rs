@@ -1,22 +1,22 @@
-//! A search of the birth/survival rules of a lattice for those with a life of their own.
+//! A search of the birth/survival rules of a lattice for those that have spaceships and oscillators.
 //!
 //! The first pass sorts rules into classes by a few [`Measures`] of soups on a torus. The second runs soups of
 //! the most promising rules on the plane, and ranks them by the spaceships and oscillators that appear.
 
-mod finds;
+mod first_pass;
 mod jobs;
 mod measures;
-mod sieve;
-mod survey;
+mod prefilter;
+mod second_pass;
 
-use std::{cmp::Reverse, convert::Infallible, sync::atomic::AtomicBool};
+use std::cmp::Reverse;
 
 pub(crate) use jobs::{FirstPass, SecondPass};
 pub use measures::{Class, Measures};
 
-use lifelab_engines::Options;
-use lifelab_jobs::in_order;
-use lifelab_model::{Lattice, pattern::Fill, rule::CountedRule};
+use lifelab_engines::{Options, WorldError};
+use lifelab_jobs::run_in_order;
+use lifelab_model::{Lattice, Monitor, pattern::Fill, rule::CountedRule};
 
 use super::Object;
 
@@ -115,45 +115,41 @@ impl Exploration {
         self.sample.min(Self::rules_of(self.lattice))
     }
 
-    /// The first pass. The rules go to `deliver` some at a time and in a fixed order, until `stop` is set.
-    pub fn survey<E: Send>(
+    /// The first pass. The rules go to `deliver` some at a time and in a fixed order, and `monitor` is told their number.
+    pub fn first_pass<E: From<WorldError> + Send>(
         &self,
         options: Options,
-        stop: &AtomicBool,
-        deliver: impl FnMut(Vec<Candidate>) -> Result<(), E> + Send,
+        monitor: &dyn Monitor,
+        mut deliver: impl FnMut(Vec<Candidate>) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let pass = self.first_pass(options);
-        let prepare = |job: u64, measures: Result<Vec<Measures>, _>| {
-            let Ok::<_, Infallible>(measures) = measures;
+        let (pass, mut done) = (FirstPass::new(*self), 0);
+        let prepare = |job: u64, measures: Vec<Measures>| {
             let candidate = |(rule, measures)| Candidate { rule, measures, finds: None };
-            Ok(pass.rules_of(job).into_iter().zip(measures).map(candidate).collect())
+            pass.rules_of(job).into_iter().zip(measures).map(candidate).collect()
         };
-        in_order(&pass, &options, stop, prepare, deliver)
+        run_in_order(&pass, &options, monitor, prepare, |candidates: Vec<_>| {
+            done += candidates.len();
+            monitor.report(&done.into(), Some(&self.rules().into()));
+            deliver(candidates)
+        })
     }
 
-    /// The second pass: gives each candidate in turn its finds, until `stop` is set, and
-    /// calls `progress` after each.
-    pub fn examine(
+    /// The second pass, which gives each candidate in turn its finds. `monitor` is told the number of rules.
+    pub fn second_pass(
         &self,
         candidates: &mut [Candidate],
         options: Options,
-        stop: &AtomicBool,
-        mut progress: impl FnMut() + Send,
-    ) {
+        monitor: &dyn Monitor,
+    ) -> Result<(), WorldError> {
         let rules =
             candidates.iter().map(|candidate| (candidate.rule.birth, candidate.rule.survival)).collect();
-        let pass = jobs::Brief { exploration: *self, rules }.jobs(options);
-        let Ok(()) = in_order(
-            &pass,
-            &options,
-            stop,
-            |job, finds| Ok((job, finds?)),
-            |(job, finds)| {
-                candidates[job as usize].finds = Some(finds.into_iter().map(jobs::Find::object).collect());
-                progress();
-                Ok::<_, Infallible>(())
-            },
-        );
+        let prepare =
+            |job: u64, finds: Vec<jobs::Find>| (job, finds.into_iter().map(jobs::Find::object).collect());
+        run_in_order(&SecondPass { exploration: *self, rules }, &options, monitor, prepare, |(job, finds)| {
+            candidates[job as usize].finds = Some(finds);
+            monitor.report(&(job + 1).into(), Some(&candidates.len().into()));
+            Ok(())
+        })
     }
 
     /// A sweep counts through the rules. A sample shuffles them first, so a larger one holds a smaller.

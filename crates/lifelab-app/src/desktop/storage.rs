@@ -13,7 +13,7 @@ use std::{
     time::SystemTime,
 };
 
-use lifelab_core::{analysis::batch::disk, files};
+use lifelab_core::files::{self, disk};
 use lifelab_session::RecoverySummary;
 
 use super::Post;

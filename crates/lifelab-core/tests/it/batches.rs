@@ -149,6 +149,19 @@ fn a_run_is_the_same_in_any_batch_that_holds_it() {
 }
 
 #[test]
+fn runs_that_fit_in_the_memory_one_at_a_time_are_made_on_any_number_of_threads() {
+    let batch = batch(Rule::default(), "T3000,3000".parse().unwrap(), percent(30), 4, 2);
+    let within = |memory: u64, threads| Options {
+        engine: Some(EngineKind::Dense),
+        memory: Some(memory << 20),
+        threads: Some(threads),
+        ..Options::default()
+    };
+    assert!(batch.run(within(3, 1), &false.into(), |_, _| (), |_, _, ()| Ok::<_, BatchError>(())).is_err());
+    assert_eq!(runs(&batch, within(12, 4)), runs(&batch, within(12, 1)));
+}
+
+#[test]
 fn a_stopped_batch_sums_up_just_what_it_delivered() {
     let endless = batch(Rule::default(), "T6,6".parse().unwrap(), percent(40), 1 << 40, 1000);
     let (stop, mut delivered) = (AtomicBool::new(false), 0);

@@ -9,7 +9,11 @@ use lifelab_core::{
     pattern::Orientation,
 };
 
-use crate::{random_rules::parse, verdicts::watch};
+use crate::{
+    census_checkpoints::{resumed_as, saved},
+    random_rules::parse,
+    verdicts::watch,
+};
 
 fn taken(plan: &Plan, options: Options, batches: &[u64]) -> Census {
     let mut census = Census::new(plan.clone(), options).unwrap();
@@ -59,7 +63,7 @@ fn it_counts_what_a_run_of_each_soup_leaves() {
         assert_eq!(found.collect::<BTreeMap<_, _>>(), expected, "{rule} {symmetry}");
         assert!(2 * lifespans.len() as u64 >= soups, "{rule}");
         lifespans.sort_by_key(|&(soup, lifespan)| (std::cmp::Reverse(lifespan), soup));
-        assert_eq!(census.longest_lived(2), lifespans[..2], "{rule}");
+        assert_eq!(census.longest_lived(2).unwrap(), lifespans[..2], "{rule}");
     }
 }
 
@@ -90,9 +94,8 @@ fn threads_batches_instructions_and_checkpoints_change_nothing() {
     let whole = taken(&plan, Options { threads: Some(1), ..Options::default() }, &[600]).checkpoint();
     for (threads, isa) in (2..).zip(Isa::available()) {
         let options = Options { threads: Some(threads), isa: Some(isa), ..Options::default() };
-        let saved = taken(&plan, options, &[1, 200, 0, 49]).checkpoint();
-        let mut resumed = taken(&plan, options, &[]);
-        resumed.resume(&saved.replace('\n', "\r\n")).unwrap();
+        let saved = saved(&taken(&plan, options, &[1, 200, 0, 49]));
+        let mut resumed = resumed_as(plan.clone(), options, &saved.replace('\n', "\r\n")).unwrap();
         resumed.search(350);
         assert_eq!(resumed.checkpoint(), whole, "{isa}");
     }

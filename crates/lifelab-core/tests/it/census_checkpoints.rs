@@ -1,23 +1,42 @@
 //! A census's checkpoint, whole and damaged, in each version.
 
+use std::fs;
+
 use lifelab_core::{
     Options,
-    analysis::census::{Census, CheckpointError, Plan},
+    analysis::census::{CHECKPOINT, Census, Plan},
+    journal::{Journal, Problem},
 };
 
-/// Of 700 soups with the seed 7, which are more than are searched again when it is opened.
+/// Of 700 soups with the seed 7.
 const FIRST_VERSION: &str = include_str!("census-1.census");
+const SECOND_VERSION: &str = include_str!("census-2.census");
 
-fn resumed(text: &str) -> Result<Census, CheckpointError> {
-    let plan = Plan { seed: Census::seed_of(text).unwrap_or(7), ..Plan::default() };
-    let mut census = Census::new(plan, Options::default()).unwrap();
-    census.resume(text).map(|()| census)
+/// The census of this plan that a file with this text holds.
+pub fn resumed_as(plan: Plan, options: Options, text: &str) -> Result<Census, Problem> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, text).unwrap();
+    let journal = Journal::open(file.path(), &CHECKPOINT).map_err(|error| error.problem)?;
+    let mut census = Census::new(plan, options).unwrap();
+    census.resume(&journal).map(|()| census).map_err(|error| error.problem)
 }
 
-fn checkpoint(soups: u64) -> String {
+fn resumed(text: &str) -> Result<Census, Problem> {
+    resumed_as(Plan { seed: 7, ..Plan::default() }, Options::default(), text)
+}
+
+/// The text of its checkpoint.
+pub fn saved(census: &Census) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved");
+    Journal::open(&path, &CHECKPOINT).unwrap().close(census.checkpoint()).unwrap();
+    fs::read_to_string(path).unwrap()
+}
+
+fn census(soups: u64) -> Census {
     let mut census = Census::new(Plan { seed: 7, ..Plan::default() }, Options::default()).unwrap();
     census.search(soups);
-    census.checkpoint()
+    census
 }
 
 fn without(text: &str, start: &str) -> String {
@@ -27,49 +46,48 @@ fn without(text: &str, start: &str) -> String {
 
 #[test]
 fn any_change_to_a_checkpoint_is_refused() {
-    let saved = checkpoint(9);
-    assert_eq!(resumed(&format!("\u{feff}{}", saved.replace('\n', " \r\n"))).unwrap().checkpoint(), saved);
-    for line in saved.lines() {
-        assert!(resumed(&without(&saved, line)).is_err(), "{line}");
-        assert!(resumed(&saved.replacen(line, &format!("{line}\n{line}"), 1)).is_err(), "{line}");
+    let census = census(9);
+    for text in [&*saved(&census), SECOND_VERSION] {
+        let retyped = format!("\u{feff}{}", text.replace('\n', " \r\n"));
+        assert_eq!(resumed(&retyped).unwrap().checkpoint(), resumed(text).unwrap().checkpoint());
+        for line in text.lines() {
+            assert!(resumed(&without(text, line)).is_err(), "{line}");
+        }
+        // What follows the last line is not read.
+        for line in text.lines().rev().skip(1) {
+            assert!(resumed(&text.replacen(line, &format!("{line}\n{line}"), 1)).is_err(), "{line}");
+        }
+        for place in 0..text.len() - 1 {
+            assert!(place == 0 || resumed(&text[..place]).is_err());
+            let mut changed = text.as_bytes().to_vec();
+            changed[place] ^= 1;
+            assert!(resumed(&String::from_utf8(changed).unwrap()).is_err(), "{place}");
+        }
+        assert!(resumed(&text.replace("census 2", "census 1").replace("census 3", "census 1")).is_err());
+        assert!(matches!(
+            resumed_as(Plan::default(), Options::default(), text),
+            Err(Problem::OtherSettings { .. })
+        ));
     }
-    for place in 0..saved.len() - 1 {
-        assert!(resumed(&saved[..place]).is_err());
-        let mut changed = saved.clone().into_bytes();
-        changed[place] ^= 1;
-        assert!(resumed(&String::from_utf8(changed).unwrap()).is_err(), "{place}");
-    }
-    assert!(resumed(&saved.replace("census 2", "census 1")).is_err());
-    let later = resumed(&saved.replace("census 2", "census 3"));
-    assert_eq!(later.err(), Some(CheckpointError::Version("3".to_owned())));
-    assert_eq!(resumed("my notes").err(), Some(CheckpointError::Foreign));
-    let mut other = Census::new(Plan::default(), Options::default()).unwrap();
-    assert!(matches!(other.resume(&saved), Err(CheckpointError::OtherPlan { .. })));
+    assert_eq!(resumed(&saved(&census)).unwrap().checkpoint(), census.checkpoint());
+    assert!(matches!(resumed(&saved(&census).replace("census 3", "census 4")), Err(Problem::Version(4))));
+    assert!(matches!(resumed("my notes"), Err(Problem::Foreign(_))));
 }
 
 #[test]
-fn version_1_opens_whole_unless_it_contradicts_itself_or_its_soups() {
-    let migrated = resumed(FIRST_VERSION).unwrap().checkpoint();
-    assert!(without(&migrated, "checksum").lines().skip(1).eq(FIRST_VERSION.lines().skip(1)));
-    for damaged in [
-        FIRST_VERSION.replace("seed 7", "seed 8"),
-        without(FIRST_VERSION, "count xp2_7e "),
-        FIRST_VERSION.replace("count xs4_33 ", "count xs4_33 9"),
-        FIRST_VERSION.replace("soups 700", "soups 600"),
-        FIRST_VERSION.replace("count xs4_33 ", "count xs4_33 1 0\ncount xs4_33 "),
-        FIRST_VERSION.replace("\ncount xs4_33 ", "\ncount xs4_32 18446744073709551615 0\ncount xs4_33 "),
-        without(FIRST_VERSION, "count xs6_696"),
-        without(FIRST_VERSION, "count xq4_153"),
-        without(FIRST_VERSION, "slow"),
-    ] {
-        assert!(resumed(&damaged).is_err(), "{damaged}");
-    }
+fn version_2_opens_whole() {
+    assert_eq!(resumed(SECOND_VERSION).unwrap().checkpoint(), census(700).checkpoint());
 }
 
 #[test]
-fn a_small_census_of_version_1_is_counted_again() {
-    let saved = checkpoint(9);
-    let first_version = without(&saved, "checksum").replace("census 2", "census 1");
-    let changed = first_version.replace("count xs4_33 ", "count xs4_33 1");
-    assert_eq!(resumed(&changed).unwrap().checkpoint(), saved);
+fn version_1_opens_whole_and_stays_unverified_when_it_is_extended_and_saved() {
+    let mut census = resumed(FIRST_VERSION).unwrap();
+    let lines = without(&without(&saved(&census), "checksum"), "unverified") + "end";
+    assert!(lines.lines().skip(1).eq(FIRST_VERSION.lines().skip(1)));
+    census.search(1);
+    assert!(!resumed(&saved(&census)).unwrap().is_verified());
+    assert!(resumed(&without(&saved(&census), "unverified")).is_err());
+    let overflowing =
+        FIRST_VERSION.replace("\ncount xs4_33 ", "\ncount xs4_32 18446744073709551615 0\ncount xs4_33 ");
+    assert!(resumed(&overflowing).is_err());
 }

@@ -134,7 +134,10 @@ fn a_batch_is_the_same_under_every_kind_of_condition() {
     });
     for (replicates, series) in [(3, true), (600, false)] {
         let batch = Batch { conditions: conditions.to_vec(), replicates, seed: 2, limit: 30, series };
-        assert_eq!(among(3, alone(), |ranks| runs(&batch, ranks.options)), runs(&batch, alone()));
+        assert_eq!(
+            among(3, alone(), |ranks| runs(&batch, ranks.options)).unwrap(),
+            runs(&batch, alone()).unwrap()
+        );
     }
 }
 
@@ -148,8 +151,8 @@ fn a_job_that_fails_on_a_follower_goes_to_the_leader() {
     among(3, cramped(alone()), |ranks| {
         assert_eq!(runs(&batch, ranks.options).unwrap(), runs(&batch, alone()).unwrap());
         assert_eq!(
-            runs(&batch, cramped(ranks.options)).unwrap_err(),
-            runs(&batch, cramped(alone())).unwrap_err()
+            runs(&batch, cramped(ranks.options)).unwrap_err().to_string(),
+            runs(&batch, cramped(alone())).unwrap_err().to_string()
         );
     });
 }
@@ -158,13 +161,14 @@ fn a_job_that_fails_on_a_follower_goes_to_the_leader() {
 fn both_passes_of_a_search_are_the_same() {
     let exploration = Exploration { lattice: Lattice::Square, sample: 2100, seed: 1, soups: 2, sifted: 64 };
     let search = |options| {
-        let (mut all, stop) = (Vec::new(), &false.into());
-        let Ok(()) = exploration.survey(options, stop, |some| {
+        let mut all = Vec::new();
+        let keep = |some| {
             all.extend(some);
-            Ok::<_, std::convert::Infallible>(())
-        });
+            Ok::<_, WorldError>(())
+        };
+        exploration.first_pass(options, &(), keep).unwrap();
         all.sort_by_key(|candidate| !candidate.is_promising());
-        exploration.examine(&mut all[..12], options, stop, || ());
+        exploration.second_pass(&mut all[..12], options, &()).unwrap();
         all
     };
     let expected = search(alone());
@@ -177,9 +181,11 @@ fn an_interrupt_on_any_rank_ends_a_census_with_a_whole_prefix() {
     for rank in [0, 2] {
         let mut census = among(3, alone(), |ranks| {
             let mut census = Census::new(Plan::default(), ranks.options).unwrap();
-            census.search_until(u64::MAX, ranks.interrupts[0], |_| {
-                ranks.interrupts[rank].store(true, Ordering::Relaxed)
-            });
+            let interrupt = |_: &Census| {
+                ranks.interrupts[rank].store(true, Ordering::Relaxed);
+                Ok::<_, WorldError>(())
+            };
+            census.search_with(u64::MAX, ranks.interrupts[0], interrupt).unwrap();
             census
         });
         let (cut, soups) = (census.checkpoint(), census.searched());

@@ -8,13 +8,11 @@
 //! ranks and refill the lanes. Lastly each cycle's beginning is found by stepping two copies of an earlier
 //! state, a period apart, until they agree.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use lifelab_kernel::{
     Isa, Program,
     dense::{Stack, Worlds},
 };
-use lifelab_model::{Cancelled, Rule, Space, pattern::set_bits};
+use lifelab_model::{Cancelled, Monitor, Rule, Space, pattern::set_bits};
 
 /// How a world ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,7 +30,7 @@ pub struct Lanes<'a> {
     kept: Stack,
     /// How many of a world's words hold the cells that count toward its population.
     counted_words: usize,
-    stop: &'a AtomicBool,
+    monitor: &'a dyn Monitor,
 }
 
 /// Some worlds at one generation.
@@ -60,10 +58,10 @@ impl<'a> Lanes<'a> {
     const FIRST_STRETCH: u64 = 48;
 
     /// Lanes for this rule and space, if they suit: a small finite grid, and a bit-plane rule without B0.
-    pub fn new(rule: &Rule, space: &Space, isa: Isa, stop: &'a AtomicBool) -> Option<Self> {
+    pub fn new(rule: &Rule, space: &Space, isa: Isa, monitor: &'a dyn Monitor) -> Option<Self> {
         let runner = Self::stack(rule, space, isa)?;
         let counted_words = if rule.has_marks() { runner.plane_words() } else { runner.world_words() };
-        Some(Self { follower: runner.clone(), kept: runner.clone(), runner, counted_words, stop })
+        Some(Self { follower: runner.clone(), kept: runner.clone(), runner, counted_words, monitor })
     }
 
     /// Whether [`Self::new`] gives lanes.
@@ -175,7 +173,7 @@ impl<'a> Lanes<'a> {
 
     fn step(&mut self) -> Result<(), Cancelled> {
         self.runner.advance(1, false);
-        if self.stop.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
+        self.monitor.check()
     }
 
     /// After how many steps each world is first back as it is now, or 0 if not within `stretch`. The runner

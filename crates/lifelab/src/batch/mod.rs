@@ -9,12 +9,13 @@ use std::{path::PathBuf, sync::atomic::Ordering};
 use clap::Args;
 use lifelab_core::{
     Options,
-    analysis::batch::{Batch, BatchError, Checkpoint, CheckpointError, Condition},
+    analysis::batch::{Batch, BatchError, CHECKPOINT, Condition},
     batch::{
         Parameters, Sweep, SweepError, figure, json,
         lists::{self, List},
         positive,
     },
+    journal::{Journal, JournalError, Problem},
     pattern::Amount,
     rule::RuleSources,
     rules,
@@ -113,14 +114,7 @@ pub struct BatchCommand {
 /// Why a batch ended before its last run.
 enum Cut {
     Run(BatchError),
-    Checkpoint(CheckpointError),
     Writing(Failure),
-}
-
-impl From<CheckpointError> for Cut {
-    fn from(error: CheckpointError) -> Self {
-        Self::Checkpoint(error)
-    }
 }
 
 impl From<BatchError> for Cut {
@@ -144,23 +138,23 @@ impl BatchCommand {
         let plots = Plots::check(&self.plot)?;
         let has_standard = [&runs_table, &series_table].into_iter().flatten().any(Table::is_standard);
         let say = |text: &str| terminal::print_beside(text, has_standard);
-        let checkpoint = self
+        let mut checkpoint = self
             .checkpoint
             .as_deref()
-            .map(Checkpoint::open)
+            .map(|path| Journal::open(path, &CHECKPOINT))
             .transpose()
-            .map_err(|error| self.explain(error))?;
+            .map_err(explain)?;
         let batch = Batch {
             conditions,
             replicates: self.replicates,
             seed: self
                 .seed
-                .or_else(|| checkpoint.as_ref()?.seed())
+                .or_else(|| checkpoint.as_ref()?.number("seed"))
                 .map_or_else(start_options::draw_seed, Ok)?,
             limit: self.generations,
             series: self.series.is_some(),
         };
-        checkpoint.iter().try_for_each(|saved| saved.check(&batch)).map_err(|error| self.explain(error))?;
+        checkpoint.iter_mut().try_for_each(|saved| batch.claim(saved)).map_err(explain)?;
         let stop = interrupt::flag();
         if !self.json {
             say(&report::opening(&batch))?;
@@ -188,10 +182,7 @@ impl BatchCommand {
                 }
                 Ok(())
             };
-            match checkpoint {
-                Some(checkpoint) => batch.run_with_checkpoint(checkpoint, options, stop, prepare, deliver),
-                None => batch.run(options, stop, prepare, deliver),
-            }
+            batch.run_with(options, checkpoint.as_mut(), stop, prepare, deliver)
         });
 
         let (work, has_tables) = (Work::new(made == total), !are_unread(&runs_table, &series));
@@ -204,7 +195,7 @@ impl BatchCommand {
                 }
                 return Err(match cut {
                     Cut::Writing(failure) => failure,
-                    Cut::Checkpoint(error) => self.explain(error),
+                    Cut::Run(BatchError::Checkpoint(error)) => explain(error),
                     Cut::Run(BatchError::Start(error)) => start_options::explain(error),
                     Cut::Run(BatchError::World(error)) => run::explain(error),
                 });
@@ -223,21 +214,6 @@ impl BatchCommand {
         };
         saved.and(reported)?;
         if made < total { Err(Failure::interrupted()) } else { Ok(()) }
-    }
-
-    fn explain(&self, error: CheckpointError) -> Failure {
-        let name = self.checkpoint.as_deref().map(terminal::name_of).unwrap_or_default();
-        let cause = format!("cannot go on with the checkpoint {name}: {error}");
-        match error {
-            CheckpointError::OtherPlan { .. } => {
-                Failure::usage(cause).help("give the options that it was made with, or name another file")
-            }
-            CheckpointError::Io(_) => Failure::new(cause),
-            CheckpointError::InUse => {
-                Failure::new(cause).help("wait until it has ended, or name another file")
-            }
-            _ => Failure::new(cause).help("name another file; this one is left as it is"),
-        }
     }
 
     fn tables(&self) -> Result<[Option<Table>; 2], Failure> {
@@ -263,5 +239,16 @@ impl BatchCommand {
                 .help("take larger steps, or split it into several batches with the same --seed"),
             SweepError::Start(error) => start_options::explain(error),
         })
+    }
+}
+
+pub fn explain(error: JournalError) -> Failure {
+    match error.problem {
+        Problem::OtherSettings { .. } => {
+            Failure::usage(error).help("give the options that it was made with, or name another file")
+        }
+        Problem::Io(_) => Failure::new(error),
+        Problem::InUse(_) => Failure::new(error).help("wait until it has ended, or name another file"),
+        _ => Failure::new(error).help("name another file; this one is left as it is"),
     }
 }

@@ -110,7 +110,7 @@ impl Explore {
 
         let (mut findings, clock) = (Findings::default(), Instant::now());
         counting(exploration.rules(), "rules measured", |bar| {
-            exploration.survey(options, stop, |candidates| {
+            exploration.first_pass(options, stop, |candidates| {
                 bar.inc(candidates.len() as u64);
                 for candidate in candidates {
                     table.iter_mut().try_for_each(|table| table.write(row(&candidate).as_bytes()))?;
@@ -124,9 +124,7 @@ impl Explore {
         let saved = table.filter(|_| findings.classes != [0; _]).map_or(Ok(()), Table::finish);
 
         let length = self.shortlist.min(findings.ranking.len() as u64);
-        counting(length, "rules searched", |bar| {
-            findings.examine(&exploration, length, options, stop, || bar.inc(1));
-        });
+        findings.examine(&exploration, length, options, stop)?;
         findings.is_interrupted = interrupt::is_requested();
 
         let top = self.top.try_into().unwrap_or(usize::MAX);

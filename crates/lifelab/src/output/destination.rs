@@ -7,7 +7,7 @@ use std::{
     path::Path,
 };
 
-use lifelab_core::files::{Draft, Target};
+use lifelab_core::files::{PendingFile, Target};
 
 use crate::{Failure, interrupt, terminal, unfinished};
 
@@ -50,7 +50,7 @@ impl Destination {
         let sink = match &self.target {
             Target::Standard => Sink::Stream(Box::new(io::stdout())),
             Target::Stream(path) => Sink::Stream(Box::new(File::options().append(true).open(path)?)),
-            Target::File(path) => Sink::Draft(Draft::new(path)?),
+            Target::File(path) => Sink::File(PendingFile::new(path)?),
         };
         Ok(BufWriter::with_capacity(1 << 16, sink))
     }
@@ -87,20 +87,20 @@ impl Destination {
 /// A destination that is being written.
 pub enum Sink {
     Stream(Box<dyn Write + Send>),
-    Draft(Draft),
+    File(PendingFile),
 }
 
 impl Sink {
     /// Writes what is left. A file is not yet in its place, and is returned.
-    pub fn close(mut sink: BufWriter<Self>) -> io::Result<Option<Draft>> {
+    pub fn close(mut sink: BufWriter<Self>) -> io::Result<Option<PendingFile>> {
         sink.flush()?;
-        Ok(if let (Self::Draft(draft), _) = sink.into_parts() { Some(draft) } else { None })
+        Ok(if let (Self::File(draft), _) = sink.into_parts() { Some(draft) } else { None })
     }
 
     fn inner(&mut self) -> &mut dyn Write {
         match self {
             Self::Stream(stream) => stream,
-            Self::Draft(draft) => draft,
+            Self::File(draft) => draft,
         }
     }
 }

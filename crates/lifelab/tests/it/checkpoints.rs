@@ -97,6 +97,20 @@ fn a_batch_of_version_1_is_refused_if_its_runs_are_not_its_own() {
 }
 
 #[test]
+fn a_changed_census_of_version_1_is_counted_again() {
+    let (sandbox, whole) = (Sandbox::new(), include_str!("../../../lifelab-core/tests/it/census-1.census"));
+    sandbox.text("census --soups 701 --seed 7 --checkpoint fresh");
+    let rare = whole.lines().rfind(|line| line.starts_with("count")).unwrap();
+    for changed in
+        [whole.replace("count xs6_356 ", "count xs6_356 1"), whole.replace(&format!("{rare}\n"), "")]
+    {
+        sandbox.write("saved", changed);
+        assert_has(&sandbox.pipe("census --soups 701 --checkpoint saved", "").stderr, &["searched again"]);
+        assert_eq!(sandbox.read("saved"), sandbox.read("fresh"));
+    }
+}
+
+#[test]
 fn a_second_census_keeps_off_a_checkpoint_until_the_first_is_gone() {
     let sandbox = Sandbox::new();
     let first = sandbox.start("census --soups 1e15 --seed 1 --threads 1 --checkpoint saved", "Soups");
@@ -116,7 +130,7 @@ fn a_census_does_not_overwrite_what_another_has_saved_meanwhile() {
     fs::rename(sandbox.path("other"), sandbox.path("saved")).unwrap();
     let (status, printed) = first.finish();
     assert_eq!((status.code(), sandbox.read("saved")), (Some(1), other));
-    assert_has(&printed, &["another process is using it", "saved.new"]);
+    assert_has(&printed, &["another census is using it", "saved.new"]);
     sandbox.start("census --soups 1e15 --checkpoint saved.new", "seed 1; going on after");
 }
 

@@ -22,13 +22,15 @@ fn a_census_goes_on() {
 
 #[test]
 fn a_batch_gives_its_rows_whether_it_was_finished_or_not() {
-    let sandbox = sandbox_with(&["batch-1.checkpoint", "batch-1.csv"]);
-    let whole = fs::read(sandbox.path("batch-1.checkpoint")).unwrap();
-    for length in [whole.len(), whole.len() - 30] {
-        sandbox.write("saved", &whole[..length]);
-        let rows = sandbox.text("batch --size 14 --density 30%,50% -n 25 --checkpoint saved -o -");
-        assert_eq!(rows, sandbox.read("batch-1.csv"));
-        assert_eq!(fs::read(sandbox.path("saved")).unwrap(), whole);
+    for name in ["batch-1.checkpoint", "batch-2.checkpoint"] {
+        let sandbox = sandbox_with(&[name, "batch-1.csv"]);
+        let whole = fs::read(sandbox.path(name)).unwrap();
+        for length in [whole.len(), whole.len() - 30] {
+            sandbox.write("saved", &whole[..length]);
+            let rows = sandbox.text("batch --size 14 --density 30%,50% -n 25 --checkpoint saved -o -");
+            assert_eq!(rows, sandbox.read("batch-1.csv"));
+            assert_eq!(fs::read(sandbox.path("saved")).unwrap(), whole);
+        }
     }
 }
 

@@ -7,33 +7,34 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use lifelab_formats::format::harmless;
 use tempfile::{NamedTempFile, TempPath};
 use thiserror::Error;
 
-use crate::{analysis::batch::disk, format::harmless};
+use super::disk;
 
-/// What an [`io::Error`] holds if a draft could not take a file's place, and was kept beside it.
+/// What an [`io::Error`] holds if new contents could not take a file's place, and were kept beside it.
 #[derive(Debug, Error)]
 #[error("{cause}; the new contents are kept in {}", harmless(&path.to_string_lossy()))]
 pub struct Kept {
     /// Why the file was not replaced.
     pub cause: io::Error,
-    /// Where the draft is now.
+    /// Where the new contents are.
     pub path: PathBuf,
 }
 
 /// The next contents of a file. If it is dropped, nothing has changed.
-pub struct Draft {
+pub struct PendingFile {
     file: File,
-    /// Where the system allows it a draft has no name, so that not even a kill leaves it behind.
+    /// Where the system allows it it has no name, so that not even a kill leaves it behind.
     name: Option<TempPath>,
     path: PathBuf,
     /// Those of the file that it replaces.
     permissions: Option<Permissions>,
 }
 
-impl Draft {
-    /// An empty draft for the path of a [`Target::File`](super::Target), with the permissions that the file has or
+impl PendingFile {
+    /// An empty one for the path of a [`Target::File`](super::Target), with the permissions that the file has or
     /// would get.
     pub fn new(path: &Path) -> io::Result<Self> {
         let permissions = fs::metadata(path).ok().map(|metadata| metadata.permissions());
@@ -61,7 +62,7 @@ impl Draft {
     /// Puts it in the file's place, in one step. If that fails, as it does on Windows while a spreadsheet has the
     /// file open, it is kept [beside](Self::persist_beside) the file, and the error says where.
     pub fn persist(mut self) -> io::Result<()> {
-        // A network file system, where drafts have names, may tell of a full disk no sooner than this.
+        // A network file system, where pending files have names, may tell of a full disk no sooner than this.
         if self.name.is_some() && self.replaces() {
             self.sync()?;
         }
@@ -85,7 +86,7 @@ impl Draft {
     }
 
     /// Puts it in the file's place. After a failure it is still whole.
-    pub(super) fn rename(&mut self) -> io::Result<()> {
+    pub(crate) fn rename(&mut self) -> io::Result<()> {
         self.take_name()?.persist(&self.path).map_err(|failure| {
             self.name = Some(failure.path);
             failure.error
@@ -93,7 +94,7 @@ impl Draft {
     }
 
     /// Keeps it beside the file, and adds where to the error that kept it out of the file's place.
-    pub(super) fn rescue(self, error: io::Error) -> io::Error {
+    pub(crate) fn rescue(self, error: io::Error) -> io::Error {
         let Ok(path) = self.persist_beside("new") else { return error };
         io::Error::new(error.kind(), Kept { cause: error, path })
     }
@@ -133,7 +134,7 @@ impl Draft {
     }
 }
 
-impl Write for Draft {
+impl Write for PendingFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.file.write(bytes)
     }

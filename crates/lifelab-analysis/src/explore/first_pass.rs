@@ -1,11 +1,9 @@
 //! The first pass, with a rule in each bit of a word and a soup in each word of a vector.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use lifelab_engines::Lanes;
 use lifelab_kernel::{Isa, Shape, dense::Stack};
 use lifelab_model::{
-    Cancelled, Lattice, Space,
+    Cancelled, Lattice, Monitor, Space,
     pattern::{Amount, Fill, PlainFill, Plane},
     rule::CountedRule,
     space::Topology,
@@ -20,7 +18,7 @@ const CELLS: usize = SIDE * SIDE;
 /// Of each of the two kinds.
 const SOUPS: usize = 8;
 
-/// The generations from one look to the next, the looks in a span, and the generations before the two spans.
+/// The generations from one sample to the next, the samples in a span, and the generations before the two spans.
 const STRIDE: usize = 12;
 const SPAN: usize = 8;
 const WARM_UP: usize = 288;
@@ -71,9 +69,9 @@ impl Soups {
         Self { stack, shape, patches, full }
     }
 
-    pub fn measure(&self, rules: &[CountedRule], stop: &AtomicBool) -> Result<Vec<Measures>, Cancelled> {
+    pub fn measure(&self, rules: &[CountedRule], monitor: &dyn Monitor) -> Result<Vec<Measures>, Cancelled> {
         let share = |count: u32, of: usize| f64::from(count) / (SOUPS * of) as f64;
-        let patches = self.run(rules, &self.patches, stop)?;
+        let patches = self.run(rules, &self.patches, monitor)?;
         let spread = |patches: &Tally| Measures {
             spread: share(patches.blocks, SIDE.div_ceil(8).pow(2)),
             ..Measures::default()
@@ -82,7 +80,7 @@ impl Soups {
         let bounded: Vec<_> =
             (0..rules.len()).filter(|&index| all[index].class() != Class::Exploding).collect();
         let bounded_rules: Vec<_> = bounded.iter().map(|&index| rules[index]).collect();
-        for (index, full) in bounded.into_iter().zip(self.run(&bounded_rules, &self.full, stop)?) {
+        for (index, full) in bounded.into_iter().zip(self.run(&bounded_rules, &self.full, monitor)?) {
             let [earlier, later] = [0, 1].map(|span| full.moved[span] + patches[index].moved[span]);
             all[index].density = Some(share(full.live, CELLS));
             all[index].activity = Some(share(full.active, CELLS));
@@ -95,7 +93,7 @@ impl Soups {
         &self,
         rules: &[CountedRule],
         soups: &[Plane],
-        stop: &AtomicBool,
+        monitor: &dyn Monitor,
     ) -> Result<Vec<Tally>, Cancelled> {
         let (mut stack, mut tallies) = (self.stack.clone(), vec![Tally::default(); rules.len()]);
         let blank = vec![0; SIDE * stack.capacity()];
@@ -104,9 +102,7 @@ impl Soups {
             let sets: Vec<_> = rules.iter().map(|rule| [rule.birth, rule.survival]).collect();
             stack.mix_rules(self.shape, &sets);
             for soups in soups.chunks(stack.capacity() / 64) {
-                if stop.load(Ordering::Relaxed) {
-                    return Err(Cancelled);
-                }
+                monitor.check()?;
                 stack.write(&soups.iter().flat_map(|soup| [&soup[..]; 64]).collect::<Vec<_>>());
                 stack.advance(WARM_UP, false);
                 stack.read(&mut now);
@@ -168,7 +164,7 @@ mod tests {
         .into_iter()
         .unzip();
         let rules: Vec<_> = names.iter().filter_map(|name| CountedRule::of(&name.parse().ok()?)).collect();
-        let measures = Soups::new(Lattice::Square, 1, Isa::best()).measure(&rules, &false.into()).unwrap();
+        let measures = Soups::new(Lattice::Square, 1, Isa::best()).measure(&rules, &()).unwrap();
         assert_eq!(measures.iter().map(Measures::class).collect::<Vec<_>>(), classes);
     }
 
@@ -191,7 +187,7 @@ mod tests {
             let expected: Vec<u32> =
                 rules.iter().map(|rule| full.iter().map(|soup| alone(rule, soup)).sum()).collect();
             for isa in Isa::available() {
-                let tallies = Soups::new(lattice, 4, isa).run(&rules, &full, &false.into()).unwrap();
+                let tallies = Soups::new(lattice, 4, isa).run(&rules, &full, &()).unwrap();
                 let live: Vec<_> = tallies.iter().map(|tally| tally.live).collect();
                 assert_eq!(live, expected, "{lattice:?}, {isa}");
             }

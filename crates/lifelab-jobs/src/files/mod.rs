@@ -1,7 +1,7 @@
 //! Writing files in such a way that a failure never harms one.
 
-mod draft;
-mod locked;
+pub mod disk;
+mod pending;
 
 use std::{
     fs::{self, OpenOptions},
@@ -10,8 +10,7 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-pub use draft::{Draft, Kept};
-pub use locked::{LockError, LockedFile};
+pub use pending::{Kept, PendingFile};
 
 /// Somewhere to write.
 pub enum Target {
@@ -32,7 +31,7 @@ impl Target {
                 // Renaming would get round the file's own protection.
                 OpenOptions::new().write(true).open(path)?;
             }
-            Draft::new(path).map_err(|error| {
+            PendingFile::new(path).map_err(|error| {
                 io::Error::new(error.kind(), format!("no file can be made in its folder: {error}"))
             })?;
         }
@@ -60,6 +59,14 @@ impl Target {
             Err(error) => Err(error),
         }
     }
+
+    /// Its path, if it is an ordinary file.
+    pub(crate) fn into_file(self) -> io::Result<PathBuf> {
+        match self {
+            Self::File(path) => Ok(path),
+            _ => Err(io::Error::other("it is not an ordinary file")),
+        }
+    }
 }
 
 /// The one path of something that exists, to tell whether two names mean the same file.
@@ -77,7 +84,7 @@ fn hops(path: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 /// Gives a file these contents, so that it is whole, old or new, even if the power fails. If they are written but
-/// cannot take its place, they are [kept beside it](Draft::persist).
+/// cannot take its place, they are [kept beside it](PendingFile::persist).
 pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     replace_by(path, |sink| sink.write_all(contents))
 }
@@ -85,34 +92,26 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
 /// As [`replace`], with the contents that `write` gives.
 pub fn replace_by<T, E: From<io::Error>>(
     path: &Path,
-    write: impl FnOnce(&mut BufWriter<Draft>) -> Result<T, E>,
+    write: impl FnOnce(&mut BufWriter<PendingFile>) -> Result<T, E>,
 ) -> Result<T, E> {
-    let (draft, result) = written(&ordinary(path)?, write)?;
-    draft.persist()?;
+    let (pending, result) = written(&Target::check(path)?.into_file()?, write)?;
+    pending.persist()?;
     Ok(result)
 }
 
 /// As [`replace`], for a file that is saved again and again: a failure leaves no copy beside it.
 pub fn update(path: &Path, contents: &[u8]) -> io::Result<()> {
-    written(&ordinary(path)?, |sink| sink.write_all(contents))?.0.rename()
+    written(&Target::check(path)?.into_file()?, |sink| sink.write_all(contents))?.0.rename()
 }
 
-/// The path of the [`Target::File`] that `path` is.
-fn ordinary(path: &Path) -> io::Result<PathBuf> {
-    match Target::check(path)? {
-        Target::File(path) => Ok(path),
-        _ => Err(io::Error::other("it is not an ordinary file")),
-    }
-}
-
-/// A draft that is complete, and on the disk.
-fn written<T, E: From<io::Error>>(
+/// New contents that are complete, and on the disk.
+pub(crate) fn written<T, E: From<io::Error>>(
     path: &Path,
-    write: impl FnOnce(&mut BufWriter<Draft>) -> Result<T, E>,
-) -> Result<(Draft, T), E> {
-    let mut sink = BufWriter::new(Draft::new(path)?);
+    write: impl FnOnce(&mut BufWriter<PendingFile>) -> Result<T, E>,
+) -> Result<(PendingFile, T), E> {
+    let mut sink = BufWriter::new(PendingFile::new(path)?);
     let result = write(&mut sink)?;
-    let draft = sink.into_inner().map_err(io::Error::from)?;
-    draft.sync()?;
-    Ok((draft, result))
+    let pending = sink.into_inner().map_err(io::Error::from)?;
+    pending.sync()?;
+    Ok((pending, result))
 }

@@ -1,19 +1,17 @@
-//! Sifting thousands of small soups on lanes for the few that may send out a spaceship.
+//! Running thousands of small soups on lanes, to pick the few that may send out a spaceship.
 //!
-//! In most rules that have one, it is far too rare to turn up in the soups that the plane has time for. Its
-//! sign is a cell far from the soup while the population is low.
-
-use std::sync::atomic::{AtomicBool, Ordering};
+//! In most rules a spaceship is far too rare to appear in the few soups that there is time to run on the plane. The
+//! sign of one is a cell far from the soup while the population is low.
 
 use lifelab_engines::Lanes;
 use lifelab_kernel::Isa;
 use lifelab_model::{
-    Cancelled, Pattern, Point, Rule, Space,
+    Cancelled, Monitor, Pattern, Point, Rule, Space,
     pattern::{Fill, PlainFill},
     space::Topology,
 };
 
-use super::survey::amount;
+use super::first_pass::amount;
 
 /// A soup lies in the middle of a torus, and a cell is far from it in the outer rows and columns.
 const SOUP_SIDE: usize = 8;
@@ -21,28 +19,31 @@ const SIDE: usize = 40;
 const MARGIN: usize = (SIDE - SOUP_SIDE) / 2;
 const RIM: usize = 4;
 
-const LOOKS: usize = 20;
+const SAMPLES: usize = 20;
 const STRIDE: usize = 16;
 
-pub(super) struct Sieve {
+pub(super) struct Prefilter {
     pub seed: u64,
     pub soups: u64,
     pub isa: Isa,
 }
 
-impl Sieve {
+impl Prefilter {
     /// At most so many soups that reach the rim, those with the fewest cells at that time first.
-    pub fn likeliest(&self, rule: &Rule, most: usize, stop: &AtomicBool) -> Result<Vec<Pattern>, Cancelled> {
+    pub fn likeliest(
+        &self,
+        rule: &Rule,
+        most: usize,
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<Pattern>, Cancelled> {
         let torus = Space::finite(SIDE as u64, SIDE as u64, Topology::Torus).expect("it is a grid");
         let mut stack = Lanes::stack(rule, &torus, self.isa).expect("lanes suit it");
         let size = (SOUP_SIDE as u64, SOUP_SIDE as u64);
         let fills = [0, 1].map(|soup| PlainFill::new(amount(soup), size));
         let seed = |soup: u64| Fill::derived_seed(self.seed, [size.0, soup]);
-        let mut suspects = Vec::new();
+        let mut chosen = Vec::new();
         for first in (0..self.soups).step_by(stack.capacity()) {
-            if stop.load(Ordering::Relaxed) {
-                return Err(Cancelled);
-            }
+            monitor.check()?;
             let mut cells = vec![0; SIDE * (self.soups - first).min(stack.capacity() as u64) as usize];
             for (soup, rows) in (first..).zip(cells.chunks_mut(SIDE)) {
                 fills[soup as usize % 2].draw(seed(soup), &mut rows[MARGIN..]);
@@ -50,22 +51,22 @@ impl Sieve {
             }
             stack.write(&cells.chunks(SIDE).collect::<Vec<_>>());
             let mut open: Vec<usize> = (0..cells.len() / SIDE).collect();
-            for _ in 0..LOOKS {
+            for _ in 0..SAMPLES {
                 stack.advance(STRIDE, false);
                 stack.read(&mut cells);
                 let rows = |lane: usize| &cells[lane * SIDE..][..SIDE];
                 for lane in open.extract_if(.., |lane| reaches_the_rim(rows(*lane))) {
                     let population: u32 = rows(lane).iter().map(|row| row.count_ones()).sum();
-                    suspects.push((population, first + lane as u64));
+                    chosen.push((population, first + lane as u64));
                 }
             }
-            suspects.sort_unstable();
-            suspects.truncate(most);
+            chosen.sort_unstable();
+            chosen.truncate(most);
         }
         let pattern = |(_, soup)| {
             Fill { amount: amount(soup), seed: seed(soup) }.pattern(&Point::default(), size, None)
         };
-        Ok(suspects.into_iter().map(|suspect| pattern(suspect).expect("a density always fits")).collect())
+        Ok(chosen.into_iter().map(|soup| pattern(soup).expect("a density always fits")).collect())
     }
 }
 
