@@ -1,9 +1,23 @@
 //! Everything that a button, a menu or a key can ask for, with its one name, hint and icon.
 
-use crate::{
-    icons::{self, Icon},
-    lab::{Panel, Tool},
-};
+use crate::icons::{self, Icon};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Draw,
+    Erase,
+    Select,
+    Pan,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Panel {
+    Stamps,
+    Rule,
+    Look,
+    Details,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {

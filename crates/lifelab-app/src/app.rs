@@ -5,15 +5,13 @@ use lifelab_core::{render::Look, rule::RuleSources};
 use lifelab_session::{Client, Command, Link};
 
 use crate::{
-    Platform,
-    bars::{self, Messages},
+    Platform, bars,
     canvas::Canvas,
-    dialogs,
+    dialogs::Forms,
     double_click::{DoubleClickGuard, Scene},
-    keys,
     lab::{Lab, Screen},
-    layout::Parts,
-    library::Shelf,
+    layout::Regions,
+    library::Gallery,
     panels::Panels,
     start, theme, widgets,
 };
@@ -35,9 +33,9 @@ pub struct App {
     /// Sent once the size of the canvas is known.
     first_commands: Option<Vec<Command>>,
     canvas: Canvas,
-    shelf: Shelf,
+    gallery: Gallery,
     panels: Panels,
-    messages: Messages,
+    forms: Forms,
     was_typing: bool,
     /// The screen of the last frame, and whether a pattern floated in it.
     shown: (Screen, bool),
@@ -60,9 +58,9 @@ impl App {
             lab: Lab::new(ctx, Box::new(platform), link, launch.look, launch.rule_sources),
             first_commands: Some(launch.commands),
             canvas: Canvas::default(),
-            shelf: Shelf::default(),
+            gallery: Gallery::default(),
             panels: Panels::default(),
-            messages: Messages::default(),
+            forms: Forms::default(),
             was_typing: false,
             shown: (Screen::Start, false),
             title: Default::default(),
@@ -71,66 +69,66 @@ impl App {
 
     /// What the app knows of its session.
     pub fn client(&self) -> &Client {
-        &self.lab.client
+        &self.lab.doc.client
     }
 
     /// Does a whole frame in `ui`, for a host other than eframe.
     pub fn update(&mut self, ui: &mut Ui) {
-        self.lab.take_news();
+        self.lab.poll();
         self.show(ui);
     }
 
     fn show(&mut self, ui: &mut Ui) {
         let (ctx, lab) = (ui.ctx().clone(), &mut self.lab);
-        keys::handle(&ctx, lab, self.was_typing);
+        lab.take_keys(self.was_typing);
         lab.take_dropped_files();
         let is_covered = lab.is_asking() || Popup::is_any_open(&ctx);
 
-        let parts = Parts::of(ui.max_rect(), lab.panel.is_some());
-        self.canvas.resize(&ctx, lab, parts.canvas);
+        let regions = Regions::of(ui.max_rect(), lab.window.panel.is_some());
+        self.canvas.resize(&ctx, lab, regions.canvas);
         if let Some(commands) = self.first_commands.take() {
             lab.begin(commands);
         }
         ui.painter().rect_filled(ctx.viewport_rect(), 0, theme::GROUND);
-        let (screen, is_placing) = (lab.screen, lab.client.floating().is_some());
+        let (screen, is_placing) = (lab.window.screen, lab.doc.client.floating().is_some());
         // The clicks of this frame were aimed at what the last one showed.
         let is_new = std::mem::replace(&mut self.shown, (screen, is_placing)) != (screen, is_placing);
         match screen {
-            Screen::Start => start::show(ui, lab, &mut self.shelf),
+            Screen::Start => start::show(ui, lab, &mut self.gallery),
             Screen::World => {
                 self.canvas.show(ui, lab, is_covered || is_new);
-                bars::top(ui, lab, &parts);
-                bars::tools(ui, lab, &parts);
-                bars::transport(ui, lab, &parts);
-                self.panels.show(ui, lab, &mut self.shelf, &parts);
+                bars::top(ui, lab, &regions);
+                bars::tools(ui, lab, &regions);
+                bars::transport(ui, lab, &regions);
+                self.panels.show(ui, lab, &mut self.gallery, &regions);
             }
         }
-        let stage = if lab.screen == Screen::World { parts.canvas } else { ui.max_rect() };
-        self.messages.show(&ctx, lab, stage);
-        dialogs::show(&ctx, lab);
+        let stage = if lab.window.screen == Screen::World { regions.canvas } else { ui.max_rect() };
+        bars::banners(&ctx, lab, stage);
+        self.forms.show(&ctx, lab);
 
         lab.end_frame();
-        let scene = Scene { screen, is_covered, is_placing, rows: lab.left.drawings.len() };
-        ctx.with_plugin(|guard: &mut DoubleClickGuard| guard.shown = Some((scene, parts.canvas)));
+        let scene = Scene { screen, is_covered, is_placing, rows: lab.recovery.drawings.len() };
+        ctx.with_plugin(|guard: &mut DoubleClickGuard| guard.shown = Some((scene, regions.canvas)));
         self.was_typing = ctx.text_edit_focused();
         self.retitle(&ctx);
     }
 
     fn retitle(&mut self, ctx: &Context) {
         /// Window managers are slow to draw titles.
-        const LEAST_SECONDS: f64 = 0.09;
+        const MIN_SECONDS: f64 = 0.09;
         let (lab, now) = (&self.lab, ctx.time());
-        let title = match lab.client.frame().filter(|_| lab.screen == Screen::World) {
+        let title = match lab.doc.client.frame().filter(|_| lab.window.screen == Screen::World) {
             Some(frame) => {
                 format!(
                     "{} - Generation {} - lifelab",
-                    lab.name(),
+                    lab.doc.name(),
                     widgets::figure(frame.generation.clone(), 15)
                 )
             }
             None => "lifelab".to_owned(),
         };
-        if title != self.title.0 && (!lab.is_busy() || now - self.title.1 > LEAST_SECONDS) {
+        if title != self.title.0 && (!lab.doc.is_busy() || now - self.title.1 > MIN_SECONDS) {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = (title, now);
         }
@@ -139,7 +137,7 @@ impl App {
 
 impl eframe::App for App {
     fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
-        self.lab.take_news();
+        self.lab.poll();
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {

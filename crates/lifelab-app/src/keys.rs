@@ -1,14 +1,14 @@
-//! The keyboard. It follows Golly, except that Tab moves between controls.
+//! The key of each action. They follow Golly, except that Tab moves between controls.
 
-use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Popup, Vec2};
+use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
-use crate::{
-    action::Action::{self, *},
-    lab::{Lab, Panel, Screen, Tool},
+use crate::action::{
+    Action::{self, *},
+    Panel, Tool,
 };
 
 #[derive(Clone, Copy)]
-enum Keys {
+pub enum Keys {
     /// A character, wherever the keyboard has it.
     Typed(&'static str),
     Pressed(Modifiers, Key),
@@ -22,7 +22,7 @@ const COMMAND: Modifiers = Modifiers::COMMAND;
 const COMMAND_SHIFT: Modifiers = COMMAND.plus(SHIFT);
 
 /// A key does the first of its actions that can be done, and an action is listed with the first of its keys.
-const BINDINGS: &[(Keys, Action)] = &[
+pub const BINDINGS: &[(Keys, Action)] = &[
     (Pressed(PLAIN, Key::Enter), PutDown),
     (Pressed(PLAIN, Key::Enter), Stop),
     (Pressed(PLAIN, Key::Enter), Play),
@@ -91,13 +91,6 @@ const BINDINGS: &[(Keys, Action)] = &[
 const CLIPBOARD: [(Keys, Action); 3] =
     [(Pressed(COMMAND, Key::X), Cut), (Pressed(COMMAND, Key::C), Copy), (Pressed(COMMAND, Key::V), Paste)];
 
-const ARROWS: [(Key, Vec2); 4] = [
-    (Key::ArrowLeft, Vec2::RIGHT),
-    (Key::ArrowRight, Vec2::LEFT),
-    (Key::ArrowUp, Vec2::DOWN),
-    (Key::ArrowDown, Vec2::UP),
-];
-
 /// The key of an action as it is written in menus, or nothing.
 pub fn name(ctx: &Context, action: Action) -> String {
     match CLIPBOARD.iter().chain(BINDINGS).find(|(_, bound)| *bound == action) {
@@ -105,48 +98,5 @@ pub fn name(ctx: &Context, action: Action) -> String {
         Some((Typed(text), _)) => text.to_uppercase(),
         Some((Pressed(modifiers, key), _)) => ctx.format_shortcut(&KeyboardShortcut::new(*modifiers, *key)),
         None => String::new(),
-    }
-}
-
-/// Acts on the keys of this frame. `was_typing` is whether a field had the keyboard as the last one ended: egui
-/// takes it away before an Escape gets here.
-pub fn handle(ctx: &Context, lab: &mut Lab, was_typing: bool) {
-    if was_typing || Popup::is_any_open(ctx) {
-        return;
-    }
-    // Enter, Space and the arrows belong to a control that has been reached with Tab.
-    let is_navigating = ctx.memory(|memory| memory.focused().is_some());
-    for event in ctx.input(|input| input.events.clone()) {
-        if lab.is_asking() {
-            return;
-        }
-        match event {
-            Event::Cut => lab.act(Cut),
-            Event::Copy => lab.act(Copy),
-            Event::Paste(text) => lab.paste(text, lab.screen == Screen::Start),
-            Event::Text(text) => act_on(lab, |keys| matches!(keys, Typed(typed) if typed == text)),
-            Event::Key { key: Key::Enter, repeat: true, .. } => {}
-            Event::Key { key, pressed: true, modifiers, .. } if modifiers.command || !is_navigating => {
-                if let Some((_, way)) = ARROWS.iter().find(|(arrow, _)| *arrow == key) {
-                    let step = f64::from(lab.camera().width.min(lab.camera().height)) / 10.0;
-                    lab.pan([way.x, way.y].map(|part| f64::from(part) * step));
-                }
-                act_on(
-                    lab,
-                    |keys| matches!(keys, Pressed(held, bound) if bound == key && modifiers.matches_exact(held)),
-                );
-            }
-            _ => {}
-        }
-    }
-}
-
-fn act_on(lab: &mut Lab, is_meant: impl Fn(Keys) -> bool) {
-    if let Some(&(_, action)) = BINDINGS.iter().find(|(keys, action)| is_meant(*keys) && lab.can(*action)) {
-        lab.act(action);
-        // Or the key that opens a dialog would also be typed into it.
-        if lab.is_asking() {
-            lab.ctx.input_mut(|input| input.events.clear());
-        }
     }
 }

@@ -6,7 +6,7 @@ use egui::{Align, Layout, Rect, Stroke, StrokeKind, Ui, UiBuilder, Vec2};
 
 use crate::theme;
 
-pub struct Parts {
+pub struct Regions {
     /// The arrangement for a phone: the tools in a row, and the panel as a sheet at the bottom.
     pub is_narrow: bool,
     pub top: Rect,
@@ -16,7 +16,7 @@ pub struct Parts {
     pub transport: Rect,
 }
 
-impl Parts {
+impl Regions {
     pub fn of(window: Rect, has_panel: bool) -> Self {
         let is_narrow = window.width() < 780.0;
         let (top, rest) = window.split_top_bottom_at_y(window.top() + 50.0);

@@ -1,4 +1,4 @@
-//! The searchable shelf of built-in patterns and of the user's own, to open or to stamp.
+//! The searchable gallery of built-in patterns and of the user's own, to open or to stamp.
 
 use std::{collections::HashMap, path::PathBuf};
 
@@ -58,10 +58,10 @@ const HIGHLIGHTS: [&str; 16] = [
 ];
 
 /// A longer list of files is cut off, and can be narrowed by a search.
-const MOST_FILES: usize = 200;
+const MAX_FILES: usize = 200;
 
 #[derive(Default)]
-pub struct Shelf {
+pub struct Gallery {
     query: String,
     section: Section,
     /// The entries that match, until the query or the section changes.
@@ -71,7 +71,7 @@ pub struct Shelf {
     drawn_in: Option<u64>,
 }
 
-impl Shelf {
+impl Gallery {
     /// Cards with descriptions, which open their patterns.
     pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab) {
         self.choose(ui, lab, lab.folder().is_some());
@@ -109,7 +109,7 @@ impl Shelf {
         }
         self.choose(ui, lab, false);
         for (entry, rect) in
-            self.cards(ui, 90.0, 104.0, |entry| lab.float(Command::Paste(source(entry)), true))
+            self.cards(ui, 90.0, 104.0, |entry| lab.doc.float(Command::Paste(source(entry)), true))
         {
             let (top, bottom) = rect.shrink(1.0).split_top_bottom_at_y(rect.top() + 64.0);
             let corners = CornerRadius { nw: 11, ne: 11, sw: 0, se: 0 };
@@ -252,7 +252,8 @@ impl Shelf {
             (file.strip_prefix(&folder).unwrap_or(file).to_string_lossy().into_owned(), file.clone())
         };
         let files: Vec<_> = lab
-            .own_files
+            .files
+            .own
             .iter()
             .map(named)
             .filter(|(name, _)| name.to_lowercase().contains(&query))
@@ -261,15 +262,15 @@ impl Shelf {
             ui.label("No pattern files here. Choose “Save to My patterns” when you save, or pick a folder that has some.");
         }
         ui.spacing_mut().item_spacing.y = 4.0;
-        for (name, file) in files.iter().take(MOST_FILES) {
+        for (name, file) in files.iter().take(MAX_FILES) {
             let card = widgets::card(ui, name, vec2(ui.available_width(), 40.0), PANEL, false);
             widgets::paint_text(ui, card.rect.shrink2(vec2(14.0, 11.0)), name, theme::regular(14.0), TEXT, 1);
             if card.clicked() {
                 lab.platform.request(Request::Read(file.clone()));
             }
         }
-        if files.len() > MOST_FILES {
-            ui.label(theme::muted(format!("{} more: search to find them.", files.len() - MOST_FILES)));
+        if files.len() > MAX_FILES {
+            ui.label(theme::muted(format!("{} more: search to find them.", files.len() - MAX_FILES)));
         }
     }
 }

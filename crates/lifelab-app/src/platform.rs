@@ -6,6 +6,7 @@ use std::{
 };
 
 use lifelab_core::format::Syntax;
+use lifelab_session::RequestId;
 
 /// The surroundings of an [`App`](crate::App). No method may keep the interface waiting.
 ///
@@ -22,12 +23,6 @@ pub trait Platform {
 
     /// The next reply, if one is ready.
     fn reply(&mut self) -> Option<Reply>;
-
-    /// Asks whether the last [`Slot::Recovery`] was really stored, for [`Reply::Stored`]. `false` says that no reply will
-    /// come, as in a browser, whose tab keeps what its storage refuses.
-    fn check_recovery(&mut self) -> bool {
-        false
-    }
 
     /// A fresh seed below [`Fill::SEED_LIMIT`](lifelab_core::pattern::Fill::SEED_LIMIT).
     fn seed(&mut self) -> u64;
@@ -54,7 +49,7 @@ pub enum Slot {
 
 /// The [`Slot::Recovery`] of a window that has gone, or that has kept it for later.
 #[derive(Clone, Debug)]
-pub struct LeftCopy {
+pub struct RecoveryCopy {
     /// What the platform knows it by.
     pub id: String,
     /// What it holds.
@@ -65,7 +60,7 @@ pub struct LeftCopy {
     pub is_last_shown: bool,
 }
 
-/// What the app asks of its platform. Any of these may be answered with [`Reply::Failed`].
+/// What the app asks of its platform. One that has no id may be answered with [`Reply::Failed`].
 #[derive(Debug)]
 #[allow(missing_docs, reason = "the fields are described with their variants")]
 pub enum Request {
@@ -73,29 +68,38 @@ pub enum Request {
     PickFile,
     /// Reads a file that was dropped on the window, for [`Reply::File`].
     ReadDropped(egui::DroppedFileHandle),
-    /// Lets the user save a file, suggesting a name, for [`Reply::Saved`], [`Reply::NotSaved`] or
-    /// [`Reply::Downloaded`].
-    Save { name: String, contents: Contents },
+    /// Saves a file, for exactly one [`Reply::Saved`] with the same id.
+    Save(RequestId, Destination, Contents),
     /// Puts text on the clipboard.
     Copy(String),
-    /// Reads the clipboard, for [`Reply::Clipboard`].
-    ReadClipboard,
+    /// Reads the clipboard, for a [`Reply::Clipboard`] that repeats `opens`.
+    ReadClipboard { opens: bool },
     /// Lets the user choose the folder of their patterns, for [`Reply::FolderChosen`].
     PickFolder,
     /// Lists the files in a folder and below it, for [`Reply::Listing`]. A missing folder is empty.
     List(PathBuf),
     /// Reads a file that was listed, for [`Reply::File`].
     Read(PathBuf),
-    /// Writes a file in the user's folder, for [`Reply::Saved`]. One that is there is kept, unless `may_replace`.
-    Write { path: PathBuf, contents: Contents, may_replace: bool },
-    /// Lists the copies that no window has, for [`Reply::Left`]. This, the next two and [`Platform::store`] take
+    /// Lists the copies that no window has, for [`Reply::Copies`]. This, the next three and [`Platform::store`] take
     /// effect in the order in which they come.
-    ListLeft,
+    ListCopies,
     /// Leaves this window's [`Slot::Recovery`] as it is, and makes the listed copy with this id its slot. Without an
     /// id, or if another window has taken that copy, the slot is a new one.
     Adopt(Option<String>),
     /// Deletes a listed copy, unless another window has taken it.
     Discard(String),
+    /// Asks whether the last [`Slot::Recovery`] was stored, for exactly one [`Reply::Stored`] with the same id.
+    CheckRecovery(RequestId),
+}
+
+/// Where a file is saved.
+#[derive(Debug)]
+#[allow(missing_docs, reason = "the fields are described with their variants")]
+pub enum Destination {
+    /// Wherever the user says, with this name as a suggestion.
+    Ask(String),
+    /// A path. A file that is there is kept, unless `may_replace`.
+    Path { path: PathBuf, may_replace: bool },
 }
 
 /// What a file is to hold.
@@ -104,7 +108,7 @@ pub struct Contents {
     /// Its bytes.
     pub bytes: Vec<u8>,
     /// The format of a pattern. If the file that it would replace says things that this does not, the answer
-    /// is [`Reply::WouldLose`].
+    /// is [`SaveResult::WouldLose`].
     pub syntax: Option<Syntax>,
 }
 
@@ -116,25 +120,35 @@ pub enum Reply {
     File { path: PathBuf, bytes: Vec<u8> },
     /// A share link to open.
     Link(String),
-    /// The file has been written, to this place.
-    Saved(String),
-    /// The user has chosen not to save.
-    NotSaved,
-    /// The file of this name has been handed to a browser, which does not tell whether it is written.
-    Downloaded(String),
-    /// These bytes have not been written, since the file at `path` would lose what `losses` lists.
-    WouldLose { path: PathBuf, bytes: Vec<u8>, losses: String },
+    /// What became of a file that was to be saved.
+    Saved(RequestId, SaveResult),
     /// Whether this window's copy is stored.
-    Stored(bool),
-    /// The copies that have been left.
-    Left(Vec<LeftCopy>),
-    /// The text on the clipboard.
-    Clipboard(String),
+    Stored(RequestId, bool),
+    /// The recovery copies that no window has.
+    Copies(Vec<RecoveryCopy>),
+    /// The text on the clipboard, and whether it is to be opened rather than pasted.
+    Clipboard { text: String, opens: bool },
     /// The folder that the user has chosen.
     FolderChosen(PathBuf),
     /// The files of a folder.
     Listing(Vec<PathBuf>),
     /// What went wrong, and the way out.
+    Failed(String),
+}
+
+/// What became of a [`Request::Save`].
+#[derive(Debug)]
+#[allow(missing_docs, reason = "the fields are described with their variants")]
+pub enum SaveResult {
+    /// The file has been written, to this place.
+    Written(String),
+    /// The file of this name has been handed to a browser, which does not tell whether it is written.
+    Downloaded(String),
+    /// These bytes have not been written, since the file at `path` would lose what `losses` lists.
+    WouldLose { path: PathBuf, bytes: Vec<u8>, losses: String },
+    /// The user has chosen not to save.
+    Cancelled,
+    /// The file could not be written, for this reason.
     Failed(String),
 }
 

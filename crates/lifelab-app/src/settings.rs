@@ -1,6 +1,6 @@
 //! What the app remembers between runs.
 
-use std::path::PathBuf;
+use std::{collections::BTreeSet, path::PathBuf};
 
 use lifelab_core::render::Style;
 use serde::{Deserialize, Serialize};
@@ -22,6 +22,8 @@ pub struct Settings {
     pub fill_edges: String,
     /// How densely a selection is filled.
     pub selection_percent: u8,
+    /// The hashes of the recovery copies that the user has kept for later, which are not offered at the start.
+    pub kept_for_later: BTreeSet<u64>,
 }
 
 impl Default for Settings {
@@ -36,6 +38,7 @@ impl Default for Settings {
             fill_amount: "35%".into(),
             fill_edges: "wrap".into(),
             selection_percent: 50,
+            kept_for_later: BTreeSet::new(),
         }
     }
 }
@@ -44,10 +47,6 @@ impl Settings {
     /// Damaged settings are not worth an error: they give the defaults.
     pub fn from_bytes(bytes: &[u8]) -> Self {
         serde_json::from_slice(bytes).unwrap_or_default()
-    }
-
-    pub fn to_bytes(&self) -> serde_json::Result<Vec<u8>> {
-        serde_json::to_vec_pretty(self)
     }
 
     pub fn style(&self) -> Style {

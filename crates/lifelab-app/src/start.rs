@@ -8,14 +8,14 @@ use crate::{
     icons::{self, Icon},
     lab::{Lab, Screen},
     layout,
-    library::Shelf,
+    library::Gallery,
     theme::{self, ACCENT, ACCENT_WASH, MUTED, PANEL, TEXT},
     widgets::{self, Button},
 };
 
 const WIDEST: f32 = 1040.0;
 
-pub fn show(ui: &mut Ui, lab: &mut Lab, shelf: &mut Shelf) {
+pub fn show(ui: &mut Ui, lab: &mut Lab, gallery: &mut Gallery) {
     let is_narrow = ui.available_width() < 720.0;
     let side = ((ui.available_width() - WIDEST) / 2.0).max(if is_narrow { 14.0 } else { 28.0 }).round();
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, lab: &mut Lab, shelf: &mut Shelf) {
                 }
                 ui.add_space(if is_narrow { 10.0 } else { 22.0 });
                 ui.label(theme::strong("Or pick a pattern", 18.0));
-                shelf.show(ui, lab);
+                gallery.show(ui, lab);
             });
         });
     });
@@ -43,8 +43,8 @@ fn heading(ui: &mut Ui, lab: &mut Lab, is_narrow: bool) {
     layout::from_left(ui, rect.with_min_x(rect.left() + 50.0)).label(theme::strong("lifelab", 32.0));
     let mut right = layout::from_right(ui, rect);
     lab.button(&mut right, Action::Help, |button| button.flat().labelled(!is_narrow));
-    if lab.has_world && right.add(Button::new("Go back").icon(Some(icons::BACK))).clicked() {
-        lab.screen = Screen::World;
+    if lab.doc.has_world && right.add(Button::new("Go back").icon(Some(icons::BACK))).clicked() {
+        lab.window.screen = Screen::World;
     }
     let words =
         "Conway’s Game of Life, and its relatives. Set a few cells alive and see what becomes of them.";

@@ -193,7 +193,7 @@ pub fn checked_field<T>(
 ) -> Option<T> {
     caption(ui, name);
     field(ui, name, text, hint, f32::INFINITY);
-    parse(text.trim()).inspect_err(|error| complaint(ui, error)).ok()
+    parse(text.trim()).inspect_err(|error| error_label(ui, error)).ok()
 }
 
 /// Makes a parser that takes no text as no value.
@@ -212,7 +212,7 @@ pub fn caption(ui: &mut Ui, text: &str) {
     ui.add_space(-3.0);
 }
 
-pub fn complaint(ui: &mut Ui, error: &str) {
+pub fn error_label(ui: &mut Ui, error: &str) {
     ui.label(theme::muted(sentence(without_options(error))).color(DANGER));
 }
 

@@ -33,7 +33,7 @@ struct Interface {
 impl Interface {
     fn poll(&mut self) -> Result<()> {
         self.client.poll().into_iter().try_for_each(|event| match event {
-            Event::Failed(cause) => Err(cause.into()),
+            Event::Result(_, Err(cause)) | Event::RunFailed(cause) => Err(cause.into()),
             _ => Ok(()),
         })
     }

@@ -1,8 +1,11 @@
 //! Everything that lifelab's app and terminal viewer do, with no window and no terminal.
 //!
-//! A [`Session`] owns the world. It takes [`Command`]s, works in short slices and gives out [`Event`]s. An
-//! interface holds a [`Client`], which reaches the session through a [`Link`] and never waits for it: a thread on
-//! the desktop, a Web Worker in a browser, where each [`Message`] travels as bytes.
+//! A [`Session`] holds documents. Each has a world, a view, a history and its own record of what is saved. The
+//! session takes [`Command`]s, works in short slices and gives out [`Event`]s. Every command is sent with an id, and
+//! gets exactly one [`Event::Result`] with that id.
+//!
+//! An interface holds a [`Client`] for each document. A client reaches the session through a [`Link`] and never waits
+//! for it. The link is a thread on the desktop. In a browser it is a Web Worker, and each [`Message`] travels as bytes.
 //!
 //! ```
 //! use std::time::Duration;
@@ -21,23 +24,27 @@
 //! ```
 
 mod client;
-mod errand;
+mod config;
+mod document;
+mod error;
 mod history;
 mod line;
 mod link;
+mod period_detector;
 mod populations;
 mod protocol;
 mod question;
 mod recovery;
-mod refusal;
-mod scout;
 mod session;
 mod storage;
+mod task;
+mod timeline;
 
 pub use client::Client;
+pub use config::Config;
 #[cfg(not(target_family = "wasm"))]
 pub use link::ThreadLink;
 pub use link::{Link, ManualLink};
 pub use protocol::*;
 pub use recovery::RecoverySummary;
-pub use session::{Config, Session};
+pub use session::Session;

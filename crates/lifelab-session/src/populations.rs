@@ -8,9 +8,9 @@ use lifelab_core::{
 };
 
 use crate::{
-    errand::{Errand, Stage},
-    history::Mark,
-    scout::float,
+    period_detector::float,
+    task::{Task, TaskState},
+    timeline::Keyframe,
 };
 
 /// What may be spent on counting every generation that follows from one edit.
@@ -27,12 +27,12 @@ pub(crate) struct Populations {
 
 /// A copy of the world that is run to fill the gaps after one edit.
 pub(crate) struct Recount {
-    pub edit: Arc<Mark>,
+    pub edit: Arc<Keyframe>,
     /// The generation that the copy began at.
     first: BigUint,
     /// It is away in `slice`, or gone once it can do no more.
     recorder: Option<Box<Recorder>>,
-    slice: Option<Errand<(Box<Recorder>, Progress)>>,
+    slice: Option<Task<(Box<Recorder>, Progress)>>,
     /// The generation that the slice heads for.
     goal: f64,
     /// When the last slice ended.
@@ -74,15 +74,15 @@ impl Populations {
             let job = move |budget| {
                 let mut recorder = recorder.take().expect("the job has one slice");
                 let progress = recorder.advance(&steps, budget)?;
-                Ok(Stage::Done((recorder, progress)))
+                Ok(TaskState::Done((recorder, progress)))
             };
-            (recount.slice, recount.goal) = (Some(Errand::new(has_threads, job)), float(last));
+            (recount.slice, recount.goal) = (Some(Task::new(has_threads, job)), float(last));
         }
-        let Some(errand) = &mut recount.slice else {
+        let Some(task) = &mut recount.slice else {
             self.filled_until = float(last);
             return (Duration::ZERO, false);
         };
-        let Some(result) = errand.advance() else { return (errand.pause(), false) };
+        let Some(result) = task.advance() else { return (task.pause(), false) };
         recount.slice = None;
         // Short of memory, the gaps stay.
         let Ok((mut recorder, progress)) = result else { return (Duration::ZERO, false) };
@@ -97,12 +97,12 @@ impl Populations {
 
 impl Recount {
     /// Of a larger world, too few generations could be counted to be worth a copy.
-    const MOST_BYTES: u64 = 1 << 20;
+    const MAX_BYTES: u64 = 1 << 20;
 
     /// One that sets out from `start`, a state that follows from `edit`.
-    pub fn new(edit: Arc<Mark>, start: &Mark, options: Options) -> Self {
+    pub fn new(edit: Arc<Keyframe>, start: &Keyframe, options: Options) -> Self {
         let options = Options { memory: options.memory.map(|bytes| bytes / 4), threads: Some(1), ..options };
-        let recorder = (start.bytes() <= Self::MOST_BYTES)
+        let recorder = (start.bytes() <= Self::MAX_BYTES)
             .then(|| Recorder::new(start.snapshot.clone(), options, ALLOWANCE).into());
         Self {
             edit,

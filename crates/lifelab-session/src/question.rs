@@ -2,34 +2,28 @@
 
 use std::path::Path;
 
+use lifelab_core::wording::{self, counted, grouped};
 use lifelab_core::{
     Rule,
     format::{
-        self, Choice, CountFrom, Document, Listed, PairOrder, Problem, ReadError, ReadOptions, Syntax,
-        harmless,
+        self, CountFrom, Document, Listed, PairOrder, Problem, ReadError, ReadOptions, Syntax, harmless,
     },
+    render::{self, Look},
     start::StartError,
-    wording::grouped,
 };
 
-use crate::{OtherAnswer, Purpose, Question, Reading, Setting, Source, refusal::Refusal};
+use crate::{Choice, Load, OtherAnswer, Preview, Question, Reading, Source, error::Error};
 
 /// The rules with more than two states that are offered by name.
 const MULTI_STATE_RULES: [&str; 4] = ["Brian's Brain", "Star Wars", "WireWorld", "LifeHistory"];
 
-/// A source, with all that has been said about how to read it.
-pub(crate) struct Load {
-    pub source: Source,
-    pub setting: Setting,
-    pub purpose: Purpose,
-    pub readings: Vec<Reading>,
-}
+/// The file is read again for each preview. Previews are left out if that comes to more bytes than this.
+const MAX_PREVIEWED_BYTES: usize = 32 << 20;
+
+/// Reads the pattern of this number, if that is quick.
+pub(crate) type Picker<'a> = &'a dyn Fn(&Load, usize) -> Option<Document>;
 
 impl Load {
-    pub fn new(source: Source, setting: Setting, purpose: Purpose) -> Self {
-        Self { source, setting, purpose, readings: Vec::new() }
-    }
-
     /// What is read, if it is a file or a text.
     fn bytes(&self) -> Option<&[u8]> {
         match &self.source {
@@ -43,17 +37,22 @@ impl Load {
     fn ask(&self, title: &str, fact: &str, choices: impl IntoIterator<Item = (String, Reading)>) -> Question {
         let subject =
             if let Source::File { path, .. } = &self.source { &file_name(path) } else { "The text" };
-        let (words, choices) = (format!("{subject} {fact}."), choices.into_iter().collect());
-        Question { title: title.to_owned(), words, choices, other: None, purpose: self.purpose }
+        let (title, text) = (title.to_owned(), format!("{subject} {fact}."));
+        let choices = choices.into_iter().map(choice).collect();
+        Question { title, text, choices, other: None, load: self.clone() }
     }
 }
 
-/// The question whose answer would overcome a refusal, if there is one.
-pub(crate) fn about(load: &Load, refusal: &Refusal, rule_in_use: &Rule) -> Option<Question> {
-    let problem = match (refusal, &load.source) {
-        (Refusal::Start(StartError::UnclearCounting), _) => return Some(which_count(load)),
-        (Refusal::File(_, ReadError { problem, .. }), Source::File { .. }) => problem,
-        (Refusal::Read(ReadError { problem, .. }), Source::Text(_)) => problem,
+fn choice((label, reading): (String, Reading)) -> Choice {
+    Choice { label, reading, preview: None }
+}
+
+/// The question whose answer would overcome an error, if there is one.
+pub(crate) fn about(load: &Load, error: &Error, rule_in_use: &Rule, pick: Picker) -> Option<Question> {
+    let problem = match (error, &load.source) {
+        (Error::Start(StartError::UnclearCounting), _) => return Some(which_count(load)),
+        (Error::File(_, ReadError { problem, .. }), Source::File { .. }) => problem,
+        (Error::Read(ReadError { problem, .. }), Source::Text(_)) => problem,
         _ => return None,
     };
     match problem {
@@ -63,7 +62,7 @@ pub(crate) fn about(load: &Load, refusal: &Refusal, rule_in_use: &Rule) -> Optio
             let hint =
                 if are_matrices { ". If they are one matrix, delete the blank lines within it" } else { "" };
             let fact = format!("holds {} patterns{hint}", grouped(count));
-            Some(Question { other, ..which_pattern(load, &fact, first) })
+            Some(Question { other, ..which_pattern(load, &fact, first, pick) })
         }
         Problem::BarePairs => Some(pairs_or_board(load, rule_in_use)),
         _ => Some(which_rule(load, states_without_rule(problem)?, rule_in_use)),
@@ -71,18 +70,27 @@ pub(crate) fn about(load: &Load, refusal: &Refusal, rule_in_use: &Rule) -> Optio
 }
 
 /// The question about a source that has been read in its likeliest way, if the user has not said which is meant.
-pub(crate) fn about_other_ways(load: &Load, document: &Document) -> Option<Question> {
+pub(crate) fn about_other_ways(load: &Load, document: &Document, pick: Picker) -> Option<Question> {
     load.bytes()?;
-    let is_open = load.purpose == Purpose::Open;
+    let is_open = !load.is_paste;
     let is_picked = load.readings.iter().any(|reading| matches!(reading, Reading::Pattern(_)));
     if document.patterns.len() > 1 && !is_picked {
         let fact =
             if is_open { "holds several patterns. The first is open" } else { "holds several patterns" };
-        return Some(which_pattern(load, fact, &document.patterns));
+        return Some(which_pattern(load, fact, &document.patterns, pick));
     }
-    let may_be_pairs = document.warnings.iter().any(|warning| warning.choice == Some(Choice::PairOrder));
+    let may_be_pairs =
+        document.warnings.iter().any(|warning| warning.choice == Some(format::Choice::PairOrder));
     (may_be_pairs && is_open && load.setting.rule.is_none())
         .then(|| which_order(load, "is open as a board with two columns, but may be a list of pairs"))
+}
+
+/// The question about a paste whose rule is not the world's.
+pub(crate) fn about_pasted_rule(load: &Load, pasted: &Rule, own: &Rule) -> Question {
+    let (pasted, own) = (wording::rule(pasted), wording::rule(own));
+    let choices = [("Switch to its rule", Reading::AdoptRule), ("Keep this rule", Reading::KeepRule)];
+    let question = load.ask("Which rule?", "", choices.map(|(label, reading)| (label.to_owned(), reading)));
+    Question { text: format!("The pasted pattern is for {pasted}, but this world runs {own}."), ..question }
 }
 
 /// How many states a pattern has, if it is refused only because it names no rule with that many.
@@ -97,7 +105,7 @@ pub(crate) fn apply(reading: &Reading, options: &mut ReadOptions) {
         Reading::Pattern(number) => options.pick = Some(number),
         Reading::Pairs(order) => options.pairs = Some(order),
         Reading::CountFrom(way) => options.count_from = Some(way),
-        Reading::Rule(_) => {}
+        Reading::Rule(_) | Reading::AdoptRule | Reading::KeepRule => {}
     }
 }
 
@@ -105,11 +113,26 @@ pub(crate) fn file_name(path: &Path) -> String {
     harmless(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
-fn which_pattern(load: &Load, fact: &str, patterns: &[Listed]) -> Question {
+fn which_pattern(load: &Load, fact: &str, patterns: &[Listed], pick: Picker) -> Question {
+    let is_small = load.bytes().is_some_and(|bytes| bytes.len() <= MAX_PREVIEWED_BYTES / patterns.len());
     let choice = |(number, Listed { line, title, .. }): (usize, &Listed)| {
-        (format!("{number}. {title} (line {})", grouped(line)), Reading::Pattern(number))
+        let document = is_small.then(|| pick(load, number)).flatten();
+        // A title that is not a name is only the pattern's first line, which a preview betters.
+        let title = if document.as_ref().is_some_and(|it| it.name.is_none()) { "Unnamed" } else { title };
+        let label = format!("{number}. {title} (line {})", grouped(line));
+        Choice { label, reading: Reading::Pattern(number), preview: document.map(preview) }
     };
-    load.ask("Which pattern?", fact, (1..).zip(patterns).map(choice))
+    Question { choices: (1..).zip(patterns).map(choice).collect(), ..load.ask("Which pattern?", fact, []) }
+}
+
+fn preview(Document { snapshot, .. }: Document) -> Preview {
+    let size = snapshot.pattern.bounding_box().map(|area| [area.width, area.height].map(grouped).join(" × "));
+    let facts = [counted(snapshot.pattern.population(), "cell"), wording::rule(&snapshot.rule)];
+    let [width, height] = Preview::SIZE;
+    Preview {
+        summary: Vec::from_iter(size.into_iter().chain(facts)).join(" · "),
+        pixels: render::thumbnail(&snapshot, width, height, Look::Dark).pixels.into_flattened(),
+    }
 }
 
 fn which_order(load: &Load, fact: &str) -> Question {
@@ -130,7 +153,9 @@ fn pairs_or_board(load: &Load, in_use: &Rule) -> Question {
     if let Some(board) = short.and_then(|bytes| format::read(bytes, &options).ok()) {
         let states = u16::from(board.snapshot.pattern.highest_state()).max(2) + 1;
         let rules = rules_with(states, in_use).take(2);
-        question.choices.extend(rules.map(|(name, rule)| (format!("A board of states under {name}"), rule)));
+        question
+            .choices
+            .extend(rules.map(|(name, rule)| choice((format!("A board of states under {name}"), rule))));
     }
     question
 }

@@ -3,23 +3,24 @@
 //! It starts with the line `lifelab recovery N`, where N is its version, and ends with pattern files that may be
 //! gzipped. Each follows its length in eight bytes, lowest first. They are states of one world, in order of generation.
 //!
-//! In version 1 all of that is unsaved work. Version 2 puts these lines, and then a blank one, before the files:
+//! In version 1 all of that is unsaved work. Later versions put these lines, and then a blank one, before the files:
 //!
 //! | Line | Says |
 //! |---|---|
 //! | `unsaved 0 2 notes` | which of the files, and whether the notes, are unsaved work |
 //! | `name …`, `cells …` | what to show in a list, without reading the files |
 //! | `seed …` | the seed of a random fill |
+//! | `left-out 2` | from version 3: that so many of the last files are drawings that were cut off the timeline |
 
 use lifelab_core::format::{Document, harmless};
 
 use crate::{
-    refusal::Refusal,
-    storage::{self, Stored},
+    error::{Error, Stored},
+    storage,
 };
 
 const NAME: &str = "lifelab recovery ";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// What a copy holds.
 #[derive(Default)]
@@ -28,6 +29,8 @@ pub(crate) struct Recovery {
     pub seed: Option<u64>,
     /// Each with whether it is unsaved. There are none if the world was too large to keep.
     pub states: Vec<(Document, bool)>,
+    /// How many of the last states are drawings that were cut off the timeline.
+    pub left_out: usize,
     pub has_unsaved_notes: bool,
 }
 
@@ -59,7 +62,7 @@ impl RecoverySummary {
 struct Header<'a>(&'a str);
 
 impl<'a> Header<'a> {
-    fn split(bytes: &'a [u8]) -> Result<(Self, &'a [u8]), Refusal> {
+    fn split(bytes: &'a [u8]) -> Result<(Self, &'a [u8]), Error> {
         let cut = |bytes: &'a [u8], end: &[u8]| {
             let at = bytes.windows(end.len()).position(|window| window == end)?;
             Some((str::from_utf8(&bytes[..at]).ok()?, &bytes[at + end.len()..]))
@@ -86,12 +89,12 @@ impl<'a> Header<'a> {
     }
 }
 
-const DAMAGED: Refusal = Refusal::Damaged(Stored::Recovery);
+const DAMAGED: Error = Error::Damaged(Stored::Recovery);
 
 impl Recovery {
-    pub fn to_bytes(&self, gzip: bool) -> Result<Vec<u8>, Refusal> {
+    pub fn to_bytes(&self, gzip: bool) -> Result<Vec<u8>, Error> {
         let unsaved = (0..).zip(&self.states).filter(|(_, (_, is_unsaved))| *is_unsaved);
-        let unsaved = unsaved.map(|(index, _): (u8, _)| index.to_string());
+        let unsaved = unsaved.map(|(index, _): (usize, _)| index.to_string());
         let unsaved = Vec::from_iter(unsaved.chain(self.has_unsaved_notes.then(|| "notes".to_owned())));
         let shown = self.states.iter().find(|(_, is_unsaved)| *is_unsaved).or(self.states.last());
         let fields = [
@@ -99,6 +102,7 @@ impl Recovery {
             ("name", self.name.as_deref().map(harmless)),
             ("cells", shown.map(|(document, _)| document.snapshot.pattern.population().to_string())),
             ("seed", self.seed.map(|seed| seed.to_string())),
+            ("left-out", (self.left_out > 0).then(|| self.left_out.to_string())),
         ];
         let lines = fields.into_iter().filter_map(|(name, value)| Some(format!("{name} {}\n", value?)));
         let mut bytes = format!("{NAME}{VERSION}\n{}\n", String::from_iter(lines)).into_bytes();
@@ -110,8 +114,8 @@ impl Recovery {
         Ok(bytes)
     }
 
-    /// It has at least one state.
-    pub fn from_bytes(bytes: &[u8], memory: Option<u64>) -> Result<Self, Refusal> {
+    /// The result has at least one state that is not left out.
+    pub fn from_bytes(bytes: &[u8], memory: Option<u64>) -> Result<Self, Error> {
         let (header, mut files) = Header::split(bytes)?;
         let unsaved = header.field("unsaved").ok_or(DAMAGED)?;
         let is_unsaved = |part: &str| unsaved.split(' ').any(|word| word == part);
@@ -126,10 +130,11 @@ impl Recovery {
                 is_unsaved(&states.len().to_string()),
             ));
         }
-        match (states.is_empty(), unsaved, seed) {
-            (false, ..) => Ok(Self { name, seed, states, has_unsaved_notes: is_unsaved("notes") }),
-            (true, "", Some(seed)) => Err(Refusal::FillNotKept(seed)),
-            (true, "", None) => Err(Refusal::NotKept(name.unwrap_or_else(|| "the last pattern".to_owned()))),
+        let left_out = header.number("left-out").unwrap_or(0) as usize;
+        match (states.len() <= left_out, unsaved, seed) {
+            (false, ..) => Ok(Self { name, seed, states, left_out, has_unsaved_notes: is_unsaved("notes") }),
+            (true, "", Some(seed)) => Err(Error::FillNotKept(seed)),
+            (true, "", None) => Err(Error::NotKept(name.unwrap_or_else(|| "the last pattern".to_owned()))),
             (true, ..) => Err(DAMAGED),
         }
     }

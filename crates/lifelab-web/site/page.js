@@ -125,7 +125,6 @@ class Host {
    */
   download(name, bytes) {
     transfer.download(name, bytes);
-    queueMicrotask(() => this.inbox.downloaded(name));
   }
 
   /** @param {string} text */
@@ -133,9 +132,10 @@ class Host {
     transfer.copy(text);
   }
 
-  async readClipboard() {
+  /** @param {boolean} opens whether the text is to be opened rather than pasted */
+  async readClipboard(opens) {
     const text = await transfer.readClipboard();
-    if (text !== undefined) this.inbox.clipboard(text);
+    if (text !== undefined) this.inbox.clipboard(text, opens);
   }
 
   /** The address at which share links open. @returns {string} */

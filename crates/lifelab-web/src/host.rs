@@ -6,9 +6,9 @@ use std::{
 };
 
 use eframe::{egui::Context, web_sys::File};
-use lifelab_app::{LeftCopy, Platform, Reply, Request, Slot};
+use lifelab_app::{Destination, Platform, RecoveryCopy, Reply, Request, SaveResult, Slot};
 use lifelab_core::pattern::Fill;
-use lifelab_session::{Command, Event, Link, Message, RecoverySummary, Source};
+use lifelab_session::{Command, Input, Link, Message, Output, RecoverySummary, Source};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -40,7 +40,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn copy(this: &Host, text: &str);
     #[wasm_bindgen(method, js_name = readClipboard)]
-    fn read_clipboard(this: &Host);
+    fn read_clipboard(this: &Host, opens: bool);
     #[wasm_bindgen(method)]
     fn site(this: &Host) -> String;
     #[wasm_bindgen(method, js_name = forgetLink)]
@@ -53,10 +53,11 @@ extern "C" {
     pub fn inspect(this: &Host, json: &str);
 }
 
-/// Where the page leaves news for the app.
+/// Where the page leaves messages for the app.
 #[wasm_bindgen]
+#[derive(Clone)]
 pub struct Inbox {
-    events: Sender<Event>,
+    events: Sender<Output>,
     replies: Sender<Reply>,
     ctx: Context,
 }
@@ -65,7 +66,7 @@ pub struct Inbox {
 impl Inbox {
     /// An event from the session.
     pub fn event(&self, bytes: &[u8]) -> Result<(), JsError> {
-        self.events.send(Event::from_bytes(bytes)?)?;
+        self.events.send(Output::from_bytes(bytes)?)?;
         self.ctx.request_repaint();
         Ok(())
     }
@@ -80,11 +81,6 @@ impl Inbox {
         self.reply(Reply::Link(fragment));
     }
 
-    /// The name of a file that the browser has been asked to download.
-    pub fn downloaded(&self, name: String) {
-        self.reply(Reply::Downloaded(name));
-    }
-
     /// The key, the bytes and the age in milliseconds of each drawing that has been left, and the key that this tab
     /// had before it was reloaded.
     pub fn left(
@@ -94,18 +90,18 @@ impl Inbox {
         ages: Vec<f64>,
         previous: Option<String>,
     ) {
-        let copies = keys.into_iter().zip(drawings).zip(ages).map(|((id, bytes), age)| LeftCopy {
+        let copies = keys.into_iter().zip(drawings).zip(ages).map(|((id, bytes), age)| RecoveryCopy {
             is_last_shown: previous.as_ref() == Some(&id),
             id,
             bytes: bytes.to_vec(),
             age: Duration::from_millis(age as u64),
         });
-        self.reply(Reply::Left(copies.collect()));
+        self.reply(Reply::Copies(copies.collect()));
     }
 
-    /// The text on the clipboard.
-    pub fn clipboard(&self, text: String) {
-        self.reply(Reply::Clipboard(text));
+    /// The text on the clipboard, and whether it was asked for to be opened.
+    pub fn clipboard(&self, text: String, opens: bool) {
+        self.reply(Reply::Clipboard { text, opens });
     }
 
     /// What went wrong, and the way out.
@@ -122,32 +118,35 @@ impl Inbox {
 
 pub struct Browser {
     host: Host,
+    inbox: Inbox,
     replies: Receiver<Reply>,
 }
 
 pub struct WorkerLink {
     host: Host,
-    events: Receiver<Event>,
+    events: Receiver<Output>,
 }
 
 pub fn connect(host: &Host, ctx: &Context) -> (Browser, WorkerLink) {
     let ((event_sender, events), (reply_sender, replies)) = (channel(), channel());
-    host.connect(Inbox { events: event_sender, replies: reply_sender, ctx: ctx.clone() });
-    (Browser { host: host.clone(), replies }, WorkerLink { host: host.clone(), events })
+    let inbox = Inbox { events: event_sender, replies: reply_sender, ctx: ctx.clone() };
+    host.connect(inbox.clone());
+    (Browser { host: host.clone(), inbox, replies }, WorkerLink { host: host.clone(), events })
 }
 
 impl Link for WorkerLink {
-    fn send(&mut self, command: Command) {
-        match command {
-            Command::Open(Source::Link(_), _) => {}
-            Command::Open(..) | Command::Recover(_) | Command::Change(_) => self.host.forget_link(),
+    fn send(&mut self, input: Input) {
+        match input {
+            Input::Request(.., Command::Open(Source::Link(_), _)) => {}
+            Input::Request(.., Command::Open(..) | Command::Recover(_) | Command::Change(_)) => {
+                self.host.forget_link()
+            }
             _ => {}
         }
-        self.host
-            .send_command(command.to_bytes().expect("only a loaded document can fail, and the app has none"));
+        self.host.send_command(input.to_bytes().expect("every input can be serialised"));
     }
 
-    fn receive(&mut self) -> Option<Event> {
+    fn receive(&mut self) -> Option<Output> {
         self.events.try_recv().ok()
     }
 }
@@ -168,13 +167,18 @@ impl Platform for Browser {
             Request::ReadDropped(file) => {
                 self.host.read_file(file.web_file().expect("what is dropped on a page is a browser's file"))
             }
-            Request::Save { name, contents } => self.host.download(&name, &contents.bytes),
+            Request::Save(id, Destination::Ask(name), contents) => {
+                self.host.download(&name, &contents.bytes);
+                self.inbox.reply(Reply::Saved(id, SaveResult::Downloaded(name)));
+            }
+            // The tab itself keeps what the browser's storage refuses.
+            Request::CheckRecovery(id) => self.inbox.reply(Reply::Stored(id, true)),
             Request::Copy(text) => self.host.copy(&text),
-            Request::ReadClipboard => self.host.read_clipboard(),
-            Request::ListLeft => self.host.list_left(),
+            Request::ReadClipboard { opens } => self.host.read_clipboard(opens),
+            Request::ListCopies => self.host.list_left(),
             Request::Adopt(key) => self.host.adopt(key),
             Request::Discard(key) => self.host.discard(&key),
-            Request::PickFolder | Request::List(_) | Request::Read(_) | Request::Write { .. } => {
+            Request::PickFolder | Request::List(_) | Request::Read(_) | Request::Save(..) => {
                 unreachable!("the app uses no folder unless it is given one")
             }
         }

@@ -4,7 +4,7 @@ use lifelab_core::{
     Options,
     memory::{self, CountingAllocator},
 };
-use lifelab_session::{Command, Message};
+use lifelab_session::{Input, Message};
 use wasm_bindgen::prelude::*;
 
 #[global_allocator]
@@ -16,18 +16,19 @@ pub struct Session(lifelab_session::Session);
 
 #[wasm_bindgen]
 impl Session {
-    /// A session whose cells may take so many bytes.
+    /// A session that may take so many bytes.
     #[wasm_bindgen(constructor)]
     pub fn new(memory: u32) -> Self {
         memory::set_limit(memory.into());
         Self(lifelab_session::Session::new(
             Options { memory: Some(memory.into()), ..Options::default() }.into(),
+            false,
         ))
     }
 
     /// Carries out a command, or starts to.
     pub fn handle(&mut self, command: &[u8]) -> Result<(), JsError> {
-        self.0.handle(Command::from_bytes(command)?);
+        self.0.handle(Input::from_bytes(command)?);
         Ok(())
     }
 
@@ -39,6 +40,6 @@ impl Session {
     /// The events since the last call.
     #[wasm_bindgen(js_name = takeEvents)]
     pub fn take_events(&mut self) -> Result<Vec<js_sys::Uint8Array>, JsError> {
-        self.0.take_events().iter().map(|event| Ok(event.to_bytes()?[..].into())).collect()
+        self.0.take_outputs().iter().map(|event| Ok(event.to_bytes()?[..].into())).collect()
     }
 }

@@ -1,11 +1,11 @@
-//! The bars round the canvas, and the messages that float over it.
+//! The bars round the canvas, and the banners that float over it.
 
-mod messages;
+mod banners;
 mod tools;
 mod top;
 mod transport;
 
-pub use messages::Messages;
+pub use banners::banners;
 pub use tools::tools;
 pub use top::top;
 pub use transport::transport;

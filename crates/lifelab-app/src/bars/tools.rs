@@ -4,18 +4,21 @@ use egui::{Align, Layout, Popup, Rect, ScrollArea, Stroke, StrokeKind, Ui, UiBui
 use lifelab_core::render::Colour;
 
 use crate::{
-    action::Action::{self, Fit, Follow, Show, Use, ZoomIn, ZoomOut},
-    lab::{Lab, Panel, Tool},
-    layout::{self, Parts},
+    action::{
+        Action::{self, Fit, Follow, Show, Use, ZoomIn, ZoomOut},
+        Panel, Tool,
+    },
+    lab::Lab,
+    layout::{self, Regions},
     theme, widgets,
 };
 
 const TOOLS: [Action; 4] = [Use(Tool::Draw), Use(Tool::Erase), Use(Tool::Select), Use(Tool::Pan)];
 
-pub fn tools(ui: &mut Ui, lab: &mut Lab, parts: &Parts) {
-    let mut bar = layout::bar(ui, "tools", parts.tools, vec2(8.0, 6.0));
+pub fn tools(ui: &mut Ui, lab: &mut Lab, regions: &Regions) {
+    let mut bar = layout::bar(ui, "tools", regions.tools, vec2(8.0, 6.0));
     let rect = bar.max_rect();
-    let (layouts, side, last): (_, _, &[Action]) = if parts.is_narrow {
+    let (layouts, side, last): (_, _, &[Action]) = if regions.is_narrow {
         (
             [Layout::left_to_right(Align::Center), Layout::right_to_left(Align::Center)],
             (rect.width() / 10.0 - 1.0).min(44.0),
@@ -34,14 +37,14 @@ pub fn tools(ui: &mut Ui, lab: &mut Lab, parts: &Parts) {
         }
         ui
     });
-    if lab.client.subject().rule.states() > 2 {
+    if lab.doc.client.properties().rule.states() > 2 {
         palette(&mut first, lab, side);
     }
 }
 
 fn palette(ui: &mut Ui, lab: &mut Lab, side: f32) {
-    let rule = lab.client.subject().rule.clone();
-    let colours = lab.client.view.style.look.theme(&rule).states;
+    let rule = lab.doc.client.properties().rule.clone();
+    let colours = lab.doc.client.view.style.look.theme(&rule).states;
     let button = ui.add(
         widgets::Button::new("Palette")
             .icon(Some(crate::icons::PLUS))
@@ -49,22 +52,22 @@ fn palette(ui: &mut Ui, lab: &mut Lab, side: f32) {
             .flat()
             .at_least(side, 40.0),
     );
-    let ink = colours.get(usize::from(lab.ink)).copied().unwrap_or_default();
+    let ink = colours.get(usize::from(lab.doc.ink)).copied().unwrap_or_default();
     swatch(ui, Rect::from_center_size(button.rect.center(), Vec2::splat(22.0)), ink);
-    let button = button.on_hover_text(format!("The pencil draws: {}", rule.state_name(lab.ink)));
+    let button = button.on_hover_text(format!("The pencil draws: {}", rule.state_name(lab.doc.ink)));
     Popup::menu(&button).show(|ui| {
         ui.set_width(220.0);
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
             for (state, &colour) in (1..=u8::MAX).zip(&colours[1..]) {
-                let row = widgets::menu_row(ui, &rule.state_name(state), "", Some(state == lab.ink));
+                let row = widgets::menu_row(ui, &rule.state_name(state), "", Some(state == lab.doc.ink));
                 swatch(
                     ui,
                     Rect::from_center_size(row.rect.right_center() - vec2(16.0, 0.0), Vec2::splat(18.0)),
                     colour,
                 );
                 if row.clicked() {
-                    (lab.ink, lab.tool) = (state, Tool::Draw);
+                    (lab.doc.ink, lab.window.tool) = (state, Tool::Draw);
                 }
             }
         });

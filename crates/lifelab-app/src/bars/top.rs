@@ -4,16 +4,16 @@ use egui::{Align, Label, Layout, Popup, ScrollArea, Ui, vec2};
 use lifelab_core::wording;
 
 use crate::{
-    action::{Action, MENUS},
+    action::{Action, MENUS, Panel},
     icons, keys,
-    lab::{Lab, Panel},
-    layout::{self, Parts},
+    lab::Lab,
+    layout::{self, Regions},
     theme,
     widgets::{self, Button},
 };
 
-pub fn top(ui: &mut Ui, lab: &mut Lab, parts: &Parts) {
-    let mut bar = layout::bar(ui, "top", parts.top, vec2(9.0, 0.0));
+pub fn top(ui: &mut Ui, lab: &mut Lab, regions: &Regions) {
+    let mut bar = layout::bar(ui, "top", regions.top, vec2(9.0, 0.0));
     let rect = bar.max_rect();
     let [mut left, mut right] = [layout::from_left, layout::from_right].map(|row| row(&mut bar, rect));
     for row in [&mut left, &mut right] {
@@ -25,7 +25,7 @@ pub fn top(ui: &mut Ui, lab: &mut Lab, parts: &Parts) {
     left.add_space(6.0);
 
     let icon = |button: Button<'static>| button.flat().labelled(false).at_least(38.0, 36.0);
-    if parts.is_narrow {
+    if regions.is_narrow {
         let button = right.add(icon(Button::new("Menu").icon(Some(icons::MENU))));
         Popup::menu(&button).show(|ui| menu(ui, lab, &MENUS, true));
     } else {
@@ -45,14 +45,14 @@ pub fn top(ui: &mut Ui, lab: &mut Lab, parts: &Parts) {
     lab.button(&mut right, Action::Undo, icon);
 
     let room = rect.with_min_x(left.min_rect().right() + 8.0).with_max_x(right.min_rect().left() - 8.0);
-    let align = if parts.is_narrow { Align::Min } else { Align::Center };
+    let align = if regions.is_narrow { Align::Min } else { Align::Center };
     let mut ui = bar.new_child(egui::UiBuilder::new().max_rect(room).layout(Layout::top_down(align)));
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.add_space(7.0);
-    let mark = if lab.client.status().has_unsaved_work { " •" } else { "" };
-    ui.add(Label::new(theme::strong(lab.name() + mark, 14.5)).truncate());
-    let subject = lab.client.subject();
-    let setting = format!("{}  ·  {}", wording::rule(&subject.rule), wording::grid(&subject.space));
+    let mark = if lab.doc.client.status().has_unsaved_work { " •" } else { "" };
+    ui.add(Label::new(theme::strong(lab.doc.name() + mark, 14.5)).truncate());
+    let properties = lab.doc.client.properties();
+    let setting = format!("{}  ·  {}", wording::rule(&properties.rule), wording::grid(&properties.space));
     ui.add(Label::new(theme::muted(setting).size(11.5)).truncate());
 }
 

@@ -10,36 +10,41 @@ use lifelab_session::{Command, Pace};
 use crate::{
     action::Action,
     lab::Lab,
-    layout::{self, Parts},
+    layout::{self, Regions},
     panels::graph,
     theme::{self, ACCENT, HOVERED, MUTED, TEXT},
     widgets::{self, figure},
 };
 
-/// The slider's last rung is full speed. The keys and buttons go on doubling beyond the one before it.
-const LAST_RUNG: u32 = 20;
+/// The slider's last level is full speed. The keys and buttons go on doubling beyond the one before it.
+const LAST_LEVEL: u32 = 20;
 
-pub fn transport(ui: &mut Ui, lab: &mut Lab, parts: &Parts) {
-    let mut bar =
-        layout::bar(ui, "transport", parts.transport, vec2(if parts.is_narrow { 10.0 } else { 16.0 }, 4.0));
+pub fn transport(ui: &mut Ui, lab: &mut Lab, regions: &Regions) {
+    let mut bar = layout::bar(
+        ui,
+        "transport",
+        regions.transport,
+        vec2(if regions.is_narrow { 10.0 } else { 16.0 }, 4.0),
+    );
     let (line, rest) = bar.max_rect().split_top_bottom_at_y(bar.max_rect().top() + 28.0);
     timeline(&mut bar, lab, line);
 
-    let (first, second) = rest.split_top_bottom_at_y(rest.top() + if parts.is_narrow { 50.0 } else { 58.0 });
+    let (first, second) =
+        rest.split_top_bottom_at_y(rest.top() + if regions.is_narrow { 50.0 } else { 58.0 });
     let is_roomy = rest.width() > 1150.0;
     // The length of the run comes first, so that one that has just been typed holds for a click on Play.
-    if !parts.is_narrow || second.height() > 40.0 {
-        let mut row = layout::from_right(&mut bar, if parts.is_narrow { second } else { first });
+    if !regions.is_narrow || second.height() > 40.0 {
+        let mut row = layout::from_right(&mut bar, if regions.is_narrow { second } else { first });
         row.spacing_mut().item_spacing.x = 4.0;
         run_length(&mut row, lab, is_roomy);
         row.add_space(if is_roomy { 20.0 } else { 4.0 });
-        let width = if parts.is_narrow { row.available_width() - 80.0 } else { 0.15 * rest.width() };
+        let width = if regions.is_narrow { row.available_width() - 80.0 } else { 0.15 * rest.width() };
         speed(&mut row, lab, width.clamp(60.0, 220.0));
     }
 
     let mut row = layout::from_left(&mut bar, first);
     row.spacing_mut().item_spacing.x = if is_roomy { 6.0 } else { 3.0 };
-    let run = if lab.is_busy() { Action::Stop } else { Action::Play };
+    let run = if lab.doc.is_busy() { Action::Stop } else { Action::Play };
     lab.button(&mut row, run, |button| {
         button.primary().labelled(is_roomy).at_least(if is_roomy { 104.0 } else { 50.0 }, 42.0)
     });
@@ -48,8 +53,8 @@ pub fn transport(ui: &mut Ui, lab: &mut Lab, parts: &Parts) {
         lab.button(&mut row, action, |button| button.labelled(has_label).at_least(38.0, 42.0));
     }
     row.add_space(if is_roomy { 20.0 } else { 8.0 });
-    let width = if parts.is_narrow { row.available_width() / 2.0 - 2.0 } else { 0.11 * rest.width() };
-    let Some(frame) = lab.client.frame().filter(|_| lab.has_world) else { return };
+    let width = if regions.is_narrow { row.available_width() / 2.0 - 2.0 } else { 0.11 * rest.width() };
+    let Some(frame) = lab.doc.client.frame().filter(|_| lab.doc.has_world) else { return };
     let (generation, population) = (frame.generation.clone(), frame.population.clone());
     if readout(&mut row, "Generation", generation, width).on_hover_cursor(CursorIcon::PointingHand).clicked()
     {
@@ -77,19 +82,20 @@ fn speed(ui: &mut Ui, lab: &mut Lab, width: f32) {
     lab.button(ui, Action::Faster, |button| button.flat().labelled(false));
     let (_, rect) = ui.allocate_space(vec2(width, 42.0));
     let (above, below) = rect.split_top_bottom_at_y(rect.top() + 18.0);
-    let words = widgets::sentence(&lab.pace.to_string());
+    let pace = lab.doc.client.status().pace;
+    let words = widgets::sentence(&pace.to_string());
     ui.new_child(egui::UiBuilder::new().max_rect(above.expand2(vec2(30.0, 0.0))))
         .vertical_centered(|ui| ui.label(theme::muted(words).size(11.5)));
 
-    let mut rung = if lab.pace == Pace::Full { LAST_RUNG } else { lab.pace.rung().min(LAST_RUNG - 1) };
+    let mut level = if pace == Pace::Full { LAST_LEVEL } else { pace.level().min(LAST_LEVEL - 1) };
     let mut row = layout::from_left(ui, below);
     row.spacing_mut().slider_width = width;
     let visuals = row.visuals_mut();
     visuals.selection.bg_fill = ACCENT;
     visuals.widgets.inactive.bg_fill = HOVERED;
-    let slider = Slider::new(&mut rung, 0..=LAST_RUNG).show_value(false).handle_shape(HandleShape::Circle);
+    let slider = Slider::new(&mut level, 0..=LAST_LEVEL).show_value(false).handle_shape(HandleShape::Circle);
     if row.add(slider).accessible_name("Speed").changed() {
-        lab.send(Command::Pace(if rung == LAST_RUNG { Pace::Full } else { Pace::on_rung(rung) }));
+        lab.doc.send(Command::Pace(if level == LAST_LEVEL { Pace::Full } else { Pace::at_level(level) }));
     }
     lab.button(ui, Action::Slower, |button| button.flat().labelled(false));
 }
@@ -97,15 +103,15 @@ fn speed(ui: &mut Ui, lab: &mut Lab, width: f32) {
 /// Fills a row that runs from the right.
 fn run_length(ui: &mut Ui, lab: &mut Lab, is_roomy: bool) {
     let hint = if is_roomy { "no end" } else { "Stop after" };
-    let field = widgets::field(ui, "Stop after", &mut lab.run_length, hint, 92.0)
+    let field = widgets::field(ui, "Stop after", &mut lab.doc.run_length, hint, 92.0)
         .on_hover_text("How many generations a run takes, as in 100, 1e6 or 2^20. Leave it empty for no end");
     // In a run, the 1 of a half-typed 100 would stop it.
-    if field.lost_focus() || field.changed() && !lab.is_busy() {
-        match widgets::optional(numbers::whole)(lab.run_length.trim()) {
-            Ok(length) => lab.send(Command::RunLength(length)),
+    if field.lost_focus() || field.changed() && !lab.doc.is_busy() {
+        match widgets::optional(numbers::whole)(lab.doc.run_length.trim()) {
+            Ok(length) => lab.doc.send(Command::RunLength(length)),
             Err(error) if field.lost_focus() => {
-                lab.run_length.clear();
-                lab.send(Command::RunLength(None));
+                lab.doc.run_length.clear();
+                lab.doc.send(Command::RunLength(None));
                 lab.notify(error);
             }
             Err(_) => {}
@@ -118,7 +124,9 @@ fn run_length(ui: &mut Ui, lab: &mut Lab, is_roomy: bool) {
 }
 
 fn timeline(ui: &mut Ui, lab: &mut Lab, rect: Rect) {
-    let (timeline, Some(frame)) = (lab.client.status().timeline.clone(), lab.client.frame()) else { return };
+    let (timeline, Some(frame)) = (lab.doc.client.status().timeline.clone(), lab.doc.client.frame()) else {
+        return;
+    };
     let has_past = timeline.last > timeline.first;
     let sense = if has_past { Sense::click_and_drag() } else { Sense::hover() };
     let response = ui.interact(rect, ui.make_persistent_id("timeline"), sense);
@@ -130,7 +138,7 @@ fn timeline(ui: &mut Ui, lab: &mut Lab, rect: Rect) {
 
     let (painter, y) = (ui.painter(), rect.bottom() - 6.0);
     let knob = pos2(rail.left() + rail.width() * share as f32, y);
-    graph::paint_area(painter, rail.with_min_y(rect.top() + 1.0).with_max_y(y), &frame.populations, 0.16);
+    graph::paint_area(painter, rail.with_min_y(rect.top() + 1.0).with_max_y(y), &frame.populations);
     painter.hline(rail.x_range(), y, Stroke::new(3.0, HOVERED));
     if has_past {
         painter.hline(rail.left()..=knob.x, y, Stroke::new(3.0, ACCENT));
@@ -142,9 +150,9 @@ fn timeline(ui: &mut Ui, lab: &mut Lab, rect: Rect) {
     let nudge = ui
         .input(|input| input.num_presses(Key::ArrowRight) as f64 - input.num_presses(Key::ArrowLeft) as f64);
     if held.is_some() && is_moved {
-        lab.send(Command::Seek(timeline.at(share)));
+        lab.doc.send(Command::Seek(timeline.at(share)));
     } else if response.has_focus() && nudge != 0.0 {
-        lab.send(Command::Seek(timeline.at(share + nudge / 20.0)));
+        lab.doc.send(Command::Seek(timeline.at(share + nudge / 20.0)));
     }
     if let Some(point) = response.hover_pos().filter(|_| has_past) {
         response

@@ -6,10 +6,10 @@ use egui::{CursorIcon, Event, MouseWheelSource, MouseWheelUnit, PointerButton, P
 use lifelab_core::{Point, Rect};
 use lifelab_session::{Command, Ink};
 
-use super::Glass;
+use super::Projection;
 use crate::{
-    action::Action,
-    lab::{Lab, Tool},
+    action::{Action, Tool},
+    lab::Lab,
 };
 
 /// A press that moves less than this many points is a click.
@@ -37,10 +37,16 @@ enum Drag {
 
 impl Gestures {
     /// Returns where the pointer is, if it is over the cells.
-    pub fn follow(&mut self, ui: &Ui, lab: &mut Lab, glass: Glass, is_covered: bool) -> Option<Pos2> {
+    pub fn follow(
+        &mut self,
+        ui: &Ui,
+        lab: &mut Lab,
+        projection: Projection,
+        is_covered: bool,
+    ) -> Option<Pos2> {
         let is_open = |point: Pos2| {
             !is_covered
-                && glass.rect.contains(point)
+                && projection.rect.contains(point)
                 && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
         };
         let (events, hovered) = ui.input(|input| (input.events.clone(), input.pointer.hover_pos()));
@@ -65,19 +71,19 @@ impl Gestures {
                         PointerButton::Primary if self.fingers > 1 => self.drag = Some(Drag::Pinching),
                         PointerButton::Primary if is_touch => self.drag = Some(Drag::Touching(pos)),
                         PointerButton::Primary if modifiers.shift => {
-                            self.begin(lab, glass, pos, Tool::Select)
+                            self.begin(lab, projection, pos, Tool::Select)
                         }
-                        PointerButton::Primary => self.begin(lab, glass, pos, lab.tool),
+                        PointerButton::Primary => self.begin(lab, projection, pos, lab.window.tool),
                         _ => self.drag = Some(Drag::Panning(pos)),
                     }
                 }
-                Event::PointerButton { pos, pressed: false, .. } => self.release(lab, glass, pos),
+                Event::PointerButton { pos, pressed: false, .. } => self.release(lab, projection, pos),
                 Event::PointerMoved(point) if self.drag.is_some() || is_open(point) => {
-                    self.slide(lab, glass, point)
+                    self.slide(lab, projection, point)
                 }
                 Event::MouseWheel { unit, delta, source, modifiers, .. } if !modifiers.command => {
                     if let Some(point) = hovered {
-                        wheel(lab, glass, point, unit, delta, source);
+                        wheel(lab, projection, point, unit, delta, source);
                     }
                 }
                 _ => {}
@@ -86,12 +92,12 @@ impl Gestures {
 
         let (touch, zoom) = ui.input(|input| (input.multi_touch(), input.zoom_delta()));
         match (touch, hovered) {
-            (Some(touch), _) if matches!(self.drag, Some(Drag::Pinching)) => lab.steer(|camera| {
-                camera.pan(glass.pixels(touch.translation_delta));
-                camera.zoom_about(glass.pixel(touch.center_pos), touch.zoom_delta.into());
+            (Some(touch), _) if matches!(self.drag, Some(Drag::Pinching)) => lab.doc.move_camera(|camera| {
+                camera.pan(projection.pixels(touch.translation_delta));
+                camera.zoom_about(projection.pixel(touch.center_pos), touch.zoom_delta.into());
             }),
             (None, Some(point)) if zoom != 1.0 => {
-                lab.steer(|camera| camera.zoom_about(glass.pixel(point), zoom.into()))
+                lab.doc.move_camera(|camera| camera.zoom_about(projection.pixel(point), zoom.into()))
             }
             _ => {}
         }
@@ -103,67 +109,69 @@ impl Gestures {
             }
         }
 
-        match (&self.drag, usable(lab, lab.tool)) {
+        match (&self.drag, usable(lab, lab.window.tool)) {
             (Some(Drag::Panning(_)), _) => ui.ctx().set_cursor_icon(CursorIcon::Grabbing),
             _ if hovered.is_none() => {}
-            (_, Tool::Pan) if lab.client.floating().is_none() => ui.ctx().set_cursor_icon(CursorIcon::Grab),
+            (_, Tool::Pan) if lab.doc.client.floating().is_none() => {
+                ui.ctx().set_cursor_icon(CursorIcon::Grab)
+            }
             _ => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
         }
         hovered
     }
 
-    fn begin(&mut self, lab: &mut Lab, glass: Glass, point: Pos2, tool: Tool) {
-        let cell = glass.cell(lab.camera(), point);
+    fn begin(&mut self, lab: &mut Lab, projection: Projection, point: Pos2, tool: Tool) {
+        let cell = projection.cell(lab.doc.camera(), point);
         self.drag = Some(match usable(lab, tool) {
-            _ if lab.client.floating().is_some() => Drag::Placing,
+            _ if lab.doc.client.floating().is_some() => Drag::Placing,
             Tool::Pan => Drag::Panning(point),
             Tool::Select => Drag::Selecting { from: cell, pressed_at: Some(point) },
             tool => {
-                let ink = if tool == Tool::Erase { Ink::State(0) } else { Ink::Toggle(lab.ink) };
-                lab.send(Command::PenDown(cell.clone(), ink));
+                let ink = if tool == Tool::Erase { Ink::State(0) } else { Ink::Toggle(lab.doc.ink) };
+                lab.doc.send(Command::PenDown(cell.clone(), ink));
                 Drag::Drawing(cell)
             }
         });
     }
 
-    fn slide(&mut self, lab: &mut Lab, glass: Glass, point: Pos2) {
+    fn slide(&mut self, lab: &mut Lab, projection: Projection, point: Pos2) {
         if let Some(Drag::Touching(start)) = self.drag
             && start.distance(point) > 2.0 * SLOP
         {
-            self.begin(lab, glass, start, lab.tool);
+            self.begin(lab, projection, start, lab.window.tool);
         }
-        let cell = glass.cell(lab.camera(), glass.rect.clamp(point));
+        let cell = projection.cell(lab.doc.camera(), projection.rect.clamp(point));
         match &mut self.drag {
-            None | Some(Drag::Placing) => lab.float_at = cell,
+            None | Some(Drag::Placing) => lab.doc.float_at = cell,
             Some(Drag::Drawing(last)) if *last != cell => {
                 *last = cell.clone();
-                lab.send(Command::PenTo(cell));
+                lab.doc.send(Command::PenTo(cell));
             }
             Some(Drag::Selecting { from, pressed_at }) => {
                 pressed_at.take_if(|start| start.distance(point) > SLOP);
                 if pressed_at.is_none() {
-                    lab.selection = Some(spanning(from, &cell));
+                    lab.doc.selection = Some(spanning(from, &cell));
                 }
             }
             Some(Drag::Panning(last)) => {
                 let moved = point - std::mem::replace(last, point);
-                lab.pan(glass.pixels(moved));
+                lab.doc.pan(projection.pixels(moved));
             }
             _ => {}
         }
     }
 
-    fn release(&mut self, lab: &mut Lab, glass: Glass, point: Pos2) {
+    fn release(&mut self, lab: &mut Lab, projection: Projection, point: Pos2) {
         if let Some(Drag::Touching(start)) = self.drag {
-            self.begin(lab, glass, start, lab.tool);
+            self.begin(lab, projection, start, lab.window.tool);
         }
         match self.drag {
             Some(Drag::Pinching) => return,
-            Some(Drag::Placing) if glass.rect.contains(point) => {
-                lab.float_at = glass.cell(lab.camera(), point);
+            Some(Drag::Placing) if projection.rect.contains(point) => {
+                lab.doc.float_at = projection.cell(lab.doc.camera(), point);
                 lab.act(Action::PutDown);
             }
-            Some(Drag::Selecting { pressed_at: Some(_), .. }) => lab.selection = None,
+            Some(Drag::Selecting { pressed_at: Some(_), .. }) => lab.doc.selection = None,
             _ => {}
         }
         self.end(lab);
@@ -171,32 +179,32 @@ impl Gestures {
 
     fn end(&mut self, lab: &mut Lab) {
         if let Some(Drag::Drawing(_)) = self.drag.take() {
-            lab.send(Command::PenUp);
+            lab.doc.send(Command::PenUp);
         }
     }
 }
 
 /// Cells that are smaller than a pixel cannot be aimed at, so there the pencil drags the view.
 fn usable(lab: &Lab, tool: Tool) -> Tool {
-    if matches!(tool, Tool::Draw | Tool::Erase) && lab.camera().zoom < 0.0 { Tool::Pan } else { tool }
+    if matches!(tool, Tool::Draw | Tool::Erase) && lab.doc.camera().zoom < 0.0 { Tool::Pan } else { tool }
 }
 
 /// A wheel zooms, and two fingers on a trackpad pan.
 fn wheel(
     lab: &mut Lab,
-    glass: Glass,
+    projection: Projection,
     point: Pos2,
     unit: MouseWheelUnit,
     delta: Vec2,
     source: MouseWheelSource,
 ) {
     if matches!(source, MouseWheelSource::Trackpad | MouseWheelSource::Momentum) {
-        return lab.pan(glass.pixels(delta));
+        return lab.doc.pan(projection.pixels(delta));
     }
     let notches = f64::from(if unit == MouseWheelUnit::Point { delta.y / 100.0 } else { delta.y });
     // Far out, there are a great many doublings to get through.
-    let doublings = notches * (0.5 - lab.camera().zoom / 16.0).clamp(0.5, 8.0);
-    lab.steer(|camera| camera.zoom_about(glass.pixel(point), doublings.exp2()));
+    let doublings = notches * (0.5 - lab.doc.camera().zoom / 16.0).clamp(0.5, 8.0);
+    lab.doc.move_camera(|camera| camera.zoom_about(projection.pixel(point), doublings.exp2()));
 }
 
 /// The smallest rectangle that holds both cells.

@@ -13,7 +13,7 @@ use lifelab_session::Command;
 use crate::{lab::Lab, theme};
 
 pub struct Canvas {
-    glass: Glass,
+    projection: Projection,
     texture: Option<TextureHandle>,
     /// The number of the frame that the texture holds.
     frame: u64,
@@ -22,23 +22,23 @@ pub struct Canvas {
 
 /// Converts between the points of the screen and the pixels of a camera.
 #[derive(Clone, Copy)]
-pub struct Glass {
+pub struct Projection {
     pub rect: Rect,
     /// Pixels to a point.
-    pub sharpness: f32,
+    pub pixels_per_point: f32,
 }
 
-impl Glass {
+impl Projection {
     pub fn pixel(self, point: Pos2) -> [f64; 2] {
         self.pixels(point - self.rect.min)
     }
 
     pub fn pixels(self, points: Vec2) -> [f64; 2] {
-        [points.x, points.y].map(|length| (length * self.sharpness).into())
+        [points.x, points.y].map(|length| (length * self.pixels_per_point).into())
     }
 
     pub fn point(self, [x, y]: [f64; 2]) -> Pos2 {
-        self.rect.min + vec2(x as f32, y as f32) / self.sharpness
+        self.rect.min + vec2(x as f32, y as f32) / self.pixels_per_point
     }
 
     pub fn cell(self, camera: &Camera, point: Pos2) -> Point {
@@ -48,32 +48,34 @@ impl Glass {
 
 impl Default for Canvas {
     fn default() -> Self {
-        let glass = Glass { rect: Rect::ZERO, sharpness: 1.0 };
-        Self { glass, texture: None, frame: 0, gestures: Default::default() }
+        let projection = Projection { rect: Rect::ZERO, pixels_per_point: 1.0 };
+        Self { projection, texture: None, frame: 0, gestures: Default::default() }
     }
 }
 
 impl Canvas {
     /// A larger picture would take much of a frame just to copy, so it is drawn coarser and magnified.
-    const MOST_PIXELS: f32 = 4.5e6;
+    const MAX_PIXELS: f32 = 4.5e6;
 
     pub fn resize(&mut self, ctx: &Context, lab: &mut Lab, rect: Rect) {
         let native = rect.size().max(Vec2::splat(1.0)) * ctx.pixels_per_point();
         let longest = ctx.input(|input| input.max_texture_side) as f32;
         let coarseness =
-            (native.x * native.y / Self::MOST_PIXELS).sqrt().max(native.max_elem() / longest).ceil();
-        let sharpness = ctx.pixels_per_point() / coarseness;
+            (native.x * native.y / Self::MAX_PIXELS).sqrt().max(native.max_elem() / longest).ceil();
+        let pixels_per_point = ctx.pixels_per_point() / coarseness;
         let size = (native / coarseness).ceil();
-        let camera = &mut lab.client.view.camera;
-        if lab.has_world && sharpness != self.glass.sharpness {
-            camera.zoom =
-                (camera.zoom + f64::from(sharpness / self.glass.sharpness).log2()).min(Camera::NEAREST);
+        let camera = &mut lab.doc.client.view.camera;
+        if lab.doc.has_world && pixels_per_point != self.projection.pixels_per_point {
+            camera.zoom = (camera.zoom
+                + f64::from(pixels_per_point / self.projection.pixels_per_point).log2())
+            .min(Camera::NEAREST);
         }
-        (self.glass, lab.sharpness) = (Glass { rect, sharpness }, sharpness);
+        (self.projection, lab.window.pixels_per_point) =
+            (Projection { rect, pixels_per_point }, pixels_per_point);
         if (camera.width, camera.height) != (size.x as u32, size.y as u32) {
             (camera.width, camera.height) = (size.x as u32, size.y as u32);
-            if lab.is_fitted || lab.is_opening {
-                lab.send(Command::Fit(None));
+            if lab.doc.framing.is_fitted || lab.doc.is_opening() {
+                lab.doc.send(Command::Fit(None));
             }
         }
     }
@@ -81,22 +83,22 @@ impl Canvas {
     /// While a menu or a dialog covers it, it takes no input.
     pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab, is_covered: bool) {
         let response =
-            ui.interact(self.glass.rect, ui.make_persistent_id("cells"), Sense::CLICK | Sense::DRAG);
+            ui.interact(self.projection.rect, ui.make_persistent_id("cells"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Cells"));
-        let pointer = self.gestures.follow(ui, lab, self.glass, is_covered);
+        let pointer = self.gestures.follow(ui, lab, self.projection, is_covered);
 
-        let painter = ui.painter_at(self.glass.rect);
-        let colours = lab.client.view.style.look.theme(&lab.client.subject().rule);
-        painter.rect_filled(self.glass.rect, 0, theme::colour(colours.ground));
+        let painter = ui.painter_at(self.projection.rect);
+        let colours = lab.doc.client.view.style.look.theme(&lab.doc.client.properties().rule);
+        painter.rect_filled(self.projection.rect, 0, theme::colour(colours.ground));
         self.paint_picture(&painter, lab);
-        overlay::paint(&painter, lab, self.glass, &colours, pointer);
+        overlay::paint(&painter, lab, self.projection, &colours, pointer);
     }
 
     fn paint_picture(&mut self, painter: &Painter, lab: &Lab) {
-        let Some(frame) = lab.client.frame().filter(|_| lab.has_world) else { return };
-        let (drawn, wanted) = (&frame.camera, lab.camera());
-        if self.frame != lab.client.frame_count() {
-            self.frame = lab.client.frame_count();
+        let Some(frame) = lab.doc.client.frame().filter(|_| lab.doc.has_world) else { return };
+        let (drawn, wanted) = (&frame.camera, lab.doc.camera());
+        if self.frame != lab.doc.client.frame_count() {
+            self.frame = lab.doc.client.frame_count();
             let size = [drawn.width as usize, drawn.height as usize];
             let image = ColorImage::new(size, bytemuck::pod_collect_to_vec(&frame.pixels));
             match &mut self.texture {
@@ -112,8 +114,9 @@ impl Canvas {
         let scale = (wanted.zoom - drawn.zoom).exp2();
         let (was, is) = (drawn.position(&drawn.centre), wanted.position(&drawn.centre));
         let corner = [0, 1].map(|axis| is[axis] - was[axis] * scale);
-        let size = vec2(drawn.width as f32, drawn.height as f32) * scale as f32 / self.glass.sharpness;
-        let place = Rect::from_min_size(self.glass.point(corner), size);
+        let size =
+            vec2(drawn.width as f32, drawn.height as f32) * scale as f32 / self.projection.pixels_per_point;
+        let place = Rect::from_min_size(self.projection.point(corner), size);
         if place.is_finite() {
             painter.image(
                 texture.id(),

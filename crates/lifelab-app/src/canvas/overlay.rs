@@ -7,23 +7,26 @@ use lifelab_core::{
 };
 use lifelab_session::Floating;
 
-use super::{Glass, gestures::spanning};
+use super::{Projection, gestures::spanning};
 use crate::{
-    lab::{Lab, Tool},
+    action::Tool,
+    lab::Lab,
     theme::{self, MARK},
     widgets::figure,
 };
 
-pub fn paint(painter: &Painter, lab: &Lab, glass: Glass, colours: &Theme, pointer: Option<Pos2>) {
-    let camera = lab.camera();
-    let cell = pointer.map(|point| glass.cell(camera, point));
-    if let Some(area) = &lab.selection {
-        paint_area(painter, camera, glass, area, 0.18);
+pub fn paint(painter: &Painter, lab: &Lab, projection: Projection, colours: &Theme, pointer: Option<Pos2>) {
+    let camera = lab.doc.camera();
+    let cell = pointer.map(|point| projection.cell(camera, point));
+    if let Some(area) = &lab.doc.selection {
+        paint_area(painter, camera, projection, area, 0.18);
     }
-    match (lab.client.floating(), &cell) {
-        (Some(floating), _) => paint_floating(painter, camera, glass, colours, floating, &lab.float_at),
-        (None, Some(cell)) if lab.tool != Tool::Pan && camera.scale() >= 5.0 => {
-            let corners = camera.outline(cell).into_iter().map(|pixel| glass.point(pixel)).collect();
+    match (lab.doc.client.floating(), &cell) {
+        (Some(floating), _) => {
+            paint_floating(painter, camera, projection, colours, floating, &lab.doc.float_at)
+        }
+        (None, Some(cell)) if lab.window.tool != Tool::Pan && camera.scale() >= 5.0 => {
+            let corners = camera.outline(cell).into_iter().map(|pixel| projection.point(pixel)).collect();
             painter.add(Shape::convex_polygon(corners, MARK.gamma_multiply(0.2), Stroke::new(1.5, MARK)));
         }
         _ => {}
@@ -31,21 +34,29 @@ pub fn paint(painter: &Painter, lab: &Lab, glass: Glass, colours: &Theme, pointe
 
     let (ground, text) = (theme::colour(colours.ground), theme::colour(colours.text));
     let tag = |at: Pos2, anchor: Align2, words: String, size: f32| {
-        let galley =
-            painter.layout(words, theme::regular(size), text.gamma_multiply(0.7), glass.rect.width() - 40.0);
+        let galley = painter.layout(
+            words,
+            theme::regular(size),
+            text.gamma_multiply(0.7),
+            projection.rect.width() - 40.0,
+        );
         let rect = anchor.anchor_size(at, galley.size());
         painter.rect_filled(rect.expand2(vec2(size, size / 2.0) * 0.6), 6, ground.gamma_multiply(0.85));
         painter.galley(rect.min, galley, text);
     };
     if let Some(cell) = cell {
         let words = format!("x {}   y {}   ·   {}", figure(cell.x, 12), figure(cell.y, 12), scale(camera));
-        tag(glass.rect.right_top() + vec2(-12.0, 8.0), Align2::RIGHT_TOP, words, 11.5);
+        tag(projection.rect.right_top() + vec2(-12.0, 8.0), Align2::RIGHT_TOP, words, 11.5);
     }
     let is_blank =
-        lab.client.frame().is_some_and(|frame| frame.bounds.is_none() && frame.generation.bits() == 0);
-    if is_blank && lab.has_world && lab.client.floating().is_none() && !lab.client.status().has_unsaved_work {
+        lab.doc.client.frame().is_some_and(|frame| frame.bounds.is_none() && frame.generation.bits() == 0);
+    if is_blank
+        && lab.doc.has_world
+        && lab.doc.client.floating().is_none()
+        && !lab.doc.client.status().has_unsaved_work
+    {
         let words = "Draw some cells, then press Play".to_owned();
-        tag(glass.rect.center_top() + vec2(0.0, 56.0), Align2::CENTER_TOP, words, 17.0);
+        tag(projection.rect.center_top() + vec2(0.0, 56.0), Align2::CENTER_TOP, words, 17.0);
     }
 }
 
@@ -57,7 +68,7 @@ fn scale(camera: &Camera) -> String {
     }
 }
 
-fn paint_area(painter: &Painter, camera: &Camera, glass: Glass, area: &Rect, opacity: f32) {
+fn paint_area(painter: &Painter, camera: &Camera, projection: Projection, area: &Rect, opacity: f32) {
     // Far corners are brought in to just beyond the picture, where floating point can hold them.
     let [low, high] = [-1.0, 2.0]
         .map(|times| camera.cell_at([camera.width, camera.height].map(|side| f64::from(side) * times)));
@@ -69,24 +80,24 @@ fn paint_area(painter: &Painter, camera: &Camera, glass: Glass, area: &Rect, opa
         )
     };
     let area = spanning(&near(area.corner.clone()), &near(area.end().offset(-1, -1)));
-    let corners = camera.outline_of(&area).map(|pixel| glass.point(pixel)).to_vec();
+    let corners = camera.outline_of(&area).map(|pixel| projection.point(pixel)).to_vec();
     painter.add(Shape::convex_polygon(corners, MARK.gamma_multiply(opacity), Stroke::new(1.5, MARK)));
 }
 
 fn paint_floating(
     painter: &Painter,
     camera: &Camera,
-    glass: Glass,
+    projection: Projection,
     colours: &Theme,
     floating: &Floating,
     at: &Point,
 ) {
     let anchor = floating.anchor(at);
     let corner = anchor.offset(floating.area.corner.x.clone(), floating.area.corner.y.clone());
-    paint_area(painter, camera, glass, &Rect { corner, ..floating.area.clone() }, 0.1);
+    paint_area(painter, camera, projection, &Rect { corner, ..floating.area.clone() }, 0.1);
 
     // Every lattice repeats after two cells, so two outlines and two steps place them all.
-    let place = |dx: i64, dy: i64| glass.point(camera.position(&anchor.offset(dx, dy)));
+    let place = |dx: i64, dy: i64| projection.point(camera.position(&anchor.offset(dx, dy)));
     let (across, down) = ((place(2, 0) - place(0, 0)) / 2.0, (place(0, 2) - place(0, 0)) / 2.0);
     let outlines = [0, 1].map(|dx| camera.outline(&anchor.offset(dx, 0)));
     let mut mesh = Mesh::default();
@@ -96,7 +107,7 @@ fn paint_floating(
         let own = colours.states.get(usize::from(state)).filter(|_| state != 1);
         let colour: Color32 = own.map_or(MARK, |&colour| theme::colour(colour)).gamma_multiply(0.85);
         let (first, outline) = (mesh.vertices.len() as u32, &outlines[parity as usize]);
-        outline.iter().for_each(|&pixel| mesh.colored_vertex(glass.point(pixel) + shift, colour));
+        outline.iter().for_each(|&pixel| mesh.colored_vertex(projection.point(pixel) + shift, colour));
         (2..outline.len() as u32)
             .for_each(|corner| mesh.add_triangle(first, first + corner - 1, first + corner));
     }

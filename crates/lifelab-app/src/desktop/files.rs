@@ -11,7 +11,7 @@ use lifelab_core::{
     start::with_own_folder,
 };
 
-use crate::{Contents, Reply};
+use crate::{Contents, Reply, SaveResult};
 
 /// What the user picks in a file dialog, unless they cancel it.
 pub fn answer(dialog: impl Future<Output = Option<rfd::FileHandle>>) -> Result<Option<PathBuf>, String> {
@@ -38,15 +38,19 @@ pub fn read(path: PathBuf) -> Result<Reply, String> {
     Ok(Reply::File { path, bytes })
 }
 
-pub fn write(path: &Path, Contents { bytes, syntax }: Contents, may_replace: bool) -> Result<Reply, String> {
+pub fn write(
+    path: &Path,
+    Contents { bytes, syntax }: Contents,
+    may_replace: bool,
+) -> Result<SaveResult, String> {
     if !may_replace && path.exists() {
         return Err(format!("{} is already there; give the pattern another name", path.display()));
     }
     if let Some(losses) = syntax.and_then(|syntax| lost_by_replacing(path, &bytes, syntax)) {
-        return Ok(Reply::WouldLose { path: path.to_owned(), bytes, losses });
+        return Ok(SaveResult::WouldLose { path: path.to_owned(), bytes, losses });
     }
     replace(path, &bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
-    Ok(Reply::Saved(path.display().to_string()))
+    Ok(SaveResult::Written(path.display().to_string()))
 }
 
 /// What the file at `path` says and `new` does not, in words.
@@ -77,7 +81,7 @@ fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
 
 /// The nearest files first, so that a folder as large as a home still gives those at its top.
 pub fn list(folder: &Path) -> Reply {
-    const MOST_ENTRIES: usize = 20_000;
+    const MAX_ENTRIES: usize = 20_000;
     let (mut paths, mut files, mut next) = (vec![folder.to_owned()], Vec::new(), 0);
     while let Some(path) = paths.get(next).cloned() {
         next += 1;
@@ -85,7 +89,7 @@ pub fn list(folder: &Path) -> Reply {
             Ok(entries) => {
                 let visible =
                     entries.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-                paths.extend(visible.map(|entry| entry.path()).take(MOST_ENTRIES - paths.len()));
+                paths.extend(visible.map(|entry| entry.path()).take(MAX_ENTRIES - paths.len()));
             }
             Err(_) if path.is_file() => files.push(path),
             Err(_) => {}

@@ -13,10 +13,10 @@ use lifelab_core::{
     library,
     render::{self, Look},
 };
-use lifelab_session::{Config, ThreadLink};
+use lifelab_session::{Config, RequestId, ThreadLink};
 use thiserror::Error;
 
-use crate::{App, Launch, Platform, Reply, Request, Slot};
+use crate::{App, Destination, Launch, Platform, Reply, Request, SaveResult, Slot};
 
 /// A window that cannot be opened.
 #[derive(Debug, Error)]
@@ -67,15 +67,15 @@ fn icon() -> Option<IconData> {
 /// The [`Platform`] of Linux, macOS and Windows.
 pub struct Desktop {
     storage: storage::Storage,
-    post: Post,
+    sender: ReplySender,
     replies: Receiver<Reply>,
 }
 
 /// Takes replies from any thread to the app.
 #[derive(Clone)]
-struct Post(Sender<Reply>, Context);
+struct ReplySender(Sender<Reply>, Context);
 
-impl Post {
+impl ReplySender {
     fn send(&self, reply: Reply) {
         // The app may have ended meanwhile.
         let _ = self.0.send(reply);
@@ -87,14 +87,25 @@ impl Desktop {
     /// A platform that keeps settings and unsaved work in `folder`.
     pub fn new(ctx: &Context, folder: PathBuf) -> Self {
         let (sender, replies) = channel();
-        let post = Post(sender, ctx.clone());
-        Self { storage: storage::Storage::new(&folder, post.clone()), post, replies }
+        let sender = ReplySender(sender, ctx.clone());
+        Self { storage: storage::Storage::new(&folder, sender.clone()), sender, replies }
+    }
+
+    fn save(
+        &self,
+        id: RequestId,
+        work: impl FnOnce() -> Result<Option<SaveResult>, String> + Send + 'static,
+    ) {
+        self.in_background(move || {
+            let result = work().map_or_else(SaveResult::Failed, |it| it.unwrap_or(SaveResult::Cancelled));
+            Ok(Some(Reply::Saved(id, result)))
+        });
     }
 
     fn in_background(&self, work: impl FnOnce() -> Result<Option<Reply>, String> + Send + 'static) {
-        let post = self.post.clone();
+        let sender = self.sender.clone();
         std::thread::spawn(move || {
-            work().unwrap_or_else(|error| Some(Reply::Failed(error))).map(|reply| post.send(reply))
+            work().unwrap_or_else(|error| Some(Reply::Failed(error))).map(|reply| sender.send(reply))
         });
     }
 }
@@ -118,12 +129,14 @@ impl Platform for Desktop {
                     .pick_file();
                 self.in_background(|| files::answer(picked)?.map(files::read).transpose());
             }
-            Request::Save { name, contents } => {
+            Request::Save(id, Destination::Ask(name), contents) => {
                 let picked = dialog.set_file_name(name).save_file();
-                self.in_background(move || match files::answer(picked)? {
-                    Some(path) => files::write(&path, contents, true).map(Some),
-                    None => Ok(Some(Reply::NotSaved)),
+                self.save(id, || {
+                    files::answer(picked)?.map(|path| files::write(&path, contents, true)).transpose()
                 });
+            }
+            Request::Save(id, Destination::Path { path, may_replace }, contents) => {
+                self.save(id, move || files::write(&path, contents, may_replace).map(Some));
             }
             Request::PickFolder => {
                 let picked = dialog.pick_folder();
@@ -132,17 +145,15 @@ impl Platform for Desktop {
             Request::ReadDropped(file) => self.request(Request::Read(file.path().to_owned())),
             Request::Read(path) => self.in_background(|| files::read(path).map(Some)),
             Request::List(folder) => self.in_background(move || Ok(Some(files::list(&folder)))),
-            Request::Write { path, contents, may_replace } => {
-                self.in_background(move || files::write(&path, contents, may_replace).map(Some));
-            }
-            Request::ListLeft => self.storage.queue(storage::Folder::list),
+            Request::CheckRecovery(id) => self.storage.queue(move |folder| folder.check(id)),
+            Request::ListCopies => self.storage.queue(storage::Folder::list),
             Request::Adopt(id) => self.storage.queue(move |folder| folder.adopt(id)),
             Request::Discard(id) => self.storage.queue(move |folder| folder.discard(&id)),
-            Request::Copy(text) => self.post.1.copy_text(text),
-            Request::ReadClipboard => self.in_background(|| {
+            Request::Copy(text) => self.sender.1.copy_text(text),
+            Request::ReadClipboard { opens } => self.in_background(move || {
                 let text = arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text());
-                text.map(|text| Some(Reply::Clipboard(text)))
-                    .map_err(|error| format!("no text can be pasted: {error}"))
+                text.map(|text| Some(Reply::Clipboard { text, opens }))
+                    .map_err(|error| format!("the clipboard has no text to paste: {error}"))
             }),
         }
     }
@@ -151,14 +162,9 @@ impl Platform for Desktop {
         self.replies.try_recv().ok()
     }
 
-    fn check_recovery(&mut self) -> bool {
-        self.storage.queue(storage::Folder::check);
-        true
-    }
-
     fn seed(&mut self) -> u64 {
         lifelab_core::machine::draw_seed().unwrap_or_else(|error| {
-            self.post.send(Reply::Failed(format!("{error}; the seed 0 is used")));
+            self.sender.send(Reply::Failed(format!("{error}; the seed 0 is used")));
             0
         })
     }

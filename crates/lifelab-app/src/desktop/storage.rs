@@ -14,10 +14,10 @@ use std::{
 };
 
 use lifelab_core::files::{self, disk};
-use lifelab_session::RecoverySummary;
+use lifelab_session::{RecoverySummary, RequestId};
 
-use super::Post;
-use crate::{LeftCopy, Reply, Slot};
+use super::ReplySender;
+use crate::{RecoveryCopy, Reply, Slot};
 
 const SETTINGS: &str = "settings.json";
 const RECOVERY: &str = "unsaved-";
@@ -31,13 +31,13 @@ pub struct Storage {
 }
 
 impl Storage {
-    pub(super) fn new(path: &Path, post: Post) -> Self {
+    pub(super) fn new(path: &Path, sender: ReplySender) -> Self {
         let (path_buf, listed) = (path.to_owned(), HashMap::new());
         let mut folder =
-            Folder { path: path_buf, own: None, is_stored: false, listed, post, is_failing: false };
-        let (sender, jobs) = channel::<Job>();
+            Folder { path: path_buf, own: None, is_stored: false, listed, sender, is_failing: false };
+        let (queue, jobs) = channel::<Job>();
         let thread = std::thread::spawn(move || jobs.into_iter().for_each(|job| job(&mut folder)));
-        Self { settings: path.join(SETTINGS), worker: Some((sender, thread)) }
+        Self { settings: path.join(SETTINGS), worker: Some((queue, thread)) }
     }
 
     pub fn settings(&self) -> Option<Vec<u8>> {
@@ -68,7 +68,7 @@ pub struct Folder {
     is_stored: bool,
     /// When each file in the last list was written.
     listed: HashMap<String, SystemTime>,
-    post: Post,
+    sender: ReplySender,
     is_failing: bool,
 }
 
@@ -89,8 +89,8 @@ impl Folder {
         self.report(result);
     }
 
-    pub fn check(&mut self) {
-        self.post.send(Reply::Stored(self.is_stored));
+    pub fn check(&mut self, id: RequestId) {
+        self.sender.send(Reply::Stored(id, self.is_stored));
     }
 
     pub fn list(&mut self) {
@@ -106,9 +106,14 @@ impl Folder {
             // Only a crash leaves a copy that holds no unsaved work.
             let has_crashed = Some(written) == newest && !RecoverySummary::of(&bytes).is_unsaved;
             let is_last_shown = self.listed.len() == 1 || has_crashed;
-            LeftCopy { id: name.clone(), bytes, age: written.elapsed().unwrap_or_default(), is_last_shown }
+            RecoveryCopy {
+                id: name.clone(),
+                bytes,
+                age: written.elapsed().unwrap_or_default(),
+                is_last_shown,
+            }
         };
-        self.post.send(Reply::Left(self.listed.iter().map(copy).collect()));
+        self.sender.send(Reply::Copies(self.listed.iter().map(copy).collect()));
     }
 
     pub fn adopt(&mut self, name: Option<String>) {
@@ -148,7 +153,7 @@ impl Folder {
     fn report(&mut self, result: io::Result<()>) {
         let was_failing = std::mem::replace(&mut self.is_failing, result.is_err());
         if let (Err(error), false) = (result, was_failing) {
-            self.post.send(Reply::Failed(format!(
+            self.sender.send(Reply::Failed(format!(
                 "cannot write in {}: {error}. Settings will not be kept, nor a drawing recovered after a crash",
                 self.path.display()
             )));

@@ -11,10 +11,10 @@ use crate::{
     widgets::Button,
 };
 
-pub fn show(ui: &mut Ui, lab: &mut Lab) -> Option<()> {
-    ui.label("These were left unsaved. Each is kept until you save or discard it.");
+pub fn show(ui: &mut Ui, lab: &mut Lab) -> Option<usize> {
+    ui.label("These drawings have not been saved to a file. Each stays here until you save or discard it.");
     let (mut opened, mut discarded) = (None, None);
-    for (copy, summary) in &lab.left.drawings {
+    for (copy, summary) in &lab.recovery.drawings {
         ui.separator();
         ui.label(theme::strong(summary.name.as_deref().unwrap_or("A drawing"), 14.5));
         let cells = summary.cells.map(|cells| counted(cells, "cell") + ", ").unwrap_or_default();
@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, lab: &mut Lab) -> Option<()> {
     if let Some(id) = discarded {
         lab.discard_copy(id);
     }
-    (is_over || lab.left.drawings.is_empty()).then_some(())
+    (is_over || lab.recovery.drawings.is_empty()).then_some(0)
 }
 
 fn ago(age: Duration) -> String {

@@ -3,9 +3,11 @@
 use egui::{Align2, Role, Sense, Ui, WidgetInfo, vec2};
 
 use crate::{
-    action::Action::{self, *},
+    action::{
+        Action::{self, *},
+        Panel, Tool,
+    },
     keys,
-    lab::{Panel, Tool},
     theme::{self, MUTED, TEXT},
     widgets,
 };

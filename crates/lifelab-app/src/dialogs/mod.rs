@@ -6,157 +6,128 @@ mod question;
 mod random;
 mod save;
 
-use std::{mem::take, path::PathBuf};
+use std::mem::{Discriminant, discriminant};
 
 use egui::{Align, Color32, Context, Event, Grid, Id, Key, Label, Layout, Modal, RichText, ScrollArea, Ui};
 use lifelab_core::numbers;
-use lifelab_session::{Command, Question, RuleChoice, RuleQuestion};
-pub use random::RandomForm;
-pub use save::{FileKind, SaveForm};
+use lifelab_session::Command;
 
+use self::{question::QuestionForm, random::RandomForm, save::SaveForm};
 use crate::{
-    Request,
-    lab::{Lab, Leaving, Writing},
+    Contents, Destination, Request,
+    lab::{Dialog, FileKind, Lab},
     theme,
     widgets::{self, Button},
 };
 
-pub enum Dialog {
-    Random(RandomForm),
-    Save(SaveForm),
-    /// The generation to go to, as it is typed.
-    GoTo(String),
-    Unsaved(Leaving),
-    /// The drawings that were left unsaved.
-    Drawings,
-    /// Whether the download of this name has arrived.
-    Downloaded(String, Writing),
-    /// Whether to write over a file that holds more than a pattern.
-    Replace {
-        words: String,
-        path: PathBuf,
-        bytes: Vec<u8>,
-        writing: Writing,
-    },
-    /// Why work is still unsaved after a save, and what the user was about to do.
-    Incomplete(String, Option<Leaving>),
-    /// With the answer that is being typed.
-    Question(Question, String),
-    WhichRule(RuleQuestion),
-    Identity(String),
-    Help,
+/// What has been typed and chosen in the open dialog.
+#[derive(Default)]
+pub struct Forms {
+    dialog: Option<Discriminant<Dialog>>,
+    random: Option<RandomForm>,
+    save: Option<SaveForm>,
+    question: QuestionForm,
+    generation: String,
 }
 
-pub fn show(ctx: &Context, lab: &mut Lab) {
-    // A dialog that gives way to another has already put that in its place.
-    if let Some(open) = lab.dialog.take().and_then(|dialog| dialog.show(ctx, lab)) {
-        lab.dialog.get_or_insert(open);
+impl Forms {
+    pub fn show(&mut self, ctx: &Context, lab: &mut Lab) {
+        let dialog = lab.messages.dialog.take();
+        if self.dialog != dialog.as_ref().map(discriminant) {
+            *self = Self { dialog: dialog.as_ref().map(discriminant), ..Self::default() };
+        }
+        match dialog.and_then(|dialog| self.show_dialog(ctx, lab, dialog)) {
+            // A dialog that gives way to another has already put that in its place.
+            Some(open) => drop(lab.messages.dialog.get_or_insert(open)),
+            None => self.dialog = None,
+        }
+        if let Some(error) = &lab.messages.error
+            && modal(ctx, "That did not work", 520.0, |ui| show_error(ui, error)).is_over()
+        {
+            lab.messages.error = None;
+        }
     }
-    if let Some(error) = &lab.error
-        && sheet(ctx, "That did not work", 520.0, |ui| show_error(ui, error)).is_over()
-    {
-        lab.error = None;
-    }
-}
 
-impl Dialog {
-    /// Gives itself back while it stays open.
-    fn show(mut self, ctx: &Context, lab: &mut Lab) -> Option<Self> {
-        let is_over = match &mut self {
-            Self::Random(form) => sheet(ctx, "Random fill", 420.0, |ui| form.show(ui, lab)).is_over(),
-            Self::Save(form) => sheet(ctx, "Save or export", 440.0, |ui| form.show(ui, lab)).is_over(),
-            Self::GoTo(text) => sheet(ctx, "Go to a generation", 360.0, |ui| go_to(ui, lab, text)).is_over(),
-            Self::Identity(text) => sheet(ctx, "What it is", 480.0, |ui| identity(ui, lab, text)).is_over(),
-            Self::Help => sheet(ctx, "How it works", 860.0, help::show).is_over(),
-            Self::WhichRule(question) => {
-                let words = format!(
-                    "The pasted pattern is for {}, but this world runs {}.",
-                    question.pasted, question.own
-                );
-                let answers = ["Switch to its rule", "Keep this rule", "Cancel"];
-                lab.send(match ask(ctx, "Which rule?", &words, &answers) {
-                    Answer::None => return Some(self),
-                    Answer::Given(0) => Command::Answer(RuleChoice::Adopt),
-                    Answer::Given(1) => Command::Answer(RuleChoice::Keep),
-                    _ => Command::CancelPaste,
-                });
-                true
+    /// Gives the dialog back while it stays open.
+    fn show_dialog(&mut self, ctx: &Context, lab: &mut Lab, mut dialog: Dialog) -> Option<Dialog> {
+        let answer = match &mut dialog {
+            Dialog::Random => {
+                let form = self.random.get_or_insert_with(|| RandomForm::new(lab));
+                modal(ctx, "Random fill", 420.0, |ui| form.show(ui, lab))
             }
-            Self::Unsaved(_) => {
-                let (status, name) = (lab.client.status(), lab.name());
+            Dialog::Save(kind, then) => {
+                let form = self.save.get_or_insert_with(|| SaveForm::new(lab, *kind, then.take()));
+                modal(ctx, "Save or export", 440.0, |ui| form.show(ui, lab))
+            }
+            Dialog::Question(question) => {
+                modal(ctx, &question.title, 480.0, |ui| self.question.show(ui, lab, question))
+            }
+            Dialog::GoTo => {
+                modal(ctx, "Go to a generation", 360.0, |ui| go_to(ui, lab, &mut self.generation))
+            }
+            Dialog::Identity(text) => modal(ctx, "What this pattern is", 480.0, |ui| identity(ui, lab, text)),
+            Dialog::Help => modal(ctx, "How it works", 860.0, help::show),
+            Dialog::Drawings => modal(ctx, "Unsaved drawings", 440.0, |ui| drawings::show(ui, lab)),
+            Dialog::Unsaved(_) => {
+                let (status, name) = (lab.doc.client.status(), lab.doc.name());
                 let generation = widgets::figure(status.generation_to_save.clone(), 9);
-                let has_run = status.timeline.last > status.timeline.start;
+                let has_run = status.timeline.last > status.timeline.start || !status.left_out.is_empty();
                 let when = if has_run { format!(" at generation {generation}") } else { String::new() };
-                let words = format!("Your work on “{name}”{when} has not been saved.");
-                let answers = ["Save…", "Keep for later", "Discard", "Cancel"];
-                match (ask(ctx, "Save your drawing?", &words, &answers), self) {
-                    (Answer::None, open) => return Some(open),
-                    (Answer::Given(0), Self::Unsaved(leaving)) => {
-                        lab.dialog = Some(Self::Save(SaveForm::new(lab, FileKind::Pattern, Some(leaving))));
-                    }
-                    (Answer::Given(1), Self::Unsaved(leaving)) => lab.keep_for_later_and(leaving),
-                    (Answer::Given(2), Self::Unsaved(leaving)) => lab.discard_and(leaving),
-                    _ => {}
-                }
-                return None;
+                let text = format!("Your work on “{name}”{when} has not been saved.");
+                ask(ctx, "Save your drawing?", &text, &["Save…", "Keep for later", "Discard", "Cancel"])
             }
-            Self::Drawings => sheet(ctx, "Unsaved drawings", 440.0, |ui| drawings::show(ui, lab)).is_over(),
-            Self::Downloaded(name, writing) => {
-                let words = format!(
+            Dialog::Downloaded(name, _) => {
+                let text = format!(
                     "Your browser was asked to download {name}, but does not tell this page whether it did. \
-                     Your work counts as unsaved until you say so."
+                     Your work counts as unsaved until you confirm that you have the file."
                 );
-                match ask(ctx, "Did the file arrive?", &words, &["I have the file", "Not yet"]) {
-                    Answer::None => return Some(self),
-                    Answer::Given(0) => lab.count_as_saved(&format!("Saved {name}"), take(writing)),
-                    _ => {}
-                }
-                true
+                ask(ctx, "Did the file arrive?", &text, &["I have the file", "Not yet"])
             }
-            Self::Replace { words, path, bytes, writing } => {
-                match ask(ctx, "Replace the whole file?", words, &["Keep the file", "Replace it"]) {
-                    Answer::None => return Some(self),
-                    Answer::Given(1) => lab.replace_file(take(path), take(bytes), take(writing)),
-                    _ => lab.notify("Nothing was saved"),
-                }
-                true
+            Dialog::Replace(path, _, losses, _) => {
+                let text = format!("Replacing {} would lose {losses}.", path.display());
+                ask(ctx, "Replace the whole file?", &text, &["Keep the file", "Replace it"])
             }
-            Self::Incomplete(words, then) => {
-                let is_over = ask(ctx, "Not all of it is saved", words, &["OK"]).is_over();
-                if let Some(leaving) = then.take_if(|_| is_over) {
-                    lab.leave(leaving);
-                }
-                is_over
-            }
-            Self::Question(asked, typed) => {
-                let reading =
-                    match sheet(ctx, &asked.title, 480.0, |ui| question::show(ui, lab, asked, typed)) {
-                        Answer::None => return Some(self),
-                        Answer::Given(reading) => reading,
-                        Answer::Dismissed => None,
-                    };
-                lab.read_as(reading, asked.purpose);
-                true
-            }
+            Dialog::Incomplete(text, _) => ask(ctx, "Some of your work is not in the file", text, &["OK"]),
         };
-        (!is_over).then_some(self)
+        match (dialog, answer) {
+            (open, Answer::None) => return Some(open),
+            (Dialog::Unsaved(then), Answer::Given(0)) => lab.ask(Dialog::Save(FileKind::Pattern, Some(then))),
+            (Dialog::Unsaved(then), Answer::Given(1)) => lab.keep_for_later_and(then),
+            (Dialog::Unsaved(then), Answer::Given(2)) => lab.discard_and(then),
+            (Dialog::Downloaded(name, file), Answer::Given(0)) => {
+                lab.mark_saved(format!("Saved {name}"), file)
+            }
+            (Dialog::Replace(path, bytes, _, file), Answer::Given(1)) => {
+                lab.write(
+                    file,
+                    Destination::Path { path, may_replace: true },
+                    Contents { bytes, syntax: None },
+                );
+            }
+            (Dialog::Replace(..), _) => lab.notify("Nothing was saved"),
+            (Dialog::Incomplete(_, Some(then)), _) => lab.leave(then),
+            (Dialog::Drawings, _) => lab.keep_listed_for_later(),
+            _ => {}
+        }
+        None
     }
 }
 
-enum Answer<T> {
+enum Answer {
     None,
-    Given(T),
+    /// The button of this number.
+    Given(usize),
     /// By Escape, or a click outside.
     Dismissed,
 }
 
-impl<T> Answer<T> {
+impl Answer {
     fn is_over(&self) -> bool {
         !matches!(self, Self::None)
     }
 }
 
-fn sheet<T>(ctx: &Context, title: &str, width: f32, add: impl FnOnce(&mut Ui) -> Option<T>) -> Answer<T> {
+fn modal(ctx: &Context, title: &str, width: f32, add: impl FnOnce(&mut Ui) -> Option<usize>) -> Answer {
     let (room, id) = (ctx.content_rect().size(), Id::unique(title));
     let margin = if room.x < 500.0 { 16.0 } else { 24.0 };
     let modal = Modal::new(id)
@@ -176,8 +147,8 @@ fn sheet<T>(ctx: &Context, title: &str, width: f32, add: impl FnOnce(&mut Ui) ->
     }
 }
 
-fn ask(ctx: &Context, title: &str, words: &str, answers: &[&str]) -> Answer<usize> {
-    sheet(ctx, title, 440.0, |ui| {
+fn ask(ctx: &Context, title: &str, words: &str, answers: &[&str]) -> Answer {
+    modal(ctx, title, 440.0, |ui| {
         ui.label(words);
         buttons(ui, answers, true)
     })
@@ -222,10 +193,10 @@ fn go_to(ui: &mut Ui, lab: &mut Lab, text: &mut String) -> Option<usize> {
     let target = widgets::checked_field(ui, "Generation", text, "1000, 1e9 or 2^64", parse).flatten();
     let answer = buttons(ui, &["Go", "Cancel"], target.is_some());
     if let (Some(0), Some(target)) = (answer, target) {
-        let last = lab.client.status().timeline.last.clone();
-        lab.send(Command::Seek((&target).min(&last).clone()));
+        let last = lab.doc.client.status().timeline.last.clone();
+        lab.doc.send(Command::Seek((&target).min(&last).clone()));
         if target > last {
-            lab.send(Command::Step(target - last));
+            lab.doc.send(Command::Step(target - last));
         }
     }
     answer

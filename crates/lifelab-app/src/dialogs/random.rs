@@ -30,8 +30,11 @@ pub struct RandomForm {
 impl RandomForm {
     pub fn new(lab: &Lab) -> Self {
         // The start screen begins afresh, as its empty grid does.
-        let rule =
-            if lab.screen == Screen::Start { Rule::default() } else { lab.client.subject().rule.clone() };
+        let rule = if lab.window.screen == Screen::Start {
+            Rule::default()
+        } else {
+            lab.doc.client.properties().rule.clone()
+        };
         let settings = &lab.settings;
         Self {
             size: settings.fill_size.clone(),
@@ -47,7 +50,7 @@ impl RandomForm {
     }
 
     /// It stays open until the fill has been made, so that one that is refused can be put right.
-    pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab) -> Option<()> {
+    pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab) -> Option<usize> {
         let presets = PRESETS.map(|(name, preset)| (preset, name));
         if let Some((size, amount, edges)) =
             widgets::chips(ui, &(&*self.size, &*self.amount, self.edges), presets)
@@ -92,12 +95,13 @@ impl RandomForm {
                 (settings.fill_size, settings.fill_amount) = (self.size.clone(), self.amount.clone());
                 settings.fill_edges = self.edges.name().to_owned();
                 let fill = Fill { amount, seed: seed.unwrap_or_else(|| lab.platform.seed()) };
-                let rule = if spec.space.is_some() { self.rule.clone() } else { Lab::rule_text(&spec.rule) };
+                let rule =
+                    if spec.space.is_some() { self.rule.clone() } else { spec.rule.definition().into() };
                 let setting = Setting { rule: Some(rule), size: Some(size), edges: Some(self.edges) };
                 lab.leave(Leaving::Open(Source::Random(fill), setting));
                 None
             }
-            _ => Some(()),
+            (button, _) => Some(button),
         }
     }
 }

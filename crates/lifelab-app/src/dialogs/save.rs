@@ -5,17 +5,11 @@ use lifelab_core::{format::Format, numbers};
 use lifelab_session::{Command, Export, Notes};
 
 use crate::{
-    lab::{Destination, Lab, Leaving},
+    Destination,
+    lab::{FileKind, Lab, Leaving},
     theme,
     widgets::{self, checked_field, optional},
 };
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FileKind {
-    Pattern,
-    Picture,
-    Animation,
-}
 
 const KINDS: [(FileKind, &str); 3] = [
     (FileKind::Pattern, "Pattern"),
@@ -51,19 +45,19 @@ impl SaveForm {
         lab.list_folder();
         Self {
             kind,
-            name: lab.client.subject().notes.name.clone().unwrap_or_default(),
+            name: lab.doc.client.properties().notes.name.clone().unwrap_or_default(),
             ending: FORMATS[0].0,
             is_selection_only: false,
             is_as_drawn: then.is_some() || has_died_out(lab),
             generations: String::new(),
             step: String::new(),
             rate: String::new(),
-            follows: lab.client.status().is_following,
+            follows: lab.doc.client.status().is_following,
             then,
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab) -> Option<()> {
+    pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab) -> Option<usize> {
         if self.then.is_none() {
             self.kind = widgets::chips(ui, &self.kind, KINDS).unwrap_or(self.kind);
         }
@@ -75,11 +69,13 @@ impl SaveForm {
             }
             FileKind::Animation => self.animation(ui),
         };
-        if lab.selection.is_some() && self.then.is_none() {
+        if lab.doc.selection.is_some() && self.then.is_none() {
             widgets::tick_box(ui, &mut self.is_selection_only, "Only the selection");
         }
-        let edited = lab.client.status().generation_to_save.clone();
-        let has_run = lab.client.frame().is_some_and(|frame| frame.generation != edited);
+        let (status, frame) = (lab.doc.client.status(), lab.doc.client.frame());
+        let edited = &status.generation_to_save;
+        let has_run =
+            status.left_out.contains(edited) || frame.is_some_and(|frame| frame.generation != *edited);
         if has_run {
             let words =
                 format!("As it was drawn or opened, at generation {}", widgets::figure(edited.clone(), 9));
@@ -87,37 +83,33 @@ impl SaveForm {
         }
 
         if has_died_out(lab) && !(has_run && self.is_as_drawn) {
-            widgets::complaint(ui, "there are no live cells now, so the file will have none");
+            widgets::error_label(ui, "there are no live cells now, so the file will have none");
         }
 
         let own = lab.folder().zip(export.as_ref()).filter(|_| self.kind == FileKind::Pattern);
         let own = own.map(|(folder, export)| folder.join(export.file_name(&self.name)));
-        let may_replace = own.as_ref().is_some_and(|path| lab.own_files.contains(path));
+        let may_replace = own.as_ref().is_some_and(|path| lab.files.own.contains(path));
         let labels: &[&str] = match own {
             Some(_) if may_replace => &["Save as…", "Replace in My patterns", "Cancel"],
             Some(_) => &["Save as…", "Save to My patterns", "Cancel"],
             None => &["Save as…", "Cancel"],
         };
         let destination = match (super::buttons(ui, labels, export.is_some())?, own) {
-            (0, _) => Destination::Asked,
-            (1, Some(path)) => Destination::Own { path, may_replace },
-            _ => return Some(()),
+            (0, _) => Destination::Ask(export.as_ref()?.file_name(&self.name)),
+            (1, Some(path)) => Destination::Path { path, may_replace },
+            (button, _) => return Some(button),
         };
-        let notes = &lab.client.subject().notes;
+        let notes = &lab.doc.client.properties().notes;
         let name = Some(self.name.trim().to_owned()).filter(|name| !name.is_empty());
         if self.kind == FileKind::Pattern && name != notes.name {
-            lab.send(Command::Describe(Notes { name, ..notes.clone() }));
+            lab.doc.send(Command::Describe(Notes { name, ..notes.clone() }));
         }
         if self.is_as_drawn && has_run {
-            lab.send(Command::Seek(edited));
+            lab.doc.send(Command::SeekDrawing);
         }
-        lab.save(
-            export?,
-            lab.selection.clone().filter(|_| self.is_selection_only),
-            destination,
-            self.then.take(),
-        );
-        Some(())
+        let area = lab.doc.selection.clone().filter(|_| self.is_selection_only);
+        lab.save(export?, area, destination, self.then.take());
+        Some(0)
     }
 
     fn pattern(&mut self, ui: &mut Ui) -> Option<Export> {
@@ -148,5 +140,5 @@ impl SaveForm {
 }
 
 fn has_died_out(lab: &Lab) -> bool {
-    lab.client.frame().is_some_and(|frame| frame.population.bits() == 0)
+    lab.doc.client.frame().is_some_and(|frame| frame.population.bits() == 0)
 }

@@ -30,8 +30,8 @@ impl NotesForm {
             }
         });
 
-        let notes = &lab.client.subject().notes;
-        if lab.client.is_answered() && !ui.ctx().text_edit_focused() && self.notes != *notes {
+        let notes = &lab.doc.client.properties().notes;
+        if lab.doc.client.is_answered() && !ui.ctx().text_edit_focused() && self.notes != *notes {
             let [name, author] = [&notes.name, &notes.author].map(|text| text.clone().unwrap_or_default());
             *self = Self { notes: notes.clone(), name, author, comments: notes.comments.join("\n") };
         }
@@ -48,13 +48,13 @@ impl NotesForm {
             let [name, author] = [&self.name, &self.author]
                 .map(|text| Some(text.trim().to_owned()).filter(|text| !text.is_empty()));
             self.notes = Notes { name, author, comments: self.comments.lines().map(str::to_owned).collect() };
-            lab.send(Command::Describe(self.notes.clone()));
+            lab.doc.send(Command::Describe(self.notes.clone()));
         }
     }
 }
 
 fn figures(ui: &mut Ui, lab: &Lab) {
-    let (Some(frame), subject) = (lab.client.frame(), lab.client.subject()) else { return };
+    let (Some(frame), properties) = (lab.doc.client.frame(), lab.doc.client.properties()) else { return };
     widgets::caption(ui, "Population");
     graph::show(ui, &frame.populations);
     let extent = frame
@@ -68,8 +68,8 @@ fn figures(ui: &mut Ui, lab: &Lab) {
     };
     let rows = [
         ("Extent", Some(extent.unwrap_or_else(|| "no cells".to_owned()))),
-        ("Grid", Some(wording::grid(&subject.space))),
-        ("Seed", subject.seed.map(|seed| seed.to_string())),
+        ("Grid", Some(wording::grid(&properties.space))),
+        ("Seed", properties.seed.map(|seed| seed.to_string())),
         ("Engine", Some(frame.engine.clone())),
         ("Speed", Some(format!("{speed} generations a second"))),
     ];

@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, samples: &Samples) {
     };
     let (from, to, most) = (amount(first[0]), amount(last[0]), amount(peak(samples)));
     let has_gaps = samples.iter().any(|sample| sample[0].is_nan());
-    let caveat = if has_gaps { " where it was counted" } else { "" };
+    let caveat = if has_gaps { " where it was measured" } else { "" };
     let summary = format!("Population from generation {from} to {to}, at most {most}{caveat}");
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, &summary));
 
@@ -35,8 +35,7 @@ pub fn show(ui: &mut Ui, samples: &Samples) {
     for y in [plot.top(), plot.center().y, plot.bottom()] {
         painter.hline(plot.x_range(), y, Stroke::new(1.0, LINE));
     }
-    paint_area(painter, plot, samples, 0.16);
-    let points = points(plot, samples);
+    let (points, dots) = paint_area(painter, plot, samples);
     // Joins between segments would spike where a population jumps up and down within a pixel.
     // A level run is one segment, since many tiny ones look dotted.
     let levels = points.chunk_by(|one, next| one.y == next.y);
@@ -44,7 +43,7 @@ pub fn show(ui: &mut Ui, samples: &Samples) {
     let segments =
         corners.array_windows().filter(|[from, to]| from.is_finite() && to.is_finite() && from != to);
     painter.extend(segments.map(|&ends| Shape::line_segment(ends, Stroke::new(1.3, ACCENT))));
-    painter.extend(dots(&points).into_iter().map(|dot| Shape::circle_filled(dot, 1.4, ACCENT)));
+    painter.extend(dots.iter().map(|&dot| Shape::circle_filled(dot, 1.4, ACCENT)));
     let nearest = response.hover_pos().and_then(|at| {
         let distance = |index: &usize| ((points[*index] - at) * vec2(8.0, 1.0)).length_sq();
         let known = (0..points.len()).filter(|&index| points[index].is_finite());
@@ -57,8 +56,8 @@ pub fn show(ui: &mut Ui, samples: &Samples) {
         }
         None => {
             let is_wide_gap = |[before, gap, after]: &[Pos2; 3]| !gap.is_finite() && after.x - before.x > 1.5;
-            let is_dotted = points.array_windows().any(is_wide_gap) || dots(&points).len() > 2;
-            is_dotted.then(|| ("not counted between dots".to_owned(), MUTED))
+            let is_dotted = points.array_windows().any(is_wide_gap) || dots.len() > 2;
+            is_dotted.then(|| ("measured only at the dots".to_owned(), MUTED))
         }
     };
     if let Some((words, colour)) = words {
@@ -74,16 +73,17 @@ pub fn show(ui: &mut Ui, samples: &Samples) {
     }
 }
 
-/// Shades what lies under the curve, and under each dot.
-pub fn paint_area(painter: &Painter, rect: Rect, samples: &Samples, opacity: f32) {
+/// Shades what lies under the curve, and under each dot. Returns the points of the curve, and the dots.
+pub fn paint_area(painter: &Painter, rect: Rect, samples: &Samples) -> (Vec<Pos2>, Vec<Pos2>) {
+    const OPACITY: f32 = 0.16;
     let (points, mut mesh) = (points(rect, samples), Mesh::default());
-    let stems: Vec<_> =
-        dots(&points).into_iter().map(|dot| [dot - vec2(0.75, 0.0), dot + vec2(0.75, 0.0)]).collect();
+    let dots = dots(&points);
+    let stems: Vec<_> = dots.iter().map(|&dot| [dot - vec2(0.75, 0.0), dot + vec2(0.75, 0.0)]).collect();
     for stretch in stretches(&points).chain(stems.iter().map(|stem| &stem[..])) {
         for (index, &point) in stretch.iter().enumerate() {
             let top = mesh.vertices.len() as u32;
-            mesh.colored_vertex(point, ACCENT.gamma_multiply(opacity));
-            mesh.colored_vertex(pos2(point.x, rect.bottom()), ACCENT.gamma_multiply(opacity / 2.0));
+            mesh.colored_vertex(point, ACCENT.gamma_multiply(OPACITY));
+            mesh.colored_vertex(pos2(point.x, rect.bottom()), ACCENT.gamma_multiply(OPACITY / 2.0));
             if index > 0 {
                 mesh.add_triangle(top - 2, top - 1, top);
                 mesh.add_triangle(top - 1, top, top + 1);
@@ -91,6 +91,7 @@ pub fn paint_area(painter: &Painter, rect: Rect, samples: &Samples, opacity: f32
         }
     }
     painter.add(mesh);
+    (points, dots)
 }
 
 /// The parts of the curve between its gaps.

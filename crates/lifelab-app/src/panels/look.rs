@@ -6,12 +6,12 @@ use lifelab_core::render::Look;
 use crate::{
     action::Action,
     lab::Lab,
-    library::Shelf,
+    library::Gallery,
     theme::{self, MUTED, PANEL, TEXT},
     widgets,
 };
 
-pub fn show(ui: &mut Ui, lab: &mut Lab, shelf: &mut Shelf) {
+pub fn show(ui: &mut Ui, lab: &mut Lab, gallery: &mut Gallery) {
     for action in [Action::GridLines, Action::Counts] {
         let mut is_on = lab.is_on(action) == Some(true);
         if widgets::tick_box(ui, &mut is_on, action.label()).on_hover_text(action.hint()).changed() {
@@ -20,16 +20,16 @@ pub fn show(ui: &mut Ui, lab: &mut Lab, shelf: &mut Shelf) {
     }
     ui.add_space(4.0);
     for look in Look::ALL {
-        let (name, is_on) = (widgets::sentence(look.name()), lab.client.view.style.look == look);
+        let (name, is_on) = (widgets::sentence(look.name()), lab.doc.client.view.style.look == look);
         let card = widgets::card(ui, &name, vec2(ui.available_width(), 72.0), PANEL, is_on);
         let inside = card.rect.shrink(8.0);
-        shelf.paint_sample(ui, Rect::from_min_size(inside.min, vec2(76.0, inside.height())), look);
+        gallery.paint_sample(ui, Rect::from_min_size(inside.min, vec2(76.0, inside.height())), look);
         let words = inside.with_min_x(inside.left() + 88.0);
         let taken = widgets::paint_text(ui, words, &name, theme::bold(14.0), TEXT, 1);
         let words = words.translate(vec2(0.0, taken + 3.0));
         widgets::paint_text(ui, words, look.description(), theme::regular(12.5), MUTED, 2);
         if card.clicked() {
-            lab.client.view.style.look = look;
+            lab.doc.client.view.style.look = look;
             lab.settings.look = look.name().to_owned();
         }
     }

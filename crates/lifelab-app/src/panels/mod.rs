@@ -9,10 +9,10 @@ mod rule;
 use egui::{ScrollArea, Ui, UiBuilder, vec2};
 
 use crate::{
-    action::Action,
-    lab::{Lab, Panel},
-    layout::{self, Parts},
-    library::Shelf,
+    action::{Action, Panel},
+    lab::Lab,
+    layout::{self, Regions},
+    library::Gallery,
     theme, widgets,
 };
 
@@ -23,10 +23,10 @@ pub struct Panels {
 }
 
 impl Panels {
-    pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab, shelf: &mut Shelf, parts: &Parts) {
-        let Some(panel) = lab.panel.filter(|_| parts.panel.area() > 0.0) else { return };
-        let mut bar = layout::bar(ui, "panel", parts.panel, vec2(0.0, 0.0));
-        let (head, body) = parts.panel.split_top_bottom_at_y(parts.panel.top() + 46.0);
+    pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab, gallery: &mut Gallery, regions: &Regions) {
+        let Some(panel) = lab.window.panel.filter(|_| regions.panel.area() > 0.0) else { return };
+        let mut bar = layout::bar(ui, "panel", regions.panel, vec2(0.0, 0.0));
+        let (head, body) = regions.panel.split_top_bottom_at_y(regions.panel.top() + 46.0);
         let name = Action::Show(panel).label();
         layout::from_left(&mut bar, head.shrink2(vec2(16.0, 0.0))).label(theme::strong(name, 16.0));
         if widgets::close_button(
@@ -39,9 +39,9 @@ impl Panels {
         ScrollArea::vertical().id_salt(name).auto_shrink(false).show(&mut body, |ui| {
             let margin = egui::Margin { top: 2, ..egui::Margin::same(16) };
             egui::Frame::new().inner_margin(margin).show(ui, |ui| match panel {
-                Panel::Stamps => shelf.show_stamps(ui, lab),
+                Panel::Stamps => gallery.show_stamps(ui, lab),
                 Panel::Rule => self.rule.show(ui, lab),
-                Panel::Look => look::show(ui, lab, shelf),
+                Panel::Look => look::show(ui, lab, gallery),
                 Panel::Details => self.details.show(ui, lab),
             });
         });

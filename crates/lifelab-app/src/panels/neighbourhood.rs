@@ -7,7 +7,7 @@ use lifelab_core::{
 };
 
 use crate::{
-    canvas::Glass,
+    canvas::Projection,
     theme::{ACCENT, HOVERED, PANEL, RAISED, TEXT},
 };
 
@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, rule: &Rule) -> Option<(i64, i64)> {
     let (across, down) = neighbours.reach();
     let range = across.max(down).max(2);
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 150.0), Sense::hover());
-    let glass = Glass { rect, sharpness: 1.0 };
+    let projection = Projection { rect, pixels_per_point: 1.0 };
     let mut camera = Camera::new(rect.width() as u32, rect.height() as u32, Tiling::of(rule, &Space::PLANE));
     let side = (2 * range + 1) as u64;
     camera.fit(&lifelab_core::Rect::new(Point::new(-range, -range), side, side));
@@ -28,7 +28,8 @@ pub fn show(ui: &mut Ui, rule: &Rule) -> Option<(i64, i64)> {
         if rule.lattice() == Lattice::Hexagonal && (dx - dy).abs() > range && !is_counted {
             continue;
         }
-        let corners: Vec<_> = camera.outline(&cell).into_iter().map(|pixel| glass.point(pixel)).collect();
+        let corners: Vec<_> =
+            camera.outline(&cell).into_iter().map(|pixel| projection.point(pixel)).collect();
         let mut fill = if is_counted { ACCENT } else { RAISED };
         if (dx, dy) == (0, 0) {
             fill = TEXT;
@@ -36,7 +37,7 @@ pub fn show(ui: &mut Ui, rule: &Rule) -> Option<(i64, i64)> {
             // The boxes of triangles overlap, so each answers only near its middle.
             let share = if corners.len() == 3 { 0.5 } else { 0.9 };
             let size = Rect::from_points(&corners).size() * share;
-            let target = Rect::from_center_size(glass.point(camera.position(&cell)), size);
+            let target = Rect::from_center_size(projection.point(camera.position(&cell)), size);
             let response = ui.interact(target, ui.make_persistent_id((dx, dy)), Sense::click());
             response.widget_info(|| {
                 WidgetInfo::selected(Role::CheckBox, true, is_counted, format!("Neighbour {dx}, {dy}"))

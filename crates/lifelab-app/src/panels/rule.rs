@@ -19,7 +19,7 @@ const LATTICES: [(Lattice, &str); 3] =
     [(Lattice::Square, "Squares"), (Lattice::Hexagonal, "Hexagons"), (Lattice::Triangular, "Triangles")];
 
 /// A wider neighbourhood has too many counts for tick boxes.
-const MOST_REACH: u32 = 3;
+const MAX_REACH: u32 = 3;
 
 #[derive(Default)]
 pub struct RuleForm {
@@ -34,7 +34,7 @@ pub struct RuleForm {
 
 impl RuleForm {
     pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab) {
-        let (rule, space) = (lab.client.subject().rule.clone(), lab.client.subject().space);
+        let (rule, space) = (lab.doc.client.properties().rule.clone(), lab.doc.client.properties().space);
         if self.shown != Some((rule.clone(), space)) {
             let size = match space.size() {
                 Some((width, height)) => format!("{width}x{height}"),
@@ -54,7 +54,7 @@ impl RuleForm {
             adopt(lab, Recipe { lattice: Some(lattice), ..Recipe::default() }.rule());
         }
         let (across, down) = rule.reach();
-        if let Some(recipe) = (across.max(down) <= MOST_REACH).then(|| Recipe::of(&rule)).flatten() {
+        if let Some(recipe) = (across.max(down) <= MAX_REACH).then(|| Recipe::of(&rule)).flatten() {
             parts(ui, lab, &rule, recipe);
         }
         self.grid(ui, lab, &space);
@@ -67,13 +67,13 @@ impl RuleForm {
             self.reading = Some(lab.parse_rule(&self.text));
         }
         match &self.reading {
-            Some(Err(error)) => widgets::complaint(ui, error),
+            Some(Err(error)) => widgets::error_label(ui, error),
             Some(Ok(spec)) => {
                 ui.label(theme::muted(spec.rule.explain().sentences.join(" ")));
                 if is_applied {
                     let rule =
-                        if spec.space.is_some() { self.text.clone() } else { Lab::rule_text(&spec.rule) };
-                    lab.send(Command::Change(Setting { rule: Some(rule), ..Setting::default() }));
+                        if spec.space.is_some() { self.text.clone() } else { spec.rule.definition().into() };
+                    lab.doc.send(Command::Change(Setting { rule: Some(rule), ..Setting::default() }));
                 }
             }
             None => drop(ui.label(theme::muted(&self.explanation))),
@@ -87,14 +87,14 @@ impl RuleForm {
         widgets::caption(ui, "Size of a grid with edges");
         let is_new = numbers::size(&self.size).is_ok_and(|size| Some(size) != space.size());
         let (_, is_applied) = applied_field(ui, "Grid size", &mut self.size, "Resize", is_new);
-        let size = numbers::size(&self.size).inspect_err(|error| widgets::complaint(ui, error)).ok();
+        let size = numbers::size(&self.size).inspect_err(|error| widgets::error_label(ui, error)).ok();
         let resized = if edges == Edges::Infinite { Edges::Wrap } else { edges };
         let change = |size, edges| Command::Change(Setting { rule: None, size, edges: Some(edges) });
         match chosen.or(is_applied.then_some(resized)) {
-            Some(Edges::Infinite) => lab.send(change(None, Edges::Infinite)),
+            Some(Edges::Infinite) => lab.doc.send(change(None, Edges::Infinite)),
             Some(edges) if size.is_some() => {
-                lab.send(change(size, edges));
-                lab.is_fitted = true;
+                lab.doc.send(change(size, edges));
+                lab.doc.framing.is_fitted = true;
             }
             _ => {}
         }
@@ -174,7 +174,9 @@ fn tick_boxes(ui: &mut Ui, name: &str, counts: &mut Counts, most: i64) -> bool {
 
 fn adopt(lab: &mut Lab, rule: Result<Rule, RuleError>) {
     match rule {
-        Ok(rule) => lab.send(Command::Change(Setting { rule: Some(rule.to_string()), ..Setting::default() })),
+        Ok(rule) => {
+            lab.doc.send(Command::Change(Setting { rule: Some(rule.to_string()), ..Setting::default() }))
+        }
         Err(error) => lab.notify(error.to_string()),
     }
 }

@@ -1,18 +1,35 @@
 //! The desktop's own platform, on real files.
 
-use std::{fs, thread};
+use std::{fs, path::Path, thread};
 
-use lifelab_app::{Contents, Desktop, Platform, Reply, Request, Slot};
+use lifelab_app::{Contents, Desktop, Destination, Platform, Reply, Request, SaveResult, Slot};
 use lifelab_core::format::Syntax;
+use lifelab_session::RequestId;
 
 fn answer(desktop: &mut Desktop, request: Request) -> Reply {
     desktop.request(request);
     std::iter::repeat_with(thread::yield_now).find_map(|()| desktop.reply()).unwrap()
 }
 
+fn save(
+    desktop: &mut Desktop,
+    path: &Path,
+    may_replace: bool,
+    text: &str,
+    syntax: Option<Syntax>,
+) -> SaveResult {
+    let (to, contents) =
+        (Destination::Path { path: path.into(), may_replace }, Contents { bytes: text.into(), syntax });
+    let Reply::Saved(RequestId(7), result) = answer(desktop, Request::Save(RequestId(7), to, contents))
+    else {
+        panic!("no result")
+    };
+    result
+}
+
 /// The names of the recovery files that are left, and what they hold.
 fn left(desktop: &mut Desktop) -> Vec<(String, String)> {
-    let Reply::Left(copies) = answer(desktop, Request::ListLeft) else { panic!("no list") };
+    let Reply::Copies(copies) = answer(desktop, Request::ListCopies) else { panic!("no list") };
     let mut left =
         Vec::from_iter(copies.into_iter().map(|copy| (copy.id, String::from_utf8(copy.bytes).unwrap())));
     left.sort();
@@ -53,13 +70,9 @@ fn a_file_with_prose_around_its_pattern_is_not_replaced_unasked() {
     let mut desktop = Desktop::new(&egui::Context::default(), folder.path().join("state"));
     let (path, notes) = (folder.path().join("notes.txt"), "Dear diary, I found this:\n\nx = 3, y = 1\n3o!\n");
     fs::write(&path, notes).unwrap();
-    let write = |syntax| Request::Write {
-        path: path.clone(),
-        contents: Contents { bytes: "o!".into(), syntax },
-        may_replace: true,
-    };
+    let mut write = |syntax| save(&mut desktop, &path, true, "o!", syntax);
     assert!(
-        matches!(answer(&mut desktop, write(Some(Syntax::Rle))), Reply::WouldLose { losses, .. } if losses.contains("line 1"))
+        matches!(write(Some(Syntax::Rle)), SaveResult::WouldLose { losses, .. } if losses.contains("line 1"))
     );
     assert_eq!(fs::read_to_string(&path).unwrap(), notes);
     for (old, lost) in [
@@ -68,11 +81,11 @@ fn a_file_with_prose_around_its_pattern_is_not_replaced_unasked() {
         ("#O Ann\n#C Three weeks of notes\n3o!", "the author and the comments"),
     ] {
         fs::write(&path, old).unwrap();
-        let reply = answer(&mut desktop, write(Some(Syntax::Rle)));
-        assert!(matches!(&reply, Reply::WouldLose { losses, .. } if losses.contains(lost)), "{reply:?}");
+        let reply = write(Some(Syntax::Rle));
+        assert!(matches!(&reply, SaveResult::WouldLose { losses, .. } if losses.contains(lost)), "{reply:?}");
     }
-    assert!(matches!(answer(&mut desktop, write(None)), Reply::Saved(_)));
-    assert!(matches!(answer(&mut desktop, write(Some(Syntax::Rle))), Reply::Saved(_)));
+    assert!(matches!(write(None), SaveResult::Written(_)));
+    assert!(matches!(write(Some(Syntax::Rle)), SaveResult::Written(_)));
 }
 
 #[test]
@@ -82,15 +95,16 @@ fn a_window_knows_whether_its_copy_is_stored_and_which_one_crashed() {
     for (name, expected) in [("file", false), ("state", true)] {
         let mut desktop = Desktop::new(&egui::Context::default(), folder.path().join(name));
         desktop.store(Slot::Recovery, Some("unsaved work".into()));
-        assert!(desktop.check_recovery());
+        desktop.request(Request::CheckRecovery(RequestId(1)));
         let replies = std::iter::repeat_with(|| (thread::yield_now(), desktop.reply()).1);
-        let is_stored =
-            replies.flatten().find_map(|reply| if let Reply::Stored(is) = reply { Some(is) } else { None });
+        let is_stored = replies
+            .flatten()
+            .find_map(|reply| if let Reply::Stored(_, is) = reply { Some(is) } else { None });
         assert_eq!(is_stored, Some(expected));
     }
     let window = || Desktop::new(&egui::Context::default(), folder.path().join("state"));
     window().store(Slot::Recovery, Some("lifelab recovery 2\nunsaved \nname Pulsar\n\n".into()));
-    let Reply::Left(copies) = answer(&mut window(), Request::ListLeft) else { panic!("no list") };
+    let Reply::Copies(copies) = answer(&mut window(), Request::ListCopies) else { panic!("no list") };
     assert_eq!(
         Vec::from_iter(copies.iter().filter(|copy| copy.is_last_shown).map(|copy| &*copy.id)),
         ["unsaved-1"]
@@ -102,13 +116,9 @@ fn the_users_folder_is_made_listed_and_never_overwritten_unasked() {
     let folder = tempfile::tempdir().unwrap();
     let mut desktop = Desktop::new(&egui::Context::default(), folder.path().join("state"));
     let (own, path) = (folder.path().join("own"), folder.path().join("own/guns/mine.rle"));
-    let write = |bytes: &str| Request::Write {
-        path: path.clone(),
-        contents: Contents { bytes: bytes.into(), syntax: None },
-        may_replace: false,
-    };
-    assert!(matches!(answer(&mut desktop, write("o!")), Reply::Saved(_)));
-    assert!(matches!(answer(&mut desktop, write("2o!")), Reply::Failed(_)));
+    let mut write = |text| save(&mut desktop, &path, false, text, None);
+    assert!(matches!(write("o!"), SaveResult::Written(_)));
+    assert!(matches!(write("2o!"), SaveResult::Failed(_)));
     assert_eq!(fs::read(&path).unwrap(), b"o!");
     assert!(
         matches!(answer(&mut desktop, Request::List(own.clone())), Reply::Listing(files) if files == [path])

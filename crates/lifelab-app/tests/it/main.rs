@@ -3,10 +3,10 @@
 mod clicks;
 mod desktop;
 mod editing;
-mod keeping;
 mod lessons;
 mod opening;
 mod recovery;
 mod rules;
+mod saving;
 mod user;
 mod viewing;

@@ -58,6 +58,7 @@ fn one_of_several_patterns_is_chosen() {
     user.expect("Draw your own");
     user.open_file("post.txt", post);
     let row = user.words().into_iter().find(|words| words.starts_with("2. Row")).unwrap();
+    assert!(row.contains("3 × 1 · 3 cells"), "{row}");
     user.click(&row);
     assert_eq!(user.copied(), "3o!");
 }

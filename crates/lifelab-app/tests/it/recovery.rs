@@ -28,7 +28,7 @@ fn what_the_first_release_stored_opens_whole() {
     let mut user = User::launch(DESKTOP, memory, Launch::default());
     let style = user.client().view.style.clone();
     assert_eq!((style.look, style.grid_lines, style.counts), (Look::Age, Some(false), true));
-    let notes = user.client().subject().notes.clone();
+    let notes = user.client().properties().notes.clone();
     assert_eq!((notes.name.unwrap().as_str(), notes.author.unwrap().as_str()), ("Two tries", "A. Reader"));
     assert_eq!(notes.comments, ["Drawn at two generations."]);
     assert_eq!(
@@ -47,7 +47,7 @@ fn what_the_first_release_stored_opens_whole() {
     user.choose("Start screen", "Search");
     user.press(Key::Escape);
     user.send(Event::Paste(link));
-    assert_eq!(user.client().subject().notes.name.as_deref(), Some("Acorn on a torus"));
+    assert_eq!(user.client().properties().notes.name.as_deref(), Some("Acorn on a torus"));
     assert_eq!((user.rule().as_str(), user.copied().as_str()), ("B3/S23:T40,30", "bo$3bo$2o2b3o!"));
 }
 
@@ -83,13 +83,15 @@ fn every_drawing_that_is_left_is_offered_and_can_be_kept_for_later() {
     user.click("Keep for later");
 
     let mut user = user.restart(Launch::default());
+    assert!(!user.sees("last changed"), "both were kept for later");
+    user.click("Unsaved drawings…");
     user.expect("3 cells, last changed 1 minute ago");
     user.expect("1 cell, last changed a moment ago");
     user.choose("Keep for later", "Draw your own");
     user.drag_cells((0, 9), (4, 9));
     user.wait(5.0);
 
-    let mut user = user.restart(Launch::default());
+    let mut user = user.restart(acorn());
     user.expect("5 cells");
     user.double_click("Discard it", 5);
     assert_eq!(user.computer.borrow().left.len(), 2);
@@ -98,6 +100,28 @@ fn every_drawing_that_is_left_is_offered_and_can_be_kept_for_later() {
     user.choose("File", "Unsaved drawings…");
     user.choose("Open my drawing", "Keep for later");
     assert_eq!((user.figures(), user.computer.borrow().left.len()), ((0, 5), 1));
+}
+
+#[test]
+fn a_drawing_that_was_kept_for_later_neither_reopens_nor_asks_until_it_is_opened_again() {
+    let mut user = User::drawing(&BLINKER);
+    assert!(!user.close_window());
+    user.click("Keep for later");
+    for launch in [acorn(), Launch::default()] {
+        assert!(user.close_window());
+        user = user.restart(launch);
+        assert!(!user.sees("last changed") && !user.client().status().has_unsaved_work);
+    }
+    user.choose("Unsaved drawings…", "Open my drawing");
+    let mut user = user.restart(Launch::default());
+    assert_eq!(user.copied(), "3o!", "a crash brings it back");
+
+    let mut user = user.restart(acorn());
+    user.click("Keep for later");
+    let mut user = user.restart(acorn());
+    assert!(!user.sees("last changed"));
+    user.choose("File", "Unsaved drawings…");
+    user.expect("3 cells");
 }
 
 #[test]
@@ -122,6 +146,7 @@ fn a_copy_that_cannot_be_read_is_never_overwritten() {
         assert!(!user.close_window());
         user.click("Discard");
         assert_eq!(user.computer.borrow().left, [("left".into(), bytes.into())]);
+        assert!(!user.restart(Launch::default()).sees(cause), "the error is shown once");
     }
 }
 
@@ -140,13 +165,13 @@ fn a_reload_or_a_crash_keeps_a_fill_a_file_and_a_rule() {
         deed(&mut user);
         user.wait(1.0);
         let before =
-            (user.client().subject().clone(), user.figures(), user.client().status().has_unsaved_work);
+            (user.client().properties().clone(), user.figures(), user.client().status().has_unsaved_work);
         user.computer.borrow_mut().is_browser = true;
         let user = user.restart(Launch::default());
-        assert_eq!((user.client().subject().clone(), user.figures(), false), before);
+        assert_eq!((user.client().properties().clone(), user.figures(), false), before);
 
         user.computer.borrow_mut().is_browser = false;
         let user = user.restart(Launch::default());
-        assert_eq!((user.client().subject().clone(), user.figures(), false), before);
+        assert_eq!((user.client().properties().clone(), user.figures(), false), before);
     }
 }

@@ -35,7 +35,7 @@ fn a_neighbourhood_is_clicked_together() {
     assert_eq!(user.rule(), "B3/S23V");
     user.click("Neighbour 2, 1");
     user.click("Born with 5");
-    let rule = user.client().subject().rule.clone();
+    let rule = user.client().properties().rule.clone();
     assert_eq!((rule.neighbours().cells().len(), rule.neighbours().weight(2, 1)), (5, 1));
     assert!(rule.to_string().contains("B3,5"), "{rule}");
 }

@@ -15,7 +15,7 @@ use egui_kittest::{
     Harness, Node,
     kittest::{By, NodeT, Queryable},
 };
-use lifelab_app::{App, Launch, LeftCopy, Platform, Reply, Request, Slot};
+use lifelab_app::{App, Destination, Launch, Platform, RecoveryCopy, Reply, Request, SaveResult, Slot};
 use lifelab_core::{Point, render::Camera};
 use lifelab_session::{Client, Config, ManualLink, RecoverySummary};
 
@@ -40,12 +40,31 @@ pub struct Computer {
     pub is_full: bool,
     /// A file with prose in it, which the user will pick to save to.
     pub notebook: Option<PathBuf>,
-    replies: VecDeque<Reply>,
+    /// Whether the platform's replies are held back, as by a file dialog that is still open.
+    pub is_slow: bool,
+    pub replies: VecDeque<Reply>,
     seeds: u64,
     copies: u64,
 }
 
 impl Computer {
+    fn save(&mut self, destination: Destination, bytes: Vec<u8>) -> SaveResult {
+        match (destination, self.notebook.clone()) {
+            (Destination::Ask(_), _) if self.cancels_saving => SaveResult::Cancelled,
+            (Destination::Ask(_), Some(path)) => {
+                SaveResult::WouldLose { path, bytes, losses: "the text on line 1".into() }
+            }
+            (Destination::Ask(name), None) => {
+                self.files.insert(name.clone().into(), bytes);
+                if self.is_browser { SaveResult::Downloaded(name) } else { SaveResult::Written(name) }
+            }
+            (Destination::Path { path, may_replace }, _) => {
+                assert!(self.files.insert(path.clone(), bytes).is_none() || may_replace);
+                SaveResult::Written(path.display().to_string())
+            }
+        }
+    }
+
     fn leave_recovery(&mut self) {
         self.copies += 1;
         self.left.extend(self.slots.remove(&Slot::Recovery).map(|bytes| (self.copies.to_string(), bytes)));
@@ -73,22 +92,11 @@ impl Platform for Memory {
             Request::PickFile => read(computer.pick.clone().expect("a file to pick")),
             Request::Read(path) => read(path),
             Request::ReadDropped(file) => read(file.path().to_owned()),
-            Request::Save { .. } if computer.cancels_saving => Reply::NotSaved,
-            Request::Save { contents, .. } if computer.notebook.is_some() => Reply::WouldLose {
-                path: computer.notebook.clone().unwrap(),
-                bytes: contents.bytes,
-                losses: "the text on line 1".into(),
-            },
-            Request::Save { name, contents } => {
-                computer.files.insert(name.clone().into(), contents.bytes);
-                if computer.is_browser { Reply::Downloaded(name) } else { Reply::Saved(name) }
+            Request::Save(id, destination, contents) => {
+                Reply::Saved(id, computer.save(destination, contents.bytes))
             }
-            Request::Write { path, contents, may_replace } => {
-                assert!(computer.files.insert(path.clone(), contents.bytes).is_none() || may_replace);
-                Reply::Saved(path.display().to_string())
-            }
-            Request::ListLeft => {
-                let copy = |(minutes, (id, bytes)): (u64, &(String, Vec<u8>))| LeftCopy {
+            Request::ListCopies => {
+                let copy = |(minutes, (id, bytes)): (u64, &(String, Vec<u8>))| RecoveryCopy {
                     id: id.clone(),
                     bytes: bytes.clone(),
                     age: Duration::from_secs(60 * minutes),
@@ -100,7 +108,7 @@ impl Platform for Memory {
                         }
                     },
                 };
-                Reply::Left((0..).zip(computer.left.iter().rev()).map(copy).collect())
+                Reply::Copies((0..).zip(computer.left.iter().rev()).map(copy).collect())
             }
             Request::Adopt(id) => {
                 computer.leave_recovery();
@@ -109,7 +117,8 @@ impl Platform for Memory {
             }
             Request::Discard(id) => return computer.left.retain(|(left, _)| *left != id),
             Request::Copy(text) => return computer.clipboard = text,
-            Request::ReadClipboard => Reply::Clipboard(computer.clipboard.clone()),
+            Request::ReadClipboard { opens } => Reply::Clipboard { text: computer.clipboard.clone(), opens },
+            Request::CheckRecovery(id) => Reply::Stored(id, !computer.is_full),
             Request::PickFolder => Reply::FolderChosen("elsewhere".into()),
             Request::List(folder) => Reply::Listing(
                 computer.files.keys().filter(|path| path.starts_with(&folder)).cloned().collect(),
@@ -119,13 +128,8 @@ impl Platform for Memory {
     }
 
     fn reply(&mut self) -> Option<Reply> {
-        self.0.borrow_mut().replies.pop_front()
-    }
-
-    fn check_recovery(&mut self) -> bool {
         let computer = &mut *self.0.borrow_mut();
-        computer.replies.push_back(Reply::Stored(!computer.is_full));
-        true
+        computer.replies.pop_front_if(|_| !computer.is_slow)
     }
 
     fn seed(&mut self) -> u64 {
@@ -359,7 +363,7 @@ impl User {
     }
 
     pub fn rule(&self) -> String {
-        format!("{}{}", self.client().subject().rule, self.client().subject().space)
+        format!("{}{}", self.client().properties().rule, self.client().properties().space)
     }
 
     /// The cells, as Copy gives them, without the header.

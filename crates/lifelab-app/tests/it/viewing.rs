@@ -39,7 +39,7 @@ fn a_spaceship_is_followed() {
     let mut user = User::with_pattern(GLIDER);
     user.click("Play");
     user.wait(20.0);
-    user.expect("Out of view");
+    user.expect("out of view");
     user.type_keys("t");
     user.wait(20.05);
     assert!(user.place_of((101, 101)).distance(user.control("Cells").rect().center()) < 50.0);

@@ -1,48 +1,49 @@
 //! The link of tests.
 
 use std::{
+    cell::{Cell, RefCell},
     collections::VecDeque,
-    sync::{Arc, Mutex, MutexGuard},
+    rc::Rc,
     time::Duration,
 };
 
-use crate::{Command, Config, Event, Link, Message, Session};
+use crate::{Config, Input, Link, Message, Output, Session};
 
 /// A session for tests, in which time passes only by [`Self::wait`] and work takes none. Clones share it.
 ///
 /// Each message goes through its bytes, as it does on its way to a Web Worker.
 #[derive(Clone)]
 pub struct ManualLink {
-    session: Arc<Mutex<Session>>,
-    events: Arc<Mutex<VecDeque<Event>>>,
-    now: Arc<Mutex<Duration>>,
+    session: Rc<RefCell<Session>>,
+    outputs: Rc<RefCell<VecDeque<Output>>>,
+    now: Rc<Cell<Duration>>,
 }
 
 impl ManualLink {
     /// Work that never ends is left after this many slices.
-    const MOST_SLICES: usize = 400;
+    const MAX_SLICES: usize = 400;
 
     /// A session at time zero.
     pub fn new(config: Config) -> Self {
-        let now = Arc::new(Mutex::new(Duration::ZERO));
+        let now = Rc::<Cell<Duration>>::default();
         let clock = now.clone();
-        let session = Session::with_clock(config, move || *locked(&clock));
-        Self { session: Arc::new(session.into()), events: Arc::default(), now }
+        let session = Session::with_clock(config, false, move || clock.get());
+        Self { session: Rc::new(session.into()), outputs: Rc::default(), now }
     }
 
     /// Lets time pass, with all the work that falls due in it. Returns how soon more is due, if any is.
     pub fn wait(&self, time: Duration) -> Option<Duration> {
-        let mut session = locked(&self.session);
-        let end = *locked(&self.now) + time;
+        let (mut session, end) = (self.session.borrow_mut(), self.now.get() + time);
         loop {
-            let mut pauses = (0..Self::MOST_SLICES).map(|_| session.work());
+            let mut pauses = (0..Self::MAX_SLICES).map(|_| session.work());
             let pause = pauses.find(|&pause| pause != Some(Duration::ZERO)).unwrap_or(Some(Duration::ZERO));
-            locked(&self.events).extend(session.take_events().iter().map(carried));
-            let mut now = locked(&self.now);
+            self.outputs.borrow_mut().extend(session.take_outputs().iter().map(round_trip));
             match pause {
-                Some(pause) if !pause.is_zero() && *now + pause <= end => *now += pause,
+                Some(pause) if !pause.is_zero() && self.now.get() + pause <= end => {
+                    self.now.update(|now| now + pause)
+                }
                 _ => {
-                    let skipped = end - std::mem::replace(&mut *now, end);
+                    let skipped = end - self.now.replace(end);
                     return pause.map(|pause| pause.saturating_sub(skipped));
                 }
             }
@@ -51,20 +52,16 @@ impl ManualLink {
 }
 
 impl Link for ManualLink {
-    fn send(&mut self, command: Command) {
-        locked(&self.session).handle(carried(&command));
+    fn send(&mut self, input: Input) {
+        self.session.borrow_mut().handle(round_trip(&input));
         self.wait(Duration::ZERO);
     }
 
-    fn receive(&mut self) -> Option<Event> {
-        locked(&self.events).pop_front()
+    fn receive(&mut self) -> Option<Output> {
+        self.outputs.borrow_mut().pop_front()
     }
 }
 
-fn carried<M: Message>(message: &M) -> M {
+fn round_trip<M: Message>(message: &M) -> M {
     message.to_bytes().and_then(|bytes| M::from_bytes(&bytes)).expect("a message survives its own encoding")
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().expect("the session has not panicked")
 }

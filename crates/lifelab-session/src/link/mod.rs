@@ -8,13 +8,13 @@ pub use manual::ManualLink;
 #[cfg(not(target_family = "wasm"))]
 pub use thread::ThreadLink;
 
-use crate::{Command, Event};
+use crate::{Input, Output};
 
-/// Carries commands to a session and events back, each in order and without waiting.
+/// Carries inputs to a session and its outputs back, each in order and without waiting.
 pub trait Link {
-    /// Sends a command.
-    fn send(&mut self, command: Command);
+    /// Sends an input.
+    fn send(&mut self, input: Input);
 
-    /// The next event, if one has come.
-    fn receive(&mut self) -> Option<Event>;
+    /// The next output, if one has come.
+    fn receive(&mut self) -> Option<Output>;
 }

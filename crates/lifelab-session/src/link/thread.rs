@@ -1,65 +1,78 @@
 //! The link of the desktop and the terminal.
 
 use std::{
+    collections::BTreeSet,
     panic::AssertUnwindSafe,
-    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError},
+    thread,
     time::Duration,
 };
 
-use crate::{Command, Config, Event, Link, Session};
+use crate::{Config, DocumentId, Event, Input, Link, Output, RequestId, Session, task::STACK_BYTES};
 
 /// A session on a thread of its own, which ends when this is dropped.
 pub struct ThreadLink {
-    commands: Sender<Command>,
-    events: Receiver<Event>,
+    inputs: Sender<Input>,
+    outputs: Receiver<Output>,
+    /// The requests that have no result yet. If the thread panics, they fail.
+    pending: BTreeSet<(DocumentId, RequestId)>,
 }
 
 impl ThreadLink {
-    /// Starts the thread. It calls `wake` whenever there are events to receive.
+    /// Starts the thread. It calls `wake` whenever there are outputs to receive.
     pub fn spawn(config: Config, wake: impl Fn() + Send + 'static) -> std::io::Result<Self> {
-        let ((commands, inbox), (outbox, events)) = (mpsc::channel(), mpsc::channel());
-        let deliver = move |events: Vec<Event>| {
-            if events.into_iter().filter_map(|event| outbox.send(event).ok()).count() > 0 {
+        let ((inputs, inbox), (outbox, outputs)) = (mpsc::channel(), mpsc::channel());
+        thread::Builder::new().name("session".into()).stack_size(STACK_BYTES).spawn(move || {
+            let run = AssertUnwindSafe(|| serve(Session::new(config, true), inbox, outbox, &wake));
+            if std::panic::catch_unwind(run).is_err() {
                 wake();
             }
-        };
-        let serve = move || {
-            let serve =
-                AssertUnwindSafe(|| Self::serve(Session::new(config).with_threads(), &inbox, &deliver));
-            if std::panic::catch_unwind(serve).is_err() {
-                deliver(vec![Event::Failed("lifelab has met a fault of its own; start it again".to_owned())]);
-            }
-        };
-        std::thread::Builder::new()
-            .name("session".into())
-            .stack_size(crate::errand::STACK_BYTES)
-            .spawn(serve)?;
-        Ok(Self { commands, events })
+        })?;
+        Ok(Self { inputs, outputs, pending: BTreeSet::new() })
     }
+}
 
-    fn serve(mut session: Session, inbox: &Receiver<Command>, deliver: &impl Fn(Vec<Event>)) {
-        loop {
-            let pause = session.work();
-            deliver(session.take_events());
-            match inbox.recv_timeout(pause.unwrap_or(Duration::MAX)) {
-                Ok(first) => {
-                    [first].into_iter().chain(inbox.try_iter()).for_each(|command| session.handle(command))
-                }
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return,
-            }
-            deliver(session.take_events());
+fn serve(mut session: Session, inbox: Receiver<Input>, outbox: Sender<Output>, wake: &impl Fn()) {
+    let deliver = |outputs: Vec<Output>| {
+        if outputs.into_iter().filter_map(|output| outbox.send(output).ok()).count() > 0 {
+            wake();
         }
+    };
+    loop {
+        let pause = session.work();
+        deliver(session.take_outputs());
+        match inbox.recv_timeout(pause.unwrap_or(Duration::MAX)) {
+            Ok(first) => [first].into_iter().chain(inbox.try_iter()).for_each(|input| session.handle(input)),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return,
+        }
+        deliver(session.take_outputs());
     }
 }
 
 impl Link for ThreadLink {
-    fn send(&mut self, command: Command) {
-        // The thread only ends first by a panic, which has been reported.
-        let _ = self.commands.send(command);
+    fn send(&mut self, input: Input) {
+        if let Input::Request(document, request, _) = input {
+            self.pending.insert((document, request));
+        }
+        // If the thread has gone, `receive` reports it.
+        let _ = self.inputs.send(input);
     }
 
-    fn receive(&mut self) -> Option<Event> {
-        self.events.try_recv().ok()
+    fn receive(&mut self) -> Option<Output> {
+        match self.outputs.try_recv() {
+            Ok(output) => {
+                if let Output(document, Event::Result(request, _)) = output {
+                    self.pending.remove(&(document, request));
+                }
+                Some(output)
+            }
+            Err(TryRecvError::Empty) => None,
+            Err(TryRecvError::Disconnected) => {
+                let (document, request) = self.pending.pop_first()?;
+                let error = "lifelab has stopped because of an internal error; start it again".to_owned();
+                Some(Output(document, Event::Result(request, Err(error))))
+            }
+        }
     }
 }

@@ -4,29 +4,34 @@ use std::path::PathBuf;
 
 use lifelab_core::{
     BigUint, Point, Rect,
-    format::{CountFrom, Document, Format, PairOrder, Turn},
+    format::{Document, Format, Turn},
     pattern::Fill,
     render::{Camera, Style},
     start::Edges,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Pace, Receipt};
+#[cfg(doc)]
+use super::{Event, Response, Status};
+use super::{Load, Pace, Revisions};
 
-/// A request. One that fails changes nothing, and is answered with [`Event::Failed`](super::Event::Failed).
+/// What a document is asked to do. One that fails changes nothing. The result is [`Response::Done`], unless another
+/// is named here.
 ///
 /// An area of `None` is the whole world. The interface owns the selection, and names it in each command.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Command {
-    /// Replaces the world, which opens centred, fitted and paused. It can be undone, but the interface should
-    /// ask first if [`Status::has_unsaved_work`](super::Status::has_unsaved_work).
+    /// Replaces the world, for [`Response::Opened`] or [`Response::Question`]. The new world is centred, fitted and
+    /// paused. This can be undone, but the interface should ask first if there is unsaved work.
     Open(Source, Setting),
-    /// Opens what [`Event::Recovery`](super::Event::Recovery) gave, whose unsaved work is still unsaved. It cannot
+    /// Opens or pastes again, with the answer to a [`Question`](super::Question).
+    Load(Box<Load>),
+    /// Opens what [`Event::Recovery`] gave, for [`Response::Opened`]. Its unsaved work is still unsaved. This cannot
     /// be undone.
     Recover(#[serde(with = "serde_bytes")] Vec<u8>),
-    /// Answers a [`Question`](super::Question), or gives up the opening or the paste that raised it.
-    ReadAs(Option<Reading>),
-    /// Keeps the text of a `.rule` file, from `@RULE` on, for the patterns that name it.
+    /// Ends the document, and cancels its tasks.
+    Close,
+    /// Keeps the text of a `.rule` file, from `@RULE` on, for the patterns in any document that name it.
     RememberRuleFile(String),
     /// Changes the rule or the grid and keeps the cells, or is refused if they do not fit. Cells in states that
     /// the new rule lacks become state 1, and a notice counts them.
@@ -34,27 +39,25 @@ pub enum Command {
 
     /// Runs at the pace that was last set.
     Play,
-    /// Stops a run or a jump where it is. If the world stands still, it cancels any other [`Task`](super::Task).
+    /// Stops a run or a jump where it is. If the world stands still, it cancels any other [`Activity`](super::Activity).
     Stop,
     /// Sets the pace, at once even in a run.
     Pace(Pace),
-    /// Goes one rung up the ladder of paces.
-    Faster,
-    /// Goes one rung down it.
-    Slower,
-    /// Makes a run stop after this many generations from now, or never. A pause does not end a run. The next one,
-    /// after that stop or after going to another generation, is as long again.
+    /// Makes each run stop after this many generations, or never. A pause does not end a run. The count starts again
+    /// after such a stop, after going to another generation, and when the length changes.
     RunLength(Option<BigUint>),
     /// Goes this many generations forward at full speed, and pauses there.
     Step(BigUint),
     /// Goes this many generations back, or to the start of the timeline, and pauses there.
     StepBack(BigUint),
-    /// Goes to a generation on the [`Timeline`](super::Timeline), and pauses there.
+    /// Goes to a generation on the [`TimelineSpan`](super::TimelineSpan), and pauses there.
     Seek(BigUint),
+    /// Goes at once to the drawing of [`Status::generation_to_save`], and brings it back if it was left out.
+    SeekDrawing,
     /// Goes back to the cells that were opened or drawn at the start, under the rule and on the grid that were last
     /// chosen, and pauses there. Drawing in an empty world makes a fresh start, which comes first.
     Reset,
-    /// Ends the run where it is, and sums it up in [`Event::Finished`](super::Event::Finished).
+    /// Ends the run where it is, and sums it up in [`Response::Summary`].
     Finish,
     /// Runs at full speed until the world is proved to have settled, and pauses there.
     SkipToEnd,
@@ -62,8 +65,6 @@ pub enum Command {
     /// Says what the frames are to show, knowing of so many [`fits`](super::Frame::fits). [`Client`](crate::Client)
     /// sends it.
     View(View, u64),
-    /// Allows the next frame to be drawn. [`Client`](crate::Client) sends it.
-    FrameTaken,
     /// Moves the camera to show an area.
     Fit(Option<Rect>),
     /// Keeps the camera on something that moves, or lets go of it. Meanwhile a view may zoom, but not pan.
@@ -81,48 +82,64 @@ pub enum Command {
     ClearOutside(Rect),
     /// Replaces the cells of an area with random ones. What is off the grid is left out.
     Fill(Rect, Fill),
-    /// Answers with [`Event::Clipboard`](super::Event::Clipboard), as RLE.
+    /// Gives the cells as RLE, in [`Response::Clipboard`].
     Copy(Option<Rect>),
     /// Copies, then clears.
     Cut(Option<Rect>),
-    /// Answers with [`Event::Clipboard`](super::Event::Clipboard): RLE in `[code]` tags, with name and comments.
+    /// Gives RLE in `[code]` tags, with the name and comments, in [`Response::Clipboard`].
     CopyForForum(Option<Rect>),
     /// Makes a pattern [`Floating`](super::Floating): the clipboard's text, or a stamp from the library. An
-    /// empty world adopts its rule; any other raises a [`RuleQuestion`](super::RuleQuestion) if the rules differ.
+    /// empty world adopts its rule. Any other gives a [`Response::Question`] if the rules differ.
     Paste(Source),
     /// Makes the cells of an area float. They leave their place when they are put down, so this moves them. A
     /// run or another edit before that leaves them where they were.
     Lift(Rect),
-    /// Answers the rule question. [`Self::CancelPaste`] is the third answer.
-    Answer(RuleChoice),
     /// Rotates or flips what floats. Squares turn by 90°, hexagons by 60° and triangles by 180°.
     TurnPaste(Turn),
     /// Puts down what floats, with its middle at a cell. A stamp stays afloat for another use.
     #[allow(missing_docs, reason = "described above")]
     Place { at: Point, stays_afloat: bool },
-    /// Drops what floats, or the rule question.
+    /// Drops what floats.
     CancelPaste,
     /// Takes back an edit, a run, a change of setting or an opening. First it drops what floats, if that has not
     /// been put down yet.
     Undo,
     /// Brings back what was undone.
     Redo,
+    /// Goes to the latest of the drawings in [`Status::left_out`], and puts it back on the timeline.
+    RestoreLeftOut,
+    /// Gives up the latest of those drawings, which then no longer counts as unsaved work.
+    DiscardLeftOut,
     /// Sets what saved files and forum posts say of the pattern.
     Describe(Notes),
 
-    /// Runs an area alone on the plane, or the world on its grid, for [`Event::Identified`](super::Event::Identified).
+    /// Runs an area alone on the plane, or the world on its grid, and says what it is in [`Response::Identity`].
     Identify(Option<Rect>),
-    /// Answers with [`Event::Exported`](super::Event::Exported).
+    /// Makes a file, for [`Response::Exported`].
     Export(Export, Option<Rect>),
     /// Says that an exported file has been written.
-    MarkSaved(Receipt),
-    /// Answers with [`Event::Link`](super::Event::Link). Once all cells have died, it holds them as they were drawn
-    /// or opened.
+    MarkSaved(Revisions),
+    /// Makes a [`Response::Link`]. If all cells have died, the link holds them as they were drawn or opened.
     Share,
-    /// Answers at once with [`Event::Recovery`](super::Event::Recovery), which otherwise follows an edit shortly.
+    /// Gives a recovery copy at once, in [`Response::Recovery`]. Otherwise one follows shortly after each edit.
     SaveRecovery,
-    /// From now on, makes [`Event::Recovery`](super::Event::Recovery) hold a world that has no unsaved work too.
-    KeepAnyWorld,
+    /// From now on, makes recovery copies of a world that has no unsaved work too.
+    AutosaveAnyWorld,
+}
+
+impl Command {
+    /// Whether it may change the cells, the rule, the grid or the notes, other than by running or opening.
+    pub fn is_edit(&self) -> bool {
+        use Command::*;
+        matches!(self, PenDown(..) | PenTo(_) | Clear(_) | ClearOutside(_) | Fill(..) | Cut(_) | Place { .. })
+            || matches!(self, Undo | Redo | RestoreLeftOut | Change(_) | Describe(_))
+    }
+
+    /// Whether it sets the world running, or takes it to another generation.
+    pub fn is_run(&self) -> bool {
+        use Command::*;
+        matches!(self, Play | Step(_) | StepBack(_) | Seek(_) | SeekDrawing | Reset | SkipToEnd)
+    }
 }
 
 /// Where cells come from.
@@ -143,10 +160,10 @@ pub enum Source {
         #[serde(with = "serde_bytes")]
         bytes: Vec<u8>,
     },
-    /// What [`Event::Link`](super::Event::Link) gave, with or without the address and `#` before it.
+    /// What [`Response::Link`] gave, with or without the address and `#` before it.
     Link(String),
     /// A pattern that is already in memory, with the seed of its fill if it is random.
-    Loaded(#[serde(with = "super::wire::document")] Box<Document>, Option<u64>),
+    Loaded(Box<Document>, Option<u64>),
 }
 
 impl Source {
@@ -157,19 +174,6 @@ impl Source {
             _ => None,
         }
     }
-}
-
-/// A way to read a file that has several.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Reading {
-    /// Only this one of its patterns, counted from 1.
-    Pattern(usize),
-    /// As a list of pairs in this order.
-    Pairs(PairOrder),
-    /// As a list that numbers the cells of its grid in this way.
-    CountFrom(CountFrom),
-    /// Under this rule, given as in a [`Setting`].
-    Rule(String),
 }
 
 /// A rule and a grid, as the command's `--rule`, `--size` and `--edges` give them. What is `None` stays as it is.
@@ -208,15 +212,6 @@ pub enum Ink {
     Toggle(u8),
     /// This state. State 0 erases.
     State(u8),
-}
-
-/// Which rule holds after a paste.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum RuleChoice {
-    /// The world's.
-    Keep,
-    /// The pasted pattern's.
-    Adopt,
 }
 
 /// What is said about a pattern.

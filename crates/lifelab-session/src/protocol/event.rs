@@ -4,41 +4,50 @@ use lifelab_core::{BigUint, Point, Rect, Rule, Space, render::Camera};
 use num_traits::{FromPrimitive, ToPrimitive};
 use serde::{Deserialize, Serialize};
 
-use super::{Export, Notes, Pace, Reading, wire};
+use super::{Notes, Pace, Question, RequestId};
 
-/// News from a session. [`Client`](crate::Client) keeps the first four kinds, and passes the rest on.
+/// What a document reports. [`Client`](crate::Client) keeps the first four kinds, and passes the rest on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Event {
-    /// The state of the run, whenever a command or a frame changes it.
+    /// The state of the run, whenever it changes. It comes before the result of a request that changed it.
     Status(Box<Status>),
-    /// A new picture. No other comes until [`Command::FrameTaken`](super::Command::FrameTaken).
+    /// A new picture. No other comes until [`Input::FrameTaken`](super::Input::FrameTaken).
     Frame(Box<Frame>),
     /// The rule, the grid or the notes have changed.
-    Subject(Box<Subject>),
+    Properties(Box<Properties>),
     /// What floats has changed.
     Floating(Option<Floating>),
 
-    /// A pattern has been opened.
-    Opened,
-    /// The pattern that has just been opened is that of [`Command::Recover`](super::Command::Recover).
-    Recovered,
-    /// An opening or a paste waits for [`Command::ReadAs`](super::Command::ReadAs).
-    Question(Question),
-    /// A run has stopped because it has taken the generations that it was given, in a sentence.
+    /// The one result of a request. An error gives the cause, the place and the remedy. It may have several lines,
+    /// with a caret under the place, so show it in a fixed-width font.
+    Result(RequestId, Result<Response, String>),
+    /// A run has taken the generations that it was given, in a sentence.
     Stopped(String),
-    /// A command has failed, or the run cannot go on: the cause, the place and the way out. It may have several
-    /// lines, with a caret under the place, so show it in a fixed-width font.
-    Failed(String),
+    /// A run cannot go on, for this reason.
+    RunFailed(String),
     /// A warning or a hint, to be shown for a while.
     Notice(String),
-    /// A paste waits for [`Command::Answer`](super::Command::Answer).
-    RuleQuestion(RuleQuestion),
-    /// Text for the system's clipboard.
+    /// A copy to store in place of the last, to be opened after a crash. `None` means that there is nothing to keep.
+    Recovery(#[serde(with = "serde_bytes")] Option<Vec<u8>>),
+}
+
+/// What a [`Command`](super::Command) that did not fail came to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Response {
+    /// It has been carried out, or the run that it asked for has begun.
+    Done,
+    /// Its task was stopped before the end.
+    Cancelled,
+    /// A pattern has been opened. If the file can be read in other ways too, the question offers them.
+    Opened(Option<Box<Question>>),
+    /// Nothing has been opened or pasted, because this must be answered first.
+    Question(Box<Question>),
+    /// Text to put on the clipboard.
     Clipboard(String),
-    /// How the run ended, in a sentence or two.
-    Finished(String),
+    /// How a run has ended, in a sentence, and on further lines its verdict.
+    Summary(String),
     /// What a pattern is: a sentence, a blank line, then lines of a label in 12 columns and a value.
-    Identified(String),
+    Identity(String),
     /// A file to save.
     Exported(Exported),
     /// A share link.
@@ -48,23 +57,23 @@ pub enum Event {
         /// What it opens, as in `this pattern`.
         content: String,
     },
-    /// What to store in place of the last, to be opened after a crash. `None` means that there is nothing to keep.
+    /// As [`Event::Recovery`].
     Recovery(#[serde(with = "serde_bytes")] Option<Vec<u8>>),
 }
 
 /// The state of the run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Status {
-    /// How many commands have been handled.
-    pub commands: u64,
     /// Whether the world is playing.
     pub is_playing: bool,
     /// The pace of a run.
     pub pace: Pace,
+    /// How many generations each run takes.
+    pub run_length: Option<BigUint>,
     /// The generation at which a run will stop.
     pub stops_at: Option<BigUint>,
     /// What else is under way, until it ends or is stopped.
-    pub task: Option<Task>,
+    pub activity: Option<Activity>,
     /// Whether the camera follows something.
     pub is_following: bool,
     /// Whether there is something to undo.
@@ -74,17 +83,19 @@ pub struct Status {
     /// Whether closing or replacing the world would lose what was drawn or typed.
     pub has_unsaved_work: bool,
     /// The generation of an unsaved drawing, or else of the last edit up to the present that left cells.
-    /// Seeking it takes effect at once.
     pub generation_to_save: BigUint,
+    /// The generations of the unsaved drawings that a run or an edit from an earlier generation has cut off the
+    /// timeline. They still count as unsaved work.
+    pub left_out: Vec<BigUint>,
     /// The generations that can be scrubbed through.
-    pub timeline: Timeline,
+    pub timeline: TimelineSpan,
     /// What the world has been proved to become, once it has got there.
     pub verdict: Option<Verdict>,
 }
 
 /// Work that may take a while.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Task {
+pub enum Activity {
     /// Going to a generation.
     Jumping,
     /// Looking for the end.
@@ -97,7 +108,7 @@ pub enum Task {
 
 /// The generations that have been visited since the start.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Timeline {
+pub struct TimelineSpan {
     /// That of the start, which can always be sought.
     pub start: BigUint,
     /// The first from which each can be sought. It is later than the start once edits have been forgotten.
@@ -106,7 +117,7 @@ pub struct Timeline {
     pub last: BigUint,
 }
 
-impl Timeline {
+impl TimelineSpan {
     const PARTS: u64 = 1 << 32;
 
     /// The generation this share of the way along, from 0 to 1.
@@ -161,8 +172,8 @@ pub struct Remnant {
 /// A picture, and the figures of the generation that it shows.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Frame {
-    /// How many commands had been handled when it was drawn.
-    pub commands: u64,
+    /// The last request that had been handled when it was drawn.
+    pub last_request: RequestId,
     /// How many times the camera has been fitted.
     pub fits: u64,
     /// The camera that it was drawn for, which has its size.
@@ -187,12 +198,10 @@ pub struct Frame {
 
 /// What is known of the world, beside its cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Subject {
+pub struct Properties {
     /// The rule, and with it the lattice and the states.
-    #[serde(with = "wire::rule")]
     pub rule: Rule,
     /// The grid and its edges.
-    #[serde(with = "wire::space")]
     pub space: Space,
     /// The name and comments.
     pub notes: Notes,
@@ -218,71 +227,23 @@ impl Floating {
     }
 }
 
-/// A paste whose rule is not the world's.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct RuleQuestion {
-    /// The world's rule, in words.
-    pub own: String,
-    /// The pasted pattern's rule, in words.
-    pub pasted: String,
-}
-
-/// Asks which way a file or a text is to be read.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Question {
-    /// The question, in a few words.
-    pub title: String,
-    /// Why it is asked.
-    pub words: String,
-    /// The likely answers, each with its label.
-    pub choices: Vec<(String, Reading)>,
-    /// What may be typed in place of those.
-    pub other: Option<OtherAnswer>,
-    /// What is done with the pattern.
-    pub purpose: Purpose,
-}
-
-/// A typed answer to a [`Question`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum OtherAnswer {
-    /// The number of a pattern, up to this.
-    Number(usize),
-    /// A rule with at least so many states.
-    Rule(u16),
-}
-
-/// What a pattern is read for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Purpose {
-    /// To replace the world.
-    Open,
-    /// To float until it is placed.
-    Paste,
-}
-
 /// A file to save.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Exported {
-    /// What was asked for.
-    pub export: Export,
-    /// A name for it, with its ending.
-    pub file_name: String,
     /// Its content.
     #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
     /// What to give to [`Command::MarkSaved`](super::Command::MarkSaved) once it has been written.
-    pub receipt: Receipt,
-    /// Whether it holds all of the work that was unsaved.
-    pub is_complete: bool,
+    pub revisions: Revisions,
     /// What it leaves out, and who cannot open it, in sentences to show once it has been written.
     pub losses: Vec<String>,
 }
 
-/// Which of the user's work a file holds.
+/// The revisions of the user's unsaved work that a file holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Receipt(pub(crate) Vec<u64>);
+pub struct Revisions(pub(crate) Vec<u64>);
 
-impl Receipt {
+impl Revisions {
     /// Whether the file holds none of the work that is unsaved.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

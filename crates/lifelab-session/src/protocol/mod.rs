@@ -1,14 +1,35 @@
-//! The commands and events that pass between an interface and its session.
+//! The messages that pass between an interface and its session.
 
 mod command;
 mod event;
 mod pace;
+mod question;
 mod wire;
 
-pub use command::{Command, Export, Ink, Notes, Reading, RuleChoice, Setting, Source, Target, View};
-pub use event::{
-    Ending, Event, Exported, Floating, Frame, OtherAnswer, Purpose, Question, Receipt, Remnant, RuleQuestion,
-    Status, Subject, Task, Timeline, Verdict,
-};
+pub use command::*;
+pub use event::*;
 pub use pace::Pace;
+pub use question::*;
+use serde::{Deserialize, Serialize};
 pub use wire::{Message, WireError};
+
+/// Names a document within its session.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct DocumentId(pub u64);
+
+/// Names a request. Later requests have greater ids.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct RequestId(pub u64);
+
+/// What is sent to a session.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Input {
+    /// A command for a document. It gets exactly one [`Event::Result`].
+    Request(DocumentId, RequestId, Command),
+    /// Allows the next frame to be drawn. It gets no result, which would wake the interface for nothing.
+    FrameTaken(DocumentId),
+}
+
+/// What comes back: an event of a document.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Output(pub DocumentId, pub Event);

@@ -5,7 +5,7 @@ use std::{fmt, time::Duration};
 use lifelab_core::BigUint;
 use serde::{Deserialize, Serialize};
 
-/// How fast a run goes. The paces form a ladder, for a slider or for keys.
+/// How fast a run goes. The usual paces are numbered as levels, for a slider or for keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Pace {
     /// One generation in exactly this time, whatever the calculation takes.
@@ -17,46 +17,46 @@ pub enum Pace {
 }
 
 impl Pace {
-    /// The milliseconds of the rungs that take one generation at a time.
+    /// The milliseconds of the levels that take one generation at a time.
     const DELAYS: [u64; 7] = [2000, 1000, 500, 200, 100, 50, 33];
 
     /// The engines take fewer than 2^1000 generations at once.
     pub(crate) const HIGHEST_POWER: u32 = 999;
 
-    /// The pace on a rung of the ladder. Rung 0 is a generation in 2 s, 3 is 0.2 s, 4 is 0.1 s and 7 is one a
-    /// frame. Each rung above that doubles the step.
-    pub fn on_rung(rung: u32) -> Self {
-        match Self::DELAYS.get(rung as usize) {
+    /// The pace at a level. Level 0 is a generation in 2 s, 3 is 0.2 s, 4 is 0.1 s and 7 is one a
+    /// frame. Each level above that doubles the step.
+    pub fn at_level(level: u32) -> Self {
+        match Self::DELAYS.get(level as usize) {
             Some(&delay) => Self::Every(Duration::from_millis(delay)),
-            None => Self::Steps((rung - Self::DELAYS.len() as u32).min(Self::HIGHEST_POWER)),
+            None => Self::Steps((level - Self::DELAYS.len() as u32).min(Self::HIGHEST_POWER)),
         }
     }
 
-    /// The lowest rung that is at least as fast. Full speed is above them all.
-    pub fn rung(self) -> u32 {
+    /// The lowest level that is at least as fast. Full speed is above them all.
+    pub fn level(self) -> u32 {
         match self {
             Self::Every(delay) => {
-                Self::DELAYS.iter().filter(|&&rung| Duration::from_millis(rung) > delay).count() as u32
+                Self::DELAYS.iter().filter(|&&level| Duration::from_millis(level) > delay).count() as u32
             }
             Self::Steps(power) => power.saturating_add(Self::DELAYS.len() as u32),
             Self::Full => u32::MAX,
         }
     }
 
-    /// The next rung up.
+    /// The next level up.
     pub fn faster(self) -> Self {
         match self {
             Self::Full => self,
-            _ => Self::on_rung(self.rung().saturating_add((Self::on_rung(self.rung()) == self).into())),
+            _ => Self::at_level(self.level().saturating_add((Self::at_level(self.level()) == self).into())),
         }
     }
 
-    /// The next rung down. Below full speed comes 1,024 generations a frame.
+    /// The next level down. Below full speed comes 1,024 generations a frame.
     pub fn slower(self) -> Self {
         match self {
             Self::Full => Self::Steps(10),
-            _ if self.rung() == 0 => self,
-            _ => Self::on_rung(self.rung() - 1),
+            _ if self.level() == 0 => self,
+            _ => Self::at_level(self.level() - 1),
         }
     }
 

@@ -26,19 +26,19 @@ fn a_pan_is_kept_and_fit_finds_cells_at_any_distance() {
     let mut lab = Lab::of("gosper-glider-gun");
     lab.client.view.camera.pan([500.0, 0.0]);
     let panned = lab.client.view.camera.clone();
-    lab.obey(Command::Step(big(1) << 80));
+    lab.run(Command::Step(big(1) << 80));
     assert_eq!((&lab.frame().camera, &lab.client.view.camera), (&panned, &panned));
-    lab.obey(Command::Fit(None));
+    lab.run(Command::Fit(None));
     assert!((-74.0..-71.0).contains(&lab.client.view.camera.zoom), "{}", lab.client.view.camera.zoom);
 }
 
 #[test]
 fn the_camera_follows_everything_at_any_pace() {
     let mut lab = Lab::of("glider");
-    lab.obey(Command::Follow(Some(Target::Everything)));
-    lab.obey(Command::Play);
+    lab.run(Command::Follow(Some(Target::Everything)));
+    lab.run(Command::Play);
     for pace in [Pace::default(), Pace::Steps(7), Pace::Steps(40)] {
-        lab.obey(Command::Pace(pace));
+        lab.run(Command::Pace(pace));
         lab.wait(200);
         assert!(is_in_the_middle(&lab, &lab.frame().bounds.as_ref().unwrap().corner), "{pace}");
     }
@@ -48,13 +48,11 @@ fn the_camera_follows_everything_at_any_pace() {
 fn the_camera_follows_one_ship_round_a_torus() {
     let mut lab = Lab::empty(grid(100, Edges::Wrap));
     for (name, x) in [("block", 40), ("glider", 0)] {
-        lab.obey(Command::Paste(Source::Library(name.into())));
-        lab.obey(Command::Place { at: Point::new(x, 0), stays_afloat: false });
+        lab.run(Command::Paste(Source::Library(name.into())));
+        lab.run(Command::Place { at: Point::new(x, 0), stays_afloat: false });
     }
-    assert!(
-        lab.refusal(Command::Follow(Some(Target::ShipIn(area(35, -5, 10, 10))))).contains("no spaceship")
-    );
-    lab.obey(Command::Follow(Some(Target::ShipIn(area(-5, -5, 10, 10)))));
+    assert!(lab.error(Command::Follow(Some(Target::ShipIn(area(35, -5, 10, 10))))).contains("no spaceship"));
+    lab.run(Command::Follow(Some(Target::ShipIn(area(-5, -5, 10, 10)))));
     lab.step(700);
     let near = lab.cells().into_iter().filter(|&(x, y, _)| is_in_the_middle(&lab, &Point::new(x, y))).count();
     assert_eq!((near, lab.status().is_following), (5, true));
@@ -64,11 +62,11 @@ fn the_camera_follows_one_ship_round_a_torus() {
 fn a_title_hides_no_row_of_a_fitted_grid() {
     let mut lab = Lab::new();
     (lab.client.view.camera.width, lab.client.view.camera.height) = (400, 300);
-    lab.obey(Command::Open(Source::Empty, grid(12, Edges::Wrap)));
+    lab.run(Command::Open(Source::Empty, grid(12, Edges::Wrap)));
     let plain = lab.frame().camera.clone();
     lab.client.view.style.look = Look::Dots;
     for command in [None, Some(Command::Fit(None))] {
-        command.into_iter().for_each(|command| drop(lab.obey(command)));
+        command.into_iter().for_each(|command| drop(lab.run(command)));
         lab.poll();
         let [[_, top], _, [_, bottom], _] = lab.frame().camera.outline_of(&area(-6, -6, 12, 12));
         assert!(top >= lab.client.view.style.title_height().into() && bottom <= 300.0, "{top} to {bottom}");
@@ -89,14 +87,14 @@ fn range(lab: &Lab, generations: std::ops::RangeFrom<f64>) -> [f64; 2] {
 #[test]
 fn the_graph_has_the_generations_that_were_skipped() {
     let mut lab = Lab::of("r-pentomino");
-    lab.obey(Command::SkipToEnd);
+    lab.run(Command::SkipToEnd);
     assert!(lab.frame().populations.contains(&[821.0, 319.0]));
     assert_eq!((lab.generation(), range(&lab, 0.0..)), (1103, [5.0, 319.0]));
 
     let mut lab = Lab::of("beacon");
     lab.step(1 << 40);
     assert_eq!(range(&lab, 1e12..), [6.0, 8.0]);
-    lab.obey(Command::Clear(None));
+    lab.run(Command::Clear(None));
     lab.step(1 << 40);
     assert_eq!([range(&lab, 0.0..), range(&lab, 1.2e12..)], [[0.0, 8.0], [0.0; 2]]);
     assert_eq!(lab.link.wait(Duration::from_secs(1)), None, "the session rests");
@@ -111,12 +109,6 @@ fn the_graph_has_a_gap_where_it_cannot_count() {
     assert_eq!(lab.link.wait(Duration::from_secs(1)), None, "the session rests");
 }
 
-fn exported(lab: &mut Lab, export: Export, area: Option<Rect>) -> Vec<u8> {
-    let events = lab.obey(Command::Export(export, area));
-    let Some(Event::Exported(file)) = events.last() else { panic!("{events:?}") };
-    file.bytes.clone()
-}
-
 #[test]
 fn changes_and_ages_are_the_same_however_a_generation_was_reached() {
     for (look, counts) in [(Look::Changes, false), (Look::Changes, true), (Look::Age, false)] {
@@ -128,14 +120,14 @@ fn changes_and_ages_are_the_same_however_a_generation_was_reached() {
         });
         (0..40).for_each(|_| stepped.step(1));
         jumped.step(50);
-        jumped.obey(Command::StepBack(big(10)));
+        jumped.run(Command::StepBack(big(10)));
         assert!(stepped.frame().pixels == jumped.frame().pixels, "{look}");
 
         let (picture, start) = (Picture { style, ..Picture::default() }, known("r-pentomino"));
         let last = after(start.clone(), 40);
         let expected = picture.still_after(&start, Options::default(), &last).unwrap().image().png();
         assert!(expected != picture.png(&last).unwrap());
-        assert!(exported(&mut jumped, Export::Png, None) == expected, "{look}");
+        assert!(jumped.export(Export::Png, None).bytes == expected, "{look}");
     }
 }
 
@@ -154,13 +146,13 @@ fn the_gif_of_a_selection_is_that_of_the_object_in_it() {
         for (x, y, _) in alone.pattern.cells(&Point::default()).unwrap() {
             lab.draw(Ink::State(1), &[(x, y)]);
         }
-        lab.obey(Command::Paste(Source::Library("gosper-glider-gun".into())));
-        lab.obey(Command::Place { at: Point::new(90, 0), stays_afloat: false });
+        lab.run(Command::Paste(Source::Library("gosper-glider-gun".into())));
+        lab.run(Command::Place { at: Point::new(90, 0), stays_afloat: false });
 
         let picture = Picture { region: Some(shown), ..Picture::default() };
         let (generations, follow) = (Some(generations.into()), name == "glider");
         let animation = Animation { picture, generations, follow, ..Animation::default() };
         let expected = animation.gif(alone, Options::default(), Vec::new()).unwrap();
-        assert!(exported(&mut lab, gif.clone(), Some(selected)) == expected, "{name}");
+        assert!(lab.export(gif.clone(), Some(selected)).bytes == expected, "{name}");
     }
 }

@@ -1,13 +1,14 @@
 //! The session, driven through its protocol as an interface drives it.
 
 mod camera;
+mod documents;
 mod editing;
 mod history;
-mod keeping;
 mod opening;
 mod questions;
+mod random_commands;
 mod running;
-mod wandering;
+mod saving;
 
 use std::time::Duration;
 
@@ -19,7 +20,8 @@ use lifelab_core::{
     start::Edges,
 };
 use lifelab_session::{
-    Client, Command, Config, Event, Export, Frame, Ink, ManualLink, Setting, Source, Status,
+    Client, Command, Config, DocumentId, Event, Export, Exported, Frame, Ink, Input, ManualLink, Response,
+    Session, Setting, Source, Status,
 };
 
 /// An interface with a clock that the test moves.
@@ -43,14 +45,14 @@ impl Lab {
     /// With a pattern from the library.
     fn of(name: &str) -> Self {
         let mut lab = Self::new();
-        lab.obey(Command::Open(Source::Library(name.into()), Setting::default()));
+        lab.run(Command::Open(Source::Library(name.into()), Setting::default()));
         lab
     }
 
     /// With no cells.
     fn empty(setting: Setting) -> Self {
         let mut lab = Self::new();
-        lab.obey(Command::Open(Source::Empty, setting));
+        lab.run(Command::Open(Source::Empty, setting));
         lab
     }
 
@@ -58,27 +60,46 @@ impl Lab {
         (0..3).flat_map(|_| self.client.poll()).collect()
     }
 
-    fn send(&mut self, command: Command) -> Vec<Event> {
-        self.client.send(command);
-        self.poll()
+    /// The result of a command, and the other events that come with it.
+    #[track_caller]
+    fn send(&mut self, command: Command) -> (Result<Response, String>, Vec<Event>) {
+        let (request, mut events) = (self.client.send(command), self.poll());
+        let results = Vec::from_iter(events.extract_if(.., |event| matches!(event, Event::Result(..))));
+        let [Event::Result(id, result)] = &results[..] else { panic!("{results:?}") };
+        assert_eq!(*id, request);
+        (result.clone(), events)
+    }
+
+    /// The events beside the result of a command that must not fail.
+    #[track_caller]
+    fn run(&mut self, command: Command) -> Vec<Event> {
+        let (result, events) = self.send(command);
+        let has_failed = events.iter().any(|event| matches!(event, Event::RunFailed(_)));
+        assert!(result.is_ok() && !has_failed, "{result:?} {events:?}");
+        events
     }
 
     #[track_caller]
-    fn obey(&mut self, command: Command) -> Vec<Event> {
-        let events = self.send(command);
-        assert!(!events.iter().any(|event| matches!(event, Event::Failed(_))), "{events:?}");
-        events
+    fn response(&mut self, command: Command) -> Response {
+        self.send(command).0.unwrap()
     }
 
     /// The message with which a command fails, having changed nothing.
     #[track_caller]
-    fn refusal(&mut self, command: Command) -> String {
+    fn error(&mut self, command: Command) -> String {
         let (state, status) = (self.snapshot(), self.status().clone());
-        let events = self.send(command);
-        let [Event::Failed(message)] = &events[..] else { panic!("{events:?}") };
-        assert_eq!(Status { commands: status.commands, ..self.status().clone() }, status);
-        assert_eq!(self.snapshot(), state);
-        message.clone()
+        let (result, events) = self.send(command);
+        assert!(events.is_empty(), "{events:?}");
+        assert_eq!((self.status().clone(), self.snapshot()), (status, state));
+        result.unwrap_err()
+    }
+
+    #[track_caller]
+    fn export(&mut self, export: Export, area: Option<Rect>) -> Exported {
+        let Response::Exported(file) = self.response(Command::Export(export, area)) else {
+            panic!("no file")
+        };
+        file
     }
 
     fn wait(&mut self, milliseconds: u64) -> Vec<Event> {
@@ -103,20 +124,19 @@ impl Lab {
     }
 
     fn step(&mut self, generations: u64) {
-        self.obey(Command::Step(generations.into()));
+        self.run(Command::Step(generations.into()));
     }
 
     fn draw(&mut self, ink: Ink, points: &[(i64, i64)]) {
-        self.obey(Command::PenDown(Point::new(points[0].0, points[0].1), ink));
-        points[1..].iter().for_each(|&(x, y)| drop(self.obey(Command::PenTo(Point::new(x, y)))));
-        self.obey(Command::PenUp);
+        self.run(Command::PenDown(Point::new(points[0].0, points[0].1), ink));
+        points[1..].iter().for_each(|&(x, y)| drop(self.run(Command::PenTo(Point::new(x, y)))));
+        self.run(Command::PenUp);
     }
 
     /// The world, as its saved file holds it.
     fn snapshot(&mut self) -> Snapshot {
         let syntax = if self.frame().population.bits() > 32 { Syntax::Macrocell } else { Syntax::Rle };
-        let events = self.obey(Command::Export(Export::Pattern(syntax.into()), None));
-        let Some(Event::Exported(file)) = events.last() else { panic!("{events:?}") };
+        let file = self.export(Export::Pattern(syntax.into()), None);
         format::read(&file.bytes[..], &ReadOptions::default()).unwrap().snapshot
     }
 
@@ -126,9 +146,8 @@ impl Lab {
 
     #[track_caller]
     fn clipboard(&mut self, command: Command) -> String {
-        let events = self.obey(command);
-        let [Event::Clipboard(text)] = &events[..] else { panic!("{events:?}") };
-        text.clone()
+        let Response::Clipboard(text) = self.response(command) else { panic!("no text") };
+        text
     }
 }
 

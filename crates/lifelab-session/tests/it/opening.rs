@@ -5,40 +5,39 @@ use super::*;
 #[test]
 fn a_pattern_opens_paused_and_in_view() {
     let mut lab = Lab::of("glider");
-    lab.obey(Command::Play);
-    lab.obey(Command::Open(
+    lab.run(Command::Play);
+    lab.run(Command::Open(
         file("far.rle", "#CXRLE Pos=5000,-900 Gen=7\nx = 3, y = 1\n3o!"),
         Setting::default(),
     ));
     assert!(!lab.status().is_playing && !lab.status().has_unsaved_work);
     assert_eq!((lab.generation(), lab.population()), (7, 3));
     assert_eq!(lab.client.view.camera.cell_at([32.0, 24.0]), Point::new(5001, -900));
-    assert_eq!(lab.client.subject().notes.name.as_deref(), Some("far"));
+    assert_eq!(lab.client.properties().notes.name.as_deref(), Some("far"));
     assert_eq!(lab.frame().pixels.len(), 64 * 48 * 4);
 }
 
 #[test]
 fn a_random_fill_has_its_count_and_seed() {
     let mut lab = Lab::new();
-    lab.obey(Command::Open(Source::Random(fill(50)), Setting::default()));
-    assert_eq!((lab.population(), lab.client.subject().seed), (50, Some(7)));
-    assert_eq!(lab.client.subject().space.to_string(), ":T12,12");
+    lab.run(Command::Open(Source::Random(fill(50)), Setting::default()));
+    assert_eq!((lab.population(), lab.client.properties().seed), (50, Some(7)));
+    assert_eq!(lab.client.properties().space.to_string(), ":T12,12");
 }
 
 #[test]
 fn what_cannot_be_opened_changes_nothing() {
     let mut lab = Lab::of("acorn");
-    lab.obey(Command::Play);
+    lab.run(Command::Play);
     let message =
-        lab.refusal(Command::Open(file("bad.rle", "x = 3, y = 3, rule = Lief\nooo!"), Setting::default()));
+        lab.error(Command::Open(file("bad.rle", "x = 3, y = 3, rule = Lief\nooo!"), Setting::default()));
     assert!(message.starts_with("bad.rle: ") && message.contains("Lief"), "{message}");
     assert!(
-        lab.refusal(Command::Open(Source::Library("nonesuch".into()), Setting::default()))
-            .contains("nonesuch")
+        lab.error(Command::Open(Source::Library("nonesuch".into()), Setting::default())).contains("nonesuch")
     );
-    let message = lab.refusal(Command::Open(file("wide.txt", &"O".repeat(70)), grid(68, Edges::Dead)));
+    let message = lab.error(Command::Open(file("wide.txt", &"O".repeat(70)), grid(68, Edges::Dead)));
     assert!(message.contains("70×1") && message.contains("68×68"), "{message}");
-    lab.refusal(Command::Open(Source::Random(fill(145)), Setting::default()));
+    lab.error(Command::Open(Source::Random(fill(145)), Setting::default()));
 }
 
 #[test]
@@ -57,21 +56,21 @@ fn rule_lattice_edges_and_size_change_under_the_cells() {
         (grid(40, Edges::Infinite), "B3/S23"),
     ];
     for (setting, expected) in changes {
-        lab.obey(Command::Change(setting));
-        let subject = lab.client.subject();
-        assert_eq!(format!("{}{}", subject.rule, subject.space), expected);
+        lab.run(Command::Change(setting));
+        let properties = lab.client.properties();
+        assert_eq!(format!("{}{}", properties.rule, properties.space), expected);
         assert_eq!(lab.cells(), cells, "{expected}");
     }
     assert!(!lab.status().has_unsaved_work);
-    assert!(lab.refusal(Command::Change(grid(5, Edges::Wrap))).contains("7×3"));
-    lab.refusal(Command::Change(rule("B9/S")));
+    assert!(lab.error(Command::Change(grid(5, Edges::Wrap))).contains("7×3"));
+    lab.error(Command::Change(rule("B9/S")));
 }
 
 #[test]
 fn cells_beyond_a_new_grid_are_brought_onto_it() {
     let mut lab = Lab::of("glider");
     lab.step(400);
-    lab.obey(Command::Change(grid(10, Edges::Wrap)));
+    lab.run(Command::Change(grid(10, Edges::Wrap)));
     assert_eq!((lab.generation(), lab.population()), (400, 5));
 }
 
@@ -79,7 +78,7 @@ fn cells_beyond_a_new_grid_are_brought_onto_it() {
 fn states_that_a_rule_lacks_stay_as_cells() {
     let mut lab = Lab::empty(rule("WireWorld"));
     lab.draw(Ink::State(3), &[(0, 0), (1, 0)]);
-    assert!(matches!(&lab.obey(Command::Change(rule("Life")))[..], [Event::Notice(_)]));
+    assert!(matches!(&lab.run(Command::Change(rule("Life")))[..], [Event::Notice(_)]));
     assert_eq!(lab.cells(), [(0, 0, 1), (1, 0, 1)]);
 }
 
@@ -87,8 +86,8 @@ fn states_that_a_rule_lacks_stay_as_cells() {
 fn a_rule_file_reaches_the_interface_and_survives_a_change_of_grid() {
     let text = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
     let mut lab = Lab::empty(rule(text));
-    assert_eq!(lab.client.subject().rule.states(), 3);
-    lab.obey(Command::Change(rule("Fade:T9,9")));
+    assert_eq!(lab.client.properties().rule.states(), 3);
+    lab.run(Command::Change(rule("Fade:T9,9")));
     lab.draw(Ink::Toggle(1), &[(0, 0)]);
     lab.step(1);
     assert_eq!(lab.cells(), [(0, 0, 2)]);
@@ -97,14 +96,14 @@ fn a_rule_file_reaches_the_interface_and_survives_a_change_of_grid() {
 #[test]
 fn leaving_history_counts_the_walls_and_marks_that_go() {
     let mut lab = Lab::new();
-    lab.obey(open(Source::Text("x = 7, y = 1, rule = LifeHistory\nABCD3F!".into())));
+    lab.run(open(Source::Text("x = 7, y = 1, rule = LifeHistory\nABCD3F!".into())));
     let before = lab.snapshot();
-    let events = lab.obey(Command::Change(rule("Life")));
+    let events = lab.run(Command::Change(rule("Life")));
     assert!(notice(&events).contains("3 walls and 2 marks and 1 trail cell. Undo"), "{events:?}");
     assert_eq!(lab.population(), 2);
-    lab.obey(Command::Undo);
+    lab.run(Command::Undo);
     assert_eq!(lab.snapshot(), before);
-    assert!(lab.obey(Command::Change(rule("B36/S23History"))).is_empty());
+    assert!(lab.run(Command::Change(rule("B36/S23History"))).is_empty());
 }
 
 #[test]
@@ -116,11 +115,11 @@ fn reset_gives_up_no_later_drawing_for_a_later_rule() {
         if draws_later {
             lab.draw(Ink::State(1), &[(30, 30)]);
         }
-        lab.obey(Command::Change(rule("HighLife")));
-        let (before, events) = (lab.snapshot(), lab.obey(Command::Reset));
+        lab.run(Command::Change(rule("HighLife")));
+        let (before, events) = (lab.snapshot(), lab.run(Command::Reset));
         assert_eq!((lab.generation(), &lab.snapshot().rule, events.len()), (0, &before.rule, 0));
         if draws_later {
-            lab.obey(Command::Seek(big(3)));
+            lab.run(Command::Seek(big(3)));
             assert_eq!(lab.snapshot(), before);
         }
         assert!(lab.status().has_unsaved_work);
@@ -132,31 +131,30 @@ fn reset_keeps_the_rule_and_grid_that_were_chosen_later() {
     let mut lab = Lab::of("acorn");
     let start = lab.cells();
     lab.step(5);
-    lab.obey(Command::Change(rule("HighLife")));
+    lab.run(Command::Change(rule("HighLife")));
     lab.step(5);
-    lab.obey(Command::Change(grid(40, Edges::Dead)));
+    lab.run(Command::Change(grid(40, Edges::Dead)));
     let before = lab.snapshot();
-    assert!(lab.obey(Command::Reset).is_empty());
+    assert!(lab.run(Command::Reset).is_empty());
     assert_eq!(
         (lab.generation(), lab.cells(), lab.snapshot().rule_string()),
         (0, start, "B36/S23:P40,40".into())
     );
-    lab.obey(Command::Undo);
+    lab.run(Command::Undo);
     assert_eq!(lab.snapshot(), before);
 
-    lab.obey(Command::Seek(big(2)));
-    let events = lab.obey(Command::Export(Export::Pattern(Syntax::Rle.into()), None));
+    lab.run(Command::Seek(big(2)));
     assert!(
-        matches!(&events[..], [Event::Exported(file)] if file.losses[0].contains("before your choice of"))
+        lab.export(Export::Pattern(Syntax::Rle.into()), None).losses[0].contains("before your choice of")
     );
     assert!(
-        notice(&lab.obey(Command::Step(big(1)))).contains("leaves out your later choice of the rule B36/S23")
+        notice(&lab.run(Command::Step(big(1)))).contains("leaves out your later choice of the rule B36/S23")
     );
 
     let mut lab = Lab::of("diehard");
     lab.step(129);
-    lab.obey(Command::Change(grid(4, Edges::Wrap)));
-    assert!(notice(&lab.obey(Command::Reset)).contains("too large for the 4×4 grid"));
+    lab.run(Command::Change(grid(4, Edges::Wrap)));
+    assert!(notice(&lab.run(Command::Reset)).contains("too large for the 4×4 grid"));
     assert_eq!(lab.snapshot(), known("diehard"));
 }
 
@@ -169,12 +167,12 @@ fn a_pattern_finds_the_rule_files_that_were_opened_before_it() {
     };
     let pattern = |name: &str| open(file("dot.rle", &format!("x = 1, y = 1, rule = {name}\nA!")));
     let mut lab = Lab::new();
-    assert!(lab.refusal(pattern("Fade")).contains("open \"Fade.rule\" before the pattern"));
+    assert!(lab.error(pattern("Fade")).contains("open \"Fade.rule\" before the pattern"));
     for (name, next) in [("Fade", 1), ("Fade", 2), ("Seeds", 3), ("Other", 3)] {
-        lab.obey(Command::RememberRuleFile(table(name, next)));
+        lab.run(Command::RememberRuleFile(table(name, next)));
     }
     for (name, next) in [("Fade:T9,9", 2), ("Other", 3), ("Seeds", 3)] {
-        lab.obey(pattern(name));
+        lab.run(pattern(name));
         lab.step(1);
         assert_eq!(lab.cells(), [(0, 0, next)], "{name}");
     }
@@ -183,7 +181,7 @@ fn a_pattern_finds_the_rule_files_that_were_opened_before_it() {
 #[test]
 fn a_matrix_that_takes_another_rule_than_the_one_in_use_says_so() {
     for (name, is_told) in [("Brian's Brain", true), ("Life", false)] {
-        let events = Lab::empty(rule(name)).obey(open(Source::Text("0,1,1\n1,1,0\n".into())));
+        let events = Lab::empty(rule(name)).run(open(Source::Text("0,1,1\n1,1,0\n".into())));
         let tells = |event: &Event| matches!(event, Event::Notice(words) if words.contains("names no rule"));
         assert_eq!(events.iter().any(tells), is_told, "{events:?}");
     }

@@ -7,15 +7,18 @@ use super::*;
 impl Lab {
     #[track_caller]
     fn question(&mut self, command: Command) -> Question {
-        let events = self.obey(command);
-        let Some(Event::Question(question)) = events.last() else { panic!("{events:?}") };
-        question.clone()
+        match self.response(command) {
+            Response::Question(question) | Response::Opened(Some(question)) => *question,
+            other => panic!("{other:?}"),
+        }
     }
 
     #[track_caller]
-    fn choose(&mut self, question: &Question, label: &str) -> Vec<Event> {
-        let choice = question.choices.iter().find(|(offered, _)| offered.contains(label));
-        self.obey(Command::ReadAs(Some(choice.unwrap_or_else(|| panic!("{question:?}")).1.clone())))
+    fn choose(&mut self, question: &Question, label: &str) -> Response {
+        let choice = question.choices.iter().find(|choice| choice.label.contains(label));
+        self.response(
+            question.clone().answer(choice.unwrap_or_else(|| panic!("{question:?}")).reading.clone()),
+        )
     }
 }
 
@@ -26,11 +29,10 @@ const POST: &str =
 fn one_of_several_patterns_is_opened_or_pasted() {
     let mut lab = Lab::of("acorn");
     let question = lab.question(open(file("post.txt", POST)));
-    assert_eq!((question.words.as_str(), lab.population()), ("post.txt holds 2 patterns.", 7));
-    lab.obey(Command::ReadAs(None));
-    assert!(lab.choose(&question, "Row").is_empty(), "it was given up");
-
-    lab.question(open(file("post.txt", POST)));
+    assert_eq!((question.text.as_str(), lab.population()), ("post.txt holds 2 patterns.", 7));
+    let previews = Vec::from_iter(question.choices.iter().map(|choice| choice.preview.clone().unwrap()));
+    assert_eq!(previews[1].summary, "3 × 1 · 3 cells · B3/S23 (Life)");
+    assert!(previews[0].pixels != previews[1].pixels);
     lab.choose(&question, "Row");
     assert_eq!(lab.population(), 3);
     let question = lab.question(Command::Paste(Source::Text(POST.into())));
@@ -43,7 +45,7 @@ fn a_file_that_starts_with_one_pattern_offers_its_others() {
     let mut lab = Lab::new();
     let question = lab.question(open(file("two.rle", "x = 1, y = 1\no!\n\nx = 2, y = 1\n2o!")));
     assert_eq!(lab.population(), 1);
-    assert!(matches!(lab.choose(&question, "2. ")[..], [Event::Opened]));
+    assert!(matches!(lab.choose(&question, "2. "), Response::Opened(None)));
     assert_eq!(lab.population(), 2);
 }
 
@@ -70,11 +72,9 @@ fn a_matrix_of_three_states_takes_the_rule_in_use_or_asks() {
     let mut lab = Lab::empty(rule("Brian's Brain"));
     lab.draw(Ink::State(1), &[(0, 0), (3, 0)]);
     lab.draw(Ink::State(2), &[(0, 1), (2, 2)]);
-    let (drawn, events) =
-        (lab.snapshot(), lab.obey(Command::Export(Export::Pattern(Syntax::Matrix.into()), None)));
-    let [Event::Exported(csv)] = &events[..] else { panic!("{events:?}") };
+    let (drawn, csv) = (lab.snapshot(), lab.export(Export::Pattern(Syntax::Matrix.into()), None));
     let reopen = || open(file("brain.csv", str::from_utf8(&csv.bytes).unwrap()));
-    assert!(notice(&lab.obey(reopen())[1..]).contains("Brian's Brain"));
+    assert!(notice(&lab.run(reopen())).contains("Brian's Brain"));
     assert_eq!(lab.snapshot(), drawn);
 
     for other in ["Life", "WireWorld"] {

@@ -6,23 +6,23 @@ use std::sync::{
     mpsc,
 };
 
-use lifelab_session::{Ending, Pace, Session, Task, ThreadLink};
+use lifelab_session::{Activity, Ending, Pace, RequestId, ThreadLink};
 
 use super::*;
 
 #[test]
 fn a_pace_is_exact_and_changes_in_a_run() {
     let mut lab = Lab::of("gosper-glider-gun");
-    lab.obey(Command::Play);
+    lab.run(Command::Play);
     lab.wait(2999);
     assert_eq!(lab.generation(), 29);
     lab.wait(1);
     assert_eq!(lab.generation(), 30);
-    lab.obey(Command::Slower);
+    lab.run(Command::Pace(lab.status().pace.slower()));
     assert_eq!(lab.status().pace.to_string(), "0.2 s a generation");
     lab.wait(1000);
     assert_eq!(lab.generation(), 35);
-    lab.obey(Command::Pace(Pace::Steps(3)));
+    lab.run(Command::Pace(Pace::Steps(3)));
     lab.wait(1000);
     assert_eq!(lab.snapshot(), after(known("gosper-glider-gun"), 35 + 60 * 8));
 }
@@ -31,24 +31,25 @@ fn a_pace_is_exact_and_changes_in_a_run() {
 fn a_pace_does_not_drift_when_every_call_comes_late() {
     let now = Arc::new(AtomicU64::new(0));
     let clock = now.clone();
-    let mut session =
-        Session::with_clock(Config::default(), move || Duration::from_millis(clock.load(Ordering::Relaxed)));
-    session.handle(Command::Open(Source::Library("glider".into()), Setting::default()));
-    session.handle(Command::Play);
+    let mut session = Session::with_clock(Config::default(), false, move || {
+        Duration::from_millis(clock.load(Ordering::Relaxed))
+    });
+    let request = |id, command| Input::Request(DocumentId(1), RequestId(id), command);
+    session.handle(request(1, open(Source::Library("glider".into()))));
+    session.handle(request(2, Command::Play));
     while now.load(Ordering::Relaxed) < 10_050 {
         let pause = session.work().unwrap().as_millis() as u64;
         now.fetch_add(if pause > 0 { pause + 17 } else { 0 }, Ordering::Relaxed);
     }
-    session.handle(Command::Finish);
-    let is_on_time =
-        |event: &Event| matches!(event, Event::Finished(text) if text.contains("generation 100 "));
-    assert!(session.take_events().iter().any(is_on_time));
+    session.handle(request(3, Command::Finish));
+    let is_on_time = |event: &Event| matches!(event, Event::Result(_, Ok(Response::Summary(text))) if text.contains("generation 100 "));
+    assert!(session.take_outputs().iter().any(|output| is_on_time(&output.1)));
 }
 
 #[test]
 fn the_ladder_goes_from_two_seconds_to_doubling_steps() {
     let paces: Vec<_> =
-        std::iter::successors(Some(Pace::on_rung(0)), |pace| Some(pace.faster())).take(200).collect();
+        std::iter::successors(Some(Pace::at_level(0)), |pace| Some(pace.faster())).take(200).collect();
     assert_eq!(paces[0], Pace::Every(Duration::from_secs(2)));
     assert_eq!((paces[0].slower(), paces[4], paces[199].step()), (paces[0], Pace::default(), big(1) << 192));
     assert!(paces.windows(2).all(|pair| pair[1].slower() == pair[0]));
@@ -59,8 +60,8 @@ fn the_ladder_goes_from_two_seconds_to_doubling_steps() {
 #[test]
 fn full_speed_doubles_its_step() {
     let mut lab = Lab::of("glider");
-    lab.obey(Command::Pace(Pace::Full));
-    lab.obey(Command::Play);
+    lab.run(Command::Pace(Pace::Full));
+    lab.run(Command::Play);
     lab.wait(1500);
     assert!(lab.frame().generation.bits() > 70, "{}", lab.frame().generation);
     assert_eq!(lab.population(), 5);
@@ -69,18 +70,18 @@ fn full_speed_doubles_its_step() {
 #[test]
 fn a_run_of_a_given_length_stops_there_through_pauses_and_long_steps() {
     let mut lab = Lab::of("acorn");
-    lab.obey(Command::RunLength(Some(big(50))));
-    lab.obey(Command::Play);
+    lab.run(Command::RunLength(Some(big(50))));
+    lab.run(Command::Play);
     lab.wait(1000);
-    lab.obey(Command::Stop);
-    lab.obey(Command::Pace(Pace::Steps(5)));
-    lab.obey(Command::Play);
+    lab.run(Command::Stop);
+    lab.run(Command::Pace(Pace::Steps(5)));
+    lab.run(Command::Play);
     lab.wait(1000);
     assert_eq!((lab.generation(), lab.status().is_playing), (50, false));
-    lab.obey(Command::Play);
+    lab.run(Command::Play);
     lab.wait(1000);
     assert_eq!(lab.generation(), 100);
-    lab.obey(Command::Reset);
+    lab.run(Command::Reset);
     assert_eq!((lab.generation(), &lab.status().stops_at), (0, &Some(big(50))));
 }
 
@@ -88,13 +89,13 @@ fn a_run_of_a_given_length_stops_there_through_pauses_and_long_steps() {
 fn extinction_stops_a_run_on_its_generation_at_any_pace() {
     for pace in [Pace::default(), Pace::Steps(12), Pace::Full] {
         let mut lab = Lab::of("diehard");
-        lab.obey(Command::Pace(pace));
-        lab.obey(Command::Play);
+        lab.run(Command::Pace(pace));
+        lab.run(Command::Play);
         lab.wait(20_000);
         assert_eq!((lab.generation(), lab.status().is_playing), (130, false), "{pace}");
         assert_eq!(lab.status().verdict.as_ref().unwrap().text, "Died out at generation 130.");
         assert_eq!(lab.status().timeline.last, big(130));
-        lab.obey(Command::StepBack(big(1)));
+        lab.run(Command::StepBack(big(1)));
         assert_eq!((lab.population(), &lab.status().verdict), (2, &None));
     }
 }
@@ -102,16 +103,16 @@ fn extinction_stops_a_run_on_its_generation_at_any_pace() {
 #[test]
 fn a_still_state_stops_a_run_and_a_cycle_is_only_announced() {
     let mut lab = Lab::empty(grid(12, Edges::Wrap));
-    assert!(matches!(&lab.obey(Command::Play)[..], [Event::Notice(hint)] if hint.contains("Draw")));
+    assert!(matches!(&lab.run(Command::Play)[..], [Event::Notice(hint)] if hint.contains("Draw")));
     lab.draw(Ink::State(1), &[(0, 0), (1, 0), (1, 1)]);
-    lab.obey(Command::Play);
+    lab.run(Command::Play);
     lab.wait(5000);
     let verdict = lab.status().verdict.clone().unwrap();
     assert_eq!((verdict.kind, verdict.since, lab.generation()), (Ending::Still, big(1), 2));
     assert_eq!(verdict.objects[0].name.as_deref(), Some("block"));
 
     let mut lab = Lab::of("blinker");
-    lab.obey(Command::Play);
+    lab.run(Command::Play);
     lab.wait(1000);
     assert_eq!(lab.status().verdict.as_ref().unwrap().kind, Ending::Periodic { period: 2 });
     assert!(lab.status().is_playing);
@@ -122,9 +123,9 @@ fn a_still_state_stops_a_run_and_a_cycle_is_only_announced() {
 #[test]
 fn a_large_world_is_watched_once_its_population_recurs() {
     let mut lab = Lab::new();
-    lab.obey(Command::Open(Source::Random(fill(4000)), grid(2048, Edges::Wrap)));
-    lab.obey(Command::Pace(Pace::Steps(4)));
-    lab.obey(Command::Play);
+    lab.run(Command::Open(Source::Random(fill(4000)), grid(2048, Edges::Wrap)));
+    lab.run(Command::Pace(Pace::Steps(4)));
+    lab.run(Command::Play);
     (0..30).for_each(|_| drop(lab.wait(17)));
     assert!(!lab.status().is_playing && lab.generation() < 4, "{}", lab.generation());
     assert!(lab.status().verdict.is_some());
@@ -133,12 +134,11 @@ fn a_large_world_is_watched_once_its_population_recurs() {
 #[test]
 fn skipping_to_the_end_lists_what_is_left_and_finish_sums_up() {
     let mut lab = Lab::of("r-pentomino");
-    lab.obey(Command::SkipToEnd);
+    lab.run(Command::SkipToEnd);
     assert_eq!(lab.snapshot(), after(known("r-pentomino"), 1103));
-    lab.obey(Command::Play);
+    lab.run(Command::Play);
     lab.wait(100);
-    let events = lab.obey(Command::Finish);
-    let [Event::Finished(text)] = &events[..] else { panic!("{events:?}") };
+    let Response::Summary(text) = lab.response(Command::Finish) else { panic!("no summary") };
     assert!(
         text.starts_with("Finished at generation 1,104 with 116 live cells.\nSettled at generation 1,103"),
         "{text}"
@@ -149,9 +149,9 @@ fn skipping_to_the_end_lists_what_is_left_and_finish_sums_up() {
 #[test]
 fn a_paused_session_asks_for_no_calls() {
     let mut lab = Lab::of("gosper-glider-gun");
-    lab.obey(Command::Play);
+    lab.run(Command::Play);
     lab.wait(500);
-    lab.obey(Command::Stop);
+    lab.run(Command::Stop);
     assert_eq!(lab.link.wait(Duration::ZERO), None);
     assert_eq!(lab.frame().speed, 0.0);
 }
@@ -159,17 +159,18 @@ fn a_paused_session_asks_for_no_calls() {
 #[test]
 fn a_stop_shows_before_it_is_answered() {
     let mut lab = Lab::of("glider");
-    lab.obey(Command::Play);
+    lab.run(Command::Play);
     lab.client.send(Command::Stop);
     assert!(!lab.status().is_playing && !lab.client.is_answered());
-    lab.obey(Command::Play);
+    lab.client.send(Command::Play);
+    lab.poll();
     assert!(lab.status().is_playing && lab.client.is_answered());
 }
 
 #[test]
 fn the_graph_has_every_generation_and_then_a_bounded_number() {
     let mut lab = Lab::of("r-pentomino");
-    lab.obey(Command::Play);
+    lab.run(Command::Play);
     lab.wait(300);
     assert_eq!(lab.frame().populations, [[0.0, 5.0], [1.0, 6.0], [2.0, 7.0], [3.0, 9.0]]);
     lab.wait(150_000);
@@ -195,9 +196,9 @@ fn a_thread_pans_and_stops_in_the_middle_of_an_endless_step() {
     client.sync_view();
     let panned = client.view.camera.clone();
     wait_for(&mut client, &|client| client.frame().unwrap().camera == panned);
-    assert_eq!(client.status().task, Some(Task::Jumping));
+    assert_eq!(client.status().activity, Some(Activity::Jumping));
     client.send(Command::Stop);
-    wait_for(&mut client, &|client| client.status().task.is_none());
+    wait_for(&mut client, &|client| client.status().activity.is_none());
 
     client.send(Command::Open(Source::Library("diehard".into()), Setting::default()));
     client.send(Command::SkipToEnd);
@@ -207,13 +208,13 @@ fn a_thread_pans_and_stops_in_the_middle_of_an_endless_step() {
 #[test]
 fn full_speed_goes_on_beyond_the_longest_step() {
     let mut lab = Lab::of("glider");
-    lab.obey(Command::Step(big(1) << 999));
-    lab.obey(Command::Pace(Pace::Steps(999)));
-    lab.obey(Command::Play);
+    lab.run(Command::Step(big(1) << 999));
+    lab.run(Command::Pace(Pace::Steps(999)));
+    lab.run(Command::Play);
     let events = lab.wait(200);
     assert!(events.is_empty() && lab.frame().generation.bits() > 1001, "{events:?}");
     let last = lab.frame().generation.clone();
-    lab.obey(Command::StepBack(big(1)));
+    lab.run(Command::StepBack(big(1)));
     assert_eq!((&lab.frame().generation + 1u8, lab.population()), (last, 5));
 }
 
@@ -222,13 +223,13 @@ fn a_run_takes_its_length_from_wherever_one_has_gone_back_to_and_says_when_it_en
     let backs = [(Command::Seek(big(0)), 0), (Command::Seek(big(20)), 20), (Command::StepBack(big(3)), 57)];
     for (back, from) in backs {
         let mut lab = Lab::of("acorn");
-        lab.obey(Command::RunLength(Some(big(50))));
+        lab.run(Command::RunLength(Some(big(50))));
         for milliseconds in [20_000, 1000] {
-            lab.obey(Command::Play);
+            lab.run(Command::Play);
             lab.wait(milliseconds);
         }
-        lab.obey(back);
-        lab.obey(Command::Play);
+        lab.run(back);
+        lab.run(Command::Play);
         let events = lab.wait(20_000);
         assert!(
             matches!(&events[..], [Event::Stopped(text)] if text.contains("50 generations")),

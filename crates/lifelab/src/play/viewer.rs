@@ -6,7 +6,7 @@ use lifelab_core::{
     format::harmless,
     render::{Look, Style},
 };
-use lifelab_session::{Client, Command, Config, Event, Pace, Target, Task, ThreadLink};
+use lifelab_session::{Activity, Client, Command, Config, Event, Pace, Response, Target, ThreadLink};
 use ratatui::{
     crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers},
     layout::{Constraint, Layout, Rect},
@@ -43,7 +43,7 @@ const KEYS: [(&str, &str); 13] = [
 ];
 
 /// Terminals are slow to take a whole picture.
-const LEAST_FRAME_TIME: Duration = Duration::from_millis(16);
+const MIN_FRAME_TIME: Duration = Duration::from_millis(16);
 
 struct Viewer {
     client: Client,
@@ -66,7 +66,9 @@ pub fn run(commands: Vec<Command>, look: Look, config: Config) -> Result<(), Fai
     let mut viewer =
         Viewer { client, message: None, failure: None, is_open: false, shows_keys: false, fits: 0 };
     screen.0.draw(|frame| viewer.draw(frame))?;
-    commands.into_iter().for_each(|command| viewer.client.send(command));
+    for command in commands {
+        viewer.client.send(command);
+    }
 
     let status = loop {
         viewer.client.sync_view();
@@ -77,7 +79,7 @@ pub fn run(commands: Vec<Command>, look: Look, config: Config) -> Result<(), Fai
         }
         if viewer.listen() {
             screen.0.draw(|frame| viewer.draw(frame))?;
-            thread::sleep(LEAST_FRAME_TIME);
+            thread::sleep(MIN_FRAME_TIME);
         }
         if let Some(cause) = viewer.failure.take() {
             return Err(Failure::new(cause));
@@ -114,12 +116,12 @@ impl Viewer {
             }
             KeyCode::Esc | KeyCode::Char('?') if hid_keys => return None,
             KeyCode::Esc | KeyCode::Char('q') => return Some(0),
-            KeyCode::Enter if status.is_playing || status.task.is_some() => Command::Stop,
+            KeyCode::Enter if status.is_playing || status.activity.is_some() => Command::Stop,
             KeyCode::Enter => Command::Play,
             KeyCode::Char(' ') => Command::Step(1u8.into()),
             KeyCode::Backspace => Command::StepBack(1u8.into()),
-            KeyCode::Char('+' | '=') => Command::Faster,
-            KeyCode::Char('-' | '_') => Command::Slower,
+            KeyCode::Char('+' | '=') => Command::Pace(status.pace.faster()),
+            KeyCode::Char('-' | '_') => Command::Pace(status.pace.slower()),
             KeyCode::Char('m') => Command::Pace(Pace::Full),
             KeyCode::Char('e') => Command::SkipToEnd,
             KeyCode::Char('r') => Command::Reset,
@@ -164,9 +166,12 @@ impl Viewer {
     fn listen(&mut self) -> bool {
         for event in self.client.poll() {
             match event {
-                Event::Opened => self.is_open = true,
-                Event::Failed(cause) if !self.is_open => self.failure = Some(cause),
-                Event::Failed(text) | Event::Notice(text) | Event::Stopped(text) => self.message = Some(text),
+                Event::Result(_, Ok(Response::Opened(_))) => self.is_open = true,
+                Event::Result(_, Err(cause)) if !self.is_open => self.failure = Some(cause),
+                Event::Result(_, Err(text))
+                | Event::RunFailed(text)
+                | Event::Notice(text)
+                | Event::Stopped(text) => self.message = Some(text),
                 _ => {}
             }
         }
@@ -175,7 +180,7 @@ impl Viewer {
             return true;
         }
         let fitted = self.client.view.camera.clone();
-        self.snap_zoom(if self.client.subject().space.size().is_some() { 4.0 } else { 2.0 });
+        self.snap_zoom(if self.client.properties().space.size().is_some() { 4.0 } else { 2.0 });
         self.client.view.camera == fitted
     }
 
@@ -192,7 +197,7 @@ impl Viewer {
         );
         frame.render_widget(HINTS.dim(), bottom);
         if let Some(shown) = self.client.frame().filter(|_| self.is_open) {
-            let theme = self.client.view.style.look.theme(&self.client.subject().rule);
+            let theme = self.client.view.style.look.theme(&self.client.properties().rule);
             let has_all_colours =
                 env::var("COLORTERM").is_ok_and(|kind| kind == "truecolor" || kind == "24bit");
             frame.render_widget(HalfBlocks { frame: shown, theme: &theme, has_all_colours }, picture);
@@ -215,19 +220,22 @@ impl Viewer {
 
     /// `glider · B3/S23 (Life) · the infinite plane`.
     fn heading(&self) -> String {
-        let subject = self.client.subject();
-        let (name, seed) =
-            (subject.notes.name.as_deref().map(harmless), subject.seed.map(|seed| format!("seed {seed}")));
-        let parts =
-            name.into_iter().chain([harmless(&wording::rule(&subject.rule)), wording::grid(&subject.space)]);
+        let properties = self.client.properties();
+        let (name, seed) = (
+            properties.notes.name.as_deref().map(harmless),
+            properties.seed.map(|seed| format!("seed {seed}")),
+        );
+        let parts = name
+            .into_iter()
+            .chain([harmless(&wording::rule(&properties.rule)), wording::grid(&properties.space)]);
         parts.chain(seed).collect::<Vec<_>>().join(" · ")
     }
 
     /// `Generation 12 · 5 cells · paused · 0.1 s a generation`.
     fn figures(&self) -> String {
         let (Some(frame), status) = (self.client.frame(), self.client.status()) else { return String::new() };
-        let state = match status.task {
-            Some(Task::SkippingToEnd) => "looking for the end",
+        let state = match status.activity {
+            Some(Activity::SkippingToEnd) => "looking for the end",
             Some(_) => "working",
             None if status.is_playing => "playing",
             None => "paused",

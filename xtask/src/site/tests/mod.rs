@@ -1,6 +1,6 @@
 //! The built site in Chromium. With `LIFELAB_SCREENSHOTS=FOLDER`, pictures of it are left there.
 
-mod keeping;
+mod recovery;
 
 use std::{fs, path::PathBuf, sync::LazyLock};
 

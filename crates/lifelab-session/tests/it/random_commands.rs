@@ -74,24 +74,22 @@ fn cells_and_verdicts_follow_from_the_edits_whatever_the_order() {
             let mut cell = || (pick(seed, 6) as i64 - 3, pick(seed, 6) as i64 - 3);
             match deed {
                 0 => lab.draw(Ink::Toggle(1), &[cell(), cell()]),
-                1 => drop(lab.obey(Command::Fill(area(-2, -2, 4, 4), Fill { seed: *seed, ..fill(8) }))),
-                2 => drop(lab.obey(Command::ClearOutside(area(cell().0, cell().1, 4, 4)))),
-                3 => {
-                    drop(lab.obey(Command::Change(rule(
-                        ["B3/S23", "B36/S23", "B03/S238"][pick(seed, 3) as usize],
-                    ))))
-                }
+                1 => drop(lab.run(Command::Fill(area(-2, -2, 4, 4), Fill { seed: *seed, ..fill(8) }))),
+                2 => drop(lab.run(Command::ClearOutside(area(cell().0, cell().1, 4, 4)))),
+                3 => drop(
+                    lab.run(Command::Change(rule(["B3/S23", "B36/S23", "B03/S238"][pick(seed, 3) as usize]))),
+                ),
                 4 => lab.step(pick(seed, 12)),
                 5 | 6 => {
-                    lab.obey(Command::Play);
+                    lab.run(Command::Play);
                     lab.wait(pick(seed, 2000));
-                    lab.obey(Command::Stop);
+                    lab.run(Command::Stop);
                 }
-                7 => drop(lab.obey(Command::Seek(big(pick(seed, from + 9))))),
-                8 => drop(lab.obey(Command::StepBack(big(pick(seed, 4))))),
-                9 => drop(lab.obey(Command::Reset)),
+                7 => drop(lab.run(Command::Seek(big(pick(seed, from + 9))))),
+                8 => drop(lab.run(Command::StepBack(big(pick(seed, 4))))),
+                9 => drop(lab.run(Command::Reset)),
                 _ if lab.status().can_undo => {
-                    [Command::Undo, Command::Redo].into_iter().for_each(|command| drop(lab.obey(command)))
+                    [Command::Undo, Command::Redo].into_iter().for_each(|command| drop(lab.run(command)))
                 }
                 _ => {}
             }

@@ -9,18 +9,18 @@ use lifelab_core::{
 };
 use num_traits::{Euclid, ToPrimitive};
 
-use super::{Session, outputs::Answer, past::Recolouring, running::FRAME};
+use super::{Document, Execution, TaskOutput, replay::Recolouring, running::FRAME};
 use crate::{
-    Event, Frame, Target, Task, View,
-    errand::{Errand, watching},
-    refusal::Refusal,
-    scout::float,
+    Activity, Event, Frame, Response, Target, View,
+    error::Error,
+    period_detector::float,
+    task::{Task, watching},
 };
 
 /// A grid with a longer side than this opens on its cells, and not as a whole.
 const LARGEST_WHOLE_GRID: u64 = 256;
 
-pub(super) struct Screen {
+pub(super) struct Viewport {
     /// Whether the interface has taken the last frame.
     pub is_taken: bool,
     /// Whether the world has run since the last frame.
@@ -40,19 +40,19 @@ pub(super) struct Screen {
 }
 
 enum Following {
-    /// The course is known once the whole is proved to be a spaceship. It is smoother than the bounding box.
-    Everything(Option<Course>),
-    Ship(Course),
+    /// The trajectory is known once the whole is proved to be a spaceship. It is smoother than the bounding box.
+    Everything(Option<Trajectory>),
+    Ship(Trajectory),
 }
 
 /// Something that moves steadily, and where it was at some generation.
-pub(super) struct Course {
+pub(super) struct Trajectory {
     area: Rect,
     generation: BigUint,
     velocity: Velocity,
 }
 
-impl Default for Screen {
+impl Default for Viewport {
     fn default() -> Self {
         Self {
             is_taken: true,
@@ -70,7 +70,7 @@ impl Default for Screen {
     }
 }
 
-impl Screen {
+impl Viewport {
     pub fn style(&self) -> &Style {
         &self.renderer.style
     }
@@ -93,8 +93,8 @@ impl Screen {
         self.following.is_some()
     }
 
-    pub fn follow(&mut self, course: Course) {
-        (self.following, self.is_stale) = (Some(Following::Ship(course)), true);
+    pub fn follow(&mut self, trajectory: Trajectory) {
+        (self.following, self.is_stale) = (Some(Following::Ship(trajectory)), true);
     }
 
     pub fn forget_trails(&mut self) {
@@ -106,8 +106,8 @@ impl Screen {
         (self.camera.tiling, self.is_stale) = (Tiling::of(rule, space), true);
         self.recent.clear();
         self.recolouring = None;
-        if let Some(Following::Everything(course)) = &mut self.following {
-            *course = None;
+        if let Some(Following::Everything(trajectory)) = &mut self.following {
+            *trajectory = None;
         }
     }
 
@@ -137,7 +137,7 @@ impl Screen {
     }
 }
 
-impl Course {
+impl Trajectory {
     fn aim(&self, camera: &mut Camera, generation: &BigUint, space: &Space) {
         camera.centre_on(&self.area);
         let time = BigInt::from(generation.clone()) - BigInt::from(self.generation.clone());
@@ -156,26 +156,28 @@ impl Course {
     }
 }
 
-impl Session {
+impl Document {
     pub(super) fn set_view(&mut self, View { camera, style }: View, fits_seen: u64) {
-        let screen = &mut self.screen;
+        let viewport = &mut self.viewport;
         let [width, height] = [camera.width, camera.height].map(|side| side.min(Picture::MOST_PIXELS));
-        let is_resized = (width, height) != (screen.camera.width, screen.camera.height);
+        let is_resized = (width, height) != (viewport.camera.width, viewport.camera.height);
         // A camera that was sent before the last fit was seen must not undo it.
-        let place = if fits_seen < screen.fits { &screen.camera } else { &camera };
-        screen.camera = Camera { width, height, tiling: screen.camera.tiling, ..place.clone() };
+        let place = if fits_seen < viewport.fits { &viewport.camera } else { &camera };
+        viewport.camera = Camera { width, height, tiling: viewport.camera.tiling, ..place.clone() };
         // A title that comes or goes changes the room that a fitted view has.
-        let is_retitled = style.title_height() != screen.style().title_height()
-            && screen.camera == screen.fitting(screen.fitted.as_ref());
-        (screen.renderer.style, screen.is_stale) = (style, true);
-        if is_retitled || fits_seen < screen.fits && is_resized {
-            let area = screen.fitted.take();
+        let is_retitled = style.title_height() != viewport.style().title_height()
+            && viewport.camera == viewport.fitting(viewport.fitted.as_ref());
+        (viewport.renderer.style, viewport.is_stale) = (style, true);
+        if is_retitled || fits_seen < viewport.fits && is_resized {
+            let area = viewport.fitted.take();
             self.show(area);
         }
     }
 
     pub(super) fn fit(&mut self, area: Option<Rect>) {
-        self.screen.following.take_if(|following| area.is_some() || matches!(following, Following::Ship(_)));
+        self.viewport
+            .following
+            .take_if(|following| area.is_some() || matches!(following, Following::Ship(_)));
         let space = self.world.space();
         let is_small = space.size().is_some_and(|(width, height)| width.max(height) <= LARGEST_WHOLE_GRID);
         let whole = || if is_small { space.area() } else { self.world.bounding_box().or(space.area()) };
@@ -183,24 +185,28 @@ impl Session {
     }
 
     pub(super) fn fit_opening(&mut self) {
-        self.screen.following = None;
+        self.viewport.following = None;
         self.fit(None);
     }
 
-    pub(super) fn follow(&mut self, target: Option<Target>) -> Result<(), Refusal> {
+    pub(super) fn follow(&mut self, target: Option<Target>) -> Result<Execution, Error> {
         let Some(Target::ShipIn(area)) = target else {
-            (self.screen.following, self.screen.is_stale) =
+            (self.viewport.following, self.viewport.is_stale) =
                 (target.map(|_| Following::Everything(None)), true);
-            return Ok(());
+            return Ok(Execution::Now(Response::Done));
         };
         let ship = self.excerpt(Some(&area));
-        let area = ship.pattern.bounding_box().ok_or(Refusal::NoCells)?;
-        let job = watching(ship, self.config.options, Velocity::WATCHED_GENERATIONS, move |start, watch| {
-            let velocity = watch.finish().1.as_ref().and_then(Velocity::of).ok_or(Refusal::NoShip)?;
-            Ok(Answer::Follow(Course { area: area.clone(), generation: start.generation.clone(), velocity }))
-        });
-        self.errands.push_back((Task::Identifying, Errand::new(self.has_threads, job)));
-        Ok(())
+        let area = ship.pattern.bounding_box().ok_or(Error::NoCells)?;
+        let job =
+            watching(ship, self.shared.config.options, Velocity::WATCHED_GENERATIONS, move |start, watch| {
+                let velocity = watch.finish().1.as_ref().and_then(Velocity::of).ok_or(Error::NoShip)?;
+                Ok(TaskOutput::Follow(Trajectory {
+                    area: area.clone(),
+                    generation: start.generation.clone(),
+                    velocity,
+                }))
+            });
+        Ok(Execution::Later(Activity::Identifying, Task::new(self.shared.has_threads, job)))
     }
 
     /// Works on all that a frame shows, and says how soon there is more to do.
@@ -210,58 +216,58 @@ impl Session {
 
     /// Draws a frame if one is wanted, or says how soon one is.
     fn draw_frame(&mut self) -> Option<Duration> {
-        let (screen, start) = (&self.screen, self.now());
-        let is_wanted = (screen.is_stale || screen.is_behind) && !self.run.hides_frames(start);
-        if !is_wanted || !screen.is_taken || screen.camera.width.min(screen.camera.height) == 0 {
+        let (viewport, start) = (&self.viewport, self.now());
+        let is_wanted = (viewport.is_stale || viewport.is_behind) && !self.run.hides_frames(start);
+        if !is_wanted || !viewport.is_taken || viewport.camera.width.min(viewport.camera.height) == 0 {
             return None;
         }
-        if self.run.is_flat_out() && !screen.is_stale && start < screen.next_frame {
-            return Some(screen.next_frame - start);
+        if self.run.is_at_full_load() && !viewport.is_stale && start < viewport.next_frame {
+            return Some(viewport.next_frame - start);
         }
         self.count();
-        let (population, bounds) = self.tally();
+        let (population, bounds) = self.statistics();
         self.aim(bounds.as_ref());
-        let (screen, world) = (&mut self.screen, &self.world);
+        let (viewport, world) = (&mut self.viewport, &self.world);
         let frame = Frame {
-            commands: self.commands,
-            fits: screen.fits,
-            camera: screen.camera.clone(),
-            pixels: screen.renderer.render(world, &screen.camera).pixels.into_flattened(),
+            last_request: self.last_request,
+            fits: viewport.fits,
+            camera: viewport.camera.clone(),
+            pixels: viewport.renderer.render(world, &viewport.camera).pixels.into_flattened(),
             generation: world.generation().clone(),
             population,
             bounds,
-            speed: if self.run.is_moving() { screen.speed(start, world.generation()) } else { 0.0 },
+            speed: if self.run.is_moving() { viewport.speed(start, world.generation()) } else { 0.0 },
             engine: world.engine().to_string(),
-            populations: self.history.populations.points_from(float(&self.history.timeline().first)),
+            populations: self.history.populations.points_from(float(&self.history.span().first)),
         };
         self.events.push(Event::Frame(frame.into()));
         // At least half of the time is the engine's.
-        self.screen.next_frame = start + (FRAME * 3 / 4).max(2 * self.now().saturating_sub(start));
-        (self.screen.is_taken, self.screen.is_stale, self.screen.is_behind) = (false, false, false);
-        // The scout may have work now that it has seen the population.
+        self.viewport.next_frame = start + (FRAME * 3 / 4).max(2 * self.now().saturating_sub(start));
+        (self.viewport.is_taken, self.viewport.is_stale, self.viewport.is_behind) = (false, false, false);
+        // The period detector may have work now that it has seen the population.
         Some(Duration::ZERO)
     }
 
     fn show(&mut self, area: Option<Rect>) {
-        let screen = &mut self.screen;
-        screen.camera = screen.fitting(area.as_ref());
-        (screen.fitted, screen.fits, screen.is_stale) = (area, screen.fits + 1, true);
+        let viewport = &mut self.viewport;
+        viewport.camera = viewport.fitting(area.as_ref());
+        (viewport.fitted, viewport.fits, viewport.is_stale) = (area, viewport.fits + 1, true);
     }
 
     fn aim(&mut self, bounds: Option<&Rect>) {
-        let Screen { following, camera, renderer, .. } = &mut self.screen;
+        let Viewport { following, camera, renderer, .. } = &mut self.viewport;
         let (generation, space) = (self.world.generation(), self.world.space());
         match (following, bounds) {
-            (Some(Following::Ship(course) | Following::Everything(Some(course))), _) => {
-                course.aim(camera, generation, space);
+            (Some(Following::Ship(trajectory) | Following::Everything(Some(trajectory))), _) => {
+                trajectory.aim(camera, generation, space);
             }
-            (Some(Following::Everything(course)), Some(bounds)) => {
+            (Some(Following::Everything(trajectory)), Some(bounds)) => {
                 let zoom = camera.zoom;
                 camera.fit_under_title(bounds, &renderer.style);
                 camera.zoom = camera.zoom.min(zoom);
                 camera.centre_on(bounds);
-                let proof = self.scout.proof().filter(|proof| proof.verdict.since <= *generation);
-                *course = proof.and_then(|proof| proof.velocity.clone()).map(|velocity| Course {
+                let proof = self.detector.proof().filter(|proof| proof.verdict.since <= *generation);
+                *trajectory = proof.and_then(|proof| proof.velocity.clone()).map(|velocity| Trajectory {
                     area: bounds.clone(),
                     generation: generation.clone(),
                     velocity,

@@ -1,9 +1,9 @@
 //! Proving what the world becomes, without disturbing it.
 //!
-//! A watch goes back and forth in time, so it runs a copy of the world from its last edit. On a small world it
-//! is far ahead of the picture, and the run stops on the very generation. It is paid for out of a credit that
-//! grows as the world runs, so that it costs a small share at full speed and soon rests in a pause. On a large
-//! world it only sets out once the population keeps coming back to the same values.
+//! A [`Watch`] goes back and forth in time, so the detector runs one on a copy of the world, from the last edit. On a
+//! small world it is far ahead of the picture, and the run stops on the exact generation. Its time is a credit that
+//! grows while the world runs, so it costs a small share at full speed, and soon rests in a pause. On a large world
+//! it starts only when the population keeps coming back to the same values.
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
@@ -17,8 +17,8 @@ use num_traits::ToPrimitive;
 
 use crate::{
     Ending, Remnant, Verdict,
-    errand::{Errand, watching},
-    history::Mark,
+    task::{Task, watching},
+    timeline::Keyframe,
 };
 
 /// A verdict, and the state in which it is complete.
@@ -28,10 +28,10 @@ pub(crate) struct Proof {
     pub velocity: Option<Velocity>,
 }
 
-pub(crate) struct Scout {
-    pub start: Arc<Mark>,
-    /// Gone once there is a proof, or no hope of one.
-    errand: Option<Errand<Option<Proof>>>,
+pub(crate) struct PeriodDetector {
+    pub start: Arc<Keyframe>,
+    /// `None` once there is a proof, or the search has failed.
+    task: Option<Task<Option<Proof>>>,
     proof: Option<Proof>,
     /// In seconds. A long slice leaves a debt.
     credit: f64,
@@ -39,18 +39,18 @@ pub(crate) struct Scout {
     recent: VecDeque<[f64; 2]>,
 }
 
-impl Scout {
-    const MOST_CREDIT: f64 = 0.05;
+impl PeriodDetector {
+    const MAX_CREDIT: f64 = 0.05;
     /// How far it may run ahead: past the first generations at which any period is noticed.
     const LEAD: f64 = 200_000.0;
     const LARGE_BYTES: u64 = 256 << 10;
     const REMEMBERED: usize = 24;
 
-    pub fn new(start: Arc<Mark>, options: Options, has_threads: bool) -> Self {
+    pub fn new(start: Arc<Keyframe>, options: Options, has_threads: bool) -> Self {
         let options = Options { memory: options.memory.map(|bytes| bytes / 2), ..options };
         let job = watching(start.snapshot.clone(), options, 1 << 62, |_, watch| Ok(Proof::of(watch)));
-        let errand = Some(Errand::new(has_threads, job));
-        Self { start, errand, proof: None, credit: Self::MOST_CREDIT, recent: VecDeque::new() }
+        let task = Some(Task::new(has_threads, job));
+        Self { start, task, proof: None, credit: Self::MAX_CREDIT, recent: VecDeque::new() }
     }
 
     pub fn proof(&self) -> Option<&Proof> {
@@ -59,7 +59,7 @@ impl Scout {
 
     /// The generation that it has looked as far as, unless it has stopped looking.
     pub fn reach(&self) -> Option<f64> {
-        Some(float(&self.start.snapshot.generation) + self.errand.as_ref()?.progress)
+        Some(float(&self.start.snapshot.generation) + self.task.as_ref()?.progress)
     }
 
     /// Notes a generation and its population.
@@ -73,7 +73,7 @@ impl Scout {
     /// Gives it its share of some time in which the world ran.
     pub fn earn(&mut self, time: Duration) {
         let share = if self.suspects_end() { 0.5 } else { 1.0 / 16.0 };
-        self.credit = Self::MOST_CREDIT.min(self.credit + share * time.as_secs_f64());
+        self.credit = Self::MAX_CREDIT.min(self.credit + share * time.as_secs_f64());
     }
 
     /// Takes a slice if one is due or `is_urged`, and says how soon the next is.
@@ -81,22 +81,22 @@ impl Scout {
         if !is_urged && !self.is_due(shown) {
             return None;
         }
-        let errand = self.errand.as_mut()?;
-        let (result, pause) = (errand.advance(), errand.pause());
-        self.credit = (self.credit - std::mem::take(&mut errand.cost).as_secs_f64()).max(-1.0);
+        let task = self.task.as_mut()?;
+        let (result, pause) = (task.advance(), task.pause());
+        self.credit = (self.credit - std::mem::take(&mut task.cost).as_secs_f64()).max(-1.0);
         if let Some(result) = result {
             // Short of memory, the world goes on without a verdict.
-            (self.errand, self.proof) = (None, result.ok().flatten());
+            (self.task, self.proof) = (None, result.ok().flatten());
         }
         Some(pause)
     }
 
     fn is_due(&self, shown: &BigUint) -> bool {
-        let (Some(errand), start) = (&self.errand, &self.start) else { return false };
-        errand.is_away()
+        let (Some(task), start) = (&self.task, &self.start) else { return false };
+        task.is_on_thread()
             || (self.credit > 0.0
                 && *shown > start.snapshot.generation
-                && errand.progress < 2.0 * float(&(shown - &start.snapshot.generation)) + Self::LEAD
+                && task.progress < 2.0 * float(&(shown - &start.snapshot.generation)) + Self::LEAD
                 && (self.suspects_end() || start.bytes() < Self::LARGE_BYTES))
     }
 

@@ -8,13 +8,19 @@ use lifelab_core::{
     rule::RuleError,
     start::StartError,
 };
-use thiserror::Error;
 
-use crate::storage::{MOST_LINK_BYTES, Stored};
+/// One of the session's own formats, as a message names it.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub(crate) enum Stored {
+    #[error("link")]
+    Link,
+    #[error("recovery file")]
+    Recovery,
+}
 
-/// A cause, and the way out.
-#[derive(Debug, Error)]
-pub(crate) enum Refusal {
+/// A cause, and its remedy.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
     #[error(transparent)]
     World(#[from] WorldError),
     #[error(transparent)]
@@ -45,15 +51,13 @@ pub(crate) enum Refusal {
     WideFill,
     #[error("the pattern would lie partly off the grid; place it further in, or make the grid larger")]
     PasteOffGrid,
-    #[error("that is too much for the clipboard; export it as a .mc file")]
+    #[error("that is too many cells for the clipboard; save them as a macrocell file")]
     LargeCopy,
-    #[error(
-        "the pattern is too large for a link, which holds {MOST_LINK_BYTES} characters; export it as a file"
-    )]
-    LongLink,
+    #[error("the pattern is too large for a link, which holds {0} characters; save it as a file")]
+    LongLink(usize),
     #[error("the {0} is damaged or cut short")]
     Damaged(Stored),
-    #[error("the {0} was made by a later version of lifelab; open it there")]
+    #[error("the {0} was made by a later version of lifelab; open it with that version")]
     Newer(Stored),
     #[error("{0} was too large to be kept; open it again")]
     NotKept(String),

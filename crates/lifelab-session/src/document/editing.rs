@@ -7,8 +7,8 @@ use lifelab_core::{
     pattern::{Combine, Fill},
 };
 
-use super::Session;
-use crate::{Ink, history::Mark, line::line, refusal::Refusal};
+use super::Document;
+use crate::{Ink, error::Error, line::line, timeline::Keyframe};
 
 /// The most columns or rows between two points of a stroke.
 const LONGEST_LINE: u64 = 1 << 15;
@@ -30,60 +30,58 @@ pub(super) enum Change {
     SettingOfPast,
 }
 
-impl Session {
+impl Document {
     /// Replaces the visible cells, as one step to undo.
-    pub(super) fn edit(&mut self, change: impl FnOnce(&Pattern) -> Pattern) -> Result<(), Refusal> {
+    pub(super) fn edit(&mut self, change: impl FnOnce(&Pattern) -> Pattern) -> Result<(), Error> {
         let edited = self.state().snapshot.edited(change);
         self.replace(edited, Change::Drawing)
     }
 
-    /// Goes to another state, which takes the place of its generation in the story.
-    pub(super) fn replace(&mut self, snapshot: Snapshot, change: Change) -> Result<(), Refusal> {
+    /// Goes to another state, which takes the place of its generation in the timeline.
+    pub(super) fn replace(&mut self, snapshot: Snapshot, change: Change) -> Result<(), Error> {
         if snapshot == self.state().snapshot {
             return Ok(());
         }
-        // Work that this takes the place of lives on in it.
-        let (before, story) = (self.state(), &self.history.story);
-        let replaced = story.edit_before(&snapshot.generation);
+        // A state that replaces an unsaved drawing is unsaved work itself.
+        let (before, timeline) = (self.state(), &self.history.timeline);
+        let replaced = timeline.edit_before(&snapshot.generation);
         let is_work = change == Change::Drawing
             || (*replaced.generation() == snapshot.generation
-                && self.safekeeping.is_unsaved(replaced.edition));
-        let state = Mark::new(snapshot, if is_work { self.safekeeping.next_edition() } else { 0 });
+                && self.revisions.is_unsaved(replaced.revision));
+        let state = Keyframe::new(snapshot, if is_work { self.revisions.next() } else { 0 });
         let world = self.world_in(&state)?;
         self.remember();
         match change {
-            Change::SettingOfPast => self.history.adopt(self.history.story.clone().amended(state.clone())),
+            Change::SettingOfPast => self.history.adopt(self.history.timeline.clone().amended(state.clone())),
             _ => self.record(&before, state.clone()),
         }
         self.enter(world, state);
         Ok(())
     }
 
-    /// Adds an edit to the story.
-    fn record(&mut self, before: &Mark, edit: Arc<Mark>) {
-        self.tell_what_is_left_out("This change", edit.generation(), &edit.snapshot);
-        let mut story = self.history.story.clone().with(edit.clone());
+    /// Adds an edit to the timeline.
+    fn record(&mut self, before: &Keyframe, edit: Arc<Keyframe>) {
+        self.end_timeline_with(edit.clone(), "This change");
         if before.snapshot.pattern.is_empty() && !edit.snapshot.pattern.is_empty() {
-            story.fresh_start = Some(edit.generation().clone());
+            self.history.timeline.fresh_start = Some(edit.generation().clone());
         }
-        self.history.adopt(story);
         self.run.note_edit();
     }
 
-    pub(super) fn clear(&mut self, area: Option<&Rect>) -> Result<(), Refusal> {
+    pub(super) fn clear(&mut self, area: Option<&Rect>) -> Result<(), Error> {
         self.edit(|cells| area.map(|area| cells.outside(area)).unwrap_or_default())
     }
 
-    pub(super) fn fill(&mut self, area: &Rect, fill: Fill) -> Result<(), Refusal> {
+    pub(super) fn fill(&mut self, area: &Rect, fill: Fill) -> Result<(), Error> {
         let Some(area) = on_grid(area, self.world.space()) else { return Ok(()) };
         let size =
             area.size().filter(|&(width, height)| Space::finite(width, height, Default::default()).is_ok());
         let random =
-            fill.pattern(&area.corner, size.ok_or(Refusal::WideFill)?, self.config.options.memory)?;
+            fill.pattern(&area.corner, size.ok_or(Error::WideFill)?, self.shared.config.options.memory)?;
         self.edit(|cells| cells.outside(&area).combined(&random, Combine::Or))
     }
 
-    pub(super) fn pen_down(&mut self, cell: Point, ink: Ink) -> Result<(), Refusal> {
+    pub(super) fn pen_down(&mut self, cell: Point, ink: Ink) -> Result<(), Error> {
         let (Ink::Toggle(state) | Ink::State(state)) = ink;
         if u16::from(state) >= self.world.rule().states() {
             return Err(WorldError::State { state, rule: self.world.rule().clone() }.into());
@@ -94,11 +92,11 @@ impl Session {
         self.pen_to(cell)
     }
 
-    pub(super) fn pen_to(&mut self, cell: Point) -> Result<(), Refusal> {
+    pub(super) fn pen_to(&mut self, cell: Point) -> Result<(), Error> {
         // A stroke that fails is over.
         let Some(Stroke { last, state, has_drawn }) = self.stroke.take() else { return Ok(()) };
         let is_near = |&(dx, dy): &(i64, i64)| dx.unsigned_abs().max(dy.unsigned_abs()) <= LONGEST_LINE;
-        let offset = cell.relative_to(&last).filter(is_near).ok_or(Refusal::LongStroke)?;
+        let offset = cell.relative_to(&last).filter(is_near).ok_or(Error::LongStroke)?;
         let (space, before) = (*self.world.space(), self.state());
         let mut changed = line(self.world.rule().lattice(), last.is_odd() != space.corner().is_odd(), offset);
         let after = before.snapshot.edited(|cells| {
@@ -120,10 +118,10 @@ impl Session {
             if !has_drawn {
                 self.history.remember(before.clone());
             }
-            let after = Mark::new(after, self.safekeeping.next_edition());
+            let after = Keyframe::new(after, self.revisions.next());
             self.record(&before, after.clone());
             self.state = Some(after);
-            self.take_stock();
+            self.refresh();
         }
         self.stroke = Some(Stroke { last: cell, state, has_drawn: has_drawn || !changed.is_empty() });
         Ok(())

@@ -1,7 +1,7 @@
-//! Work beside the run, done a slice at a time.
+//! Background tasks, which are done a slice at a time.
 //!
 //! A few slices are long, such as the proof that half a million cells have settled. Where there are threads, each
-//! slice is therefore sent away to one, and the session goes on answering.
+//! slice therefore runs on one, and the session goes on answering.
 
 use std::{
     thread::{self, JoinHandle},
@@ -11,7 +11,7 @@ use std::{
 use lifelab_core::{Budget, Options, Progress, Snapshot, analysis::Watch};
 use web_time::Instant;
 
-use crate::refusal::Refusal;
+use crate::error::Error;
 
 /// Walks of a pattern's tree recurse for each of up to 2,000 levels.
 pub(crate) const STACK_BYTES: usize = 16 << 20;
@@ -19,20 +19,20 @@ pub(crate) const STACK_BYTES: usize = 16 << 20;
 const SLICE_MILLISECONDS: u64 = 4;
 
 /// How far a job has got, in its own measure, or what it came to.
-pub(crate) enum Stage<T> {
-    UnderWay(f64),
+pub(crate) enum TaskState<T> {
+    Running(f64),
     Done(T),
 }
 
-type Report<T> = Result<Stage<T>, Refusal>;
+type Report<T> = Result<TaskState<T>, Error>;
 type Job<T> = Box<dyn FnMut(Budget) -> Report<T> + Send>;
 
 /// The job back from a slice, with its report and the cost.
 type Slice<T> = (Job<T>, Report<T>, Duration);
 
-pub(crate) struct Errand<T> {
+pub(crate) struct Task<T> {
     job: Option<Job<T>>,
-    away: Option<JoinHandle<Slice<T>>>,
+    thread: Option<JoinHandle<Slice<T>>>,
     has_threads: bool,
     /// What the job last reported.
     pub progress: f64,
@@ -40,14 +40,14 @@ pub(crate) struct Errand<T> {
     pub cost: Duration,
 }
 
-impl<T: Send + 'static> Errand<T> {
+impl<T: Send + 'static> Task<T> {
     pub fn new(has_threads: bool, job: impl FnMut(Budget) -> Report<T> + Send + 'static) -> Self {
-        Self { job: Some(Box::new(job)), away: None, has_threads, progress: 0.0, cost: Duration::ZERO }
+        Self { job: Some(Box::new(job)), thread: None, has_threads, progress: 0.0, cost: Duration::ZERO }
     }
 
-    /// Takes in the slice that is away if it has ended, or else starts one. Returns the result, once.
-    pub fn advance(&mut self) -> Option<Result<T, Refusal>> {
-        let (job, report, cost) = match (self.job.take(), self.away.take_if(|slice| slice.is_finished())) {
+    /// Collects the slice on another thread if it has ended, or else starts one. Returns the result, once.
+    pub fn advance(&mut self) -> Option<Result<T, Error>> {
+        let (job, report, cost) = match (self.job.take(), self.thread.take_if(|slice| slice.is_finished())) {
             (_, Some(slice)) => slice.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             (Some(job), _) if self.has_threads => {
                 let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
@@ -55,29 +55,29 @@ impl<T: Send + 'static> Errand<T> {
                     let (job, report, cost) = slice(job);
                     (job, report, cost.max(start.elapsed()))
                 });
-                return spawned.map(|slice| self.away = Some(slice)).err().map(|error| Err(error.into()));
+                return spawned.map(|slice| self.thread = Some(slice)).err().map(|error| Err(error.into()));
             }
             (job, None) => slice(job?),
         };
         self.cost += cost;
         match report {
-            Ok(Stage::UnderWay(progress)) => {
+            Ok(TaskState::Running(progress)) => {
                 (self.job, self.progress) = (Some(job), progress.max(self.progress))
             }
-            Ok(Stage::Done(result)) => return Some(Ok(result)),
-            Err(refusal) => return Some(Err(refusal)),
+            Ok(TaskState::Done(result)) => return Some(Ok(result)),
+            Err(error) => return Some(Err(error)),
         }
         None
     }
 
     /// Whether a slice is on another thread.
-    pub fn is_away(&self) -> bool {
-        self.away.is_some()
+    pub fn is_on_thread(&self) -> bool {
+        self.thread.is_some()
     }
 
     /// How soon [`Self::advance`] is worth calling.
     pub fn pause(&self) -> Duration {
-        Duration::from_millis(self.is_away().into())
+        Duration::from_millis(self.is_on_thread().into())
     }
 }
 
@@ -92,7 +92,7 @@ pub(crate) fn watching<T>(
     start: Snapshot,
     options: Options,
     generations: u64,
-    conclude: impl Fn(&Snapshot, Watch) -> Result<T, Refusal> + Send,
+    conclude: impl Fn(&Snapshot, Watch) -> Result<T, Error> + Send,
 ) -> impl FnMut(Budget) -> Report<T> + Send {
     let mut under_way = None;
     move |budget| {
@@ -101,10 +101,10 @@ pub(crate) fn watching<T>(
             None => Watch::new(start.clone(), options, &start.generation + generations)?,
         };
         if watch.advance(budget)? == Progress::Reached {
-            return conclude(&start, watch).map(Stage::Done);
+            return conclude(&start, watch).map(TaskState::Done);
         }
         let covered = u64::try_from(watch.world().generation() - &start.generation).unwrap_or(generations);
         under_way = Some(watch);
-        Ok(Stage::UnderWay(covered as f64))
+        Ok(TaskState::Running(covered as f64))
     }
 }

@@ -105,6 +105,8 @@ fn every_left_drawing_is_offered_and_none_is_overwritten() -> Result<()> {
 
     tab.close(&watcher)?;
     let tab = chromium.visit(&SITE, PHONE)?;
+    // All of them have been kept for later, so no dialog covers the start screen.
+    tab.press("Unsaved drawings")?;
     tab.sees("4 cells")?;
     tab.photograph("phone-drawings")?;
     tab.has_stored(0, "cells 5")?;
@@ -205,6 +207,44 @@ fn a_cancelled_download_and_a_closed_database_lose_nothing() -> Result<()> {
     tab.drag(&[[x - 100.0, y - 100.0]])?;
     is_back()?;
     tab.has_stored(1, "cells 3")
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_drawing_is_stored_again_at_each_retry_after_the_browser_closes_the_database() -> Result<()> {
+    let chromium = Chromium::start()?;
+    let tab = chromium.tab(Screen::DESKTOP)?;
+    tab.before_loading(
+        "const { transaction } = IDBDatabase.prototype;
+        IDBDatabase.prototype.transaction = function (...rest) {
+            if (this.onclose) window.connection = this;
+            return transaction.apply(this, rest);
+        }",
+    )?;
+    tab.go_to(&SITE)?;
+    tab.until("lifelab")?;
+    tab.draw_row(2)?;
+    tab.has_stored(1, "cells 2")?;
+
+    // The test holds the timers, and clears the records before it fires each.
+    let delays = tab.evaluate(
+        "(() => {
+            const { setTimeout } = window;
+            window.retries = [];
+            window.setTimeout = (retry, delay) => retries.push({ retry, delay });
+            connection.dispatchEvent(new Event('close'));
+            window.setTimeout = setTimeout;
+            return retries.map(it => it.delay);
+        })()",
+    )?;
+    assert_eq!(delays, json!([0, 2000, 10000]));
+    for index in 0..3 {
+        tab.evaluate(&format!("{RECORDS}(records => records.clear())"))?;
+        tab.has_stored(0, "cells 2")?;
+        tab.evaluate(&format!("void retries[{index}].retry()"))?;
+        tab.has_stored(1, "cells 2")?;
+    }
+    Ok(())
 }
 
 #[test]

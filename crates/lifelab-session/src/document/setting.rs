@@ -8,17 +8,14 @@ use lifelab_core::{
     wording::{self, counted},
 };
 
-use super::{
-    Session,
-    editing::{Change, visible},
-};
-use crate::{Setting, refusal::Refusal};
+use super::{Document, editing::Change, editing::visible};
+use crate::{Setting, error::Error};
 
 /// The states of a History rule that another rule has no place for.
 const HISTORY_EXTRAS: [(&str, &[u8]); 3] = [("wall", &[6]), ("mark", &[3, 4, 5]), ("trail cell", &[2])];
 
-impl Session {
-    pub(super) fn overrides(&self, Setting { rule, size, edges }: &Setting) -> Result<Overrides, Refusal> {
+impl Document {
+    pub(super) fn overrides(&self, Setting { rule, size, edges }: &Setting) -> Result<Overrides, Error> {
         let parse = |text: &String| match declared_name(text) {
             Some(name) => {
                 let embedded = Some(text.trim_start().to_owned());
@@ -33,7 +30,7 @@ impl Session {
         Ok(Overrides { rule: rule.as_ref().map(parse).transpose()?, size: *size, edges: *edges })
     }
 
-    pub(super) fn change(&mut self, overrides: Overrides) -> Result<(), Refusal> {
+    pub(super) fn change(&mut self, overrides: Overrides) -> Result<(), Error> {
         let old = self.state().snapshot.clone();
         self.carry_over(&old, overrides, Change::Setting)
     }
@@ -45,7 +42,7 @@ impl Session {
         old: &Snapshot,
         mut overrides: Overrides,
         change: Change,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), Error> {
         let names_grid = overrides.rule.as_ref().is_some_and(|spec| spec.space.is_some());
         let own_edges = Some(Edges::of(&old.space)).filter(|&edges| edges != Edges::Infinite && !names_grid);
         overrides.edges = overrides.edges.or(own_edges);
@@ -80,7 +77,7 @@ impl Session {
     }
 
     pub(super) fn rule_sources(&self) -> RuleSources {
-        RuleSources { folders: self.config.rule_folders.clone(), ..RuleSources::default() }
+        RuleSources { folders: self.shared.config.rule_folders.clone(), ..RuleSources::default() }
     }
 }
 

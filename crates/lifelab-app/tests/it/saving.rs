@@ -133,7 +133,7 @@ fn a_format_that_drops_typed_notes_leaves_them_unsaved_and_kept() {
     user.expect("has not been saved");
     assert!(!user.window.contains(&ViewportCommand::Close));
     user.wait(1.0);
-    assert_eq!(user.restart(Launch::default()).client().subject().notes.comments, ["A long story"]);
+    assert_eq!(user.restart(Launch::default()).client().properties().notes.comments, ["A long story"]);
 }
 
 #[test]
@@ -177,4 +177,52 @@ fn prose_is_written_over_only_when_the_user_says_so() {
         assert_eq!(user.computer.borrow().files.len(), usize::from(is_written));
         assert_eq!(user.client().status().has_unsaved_work, !is_written);
     }
+}
+
+#[test]
+fn each_of_two_saves_under_way_gets_its_own_result() {
+    for is_reversed in [false, true] {
+        let mut user = User::drawing(&BLINKER);
+        user.computer.borrow_mut().is_slow = true;
+        for (item, cancels) in [("Save…", false), ("Export a picture…", true)] {
+            user.computer.borrow_mut().cancels_saving = cancels;
+            user.choose("File", item);
+            user.click("Save as…");
+        }
+        if is_reversed {
+            user.computer.borrow_mut().replies.make_contiguous().reverse();
+        }
+        user.computer.borrow_mut().is_slow = false;
+        user.settle();
+        assert!(!user.client().status().has_unsaved_work);
+    }
+}
+
+#[test]
+fn what_is_drawn_while_a_file_is_written_is_asked_about_again() {
+    let mut user = User::drawing(&BLINKER);
+    assert!(!user.close_window());
+    user.computer.borrow_mut().is_slow = true;
+    user.choose("Save…", "Save as…");
+    user.click_cell((9, 9));
+    user.computer.borrow_mut().is_slow = false;
+    user.wait(0.1);
+    user.expect("has not been saved");
+    assert!(!user.window.contains(&ViewportCommand::Close));
+}
+
+#[test]
+fn a_drawing_that_a_run_leaves_out_is_offered_and_can_be_saved() {
+    let mut user = User::with_pattern(GLIDER);
+    user.press(Key::Space);
+    user.click_cell((6, 6));
+    user.choose("Reset", "Step");
+    user.click("Go back to it");
+    assert_eq!(user.figures(), (1, 6));
+    user.choose("Reset", "Step");
+    user.click("Decide later");
+    assert_eq!((user.figures(), user.sees("leaves out")), ((1, 5), false));
+    assert!(!user.close_window());
+    user.choose("Save…", "Save as…");
+    assert!(user.window.contains(&ViewportCommand::Close) && user.figures() == (1, 6));
 }

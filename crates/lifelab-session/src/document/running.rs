@@ -8,11 +8,16 @@ use lifelab_core::{
 };
 
 use super::{
-    Session,
+    Document,
     editing::Change,
     setting::{difference, setting_of},
 };
-use crate::{Event, Pace, Task, Timeline, Verdict, history::Mark, refusal::Refusal, scout::float};
+use crate::{
+    Activity, Event, Pace, TimelineSpan, Verdict,
+    error::{Error, without_options},
+    period_detector::float,
+    timeline::Keyframe,
+};
 
 pub(super) const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
@@ -20,7 +25,7 @@ pub(super) const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const SLICE: Duration = Duration::from_millis(8);
 
 /// A run that has fallen this far behind its pace does not hurry to catch up.
-const MOST_LAG: Duration = Duration::from_millis(100);
+const MAX_LAG: Duration = Duration::from_millis(100);
 
 /// How far beyond the present the end is looked for.
 const LONGEST_SKIP: u32 = 1_000_000;
@@ -28,15 +33,15 @@ const LONGEST_SKIP: u32 = 1_000_000;
 #[derive(Default)]
 pub(super) struct Run {
     pub pace: Pace,
-    length: Option<BigUint>,
+    pub length: Option<BigUint>,
     pub stops_at: Option<BigUint>,
     motion: Motion,
     /// What undo takes back as one, if the present is part of it.
-    episode: Option<Episode>,
-    /// When the scout was last given its share of the time.
+    undo_group: Option<UndoGroup>,
+    /// When the period detector was last given its share of the time.
     paid_until: Duration,
     /// The engine's work since the last checkpoint, and what that took, or else what starting the world did.
-    unsaved_work: Duration,
+    work_since_checkpoint: Duration,
     pub checkpoint_cost: Duration,
     /// How many times slower than a budget's model this machine has been of late.
     slowness: f64,
@@ -58,7 +63,7 @@ enum Motion {
 struct Playing {
     from: BigUint,
     /// When the last step was due. Counting from that, and not from its end, keeps the pace from drifting.
-    last_beat: Duration,
+    last_due: Duration,
     /// Where the step that is under way ends, and the work that it has taken.
     target: Option<BigUint>,
     work: Duration,
@@ -67,7 +72,7 @@ struct Playing {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Episode {
+enum UndoGroup {
     Run,
     Scrub,
 }
@@ -83,52 +88,53 @@ impl Run {
 
     /// A replay starts further back than was asked for, which is not shown unless it takes long.
     pub fn hides_frames(&self, now: Duration) -> bool {
-        matches!(self.motion, Motion::Jumping { replayed_from: Some(start), .. } if now < start + 3 * MOST_LAG)
+        matches!(self.motion, Motion::Jumping { replayed_from: Some(start), .. } if now < start + 3 * MAX_LAG)
     }
 
     /// Whether the engine would use any time that drawing left it.
-    pub fn is_flat_out(&self) -> bool {
+    pub fn is_at_full_load(&self) -> bool {
         match &self.motion {
             Motion::Playing(playing) => playing.target.is_some() || self.pace == Pace::Full,
             motion => matches!(motion, Motion::Jumping { .. }),
         }
     }
 
-    pub fn task(&self) -> Option<Task> {
+    pub fn activity(&self) -> Option<Activity> {
         match self.motion {
-            Motion::Jumping { .. } => Some(Task::Jumping),
-            Motion::Skipping => Some(Task::SkippingToEnd),
+            Motion::Jumping { .. } => Some(Activity::Jumping),
+            Motion::Skipping => Some(Activity::SkippingToEnd),
             _ => None,
         }
     }
 
     /// A run goes on through an edit, as a new step to undo. A jump does not.
     pub fn note_edit(&mut self) {
-        self.episode = None;
+        self.undo_group = None;
         if !self.is_playing() {
             self.motion = Motion::Paused;
         }
     }
 }
 
-impl Session {
+impl Document {
     pub(super) fn play(&mut self) {
         if self.run.is_playing() {
             return;
         }
-        if self.tally().0 == BigUint::ZERO && !self.world.rule().has_live_background() {
+        if self.statistics().0 == BigUint::ZERO && !self.world.rule().has_live_background() {
             return self.notice("There are no live cells. Draw some first, or open a pattern.");
         }
-        if self.scout.proof().and_then(|proof| proof.stop()).is_some_and(|stop| stop <= self.generation()) {
+        if self.detector.proof().and_then(|proof| proof.stop()).is_some_and(|stop| stop <= self.generation())
+        {
             return self.notice("Nothing changes any more. Draw something, or go back to the start.");
         }
         if self.run.stops_at.as_ref().is_none_or(|end| end <= self.generation()) {
-            self.set_run_length(self.run.length.clone());
+            self.count_run_from_here();
         }
-        let (from, last_beat) = (self.generation().clone(), self.now());
-        self.set_out(Motion::Playing(Playing {
+        let (from, last_due) = (self.generation().clone(), self.now());
+        self.start_motion(Motion::Playing(Playing {
             from,
-            last_beat,
+            last_due,
             target: None,
             work: Duration::ZERO,
             power: 0,
@@ -138,21 +144,21 @@ impl Session {
     /// Stops the world, or if that stands still, the tasks beside it.
     pub(super) fn stop(&mut self) {
         if !self.run.is_moving() {
-            self.errands.clear();
+            self.cancel_tasks(|_| true);
         }
         self.pause();
     }
 
     pub(super) fn pause(&mut self) {
         self.run.motion = Motion::Paused;
-        self.screen.stand_still();
+        self.viewport.stand_still();
     }
 
     /// Pauses, and counts the length of a run from here.
-    pub(super) fn start_afresh(&mut self) {
+    pub(super) fn reset_run(&mut self) {
         self.pause();
-        self.run.episode = None;
-        self.set_run_length(self.run.length.clone());
+        self.run.undo_group = None;
+        self.count_run_from_here();
     }
 
     pub(super) fn set_pace(&mut self, pace: Pace) {
@@ -163,33 +169,39 @@ impl Session {
     }
 
     pub(super) fn set_run_length(&mut self, length: Option<BigUint>) {
-        self.run.stops_at = length.as_ref().map(|length| self.generation() + length);
-        self.run.length = length;
+        if length != self.run.length {
+            self.run.length = length;
+            self.count_run_from_here();
+        }
     }
 
-    pub(super) fn step(&mut self, generations: &BigUint) -> Result<(), Refusal> {
+    fn count_run_from_here(&mut self) {
+        self.run.stops_at = self.run.length.as_ref().map(|length| self.generation() + length);
+    }
+
+    pub(super) fn step(&mut self, generations: &BigUint) -> Result<(), Error> {
         let target = self.destination() + generations;
         self.world.check_target(&target)?;
-        self.set_out(Motion::Jumping { target, replayed_from: None });
+        self.start_motion(Motion::Jumping { target, replayed_from: None });
         Ok(())
     }
 
-    pub(super) fn step_back(&mut self, generations: &BigUint) -> Result<(), Refusal> {
+    pub(super) fn step_back(&mut self, generations: &BigUint) -> Result<(), Error> {
         let from = self.destination();
-        let target = (from - generations.min(from)).max(self.history.timeline().first).min(from.clone());
-        self.run.episode = None;
-        self.go_to(target, Episode::Run)
+        let target = (from - generations.min(from)).max(self.history.span().first).min(from.clone());
+        self.run.undo_group = None;
+        self.go_to(target, UndoGroup::Run)
     }
 
-    pub(super) fn scrub(&mut self, generation: BigUint) -> Result<(), Refusal> {
-        let Timeline { start, first, last } = self.history.timeline();
-        self.go_to(if generation <= start { start } else { generation.clamp(first, last) }, Episode::Scrub)
+    pub(super) fn scrub(&mut self, generation: BigUint) -> Result<(), Error> {
+        let TimelineSpan { start, first, last } = self.history.span();
+        self.go_to(if generation <= start { start } else { generation.clamp(first, last) }, UndoGroup::Scrub)
     }
 
-    pub(super) fn reset(&mut self) -> Result<(), Refusal> {
-        self.run.episode = None;
-        let story = &self.history.story;
-        let (origin, latest) = (story.origin(self.destination()).clone(), story.last_edit().clone());
+    pub(super) fn reset(&mut self) -> Result<(), Error> {
+        self.run.undo_group = None;
+        let timeline = &self.history.timeline;
+        let (origin, latest) = (timeline.origin(self.destination()).clone(), timeline.last_edit().clone());
         let chosen = difference(&origin.snapshot, &latest.snapshot);
         let has_later_work =
             self.unsaved_drawings().any(|drawing| drawing.generation() > origin.generation());
@@ -197,30 +209,30 @@ impl Session {
         let carried = chosen
             .map(|chosen| (chosen, self.carry_over(&origin.snapshot, setting_of(&latest.snapshot), change)));
         if !matches!(carried, Some((_, Ok(())))) {
-            self.go_to(origin.generation().clone(), Episode::Run)?;
+            self.go_to(origin.generation().clone(), UndoGroup::Run)?;
         }
-        if let Some((chosen, Err(refusal))) = carried {
-            self.notice(format!("The start cannot have {chosen}, because {refusal}. Undo brings that back."));
+        if let Some((chosen, Err(error))) = carried {
+            self.notice(format!("Reset could not keep {chosen}, because {error}. Undo brings it back."));
         }
-        self.start_afresh();
+        self.reset_run();
         Ok(())
     }
 
-    pub(super) fn finish(&mut self) {
-        self.start_afresh();
-        let (generation, cells) = (grouped(self.generation()), counted(self.tally().0, "live cell"));
+    /// Ends the run, and sums it up.
+    pub(super) fn finish(&mut self) -> String {
+        self.reset_run();
+        let (generation, cells) = (grouped(self.generation()), counted(self.statistics().0, "live cell"));
         let verdict = self.verdict().map(|verdict| format!("\n{}", verdict.text)).unwrap_or_default();
-        self.events
-            .push(Event::Finished(format!("Finished at generation {generation} with {cells}.{verdict}")));
+        format!("Finished at generation {generation} with {cells}.{verdict}")
     }
 
     pub(super) fn skip_to_end(&mut self) {
-        self.set_out(Motion::Skipping);
+        self.start_motion(Motion::Skipping);
     }
 
     /// The verdict, once the world has come to the generation that completes it.
     pub(super) fn verdict(&self) -> Option<&Verdict> {
-        let proof = self.scout.proof()?;
+        let proof = self.detector.proof()?;
         (proof.end.generation <= *self.destination()).then_some(&proof.verdict)
     }
 
@@ -231,31 +243,31 @@ impl Session {
         if self.stroke.is_some() || !self.run.is_moving() {
             return None;
         }
-        self.scout.earn(elapsed);
+        self.detector.earn(elapsed);
         let advanced = match &self.run.motion {
             Motion::Jumping { target, replayed_from } => self.jump(&target.clone(), replayed_from.is_some()),
             _ => self.keep_pace(now),
         };
-        advanced.unwrap_or_else(|refusal| {
+        advanced.unwrap_or_else(|error| {
             self.pause();
-            self.fail(&refusal);
+            self.events.push(Event::RunFailed(without_options(error)));
             None
         })
     }
 
-    /// Lets the scout work, and ends a run or a skip if it has found the end.
+    /// Lets the period detector work, and ends a run or a skip if it has found the end.
     pub(super) fn seek_verdict(&mut self) -> Option<Duration> {
         let is_skipping = matches!(self.run.motion, Motion::Skipping);
-        let pause = self.scout.work(self.world.generation(), is_skipping);
-        let (generation, proof) = (self.world.generation(), self.scout.proof());
+        let pause = self.detector.work(self.world.generation(), is_skipping);
+        let (generation, proof) = (self.world.generation(), self.detector.proof());
         let end = match (&self.run.motion, proof) {
             (Motion::Skipping, Some(proof)) => (proof.end.generation > *generation).then_some(&proof.end),
             (Motion::Skipping, None) => {
-                if self.scout.reach().is_some_and(|reach| reach < float(&(generation + LONGEST_SKIP))) {
+                if self.detector.reach().is_some_and(|reach| reach < float(&(generation + LONGEST_SKIP))) {
                     return pause;
                 }
                 self.notice(format!(
-                    "It was not seen to settle within {}.",
+                    "The pattern was not seen to settle within {}.",
                     counted(LONGEST_SKIP, "generation")
                 ));
                 None
@@ -268,27 +280,27 @@ impl Session {
             }
             _ => return pause,
         };
-        let end = end.map(|end| Mark::new(end.clone(), 0));
+        let end = end.map(|end| Keyframe::new(end.clone(), 0));
         self.pause();
         self.run.stops_at = None;
         match end.map(|end| self.world_in(&end).map(|world| (world, end))) {
             Some(Ok((world, end))) => {
-                self.begin(Episode::Run);
+                self.begin(UndoGroup::Run);
                 self.branch();
                 self.history.end_at(end.clone());
                 self.enter(world, end);
             }
-            Some(Err(refusal)) => self.fail(&refusal),
+            Some(Err(error)) => self.events.push(Event::RunFailed(without_options(error))),
             None => {}
         }
         None
     }
 
-    /// Records the population for the graph and for the scout.
+    /// Records the population for the graph and for the period detector.
     pub(super) fn count(&mut self) {
-        let sample = [float(self.generation()), float(&self.tally().0)];
+        let sample = [float(self.generation()), float(&self.statistics().0)];
         self.history.populations.add(sample);
-        self.scout.observe(sample);
+        self.detector.observe(sample);
     }
 
     /// Where the world is, or is jumping to.
@@ -296,12 +308,12 @@ impl Session {
         if let Motion::Jumping { target, .. } = &self.run.motion { target } else { self.generation() }
     }
 
-    fn set_out(&mut self, motion: Motion) {
-        (self.run.motion, self.run.episode, self.run.paid_until) = (motion, None, self.now());
+    fn start_motion(&mut self, motion: Motion) {
+        (self.run.motion, self.run.undo_group, self.run.paid_until) = (motion, None, self.now());
     }
 
-    fn begin(&mut self, episode: Episode) {
-        if self.run.episode.replace(episode) == Some(episode) {
+    fn begin(&mut self, undo_group: UndoGroup) {
+        if self.run.undo_group.replace(undo_group) == Some(undo_group) {
             return;
         }
         // A world that is slow to copy is not held up for it: one run after another is then undone as one.
@@ -310,17 +322,17 @@ impl Session {
         }
     }
 
-    fn go_to(&mut self, target: BigUint, episode: Episode) -> Result<(), Refusal> {
-        let mark = self.history.mark_before(&target).clone();
-        let is_on_the_way = (&mark.snapshot.generation..=&target).contains(&self.generation());
-        let world = if is_on_the_way { None } else { Some(self.world_in(&mark)?) };
+    fn go_to(&mut self, target: BigUint, undo_group: UndoGroup) -> Result<(), Error> {
+        let keyframe = self.history.keyframe_before(&target).clone();
+        let is_on_the_way = (&keyframe.snapshot.generation..=&target).contains(&self.generation());
+        let world = if is_on_the_way { None } else { Some(self.world_in(&keyframe)?) };
         self.pause();
         if target != *self.generation() {
-            self.begin(episode);
+            self.begin(undo_group);
             self.run.stops_at = None;
         }
         if let Some(world) = world {
-            self.enter(world, mark);
+            self.enter(world, keyframe);
         }
         if target != *self.generation() {
             self.run.motion = Motion::Jumping { target, replayed_from: Some(self.now()) };
@@ -328,7 +340,7 @@ impl Session {
         Ok(())
     }
 
-    fn jump(&mut self, target: &BigUint, is_replay: bool) -> Result<Option<Duration>, Refusal> {
+    fn jump(&mut self, target: &BigUint, is_replay: bool) -> Result<Option<Duration>, Error> {
         // The way back through a run at full speed may be longer than the engines go at once.
         let leg = (self.generation() + Pace::Steps(Pace::HIGHEST_POWER).step()).min(target.clone());
         if self.take_slice(&leg, is_replay)?.0 == Progress::Reached && leg == *target {
@@ -337,7 +349,7 @@ impl Session {
         Ok(Some(Duration::ZERO))
     }
 
-    fn keep_pace(&mut self, now: Duration) -> Result<Option<Duration>, Refusal> {
+    fn keep_pace(&mut self, now: Duration) -> Result<Option<Duration>, Error> {
         let Run { pace, motion: Motion::Playing(playing), stops_at, .. } = &mut self.run else {
             return Ok(None);
         };
@@ -345,7 +357,7 @@ impl Session {
         let target = match playing.target.take() {
             Some(target) => target,
             None => {
-                let due = playing.last_beat.saturating_add(if let Pace::Every(delay) = pace {
+                let due = playing.last_due.saturating_add(if let Pace::Every(delay) = pace {
                     delay
                 } else {
                     FRAME
@@ -353,13 +365,13 @@ impl Session {
                 if now < due {
                     return Ok(Some(due - now));
                 }
-                (playing.last_beat, playing.work) =
-                    (if now - due > MOST_LAG { now } else { due }, Duration::ZERO);
+                (playing.last_due, playing.work) =
+                    (if now - due > MAX_LAG { now } else { due }, Duration::ZERO);
                 self.world.generation()
                     + if pace == Pace::Full { Pace::Steps(playing.power) } else { pace }.step()
             }
         };
-        let stops = [stops_at.as_ref(), self.scout.proof().and_then(|proof| proof.stop())];
+        let stops = [stops_at.as_ref(), self.detector.proof().and_then(|proof| proof.stop())];
         let target = stops.into_iter().flatten().fold(&target, Ord::min).clone();
         let (progress, work) = self.take_slice(&target, false)?;
         if let Motion::Playing(playing) = &mut self.run.motion {
@@ -376,7 +388,7 @@ impl Session {
             if let Some(length) = self.run.length.as_ref().filter(|_| self.run.is_playing()) {
                 let length = counted(length, "generation");
                 self.events.push(Event::Stopped(format!(
-                    "Stopped after {length}, the length that is set for a run."
+                    "Stopped after {length}, which is the limit that you set for each run."
                 )));
             }
             self.pause();
@@ -385,12 +397,12 @@ impl Session {
     }
 
     /// Goes toward a generation for one slice, and returns the time that it counts for.
-    fn take_slice(&mut self, target: &BigUint, is_replay: bool) -> Result<(Progress, Duration), Refusal> {
+    fn take_slice(&mut self, target: &BigUint, is_replay: bool) -> Result<(Progress, Duration), Error> {
         if target <= self.generation() {
             return Ok((Progress::Reached, Duration::ZERO));
         }
         if !is_replay {
-            self.begin(Episode::Run);
+            self.begin(UndoGroup::Run);
             self.branch();
         }
         let (before, start) = (self.generation().clone(), self.now());
@@ -402,11 +414,11 @@ impl Session {
             self.run.slowness += (slowness - self.run.slowness) / 4.0;
             work = work.max(Duration::from_millis(allowed));
         }
-        self.run.unsaved_work += work;
+        self.run.work_since_checkpoint += work;
         if *self.generation() != before {
-            (self.state, self.tally) = (None, None);
+            (self.state, self.statistics) = (None, None);
             self.history.visit(self.world.generation());
-            self.screen.is_behind = true;
+            self.viewport.is_behind = true;
             self.checkpoint_if_due();
         }
         Ok((progress?, work))
@@ -414,10 +426,10 @@ impl Session {
 
     /// Checkpoints take a small share of the run, and on most worlds keep a replay to a tenth of a second.
     fn checkpoint_if_due(&mut self) {
-        if self.run.unsaved_work >= MOST_LAG.max(32 * self.run.checkpoint_cost) {
+        if self.run.work_since_checkpoint >= MAX_LAG.max(32 * self.run.checkpoint_cost) {
             let (start, state) = (self.now(), self.state());
             self.history.checkpoint(state);
-            (self.run.unsaved_work, self.run.checkpoint_cost) =
+            (self.run.work_since_checkpoint, self.run.checkpoint_cost) =
                 (Duration::ZERO, self.now().saturating_sub(start));
         }
     }

@@ -4,39 +4,37 @@ use std::sync::Arc;
 
 use lifelab_core::{
     BigInt, Lattice, Pattern, Point, Rect, Rule, Snapshot, Space,
-    format::{self, Document, Syntax, Turn},
+    format::{self, Syntax, Turn},
     pattern::Combine,
     rule::RuleSpec,
     start::Overrides,
     wording,
 };
 
-use super::{Session, editing::visible, setting::in_states_of};
-use crate::{Event, Floating, RuleChoice, RuleQuestion, history::Mark, refusal::Refusal};
+use super::{Document, editing::visible, setting::in_states_of};
+use crate::{Event, Floating, Load, Reading, Response, error::Error, question, timeline::Keyframe};
 
-const MOST_COPIED_CELLS: u32 = 1 << 26;
-const MOST_SHOWN_CELLS: u32 = 1 << 14;
+const MAX_COPIED_CELLS: u32 = 1 << 26;
+const MAX_SHOWN_CELLS: u32 = 1 << 14;
 
 pub(super) struct Paste {
     /// The cells as they lie on the plane, which says which way each triangle points.
     cells: Pattern,
-    /// Their rule, while the user is being asked about it.
-    foreign_rule: Option<Rule>,
     /// The cells that leave the world when these are put down.
     lifted: Pattern,
     /// The state that they were lifted from, if any were.
-    lifted_from: Option<Arc<Mark>>,
+    lifted_from: Option<Arc<Keyframe>>,
     /// Whether it has been put down, and stays afloat as a stamp.
     is_placed: bool,
 }
 
 impl Paste {
     fn new(cells: Pattern) -> Self {
-        Self { cells, foreign_rule: None, lifted: Pattern::default(), lifted_from: None, is_placed: false }
+        Self { cells, lifted: Pattern::default(), lifted_from: None, is_placed: false }
     }
 }
 
-impl Session {
+impl Document {
     /// The whole world, or the cells of an area alone on the plane, as files hold them.
     pub(super) fn excerpt(&mut self, area: Option<&Rect>) -> Snapshot {
         let whole = self.state().snapshot.clone();
@@ -44,53 +42,54 @@ impl Session {
         Snapshot { pattern: on_plane(whole.pattern.within(area), &whole), space: Space::PLANE, ..whole }
     }
 
-    pub(super) fn copy(&mut self, area: Option<&Rect>) -> Result<(), Refusal> {
+    pub(super) fn copy(&mut self, area: Option<&Rect>) -> Result<String, Error> {
         let whole = self.state().snapshot.clone();
         let cells = area.map_or(visible(&whole), |area| visible(&whole).within(area));
         let snapshot = Snapshot { pattern: on_plane(cells, &whole), rule: whole.rule, ..Snapshot::default() };
-        self.events.push(Event::Clipboard(rle(&snapshot.into())?));
-        Ok(())
+        rle(&snapshot.into())
     }
 
-    pub(super) fn copy_for_forum(&mut self, area: Option<&Rect>) -> Result<(), Refusal> {
+    pub(super) fn copy_for_forum(&mut self, area: Option<&Rect>) -> Result<String, Error> {
         let snapshot = self.excerpt(area);
-        let mut text = rle(&self.history.story.document(snapshot))?;
+        let mut text = rle(&self.history.timeline.document(snapshot))?;
         // A comment must not be able to close the tag.
         for (at, _) in text.to_ascii_lowercase().rmatch_indices("[/code") {
             text.insert(at + 1, ' ');
         }
-        self.events.push(Event::Clipboard(format!("[code]\n{text}[/code]\n")));
-        Ok(())
+        Ok(format!("[code]\n{text}[/code]\n"))
     }
 
-    pub(super) fn start_paste(&mut self, document: Document) -> Result<(), Refusal> {
-        let Document { snapshot, names_rule, warnings, .. } = document;
+    /// Floats a pattern, unless the user must first say which rule is to hold.
+    pub(super) fn start_paste(&mut self, document: format::Document, load: &Load) -> Result<Response, Error> {
+        let format::Document { snapshot, names_rule, warnings, .. } = document;
         let cells = on_plane(visible(&snapshot), &snapshot);
         if cells.is_empty() {
-            return Err(Refusal::NoCells);
+            return Err(Error::NoCells);
         }
-        warnings.iter().for_each(|warning| self.notice(warning));
         let own = self.world.rule().clone();
         // A History rule runs the patterns of the rule that it is built on.
         let differs = names_rule && snapshot.rule != own && own.base_rule().as_ref() != Some(&snapshot.rule);
         let is_empty = self.state().snapshot.pattern.is_empty();
         let space = Some(snapshot.space).filter(|&space| space != Space::PLANE);
-        if is_empty && (differs || space.is_some()) {
-            self.adopt(if differs { snapshot.rule.clone() } else { own.clone() }, space)?;
-        } else if differs {
-            let (own, pasted) = (wording::rule(&own), wording::rule(&snapshot.rule));
-            self.events.push(Event::RuleQuestion(RuleQuestion { own, pasted }));
+        let adopts = is_empty || load.readings.contains(&Reading::AdoptRule);
+        if differs && !adopts && !load.readings.contains(&Reading::KeepRule) {
+            return Ok(Response::Question(question::about_pasted_rule(load, &snapshot.rule, &own).into()));
         }
-        let foreign_rule = (differs && !is_empty).then_some(snapshot.rule);
-        self.set_paste(Some(Paste { foreign_rule, ..Paste::new(cells) }));
-        Ok(())
+        if adopts && (differs || space.is_some()) {
+            self.adopt(if differs { snapshot.rule.clone() } else { own }, space.filter(|_| is_empty))?;
+        }
+        let (cells, loss) = in_states_of(self.world.rule(), cells, &snapshot.rule);
+        warnings.iter().for_each(|warning| self.notice(warning));
+        loss.iter().for_each(|loss| self.notice(loss));
+        self.set_paste(Some(Paste::new(cells)));
+        Ok(Response::Done)
     }
 
-    pub(super) fn lift(&mut self, area: &Rect) -> Result<(), Refusal> {
+    pub(super) fn lift(&mut self, area: &Rect) -> Result<(), Error> {
         let whole = self.state().snapshot.clone();
         let lifted = visible(&whole).within(area);
         if lifted.is_empty() {
-            return Err(Refusal::NoCells);
+            return Err(Error::NoCells);
         }
         self.pause();
         let (cells, lifted_from) = (on_plane(lifted.clone(), &whole), Some(self.state()));
@@ -110,38 +109,23 @@ impl Session {
         }
     }
 
-    pub(super) fn answer(&mut self, choice: RuleChoice) -> Result<(), Refusal> {
-        let Some(Paste { cells, foreign_rule: Some(rule), .. }) =
-            self.paste.take_if(|paste| paste.foreign_rule.is_some())
-        else {
-            return Ok(());
-        };
-        if choice == RuleChoice::Adopt {
-            self.adopt(rule.clone(), None)?;
-        }
-        let (cells, loss) = in_states_of(self.world.rule(), cells, &rule);
-        loss.iter().for_each(|loss| self.notice(loss));
-        self.set_paste(Some(Paste::new(cells)));
-        Ok(())
-    }
-
-    pub(super) fn turn_paste(&mut self, turn: Turn) -> Result<(), Refusal> {
+    pub(super) fn turn_paste(&mut self, turn: Turn) -> Result<(), Error> {
         let Some(paste) = &mut self.paste else { return Ok(()) };
         let alone = Snapshot { rule: self.world.rule().clone(), ..Snapshot::new(paste.cells.clone()) };
-        let turned = Document::from(alone).turned(turn)?;
+        let turned = format::Document::from(alone).turned(turn)?;
         paste.cells = turned.snapshot.pattern;
         turned.warnings.iter().for_each(|warning| self.notice(warning));
         self.show_paste();
         Ok(())
     }
 
-    pub(super) fn place(&mut self, at: &Point, stays_afloat: bool) -> Result<(), Refusal> {
+    pub(super) fn place(&mut self, at: &Point, stays_afloat: bool) -> Result<(), Error> {
         let (Some(paste), Some((floating, middle))) = (&self.paste, self.floating()) else { return Ok(()) };
         let anchor = floating.anchor(at);
         let (cells, lifted) =
             (paste.cells.translated(anchor.x - middle.x, anchor.y - middle.y), paste.lifted.clone());
         if cells.bounding_box().is_some_and(|bounds| !self.world.space().holds(&bounds)) {
-            return Err(Refusal::PasteOffGrid);
+            return Err(Error::PasteOffGrid);
         }
         self.edit(|old| old.combined(&lifted, Combine::Without).combined(&cells, Combine::Or))?;
         match &mut self.paste {
@@ -164,19 +148,19 @@ impl Session {
 
     /// What floats, and which of its own cells is its middle.
     fn floating(&self) -> Option<(Floating, Point)> {
-        let cells = &self.paste.as_ref().filter(|paste| paste.foreign_rule.is_none())?.cells;
+        let cells = &self.paste.as_ref()?.cells;
         let Rect { corner, width, height } = cells.bounding_box()?;
         let [dx, dy] = [&width, &height].map(|side| BigInt::from(side / 2u8));
         let (middle, area) =
             (corner.offset(dx.clone(), dy.clone()), Rect::new(Point::new(-dx, -dy), width, height));
-        let is_few = cells.population() <= MOST_SHOWN_CELLS.into();
+        let is_few = cells.population() <= MAX_SHOWN_CELLS.into();
         let cells = is_few.then(|| cells.cells(&middle).ok()).flatten().unwrap_or_default();
         let parity = (self.world.rule().lattice() == Lattice::Triangular)
             .then(|| middle.is_odd() != self.world.space().corner().is_odd());
         Some((Floating { area, cells, parity }, middle))
     }
 
-    fn adopt(&mut self, rule: Rule, space: Option<Space>) -> Result<(), Refusal> {
+    fn adopt(&mut self, rule: Rule, space: Option<Space>) -> Result<(), Error> {
         let before = (self.world.rule().clone(), *self.world.space());
         self.change(Overrides {
             rule: Some(RuleSpec { rule, space, warning: None }),
@@ -201,13 +185,13 @@ fn on_plane(cells: Pattern, origin: &Snapshot) -> Pattern {
 }
 
 /// RLE, with its position and generation only where they change how it runs.
-fn rle(document: &Document) -> Result<String, Refusal> {
+fn rle(document: &format::Document) -> Result<String, Error> {
     let Snapshot { pattern, rule, space, .. } = &document.snapshot;
     if pattern.is_empty() {
-        return Err(Refusal::NoCells);
+        return Err(Error::NoCells);
     }
-    if pattern.population() > MOST_COPIED_CELLS.into() {
-        return Err(Refusal::LargeCopy);
+    if pattern.population() > MAX_COPIED_CELLS.into() {
+        return Err(Error::LargeCopy);
     }
     let mut bytes = Vec::new();
     format::write(document, Syntax::Rle.into(), &mut bytes)?;

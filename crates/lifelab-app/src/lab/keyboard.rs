@@ -1,0 +1,66 @@
+//! Acting on the keys that are pressed.
+
+use egui::{Event, Key, Popup, Vec2};
+
+use super::{Lab, Screen};
+use crate::{
+    action::Action,
+    keys::{
+        BINDINGS,
+        Keys::{self, Pressed, Typed},
+    },
+};
+
+const ARROWS: [(Key, Vec2); 4] = [
+    (Key::ArrowLeft, Vec2::RIGHT),
+    (Key::ArrowRight, Vec2::LEFT),
+    (Key::ArrowUp, Vec2::DOWN),
+    (Key::ArrowDown, Vec2::UP),
+];
+
+impl Lab {
+    /// Acts on the keys of this frame. `was_typing` is whether a field had the keyboard as the last one ended: egui
+    /// takes it away before an Escape gets here.
+    pub fn take_keys(&mut self, was_typing: bool) {
+        let ctx = &self.ctx.clone();
+        if was_typing || Popup::is_any_open(ctx) {
+            return;
+        }
+        // Enter, Space and the arrows belong to a control that has been reached with Tab.
+        let is_navigating = ctx.memory(|memory| memory.focused().is_some());
+        for event in ctx.input(|input| input.events.clone()) {
+            if self.is_asking() {
+                return;
+            }
+            match event {
+                Event::Cut => self.act(Action::Cut),
+                Event::Copy => self.act(Action::Copy),
+                Event::Paste(text) => self.paste(text, self.window.screen == Screen::Start),
+                Event::Text(text) => self.act_on(|keys| matches!(keys, Typed(typed) if typed == text)),
+                Event::Key { key: Key::Enter, repeat: true, .. } => {}
+                Event::Key { key, pressed: true, modifiers, .. } if modifiers.command || !is_navigating => {
+                    if let Some((_, way)) = ARROWS.iter().find(|(arrow, _)| *arrow == key) {
+                        let step = f64::from(self.doc.camera().width.min(self.doc.camera().height)) / 10.0;
+                        self.doc.pan([way.x, way.y].map(|part| f64::from(part) * step));
+                    }
+                    self.act_on(
+                    |keys| matches!(keys, Pressed(held, bound) if bound == key && modifiers.matches_exact(held)),
+                );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn act_on(&mut self, is_meant: impl Fn(Keys) -> bool) {
+        if let Some(&(_, action)) =
+            BINDINGS.iter().find(|(keys, action)| is_meant(*keys) && self.can(*action))
+        {
+            self.act(action);
+            // Or the key that opens a dialog would also be typed into it.
+            if self.is_asking() {
+                self.ctx.input_mut(|input| input.events.clear());
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! What the window is telling or asking the user.
+
+use std::path::PathBuf;
+
+use lifelab_session::Question;
+
+use super::{Lab, Leaving, saving::Writing};
+
+const MAX_NOTICES: usize = 4;
+
+#[derive(Default)]
+pub struct Messages {
+    pub dialog: Option<Dialog>,
+    /// Shown above any dialog, which stays as it was.
+    pub error: Option<String>,
+    /// Short messages, each with the time at which it disappears.
+    pub notices: Vec<(String, f64)>,
+}
+
+pub enum Dialog {
+    Random,
+    /// With what the user was about to do.
+    Save(FileKind, Option<Leaving>),
+    GoTo,
+    Unsaved(Leaving),
+    /// The list of unsaved drawings.
+    Drawings,
+    /// Whether the download of this name has arrived.
+    Downloaded(String, Writing),
+    /// Whether to write these bytes over a file that would lose what the text lists.
+    Replace(PathBuf, Vec<u8>, String, Writing),
+    /// Why work is still unsaved after a save, and what the user was about to do.
+    Incomplete(String, Option<Leaving>),
+    Question(Box<Question>),
+    Identity(String),
+    Help,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    Pattern,
+    Picture,
+    Animation,
+}
+
+impl Lab {
+    pub fn ask(&mut self, dialog: Dialog) {
+        self.messages.dialog = Some(dialog);
+    }
+
+    pub fn notify(&mut self, text: impl Into<String>) {
+        let (text, notices) = (text.into(), &mut self.messages.notices);
+        let seconds = 2.5 + text.len().min(300) as f64 / 20.0;
+        notices.retain(|(shown, _)| *shown != text);
+        notices.push((text, self.ctx.time() + seconds));
+        notices.drain(..notices.len().saturating_sub(MAX_NOTICES));
+    }
+
+    /// Whether a dialog waits for an answer.
+    pub fn is_asking(&self) -> bool {
+        self.messages.dialog.is_some() || self.messages.error.is_some()
+    }
+}
