@@ -1,137 +1,189 @@
-//! What a pattern is, in words and as JSON.
+//! The `identify` operation: saying what a pattern is.
 
-use std::sync::atomic::AtomicBool;
-
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    BigUint, Lattice, Rule, Snapshot, World,
-    analysis::{Growth, Identity, Kind, Measures, Outcome, Separation},
-    objects,
-    wording::{self, counted, field, grouped, integer},
+    BigUint, Error, Lattice, Monitor, Options, Rule, Snapshot,
+    analysis::{Identity, Kind, Measures, Separation},
+    objects::{self, GrowthReport},
+    open::Start,
+    run::{self, Ending, Run},
+    serial::{Big, Pairs, parsed},
+    wording::{self, counted, field, grouped},
 };
 
-/// An identity, with what is needed to word it.
-pub struct Finding {
-    identity: Identity,
-    world: World,
-    /// The generation of the start.
-    first: BigUint,
-    /// The generations before it is what it ends as, unless there are none or that is not known.
-    delay: Option<BigUint>,
-    name: Option<&'static str>,
+/// How long to look.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    /// The most generations to run. The default is that of a run.
+    #[serde(deserialize_with = "parsed")]
+    pub generations: Option<BigUint>,
 }
 
-impl Finding {
-    /// Sums up a watch that began at `start`, and ended with the rest.
-    pub fn new(start: &Snapshot, world: World, outcome: Option<Outcome>, growth: Option<Growth>) -> Self {
-        Self::of(Identity::new(&world, outcome, growth), start, world)
+impl Request {
+    /// The run whose ending [`Report::new`] takes, for a caller that works in slices.
+    pub fn begin(&self, start: Snapshot, options: Options) -> Result<Run, Error> {
+        Run::new(start, &run::Request { generations: self.generations.clone(), until_settled: true }, options)
     }
+}
 
-    /// As [`Self::new`], unless `stop` is set meanwhile.
-    pub fn until(
+/// Runs a copy of a pattern, and says what it is.
+pub fn identify(
+    start: &Start,
+    request: &Request,
+    options: Options,
+    monitor: &dyn Monitor,
+) -> Result<Report, Error> {
+    let cells = &start.document.snapshot;
+    Report::new(cells, request.begin(cells.clone(), options)?.finish(monitor), start.origin.seed(), monitor)
+}
+
+/// What a pattern is.
+#[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs, reason = "docs/analysis.md describes the keys")]
+pub struct Report {
+    pub rule: String,
+    pub seed: Option<u64>,
+    pub kind: &'static str,
+    pub becomes: Option<&'static str>,
+    pub since: Option<Big<BigUint>>,
+    pub period: Option<u64>,
+    pub dx: Option<i64>,
+    pub dy: Option<i64>,
+    pub speed: Option<String>,
+    pub apgcode: Option<String>,
+    pub name: Option<&'static str>,
+    pub population: Option<Range<u64>>,
+    pub heat: Option<f64>,
+    pub volatility: Option<f64>,
+    pub symmetry: Option<String>,
+    pub rules: Option<Range<String>>,
+    pub objects: Option<Pairs<String, u64>>,
+    pub other_cells: Option<u64>,
+    pub growth: Option<GrowthReport>,
+    /// The same in words.
+    #[serde(skip)]
+    pub text: String,
+}
+
+/// The two ends of a range, both included.
+#[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs, reason = "the names say it")]
+pub struct Range<T> {
+    pub min: T,
+    pub max: T,
+}
+
+impl Report {
+    /// Sums up a run from `start`, which may be a random fill with this `seed`. If `monitor` has cancelled any of the
+    /// work there is no report, since its answer could be false.
+    pub fn new(
         start: &Snapshot,
-        world: World,
-        outcome: Option<Outcome>,
-        growth: Option<Growth>,
-        stop: &AtomicBool,
-    ) -> Option<Self> {
-        Some(Self::of(Identity::new_with(&world, outcome, growth, stop)?, start, world))
-    }
-
-    fn of(identity: Identity, start: &Snapshot, world: World) -> Self {
-        let first = start.generation.clone();
-        let delay = identity.since.as_ref().filter(|&since| *since > first).map(|since| since - &first);
-        Self { name: identity.name(start), identity, world, first, delay }
-    }
-
-    fn speed(&self) -> Option<String> {
-        let (period, (dx, dy)) =
-            self.identity.period.zip(self.identity.displacement.filter(|&by| by != (0, 0)))?;
-        Some(speed(self.world.rule(), period, dx, dy))
-    }
-
-    /// The report for programs. `seed` is that of a random start.
-    pub fn json(&self, seed: Option<u64>) -> Value {
-        let Identity { kind, since, period, displacement, whole, measures, contents, growth } =
-            &self.identity;
+        ending: Ending,
+        seed: Option<u64>,
+        monitor: &dyn Monitor,
+    ) -> Result<Self, Error> {
+        ending.check()?;
+        let (steps, Ending { world, outcome, growth, .. }) = (ending.steps(), ending);
+        let identity = Identity::new_with(&world, outcome, growth, monitor).ok_or(Error::Cancelled)?;
+        let Identity { kind, since, period, displacement, whole, measures, contents, growth } = &identity;
+        let delay =
+            since.as_ref().filter(|&since| *since > start.generation).map(|since| since - &start.generation);
+        let motion = period.zip(displacement.filter(|&by| by != (0, 0)));
         let ((dx, dy), measures) = (displacement.unzip(), measures.as_ref());
-        json!({
-            "rule": format!("{}{}", self.world.rule(), self.world.space()),
-            "seed": seed,
-            "kind": if self.delay.is_some() { "transient" } else { kind.name() },
-            "becomes": self.delay.as_ref().map(|_| kind.name()),
-            "since": since.as_ref().map(integer),
-            "period": period,
-            "dx": dx,
-            "dy": dy,
-            "speed": self.speed(),
-            "apgcode": whole.as_ref().map(|whole| &whole.apgcode),
-            "name": self.name,
-            "population": measures.map(|measures| json!({"min": measures.population[0], "max": measures.population[1]})),
-            "heat": measures.map(|measures| measures.heat),
-            "volatility": measures.and_then(|measures| measures.volatility),
-            "symmetry": measures.map(|measures| &measures.symmetry),
-            "rules": measures.and_then(|measures| measures.rules.as_ref()).map(|[min, max]| json!({"min": min, "max": max})),
-            "objects": contents.as_ref().map(|contents| objects::counts(&contents.objects)),
-            "other_cells": contents.as_ref().map(|contents| contents.other_cells),
-            "growth": growth.as_ref().map(objects::growth_json),
-        })
+        let report = Self {
+            rule: start.rule_string(),
+            seed,
+            kind: if delay.is_some() { "transient" } else { kind.name() },
+            becomes: delay.as_ref().map(|_| kind.name()),
+            since: since.clone().map(Big),
+            period: *period,
+            dx,
+            dy,
+            speed: motion.map(|(period, (dx, dy))| speed(&start.rule, period, dx, dy)),
+            apgcode: whole.as_ref().map(|whole| whole.apgcode.clone()),
+            name: identity.name(start),
+            population: measures.map(|&Measures { population: [min, max], .. }| Range { min, max }),
+            heat: measures.map(|measures| measures.heat),
+            volatility: measures.and_then(|measures| measures.volatility),
+            symmetry: measures.map(|measures| measures.symmetry.clone()),
+            rules: measures.and_then(|measures| measures.rules.clone()).map(|[min, max]| Range { min, max }),
+            objects: contents.as_ref().map(objects::counts),
+            other_cells: contents.as_ref().map(|contents| contents.other_cells),
+            growth: growth.as_ref().map(GrowthReport::new),
+            text: headline(&identity, &start.rule, delay, steps),
+        };
+        let text = format!("{}\n\n{}", report.text, report.details(&identity, &start.rule));
+        Ok(Self { text: text.trim_end().to_owned() + "\n", ..report })
     }
 
-    /// The report for people. `limit` is what the front end calls its limit on generations.
-    pub fn text(&self, limit: &str) -> String {
-        let Identity { kind, period, displacement, whole, measures, contents, growth, .. } = &self.identity;
-        let rule = self.world.rule();
-        let what = match kind {
-            Kind::Oscillator => "an oscillator".to_owned(),
-            Kind::SeparateObjects => "several separate objects".to_owned(),
-            kind => format!("a {}", kind.name()),
-        };
-        // Without its objects, one cannot be told from several.
-        let is_unsorted = contents.as_ref().is_some_and(|contents| contents.is_skipped);
-        let what =
-            if is_unsorted { format!("{what}, or several objects that repeat together") } else { what };
-        let mut text = match (kind, &self.delay, growth) {
-            (_, _, Some(growth)) => format!("It seems to be {}.", objects::growth(growth, rule)),
-            (Kind::Unknown, ..) => format!(
-                "It was not seen to settle, repeat or grow steadily within {}; {limit} sets another limit.",
-                counted(self.world.generation() - &self.first, "generation")
-            ),
-            (Kind::Nothing, None, _) => "It has no cells.".to_owned(),
-            (Kind::Nothing, Some(delay), _) => format!("It dies out after {}.", counted(delay, "generation")),
-            (_, None, _) => format!("It is {what}."),
-            (_, Some(delay), _) => format!("After {} it becomes {what}.", counted(delay, "generation")),
-        } + "\n\n";
-        let mut add = |label, value: Option<String>| text.extend(value.map(|value| field(label, value)));
-        add("Name", self.name.map(str::to_owned));
-        add("Apgcode", whole.as_ref().map(|whole| whole.apgcode.clone()));
-        add("Period", period.map(grouped));
+    /// Whether nothing was found within the limit on generations.
+    pub fn is_unknown(&self) -> bool {
+        self.kind == Kind::Unknown.name()
+    }
+
+    fn details(&self, Identity { kind, displacement, contents, .. }: &Identity, rule: &Rule) -> String {
         let motion = displacement.map(|(dx, dy)| wording::displacement(&dx.into(), &dy.into()));
-        add("Speed", self.speed().zip(motion).map(|(speed, motion)| format!("{speed}: {motion} a period")));
-        if let Some(Measures { population: [least, most], heat, volatility, symmetry, rules }) = measures {
-            add(
-                "Population",
-                Some(if least == most {
-                    grouped(least)
-                } else {
-                    format!("{} to {}", grouped(least), grouped(most))
-                }),
-            );
-            add("Heat", Some(format!("{heat:.2}")));
-            add("Volatility", volatility.map(|volatility| format!("{volatility:.2}")));
-            add("Symmetry", Some(symmetry.clone()));
-            add("Rules", rules.as_ref().map(|[least, most]| format!("{least} to {most}")));
-        }
-        let is_news = |contents: &&Separation| match &contents.objects[..] {
-            [only] if only.count == 1 && contents.other_cells == 0 => self.delay.is_some() || whole.is_none(),
+        let population = self.population.as_ref().map(|Range { min, max }| match min == max {
+            true => grouped(min),
+            false => format!("{} to {}", grouped(min), grouped(max)),
+        });
+        // A list of one object would only repeat the lines above it.
+        let adds_something = |contents: &&Separation| match &contents.objects[..] {
+            [only] if only.count == 1 && contents.other_cells == 0 => {
+                self.becomes.is_some() || self.apgcode.is_none()
+            }
             _ => *kind != Kind::Nothing,
         };
-        add(
-            "Objects",
-            contents.as_ref().filter(is_news).map(|contents| objects::list(contents, rule, period.is_none())),
-        );
-        text.trim_end().to_owned() + "\n"
+        let contents = contents.as_ref().filter(adds_something);
+        let lines = [
+            ("Name", self.name.map(str::to_owned)),
+            ("Apgcode", self.apgcode.clone()),
+            ("Period", self.period.map(grouped)),
+            (
+                "Speed",
+                self.speed.as_ref().zip(motion).map(|(speed, motion)| format!("{speed}: {motion} a period")),
+            ),
+            ("Population", population),
+            ("Heat", self.heat.map(|heat| format!("{heat:.2}"))),
+            ("Volatility", self.volatility.map(|volatility| format!("{volatility:.2}"))),
+            ("Symmetry", self.symmetry.clone()),
+            ("Rules", self.rules.as_ref().map(|Range { min, max }| format!("{min} to {max}"))),
+            ("Objects", contents.map(|contents| objects::list(contents, rule, self.period.is_none()))),
+        ];
+        lines.into_iter().filter_map(|(label, value)| Some(field(label, value?))).collect()
+    }
+}
+
+/// The first sentence about a pattern that took `delay` generations to become what it is, and ran for `steps`.
+fn headline(
+    Identity { kind, contents, growth, .. }: &Identity,
+    rule: &Rule,
+    delay: Option<BigUint>,
+    steps: BigUint,
+) -> String {
+    let mut what = match kind {
+        Kind::Oscillator => "an oscillator".to_owned(),
+        Kind::SeparateObjects => "several separate objects".to_owned(),
+        kind => format!("a {}", kind.name()),
+    };
+    // Without a list of its objects, one cannot be told from several.
+    if contents.as_ref().is_some_and(|contents| contents.is_skipped) {
+        what += ", or several objects that repeat together";
+    }
+    match (kind, delay.map(|delay| counted(delay, "generation")), growth) {
+        (_, _, Some(growth)) => format!("It seems to be {}.", objects::growth(growth, rule)),
+        (Kind::Unknown, ..) => {
+            format!(
+                "No repeat, settled state or steady growth was found in {}.",
+                counted(steps, "generation")
+            )
+        }
+        (Kind::Nothing, None, _) => "It has no cells.".to_owned(),
+        (Kind::Nothing, Some(delay), _) => format!("It dies out after {delay}."),
+        (_, None, _) => format!("It is {what}."),
+        (_, Some(delay), _) => format!("After {delay} it becomes {what}."),
     }
 }
 

@@ -22,6 +22,8 @@
 //! | learn what a pattern becomes | [`analysis::Watch`], [`analysis::Identity`] | `settle` |
 //! | run many soups | [`analysis::batch`], [`analysis::census`], [`analysis::explore`] | `census` |
 //! | draw | [`render`], [`plot`] | `film` |
+//! | do what the command does | [`open`], [`run`], [`identify`], [`convert`], [`draw`], [`save`] | |
+//! | bind another language | [`operations::call`] | |
 //!
 //! `cargo run --release --example NAME` runs an example.
 
@@ -29,6 +31,9 @@
 
 pub mod batch;
 pub mod census;
+pub mod convert;
+pub mod draw;
+mod error;
 pub mod explore;
 pub mod format;
 pub mod identify;
@@ -37,14 +42,21 @@ pub mod library;
 pub mod machine;
 pub mod numbers;
 pub mod objects;
+pub mod open;
+pub mod operations;
+mod remedy;
 pub mod rules;
-pub mod start;
+pub mod run;
+pub mod save;
+pub mod serial;
 pub mod verdict;
 pub mod wording;
 
+pub use error::{Error, ErrorKind};
 pub use lifelab_engines::{
     EngineKind, GridError, GridStepper, Options, Viewport, World, WorldError, gpu, memory,
 };
+pub use lifelab_formats::start;
 pub use lifelab_jobs::{files, journal};
 pub use lifelab_kernel::Isa;
 pub use lifelab_model::{
@@ -53,6 +65,7 @@ pub use lifelab_model::{
 };
 pub use lifelab_render::{plot, render};
 pub use num_bigint::{BigInt, BigUint};
+pub use remedy::{Notice, Remedy};
 
 /// Rules: their notations, what they mean, and what one step does to each cell.
 pub mod rule {

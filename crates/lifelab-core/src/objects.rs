@@ -1,10 +1,11 @@
 //! Objects and growth, in words and as JSON.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::{
     Rule,
     analysis::{Growth, Object, Separation},
+    serial::Pairs,
     wording::{self, counted, grouped},
 };
 
@@ -89,19 +90,32 @@ pub fn growth(growth: &Growth, rule: &Rule) -> String {
 }
 
 /// From apgcode to count.
-pub fn counts(objects: &[Object]) -> Value {
-    objects.iter().map(|object| (object.apgcode.as_str(), object.count)).collect()
+pub fn counts(separation: &Separation) -> Pairs<String, u64> {
+    separation.objects.iter().map(|object| (object.apgcode.clone(), object.count)).collect()
 }
 
 /// The law of growth, its period and what it produces.
-pub fn growth_json(growth: &Growth) -> Value {
-    let (dx, dy) = growth.source.unzip();
-    json!({
-        "law": if growth.cells.is_some() { "linear" } else { "quadratic" },
-        "period": growth.period,
-        "cells": growth.cells,
-        "dx": dx,
-        "dy": dy,
-        "products": growth.products.iter().map(|object| object.apgcode.as_str()).collect::<Vec<_>>(),
-    })
+#[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs, reason = "docs/analysis.md describes the keys")]
+pub struct GrowthReport {
+    pub law: &'static str,
+    pub period: u64,
+    pub cells: Option<f64>,
+    pub dx: Option<i64>,
+    pub dy: Option<i64>,
+    pub products: Vec<String>,
+}
+
+impl GrowthReport {
+    pub(crate) fn new(&Growth { period, cells, source, ref products }: &Growth) -> Self {
+        let (law, (dx, dy)) = (if cells.is_some() { "linear" } else { "quadratic" }, source.unzip());
+        Self {
+            law,
+            period,
+            cells,
+            dx,
+            dy,
+            products: products.iter().map(|object| object.apgcode.clone()).collect(),
+        }
+    }
 }

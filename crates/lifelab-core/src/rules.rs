@@ -1,11 +1,164 @@
-//! Rules as people type them.
+//! The `rule` operation: choosing a rule as people type it, and explaining it.
 
-use std::path::Path;
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    batch::MOST_CONDITIONS,
-    rule::{RuleError, RuleSources, RuleSpec},
+    Error, Lattice, Notice, Remedy, Rule,
+    rule::{Counts, NAMED_RULES, Neighbours, Recipe, RuleError, RuleSources, RuleSpec, aliases},
+    serial::{parsed, parsed_by},
 };
+
+/// The most rules in a range such as `B3/S23..B368/S238`.
+const MOST_IN_RANGE: usize = 100_000;
+
+/// A rule, written out or given by its parts. The default asks for no rule.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    /// A rule string, a name, or the path or text of a `.rule` file. All but the last may have a grid suffix.
+    pub rule: Option<String>,
+    /// A rule that has been parsed already, which takes the place of `rule`.
+    #[serde(skip)]
+    pub parsed: Option<RuleSpec>,
+    /// The shape of the cells. Alone, it asks for a good rule for that shape.
+    #[serde(deserialize_with = "parsed")]
+    pub lattice: Option<Lattice>,
+    /// The numbers of live neighbours that bring a dead cell to life.
+    #[serde(deserialize_with = "parsed")]
+    pub birth: Option<Counts>,
+    /// The numbers of live neighbours that keep a cell alive.
+    #[serde(deserialize_with = "parsed")]
+    pub survive: Option<Counts>,
+    /// Which cells are neighbours. In JSON it is a text picture.
+    #[serde(deserialize_with = "parsed")]
+    pub neighbourhood: Option<Neighbours>,
+    /// The folders in which to look for `.rule` files.
+    #[serde(rename = "rule_folders")]
+    pub folders: Vec<PathBuf>,
+    /// The texts of `.rule` files that a pattern may name, for a user who opens them one by one.
+    #[serde(rename = "rule_files")]
+    pub files: Vec<String>,
+    /// The rule that the user has now. If it came from a `.rule` file, it can be named without that file.
+    #[serde(skip)]
+    pub in_use: Option<Rule>,
+}
+
+parsed_by!(Counts, |text: &str| match text.eq_ignore_ascii_case("none") {
+    true => Ok(Counts::default()),
+    false => text.parse(),
+});
+parsed_by!(Neighbours, |text: &str| Self::from_picture(text.as_bytes()).map_err(|error| error.to_string()));
+
+impl Request {
+    /// The rule that is asked for, if one is.
+    pub fn spec(&self) -> Result<Option<RuleSpec>, Error> {
+        let written =
+            self.parsed.clone().map(Ok).or_else(|| self.rule.as_deref().map(|text| self.parse(text)));
+        let written = written.transpose()?;
+        match (&written, self.lattice) {
+            _ if self.has_counts() => {}
+            (None, Some(_)) => {}
+            (Some(RuleSpec { rule, .. }), Some(lattice)) if rule.lattice() != lattice => {
+                let (its, asked) = (rule.lattice().name(), lattice.name());
+                let cause = format!("the rule {rule} is for {its} cells, not {asked} ones");
+                return Err(Error::usage(cause, Some(Remedy::DropLattice)));
+            }
+            _ => return Ok(written),
+        }
+        let (base, space) = written.map_or((None, None), |spec| (Some(spec.rule), spec.space));
+        let Self { lattice, birth, survive: survival, neighbourhood: neighbours, .. } = self.clone();
+        let rule = Recipe { base, lattice, birth, survival, neighbours }.rule()?;
+        Ok(Some(RuleSpec { rule, space, warning: None }))
+    }
+
+    /// Whether only the shape of the cells is asked for, so that a pattern's own rule for that shape stays.
+    pub(crate) fn is_lattice_alone(&self) -> bool {
+        self.lattice.is_some() && self.rule.is_none() && self.parsed.is_none() && !self.has_counts()
+    }
+
+    fn has_counts(&self) -> bool {
+        self.birth.is_some() || self.survive.is_some() || self.neighbourhood.is_some()
+    }
+
+    fn parse(&self, text: &str) -> Result<RuleSpec, RuleError> {
+        if let Some(name) = declared_name(text) {
+            let embedded = Some(text.trim_start().to_owned());
+            return RuleSpec::parse(name, &RuleSources { embedded, ..RuleSources::default() });
+        }
+        let embedded = self.in_use.as_ref().and_then(Rule::file_text).map(str::to_owned);
+        parse(text, &RuleSources { embedded, folders: self.folders.clone() })
+    }
+}
+
+/// The name of the rule, if `text` is a `.rule` file.
+pub fn declared_name(text: &str) -> Option<&str> {
+    Some(text.trim_start().strip_prefix("@RULE")?.split_whitespace().next().unwrap_or_default())
+}
+
+/// What a rule is and does.
+#[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs, reason = "docs/rules.md describes the keys")]
+pub struct Report {
+    pub rule: String,
+    pub name: Option<String>,
+    pub aliases: Vec<&'static str>,
+    pub family: &'static str,
+    pub lattice: &'static str,
+    pub states: u16,
+    pub neighbourhood: String,
+    pub neighbours: Vec<[i64; 3]>,
+    pub background: [u8; 2],
+    pub explanation: String,
+}
+
+/// Explains the rule that is asked for, or else Life.
+pub fn explain(request: &Request) -> Result<(Report, Vec<Notice>), Error> {
+    let (rule, space, warning) =
+        request.spec()?.map_or_else(Default::default, |spec| (spec.rule, spec.space, spec.warning));
+    let (space, explanation) = (space.unwrap_or_default(), rule.explain());
+    rule.check_space(&space)?;
+    let report = Report {
+        rule: format!("{rule}{space}"),
+        name: rule.name().map(str::to_owned),
+        aliases: rule.names().into_iter().filter(|&name| Some(name) != rule.name()).collect(),
+        family: explanation.family,
+        lattice: rule.lattice().name(),
+        states: rule.states(),
+        neighbourhood: explanation.neighbourhood,
+        neighbours: rule.neighbours().cells().iter().map(|cell| [cell.dx, cell.dy, cell.weight]).collect(),
+        background: [0u8, 1].map(|generation| rule.is_background_alive(&generation.into()).into()),
+        explanation: explanation.sentences.join(" "),
+    };
+    Ok((report, Vec::from_iter(warning.map(Notice::from))))
+}
+
+/// A rule in the list of those that have names.
+#[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs, reason = "docs/rules.md describes the keys")]
+pub struct Named {
+    pub name: &'static str,
+    pub aliases: Vec<&'static str>,
+    pub rule: &'static str,
+}
+
+/// The best-known rules, or `all` that have names in alphabetical order.
+pub fn named(all: bool) -> Vec<Named> {
+    let entry = |names: &[_], rule| Some(Named { name: *names.first()?, aliases: names[1..].to_vec(), rule });
+    if !all {
+        return NAMED_RULES.iter().filter_map(|named| entry(named.names, named.rule)).collect();
+    }
+    let mut seen = HashSet::new();
+    let rules = aliases().map(|alias| alias.rule).filter(|&rule| seen.insert(rule));
+    let mut entries: Vec<_> =
+        rules.filter_map(|text| entry(&text.parse::<Rule>().ok()?.names(), text)).collect();
+    entries.sort_by_key(|entry| entry.name.to_lowercase());
+    entries
+}
 
 /// A rule string, a name or the path of a `.rule` file, each with or without a grid suffix.
 pub fn parse(text: &str, sources: &RuleSources) -> Result<RuleSpec, RuleError> {
@@ -26,7 +179,7 @@ pub fn list(text: &str, sources: &RuleSources) -> Result<Vec<RuleSpec>, RuleErro
                 return Err(error);
             };
             let (rules, space) =
-                (least.rule.range_to(&most.rule, MOST_CONDITIONS)?, least.space.or(most.space));
+                (least.rule.range_to(&most.rule, MOST_IN_RANGE)?, least.space.or(most.space));
             Ok(rules.into_iter().map(|rule| RuleSpec { rule, space, warning: None }).collect())
         })
     };

@@ -1,12 +1,13 @@
 //! What became of a world, in words and as JSON.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::{
-    BigUint, Rule, World,
-    analysis::{Growth, Outcome, Separation},
+    BigInt, BigUint, World,
+    analysis::{Outcome, Separation},
     objects,
-    wording::{self, counted, grouped, integer},
+    serial::Big,
+    wording::{self, counted, grouped},
 };
 
 /// How many generations a run takes at most when the user names no number.
@@ -36,30 +37,32 @@ pub fn sentence(outcome: &Outcome, world: &World, left: Option<&Separation>) -> 
     format!("{behaviour} from generation {since}{}.", left(".\nWhat is left: "))
 }
 
-/// What can be said of a world that has no outcome after so many steps.
-pub fn unsettled(steps: &BigUint, growth: Option<&Growth>, rule: &Rule) -> String {
-    let steps = counted(steps, "generation");
-    match growth {
-        Some(growth) => {
-            format!("Still running after {steps}. It seems to be {}.", objects::growth(growth, rule))
-        }
-        None => format!("It was not seen to settle or repeat within {steps}."),
-    }
+/// The kind of an outcome, its first generation, its period and its displacement.
+#[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs, reason = "docs/command.md describes the keys")]
+pub struct OutcomeReport {
+    pub kind: &'static str,
+    pub since: Option<Big<BigUint>>,
+    pub period: Option<u64>,
+    pub dx: Option<Big<BigInt>>,
+    pub dy: Option<Big<BigInt>>,
 }
 
-/// Its kind, first generation, period and displacement. Without an outcome the kind is `running`.
-pub fn json(outcome: Option<&Outcome>) -> Value {
-    let in_place = Some((integer(0), integer(0)));
-    let (kind, since, period, displacement) = match outcome {
-        None => ("running", None, None, None),
-        Some(Outcome::Extinct { since }) => ("extinct", Some(since), None, None),
-        Some(Outcome::Settled { since, .. }) => ("settled", Some(since), None, None),
-        Some(Outcome::Still { since }) => ("still", Some(since), Some(1), in_place),
-        Some(Outcome::Periodic { since, period }) => ("periodic", Some(since), Some(*period), in_place),
-        Some(Outcome::Moving { since, period, dx, dy }) => {
-            ("moving", Some(since), Some(*period), Some((integer(dx), integer(dy))))
-        }
-    };
-    let (dx, dy) = displacement.unzip();
-    json!({"kind": kind, "since": since.map(integer), "period": period, "dx": dx, "dy": dy})
+impl OutcomeReport {
+    /// Without an outcome, the kind is `running`.
+    pub(crate) fn new(outcome: Option<&Outcome>) -> Self {
+        let (kind, period) = match outcome {
+            None => ("running", None),
+            Some(Outcome::Extinct { .. }) => ("extinct", None),
+            Some(Outcome::Settled { .. }) => ("settled", None),
+            Some(Outcome::Still { .. }) => ("still", Some(1)),
+            Some(&Outcome::Periodic { period, .. }) => ("periodic", Some(period)),
+            Some(&Outcome::Moving { period, .. }) => ("moving", Some(period)),
+        };
+        let (dx, dy) = match outcome {
+            Some(Outcome::Moving { dx, dy, .. }) => (Some(Big(dx.clone())), Some(Big(dy.clone()))),
+            _ => period.map(|_| Default::default()).unzip(),
+        };
+        Self { kind, since: outcome.map(|outcome| Big(outcome.since().clone())), period, dx, dy }
+    }
 }

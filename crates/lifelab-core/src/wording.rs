@@ -2,13 +2,11 @@
 
 use std::fmt::Display;
 
-use serde_json::Value;
-
 use crate::{BigInt, Rule, Space, start::Edges};
 
 /// An integer of any length, as a plain JSON number.
-pub fn integer(number: impl Display) -> Value {
-    Value::Number(number.to_string().parse().expect("an integer is a JSON number"))
+pub fn integer(number: impl Display) -> serde_json::Value {
+    serde_json::Value::Number(number.to_string().parse().expect("an integer is a JSON number"))
 }
 
 /// An integer with commas between its thousands.

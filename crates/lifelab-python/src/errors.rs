@@ -1,4 +1,4 @@
-//! The library's errors as ordinary exceptions. The cause is the command's, and the way out is in Python's terms.
+//! The library's errors as ordinary exceptions. The cause is the command's, and the remedy is in Python's terms.
 
 use std::{
     ffi::CString,
@@ -7,129 +7,89 @@ use std::{
     panic::{self, AssertUnwindSafe},
 };
 
-use lifelab_core::{
-    WorldError,
-    format::{Choice, Limit, Problem, ReadError, Warning},
-    library,
-    pattern::FillError,
-    rule::RuleError,
-    start::{OpenError, StartError},
-};
+use lifelab_core::{Error, ErrorKind, Notice, Remedy, format::Choice};
 use pyo3::{
     exceptions::{
-        PyFileNotFoundError, PyIsADirectoryError, PyMemoryError, PyOSError, PyRuntimeError, PyUserWarning,
-        PyValueError,
+        PyFileExistsError, PyKeyboardInterrupt, PyMemoryError, PyRuntimeError, PyUserWarning, PyValueError,
     },
     prelude::*,
 };
 
-/// The command's options that the library's messages name, and what Python has for each.
-const KEYWORDS: [(&str, &str); 8] = [
-    (" --pick N", " pick=N"),
-    (" --rule", " rule="),
-    (" --invert", " invert=True"),
-    (" --stagger", " stagger="),
-    (" --memory", " memory="),
-    (" --edges infinite", " edges=\"infinite\""),
-    (" `--format bitmap`", " format=\"bitmap\""),
-    (" convert --trim", " trimmed()"),
-];
-
-fn worded(message: impl Display) -> String {
-    KEYWORDS.iter().fold(message.to_string(), |text, (option, keyword)| text.replace(option, keyword))
+/// What to write instead.
+fn advice(remedy: Remedy) -> String {
+    let advice = match remedy {
+        Remedy::Choose(Choice::Pattern) => "choose one with pick=N",
+        Remedy::Choose(Choice::PairOrder) => r#"say which with pairs="x,y" or pairs="row,col""#,
+        Remedy::Choose(Choice::CountFrom) => r#"say where it counts from with count_from=0, 1 or "centre""#,
+        Remedy::Choose(Choice::Rule) => "give the rule with rule=",
+        Remedy::FindPattern(None) => "lifelab.patterns() lists the built-in patterns",
+        Remedy::FindPattern(Some(name)) => {
+            return format!("did you mean {name}? {}", advice(Remedy::FindPattern(None)));
+        }
+        Remedy::FindRule => "rule= also takes the path of a .rule file",
+        Remedy::OneStart => "use World.random for a random fill",
+        Remedy::GiveSeed => "give one with seed=",
+        Remedy::DropLattice => "leave out lattice=",
+        Remedy::DropRuleSuffix => "leave out the rule's suffix",
+        Remedy::DropSize => "leave out shape=, or choose other edges",
+        Remedy::GiveSize => "add a shape, as in shape=100 or shape=(80, 120)",
+        Remedy::OtherGrid => "choose another shape or other edges",
+        Remedy::LargerGrid => r#"give a larger shape, or run it on the plane with edges="infinite""#,
+        Remedy::LargerGridOrOtherCounting => "give a larger shape, or another count_from=",
+        Remedy::UsePlane => r#"put it on the plane with edges="infinite""#,
+        Remedy::FewerCells => "ask for fewer cells, or for a larger shape",
+        Remedy::MoreStates => "choose a rule with more states",
+        Remedy::ClearBorder => {
+            "for edges that stay dead, pad the array with zeros before each step, and cut them off after it"
+        }
+        Remedy::MoreMemory => r#"allow more with memory=, as in memory="16G""#,
+        Remedy::SmallerFill => "ask for a smaller shape or fewer cells, or allow more with memory=",
+        Remedy::SmallerPicture => "ask for a smaller width=, or allow the world more with memory=",
+        Remedy::AutomaticEngine => "leave out engine=, and lifelab will choose an engine that can do the job",
+        Remedy::FewerGenerations => "ask for fewer generations",
+        Remedy::OtherFraming => "change width=, cell_size= or window=",
+        Remedy::OtherFrameRate => "change rate=",
+        Remedy::OtherFrameStep => "change every=, or leave it out",
+        Remedy::DropFollow => r#"leave out follow=, or put the world on the plane with edges="infinite""#,
+        Remedy::Trim => "move it to (0, 0) with trimmed()",
+        Remedy::Overwrite => "save under another name, or add overwrite=True to replace it anyway",
+    };
+    advice.to_owned()
 }
 
-/// How a choice is made in Python.
-fn way_out(choice: Choice) -> &'static str {
-    match choice {
-        Choice::Pattern => "choose another with pick=N",
-        Choice::PairOrder => "say which with pairs=\"x,y\" or pairs=\"row,col\"",
-        Choice::CountFrom => "say where it counts from with count_from=0, 1 or \"centre\"",
-        Choice::Rule => "choose the rule with rule=",
+/// The exception of the class that Python has for `error`.
+pub fn raise(error: impl Into<Error>) -> PyErr {
+    let error = error.into();
+    let mut message = error.to_string();
+    if let Some(remedy) = error.remedy() {
+        message += if message.contains('\n') { "\n" } else { "; " };
+        message += &advice(remedy);
     }
-}
-
-/// A warning, and the keyword that has the file read another way.
-pub fn advised(warning: &Warning) -> String {
-    warning.choice.map_or_else(|| warning.to_string(), |choice| format!("{warning}; {}", way_out(choice)))
+    match error.kind() {
+        _ if error.remedy() == Some(Remedy::Overwrite) => PyFileExistsError::new_err(message),
+        ErrorKind::Usage | ErrorKind::Input => PyValueError::new_err(message),
+        ErrorKind::Memory => PyMemoryError::new_err(message),
+        ErrorKind::System(kind) => io::Error::new(kind, message).into(),
+        ErrorKind::Cancelled => PyKeyboardInterrupt::new_err(()),
+    }
 }
 
 pub fn value(cause: impl Display) -> PyErr {
-    PyValueError::new_err(worded(cause))
+    PyValueError::new_err(cause.to_string())
 }
 
 pub fn memory(cause: impl Display) -> PyErr {
-    PyMemoryError::new_err(format!("{cause}; allow more with memory=, as in memory=\"16G\""))
-}
-
-/// The exception of the class that Python has for `error`, with its own message.
-pub fn system(error: &io::Error, message: impl Display) -> PyErr {
-    io::Error::new(error.kind(), message.to_string()).into()
-}
-
-pub fn world(error: WorldError) -> PyErr {
-    match error {
-        WorldError::Memory { .. } => memory(error),
-        WorldError::UnsuitableEngine { .. } => {
-            value(format!("{error}; leave out engine=, and one that can will be chosen"))
-        }
-        _ => value(error),
-    }
-}
-
-pub fn rule(error: RuleError) -> PyErr {
-    if matches!(error, RuleError::Unreadable { .. }) {
-        PyOSError::new_err(error.to_string())
-    } else {
-        value(error)
-    }
-}
-
-pub fn start(error: StartError) -> PyErr {
-    let way_out = match error {
-        StartError::Fill(FillError::Memory { .. }) => return memory(error),
-        StartError::SizeContradictsRule { .. } | StartError::EdgesContradictRule { .. } => {
-            "leave out the rule's suffix"
-        }
-        StartError::SizeOfInfinity => "leave out shape=, or choose other edges",
-        StartError::SizeMissing(_) => "add a shape, as in shape=100 or shape=(80, 120)",
-        StartError::Fill(FillError::TooMany { .. }) => "ask for fewer cells, or for a larger shape",
-        StartError::TooLarge { .. } | StartError::OffGrid { .. } | StartError::Flipped { .. } => {
-            "give a larger shape, or run it on the plane with edges=\"infinite\""
-        }
-        StartError::ListOffGrid { .. } => "give a larger shape, or another count_from=",
-        StartError::UnclearCounting => way_out(Choice::CountFrom),
-        StartError::State { .. } => "choose a rule with more states",
-        StartError::Space(_) | StartError::Rule(_) => return value(error),
-    };
-    value(format!("{error}; {way_out}"))
-}
-
-/// `message` is the error's own, perhaps with a file's name.
-pub fn read(error: &ReadError, message: impl Display) -> PyErr {
-    match &error.problem {
-        Problem::Limit(Limit::Memory(_)) => PyMemoryError::new_err(worded(message)),
-        Problem::BarePairs => value(format!("{message}\n{}", way_out(Choice::PairOrder))),
-        _ => value(message),
-    }
-}
-
-pub fn open(error: OpenError) -> PyErr {
-    match &error {
-        OpenError::NotFound(name) => PyFileNotFoundError::new_err(format!(
-            "{error}; {}lifelab.patterns() lists the built-in patterns",
-            library::guess(name)
-        )),
-        OpenError::Folder(_) => PyIsADirectoryError::new_err(error.to_string()),
-        OpenError::Unreadable(_, cause) => system(cause, &error),
-        OpenError::Content(_, cause) => read(cause, &error),
-    }
+    raise(Error::Other {
+        cause: cause.to_string(),
+        kind: ErrorKind::Memory,
+        remedy: Some(Remedy::MoreMemory),
+    })
 }
 
 /// Issues each as a `UserWarning`, from the line that called the package's Python half.
-pub fn warn(py: Python<'_>, warnings: impl IntoIterator<Item = impl Display>) -> PyResult<()> {
-    warnings.into_iter().try_for_each(|warning| {
-        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(worded(warning))?, 2)
+pub fn warn(py: Python<'_>, notices: impl IntoIterator<Item = impl Into<Notice>>) -> PyResult<()> {
+    notices.into_iter().try_for_each(|notice| {
+        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(notice.into().worded(advice))?, 2)
     })
 }
 

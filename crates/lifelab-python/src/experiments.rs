@@ -21,7 +21,6 @@ use pyo3::prelude::*;
 
 use crate::{
     errors::{self, guarded},
-    setting::overrides,
     values::{self, Shape, Word},
     waiting::on_threads,
     world::Handle,
@@ -35,7 +34,7 @@ fn sweep((shapes, amounts, rules, edges): Lists) -> PyResult<Sweep> {
     let amounts = amounts.iter().map(|text| lists::amounts(text).map(|list| list.0));
     let edges = edges.iter().map(|name| values::choice("edges", name, &Edges::ALL, Edges::name));
     Ok(Sweep {
-        rules: rules.collect::<Result<Vec<_>, _>>().map_err(errors::rule)?.concat(),
+        rules: rules.collect::<Result<Vec<_>, _>>().map_err(errors::raise)?.concat(),
         edges: edges.collect::<PyResult<_>>()?,
         sizes: shapes.iter().map(|shape| shape.0).collect(),
         amounts: amounts.collect::<Result<Vec<_>, _>>().map_err(errors::value)?.concat(),
@@ -104,7 +103,7 @@ pub fn batch<'py>(
 
     let (report, plot, rows, series) = on_threads(py, options.threads, |stop| {
         let conditions = sweep.conditions().map_err(|error| match error {
-            SweepError::Start(error) => errors::start(error),
+            SweepError::Start(error) => errors::raise(error),
             SweepError::TooMany => errors::value(error),
         })?;
         let (conditions, parameters): (Vec<_>, Vec<_>) = conditions.into_iter().unzip();
@@ -119,8 +118,8 @@ pub fn batch<'py>(
             if runs.saturating_mul(length as u64) > room { Err(Cut::Full) } else { Ok(()) }
         };
         let summaries = batch.run(options, stop, |_, _| (), deliver).map_err(|cut| match cut {
-            Cut::Run(BatchError::Start(error)) => errors::start(error),
-            Cut::Run(BatchError::World(error)) => errors::world(error),
+            Cut::Run(BatchError::Start(error)) => errors::raise(error),
+            Cut::Run(BatchError::World(error)) => errors::raise(error),
             Cut::Run(error) => errors::value(error),
             Cut::Full => too_long(),
         })?;
@@ -141,7 +140,8 @@ fn open_census(
     (rule, seed, shape, symmetry): Soups,
     threads: Option<Word>,
 ) -> PyResult<Census> {
-    let spec = overrides(py, rule.as_deref(), None, None, &RuleSources::default())?.rule;
+    let spec = rules::Request { rule, ..Default::default() }.spec().map_err(errors::raise)?;
+    errors::warn(py, spec.as_ref().and_then(|spec| spec.warning))?;
     if let Some(space) = spec.as_ref().and_then(|spec| spec.space).filter(|&space| space != Space::PLANE) {
         return Err(errors::value(format!(
             "a census runs on the infinite plane, not on the grid {space}; lifelab.batch runs soups on finite grids"
@@ -167,7 +167,7 @@ pub fn census(
     let mut census = guarded(|| open_census(py, soups, threads))?;
     on_threads(py, values::options(None, threads, None)?.threads, |stop| {
         let clock = Instant::now();
-        census.search_with(count.0, stop, |_| Ok(())).map_err(errors::world)?;
+        census.search_with(count.0, stop, |_| Ok::<_, lifelab_core::Error>(())).map_err(errors::raise)?;
         let report = json_report(&census, true, clock.elapsed().as_secs_f64());
         Ok((report.to_string(), counting::figure(&census).svg()))
     })
@@ -177,10 +177,10 @@ pub fn census(
 #[pyfunction]
 pub fn soup(py: Python<'_>, number: Word, soups: Soups) -> PyResult<Handle> {
     guarded(|| {
+        let document = open_census(py, soups, None)?.soup(number.0).into();
         Handle::new(
-            open_census(py, soups, None)?.soup(number.0).into(),
+            lifelab_core::open::Start { document, ..Default::default() },
             values::options(None, None, None)?,
-            None,
         )
     })
 }
@@ -228,10 +228,10 @@ pub fn explore(
                     ));
                     findings.add(candidate);
                 }
-                Ok(())
+                Ok::<_, lifelab_core::Error>(())
             })
-            .map_err(errors::world)?;
-        findings.examine(&exploration, shortlist.0, options, stop).map_err(errors::world)?;
+            .map_err(errors::raise)?;
+        findings.examine(&exploration, shortlist.0, options, stop).map_err(errors::raise)?;
         let top = top.0.try_into().unwrap_or(usize::MAX);
         let plot = search::figure(&exploration, &findings, top).svg();
         Ok((search::json(&exploration, &findings, top).to_string(), plot, measured))

@@ -1,16 +1,16 @@
 //! The compiled half of the Python package, `lifelab._native`: it converts values, and calls the library.
 //!
 //! The half in `python/lifelab` has the public classes. Positions cross between them as a row and a column,
-//! counted from the grid's top-left cell, and sizes as rows and columns. Reports cross as the command's JSON.
+//! counted from the grid's top-left cell, and sizes as rows and columns. Requests and reports cross as JSON.
 
 #![forbid(unsafe_code)]
 
 mod arrays;
 mod errors;
 mod experiments;
-mod files;
+mod operations;
+mod past;
 mod pickle;
-mod pictures;
 mod setting;
 mod step;
 mod values;
@@ -28,11 +28,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<setting::Setting>()?;
     module.add_class::<world::Handle>()?;
-    module.add_class::<pictures::View>()?;
     module.add_function(wrap_pyfunction!(step::step, module)?)?;
-    module.add_function(wrap_pyfunction!(setting::make_rule, module)?)?;
-    module.add_function(wrap_pyfunction!(setting::patterns, module)?)?;
-    module.add_function(wrap_pyfunction!(files::replace_file, module)?)?;
+    module.add_function(wrap_pyfunction!(operations::call, module)?)?;
+    module.add_function(wrap_pyfunction!(operations::replace_file, module)?)?;
     module.add_function(wrap_pyfunction!(experiments::batch, module)?)?;
     module.add_function(wrap_pyfunction!(experiments::census, module)?)?;
     module.add_function(wrap_pyfunction!(experiments::soup, module)?)?;

@@ -45,7 +45,7 @@ pub fn restore(
     (rule, file, Integer(generation), Integer(x), Integer(y), cells): State,
 ) -> PyResult<Document> {
     let sources = RuleSources { embedded: file, ..RuleSources::default() };
-    let RuleSpec { rule, space, .. } = RuleSpec::parse(&rule, &sources).map_err(errors::rule)?;
+    let RuleSpec { rule, space, .. } = RuleSpec::parse(&rule, &sources).map_err(errors::raise)?;
     let options = ReadOptions { rule: Some(rule.clone()), ignore_scripts: true, ..ReadOptions::default() };
     let document = format::read(cells.as_bytes(), &options).map_err(errors::value)?;
     let first = first_cell(&document.snapshot);

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, sync::atomic::AtomicBool};
 
-use lifelab_core::{BigUint, GridError, GridStepper, Isa};
+use lifelab_core::{BigUint, GridError, GridStepper, Isa, open, rules, serial::Parse};
 use numpy::{
     Element, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods,
 };
@@ -11,7 +11,6 @@ use pyo3::{intern, prelude::*};
 use crate::{
     arrays::{self, Wide},
     errors::{self, guarded},
-    setting::overrides,
     values::{self, Count, Integer, Word},
     waiting,
 };
@@ -74,13 +73,19 @@ impl Request<'_> {
 
     fn prepare(self, py: Python<'_>) -> PyResult<Box<Kept>> {
         let Self { rule, edges, threads, size } = self;
-        let overrides = overrides(py, rule, Some(size), edges, &Default::default())?;
-        let space = overrides.grid().map_err(errors::start)?;
-        let options = values::options(None, threads, None)?;
-        let stepper =
-            GridStepper::new(overrides.rule.map(|spec| spec.rule).unwrap_or_default(), space, options);
+        let request = open::Request {
+            size: Some(size),
+            edges: edges.map(Parse::parse).transpose().map_err(errors::value)?,
+            rule: rules::Request { rule: rule.map(str::to_owned), ..Default::default() },
+            ..Default::default()
+        };
+        let overrides = request.overrides().map_err(errors::raise)?;
+        let space = overrides.grid().map_err(errors::raise)?;
+        let parsed = overrides.rule.clone().map(|spec| spec.rule).unwrap_or_default();
+        errors::warn(py, open::notices(&overrides, &parsed, &space))?;
+        let stepper = GridStepper::new(parsed, space, values::options(None, threads, None)?);
         let stepper = stepper.map_err(|error| match error {
-            GridError::World(error) => errors::world(error),
+            GridError::World(error) => errors::raise(error),
             _ => errors::value(format!("{error}; use World(array, edges=\"infinite\")")),
         })?;
         let (rule, edges, threads) =
@@ -103,7 +108,7 @@ impl Kept {
     ) -> PyResult<bool> {
         let nanoseconds = self.stepper.nanoseconds(cells / (self.size.0 * self.size.1) as usize, generations);
         let work = |stop: &AtomicBool| match work(&mut self.stepper, stop) {
-            Err(GridError::World(error)) => Err(errors::world(error)),
+            Err(GridError::World(error)) => Err(errors::raise(error)),
             result => Ok(result.is_ok()),
         };
         match nanoseconds {

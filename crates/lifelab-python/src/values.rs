@@ -1,8 +1,11 @@
 //! Python's numbers and names as the library's.
 
-use std::{num::NonZeroUsize, sync::LazyLock};
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use lifelab_core::{BigInt, BigUint, EngineKind, Options, Point, Rect, Space, machine, numbers};
+use lifelab_core::{
+    BigInt, BigUint, Notice, Options, Point, Rect, Space, machine, memory, numbers,
+    serial::{self, Parse},
+};
 use pyo3::{
     intern,
     prelude::*,
@@ -55,14 +58,14 @@ impl FromPyObject<'_, '_> for Count {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let refusal = || errors::value(format!("{:?} is not a whole number from 0 up", &*object));
+        let not_whole = || errors::value(format!("{:?} is not a whole number from 0 up", &*object));
         if object.is_instance_of::<PyString>() {
             numbers::whole(&object.extract::<String>()?).map(Self).map_err(errors::value)
         } else if object.is_instance_of::<PyFloat>() {
             // By its shortest digits, so that 1e23 is that power of ten.
-            numbers::whole(&object.extract::<f64>()?.to_string()).map(Self).map_err(|_| refusal())
+            numbers::whole(&object.extract::<f64>()?.to_string()).map(Self).map_err(|_| not_whole())
         } else {
-            object.extract::<Integer>()?.0.try_into().map(Self).map_err(|_| refusal())
+            object.extract::<Integer>()?.0.try_into().map(Self).map_err(|_| not_whole())
         }
     }
 }
@@ -116,35 +119,37 @@ pub fn window(space: &Space, Rect { corner, width, height }: Rect) -> Window {
 
 /// The one of `choices` that has this name.
 pub fn choice<T: Copy>(what: &str, text: &str, choices: &[T], name: fn(T) -> &'static str) -> PyResult<T> {
-    choices.iter().copied().find(|&choice| name(choice) == text).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(|&choice| name(choice)).collect();
-        errors::value(format!("invalid value {text:?} for {what}; possible values: {}", names.join(", ")))
-    })
+    serial::choice(what, text, choices, name).map_err(errors::value)
 }
 
 pub fn seed(given: Option<Word>) -> PyResult<u64> {
-    given.map_or_else(|| machine::draw_seed().map_err(errors::value), |seed| Ok(seed.0))
+    lifelab_core::open::seed(given.map(|seed| seed.0)).map_err(errors::raise)
 }
 
-/// How the machine may be used. `memory` is an amount as the command takes it.
+/// How the machine may be used, by the fields `engine`, `threads` and `memory` of a request.
+pub fn machine(py: Python<'_>, request: &str) -> PyResult<Options> {
+    let (options, notice) = options_of(serial::request(request).map_err(errors::raise)?);
+    errors::warn(py, notice).map(|()| options)
+}
+
+/// The same from Python's values. `memory` is an amount as the command takes it.
 pub fn options(engine: Option<&str>, threads: Option<Word>, memory: Option<&str>) -> PyResult<Options> {
-    static DEFAULT_MEMORY: LazyLock<Option<u64>> = LazyLock::new(machine::default_memory);
-    let engines = || Vec::from_iter(EngineKind::ALL.into_iter().filter(|&engine| engine != EngineKind::Gpu));
-    let engine = engine.filter(|&name| name != "auto");
-    let allowed = |Word(threads)| {
-        NonZeroUsize::new(threads as usize).ok_or_else(|| errors::value("give 1 thread or more"))
+    let threads = threads.map(|Word(threads)| Parse::parse(&threads.to_string()));
+    let request = machine::Request {
+        engine: Parse::parse(engine.unwrap_or("auto")).map_err(errors::value)?,
+        threads: threads.transpose().map_err(errors::value)?,
+        memory: memory.map(Parse::parse).transpose().map_err(errors::value)?,
     };
-    let memory = memory.map(numbers::bytes).transpose().map_err(errors::value)?.or(*DEFAULT_MEMORY);
-    // All worlds together keep to the default, or to the highest cap that any has been given.
-    static HIGHEST: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
-    let cap = memory.max(*DEFAULT_MEMORY).unwrap_or(u64::MAX);
-    if HIGHEST.fetch_max(cap, std::sync::atomic::Ordering::Relaxed) < cap {
-        lifelab_core::memory::set_limit(cap);
+    Ok(options_of(request).0)
+}
+
+/// All worlds together keep to the default cap on memory, or to the highest cap that any has been given.
+fn options_of(request: machine::Request) -> (Options, Option<Notice>) {
+    static HIGHEST: AtomicU64 = AtomicU64::new(0);
+    let (options, notice) = request.options(1);
+    let cap = options.memory.max(machine::default_memory()).unwrap_or(u64::MAX);
+    if HIGHEST.fetch_max(cap, Ordering::Relaxed) < cap {
+        memory::set_limit(cap);
     }
-    Ok(Options {
-        engine: engine.map(|name| choice("engine", name, &engines(), EngineKind::name)).transpose()?,
-        threads: threads.map(allowed).transpose()?.map(machine::threads),
-        memory,
-        ..Options::default()
-    })
+    (options, notice)
 }

@@ -2,36 +2,30 @@
 
 use std::{
     path::PathBuf,
-    sync::{
-        Mutex, MutexGuard, TryLockError,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Mutex, MutexGuard, TryLockError},
     thread,
     time::Duration,
 };
 
 use lifelab_core::{
-    BigUint, Budget, Options, Pattern, Point, Progress, Rect, Rule, Snapshot, Viewport, World,
-    analysis::{Growth, Outcome, Watch},
-    format::{self, Document, Format, Loss, Turn},
-    identify::Finding,
-    objects,
+    BigUint, Options, Pattern, Point, Rect, Rule, Snapshot, Viewport, World, convert, draw,
+    format::{Document, ReadOptions},
+    open::Start,
+    operations,
     pattern::Combine,
     rule::{CellFate, Fates},
+    run::{self, Run},
+    save, serial,
     start::Edges,
-    verdict,
 };
 use numpy::{PyArrayDyn, PyReadonlyArray2, PyUntypedArrayMethods};
-use pyo3::{
-    exceptions::{PyIndexError, PyKeyboardInterrupt},
-    prelude::*,
-};
+use pyo3::{exceptions::PyIndexError, prelude::*};
 
 use crate::{
     arrays,
     errors::{self, guarded},
-    files, pickle,
-    pictures::Past,
+    past::Past,
+    pickle,
     values::{self, Count, Integer, Window},
     waiting::{in_slices, unlocked, until_signal},
 };
@@ -44,36 +38,36 @@ pub struct Handle {
     world: Mutex<World>,
     /// What never changes: the rule, the grid, and the name and comments that came with the cells.
     notes: Document,
-    pub source: Option<files::Source>,
+    /// The file that the cells came from, which they must not replace at a loss.
+    file: Option<(PathBuf, ReadOptions)>,
     pub options: Options,
-    pub past: Past,
+    past: Past,
     #[pyo3(get)]
     seed: Option<u64>,
 }
 
-fn warn_of_writing(py: Python<'_>, document: &Document, format: Format, losses: &[Loss]) -> PyResult<()> {
-    errors::warn(py, Loss::sentences(losses).into_iter().chain(format::caveat(document, format.syntax)))
-}
-
 impl Handle {
-    pub fn new(document: Document, options: Options, seed: Option<u64>) -> PyResult<Self> {
+    pub fn new(Start { document, origin, file, .. }: Start, options: Options) -> PyResult<Self> {
         let Document { snapshot, name, author, comments, .. } = document;
         let setup = Snapshot { rule: snapshot.rule.clone(), space: snapshot.space, ..Snapshot::default() };
         let past = Past::new(&snapshot);
-        let world = World::new(snapshot, options).map_err(errors::world)?.into();
+        let world = World::new(snapshot, options).map_err(errors::raise)?.into();
         Ok(Self {
             world,
             notes: Document { name, author, comments, ..setup.into() },
-            source: None,
+            file,
             options,
             past,
-            seed,
+            seed: origin.seed(),
         })
     }
 
-    /// This world, which must not be saved over `source` at a loss.
-    pub fn read_from(self, source: Option<files::Source>) -> Self {
-        Self { source, ..self }
+    pub fn with_file_of(self, other: &Self) -> Self {
+        Self { file: other.file.clone(), ..self }
+    }
+
+    pub fn with_seed(self, seed: Option<u64>) -> Self {
+        Self { seed, ..self }
     }
 
     pub fn rule(&self) -> &Rule {
@@ -105,16 +99,19 @@ impl Handle {
         self.with(py, |world| Ok(Document { snapshot: world.snapshot(), ..self.notes.clone() }))
     }
 
+    /// A copy of the cells, for an operation.
+    fn start(&self, py: Python<'_>) -> PyResult<Start> {
+        Ok(Start { document: self.document(py)?, file: self.file.clone(), ..Start::default() })
+    }
+
     /// A world that `change` makes of this one.
     fn derived(
         &self,
         py: Python<'_>,
         change: impl FnOnce(Document) -> PyResult<Document> + Send,
     ) -> PyResult<Self> {
-        let document = self.document(py)?;
-        let mut document = unlocked(py, || change(document))?;
-        errors::warn(py, document.warnings.drain(..))?;
-        Ok(unlocked(py, || Self::new(document, self.options, None))?.read_from(self.source.clone()))
+        let start = self.start(py)?;
+        unlocked(py, || Self::new(Start { document: change(start.document)?, ..start }, self.options))
     }
 
     /// The visible cells, with x as the column and y as the row.
@@ -132,26 +129,8 @@ impl Handle {
             let cleared = cleared.map(|window| values::area(world.space(), window)).transpose()?;
             let kept = |old: &Pattern| cleared.map_or_else(|| old.clone(), |area| old.outside(&area));
             self.past.note_edit();
-            world.edit(|old| kept(old).combined(&cells, Combine::Or)).map_err(errors::world)
+            world.edit(|old| kept(old).combined(&cells, Combine::Or)).map_err(errors::raise)
         })
-    }
-
-    /// Watches a copy of the world for at most so many generations, or until `stop` is set.
-    fn watch(
-        options: Options,
-        start: Snapshot,
-        limit: &BigUint,
-        stop: &AtomicBool,
-    ) -> PyResult<(World, Option<Outcome>, Option<Growth>)> {
-        let last = &start.generation + limit;
-        let mut watch = Watch::new(start, options, last.clone()).map_err(errors::world)?;
-        watch.world().check_target(&last).map_err(errors::world)?;
-        let slice = Budget::milliseconds(30);
-        while watch.advance_with(slice, stop).map_err(errors::world)? == Progress::BudgetSpent
-            && !stop.load(Ordering::Relaxed)
-        {}
-        let (growth, (world, outcome)) = (watch.growth_with(stop), watch.finish());
-        Ok((world, outcome, growth))
     }
 
     /// Refuses to make an array of more bytes than the world itself may take.
@@ -247,40 +226,45 @@ impl Handle {
 
     fn step(&self, py: Python<'_>, generations: Count) -> PyResult<()> {
         let world = &mut *self.lock(py)?;
-        self.past.set_out(world);
+        self.past.note_run(world);
         let target = world.generation() + generations.0;
-        in_slices(py, |budget| world.advance(&target, budget).map_err(errors::world))
+        in_slices(py, |budget| world.advance(&target, budget).map_err(errors::raise))
     }
 
-    /// Runs until there is an outcome, and returns the sentence and the JSON of that.
+    /// Runs until there is a verdict, and returns the report as JSON and in words.
     fn settle(&self, py: Python<'_>, limit: Count) -> PyResult<(String, String)> {
         let world = &mut *self.lock(py)?;
-        self.past.set_out(world);
+        self.past.note_run(world);
         let start = lend(py, world, |world| Ok(world.snapshot()))?;
-        let options = self.options;
-        let (last, sentence, report) = until_signal(py, |stop| {
-            let (world, outcome, growth) = Self::watch(options, start, &limit.0, stop)?;
-            let left = outcome.as_ref().and_then(|outcome| outcome.objects_with(&world, stop));
-            let mut report = verdict::json(outcome.as_ref());
-            report["objects"] = left.as_ref().map(|left| objects::counts(&left.objects)).into();
-            let sentence = match &outcome {
-                Some(outcome) => verdict::sentence(outcome, &world, left.as_ref()),
-                None => verdict::unsettled(&limit.0, growth.as_ref(), world.rule()),
-            };
-            Ok((world, sentence, report.to_string()))
+        let request = run::Request { generations: Some(limit.0), until_settled: true };
+        let (report, ending) = until_signal(py, |monitor| {
+            let ending = Run::new(start, &request, self.options).map_err(errors::raise)?.finish(monitor);
+            ending.check().map_err(errors::raise)?;
+            Ok((ending.report(self.seed, monitor), ending))
         })?;
-        *world = last;
-        Ok((sentence, report))
+        *world = ending.world;
+        Ok((serial::json(&report), report.text))
     }
 
-    /// The text and the JSON of what the pattern is.
-    fn identify(&self, py: Python<'_>, limit: Count) -> PyResult<(String, String)> {
-        let (start, options, seed) = (self.document(py)?.snapshot, self.options, self.seed);
-        until_signal(py, |stop| {
-            let (world, outcome, growth) = Self::watch(options, start.clone(), &limit.0, stop)?;
-            let finding = Finding::until(&start, world, outcome, growth, stop);
-            let finding = finding.ok_or_else(|| PyKeyboardInterrupt::new_err(()))?;
-            Ok((finding.text("limit="), finding.json(seed).to_string()))
+    /// Does an operation on a copy of the cells. Returns its report as JSON and in words, and the file that it made.
+    fn call(&self, py: Python<'_>, name: &str, request: &str) -> PyResult<(String, String, Vec<u8>)> {
+        let start = Some(self.start(py)?);
+        let reply = until_signal(py, |monitor| {
+            operations::call(name, request, start, self.options, monitor).map_err(errors::raise)
+        })?;
+        errors::warn(py, reply.notices).map(|()| (reply.report, reply.text, reply.contents))
+    }
+
+    /// A still picture. Unless its look shows the past, it is drawn with no copy of the cells.
+    fn picture(&self, py: Python<'_>, request: &str) -> PyResult<Vec<u8>> {
+        let request: draw::Request = serial::request(request).map_err(errors::raise)?;
+        let world = &mut *self.lock(py)?;
+        until_signal(py, move |monitor| {
+            let shows_past = request.look.is_some_and(|look| look.memory() > 0);
+            let (history, mut file) =
+                (if shows_past { self.past.states(world) } else { Vec::new() }, Vec::new());
+            draw::still(history, world, &request, self.options, monitor, &mut file).map_err(errors::raise)?;
+            Ok(file)
         })
     }
 
@@ -293,7 +277,7 @@ impl Handle {
         let mut world = self.lock(py)?;
         let cell = values::point(world.space(), row, column);
         self.past.note_edit();
-        guarded(|| world.set_state(&cell, state).map_err(errors::world))
+        guarded(|| world.set_state(&cell, state).map_err(errors::raise))
     }
 
     fn window<'py>(&self, py: Python<'py>, window: Window) -> PyResult<Array<'py, u8>> {
@@ -378,7 +362,7 @@ impl Handle {
     }
 
     fn copy(&self, py: Python<'_>) -> PyResult<Self> {
-        Ok(Self { seed: self.seed, ..self.derived(py, Ok)? })
+        Ok(self.derived(py, Ok)?.with_seed(self.seed))
     }
 
     fn equals(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
@@ -398,17 +382,16 @@ impl Handle {
         })
     }
 
-    fn rotated(&self, py: Python<'_>, degrees: i32) -> PyResult<Self> {
-        self.derived(py, |document| document.turned(Turn::Rotate(degrees)).map_err(errors::value))
-    }
-
-    fn flipped(&self, py: Python<'_>, left_right: bool) -> PyResult<Self> {
-        let turn = if left_right { Turn::FlipLeftRight } else { Turn::FlipTopBottom };
-        self.derived(py, |document| document.turned(turn).map_err(errors::value))
-    }
-
-    fn trimmed(&self, py: Python<'_>) -> PyResult<Self> {
-        self.derived(py, |document| Ok(Document { warnings: Vec::new(), ..document.trimmed() }))
+    fn converted(&self, py: Python<'_>, request: &str) -> PyResult<Self> {
+        let request: convert::Request = serial::request(request).map_err(errors::raise)?;
+        let document = self.document(py)?;
+        let (document, notices) =
+            unlocked(py, || convert::convert(document, &request).map_err(errors::raise))?;
+        // `trimmed` is called in order to drop the grid, so that needs no warning.
+        errors::warn(py, notices.into_iter().filter(|_| !request.trim))?;
+        unlocked(py, || {
+            Self::new(Start { document, file: self.file.clone(), ..Start::default() }, self.options)
+        })
     }
 
     /// `how` is the operator's sign.
@@ -426,7 +409,7 @@ impl Handle {
             let adds = matches!(how, Combine::Or | Combine::Xor);
             let cells = if adds { placed(world, &cells)? } else { cells.translated(x, y) };
             result.past.note_edit();
-            world.edit(|own| own.combined(&cells, how)).map_err(errors::world)
+            world.edit(|own| own.combined(&cells, how)).map_err(errors::raise)
         })?;
         Ok(result)
     }
@@ -440,27 +423,21 @@ impl Handle {
     /// The contents of a file in the format of this name.
     fn written(&self, py: Python<'_>, format: &str) -> PyResult<String> {
         let (format, document, mut bytes) =
-            (format.parse().map_err(errors::value)?, self.document(py)?, Vec::new());
-        let losses = unlocked(py, || format::write(&document, format, &mut bytes).map_err(errors::value))?;
-        warn_of_writing(py, &document, format, &losses)?;
+            (format.parse().map_err(errors::raise)?, self.document(py)?, Vec::new());
+        errors::warn(
+            py,
+            unlocked(py, || save::write(&document, format, &mut bytes).map_err(errors::raise))?,
+        )?;
         String::from_utf8(bytes).map_err(|_| errors::value("that format is not text; use save()"))
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf, format: Option<&str>, overwrite: bool) -> PyResult<()> {
-        let format: Format =
-            format.map_or_else(|| Format::from_path(&path), str::parse).map_err(errors::value)?;
-        let document = self.document(py)?;
-        let losses = unlocked(py, || {
-            let source = self.source.as_ref().filter(|_| !overwrite);
-            source.map_or(Ok(()), |source| source.check_replacing(&path, Some(format.syntax)))?;
-            files::save(&document, &path, format)
+    fn save(&self, py: Python<'_>, path: PathBuf, request: &str) -> PyResult<()> {
+        let request = save::Request { path: Some(path), ..serial::request(request).map_err(errors::raise)? };
+        let start = self.start(py)?;
+        let (_, notices) = until_signal(py, |monitor| {
+            save::save(&start, &request, self.options, monitor).map_err(errors::raise)
         })?;
-        warn_of_writing(py, &document, format, &losses)
-    }
-
-    /// Refuses to let a picture replace the file that this world was read from.
-    fn check_picture_path(&self, path: PathBuf) -> PyResult<()> {
-        self.source.as_ref().map_or(Ok(()), |source| source.check_replacing(&path, None))
+        errors::warn(py, notices)
     }
 
     fn pickled(&self, py: Python<'_>) -> PyResult<pickle::State> {

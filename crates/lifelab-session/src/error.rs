@@ -22,6 +22,8 @@ pub(crate) enum Stored {
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
     #[error(transparent)]
+    Operation(#[from] lifelab_core::Error),
+    #[error(transparent)]
     World(#[from] WorldError),
     #[error(transparent)]
     Read(#[from] ReadError),

@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::atomic::Ordering, time::Instant};
 
 use clap::Args;
 use lifelab_core::{
-    Isa, Options, Space,
+    Isa, Monitor, Options, Space,
     analysis::census::{CHECKPOINT, Census, Fate, Plan, Row, Symmetry},
     census::{LONGEST_LIVED, figure, json_report},
     format::Document,
@@ -15,14 +15,14 @@ use lifelab_core::{
 use crate::{
     Failure,
     batch::explain,
-    columns, counter, interrupt,
+    columns, interrupt,
     machine_options::{Resources, named},
     numbers,
     output::{self, Outputs, Places},
     plots::Plots,
+    progress::Bar,
     ranks,
     rule_options::RuleOptions,
-    start_options::draw_seed,
     terminal,
     unfinished::Work,
     wording::{self, counted, field, grouped},
@@ -91,7 +91,7 @@ impl CensusCommand {
     pub fn execute(self) -> Result<(), Failure> {
         if let Some(number) = self.soup {
             let document = Document { snapshot: self.open(None)?.soup(number), ..Document::default() };
-            return Outputs::check(&["-".into()], None)?.save(&document);
+            return Outputs::check(&["-".into()], None)?.save(Work::Finished, &document);
         }
         let plots = Plots::check(&self.plot)?;
         Places::default()
@@ -114,7 +114,7 @@ impl CensusCommand {
         let saved = saved.map_err(explain);
         let plotted = match census.searched() {
             0 => Ok(()),
-            _ => Work::new(is_complete).saving(|| plots.save(|| figure(&census))),
+            _ => plots.save(Work::new(is_complete), || figure(&census)),
         };
         let reported = match self.json {
             true => terminal::print_json(&json_report(&census, is_complete, seconds)),
@@ -126,7 +126,7 @@ impl CensusCommand {
 
     /// The census that was asked for, as far as its checkpoint has got.
     fn open(&self, checkpoint: Option<&Journal>) -> Result<Census, Failure> {
-        let rule = match self.rule.spec(&self.rule.sources())? {
+        let rule = match self.rule.spec()? {
             Some(RuleSpec { space: Some(space), .. }) if space != Space::PLANE => {
                 return Err(Failure::usage(format!(
                     "a census runs on the infinite plane, not on the grid {space}"
@@ -135,7 +135,7 @@ impl CensusCommand {
             }
             spec => spec.map(|spec| spec.rule).unwrap_or_default(),
         };
-        let seed = self.seed.or_else(|| checkpoint?.number("seed")).map_or_else(draw_seed, Ok)?;
+        let seed = lifelab_core::open::seed(self.seed.or_else(|| checkpoint?.number("seed")))?;
         let plan = Plan { rule, seed, size: self.size, symmetry: self.symmetry };
         let options = self.claim()?;
         let mut census = Census::new(plan, options).map_err(Failure::usage)?;
@@ -160,24 +160,23 @@ impl CensusCommand {
     }
 
     fn search(&self, census: &mut Census, checkpoint: &mut Option<Journal>) -> Result<(), Failure> {
-        counter::counting(self.soups - census.searched(), "soups", |bar| {
-            let (before, mut last_save) = (census.searched(), Instant::now());
-            census.search_with(self.soups, interrupt::flag(), |census| {
-                bar.set_position(census.searched() - before);
-                if last_save.elapsed() >= SAVE_INTERVAL {
-                    match save(census, checkpoint) {
-                        Ok(()) => {}
-                        // The last save will meet this too, and keep the work under another name.
-                        Err(JournalError { problem: Problem::InUse(_), .. }) => {
-                            interrupt::flag().store(true, Ordering::Relaxed)
-                        }
-                        // The work is still in memory, and a later attempt may succeed.
-                        Err(error) => drop(bar.suspend(|| explain(error).report())),
+        let bar = Bar::counting("soups");
+        let (before, mut last_save) = (census.searched(), Instant::now());
+        census.search_with(self.soups, interrupt::flag(), |census| {
+            bar.report(&(census.searched() - before).into(), Some(&(self.soups - before).into()));
+            if last_save.elapsed() >= SAVE_INTERVAL {
+                match save(census, checkpoint) {
+                    Ok(()) => {}
+                    // The last save will meet this too, and keep the work under another name.
+                    Err(JournalError { problem: Problem::InUse(_), .. }) => {
+                        interrupt::flag().store(true, Ordering::Relaxed)
                     }
-                    last_save = Instant::now();
+                    // The work is still in memory, and a later attempt may succeed.
+                    Err(error) => drop(bar.suspend(|| explain(error).report())),
                 }
-                Ok(())
-            })
+                last_save = Instant::now();
+            }
+            Ok(())
         })
     }
 }

@@ -8,17 +8,20 @@ use std::{
 
 use clap::{Args, ValueEnum};
 use lifelab_core::{
-    format::{Document, Turn, TurnError},
-    render::Picture,
+    convert::{self, Request},
+    draw,
+    format::Turn,
+    save::FileKind,
+    serial::Parse,
 };
 
 use crate::{
     Failure,
     fates::Matrix,
     machine_options::Resources,
-    output::{Kind, Outputs, Overwrite, Places},
+    output::{Outputs, Overwrite, Places},
     picture_options::PictureOptions,
-    start_options::{Origin, StartOptions},
+    start_options::StartOptions,
     terminal,
     unfinished::Work,
 };
@@ -49,8 +52,8 @@ pub struct Convert {
     output: Vec<PathBuf>,
 
     /// The format of standard output, or of the only file [default: rle]
-    #[arg(long, value_name = "NAME", help_heading = "Output")]
-    format: Option<Kind>,
+    #[arg(long, value_name = "NAME", help_heading = "Output", value_parser = FileKind::parse)]
+    format: Option<FileKind>,
 
     #[command(flatten, next_help_heading = "Output")]
     overwrite: Overwrite,
@@ -98,7 +101,7 @@ impl Convert {
     pub fn execute(mut self) -> Result<(), Failure> {
         // A name that comes before `--random` stands where a file to be read does, so it is never overwritten.
         if self.file.is_none() {
-            self.file = self.start.take_spare_argument(follows_random);
+            self.file = self.start.start.take_if(|path| follows_random(path));
         }
         let mut paths: Vec<PathBuf> = self.file.into_iter().chain(self.output).collect();
         if paths.is_empty() {
@@ -110,41 +113,30 @@ impl Convert {
             return Err(Failure::usage("a GIF shows a run, and convert takes no steps")
                 .help("use `lifelab run` with --output, or write a .png or .svg"));
         }
-        let picture = self.picture.picture(outputs.include_picture())?;
-        let memory = self.resources.claim()?.memory;
-        let start = self.start.load(memory)?;
+        let picture = self.picture.request(outputs.include_picture())?;
+        let options = self.resources.claim()?;
+        let start = self.start.load(options)?;
         self.overwrite.check(&outputs, &self.start, &start.document)?;
-        if let Origin::Random(fill) = start.origin {
-            terminal::remark("seed", fill.seed);
-        }
+        start.origin.seed().inspect(|seed| terminal::remark("seed", seed));
 
-        let mut document = start.document;
-        // Those of reading have been shown.
-        document.warnings.clear();
-        // Trimming comes first as well, since a grid that is to be dropped must not refuse a turn.
-        let trim = |document: Document| if self.trim { document.trimmed() } else { document };
         let flips = self.flip.iter().map(|flip| match flip {
             Flip::LeftRight => Turn::FlipLeftRight,
             Flip::TopBottom => Turn::FlipTopBottom,
         });
-        let mut turns = self.rotate.map(Turn::Rotate).into_iter().chain(flips);
-        let mut document =
-            turns.try_fold(trim(document), Document::turned).map(trim).map_err(|error| match error {
-                TurnError::Angle { .. } => Failure::usage(error),
-                _ => Failure::new(error),
-            })?;
-        document.warnings.dedup();
-        document.warnings.iter().for_each(terminal::warn);
+        let request = Request { rotate: self.rotate, flip: flips.collect(), trim: self.trim };
+        let (document, notices) = convert::convert(start.document, &request)?;
+        terminal::notify(notices);
         // The process is about to end, and freeing a large tree node by node takes a tenth of its time.
         let document = ManuallyDrop::new(document);
-        match self.show {
-            Some(matrix) => matrix.print(&document),
-            None => Work::Finished.saving(|| {
-                outputs.save(&document).and(outputs.save_pictures(|medium, _, sink| {
-                    Picture::check_memory(&picture.camera(&document.snapshot)?, memory)?;
-                    medium.write(&picture.still(&document.snapshot)?, sink)
-                }))
-            }),
+        if let Some(matrix) = self.show {
+            return matrix.print(&document);
         }
+        outputs.save(Work::Finished, &document).and(outputs.save_pictures(
+            Work::Finished,
+            |format, _, sink| {
+                let picture = draw::Request { format, ..picture.clone() };
+                Ok(draw::draw(&document.snapshot, &picture, options, &(), sink)?.notices)
+            },
+        ))
     }
 }

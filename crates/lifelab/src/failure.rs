@@ -1,18 +1,20 @@
 //! How a command ends when it does not succeed.
 
-use std::{fmt::Display, process::ExitCode};
+use std::fmt::Display;
 
-use crate::terminal;
+use lifelab_core::{Error, ErrorKind};
+
+use crate::remedies::advice;
 
 /// The exit status after Ctrl-C where the process cannot die of a signal, by the shells' convention.
 pub const INTERRUPTED: u8 = 130;
 
-/// A cause, a way out and an exit status. Any error converts to one with status 1.
+/// An exit status, with the cause and the advice to print.
 #[derive(Debug)]
 pub struct Failure {
-    status: u8,
-    cause: Option<String>,
-    help: Option<String>,
+    pub status: u8,
+    pub cause: Option<String>,
+    pub help: Option<String>,
 }
 
 impl Failure {
@@ -47,22 +49,21 @@ impl Failure {
         Self { status: INTERRUPTED, ..self }
     }
 
-    /// Adds the way out.
+    /// Adds advice, in place of any that it has.
     pub fn help(self, help: impl Display) -> Self {
         Self { help: Some(help.to_string()), ..self }
     }
-
-    /// Prints it on standard error.
-    pub fn report(self) -> ExitCode {
-        for (label, text) in [("error", self.cause), ("help", self.help)] {
-            text.inspect(|text| terminal::remark(label, text));
-        }
-        self.status.into()
-    }
 }
 
-impl<E: std::error::Error> From<E> for Failure {
+impl<E: Into<Error>> From<E> for Failure {
     fn from(error: E) -> Self {
-        Self::new(error)
+        let error = error.into();
+        let status = match error.kind() {
+            ErrorKind::Usage => 2,
+            ErrorKind::Input | ErrorKind::Memory | ErrorKind::System(_) => 1,
+            ErrorKind::Cancelled => INTERRUPTED,
+        };
+        let cause = (!matches!(error, Error::Cancelled)).then(|| error.to_string());
+        Self { status, cause, help: error.remedy().map(advice) }
     }
 }

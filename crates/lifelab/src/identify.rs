@@ -1,15 +1,14 @@
 //! `lifelab identify`.
 
 use clap::Args;
-use lifelab_core::{BigUint, identify::Finding};
+use lifelab_core::{
+    BigUint,
+    identify::{Report, Request},
+};
 
 use crate::{
-    Failure, interrupt,
-    machine_options::MachineOptions,
-    numbers,
-    run::{self, Goal, Runner, Stop},
-    start_options::{Origin, Start, StartOptions},
-    terminal,
+    Failure, interrupt, machine_options::MachineOptions, numbers, progress::Bar, run,
+    start_options::StartOptions, terminal,
 };
 
 const EXAMPLES: &str = "\
@@ -41,24 +40,16 @@ pub struct Identify {
 impl Identify {
     pub fn execute(self) -> Result<(), Failure> {
         let options = self.machine.claim()?;
-        let Start { document, origin } = self.start.load(options.memory)?;
-        let (start, first) = (document.snapshot.clone(), document.snapshot.generation.clone());
-        let goal = Goal { generation: &first + &self.generations, is_default: false, watches: true };
-        let runner = Runner::new(document.snapshot, options, goal).map_err(run::explain)?;
-        let beginning = run::Beginning { origin, generation: first, population: runner.world().population() };
-        let opening = run::opening(&beginning, runner.world(), document.frame.as_ref());
-        let ending = runner.run();
-        if let Stop::Failed(error) = ending.stop {
-            return Err(run::explain(error));
-        }
-        // After a signal there is no answer, since "not seen to settle" could be false.
-        let finding = Finding::until(&start, ending.world, ending.outcome, ending.growth, interrupt::flag())
-            .ok_or_else(Failure::interrupted)?;
+        let start = self.start.load(options)?;
+        let cells = &start.document.snapshot;
+        let run = Request { generations: Some(self.generations) }.begin(cells.clone(), options)?;
+        let opening = run::opening(&start.origin, run.world(), start.document.frame.as_ref());
+        let ending = run.finish(&Bar::labelled("identifying".into(), true));
+        let report = Report::new(cells, ending, start.origin.seed(), interrupt::flag())?;
         if self.json {
-            let seed = if let Origin::Random(fill) = beginning.origin { Some(fill.seed) } else { None };
-            terminal::print_json(&finding.json(seed))
-        } else {
-            terminal::print(&format!("{opening}\n{}", finding.text("--generations")))
+            return terminal::print_json(&report);
         }
+        let advice = if report.is_unknown() { run::RUN_LONGER } else { "" };
+        terminal::print(&format!("{opening}\n{}{advice}\n", report.text.trim_end()))
     }
 }

@@ -1,10 +1,15 @@
 //! `lifelab library`.
 
 use clap::Args;
-use lifelab_core::library::{self, Entry, guess, json as as_json};
+use lifelab_core::{
+    Remedy,
+    library::{self, Entry, Report, Request},
+};
 
 use crate::{
-    Failure, drawing, terminal,
+    Failure, drawing,
+    remedies::advice,
+    terminal,
     wording::{self, counted, field, grouped},
 };
 
@@ -35,28 +40,23 @@ impl Library {
         let query = self.words.join(" ");
         if let Some(entry) = library::find(&query) {
             return if self.json {
-                terminal::print_json(&as_json(entry))
+                terminal::print_json(&Report::new(entry))
             } else {
                 terminal::print(&page(entry))
             };
         }
         let entries = library::search(&query);
         if entries.is_empty() {
+            let remedy = Remedy::FindPattern(library::nearest(&query).map(|entry| entry.name));
             return Err(
-                Failure::new(format!("nothing in the library matches \"{query}\"")).help(hint(&query))
+                Failure::new(format!("nothing in the library matches \"{query}\"")).help(advice(remedy))
             );
         }
-        if self.json {
-            terminal::print_json(&entries.into_iter().map(as_json).collect())
-        } else {
-            terminal::print(&listing(&entries))
+        match self.json {
+            true => terminal::print_json(&library::describe(&Request { query })),
+            false => terminal::print(&listing(&entries)),
         }
     }
-}
-
-/// The way out for someone who typed a name that the library does not have.
-pub fn hint(name: &str) -> String {
-    format!("{}`lifelab library` lists the built-in patterns", guess(name))
 }
 
 fn listing(entries: &[&Entry]) -> String {

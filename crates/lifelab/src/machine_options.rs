@@ -6,21 +6,26 @@ use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use lifelab_core::{EngineKind, Isa, Options, machine, memory};
+use lifelab_core::{
+    EngineKind, Isa, Options,
+    machine::{self, Bytes, Engine},
+    memory,
+    serial::Parse,
+};
 
-use crate::{Failure, numbers, ranks, terminal};
+use crate::{Failure, ranks, terminal};
 
 /// What every command that holds cells may use.
 #[derive(Args)]
 #[command(next_help_heading = "Machine")]
 pub struct Resources {
     /// The most threads to use [default: one for each core; under MPI, one for each rank]
-    #[arg(long, value_name = "N", value_parser = threads)]
+    #[arg(long, value_name = "N", value_parser = NonZeroUsize::parse)]
     threads: Option<NonZeroUsize>,
 
     /// The most memory for cells, as in 4G or 512M [default: half of what the machine, its cgroup or ulimit allows]
-    #[arg(long, value_name = "SIZE", value_parser = numbers::bytes)]
-    memory: Option<u64>,
+    #[arg(long, value_name = "SIZE", value_parser = Bytes::parse)]
+    memory: Option<Bytes>,
 }
 
 impl Resources {
@@ -31,44 +36,25 @@ impl Resources {
 
     /// `is_here` says whether this thread does the work, and so can be the only one.
     fn claim_for(&self, is_here: bool) -> Result<Options, Failure> {
-        let threads = self
-            .threads
-            .map(machine::threads)
-            .or(ranks::cluster().map(|_| 1))
-            .or_else(machine::default_threads);
+        let request = machine::Request { threads: self.threads, memory: self.memory, ..Default::default() };
+        let (options, notice) = request.options(ranks::neighbours());
+        terminal::notify(notice);
+        let threads = options.threads.or(ranks::cluster().map(|_| 1)).or_else(machine::default_threads);
         if let Some(threads) = threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
-            if threads == 1 && is_here { pool.use_current_thread() } else { pool }.build_global()?;
+            if threads == 1 && is_here { pool.use_current_thread() } else { pool }
+                .build_global()
+                .map_err(Failure::new)?;
         }
-        let memory = self.allowed_memory().or_else(|| Some(machine::default_memory()? / ranks::neighbours()));
         memory::set_baseline();
-        memory::set_limit(memory.unwrap_or(u64::MAX));
+        memory::set_limit(options.memory.unwrap_or(u64::MAX));
         Ok(Options {
             threads,
-            memory,
             #[cfg(feature = "gpu")]
             gpu: Some(&lifelab_gpu::SYSTEM),
-            ..Options::default()
+            ..options
         })
     }
-
-    /// `--memory`, unless the system would end the process before that was reached.
-    fn allowed_memory(&self) -> Option<u64> {
-        let asked = self.memory?;
-        let Some(allowed) = machine::allowed_memory().filter(|&allowed| asked > allowed) else {
-            return Some(asked);
-        };
-        let mebibytes = allowed >> 20;
-        terminal::warn(format!(
-            "--memory is passed over, since ulimit or a cgroup leaves only {mebibytes} MiB"
-        ));
-        None
-    }
-}
-
-fn threads(text: &str) -> Result<NonZeroUsize, String> {
-    let threads = numbers::whole(text)?.try_into().unwrap_or(usize::MAX);
-    NonZeroUsize::new(threads).ok_or_else(|| "give 1 thread or more".to_owned())
 }
 
 /// The name of the graphics card, if this process has opened one.
@@ -85,7 +71,7 @@ pub fn opened_gpu() -> Option<String> {
 pub struct MachineOptions {
     /// The way to step. One that cannot run this rule or grid is an error
     #[arg(long, value_name = "NAME", default_value = "auto", value_parser = engine_names())]
-    engine: String,
+    engine: Engine,
 
     /// The vector instructions to use, of those that this processor has [default: the first]
     #[arg(long, value_name = "NAME", value_parser = named(Isa::available(), Isa::name))]
@@ -107,13 +93,13 @@ impl MachineOptions {
     }
 
     fn claim_for(&self, is_here: bool) -> Result<Options, Failure> {
-        let engine = EngineKind::ALL.into_iter().find(|engine| engine.name() == self.engine);
-        Ok(Options { engine, isa: self.instruction_set, ..self.resources.claim_for(is_here)? })
+        Ok(Options { engine: self.engine.0, isa: self.instruction_set, ..self.resources.claim_for(is_here)? })
     }
 }
 
-fn engine_names() -> PossibleValuesParser {
+fn engine_names() -> impl TypedValueParser<Value = Engine> {
     PossibleValuesParser::new(["auto"].into_iter().chain(EngineKind::ALL.map(EngineKind::name)))
+        .try_map(|name| Engine::parse(&name))
 }
 
 /// Parses the name of one of `choices`, and lists them in the help.

@@ -10,6 +10,7 @@ use crate::{
     Failure,
     output::{Destination, cannot_write},
     terminal,
+    unfinished::Work,
 };
 
 const COMPLETIONS_EXAMPLES: &str = "\
@@ -36,7 +37,7 @@ impl Completions {
     pub fn execute(self) -> Result<(), Failure> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut crate::command(), "lifelab", &mut script);
-        Destination::check("-".as_ref())?.save(&script)
+        Destination::check("-".as_ref())?.save(Work::Finished, &script)
     }
 }
 
@@ -60,7 +61,7 @@ impl Man {
             fs::create_dir_all(&folder).map_err(|error| cannot_write(&terminal::name_of(&folder), error))?;
             return whole.get_subcommands().chain([&whole]).try_for_each(|command| {
                 let (name, text) = page(command)?;
-                Destination::check(&folder.join(name))?.save(&text)
+                Destination::check(&folder.join(name))?.save(Work::Finished, &text)
             });
         }
         let command = match self.command {
@@ -70,7 +71,7 @@ impl Man {
                     .help("`lifelab --help` lists them")
             })?,
         };
-        Destination::check("-".as_ref())?.save(&page(command)?.1)
+        Destination::check("-".as_ref())?.save(Work::Finished, &page(command)?.1)
     }
 }
 

@@ -1,12 +1,11 @@
 //! Saving patterns and pictures, in such a way that a failure never harms a file.
 
 mod destination;
-mod kind;
 mod places;
 pub mod table;
 
 use std::{
-    io::{self, Write},
+    io::Write,
     path::{Path, PathBuf},
 };
 
@@ -16,16 +15,21 @@ use clap::{
 };
 pub use destination::{Destination, cannot_write};
 use destination::{Sink, is_standard};
-pub use kind::{Kind, Medium};
 use lifelab_core::{
-    files::PendingFile,
-    format::{self, Document, Loss, WriteError},
-    render::RenderError,
+    Error, ErrorKind, Notice,
+    draw::Medium,
+    format::{self, Document},
+    save::{self, FileKind},
 };
 pub use places::Places;
 use places::place_of_input;
 
-use crate::{Failure, picture_options, start_options::StartOptions, terminal, unfinished};
+use crate::{
+    Failure,
+    start_options::StartOptions,
+    terminal,
+    unfinished::{self, Work},
+};
 
 /// Places to save a pattern or its picture to, each of which could be written when it was checked.
 pub struct Outputs(Vec<Output>);
@@ -43,16 +47,11 @@ impl Overwrite {
     pub fn check(&self, outputs: &Outputs, start: &StartOptions, document: &Document) -> Result<(), Failure> {
         let source = start.start.as_deref().and_then(place_of_input).filter(|_| !self.overwrite);
         for Output { path, destination, format } in &outputs.0 {
-            let Kind::Pattern(format) = format else { continue };
+            let FileKind::Pattern(format) = format else { continue };
             if source.is_none() || is_standard(path) || place_of_input(path) != source {
                 continue;
             }
-            let lost = format::lost_by_replacing(document, format.syntax);
-            if !lost.is_empty() {
-                let (name, lost) = (&destination.name, Loss::list(&lost));
-                return Err(Failure::usage(format!("replacing {name} would lose {lost}"))
-                    .help("save under another name, or add --overwrite to replace it all the same"));
-            }
+            save::check_losses(&destination.name, &format::lost_by_replacing(document, format.syntax))?;
         }
         Ok(())
     }
@@ -61,12 +60,12 @@ impl Overwrite {
 struct Output {
     path: PathBuf,
     destination: Destination,
-    format: Kind,
+    format: FileKind,
 }
 
 impl Outputs {
     /// Checks each path, of which `-` is standard output. `format` is that of `-`, or else of the only file.
-    pub fn check(paths: &[PathBuf], format: Option<Kind>) -> Result<Self, Failure> {
+    pub fn check(paths: &[PathBuf], format: Option<FileKind>) -> Result<Self, Failure> {
         if format.is_some() && paths.len() != 1 && !paths.iter().any(|path| is_standard(path)) {
             return Err(Failure::usage("--format needs one output that it applies to")
                 .help("add `--output -` to print the pattern; files take their formats from their endings"));
@@ -75,7 +74,7 @@ impl Outputs {
             let format = match format {
                 _ if is_standard(path) => format.unwrap_or_default(),
                 Some(format) if paths.len() == 1 => format,
-                _ => Kind::from_path(path).map_err(Failure::usage)?,
+                _ => FileKind::from_path(path)?,
             };
             Ok(Output { path: path.clone(), destination: Destination::check(path)?, format })
         };
@@ -88,7 +87,7 @@ impl Outputs {
 
     /// Each path, and whether a pattern goes there.
     fn paths(&self) -> impl Iterator<Item = (&Path, bool)> {
-        self.0.iter().map(|output| (&*output.path, matches!(output.format, Kind::Pattern(_))))
+        self.0.iter().map(|output| (&*output.path, matches!(output.format, FileKind::Pattern(_))))
     }
 
     /// Whether the pattern goes to standard output, which then has room for nothing else.
@@ -98,84 +97,66 @@ impl Outputs {
 
     /// Whether any output is a picture.
     pub fn include_picture(&self) -> bool {
-        self.0.iter().any(|output| matches!(output.format, Kind::Picture(_)))
+        self.0.iter().any(|output| matches!(output.format, FileKind::Picture(_)))
     }
 
     pub fn include_gif(&self) -> bool {
-        self.0.iter().any(|output| output.format == Kind::Picture(Medium::Gif))
+        self.0.iter().any(|output| output.format == FileKind::Picture(Medium::Gif))
     }
 
     /// Writes `document` to every output that is a pattern.
-    pub fn save(&self, document: &Document) -> Result<(), Failure> {
-        let pattern = |kind| if let Kind::Pattern(format) = kind { Some(format) } else { None };
-        self.save_each(pattern, |format, name, sink| match format::write(document, format, sink) {
-            Ok(losses) => {
-                Loss::sentences(&losses)
-                    .into_iter()
-                    .chain(format::caveat(document, format.syntax))
-                    .for_each(|loss| terminal::warn(format!("{name}: {loss}")));
-                Ok(())
-            }
-            Err(WriteError::Io(error)) => Err(Fault::Io(error)),
-            Err(error) => Err(Fault::Content(cannot_write(name, error))),
-        })
+    pub fn save(&self, work: Work, document: &Document) -> Result<(), Failure> {
+        let pattern = |kind| if let FileKind::Pattern(format) = kind { Some(format) } else { None };
+        self.save_each(work, pattern, |format, _, sink| save::write(document, format, sink))
     }
 
     /// Has `draw` write every output that is a picture. It is given the output's name.
     pub fn save_pictures(
         &self,
-        draw: impl Fn(Medium, &str, &mut dyn Write) -> Result<(), RenderError>,
+        work: Work,
+        draw: impl Fn(Medium, &str, &mut dyn Write) -> Result<Vec<Notice>, Error>,
     ) -> Result<(), Failure> {
-        let picture = |kind| if let Kind::Picture(medium) = kind { Some(medium) } else { None };
-        self.save_each(picture, |medium, name, sink| {
-            draw(medium, name, sink).map_err(|error| match error {
-                RenderError::Io(error) => Fault::Io(error),
-                error => Fault::Content(picture_options::explain(error)),
-            })
-        })
+        self.save_each(
+            work,
+            |kind| if let FileKind::Picture(medium) = kind { Some(medium) } else { None },
+            draw,
+        )
     }
 
     /// If one output fails, new files are still saved, so that the work is not lost, but no file is replaced.
     fn save_each<F: Copy>(
         &self,
-        select: impl Fn(Kind) -> Option<F>,
-        write: impl Fn(F, &str, &mut dyn Write) -> Result<(), Fault>,
+        work: Work,
+        select: impl Fn(FileKind) -> Option<F>,
+        write: impl Fn(F, &str, &mut dyn Write) -> Result<Vec<Notice>, Error>,
     ) -> Result<(), Failure> {
-        let (mut drafts, mut failure) = (Vec::new(), None);
+        let (mut files, mut failure) = (Vec::new(), None);
         for Output { destination, format, .. } in &self.0 {
-            let Some(format) = select(*format) else { continue };
-            let attempt = || -> Result<Option<PendingFile>, Fault> {
+            let (Some(format), name) = (select(*format), &destination.name) else { continue };
+            let attempt = || {
                 let mut sink = destination.open()?;
-                write(format, &destination.name, &mut sink)?;
-                Ok(Sink::close(sink)?)
+                terminal::notify(
+                    write(format, name, &mut sink)?.into_iter().map(|notice| notice.about(name)),
+                );
+                Ok::<_, Error>(Sink::close(sink)?)
             };
             match attempt() {
-                Ok(draft) => drafts.extend(draft.map(|draft| (&destination.name, draft))),
-                Err(Fault::Io(error)) => failure = failure.or(destination.excuse(error).err()),
-                Err(Fault::Content(error)) => failure = failure.or(Some(error)),
+                Ok(file) => files.extend(file.map(|file| (name, file))),
+                Err(error) if error.kind() == ErrorKind::System(std::io::ErrorKind::BrokenPipe) => {}
+                Err(error) => {
+                    failure = failure.or(Some(error.context(format!("cannot write {name}")).into()))
+                }
             }
         }
         let has_failed = failure.is_some();
-        for (name, draft) in drafts {
-            if has_failed && draft.replaces() {
-                terminal::warn(format!("{name} is left as it was, since another output failed"));
-            } else if let Err(error) = unfinished::persist(draft, name) {
+        for (name, file) in files {
+            if has_failed && file.replaces() {
+                terminal::warn(format!("{name} is left as it was, because another output failed"));
+            } else if let Err(error) = unfinished::persist(work, file, name) {
                 failure = failure.or(Some(cannot_write(name, error)));
             }
         }
         failure.map_or(Ok(()), Err)
-    }
-}
-
-/// Why an output was not written.
-enum Fault {
-    Io(io::Error),
-    Content(Failure),
-}
-
-impl From<io::Error> for Fault {
-    fn from(error: io::Error) -> Self {
-        Self::Io(error)
     }
 }
 

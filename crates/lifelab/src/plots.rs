@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use lifelab_core::plot::{Figure, PlotFormat};
 
-use crate::{Failure, output::Destination, terminal};
+use crate::{Failure, output::Destination, terminal, unfinished::Work};
 
 /// Files to save a plot to, each of which could be written when it was checked.
 pub struct Plots(Vec<(Destination, PlotFormat)>);
@@ -29,11 +29,14 @@ impl Plots {
     }
 
     /// Draws the figure, if it is wanted, and saves it wherever it can.
-    pub fn save(&self, draw: impl FnOnce() -> Figure) -> Result<(), Failure> {
+    pub fn save(&self, work: Work, draw: impl FnOnce() -> Figure) -> Result<(), Failure> {
         if self.is_empty() {
             return Ok(());
         }
         let figure = draw();
-        self.0.iter().map(|(place, format)| place.save(&figure.encode(*format))).fold(Ok(()), Result::and)
+        self.0
+            .iter()
+            .map(|(place, format)| place.save(work, &figure.encode(*format)))
+            .fold(Ok(()), Result::and)
     }
 }

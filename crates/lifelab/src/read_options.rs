@@ -1,9 +1,14 @@
 //! The options that say how a file is to be read.
 
-use clap::{Args, ValueEnum};
-use lifelab_core::format::{self, Choice, CountFrom, PairOrder, Problem, ReadError, Stagger, Warning};
+use clap::Args;
+use lifelab_core::{
+    Error,
+    format::{CountFrom, PairOrder, ReadError, Stagger},
+    open::Reading,
+    serial::Parse,
+};
 
-use crate::{machine_options::named, numbers};
+use crate::{machine_options::named, numbers, remedies::advice};
 
 #[derive(Args)]
 pub struct ReadOptions {
@@ -19,60 +24,29 @@ pub struct ReadOptions {
     #[arg(long, value_name = "FIRST", requires = "start", value_parser = named(CountFrom::ALL.to_vec(), CountFrom::name))]
     count_from: Option<CountFrom>,
 
-    /// The rows of a hexagonal matrix or picture that are drawn half a cell to the right
-    #[arg(long, value_name = "ROWS", requires = "start")]
-    stagger: Option<Rows>,
+    /// Which rows of a hexagonal matrix or picture are drawn half a cell to the right: `odd` is the second, the
+    /// fourth and so on, and `even` the first, the third and so on
+    #[arg(long, value_name = "odd|even", requires = "start", value_parser = Stagger::parse)]
+    stagger: Option<Stagger>,
 
     /// Read a picture's white pixels as the live cells, not its black ones
     #[arg(long, requires = "start")]
     invert: bool,
-}
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Rows {
-    /// The second, the fourth, and so on
-    Odd,
-    /// The first, the third, and so on
-    Even,
+    /// Open a file whose LifeViewer script adds cells, without those cells. lifelab never runs scripts
+    #[arg(long, requires = "start")]
+    ignore_scripts: bool,
 }
 
 impl ReadOptions {
-    /// `options`, with these added.
-    pub fn added_to(&self, options: format::ReadOptions) -> format::ReadOptions {
-        let stagger = self.stagger.map(|rows| match rows {
-            Rows::Odd => Stagger::Odd,
-            Rows::Even => Stagger::Even,
-        });
-        format::ReadOptions {
-            pick: self.pick.map(|pick| pick as usize),
-            stagger,
-            invert: self.invert,
-            pairs: self.pairs,
-            count_from: self.count_from,
-            ..options
-        }
+    pub fn reading(&self) -> Reading {
+        let Self { pick, pairs, count_from, stagger, invert, ignore_scripts } = *self;
+        Reading { pick: pick.map(|pick| pick as usize), pairs, count_from, stagger, invert, ignore_scripts }
     }
 }
 
-/// How a choice is made on the command line.
-pub fn way_out(choice: Choice) -> &'static str {
-    match choice {
-        Choice::Pattern => "choose another with --pick N",
-        Choice::PairOrder => "say which with --pairs x,y or --pairs row,col",
-        Choice::CountFrom => "say where it counts from with --count-from 0, 1 or centre",
-        Choice::Rule => "choose the rule with --rule",
-    }
-}
-
-/// A warning, and the option that has the file read another way.
-pub fn advised(warning: &Warning) -> String {
-    warning.choice.map_or_else(|| warning.to_string(), |choice| format!("{warning}; {}", way_out(choice)))
-}
-
-/// An error, and the option that settles it unless its own words name one.
-pub fn explained(error: &ReadError) -> String {
-    match error.problem {
-        Problem::BarePairs => format!("{error}\nhelp: {}", way_out(Choice::PairOrder)),
-        _ => error.to_string(),
-    }
+/// An error, and the option that would settle it.
+pub fn explained(error: ReadError) -> String {
+    let error = Error::from(error);
+    error.remedy().map_or(error.to_string(), |remedy| format!("{error}\nhelp: {}", advice(remedy)))
 }

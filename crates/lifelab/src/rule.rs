@@ -1,13 +1,11 @@
 //! `lifelab rule`.
 
-use std::collections::HashSet;
-
 use clap::Args;
 use lifelab_core::{
-    Rule, Space,
-    rule::{NAMED_RULES, RuleSpec, aliases},
+    Space,
+    rule::RuleSpec,
+    rules::{self, Named, Report, Request},
 };
-use serde_json::{Value, json};
 
 use crate::{
     Failure,
@@ -50,86 +48,47 @@ pub struct RuleCommand {
 
 impl RuleCommand {
     pub fn execute(self) -> Result<(), Failure> {
-        let text = (!self.words.is_empty()).then(|| self.words.join(" "));
-        let Some(RuleSpec { rule, space, .. }) =
-            self.options.spec_from(text.as_deref(), &self.options.sources())?
-        else {
-            return self.list();
-        };
-        let space = space.unwrap_or_default();
-        rule.check_space(&space).map_err(Failure::usage)?;
-        if self.json {
-            terminal::print_json(&as_json(&rule, &space))
-        } else {
-            terminal::print(&page(&rule, &space))
-        }
+        let mut request = self.options.request()?;
+        request.rule = (!self.words.is_empty()).then(|| self.words.join(" ")).or(request.rule);
+        let Some(spec) = request.spec()? else { return self.list() };
+        let (report, notices) =
+            rules::explain(&Request { parsed: Some(spec.clone()), ..Request::default() })?;
+        terminal::notify(notices);
+        if self.json { terminal::print_json(&report) } else { terminal::print(&page(report, spec)) }
     }
 
     fn list(&self) -> Result<(), Failure> {
-        let entries = if self.all {
-            let mut seen = HashSet::new();
-            let rules = aliases().map(|alias| alias.rule).filter(|&rule| seen.insert(rule));
-            let named = rules.filter_map(|text| Some((text.parse::<Rule>().ok()?.names(), text)));
-            let mut entries: Vec<_> = named.filter(|(names, _)| !names.is_empty()).collect();
-            entries.sort_by_key(|(names, _)| names[0].to_lowercase());
-            entries
-        } else {
-            NAMED_RULES.iter().map(|entry| (entry.names.to_vec(), entry.rule)).collect()
-        };
+        let entries = rules::named(self.all);
         if self.json {
-            let entry = |(names, rule): &(Vec<_>, _)| json!({ "name": names[0], "aliases": names[1..], "rule": rule });
-            return terminal::print_json(&entries.iter().map(entry).collect());
+            return terminal::print_json(&entries);
         }
-        let width = entries.iter().map(|(names, _)| names[0].len()).max().unwrap_or(0);
-        let line = |(names, rule): &(Vec<&str>, &str)| match &names[1..] {
-            others if self.all && !others.is_empty() => {
-                format!("{:width$}  {rule}  (also {})\n", names[0], others.join(", "))
-            }
-            _ => format!("{:width$}  {rule}\n", names[0]),
+        let width = entries.iter().map(|entry| entry.name.len()).max().unwrap_or(0);
+        let line = |Named { name, aliases, rule }: &Named| match self.all && !aliases.is_empty() {
+            true => format!("{name:width$}  {rule}  (also {})\n", aliases.join(", ")),
+            false => format!("{name:width$}  {rule}\n"),
         };
         terminal::print(&entries.iter().map(line).collect::<String>())
     }
 }
 
-fn page(rule: &Rule, space: &Space) -> String {
-    let (explanation, neighbours) = (rule.explain(), rule.neighbours());
-    let mut text = field("rule", format!("{rule}{space}"));
-    text.extend(rule.name().map(|name| field("name", name)));
-    let others = other_names(rule);
-    text.extend((!others.is_empty()).then(|| field("also called", others.join(", "))));
-    text += &field("family", explanation.family);
-    text += &field("cells", format!("{}, with {} states", rule.lattice().name(), rule.states()));
+fn page(report: Report, RuleSpec { rule, space, .. }: RuleSpec) -> String {
+    let neighbours = rule.neighbours();
+    let mut text = field("rule", report.rule);
+    text.extend(report.name.map(|name| field("name", name)));
+    text.extend((!report.aliases.is_empty()).then(|| field("also called", report.aliases.join(", "))));
+    text += &field("family", report.family);
+    text += &field("cells", format!("{}, with {} states", report.lattice, report.states));
     text += &field(
         "neighbours",
-        format!("{} ({})", counted(neighbours.cells().len(), "cell"), explanation.neighbourhood),
+        format!("{} ({})", counted(report.neighbours.len(), "cell"), report.neighbourhood),
     );
-    text.extend((*space != Space::PLANE).then(|| field("grid", wording::grid(space))));
-    text += &format!("\n{}\n\n", explanation.sentences.join("\n"));
+    text.extend(
+        space.filter(|&space| space != Space::PLANE).map(|space| field("grid", wording::grid(&space))),
+    );
+    text += &format!("\n{}\n\n", rule.explain().sentences.join("\n"));
     let (across, down) = neighbours.reach();
     match across.max(down) {
         ..=MOST_DRAWN => text + &neighbours.picture(rule.lattice()),
         _ => text + "The neighbourhood is too large to draw; --json lists its cells.\n",
     }
-}
-
-fn other_names(rule: &Rule) -> Vec<&'static str> {
-    rule.names().into_iter().filter(|&name| Some(name) != rule.name()).collect()
-}
-
-fn as_json(rule: &Rule, space: &Space) -> Value {
-    let explanation = rule.explain();
-    let neighbours: Vec<_> =
-        rule.neighbours().cells().iter().map(|cell| [cell.dx, cell.dy, cell.weight]).collect();
-    json!({
-        "rule": format!("{rule}{space}"),
-        "name": rule.name(),
-        "aliases": other_names(rule),
-        "family": explanation.family,
-        "lattice": rule.lattice().name(),
-        "states": rule.states(),
-        "neighbourhood": explanation.neighbourhood,
-        "neighbours": neighbours,
-        "background": ([0u8, 1]).map(|generation| u8::from(rule.is_background_alive(&generation.into()))),
-        "explanation": explanation.sentences.join(" "),
-    })
 }

@@ -4,20 +4,22 @@ use std::{
     fmt::Display,
     io::{self, ErrorKind, Write},
     path::Path,
+    process::ExitCode,
 };
 
-use lifelab_core::format::harmless;
+use lifelab_core::{Notice, format::harmless, serial};
+use serde::Serialize;
 
-use crate::Failure;
+use crate::{Failure, remedies::advice};
 
 /// Prints a result on standard output. A reader that has gone away, as `head` does, is no failure.
 pub fn print(text: &str) -> Result<(), Failure> {
     write_result(&harmless_lines(text))
 }
 
-/// Prints one JSON value on a line of its own.
-pub fn print_json(value: &serde_json::Value) -> Result<(), Failure> {
-    write_result(&format!("{value}\n"))
+/// Prints a report as JSON, on a line of its own.
+pub fn print_json(report: &impl Serialize) -> Result<(), Failure> {
+    write_result(&(serial::json(report) + "\n"))
 }
 
 /// Prints on standard error. If that fails, there is nowhere left to say so.
@@ -42,6 +44,21 @@ pub fn remark(label: &str, text: impl Display) {
 /// Prints a warning on standard error.
 pub fn warn(text: impl Display) {
     remark("warning", text);
+}
+
+/// Prints each notice as a warning, with its remedy.
+pub fn notify(notices: impl IntoIterator<Item = impl Into<Notice>>) {
+    notices.into_iter().for_each(|notice| warn(notice.into().worded(advice)));
+}
+
+impl Failure {
+    /// Prints it on standard error.
+    pub fn report(self) -> ExitCode {
+        for (label, text) in [("error", self.cause), ("help", self.help)] {
+            text.inspect(|text| remark(label, text));
+        }
+        self.status.into()
+    }
 }
 
 /// A file's name, fit for one line of a message.

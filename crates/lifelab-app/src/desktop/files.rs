@@ -8,7 +8,8 @@ use std::{
 
 use lifelab_core::{
     format::{self, Loss, ReadOptions, Syntax},
-    start::with_own_folder,
+    open::with_own_folder,
+    save,
 };
 
 use crate::{Contents, Reply, SaveResult};
@@ -55,22 +56,13 @@ pub fn write(
 
 /// What the file at `path` says and `new` does not, in words.
 fn lost_by_replacing(path: &Path, new: &[u8], syntax: Syntax) -> Option<String> {
-    fs::metadata(path).ok().filter(|old| old.is_file() && old.len() > 0)?;
     let rule_sources = with_own_folder(Default::default(), Some(path));
     let first = ReadOptions { pick: Some(1), ignore_scripts: true, rule_sources, ..ReadOptions::default() };
-    let Some(old) = fs::File::open(path).ok().and_then(|file| format::read(file, &first).ok()) else {
+    let Ok(losses) =
+        save::lost_by_replacing(path, &first, syntax, || format::read(new, &first).unwrap_or_default())
+    else {
         return Some("the text that lifelab cannot read".to_owned());
     };
-    let mut losses = format::lost_by_replacing(&old, syntax);
-    if old.author.is_some() || !old.comments.is_empty() {
-        let new = format::read(new, &first).unwrap_or_default();
-        let drops_comments = old.comments.iter().any(|line| !new.comments.contains(line));
-        let dropped = [
-            (old.author.is_some() && old.author != new.author).then_some(Loss::Author(syntax)),
-            drops_comments.then_some(Loss::Comments(syntax)),
-        ];
-        losses.extend(dropped.map(|loss| loss.filter(|loss| !losses.contains(loss))).into_iter().flatten());
-    }
     (!losses.is_empty()).then(|| Loss::list(&losses))
 }
 

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// Each condition has a line in the summary.
-pub(crate) const MOST_CONDITIONS: usize = 100_000;
+const MOST_CONDITIONS: usize = 100_000;
 
 /// The values to combine. An empty list stands for the default.
 #[derive(Default)]

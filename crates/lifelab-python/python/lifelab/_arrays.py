@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lifelab import _native
-from lifelab._values import Rule, rule_text
+from lifelab._values import Rule, request, rule_text
 
 
 def is_sparse(values: object) -> bool:
@@ -64,7 +64,7 @@ def convert_and_step(
     if array.ndim < 2:
         raise ValueError(f"cells must have rows and columns, but their shape is {array.shape}")
     rule = rule_text(rule)
-    name, states = _native.Setting(rule).states
+    name, states = _native.Setting(request(rule=rule)).states
     later = _native.step(as_states(array, name, states), generations, rule=rule, edges=edges, threads=threads)
     holds_states = np.array(states - 1).astype(array.dtype) == states - 1
     return later.astype(array.dtype, copy=False) if holds_states else later

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lifelab import _native
 from lifelab._picture import Picture
-from lifelab._values import Count, Rule, Shape, count_text, density_text, memory_text, rule_text
+from lifelab._values import Count, Rule, Shape, count_text, density_text, memory_text, request, rule_text
 from lifelab._world import World
 
 SHOWN_ROWS = 10
@@ -217,7 +217,7 @@ def explore(
 
 def patterns(query: str = "") -> Table:
     """The built-in patterns that match every word of `query`. `World` takes any of their names."""
-    return _table(json.loads(_native.patterns(query)))
+    return _table(json.loads(_native.call("library", request(query=query))))
 
 
 def make_rule(
@@ -233,9 +233,10 @@ def make_rule(
     neighbour and + for the cell. What is left out is as in a good rule for the lattice.
     """
     births, survivals = (
-        None if given is None else ",".join(map(count_text, given)) for given in (birth, survive)
+        None if given is None else ",".join(map(count_text, given)) or "none" for given in (birth, survive)
     )
-    return _native.make_rule(births, survivals, lattice, neighbourhood)
+    parts = request(birth=births, survive=survivals, lattice=lattice, neighbourhood=neighbourhood)
+    return str(json.loads(_native.call("rule", parts))["rule"])
 
 
 def _listed(name: str, values: Any) -> list[Any]:

@@ -1,9 +1,10 @@
 """What several functions accept, and its translation to the command's words."""
 
+import json
 import operator
 import os
 from decimal import Decimal
-from typing import SupportsIndex, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias
 
 Count: TypeAlias = SupportsIndex | float | str
 """A whole number from 0 up: 1000000, 1e6 or "2^20"."""
@@ -13,6 +14,25 @@ Shape: TypeAlias = SupportsIndex | tuple[SupportsIndex, SupportsIndex]
 
 Rule: TypeAlias = str | os.PathLike[str]
 """A rule string, a name, or the path of a .rule file."""
+
+
+def request(**fields: object) -> str:
+    """A request to the library, as JSON. A field that is None has its default."""
+    return json.dumps({name: _plain(value) for name, value in fields.items() if value is not None})
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, str | bool | float) or value is None:
+        return value
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if hasattr(value, "item"):
+        return _plain(value.item())
+    # A larger JSON number would be rounded. Python limits the digits of an int's text, but not of a Decimal's.
+    whole = operator.index(value)
+    return whole if abs(whole) < 2**63 else str(Decimal(whole))
 
 
 def rule_text(rule: Rule | None) -> str | None:

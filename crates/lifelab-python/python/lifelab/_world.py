@@ -7,7 +7,7 @@ import operator
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
-from pathlib import Path
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal, Protocol, SupportsIndex, TypeAlias, overload
 
 import numpy as np
@@ -17,7 +17,7 @@ from lifelab import _native
 from lifelab._arrays import as_numbers, as_states, as_whole, is_sparse
 from lifelab._picture import Picture
 from lifelab._results import Box, Fates, Identity, Outcome
-from lifelab._values import Count, Rule, Shape, count_text, density_text, memory_text, rule_text
+from lifelab._values import Count, Rule, Shape, count_text, density_text, request, rule_text
 
 if TYPE_CHECKING:
     from scipy.sparse import coo_array
@@ -32,9 +32,6 @@ class Sparse(Protocol):
 Source: TypeAlias = "ArrayLike | Sparse | str | os.PathLike[str] | World"
 Index: TypeAlias = SupportsIndex | slice
 Window: TypeAlias = tuple[int, int, int, int]
-Reading: TypeAlias = tuple[int | None, str | None, bool, str | None, str | None]
-
-AS_WRITTEN: Reading = (None, None, False, None, None)
 
 
 class World:
@@ -75,15 +72,25 @@ class World:
         invert: bool = False,
         pairs: Literal["x,y", "row,col"] | None = None,
         count_from: Literal[0, 1, "centre"] | None = None,
+        ignore_scripts: bool = False,
         engine: str | None = None,
         threads: int | None = None,
         memory: int | str | None = None,
     ) -> None:
-        setting = _native.Setting(
-            rule_text(rule), shape, edges, engine, threads, memory_text(memory), _path_in(source)
+        asked = request(
+            rule=rule_text(rule),
+            edges=edges,
+            pick=pick,
+            stagger=stagger,
+            invert=bool(invert),
+            pairs=pairs,
+            count_from=count_from,
+            ignore_scripts=bool(ignore_scripts),
+            engine=engine,
+            threads=threads,
+            memory=memory,
         )
-        first = None if count_from is None else str(count_from)
-        self._handle = _start(setting, source, (pick, stagger, invert, pairs, first))
+        self._handle = _start(_native.Setting(asked, shape, _path_in(source)), source)
 
     @classmethod
     def from_text(cls, text: str, **options: Any) -> World:
@@ -108,7 +115,8 @@ class World:
         A dict gives the state of each pair itself. It is the infinite plane unless a `shape` is given. The
         cells keep their places either way.
         """
-        setting = _native.Setting(rule_text(rule), shape, edges, engine, threads, memory_text(memory))
+        asked = request(rule=rule_text(rule), edges=edges, engine=engine, threads=threads, memory=memory)
+        setting = _native.Setting(asked, shape)
         if isinstance(cells, tuple) and len(cells) == 2 and isinstance(cells[0], np.ndarray):
             # With two live cells, what numpy.nonzero gives would pass for two pairs.
             raise ValueError(
@@ -152,8 +160,9 @@ class World:
         amount = (
             density_text(density) if density is not None else None if count is None else count_text(count)
         )
-        setting = _native.Setting(rule_text(rule), shape, edges, engine, threads, memory_text(memory))
-        return cls._around(setting.fill(amount, seed))
+        machine = {"engine": engine, "threads": threads, "memory": memory}
+        asked = request(random=amount, seed=seed, rule=rule_text(rule), edges=edges, **machine)
+        return cls._around(_native.Setting(asked, shape).fill())
 
     @classmethod
     def _around(cls, handle: _native.Handle) -> World:
@@ -172,8 +181,9 @@ class World:
         It is left at the outcome's `since` if it is extinct or has settled, and otherwise one period later.
         After Ctrl-C it is as it was before the call.
         """
-        text, report = self._handle.settle(limit)
-        return Outcome(text=text, **json.loads(report))
+        report, text = self._handle.settle(limit)
+        run = _parsed(report)
+        return Outcome(**run["outcome"], objects=run["objects"], text=text)
 
     @property
     def generation(self) -> int:
@@ -305,12 +315,12 @@ class World:
 
         `pattern` is whatever `World` takes. The top-left cell of its `to_array()` lands on `(row, column)`.
         """
+        is_array = not isinstance(pattern, str | bytes | os.PathLike | World)
         if isinstance(pattern, World):
             handle = pattern._handle
         else:
-            setting = _native.Setting.like(self._handle, not isinstance(pattern, str | bytes | os.PathLike))
-            handle = _start(setting, pattern, AS_WRITTEN)
-        top, left, _, _ = handle.extent()
+            handle = _start(_native.Setting.like(self._handle, is_array, _path_in(pattern)), pattern)
+        top, left = (0, 0) if is_array else handle.extent()[:2]
         self._handle.paste(handle, operator.index(at[0]) - top, operator.index(at[1]) - left)
         return self
 
@@ -320,17 +330,15 @@ class World:
 
     def rotated(self, degrees: int = 90) -> World:
         """A copy turned clockwise. A finite grid turns with its cells; on the plane, the top left stays."""
-        return self._around(self._handle.rotated(degrees))
+        return self._around(self._handle.converted(request(rotate=degrees)))
 
     def flipped(self, way: Literal["left-right", "top-bottom"] = "left-right") -> World:
         """A copy in which left and right change places, or top and bottom."""
-        if way not in ("left-right", "top-bottom"):
-            raise ValueError(f'invalid value "{way}" for a flip; possible values: left-right, top-bottom')
-        return self._around(self._handle.flipped(way == "left-right"))
+        return self._around(self._handle.converted(request(flip=way)))
 
     def trimmed(self) -> World:
         """The cells alone, on the infinite plane, with their top left at `[0, 0]`."""
-        return self._around(self._handle.trimmed())
+        return self._around(self._handle.converted(request(trim=True)))
 
     def _combined(self, other: World, sign: str) -> World:
         if not isinstance(other, World):
@@ -374,7 +382,7 @@ class World:
         if state[0] != PICKLE_VERSION:
             raise ValueError(f"this world was pickled in version {state[0]} of the layout; upgrade lifelab")
         _, cells, seed, engine, threads = state
-        self._handle = _native.Setting(engine=engine, threads=threads).unpickle(cells, seed)
+        self._handle = _native.Setting(request(engine=engine, threads=threads)).unpickle(cells, seed)
 
     def to_text(self, format: str = "rle") -> str:
         """The pattern as "rle", "cells", "mc", "lif", "apgcode", "csv" or "xy"."""
@@ -389,15 +397,7 @@ class World:
         whatever the format drops. The file that this world was read from is not replaced by one that holds
         less, such as the pattern without the prose around it, unless `overwrite` is true.
         """
-        path, kind = os.path.expanduser(path), (format or Path(path).suffix.removeprefix(".")).lower()
-        if kind in ("gif", "png", "svg") and not overwrite:
-            self._handle.check_picture_path(path)
-        if kind == "gif":
-            _native.replace_file(path, self.animation().data)
-        elif kind in ("png", "svg"):
-            _native.replace_file(path, self.picture(format="png" if kind == "png" else "svg").data)
-        else:
-            self._handle.save(path, format, overwrite)
+        self._handle.save(os.path.expanduser(path), request(format=format, overwrite=bool(overwrite)))
 
     def picture(
         self,
@@ -418,8 +418,8 @@ class World:
         """
         if format not in ("png", "svg"):
             raise ValueError(f'invalid value "{format}" for format; possible values: png, svg')
-        view = _native.View(look, cell_size, width, window, grid_lines, counts, title)
-        return Picture(format, view.still(self._handle, format == "svg"))
+        view = self._view(look, cell_size, width, window, grid_lines, counts, title)
+        return Picture(format, self._handle.picture(request(format=format, **view)))
 
     def animation(
         self,
@@ -441,8 +441,27 @@ class World:
         There is a frame `every` so many generations, and `rate` frames a second. `follow` moves the view with
         the pattern. The rest is as for `picture`.
         """
-        view = _native.View(look, cell_size, width, window, grid_lines, counts, title)
-        return Picture("gif", view.gif(self._handle, generations, every, rate, follow))
+        view = self._view(look, cell_size, width, window, grid_lines, counts, title)
+        timing = {"generations": generations, "frame_step": every, "frame_rate": rate, "follow": bool(follow)}
+        return Picture("gif", self._handle.call("draw", request(format="gif", **timing, **view))[2])
+
+    def _view(
+        self,
+        look: str | None,
+        cell_size: float | None,
+        width: int | None,
+        window: Window | None,
+        grid_lines: bool | None,
+        counts: bool,
+        title: str | None,
+    ) -> dict[str, object]:
+        """The fields of a request to draw. Its region counts from the centre of the grid."""
+        region = None
+        if window is not None:
+            (top, left, height, across), (rows, columns) = map(operator.index, window), self.shape
+            region = f"{left - (columns or 0) // 2},{top - (rows or 0) // 2},{across},{height}"
+        style = {"look": look, "grid_lines": grid_lines, "counts": bool(counts), "title": title}
+        return {"cell_size": cell_size, "pixels": width, "region": region, **style}
 
     def _repr_png_(self) -> bytes:
         return self.picture().data
@@ -464,8 +483,16 @@ def identify(source: Source, *, limit: Count = 100_000, **options: Any) -> Ident
     if not isinstance(source, str | bytes | os.PathLike | World) and not names_grid:
         options["edges"] = options.get("edges") or "infinite"
     world = source if isinstance(source, World) and not options else World(source, **options)
-    text, report = world._handle.identify(limit)
-    return Identity(text=text, **json.loads(report))
+    report, text, _ = world._handle.call("identify", request(generations=limit))
+    fields = _parsed(report) | {"seed": world.seed}
+    if fields["kind"] == "unknown":
+        text = f"{text.rstrip()} To run it for longer, give a larger limit=.\n"
+    return Identity(text=text, **fields)
+
+
+def _parsed(report: str) -> Any:
+    """Python limits the digits of an int's text, but not of a Decimal's."""
+    return json.loads(report, parse_int=lambda digits: int(Decimal(digits)))
 
 
 def _path_in(source: object) -> str | None:
@@ -474,13 +501,13 @@ def _path_in(source: object) -> str | None:
     return os.path.expanduser(source) if isinstance(source, str | os.PathLike) and not is_text else None
 
 
-def _start(setting: _native.Setting, source: Source | None, reading: Reading) -> _native.Handle:
-    if (path := _path_in(source)) is not None:
-        return setting.open(path, reading)
+def _start(setting: _native.Setting, source: Source | None) -> _native.Handle:
+    if _path_in(source) is not None:
+        return setting.open()
     if isinstance(source, str | bytes):
-        return setting.read(source.encode() if isinstance(source, str) else source, reading)
-    if reading != AS_WRITTEN:
-        raise ValueError("pick, stagger, invert, pairs and count_from are for reading a file or a text")
+        return setting.open(source.encode() if isinstance(source, str) else source)
+    if setting.has_reading:
+        raise ValueError("pick, pairs and the other options for reading apply only to a file or a text")
     if isinstance(source, AbstractSet | Mapping) and not is_sparse(source):
         raise TypeError("for the coordinates of cells, use World.from_cells")
     if source is None:

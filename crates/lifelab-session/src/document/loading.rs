@@ -2,8 +2,9 @@
 
 use lifelab_core::{
     format::{self, Choice, ReadError, ReadOptions, Syntax, harmless},
+    open::with_own_folder,
     rule::RuleSources,
-    start::{self, Edges, Overrides, with_own_folder},
+    start::{self, Edges, Overrides},
     wording,
 };
 

@@ -1,17 +1,17 @@
 //! What leaves a session besides frames: identities, files and links.
 
+use lifelab_core::{Progress, identify, wording::grouped};
 use lifelab_core::{
     Rect, Snapshot,
     format::{self, Loss},
 };
-use lifelab_core::{identify::Finding, verdict::DEFAULT_LIMIT, wording::grouped};
 
 use super::{Document, Execution, TaskOutput, setting::difference};
 use crate::{
     Activity, Export, Exported, Response,
     error::{Error, without_options},
     storage,
-    task::{Task, watching},
+    task::{Task, TaskState},
 };
 
 impl Document {
@@ -20,12 +20,17 @@ impl Document {
         if self.world.population().bits() == 0 || (area.is_some() && start.pattern.is_empty()) {
             return Err(Error::NoCells);
         }
-        let job = watching(start, self.shared.config.options, DEFAULT_LIMIT.into(), |start, watch| {
-            let growth = watch.growth();
-            let (world, outcome) = watch.finish();
-            let text = Finding::new(start, world, outcome, growth).text("the command `lifelab identify`");
-            Ok(TaskOutput::Respond(Response::Identity(text)))
-        });
+        let (options, mut under_way) = (self.shared.config.options, None);
+        let job = move |budget| {
+            let begin = || identify::Request::default().begin(start.clone(), options);
+            let mut run = under_way.take().map_or_else(begin, Ok)?;
+            if run.advance(budget, &())? == Progress::BudgetSpent {
+                under_way = Some(run);
+                return Ok(TaskState::Running(0.0));
+            }
+            let text = identify::Report::new(&start, run.finish(&()), None, &())?.text;
+            Ok(TaskState::Done(TaskOutput::Respond(Response::Identity(text))))
+        };
         Ok(Execution::Later(Activity::Identifying, Task::new(self.shared.has_threads, job)))
     }
 

@@ -8,7 +8,7 @@ use std::{path::PathBuf, sync::atomic::Ordering};
 
 use clap::Args;
 use lifelab_core::{
-    Options,
+    Monitor, Options,
     analysis::batch::{Batch, BatchError, CHECKPOINT, Condition},
     batch::{
         Parameters, Sweep, SweepError, figure, json,
@@ -25,14 +25,13 @@ use rows::Rows;
 use series::Series;
 
 use crate::{
-    Failure,
-    counter::counting,
-    interrupt,
+    Failure, interrupt,
     machine_options::{MachineOptions, named},
     numbers,
     output::{self, Places, table::Table},
     plots::Plots,
-    ranks, rule_options, run, start_options, terminal,
+    progress::Bar,
+    ranks, rule_options, run, terminal,
     unfinished::Work,
 };
 
@@ -147,10 +146,7 @@ impl BatchCommand {
         let batch = Batch {
             conditions,
             replicates: self.replicates,
-            seed: self
-                .seed
-                .or_else(|| checkpoint.as_ref()?.number("seed"))
-                .map_or_else(start_options::draw_seed, Ok)?,
+            seed: lifelab_core::open::seed(self.seed.or_else(|| checkpoint.as_ref()?.number("seed")))?,
             limit: self.generations,
             series: self.series.is_some(),
         };
@@ -166,7 +162,8 @@ impl BatchCommand {
         };
         let total = batch.replicates.saturating_mul(parameters.len() as u64);
         let (mut made, mut is_unread) = (0, false);
-        let result = counting(total, "runs", |bar| {
+        let result = {
+            let bar = Bar::counting("runs");
             let prepare = |index: usize, runs: &[_]| {
                 if self.output.is_some() { rows[index].run_rows(batch.limit, runs) } else { Vec::new() }
             };
@@ -174,7 +171,7 @@ impl BatchCommand {
                 let listed = runs_table.iter_mut().try_for_each(|table| table.write(&text));
                 let recorded = series.iter_mut().try_for_each(|series| series.add(index, runs));
                 made += runs.len() as u64;
-                bar.set_position(made);
+                bar.report(&made.into(), Some(&total.into()));
                 listed.and(recorded).map_err(Cut::Writing)?;
                 if has_standard && are_unread(&runs_table, &series) {
                     is_unread = true;
@@ -183,27 +180,31 @@ impl BatchCommand {
                 Ok(())
             };
             batch.run_with(options, checkpoint.as_mut(), stop, prepare, deliver)
-        });
+        };
 
         let (work, has_tables) = (Work::new(made == total), !are_unread(&runs_table, &series));
-        let save = || runs_table.map_or(Ok(()), Table::finish).and(series.map_or(Ok(()), Series::finish));
+        let save = || {
+            runs_table
+                .map_or(Ok(()), |table| table.finish(work))
+                .and(series.map_or(Ok(()), |series| series.finish(work)))
+        };
         let summaries = match result {
             Ok(summaries) => summaries,
             Err(cut) => {
-                if made > 0 && has_tables && work.saving(save).is_ok() && made < total {
+                if made > 0 && has_tables && save().is_ok() && made < total {
                     terminal::warn(format!("only the first {made} runs were saved"));
                 }
                 return Err(match cut {
                     Cut::Writing(failure) => failure,
                     Cut::Run(BatchError::Checkpoint(error)) => explain(error),
-                    Cut::Run(BatchError::Start(error)) => start_options::explain(error),
-                    Cut::Run(BatchError::World(error)) => run::explain(error),
+                    Cut::Run(BatchError::Start(error)) => error.into(),
+                    Cut::Run(BatchError::World(error)) => error.into(),
                 });
             }
         };
         let saved = match made {
             0 => Ok(()),
-            _ => work.saving(|| save().and(plots.save(|| figure(&batch, &parameters, &summaries)))),
+            _ => save().and(plots.save(work, || figure(&batch, &parameters, &summaries))),
         };
         if is_unread {
             return saved;
@@ -228,7 +229,7 @@ impl BatchCommand {
         let sources = RuleSources { folders: self.rules_folder.clone(), embedded: None };
         let rules: Result<Vec<_>, _> = self.rule.iter().map(|text| rules::list(text, &sources)).collect();
         let sweep = Sweep {
-            rules: rules.map_err(rule_options::explain)?.concat(),
+            rules: rules?.concat(),
             edges: self.edges.clone(),
             sizes: self.size.iter().flat_map(|list| list.0.clone()).collect(),
             amounts: self.random.iter().chain(&self.density).flat_map(|list| list.0.clone()).collect(),
@@ -237,7 +238,7 @@ impl BatchCommand {
         sweep.conditions().map_err(|error| match error {
             SweepError::TooMany => Failure::usage(error)
                 .help("take larger steps, or split it into several batches with the same --seed"),
-            SweepError::Start(error) => start_options::explain(error),
+            SweepError::Start(error) => error.into(),
         })
     }
 }

@@ -39,9 +39,9 @@ impl<'a> Series<'a> {
         runs.iter().try_for_each(|run| self.write(condition, run))
     }
 
-    pub fn finish(mut self) -> Result<(), Failure> {
+    pub fn finish(mut self, work: crate::unfinished::Work) -> Result<(), Failure> {
         self.write_waiting()?;
-        self.table.finish()
+        self.table.finish(work)
     }
 
     fn hold(&mut self, condition: usize, runs: &[Run]) -> io::Result<()> {

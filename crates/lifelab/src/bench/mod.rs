@@ -14,7 +14,7 @@ use std::{
 use clap::Args;
 use engines::Choice;
 use lifelab_core::{
-    BigUint, Options, Snapshot, WorldError,
+    BigUint, Monitor, Options, Snapshot, WorldError,
     analysis::timing::{Contestant, Race, RaceError, Size, Starts, TableOptions, Timings, Unit},
     batch::lists::{self, List},
     pattern::{Amount, Fill},
@@ -22,17 +22,15 @@ use lifelab_core::{
 };
 
 use crate::{
-    Failure,
-    counter::counting,
-    interrupt,
+    Failure, interrupt,
     machine_options::{Resources, named},
     numbers,
     output::{Places, table::Table},
     plots::Plots,
+    progress::Bar,
     read_options::ReadOptions,
     rule_options::RuleOptions,
-    run,
-    start_options::{StartOptions, draw_seed, explain},
+    start_options::StartOptions,
     terminal,
     unfinished::Work,
     wording::field,
@@ -183,7 +181,7 @@ impl Bench {
         }
         let results = Results { timings: Timings::joined(&tables), ..Results::default() };
         let names: Vec<&str> = tables.iter().map(|(name, _)| &**name).collect();
-        let saved = plots.save(|| results.timings.figure(&names.join(", ")));
+        let saved = plots.save(Work::UnlessInterrupted, || results.timings.figure(&names.join(", ")));
         match self.json {
             true => terminal::print_json(&json::report(&results, None)),
             false => terminal::print(&(opening + &report::closing(&results))),
@@ -213,16 +211,22 @@ impl Bench {
         "cells".clone_into(&mut results.timings.size_name);
         let runs =
             Runs { contestants: &contestants, generations: &generations, replicates, memory: options.memory };
-        let ended = counting(replicates * jobs.len() as u64, "replicates", |bar| {
-            jobs.iter().try_for_each(|job| runs.time(job, &mut results, table.as_mut(), || bar.inc(1)))
-        });
+        let (bar, done, total) =
+            (Bar::counting("replicates"), std::cell::Cell::new(0u64), replicates * jobs.len() as u64);
+        let count = || {
+            done.set(done.get() + 1);
+            bar.report(&done.get().into(), Some(&total.into()));
+        };
+        let ended = jobs.iter().try_for_each(|job| runs.time(job, &mut results, table.as_mut(), count));
+        drop(bar);
         if results.timings.cases.is_empty() {
             return ended;
         }
         let subtitle = report::subtitle(&jobs, &generations);
-        let save =
-            || table.map_or(Ok(()), Table::finish).and(plots.save(|| results.timings.figure(&subtitle)));
-        let saved = Work::new(ended.is_ok()).saving(save);
+        let work = Work::new(ended.is_ok());
+        let saved = table
+            .map_or(Ok(()), |table| table.finish(work))
+            .and(plots.save(work, || results.timings.figure(&subtitle)));
         let reported = match json {
             true => terminal::print_json(&json::report(&results, Some((&jobs, &generations)))),
             false => terminal::print_beside(&report::closing(&results), is_taken),
@@ -249,20 +253,18 @@ fn jobs(
         );
     }
     if start.start.is_none() {
-        start.seed = Some(start.seed.map_or_else(draw_seed, Ok)?);
+        start.seed = Some(lifelab_core::open::seed(start.seed)?);
     }
     let job = |size: Option<(u64, u64)>| {
         start.size = size;
         if let Some(path) = &start.start {
-            let snapshot = start
-                .load(options.memory)
-                .map_err(|failure| suggest_timings(path, failure))?
-                .document
-                .snapshot;
+            let snapshot =
+                start.load(options).map_err(|failure| suggest_timings(path, failure))?.document.snapshot;
             let setting = Snapshot { pattern: Default::default(), ..snapshot.clone() };
             return Ok(Job { size: setting.space.size(), setting, starts: Starts::Same(snapshot) });
         }
-        let mut overrides = start.overrides()?;
+        let mut overrides = start.request()?.overrides()?;
+        terminal::notify(overrides.rule.as_ref().and_then(|spec| spec.warning));
         let named = overrides.rule.as_ref().and_then(|spec| spec.space).unwrap_or_default();
         let side = |named: Option<u64>| named.unwrap_or(Starts::USUAL_SIDE);
         let size = *overrides.size.get_or_insert((side(named.width()), side(named.height())));
@@ -271,8 +273,7 @@ fn jobs(
             seed: start.seed.unwrap_or_default(),
         };
         let starts = Starts::Random(overrides, fill);
-        let setting =
-            Snapshot { pattern: Default::default(), ..starts.get(0, options.memory).map_err(explain)? };
+        let setting = Snapshot { pattern: Default::default(), ..starts.get(0, options.memory)? };
         Ok(Job { starts, size: Some(size), setting })
     };
     // The largest is the likeliest to be refused.
@@ -311,13 +312,13 @@ impl Runs<'_> {
         let sides = job.size.map_or(",".to_owned(), |(width, height)| format!("{width},{height}"));
         for replicate in 0..self.replicates {
             let seed = job.starts.seed(replicate).map_or_else(String::new, |seed| seed.to_string());
-            let start = job.starts.get(replicate, self.memory).map_err(explain)?;
+            let start = job.starts.get(replicate, self.memory)?;
             let laps = race.heat(&start).map_err(|error| match error {
                 RaceError::Stopped => Failure::interrupted(),
                 RaceError::World { error: WorldError::Memory { .. }, .. } => {
                     Failure::new(error).help(engines::MORE_MEMORY)
                 }
-                RaceError::World { error, .. } => run::explain(error),
+                RaceError::World { error, .. } => error.into(),
                 RaceError::Disagreement { .. } => {
                     *results = Results::default();
                     Failure::new(error)

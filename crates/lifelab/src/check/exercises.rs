@@ -17,9 +17,8 @@ use super::Check;
 use crate::{
     Failure,
     output::{Destination, cannot_write},
-    run,
-    start_options::{self, draw_seed},
     terminal,
+    unfinished::Work,
     wording::{self, counted, field},
 };
 
@@ -45,11 +44,12 @@ pub fn write(folder: &Path, check: &Check, options: Options) -> Result<(), Failu
     if folder.is_file() {
         return Err(Failure::new(format!("{name} is a file")).help("name a new folder"));
     }
-    let overrides = check.start.overrides()?;
+    let overrides = check.start.request()?.overrides()?;
+    terminal::notify(overrides.rule.as_ref().and_then(|spec| spec.warning));
     let usual = Amount::Density(USUAL_DENSITY.parse().expect("it is a density"));
     let mut fill = Fill {
         amount: check.start.random.unwrap_or(usual),
-        seed: check.start.seed.map_or_else(draw_seed, Ok)?,
+        seed: lifelab_core::open::seed(check.start.seed)?,
     };
     let save = |path: PathBuf, document: &Document| {
         let mut bytes = Vec::new();
@@ -65,7 +65,7 @@ pub fn write(folder: &Path, check: &Check, options: Options) -> Result<(), Failu
         }
         let folder = path.parent().unwrap_or(folder);
         fs::create_dir_all(folder).map_err(|error| cannot_write(&terminal::name_of(folder), error))?;
-        Destination::check(&path.with_extension(ending))?.save(&bytes)
+        Destination::check(&path.with_extension(ending))?.save(Work::Finished, &bytes)
     };
     if overrides.rule.as_ref().is_some_and(|spec| spec.rule.states() > 2) && !matches!(ending, "csv" | "rle")
     {
@@ -79,8 +79,8 @@ pub fn write(folder: &Path, check: &Check, options: Options) -> Result<(), Failu
         let exercise =
             Exercise::find(&overrides, fill, check.generations, options).map_err(|error| match error {
                 ExerciseError::Infinite => Failure::usage(error).help("choose other --edges, and a --size"),
-                ExerciseError::Start(error) => start_options::explain(error),
-                ExerciseError::World(error) => run::explain(error),
+                ExerciseError::Start(error) => error.into(),
+                ExerciseError::World(error) => error.into(),
             })?;
         fill.seed = exercise.seed.wrapping_add(1);
         save(folder.join(format!("start-{number}")), &exercise.start)?;

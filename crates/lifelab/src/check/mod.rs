@@ -12,10 +12,11 @@ use std::{
 
 use clap::Args;
 use lifelab_core::{
-    Space, World,
+    Notice, Space, World,
     analysis::marking::{Exam, Mark},
     files::resolve,
     format::{self, Format, ReadOptions, Warning},
+    open,
 };
 
 use crate::{
@@ -23,8 +24,8 @@ use crate::{
     machine_options::MachineOptions,
     numbers,
     output::{Places, table::Table},
-    read_options::{advised, explained},
-    run::{self, Beginning},
+    read_options::explained,
+    run,
     start_options::StartOptions,
     terminal,
     unfinished::Work,
@@ -114,7 +115,7 @@ impl Check {
     pub fn execute(self) -> Result<(), Failure> {
         let options = self.machine.claim()?;
         if let Some(folder) = &self.exercises {
-            return Work::Finished.saving(|| exercises::write(folder, &self, options));
+            return exercises::write(folder, &self, options);
         }
         let Some(start_path) = self.start.start.as_deref().filter(|_| !self.answers.is_empty()) else {
             return Err(Failure::usage("name the start, and then at least one answer").help(
@@ -127,24 +128,23 @@ impl Check {
         let mut table = self.output.as_deref().map(|path| Table::create(path, rows::COLUMNS)).transpose()?;
         let is_taken = table.as_ref().is_some_and(Table::is_standard);
 
-        let (origin, starts) = self.start.load_each_way(start_path, options.memory)?;
+        let (open::Start { origin, notices, .. }, starts) = open::each_way(&self.start.request()?, options)?;
+        terminal::notify(notices);
         let document = &starts[0].1;
         let (space, rule) = (document.snapshot.space, document.snapshot.rule_string());
         let has_loose_frame = space == Space::PLANE && document.frame.is_some() && self.start.edges.is_none();
         let opening = {
-            let world = World::new(document.snapshot.clone(), options).map_err(run::explain)?;
-            let beginning =
-                Beginning { origin, generation: world.generation().clone(), population: world.population() };
-            run::opening(&beginning, &world, document.frame.as_ref())
+            let world = World::new(document.snapshot.clone(), options)?;
+            run::opening(&origin, &world, document.frame.as_ref())
         };
         let say = |text: &str| if self.json { Ok(()) } else { terminal::print_beside(text, is_taken) };
         say(&(opening + &field("Answers", format!("after {}\n", counted(self.generations, "generation")))))?;
 
-        let mut exam = Exam::of_each_way(starts, self.generations, options).map_err(run::explain)?;
+        let mut exam = Exam::of_each_way(starts, self.generations, options)?;
         let reading = ReadOptions {
             memory: options.memory,
             pick: None,
-            ..self.start.read.added_to(exam.read_options())
+            ..self.start.read.reading().added_to(exam.read_options())
         };
         let (mut papers, mut said) = (Vec::new(), Ok(()));
         for path in &answers {
@@ -153,10 +153,7 @@ impl Check {
                 break;
             }
             let paper = mark(&mut exam, path, &reading);
-            paper
-                .warnings
-                .iter()
-                .for_each(|warning| terminal::warn(format!("{}: {}", paper.name, advised(warning))));
+            terminal::notify(paper.warnings.iter().map(|warning| Notice::from(warning).about(&paper.name)));
             said = said.and(say(&report::paper(&paper, &space)));
             if let Some(table) = &mut table {
                 table.write(rows::csv(&paper, &space).as_bytes())?;
@@ -164,7 +161,7 @@ impl Check {
             papers.push(paper);
         }
         let is_finished = papers.len() == answers.len();
-        Work::new(is_finished).saving(|| table.map_or(Ok(()), Table::finish)).and(said)?;
+        table.map_or(Ok(()), |table| table.finish(Work::new(is_finished))).and(said)?;
         if !is_finished {
             terminal::warn(format!(
                 "interrupted after {} of {}",
@@ -268,6 +265,6 @@ fn mark(exam: &mut Exam, path: &Path, options: &ReadOptions) -> Paper {
     };
     match document {
         Ok(document) => Paper { name, mark: Ok(exam.mark(&document)), warnings: document.warnings },
-        Err(error) => Paper { name, mark: Err(explained(&error)), warnings: Vec::new() },
+        Err(error) => Paper { name, mark: Err(explained(error)), warnings: Vec::new() },
     }
 }

@@ -6,20 +6,20 @@ use std::{path::PathBuf, time::Instant};
 
 use clap::Args;
 use lifelab_core::{
-    Isa, Lattice, Options,
+    Isa, Lattice, Monitor, Options,
     analysis::explore::{Candidate, Exploration, Measures},
     explore::{Findings, default_sift, figure, json},
 };
 
 use crate::{
-    Failure,
-    counter::counting,
-    interrupt,
+    Failure, interrupt,
     machine_options::{Resources, named},
     numbers,
     output::{Places, table::Table},
     plots::Plots,
-    ranks, start_options, terminal,
+    progress::Bar,
+    ranks, terminal,
+    unfinished::Work,
 };
 
 const COLUMNS: &str = "rule,class,spread,density,activity,mobility";
@@ -99,7 +99,7 @@ impl Explore {
         let mut table = self.output.as_ref().map(|path| Table::create(path, COLUMNS)).transpose()?;
         let plots = Plots::check(&self.plot)?;
         let has_standard = table.as_ref().is_some_and(Table::is_standard);
-        let seed = self.seed.map_or_else(start_options::draw_seed, Ok)?;
+        let seed = lifelab_core::open::seed(self.seed)?;
         let sifted = self.sift.unwrap_or(default_sift(self.lattice));
         let exploration =
             Exploration { lattice: self.lattice, sample: self.sample, seed, soups: self.soups, sifted };
@@ -109,19 +109,22 @@ impl Explore {
         }
 
         let (mut findings, clock) = (Findings::default(), Instant::now());
-        counting(exploration.rules(), "rules measured", |bar| {
-            exploration.first_pass(options, stop, |candidates| {
-                bar.inc(candidates.len() as u64);
-                for candidate in candidates {
-                    table.iter_mut().try_for_each(|table| table.write(row(&candidate).as_bytes()))?;
-                    findings.add(candidate);
-                }
-                Ok::<_, Failure>(())
-            })
+        let (bar, mut done) = (Bar::counting("rules measured"), 0);
+        exploration.first_pass(options, stop, |candidates| {
+            done += candidates.len() as u64;
+            bar.report(&done.into(), Some(&exploration.rules().into()));
+            for candidate in candidates {
+                table.iter_mut().try_for_each(|table| table.write(row(&candidate).as_bytes()))?;
+                findings.add(candidate);
+            }
+            Ok::<_, Failure>(())
         })?;
+        drop(bar);
         findings.first_pass_seconds = clock.elapsed().as_secs_f64();
         // An older table is not replaced by one with no rows.
-        let saved = table.filter(|_| findings.classes != [0; _]).map_or(Ok(()), Table::finish);
+        let saved = table
+            .filter(|_| findings.classes != [0; _])
+            .map_or(Ok(()), |table| table.finish(Work::UnlessInterrupted));
 
         let length = self.shortlist.min(findings.ranking.len() as u64);
         findings.examine(&exploration, length, options, stop)?;
@@ -129,7 +132,11 @@ impl Explore {
 
         let top = self.top.try_into().unwrap_or(usize::MAX);
         let is_blank = findings.is_interrupted && findings.ranking.is_empty();
-        let plotted = if is_blank { Ok(()) } else { plots.save(|| figure(&exploration, &findings, top)) };
+        let plotted = if is_blank {
+            Ok(())
+        } else {
+            plots.save(Work::UnlessInterrupted, || figure(&exploration, &findings, top))
+        };
         let reported = match self.json {
             true => terminal::print_json(&json(&exploration, &findings, top)),
             false => terminal::print_beside(&report::closing(&exploration, &findings, top), has_standard),

@@ -9,7 +9,10 @@ use std::{
 
 use lifelab_core::files::{PendingFile, Target};
 
-use crate::{Failure, interrupt, terminal, unfinished};
+use crate::{
+    Failure, interrupt, terminal,
+    unfinished::{self, Work},
+};
 
 /// A place that could be written when it was checked.
 pub struct Destination {
@@ -56,18 +59,18 @@ impl Destination {
     }
 
     /// Gives it these contents.
-    pub fn save(&self, contents: &[u8]) -> Result<(), Failure> {
+    pub fn save(&self, work: Work, contents: &[u8]) -> Result<(), Failure> {
         let save = || {
             let mut sink = self.open()?;
             sink.write_all(contents)?;
-            self.finish(sink)
+            self.finish(work, sink)
         };
         save().or_else(|error| self.excuse(error))
     }
 
     /// Writes what is left, and puts a file in its place.
-    pub fn finish(&self, sink: BufWriter<Sink>) -> io::Result<()> {
-        Sink::close(sink)?.map_or(Ok(()), |draft| unfinished::persist(draft, &self.name))
+    pub fn finish(&self, work: Work, sink: BufWriter<Sink>) -> io::Result<()> {
+        Sink::close(sink)?.map_or(Ok(()), |file| unfinished::persist(work, file, &self.name))
     }
 
     /// A file that vanishes when it is closed. It is on the same disk, since the usual place may be in memory.
@@ -94,13 +97,13 @@ impl Sink {
     /// Writes what is left. A file is not yet in its place, and is returned.
     pub fn close(mut sink: BufWriter<Self>) -> io::Result<Option<PendingFile>> {
         sink.flush()?;
-        Ok(if let (Self::File(draft), _) = sink.into_parts() { Some(draft) } else { None })
+        Ok(if let (Self::File(file), _) = sink.into_parts() { Some(file) } else { None })
     }
 
     fn inner(&mut self) -> &mut dyn Write {
         match self {
             Self::Stream(stream) => stream,
-            Self::File(draft) => draft,
+            Self::File(file) => file,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lifelab_core::{files::Target, start::place_of};
+use lifelab_core::{files::Target, open::place_of};
 
 use super::{Outputs, destination::is_standard};
 use crate::{Failure, rule_options::RuleOptions, start_options::StartOptions, terminal};

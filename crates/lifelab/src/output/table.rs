@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{Destination, Sink, cannot_write};
-use crate::Failure;
+use crate::{Failure, unfinished::Work};
 
 pub struct Table {
     destination: Destination,
@@ -62,9 +62,9 @@ impl Table {
     }
 
     /// Puts the table in its place.
-    pub fn finish(self) -> Result<(), Failure> {
+    pub fn finish(self, work: Work) -> Result<(), Failure> {
         let Self { destination, sink } = self;
-        sink.map_or(Ok(()), |sink| destination.finish(sink)).or_else(|error| destination.excuse(error))
+        sink.map_or(Ok(()), |sink| destination.finish(work, sink)).or_else(|error| destination.excuse(error))
     }
 }
 

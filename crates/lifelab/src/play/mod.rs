@@ -12,16 +12,15 @@ use std::{
 };
 
 use clap::Args;
-use lifelab_core::{BigUint, Snapshot, World, render::Look};
+use lifelab_core::{
+    BigUint, Snapshot, World,
+    open::{Origin, Start},
+    render::Look,
+};
 use lifelab_session::{Command, Config, Pace, Setting, Source};
 
 use crate::{
-    Failure,
-    machine_options::MachineOptions,
-    numbers,
-    picture_options::looks,
-    run,
-    start_options::{Origin, Start, StartOptions},
+    Failure, machine_options::MachineOptions, numbers, picture_options::looks, start_options::StartOptions,
 };
 
 const EXAMPLES: &str = "\
@@ -68,14 +67,14 @@ impl Play {
                 .help("`lifelab run` prints the result, and with --output run.gif saves an animation"));
         }
         let config = Config::from(self.machine.claim_for_another_thread()?);
-        let Start { mut document, origin } = self.start.load(config.options.memory)?;
+        let Start { mut document, origin, .. } = self.start.load(config.options)?;
         if let (Origin::Named(name), None) = (&origin, &document.name) {
             document.name = Path::new(name).file_stem().map(|stem| stem.to_string_lossy().into_owned());
         }
         if config.options.engine.is_some() {
             // An engine that does not suit is refused as in `run`, before the screen is taken.
             let bare = Snapshot { pattern: Default::default(), ..document.snapshot.clone() };
-            World::new(bare, config.options).map_err(run::explain)?;
+            World::new(bare, config.options)?;
         }
         let seed = if let Origin::Random(fill) = origin { Some(fill.seed) } else { None };
         let plays = self.generations.is_some() || self.delay.is_some();

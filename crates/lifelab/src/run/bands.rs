@@ -1,12 +1,13 @@
 //! A run under MPI, whose grid is cut into a band for each rank where that is a gain.
 
-use lifelab_core::{EngineKind, Options, Snapshot, pattern::Fill};
-
-use crate::{
-    Failure, ranks,
-    start_options::{Start, StartOptions},
-    terminal,
+use lifelab_core::{
+    EngineKind, Options, Snapshot,
+    open::{self, Origin, Request, Start},
+    pattern::{Amount, Fill},
+    start::DEFAULT_AMOUNT,
 };
+
+use crate::{Failure, ranks, start_options::StartOptions, terminal};
 
 /// Loads the start, and gives `options` the cluster if it is to be used.
 ///
@@ -17,28 +18,31 @@ pub fn load(
     options: &mut Options,
     needs_all: bool,
 ) -> Result<(Start, Option<Fill>), Failure> {
-    let Some(cluster) = ranks::cluster() else { return Ok((start.load(options.memory)?, None)) };
-    let mut left_out = None;
+    let Some(cluster) = ranks::cluster() else { return Ok((start.load(*options)?, None)) };
     let objection = |cells: &Snapshot, population| {
         cluster.objection(&cells.rule, &cells.space, options.engine, population)
     };
-    let loaded = start.load_unless(options.memory, |bare, fill| {
-        let is_split = objection(bare, bare.space.size().map_or(0, |size| fill.expected(size))).is_none();
+    let mut left_out = None;
+    if start.start.is_none() {
+        let bare = open::open(&Request { random: Some(Amount::Count(0)), ..start.request()? }, *options)?;
+        let fill =
+            Fill { amount: start.random.unwrap_or(DEFAULT_AMOUNT), seed: open::seed(bare.origin.seed())? };
+        let grid = &bare.document.snapshot;
+        let is_split = objection(grid, grid.space.size().map_or(0, |size| fill.expected(size))).is_none();
         if is_split && needs_all {
-            terminal::remark(
-                "note",
-                "rank 0 holds a copy of the whole grid, as it must to save, plot or watch it",
-            );
+            let note =
+                "rank 0 holds a copy of the whole grid, which it needs to save, plot or find a verdict";
+            terminal::remark("note", note);
+        } else if is_split {
+            terminal::notify(bare.notices.clone());
+            left_out = Some((Start { origin: Origin::Random(fill), ..bare }, Some(fill)));
         }
-        left_out = (is_split && !needs_all).then_some(fill);
-        left_out.is_some()
-    })?;
+    }
+    let (loaded, left_out) =
+        left_out.map_or_else(|| start.load(*options).map(|loaded| (loaded, None)), Ok)?;
     let cells = &loaded.document.snapshot;
-    let population = if left_out.is_some() {
-        u128::MAX
-    } else {
-        cells.pattern.population().try_into().unwrap_or(u128::MAX)
-    };
+    let population = left_out.is_none().then(|| cells.pattern.population().try_into().ok()).flatten();
+    let population = population.unwrap_or(u128::MAX);
     match objection(cells, population) {
         Some(reason) => terminal::warn(format!("rank 0 runs alone: {reason}")),
         None => (options.engine, options.cluster) = (Some(EngineKind::Dense), Some(cluster)),

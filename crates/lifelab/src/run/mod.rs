@@ -1,31 +1,34 @@
 //! `lifelab run`.
 
 mod bands;
-mod drive;
-mod json;
 mod pictures;
-mod progress;
 mod report;
 mod series;
 
 use std::{mem, path::PathBuf};
 
 use clap::Args;
-pub use drive::{Goal, Runner, Stop};
 pub use lifelab_core::verdict::DEFAULT_LIMIT;
-use lifelab_core::{BigUint, Snapshot, World, WorldError, render::Animation};
+use lifelab_core::{
+    BigUint, World, WorldError, draw,
+    open::Start,
+    run::{self, Request, Stop},
+    save::FileKind,
+    serial::Parse,
+};
 use pictures::Replay;
-pub use report::opening;
+pub use report::{RUN_LONGER, opening};
 use series::Series;
 
 use crate::{
-    Failure,
-    machine_options::MachineOptions,
+    Failure, interrupt,
+    machine_options::{MachineOptions, opened_gpu},
     numbers,
-    output::{Kind, Outputs, Overwrite, Places},
-    picture_options::{self, AnimationOptions, PictureOptions},
+    output::{Outputs, Overwrite, Places},
+    picture_options::{AnimationOptions, PictureOptions},
     plots::Plots,
-    start_options::{self, Origin, Start, StartOptions},
+    progress::Bar,
+    start_options::StartOptions,
     terminal,
     unfinished::Work,
 };
@@ -60,8 +63,8 @@ pub struct Run {
     output: Vec<PathBuf>,
 
     /// The format of `--output -`, or of the only file [default: rle]
-    #[arg(long, value_name = "NAME")]
-    format: Option<Kind>,
+    #[arg(long, value_name = "NAME", value_parser = FileKind::parse)]
+    format: Option<FileKind>,
 
     #[command(flatten)]
     overwrite: Overwrite,
@@ -91,126 +94,94 @@ pub struct Run {
     pub machine: MachineOptions,
 }
 
-/// What is remembered of the start once its cells have been handed to a world.
-pub struct Beginning {
-    pub origin: Origin,
-    pub generation: BigUint,
-    pub population: BigUint,
-}
-
 impl Run {
     pub fn execute(self) -> Result<(), Failure> {
         let outputs = Outputs::check(&self.output, self.format)?;
         let places =
             Places::default().reads_start(&self.start).writes_json(self.json).writes_outputs(&outputs);
         places.writes("--series", &self.series).writes("--plot", &self.plot).check()?;
-        let picture = self.picture.picture(outputs.include_picture())?;
-        let mut animation = self.animation.animation(picture, outputs.include_gif())?;
-        let plots = self.plots()?;
+        let picture = self.picture.request(outputs.include_picture())?;
+        let mut picture = self.animation.added_to(picture, outputs.include_gif())?;
+        let plots = Plots::check(&self.plot)?;
+        self.generations.iter().filter(|_| !plots.is_empty()).try_for_each(draw::check_plot)?;
         let mut series = self.series()?;
         let has_standard = outputs.include_standard() || series.as_ref().is_some_and(Series::is_standard);
+
+        let request = Request { generations: self.generations.clone(), until_settled: self.until_settled };
         let mut options = self.machine.claim()?;
-        let needs_all = !outputs.is_empty() || !plots.is_empty() || self.watches();
-        let (Start { mut document, origin }, unfilled) = bands::load(&self.start, &mut options, needs_all)?;
+        let needs_all = !outputs.is_empty() || !plots.is_empty() || request.seeks_verdict();
+        let (Start { mut document, origin, .. }, unfilled) =
+            bands::load(&self.start, &mut options, needs_all)?;
         self.overwrite.check(&outputs, &self.start, &document)?;
         let snapshot = mem::take(&mut document.snapshot);
         if outputs.include_picture() {
-            self.check_pictures(&animation, &snapshot, options.memory)?;
+            picture.generations = self.generations.clone().filter(|_| !self.until_settled);
+            picture.check(&snapshot, options)?;
         }
-        // A still picture needs the start only if its look tells of the past.
-        let replays = outputs.include_gif() || !plots.is_empty() || animation.picture.style.look.memory() > 0;
-        let start = if replays { snapshot.clone() } else { Snapshot::default() };
-        let generation = snapshot.generation.clone();
-        let goal = self.goal(&generation);
-        // A watch skips and revisits generations, so its series comes from a replay.
-        let replay = (goal.watches && series.is_some()).then(|| snapshot.clone());
-        let runner = match unfilled {
-            Some(fill) => World::filled_in_bands(snapshot.rule, snapshot.space, fill, options)
-                .and_then(|world| Runner::unwatched(world, goal)),
-            None => Runner::new(snapshot, options, goal),
+        // A still picture needs the start only if its look shows ages or changes.
+        let replays =
+            outputs.include_gif() || !plots.is_empty() || picture.look.is_some_and(|look| look.memory() > 0);
+        let start = if replays { snapshot.clone() } else { Default::default() };
+        // The search for a verdict skips and revisits generations, so its series comes from a replay.
+        let series_start = (request.seeks_verdict() && series.is_some()).then(|| snapshot.clone());
+        let run = match unfilled {
+            Some(fill) => run::Run::of_world(
+                World::filled_in_bands(snapshot.rule, snapshot.space, fill, options)?,
+                &request,
+            )?,
+            None => run::Run::new(snapshot, &request, options)?,
         };
-        let runner = runner.map_err(explain)?;
-        let beginning = Beginning { origin, generation, population: runner.world().population() };
 
-        let say = |text: &str| terminal::print_beside(text, has_standard);
+        let (bar, say) = (Bar::stepping(), |text: &str| terminal::print_beside(text, has_standard));
         if !self.json {
-            say(&report::opening(&beginning, runner.world(), document.frame.as_ref()))?;
+            say(&opening(&origin, run.world(), document.frame.as_ref()))?;
         }
-        let ending = runner.run_with(series.as_mut());
-        // Nothing may come between a long run and its files, not even a report that cannot be printed.
-        let reported = if self.json {
-            terminal::print_json(&json::report(&beginning, &ending))
-        } else {
-            say(&report::closing(&beginning, &ending))
+        let ending = match &mut series {
+            Some(series) => run.finish_by(&bar, |world, target, budget| series.follow(world, target, budget)),
+            None => run.finish(&bar),
         };
-        let (last, stop, world) = (ending.world.generation().clone(), ending.stop, ending.world);
+        drop(bar);
+        let report = run::Report { gpu: opened_gpu(), ..ending.report(origin.seed(), interrupt::flag()) };
+        // Nothing may come between a long run and its files, not even a report that cannot be printed.
+        let reported = match self.json {
+            true => terminal::print_json(&report),
+            false => say(&report::closing(&report, &ending.world)),
+        };
+        let (stop, steps) = (ending.stop, ending.steps());
+        let mut ended = ending.check().map_err(Failure::from);
+        if outputs.is_empty() && matches!(ending.failure, Some(WorldError::Memory { .. })) {
+            let help = "allow more with --memory, or keep the last state that fits with --output FILE";
+            ended = ended.map_err(|failure| failure.help(help));
+        }
         // The engine is gone before anything is written, which leaves its memory for that.
         if outputs.is_empty() {
-            drop(world);
+            drop(ending);
         } else {
-            document.snapshot = world.into_snapshot();
+            document.snapshot = ending.world.into_snapshot();
         }
-        let is_cut_short = matches!(stop, Stop::Interrupted | Stop::Failed(_));
-        let work =
-            if is_cut_short { Work::Unfinished { start: self.start.start.clone() } } else { Work::Finished };
-        let saved = work.saving(|| outputs.save(&document));
-        let steps = &last - &beginning.generation;
+        let unfinished = Work::Unfinished { start: self.start.start.as_deref() };
+        let saved = outputs.save(if ended.is_ok() { Work::Finished } else { unfinished }, &document);
 
-        let again = Replay { start, options, was_interrupted: matches!(stop, Stop::Interrupted) };
-        // Left to find the ending for itself, an animation knows whether it shows a spaceship.
-        // A region is timed by what is seen in it, even in a world that never settles.
-        let is_open = matches!(stop, Stop::Settled)
-            || matches!(stop, Stop::Limit) && animation.picture.region.is_some();
-        animation.generations =
+        // An animation that finds the ending for itself knows whether it shows a spaceship. One of a region ends when
+        // what is seen there repeats, even in a world that never settles.
+        let is_open =
+            ended.is_ok() && (stop == Stop::Settled || stop == Stop::Limit && picture.region.is_some());
+        picture.generations =
             (self.generations.is_some() && steps.bits() > 0 || !is_open).then(|| steps.clone());
-        let save_others = || {
-            let recorded = series.map_or(Ok(()), |series| series.finish(replay, options, last));
-            let pictured = again.save_pictures(&outputs, &animation, &document.snapshot);
-            let plotted = match plots.is_empty() {
-                true => Ok(()),
-                false => again.plot(steps).and_then(|figure| plots.save(|| figure)),
-            };
-            (recorded, pictured.and(plotted))
-        };
-        // These take the run again, so a signal can cut them short even after it has finished.
-        let (recorded, drawn) =
-            if is_cut_short { Work::new(false).saving(save_others) } else { save_others() };
+        // The other outputs replay the run, so a signal can cut them short even after it has finished.
+        let work = if ended.is_ok() { Work::UnlessInterrupted } else { Work::new(false) };
+        let replay = Replay { start, options, is_stoppable: stop != Stop::Interrupted };
+        let recorded =
+            series.map_or(Ok(()), |series| series.finish(work, series_start, steps.clone(), options));
+        let pictured = outputs.save_pictures(work, |format, name, sink| {
+            replay.draw(&draw::Request { format, ..picture.clone() }, &document.snapshot, name, sink)
+        });
+        let result = pictured.and(replay.plot(work, &plots, &steps)).and(reported);
         saved.and(recorded)?;
-        let result = drawn.and(reported);
-        if replays && again.is_interrupted() {
+        if replays && replay.is_stoppable && interrupt::is_requested() {
             return Err(result.map_or_else(Failure::after_interruption, |()| Failure::interrupted()));
         }
-        result?;
-        match stop {
-            Stop::Generations | Stop::Settled | Stop::Limit => Ok(()),
-            Stop::Interrupted => Err(Failure::interrupted()),
-            Stop::Failed(error @ WorldError::Memory { .. }) if outputs.is_empty() => Err(Failure::new(error)
-                .help("allow more with --memory, or keep the last state that fits with --output FILE")),
-            Stop::Failed(error) => Err(explain(error)),
-        }
-    }
-
-    fn plots(&self) -> Result<Plots, Failure> {
-        let plots = Plots::check(&self.plot)?;
-        if !plots.is_empty() && self.generations > Some(BigUint::from(10u8).pow(290)) {
-            return Err(Failure::usage("a plot covers at most 1e290 generations")
-                .help("ask for fewer --generations, or leave out --plot"));
-        }
-        Ok(plots)
-    }
-
-    /// Refuses pictures that cannot be made, before any time is spent on the run.
-    fn check_pictures(
-        &self,
-        animation: &Animation,
-        start: &Snapshot,
-        memory: Option<u64>,
-    ) -> Result<(), Failure> {
-        let generations = self.generations.clone().filter(|_| !self.until_settled);
-        Animation { generations, ..animation.clone() }
-            .check(&start.space)
-            .map_err(picture_options::explain)?;
-        picture_options::check(&animation.picture, start, memory)
+        result.and(ended)
     }
 
     fn series(&self) -> Result<Option<Series>, Failure> {
@@ -222,32 +193,5 @@ impl Run {
             .help("ask for fewer --generations, or leave out --series"));
         }
         Series::create(path).map(Some)
-    }
-
-    fn goal(&self, start: &BigUint) -> Goal {
-        Goal {
-            generation: start + self.generations.clone().unwrap_or(DEFAULT_LIMIT.into()),
-            is_default: self.generations.is_none(),
-            watches: self.watches(),
-        }
-    }
-
-    fn watches(&self) -> bool {
-        self.until_settled || self.generations.is_none()
-    }
-}
-
-pub fn explain(error: WorldError) -> Failure {
-    match error {
-        WorldError::UnsuitableEngine { .. } => {
-            Failure::usage(error).help("leave out --engine, and one that can will be chosen")
-        }
-        WorldError::Fill(error) => start_options::explain(error.into()),
-        WorldError::TooLong => Failure::usage(error).help("ask for fewer --generations"),
-        WorldError::Memory { .. } => Failure::new(error).help("allow more with --memory, as in --memory 16G"),
-        WorldError::Gpu(_) => {
-            Failure::new(error).help("leave out --engine, and the processor will do the work")
-        }
-        _ => error.into(),
     }
 }

@@ -1,87 +1,60 @@
 //! The report for people.
 
-use lifelab_core::{BigUint, Rect, Space, World, pattern::Amount, verdict};
-
-use super::{
-    Beginning,
-    drive::{Ending, Stop},
+use lifelab_core::{
+    BigUint, Rect, Space, World,
+    open::Origin,
+    pattern::Amount,
+    run::{Report, Stop},
 };
+
 use crate::{
     drawing,
-    start_options::Origin,
     wording::{self, counted, field, grouped},
 };
 
+/// The advice that follows a sentence on a run that reached its limit.
+pub const RUN_LONGER: &str = " To run it for longer, give more --generations.";
+
 /// What is about to run. It is printed first, so that the seed is known however the run ends.
-pub fn opening(beginning: &Beginning, world: &World, frame: Option<&Rect>) -> String {
+pub fn opening(origin: &Origin, world: &World, frame: Option<&Rect>) -> String {
     let mut grid = wording::grid(world.space());
     if let (Origin::Named(_), Some(Rect { width, height, .. }), &Space::PLANE) =
-        (&beginning.origin, frame, world.space())
+        (origin, frame, world.space())
     {
         grid += &format!(" (--edges wrap or --edges dead would keep it in its {width}×{height} frame)");
     }
-    let mut start = counted(&beginning.population, "cell");
-    start += &match &beginning.origin {
+    let mut start = counted(world.population(), "cell");
+    start += &match origin {
         Origin::Named(name) => format!(" from {name}"),
+        Origin::Unnamed => String::new(),
         Origin::Random(fill) => match fill.amount {
             Amount::Count(_) => format!(" placed at random, seed {}", fill.seed),
             Amount::Density(density) => format!(" from a {density} random fill, seed {}", fill.seed),
         },
     };
-    if beginning.generation != BigUint::ZERO {
-        start += &format!(", at generation {}", grouped(&beginning.generation));
+    if *world.generation() != BigUint::ZERO {
+        start += &format!(", at generation {}", grouped(world.generation()));
     }
     [field("Rule", wording::rule(world.rule())), field("Grid", grid), field("Start", start)].concat()
 }
 
 /// What became of it.
-pub fn closing(beginning: &Beginning, ending: &Ending) -> String {
-    let world = &ending.world;
-    let (population, bounds) = (world.population(), world.bounding_box());
-    let mut text = format!("\n{}\n\n", verdict(beginning, ending, &population));
-
+pub fn closing(report: &Report, world: &World) -> String {
+    let is_undecided = report.stopped == Stop::Limit && report.growth.is_none();
+    let mut text = format!("\n{}{}\n\n", report.text, if is_undecided { RUN_LONGER } else { "" });
+    let bounds = world.bounding_box();
     let (lattice, space) = (world.rule().lattice(), world.space());
     if let Some(area) = drawing::area(lattice, space, bounds.as_ref()) {
         text += &drawing::draw(&world.visible_pattern(), &area, lattice, space);
         text.push('\n');
     }
     text += &field("Generation", grouped(world.generation()));
-    text += &field("Population", grouped(population));
-    if let Some(state) = background(world) {
+    text += &field("Population", grouped(&report.population.0));
+    if let Some(state) = report.background {
         text += &field("Background", format!("{state}; the cells that differ from it are counted and drawn"));
     }
     if let Some(Rect { corner, width, height }) = bounds {
         text += &field("Bounds", format!("{width}×{height}, top left at ({}, {})", corner.x, corner.y));
     }
-    let seconds = ending.step_time.as_secs_f64();
-    text + &field("Stepping", format!("{seconds:.3} s on the {} engine", world.engine()))
-}
-
-/// The state of the endless background, where a B0 rule can make it other than dead.
-pub fn background(world: &World) -> Option<&'static str> {
-    let is_alive = world.rule().is_background_alive(world.generation());
-    (world.space().size().is_none() && world.rule().has_live_background()).then_some(if is_alive {
-        "alive"
-    } else {
-        "dead"
-    })
-}
-
-fn verdict(beginning: &Beginning, ending: &Ending, population: &BigUint) -> String {
-    let now = ending.world.generation();
-    let steps = counted(now - &beginning.generation, "generation");
-    let unsettled =
-        || verdict::unsettled(&(now - &beginning.generation), ending.growth.as_ref(), ending.world.rule());
-    match (&ending.stop, &ending.outcome) {
-        (Stop::Interrupted, _) => format!("Interrupted at generation {}.", grouped(now)),
-        (Stop::Failed(_), _) => format!("Could not go beyond generation {}.", grouped(now)),
-        (_, Some(outcome)) => verdict::sentence(outcome, &ending.world, ending.objects().as_ref()),
-        (_, None) if ending.growth.is_some() => unsettled(),
-        (Stop::Limit, None) => format!(
-            "It was not seen to settle or repeat within the default limit of {steps}; --generations sets another."
-        ),
-        _ if ending.watched => unsettled(),
-        _ if *population == BigUint::ZERO => format!("Ran {steps}, and no cell is left."),
-        _ => format!("Ran {steps}."),
-    }
+    text + &field("Stepping", format!("{:.3} s on the {} engine", report.step_seconds, report.engine))
 }

@@ -5,13 +5,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use lifelab_core::{BigUint, Budget, Options, Progress, Snapshot, World, WorldError};
-
-use super::{
-    drive::{Goal, Runner, Stop},
-    explain,
+use lifelab_core::{
+    BigUint, Budget, Options, Progress, Snapshot, World, WorldError,
+    run::{Request, Run},
 };
-use crate::{Failure, output::table::Table, terminal, wording::grouped};
+
+use crate::{Failure, output::table::Table, progress::Bar, terminal, unfinished::Work, wording::grouped};
 
 /// More lines than these would fill a disk.
 pub const MOST_GENERATIONS: u32 = 1_000_000_000;
@@ -60,27 +59,28 @@ impl Series {
         world.advance(target, budget)
     }
 
-    /// Saves the series of a run that ended at the generation `last`, after a replay if a start is given.
+    /// Saves the series of a run of so many `steps`. If a start is given, the run is replayed from it first.
     pub fn finish(
         mut self,
+        work: Work,
         replay: Option<Snapshot>,
+        steps: BigUint,
         options: Options,
-        last: BigUint,
     ) -> Result<(), Failure> {
-        let goal = Goal { generation: last, is_default: false, watches: false };
-        let runner = replay.map(|start| Runner::new(start, options, goal)).transpose().map_err(explain)?;
-        let stop = runner.map(|runner| runner.run_with(Some(&mut self)).stop);
+        let request = Request { generations: Some(steps), until_settled: false };
+        let run = replay.map(|start| Run::new(start, &request, options)).transpose()?;
+        let replayed = run.map_or(Ok(()), |run| {
+            run.finish_by(&Bar::stepping(), |world, target, budget| self.follow(world, target, budget))
+                .check()
+        });
         self.failure.map_or(Ok(()), Err)?;
-        self.table.finish()?;
-        let failure = match stop {
-            Some(Stop::Interrupted) => Failure::interrupted(),
-            Some(Stop::Failed(error)) => explain(error),
-            _ => return Ok(()),
-        };
-        terminal::warn(format!(
-            "the series ends at generation {}",
-            grouped(self.recorded.unwrap_or_default())
-        ));
-        Err(failure)
+        self.table.finish(work)?;
+        if replayed.is_err() {
+            terminal::warn(format!(
+                "the series ends at generation {}",
+                grouped(self.recorded.unwrap_or_default())
+            ));
+        }
+        Ok(replayed?)
     }
 }

@@ -1,0 +1,241 @@
+//! The `draw` operation: pictures, animations and plots. They replay a run from its start, and keep no frames.
+
+use std::io::Write;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    BigInt, BigUint, Budget, Error, ErrorKind, Monitor, Notice, Options, Point, Progress, Rect, Remedy,
+    Snapshot, numbers,
+    plot::{Figure, Recorder},
+    render::{Animation, Film, Look, Picture, Size, Style, Subject},
+    run::SLICE,
+    serial::{Big, choice, parsed, parsed_by},
+    wording::{self, counted, grouped},
+};
+
+/// What a plot may spend on counting every generation.
+const PLOT_ALLOWANCE: Budget = Budget::milliseconds(8000);
+
+/// The kind of file that a picture is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Medium {
+    /// A still picture of pixels.
+    #[default]
+    Png,
+    /// A still picture of shapes.
+    Svg,
+    /// An animation.
+    Gif,
+}
+
+/// What to draw, and how. What is left out is chosen to suit the pattern.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+#[allow(missing_docs, reason = "the other fields are those of `Style`, `Picture` and `Animation`")]
+pub struct Request {
+    /// The kind of file.
+    #[serde(deserialize_with = "parsed")]
+    pub format: Medium,
+    /// Whether to plot the population over `generations`, and draw no cells.
+    pub plot: bool,
+    #[serde(deserialize_with = "parsed")]
+    pub look: Option<Look>,
+    pub grid_lines: Option<bool>,
+    pub counts: bool,
+    pub title: Option<String>,
+    /// The width, or the width and height as in `1920x1080`.
+    #[serde(deserialize_with = "parsed")]
+    pub pixels: Option<Size>,
+    /// The pixels across a cell.
+    pub cell_size: Option<f64>,
+    /// In JSON it is `X,Y,W,H`.
+    #[serde(deserialize_with = "parsed")]
+    pub region: Option<Rect>,
+    #[serde(deserialize_with = "parsed")]
+    pub generations: Option<BigUint>,
+    #[serde(deserialize_with = "parsed")]
+    pub frame_step: Option<BigUint>,
+    pub frame_rate: Option<f64>,
+    pub follow: bool,
+}
+
+/// What was drawn.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Report {
+    /// The generations from one frame to the next, in a complete animation.
+    pub frame_step: Option<Big<BigUint>>,
+    /// If the monitor cancelled an animation or a plot, where it ends.
+    #[serde(skip)]
+    pub notices: Vec<Notice>,
+}
+
+impl Request {
+    /// Before a run from `start`, refuses a picture that is already known to be impossible.
+    pub fn check(&self, start: &Snapshot, options: Options) -> Result<(), Error> {
+        let animation = self.animation()?;
+        animation.check(&start.space)?;
+        let picture = animation.picture;
+        let is_framed = picture.region.is_some() || start.space.size().is_some();
+        if is_framed || matches!(picture.size, Size::Exact(..)) {
+            Picture::check_memory(&picture.camera(start)?, options.memory)?;
+        }
+        if is_framed && picture.style.counts {
+            picture.still(start)?;
+        }
+        Ok(())
+    }
+
+    fn animation(&self) -> Result<Animation, Error> {
+        if self.pixels.is_some() && self.cell_size.is_some() {
+            return Err(Error::usage("give either the size of the picture or the size of a cell", None));
+        }
+        let Self { look, grid_lines, counts, title, region, generations, frame_step: step, follow, .. } =
+            self.clone();
+        let style = Style { look: look.unwrap_or_default(), grid_lines, counts, title };
+        let size = self.pixels.or(self.cell_size.map(Size::Cell)).unwrap_or_default();
+        Ok(Animation {
+            picture: Picture { style, size, region },
+            generations,
+            step,
+            rate: self.frame_rate,
+            follow,
+        })
+    }
+}
+
+/// Writes a still picture of `start`, or an animation or a plot of a run from it.
+pub fn draw(
+    start: &Snapshot,
+    request: &Request,
+    options: Options,
+    monitor: &dyn Monitor,
+    sink: &mut dyn Write,
+) -> Result<Report, Error> {
+    match (request.plot, request.format, &request.generations) {
+        (false, Medium::Gif, _) => film(start, request, options, monitor, sink),
+        (false, ..) => still(Vec::new(), start, request, options, monitor, sink).map(|()| Report::default()),
+        (true, Medium::Png | Medium::Svg, Some(steps)) => {
+            let (figure, report) = plot(start, steps, options, monitor)?;
+            sink.write_all(&if request.format == Medium::Svg {
+                figure.svg().into_bytes()
+            } else {
+                figure.png()
+            })?;
+            Ok(report)
+        }
+        (true, ..) => {
+            Err(Error::usage("a plot is a PNG or SVG file, and needs a number of generations", None))
+        }
+    }
+}
+
+/// Writes a PNG or SVG picture of `last`. A look that shows ages or changes replays the run from `history`, which is an
+/// earlier state and then the state after each edit.
+pub fn still(
+    history: Vec<Snapshot>,
+    last: &dyn Subject,
+    request: &Request,
+    options: Options,
+    monitor: &dyn Monitor,
+    sink: &mut dyn Write,
+) -> Result<(), Error> {
+    let mut replay = request.animation()?.picture.replay(history, options, last)?;
+    while replay.advance(SLICE)? == Progress::BudgetSpent {
+        monitor.check()?;
+    }
+    let still = replay.still(last)?;
+    Ok(sink.write_all(&if request.format == Medium::Svg {
+        still.svg().into_bytes()
+    } else {
+        still.image().png()
+    })?)
+}
+
+fn film(
+    start: &Snapshot,
+    request: &Request,
+    options: Options,
+    monitor: &dyn Monitor,
+    sink: &mut dyn Write,
+) -> Result<Report, Error> {
+    let mut film = Film::new(&request.animation()?, start.clone(), options, sink)?;
+    while film.advance(SLICE)? == Progress::BudgetSpent && !monitor.is_cancelled() {
+        monitor.report(&((film.fraction_done() * 1000.0) as u32).into(), Some(&1000u32.into()));
+    }
+    let (frame_step, frames) = (film.step().cloned().map(Big), film.frames());
+    if frame_step.is_none() && frames == 0 {
+        return Err(interrupted("interrupted before the first frame"));
+    }
+    film.finish()?;
+    let cut =
+        frame_step.is_none().then(|| format!("the animation ends after {}", counted(frames, "frame")).into());
+    Ok(Report { frame_step, notices: Vec::from_iter(cut) })
+}
+
+/// Refuses a plot of more steps than its axis can show.
+pub fn check_plot(steps: &BigUint) -> Result<(), Error> {
+    let error = || Error::usage("a plot covers at most 1e290 generations", Some(Remedy::FewerGenerations));
+    (*steps <= BigUint::from(10u8).pow(290)).then_some(()).ok_or_else(error)
+}
+
+/// Plots the population over so many steps from `start`.
+pub fn plot(
+    start: &Snapshot,
+    steps: &BigUint,
+    options: Options,
+    monitor: &dyn Monitor,
+) -> Result<(Figure, Report), Error> {
+    check_plot(steps)?;
+    monitor.check().map_err(|_| interrupted("interrupted before the plot was begun"))?;
+    let (mut recorder, mut report) =
+        (Recorder::new(start.clone(), options, PLOT_ALLOWANCE), Report::default());
+    while recorder.advance(steps, SLICE)? == Progress::BudgetSpent {
+        if monitor.is_cancelled() {
+            let last = grouped(&start.generation + recorder.steps());
+            report.notices.push(format!("the plot ends at generation {last}").into());
+            break;
+        }
+        monitor.report(&recorder.steps(), Some(steps));
+    }
+    let subtitle = format!("{}; {}", wording::rule(&start.rule), wording::grid(&start.space));
+    Ok((recorder.take_trace().figure(&subtitle), report))
+}
+
+fn interrupted(cause: &str) -> Error {
+    Error::Other { cause: cause.to_owned(), kind: ErrorKind::Cancelled, remedy: None }
+}
+
+parsed_by!(Medium, |text| {
+    choice("format", text, &[Self::Png, Self::Svg, Self::Gif], |medium| {
+        ["png", "svg", "gif"][medium as usize]
+    })
+});
+
+parsed_by!(Size, |text: &str| {
+    let most = Picture::MOST_PIXELS;
+    let side = |text: &str| {
+        let how = |_| format!("write one side or two, each from 1 to {most} pixels, as in 400 or 1920x1080");
+        numbers::up_to(most.into(), text).map(|side| side as u32).map_err(how)
+    };
+    Ok(match text.split_once(['x', 'X', '×']) {
+        Some((width, height)) => Self::Exact(side(width)?, side(height)?),
+        None => Self::Width(side(text)?),
+    })
+});
+
+parsed_by!(Rect, |text: &str| {
+    const HOW: &str = "write the left column, the top row, the width and the height, as in -20,-10,40,30";
+    let [x, y, width, height] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
+        return Err(HOW.into());
+    };
+    let position = |text: &str| match text.strip_prefix(['-', '−']) {
+        Some(digits) => numbers::whole(digits).map(|distance| -BigInt::from(distance)),
+        None => numbers::whole(text).map(BigInt::from),
+    };
+    let side = |text: &str| {
+        let side = numbers::whole(text).ok().filter(|side| *side != BigUint::ZERO);
+        side.ok_or("the width and the height of a region must be at least 1")
+    };
+    Ok(Self::new(Point::new(position(x)?, position(y)?), side(width)?, side(height)?))
+});

@@ -1,0 +1,167 @@
+//! Why an operation failed.
+
+use std::{fmt::Display, io};
+
+use self::ErrorKind::{Input, Memory, System, Usage};
+use crate::{
+    Cancelled, Remedy, ShiftError, WorldError,
+    format::{Choice, Limit, Problem, ReadError, TurnError, UnknownFormat, WriteError},
+    pattern::FillError,
+    render::RenderError,
+    rule::{RuleError, TooManyCells},
+    start::StartError,
+};
+
+/// The error of every operation. Its message states the cause, and [`Self::remedy`] says what would help.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum Error {
+    #[error("{}{error}", name.as_ref().map_or(String::new(), |name| format!("{name}: ")))]
+    Read { name: Option<String>, error: ReadError },
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+    #[error(transparent)]
+    Start(#[from] StartError),
+    #[error(transparent)]
+    World(#[from] WorldError),
+    #[error(transparent)]
+    Turn(#[from] TurnError),
+    #[error(transparent)]
+    Shift(#[from] ShiftError),
+    #[error(transparent)]
+    TooManyCells(#[from] TooManyCells),
+    #[error(transparent)]
+    Render(#[from] RenderError),
+    #[error(transparent)]
+    Format(#[from] UnknownFormat),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("the work was interrupted")]
+    Cancelled,
+    #[error("{cause}")]
+    Other { cause: String, kind: ErrorKind, remedy: Option<Remedy> },
+}
+
+/// The class of an [`Error`], from which a front end chooses an exit status or an exception.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// The request has a malformed value, or parts that contradict each other.
+    Usage,
+    /// The request makes sense, but its pattern or file does not suit it.
+    Input,
+    /// The work needs more memory than the cap allows.
+    Memory,
+    /// The operating system reported an error.
+    System(io::ErrorKind),
+    /// The monitor cancelled the work.
+    Cancelled,
+}
+
+impl Error {
+    /// A request that makes no sense.
+    pub fn usage(cause: impl Display, remedy: Option<Remedy>) -> Self {
+        Self::Other { cause: cause.to_string(), kind: ErrorKind::Usage, remedy }
+    }
+
+    /// The same error, with words such as `cannot write a.rle` before its cause.
+    pub fn context(self, context: impl Display) -> Self {
+        Self::Other { cause: format!("{context}: {self}"), kind: self.kind(), remedy: self.remedy() }
+    }
+
+    /// Its class.
+    pub fn kind(&self) -> ErrorKind {
+        self.classify().0
+    }
+
+    /// What the user could change in the request, if that would help.
+    pub fn remedy(&self) -> Option<Remedy> {
+        self.classify().1
+    }
+
+    fn classify(&self) -> Class {
+        match self {
+            Self::Read { error, .. } => match &error.problem {
+                Problem::Io(cause) => (System(cause.kind()), None),
+                Problem::Limit(Limit::Memory(_)) => (Memory, Some(Remedy::MoreMemory)),
+                problem => (Input, problem.choice().map(Remedy::Choose)),
+            },
+            Self::Rule(RuleError::File { .. }) => (Input, None),
+            Self::Rule(RuleError::Unreadable { .. }) => (System(io::ErrorKind::Other), None),
+            Self::Rule(RuleError::Unknown { .. }) => (Usage, Some(Remedy::FindRule)),
+            Self::Start(error) => classify_start(error),
+            Self::World(error) | Self::Render(RenderError::World(error)) => classify_world(error),
+            Self::Io(cause) | Self::Write(WriteError::Io(cause)) | Self::Render(RenderError::Io(cause)) => {
+                (System(cause.kind()), None)
+            }
+            Self::Render(error) => classify_render(error),
+            Self::Turn(TurnError::Grid(_)) => (Input, Some(Remedy::UsePlane)),
+            Self::Write(WriteError::TooFar(_)) => (Input, Some(Remedy::Trim)),
+            Self::Rule(_) | Self::Format(_) | Self::Turn(TurnError::Angle { .. }) => (Usage, None),
+            Self::Turn(_) | Self::Shift(_) | Self::TooManyCells(_) | Self::Write(_) => (Input, None),
+            Self::Cancelled => (ErrorKind::Cancelled, None),
+            &Self::Other { kind, remedy, .. } => (kind, remedy),
+        }
+    }
+}
+
+type Class = (ErrorKind, Option<Remedy>);
+
+fn classify_start(error: &StartError) -> Class {
+    use StartError::*;
+    let (kind, remedy) = match error {
+        SizeContradictsRule { .. } | EdgesContradictRule { .. } => (Usage, Remedy::DropRuleSuffix),
+        SizeOfInfinity => (Usage, Remedy::DropSize),
+        SizeMissing(_) => (Usage, Remedy::GiveSize),
+        Space(_) | Rule(_) => (Usage, Remedy::OtherGrid),
+        Fill(FillError::TooMany { .. }) => (Usage, Remedy::FewerCells),
+        Fill(FillError::Memory { .. }) => (Memory, Remedy::SmallerFill),
+        TooLarge { .. } | OffGrid { .. } | Flipped { .. } => (Input, Remedy::LargerGrid),
+        ListOffGrid { .. } => (Input, Remedy::LargerGridOrOtherCounting),
+        UnclearCounting => (Input, Remedy::Choose(Choice::CountFrom)),
+        State { .. } => (Input, Remedy::MoreStates),
+    };
+    (kind, Some(remedy))
+}
+
+fn classify_world(error: &WorldError) -> Class {
+    match error {
+        WorldError::Fill(error) => classify_start(&error.clone().into()),
+        WorldError::UnsuitableEngine { .. } => (Usage, Some(Remedy::AutomaticEngine)),
+        WorldError::Gpu(_) => (Input, Some(Remedy::AutomaticEngine)),
+        WorldError::TooLong => (Usage, Some(Remedy::FewerGenerations)),
+        WorldError::Memory { .. } => (Memory, Some(Remedy::MoreMemory)),
+        _ => (Input, None),
+    }
+}
+
+fn classify_render(error: &RenderError) -> Class {
+    use RenderError::{CountsDoNotFit, FollowOnGrid, Rate, Size, TooManyCounts, TooManyFrames, ZeroStep};
+    match error {
+        RenderError::Memory { .. } => (Memory, Some(Remedy::SmallerPicture)),
+        Size { .. } | CountsDoNotFit | TooManyCounts => (Usage, Some(Remedy::OtherFraming)),
+        Rate(_) => (Usage, Some(Remedy::OtherFrameRate)),
+        TooManyFrames | ZeroStep => (Usage, Some(Remedy::OtherFrameStep)),
+        FollowOnGrid => (Usage, Some(Remedy::DropFollow)),
+        _ => (Input, None),
+    }
+}
+
+impl From<ReadError> for Error {
+    fn from(error: ReadError) -> Self {
+        Self::Read { name: None, error }
+    }
+}
+
+impl From<FillError> for Error {
+    fn from(error: FillError) -> Self {
+        Self::Start(error.into())
+    }
+}
+
+impl From<Cancelled> for Error {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}

@@ -1,0 +1,222 @@
+//! The `open` operation: reading or making the pattern that work starts from, under its rule and on its grid.
+//!
+//! ```
+//! use lifelab_core::{Options, open::{self, Request, Source}};
+//!
+//! let request = Request { source: Source::Name("acorn".into()), size: Some((40, 30)), ..Request::default() };
+//! assert_eq!(open::open(&request, Options::default())?.document.snapshot.rule_string(), "B3/S23:T40,30");
+//! # Ok::<(), lifelab_core::Error>(())
+//! ```
+
+mod source;
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+pub use source::Source;
+
+use crate::{
+    Error, Notice, Options, Remedy, Rule, Space,
+    format::{CountFrom, Document, PairOrder, ReadOptions, Stagger},
+    pattern::{Amount, Fill},
+    rule::RuleSources,
+    rules,
+    serial::parsed,
+    start::{DEFAULT_AMOUNT, Edges, Overrides},
+};
+
+/// What to start from. The rule, size and edges override what a file says. The default is 50 random cells.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    /// Where the cells come from.
+    pub source: Source,
+    /// How many cells of a random fill are alive.
+    #[serde(deserialize_with = "parsed")]
+    pub random: Option<Amount>,
+    /// The seed of a random fill. Without one, a seed is drawn.
+    #[serde(deserialize_with = "parsed")]
+    pub seed: Option<u64>,
+    /// The width and height of the grid.
+    #[serde(deserialize_with = "parsed")]
+    pub size: Option<(u64, u64)>,
+    /// What lies beyond the edges.
+    #[serde(deserialize_with = "parsed")]
+    pub edges: Option<Edges>,
+    /// The rule.
+    #[serde(flatten)]
+    pub rule: rules::Request,
+    /// How a file or a text is read.
+    #[serde(flatten)]
+    pub reading: Reading,
+}
+
+/// What a user says about a file that could be read in more than one way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default)]
+#[allow(missing_docs, reason = "the fields are those of `ReadOptions`")]
+pub struct Reading {
+    pub pick: Option<usize>,
+    #[serde(deserialize_with = "parsed")]
+    pub pairs: Option<PairOrder>,
+    #[serde(deserialize_with = "parsed")]
+    pub count_from: Option<CountFrom>,
+    #[serde(deserialize_with = "parsed")]
+    pub stagger: Option<Stagger>,
+    pub invert: bool,
+    pub ignore_scripts: bool,
+}
+
+impl Reading {
+    /// `options`, with these choices.
+    pub fn added_to(self, options: ReadOptions) -> ReadOptions {
+        let Self { pick, pairs, count_from, stagger, invert, ignore_scripts } = self;
+        ReadOptions { pick, pairs, count_from, stagger, invert, ignore_scripts, ..options }
+    }
+}
+
+/// A pattern that has been opened.
+#[derive(Clone, Debug, Default)]
+pub struct Start {
+    /// The cells on their grid, with their name and comments.
+    pub document: Document,
+    /// Where the cells came from.
+    pub origin: Origin,
+    /// What the user should know about how it was opened.
+    pub notices: Vec<Notice>,
+    /// The ordinary file that it was read from, if there is one, and how that was read.
+    pub file: Option<(PathBuf, ReadOptions)>,
+}
+
+/// Where the cells of a [`Start`] came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// The file, library pattern or apgcode that messages call by this name.
+    Named(String),
+    /// A random fill.
+    Random(Fill),
+    /// The caller gave them.
+    #[default]
+    Unnamed,
+}
+
+impl Origin {
+    /// The seed of a random fill.
+    pub fn seed(&self) -> Option<u64> {
+        if let Self::Random(fill) = self { Some(fill.seed) } else { None }
+    }
+}
+
+/// A pattern for each way in which its list of coordinates may count.
+pub type Ways = Vec<(Option<CountFrom>, Document)>;
+
+/// Reads or makes a start within the cap on memory.
+pub fn open(request: &Request, options: Options) -> Result<Start, Error> {
+    let mut overrides = request.overrides()?;
+    let mut start = request.load(&mut overrides, options.memory)?;
+    if !matches!(start.origin, Origin::Random(_)) {
+        start.document = overrides.apply(start.document)?;
+    }
+    Ok(start.with_notices(&overrides))
+}
+
+/// As [`open`], but a list of coordinates need not say where it counts from. The start is the first of its ways.
+pub fn each_way(request: &Request, options: Options) -> Result<(Start, Ways), Error> {
+    let mut overrides = request.overrides()?;
+    let start = request.load(&mut overrides, options.memory)?;
+    let ways = match start.origin {
+        Origin::Random(_) => vec![(None, start.document)],
+        _ => overrides.apply_each_way(start.document)?,
+    };
+    Ok((Start { document: ways[0].1.clone(), ..start }.with_notices(&overrides), ways))
+}
+
+/// What a user should know whose `overrides` have led to this rule and this grid.
+pub fn notices(overrides: &Overrides, rule: &Rule, space: &Space) -> Vec<Notice> {
+    let is_asked_for = overrides.rule.is_some() || overrides.edges.is_some();
+    let edges_come_alive = is_asked_for && rule.has_live_background() && Edges::of(space) == Edges::Dead;
+    let edges = edges_come_alive.then(|| Notice {
+        message:
+            "under a B0 rule, the cells beyond dead edges come alive whenever empty space does, as in Golly"
+                .into(),
+        remedy: Some(Remedy::ClearBorder),
+    });
+    overrides.rule.iter().filter_map(|spec| spec.warning).map(Notice::from).chain(edges).collect()
+}
+
+/// `sources`, after the folder of `pattern` if that is a file.
+pub fn with_own_folder(mut sources: RuleSources, pattern: Option<&Path>) -> RuleSources {
+    if let Some(folder) = pattern.filter(|path| path.is_file()).and_then(Path::parent) {
+        sources.folders.insert(0, Path::new(".").join(folder));
+    }
+    sources
+}
+
+impl Request {
+    /// The rule, size and edges that are asked for.
+    pub fn overrides(&self) -> Result<Overrides, Error> {
+        let rule = rules::Request { folders: self.rule_sources().folders, ..self.rule.clone() }.spec()?;
+        let overrides = Overrides { rule, size: self.size, edges: self.edges };
+        Ok(if let Source::Matrix { .. } = self.source { overrides.wrapping_by_default() } else { overrides })
+    }
+
+    fn rule_sources(&self) -> RuleSources {
+        with_own_folder(
+            RuleSources { folders: self.rule.folders.clone(), embedded: None },
+            self.source.path(),
+        )
+    }
+
+    /// A random fill on its grid, or any other pattern as it was read.
+    fn load(&self, overrides: &mut Overrides, memory: Option<u64>) -> Result<Start, Error> {
+        if let Source::Random = self.source {
+            let fill = Fill { amount: self.random.unwrap_or(DEFAULT_AMOUNT), seed: seed(self.seed)? };
+            let document = overrides.fill(fill, memory)?;
+            return Ok(Start { document, origin: Origin::Random(fill), ..Start::default() });
+        }
+        let name = self.source.name();
+        if self.random.is_some() || self.seed.is_some() {
+            let start = name.map_or("a pattern".to_owned(), |name| format!("\"{name}\""));
+            let cause = format!("a random fill is asked for, but the start is {start}");
+            return Err(Error::usage(cause, Some(Remedy::OneStart)));
+        }
+        let options = self.reading.added_to(ReadOptions {
+            rule_sources: self.rule_sources(),
+            rule: overrides.rule.as_ref().map(|spec| spec.rule.clone()),
+            rule_is_default: self.rule.is_lattice_alone(),
+            memory,
+            ..ReadOptions::default()
+        });
+        let document = self.source.read(&options, &self.rule)?;
+        let lattice = document.snapshot.rule.lattice();
+        overrides.rule.take_if(|spec| options.rule_is_default && spec.rule.lattice() == lattice);
+        let file = self.source.path().and_then(place_of).map(|place| (place, options));
+        Ok(Start { document, origin: name.map_or(Origin::Unnamed, Origin::Named), notices: Vec::new(), file })
+    }
+}
+
+impl Start {
+    /// Turns the document's warnings into notices, and adds those about its rule and grid.
+    fn with_notices(mut self, overrides: &Overrides) -> Self {
+        let Document { snapshot, warnings, .. } = &mut self.document;
+        self.notices = notices(overrides, &snapshot.rule, &snapshot.space);
+        self.notices.extend(warnings.drain(..).map(|warning| match &self.origin {
+            Origin::Named(name) => Notice::from(&warning).about(name),
+            _ => Notice::from(&warning),
+        }));
+        self
+    }
+}
+
+/// The seed that was given, or else a new one.
+pub fn seed(given: Option<u64>) -> Result<u64, Error> {
+    #[cfg(not(target_family = "wasm"))]
+    return given.map_or_else(crate::machine::draw_seed, Ok);
+    #[cfg(target_family = "wasm")]
+    given.ok_or_else(|| Error::usage("a seed cannot be drawn on this platform", Some(Remedy::GiveSeed)))
+}
+
+/// The one name of the file that `path` leads to, if that is an ordinary file.
+pub fn place_of(path: &Path) -> Option<PathBuf> {
+    crate::files::resolve(path).ok().filter(|place| place.is_file())
+}

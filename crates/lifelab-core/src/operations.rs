@@ -1,0 +1,97 @@
+//! Every operation by name, with JSON in and JSON out. A binding for another language needs nothing else.
+//!
+//! ```
+//! use lifelab_core::{Options, operations::call};
+//!
+//! let request = r#"{"source": {"name": "acorn"}, "generations": "2^10"}"#;
+//! let run = call("run", request, None, Options::default(), &())?;
+//! assert!(run.report.contains(r#""generation":1024,"population":"#));
+//! let saved = call("save", r#"{"format": "mc"}"#, run.pattern, Options::default(), &())?;
+//! assert!(saved.contents.starts_with(b"[M2]"));
+//! # Ok::<(), lifelab_core::Error>(())
+//! ```
+
+use serde::Serialize;
+
+use crate::{
+    Error, Monitor, Notice, Options, convert, draw, identify, library,
+    open::{self, Start},
+    rules,
+    run::Run,
+    save,
+    serial::{json, request},
+};
+
+/// What an operation gives back. The parts that it does not make are empty.
+#[derive(Debug, Default)]
+pub struct Reply {
+    /// The report, as the command's JSON.
+    pub report: String,
+    /// The report in words.
+    pub text: String,
+    /// The contents of the file that it made.
+    pub contents: Vec<u8>,
+    /// The pattern that it made, which can be passed to another operation.
+    pub pattern: Option<Start>,
+    /// Its warnings.
+    pub notices: Vec<Notice>,
+}
+
+impl Reply {
+    fn of(report: &impl Serialize) -> Self {
+        Self { report: json(report), ..Self::default() }
+    }
+}
+
+/// Does the operation of this name. `arguments` is a JSON object with the fields of its request. An operation that
+/// works on a pattern takes `pattern`, or else opens one by the fields of an [`open::Request`] in `arguments`.
+pub fn call(
+    name: &str,
+    arguments: &str,
+    pattern: Option<Start>,
+    options: Options,
+    monitor: &dyn Monitor,
+) -> Result<Reply, Error> {
+    let mut notices = Vec::new();
+    let start = || {
+        let mut start = pattern.map_or_else(|| open::open(&request(arguments)?, options), Ok)?;
+        notices = std::mem::take(&mut start.notices);
+        Ok::<_, Error>(start)
+    };
+    let mut reply = match name {
+        "open" => Reply { pattern: Some(start()?), ..Reply::default() },
+        "run" => {
+            let mut start = start()?;
+            let ending = Run::new(start.document.snapshot, &request(arguments)?, options)?.finish(monitor);
+            let report = ending.report(start.origin.seed(), monitor);
+            start.document.snapshot = ending.world.into_snapshot();
+            Reply { pattern: Some(start), text: report.text.clone(), ..Reply::of(&report) }
+        }
+        "identify" => {
+            let report = identify::identify(&start()?, &request(arguments)?, options, monitor)?;
+            Reply { text: report.text.clone(), ..Reply::of(&report) }
+        }
+        "convert" => {
+            let start = start()?;
+            let (document, notices) = convert::convert(start.document, &request(arguments)?)?;
+            Reply { pattern: Some(Start { document, ..start }), notices, ..Reply::default() }
+        }
+        "save" => {
+            let (contents, notices) = save::save(&start()?, &request(arguments)?, options, monitor)?;
+            Reply { contents, notices, ..Reply::default() }
+        }
+        "draw" => {
+            let (start, mut contents) = (start()?.document.snapshot, Vec::new());
+            let report = draw::draw(&start, &request(arguments)?, options, monitor, &mut contents)?;
+            Reply { contents, notices: report.notices.clone(), ..Reply::of(&report) }
+        }
+        "library" => Reply::of(&library::describe(&request(arguments)?)),
+        "rule" => {
+            let (report, notices) = rules::explain(&request(arguments)?)?;
+            Reply { notices, ..Reply::of(&report) }
+        }
+        _ => return Err(Error::usage(format!("there is no operation called {name:?}"), None)),
+    };
+    reply.notices.splice(..0, notices);
+    Ok(reply)
+}

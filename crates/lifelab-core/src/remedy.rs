@@ -1,0 +1,105 @@
+//! What a user can do about an error or a warning.
+
+use crate::{
+    format::{Choice, Warning},
+    rule::RuleWarning,
+};
+
+/// A change to a request that would avoid an error or a warning. Each front end words it in terms of its own options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// Say something about how a file is to be read.
+    Choose(Choice),
+    /// Look in the library, perhaps at this pattern with a similar name.
+    FindPattern(Option<&'static str>),
+    /// Look at the named rules, or say where the rule's file is.
+    FindRule,
+    /// Ask for either a pattern or a random fill.
+    OneStart,
+    /// Give a seed.
+    GiveSeed,
+    /// Leave out the shape of the cells, or give counts in place of the rule.
+    DropLattice,
+    /// Leave out the rule's grid suffix, or the size and edges that contradict it.
+    DropRuleSuffix,
+    /// Leave out the size, or choose finite edges.
+    DropSize,
+    /// Give a size.
+    GiveSize,
+    /// Choose another size or other edges.
+    OtherGrid,
+    /// Choose a larger grid, or the plane.
+    LargerGrid,
+    /// Choose a larger grid, or say that the list of coordinates counts in another way.
+    LargerGridOrOtherCounting,
+    /// Put the pattern on the plane.
+    UsePlane,
+    /// Ask for fewer random cells, or for a larger grid.
+    FewerCells,
+    /// Choose a rule with more states.
+    MoreStates,
+    /// Keep the cells round the grid dead in some other way than by dead edges.
+    ClearBorder,
+    /// Raise the cap on memory.
+    MoreMemory,
+    /// Ask for a smaller random fill, or raise the cap on memory.
+    SmallerFill,
+    /// Ask for a smaller picture, or raise the cap on memory.
+    SmallerPicture,
+    /// Let lifelab choose the engine.
+    AutomaticEngine,
+    /// Ask for fewer generations.
+    FewerGenerations,
+    /// Change a picture's size, its cell size or its region.
+    OtherFraming,
+    /// Change the frames a second.
+    OtherFrameRate,
+    /// Change the generations from one frame to the next.
+    OtherFrameStep,
+    /// Do not follow the pattern, or put it on the plane.
+    DropFollow,
+    /// Move the pattern to (0, 0).
+    Trim,
+    /// Save under another name, or confirm that the file is to be replaced.
+    Overwrite,
+}
+
+/// A warning about work that succeeded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notice {
+    /// What the user should know.
+    pub message: String,
+    /// What they can do about it.
+    pub remedy: Option<Remedy>,
+}
+
+impl Notice {
+    /// The same notice about the file of this name.
+    pub fn about(self, name: &str) -> Self {
+        Self { message: format!("{name}: {}", self.message), ..self }
+    }
+
+    /// The message, and then the remedy as `advice` words it.
+    pub fn worded(&self, advice: impl FnOnce(Remedy) -> String) -> String {
+        self.remedy
+            .map_or_else(|| self.message.clone(), |remedy| format!("{}; {}", self.message, advice(remedy)))
+    }
+}
+
+impl From<String> for Notice {
+    fn from(message: String) -> Self {
+        Self { message, remedy: None }
+    }
+}
+
+impl From<&Warning> for Notice {
+    fn from(warning: &Warning) -> Self {
+        Self { message: warning.to_string(), remedy: warning.choice.map(Remedy::Choose) }
+    }
+}
+
+impl From<RuleWarning> for Notice {
+    fn from(warning: RuleWarning) -> Self {
+        warning.to_string().into()
+    }
+}

@@ -1,0 +1,184 @@
+//! The `run` operation: stepping a pattern to a generation, or until there is a verdict.
+//!
+//! ```
+//! use lifelab_core::{Options, library, run::{Request, Run}};
+//!
+//! let diehard = library::find("diehard").unwrap().document().snapshot;
+//! let report = Run::new(diehard, &Request::default(), Options::default())?.finish(&()).report(None, &());
+//! assert_eq!(report.text, "Died out at generation 130.");
+//! # Ok::<(), lifelab_core::Error>(())
+//! ```
+
+mod report;
+
+use std::time::Duration;
+
+pub use report::{BoundingBox, Grid, Report, State, Stop};
+use serde::Deserialize;
+use web_time::Instant;
+
+use crate::{
+    BigUint, Budget, Error, Monitor, Options, Progress, Snapshot, World, WorldError,
+    analysis::{Growth, Outcome, Watch},
+    serial::{Big, parsed},
+    verdict::DEFAULT_LIMIT,
+};
+
+/// The work between two looks at a monitor.
+pub(crate) const SLICE: Budget = Budget::milliseconds(30);
+
+/// How long to run. The default is until there is a verdict, for at most [`DEFAULT_LIMIT`] generations.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    /// The number of steps.
+    #[serde(deserialize_with = "parsed")]
+    pub generations: Option<BigUint>,
+    /// Whether to stop before `generations` if there is a verdict.
+    pub until_settled: bool,
+}
+
+impl Request {
+    /// Whether a verdict is looked for.
+    pub fn seeks_verdict(&self) -> bool {
+        self.until_settled || self.generations.is_none()
+    }
+
+    fn target(&self, start: &BigUint) -> BigUint {
+        start + self.generations.clone().unwrap_or(DEFAULT_LIMIT.into())
+    }
+}
+
+/// A run that is under way.
+pub struct Run {
+    subject: Subject,
+    request: Request,
+    start: State,
+    target: BigUint,
+}
+
+enum Subject {
+    Plain(Box<World>),
+    Watched(Box<Watch>),
+}
+
+/// A run that is over.
+pub struct Ending {
+    /// The world in its last state.
+    pub world: World,
+    /// Why the run ended.
+    pub stop: Stop,
+    /// Why the world could not go on, if it could not.
+    pub failure: Option<WorldError>,
+    /// What the pattern was proved to become.
+    pub outcome: Option<Outcome>,
+    /// How it seems to grow, if there is no outcome.
+    pub growth: Option<Growth>,
+    seeks_verdict: bool,
+    start: State,
+    step_time: Duration,
+}
+
+impl Run {
+    /// Prepares a run, and takes no step yet.
+    pub fn new(start: Snapshot, request: &Request, options: Options) -> Result<Self, Error> {
+        if !request.seeks_verdict() {
+            return Self::of_world(World::new(start, options)?, request);
+        }
+        let target = request.target(&start.generation);
+        Self::of(Subject::Watched(Watch::new(start, options, target)?.into()), request)
+    }
+
+    /// The same for a world that exists already. No verdict is looked for.
+    pub fn of_world(world: World, request: &Request) -> Result<Self, Error> {
+        Self::of(Subject::Plain(world.into()), request)
+    }
+
+    fn of(subject: Subject, request: &Request) -> Result<Self, Error> {
+        let world = subject.world();
+        let target = request.target(world.generation());
+        world.check_target(&target)?;
+        let start =
+            State { generation: Big(world.generation().clone()), population: Big(world.population()) };
+        Ok(Self { subject, request: request.clone(), start, target })
+    }
+
+    /// The world. While a verdict is being located, it may go back in time.
+    pub fn world(&self) -> &World {
+        self.subject.world()
+    }
+
+    /// Does one slice of the work, for a caller that has other things to do between slices.
+    pub fn advance(&mut self, budget: Budget, monitor: &dyn Monitor) -> Result<Progress, WorldError> {
+        match &mut self.subject {
+            Subject::Plain(world) => world.advance(&self.target, budget),
+            Subject::Watched(watch) => watch.advance_with(budget, monitor),
+        }
+    }
+
+    /// Runs to the end, or until the world fails or `monitor` cancels. The monitor hears of the steps taken.
+    pub fn finish(self, monitor: &dyn Monitor) -> Ending {
+        self.finish_by(monitor, World::advance)
+    }
+
+    /// As [`Self::finish`]. Unless a verdict is looked for, `advance` is called in place of [`World::advance`].
+    pub fn finish_by(
+        mut self,
+        monitor: &dyn Monitor,
+        mut advance: impl FnMut(&mut World, &BigUint, Budget) -> Result<Progress, WorldError>,
+    ) -> Ending {
+        let (first, clock) = (self.start.generation.0.clone(), Instant::now());
+        let progress = loop {
+            let progress = match &mut self.subject {
+                Subject::Plain(world) => advance(world, &self.target, SLICE),
+                Subject::Watched(watch) => watch.advance_with(SLICE, monitor),
+            };
+            if progress != Ok(Progress::BudgetSpent) || monitor.is_cancelled() {
+                break progress;
+            }
+            let reached = self.world().generation() + self.world().generations_under_way();
+            monitor.report(&(reached - &first), Some(&(&self.target - &first)));
+        };
+        let (step_time, seeks_verdict) = (clock.elapsed(), matches!(self.subject, Subject::Watched(_)));
+        let (growth, (world, outcome)) = match self.subject {
+            Subject::Plain(world) => (None, (*world, None)),
+            Subject::Watched(watch) => (watch.growth_with(monitor), watch.finish()),
+        };
+        let stop = match progress {
+            Err(WorldError::TooWide(_)) => Stop::Limit,
+            Err(WorldError::Gpu(_)) => Stop::Gpu,
+            Err(_) => Stop::Memory,
+            Ok(Progress::BudgetSpent) => Stop::Interrupted,
+            Ok(_) if outcome.is_some() => Stop::Settled,
+            Ok(_) if self.request.generations.is_none() => Stop::Limit,
+            Ok(_) => Stop::Generations,
+        };
+        let (failure, start) = (progress.err(), self.start);
+        Ending { world, stop, failure, outcome, growth, seeks_verdict, start, step_time }
+    }
+}
+
+impl Subject {
+    fn world(&self) -> &World {
+        match self {
+            Self::Plain(world) => world,
+            Self::Watched(watch) => watch.world(),
+        }
+    }
+}
+
+impl Ending {
+    /// The number of steps from the start to the last state.
+    pub fn steps(&self) -> BigUint {
+        self.world.generation() - &self.start.generation.0
+    }
+
+    /// An error if the run failed or was cancelled before its end.
+    pub fn check(&self) -> Result<(), Error> {
+        match &self.failure {
+            Some(error) => Err(error.clone().into()),
+            None if self.stop == Stop::Interrupted => Err(Error::Cancelled),
+            None => Ok(()),
+        }
+    }
+}

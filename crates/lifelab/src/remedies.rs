@@ -1,0 +1,49 @@
+//! The library's remedies, in terms of the command's options.
+
+use lifelab_core::{Remedy, format::Choice};
+
+/// What to type instead.
+pub fn advice(remedy: Remedy) -> String {
+    let advice = match remedy {
+        Remedy::Choose(Choice::Pattern) => "choose one with --pick N",
+        Remedy::Choose(Choice::PairOrder) => "say which with --pairs x,y or --pairs row,col",
+        Remedy::Choose(Choice::CountFrom) => "say where it counts from with --count-from 0, 1 or centre",
+        Remedy::Choose(Choice::Rule) => "give the rule with --rule",
+        Remedy::FindPattern(None) => "`lifelab library` lists the built-in patterns",
+        Remedy::FindPattern(Some(name)) => {
+            return format!("did you mean {name}? {}", advice(Remedy::FindPattern(None)));
+        }
+        Remedy::FindRule => {
+            "`lifelab rule --all` lists the named rules, and --rules-folder adds a folder of .rule files"
+        }
+        Remedy::OneStart => {
+            "leave out either the start, or --random and --seed. To write a file of that name, put --output before it"
+        }
+        Remedy::GiveSeed => "give one with --seed",
+        Remedy::DropLattice => "leave out --lattice, or give --birth and --survive in place of the rule",
+        Remedy::DropRuleSuffix => "give the grid either by the rule's suffix, or by --size and --edges",
+        Remedy::DropSize => "leave out --size, or choose other --edges",
+        Remedy::GiveSize => "add --size, as in --size 100 or --size 120x80",
+        Remedy::OtherGrid => "choose another --size or other --edges",
+        Remedy::LargerGrid => "give a larger --size, or run it on the plane with --edges infinite",
+        Remedy::LargerGridOrOtherCounting => "give a larger --size, or another --count-from",
+        Remedy::UsePlane => "put it on the plane with --edges infinite",
+        Remedy::FewerCells => "ask for fewer cells with --random, or for a larger grid with --size",
+        Remedy::MoreStates => "choose a rule with more states with --rule",
+        Remedy::ClearBorder => "they stay dead only under a --rule without B0",
+        Remedy::MoreMemory => "allow more with --memory, as in --memory 16G",
+        Remedy::SmallerFill => "ask for a smaller --size or fewer cells, or allow more with --memory",
+        Remedy::SmallerPicture => "ask for fewer --pixels, or allow more with --memory",
+        Remedy::AutomaticEngine => {
+            "leave out --engine, and lifelab will choose an engine that can do the job"
+        }
+        Remedy::FewerGenerations => "ask for fewer --generations",
+        Remedy::OtherFraming => "change --pixels, --cell-size or --region",
+        Remedy::OtherFrameRate => "change --frame-rate",
+        Remedy::OtherFrameStep => "change --frame-step, or leave it out",
+        Remedy::DropFollow => "leave out --follow, or add --edges infinite",
+        Remedy::Trim => "move it to (0, 0) with `lifelab convert --trim`",
+        Remedy::Overwrite => "save under another name, or add --overwrite to replace it anyway",
+    };
+    advice.to_owned()
+}
