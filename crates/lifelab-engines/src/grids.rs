@@ -1,8 +1,8 @@
 //! Stepping grids that are held as plain bytes, as an array library holds them.
 //!
-//! A [`World`] takes longer to set up than a short job takes, so those go straight to a kernel: a few steps
-//! to the one that streams, many small grids to a stack, and the rest to a dense grid that is kept between calls.
-//! Only a long job gets a world, with its threads and its jumps round cycles.
+//! Setting up a [`World`] takes longer than a short job does, so short jobs go straight to a kernel. A few steps go
+//! to the [`SingleStepper`], many small grids to a stack, and the rest to a [`DenseGrid`] that is kept between calls.
+//! Only a long job gets a world, which can use threads and skip whole cycles.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -11,12 +11,9 @@ use lifelab_model::{Budget, Lattice, Pattern, Progress, Rule, Snapshot, Space, s
 use num_bigint::BigUint;
 use thiserror::Error;
 
-use crate::{
-    Options, World, WorldError,
-    engine::{Dense, Lanes},
-};
+use crate::{Options, World, WorldError, engine::Dense, lanes::Lanes};
 
-/// The most work between two looks at the flag that stops it, and so the most that a dense grid is given at once.
+/// The most work between two checks of the flag that stops it, and so the most that a dense grid is given at once.
 const SLICE_NANOSECONDS: u64 = 20_000_000;
 
 /// A larger grid gains from being cut into bands, and is too much to keep between calls.
@@ -43,7 +40,7 @@ pub struct GridStepper {
     isa: Isa,
     width: usize,
     height: usize,
-    /// Roughly how long a generation of one grid takes on a grid.
+    /// Roughly how long a generation of one grid takes on a dense grid.
     nanoseconds: u64,
     commutes: Option<bool>,
     single: Option<SingleStepper>,
@@ -152,7 +149,7 @@ impl GridStepper {
         Ok(())
     }
 
-    /// Takes the steps one at a time, and says so, if that is quicker than entering and leaving a grid.
+    /// Takes the steps one at a time, and says so, if that is quicker than loading and storing a dense grid.
     fn singly(
         &mut self,
         from: &[u8],

@@ -1,15 +1,17 @@
-//! A [`World`] runs a pattern on one of the engines, and changes engine where that pays.
+//! A [`World`] runs a pattern on one of the engines, and changes engine when another is likely to be faster.
 
 #![forbid(unsafe_code)]
 
-pub mod cluster;
+mod canvas;
 mod engine;
-pub mod gpu;
 mod grids;
+mod lanes;
 mod runtime;
 mod world;
 
-pub use engine::{Canvas, EngineKind, Lanes, Viewport};
+pub use canvas::{Canvas, Viewport};
+pub use engine::{EngineKind, Options, WorldError};
 pub use grids::{GridError, GridStepper};
-pub use runtime::memory;
-pub use world::{Options, World, WorldError};
+pub use lanes::Lanes;
+pub use runtime::{cluster, gpu, memory};
+pub use world::World;

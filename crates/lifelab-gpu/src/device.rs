@@ -1,4 +1,4 @@
-//! The connection to a card: finding it, making its shaders and buffers, and noticing when it fails.
+//! The connection to a GPU: finding it, making its shaders and buffers, and noticing when it fails.
 
 use std::{
     cell::Cell,
@@ -7,7 +7,7 @@ use std::{
     sync::{Arc, Mutex, Once, OnceLock, PoisonError},
 };
 
-use lifelab_core::gpu::CardError;
+use lifelab_engines::gpu::GpuError;
 use wgpu::{Buffer, BufferUsages, ComputePipeline, DeviceType};
 
 /// The invocations in each workgroup of every shader.
@@ -18,13 +18,13 @@ pub struct Device {
     pub info: wgpu::AdapterInfo,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    loss: Arc<OnceLock<CardError>>,
+    loss: Arc<OnceLock<GpuError>>,
     /// By source text, since a watch starts the same grid again for each replay.
     pipelines: Mutex<HashMap<String, ComputePipeline>>,
 }
 
 impl Device {
-    pub fn open() -> Result<Self, CardError> {
+    pub fn open() -> Result<Self, GpuError> {
         let flags = wgpu::InstanceFlags::empty();
         let descriptor =
             wgpu::InstanceDescriptor { flags, ..wgpu::InstanceDescriptor::new_without_display_handle() };
@@ -80,8 +80,8 @@ impl Device {
         self.device.destroy();
     }
 
-    /// Runs `work`, which is all that may use the card, and says whether the card did as it was told.
-    pub fn guard<T>(&self, work: impl FnOnce() -> Result<T, CardError>) -> Result<T, CardError> {
+    /// Runs `work`, which is all that may use the GPU, and says whether the GPU did as it was told.
+    pub fn guard<T>(&self, work: impl FnOnce() -> Result<T, GpuError>) -> Result<T, GpuError> {
         let filters =
             [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::OutOfMemory];
         let scopes = filters.map(|filter| self.device.push_error_scope(filter));
@@ -126,7 +126,7 @@ impl Device {
     }
 
     /// A buffer through which to read another.
-    pub fn window(&self, size: u64) -> Buffer {
+    pub fn readback(&self, size: u64) -> Buffer {
         self.buffer(size, BufferUsages::MAP_READ)
     }
 
@@ -141,12 +141,12 @@ impl Device {
     }
 }
 
-/// Whether a card's buffers may lie in main memory. Only a discrete card is known to have its own.
+/// Whether a GPU's buffers may lie in main memory. Only a discrete GPU is known to have its own.
 fn shares_memory(info: &wgpu::AdapterInfo) -> bool {
     info.device_type != DeviceType::DiscreteGpu
 }
 
-/// wgpu panics if the card is lost while it waits. To us that is an error, and is not to be printed.
+/// wgpu panics if the GPU is lost while it waits. To us that is an error, and is not to be printed.
 fn catch_quietly<T>(work: impl FnOnce() -> T) -> Option<T> {
     thread_local!(static IS_CATCHING: Cell<bool> = const { Cell::new(false) });
     static HOOK: Once = Once::new();

@@ -1,8 +1,9 @@
-//! Tests in which the card drops part of its work and reports no error, as it can on Metal.
+//! Tests in which the GPU drops part of its work and reports no error, as it can on Metal.
 
 use std::cell::Cell;
 
-use lifelab_core::{EngineKind, Options, Pattern, Point, Snapshot, World, WorldError};
+use lifelab_engines::{EngineKind, Options, World, WorldError};
+use lifelab_model::{Pattern, Point, Snapshot};
 
 use crate::{Tuning, Wgpu};
 
@@ -21,7 +22,7 @@ thread_local! {
     static IS_ABORTED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// How much of a command of this size the card is to do.
+/// How much of a command of this size the GPU is to do.
 pub fn done(size: u64) -> u64 {
     match PLANNED.take() {
         None if IS_ABORTED.get() => 0,
@@ -43,7 +44,7 @@ pub fn end_submission() {
 }
 
 /// Steps, counts, edits and reads a world, and holds all that it says to the dense engine. `arm` is called once the
-/// card has been checked. The card's error is returned, if there is one.
+/// GPU has been checked. The GPU's error is returned, if there is one.
 fn exercise(arm: impl FnOnce()) -> Result<(), WorldError> {
     static GPU: Wgpu = Wgpu::new(Tuning { brick_rows: Some(2), buffer_bytes: Some(1 << 15) });
     let cells = (0..40_000i64).map(|index| (index * index % 251 - 125, index * 7 % 499 - 250, 1));
@@ -72,7 +73,7 @@ fn exercise(arm: impl FnOnce()) -> Result<(), WorldError> {
 
 #[test]
 #[ignore = "needs a GPU, or Mesa's software Vulkan"]
-fn whichever_command_is_cut_short_the_cells_are_right_and_the_card_is_given_up() {
+fn whichever_command_is_cut_short_the_cells_are_right_and_the_gpu_is_given_up() {
     exercise(|| {}).unwrap();
     for fault in [Fault::Skipped, Fault::HalfDone, Fault::Aborted] {
         let mut noticed = 0;

@@ -46,6 +46,10 @@ static FORMULAS: LazyLock<Vec<String>> = LazyLock::new(|| {
     formulas
 });
 
+pub fn list(items: impl Iterator<Item = String>) -> String {
+    items.collect::<Vec<_>>().join(", ")
+}
+
 fn name(signal: Signal) -> String {
     match signal {
         Signal::Constant(false) => "0u".into(),
@@ -70,10 +74,9 @@ fn expression(Gate { table, inputs }: &Gate) -> String {
 
 /// A function of words, which returns a structure of the words `o0`, `o1` and so on.
 pub fn function(called: &str, Netlist { inputs, gates, outputs }: &Netlist) -> String {
-    let list = |items: &mut dyn Iterator<Item = String>| items.collect::<Vec<_>>().join(", ");
-    let fields = list(&mut (0..outputs.len()).map(|output| format!("o{output}: u32")));
-    let parameters = list(&mut (0..*inputs).map(|input| format!("i{input}: u32")));
-    let results = list(&mut outputs.iter().copied().map(name));
+    let fields = list((0..outputs.len()).map(|output| format!("o{output}: u32")));
+    let parameters = list((0..*inputs).map(|input| format!("i{input}: u32")));
+    let results = list(outputs.iter().copied().map(name));
     let body: String = gates
         .iter()
         .enumerate()

@@ -1,4 +1,4 @@
-//! A grid on the card: its buffers, and the dispatches that step, count and move it.
+//! A grid on the GPU: its buffers, and the dispatches that step, count and move it.
 
 use std::{
     ops::Range,
@@ -6,11 +6,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use lifelab_core::{
-    gpu::{CardError, CardGrid, GridRequest, Survey},
-    pattern::{BLOCK_SIDE, Block, Placed, Plane},
-};
+use lifelab_engines::gpu::{GpuError, GpuGrid, GridRequest, Statistics};
 use lifelab_kernel::netlist::Netlists;
+use lifelab_model::pattern::{BLOCK_SIDE, Block, Placed, Plane};
 use wgpu::{Buffer, ComputePipeline};
 
 use crate::{
@@ -21,7 +19,7 @@ use crate::{
     shader,
 };
 
-/// The longest that the card is given work for at once, if a single trip takes less.
+/// The longest that the GPU is given work for at once, if a single pass takes less.
 const LONGEST_SUBMISSION: Duration = Duration::from_millis(40);
 
 pub struct Grid {
@@ -31,12 +29,12 @@ pub struct Grid {
     height: u32,
     wraps: bool,
     bands: Vec<Band>,
-    /// Which of each band's buffers has the cells. A trip fills the other.
+    /// Which of each band's buffers has the cells. A pass fills the other.
     current: usize,
     step: ComputePipeline,
-    /// The most generations in a trip, and how long one has been taking.
-    trip_generations: u64,
-    trip_time: Duration,
+    /// The most generations in a pass, and how long one has been taking.
+    pass_generations: u64,
+    pass_time: Duration,
 }
 
 struct Band {
@@ -60,7 +58,7 @@ impl Grid {
         netlists: &Netlists,
         request: &GridRequest<'_>,
         tuning: Tuning,
-    ) -> Result<(Layout, Vec<Range<u32>>), CardError> {
+    ) -> Result<(Layout, Vec<Range<u32>>), GpuError> {
         let tuned = Layout::new(netlists, request.tuned_for, device.registers())?;
         let brick_rows = tuning.brick_rows.unwrap_or(tuned.brick_rows);
         let layout = Layout { brick_rows, ..Layout::new(netlists, request.size, device.registers())? };
@@ -68,16 +66,16 @@ impl Grid {
         Ok((layout, layout.bands(request.size.1 as u32, buffer_bytes)?))
     }
 
-    /// See [`Gpu::main_memory`](lifelab_core::gpu::Gpu::main_memory).
-    pub fn main_memory(device: &Device, request: &GridRequest<'_>, tuning: Tuning) -> Result<u64, CardError> {
+    /// See [`Gpu::main_memory`](lifelab_engines::gpu::Gpu::main_memory).
+    pub fn main_memory(device: &Device, request: &GridRequest<'_>, tuning: Tuning) -> Result<u64, GpuError> {
         let (layout, bands) = Self::plan(device, &Netlists::new(request.program), request, tuning)?;
         let strip = layout.strip_size(request.size.1 as u32).1;
-        let on_card = strip + bands.iter().map(|rows| 2 * layout.bytes(rows.len() as u32)).sum::<u64>();
-        // On its way to any card, a strip is in our memory and in the driver's.
-        Ok(2 * strip + if device.shares_memory() { on_card } else { 0 })
+        let on_gpu = strip + bands.iter().map(|rows| 2 * layout.bytes(rows.len() as u32)).sum::<u64>();
+        // On its way to any GPU, a strip is in our memory and in the driver's.
+        Ok(2 * strip + if device.shares_memory() { on_gpu } else { 0 })
     }
 
-    pub fn new(device: Arc<Device>, request: &GridRequest<'_>, tuning: Tuning) -> Result<Self, CardError> {
+    pub fn new(device: Arc<Device>, request: &GridRequest<'_>, tuning: Tuning) -> Result<Self, GpuError> {
         let netlists = Netlists::new(request.program);
         let (layout, bands) = Self::plan(&device, &netlists, request, tuning)?;
         let height = request.size.1 as u32;
@@ -86,7 +84,7 @@ impl Grid {
                 device.guard(|| Ok([(); 2].map(|()| device.storage(layout.bytes(rows.len() as u32)))))?;
             Ok(Band { rows, buffers, sides: Vec::new(), ends: Vec::new() })
         };
-        let bands = bands.into_iter().map(band).collect::<Result<_, CardError>>()?;
+        let bands = bands.into_iter().map(band).collect::<Result<_, GpuError>>()?;
         device.guard(|| {
             let mut grid = Self {
                 step: device.pipeline(shader::complete(
@@ -100,8 +98,8 @@ impl Grid {
                 wraps: request.wraps,
                 bands,
                 current: 0,
-                trip_generations: u64::from(MARGIN) / netlists.reach as u64,
-                trip_time: LONGEST_SUBMISSION,
+                pass_generations: u64::from(MARGIN) / netlists.reach as u64,
+                pass_time: LONGEST_SUBMISSION,
             };
             grid.join_bands();
             Ok(grid)
@@ -200,8 +198,8 @@ impl Grid {
     }
 }
 
-impl CardGrid for Grid {
-    fn write(&mut self, blocks: &[Placed]) -> Result<(), CardError> {
+impl GpuGrid for Grid {
+    fn write(&mut self, blocks: &[Placed]) -> Result<(), GpuError> {
         self.device.guard(|| {
             let staging = self.device.storage(self.layout.strip_size(self.height).1);
             let mut planes: Vec<Plane> = Vec::new();
@@ -223,16 +221,16 @@ impl CardGrid for Grid {
         })
     }
 
-    fn read(&self, block_rows: Range<u64>) -> Result<Vec<Placed>, CardError> {
+    fn read(&self, block_rows: Range<u64>) -> Result<Vec<Placed>, GpuError> {
         self.device.guard(|| {
             let size = self.layout.strip_size(self.height).1;
-            let (staging, window) = (self.device.storage(size), self.device.window(size));
+            let (staging, readback) = (self.device.storage(size), self.device.readback(size));
             let (across, mut blocks) = (i64::from(self.layout.width.div_ceil(64)), Vec::new());
             for (band, rows) in self.strips(block_rows) {
                 let bytes =
                     (rows.len().div_ceil(64) * self.layout.planes_across() * size_of::<Plane>()) as u64;
                 let dispatch = self.move_strip(shader::READ, (band, &rows), &staging, bytes / 4);
-                self.queue.fetch(&[dispatch], (&staging, &window, bytes), |bytes| {
+                self.queue.fetch(&[dispatch], (&staging, &readback, bytes), |bytes| {
                     let planes: &[Plane] = bytemuck::cast_slice(bytes).as_chunks().0;
                     for (index, planes) in (0..).zip(planes.chunks_exact(self.layout.planes as usize)) {
                         let (column, row) = (index % across, i64::from(rows.start / 64) + index / across);
@@ -244,57 +242,57 @@ impl CardGrid for Grid {
         })
     }
 
-    fn advance(&mut self, generations: u64, odd: bool, nanoseconds: u64) -> Result<u64, CardError> {
+    fn advance(&mut self, generations: u64, odd: bool, nanoseconds: u64) -> Result<u64, GpuError> {
         let time = Duration::from_nanos(nanoseconds).min(LONGEST_SUBMISSION);
-        let affordable = (time.div_duration_f64(self.trip_time) as u64).clamp(1, 1024);
-        // A trip has an even number of generations, so all of them start from the same parity.
-        let (trips, each) = match generations / self.trip_generations {
+        let affordable = (time.div_duration_f64(self.pass_time) as u64).clamp(1, 1024);
+        // A pass has an even number of generations, so all of them start from the same parity.
+        let (passes, each) = match generations / self.pass_generations {
             0 => (1, generations),
-            whole => (whole.min(affordable), self.trip_generations),
+            whole => (whole.min(affordable), self.pass_generations),
         };
         let clock = Instant::now();
         self.device.guard(|| {
-            let steps: Vec<_> = (0..trips.min(2) as usize)
-                .map(|trip| self.steps((self.current + trip) % 2, each, odd))
+            let steps: Vec<_> = (0..passes.min(2) as usize)
+                .map(|pass| self.steps((self.current + pass) % 2, each, odd))
                 .collect();
             self.queue.run(
-                (0..trips as usize).flat_map(|trip| {
-                    steps[trip % 2].iter().chain(self.margins((self.current + trip + 1) % 2))
+                (0..passes as usize).flat_map(|pass| {
+                    steps[pass % 2].iter().chain(self.margins((self.current + pass + 1) % 2))
                 }),
             )
         })?;
-        self.current = (self.current + trips as usize) % 2;
-        if each == self.trip_generations {
-            self.trip_time = clock.elapsed() / trips as u32;
+        self.current = (self.current + passes as usize) % 2;
+        if each == self.pass_generations {
+            self.pass_time = clock.elapsed() / passes as u32;
         }
-        Ok(trips * each)
+        Ok(passes * each)
     }
 
     fn nanoseconds(&self) -> u64 {
-        (self.trip_time.as_nanos() as u64).div_ceil(self.trip_generations)
+        (self.pass_time.as_nanos() as u64).div_ceil(self.pass_generations)
     }
 
-    fn survey(&self, odd_only: bool) -> Result<Survey, CardError> {
+    fn statistics(&self, odd_only: bool) -> Result<Statistics, GpuError> {
         self.device.guard(|| {
             const BYTES: u64 = size_of::<[u32; 8]>() as u64;
             let (totals, layout) = (self.device.storage(BYTES), self.layout);
-            let survey = |band: &Band| {
+            let statistics = |band: &Band| {
                 let threads = u64::from(layout.columns()) * u64::from(layout.bricks(band.height()));
                 let counted = if odd_only { 1 } else { layout.planes };
                 self.dispatch(
-                    shader::SURVEY,
+                    shader::STATISTICS,
                     band,
                     &[counted],
                     &[&band.buffers[self.current], &totals],
                     threads,
                 )
             };
-            let dispatches: Vec<_> = self.bands.iter().map(survey).collect();
-            self.queue.fetch(&dispatches, (&totals, &self.device.window(BYTES), BYTES), |bytes| {
+            let dispatches: Vec<_> = self.bands.iter().map(statistics).collect();
+            self.queue.fetch(&dispatches, (&totals, &self.device.readback(BYTES), BYTES), |bytes| {
                 let ([population, fingerprint], [left, top, right, bottom]): ([u64; 2], [u32; 4]) =
                     (bytemuck::pod_read_unaligned(&bytes[..16]), bytemuck::pod_read_unaligned(&bytes[16..]));
                 let extent = [(!left).into()..right.into(), (!top).into()..bottom.into()];
-                Survey { population, extent, fingerprint }
+                Statistics { population, extent, fingerprint }
             })
         })
     }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use lifelab_core::{gpu::CardError, pattern::Plane};
+use lifelab_engines::gpu::GpuError;
 use lifelab_kernel::netlist::Netlists;
+use lifelab_model::pattern::Plane;
 
 use crate::device::THREADS;
 
@@ -13,10 +14,13 @@ pub const WORDS: u32 = 8;
 /// The depth of the cells round a band or a stack of bricks that belong to its neighbours.
 pub const MARGIN: u32 = 16;
 
+/// The counters of finished workgroups in the `Proof` of layout.wgsl.
+pub const COUNTERS: u32 = 63;
+
 /// The cells in a row of a brick that are its own.
 const OWN_CELLS: u32 = 32 * WORDS - 2 * MARGIN;
 
-/// Blocks go to and from the card in strips of about this many bytes.
+/// Blocks go to and from the GPU in strips of about this many bytes.
 const STRIP_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Copy)]
@@ -27,8 +31,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// The tallest bricks that fit the registers and the cache of instructions, and still keep a card busy.
-    pub fn new(netlists: &Netlists, (width, height): (u64, u64), registers: u32) -> Result<Self, CardError> {
+    /// The tallest bricks that fit the registers and the cache of instructions, and still keep a GPU busy.
+    pub fn new(netlists: &Netlists, (width, height): (u64, u64), registers: u32) -> Result<Self, GpuError> {
         let width = u32::try_from(width).ok().filter(|&width| width < 1 << 31).ok_or(TOO_WIDE)?;
         if height >= 1 << 31 {
             return Err("a grid on a GPU has fewer than 2^31 rows".into());
@@ -80,7 +84,7 @@ impl Layout {
     }
 
     /// The rows of each band. They start at whole blocks.
-    pub fn bands(&self, height: u32, buffer_bytes: u64) -> Result<Vec<Range<u32>>, CardError> {
+    pub fn bands(&self, height: u32, buffer_bytes: u64) -> Result<Vec<Range<u32>>, GpuError> {
         let spare_rows = u64::from(2 * MARGIN + 8 * self.brick_rows);
         let rows = (buffer_bytes / (4 * self.row_words())).saturating_sub(spare_rows);
         let (blocks, most) = (u64::from(height.div_ceil(64)), rows / 64);

@@ -1,12 +1,13 @@
 //! The GPU engine of lifelab, on wgpu's compute shaders.
 //!
-//! Give a world [`SYSTEM`] as its [`Options::gpu`](lifelab_core::Options::gpu). It then moves a long run of a
-//! large grid to the card, or starts there if [`EngineKind::Gpu`](lifelab_core::EngineKind::Gpu) is named.
+//! Give a world [`SYSTEM`] as its [`Options::gpu`](lifelab_engines::Options::gpu). It then moves a long run of a
+//! large grid to the GPU, or starts there if [`EngineKind::Gpu`](lifelab_engines::EngineKind::Gpu) is named.
 //!
-//! A trip to the card's memory costs as much as eight generations, so each takes sixteen. A thread keeps a
-//! *brick* of cells in its registers, 256 wide and up to 16 high. Its cells are interleaved over eight words a
-//! row, so that stepping needs hardly any shifts. A workgroup is a stack of bricks that pass each other their
-//! outermost rows. The sixteen cells round the stack's edge are spoilt on the way, and belong to its neighbours.
+//! Reading and writing the GPU's memory takes as long as eight generations, so each *pass* over the grid takes
+//! sixteen. A thread keeps a *brick* of cells in its registers, 256 wide and up to 16 high. Its cells are interleaved
+//! over eight words a row, so that stepping needs hardly any shifts. A workgroup is a stack of bricks that exchange
+//! their outermost rows. The sixteen cells round the stack's edge are a margin, which is wrong after the pass. The
+//! neighbouring stacks compute those cells.
 
 #![forbid(unsafe_code)]
 
@@ -24,14 +25,14 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use lifelab_core::gpu::{CardError, CardGrid, Gpu, GridRequest};
+use lifelab_engines::gpu::{Gpu, GpuError, GpuGrid, GridRequest};
 
 use crate::{device::Device, grid::Grid};
 
-/// The machine's fastest card.
+/// The machine's fastest GPU.
 pub static SYSTEM: Wgpu = Wgpu::new(Tuning::AUTOMATIC);
 
-/// How a grid is laid out, where that is not to follow from the card. None of it changes the cells.
+/// How a grid is laid out, where that is not to follow from the GPU. None of it changes the cells.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
     /// The height of a thread's brick: 2, 4, 8 or 16.
@@ -41,37 +42,37 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    /// Whatever suits the card.
+    /// Whatever suits the GPU.
     pub const AUTOMATIC: Self = Self { brick_rows: None, buffer_bytes: None };
 }
 
-/// A card, which is opened when it is first needed.
+/// A GPU, which is opened when it is first needed.
 #[derive(Debug)]
 pub struct Wgpu {
     tuning: Tuning,
-    device: AssertUnwindSafe<OnceLock<Result<Arc<Device>, CardError>>>,
+    device: AssertUnwindSafe<OnceLock<Result<Arc<Device>, GpuError>>>,
 }
 
 impl Wgpu {
-    /// Another connection to the card that [`SYSTEM`] uses.
+    /// Another connection to the GPU that [`SYSTEM`] uses.
     pub const fn new(tuning: Tuning) -> Self {
         Self { tuning, device: AssertUnwindSafe(OnceLock::new()) }
     }
 
-    /// The card's name, if it has been opened. It ends in "(software)" if the processor emulates it.
+    /// The GPU's name, if it has been opened. It ends in "(software)" if the processor emulates it.
     pub fn name(&self) -> Option<String> {
         let device = self.device.get()?.as_ref().ok()?;
         Some(device.info.name.clone() + if device.is_software() { " (software)" } else { "" })
     }
 
-    /// Gives up the card and all that is on it, as a driver's reset would.
+    /// Gives up the GPU and all that is on it, as a driver's reset would.
     pub fn disconnect(&self) {
         if let Some(Ok(device)) = self.device.get() {
             device.destroy();
         }
     }
 
-    fn open(&self) -> Result<Arc<Device>, CardError> {
+    fn open(&self) -> Result<Arc<Device>, GpuError> {
         self.device.get_or_init(|| Device::open().map(Arc::new)).clone()
     }
 }
@@ -81,11 +82,11 @@ impl Gpu for Wgpu {
         self.open().is_ok_and(|device| !device.is_software())
     }
 
-    fn main_memory(&self, request: &GridRequest<'_>) -> Result<u64, CardError> {
+    fn main_memory(&self, request: &GridRequest<'_>) -> Result<u64, GpuError> {
         Grid::main_memory(&*self.open()?, request, self.tuning)
     }
 
-    fn grid(&self, request: &GridRequest<'_>) -> Result<Box<dyn CardGrid>, CardError> {
+    fn grid(&self, request: &GridRequest<'_>) -> Result<Box<dyn GpuGrid>, GpuError> {
         Ok(Box::new(Grid::new(self.open()?, request, self.tuning)?))
     }
 }

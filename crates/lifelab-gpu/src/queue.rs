@@ -1,10 +1,10 @@
-//! Giving a card work, and having it prove that all of the work was done.
+//! Giving a GPU work, and having it prove that all of the work was done.
 //!
 //! A wait that succeeds is no proof. When Metal aborts a command buffer, as macOS does to one that holds up the
 //! desktop, wgpu reports success (gfx-rs/wgpu#9545). A submission is several command buffers, and any of them may
 //! stop partway while the later ones run.
 //!
-//! So each workgroup counts itself as it ends, and a shader takes a checksum of whatever goes to or from the card.
+//! So each workgroup counts itself as it ends, and a shader takes a checksum of whatever goes to or from the GPU.
 //! Both must match what was asked for. They run on from one submission to the next, so an old copy never does.
 
 use std::{
@@ -12,17 +12,14 @@ use std::{
     sync::{Arc, mpsc},
 };
 
-use lifelab_core::gpu::CardError;
+use lifelab_engines::gpu::GpuError;
 use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline};
 
 use crate::{
     device::{Device, THREADS},
-    layout::Layout,
+    layout::{COUNTERS, Layout},
     shader,
 };
-
-/// The counters of finished workgroups in the `Proof` of layout.wgsl.
-pub const COUNTERS: u32 = 63;
 
 const PROOF_BYTES: u64 = 4 * (1 + COUNTERS as u64);
 const PROOF_BINDING: u32 = 7;
@@ -35,7 +32,7 @@ pub struct Queue {
     device: Arc<Device>,
     checksum: ComputePipeline,
     proof: Buffer,
-    window: Buffer,
+    readback: Buffer,
     /// What the proof must say, with numbers that wrap round.
     expected_workgroups: Cell<u32>,
     expected_checksum: Cell<u32>,
@@ -54,7 +51,7 @@ impl Queue {
         Self {
             checksum: device.pipeline(shader::complete(shader::CHECKSUM, layout)),
             proof: device.storage(PROOF_BYTES),
-            window: device.window(PROOF_BYTES),
+            readback: device.readback(PROOF_BYTES),
             device,
             expected_workgroups: Cell::new(0),
             expected_checksum: Cell::new(0),
@@ -91,7 +88,7 @@ impl Queue {
     }
 
     /// Runs the dispatches in order, and waits for them.
-    pub fn run<'a>(&self, dispatches: impl IntoIterator<Item = &'a Dispatch>) -> Result<(), CardError> {
+    pub fn run<'a>(&self, dispatches: impl IntoIterator<Item = &'a Dispatch>) -> Result<(), GpuError> {
         let mut encoder = self.device.device.create_command_encoder(&Default::default());
         self.encode(&mut encoder, dispatches);
         self.submit(encoder);
@@ -99,7 +96,7 @@ impl Queue {
     }
 
     /// Puts `bytes` at the start of `buffer`, and runs a dispatch that reads them.
-    pub fn upload(&self, bytes: &[u8], buffer: &Buffer, dispatch: &Dispatch) -> Result<(), CardError> {
+    pub fn upload(&self, bytes: &[u8], buffer: &Buffer, dispatch: &Dispatch) -> Result<(), GpuError> {
         self.send(buffer, bytes);
         self.expect(bytes);
         self.run([&self.checksum_of(buffer, bytes.len() as u64), dispatch])
@@ -109,14 +106,14 @@ impl Queue {
     pub fn fetch<T>(
         &self,
         dispatches: &[Dispatch],
-        (result, window, bytes): (&Buffer, &Buffer, u64),
+        (result, readback, bytes): (&Buffer, &Buffer, u64),
         visit: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T, CardError> {
+    ) -> Result<T, GpuError> {
         let mut encoder = self.device.device.create_command_encoder(&Default::default());
         self.encode(&mut encoder, dispatches.iter().chain([&self.checksum_of(result, bytes)]));
-        copy(&mut encoder, result, window, bytes);
+        copy(&mut encoder, result, readback, bytes);
         self.submit(encoder);
-        self.look(window, bytes, |seen| {
+        self.read_back(readback, bytes, |seen| {
             self.expect(seen);
             self.verify().map(|()| visit(seen))
         })?
@@ -157,15 +154,15 @@ impl Queue {
     }
 
     fn submit(&self, mut encoder: CommandEncoder) {
-        copy(&mut encoder, &self.proof, &self.window, PROOF_BYTES);
+        copy(&mut encoder, &self.proof, &self.readback, PROOF_BYTES);
         self.device.queue.submit([encoder.finish()]);
         #[cfg(test)]
         crate::faults::end_submission();
     }
 
-    fn verify(&self) -> Result<(), CardError> {
+    fn verify(&self) -> Result<(), GpuError> {
         let [checksum, counters @ ..]: [u32; 1 + COUNTERS as usize] =
-            self.look(&self.window, PROOF_BYTES, |bytes| {
+            self.read_back(&self.readback, PROOF_BYTES, |bytes| {
                 std::array::from_fn(|word| bytemuck::pod_read_unaligned(&bytes[4 * word..][..4]))
             })?;
         let workgroups = counters.into_iter().fold(0, u32::wrapping_add);
@@ -175,15 +172,20 @@ impl Queue {
         Err(format!("{} did not finish its work; the system may have stopped it", self.device.info.name))
     }
 
-    /// Waits for the card, and shows `visit` the first bytes of a window.
-    fn look<T>(&self, window: &Buffer, bytes: u64, visit: impl FnOnce(&[u8]) -> T) -> Result<T, CardError> {
+    /// Waits for the GPU, and shows `visit` the first bytes of a readback buffer.
+    fn read_back<T>(
+        &self,
+        readback: &Buffer,
+        bytes: u64,
+        visit: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, GpuError> {
         let (sender, mapped) = mpsc::channel();
-        window.map_async(wgpu::MapMode::Read, ..bytes, move |result| drop(sender.send(result)));
+        readback.map_async(wgpu::MapMode::Read, ..bytes, move |result| drop(sender.send(result)));
         self.device.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| error.to_string())?;
         // Another thread's wait may be the one that finishes the mapping.
         mapped.recv().map_err(|error| error.to_string())?.map_err(|error| error.to_string())?;
-        let seen = visit(&window.get_mapped_range(..bytes).map_err(|error| error.to_string())?);
-        window.unmap();
+        let seen = visit(&readback.get_mapped_range(..bytes).map_err(|error| error.to_string())?);
+        readback.unmap();
         Ok(seen)
     }
 }

@@ -7,9 +7,8 @@ use lifelab_kernel::netlist::{Netlist, Netlists, Step};
 
 use crate::{
     device::THREADS,
-    formula::function,
-    layout::{Layout, WORDS},
-    queue::COUNTERS,
+    formula::{function, list},
+    layout::{COUNTERS, Layout, WORDS},
 };
 
 /// The body of a shader, from files of which the last has its `work`.
@@ -19,7 +18,7 @@ macro_rules! body {
 
 pub const SIDES: &str = body!("wgsl/sides.wgsl");
 pub const ENDS: &str = body!("wgsl/ends.wgsl");
-pub const SURVEY: &str = body!("wgsl/survey.wgsl");
+pub const STATISTICS: &str = body!("wgsl/statistics.wgsl");
 pub const WRITE: &str = body!("wgsl/blocks.wgsl", "wgsl/write.wgsl");
 pub const READ: &str = body!("wgsl/blocks.wgsl", "wgsl/read.wgsl");
 pub const CHECKSUM: &str = body!("wgsl/checksum.wgsl");
@@ -79,10 +78,6 @@ struct Printer {
     functions: String,
 }
 
-fn list(items: impl Iterator<Item = String>) -> String {
-    items.collect::<Vec<_>>().join(", ")
-}
-
 fn word_of(plane: &str, row: i32, word: u32) -> String {
     format!("{plane}_{row}_{}[{}]", word / 4, word % 4)
 }
@@ -138,20 +133,20 @@ impl Printer {
         let last = self.rows - 1;
         let mut text = format!(
             "{{\ntray ^= 4u * THREADS;\n\
-             mail[tray + thread] = {LIVE}_0_0;\nmail[tray + THREADS + thread] = {LIVE}_0_1;\n\
-             mail[tray + 2u * THREADS + thread] = {LIVE}_{last}_0;\nmail[tray + 3u * THREADS + thread] = {LIVE}_{last}_1;\n\
+             edges[bank + thread] = {LIVE}_0_0;\nmail[bank + THREADS + thread] = {LIVE}_0_1;\n\
+             edges[bank + 2u * THREADS + thread] = {LIVE}_{last}_0;\nmail[bank + 3u * THREADS + thread] = {LIVE}_{last}_1;\n\
              workgroupBarrier();\n"
         );
         // The sums of a row are numbered one more than it.
         let sum_up = |row: i32| {
             let (fetch, plane, row_name) = match row {
                 -1 => (
-                    "let over_0_0 = mail[tray + 2u * THREADS + above];\nlet over_0_1 = mail[tray + 3u * THREADS + above];\n",
+                    "let over_0_0 = edges[bank + 2u * THREADS + above];\nlet over_0_1 = edges[bank + 3u * THREADS + above];\n",
                     "over",
                     0,
                 ),
                 _ if row > last => (
-                    "let under_0_0 = mail[tray + below];\nlet under_0_1 = mail[tray + THREADS + below];\n",
+                    "let under_0_0 = edges[bank + below];\nlet under_0_1 = edges[bank + THREADS + below];\n",
                     "under",
                     0,
                 ),

@@ -1,4 +1,4 @@
-//! Ranks give what one process gives. Here they are threads, and their letters go by channels.
+//! Ranks give what one process gives. Here they are threads, and their messages go by channels.
 
 use std::{
     sync::{
@@ -23,22 +23,22 @@ use lifelab_core::{
 
 use crate::engines::on;
 
-type Letter = (usize, Vec<u8>);
+type Message = (usize, Vec<u8>);
 
 struct Channels {
     rank: usize,
-    outboxes: Vec<Sender<Letter>>,
-    inbox: Receiver<Letter>,
+    outboxes: Vec<Sender<Message>>,
+    inbox: Receiver<Message>,
     sent: &'static AtomicUsize,
 }
 
 impl Link for Channels {
-    fn send(&self, to: usize, letter: &[u8], _: &mut dyn FnMut()) {
-        self.sent.fetch_add(letter.len(), Ordering::Relaxed);
-        self.outboxes[to].send((self.rank, letter.to_vec())).unwrap();
+    fn send(&self, to: usize, message: &[u8], _: &mut dyn FnMut()) {
+        self.sent.fetch_add(message.len(), Ordering::Relaxed);
+        self.outboxes[to].send((self.rank, message.to_vec())).unwrap();
     }
 
-    fn try_receive(&self) -> Option<Letter> {
+    fn try_receive(&self) -> Option<Message> {
         self.inbox.try_recv().ok()
     }
 }

@@ -1,143 +1,97 @@
-//! Engines own storage and scheduling; the kernels own the rule.
+//! The engines. They store the cells and schedule the work, and the kernels apply the rule.
+//!
+//! Each has a [`Factory`], which says whether it can run a world and at what cost, and starts an [`Engine`].
 
-mod canvas;
-mod card;
 mod cell_map;
 mod dense;
+mod distributed;
+mod error;
+mod flat;
+mod gpu;
 mod hashlife;
-mod lanes;
+mod list;
 mod methods;
-mod overview;
 mod polynomial;
 mod reference;
+mod setup;
+mod tally;
 mod tiles;
-mod workers;
 
-use std::{any::Any, fmt, sync::Arc};
+use std::sync::Arc;
 
-use lifelab_kernel::{Isa, Program};
-use lifelab_model::{
-    Budget, Lattice, Pattern, Point, Space,
-    pattern::{Builder, Plane},
-};
+use lifelab_model::{Budget, Pattern, Point};
+use num_bigint::BigUint;
 
-pub(crate) use canvas::View;
-pub use canvas::{Canvas, Viewport};
-pub(crate) use card::Card;
-pub(crate) use dense::Dense;
-pub(crate) use hashlife::HashLife;
-pub use lanes::Lanes;
-pub(crate) use methods::Method;
-pub(crate) use reference::Reference;
-pub(crate) use tiles::Tiles;
-pub(crate) use workers::Workers;
+pub(crate) use self::{dense::Dense, distributed::start_filled, error::Failure, setup::Setup};
+pub use self::{error::WorldError, list::EngineKind, setup::Options};
+pub(crate) use tally::{Counted, Tally};
 
-/// The ways to step a world. All give the same cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum EngineKind {
-    /// Every cell of a finite grid, every generation.
-    Dense,
-    /// Only the regions that are changing.
-    Tiles,
-    /// Each distinct square of the plane once, jumping many generations at a time.
-    HashLife,
-    /// Every cell of a torus or a dead-edged grid, on the graphics card that [`crate::Options::gpu`] gives.
-    Gpu,
-    /// A cell at a time: slow, and right by inspection.
-    Reference,
-    /// A classroom method: a loop over every cell and each of its neighbours.
-    Loop,
-    /// A classroom method: the counts of neighbours as a sum of shifted copies of the grid.
-    Shifted,
-    /// A classroom method: the counts as a sparse matrix times the flattened grid.
-    Matrix,
-    /// A classroom method: only live cells are kept, and each adds to its neighbours' counts.
-    Sparse,
-}
+use crate::{canvas::Canvas, runtime::memory::Quota};
 
-impl EngineKind {
-    /// Every engine.
-    pub const ALL: [Self; 9] = [
-        Self::Dense,
-        Self::Tiles,
-        Self::HashLife,
-        Self::Gpu,
-        Self::Reference,
-        Self::Loop,
-        Self::Shifted,
-        Self::Matrix,
-        Self::Sparse,
-    ];
+/// A run on the plane has fewer than 2^this generations, which bounds the depth of HashLife's recursion.
+pub(crate) const MOST_DOUBLINGS: u64 = 1000;
 
-    /// The methods of the classroom, which are written to be read. They run the rules that count neighbours.
-    pub const METHODS: [Self; 4] = [Self::Loop, Self::Shifted, Self::Matrix, Self::Sparse];
+pub(crate) type Started = Result<Box<dyn Engine>, WorldError>;
 
-    /// The name by which users choose it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Dense => "dense",
-            Self::Tiles => "tiles",
-            Self::HashLife => "hashlife",
-            Self::Gpu => "gpu",
-            Self::Reference => "reference",
-            Self::Loop => "loop",
-            Self::Shifted => "shifted",
-            Self::Matrix => "matrix",
-            Self::Sparse => "sparse",
-        }
+/// Starts engines of one kind.
+pub(crate) trait Factory {
+    /// What the engine would cost, or why it cannot run this rule or space. The reason follows "the NAME engine".
+    fn cost(&self, setup: &Setup) -> Result<Cost, &'static str>;
+
+    /// Loads `pattern` within `memory`, and from then on keeps to the setup's quota. [`Self::cost`] has succeeded.
+    fn start(&self, setup: &Arc<Setup>, pattern: Pattern, memory: Quota) -> Started;
+
+    /// The engine that takes over if this one loses its cells, or cannot be started again.
+    fn fallback(&self) -> Option<EngineKind> {
+        None
     }
 }
 
-impl fmt::Display for EngineKind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.name())
-    }
+/// An estimate, in rough nanoseconds for a generation and in bytes. A part that cannot be predicted is zero.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cost {
+    /// For the grid, however empty it is.
+    pub nanoseconds: f64,
+    pub bytes: u64,
+    /// For each 64×64 block that holds cells.
+    pub block_nanoseconds: f64,
+    pub block_bytes: u64,
 }
 
-/// The cells would take this many bytes, which is more than they may.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct OutOfMemory(pub u64);
+/// Holds the cells of a world, and steps them.
+pub(crate) trait Engine: Send {
+    /// Takes up to `generations` steps, the first from an odd generation if `odd`, and returns how many it took. It
+    /// does some work even if the budget is spent. After an error it has taken no steps.
+    fn advance(&mut self, generations: &BigUint, odd: bool, budget: &mut Budget) -> Result<BigUint, Failure>;
 
-/// Receives the position of a 64×64 square's top-left cell, and its planes.
-pub(crate) type Visitor<'a> = &'a mut dyn FnMut(i64, i64, &[Plane]);
+    /// A copy of the cells. It is never refused for lack of memory.
+    fn pattern(&self) -> Pattern;
 
-/// What an engine needs beside its cells.
-pub(crate) struct Setting<'a> {
-    pub program: &'a Program,
-    pub lattice: Lattice,
-    /// Whether the step from an odd generation differs from the step from an even one.
-    pub alternates: bool,
-    pub space: Space,
-    pub isa: Isa,
-    pub memory: u64,
-    pub workers: Arc<Workers>,
-}
+    fn count(&self, counted: &Counted) -> Tally;
 
-/// An engine that takes every generation, and whose positions are machine words counted from some origin.
-pub(crate) trait FlatEngine: Any + Send {
-    /// Takes from one to `generations` steps, stopping once the budget is spent, and returns how many it
-    /// took. After an error it has taken none.
-    fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory>;
-
-    /// Shows every cell that is not in state 0 once, in squares that may overlap where they are empty.
-    fn scan(&self, visit: Visitor<'_>);
-
-    fn pattern(&self, origin: &Point) -> Pattern {
-        let mut builder = Builder::default();
-        self.scan(&mut |x, y, planes| {
-            planes.iter().enumerate().for_each(|(plane, rows)| builder.add_square(x, y, plane, rows));
-        });
-        builder.build(origin)
+    /// The number of 64×64 blocks that hold a cell, saturating.
+    fn block_count(&self) -> u64 {
+        self.pattern().block_count()
     }
 
-    fn draw(&self, view: &mut View<'_>) {
-        self.scan(&mut |x, y, planes| view.plot(x, y, planes));
-    }
+    fn draw(&self, canvas: &mut Canvas);
 
     /// Sets the state of a cell that is on the grid.
-    fn set(&mut self, x: i64, y: i64, state: u8);
+    fn set(&mut self, cell: &Point, state: u8) -> Result<(), WorldError>;
 
-    /// A hash of the cells, and 0 if there are none. Engines of one kind in one space agree on it. Moving the
-    /// cells along an infinite side does not change it.
+    /// See [`World::fingerprint`](crate::World::fingerprint).
     fn fingerprint(&mut self) -> u64;
+
+    fn status(&self) -> Status;
+}
+
+/// What an engine knows of its own work.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Status {
+    /// Roughly how many generations the work on an unfinished jump amounts to.
+    pub unfinished_generations: f64,
+    /// How long a generation has been taking, if the engine is timed by a clock.
+    pub measured_nanoseconds: Option<u64>,
+    /// The memory that it set aside when it started.
+    pub fixed_bytes: u64,
 }

@@ -1,72 +1,53 @@
-//! The judge of all other engines: a cell at a time, for every rule and topology.
+//! The engine that all others are tested against. It steps a cell at a time, under every rule and topology.
+
+use std::sync::Arc;
 
 use hashbrown::HashSet;
-use lifelab_model::{Budget, Rule, Space, rule::Parity};
+use lifelab_model::{Budget, Pattern, rule::Parity};
 
 use super::{
-    FlatEngine, OutOfMemory, Visitor,
+    Cost, Factory, Setup, Started,
     cell_map::{self, CellMap, Position},
 };
+use crate::runtime::memory::{OutOfMemory, Quota};
 
-pub(crate) struct Reference {
-    rule: Rule,
-    space: Space,
-    cells: CellMap,
-    memory: u64,
-}
+/// Roughly what a cell and its candidates take.
+const CELL_BYTES: u64 = 256;
 
-impl Reference {
-    /// Roughly what a cell and its candidates take.
-    pub const CELL_BYTES: u64 = 256;
+pub struct ReferenceFactory;
 
-    pub fn new(rule: Rule, space: Space, cells: Vec<(i64, i64, u8)>, memory: u64) -> Self {
-        Self { rule, space, memory, cells: cells.into_iter().map(|(x, y, state)| ((x, y), state)).collect() }
+impl Factory for ReferenceFactory {
+    fn cost(&self, _: &Setup) -> Result<Cost, &'static str> {
+        Ok(Cost::default())
     }
 
-    fn state(&self, x: i64, y: i64) -> u8 {
-        self.space.source(x, y).and_then(|cell| self.cells.get(&cell)).copied().unwrap_or(0)
-    }
-
-    /// The cells within reach of one that is not in state 0. No other cell can change.
-    fn candidates(&self) -> HashSet<Position> {
-        let (across, down) = self.rule.reach();
-        let span = |reach: u32| -i64::from(reach)..=i64::from(reach);
-        let around =
-            |&(x, y): &Position| span(down).flat_map(move |dy| span(across).map(move |dx| (x + dx, y + dy)));
-        self.cells.keys().flat_map(around).filter_map(|(x, y)| self.space.source(x, y)).collect()
+    fn start(&self, setup: &Arc<Setup>, pattern: Pattern, memory: Quota) -> Started {
+        cell_map::start(setup, &pattern, memory, CELL_BYTES, step)
     }
 }
 
-impl FlatEngine for Reference {
-    fn advance(
-        &mut self,
-        _generations: u64,
-        odd_generation: bool,
-        budget: &mut Budget,
-    ) -> Result<u64, OutOfMemory> {
-        let needed = self.cells.len() as u64 * Self::CELL_BYTES;
-        if needed > self.memory {
-            return Err(OutOfMemory(needed));
-        }
-        let next_state = |(x, y): Position| {
-            let parity = Parity { odd_cell: (x + y) & 1 == 1, odd_generation };
-            ((x, y), self.rule.next_state(&|dx, dy| self.state(x + dx, y + dy), parity))
-        };
-        let (candidates, (across, down)) = (self.candidates(), self.rule.reach());
-        budget.spend(100 + candidates.len() as u64 * 20 * u64::from((2 * across + 1) * (2 * down + 1)));
-        self.cells = candidates.into_iter().map(next_state).filter(|&(_, state)| state != 0).collect();
-        Ok(1)
-    }
+fn step(
+    setup: &Setup,
+    cells: &CellMap,
+    odd_generation: bool,
+    budget: &mut Budget,
+) -> Result<CellMap, OutOfMemory> {
+    let Setup { rule, space, runtime, .. } = setup;
+    runtime.memory.check(cells.len() as u64 * CELL_BYTES, cells.len() as u64 * CELL_BYTES)?;
 
-    fn scan(&self, visit: Visitor<'_>) {
-        cell_map::scan(self.cells.iter().map(|(&cell, &state)| (cell, state)), visit);
-    }
+    // Only the cells within reach of one that is not in state 0 can change.
+    let (across, down) = rule.reach();
+    let span = |reach: u32| -i64::from(reach)..=i64::from(reach);
+    let around =
+        |&(x, y): &Position| span(down).flat_map(move |dy| span(across).map(move |dx| (x + dx, y + dy)));
+    let candidates: HashSet<Position> =
+        cells.keys().flat_map(around).filter_map(|(x, y)| space.source(x, y)).collect();
+    budget.spend(100 + candidates.len() as u64 * 20 * u64::from((2 * across + 1) * (2 * down + 1)));
 
-    fn set(&mut self, x: i64, y: i64, state: u8) {
-        cell_map::set(&mut self.cells, (x, y), state);
-    }
-
-    fn fingerprint(&mut self) -> u64 {
-        cell_map::fingerprint(&self.cells, &self.space, self.rule.lattice())
-    }
+    let state = |x, y| space.source(x, y).and_then(|cell| cells.get(&cell)).copied().unwrap_or(0);
+    let next_state = |(x, y): Position| {
+        let parity = Parity { odd_cell: (x + y) & 1 == 1, odd_generation };
+        ((x, y), rule.next_state(&|dx, dy| state(x + dx, y + dy), parity))
+    };
+    Ok(candidates.into_iter().map(next_state).filter(|&(_, state)| state != 0).collect())
 }

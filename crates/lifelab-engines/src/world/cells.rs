@@ -1,18 +1,18 @@
 //! Reading and editing a world's cells.
 
-use lifelab_model::{
-    Pattern, Point, Rect, Snapshot,
-    pattern::{Combine, TooWide},
-};
+use lifelab_model::{Pattern, Point, Rect, Snapshot, pattern::Combine};
 use num_bigint::BigUint;
 
-use super::{CycleFinder, Tally, World, WorldError, running::Running};
-use crate::{EngineKind, Viewport, cluster::Counted, engine::Canvas};
+use super::{CycleFinder, Selector, World};
+use crate::{
+    canvas::{Canvas, Viewport},
+    engine::{Counted, Tally, WorldError},
+};
 
 impl World {
     /// The cells as files hold them: under a B0 rule, those that differ from the background.
     pub fn pattern(&self) -> Pattern {
-        self.running.pattern()
+        self.runner.engine.pattern()
     }
 
     /// The cells as people see them. On a finite grid they are the true cells, even under a B0 rule. Where
@@ -34,11 +34,8 @@ impl World {
         }
     }
 
-    /// The last state. HashLife first gives up the results that it remembers, to leave room for the copy.
-    pub fn into_snapshot(mut self) -> Snapshot {
-        if let Running::Tree(engine) = &mut self.running {
-            engine.shrink();
-        }
+    /// The last state. The engine's memory is free once this returns.
+    pub fn into_snapshot(self) -> Snapshot {
         self.snapshot()
     }
 
@@ -63,7 +60,7 @@ impl World {
             // Densities are estimates, whose opposites could hide a cell.
             Some(_) if viewport.zoom > 0 => canvas.draw_pattern(&self.visible_pattern()),
             background => {
-                self.running.draw(&mut canvas);
+                self.runner.engine.draw(&mut canvas);
                 background.inspect(|grid| canvas.invert(grid));
             }
         }
@@ -84,24 +81,20 @@ impl World {
         if !self.space().holds(&Rect::new(cell.clone(), 1u8, 1u8)) {
             return Err(WorldError::CellOffGrid { cell: cell.clone().into(), space: *self.space() });
         }
-        if !self.running.reaches(cell) {
-            let may_change = self.setup.options.engine.is_none() && self.setup.can_run(EngineKind::HashLife);
-            if !may_change {
-                return Err(TooWide.into());
-            }
-            self.running = self.setup.start(EngineKind::HashLife, self.pattern())?;
-        }
         let stored = state ^ u8::from(self.live_background().is_some());
         self.tally.take();
         self.cycles = CycleFinder::default();
-        self.running.set(cell, stored).map_err(|error| self.setup.memory_error(error))
+        self.runner.engine.set(cell, stored).or_else(|error| {
+            Selector::widen(&mut self.runner, error)?;
+            self.runner.engine.set(cell, stored)
+        })
     }
 
     /// Replaces the visible cells by what `change` makes of them. After an error nothing has changed.
     ///
     /// The engine starts afresh, so for a few cells [`Self::set_state`] is quicker.
     pub fn edit(&mut self, change: impl FnOnce(&Pattern) -> Pattern) -> Result<(), WorldError> {
-        *self = Self::new(self.snapshot().edited(change), self.setup.options)?;
+        *self = Self::new(self.snapshot().edited(change), self.options())?;
         Ok(())
     }
 
@@ -112,19 +105,17 @@ impl World {
 
     /// The whole grid, if it is finite and its background is alive now.
     fn live_background(&self) -> Option<Rect> {
-        self.rule().inverted_grid(&self.space(), &self.generation)
+        self.rule().inverted_grid(self.space(), &self.generation)
     }
 
     fn tally(&self) -> &Tally {
         let has_marks = self.rule().has_marks();
-        self.tally.get_or_init(|| match (self.running.spread(), self.live_background()) {
-            (_, Some(_)) if has_marks => self.visible_pattern().odd_states().into(),
-            (Some(spread), Some(_)) => spread.tally(Counted::Empty),
-            (Some(spread), None) => {
-                spread.tally(if has_marks { Counted::OddStates } else { Counted::Occupied })
+        self.tally.get_or_init(|| match self.live_background() {
+            Some(_) if has_marks => Tally::of_pattern(&self.visible_pattern(), &Counted::OddStates),
+            Some(grid) => self.runner.engine.count(&Counted::Empty(grid)),
+            None => {
+                self.runner.engine.count(if has_marks { &Counted::OddStates } else { &Counted::Occupied })
             }
-            (None, Some(_)) => self.visible_pattern().into(),
-            (None, None) => self.running.tally(has_marks),
         })
     }
 }

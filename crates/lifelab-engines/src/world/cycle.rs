@@ -1,4 +1,4 @@
-//! Jumping round the cycle that every finite grid ends in.
+//! Skipping whole periods of the cycle that every finite grid ends in.
 //!
 //! This is Brent's method: one state is kept, later ones are compared with it, and it is renewed each time
 //! that the distance has doubled. Any multiple of the period serves for a jump, so only every 192nd
@@ -7,8 +7,8 @@
 use lifelab_model::Pattern;
 use num_bigint::BigUint;
 
-use super::running::Running;
-use crate::EngineKind;
+use super::runner::Runner;
+use crate::engine::EngineKind;
 
 #[derive(Default)]
 pub(super) struct CycleFinder {
@@ -44,25 +44,25 @@ impl CycleFinder {
     }
 
     /// Notes that `taken` generations have passed, and returns how many of the rest may be left out.
-    pub fn skip(&mut self, running: &mut Running, taken: &BigUint, remaining: &BigUint) -> BigUint {
+    pub fn skip(&mut self, runner: &mut Runner, taken: &BigUint, remaining: &BigUint) -> BigUint {
         if self.period.is_none() && *taken != BigUint::ZERO {
             self.elapsed += u64::try_from(taken).expect("a leg is short");
             if self.elapsed >= Self::SHORTEST
                 && self.elapsed.is_multiple_of(Self::STRIDE)
                 && *remaining >= Self::SHORTEST.into()
             {
-                self.look(running);
+                self.look(runner);
             }
         }
         self.period.map_or(BigUint::ZERO, |period| remaining - remaining % period)
     }
 
-    fn look(&mut self, running: &mut Running) {
-        let (engine, fingerprint) = (running.kind(), running.fingerprint());
+    fn look(&mut self, runner: &mut Runner) {
+        let (engine, fingerprint) = (runner.kind, runner.engine.fingerprint());
         let elapsed = self.elapsed;
         match &self.kept {
             Some(kept) if kept.fingerprint == fingerprint => {
-                let pattern = Some(running.pattern());
+                let pattern = Some(runner.engine.pattern());
                 self.period = (kept.pattern == pattern).then_some(elapsed - kept.elapsed);
                 self.kept = self.period.is_none().then_some(Kept { elapsed, engine, fingerprint, pattern });
             }

@@ -31,7 +31,7 @@ struct Task {
 
 @group(0) @binding(0) var<uniform> task: Task;
 
-// What the card has done so far: see queue.rs. Workgroups share several counters, so that few wait for one.
+// What the GPU has done so far: see queue.rs. Workgroups share several counters, so that few wait for one.
 struct Proof {
     checksum: atomic<u32>,
     workgroups: array<atomic<u32>, COUNTERS>,

@@ -3,9 +3,9 @@
 @group(0) @binding(1) var<storage, read> before: array<vec4<u32>>;
 @group(0) @binding(2) var<storage, read_write> after: array<vec4<u32>>;
 
-// Each thread's top and bottom row, in two halves. There are two trays, used in turn, so that one barrier a
+// Each thread's top and bottom row, in two halves. There are two banks, used in turn, so that one barrier a
 // generation is enough.
-var<workgroup> mail: array<vec4<u32>, 8u * THREADS>;
+var<workgroup> edges: array<vec4<u32>, 8u * THREADS>;
 
 // The bricks at each end of a stack that are only its margin.
 const SPARE = MARGIN / ROWS;
@@ -50,7 +50,7 @@ fn main(
     let y = task.top + brick * ROWS - MARGIN;
     let meets_dead_edge = !WRAPS && (column == 0u || (column + 1u) * OWN_CELLS > task.width
         || task.top + first == 0u || task.top + (first + THREADS) * ROWS > task.grid_height);
-    var tray = 0u;
+    var bank = 0u;
 
     LOAD
     for (var generation = 0u; generation < task.a; generation++) {

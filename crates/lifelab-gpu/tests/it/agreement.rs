@@ -6,7 +6,7 @@ use lifelab_gpu::{SYSTEM, Tuning, Wgpu};
 
 use crate::random_rules::{Family, Random, parse};
 
-pub fn on_card(gpu: &'static Wgpu) -> Options {
+pub fn on_gpu(gpu: &'static Wgpu) -> Options {
     Options { engine: Some(EngineKind::Gpu), gpu: Some(gpu), ..Options::default() }
 }
 
@@ -19,7 +19,7 @@ pub fn state(world: &World) -> (Pattern, BigUint, Option<Rect>) {
 }
 
 fn assert_agrees(start: &Snapshot, gpu: &'static Wgpu, judge: EngineKind, steps: &[u64]) {
-    let mut worlds = [on_card(gpu), on(judge)].map(|options| World::new(start.clone(), options).unwrap());
+    let mut worlds = [on_gpu(gpu), on(judge)].map(|options| World::new(start.clone(), options).unwrap());
     for &generations in steps {
         worlds.iter_mut().for_each(|world| world.step(generations).unwrap());
         assert!(
@@ -50,7 +50,7 @@ fn random_rules_of_the_bit_plane_kernel_match_the_reference() {
                 let start =
                     Snapshot { generation: random.between(0, 1).into(), ..random.soup(&rule, space, 0) };
                 if !matches!(
-                    World::new(start.clone(), on_card(&SYSTEM)),
+                    World::new(start.clone(), on_gpu(&SYSTEM)),
                     Err(WorldError::UnsuitableEngine { .. })
                 ) {
                     break start;
@@ -107,7 +107,7 @@ fn a_rule_of_256_states_matches_the_dense_engine() {
 #[ignore = "needs a GPU, or Mesa's software Vulkan"]
 fn cells_can_be_set_between_steps() {
     let start = Random::new(5).soup(&parse("B3/S23"), "T300,90".parse().unwrap(), 0);
-    let [on_gpu, expected] = [on_card(&SYSTEM), on(EngineKind::Dense)].map(|options| {
+    let [found, expected] = [on_gpu(&SYSTEM), on(EngineKind::Dense)].map(|options| {
         let mut world = World::new(start.clone(), options).unwrap();
         let edit = |round: i32| {
             (-40..40).for_each(|x| world.set_state(&Point::new(x, round), (round % 2) as u8).unwrap());
@@ -117,7 +117,7 @@ fn cells_can_be_set_between_steps() {
         };
         (0..3).map(edit).collect::<Vec<_>>()
     });
-    assert!(on_gpu == expected);
+    assert!(found == expected);
 }
 
 #[test]
@@ -125,12 +125,12 @@ fn cells_can_be_set_between_steps() {
 fn verdicts_are_those_of_the_dense_engine() {
     for seed in 0..4 {
         let start = Random::new(seed).soup(&parse("B3/S23"), "T12,12".parse().unwrap(), 0);
-        let [on_gpu, expected] = [on_card(&SYSTEM), on(EngineKind::Dense)].map(|options| {
+        let [found, expected] = [on_gpu(&SYSTEM), on(EngineKind::Dense)].map(|options| {
             let mut watch = Watch::new(start.clone(), options, 5000u32.into()).unwrap();
             watch.advance(Budget::UNLIMITED).unwrap();
             let (world, outcome) = watch.finish();
             (state(&world), outcome.unwrap())
         });
-        assert_eq!(on_gpu, expected);
+        assert_eq!(found, expected);
     }
 }

@@ -1,13 +1,13 @@
-//! Choosing the card, and losing it.
+//! Choosing the GPU, and losing it.
 
 use lifelab_core::{
     BigUint, Budget, EngineKind, Options, Snapshot, World, WorldError,
-    gpu::{CardError, CardGrid, Gpu, GridRequest},
+    gpu::{Gpu, GpuError, GpuGrid, GridRequest},
 };
 use lifelab_gpu::{Tuning, Wgpu};
 
 use crate::{
-    agreement::{on, on_card, state},
+    agreement::{on, on_gpu, state},
     random_rules::{Random, parse},
 };
 
@@ -25,20 +25,20 @@ fn dense_at(start: &Snapshot, generation: &BigUint) -> World {
 
 #[test]
 #[ignore = "needs a GPU, or Mesa's software Vulkan"]
-fn a_card_that_was_asked_for_and_is_lost_is_an_error_at_the_last_good_state() {
+fn a_gpu_that_was_asked_for_and_is_lost_is_an_error_at_the_last_good_state() {
     static GPU: Wgpu = Wgpu::new(Tuning::AUTOMATIC);
     let start = restless("T100,80");
-    let mut world = World::new(start.clone(), on_card(&GPU)).unwrap();
+    let mut world = World::new(start.clone(), on_gpu(&GPU)).unwrap();
     world.step(41).unwrap();
     GPU.disconnect();
     assert!(state(&world) == state(&dense_at(&start, &42u8.into())));
     let error = world.step(5).unwrap_err();
     assert!(matches!(&error, WorldError::Gpu(_)) && error.to_string().contains("was lost"), "{error}");
     assert_eq!(world.snapshot(), start);
-    assert!(matches!(World::new(start, on_card(&GPU)), Err(WorldError::Gpu(_))));
+    assert!(matches!(World::new(start, on_gpu(&GPU)), Err(WorldError::Gpu(_))));
 }
 
-/// Whatever adapter there is, passed off as a real card or as an emulated one.
+/// Whatever adapter there is, passed off as a real GPU or as an emulated one.
 #[derive(Debug)]
 struct Posing(Wgpu, bool);
 
@@ -47,16 +47,16 @@ impl Gpu for Posing {
         self.1
     }
 
-    fn main_memory(&self, request: &GridRequest<'_>) -> Result<u64, CardError> {
+    fn main_memory(&self, request: &GridRequest<'_>) -> Result<u64, GpuError> {
         self.0.main_memory(request)
     }
 
-    fn grid(&self, request: &GridRequest<'_>) -> Result<Box<dyn CardGrid>, CardError> {
+    fn grid(&self, request: &GridRequest<'_>) -> Result<Box<dyn GpuGrid>, GpuError> {
         self.0.grid(request)
     }
 }
 
-/// Works toward a far target until the world is on the card, for two modelled seconds at most.
+/// Works toward a far target until the world is on the GPU, for two modelled seconds at most.
 fn run_long(start: &Snapshot, gpu: &'static dyn Gpu, memory: Option<u64>) -> World {
     let options = Options { gpu: Some(gpu), threads: Some(1), memory, ..Options::default() };
     let mut world = World::new(start.clone(), options).unwrap();
@@ -70,7 +70,7 @@ fn run_long(start: &Snapshot, gpu: &'static dyn Gpu, memory: Option<u64>) -> Wor
 
 #[test]
 #[ignore = "needs a GPU, or Mesa's software Vulkan"]
-fn a_long_run_moves_to_the_card_and_goes_on_without_it_when_it_is_lost() {
+fn a_long_run_moves_to_the_gpu_and_goes_on_without_it_when_it_is_lost() {
     static GPU: Posing = Posing(Wgpu::new(Tuning::AUTOMATIC), true);
     let start = restless("T1400,1400");
     let mut world = run_long(&start, &GPU, None);
@@ -84,7 +84,7 @@ fn a_long_run_moves_to_the_card_and_goes_on_without_it_when_it_is_lost() {
 
 #[test]
 #[ignore = "needs a GPU, or Mesa's software Vulkan"]
-fn a_card_that_gives_wrong_cells_is_never_trusted() {
+fn a_gpu_that_gives_wrong_cells_is_never_trusted() {
     /// It joins the edges of the wrong grids, and reports no error.
     #[derive(Debug)]
     struct Miscompiling(Wgpu);
@@ -94,7 +94,7 @@ fn a_card_that_gives_wrong_cells_is_never_trusted() {
             true
         }
 
-        fn grid(&self, request: &GridRequest<'_>) -> Result<Box<dyn CardGrid>, CardError> {
+        fn grid(&self, request: &GridRequest<'_>) -> Result<Box<dyn GpuGrid>, GpuError> {
             self.0.grid(&GridRequest { wraps: !request.wraps, ..*request })
         }
     }
@@ -110,15 +110,15 @@ fn a_card_that_gives_wrong_cells_is_never_trusted() {
 
 #[test]
 #[ignore = "needs a GPU, or Mesa's software Vulkan"]
-fn the_cards_share_of_main_memory_counts_against_the_cap() {
+fn the_gpus_share_of_main_memory_counts_against_the_cap() {
     static GPU: Posing = Posing(Wgpu::new(Tuning::AUTOMATIC), true);
     let start = restless("T1400,1400");
     let needed = |options: Options| match World::new(start.clone(), Options { memory: Some(1), ..options }) {
         Err(WorldError::Memory { needed, .. }) => needed,
         _ => panic!("the cap was ignored"),
     };
-    let (dense, card) = (needed(on(EngineKind::Dense)), needed(on_card(&GPU.0)));
-    // Any card has the grid in passing twice, and one that shares main memory has it three times more.
+    let (dense, card) = (needed(on(EngineKind::Dense)), needed(on_gpu(&GPU.0)));
+    // Any GPU has the grid in passing twice, and one that shares main memory has it three times more.
     let copies = if GPU.0.name().unwrap().ends_with("(software)") { 5 } else { 2 };
     assert!(card >= dense + copies * 1400 * 1400 / 8, "{card} and {dense}");
     assert_ne!(run_long(&start, &GPU, Some(card - 1)).engine(), EngineKind::Gpu);
@@ -126,7 +126,7 @@ fn the_cards_share_of_main_memory_counts_against_the_cap() {
 }
 
 #[test]
-fn an_emulated_card_is_never_chosen() {
+fn an_emulated_gpu_is_never_chosen() {
     static GPU: Posing = Posing(Wgpu::new(Tuning::AUTOMATIC), false);
     assert_ne!(run_long(&restless("T1400,1400"), &GPU, None).engine(), EngineKind::Gpu);
     assert_eq!(GPU.0.name(), None);
@@ -142,7 +142,7 @@ fn small_and_short_runs_never_touch_the_driver() {
             panic!("the driver was touched")
         }
 
-        fn grid(&self, _: &GridRequest<'_>) -> Result<Box<dyn CardGrid>, CardError> {
+        fn grid(&self, _: &GridRequest<'_>) -> Result<Box<dyn GpuGrid>, GpuError> {
             panic!("the driver was touched")
         }
     }

@@ -1,4 +1,4 @@
-//! Letters by MPI.
+//! Messages by MPI.
 
 use std::{env, panic, process::ExitCode};
 
@@ -14,10 +14,10 @@ use crate::{Failure, interrupt};
 struct Mpi;
 
 impl Link for Mpi {
-    fn send(&self, to: usize, letter: &[u8], meanwhile: &mut dyn FnMut()) {
+    fn send(&self, to: usize, message: &[u8], meanwhile: &mut dyn FnMut()) {
         let world = SimpleCommunicator::world();
         mpi::request::scope(|scope| {
-            let mut request = world.process_at_rank(to as i32).immediate_send(scope, letter);
+            let mut request = world.process_at_rank(to as i32).immediate_send(scope, message);
             while let Err(unfinished) = request.test() {
                 request = unfinished;
                 meanwhile();
@@ -28,8 +28,8 @@ impl Link for Mpi {
     fn try_receive(&self) -> Option<(usize, Vec<u8>)> {
         // A probe that finds nothing makes progress only afterward, so a second often finds something.
         let probe = || SimpleCommunicator::world().any_process().immediate_matched_probe();
-        let (letter, status) = probe().or_else(probe)?.matched_receive_vec();
-        Some((status.source_rank() as usize, letter))
+        let (message, status) = probe().or_else(probe)?.matched_receive_vec();
+        Some((status.source_rank() as usize, message))
     }
 }
 

@@ -6,7 +6,6 @@ use super::{
     store::{NODE_WORDS, Store, is_leaf, leaf_entry, leaf_id, node_key},
     table::{EMPTY, Id, Table},
 };
-use crate::engine::OutOfMemory;
 
 /// A set of entries, which also tells each one's number once the rest are gone.
 struct Marks {
@@ -96,22 +95,28 @@ impl Survivors {
 }
 
 impl Store {
-    /// Frees all but the nodes `roots`, their results and their parts, renumbers `roots`, and shares what
-    /// memory is left between the tables, each of which gets at least `room` entries.
+    /// The bytes that a node and its parts take.
+    pub fn bytes_of(&self, node: Id) -> u64 {
+        Survivors::of(self, &[node], false).bytes(self)
+    }
+
+    /// Frees all but the nodes `roots`, their results and their parts, renumbers `roots`, and shares the rest
+    /// of `bytes` between the tables, each of which gets at least `room` entries.
     ///
-    /// The results of the parts are kept too while that leaves enough. After an error nothing has changed.
-    pub fn collect(&mut self, roots: &mut [Id], room: u32) -> Result<(), OutOfMemory> {
+    /// The results of the parts are kept too while that leaves enough. If `bytes` is too few, nothing changes, and
+    /// the error is the number needed.
+    pub fn collect(&mut self, roots: &mut [Id], bytes: u64, room: u32) -> Result<(), u64> {
         let room = room + Table::<0>::CLAIM * (self.cursors.len() as u32 + 2);
         let mut survivors = Survivors::of(self, roots, true);
-        if survivors.bytes(self) > self.memory / 8 * 5 {
+        if survivors.bytes(self) > bytes / 8 * 5 {
             survivors = Survivors::of(self, roots, false);
         }
         let needed = (survivors.bytes(self) + self.bytes_for(room, room)) / 8 * 9;
-        if needed > self.memory {
-            return Err(OutOfMemory(needed));
+        if needed > bytes {
+            return Err(needed);
         }
         // What is free is shared as the garbage was.
-        let free = (self.memory - survivors.bytes(self) - self.bytes_for(room, room)) as f64;
+        let free = (bytes - survivors.bytes(self) - self.bytes_for(room, room)) as f64;
         let Survivors { leaves, nodes } = &survivors;
         let garbage = [self.nodes.len() - nodes.count + room, self.leaves.len() - leaves.count + room];
         let scale = free / self.bytes_for(garbage[0], garbage[1]) as f64;
@@ -145,10 +150,10 @@ impl Store {
             let done = match is_leaves {
                 true => [capacities.1, self.leaves.capacity()]
                     .iter()
-                    .any(|&size| self.leaves.resize(size, &self.workers)),
+                    .any(|&size| self.leaves.resize(size, &self.threads)),
                 false => [capacities.0, self.nodes.capacity()]
                     .iter()
-                    .any(|&size| self.nodes.resize(size, &self.workers)),
+                    .any(|&size| self.nodes.resize(size, &self.threads)),
             };
             assert!(done, "a table can always keep its size");
         }

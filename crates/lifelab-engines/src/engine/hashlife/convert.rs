@@ -13,7 +13,7 @@ use super::{
     store::{BLOCK_LEVEL, Square},
     table::{EMPTY, Id},
 };
-use crate::engine::OutOfMemory;
+use crate::runtime::memory::OutOfMemory;
 
 impl HashLife {
     pub(super) fn import(&mut self, root: &Node, height: u32) -> Result<Square, OutOfMemory> {

@@ -1,22 +1,23 @@
-//! The engine that never works out the same square twice.
+//! The engine that remembers the future of each square, and so never computes the same square twice.
 //!
 //! The plane is a quadtree in which equal squares are one node. Nothing outside a square of side 2^k can
 //! reach its middle half within 2^(k−2) generations, so that future depends on the node alone and is kept
 //! with it. A node's future is put together from those of smaller nodes, most of them known already, and a
 //! regular pattern then jumps 2^k generations for about the cost of k.
 //!
-//! The time goes in cache misses, not arithmetic. So the leaves are large, and are stepped by the vector
+//! Most of the time is spent on cache misses. So the leaves are large, and are stepped by the vector
 //! kernels; nodes are small; and look-ups that do not depend on each other are made together.
 //!
-//! A jump can stop anywhere, for the budget or for room: the recursion unwinds, and names the nodes that it
-//! was in the middle of. Their results are kept, so starting again from the root soon reaches the same
-//! place. Tables therefore only grow or are collected while no thread is in them.
+//! A jump can stop anywhere, when the budget is spent or a table is full. The recursion then unwinds, and lists the
+//! nodes that it was working on. Their results are kept, so starting again from the root soon reaches the same
+//! place. Tables therefore grow, or have their garbage collected, only while no thread is using them.
 
 mod collect;
 mod convert;
+mod inspect;
 mod lookup;
+mod shared;
 mod store;
-mod survey;
 mod table;
 mod walk;
 
@@ -29,9 +30,11 @@ use self::{
     table::{EMPTY, Id},
     walk::{Halt, Jump, Task, Walker},
 };
-use super::{OutOfMemory, Setting};
+use super::Setup;
+use crate::runtime::memory::{OutOfMemory, Quota};
+pub use shared::HashLifeFactory;
 
-pub(crate) struct HashLife {
+struct HashLife {
     store: Store,
     kernel: LeafKernel,
     root: Square,
@@ -47,32 +50,31 @@ pub(crate) struct HashLife {
 }
 
 impl HashLife {
-    /// A run may be this many doublings long. It bounds the depth of the recursion.
-    pub const MOST_DOUBLINGS: u64 = 1000;
-
     /// One thread starts each jump, and the rest join it after this much work.
     const SOLO_NANOSECONDS: u64 = 300_000;
 
-    pub fn new(setting: Setting<'_>, kernel: LeafKernel, pattern: &Pattern) -> Result<Self, OutOfMemory> {
-        let is_triangular = setting.lattice == Lattice::Triangular;
+    fn new(setup: &Setup, pattern: &Pattern, memory: Quota) -> Result<Self, OutOfMemory> {
+        let kernel = setup.program.leaf_kernel(setup.runtime.isa).expect("it has a cost");
+        let is_triangular = setup.rule.lattice() == Lattice::Triangular;
         let (corner, height, root) = pattern.tree();
         let (corner, height, root) = match is_triangular && corner.is_odd() {
             true => (corner.offset(-1, 0), height + 1, pattern.square(&corner.offset(-1, 0), height + 1)),
             false => (corner.clone(), height, root.clone()),
         };
         let mut engine = Self {
-            store: Store::new(kernel.words(), setting.memory, setting.workers)?,
+            store: Store::new(kernel.words(), memory, setup.runtime.threads.clone())?,
             kernel,
             root: Square { id: EMPTY, level: BLOCK_LEVEL },
             corner,
             is_triangular,
-            alternates: setting.alternates,
+            alternates: setup.rule.time_period() > 1,
             // A jump cannot be stopped at a generation in between, so they start short and double.
             longest: height + BLOCK_LEVEL,
             unfinished: Vec::new(),
             unfinished_generations: 0.0,
         };
         engine.root = engine.import(&root, height)?;
+        engine.store.quota = setup.runtime.memory;
         Ok(engine)
     }
 
@@ -101,11 +103,6 @@ impl HashLife {
                 Err(error) => return Err(error),
             }
         }
-    }
-
-    /// Roughly how many generations the work on an unfinished jump amounts to.
-    pub fn unfinished_generations(&self) -> f64 {
-        self.unfinished_generations
     }
 
     /// Whether it finished.
@@ -144,7 +141,7 @@ impl HashLife {
         (allowance, is_shared): (u64, bool),
         budget: &mut Budget,
     ) -> Result<Id, Halt> {
-        let threads = if is_shared { self.store.workers.count_for(u64::MAX) } else { 1 };
+        let threads = if is_shared { self.store.threads.count_for(u64::MAX) } else { 1 };
         if self.store.cursors.len() < threads {
             self.store.cursors.resize(threads, Default::default());
         }
@@ -161,7 +158,7 @@ impl HashLife {
         };
         let mut walkers: Vec<_> =
             (0..threads).map(|thread| (Walker::new(&task, thread), Err(Halt::Paused))).collect();
-        self.store.workers.share(if is_shared { u64::MAX } else { 0 }, &mut walkers, |(walker, result)| {
+        self.store.threads.share(if is_shared { u64::MAX } else { 0 }, &mut walkers, |(walker, result)| {
             *result = walker.run(root)
         });
 
@@ -196,37 +193,44 @@ impl HashLife {
                 && store.leaves.has_room_for(16 + table::Table::<0>::CLAIM)
         };
         while !has_room(&self.store) {
-            if self.store.grow(entries, 16).is_err() {
-                self.unfinished.push(self.root.id);
-                let collected = self.store.collect(&mut self.unfinished, entries);
-                self.root.id = self.unfinished.pop().unwrap_or(self.root.id);
-                let refused = if has_room(&self.store) {
-                    Ok(())
-                } else {
-                    Err(OutOfMemory(self.store.memory.saturating_add(1)))
-                };
-                return collected.and(refused).inspect_err(|_| self.forget_unfinished());
+            if self.store.grow(entries, 16).is_ok() {
+                continue;
             }
+            let needed = match self.collect(self.store.allowance, entries) {
+                Ok(()) if has_room(&self.store) => break,
+                Ok(()) => self.store.allowance.saturating_add(1),
+                Err(needed) => needed,
+            };
+            self.store.reclaim(needed).inspect_err(|_| self.forget_unfinished())?;
         }
         Ok(())
     }
 
-    /// Keeps little more memory than the present cells take, if the tables have over half of what they may.
-    pub fn shrink(&mut self) {
-        let (cap, store) = (self.store.memory, &mut self.store);
-        if store.bytes_for(store.nodes.len(), store.leaves.len()) <= cap / 2 {
-            return;
+    /// See [`Store::collect`].
+    fn collect(&mut self, bytes: u64, room: u32) -> Result<(), u64> {
+        self.unfinished.push(self.root.id);
+        let collected = self.store.collect(&mut self.unfinished, bytes, room);
+        self.root.id = self.unfinished.pop().unwrap_or(self.root.id);
+        collected
+    }
+
+    /// Halves the tables, or comes as near to that as the cells allow. Returns whether they shrank.
+    fn shrink(&mut self) -> bool {
+        let held = self.store.bytes();
+        if let Err(needed) = self.collect(held / 2, 0) {
+            return needed < held / 16 * 15 && self.collect(needed, 0).is_ok();
         }
-        let mut roots = [self.root.id];
-        // A collection that has no memory says how much it needs.
-        store.memory = 0;
-        if let Err(OutOfMemory(needed)) = store.collect(&mut roots, 0) {
-            store.memory = needed.min(cap);
-            // After an error nothing has changed.
-            let _ = store.collect(&mut roots, 0);
+        true
+    }
+
+    /// The cells. If their copy might not fit beside the tables, those shrink first.
+    fn export(&mut self) -> Pattern {
+        let spare = |store: &Store| store.quota.whole().most(store.bytes()).saturating_sub(store.bytes());
+        if spare(&self.store) < self.store.bytes() {
+            let copy = 2 * self.store.bytes_of(self.root.id);
+            while spare(&self.store) < copy && self.shrink() {}
         }
-        (store.memory, self.root.id) = (cap, roots[0]);
-        self.forget_unfinished();
+        self.pattern()
     }
 
     /// The square of twice the size that has `square` in its middle.

@@ -9,7 +9,10 @@ use std::sync::atomic::{
 use lifelab_model::pattern::BLOCK_SIDE;
 
 use super::table::{Cursor, EMPTY, Id, Table, hash};
-use crate::engine::{OutOfMemory, Workers};
+use crate::runtime::{
+    Threads,
+    memory::{self, OutOfMemory, Quota},
+};
 
 /// A square of level k is 2^k cells across. A node of this level is as large as a pattern's block.
 pub const BLOCK_LEVEL: u32 = BLOCK_SIDE.ilog2();
@@ -51,8 +54,10 @@ pub struct Store {
     /// The extra word is the node's memo: its result in the low half, and what kind of result in the high.
     pub nodes: Table<1>,
     pub leaves: Table<0>,
-    pub memory: u64,
-    pub workers: Arc<Workers>,
+    pub quota: Quota,
+    /// The most bytes that the tables could have when they last tried to grow.
+    pub allowance: u64,
+    pub threads: Arc<Threads>,
     /// One set for each thread that has worked here.
     pub cursors: Vec<Cursors>,
 }
@@ -63,10 +68,17 @@ pub fn node_key(quadrants: [Id; 4]) -> [u64; NODE_WORDS] {
 }
 
 impl Store {
-    pub fn new(leaf_words: usize, memory: u64, workers: Arc<Workers>) -> Result<Self, OutOfMemory> {
+    pub fn new(leaf_words: usize, quota: Quota, threads: Arc<Threads>) -> Result<Self, OutOfMemory> {
         let (nodes, leaves) = (Table::new(NODE_WORDS), Table::new(leaf_words));
-        let mut store = Self { nodes, leaves, memory, workers, cursors: vec![Cursors::default()] };
-        store.resize(1024, 256)?;
+        let mut store = Self {
+            nodes,
+            leaves,
+            quota,
+            allowance: quota.most(0),
+            threads,
+            cursors: vec![Cursors::default()],
+        };
+        store.resize(1024, 256).map_err(|needed| quota.error(needed, 0))?;
         Ok(store)
     }
 
@@ -98,7 +110,7 @@ impl Store {
         loop {
             match self.nodes.find(&key, hash(&key), &mut self.cursors[0].nodes) {
                 Some(id) => return Ok(id),
-                None => self.grow(1, 0)?,
+                None => self.grow(1, 0).or_else(|needed| self.reclaim(needed))?,
             }
         }
     }
@@ -108,7 +120,7 @@ impl Store {
         loop {
             match self.leaves.find(key, hash(key), &mut self.cursors[0].leaves) {
                 Some(entry) => return Ok(leaf_id(entry)),
-                None => self.grow(0, 1)?,
+                None => self.grow(0, 1).or_else(|needed| self.reclaim(needed))?,
             }
         }
     }
@@ -117,10 +129,25 @@ impl Store {
         u64::from(nodes) * self.nodes.entry_bytes() + u64::from(leaves) * self.leaves.entry_bytes()
     }
 
-    /// Enlarges each table that lacks room for this many more entries, as far as the cap allows.
-    pub fn grow(&mut self, more_nodes: u32, more_leaves: u32) -> Result<(), OutOfMemory> {
-        let (nodes, leaves) = (self.nodes.capacity(), self.leaves.capacity());
-        let spare = self.memory.saturating_sub(self.bytes_for(nodes, leaves));
+    /// The bytes that the tables take.
+    pub fn bytes(&self) -> u64 {
+        self.bytes_for(self.nodes.capacity(), self.leaves.capacity())
+    }
+
+    /// Before giving up for want of `needed` bytes, shrinks another world's cache if the process is what is full.
+    pub fn reclaim(&self, needed: u64) -> Result<(), OutOfMemory> {
+        let has_more = self.allowance < self.quota.bytes() && memory::shrink_caches(0);
+        if has_more { Ok(()) } else { Err(self.quota.error(needed, self.bytes())) }
+    }
+
+    /// Enlarges each table that lacks room for this many more entries, as far as memory allows. The error is a number
+    /// of bytes that it could not have.
+    pub fn grow(&mut self, more_nodes: u32, more_leaves: u32) -> Result<(), u64> {
+        let (nodes, leaves, held) = (self.nodes.capacity(), self.leaves.capacity(), self.bytes());
+        // Only a much larger cache gives way, so that two worlds that take turns do not empty each other's.
+        while self.quota.most(held) < self.quota.bytes().min(2 * held) && memory::shrink_caches(2 * held) {}
+        self.allowance = self.quota.most(held);
+        let spare = self.allowance.saturating_sub(held);
         let lacks = [(more_nodes, self.nodes.len(), nodes), (more_leaves, self.leaves.len(), leaves)].map(
             |(more, used, capacity)| more > 0 && used.saturating_add(more + Table::<0>::CLAIM) > capacity,
         );
@@ -132,7 +159,7 @@ impl Store {
             match lacks_room {
                 false => Ok(capacity),
                 true if step >= (capacity / 16).max(2 * Table::<0>::CLAIM) => Ok(capacity + step),
-                true => Err(OutOfMemory(self.memory.saturating_add(1))),
+                true => Err(self.allowance.saturating_add(1)),
             }
         };
         self.resize(
@@ -141,9 +168,9 @@ impl Store {
         )
     }
 
-    fn resize(&mut self, nodes: u32, leaves: u32) -> Result<(), OutOfMemory> {
-        let done = (nodes == self.nodes.capacity() || self.nodes.resize(nodes, &self.workers))
-            && (leaves == self.leaves.capacity() || self.leaves.resize(leaves, &self.workers));
-        if done { Ok(()) } else { Err(OutOfMemory(self.bytes_for(nodes, leaves))) }
+    fn resize(&mut self, nodes: u32, leaves: u32) -> Result<(), u64> {
+        let done = (nodes == self.nodes.capacity() || self.nodes.resize(nodes, &self.threads))
+            && (leaves == self.leaves.capacity() || self.leaves.resize(leaves, &self.threads));
+        if done { Ok(()) } else { Err(self.bytes_for(nodes, leaves)) }
     }
 }

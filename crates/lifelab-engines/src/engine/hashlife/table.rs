@@ -15,7 +15,7 @@ use std::{
 
 use lifelab_kernel::{Pages, prefetch};
 
-use crate::engine::Workers;
+use crate::runtime::Threads;
 
 /// The number of an entry. The key of all zeros, an empty square of any size, is always [`EMPTY`].
 pub type Id = u32;
@@ -169,7 +169,7 @@ impl<const EXTRA: usize> Table<EXTRA> {
     }
 
     /// Makes room for this many entries, at least as many as there are, or says that the system refused.
-    pub fn resize(&mut self, capacity: u32, workers: &Workers) -> bool {
+    pub fn resize(&mut self, capacity: u32, threads: &Threads) -> bool {
         let (stride, entries) = (self.key_words + EXTRA, capacity as usize);
         if !self.entries.resize(entries.saturating_mul(stride)) || !self.slots.resize(entries + entries / 2) {
             return false;
@@ -177,12 +177,12 @@ impl<const EXTRA: usize> Table<EXTRA> {
         (self.capacity, self.id_mask) = (capacity, capacity.next_power_of_two() - 1);
         let nanoseconds = u64::from(self.len()) * 10;
         let mut stretches: Vec<_> = self.slots.chunks_mut(1 << 19).collect();
-        workers.share(nanoseconds, &mut stretches, |slots| {
+        threads.share(nanoseconds, &mut stretches, |slots| {
             slots.iter_mut().for_each(|slot| *slot.get_mut() = 0)
         });
         let mut shares: Vec<Range<Id>> =
             (1..self.len()).step_by(1 << 14).map(|first| first..self.len().min(first + (1 << 14))).collect();
-        workers.share(nanoseconds, &mut shares, |ids| self.index(ids.clone()));
+        threads.share(nanoseconds, &mut shares, |ids| self.index(ids.clone()));
         true
     }
 
@@ -245,7 +245,7 @@ mod tests {
     fn threads_that_race_for_the_same_keys_agree_on_their_numbers() {
         for round in 0..20 {
             let mut table = Table::<1>::new(2);
-            assert!(table.resize(20_000 + 8 * Table::<1>::CLAIM, &Workers::new(Some(1))));
+            assert!(table.resize(20_000 + 8 * Table::<1>::CLAIM, &Threads::new(Some(1))));
             let barrier = std::sync::Barrier::new(4);
             let fill = || {
                 let mut cursor = Cursor::default();

@@ -94,7 +94,7 @@ impl<'a> Walker<'a> {
             store,
             lookup: Lookup::new(store, task.kernel, store.cursors[thread].clone()),
             // What a batch is in the middle of cannot be collected.
-            largest_batch: (store.memory >> 20).clamp(1, 96) as usize,
+            largest_batch: (store.allowance >> 20).clamp(1, 96) as usize,
             base_level: task.kernel.side().ilog2() + 1,
             is_helping: false,
             has_progressed: false,

@@ -3,112 +3,100 @@
 //! Each file's `step` is one way to count neighbours. This file only makes engines of them.
 
 mod cell_loop;
+mod dependents;
 mod grid;
 mod matrix;
-mod onlookers;
 mod shifted;
 mod sparse;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
+};
 
-use lifelab_model::{Budget, Pattern, Point, Rule, Space, rule::ByCount};
+use lifelab_model::{Budget, Pattern, rule::ByCount};
 
 use self::{grid::Grid, matrix::SparseMatrix};
 use super::{
-    FlatEngine, OutOfMemory, Visitor,
-    cell_map::{self, CellMap},
+    Cost, Factory, Failure, Setup, Started, cell_map,
+    flat::{FlatEngine, Visitor},
 };
-use crate::{EngineKind, WorldError};
+use crate::runtime::memory::Quota;
 
 /// The columns of the matrix are numbered in 32 bits.
 const MOST_CELLS: u64 = u32::MAX as u64;
 
-/// One of [`EngineKind::METHODS`], with a rule and a space that suit it.
-pub(crate) struct Method {
-    kind: EngineKind,
-    rule: ByCount,
-    space: Space,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Method {
+    Loop,
+    Shifted,
+    Matrix,
+    Sparse,
 }
 
-impl Method {
-    pub fn new(kind: EngineKind, rule: &Rule, space: Space) -> Result<Self, WorldError> {
-        let unsuitable = |reason| WorldError::UnsuitableEngine { engine: kind, reason };
-        let rule = ByCount::of(rule).map_err(unsuitable)?;
-        match space.size() {
-            _ if kind == EngineKind::Sparse => {}
-            None => return Err(unsuitable("needs a grid with a finite width and height")),
-            Some((width, height)) if width.saturating_mul(height) > MOST_CELLS => {
-                return Err(unsuitable("visits every cell, and so needs a grid of fewer than 2^32"));
-            }
-            Some(_) => {}
+impl Factory for Method {
+    fn cost(&self, setup: &Setup) -> Result<Cost, &'static str> {
+        let rule = ByCount::of(&setup.rule)?;
+        if *self == Self::Sparse {
+            return Ok(Cost::default());
         }
-        Ok(Self { kind, rule, space })
-    }
-
-    /// The size of the grid, if every cell of it is stored.
-    fn stored_size(&self) -> Option<(u64, u64)> {
-        self.space.size().filter(|_| self.kind != EngineKind::Sparse)
-    }
-
-    fn neighbour_count(&self) -> u64 {
-        self.rule.neighbours(0, 0).len() as u64
-    }
-
-    /// About how much memory it takes to step `pattern`.
-    pub fn bytes_needed(&self, pattern: &Pattern) -> u64 {
-        let Some((width, height)) = self.stored_size() else {
-            return u64::try_from(pattern.population() * sparse::COUNT_BYTES).unwrap_or(u64::MAX);
-        };
-        let (cells, (across, down)) = (width * height, self.rule.reach);
-        let working = match self.kind {
-            EngineKind::Shifted => 8 * cells + (width + 2 * across as u64 + 48) * (height + 2 * down as u64),
-            EngineKind::Matrix => (16 + 8 * self.neighbour_count()) * cells,
+        let ((width, height), (across, down)) = (setup.size()?, rule.reach);
+        let (cells, neighbours) = (width.saturating_mul(height), rule.neighbours(0, 0).len() as u64);
+        let working = match self {
+            _ if cells > MOST_CELLS => {
+                return Err("visits every cell, and so needs a grid of fewer than 2^32 cells");
+            }
+            Self::Shifted => 8 * cells + (width + 2 * across as u64 + 48) * (height + 2 * down as u64),
+            Self::Matrix => (16 + 8 * neighbours) * cells,
             _ => 0,
         };
-        2 * cells + working
+        Ok(Cost {
+            bytes: 2 * cells + working,
+            nanoseconds: (100 + cells * (2 + neighbours)) as f64,
+            ..Cost::default()
+        })
     }
 
-    /// An engine that holds `pattern`, counting its positions from `origin`.
-    pub fn start(
-        self,
-        pattern: &Pattern,
-        origin: &Point,
-        memory: u64,
-    ) -> Result<Box<dyn FlatEngine>, WorldError> {
-        let mut engine: Box<dyn FlatEngine> = match self.stored_size() {
-            Some(size) => {
-                let grid = Grid::empty(self.space, size);
-                let matrix =
-                    (self.kind == EngineKind::Matrix).then(|| SparseMatrix::of_neighbours(&grid, &self.rule));
-                Box::new(EveryCell { method: self, grid, matrix })
-            }
-            None => Box::new(LiveCells { method: self, cells: CellMap::new(), memory }),
+    fn start(&self, setup: &Arc<Setup>, pattern: Pattern, memory: Quota) -> Started {
+        let (cost, rule) = self.cost(setup).ok().zip(ByCount::of(&setup.rule).ok()).expect("it has a cost");
+        let Some(size) = setup.space.size().filter(|_| *self != Self::Sparse) else {
+            return cell_map::start(
+                setup,
+                &pattern,
+                memory,
+                sparse::COUNT_BYTES,
+                move |setup, cells, odd, budget| {
+                    budget.spend(100 + cells.len() as u64 * 20 * (1 + rule.neighbours(0, 0).len() as u64));
+                    sparse::step(cells, &setup.space, &rule, odd, setup.runtime.memory)
+                },
+            );
         };
-        for placed in pattern.blocks(origin)? {
-            for (x, y, state) in placed.block.cells() {
-                engine.set(placed.column * 64 + x as i64, placed.row * 64 + y as i64, state);
-            }
-        }
-        Ok(engine)
+        memory.check(cost.bytes, cost.bytes)?;
+        let (mut grid, origin) = (Grid::empty(setup.space, size), setup.space.corner());
+        pattern.copy_states(&origin, size.0 as usize, &mut grid.cells);
+        let matrix = (*self == Self::Matrix).then(|| SparseMatrix::of_neighbours(&grid, &rule));
+        EveryCell { method: *self, nanoseconds: cost.nanoseconds as u64, rule, grid, matrix }.at(origin)
     }
 }
 
 /// The engine of `loop`, `shifted` and `matrix`.
 struct EveryCell {
     method: Method,
+    nanoseconds: u64,
+    rule: ByCount,
     grid: Grid,
     matrix: Option<SparseMatrix>,
 }
 
 impl FlatEngine for EveryCell {
-    fn advance(&mut self, _generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
-        let (grid, rule) = (&self.grid, &self.method.rule);
+    fn advance(&mut self, _generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure> {
+        let (grid, rule) = (&self.grid, &self.rule);
         self.grid.cells = match &self.matrix {
             Some(matrix) => matrix::step(matrix, grid, rule, odd),
-            None if self.method.kind == EngineKind::Shifted => shifted::step(grid, rule, odd),
+            None if self.method == Method::Shifted => shifted::step(grid, rule, odd),
             None => cell_loop::step(grid, rule, odd),
         };
-        budget.spend(100 + self.grid.cells.len() as u64 * (2 + self.method.neighbour_count()));
+        budget.spend(self.nanoseconds);
         Ok(1)
     }
 
@@ -125,33 +113,5 @@ impl FlatEngine for EveryCell {
         let mut hasher = DefaultHasher::new();
         self.grid.cells.hash(&mut hasher);
         if self.grid.cells.iter().all(|&state| state == 0) { 0 } else { hasher.finish() }
-    }
-}
-
-/// The engine of `sparse`.
-struct LiveCells {
-    method: Method,
-    cells: CellMap,
-    memory: u64,
-}
-
-impl FlatEngine for LiveCells {
-    fn advance(&mut self, _generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
-        let Method { rule, space, .. } = &self.method;
-        budget.spend(100 + self.cells.len() as u64 * 20 * (1 + self.method.neighbour_count()));
-        self.cells = sparse::step(&self.cells, space, rule, odd, self.memory)?;
-        Ok(1)
-    }
-
-    fn scan(&self, visit: Visitor<'_>) {
-        cell_map::scan(self.cells.iter().map(|(&cell, &state)| (cell, state)), visit);
-    }
-
-    fn set(&mut self, x: i64, y: i64, state: u8) {
-        cell_map::set(&mut self.cells, (x, y), state);
-    }
-
-    fn fingerprint(&mut self) -> u64 {
-        cell_map::fingerprint(&self.cells, &self.method.space, self.method.rule.lattice)
     }
 }

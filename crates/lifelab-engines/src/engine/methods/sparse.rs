@@ -6,34 +6,32 @@
 use hashbrown::HashMap;
 use lifelab_model::{Space, rule::ByCount};
 
-use super::onlookers::for_each_onlooker;
-use crate::engine::{
-    OutOfMemory,
-    cell_map::{CellMap, Position},
+use super::dependents::for_each_dependent;
+use crate::{
+    engine::cell_map::{CellMap, Position},
+    runtime::memory::{OutOfMemory, Quota},
 };
 
 /// What a count takes at worst: in a table that has just doubled, beside the old table and the new cells.
 pub(super) const COUNT_BYTES: u64 = 128;
 
-/// The cells of the next generation, unless their counts would take more than `memory` bytes.
+/// The cells of the next generation, unless their counts would take more than `memory` allows.
 pub(super) fn step(
     cells: &CellMap,
     space: &Space,
     rule: &ByCount,
     odd_generation: bool,
-    memory: u64,
+    memory: Quota,
 ) -> Result<CellMap, OutOfMemory> {
     // A cell that is alive needs a new state even if it has no neighbours.
     let mut counts: HashMap<Position, i32> = cells.keys().map(|&cell| (cell, 0)).collect();
     for (&cell, _) in cells.iter().filter(|&(_, &state)| state == 1) {
-        for_each_onlooker(cell, space, rule, |onlooker, weight| {
-            *counts.entry(onlooker).or_insert(0) += weight
+        for_each_dependent(cell, space, rule, |dependent, weight| {
+            *counts.entry(dependent).or_insert(0) += weight
         });
-
+        // About half of that is still to be allocated.
         let bytes = counts.len() as u64 * COUNT_BYTES;
-        if bytes > memory {
-            return Err(OutOfMemory(bytes));
-        }
+        memory.check(bytes, bytes / 2)?;
     }
 
     let mut next = CellMap::with_capacity(cells.len());

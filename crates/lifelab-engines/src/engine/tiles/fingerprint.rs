@@ -6,7 +6,7 @@ use lifelab_model::{
 };
 
 use super::store::Store;
-use crate::engine::{Visitor, polynomial};
+use crate::engine::{flat::Visitor, polynomial};
 
 /// The sum over some cells, and their least column and row.
 #[derive(Clone, Copy)]
@@ -65,13 +65,13 @@ impl Summaries {
         &mut self,
         store: &Store,
         copy: usize,
-        dust: &[(i64, i64)],
+        isolated: &[(i64, i64)],
         scan: &dyn Fn(&[u64], Visitor<'_>),
     ) -> u64 {
         self.known.resize(store.slots(), [None; 2]);
         self.stale.resize(store.slots(), false);
         let of_cell = |&(left, top): &(i64, i64)| Summary { sum: polynomial::weight(left, top), left, top };
-        let mut total = dust.iter().map(of_cell).fold(Summary::EMPTY, Summary::add);
+        let mut total = isolated.iter().map(of_cell).fold(Summary::EMPTY, Summary::add);
         for tile in store.tiles() {
             let known = &mut self.known[tile as usize];
             if std::mem::take(&mut self.stale[tile as usize]) {

@@ -1,37 +1,69 @@
-//! The engine whose work follows the cells that change.
+//! The engine that steps only the regions where cells are changing.
 //!
-//! The plane is cut into tiles, and a *round* takes each tile that is awake through a few generations. Every
-//! tile has two copies, which rounds read and write in turn, so a result overwrites the tile as it was two
-//! rounds earlier. If the two are equal throughout a tile's window, its next result would equal the copy that
-//! is already there: the tile can sleep, and both copies stay right. Still lifes, blinkers and anything else
-//! whose period divides two rounds therefore cost nothing. A change wakes the tiles whose windows hold it.
+//! The plane is cut into tiles. A *round* takes each tile that is awake through a few generations, using the tile's
+//! *window*: its own cells and a margin of its neighbours'. Every tile has two copies, which rounds read and write in
+//! turn, so a result overwrites the tile as it was two rounds earlier. If a tile's whole window is as it was two rounds
+//! earlier, its next result would equal the copy that is already there. So the tile can sleep, and both copies stay
+//! right. Still lifes, blinkers and anything else whose period divides two rounds therefore cost nothing. A change
+//! wakes the tiles whose windows hold it.
 //!
 //! That reasoning needs all rounds to be the same length, so changing the length wakes everything.
 
-mod dust;
 mod fingerprint;
+mod isolated;
 mod store;
 mod wake_list;
 
 use std::sync::Arc;
 
-use lifelab_kernel::tile::{CENTRE, Changes, Round, Target, TileKernel, TileShape};
+use lifelab_kernel::{
+    Isa,
+    tile::{CENTRE, Changes, Round, Target, TileKernel, TileShape},
+};
 use lifelab_model::{
-    Budget,
-    pattern::{BLOCK_SIDE, Placed, set_bits},
+    Budget, Pattern,
+    pattern::{BLOCK_SIDE, Placed, count_cells, set_bits},
     space::Topology,
 };
 
-use self::{dust::Dust, fingerprint::Summaries, store::Store, wake_list::WakeList};
-use super::{FlatEngine, OutOfMemory, Setting, View, Visitor, Workers};
+use self::{fingerprint::Summaries, isolated::IsolatedCells, store::Store, wake_list::WakeList};
+use super::{
+    Cost, Factory, Failure, Setup, Started,
+    flat::{FlatEngine, Visitor},
+};
+use crate::{
+    canvas::View,
+    runtime::{
+        Threads,
+        memory::{OutOfMemory, Quota},
+    },
+};
 
-pub(crate) struct Tiles {
+pub struct TilesFactory;
+
+impl Factory for TilesFactory {
+    /// The time is for a block that is awake, and the memory leaves room to grow.
+    fn cost(&self, Setup { program, runtime, .. }: &Setup) -> Result<Cost, &'static str> {
+        let block_nanoseconds = (64 * 64 * program.cost(runtime.isa) / 1000).max(20) as f64;
+        Ok(Cost { block_nanoseconds, block_bytes: 6000 * program.planes() as u64, ..Cost::default() })
+    }
+
+    fn start(&self, setup: &Arc<Setup>, pattern: Pattern, memory: Quota) -> Started {
+        let (origin, count) = (setup.origin(&pattern), pattern.block_count());
+        memory.check(count.saturating_mul(1024), count.saturating_mul(size_of::<Placed>() as u64))?;
+        let blocks = pattern.blocks(&origin)?;
+        drop(pattern);
+        Tiles::new(setup, blocks, memory)?.at(origin)
+    }
+}
+
+struct Tiles {
     kernel: Box<dyn TileKernel>,
     shape: TileShape,
     planes: usize,
     store: Store,
     /// Empty after the first step or edit.
-    dust: Dust,
+    isolated: IsolatedCells,
     /// The copy that holds the present generation.
     current: usize,
     /// The tiles to visit in the next round.
@@ -44,17 +76,16 @@ pub(crate) struct Tiles {
     summaries: Summaries,
     /// Roughly how long a tile takes a generation.
     nanoseconds: u64,
-    memory: u64,
-    workers: Arc<Workers>,
+    memory: Quota,
+    threads: Arc<Threads>,
     /// The last round's tiles, and what changed in them.
     visited: Vec<u32>,
     changes: Vec<Changes>,
 }
 
 impl Tiles {
-    /// Cells that were on this engine before are taken back even if they leave no room to go on.
-    pub fn new(setting: Setting<'_>, blocks: Vec<Placed>, is_resuming: bool) -> Result<Self, OutOfMemory> {
-        let Setting { program, lattice, space, isa, memory, workers, .. } = setting;
+    fn new(setup: &Setup, blocks: Vec<Placed>, memory: Quota) -> Result<Self, OutOfMemory> {
+        let (program, space, isa) = (&setup.program, setup.space, setup.runtime.isa);
         let kernel = program.tile_kernel(isa);
         let shape = kernel.shape();
         // A mirrored edge is only defined one cell deep.
@@ -65,26 +96,24 @@ impl Tiles {
             shape,
             planes: program.planes(),
             store: Store::new(shape, space),
-            dust: Dust::new(program, space),
+            isolated: IsolatedCells::new(program, space),
             current: 0,
             awake: WakeList::default(),
             unproved: Vec::new(),
             stride: None,
             longest_stride: if is_plain { shape.generations } else { 1 },
-            summaries: Summaries::new(space, lattice),
+            summaries: Summaries::new(space, setup.rule.lattice()),
             nanoseconds: 4 + (shape.width + 2 * shape.margin).pow(2) as u64 * program.cost(isa) / 1000,
-            memory,
-            workers,
+            memory: setup.runtime.memory,
+            threads: setup.runtime.threads.clone(),
             visited: Vec::new(),
             changes: Vec::new(),
         };
         for placed in blocks {
-            if !tiles.dust.absorb(&placed) {
+            if !tiles.isolated.absorb(&placed) {
                 tiles.load(&placed);
             }
-            if !is_resuming {
-                tiles.check_memory()?;
-            }
+            memory.check(tiles.store.bytes(), 0)?;
         }
         Ok(tiles)
     }
@@ -110,8 +139,7 @@ impl Tiles {
     }
 
     fn check_memory(&self) -> Result<(), OutOfMemory> {
-        let needed = self.store.bytes();
-        if needed > self.memory { Err(OutOfMemory(needed)) } else { Ok(()) }
+        self.memory.check(self.store.bytes(), 0)
     }
 
     /// Keeps the stride if it leads to the target. A long way is worth the longest, and a change at the end.
@@ -182,7 +210,7 @@ impl Tiles {
                 &mut changes[done..],
             );
         };
-        let threads = self.workers.count_for(nanoseconds);
+        let threads = self.threads.count_for(nanoseconds);
         if threads == 1 {
             return visit(&mut (&self.visited, Target { words: target, first: 0 }, &mut self.changes));
         }
@@ -196,7 +224,7 @@ impl Tiles {
             shares.push((tiles, Target { words: own, first }, changes));
             first = end;
         }
-        self.workers.share(nanoseconds, &mut shares, visit);
+        self.threads.share(nanoseconds, &mut shares, visit);
     }
 
     fn wake_changed(&mut self) {
@@ -225,7 +253,7 @@ impl Tiles {
 
     fn run(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
         self.check_memory()?;
-        self.dust.cells = Vec::new();
+        self.isolated.cells = Vec::new();
         let stride = self.choose_stride(generations);
         if self.stride != Some(stride) {
             self.restart(stride);
@@ -274,13 +302,14 @@ fn scan_tile(kernel: &dyn TileKernel, words: &[u64], planes: usize, visit: Visit
 }
 
 impl FlatEngine for Tiles {
-    fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
-        let workers = self.workers.clone();
-        workers.enter(self.round_nanoseconds(self.longest_stride), || self.run(generations, odd, budget))
+    fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure> {
+        let threads = self.threads.clone();
+        Ok(threads
+            .enter(self.round_nanoseconds(self.longest_stride), || self.run(generations, odd, budget))?)
     }
 
     fn scan(&self, visit: Visitor<'_>) {
-        self.dust.scan(visit);
+        self.isolated.scan(visit);
         for tile in self.store.tiles().filter(|&tile| !self.store.is_empty(self.current, tile)) {
             let (left, top) = self.store.corner(tile);
             let words = self.store.words(self.current, tile);
@@ -291,13 +320,14 @@ impl FlatEngine for Tiles {
     }
 
     fn draw(&self, view: &mut View<'_>) {
-        self.dust.scan(&mut |x, y, planes| view.plot(x, y, planes));
-        let [width, height] = [self.shape.width, self.shape.height].map(|cells| cells as i64);
+        self.isolated.scan(&mut |x, y, planes| view.plot(x, y, planes));
+        let ([width, height], isa) =
+            ([self.shape.width, self.shape.height].map(|cells| cells as i64), Isa::best());
         for tile in self.store.tiles_within(view.across.visible(), view.down.visible()) {
             let (left, top) = self.store.corner(tile);
             // A tile that is a small part of a pixel goes to the pixel of its centre.
             if view.across.span() >= 8 * width.max(height) {
-                let bits = self.store.words(self.current, tile).iter().map(|word| word.count_ones()).sum();
+                let bits = count_cells(isa, self.store.words(self.current, tile));
                 view.add(left + width / 2, top + height / 2, u32::min(bits, (width * height) as u32));
             } else if !self.store.is_empty(self.current, tile) {
                 let words = self.store.words(self.current, tile);
@@ -309,7 +339,7 @@ impl FlatEngine for Tiles {
     }
 
     fn set(&mut self, x: i64, y: i64, state: u8) {
-        for (x, y) in std::mem::take(&mut self.dust.cells) {
+        for (x, y) in std::mem::take(&mut self.isolated.cells) {
             self.set(x, y, 1);
         }
         let [width, height] = [self.shape.width, self.shape.height].map(|cells| cells as i64);
@@ -324,7 +354,7 @@ impl FlatEngine for Tiles {
     }
 
     fn fingerprint(&mut self) -> u64 {
-        self.summaries.fingerprint(&self.store, self.current, &self.dust.cells, &|words, visit| {
+        self.summaries.fingerprint(&self.store, self.current, &self.isolated.cells, &|words, visit| {
             scan_tile(&*self.kernel, words, self.planes, visit)
         })
     }

@@ -71,11 +71,13 @@ impl Store {
         store
     }
 
-    /// Pages are not in use until they are written, so doubling wastes none.
+    /// Spare room counts toward the limit on memory, so near that limit it grows by less than double.
     fn make_room(&mut self) {
         let lines = self.keys.len() * self.shape.words / 8;
         for copy in self.copies.iter_mut().filter(|copy| copy.len() < lines) {
-            assert!(copy.resize(2 * lines), "the system has no more memory");
+            let affordable =
+                (crate::runtime::memory::left() / 16 / size_of::<Line>() as u64).min(lines as u64) as usize;
+            assert!(copy.resize(lines + affordable.max(lines / 32)), "the system has no more memory");
         }
     }
 

@@ -1,14 +1,13 @@
-//! Several processes on one task, whatever carries their letters.
+//! Several processes, called ranks, that work on one task and exchange messages.
 //!
-//! Rank 0 *leads*: it alone reads files, draws seeds and reports, and it calls the library just as a lone
-//! process does, with [`Options::cluster`] set. The others *follow*: they [serve](Cluster::serve) its orders,
-//! each of which says all that they need. A census, a batch or a search of rules is cut into numbered jobs, which
-//! threads and ranks take from one queue. A dense grid is cut into bands, which exchange halos.
+//! Rank 0 is the *leader*. It alone reads files, picks seeds and reports, and it calls the library just as a lone
+//! process does, with [`Options::cluster`](crate::Options::cluster) set. The other ranks are *followers*, which
+//! [serve](Cluster::serve) the leader's orders. An order holds all that a follower needs. A census, a batch or a search
+//! of rules is cut into numbered jobs, which threads and ranks take from one queue. A dense grid is cut into bands.
 //!
-//! A failure of the leader's ends with [`Cluster::dismiss`], and a follower's is handed to the leader, so that
-//! nobody waits for a rank that has given up.
+//! If the leader fails, it still calls [`Cluster::dismiss`]. If a follower fails, it tells the leader. So no rank
+//! waits for one that has given up.
 
-mod bands;
 mod order;
 
 use std::{
@@ -25,24 +24,20 @@ use std::{
 use serde::{Serialize, de::DeserializeOwned};
 use thiserror::Error;
 
-pub(crate) use bands::{Cells, Counted, Neighbours, Spread};
 pub use order::{Order, RuleText};
-
-#[cfg(doc)]
-use crate::Options;
 
 /// The rank that leads.
 pub const LEADER: usize = 0;
 
-/// The longest sleep between two looks for letters. Looking without a pause would take a core from the work.
+/// The longest sleep between two checks for messages. Checking without a pause would take a core from the work.
 pub const NAP: Duration = Duration::from_millis(1);
 
-/// Carries letters between ranks. Those from one rank to another arrive in the order in which they were sent.
+/// Carries messages between ranks. Those from one rank to another arrive in the order in which they were sent.
 pub trait Link: Send {
-    /// Sends a letter. If it has to wait for the receiver, it calls `meanwhile` again and again.
-    fn send(&self, to: usize, letter: &[u8], meanwhile: &mut dyn FnMut());
+    /// Sends a message. If it has to wait for the receiver, it calls `meanwhile` again and again.
+    fn send(&self, to: usize, message: &[u8], meanwhile: &mut dyn FnMut());
 
-    /// A letter that has arrived, with its sender.
+    /// A message that has arrived, with its sender.
     fn try_receive(&self) -> Option<(usize, Vec<u8>)>;
 }
 
@@ -58,17 +53,17 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// One rank's place among several. It does one task at a time.
 pub struct Cluster {
-    rank: usize,
+    pub(crate) rank: usize,
     ranks: usize,
-    post: Mutex<Post>,
+    mailbox: Mutex<Mailbox>,
     interrupt: &'static AtomicBool,
 }
 
-struct Post {
+struct Mailbox {
     link: Box<dyn Link>,
-    /// Letters that have arrived and not been asked for yet, with their senders.
+    /// Messages that have arrived and not been asked for yet, with their senders.
     unread: VecDeque<(usize, Vec<u8>)>,
-    has_raised_alarm: bool,
+    has_sent_interrupt: bool,
 }
 
 impl fmt::Debug for Cluster {
@@ -85,8 +80,8 @@ impl Cluster {
         ranks: usize,
         interrupt: &'static AtomicBool,
     ) -> Result<Self, Mismatch> {
-        let post = Mutex::new(Post { link, unread: VecDeque::new(), has_raised_alarm: false });
-        let cluster = Self { rank, ranks, post, interrupt };
+        let mailbox = Mutex::new(Mailbox { link, unread: VecDeque::new(), has_sent_interrupt: false });
+        let cluster = Self { rank, ranks, mailbox, interrupt };
         if cluster.is_leader() {
             cluster.broadcast(&VERSION);
             return Ok(cluster);
@@ -105,7 +100,7 @@ impl Cluster {
         self.ranks
     }
 
-    /// Lets the followers go. The leader must do this last, however its work has ended.
+    /// Tells the followers that there is no more work. The leader must do this last, however its work has ended.
     pub fn dismiss(&self) {
         self.broadcast(&Order::Dismiss);
     }
@@ -117,14 +112,14 @@ impl Cluster {
 
     /// Sends a message from the leader to every follower.
     pub fn broadcast(&self, message: &impl Serialize) {
-        let letter = encode(message);
-        (1..self.ranks).for_each(|follower| self.send_bytes(follower, &letter));
+        let bytes = encode(message);
+        (1..self.ranks).for_each(|follower| self.send_bytes(follower, &bytes));
     }
 
-    /// Takes in letters while it waits, so that ranks which write to each other at once do not block each other.
-    pub(crate) fn send_bytes(&self, to: usize, letter: &[u8]) {
-        let (Post { link, unread, .. }, since) = (&mut *self.post(), Instant::now());
-        link.send(to, letter, &mut || {
+    /// Takes in messages while it waits, so that ranks which write to each other at once do not block each other.
+    pub(crate) fn send_bytes(&self, to: usize, message: &[u8]) {
+        let (Mailbox { link, unread, .. }, since) = (&mut *self.mailbox(), Instant::now());
+        link.send(to, message, &mut || {
             self.collect(&**link, unread);
             pause(since);
         });
@@ -139,7 +134,7 @@ impl Cluster {
         let since = Instant::now();
         loop {
             match self.poll(|sender| sender == from) {
-                Some((_, letter)) => return letter,
+                Some((_, message)) => return message,
                 None => pause(since),
             }
         }
@@ -147,31 +142,31 @@ impl Cluster {
 
     /// The next message of any rank, if one has come.
     pub fn try_receive<T: DeserializeOwned>(&self) -> Option<(usize, T)> {
-        self.poll(|_| true).map(|(sender, letter)| (sender, decode(&letter)))
+        self.poll(|_| true).map(|(sender, message)| (sender, decode(&message)))
     }
 
     fn poll(&self, is_wanted: impl Fn(usize) -> bool) -> Option<(usize, Vec<u8>)> {
-        let Post { link, unread, has_raised_alarm } = &mut *self.post();
-        if !self.is_leader() && !*has_raised_alarm && self.interrupt.load(Ordering::Relaxed) {
-            *has_raised_alarm = true;
+        let Mailbox { link, unread, has_sent_interrupt } = &mut *self.mailbox();
+        if !self.is_leader() && !*has_sent_interrupt && self.interrupt.load(Ordering::Relaxed) {
+            *has_sent_interrupt = true;
             link.send(LEADER, &[], &mut || self.collect(&**link, unread));
         }
         self.collect(&**link, unread);
         unread.remove(unread.iter().position(|&(sender, _)| is_wanted(sender))?)
     }
 
-    /// An empty letter is the alarm of a follower that has been interrupted.
+    /// An empty message says that a follower has been interrupted.
     fn collect(&self, link: &dyn Link, unread: &mut VecDeque<(usize, Vec<u8>)>) {
-        while let Some((sender, letter)) = link.try_receive() {
-            match letter.is_empty() {
+        while let Some((sender, message)) = link.try_receive() {
+            match message.is_empty() {
                 true => self.interrupt.store(true, Ordering::Relaxed),
-                false => unread.push_back((sender, letter)),
+                false => unread.push_back((sender, message)),
             }
         }
     }
 
-    fn post(&self) -> MutexGuard<'_, Post> {
-        self.post.lock().expect("no thread has panicked")
+    fn mailbox(&self) -> MutexGuard<'_, Mailbox> {
+        self.mailbox.lock().expect("no thread has panicked")
     }
 }
 
@@ -189,6 +184,6 @@ pub fn encode(message: &impl Serialize) -> Vec<u8> {
 }
 
 /// The message that another rank encoded.
-pub fn decode<T: DeserializeOwned>(letter: &[u8]) -> T {
-    postcard::from_bytes(letter).expect("every rank runs the same build of lifelab")
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> T {
+    postcard::from_bytes(bytes).expect("every rank runs the same build of lifelab")
 }

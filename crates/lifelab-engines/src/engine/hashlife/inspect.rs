@@ -12,9 +12,9 @@ use super::{
     store::BLOCK_LEVEL,
     table::{EMPTY, Id},
 };
-use crate::engine::{
+use crate::{
     canvas::{Canvas, Tree},
-    polynomial,
+    engine::polynomial,
 };
 
 impl Outline for HashLife {
@@ -40,11 +40,6 @@ impl HashLife {
         let isa = Isa::best();
         let count = &mut |planes: &[Plane]| count_cells(isa, &occupied(planes)).into();
         self.fold(count, &mut |_, counts: [BigUint; 4]| counts.into_iter().sum())
-    }
-
-    /// The number of blocks that hold a cell, saturating.
-    pub fn block_count(&self) -> u64 {
-        self.fold(&mut |_| 1, &mut |_, counts| counts.into_iter().fold(0, u64::saturating_add))
     }
 
     pub fn bounding_box(&self) -> Option<Rect> {

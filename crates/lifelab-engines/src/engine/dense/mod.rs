@@ -1,30 +1,60 @@
 //! The engine that steps every cell of a finite grid.
 //!
-//! The kernel outruns any memory beyond the second-level cache. So a large grid is cut into bands that fit
-//! that cache, and each band keeps a deep *halo*: a copy of the nearest rows of the bands above and below.
-//! A band then takes many generations on its own, spoiling one more reach of its halo with each, before the
-//! halos are exchanged. Main memory is crossed, and threads meet, once a round and not once a generation.
+//! The kernel is faster than any memory beyond the second-level cache. So a large grid is cut into bands of rows that
+//! fit that cache, and each band keeps a deep *halo*: a copy of the nearest rows of the bands above and below. A band
+//! can then take a *round* of many generations on its own. Each generation makes the outermost rows of the halo wrong,
+//! and after the round the bands exchange fresh ones. So main memory is read, and threads wait, only once a round.
 //!
-//! The bands may be only some of a grid's. The outermost then exchange halos with other ranks of a cluster.
+//! In a cluster, each rank holds some of the bands, and its first and last exchange halos with other ranks.
 //!
 //! Only a torus and a dead-edged grid are cut. The other topologies join each row to a distant one, or
 //! mirror it, so they stay in one band whose edges are filled before every generation.
+
+pub mod overview;
 
 use std::{ops::Range, sync::Arc};
 
 use hashbrown::HashMap;
 use lifelab_kernel::{Isa, Program, dense::DenseGrid};
 use lifelab_model::{
-    Budget, Pattern, Point, Space,
-    pattern::{BLOCK_SIDE, Block, Placed, Plane},
+    Budget, Pattern, Point,
+    pattern::{BLOCK_SIDE, Placed, Plane},
     space::Topology,
 };
 
+use self::overview::PixelRow;
 use super::{
-    FlatEngine, OutOfMemory, Setting, View, Visitor, Workers,
-    overview::{self, PixelRow},
+    Cost, Factory, Failure, Setup, Started, Status,
+    distributed::{self, Neighbours},
+    flat::{self, FlatEngine, Visitor},
+    setup::plain_size,
 };
-use crate::cluster::Neighbours;
+use crate::{
+    canvas::View,
+    runtime::{
+        Threads,
+        memory::{OutOfMemory, Quota},
+    },
+};
+
+pub struct DenseFactory;
+
+impl Factory for DenseFactory {
+    fn cost(&self, setup: &Setup) -> Result<Cost, &'static str> {
+        let (program, size) = (&setup.program, setup.size()?);
+        let nanoseconds = Dense::nanoseconds(program, setup.runtime.isa, size) as f64;
+        Ok(Cost { nanoseconds, bytes: Dense::bytes(program, size).1, ..Cost::default() })
+    }
+
+    fn start(&self, setup: &Arc<Setup>, pattern: Pattern, memory: Quota) -> Started {
+        if let Some(ranks) = distributed::ranks(setup) {
+            return distributed::start(setup, ranks, &pattern, memory);
+        }
+        let origin = setup.space.corner();
+        Dense::check_memory(&setup.program, setup.size().expect("a dense grid is finite"), memory)?;
+        Dense::new(setup, &pattern.blocks(&origin)?).at(origin)
+    }
+}
 
 pub(crate) struct Dense {
     bands: Vec<Band>,
@@ -36,7 +66,8 @@ pub(crate) struct Dense {
     round: u64,
     /// Roughly how long a generation takes.
     nanoseconds: u64,
-    workers: Arc<Workers>,
+    bytes: u64,
+    threads: Arc<Threads>,
     /// Whether cells have been loaded or set since the last exchange.
     is_edited: bool,
 }
@@ -48,7 +79,7 @@ struct Band {
     /// The depth of the halo above and below. There is none at a dead edge.
     halos: [usize; 2],
     /// Between rounds, the rows for those halos; during the exchange, this band's own outermost rows.
-    mail: [Vec<u64>; 2],
+    buffers: [Vec<u64>; 2],
 }
 
 impl Band {
@@ -59,22 +90,22 @@ impl Band {
 
     fn advance(&mut self, generations: usize, odd: bool) {
         let (own, [above, below]) = (self.own_rows(), self.halos);
-        for (rows, mail) in [0..above, own.end..own.end + below].into_iter().zip(&self.mail) {
-            if !mail.is_empty() {
-                self.grid.import(rows, mail);
+        for (rows, buffer) in [0..above, own.end..own.end + below].into_iter().zip(&self.buffers) {
+            if !buffer.is_empty() {
+                self.grid.import(rows, buffer);
             }
         }
         self.grid.advance(generations, odd);
-        self.post();
+        self.export_edges();
     }
 
-    fn post(&mut self) {
+    fn export_edges(&mut self) {
         let (own, [above, below]) = (self.own_rows(), self.halos);
-        for (rows, mail) in
-            [own.start..own.start + above, own.end - below..own.end].into_iter().zip(&mut self.mail)
+        for (rows, buffer) in
+            [own.start..own.start + above, own.end - below..own.end].into_iter().zip(&mut self.buffers)
         {
             if !rows.is_empty() {
-                self.grid.export(rows, mail);
+                self.grid.export(rows, buffer);
             }
         }
     }
@@ -120,13 +151,11 @@ impl Plan {
     const WHOLE: Self = Self { bands: 1, round: 1, halo: 0 };
 
     fn new(
-        program: &Program,
-        space: &Space,
+        Setup { program, space, runtime, .. }: &Setup,
         (width, height): (u64, u64),
         nanoseconds: u64,
-        workers: &Workers,
     ) -> Self {
-        if !matches!(space.topology(), Topology::Torus | Topology::Dead) {
+        if plain_size(space).is_none() {
             return Self::WHOLE;
         }
         let rows = match program {
@@ -136,7 +165,7 @@ impl Plan {
             Program::Bytes(_) => height,
         };
         let (round, halo) = Self::round_and_halo(program);
-        let threads = workers.count_for(nanoseconds.saturating_mul(round as u64)) as u64;
+        let threads = runtime.threads.count_for(nanoseconds.saturating_mul(round as u64)) as u64;
         let bands = height.div_ceil(rows).next_multiple_of(threads).min(Dense::most_bands(program, height));
         match bands {
             ..2 if Some(height) == space.height() => Self::WHOLE,
@@ -146,10 +175,16 @@ impl Plan {
 }
 
 impl Dense {
-    /// The bytes that a grid needs, near enough, with the pattern that it is loaded from or saved to.
-    pub fn bytes_needed(program: &Program, (width, height): (u64, u64)) -> u64 {
+    /// Roughly the bytes that a grid takes: alone, and with the pattern that it is loaded from or saved to.
+    pub fn bytes(program: &Program, (width, height): (u64, u64)) -> (u64, u64) {
         let rows = height + height / 5 + 2 * program.vertical_reach() as u64 + 32;
-        program.row_bytes(width).saturating_add(width / 8 * program.planes() as u64).saturating_mul(rows)
+        let grid = program.row_bytes(width).saturating_mul(rows);
+        (grid, (width / 8 * program.planes() as u64).saturating_mul(rows).saturating_add(grid))
+    }
+
+    pub fn check_memory(program: &Program, size: (u64, u64), memory: Quota) -> Result<(), OutOfMemory> {
+        let (grid, total) = Self::bytes(program, size);
+        memory.check(total, grid)
     }
 
     /// Roughly how long a generation takes on one thread.
@@ -175,22 +210,23 @@ impl Dense {
     }
 
     /// `blocks` count from the grid's corner, and lie on it.
-    pub fn new(setting: Setting<'_>, blocks: &[Placed]) -> Self {
-        let height = setting.space.height().expect("a dense grid is finite");
-        Self::part(setting, 0..height, None, blocks)
+    pub fn new(setup: &Setup, blocks: &[Placed]) -> Self {
+        let height = setup.space.height().expect("a dense grid is finite");
+        Self::part(setup, 0..height, None, blocks)
     }
 
     /// Only the `own` rows of a grid, whose `neighbours` hold the rest.
-    pub fn part(
-        Setting { program, isa, space, workers, .. }: Setting<'_>,
+    pub(super) fn part(
+        setup: &Setup,
         own: Range<u64>,
         neighbours: Option<Neighbours>,
         blocks: &[Placed],
     ) -> Self {
+        let (program, space, isa) = (&setup.program, setup.space, setup.runtime.isa);
         let size = space.size().expect("a dense grid is finite");
         let (width, own_size) = (size.0 as usize, (size.0, own.end - own.start));
         let nanoseconds = Self::nanoseconds(program, isa, own_size);
-        let plan = Plan::new(program, &space, own_size, nanoseconds, &workers);
+        let plan = Plan::new(setup, own_size, nanoseconds);
 
         // Working out a dense grid's edges takes longer than copying it, and few heights occur.
         let mut first_of_height: HashMap<usize, usize> = HashMap::new();
@@ -209,42 +245,30 @@ impl Dense {
                     space.source(x, 0).map(|(x, _)| (x, y)).filter(|_| (0..total as i64).contains(&y))
                 }),
             };
-            bands.push(Band { grid, rows, halos, mail: Default::default() });
+            bands.push(Band { grid, rows, halos, buffers: Default::default() });
         }
-        let planes = program.planes();
-        workers.share(50 * nanoseconds, &mut bands, |band| band.load(blocks, planes));
-        Self {
-            bands,
-            size,
-            neighbours,
-            planes,
-            round: plan.round as u64,
-            nanoseconds,
-            workers,
-            is_edited: true,
-        }
+        let (planes, threads) = (program.planes(), setup.runtime.threads.clone());
+        threads.share(50 * nanoseconds, &mut bands, |band| band.load(blocks, planes));
+        let (round, bytes) = (plan.round as u64, Self::bytes(program, own_size).1);
+        Self { bands, size, neighbours, planes, round, nanoseconds, bytes, threads, is_edited: true }
     }
 
-    /// The cells, row by row. Its squares are blocks already, so they need not be gathered first.
+    /// The cells, row by row.
     pub fn blocks(&self) -> Vec<Placed> {
-        let mut blocks = Vec::new();
-        self.scan(&mut |x, y, planes| {
-            blocks.extend(Block::new(planes).map(|block| Placed { column: x / 64, row: y / 64, block }))
-        });
-        blocks
+        flat::blocks(|visit| self.scan(visit))
     }
 
     fn exchange(&mut self) {
         let count = self.bands.len();
         for upper in 0..count - usize::from(self.neighbours.is_some()) {
             if let Ok([upper, lower]) = self.bands.get_disjoint_mut([upper, (upper + 1) % count]) {
-                std::mem::swap(&mut upper.mail[1], &mut lower.mail[0]);
+                std::mem::swap(&mut upper.buffers[1], &mut lower.buffers[0]);
             }
         }
         if let Some(neighbours) = &self.neighbours {
             neighbours.exchange(match &mut self.bands[..] {
-                [first, .., last] => [&mut first.mail[0], &mut last.mail[1]],
-                only => only[0].mail.each_mut(),
+                [first, .., last] => [&mut first.buffers[0], &mut last.buffers[1]],
+                only => only[0].buffers.each_mut(),
             });
         }
     }
@@ -259,17 +283,17 @@ impl Dense {
     /// Takes exactly so many steps, as every rank with a part of the grid must.
     pub fn step(&mut self, generations: u64, odd: bool) {
         if std::mem::take(&mut self.is_edited) {
-            self.bands.iter_mut().for_each(Band::post);
+            self.bands.iter_mut().for_each(Band::export_edges);
             self.exchange();
         }
         if let ([band], None) = (&mut self.bands[..], &self.neighbours) {
             return band.grid.advance(generations as usize, odd);
         }
-        let workers = self.workers.clone();
-        workers.enter(self.round.min(generations) * self.nanoseconds, || {
+        let threads = self.threads.clone();
+        threads.enter(self.round.min(generations) * self.nanoseconds, || {
             for done in (0..generations).step_by(self.round as usize) {
                 let (round, odd) = (self.round.min(generations - done), odd != (done % 2 == 1));
-                workers.share(round * self.nanoseconds, &mut self.bands, |band| {
+                threads.share(round * self.nanoseconds, &mut self.bands, |band| {
                     band.advance(round as usize, odd)
                 });
                 self.exchange();
@@ -282,7 +306,7 @@ impl Dense {
         let mut parts: Vec<(&Band, Vec<PixelRow>)> =
             self.bands.iter().map(|band| (band, Vec::new())).collect();
         let (planes, cells) = (self.planes, |edges: &[usize]| (edges[edges.len() - 1] - edges[0]) as u64);
-        self.workers.share(cells(columns) * cells(rows) / 32, &mut parts, |(band, part)| {
+        self.threads.share(cells(columns) * cells(rows) / 32, &mut parts, |(band, part)| {
             *part = overview::draw(&*band.grid, planes, (&band.rows, band.halos[0]), [columns, rows]);
         });
         parts.into_iter().flat_map(|(_, part)| part).collect()
@@ -290,10 +314,10 @@ impl Dense {
 
     /// Draws the `whole` grid that this is a part of. Where counting its cells would cost far more than the picture,
     /// densities are estimated, but every cell still shows.
-    pub fn draw_whole(
+    pub(super) fn draw_whole(
         &self,
         view: &mut View<'_>,
-        whole: &dyn FlatEngine,
+        whole: &impl FlatEngine,
         sample: impl FnOnce(&[usize], &[usize]) -> Vec<PixelRow>,
     ) {
         let ((columns, xs), (rows, ys)) = (view.across.edges(self.size.0), view.down.edges(self.size.1));
@@ -316,7 +340,7 @@ impl Dense {
 }
 
 impl FlatEngine for Dense {
-    fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
+    fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure> {
         let generations = self.afford(generations, budget);
         self.step(generations, odd);
         Ok(generations)
@@ -368,9 +392,13 @@ impl FlatEngine for Dense {
         self.is_edited = true;
     }
 
+    fn status(&self) -> Status {
+        Status { fixed_bytes: self.bytes, ..Status::default() }
+    }
+
     fn fingerprint(&mut self) -> u64 {
         let mut hashes: Vec<(&Band, u64)> = self.bands.iter().map(|band| (band, 0)).collect();
-        self.workers.share(2 * self.nanoseconds, &mut hashes, |(band, hash)| {
+        self.threads.share(2 * self.nanoseconds, &mut hashes, |(band, hash)| {
             *hash = band.grid.fingerprint(band.own_rows())
         });
         Self::fingerprint_of_bands(hashes.into_iter().map(|(_, hash)| hash))

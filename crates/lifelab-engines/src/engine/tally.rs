@@ -6,28 +6,44 @@ use lifelab_model::{
     pattern::{count_cells, occupied},
 };
 use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
 
-use crate::{engine::FlatEngine, gpu::Survey};
+use super::flat::FlatEngine;
+use crate::runtime::gpu::Statistics;
 
-#[derive(Clone, Default)]
+/// The cells to count.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Counted {
+    Occupied,
+    OddStates,
+    /// The empty cells of an area, which are the live ones while a B0 rule's background is alive.
+    Empty(Rect),
+}
+
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub population: BigUint,
     pub bounds: Option<Rect>,
 }
 
-impl From<Pattern> for Tally {
-    fn from(pattern: Pattern) -> Self {
-        Self { population: pattern.population(), bounds: pattern.bounding_box() }
-    }
-}
-
 impl Tally {
-    /// Counts the cells not in state 0, or only those in odd states.
-    pub fn of(engine: &dyn FlatEngine, origin: &Point, odd_only: bool) -> Self {
-        Self::from_survey(scan(engine, odd_only), origin)
+    pub fn of_pattern(pattern: &Pattern, counted: &Counted) -> Self {
+        let cells = match counted {
+            Counted::Occupied => pattern,
+            Counted::OddStates => &pattern.odd_states(),
+            Counted::Empty(area) => &pattern.inverted(area),
+        };
+        Self { population: cells.population(), bounds: cells.bounding_box() }
     }
 
-    pub fn from_survey(Survey { population, extent: [across, down], .. }: Survey, origin: &Point) -> Self {
+    pub(super) fn by_scan(engine: &impl FlatEngine, origin: &Point, counted: &Counted) -> Self {
+        match counted {
+            Counted::Empty(_) => Self::of_pattern(&engine.pattern(origin), counted),
+            _ => Self::new(scan(engine, matches!(counted, Counted::OddStates)), origin),
+        }
+    }
+
+    pub fn new(Statistics { population, extent: [across, down], .. }: Statistics, origin: &Point) -> Self {
         let bounds = (population > 0).then(|| {
             Rect::new(
                 origin.offset(across.start, down.start),
@@ -39,7 +55,7 @@ impl Tally {
     }
 }
 
-fn scan(engine: &dyn FlatEngine, odd_only: bool) -> Survey {
+fn scan(engine: &impl FlatEngine, odd_only: bool) -> Statistics {
     let (isa, mut population) = (Isa::best(), 0u64);
     let (mut left, mut top, mut right, mut bottom) = (i64::MAX, i64::MAX, i64::MIN, i64::MIN);
     engine.scan(&mut |x, y, planes| {
@@ -56,5 +72,5 @@ fn scan(engine: &dyn FlatEngine, odd_only: bool) -> Survey {
             (top, bottom) = (top.min(y + first as i64), bottom.max(y + last as i64));
         }
     });
-    Survey { population, extent: [left..right + 1, top..bottom + 1], ..Survey::default() }
+    Statistics { population, extent: [left..right + 1, top..bottom + 1], ..Statistics::default() }
 }

@@ -1,6 +1,6 @@
-//! Lone cells that will die in the first generation without touching anything.
+//! Isolated cells, which will die in the first generation without touching anything.
 //!
-//! A thin random fill is nearly all dust. Keeping it out of the tiles saves kilobytes for each cell.
+//! A thin random fill consists almost wholly of these. Keeping them out of the tiles saves kilobytes for each cell.
 
 use lifelab_kernel::{BitProgram, Layers, Program, Transition};
 use lifelab_model::{
@@ -8,16 +8,16 @@ use lifelab_model::{
     pattern::{BLOCK_SIDE, Placed},
 };
 
-use crate::engine::Visitor;
+use crate::engine::flat::Visitor;
 
-pub struct Dust {
-    /// Whether the rule is one under which there is any.
+pub struct IsolatedCells {
+    /// Whether the rule kills an isolated cell.
     is_possible: bool,
     space: Space,
     pub cells: Vec<(i64, i64)>,
 }
 
-impl Dust {
+impl IsolatedCells {
     /// Cells that are further apart than this have no neighbour in common, even among triangles.
     const GAP: i64 = 4;
     const MOST_IN_A_BLOCK: usize = 4;
@@ -34,14 +34,14 @@ impl Dust {
         Self { is_possible, space, cells: Vec::new() }
     }
 
-    /// Takes in a block if it is nothing but dust, whatever lies around it.
+    /// Takes in a block if all its cells are isolated, whatever lies around it.
     pub fn absorb(&mut self, Placed { column, row, block }: &Placed) -> bool {
         let is_inside = |at: i64, side: Option<u64>| {
             (Self::GAP..64 - Self::GAP).contains(&(at & 63))
                 && side.is_none_or(|side| at + Self::GAP < side as i64)
         };
         let first = self.cells.len();
-        let is_dust = self.is_possible
+        let is_isolated = self.is_possible
             && block.cells().all(|(x, y, _)| {
                 let (x, y, others) = (64 * column + x as i64, 64 * row + y as i64, &self.cells[first..]);
                 let is_alone = others.iter().all(|other| (x - other.0).abs().max(y - other.1) > Self::GAP);
@@ -49,10 +49,10 @@ impl Dust {
                 self.cells.push((x, y));
                 is_few && is_alone && is_inside(x, self.space.width()) && is_inside(y, self.space.height())
             });
-        if !is_dust {
+        if !is_isolated {
             self.cells.truncate(first);
         }
-        is_dust
+        is_isolated
     }
 
     pub fn scan(&self, visit: Visitor<'_>) {

@@ -9,7 +9,7 @@ use lifelab_model::{Space, rule::ByCount, space::Topology};
 use crate::engine::cell_map::Position;
 
 /// Visits each cell that counts `(x, y)`, with the weight that it gives it, as often as it counts it.
-pub(super) fn for_each_onlooker(
+pub(super) fn for_each_dependent(
     (x, y): Position,
     space: &Space,
     rule: &ByCount,
@@ -19,8 +19,8 @@ pub(super) fn for_each_onlooker(
         for (index, neighbour) in rule.neighbours(0, 0).iter().enumerate() {
             // Whichever way up a triangle is, its neighbour lies equally many columns and rows away.
             let dy = rule.neighbours(x - neighbour.dx, y - neighbour.dy)[index].dy;
-            if let Some(onlooker) = space.source(x - neighbour.dx, y - dy) {
-                visit(onlooker, neighbour.weight as i32);
+            if let Some(dependent) = space.source(x - neighbour.dx, y - dy) {
+                visit(dependent, neighbour.weight as i32);
             }
         }
         return;

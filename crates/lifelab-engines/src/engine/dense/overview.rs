@@ -18,7 +18,7 @@ pub(crate) struct PixelRow {
     pub pixels: Vec<u32>,
 }
 
-/// The pixels between the rising `columns` and `rows` of a grid, as far as they lie in its `own` rows. A dense grid holds
+/// The pixels between the rising `columns` and `rows` of a grid, as far as they lie in its `own` rows. `grid` holds
 /// those from its row `first` on.
 pub(super) fn draw(
     grid: &dyn DenseGrid,

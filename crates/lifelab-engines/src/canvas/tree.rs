@@ -2,9 +2,10 @@
 //! node appears, and the density within a pixel is estimated from a few paths down the tree.
 
 use hashbrown::HashMap;
+use lifelab_kernel::Isa;
 use lifelab_model::{
     Pattern, Point, Rect,
-    pattern::{BLOCK_SIDE, Node, Outline, Plane},
+    pattern::{BLOCK_SIDE, Node, Outline, Plane, count_cells},
 };
 use num_bigint::{BigInt, BigUint};
 
@@ -43,8 +44,13 @@ pub(crate) trait Tree: Outline + Sized {
             };
             let origin = &canvas.viewport.corner;
             let at = (pixel(&corner.x - &origin.x), pixel(&corner.y - &origin.y));
-            let mut painter =
-                Painter { tree: self, zoom, patches: HashMap::new(), densities: HashMap::new() };
+            let mut painter = Painter {
+                tree: self,
+                isa: Isa::best(),
+                zoom,
+                patches: HashMap::new(),
+                densities: HashMap::new(),
+            };
             painter.draw(node, level, at, canvas);
         }
     }
@@ -78,6 +84,7 @@ fn draw_cells<'a, T: Tree>(
 
 struct Painter<'a, T> {
     tree: &'a T,
+    isa: Isa,
     zoom: u32,
     patches: HashMap<usize, Patch>,
     densities: HashMap<usize, f32>,
@@ -137,7 +144,7 @@ impl<'a, T: Tree> Painter<'a, T> {
             return known;
         }
         let density = if level == BLOCK_LEVEL {
-            self.tree.occupied(node).iter().map(|row| row.count_ones()).sum::<u32>() as f32 / 4096.0
+            count_cells(self.isa, &self.tree.occupied(node)) as f32 / 4096.0
         } else if breadth > 0 {
             parts(self.tree, node).map(|(.., part)| self.density(part, level - 1, breadth - 1) / 4.0).sum()
         } else {

@@ -6,12 +6,6 @@ use lifelab_model::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Cluster, LEADER,
-    bands::{Parts, Request},
-};
-use crate::Options;
-
 /// What the leader tells a follower to do.
 #[derive(Serialize, Deserialize)]
 pub enum Order {
@@ -22,26 +16,10 @@ pub enum Order {
         /// Its encoded description.
         spec: Vec<u8>,
     },
-    /// For the band of the grid that has this number.
-    Band(u64, Request),
+    /// An encoded request for the band of the grid that has this number.
+    Band(u64, Vec<u8>),
     /// There is no more work.
     Dismiss,
-}
-
-impl Cluster {
-    /// Follows the leader until it dismisses this rank. `claim` says how this rank may use its machine, and is
-    /// called only once there is work.
-    pub fn serve(&'static self, claim: impl FnOnce() -> Options, do_jobs: impl Fn(&str, &[u8], &Options)) {
-        let options = std::cell::LazyCell::new(|| Options { cluster: None, ..claim() });
-        let mut parts = Parts::default();
-        loop {
-            match self.receive(LEADER) {
-                Order::Jobs { kind, spec } => do_jobs(&kind, &spec, &options),
-                Order::Band(number, request) => parts.obey(self, number, request, &options),
-                Order::Dismiss => return,
-            }
-        }
-    }
 }
 
 /// A rule, for a rank that may not have its file.

@@ -1,20 +1,20 @@
-//! Squares of cells, sent as a stream of letters.
+//! Squares of cells, sent as a stream of messages.
 //!
-//! A letter is words: for each square its x, its y, its number of planes, and those planes.
+//! A message is words: for each square its x, its y, its number of planes, and those planes.
 
 use lifelab_model::pattern::BLOCK_SIDE;
 
-use crate::{cluster::Cluster, engine::Visitor};
+use crate::{engine::flat::Visitor, runtime::cluster::Cluster};
 
-const LETTER_WORDS: usize = 1 << 16;
+const MESSAGE_WORDS: usize = 1 << 16;
 
-/// The letter that ends a stream.
+/// The message that ends a stream.
 const END: [u8; 1] = [0];
 
 /// Sends the squares that `scan` shows, but for the empty ones.
 pub fn send(cluster: &Cluster, to: usize, scan: impl FnOnce(Visitor<'_>)) {
     let mut words: Vec<u64> = Vec::new();
-    let post = |words: &mut Vec<u64>| {
+    let flush = |words: &mut Vec<u64>| {
         cluster.send_bytes(to, bytemuck::cast_slice(words));
         words.clear();
     };
@@ -23,19 +23,19 @@ pub fn send(cluster: &Cluster, to: usize, scan: impl FnOnce(Visitor<'_>)) {
             words.extend([x as u64, y as u64, planes.len() as u64]);
             words.extend_from_slice(planes.as_flattened());
         }
-        if words.len() >= LETTER_WORDS {
-            post(&mut words);
+        if words.len() >= MESSAGE_WORDS {
+            flush(&mut words);
         }
     });
     if !words.is_empty() {
-        post(&mut words);
+        flush(&mut words);
     }
     cluster.send_bytes(to, &END);
 }
 
 pub fn receive(cluster: &Cluster, from: usize, visit: Visitor<'_>) {
-    while let Some(letter) = Some(cluster.receive_bytes(from)).filter(|letter| *letter != END) {
-        let mut words = &bytemuck::pod_collect_to_vec::<u8, u64>(&letter)[..];
+    while let Some(message) = Some(cluster.receive_bytes(from)).filter(|message| *message != END) {
+        let mut words = &bytemuck::pod_collect_to_vec::<u8, u64>(&message)[..];
         while let [x, y, planes, rest @ ..] = words {
             let cells;
             (cells, words) = rest.split_at(*planes as usize * BLOCK_SIDE);

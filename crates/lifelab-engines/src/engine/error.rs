@@ -1,13 +1,14 @@
 //! Why a world cannot be made, or cannot go on.
 
 use lifelab_model::{
-    Point, Rect, Rule, Space,
+    Pattern, Point, Rect, Rule, Space,
     pattern::{FillError, TooWide},
     rule::RuleError,
 };
 use thiserror::Error;
 
-use crate::{EngineKind, gpu::CardError};
+use super::EngineKind;
+use crate::runtime::{gpu::GpuError, memory::OutOfMemory};
 
 /// A world that cannot be made, or cannot go on.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -30,21 +31,28 @@ pub enum WorldError {
     #[error("the {engine} engine {reason}")]
     UnsuitableEngine { engine: EngineKind, reason: &'static str },
     #[error("the gpu engine cannot run: {0}")]
-    Gpu(CardError),
-    #[error("the cells need at least {} of memory, and the limit is {}", in_units(*needed, u64::div_ceil), in_units(*limit, std::ops::Div::div))]
+    Gpu(GpuError),
+    #[error("{}", OutOfMemory { needed: *needed, limit: *limit })]
     Memory { needed: u64, limit: u64 },
 }
 
-impl From<crate::memory::OutOfMemory> for WorldError {
-    fn from(crate::memory::OutOfMemory { needed, limit }: crate::memory::OutOfMemory) -> Self {
+impl From<OutOfMemory> for WorldError {
+    fn from(OutOfMemory { needed, limit }: OutOfMemory) -> Self {
         Self::Memory { needed, limit }
     }
 }
 
-fn in_units(bytes: u64, divide: fn(u64, u64) -> u64) -> String {
-    if bytes < 10 << 20 {
-        format!("{} KiB", divide(bytes, 1 << 10))
-    } else {
-        format!("{} MiB", divide(bytes, 1 << 20))
+/// Why an engine took no step.
+pub(crate) enum Failure {
+    /// It still has its cells.
+    Memory(OutOfMemory),
+    /// Its device failed. `saved` has the cells of `age` generations ago, from which it can still work out the
+    /// present ones.
+    Lost { error: WorldError, saved: Pattern, age: u64 },
+}
+
+impl From<OutOfMemory> for Failure {
+    fn from(error: OutOfMemory) -> Self {
+        Self::Memory(error)
     }
 }

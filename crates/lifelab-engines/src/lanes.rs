@@ -3,9 +3,9 @@
 //! A [`Stack`] holds a world in each bit of a vector, so a generation of 512 worlds costs a few gates a cell,
 //! and so does comparing them all with an earlier state. Nothing is hashed.
 //!
-//! The worlds go in *stretches*, each longer than the last. A stretch compares every generation with its
-//! first, so the first match is the least period. Those that have matched then leave, and the rest close
-//! ranks and refill the lanes. Lastly each cycle's beginning is found by stepping two copies of an earlier
+//! The worlds run in *stretches* of generations, each longer than the last. A stretch compares every generation with
+//! its first, so the first match is the least period. The worlds that have matched are then taken out, and the rest
+//! are packed into the lanes again. Lastly each cycle's beginning is found by stepping two copies of an earlier
 //! state, a period apart, until they agree.
 
 use lifelab_kernel::{

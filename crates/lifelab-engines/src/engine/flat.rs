@@ -1,0 +1,97 @@
+//! Engines that take every generation, and count positions in machine words from some origin.
+
+use lifelab_model::{
+    Budget, Pattern, Point,
+    pattern::{Block, Builder, Placed, Plane, TooWide},
+};
+use num_bigint::BigUint;
+
+use super::{Counted, Engine, Failure, Started, Status, Tally, WorldError};
+use crate::canvas::{Canvas, View};
+
+/// Receives the position of a 64×64 square's top-left cell, and its planes.
+pub type Visitor<'a> = &'a mut dyn FnMut(i64, i64, &[Plane]);
+
+/// A shorter way to write an [`Engine`], whose methods these mirror.
+pub trait FlatEngine: Send + Sized + 'static {
+    fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure>;
+
+    /// Shows every cell that is not in state 0 once, in squares that may overlap where they are empty.
+    fn scan(&self, visit: Visitor<'_>);
+
+    fn set(&mut self, x: i64, y: i64, state: u8);
+
+    fn fingerprint(&mut self) -> u64;
+
+    fn pattern(&self, origin: &Point) -> Pattern {
+        let mut builder = Builder::default();
+        self.scan(&mut |x, y, planes| {
+            planes.iter().enumerate().for_each(|(plane, rows)| builder.add_square(x, y, plane, rows));
+        });
+        builder.build(origin)
+    }
+
+    fn count(&self, origin: &Point, counted: &Counted) -> Tally {
+        Tally::by_scan(self, origin, counted)
+    }
+
+    fn draw(&self, view: &mut View<'_>) {
+        self.scan(&mut |x, y, planes| view.plot(x, y, planes));
+    }
+
+    fn status(&self) -> Status {
+        Status::default()
+    }
+
+    /// The engine whose cell (0, 0) lies at `origin`.
+    fn at(self, origin: Point) -> Started {
+        Ok(Box::new(Flat { engine: self, origin }))
+    }
+}
+
+/// Collects squares that are aligned as blocks already, as those of a dense grid are.
+pub fn blocks(scan: impl FnOnce(Visitor<'_>)) -> Vec<Placed> {
+    let mut blocks = Vec::new();
+    scan(&mut |x, y, planes| {
+        blocks.extend(Block::new(planes).map(|block| Placed { column: x / 64, row: y / 64, block }))
+    });
+    blocks
+}
+
+struct Flat<E> {
+    engine: E,
+    origin: Point,
+}
+
+impl<E: FlatEngine> Engine for Flat<E> {
+    fn advance(&mut self, generations: &BigUint, odd: bool, budget: &mut Budget) -> Result<BigUint, Failure> {
+        self.engine.advance(generations.try_into().unwrap_or(u64::MAX), odd, budget).map(BigUint::from)
+    }
+
+    fn pattern(&self) -> Pattern {
+        self.engine.pattern(&self.origin)
+    }
+
+    fn count(&self, counted: &Counted) -> Tally {
+        self.engine.count(&self.origin, counted)
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        self.engine.draw(&mut canvas.view(&self.origin));
+    }
+
+    fn set(&mut self, cell: &Point, state: u8) -> Result<(), WorldError> {
+        let is_near = |(x, y): &(i64, i64)| x.unsigned_abs().max(y.unsigned_abs()) < 1 << 61;
+        let (x, y) = cell.relative_to(&self.origin).filter(is_near).ok_or(TooWide)?;
+        self.engine.set(x, y, state);
+        Ok(())
+    }
+
+    fn fingerprint(&mut self) -> u64 {
+        self.engine.fingerprint()
+    }
+
+    fn status(&self) -> Status {
+        self.engine.status()
+    }
+}

@@ -1,0 +1,88 @@
+//! HashLife as an [`Engine`]. Its tables are a cache, which other work can shrink while this world is not stepping.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use lifelab_model::{Budget, Pattern, Point, Space, pattern::TooWide};
+use num_bigint::BigUint;
+
+use super::HashLife;
+use crate::{
+    canvas::Canvas,
+    engine::{
+        Cost, Counted, Engine, Factory, Failure, MOST_DOUBLINGS, Setup, Started, Status, Tally, WorldError,
+    },
+    runtime::memory::{self, Cache, Quota},
+};
+
+pub struct HashLifeFactory;
+
+impl Factory for HashLifeFactory {
+    fn cost(&self, setup: &Setup) -> Result<Cost, &'static str> {
+        if setup.space != Space::PLANE {
+            return Err("runs on the infinite plane only");
+        }
+        setup.program.leaf_kernel(setup.runtime.isa).ok_or("cannot run a rule that reaches this far")?;
+        Ok(Cost::default())
+    }
+
+    fn start(&self, setup: &Arc<Setup>, pattern: Pattern, memory: Quota) -> Started {
+        let engine = Arc::new(Mutex::new(HashLife::new(setup, &pattern, memory)?));
+        memory::add_cache(Arc::<Mutex<HashLife>>::downgrade(&engine));
+        Ok(Box::new(Shared(engine)))
+    }
+}
+
+impl Cache for Mutex<HashLife> {
+    fn shrink(&self, above: u64) -> bool {
+        self.try_lock().is_ok_and(|mut engine| engine.store.bytes() > above && engine.shrink())
+    }
+}
+
+struct Shared(Arc<Mutex<HashLife>>);
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, HashLife> {
+        self.0.lock().expect("no thread has panicked")
+    }
+}
+
+impl Engine for Shared {
+    fn advance(&mut self, generations: &BigUint, odd: bool, budget: &mut Budget) -> Result<BigUint, Failure> {
+        Ok(self.lock().advance(generations, odd, budget)?)
+    }
+
+    fn pattern(&self) -> Pattern {
+        self.lock().export()
+    }
+
+    fn count(&self, counted: &Counted) -> Tally {
+        let mut engine = self.lock();
+        match counted {
+            Counted::Occupied => Tally { population: engine.population(), bounds: engine.bounding_box() },
+            _ => Tally::of_pattern(&engine.export(), counted),
+        }
+    }
+
+    fn block_count(&self) -> u64 {
+        self.lock().fold(&mut |_| 1, &mut |_, counts| counts.into_iter().fold(0, u64::saturating_add))
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        self.lock().draw(canvas);
+    }
+
+    fn set(&mut self, cell: &Point, state: u8) -> Result<(), WorldError> {
+        if cell.x.bits().max(cell.y.bits()) > 2 * MOST_DOUBLINGS {
+            return Err(TooWide.into());
+        }
+        Ok(self.lock().set(cell, state)?)
+    }
+
+    fn fingerprint(&mut self) -> u64 {
+        self.lock().fingerprint()
+    }
+
+    fn status(&self) -> Status {
+        Status { unfinished_generations: self.lock().unfinished_generations, ..Status::default() }
+    }
+}

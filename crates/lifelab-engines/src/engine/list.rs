@@ -1,0 +1,63 @@
+//! The list of engines. A new engine needs its module, and one entry here.
+
+use std::fmt;
+
+use super::{Factory, dense, gpu, hashlife, methods::Method, reference, tiles};
+
+macro_rules! engines {
+    ($($(#[$doc:meta])* $kind:ident = $name:literal, $factory:expr;)*) => {
+        /// The ways to step a world. All give the same cells.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum EngineKind {
+            $($(#[$doc])* $kind,)*
+        }
+
+        impl EngineKind {
+            /// Every engine.
+            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$kind),*];
+
+            /// The name by which users choose it.
+            pub fn name(self) -> &'static str {
+                [$($name),*][self as usize]
+            }
+
+            pub(crate) fn factory(self) -> &'static dyn Factory {
+                match self {
+                    $(Self::$kind => &$factory,)*
+                }
+            }
+        }
+    };
+}
+
+engines! {
+    /// Steps every cell of a finite grid in every generation.
+    Dense = "dense", dense::DenseFactory;
+    /// Steps only the regions that are changing.
+    Tiles = "tiles", tiles::TilesFactory;
+    /// Computes each distinct square of the plane once, and jumps many generations at a time.
+    HashLife = "hashlife", hashlife::HashLifeFactory;
+    /// Steps every cell of a torus or a dead-edged grid on the GPU that [`crate::Options::gpu`] gives.
+    Gpu = "gpu", gpu::GpuFactory;
+    /// Steps a cell at a time. It is slow, and simple enough to check by reading it.
+    Reference = "reference", reference::ReferenceFactory;
+    /// A classroom method: a loop over every cell and each of its neighbours.
+    Loop = "loop", Method::Loop;
+    /// A classroom method: the counts of neighbours as a sum of shifted copies of the grid.
+    Shifted = "shifted", Method::Shifted;
+    /// A classroom method: the counts as a sparse matrix times the flattened grid.
+    Matrix = "matrix", Method::Matrix;
+    /// A classroom method: only live cells are kept, and each adds to its neighbours' counts.
+    Sparse = "sparse", Method::Sparse;
+}
+
+impl EngineKind {
+    /// The methods of the classroom, which are written to be read. They run the rules that count neighbours.
+    pub const METHODS: [Self; 4] = [Self::Loop, Self::Shifted, Self::Matrix, Self::Sparse];
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}

@@ -1,0 +1,88 @@
+//! What stays the same throughout a world's life, whichever engine runs it.
+
+use std::sync::Arc;
+
+use lifelab_kernel::{Isa, Program};
+use lifelab_model::{Lattice, Pattern, Point, Rule, Space, space::Topology};
+use num_bigint::BigInt;
+
+use super::EngineKind;
+use crate::runtime::{Runtime, Threads, cluster::Cluster, gpu::Gpu, memory::Quota};
+
+/// How a world may use the machine. None of this changes its cells.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The engine to use; `None` lets the world choose.
+    pub engine: Option<EngineKind>,
+    /// The most threads to use; `None` allows one for each core.
+    pub threads: Option<usize>,
+    /// The most bytes that the cells may take; `None` sets no cap. [`crate::memory`] can limit all worlds together.
+    pub memory: Option<u64>,
+    /// The instruction set to use; `None` takes the fastest.
+    pub isa: Option<Isa>,
+    /// The ranks that this process leads. They share censuses, batches, searches of rules, and grids for which
+    /// `engine` names the dense one.
+    pub cluster: Option<&'static Cluster>,
+    /// The GPU to use, such as `&lifelab_gpu::SYSTEM`; `None` keeps to the processor.
+    pub gpu: Option<&'static dyn Gpu>,
+}
+
+impl Options {
+    /// Runs `job` in the pool of [`Self::threads`] threads that worlds use, so that its parallel iterators share it.
+    pub fn install<T: Send>(&self, job: impl FnOnce() -> T + Send) -> T {
+        Threads::install(self.threads, job)
+    }
+}
+
+pub(crate) struct Setup {
+    pub rule: Rule,
+    pub space: Space,
+    pub program: Program,
+    pub options: Options,
+    pub runtime: Runtime,
+}
+
+impl Setup {
+    /// The engine gets one of so many equal `shares` of the cap on memory.
+    pub fn new(rule: Rule, space: Space, options: Options, shares: u64) -> Arc<Self> {
+        let runtime = Runtime {
+            isa: options.isa.unwrap_or_else(Isa::best),
+            threads: Arc::new(Threads::new(options.threads)),
+            memory: Quota::new(options.memory, shares),
+            cluster: options.cluster,
+            gpu: options.gpu,
+            gpu_check: Default::default(),
+        };
+        Arc::new(Self { program: rule.program(), rule, space, options, runtime })
+    }
+
+    /// The size of the grid, for an engine that needs one.
+    pub fn size(&self) -> Result<(u64, u64), &'static str> {
+        self.space.size().ok_or("needs a grid with a finite width and height")
+    }
+
+    /// The grid's corner. Along an infinite side it is the start of the pattern's first blocks, so that a
+    /// pattern runs however far from zero it lies.
+    pub fn origin(&self, pattern: &Pattern) -> Point {
+        let (grid, tree) = (self.space.corner(), pattern.tree().0);
+        let Some(bounds) = pattern.bounding_box() else { return grid };
+        let start = |first: &BigInt, tree: &BigInt| tree + ((first - tree) >> 6 << 6);
+        let origin = Point {
+            x: if self.space.width().is_none() { start(&bounds.corner.x, &tree.x) } else { grid.x.clone() },
+            y: if self.space.height().is_none() { start(&bounds.corner.y, &tree.y) } else { grid.y.clone() },
+        };
+        match (
+            self.rule.lattice() == Lattice::Triangular && origin.is_odd() != grid.is_odd(),
+            self.space.width(),
+        ) {
+            (false, _) => origin,
+            (true, None) => origin.offset(-1, 0),
+            (true, Some(_)) => origin.offset(0, -1),
+        }
+    }
+}
+
+/// The size of a grid that can be cut into bands of rows, because each row joins only the rows next to it.
+pub fn plain_size(space: &Space) -> Option<(u64, u64)> {
+    space.size().filter(|_| matches!(space.topology(), Topology::Torus | Topology::Dead))
+}

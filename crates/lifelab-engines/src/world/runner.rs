@@ -1,0 +1,50 @@
+//! The engine that holds a world's cells, and moving them to another.
+
+use std::sync::Arc;
+
+use lifelab_model::Pattern;
+
+use crate::{
+    engine::{Engine, EngineKind, Setup, Started, WorldError},
+    runtime::memory::Quota,
+};
+
+pub(super) struct Runner {
+    pub setup: Arc<Setup>,
+    pub kind: EngineKind,
+    pub engine: Box<dyn Engine>,
+}
+
+impl Runner {
+    pub fn new(setup: Arc<Setup>, kind: EngineKind, pattern: Pattern) -> Result<Self, WorldError> {
+        Ok(Self { engine: start(&setup, kind, pattern, setup.runtime.memory)?, setup, kind })
+    }
+
+    /// Puts cells like the present ones on a new engine of this kind. If that cannot start, they go on the present
+    /// kind or its fallback, even if that leaves no memory to step them. It is an error unless they end on `kind`.
+    pub fn replace(&mut self, kind: EngineKind, pattern: Pattern) -> Result<(), WorldError> {
+        let (setup, fallback) = (&self.setup, self.fallback());
+        let force =
+            |kind, pattern| start(setup, kind, pattern, Quota::UNLIMITED).expect("it held such cells before");
+        // The old engine goes first, so that a grid which fills the memory is not there twice.
+        self.engine = force(EngineKind::Reference, Pattern::default());
+        let error = match start(setup, kind, pattern.clone(), setup.runtime.memory) {
+            Ok(engine) => {
+                (self.kind, self.engine) = (kind, engine);
+                return Ok(());
+            }
+            Err(error) => error,
+        };
+        (self.kind, self.engine) = (fallback, force(fallback, pattern));
+        if fallback == kind { Ok(()) } else { Err(error) }
+    }
+
+    pub fn fallback(&self) -> EngineKind {
+        self.kind.factory().fallback().unwrap_or(self.kind)
+    }
+}
+
+fn start(setup: &Arc<Setup>, kind: EngineKind, pattern: Pattern, memory: Quota) -> Started {
+    kind.factory().cost(setup).map_err(|reason| WorldError::UnsuitableEngine { engine: kind, reason })?;
+    kind.factory().start(setup, pattern, memory)
+}

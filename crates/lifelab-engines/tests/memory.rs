@@ -1,0 +1,107 @@
+//! Worlds share one limit on memory. The limit belongs to the process, so these tests have a program of their own.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use lifelab_engines::{EngineKind, Options, World, WorldError, memory};
+use lifelab_model::{
+    Pattern, Point, Snapshot,
+    pattern::{Amount, Fill},
+};
+
+#[global_allocator]
+static ALLOCATOR: memory::CountingAllocator = memory::CountingAllocator;
+
+const LIMIT: u64 = 8 << 20;
+
+/// Sets the limit, and keeps the other tests waiting.
+fn limited() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    memory::set_baseline();
+    memory::set_limit(LIMIT);
+    turn
+}
+
+fn on(engine: EngineKind) -> Options {
+    Options { engine: Some(engine), threads: Some(1), ..Options::default() }
+}
+
+fn soup(side: u64) -> Snapshot {
+    let fill = Fill { amount: Amount::Count(side * side / 3), seed: 1 };
+    Snapshot::new(fill.pattern(&Point::default(), (side, side), None).unwrap())
+}
+
+/// A world that takes over half of the limit.
+fn large_grid() -> Result<World, WorldError> {
+    World::new(Snapshot { space: "T5600,5600".parse().unwrap(), ..soup(20) }, on(EngineKind::Dense))
+}
+
+#[test]
+fn the_allocator_counts_what_any_thread_allocates_and_frees() {
+    let _turn = limited();
+    let allocate = || (0..1000).map(|_| vec![1u8; 1000]).collect::<Vec<_>>();
+    let mut pieces = std::thread::spawn(allocate).join().unwrap();
+    assert!((900_000..1_200_000).contains(&memory::used()), "{}", memory::used());
+    pieces[0].reserve_exact(2_000_000);
+    assert!((2_900_000..3_200_000).contains(&memory::used()), "{}", memory::used());
+    assert_eq!(memory::available(Some(1000)), Some(1000));
+    assert!(memory::available(None).unwrap() < LIMIT - 2_900_000);
+    drop(pieces);
+    assert!(memory::used() < 100_000);
+}
+
+#[test]
+fn worlds_that_fit_alone_are_refused_together_but_a_small_one_never_is() {
+    let _turn = limited();
+    let first = large_grid().unwrap();
+    assert!(matches!(large_grid(), Err(WorldError::Memory { limit: LIMIT, .. })));
+    let ballast = std::hint::black_box(vec![0u8; LIMIT as usize]);
+    for engine in [EngineKind::Tiles, EngineKind::HashLife, EngineKind::Reference, EngineKind::Sparse] {
+        World::new(soup(16), on(engine)).unwrap().step(20).unwrap();
+    }
+    drop((first, ballast));
+    large_grid().unwrap();
+}
+
+#[test]
+fn a_refused_world_goes_on_once_memory_is_free() {
+    let _turn = limited();
+    let mut world = World::new(soup(1500), on(EngineKind::Tiles)).unwrap();
+    let ballast = std::hint::black_box(vec![0u8; LIMIT as usize]);
+    assert!(matches!(world.step(4), Err(WorldError::Memory { limit: LIMIT, .. })));
+    drop(ballast);
+    world.step(4).unwrap();
+    let mut expected = World::new(soup(1500), on(EngineKind::Tiles)).unwrap();
+    expected.step(4).unwrap();
+    assert!(world.pattern() == expected.pattern());
+}
+
+#[test]
+fn hashlife_gives_its_cache_to_other_worlds_and_keeps_its_cells() {
+    let _turn = limited();
+    let after = |world: &mut World| -> Pattern {
+        world.step(1000).unwrap();
+        assert!(memory::used() <= LIMIT + LIMIT / 16, "{}", memory::used());
+        world.pattern()
+    };
+    let mut tiles = World::new(soup(700), on(EngineKind::Tiles)).unwrap();
+    let expected = [after(&mut tiles), after(&mut tiles)];
+
+    let mut first = World::new(soup(700), on(EngineKind::HashLife)).unwrap();
+    first.step(1000).unwrap();
+    assert!(memory::left() < LIMIT / 2);
+    let grid = large_grid().unwrap();
+    let mut second = World::new(soup(700), on(EngineKind::HashLife)).unwrap();
+    assert!(after(&mut second) == expected[0] && first.pattern() == expected[0]);
+    drop(grid);
+    assert!(after(&mut first) == expected[1] && after(&mut second) == expected[1]);
+}
+
+#[test]
+fn a_world_within_the_pool_runs_on_its_threads() {
+    let _turn = limited();
+    let options = Options { threads: Some(3), ..Options::default() };
+    let inner = Options { threads: Some(2), ..options };
+    assert_eq!(options.install(|| inner.install(rayon::current_num_threads)), 3);
+    assert_eq!(inner.install(rayon::current_num_threads), 2);
+}
