@@ -85,6 +85,7 @@ impl Error {
             Self::Read { error, .. } => match &error.problem {
                 Problem::Io(cause) => (System(cause.kind()), None),
                 Problem::Limit(Limit::Memory(_)) => (Memory, Some(Remedy::MoreMemory)),
+                Problem::Rendering => (Input, Some(Remedy::WriteBitmap)),
                 problem => (Input, problem.choice().map(Remedy::Choose)),
             },
             Self::Rule(RuleError::File { .. }) => (Input, None),

@@ -58,6 +58,8 @@ pub enum Remedy {
     OtherFrameStep,
     /// Do not follow the pattern, or put it on the plane.
     DropFollow,
+    /// Save the pattern itself, or a bitmap with a pixel for each cell, in place of a drawing.
+    WriteBitmap,
     /// Move the pattern to (0, 0).
     Trim,
     /// Save under another name, or confirm that the file is to be replaced.

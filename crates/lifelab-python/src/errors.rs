@@ -22,6 +22,19 @@ fn advice(remedy: Remedy) -> String {
         Remedy::Choose(Choice::PairOrder) => r#"say which with pairs="x,y" or pairs="row,col""#,
         Remedy::Choose(Choice::CountFrom) => r#"say where it counts from with count_from=0, 1 or "centre""#,
         Remedy::Choose(Choice::Rule) => "give the rule with rule=",
+        Remedy::Choose(Choice::Invert) => {
+            "pass invert=True to read white pixels as live, or leave it out for black ones"
+        }
+        Remedy::Choose(Choice::Stagger) => "give a hexagonal rule, or leave out stagger=",
+        Remedy::Choose(Choice::OneGrid) => {
+            "save one board with a line for each row, or pass one_grid=True if the table is one board"
+        }
+        Remedy::Choose(Choice::IgnoreScripts) => {
+            "pass ignore_scripts=True to run the pattern without those cells"
+        }
+        Remedy::WriteBitmap => {
+            r#"save the pattern as .rle, or with format="bitmap" for a PNG with a pixel for each cell"#
+        }
         Remedy::FindPattern(None) => "lifelab.patterns() lists the built-in patterns",
         Remedy::FindPattern(Some(name)) => {
             return format!("did you mean {name}? {}", advice(Remedy::FindPattern(None)));

@@ -36,12 +36,24 @@ pub struct ReadOptions {
     /// Open a file whose LifeViewer script adds cells, without those cells. lifelab never runs scripts
     #[arg(long, requires = "start")]
     ignore_scripts: bool,
+
+    /// Read a table as one grid, even if each of its rows looks like a whole board
+    #[arg(long, requires = "start")]
+    one_grid: bool,
 }
 
 impl ReadOptions {
     pub fn reading(&self) -> Reading {
-        let Self { pick, pairs, count_from, stagger, invert, ignore_scripts } = *self;
-        Reading { pick: pick.map(|pick| pick as usize), pairs, count_from, stagger, invert, ignore_scripts }
+        let Self { pick, pairs, count_from, stagger, invert, ignore_scripts, one_grid } = *self;
+        Reading {
+            pick: pick.map(|pick| pick as usize),
+            pairs,
+            count_from,
+            stagger,
+            invert,
+            ignore_scripts,
+            one_grid,
+        }
     }
 }
 

@@ -9,6 +9,19 @@ pub fn advice(remedy: Remedy) -> String {
         Remedy::Choose(Choice::PairOrder) => "say which with --pairs x,y or --pairs row,col",
         Remedy::Choose(Choice::CountFrom) => "say where it counts from with --count-from 0, 1 or centre",
         Remedy::Choose(Choice::Rule) => "give the rule with --rule",
+        Remedy::Choose(Choice::Invert) => {
+            "add --invert to read white pixels as live, or leave it out for black ones"
+        }
+        Remedy::Choose(Choice::Stagger) => "give a hexagonal rule, or leave out --stagger",
+        Remedy::Choose(Choice::OneGrid) => {
+            "save one board with a line for each row, or add --one-grid if the table is one board"
+        }
+        Remedy::Choose(Choice::IgnoreScripts) => {
+            "open the file in LifeViewer, or add --ignore-scripts to run it without those cells"
+        }
+        Remedy::WriteBitmap => {
+            "save the pattern as .rle, or with `--format bitmap` for a PNG with a pixel for each cell"
+        }
         Remedy::FindPattern(None) => "`lifelab library` lists the built-in patterns",
         Remedy::FindPattern(Some(name)) => {
             return format!("did you mean {name}? {}", advice(Remedy::FindPattern(None)));

@@ -23,7 +23,7 @@ pub struct StartOptions {
 
     /// Fill the grid at random: with exactly COUNT cells, or each cell with a chance such as 30%
     #[arg(long, value_name = "COUNT|P%", value_parser = numbers::amount)]
-    #[arg(conflicts_with_all = ["pick", "stagger", "invert", "pairs", "count_from", "ignore_scripts"])]
+    #[arg(conflicts_with_all = ["pick", "stagger", "invert", "pairs", "count_from", "ignore_scripts", "one_grid"])]
     pub random: Option<Amount>,
 
     /// Repeat a random fill: a seed gives the same cells on every machine [default: drawn, and reported]

@@ -65,13 +65,14 @@ pub struct Reading {
     pub stagger: Option<Stagger>,
     pub invert: bool,
     pub ignore_scripts: bool,
+    pub one_grid: bool,
 }
 
 impl Reading {
     /// `options`, with these choices.
     pub fn added_to(self, options: ReadOptions) -> ReadOptions {
-        let Self { pick, pairs, count_from, stagger, invert, ignore_scripts } = self;
-        ReadOptions { pick, pairs, count_from, stagger, invert, ignore_scripts, ..options }
+        let Self { pick, pairs, count_from, stagger, invert, ignore_scripts, one_grid } = self;
+        ReadOptions { pick, pairs, count_from, stagger, invert, ignore_scripts, one_grid, ..options }
     }
 }
 

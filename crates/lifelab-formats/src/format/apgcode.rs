@@ -3,17 +3,30 @@
 //!
 //! [`read`](super::read()) and [`write`](super::write()) take whole apgcodes. These are their parts.
 
-use std::{borrow::Borrow, collections::BTreeMap};
+use std::{borrow::Borrow, collections::BTreeMap, io::Write};
 
-use lifelab_model::{Lattice, Pattern, Rule, Snapshot, pattern::set_bits, rule::StateKind};
+use lifelab_model::{Lattice, Pattern, Point, Rule, Snapshot, pattern::set_bits, rule::StateKind};
 
 use super::{
-    Limit, WriteError,
+    Limit, Problem, WriteError,
     arrange::Symmetry,
-    draft::Draft,
+    codec::{Codec, Part, Reader},
     limits::MAX_APGCODE,
+    parser::Parser,
     text::{Fault, after, quoted, split_while},
     write::tight_box,
+};
+
+pub(super) const CODEC: Codec = Codec {
+    name: "apgcode",
+    endings: &["apgcode", "apg"],
+    read: Reader::Layout(|found, parser| read(found.body, parser)),
+    write: Some(|document, output, namer| {
+        let (prefix, body) = namer(&document.snapshot)?;
+        Ok(writeln!(output, "{prefix}_{body}")?)
+    }),
+    holds: &[Part::States],
+    moves: |document| tight_box(&document.snapshot, &document.snapshot.pattern).corner != Point::default(),
 };
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
@@ -154,7 +167,9 @@ fn spell_strip(columns: &[u8]) -> String {
 }
 
 /// Reads a word for which [`is_apgcode`] holds.
-pub(super) fn read<'a>(code: &'a str, rule: &Rule, draft: &mut Draft<'a>) -> Result<Pattern, Fault> {
+fn read<'a>(code: &'a str, parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
+    let rule = parser.rule_so_far();
+    parser.document.lacks_position = true;
     let Some((prefix, body)) = code.split_once('_').filter(|_| code.starts_with(['x', 'X'])) else {
         return Err(Fault::malformed(
             code,
@@ -169,7 +184,7 @@ pub(super) fn read<'a>(code: &'a str, rule: &Rule, draft: &mut Draft<'a>) -> Res
         if plane >= 10 || text.is_empty() || text.len() % 2 != text.trim_end_matches(['y', 'Y']).len() % 2 {
             return Err(Fault::malformed(
                 text,
-                "this part of the apgcode is incomplete, or one too many; copy the code again",
+                "this part of the apgcode is incomplete or does not belong there; copy the code again",
             ));
         }
         let (mut x, mut y) = (0, 0);
@@ -190,13 +205,13 @@ pub(super) fn read<'a>(code: &'a str, rule: &Rule, draft: &mut Draft<'a>) -> Res
     let stated = after(prefix, "xs").filter(|_| !body.contains('_'));
     if let Some(stated) = stated.filter(|stated| stated.parse() != Ok(values.len())) {
         let message = format!(
-            "the apgcode announces {} cells but spells {}; copy it again",
+            "the apgcode announces {} cells but encodes {}; copy it again",
             quoted(stated),
             values.len()
         );
         return Err(Fault::malformed(code, message));
     }
-    let mut canvas = draft.canvas();
+    let mut canvas = parser.canvas();
     for ((x, y), value) in values {
         let state = match value {
             2.. if rule.states() > 2 && rule.state_kind(2) == StateKind::Dying => {
@@ -205,13 +220,8 @@ pub(super) fn read<'a>(code: &'a str, rule: &Rule, draft: &mut Draft<'a>) -> Res
             _ => Some(value),
         };
         let state = state.and_then(|state| u8::try_from(state).ok());
-        let state = state.ok_or_else(|| {
-            Fault::malformed(
-                body,
-                format!("the apgcode spells a state that the rule {rule} lacks; give its rule with --rule"),
-            )
-        })?;
-        draft.saw_state(state, body);
+        let state = state.ok_or_else(|| Fault::at(body, Problem::ApgcodeState(rule.to_string())))?;
+        parser.saw_state(state, body);
         canvas.add_run(x, y, 1, state)?;
     }
     Ok(canvas.finish())

@@ -30,12 +30,10 @@ pub enum TurnError {
         "this rule's cells are {cells}, so a pattern is rotated by a multiple of {step} degrees, not by {degrees}"
     )]
     Angle { cells: &'static str, step: i32, degrees: i32 },
-    #[error(
-        "turned that way, the pattern would not run the same on the grid {0}; put it on the plane with --edges infinite"
-    )]
+    #[error("after this rotation or flip, the pattern would not run the same on the grid {0}")]
     Grid(Space),
     #[error(
-        "hexagons are turned that way one by one, and the pattern has too many; only half turns have no limit"
+        "the pattern has too many hexagons for this rotation or flip; only a rotation by 180 degrees has no limit"
     )]
     TooLarge,
 }

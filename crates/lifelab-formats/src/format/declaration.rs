@@ -4,7 +4,7 @@ use lifelab_model::rule::{RuleError, RuleSources, RuleSpec};
 
 use super::{
     PairOrder, spelt_rule,
-    text::{after, head, is_space, pair, split_while},
+    text::{after, head, is_among, is_space, pair, split_while},
 };
 
 /// The longest line that is searched for a rule. A MAP rule has about 90 characters.
@@ -189,12 +189,12 @@ pub(super) fn noted_generation(note: &str) -> Option<(&str, bool)> {
 pub(super) fn noted_order(note: &str) -> Option<PairOrder> {
     let words =
         head(note, MAX_NOTE).split(|next: char| !next.is_alphanumeric()).filter(|word| !word.is_empty());
-    let is = |word: &str, known: &[&str]| known.iter().any(|known| known.eq_ignore_ascii_case(word));
+
     let axes: [(&[&str], &[&str]); 2] = [(&["x"], &["y"]), (&["col", "column"], &["row"])];
     words.clone().zip(words.skip(1)).find_map(|(first, second)| {
         axes.iter().find_map(|(across, down)| match () {
-            () if is(first, across) && is(second, down) => Some(PairOrder::Xy),
-            () => (is(first, down) && is(second, across)).then_some(PairOrder::RowColumn),
+            () if is_among(first, across) && is_among(second, down) => Some(PairOrder::Xy),
+            () => (is_among(first, down) && is_among(second, across)).then_some(PairOrder::RowColumn),
         })
     })
 }

@@ -53,7 +53,7 @@ pub struct ReadOptions {
     /// Where to look for a `.rule` file that the pattern names: its own folder first.
     pub rule_sources: RuleSources,
     /// The rule to use in place of the file's, which then need not be known. The file's grid is kept.
-    /// A History pattern keeps only its live cells under a rule that is not History.
+    /// A pattern with marks keeps only its live cells under a rule without marks.
     pub rule: Option<Rule>,
     /// Whether `rule` stands only for its lattice, and so yields to a rule of the file's on that lattice.
     pub rule_is_default: bool,
@@ -69,8 +69,11 @@ pub struct ReadOptions {
     pub pairs: Option<PairOrder>,
     /// How a list of coordinates numbers the cells of a finite grid.
     pub count_from: Option<CountFrom>,
-    /// Whether a LifeViewer script that places cells is only a comment, as it is in a world that was stored.
+    /// Whether to open the cells of a file whose LifeViewer script places more cells. The script is kept as a
+    /// comment, and is not run.
     pub ignore_scripts: bool,
+    /// Whether a table is one grid, even if each of its rows looks like a whole board.
+    pub one_grid: bool,
 }
 
 /// The rows of a hexagonal matrix that are drawn half a cell to the right. The top row is row 0.

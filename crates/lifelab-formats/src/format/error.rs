@@ -6,7 +6,7 @@ use lifelab_model::rule::RuleError;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{Limit, Syntax, limits::MAX_PERIOD};
+use super::{Limit, Syntax, limits::MAX_PERIOD, syntax::FORMATS};
 
 /// `text` with each character that could steer a terminal replaced by a visible one.
 pub fn harmless(text: &str) -> String {
@@ -52,21 +52,27 @@ pub enum Problem {
     Gzip(io::Error),
     #[error("found no pattern: {0}")]
     NoPattern(&'static str),
-    #[error("this holds {count} patterns; choose one with --pick N:{}", listing(*count, first))]
+    #[error("found no pattern: this text is not RLE or any other format that lifelab reads ({})", FORMATS.iter().skip(1).map(|(_, codec)| codec.name).collect::<Vec<_>>().join(", "))]
+    Unrecognised,
+    #[error("found no pattern: this is a rule file")]
+    RuleFile,
+    #[error("found no pattern: this PNG was drawn to be looked at, and its pixels are not cells")]
+    Rendering,
+    #[error("the file holds {count} patterns:{}", listing(*count, first))]
     Several { count: usize, first: Vec<Listed> },
     #[error("there is no pattern {pick} to pick; choose from 1 to {count}:{}", listing(*count, first))]
     Pick { pick: usize, count: usize, first: Vec<Listed> },
     #[error("{}", harmless(&.0.to_string()))]
     Rule(Box<RuleError>),
     #[error(
-        "a cell is in state {state}, but the rule {rule} only has states 0 to {}; give the right rule with --rule{hint}",
-        states - 1
+        "a cell is in state {state}, but the rule {rule} only has states 0 to {}{}", states - 1,
+if *is_matrix { "; if this is a list of coordinates, put the header x,y or row,col above it" } else { "" }
     )]
     State {
         state: u8,
         rule: String,
         states: u16,
-        hint: &'static str,
+        is_matrix: bool,
         /// The highest state in the file.
         highest: u8,
         /// Whether the file names a rule of its own.
@@ -74,9 +80,19 @@ pub enum Problem {
     },
     #[error("this is a list of pairs, and it does not say whether each pair is x,y or row,col")]
     BarePairs,
-    #[error(
-        "this LifeViewer script places cells with {0}, and scripts are not run; open the file in LifeViewer, or delete the script to run the pattern without those cells"
-    )]
+    #[error("the apgcode has a state that the rule {0} lacks")]
+    ApgcodeState(String),
+    #[error("lifelab cannot read the rules of the MCell family {0}")]
+    MCellFamily(String),
+    #[error("each row of this table seems to hold a whole {}board, not one row of a board", .0.map_or(String::new(), |(width, height)| format!("{width}×{height} ")))]
+    FlattenedBoards(Option<(u64, u64)>),
+    #[error("the picture has no live cells, because all that is drawn on its transparent background is {}, which is read as dead", if *is_inverted { "black" } else { "white" })]
+    CutOut { is_inverted: bool },
+    #[error("only a PNG or PBM picture can be inverted")]
+    NotInvertible,
+    #[error("only a matrix or picture under a hexagonal rule can have staggered rows")]
+    NotStaggered,
+    #[error("this LifeViewer script places cells with {0}, and lifelab does not run scripts")]
     Script(&'static str),
     #[error("the pattern is cut short: {0}")]
     CutShort(String),
@@ -92,7 +108,15 @@ impl Problem {
         match self {
             Self::Several { .. } | Self::Pick { .. } => Some(Choice::Pattern),
             Self::BarePairs => Some(Choice::PairOrder),
-            Self::State { .. } | Self::Rule(_) => Some(Choice::Rule),
+            Self::State { .. }
+            | Self::Rule(_)
+            | Self::RuleFile
+            | Self::ApgcodeState(_)
+            | Self::MCellFamily(_) => Some(Choice::Rule),
+            Self::FlattenedBoards(_) => Some(Choice::OneGrid),
+            Self::Script(_) => Some(Choice::IgnoreScripts),
+            Self::CutOut { .. } | Self::NotInvertible => Some(Choice::Invert),
+            Self::NotStaggered => Some(Choice::Stagger),
             _ => None,
         }
     }
@@ -109,6 +133,14 @@ pub enum Choice {
     CountFrom,
     /// Which rule is meant: `rule`.
     Rule,
+    /// Whether black or white pixels are the live cells: `invert`.
+    Invert,
+    /// Whether rows of hexagons are staggered: `stagger`.
+    Stagger,
+    /// Whether a table is one grid: `one_grid`.
+    OneGrid,
+    /// Whether to open the cells without running a script: `ignore_scripts`.
+    IgnoreScripts,
 }
 
 /// One of several patterns in a text.
@@ -183,12 +215,12 @@ pub enum WriteError {
     Io(#[from] io::Error),
     #[error("the pattern is too large for the {0} format; save it as .mc, which keeps repeated parts once")]
     TooLarge(Syntax),
-    #[error("the pattern lies too far from (0, 0) for the {0} format; trim it with convert --trim")]
+    #[error("the pattern lies too far from (0, 0) for the {0} format")]
     TooFar(Syntax),
-    #[error("the {0} format is only read; save as .rle")]
+    #[error("the {0} format can be read but not written; save as .rle")]
     ReadOnly(Syntax),
     #[error(
-        "an apgcode names a still life, oscillator or spaceship, and this does not return to its first shape within {MAX_PERIOD} generations; save as .rle"
+        "an apgcode names a still life, oscillator or spaceship, but this pattern does not return to its first shape within {MAX_PERIOD} generations; save as .rle"
     )]
     NotPeriodic,
     #[error(transparent)]

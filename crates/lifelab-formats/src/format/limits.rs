@@ -45,9 +45,9 @@ pub(super) fn expansion(file_bytes: u64) -> u64 {
 pub enum Limit {
     #[error("the file is larger than the limit of {} GiB; save the pattern as .mc or .pbm", MAX_BYTES >> 30)]
     Bytes,
-    #[error("the gzip data unpacks to more than the limit of {} GiB; if it is sound, unpack it first", MAX_UNPACKED >> 30)]
+    #[error("the gzip data unpacks to more than the limit of {} GiB; if the file is meant to be that large, unpack it first", MAX_UNPACKED >> 30)]
     Unpacked,
-    #[error("reading this needs more than the memory limit of {} MiB; raise it with --memory", .0 >> 20)]
+    #[error("reading this file needs more than the memory limit of {} MiB", .0 >> 20)]
     Memory(u64),
     #[error(
         "the live cells need more than {} MiB, the limit for a file of this length; a pattern so large belongs in a .mc file",
@@ -55,7 +55,7 @@ pub enum Limit {
     )]
     Expansion(u64),
     #[error(
-        "this reaches past the limit of 2^60 cells from the origin; a pattern so wide belongs in a .mc file"
+        "the pattern reaches past the limit of 2^60 cells from the origin; a pattern so wide belongs in a .mc file"
     )]
     Coordinate,
     #[error("this number is longer than the limit of {MAX_DIGITS} digits")]

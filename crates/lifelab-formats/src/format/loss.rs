@@ -2,14 +2,12 @@
 
 use std::fmt;
 
-use lifelab_model::{Point, Rect, Rule, Snapshot, Space};
-use num_bigint::BigInt;
+use lifelab_model::{Rule, Snapshot, Space};
 
 use super::{
     Document, Syntax,
     apgcode::{self, Namer},
-    raster,
-    write::two_states,
+    codec::Part,
 };
 
 /// Something in a document, or in the file that it came from, that a written file does not hold.
@@ -48,7 +46,8 @@ pub enum Loss {
 /// All that `document` would lose in this format. [`write`](super::write()) returns the same.
 pub fn losses(document: &Document, syntax: Syntax, namer: Namer) -> Vec<Loss> {
     let Snapshot { pattern, rule, .. } = &document.snapshot;
-    let is_turned = syntax == Syntax::Apgcode
+    let is_turned = syntax.codec().write.is_some()
+        && !syntax.codec().holds.contains(&Part::Orientation)
         && namer(&document.snapshot).ok().map(|(_, canonical)| canonical) != apgcode::body(pattern, rule);
     without_room(document, syntax).into_iter().chain(is_turned.then_some(Loss::Orientation(syntax))).collect()
 }
@@ -56,30 +55,25 @@ pub fn losses(document: &Document, syntax: Syntax, namer: Namer) -> Vec<Loss> {
 /// What the format has no place for.
 fn without_room(document: &Document, syntax: Syntax) -> Vec<Loss> {
     let Snapshot { pattern, rule, space, generation } = &document.snapshot;
-    if syntax == Syntax::Rle {
-        return Vec::new();
-    }
-    let holds_all = syntax == Syntax::Macrocell;
-    let holds_notes = holds_all || matches!(syntax, Syntax::Life105 | Syntax::Life106 | Syntax::Plaintext);
-    let holds_states = holds_all
-        || matches!(syntax, Syntax::Matrix | Syntax::Coordinates)
-        || (syntax == Syntax::Apgcode && !rule.has_marks());
-
+    let holds = |part| syntax.codec().holds.contains(&part);
+    let (holds_notes, holds_states) =
+        (holds(Part::Notes), holds(if rule.has_marks() { Part::Marks } else { Part::States }));
     let losses = [
-        (holds_notes && rule.file_text().is_some())
+        (holds_notes && !holds(Part::RuleFile) && rule.file_text().is_some())
             .then(|| Loss::RuleFile { syntax, rule: rule.to_string() }),
         (!holds_notes && *rule != Rule::default()).then(|| Loss::Rule { syntax, rule: rule.to_string() }),
         (!holds_notes && *space != Space::PLANE).then_some(Loss::Grid { syntax, space: *space }),
         (!holds_states && rule.states() > 2 && pattern.highest_state() > 1)
             .then(|| Loss::States { syntax, history: rule.has_marks() }),
-        (!holds_all && rule.time_period() > 1 && generation.bit(0) && syntax != Syntax::Apgcode)
+        // A format that chooses its own phase takes one of an even generation.
+        (!holds(Part::Generation) && holds(Part::Orientation) && rule.time_period() > 1 && generation.bit(0))
             .then_some(Loss::OddGeneration(syntax)),
         (!holds_notes && document.name.is_some()).then_some(Loss::Name(syntax)),
         (!holds_notes && document.author.is_some()).then_some(Loss::Author(syntax)),
         (!holds_notes && document.comments.iter().any(|comment| !comment.is_empty()))
             .then_some(Loss::Comments(syntax)),
-        loses_position(document, syntax).then_some(Loss::Position(syntax)),
-        (!holds_all && generation.bits() > 0).then_some(Loss::Generation(syntax)),
+        (!pattern.is_empty() && (syntax.codec().moves)(document)).then_some(Loss::Position(syntax)),
+        (!holds(Part::Generation) && generation.bits() > 0).then_some(Loss::Generation(syntax)),
     ];
     losses.into_iter().flatten().collect()
 }
@@ -89,7 +83,9 @@ fn without_room(document: &Document, syntax: Syntax) -> Vec<Loss> {
 pub fn lost_by_replacing(document: &Document, syntax: Syntax) -> Vec<Loss> {
     let is_in_file = |loss: &Loss| match loss {
         Loss::Rule { .. } => document.names_rule,
-        Loss::RuleFile { .. } => document.syntax == Some(Syntax::Rle),
+        Loss::RuleFile { .. } => {
+            document.syntax.is_some_and(|own| own.codec().holds.contains(&Part::RuleFile))
+        }
         Loss::Grid { .. } => document.names_grid,
         Loss::Position(_) => !document.lacks_position && document.frame.is_none(),
         Loss::OddGeneration(_) => false,
@@ -104,26 +100,6 @@ pub fn lost_by_replacing(document: &Document, syntax: Syntax) -> Vec<Loss> {
         && document.snapshot.space != Space::PLANE;
     lost.extend(Some(Loss::Position(syntax)).filter(|loss| is_recounted && !lost.contains(loss)));
     lost
-}
-
-/// Whether the cells would be read back somewhere else.
-fn loses_position(document: &Document, syntax: Syntax) -> bool {
-    let snapshot = &document.snapshot;
-    let (area, home) = match syntax {
-        _ if snapshot.pattern.is_empty() => return false,
-        Syntax::Matrix => (raster::area(document, &snapshot.pattern), snapshot.space.corner()),
-        Syntax::Plaintext | Syntax::Png | Syntax::Pbm => {
-            (raster::area(document, &two_states(snapshot)), snapshot.space.corner())
-        }
-        Syntax::Apgcode => (super::write::tight_box(snapshot, &snapshot.pattern), Point::default()),
-        // Only a negative number shows that a list counts from the centre of its grid.
-        Syntax::Coordinates if snapshot.space != Space::PLANE => {
-            let is_negative = |bounds: Rect| bounds.corner.x.min(bounds.corner.y) < BigInt::ZERO;
-            return !snapshot.pattern.bounding_box().is_some_and(is_negative);
-        }
-        _ => return false,
-    };
-    area.corner != home
 }
 
 impl Loss {
@@ -190,20 +166,20 @@ impl fmt::Display for Loss {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&match self {
             Self::Rule { syntax, rule } => format!(
-                "the {syntax} format does not hold the rule {rule}; give --rule when reading it back, or save as .rle"
+                "the {syntax} format does not hold the rule {rule}; set it again when reading the file back, or save as .rle"
             ),
             Self::RuleFile { syntax, rule } => format!(
                 "the {syntax} format holds only the name of the rule; keep {rule}.rule beside the file, or save as .rle"
             ),
             Self::Grid { syntax, space } => format!(
-                "the {syntax} format does not hold the grid {space}; set it again when reading it back, or save as .rle"
+                "the {syntax} format does not hold the grid {space}; set it again when reading the file back, or save as .rle"
             ),
             Self::States { syntax, history } => format!(
                 "the {syntax} format has two states, so {}; save as .rle to keep them all",
                 if *history { "trails and marks are dropped" } else { "every state above 0 is written as live" }
             ),
             Self::OddGeneration(syntax) => format!(
-                "the {syntax} format does not hold the generation, and this B0 rule steps odd ones differently; save as .rle"
+                "the {syntax} format does not hold the generation, and this B0 rule behaves differently at odd generations; save as .rle"
             ),
             _ => Self::sentences(std::slice::from_ref(self)).concat(),
         })

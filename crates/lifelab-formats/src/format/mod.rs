@@ -1,18 +1,19 @@
 //! Pattern files. [`read`] recognises a format by its content, and [`write()`] says what a format loses.
 //!
-//! Reading has three steps. `find` locates the patterns in a text, whatever surrounds them. The reader of
-//! one format turns its slice of that text into cells and a `Draft`. The draft then settles the rule and
-//! the placement, in the same way for every format.
+//! Reading has three steps. `find` locates the patterns in a text, whatever surrounds them. The reader of one
+//! format turns its slice of that text into cells, and tells a `Parser` what else it meets. The parser then settles
+//! the rule and the placement, in the same way for every format. `syntax` lists the formats.
 
 pub mod apgcode;
 mod arrange;
 mod canvas;
+mod codec;
 mod declaration;
 mod document;
-mod draft;
 mod error;
 mod find;
-mod kind;
+mod parser;
+
 mod life;
 mod limits;
 mod list;
@@ -30,18 +31,19 @@ mod rle;
 mod script;
 mod size;
 mod spelt_rule;
+mod syntax;
 mod table;
 mod text;
 mod write;
 
-pub use arrange::Symmetry;
-pub use arrange::{Turn, TurnError};
+pub use arrange::{Symmetry, Turn, TurnError};
 pub use document::{Document, ReadOptions, Stagger};
 pub use error::{Choice, Listed, Place, Problem, ReadError, Warning, WriteError, harmless};
-pub use kind::{Format, Syntax, UnknownFormat};
 pub use limits::{Limit, MAX_PERIOD};
 pub use list::{CellList, CountFrom, PairOrder};
 pub use loss::{Loss, losses, lost_by_replacing};
+pub use macrocell::caveat;
 pub use picture::RENDERING_MARK;
 pub use read::read;
-pub use write::{caveat, write};
+pub use syntax::{Format, Syntax, UnknownFormat};
+pub use write::write;

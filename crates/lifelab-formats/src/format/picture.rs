@@ -6,32 +6,35 @@ use lifelab_model::Pattern;
 use png::{BitDepth, ColorType, Transformations};
 
 use super::{
-    Document, Limit, Problem, Syntax, WriteError,
+    Choice, Document, Limit, Problem, Syntax, WriteError,
     canvas::{Canvas, gather, scatter},
-    draft::Draft,
+    codec::{Codec, Part, Reader},
     limits::{MAX_PIXELS, MAX_SIDE},
     output::Output,
-    raster::Raster,
+    parser::Parser,
+    raster::{self, Raster},
     text::{Fault, lines},
-    write::two_states,
 };
 
-/// The text chunk that follows the header of every PNG made here.
+/// The text chunk that marks a PNG as a drawing by lifelab, whose pixels are not cells.
 pub const RENDERING_MARK: &[u8] = b"Software\0lifelab renderer";
 
-/// The format of a picture that is not text.
-pub(super) fn binary_syntax(bytes: &[u8]) -> Option<Syntax> {
-    match bytes {
-        [0x89, b'P', b'N', b'G', ..] => Some(Syntax::Png),
-        [b'P', b'4', b' ' | b'\t' | b'\n' | b'\r', ..] if pbm_header(bytes).is_some() => Some(Syntax::Pbm),
-        _ => None,
-    }
-}
+pub(super) const PNG: Codec = Codec {
+    name: "PNG",
+    endings: &["bitmap", "png"],
+    read: Reader::File(|bytes| bytes.starts_with(b"\x89PNG").then_some(""), read_png),
+    write: Some(|document, output, _| write_png(document, output)),
+    holds: &[Part::Orientation],
+    moves: |document| raster::moves(document, Syntax::Png),
+};
 
-pub(super) fn is_plain_pbm(text: &str) -> bool {
-    let text = text.trim_start();
-    text.starts_with("P1") && pbm_header(text.as_bytes()).is_some()
-}
+pub(super) const PBM: Codec = Codec {
+    name: "PBM",
+    endings: &["pbm"],
+    read: Reader::File(pbm_text, read_pbm),
+    write: Some(|document, output, _| write_pbm(document, output)),
+    ..PNG
+};
 
 /// Collects the rows of a picture.
 struct Pixels {
@@ -45,38 +48,39 @@ struct Pixels {
 }
 
 impl Pixels {
-    fn new(width: u64, height: u64, draft: &mut Draft) -> Result<Self, Fault> {
+    fn new(width: u64, height: u64, parser: &mut Parser) -> Result<Self, Fault> {
         if width.max(height) > MAX_SIDE || width * height > MAX_PIXELS {
             return Err(Limit::Pixels.into());
         } else if width == 0 || height == 0 {
             return Err(Problem::NoPattern("the picture has no pixels").into());
         }
-        draft.allowance.check(width * 16)?;
-        draft.frame = Some((width, height));
-        Ok(Self { canvas: draft.canvas(), row: Vec::new(), y: 0, has_clear: false, has_opaque: false })
+        parser.allowance.check(width * 16)?;
+        (parser.frame, parser.is_picture) = (Some((width, height)), true);
+        Ok(Self { canvas: parser.canvas(), row: Vec::new(), y: 0, has_clear: false, has_opaque: false })
     }
 
-    fn end_row(&mut self, draft: &Draft) -> Result<(), Limit> {
-        self.canvas.add_states(draft.indent(self.y), self.y as i64, &self.row)?;
+    fn end_row(&mut self, parser: &Parser) -> Result<(), Limit> {
+        self.canvas.add_states(parser.indent(self.y), self.y as i64, &self.row)?;
         self.row.clear();
         self.y += 1;
         Ok(())
     }
 
-    fn finish(self, draft: &mut Draft) -> Pattern {
+    fn finish(self, parser: &mut Parser) -> Pattern {
         let pattern = self.canvas.finish();
-        let area = draft.frame.map_or(0, |(width, height)| width * height);
-        if !draft.options.invert && area > 16 && pattern.population() > (area / 4 * 3).into() {
-            draft.warn(
+        let area = parser.frame.map_or(0, |(width, height)| width * height);
+        if !parser.options.invert && area > 16 && pattern.population() > (area / 4 * 3).into() {
+            parser.offer(
                 None,
-                "most of the picture is black, and black is read as live; if white is meant, add --invert",
+                "most of the picture is black, and black pixels are read as live cells",
+                Choice::Invert,
             );
         }
         pattern
     }
 }
 
-pub(super) fn read_png(bytes: &[u8], draft: &mut Draft) -> Result<Pattern, Fault> {
+fn read_png(bytes: &[u8], parser: &mut Parser) -> Result<Pattern, Fault> {
     let damaged = |error: png::DecodingError| {
         Problem::Malformed(format!(
             "the PNG is damaged or cut short ({}); save or download it again",
@@ -84,18 +88,14 @@ pub(super) fn read_png(bytes: &[u8], draft: &mut Draft) -> Result<Pattern, Fault
         ))
     };
     if memchr::memmem::find(&bytes[..bytes.len().min(128)], RENDERING_MARK).is_some() {
-        return Err(Problem::NoPattern(
-            "this PNG was drawn to be looked at, and its pixels are not cells; save the pattern as .rle, or with \
-             `--format bitmap` for a PNG with a pixel for each cell",
-        )
-        .into());
+        return Err(Problem::Rendering.into());
     }
     let mut decoder = png::Decoder::new_with_limits(Cursor::new(bytes), png::Limits { bytes: 1 << 28 });
     decoder.set_transformations(Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
-    let mut pixels = Pixels::new(width.into(), height.into(), draft)?;
+    let mut pixels = Pixels::new(width.into(), height.into(), parser)?;
     let mut reader = decoder.read_info().map_err(damaged)?;
     if reader.info().animation_control.is_some_and(|animation| animation.num_frames > 1) {
         return Err(Problem::Malformed("the PNG is an animation; save one frame of it".into()).into());
@@ -103,33 +103,28 @@ pub(super) fn read_png(bytes: &[u8], draft: &mut Draft) -> Result<Pattern, Fault
     let samples = reader.output_color_type().0.samples();
     if reader.info().interlaced {
         let size = reader.output_buffer_size().ok_or(Limit::Pixels)?;
-        draft.allowance.check(size as u64 / 4 * 5)?;
+        parser.allowance.check(size as u64 / 4 * 5)?;
         let mut all = vec![0; size];
         let line = reader.next_frame(&mut all).map_err(damaged)?.line_size;
-        all.chunks(line).try_for_each(|row| add_png_row(row, samples, &mut pixels, draft))?;
+        all.chunks(line).try_for_each(|row| add_png_row(row, samples, &mut pixels, parser))?;
     } else {
         while let Some(row) = reader.next_row().map_err(damaged)? {
-            add_png_row(row.data(), samples, &mut pixels, draft)?;
+            add_png_row(row.data(), samples, &mut pixels, parser)?;
         }
     }
     reader.finish().map_err(damaged)?;
     let is_cut_out = pixels.has_clear && pixels.has_opaque;
-    let pattern = pixels.finish(draft);
+    let pattern = pixels.finish(parser);
     if is_cut_out && pattern.bounding_box().is_none() {
-        let (drawn, live, way_out) =
-            if draft.options.invert { ("black", "white", "leave out") } else { ("white", "black", "add") };
-        let message = format!(
-            "the picture is {drawn} on a transparent ground, but {live} is read as live; {way_out} --invert"
-        );
-        return Err(Problem::Malformed(message).into());
+        return Err(Problem::CutOut { is_inverted: parser.options.invert }.into());
     }
     Ok(pattern)
 }
 
 /// Adds a row whose pixels have this many samples: grey or red, green and blue, then perhaps opacity.
-fn add_png_row(row: &[u8], samples: usize, pixels: &mut Pixels, draft: &Draft) -> Result<(), Fault> {
+fn add_png_row(row: &[u8], samples: usize, pixels: &mut Pixels, parser: &Parser) -> Result<(), Fault> {
     const NEITHER: u8 = 2;
-    let invert = u8::from(draft.options.invert);
+    let invert = u8::from(parser.options.invert);
     let cell = |darkest: u8, lightest: u8, opacity: u8| match (darkest, lightest, opacity) {
         (_, _, ..32) => 0,
         (_, ..32, 224..) => 1 ^ invert,
@@ -163,7 +158,7 @@ fn add_png_row(row: &[u8], samples: usize, pixels: &mut Pixels, draft: &Draft) -
         );
         return Err(Problem::Malformed(message).into());
     }
-    Ok(pixels.end_row(draft)?)
+    Ok(pixels.end_row(parser)?)
 }
 
 /// `bytes` after any white space and comments.
@@ -192,23 +187,24 @@ fn pbm_header(bytes: &[u8]) -> Option<(u64, u64, &[u8])> {
     rest.first().is_none_or(u8::is_ascii_whitespace).then(|| (width, height, &rest[rest.len().min(1)..]))
 }
 
-/// The header of a binary PBM picture, as far as it is text.
-pub(super) fn pbm_text(bytes: &[u8]) -> &str {
-    let pixels = pbm_header(bytes).map_or(0, |(.., pixels)| pixels.len());
-    bytes[..bytes.len().saturating_sub(pixels + 1)].utf8_chunks().next().map_or("", |chunk| chunk.valid())
+/// The text of a PBM picture: all of a plain one, or the header of a binary one.
+fn pbm_text(bytes: &[u8]) -> Option<&str> {
+    let (.., pixels) = pbm_header(bytes.trim_ascii_start())?;
+    match bytes {
+        [b'P', b'4', b' ' | b'\t' | b'\n' | b'\r', ..] => {
+            Some(bytes[..bytes.len() - pixels.len() - 1].utf8_chunks().next()?.valid())
+        }
+        _ if bytes.trim_ascii_start().starts_with(b"P1") => str::from_utf8(bytes).ok(),
+        _ => None,
+    }
 }
 
-/// Reads the comments in the text of a PBM picture.
-pub(super) fn read_comments<'a>(text: &'a str, draft: &mut Draft<'a>) {
-    lines(text)
-        .filter_map(|line| line.split_once('#'))
-        .for_each(|(_, comment)| draft.hash_line(comment, &[]));
-}
-
-pub(super) fn read_pbm(bytes: &[u8], draft: &mut Draft) -> Result<Pattern, Fault> {
-    let (width, height, mut rest) = pbm_header(bytes).unwrap_or_default();
-    let mut pixels = Pixels::new(width, height, draft)?;
-    let (columns, invert) = (width as usize, u8::from(draft.options.invert));
+fn read_pbm<'a>(bytes: &'a [u8], parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
+    let comments = lines(pbm_text(bytes).unwrap_or_default()).filter_map(|line| line.split_once('#'));
+    comments.for_each(|(_, comment)| parser.hash_line(comment, &[]));
+    let (width, height, mut rest) = pbm_header(bytes.trim_ascii_start()).unwrap_or_default();
+    let mut pixels = Pixels::new(width, height, parser)?;
+    let (columns, invert) = (width as usize, u8::from(parser.options.invert));
     for y in 0..height {
         let cut_short = |end: &[u8]| {
             Fault::at(
@@ -232,10 +228,10 @@ pub(super) fn read_pbm(bytes: &[u8], draft: &mut Draft) -> Result<Pattern, Fault
                 other => return Err(Fault::malformed(other, "a pixel of a PBM picture is 0 or 1")),
             };
         }
-        pixels.end_row(draft)?;
+        pixels.end_row(parser)?;
     }
     match skip_filler(rest) {
-        [] => Ok(pixels.finish(draft)),
+        [] => Ok(pixels.finish(parser)),
         extra => Err(Fault::malformed(
             extra,
             format!(
@@ -257,14 +253,14 @@ fn write_bits(raster: &Raster, flip: u8, sink: &mut impl Write) -> io::Result<()
     })
 }
 
-pub(super) fn write_pbm(document: &Document, output: &mut Output) -> Result<(), WriteError> {
-    let raster = Raster::framed(document, &two_states(&document.snapshot), MAX_PIXELS, Syntax::Pbm)?;
+fn write_pbm(document: &Document, output: &mut Output) -> Result<(), WriteError> {
+    let raster = Raster::new(document, MAX_PIXELS, Syntax::Pbm)?;
     write!(output, "P4\n{} {}\n", raster.width, raster.height)?;
     Ok(write_bits(&raster, 0, output)?)
 }
 
-pub(super) fn write_png(document: &Document, output: &mut Output) -> Result<(), WriteError> {
-    let raster = Raster::framed(document, &two_states(&document.snapshot), MAX_PIXELS, Syntax::Png)?;
+fn write_png(document: &Document, output: &mut Output) -> Result<(), WriteError> {
+    let raster = Raster::new(document, MAX_PIXELS, Syntax::Png)?;
     let mut encoder = png::Encoder::new(output, raster.width as u32, raster.height as u32);
     encoder.set_color(ColorType::Grayscale);
     encoder.set_depth(BitDepth::One);

@@ -7,15 +7,25 @@ use lifelab_model::{Pattern, Point, Rect};
 use super::{
     Document, Syntax, WriteError,
     canvas::Canvas,
-    draft::{Draft, Placement},
+    codec::{Codec, Part, Reader},
     find::{Line, classify},
     limits::MAX_TEXT_AREA,
     output::Output,
-    raster::Raster,
+    parser::{Parser, Placement},
+    raster::{self, Raster},
     size::Size,
     table::unclear,
     text::{Fault, is_indent, is_space, lines, trimmed},
-    write::{needs_rule, two_states, write_notes},
+    write::{needs_rule, write_notes},
+};
+
+pub(super) const CODEC: Codec = Codec {
+    name: "plaintext",
+    endings: &["cells", "txt", "plaintext"],
+    read: Reader::Layout(|found, parser| read(found.body, parser)),
+    write: Some(|document, output, _| write(document, output)),
+    holds: &[Part::Notes, Part::Orientation],
+    moves: |document| raster::moves(document, Syntax::Plaintext),
 };
 
 /// The states that a character draws. An editor may have made one `…` of three dots.
@@ -28,7 +38,7 @@ pub(super) const fn cells(character: char) -> Option<&'static [u8]> {
     }
 }
 
-pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Pattern, Fault> {
+fn read<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
     let drawn = lines(text).filter(|line| !matches!(classify(line), Line::Comment | Line::Blank));
     let size = Size::above(drawn.clone());
     let is_size =
@@ -49,12 +59,12 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Pattern, 
     // Spaces at the left are dead cells, unless dots are.
     let dotted = rows.clone().any(|line| line.contains('.'));
 
-    let mut painter = Painter::new(draft);
+    let mut painter = Painter::new(parser);
     // The rows that draw anything: the first, one past the last, and the least and greatest length.
     let (mut y, mut top, mut bottom, mut shortest, mut longest) = (0, None, 0, i64::MAX, 0);
     for line in lines(text) {
         if is_comment(line) {
-            draft.comment_line(line);
+            parser.comment_line(line);
         } else if !is_size(line) {
             let length = painter.paint(
                 line.trim_start_matches(|character| {
@@ -70,18 +80,16 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Pattern, 
             y += 1;
         }
     }
-    draft.board = top.map(|top| Rect::new(Point::new(0, top), longest as u64, (bottom - top) as u64));
+    parser.board = top.map(|top| Rect::new(Point::new(0, top), longest as u64, (bottom - top) as u64));
     if let Some(size) = &size {
         let (width, height) = (longest as u64, (bottom - top.unwrap_or(0)) as u64);
         if !size.fits(width, height, shortest < longest) {
             return Err(size.misfit(width, height));
         }
-        size.accept(draft);
+        size.accept(parser);
     }
-    if shortest < longest {
-        draft.set_ragged();
-    }
-    draft.placement = Placement::Centred;
+    parser.document.is_ragged = shortest < longest;
+    parser.placement = Placement::Centred;
     Ok(painter.canvas.finish())
 }
 
@@ -118,8 +126,8 @@ pub(super) struct Painter {
 }
 
 impl Painter {
-    pub fn new(draft: &Draft) -> Self {
-        Self { canvas: draft.canvas(), states: Vec::new() }
+    pub fn new(parser: &Parser) -> Self {
+        Self { canvas: parser.canvas(), states: Vec::new() }
     }
 
     /// Draws `row` from `(x, y)` rightward, and returns the column after its last.
@@ -145,9 +153,8 @@ impl Painter {
     }
 }
 
-pub(super) fn write(document: &Document, output: &mut Output) -> Result<(), WriteError> {
-    let pattern = two_states(&document.snapshot);
-    let raster = Raster::framed(document, &pattern, MAX_TEXT_AREA, Syntax::Plaintext)?;
+fn write(document: &Document, output: &mut Output) -> Result<(), WriteError> {
+    let raster = Raster::new(document, MAX_TEXT_AREA, Syntax::Plaintext)?;
     if needs_rule(document) {
         writeln!(output, "!Rule: {}", document.snapshot.rule_string())?;
     }

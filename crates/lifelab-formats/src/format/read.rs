@@ -8,12 +8,15 @@ use std::{
 use flate2::bufread::GzDecoder;
 
 use super::{
-    Document, Limit, Problem, ReadError, ReadOptions, Syntax, apgcode,
+    Document, Limit, Problem, ReadError, ReadOptions,
     canvas::Allowance,
-    draft::Draft,
-    find, life,
+    codec::Reader,
+    find,
     limits::{MAX_BYTES, MAX_UNPACKED},
-    literal, macrocell, marks, mcell, picture, plaintext, rle, table,
+    literal, marks,
+    parser::Parser,
+    syntax::FORMATS,
+    table,
     text::Fault,
 };
 
@@ -26,15 +29,8 @@ pub fn read(source: impl Read, options: &ReadOptions) -> Result<Document, ReadEr
     if bytes.starts_with(GZIP) {
         bytes = load(&mut &bytes[..], options.memory.map(|cap| cap.saturating_sub(bytes.len() as u64)))?;
     }
-    if let Some(syntax) = picture::binary_syntax(&bytes) {
-        let mut draft = Draft::new(options, Allowance::new(bytes.len(), bytes.len(), options.memory));
-        let read = if syntax == Syntax::Png { picture::read_png } else { picture::read_pbm };
-        let header = if syntax == Syntax::Pbm { picture::pbm_text(&bytes) } else { "" };
-        picture::read_comments(header, &mut draft);
-        let document = find::only(options.pick)
-            .and_then(|()| read(&bytes, &mut draft))
-            .and_then(|pattern| draft.finish(syntax, pattern, header));
-        return document.map_err(|fault| fault.locate(header));
+    if let Some(document) = read_file(&bytes, bytes.len(), options) {
+        return document;
     }
     if let Some(reason) = find::foreign(&bytes) {
         return Err(Problem::NoPattern(reason).into());
@@ -49,6 +45,10 @@ pub fn read(source: impl Read, options: &ReadOptions) -> Result<Document, ReadEr
     };
     Allowance::new(bytes.len(), 0, options.memory).check(held * bytes.len() as u64)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    // A format that is a whole file of text may have come with a byte-order mark, or in another encoding.
+    if let Some(document) = read_file(text.as_bytes(), bytes.len() + text.len(), options) {
+        return document;
+    }
     // Nobody prints a large matrix on the screen.
     let text = Some(&text)
         .filter(|text| text.len() < 16 << 20)
@@ -56,28 +56,31 @@ pub fn read(source: impl Read, options: &ReadOptions) -> Result<Document, ReadEr
         .map_or(text, Cow::Owned);
     let text = marks::respelt(&text).filter(|_| !find::has_marked(&text)).map_or(text, Cow::Owned);
     let held = bytes.len() + if let Cow::Owned(copy) = &text { copy.len() } else { 0 };
-    let draft = Draft::new(options, Allowance::new(text.len(), held, options.memory));
-    read_text(&text, draft).map_err(|fault| fault.locate(&text))
+    let parser = Parser::new(options, Allowance::new(text.len(), held, options.memory));
+    read_text(&text, parser).map_err(|fault| fault.locate(&text))
 }
 
-fn read_text<'a>(text: &'a str, mut draft: Draft<'a>) -> Result<Document, Fault> {
-    let found = find::pattern(text, &mut draft)?;
-    let pattern = match found.syntax {
-        _ if found.is_literal => literal::read(&found, &mut draft),
-        Syntax::Rle => rle::read(&found, &mut draft),
-        Syntax::Plaintext => plaintext::read(found.body, &mut draft),
-        Syntax::Life105 | Syntax::Life106 => life::read(found.body, &mut draft),
-        Syntax::Macrocell => macrocell::read(found.body, &mut draft),
-        Syntax::MCell => mcell::read(found.body, &mut draft),
-        Syntax::Apgcode => apgcode::read(found.body, &draft.rule_so_far(), &mut draft),
-        Syntax::Matrix => table::read_matrix(found.body, &mut draft),
-        Syntax::Coordinates => table::read_coordinates(found.body, &mut draft),
-        Syntax::Png | Syntax::Pbm => {
-            picture::read_comments(found.body, &mut draft);
-            picture::read_pbm(found.body.as_bytes(), &mut draft)
-        }
-    }?;
-    draft.finish(found.syntax, pattern, text)
+/// Reads a format that takes up a whole file, if `bytes` are in one. `held` bytes of memory are in use.
+fn read_file(bytes: &[u8], held: usize, options: &ReadOptions) -> Option<Result<Document, ReadError>> {
+    let (syntax, text, read) = FORMATS.iter().find_map(|&(syntax, codec)| match codec.read {
+        Reader::File(recognise, read) => Some((syntax, recognise(bytes)?, read)),
+        _ => None,
+    })?;
+    let mut parser = Parser::new(options, Allowance::new(bytes.len(), held, options.memory));
+    let pattern = match options.pick {
+        None | Some(1) => read(bytes, &mut parser),
+        Some(pick) => Err(Problem::Pick { pick, count: 1, first: Vec::new() }.into()),
+    };
+    Some(pattern.and_then(|pattern| parser.finish(syntax, pattern, text)).map_err(|fault| fault.locate(text)))
+}
+
+fn read_text<'a>(text: &'a str, mut parser: Parser<'a>) -> Result<Document, Fault> {
+    let found = find::pattern(text, &mut parser)?;
+    let pattern = match found.syntax.codec().read {
+        Reader::Signature(_, read) | Reader::Layout(read) if !found.is_literal => read(&found, &mut parser)?,
+        _ => literal::read(&found, &mut parser)?,
+    };
+    parser.finish(found.syntax, pattern, text)
 }
 
 /// All of `source`, unpacked if it is gzip data.

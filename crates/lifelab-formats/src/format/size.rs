@@ -1,7 +1,7 @@
 //! The lines that give a board's size above it, such as `6 9`, `6x9`, or `6` and then `9`.
 
 use super::{
-    draft::Draft,
+    parser::Parser,
     text::{Fault, is_space, trimmed},
 };
 
@@ -51,15 +51,13 @@ impl<'a> Size<'a> {
     }
 
     /// Notes that it has been found to fit, though it may say more.
-    pub fn accept(&self, draft: &mut Draft<'a>) {
+    pub fn accept(&self, parser: &mut Parser<'a>) {
         if self.numbers.len() > 2 || (self.lines.len() == 2 && self.numbers[0] != self.numbers[1]) {
-            draft.pass_over(self.lines[0]);
+            parser.note_unread(self.lines[0]);
         }
         if self.numbers.len() > 2 {
-            draft.warn(
-                self.lines[0],
-                "these numbers are taken for the board's size, and the others among them are passed over",
-            );
+            parser
+                .warn(self.lines[0], "these numbers include the board's size; the other numbers are ignored");
         }
     }
 

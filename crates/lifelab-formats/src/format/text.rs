@@ -133,6 +133,11 @@ pub(super) fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
         .map(|(_, rest)| rest)
 }
 
+/// Whether `word` is one of the `known` words, whatever its case.
+pub(super) fn is_among(word: &str, known: &[&str]) -> bool {
+    known.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
 /// The start of `text` whose characters are all `wanted`, and the rest.
 pub(super) fn split_while(text: &str, wanted: impl Fn(char) -> bool) -> (&str, &str) {
     text.split_at(text.find(|character| !wanted(character)).unwrap_or(text.len()))

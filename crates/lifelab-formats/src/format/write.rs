@@ -3,25 +3,22 @@
 use std::io::{self, Write};
 
 use flate2::{Compression, write::GzEncoder};
-use lifelab_model::{
-    Lattice, Pattern, Point, Rect, Rule, Snapshot, Space, pattern::Placed, rule::RuleSources,
-};
+use lifelab_model::{Lattice, Pattern, Point, Rect, Rule, Snapshot, Space, rule::RuleSources};
 
 use super::{
     Document, Format, Loss, Syntax, WriteError,
     apgcode::Namer,
     declaration::noted_rule,
-    draft::parity_offset,
-    harmless, life,
+    harmless,
     limits::MAX_BLOCKS,
-    losses, macrocell,
+    losses,
     output::Output,
-    picture, plaintext, rle, table,
+    parser::parity_offset,
     text::{after, lines},
 };
 
 /// Writes a pattern, and returns what the format could not hold. A pattern that is too large for the format
-/// is refused before any of it is written.
+/// is refused before any of it is written. The file goes to `sink` piece by piece, and is never held in memory.
 pub fn write(
     document: &Document,
     format: Format,
@@ -38,52 +35,15 @@ pub fn write(
     Ok(losses(document, format.syntax, namer))
 }
 
-/// What is to be said of a file that holds the whole pattern, and that Golly still cannot open.
-pub fn caveat(document: &Document, syntax: Syntax) -> Option<String> {
-    // Golly reads macrocell only into its hashing algorithms, which do not run these rules.
-    let rule = &document.snapshot.rule;
-
-    let kind = match () {
-        () if syntax != Syntax::Macrocell || rule.file_text().is_some() => return None,
-        () if rule.to_string().starts_with('R') => "a Larger than Life rule",
-        () if rule.background_flashes() => "a B0 rule whose background flashes",
-        () => return None,
-    };
-    Some(format!("Golly cannot open a macrocell file under {kind}; save as .rle to open it there"))
-}
-
 fn write_plain(
     document: &Document,
     syntax: Syntax,
     sink: &mut dyn Write,
     namer: Namer,
 ) -> Result<(), WriteError> {
-    let output = &mut Output::new(sink);
-    match syntax {
-        Syntax::Rle => rle::write(document, output),
-        Syntax::Plaintext => plaintext::write(document, output),
-        Syntax::Life105 => life::write_blocks(document, output),
-        Syntax::Life106 => life::write_cells(document, output),
-        Syntax::Macrocell => macrocell::write(document, output),
-        Syntax::MCell => Err(WriteError::ReadOnly(syntax)),
-        Syntax::Apgcode => {
-            namer(&document.snapshot).and_then(|(prefix, body)| Ok(writeln!(output, "{prefix}_{body}")?))
-        }
-        Syntax::Matrix => table::write_matrix(document, output),
-        Syntax::Coordinates => table::write_coordinates(&document.snapshot, output),
-        Syntax::Png => picture::write_png(document, output),
-        Syntax::Pbm => picture::write_pbm(document, output),
-    }?;
+    let (write, mut output) = (syntax.codec().write.ok_or(WriteError::ReadOnly(syntax))?, Output::new(sink));
+    write(document, &mut output, namer)?;
     Ok(output.flush()?)
-}
-
-/// The cells that a format with two states shows as live.
-pub(super) fn two_states(Snapshot { pattern, rule, .. }: &Snapshot) -> Pattern {
-    match rule.states() {
-        _ if rule.has_marks() => pattern.odd_states(),
-        2 => pattern.clone(),
-        _ => pattern.map_states(|_| 1),
-    }
 }
 
 /// The bounding box of `pattern`. Triangles are padded so that the corner points down, as readers assume.
@@ -100,23 +60,12 @@ pub(super) fn padded(area: Rect, Snapshot { rule, space, .. }: &Snapshot) -> Rec
     Rect::new(area.corner.offset(-dx, -dy), area.width + dx as u8, area.height + dy as u8)
 }
 
-/// The blocks of `pattern` row by row, and where the corner of block (0, 0) lies as seen from `origin`.
-/// They are cut as the tree has them, which costs nothing.
-pub(super) fn blocks(
-    pattern: &Pattern,
-    origin: &Point,
-    most_cells: u64,
-    syntax: Syntax,
-) -> Result<(Vec<Placed>, (i64, i64)), WriteError> {
+/// Refuses a pattern whose tree would take too long to write out.
+pub(super) fn check_size(pattern: &Pattern, most_cells: u64, syntax: Syntax) -> Result<(), WriteError> {
     let count = pattern.block_count();
-    if count > MAX_BLOCKS || (count * 4096 > most_cells && pattern.population() > most_cells.into()) {
-        return Err(WriteError::TooLarge(syntax));
-    }
-    let tree = pattern.tree().0;
-    let [dx, dy] = [&tree.x - &origin.x, &tree.y - &origin.y]
-        .map(|offset| i64::try_from(offset & num_bigint::BigInt::from(63)).unwrap_or(0));
-    let blocks = pattern.blocks(&origin.offset(dx, dy)).map_err(|_| WriteError::TooLarge(syntax))?;
-    Ok((blocks, (dx, dy)))
+    let is_large =
+        count > MAX_BLOCKS || (count * 4096 > most_cells && pattern.population() > most_cells.into());
+    if is_large { Err(WriteError::TooLarge(syntax)) } else { Ok(()) }
 }
 
 /// Whether a format whose rule is optional must name it: for any rule but Life on the plane, and where a comment

@@ -62,7 +62,7 @@ pub enum StartError {
         Edges::of(named)
     )]
     EdgesContradictRule { edges: Edges, named: Space },
-    #[error("an infinite grid has no size; one may be given only to a random fill")]
+    #[error("an infinite grid has no size, so with infinite edges a size can only be given to a random fill")]
     SizeOfInfinity,
     #[error("the edges \"{0}\" need a size for the grid, and the pattern names none")]
     SizeMissing(Edges),
@@ -250,7 +250,8 @@ fn store_true_cells(snapshot: &mut Snapshot) {
 }
 
 fn edges_replaced(own: Edges) -> Option<Warning> {
-    let message =
-        format!("a size alone makes a torus; to keep the file's edges, ask for the edges \"{own}\" too");
+    let message = format!(
+        "a size without edges makes a torus; to keep the file's edges, also ask for the edges \"{own}\""
+    );
     (!matches!(own, Edges::Wrap | Edges::Infinite)).then_some(message.into())
 }

@@ -11,6 +11,37 @@ const EMPTY: &Node = &Node::Empty;
 impl Pattern {
     /// The square of this height whose top-left cell is `corner`.
     pub fn square(&self, corner: &Point, height: u32) -> Node {
+        self.cut(corner, height, |node| node, |_, quadrants| Node::join(quadrants))
+    }
+
+    /// [`Node::fold`] over a [square](Self::square), which is cut a block at a time and never held whole.
+    pub fn fold_square<T: Clone>(
+        &self,
+        corner: &Point,
+        height: u32,
+        leaf: &mut impl FnMut(&Block) -> T,
+        branch: &mut impl FnMut(u32, [Option<T>; 4]) -> T,
+    ) -> Option<T> {
+        let is_whole = |offset: BigInt| offset.trailing_zeros().is_none_or(|zeros| zeros >= 6);
+        if is_whole(&corner.x - &self.corner.x) && is_whole(&corner.y - &self.corner.y) {
+            // This square shares the pattern's blocks.
+            return self.square(corner, height).fold(height, leaf, branch);
+        }
+        let whole = |node| if let Node::Leaf(block) = node { Some(leaf(&block)) } else { None };
+        self.cut(corner, height, whole, |below, quadrants| {
+            quadrants.iter().any(Option::is_some).then(|| branch(below, quadrants))
+        })
+    }
+
+    /// Computes a value for a square from the bottom up. `whole` is given each part that needs no more cutting, and
+    /// `join` the height and the values of four quadrants.
+    fn cut<T: Clone>(
+        &self,
+        corner: &Point,
+        height: u32,
+        whole: impl FnMut(Node) -> T,
+        join: impl FnMut(u32, [T; 4]) -> T,
+    ) -> T {
         // Grow the root until a 2×2 arrangement of such squares can cover the one that is asked for.
         let tall = self.height.max(height);
         let root = (self.height..tall)
@@ -25,20 +56,22 @@ impl Pattern {
             (split(&corner.x - &self.corner.x), split(&corner.y - &self.corner.y));
         let cover =
             [(0, 0), (-1, 0), (0, -1), (-1, -1)].map(|at| if at == (column, row) { &root } else { EMPTY });
-        let mut cutter = Cutter { dx, dy, known: HashMap::new() };
+        let mut cutter = Cutter { dx, dy, known: HashMap::new(), whole, join };
         let cover = (height..tall).rev().fold(cover, |cover, below| cutter.descend(cover, below, 0));
         cutter.cut(cover, height)
     }
 }
 
 /// Cuts a square out of four equal ones, at the offset whose low bits are those of `(dx, dy)`.
-struct Cutter {
+struct Cutter<T, W, J> {
     dx: BigUint,
     dy: BigUint,
-    known: HashMap<[usize; 4], Node>,
+    known: HashMap<[usize; 4], T>,
+    whole: W,
+    join: J,
 }
 
-impl Cutter {
+impl<T: Clone, W: FnMut(Node) -> T, J: FnMut(u32, [T; 4]) -> T> Cutter<T, W, J> {
     /// The four nodes of height `below` that cover one quadrant of the cut.
     fn descend<'a>(&self, cover: [&'a Node; 4], below: u32, quadrant: usize) -> [&'a Node; 4] {
         let bit = u64::from(below) + 6;
@@ -53,11 +86,11 @@ impl Cutter {
         })
     }
 
-    fn cut(&mut self, cover: [&Node; 4], height: u32) -> Node {
+    fn cut(&mut self, cover: [&Node; 4], height: u32) -> T {
         let aligned =
             |offset: &BigUint| offset.trailing_zeros().is_none_or(|zeros| zeros >= u64::from(height) + 6);
         if cover.iter().all(|node| node.is_empty()) || (aligned(&self.dx) && aligned(&self.dy)) {
-            return cover[0].clone();
+            return (self.whole)(cover[0].clone());
         }
         let key = cover.map(|node| match node {
             Node::Empty => 0,
@@ -68,10 +101,15 @@ impl Cutter {
             return node.clone();
         }
         let node = match height.checked_sub(1) {
-            None => self.cut_leaves(cover).into(),
-            Some(below) => Node::join(std::array::from_fn(|quadrant| {
-                self.cut(self.descend(cover, below, quadrant), below)
-            })),
+            None => {
+                let leaf = self.cut_leaves(cover).into();
+                (self.whole)(leaf)
+            }
+            Some(below) => {
+                let quadrants =
+                    std::array::from_fn(|quadrant| self.cut(self.descend(cover, below, quadrant), below));
+                (self.join)(below, quadrants)
+            }
         };
         self.known.insert(key, node.clone());
         node

@@ -38,10 +38,7 @@ impl Block {
 
     /// The number of cells not in state 0.
     pub fn population(&self) -> u64 {
-        match &*self.0 {
-            [plane] => plane.iter().map(|row| u64::from(row.count_ones())).sum(),
-            _ => (0..BLOCK_SIDE).map(|y| u64::from(self.occupied(y).count_ones())).sum(),
-        }
+        count_cells(Isa::best(), &occupied(&self.0)).into()
     }
 
     /// The highest state of any cell.

@@ -1,5 +1,6 @@
 //! A pattern as a flat list of blocks, which is how readers, fills and engines exchange cells.
 
+use num_bigint::BigInt;
 use thiserror::Error;
 
 use super::{BLOCK_SIDE, Block, Node, Pattern, set_bits};
@@ -58,6 +59,46 @@ impl Pattern {
         list(&self.square(&corner.offset(column * 64, row * 64), height), height, column, row, &mut blocks);
         blocks.sort_unstable_by_key(|placed| (placed.row, placed.column));
         Ok(blocks)
+    }
+
+    /// Calls `visit` for each row of blocks, from the top, with the y of its top edge, and with its blocks from left to
+    /// right, each with the x of its left edge. The blocks are the tree's own, so no cell is copied.
+    ///
+    /// Positions count from `origin`, and wrap if they do not fit an `i64`.
+    pub fn for_each_band<E>(
+        &self,
+        origin: &Point,
+        mut visit: impl FnMut(i64, &[(i64, &Block)]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let wrapped = |offset: BigInt| u64::try_from(offset & BigInt::from(u64::MAX)).unwrap_or(0) as i64;
+        let (left, top) = (wrapped(&self.corner.x - &origin.x), wrapped(&self.corner.y - &origin.y));
+        let mut bands = vec![(self.height, top, vec![(left, &self.root)])];
+        while let Some((height, top, nodes)) = bands.pop() {
+            let (mut blocks, mut halves) = (Vec::new(), [Vec::new(), Vec::new()]);
+            let half = 32i64.checked_shl(height).unwrap_or(0);
+            for (left, node) in nodes {
+                match node {
+                    Node::Empty => {}
+                    Node::Leaf(block) => blocks.push((left, block)),
+                    Node::Branch(quadrants) => {
+                        for (index, quadrant) in
+                            quadrants.iter().enumerate().filter(|(_, node)| !node.is_empty())
+                        {
+                            halves[index / 2].push((left.wrapping_add(half * (index % 2) as i64), quadrant));
+                        }
+                    }
+                }
+            }
+            let [north, south] = halves;
+            let lower = [(top.wrapping_add(half), south), (top, north)]
+                .into_iter()
+                .filter(|(_, nodes)| !nodes.is_empty());
+            bands.extend(lower.map(|(top, nodes)| (height - 1, top, nodes)));
+            if !blocks.is_empty() {
+                visit(top, &blocks)?;
+            }
+        }
+        Ok(())
     }
 
     /// The number of leaves with shared ones counted each time, saturating. Cut along other lines, the

@@ -19,12 +19,10 @@ use hashbrown::HashSet;
 use num_bigint::{BigInt, BigUint};
 use serde::{Deserialize, Serialize};
 
-pub use block::{BLOCK_SIDE, Block, Plane};
-pub use block::{count_cells, occupied, set_bits};
+pub use block::{BLOCK_SIDE, Block, Plane, count_cells, occupied, set_bits};
 pub use builder::Builder;
 pub use combine::Combine;
-pub use fill::PlainFill;
-pub use fill::{Amount, Density, DensityError, Fill, FillError};
+pub use fill::{Amount, Density, DensityError, Fill, FillError, PlainFill};
 pub use flat::{Placed, TooWide};
 pub use node::Node;
 pub use outline::Outline;
@@ -110,7 +108,9 @@ impl Pattern {
 
     /// The cells in odd states, as state 1: the live cells of a History pattern.
     pub fn odd_states(&self) -> Self {
-        self.map_blocks(|block| Block::new(&block.planes()[..1]))
+        self.map_blocks(|block| {
+            if block.planes().len() == 1 { Some(block.clone()) } else { Block::new(&block.planes()[..1]) }
+        })
     }
 }
 

@@ -226,7 +226,7 @@ fn several_patterns_are_listed_and_never_merged() {
     }
     assert_eq!(
         refusal(format!("Both:\n{two}")).to_string(),
-        "this holds 2 patterns; choose one with --pick N:\n  1: line 3, RLE: Glider\n  2: line 8, RLE: Block"
+        "the file holds 2 patterns:\n  1: line 3, RLE: Glider\n  2: line 8, RLE: Block"
     );
     assert_eq!(read_with(&two, &pick(2)).snapshot.pattern, drawn("11/11").translated(5, 5));
     for wrong in [0, 3] {

@@ -235,3 +235,12 @@ fn comments_after_the_end_are_kept_inside_a_block_of_code() {
         assert_eq!(read(post).comments, ["[[ ZOOM 4 ]]", "Found by hand."], "{open}");
     }
 }
+
+#[test]
+fn a_script_that_is_not_run_stays_a_comment_through_saving() {
+    let file = "x = 3, y = 3\nbo$2bo$3o!\n[[ PASTE 3o! 9 9 ]]\n";
+    assert_eq!(refusal(file).problem.choice(), Some(Choice::IgnoreScripts));
+    let options = ReadOptions { ignore_scripts: true, ..ReadOptions::default() };
+    let saved = text(&super::glider_in(file, &options), "rle");
+    assert_eq!(super::glider_in(&saved, &options).comments, ["[[ PASTE 3o! 9 9 ]]"]);
+}

@@ -4,6 +4,7 @@ mod against_golly;
 mod apgcodes;
 mod as_saved;
 mod declarations;
+mod flattened;
 mod limits;
 mod lists;
 mod losses;

@@ -1,6 +1,6 @@
 //! PNG and PBM.
 
-use lifelab_core::format::ReadOptions;
+use lifelab_core::format::{Choice, ReadOptions};
 use png::{BitDepth, ColorType};
 
 use super::{drawn, read, read_with, refusal, text, write};
@@ -40,7 +40,7 @@ fn white_is_live_on_request() {
         let negative =
             read_with(write(&document, format), &ReadOptions { invert: true, ..ReadOptions::default() });
         assert_eq!(negative.snapshot.pattern, drawn("11111/11111/11111/11111/1111."));
-        assert!(read(write(&negative, format)).warnings[0].message.contains("--invert"));
+        assert_eq!(read(write(&negative, format)).warnings[0].choice, Some(Choice::Invert));
     }
 }
 
@@ -58,7 +58,7 @@ fn greys_and_colours_are_refused_by_pixel() {
 #[test]
 fn white_on_a_transparent_ground_is_not_taken_for_an_empty_picture() {
     let picture = png(ColorType::GrayscaleAlpha, BitDepth::Eight, 2, &[&[255, 255, 0, 0]]);
-    assert!(refusal(&picture).to_string().contains("add --invert"));
+    assert_eq!(refusal(&picture).problem.choice(), Some(Choice::Invert));
     let inverted = read_with(picture, &ReadOptions { invert: true, ..ReadOptions::default() });
     assert_eq!(text(&inverted, "csv"), "1,0\n");
 }

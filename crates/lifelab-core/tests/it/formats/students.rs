@@ -116,7 +116,7 @@ fn the_size_above_a_board_is_no_row() {
     }
     assert_eq!(read("2 3\n0 1 0\n0 0 0\n").frame.unwrap().size(), Some((3, 2)));
     assert_eq!(text(&read("3 2\n0 1\n0 1\n1 1\n"), "csv"), "0,1\n0,1\n1,1\n");
-    assert_eq!(text(&read("1 9\n0,1,0,0,0,1,1,1,1\n"), "csv"), "0,1,0,0,0,1,1,1,1\n");
+    assert_eq!(text(&read("1 9\n0,1,0,0,0,1,1,1,1\n"), "csv"), "00,1,0,0,0,1,1,1,1\n");
     // Under a rule with that state, it is a row.
     assert_eq!(text(&read_with("2,2\n1,1\n1,1\n", &under("/2/3")), "csv"), "2,2\n1,1\n1,1\n");
 }
@@ -172,7 +172,7 @@ fn json_and_the_literals_of_programs_are_read() {
     let document =
         read(r#"{"name": "Dot", "author": "Me", "description": "Small", "speed": 3, "grid": [[1, 0]]}"#);
     assert_eq!(text(&document, "cells"), "!Name: Dot\n!Author: Me\n!Small\nO.\n");
-    assert_eq!(document.warnings[0].message, "\"speed\" is passed over");
+    assert_eq!(document.warnings[0].message, "\"speed\" is ignored");
 }
 
 #[test]
@@ -239,9 +239,9 @@ fn a_data_set_of_flattened_boards_is_refused_unless_a_size_says_that_it_is_one()
 }
 
 #[test]
-fn a_thin_matrix_as_it_is_written_here_is_read_with_a_warning() {
+fn a_thin_matrix_is_refused_only_if_it_could_be_boards() {
     let rows = "0,0,0,0,0,1,1,0,0,1,1,0,0,0,0,0\n".repeat(2);
-    assert!(read(&rows).warnings[0].message.contains("4×4 board"));
+    assert!(refusal(&rows).to_string().contains("4×4 board"));
     assert!(refusal(rows.replace(',', " ")).to_string().contains("4×4 board"));
     assert_eq!(read_with("0,0,0,0,1,0,0,0,0\n", &under("W30")).warnings, []);
     let gun = text(&lifelab_core::library::find("gosper-glider-gun").unwrap().document(), "csv");

@@ -24,7 +24,7 @@ use std::{
 use serde::{Serialize, de::DeserializeOwned};
 use thiserror::Error;
 
-pub use order::{Order, RuleText};
+pub use order::Order;
 
 /// The rank that leads.
 pub const LEADER: usize = 0;

@@ -1,9 +1,5 @@
 //! What the leader can ask of its followers.
 
-use lifelab_model::{
-    Rule,
-    rule::{RuleSources, RuleSpec},
-};
 use serde::{Deserialize, Serialize};
 
 /// What the leader tells a follower to do.
@@ -20,24 +16,4 @@ pub enum Order {
     Band(u64, Vec<u8>),
     /// There is no more work.
     Dismiss,
-}
-
-/// A rule, for a rank that may not have its file.
-#[derive(Serialize, Deserialize)]
-pub struct RuleText {
-    name: String,
-    file: Option<String>,
-}
-
-impl RuleText {
-    /// The rule's name and file.
-    pub fn of(rule: &Rule) -> Self {
-        Self { name: rule.to_string(), file: rule.file_text().map(str::to_owned) }
-    }
-
-    /// The rule that they give.
-    pub fn rule(self) -> Rule {
-        let sources = RuleSources { folders: Vec::new(), embedded: self.file };
-        RuleSpec::parse(&self.name, &sources).expect("a rule reads back").rule
-    }
 }

@@ -5,8 +5,10 @@ use memchr::{memchr2, memchr3, memmem};
 use super::{Found, wrappers::in_comment};
 use crate::format::{
     Syntax,
+    codec::Reader,
     rle::{Header, is_data, is_symbol, is_two_state_symbol},
-    text::{after, first_line, head, is_blank, is_indent, is_space, lines, offset, split_while, trimmed},
+    syntax::FORMATS,
+    text::{first_line, head, is_among, is_blank, is_indent, is_space, lines, offset, split_while, trimmed},
 };
 
 /// The first rule file in `text`, as a body that runs to the next pattern.
@@ -147,23 +149,17 @@ fn start_at(text: &str, at: usize) -> Result<(Syntax, usize), usize> {
     if !starts_line(text, at) {
         return Err(at + 1);
     }
-    let life = rest.strip_prefix('#').and_then(|rest| after(rest.trim_start_matches(is_blank), "Life"));
-    let syntax = match life.map(|version| head(version.trim_start_matches(is_blank), 4)) {
-        Some("1.05") => Syntax::Life105,
-        Some("1.06") => Syntax::Life106,
-        _ if after(rest, "#MCell").is_some() => Syntax::MCell,
-        _ if after(rest, "[M2]").is_some() => Syntax::Macrocell,
-        _ if rest.starts_with('#') => return Err(at + first_line(rest).len()),
-        _ => return Err(at + 1),
-    };
-    Ok((syntax, at))
+    let signed =
+        FORMATS.iter().find(|(_, codec)| matches!(codec.read, Reader::Signature(test, _) if test(rest)));
+    let skipped = if rest.starts_with('#') { first_line(rest).len() } else { 1 };
+    signed.map(|&(syntax, _)| (syntax, at)).ok_or(at + skipped)
 }
 
 /// The start of the RLE header whose first `=` is at `at`, or else where to look next.
 fn header_at(text: &str, at: usize) -> Result<usize, usize> {
     let start = text[..at].trim_end_matches(is_blank).trim_end_matches(char::is_alphanumeric).len();
     let key = text[start..at].trim_end_matches(is_blank);
-    if !["x", "y", "rule"].iter().any(|known| key.eq_ignore_ascii_case(known)) || in_comment(&text[..start]) {
+    if !is_among(key, &["x", "y", "rule"]) || in_comment(&text[..start]) {
         return Err(at + 1);
     }
     let (header, rest) = Header::split(&text[start..]);

@@ -1,6 +1,6 @@
 //! Finding the patterns in a text, which may be a clean file, several files joined, or a forum post.
 //!
-//! The text is carved in passes, from the surest marks to the weakest. Each pass sees only the gaps that the
+//! The text is split in passes, from the surest marks to the weakest. Each pass sees only the gaps that the
 //! earlier ones left, so no line can belong to two patterns.
 
 mod marked;
@@ -11,13 +11,11 @@ mod wrappers;
 pub(super) use unmarked::{Line, classify};
 pub(super) use wrappers::{foreign, in_comment};
 
-use self::surroundings::Carving;
+use self::surroundings::Segments;
 use super::{
-    Choice, Limit, Listed, Problem, Syntax,
-    draft::Draft,
-    harmless,
+    Choice, Limit, Listed, Problem, Syntax, harmless,
     limits::MAX_PATTERNS,
-    picture,
+    parser::Parser,
     text::{Fault, after, head, line_number, lines, offset, span, split_while, trimmed},
 };
 
@@ -57,73 +55,56 @@ impl<'a> Found<'a> {
 }
 
 /// Finds the one pattern in `text`, or the one that is picked, and the rule file that came with it.
-pub(super) fn pattern<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Found<'a>, Fault> {
-    if picture::is_plain_pbm(text) {
-        return only(draft.options.pick).map(|()| Found::new(Syntax::Pbm, text.trim_start()));
-    }
+pub(super) fn pattern<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Found<'a>, Fault> {
     let regions = wrappers::regions(text)?;
     let (mut rules, mut found) = (Vec::new(), Vec::new());
-    let gaps = carve(regions.clone(), &mut rules, marked::rule_file)?;
-    let gaps = carve(gaps, &mut found, marked::headed)?;
-    let gaps = carve(gaps, &mut found, marked::headerless)?;
+    let gaps = extract(regions.clone(), &mut rules, marked::rule_file)?;
+    let gaps = extract(gaps, &mut found, marked::headed)?;
+    let gaps = extract(gaps, &mut found, marked::headerless)?;
     unmarked::add_patterns(&gaps, &mut found)?;
     found.sort_by_key(|found| found.body.as_ptr());
-    let carving = Carving { text, regions: &regions, gaps: &gaps, found: &found };
+    let segments = Segments { text, regions: &regions, gaps: &gaps, found: &found };
 
     let count = found.len();
-    let index = match (draft.options.pick, count) {
-        (_, 0) if !rules.is_empty() => {
-            return Err(Problem::NoPattern("this is a rule file; give it with --rule").into());
-        }
+    let index = match (parser.options.pick, count) {
+        (_, 0) if !rules.is_empty() => return Err(Problem::RuleFile.into()),
         (_, 0) => return Err(wrappers::nothing_in(text)),
         (None, 1) => 0,
-        (None, _) if carving.opens_with_rle() => {
+        (None, _) if segments.opens_with_rle() => {
             let message = format!("this file holds {count} patterns, and the first is read");
-            draft.offer(found[1].body, message, Choice::Pattern);
+            parser.offer(found[1].body, message, Choice::Pattern);
             0
         }
         (None, _) => return Err(Problem::Several { count, first: list(text, &found) }.into()),
         (Some(pick), _) if (1..=count).contains(&pick) => pick - 1,
         (Some(pick), _) => return Err(Problem::Pick { pick, count, first: list(text, &found) }.into()),
     };
-    let mut chosen = Found { tail: carving.tail(index), has_others: count > 1, ..found[index] };
+    let mut chosen = Found { tail: segments.tail(index), has_others: count > 1, ..found[index] };
     if chosen.has_others {
-        draft.set_patterns(list(text, &found));
+        parser.document.patterns = list(text, &found);
     }
-    let following = rules.iter().find(|rule| rule.body.as_ptr() > chosen.body.as_ptr());
-    draft.embedded = following.or(rules.last()).map(|rule| rule.body);
-    for rule in rules
-        .iter()
-        .filter(|rule| Some(rule.body.as_ptr()) != following.or(rules.last()).map(|rule| rule.body.as_ptr()))
-    {
-        draft.pass_over(rule.body);
-    }
+    let following = rules.iter().position(|rule| rule.body.as_ptr() > chosen.body.as_ptr());
+    parser.embedded = following.or(rules.len().checked_sub(1)).map(|own| rules.remove(own).body);
+    rules.iter().for_each(|unused| parser.note_unread(unused.body));
     // Catagolue's addresses end in the code and the rule, as in `xs4_33/b36s23`.
     let rest = &text[offset(text, chosen.body) + chosen.body.len()..];
     if let Some(rest) = rest.strip_prefix('/').filter(|_| chosen.syntax == Syntax::Apgcode) {
         let rule = split_while(rest, |next| next.is_ascii_alphanumeric() || next == '-').0;
-        draft.set_rule(rule);
+        parser.set_rule(rule);
         chosen.outer = span(text, chosen.body, rule);
     }
     found[index] = chosen;
-    Carving { text, regions: &regions, gaps: &gaps, found: &found }.read_around(index, draft);
+    Segments { text, regions: &regions, gaps: &gaps, found: &found }.read_around(index, parser);
     Ok(chosen)
 }
 
 /// Whether `text` holds a pattern or a rule file that announces itself.
 pub(super) fn has_marked(text: &str) -> bool {
-    picture::is_plain_pbm(text)
-        || [marked::rule_file, marked::headed, marked::headerless].iter().any(|first| first(text).is_some())
-}
-
-/// Refuses to pick anything but the first pattern of a format that holds one.
-pub(super) fn only(pick: Option<usize>) -> Result<(), Fault> {
-    pick.filter(|&pick| pick != 1)
-        .map_or(Ok(()), |pick| Err(Problem::Pick { pick, count: 1, first: Vec::new() }.into()))
+    [marked::rule_file, marked::headed, marked::headerless].iter().any(|first| first(text).is_some())
 }
 
 /// Takes everything that `first` finds out of `gaps`, and returns what is left.
-fn carve<'a>(
+fn extract<'a>(
     gaps: Vec<&'a str>,
     found: &mut Vec<Found<'a>>,
     first: fn(&'a str) -> Option<Found<'a>>,

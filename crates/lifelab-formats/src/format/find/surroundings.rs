@@ -1,16 +1,16 @@
-//! The text around the pattern that is read: its notes, and the prose that is passed over.
+//! The text around the pattern that is read: its notes, and the prose that is ignored.
 
 use std::ops::Range;
 
 use super::{Found, Line, classify};
 use crate::format::{
     Syntax,
-    draft::Draft,
+    parser::Parser,
     text::{line_number, lines, offset},
 };
 
-/// A text, carved up.
-pub(super) struct Carving<'a, 'b> {
+/// A text, split into patterns and gaps.
+pub(super) struct Segments<'a, 'b> {
     pub text: &'a str,
     /// The stretches between the marks of code.
     pub regions: &'b [&'a str],
@@ -20,7 +20,7 @@ pub(super) struct Carving<'a, 'b> {
     pub found: &'b [Found<'a>],
 }
 
-impl<'a> Carving<'a, '_> {
+impl<'a> Segments<'a, '_> {
     fn range(&self, part: &str) -> Range<usize> {
         offset(self.text, part)..offset(self.text, part) + part.len()
     }
@@ -61,24 +61,24 @@ impl<'a> Carving<'a, '_> {
 
     /// Reads the lines around one pattern. Among several, only those above it are its own, though a rule that
     /// stands above the first is that of them all.
-    pub fn read_around(&self, index: usize, draft: &mut Draft<'a>) {
+    pub fn read_around(&self, index: usize, parser: &mut Parser<'a>) {
         let chosen = &self.found[index];
         let outer = self.range(chosen.outer);
         let before = index.checked_sub(1).map_or(0, |previous| self.range(self.found[previous].outer).end);
         let after = if self.found.len() == 1 { outer.end + self.tail(index).len() } else { self.text.len() };
-        let mut is_told = chosen.headed;
+        let mut has_warned = chosen.headed;
         for line in
             self.gaps_in(before..outer.start).chain(self.gaps_in(after..self.text.len())).flat_map(lines)
         {
             match classify(line) {
                 Line::Blank => {}
-                Line::Comment => draft.comment_line(line),
+                Line::Comment => parser.comment_line(line),
                 // Without a header, nothing but its look tells the pattern from the text around it.
-                _ if !draft.prose(line) && !std::mem::replace(&mut is_told, true) => {
+                _ if !parser.prose(line) && !std::mem::replace(&mut has_warned, true) => {
                     let (syntax, number) = (chosen.syntax, line_number(self.text, chosen.body));
-                    draft.warn(
+                    parser.warn(
                         line,
-                        format!("this text is passed over, and the {syntax} on line {number} is read"),
+                        format!("this text is ignored, and the {syntax} on line {number} is read"),
                     );
                 }
                 _ => {}
@@ -94,7 +94,7 @@ impl<'a> Carving<'a, '_> {
                 .find(|region| region.contains(&outer.start));
             let end = headed.map_or(self.text.len(), |next| self.range(next.outer).start);
             lines(&self.text[outer.end..region.map_or(end, |region| region.end.min(end))])
-                .for_each(|line| draft.scan_script(line));
+                .for_each(|line| parser.scan_script(line));
         }
         if index > 0 {
             let first = &self.found[0];
@@ -105,7 +105,7 @@ impl<'a> Carving<'a, '_> {
             let titles = lines(first.body).take_while(|line| !first.headed && is_title(line));
             opening
                 .chain(titles)
-                .for_each(|line| _ = draft.prose_rule(line.trim_start_matches(['#', '!', '%'])));
+                .for_each(|line| _ = parser.prose_rule(line.trim_start_matches(['#', '!', '%'])));
         }
     }
 }

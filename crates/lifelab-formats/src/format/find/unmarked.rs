@@ -43,7 +43,7 @@ pub(in crate::format) fn classify(line: &str) -> Line {
     // A `#` also draws a cell, and starts a spreadsheet's errors.
     let is_drawn = others == 0 || (cells > 3 * others && !spaced && content.contains('.'));
     if content.starts_with(['!', '%'])
-        || (content.starts_with('#') && !is_drawn && !table::is_sheet_error(content))
+        || (content.starts_with('#') && !is_drawn && !table::is_spreadsheet_error(content))
     {
         Line::Comment
     } else if is_script(content) || is_caption(content) || ["\"\"\"", "'''"].contains(&content) {

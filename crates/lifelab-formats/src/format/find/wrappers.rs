@@ -60,7 +60,7 @@ pub(in crate::format) fn in_comment(before: &str) -> bool {
 pub(in crate::format) fn foreign(bytes: &[u8]) -> Option<&'static str> {
     Some(match bytes {
         [b'P', b'K', 3, 4, ..] => {
-            "this is a zip archive or an office document; unpack it, or save the sheet as CSV"
+            "this is a zip archive or an office document; unpack it, or save the spreadsheet as CSV"
         }
         [0xd0, 0xcf, 0x11, 0xe0, ..] => "this is an office document; save it as CSV or plain text",
         [0xff, 0xd8, 0xff, ..]
@@ -85,7 +85,7 @@ pub(in crate::format) fn foreign(bytes: &[u8]) -> Option<&'static str> {
             "this is Octave's binary format; save the matrix with csvwrite"
         }
         _ if is_octave_list(bytes) => {
-            "Octave lists a sparse or integer matrix in a form of its own; save it with csvwrite(name, full(A))"
+            "this is Octave's own form of a sparse or integer matrix; save it with csvwrite(name, full(A))"
         }
         _ if memchr::memmem::find(&bytes[bytes.len().saturating_sub(200)..], b"max.print").is_some() => {
             "R has printed only part of this matrix; save it with write.csv"
@@ -124,11 +124,11 @@ pub(super) fn nothing_in(text: &str) -> Fault {
     let reason = if head(text, 1000).contains('\0') {
         "this is binary data, or UTF-16 text without a byte-order mark; save it as UTF-8"
     } else if line.starts_with('{') {
-        "this holds neither a list of rows nor a list of cells; a flat list of cells needs a width beside it"
+        "this object holds neither a list of rows nor a list of cells; a flat list of cells needs a width beside it"
     } else if line.starts_with('<') {
-        "this is a web page, as a failed download leaves; download the pattern file itself"
+        "this is a web page, perhaps from a failed download; download the pattern file itself"
     } else {
-        "this text is not RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, an apgcode, a matrix or a list of coordinates"
+        return Fault::at(line, Problem::Unrecognised);
     };
     Fault::at(line, Problem::NoPattern(reason))
 }

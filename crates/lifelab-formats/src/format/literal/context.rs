@@ -5,9 +5,9 @@ use super::{
     syntax::{Item, items},
 };
 use crate::format::{
-    draft::Draft,
     find::Found,
-    text::{Fault, offset, quoted},
+    parser::Parser,
+    text::{Fault, is_among, offset, quoted},
 };
 
 /// The functions that leave the cells that they are given where they are. Any other may move or change them.
@@ -17,10 +17,6 @@ const WRAPPERS: &str = "array asarray asmatrix matrix mat tensor DataFrame rbind
 
 /// Those that do so if each column has a name. R's would otherwise turn rows into columns.
 const TABLES: &str = "frame table tibble cbind";
-
-fn is_among(functions: &str, function: &str) -> bool {
-    functions.split_whitespace().any(|known| known.eq_ignore_ascii_case(function))
-}
 
 /// Where a list of cells stands.
 #[derive(Default)]
@@ -32,7 +28,7 @@ pub(super) struct Context<'a> {
 
 impl<'a> Context<'a> {
     /// Goes from the outermost brackets down to the cells, and notes every entry on the way.
-    pub fn of(found: &Found<'a>, draft: &mut Draft<'a>) -> Result<Self, Fault> {
+    pub fn of(found: &Found<'a>, parser: &mut Parser<'a>) -> Result<Self, Fault> {
         let (prefix, suffix) = found.outer.split_at(offset(found.outer, found.lead));
         let suffix = suffix[found.lead.len()..].trim_start_matches([')', ']']);
         let is_indexed = suffix.starts_with('[') && !suffix.starts_with("[/");
@@ -47,17 +43,18 @@ impl<'a> Context<'a> {
         {
             return Err(rearranged(prefix.trim_start()));
         }
-        draft.prose(prefix);
+        parser.prose(prefix);
         let (mut context, mut inside) = (Self::default(), found.lead);
         let holds_body = |item: &Item| item.value.as_bytes().as_ptr_range().contains(&found.body.as_ptr());
         while inside.as_ptr() != found.body.as_ptr() {
             let Some(next) = items(inside).find(holds_body) else { break };
-            context.note(items(inside).filter(|entry| !holds_body(entry)), draft)?;
+            context.note(items(inside).filter(|entry| !holds_body(entry)), parser)?;
             let function = next.callee.rsplit('.').next().unwrap_or_default();
             let has_names = next.inside().is_some_and(|inside| items(inside).all(|item| item.key.is_some()));
             // A name before braces is a type or a class.
             let is_call = !function.is_empty() && !next.value.starts_with('{');
-            if is_call && !is_among(WRAPPERS, function) && !(has_names && is_among(TABLES, function)) {
+            let is_in = |functions: &str| is_among(function, &Vec::from_iter(functions.split_whitespace()));
+            if is_call && !is_in(WRAPPERS) && !(has_names && is_in(TABLES)) {
                 return Err(rearranged(next.callee));
             }
             let Some(deeper) = next.inside() else { break };
@@ -65,7 +62,7 @@ impl<'a> Context<'a> {
         }
         // Comments among the rows are not kept.
         if let Some(at) = found.lead.find(['%', '/']).or(found.lead.find("# ")) {
-            draft.pass_over(&found.lead[at..]);
+            parser.note_unread(&found.lead[at..]);
         }
         Ok(context)
     }
@@ -74,39 +71,40 @@ impl<'a> Context<'a> {
     pub fn note(
         &mut self,
         entries: impl Iterator<Item = Item<'a>> + Clone,
-        draft: &mut Draft<'a>,
+        parser: &mut Parser<'a>,
     ) -> Result<(), Fault> {
         let callee = self.item.map_or("", |item| item.callee);
-        note_counts(entries.clone(), draft)?;
+        note_counts(entries.clone(), parser)?;
         for entry in entries {
             let key = entry.key.unwrap_or_default().to_ascii_lowercase();
             match (&*key, entry.string(), entry.inside()) {
                 _ if self.sides.note(&entry, callee) => {}
-                ("rule" | "rules" | "rulestring", _, Some(inside)) if note_counts(items(inside), draft)? => {}
+                ("rule" | "rules" | "rulestring", _, Some(inside)) if note_counts(items(inside), parser)? => {
+                }
                 ("rule" | "rules" | "rulestring", ..) if ["null", "None"].contains(&entry.value) => {}
                 // PHP escapes its slashes.
                 ("rule" | "rules" | "rulestring", ..) => {
-                    draft.translate_rule(entry.text(), entry.text().replace("\\/", "/"))
+                    parser.translate_rule(entry.text(), entry.text().replace("\\/", "/"))
                 }
-                ("generation" | "gen", ..) => draft.set_generation(entry.text()),
-                ("name" | "title" | "label", Some(name), _) => draft.set_name(name),
-                ("author", Some(author), _) => draft.set_author(author),
-                ("comment" | "description", Some(comment), _) => draft.comment(comment),
+                ("generation" | "gen", ..) => parser.set_generation(entry.text()),
+                ("name" | "title" | "label", Some(name), _) => parser.set_name(name),
+                ("author", Some(author), _) => parser.set_author(author),
+                ("comment" | "description", Some(comment), _) => parser.comment(comment),
                 ("comments", _, Some(inside)) => {
-                    items(inside).for_each(|comment| draft.comment(comment.text()))
+                    items(inside).for_each(|comment| parser.comment(comment.text()))
                 }
                 (.., Some(inside))
                     if entry.has_key(GROUPS)
                         && items(inside).all(|entry| entry.key.is_some() && !entry.has_key(GROUPS)) =>
                 {
-                    self.note(items(inside), draft)?;
+                    self.note(items(inside), parser)?;
                 }
                 _ if entry.has_key(BIRTH) || entry.has_key(SURVIVAL) => {}
-                ("" | "dtype", ..) => draft.pass_over(entry.value),
+                ("" | "dtype", ..) => parser.note_unread(entry.value),
                 _ => {
                     let key = entry.key.unwrap_or_default();
-                    draft.warn_of_few(key, format!("{} is passed over", quoted(key)));
-                    draft.pass_over(key);
+                    parser.warn_sparingly(key, format!("{} is ignored", quoted(key)));
+                    parser.note_unread(key);
                 }
             }
         }
@@ -122,7 +120,7 @@ const SURVIVAL: &[&str] = &["survive", "survival", "survives"];
 /// Takes the rule from entries such as `"birth": [3], "survive": [2, 3]`. Says whether there are any.
 fn note_counts<'a>(
     entries: impl Iterator<Item = Item<'a>> + Clone,
-    draft: &mut Draft<'a>,
+    parser: &mut Parser<'a>,
 ) -> Result<bool, Fault> {
     let entry = |keys| entries.clone().find(|entry| entry.has_key(keys));
     let short = entry(&["b"]).zip(entry(&["s"]));
@@ -139,13 +137,13 @@ fn note_counts<'a>(
     let Some((birth, survival)) = digits(birth).zip(digits(survival)) else {
         return Err(Fault::malformed(place, "this rule cannot be read; write it as in \"rule\": \"B3/S23\""));
     };
-    draft.translate_rule(place, format!("B{birth}/S{survival}"));
+    parser.translate_rule(place, format!("B{birth}/S{survival}"));
     Ok(true)
 }
 
 fn rearranged(place: &str) -> Fault {
     Fault::malformed(
         place,
-        "this code changes or rearranges the cells, or may do so, and it is not run; save its result as CSV",
+        "lifelab does not run code, and this code perhaps changes or rearranges the cells; save its result as CSV",
     )
 }

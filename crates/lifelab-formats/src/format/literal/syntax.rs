@@ -2,7 +2,7 @@
 //!
 //! Nothing is built: each level is split when it is needed, so a large matrix takes no memory beside its text.
 
-use crate::format::text::{first_line, head, is_blank, is_space, offset, split_while};
+use crate::format::text::{first_line, head, is_among, is_blank, is_space, offset, split_while};
 
 const OPENERS: [char; 3] = ['[', '{', '('];
 const CLOSERS: [char; 3] = [']', '}', ')'];
@@ -37,7 +37,7 @@ impl<'a> Item<'a> {
     }
 
     pub fn has_key(&self, known: &[&str]) -> bool {
-        self.key.is_some_and(|key| known.iter().any(|known| known.eq_ignore_ascii_case(key)))
+        self.key.is_some_and(|key| is_among(key, known))
     }
 }
 

@@ -7,11 +7,26 @@ mod numbering;
 mod read;
 mod write;
 
-pub(super) use read::read;
-pub(super) use write::write;
-
 use lifelab_model::Point;
 use num_bigint::BigInt;
+
+use super::{
+    Document, Syntax,
+    codec::{Codec, Part, Reader},
+    text::after,
+};
+
+pub(super) const CODEC: Codec = Codec {
+    name: "macrocell",
+    endings: &["mc", "macrocell"],
+    read: Reader::Signature(
+        |text| after(text, "[M2]").is_some(),
+        |found, parser| read::read(found.body, parser),
+    ),
+    write: Some(|document, output, _| write::write(document, output)),
+    holds: &[Part::Notes, Part::States, Part::Marks, Part::Generation, Part::Orientation],
+    moves: |_| false,
+};
 
 /// The level of a block.
 const BLOCK: u32 = 6;
@@ -24,4 +39,18 @@ const LEAF: u32 = 3;
 fn root_corner(level: u32) -> Point {
     let half = BigInt::from(1) << (level - 1);
     Point { x: -&half, y: 1 - half }
+}
+
+/// A warning that Golly cannot open the file, although the file holds the whole pattern.
+pub fn caveat(document: &Document, syntax: Syntax) -> Option<String> {
+    // Golly reads macrocell only into its hashing algorithms, which do not run these rules.
+    let rule = &document.snapshot.rule;
+
+    let kind = match () {
+        () if syntax != Syntax::Macrocell || rule.file_text().is_some() => return None,
+        () if rule.to_string().starts_with('R') => "a Larger than Life rule",
+        () if rule.background_flashes() => "a B0 rule whose background flashes",
+        () => return None,
+    };
+    Some(format!("Golly cannot open a macrocell file under {kind}; save as .rle to open it there"))
 }

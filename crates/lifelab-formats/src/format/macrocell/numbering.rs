@@ -1,4 +1,7 @@
 //! A hash table whose entries can be fetched into the cache ahead of their use, as `HashMap`'s cannot.
+//!
+//! The table only saves space in the file: a node that it has forgotten is written again. So a large table that is
+//! seldom hit, as in a random soup, is emptied rather than grown.
 
 use std::{
     hash::{BuildHasher, Hash},
@@ -7,17 +10,27 @@ use std::{
 
 use hashbrown::DefaultHashBuilder;
 
+/// The size up to which a table always grows.
+const SMALL_BYTES: usize = 1 << 20;
+
 /// The number of each key that has been met. The default key, which is the empty square's, has number 0.
 pub(super) struct Numbering<K> {
     /// A key lies at the first free slot from the one that the top bits of its hash name.
     slots: Vec<(K, u32)>,
     filled: usize,
+    /// How often a key has been found again.
+    hits: usize,
     hasher: DefaultHashBuilder,
 }
 
 impl<K: Copy + Default + Eq + Hash> Numbering<K> {
     pub fn new() -> Self {
-        Self { slots: vec![Default::default(); 1 << 8], filled: 0, hasher: DefaultHashBuilder::default() }
+        Self {
+            slots: vec![Default::default(); 1 << 8],
+            filled: 0,
+            hits: 0,
+            hasher: DefaultHashBuilder::default(),
+        }
     }
 
     /// Loads the slots of `keys`. Nothing waits for the loads, so they all run at once.
@@ -36,7 +49,9 @@ impl<K: Copy + Default + Eq + Hash> Numbering<K> {
 
     #[inline(always)]
     pub fn get(&mut self, key: &K) -> Option<u32> {
-        Some(self.slot(key).1).filter(|&number| number != 0)
+        let number = self.slot(key).1;
+        self.hits += usize::from(number != 0);
+        (number != 0).then_some(number)
     }
 
     /// The number of `key`, or `None` if it had none and has now been given `next`.
@@ -46,8 +61,9 @@ impl<K: Copy + Default + Eq + Hash> Numbering<K> {
             return Some(0);
         }
         let slot = self.slot(&key);
-        if slot.1 != 0 {
-            return Some(slot.1);
+        if let number @ 1.. = slot.1 {
+            self.hits += 1;
+            return Some(number);
         }
         *slot = (key, next);
         self.filled += 1;
@@ -75,6 +91,10 @@ impl<K: Copy + Default + Eq + Hash> Numbering<K> {
     /// Keys keep their order, so this walks both tables from end to end.
     #[cold]
     fn grow(&mut self) {
+        if size_of_val(&self.slots[..]) >= SMALL_BYTES && self.hits < self.filled {
+            (self.filled, self.hits) = (0, 0);
+            return self.slots.fill(Default::default());
+        }
         let larger = vec![Default::default(); self.slots.len() * 2];
         for entry in std::mem::replace(&mut self.slots, larger).into_iter().filter(|entry| entry.1 != 0) {
             *self.slot(&entry.0) = entry;

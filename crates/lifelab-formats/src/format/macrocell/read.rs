@@ -8,8 +8,8 @@ use lifelab_model::{
 use super::{BLOCK, LEAF, TILE, root_corner};
 use crate::format::{
     Limit, Problem,
-    draft::Draft,
     limits::MAX_LEVEL,
+    parser::Parser,
     text::{Fault, after, first_line, is_indent, is_space},
 };
 
@@ -42,7 +42,7 @@ struct Tree {
     node_bytes: usize,
 }
 
-pub(in crate::format) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Pattern, Fault> {
+pub(in crate::format) fn read<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
     let mut tree = Tree {
         records: vec![Record::default()],
         tiles: vec![vec![Tile::default()]],
@@ -51,7 +51,7 @@ pub(in crate::format) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Resul
         planes: [[0; BLOCK_SIDE]; 8],
         node_bytes: 0,
     };
-    draft.ignore_noted_generations();
+    parser.ignore_noted_generations();
     let mut has_frames = false;
     let mut rest = &text[first_line(text).len()..];
     while let Some(first) = rest.bytes().next() {
@@ -59,17 +59,17 @@ pub(in crate::format) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Resul
         rest = match first {
             b'\n' => &rest[1..],
             b'.' | b'*' | b'$' => tree.read_leaf(line)?,
-            b'0'..=b'9' => tree.read_node(line, draft)?,
+            b'0'..=b'9' => tree.read_node(line, parser)?,
             b'#' => {
                 let comment = first_line(&line[1..]);
                 match comment.split_at_checked(1).filter(|(_, value)| value.starts_with([' ', '\t'])) {
-                    Some(("R", rule)) => draft.set_rule(rule),
-                    Some(("G", generation)) => draft.set_generation(generation),
+                    Some(("R", rule)) => parser.set_rule(rule),
+                    Some(("G", generation)) => parser.set_generation(generation),
                     _ if after(comment, "FRAME").is_some() => {
                         has_frames = true;
-                        draft.pass_over(comment);
+                        parser.note_unread(comment);
                     }
-                    _ => draft.hash_line(comment, &['R', 'r']),
+                    _ => parser.hash_line(comment, &['R', 'r']),
                 }
                 &line[1 + comment.len()..]
             }
@@ -77,7 +77,7 @@ pub(in crate::format) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Resul
                 .strip_prefix(|first| is_space(first) || is_indent(first))
                 .ok_or_else(|| Fault::stray(line, "a macrocell file"))?,
         };
-        draft.allowance.check(tree.bytes()).map_err(|limit| Fault::at(line, limit))?;
+        parser.allowance.check(tree.bytes()).map_err(|limit| Fault::at(line, limit))?;
     }
 
     let [earlier @ .., root] = &tree.records[1..] else { return Ok(Pattern::default()) };
@@ -95,7 +95,7 @@ pub(in crate::format) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Resul
                 ),
             ));
         }
-        draft.warn(end, "the last node is the pattern, and some nodes are no part of it");
+        parser.warn(end, "the last node is read as the pattern, and some earlier nodes are not part of it");
     }
     let level = u32::from(root.level);
     let node = match level {
@@ -132,7 +132,7 @@ impl Tree {
     }
 
     /// Reads the node at the start of `text`, and returns what follows it.
-    fn read_node<'a>(&mut self, text: &'a str, draft: &mut Draft<'a>) -> Result<&'a str, Fault> {
+    fn read_node<'a>(&mut self, text: &'a str, parser: &mut Parser<'a>) -> Result<&'a str, Fault> {
         let (level, mut at) = integer(text, 0)?;
         if level > MAX_LEVEL {
             return Err(Fault::at(text, Limit::Level));
@@ -146,7 +146,7 @@ impl Tree {
             (start, (number, at)) = (at, integer(text, at)?);
             let place = || text[start..].trim_start();
             *part = if level == 1 {
-                self.state(number, place(), draft)?
+                self.state(number, place(), parser)?
             } else {
                 self.quarter(number, level).map_err(|message| Fault::malformed(place(), message))?
             };
@@ -171,10 +171,10 @@ impl Tree {
     }
 
     /// Checks a state, and makes sure that there are planes enough for it.
-    fn state<'a>(&mut self, number: u32, place: &'a str, draft: &mut Draft<'a>) -> Result<u32, Fault> {
+    fn state<'a>(&mut self, number: u32, place: &'a str, parser: &mut Parser<'a>) -> Result<u32, Fault> {
         let state = u8::try_from(number)
             .map_err(|_| Fault::malformed(place, "this state is above 255, the highest there is"))?;
-        draft.saw_state(state, place);
+        parser.saw_state(state, place);
         while number >> self.tiles.len() != 0 {
             self.tiles.push(vec![Tile::default(); self.tiles[0].len()]);
         }

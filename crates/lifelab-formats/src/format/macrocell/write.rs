@@ -38,7 +38,8 @@ pub(in crate::format) fn write(document: &Document, output: &mut Output) -> Resu
     write_notes(document, ["#N ", "#O ", "#C "], output)?;
     let many_states = rule.states() > 2 || rule.file_text().is_some();
     let writer = RefCell::new(Writer::new(output, many_states));
-    pattern.square(&root_corner(level), level - BLOCK).fold(
+    pattern.fold_square(
+        &root_corner(level),
         level - BLOCK,
         &mut |block| writer.borrow_mut().queue_block(block),
         &mut |below, quarters| {
@@ -67,24 +68,24 @@ const ROWS: [([u8; 16], usize); 256] = {
 };
 
 /// The column and row of each 16×16 square of a block, with each four quarters together.
-const SPOTS: [(usize, usize); 16] = {
-    let mut spots = [(0, 0); 16];
-    let mut spot = 0;
-    while spot < 16 {
-        spots[spot] = (spot & 1 | spot >> 1 & 2, spot >> 1 & 1 | spot >> 2 & 2);
-        spot += 1;
+const POSITIONS: [(usize, usize); 16] = {
+    let mut positions = [(0, 0); 16];
+    let mut position = 0;
+    while position < 16 {
+        positions[position] = (position & 1 | position >> 1 & 2, position >> 1 & 1 | position >> 2 & 2);
+        position += 1;
     }
-    spots
+    positions
 };
 
 /// The blocks in a batch.
 const BATCH: usize = 64;
 
 /// A node of the pattern's tree, by the order in which it was queued. 0 is the empty square.
-type Ticket = u32;
+type NodeId = u32;
 
 /// A square that lies in a block of the batch, by its index there, with each four quarters together.
-type Spot = usize;
+type Position = usize;
 
 /// Numbers the distinct nodes, and writes each when it is first met.
 ///
@@ -100,10 +101,10 @@ struct Writer<'a, 'b> {
     /// Other squares by their quarters, whose numbers imply the level.
     nodes: Numbering<[u32; 4]>,
     count: u32,
-    /// The number of each ticket's node, once its batch is written.
+    /// The number of each id's node, once its batch is written.
     numbers: Vec<u32>,
-    blocks: Vec<(Ticket, Block)>,
-    branches: Vec<(Ticket, u32, [Ticket; 4])>,
+    blocks: Vec<(NodeId, Block)>,
+    branches: Vec<(NodeId, u32, [NodeId; 4])>,
     outcome: io::Result<()>,
 }
 
@@ -123,24 +124,24 @@ impl<'a, 'b> Writer<'a, 'b> {
         }
     }
 
-    fn ticket(&mut self) -> Ticket {
+    fn new_id(&mut self) -> NodeId {
         self.numbers.push(0);
-        (self.numbers.len() - 1) as Ticket
+        (self.numbers.len() - 1) as NodeId
     }
 
-    fn queue_block(&mut self, block: &Block) -> Ticket {
+    fn queue_block(&mut self, block: &Block) -> NodeId {
         if self.blocks.len() == BATCH {
             self.write_batch();
         }
-        let ticket = self.ticket();
-        self.blocks.push((ticket, block.clone()));
-        ticket
+        let id = self.new_id();
+        self.blocks.push((id, block.clone()));
+        id
     }
 
-    fn queue_branch(&mut self, level: u32, quarters: [Ticket; 4]) -> Ticket {
-        let ticket = self.ticket();
-        self.branches.push((ticket, level, quarters));
-        ticket
+    fn queue_branch(&mut self, level: u32, quarters: [NodeId; 4]) -> NodeId {
+        let id = self.new_id();
+        self.branches.push((id, level, quarters));
+        id
     }
 
     fn write_batch(&mut self) {
@@ -150,42 +151,45 @@ impl<'a, 'b> Writer<'a, 'b> {
             let parents = parents(&squares);
             self.nodes.fetch(parents.iter().map(|(_, quarters)| quarters));
             squares.clear();
-            squares.extend(parents.into_iter().map(|(spot, quarters)| (spot, self.node(level, quarters))));
+            squares.extend(
+                parents.into_iter().map(|(position, quarters)| (position, self.node(level, quarters))),
+            );
         }
-        for (spot, number) in squares {
-            self.numbers[blocks[spot].0 as usize] = number;
+        for (position, number) in squares {
+            self.numbers[blocks[position].0 as usize] = number;
         }
-        for (ticket, level, quarters) in take(&mut self.branches) {
-            self.numbers[ticket as usize] =
+        for (id, level, quarters) in take(&mut self.branches) {
+            self.numbers[id as usize] =
                 self.node(level, quarters.map(|quarter| self.numbers[quarter as usize]));
         }
     }
 
-    /// The number of each 16×16 square that holds a cell, in the order of their spots.
-    fn tiles(&mut self, blocks: &[(Ticket, Block)]) -> Vec<(Spot, u32)> {
+    /// The number of each 16×16 square that holds a cell, in the order of their positions.
+    fn tiles(&mut self, blocks: &[(NodeId, Block)]) -> Vec<(Position, u32)> {
         black_box(
             blocks
                 .iter()
                 .flat_map(|(_, block)| block.planes()[0].iter().step_by(8))
                 .fold(0, |any, row| any | row),
         );
-        let (mut tiles, mut count) = (vec![(0, [0; 4]); SPOTS.len() * blocks.len()], 0);
+        let (mut tiles, mut count) = (vec![(0, [0; 4]); POSITIONS.len() * blocks.len()], 0);
         for (index, (_, block)) in blocks.iter().enumerate() {
             let rows: Plane =
                 if self.many_states { std::array::from_fn(|y| block.occupied(y)) } else { block.planes()[0] };
             let eights = eights_of(rows);
-            for (spot, &(column, row)) in SPOTS.iter().enumerate() {
+            for (position, &(column, row)) in POSITIONS.iter().enumerate() {
                 let leaves = [0, 1, 8, 9].map(|quarter| eights[row * 16 + column * 2 + quarter]);
-                tiles[count] = (index * SPOTS.len() + spot, leaves);
+                tiles[count] = (index * POSITIONS.len() + position, leaves);
                 count += usize::from(leaves.iter().fold(0, |any, cells| any | cells) != 0);
             }
         }
         tiles.truncate(count);
         self.tiles.fetch(tiles.iter().map(|(_, leaves)| leaves));
-        let number = |(spot, leaves): (Spot, [u64; 4])| {
-            let (block, (column, row)) = (&blocks[spot / SPOTS.len()].1, SPOTS[spot % SPOTS.len()]);
+        let number = |(position, leaves): (Position, [u64; 4])| {
+            let (block, (column, row)) =
+                (&blocks[position / POSITIONS.len()].1, POSITIONS[position % POSITIONS.len()]);
             (
-                spot,
+                position,
                 if self.many_states {
                     self.square(block, TILE, column * 16, row * 16)
                 } else {
@@ -259,14 +263,14 @@ impl<'a, 'b> Writer<'a, 'b> {
 }
 
 /// The squares one level up, each with the numbers of its quarters.
-fn parents(squares: &[(Spot, u32)]) -> Vec<(Spot, [u32; 4])> {
+fn parents(squares: &[(Position, u32)]) -> Vec<(Position, [u32; 4])> {
     let mut parents = vec![(0, [0; 4]); squares.len()];
-    let (mut count, mut last) = (0, Spot::MAX);
-    for &(spot, number) in squares {
-        count += usize::from(spot / 4 != last);
-        last = spot / 4;
+    let (mut count, mut last) = (0, Position::MAX);
+    for &(position, number) in squares {
+        count += usize::from(position / 4 != last);
+        last = position / 4;
         parents[count - 1].0 = last;
-        parents[count - 1].1[spot % 4] = number;
+        parents[count - 1].1[position % 4] = number;
     }
     parents.truncate(count);
     parents

@@ -3,7 +3,7 @@
 use lifelab_model::rule::RuleSpec;
 
 use super::is_data;
-use crate::format::text::{head, is_blank, is_space, offset, split_while};
+use crate::format::text::{head, is_among, is_blank, is_space, offset, split_while};
 
 /// The values in a header, as they are written.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,7 +25,7 @@ impl<'a> Header<'a> {
                 "x" | "X" => &mut header.width,
                 "y" | "Y" => &mut header.height,
                 _ if key.eq_ignore_ascii_case("rule") => &mut header.rule,
-                _ if ["gen", "generation"].contains(&&*key.to_ascii_lowercase()) => &mut header.generation,
+                _ if is_among(key, &["gen", "generation"]) => &mut header.generation,
                 _ => &mut None,
             };
             // A second width starts the next header.

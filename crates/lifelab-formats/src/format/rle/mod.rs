@@ -6,15 +6,24 @@ mod write;
 
 pub(super) use header::Header;
 pub(super) use runs::{Dialect, Runs};
-pub(super) use write::write;
 
 use lifelab_model::{Pattern, Point};
 
 use super::{
     Problem,
-    draft::{Draft, Placement},
+    codec::{Codec, Part, Reader},
     find::Found,
+    parser::{Parser, Placement},
     text::{Fault, after, lines, number, pair, quoted, trimmed},
+};
+
+pub(super) const CODEC: Codec = Codec {
+    name: "RLE",
+    endings: &["rle"],
+    read: Reader::Layout(read),
+    write: Some(|document, output, _| write::write(document, output)),
+    holds: &[Part::Notes, Part::RuleFile, Part::States, Part::Marks, Part::Generation, Part::Orientation],
+    moves: |_| false,
 };
 
 /// Whether a character may appear in two-state data before its `!`.
@@ -38,14 +47,14 @@ pub(super) fn is_data(word: &str) -> bool {
     }
 }
 
-pub(super) fn read<'a>(found: &Found<'a>, draft: &mut Draft<'a>) -> Result<Pattern, Fault> {
+fn read<'a>(found: &Found<'a>, parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
     let (header, data) =
         if found.headed { Header::split(found.body) } else { (Header::default(), found.body) };
     let mut corners = Corners::default();
     for comment in lines(found.lead).map(trimmed).filter(|line| !line.is_empty()) {
         match comment.strip_prefix('#') {
-            Some(comment) => corners.read_comment(comment, draft)?,
-            None => draft.comment(comment),
+            Some(comment) => corners.read_comment(comment, parser)?,
+            None => parser.comment(comment),
         }
     }
     if let Some(key) = header.unknown {
@@ -56,20 +65,20 @@ pub(super) fn read<'a>(found: &Found<'a>, draft: &mut Draft<'a>) -> Result<Patte
     }
     let side = |side: Option<&str>| side.map_or(Ok(0), |side| number::<u64>(side, "a size"));
     let size = (side(header.width)?, side(header.height)?);
-    draft.set_rule(header.rule.unwrap_or_default());
-    header.generation.into_iter().for_each(|generation| draft.set_generation(generation));
+    parser.set_rule(header.rule.unwrap_or_default());
+    header.generation.into_iter().for_each(|generation| parser.set_generation(generation));
 
-    let mut runs = Runs::new(Dialect::Rle, size, draft);
+    let mut runs = Runs::new(Dialect::Rle, size, parser);
     let mut rest = data;
     let ended = loop {
-        rest = runs.feed(rest, draft)?;
+        rest = runs.feed(rest, parser)?;
         let Some(comment) = rest.strip_prefix('#') else { break !rest.is_empty() };
         let comment = super::text::first_line(comment);
-        corners.read_comment(comment, draft)?;
+        corners.read_comment(comment, parser)?;
         rest = &rest[1 + comment.len()..];
     };
     let end = if ended { rest } else { &found.body[found.body.trim_end().len()..] };
-    let (pattern, (width, height)) = runs.finish(end, draft)?;
+    let (pattern, (width, height)) = runs.finish(end, parser)?;
     if !ended {
         if width < size.0 || height < size.1 {
             let (x, y) = size;
@@ -78,20 +87,20 @@ pub(super) fn read<'a>(found: &Found<'a>, draft: &mut Draft<'a>) -> Result<Patte
             );
             return Err(Fault::at(end, Problem::CutShort(reason)));
         }
-        draft.warn(end, "the pattern ends without a !, so its end may be missing");
+        parser.warn(end, "the pattern ends without a !, so its end may be missing");
     }
     for line in lines(found.tail.trim()).map(trimmed) {
         match line.strip_prefix('#') {
             // The notes between two patterns may be about the second.
             comment if found.has_others => {
-                draft.remark(comment.map_or(line, |comment| comment.strip_prefix("C ").unwrap_or(comment)))
+                parser.remark(comment.map_or(line, |comment| comment.strip_prefix("C ").unwrap_or(comment)))
             }
-            Some(comment) => draft.hash_line(comment, &[]),
-            None => draft.comment(line),
+            Some(comment) => parser.hash_line(comment, &[]),
+            None => parser.comment(line),
         }
     }
     let Corners { position, suggested } = corners;
-    draft.placement = Placement::Boxed { position, suggested, size: found.headed.then_some(size) };
+    parser.placement = Placement::Boxed { position, suggested, size: found.headed.then_some(size) };
     Ok(pattern)
 }
 
@@ -104,20 +113,20 @@ struct Corners {
 
 impl Corners {
     /// Reads what follows a `#`.
-    fn read_comment<'a>(&mut self, comment: &'a str, draft: &mut Draft<'a>) -> Result<(), Fault> {
+    fn read_comment<'a>(&mut self, comment: &'a str, parser: &mut Parser<'a>) -> Result<(), Fault> {
         let point = |text| {
             pair(text).and_then(|(x, y)| Ok(Point { x: number(x, "a column")?, y: number(y, "a row")? }))
         };
         if let Some(keys) = after(comment, "CXRLE") {
             let mut position = None;
-            draft.extended_keys(keys, |_, value| position = Some(value));
+            parser.extended_keys(keys, |_, value| position = Some(value));
             self.position = position.map(point).transpose()?.or(self.position.take());
             return Ok(());
         }
         match comment.split_at_checked(1).filter(|(_, rest)| rest.starts_with([' ', '\t'])) {
             Some(("P" | "R", corner)) if point(corner).is_ok() => self.suggested = point(corner).ok(),
-            Some(("R" | "r", rule)) => draft.set_rule(rule),
-            _ => draft.hash_line(comment, &['r']),
+            Some(("R" | "r", rule)) => parser.set_rule(rule),
+            _ => parser.hash_line(comment, &['r']),
         }
         Ok(())
     }

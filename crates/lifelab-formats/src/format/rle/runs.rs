@@ -10,8 +10,8 @@ use lifelab_model::{Pattern, pattern::set_bits};
 use crate::format::{
     Limit, Problem,
     canvas::Canvas,
-    draft::Draft,
     limits::MAX_COORDINATE,
+    parser::Parser,
     text::{Fault, after, is_space},
 };
 
@@ -70,7 +70,7 @@ pub(in crate::format) struct Runs {
 
 impl Runs {
     /// A reader for data that is declared to be of this size, where 0 says nothing.
-    pub fn new(dialect: Dialect, declared: (u64, u64), draft: &Draft) -> Self {
+    pub fn new(dialect: Dialect, declared: (u64, u64), parser: &Parser) -> Self {
         let mut actions = [Action::CAREFUL; 256];
         for digit in 0..10 {
             actions[usize::from(b'0') + digit as usize] =
@@ -90,23 +90,27 @@ impl Runs {
             count: 0,
             declared: Some(declared).filter(|&(width, height)| width > 0 && height > 0),
             widest: 0,
-            canvas: draft.canvas(),
+            canvas: parser.canvas(),
         }
     }
 
     /// Reads up to a `!`, a `#` or the end of `text`, and returns what is left.
-    pub fn feed<'a>(&mut self, mut text: &'a str, draft: &mut Draft<'a>) -> Result<&'a str, Fault> {
+    pub fn feed<'a>(&mut self, mut text: &'a str, parser: &mut Parser<'a>) -> Result<&'a str, Fault> {
         loop {
-            text = &text[self.race(text.as_bytes())..];
+            text = &text[self.read_fast(text.as_bytes())..];
             if matches!(text.as_bytes(), [] | [b'!' | b'#', ..]) {
                 return Ok(text);
             }
-            text = &text[self.read_with_care(text, draft)?..];
+            text = &text[self.read_slow(text, parser)?..];
         }
     }
 
     /// The cells, and the width and height that the data spans. `end` is where it ended.
-    pub fn finish<'a>(mut self, end: &'a str, draft: &mut Draft<'a>) -> Result<(Pattern, (u64, u64)), Fault> {
+    pub fn finish<'a>(
+        mut self,
+        end: &'a str,
+        parser: &mut Parser<'a>,
+    ) -> Result<(Pattern, (u64, u64)), Fault> {
         if self.count > 0 && !end.starts_with('!') {
             return Err(Fault::at(
                 end,
@@ -114,16 +118,16 @@ impl Runs {
             ));
         }
         if self.count > 0 {
-            draft.warn(end, "the count before the ! has no symbol, and is passed over");
+            parser.warn(end, "the count before the ! has no symbol, and is ignored");
         }
         let height = self.y + u64::from(self.column() > 0);
-        self.end_row(end, draft)?;
+        self.end_row(end, parser)?;
         Ok((self.canvas.finish(), (self.widest, height)))
     }
 
     /// Reads the bytes that need no care, and returns how many there were.
     #[inline(never)]
-    fn race(&mut self, bytes: &[u8]) -> usize {
+    fn read_fast(&mut self, bytes: &[u8]) -> usize {
         let (mut x, mut count, mut touched) = (self.x, self.count, self.touched);
         let mut read = 0;
         for &byte in bytes {
@@ -147,12 +151,12 @@ impl Runs {
     }
 
     /// Reads the symbol at the start of `text`, and returns its length.
-    fn read_with_care<'a>(&mut self, text: &'a str, draft: &mut Draft<'a>) -> Result<usize, Fault> {
+    fn read_slow<'a>(&mut self, text: &'a str, parser: &mut Parser<'a>) -> Result<usize, Fault> {
         let rle = self.dialect == Dialect::Rle;
         let byte = text.as_bytes()[0];
         let (state, length) = match byte {
             b'$' => {
-                self.end_row(text, draft)?;
+                self.end_row(text, parser)?;
                 self.y = within_reach(self.y + std::mem::take(&mut self.count).max(1), text)?;
                 return Ok(1);
             }
@@ -168,8 +172,8 @@ impl Runs {
             b'b' if rle => (0, 1),
             b'o' if rle => (1, 1),
             b'A'..=b'X' => (byte - b'@', 1),
-            b'p'..=b'z' if rle => Self::prefixed(text, byte - b'o', draft)?,
-            b'a'..=b'j' if !rle => Self::prefixed(text, byte - b'`', draft)?,
+            b'p'..=b'z' if rle => Self::prefixed(text, byte - b'o', parser)?,
+            b'a'..=b'j' if !rle => Self::prefixed(text, byte - b'`', parser)?,
             _ => {
                 return filler(text).ok_or_else(|| {
                     Fault::stray(
@@ -183,7 +187,7 @@ impl Runs {
         if length == 1 && !(b'p'..=b'z').contains(&byte) && (rle || byte < b'a') {
             self.actions[usize::from(byte)] = Action::run(state);
         }
-        draft.saw_state(state, text);
+        parser.saw_state(state, text);
         let count = std::mem::take(&mut self.count).max(1);
         let (start, end) = (self.column(), within_reach(self.column() + count, text)?);
         self.canvas
@@ -198,11 +202,11 @@ impl Runs {
     }
 
     /// The state and length of the symbol whose first letter stands for `multiple` times 24.
-    fn prefixed<'a>(text: &'a str, multiple: u8, draft: &mut Draft<'a>) -> Result<(u8, usize), Fault> {
+    fn prefixed<'a>(text: &'a str, multiple: u8, parser: &mut Parser<'a>) -> Result<(u8, usize), Fault> {
         // Hard wrapping may part the two letters.
         let rest = text[1..].trim_start_matches(['\r', '\n']);
         let Some(capital @ b'A'..=b'X') = rest.bytes().next() else {
-            draft.warn(text, "letters that mark cells, such as x, y and z, are read as live cells");
+            parser.warn(text, "letters that mark cells, such as x, y and z, are read as live cells");
             return Ok((1, 1));
         };
         let state = multiple.checked_mul(24).and_then(|high| high.checked_add(capital - b'@'));
@@ -215,13 +219,13 @@ impl Runs {
         self.left + self.x as u64
     }
 
-    fn end_row<'a>(&mut self, place: &'a str, draft: &mut Draft<'a>) -> Result<(), Fault> {
+    fn end_row<'a>(&mut self, place: &'a str, parser: &mut Parser<'a>) -> Result<(), Fault> {
         self.flush(place)?;
         let (column, row) = (self.column(), self.y);
         if let Some((width, height)) =
             self.declared.take_if(|&mut (width, height)| column > width || (column > 0 && row >= height))
         {
-            draft.warn(
+            parser.warn(
                 place,
                 format!("the data outgrows the {width}×{height} cells in its header; all of it is read"),
             );

@@ -2,23 +2,27 @@
 
 use std::io::{self, Write};
 
-use lifelab_model::pattern::{BLOCK_SIDE, Placed, set_bits};
+use lifelab_model::{
+    Pattern, Point,
+    pattern::{BLOCK_SIDE, Block, set_bits},
+};
 
 use crate::format::{
-    Document, Syntax, WriteError,
+    Document, Syntax, WriteError, harmless,
     limits::{MAX_COORDINATE, MAX_RLE_POPULATION},
     output::Output,
-    write::{blocks, tight_box, write_notes},
+    text::lines,
+    write::{check_size, tight_box, write_notes},
 };
 
 const LINE: usize = 70;
 
-pub(in crate::format) fn write(document: &Document, output: &mut Output) -> Result<(), WriteError> {
+pub(super) fn write(document: &Document, output: &mut Output) -> Result<(), WriteError> {
     let snapshot = &document.snapshot;
     let area = tight_box(snapshot, &snapshot.pattern);
     let size = area.size().filter(|&(width, height)| width.max(height) <= MAX_COORDINATE);
     let (width, height) = size.ok_or(WriteError::TooLarge(Syntax::Rle))?;
-    let (blocks, offset) = blocks(&snapshot.pattern, &area.corner, MAX_RLE_POPULATION, Syntax::Rle)?;
+    check_size(&snapshot.pattern, MAX_RLE_POPULATION, Syntax::Rle)?;
 
     write!(output, "#CXRLE Pos={},{}", area.corner.x, area.corner.y)?;
     if snapshot.generation.bits() > 0 {
@@ -28,18 +32,14 @@ pub(in crate::format) fn write(document: &Document, output: &mut Output) -> Resu
     write_notes(document, ["#N ", "#O ", "#C "], output)?;
     writeln!(output, "x = {width}, y = {height}, rule = {}", snapshot.rule_string())?;
     if snapshot.rule.states() > 2 || snapshot.pattern.highest_state() > 1 {
-        Items::<true> { output, column: 0 }.write_cells(&blocks, offset)?;
+        Items::<true> { output, column: 0 }.write_cells(&snapshot.pattern, &area.corner)?;
     } else {
-        Items::<false> { output, column: 0 }.write_cells(&blocks, offset)?;
+        Items::<false> { output, column: 0 }.write_cells(&snapshot.pattern, &area.corner)?;
     }
     if let Some(rule) = snapshot.rule.file_text() {
-        lines_of(rule).try_for_each(|line| writeln!(output, "{line}"))?;
+        lines(rule).try_for_each(|line| writeln!(output, "{}", harmless(line)))?;
     }
     Ok(())
-}
-
-fn lines_of(text: &str) -> impl Iterator<Item = String> {
-    crate::format::text::lines(text).map(crate::format::harmless)
 }
 
 /// The characters of a symbol or count, low byte first, and how many there are.
@@ -64,40 +64,40 @@ struct Items<'a, 'b, const MANY: bool> {
 }
 
 impl<const MANY: bool> Items<'_, '_, MANY> {
-    /// `offset` is where the corner of block (0, 0) lies in the RLE box.
-    fn write_cells(&mut self, blocks: &[Placed], offset: (i64, i64)) -> io::Result<()> {
+    /// `corner` is the top-left cell of the RLE box.
+    fn write_cells(&mut self, pattern: &Pattern, corner: &Point) -> io::Result<()> {
         let mut last_row = 0;
-        for band in blocks.chunk_by(|first, second| first.row == second.row) {
+        pattern.for_each_band(corner, |top, blocks| {
             // A band may be long and nearly empty, so each row visits only the blocks that it meets.
-            let mut rows: [Vec<&Placed>; BLOCK_SIDE] = std::array::from_fn(|_| Vec::new());
-            for placed in band {
+            let mut rows: [Vec<u32>; BLOCK_SIDE] = std::array::from_fn(|_| Vec::new());
+            for (index, (_, block)) in (0..).zip(blocks) {
                 let occupied =
-                    (0..BLOCK_SIDE).fold(0, |rows, y| rows | u64::from(Self::occupied(placed, y) != 0) << y);
-                set_bits(occupied).for_each(|y| rows[y].push(placed));
+                    (0..BLOCK_SIDE).fold(0, |rows, y| rows | u64::from(Self::occupied(block, y) != 0) << y);
+                set_bits(occupied).for_each(|y| rows[y].push(index));
             }
             for (y, row) in rows.iter().enumerate().filter(|(_, row)| !row.is_empty()) {
-                let number = band[0].row * 64 + y as i64 + offset.1;
                 self.output.make_room()?;
-                self.push((number - last_row) as u64, (b'$'.into(), 1));
-                last_row = number;
-                self.write_row(row, y, offset.0)?;
+                self.push((top + y as i64 - last_row) as u64, (b'$'.into(), 1));
+                last_row = top + y as i64;
+                self.write_row(row.iter().map(|&index| blocks[index as usize]), y)?;
             }
-        }
+            io::Result::Ok(())
+        })?;
         self.push(1, (b'!'.into(), 1));
         writeln!(self.output)
     }
 
     #[inline]
-    fn occupied(placed: &Placed, y: usize) -> u64 {
-        if MANY { placed.block.occupied(y) } else { placed.block.planes()[0][y] }
+    fn occupied(block: &Block, y: usize) -> u64 {
+        if MANY { block.occupied(y) } else { block.planes()[0][y] }
     }
 
-    fn write_row(&mut self, row: &[&Placed], y: usize, offset: i64) -> io::Result<()> {
+    fn write_row<'a>(&mut self, row: impl Iterator<Item = (i64, &'a Block)>, y: usize) -> io::Result<()> {
         // The run that is open, and where the last block ended.
         let (mut start, mut state, mut end) = (0, 0, 0);
-        for Placed { column, block, .. } in row {
+        for (left, block) in row {
             self.output.make_room()?;
-            let left = column * 64 + offset;
+
             if left != end && state != 0 {
                 self.push((end - start) as u64, Self::symbol(state));
                 (start, state) = (end, 0);

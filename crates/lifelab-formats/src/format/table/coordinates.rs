@@ -2,17 +2,32 @@
 
 use std::io::Write;
 
-use lifelab_model::{Pattern, Point, Rect, Snapshot};
+use lifelab_model::{Pattern, Point, Rect, Space};
+use num_bigint::BigInt;
 
 use super::fields::{Separator, Value, bare, rows};
 use crate::format::{
-    CellList, PairOrder, Syntax, WriteError,
+    CellList, Document, PairOrder, Syntax, WriteError,
     canvas::Canvas,
-    draft::Draft,
+    codec::{Codec, Part, Reader},
     find::{Line, classify},
-    life::{list_cells, placed_blocks},
+    life::{check_coordinates, list_cells},
     output::Output,
-    text::{Fault, after, coordinate, first_line, lines, quoted, trimmed},
+    parser::Parser,
+    text::{Fault, after, coordinate, first_line, is_among, lines, quoted, trimmed},
+};
+
+pub(in crate::format) const COORDINATES: Codec = Codec {
+    name: "coordinate list",
+    endings: &["xy", "coordinates"],
+    read: Reader::Layout(|found, parser| read(found.body, parser)),
+    write: Some(|document, output, _| write(document, output)),
+    holds: &[Part::States, Part::Marks, Part::Orientation],
+    moves: |Document { snapshot, .. }| {
+        // Only a negative number shows that a list counts from the centre of its grid.
+        let is_negative = |bounds: Rect| bounds.corner.x.min(bounds.corner.y) < BigInt::ZERO;
+        snapshot.space != Space::PLANE && !snapshot.pattern.bounding_box().is_some_and(is_negative)
+    },
 };
 
 /// The most columns that a list has. A matrix whose columns are lettered has an X and a Y too.
@@ -40,7 +55,7 @@ fn names(header: &str) -> Vec<&str> {
 }
 
 fn column(names: &[&str], known: &[&str]) -> Option<usize> {
-    names.iter().position(|name| known.iter().any(|known| known.eq_ignore_ascii_case(name)))
+    names.iter().position(|name| is_among(name, known))
 }
 
 /// The columns of x and y, and what the list calls them.
@@ -58,10 +73,7 @@ pub(in crate::format) fn is_coordinate_header(line: &str) -> bool {
     axes(&names).is_some() && (line.contains([';', '\t', ',', '|', '"']) || names.len() <= 3)
 }
 
-pub(in crate::format) fn read_coordinates<'a>(
-    text: &'a str,
-    draft: &mut Draft<'a>,
-) -> Result<Pattern, Fault> {
+fn read<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
     let header = first_line(text);
     let names = names(header);
     let (x_column, y_column, order) = axes(&names).unwrap_or((0, 1, PairOrder::Xy));
@@ -71,14 +83,14 @@ pub(in crate::format) fn read_coordinates<'a>(
     if let Some((_, name)) =
         names.iter().enumerate().find(|&(index, name)| !name.is_empty() && !known.contains(&Some(index)))
     {
-        draft.warn(header, format!("the column {} is passed over", quoted(name)));
-        draft.pass_over(header);
+        parser.warn(header, format!("the column {} is ignored", quoted(name)));
+        parser.note_unread(header);
     }
     if memchr::memchr3(b'#', b'!', b'%', &text.as_bytes()[header.len()..]).is_some() {
         lines(text)
             .skip(1)
             .filter(|line| classify(line) == Line::Comment)
-            .for_each(|line| draft.comment_line(line));
+            .for_each(|line| parser.comment_line(line));
     }
 
     let rows = rows(&text[header.len()..]);
@@ -104,7 +116,7 @@ pub(in crate::format) fn read_coordinates<'a>(
                     .is_some_and(|name| name.starts_with(['"', '[']) || name.parse() == Ok(number))
             })
     });
-    let (mut list, mut fields) = (ListReader::new(draft), Vec::new());
+    let (mut list, mut fields) = (ListReader::new(parser), Vec::new());
     for row in rows {
         fields.clear();
         fields.extend(separator.split(row).skip(named.into()).take(MAX_COLUMNS + 1));
@@ -115,16 +127,16 @@ pub(in crate::format) fn read_coordinates<'a>(
         }
         let field = |index: usize| fields.get(index).copied().unwrap_or(&row[row.len()..]);
         if let Some(index) = time_column {
-            list.note_time(names[index], field(index), draft)?;
+            list.note_time(names[index], field(index), parser)?;
         }
         for index in (0..names.len()).filter(|&index| state_column.is_none() && !known.contains(&Some(index)))
         {
             list.note_other(names[index], field(index));
         }
-        list.add(field(x_column), field(y_column), state_column.map(field), draft)?;
+        list.add(field(x_column), field(y_column), state_column.map(field), parser)?;
     }
     list.check_others()?;
-    Ok(list.finish(order, draft))
+    Ok(list.finish(order, parser))
 }
 
 /// Collects the cells of a list.
@@ -145,9 +157,9 @@ struct Other<'a> {
 }
 
 impl<'a> ListReader<'a> {
-    pub fn new(draft: &Draft) -> Self {
+    pub fn new(parser: &Parser) -> Self {
         Self {
-            canvas: draft.canvas(),
+            canvas: parser.canvas(),
             least: (i64::MAX, i64::MAX),
             greatest: (i64::MIN, i64::MIN),
             time: None,
@@ -156,7 +168,7 @@ impl<'a> ListReader<'a> {
     }
 
     /// Notes the time of a cell, which is given under this name.
-    pub fn note_time(&mut self, name: &'a str, now: &'a str, draft: &mut Draft<'a>) -> Result<(), Fault> {
+    pub fn note_time(&mut self, name: &'a str, now: &'a str, parser: &mut Parser<'a>) -> Result<(), Fault> {
         match self.time.replace(now) {
             Some(time) if time != now => {
                 return Err(Fault::malformed(
@@ -164,8 +176,8 @@ impl<'a> ListReader<'a> {
                     "the list holds more than one generation; keep the rows of one",
                 ));
             }
-            None if after(name, "gen").is_some() => draft.set_generation(bare(now)),
-            None => draft.pass_over(name),
+            None if after(name, "gen").is_some() => parser.set_generation(bare(now)),
+            None => parser.note_unread(name),
             Some(_) => {}
         }
         Ok(())
@@ -173,7 +185,7 @@ impl<'a> ListReader<'a> {
 
     /// Notes a value that is not understood, of a cell that has no state.
     pub fn note_other(&mut self, name: &'a str, value: &str) {
-        let is = |words: [&str; 6]| words.iter().any(|word| word.eq_ignore_ascii_case(bare(value)));
+        let is = |words: [&str; 6]| is_among(bare(value), &words);
         let answers =
             [["0", "false", "no", "off", "dead", "0.0"], ["1", "true", "yes", "on", "alive", "1.0"]];
         let answer = answers.into_iter().position(is).unwrap_or(2);
@@ -206,7 +218,7 @@ impl<'a> ListReader<'a> {
         x: &'a str,
         y: &'a str,
         state: Option<&'a str>,
-        draft: &mut Draft<'a>,
+        parser: &mut Parser<'a>,
     ) -> Result<(), Fault> {
         let (place, x, y) = (if x.as_ptr() < y.as_ptr() { x } else { y }, whole(x)?, whole(y)?);
         let value = state.map_or(Ok(Some(1)), Value::state)?.unwrap_or(0);
@@ -216,19 +228,20 @@ impl<'a> ListReader<'a> {
                 format!("the cell ({x}, {y}) is listed twice, in different states"),
             ));
         }
-        draft.saw_state(value, state.unwrap_or(place));
+        parser.saw_state(value, state.unwrap_or(place));
         self.least = (self.least.0.min(x), self.least.1.min(y));
         self.greatest = (self.greatest.0.max(x), self.greatest.1.max(y));
         self.canvas.add_run(x, y, 1, value).map_err(|limit| Fault::at(place, limit))
     }
 
-    pub fn finish(self, order: PairOrder, draft: &mut Draft) -> Pattern {
+    pub fn finish(self, order: PairOrder, parser: &mut Parser) -> Pattern {
         let ((left, top), (right, bottom)) = (self.least, self.greatest);
         let extent = match left <= right {
             true => Rect::new(Point::new(left, top), right.abs_diff(left) + 1, bottom.abs_diff(top) + 1),
             false => Rect::new(Point::default(), 0u8, 0u8),
         };
-        *draft.list() = Some(CellList { order, extent, size: None, count_from: draft.options.count_from });
+        parser.document.list =
+            Some(CellList { order, extent, size: None, count_from: parser.options.count_from });
         self.canvas.finish()
     }
 }
@@ -256,12 +269,9 @@ fn is_grouped(number: &str) -> bool {
         .is_some_and(|rest| rest.trim_start_matches('-') != "0")
 }
 
-pub(in crate::format) fn write_coordinates(
-    snapshot: &Snapshot,
-    output: &mut Output,
-) -> Result<(), WriteError> {
-    let (blocks, offset) = placed_blocks(&snapshot.pattern, Syntax::Coordinates)?;
+fn write(Document { snapshot, .. }: &Document, output: &mut Output) -> Result<(), WriteError> {
+    check_coordinates(&snapshot.pattern, Syntax::Coordinates)?;
     let with_state = snapshot.rule.states() > 2;
     writeln!(output, "x,y{}", if with_state { ",state" } else { "" })?;
-    Ok(list_cells(&blocks, offset, b',', with_state, output)?)
+    Ok(list_cells(&snapshot.pattern, b',', with_state, output)?)
 }

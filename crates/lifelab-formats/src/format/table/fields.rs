@@ -6,7 +6,7 @@ use lifelab_model::Pattern;
 use crate::format::{
     find::{Line, classify},
     plaintext,
-    text::{Fault, after, head, is_space, lines, quoted, split_while},
+    text::{Fault, after, head, is_among, is_space, lines, quoted, split_while},
 };
 
 /// What stands between the fields of a row.
@@ -90,7 +90,7 @@ pub(in crate::format) enum Value {
 impl Value {
     pub fn of(field: &str) -> Self {
         let text = bare(field);
-        let is = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+        let is = |words: &[&str]| is_among(text, words);
         let mut characters = text.chars();
         match (characters.next().map(plaintext::cells), characters.next(), text.parse()) {
             (None, ..) => Self::Empty,
@@ -98,7 +98,7 @@ impl Value {
             (Some(Some(&[state])), None, _) => Self::Mark(state),
             _ if is(&["true"]) => Self::Number(1.0),
             _ if is(&["false"]) => Self::Number(0.0),
-            _ if is(&["NA", "N/A", "null", "None"]) || is_sheet_error(text) => Self::Number(f64::NAN),
+            _ if is(&["NA", "N/A", "null", "None"]) || is_spreadsheet_error(text) => Self::Number(f64::NAN),
             _ if text.len() > 40 => Self::Text,
             _ => text.replacen(',', ".", 1).replacen('−', "-", 1).parse().map_or(Self::Text, Self::Number),
         }
@@ -190,7 +190,7 @@ pub(super) fn bare(field: &str) -> &str {
 }
 
 /// Whether `text` starts with what a spreadsheet shows for a formula that failed.
-pub(in crate::format) fn is_sheet_error(text: &str) -> bool {
+pub(in crate::format) fn is_spreadsheet_error(text: &str) -> bool {
     ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"]
         .iter()
         .any(|error| text.starts_with(error))

@@ -14,59 +14,69 @@ use super::{
 use crate::format::{
     Document, Problem, Stagger, Syntax, WriteError,
     canvas::Canvas,
-    draft::Draft,
+    codec::{Codec, Part, Reader},
     find::{Line, classify},
     limits::MAX_TEXT_AREA,
     output::Output,
-    raster::Raster,
+    parser::Parser,
+    raster::{self, Raster},
     size::{self, Size},
     text::{Fault, is_indent, lines, offset, trimmed},
 };
 
-pub(in crate::format) fn read_matrix<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Pattern, Fault> {
+pub(in crate::format) const MATRIX: Codec = Codec {
+    name: "matrix",
+    endings: &["csv", "matrix"],
+    read: Reader::Layout(|found, parser| read(found.body, parser)),
+    write: Some(|document, output, _| write(document, output)),
+    holds: &[Part::States, Part::Marks, Part::Orientation],
+    moves: |document| raster::moves(document, Syntax::Matrix),
+};
+
+fn read<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
     let comments = lines(text).filter(|line| {
         line.trim_start_matches(is_indent).starts_with(['#', '!', '%']) && classify(line) == Line::Comment
     });
     let has_comments = memchr3(b'#', b'!', b'%', text.as_bytes()).is_some();
     let comments = comments.take(if has_comments { usize::MAX } else { 0 });
-    comments.clone().for_each(|comment| draft.comment_line(comment));
+    comments.clone().for_each(|comment| parser.comment_line(comment));
     // A title may name the rule, and the rule's states tell a size or a heading from cells.
     let titles = rows(text).take_while(|row| classify(row) == Line::Prose && size::numbers(row).is_none());
     let titled = titles.clone().count();
-    titles.for_each(|title| _ = draft.prose(title));
+    titles.for_each(|title| _ = parser.prose(title));
     let (text, size) = match Size::above(rows(text).skip(titled).take_while(|row| may_be_size(row))) {
-        Some(size) => without_size(text, size, draft)?,
+        Some(size) => without_size(text, size, parser)?,
         None => (text, None),
     };
     if size.is_none()
-        && let Some(pattern) = pairs::read_table(text, draft)?
+        && let Some(pattern) = pairs::read_table(text, parser)?
     {
         return Ok(pattern);
     }
 
     let separator = separator(text);
-    let rule = draft.rule_so_far();
+    let rule = parser.rule_so_far();
     let headings = Headings::of(rows(text), separator, rule.states());
     if let Some(row) = headings.counting {
-        draft.warn(
+        parser.warn(
             row,
             "numbers that count up along the first row or column are taken for headings, not cells",
         );
     }
     let read_titles = if size.is_some() { 0 } else { titled };
-    rows(text).take(headings.rows).skip(read_titles).for_each(|heading| _ = draft.prose(heading));
+    rows(text).take(headings.rows).skip(read_titles).for_each(|heading| _ = parser.prose(heading));
     let rows = rows(text).skip(headings.rows);
     let first_row = rows.clone().next().unwrap_or(text);
-    if let Some(header) = headings.header {
+    if let Some(header) = headings.header.filter(|_| !parser.options.one_grid) {
         flattened::check_header(header, separator, || rows.clone().count())?;
     }
     if headings.row_names {
-        draft.pass_over(first_row);
+        parser.note_unread(first_row);
     }
     if rule.lattice() == Lattice::Hexagonal && separator == Separator::Blanks {
-        draft.stagger = draft.stagger.or(drawn_stagger(rows.clone()));
+        parser.stagger = parser.stagger.or(drawn_stagger(rows.clone()));
     }
-    let (pattern, marks) = read_cells(rows, separator, headings.row_names, draft)?;
+    let (pattern, marks) = read_cells(rows, separator, headings.row_names, parser)?;
     marks.check(&pattern)?;
     let is_row = |line: &&str| separator.split(line).take(9).all(|field| Value::of(field) != Value::Text);
     if let Some(line) = comments.filter(|_| marks.has_live("#")).find(is_row) {
@@ -75,9 +85,10 @@ pub(in crate::format) fn read_matrix<'a>(text: &'a str, draft: &mut Draft<'a>) -
             "it is unclear whether this is a comment or a row; draw live cells as O or 1",
         ));
     }
-    if size.is_none() {
-        let is_bare = separator == Separator::Each(b',') && headings.rows == 0 && !headings.row_names;
-        flattened::check_shape(first_row, &pattern, is_bare, draft)?;
+    let has_leading_zero =
+        matches!(first_row.as_bytes(), [b'0', b'0'..=b'9', ..]) && !first_row.contains(",00");
+    if size.is_none() && !(has_leading_zero && separator == Separator::Each(b',')) {
+        flattened::check_cells(first_row, &pattern, parser)?;
     }
     Ok(pattern)
 }
@@ -103,9 +114,9 @@ fn may_be_size(row: &str) -> bool {
 fn without_size<'a>(
     text: &'a str,
     size: Size<'a>,
-    draft: &mut Draft<'a>,
+    parser: &mut Parser<'a>,
 ) -> Result<(&'a str, Option<Size<'a>>), Fault> {
-    let states = f64::from(draft.rule_so_far().states());
+    let states = f64::from(parser.rule_so_far().states());
     let mut misfit = None;
     for count in 1..=size.lines.len() {
         let (Some(size), last) = (Size::above(size.lines[..count].iter().copied()), size.lines[count - 1])
@@ -126,7 +137,7 @@ fn without_size<'a>(
             continue;
         }
         // Two columns are pairs unless they can all be cells.
-        if length(next) <= 2 && (draft.options.pairs.is_some() || !rows(rest).all(is_cells)) {
+        if length(next) <= 2 && (parser.options.pairs.is_some() || !rows(rest).all(is_cells)) {
             continue;
         }
         // A spreadsheet may leave empty rows below.
@@ -134,7 +145,7 @@ fn without_size<'a>(
         let heights = [rows(rest).count(), rows(rest).filter(is_filled).count()].map(|height| height as u64);
         let fits = |width: usize| heights.iter().any(|&height| size.fits(width as u64, height, false));
         if (fits(width) || fits(length(next))) && is_cells(next) {
-            size.accept(draft);
+            size.accept(parser);
             return Ok((rest, Some(size)));
         } else if size.is_two_sides() && is_cells(next) && width > 2 {
             misfit = Some(size.misfit(width as u64, heights[0]));
@@ -166,12 +177,12 @@ fn read_cells<'a>(
     rows: impl Iterator<Item = &'a str>,
     separator: Separator,
     row_names: bool,
-    draft: &mut Draft<'a>,
+    parser: &mut Parser<'a>,
 ) -> Result<(Pattern, Marks<'a>), Fault> {
     let mut reader = RowReader {
         separator,
         row_names,
-        canvas: draft.canvas(),
+        canvas: parser.canvas(),
         states: Vec::new(),
         marks: Marks::default(),
     };
@@ -180,7 +191,7 @@ fn read_cells<'a>(
     let (mut left, mut right, mut bottom, mut width, mut height) = (u64::MAX, 0, 0, 0, 0);
     let (mut ragged, mut empty, mut parted, mut sparsest) = (None, None, None, None::<(u64, &str)>);
     for (y, row) in (0..).zip(rows) {
-        let extent = reader.read(row, y, draft)?;
+        let extent = reader.read(row, y, parser)?;
         (width, height) = (width.max(extent.fields), y + 1);
         if extent.filled == 0 {
             empty = empty.or(first.and(Some(row)));
@@ -200,7 +211,7 @@ fn read_cells<'a>(
     // Where dead cells are left empty, every field is a cell. Where they are written, empty ones are margin.
     let can_be_empty = matches!(separator, Separator::Each(_));
     let Some((top, _)) = first.filter(|_| reader.marks.shows_dead() || !can_be_empty) else {
-        draft.frame = Some((width, height));
+        parser.frame = Some((width, height));
         return Ok((pattern, reader.marks));
     };
     if let Some((row, cells, expected)) = ragged {
@@ -209,13 +220,13 @@ fn read_cells<'a>(
     if let Some(row) = parted {
         return Err(Fault::malformed(
             row,
-            "an empty row parts the matrix; delete it, fill it with zeros, or save the parts separately",
+            "an empty row splits the matrix; delete it, fill it with zeros, or save the parts separately",
         ));
     }
     if let Some((_, row)) = sparsest.filter(|&(filled, _)| filled < right - left) {
-        draft.warn(row, "empty fields among the zeros are read as dead cells");
+        parser.warn(row, "empty fields among the zeros are read as dead cells");
     }
-    draft.frame = Some((right - left, bottom - top));
+    parser.frame = Some((right - left, bottom - top));
     Ok((pattern.translated(-i128::from(left), -i128::from(top)), reader.marks))
 }
 
@@ -236,7 +247,7 @@ struct RowReader<'a> {
 }
 
 impl<'a> RowReader<'a> {
-    fn read(&mut self, row: &'a str, y: u64, draft: &mut Draft<'a>) -> Result<Extent, Fault> {
+    fn read(&mut self, row: &'a str, y: u64, parser: &mut Parser<'a>) -> Result<Extent, Fault> {
         const PIECE: usize = 1 << 14;
         let mut fields = self.separator.split(row);
         if self.row_names {
@@ -270,7 +281,7 @@ impl<'a> RowReader<'a> {
                 } else if let Some(field) = fields.next() {
                     let state = self.marks.state(field)?;
                     if let Some(state) = state {
-                        draft.saw_state(state, field);
+                        parser.saw_state(state, field);
                         fill(column, 1);
                     }
                     self.states.push(state.unwrap_or(0));
@@ -279,7 +290,7 @@ impl<'a> RowReader<'a> {
                 }
             }
             self.canvas
-                .add_states(draft.indent(y) + x as i64, y as i64, &self.states)
+                .add_states(parser.indent(y) + x as i64, y as i64, &self.states)
                 .map_err(|limit| Fault::at(row, limit))?;
             x += self.states.len() as u64;
         }
@@ -296,10 +307,14 @@ fn plain_cells(bytes: [u8; 8], gap: u8) -> Option<[u8; 4]> {
 }
 
 /// Writes bare CSV, which `read.csv(header = FALSE)`, `readmatrix` and `numpy.loadtxt` take as it is.
-pub(in crate::format) fn write_matrix(document: &Document, output: &mut Output) -> Result<(), WriteError> {
-    let pattern = &document.snapshot.pattern;
-    let raster = Raster::framed(document, pattern, MAX_TEXT_AREA, Syntax::Matrix)?;
-    let single_digits = pattern.highest_state() < 10;
+fn write(document: &Document, output: &mut Output) -> Result<(), WriteError> {
+    let raster = Raster::new(document, MAX_TEXT_AREA, Syntax::Matrix)?;
+    let single_digits = document.snapshot.pattern.highest_state() < 10;
+    // A leading zero on the first number says that this is one grid. Other programs read the same number.
+    let size = (raster.width as u64, raster.height as u64);
+    if flattened::board_size(size, &document.snapshot.rule, |states| raster.copy_top(states)).is_some() {
+        output.write_all(b"0")?;
+    }
     let mut line = Vec::new();
     Ok(raster.for_each_row(|states| {
         line.clear();

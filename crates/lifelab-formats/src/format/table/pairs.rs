@@ -8,8 +8,8 @@ use super::{
 };
 use crate::format::{
     Choice, PairOrder, Problem,
-    draft::Draft,
     find::{Line, classify},
+    parser::Parser,
     size,
     text::{Fault, is_space, trimmed},
 };
@@ -40,7 +40,7 @@ pub(in crate::format) fn of<'a>(mut fields: impl Iterator<Item = &'a str>) -> Op
 }
 
 /// The cells of the table in `text`, if it is a list of pairs. A count or a size may stand above them.
-pub(super) fn read_table<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Option<Pattern>, Fault> {
+pub(super) fn read_table<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Option<Pattern>, Fault> {
     let is_title = |row: &&str| {
         pair(row).is_none()
             && size::numbers(row).is_none()
@@ -58,32 +58,32 @@ pub(super) fn read_table<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Opt
         return Ok(None);
     }
     let pairs = listed.clone().filter_map(pair);
-    if !are_pairs(pairs.clone(), draft) {
+    if !are_pairs(pairs.clone(), parser) {
         return Ok(None);
     }
-    rows(text).take_while(is_title).for_each(|title| draft.pass_over(title));
+    rows(text).take_while(is_title).for_each(|title| parser.note_unread(title));
     let count = listed.count() as u64;
     for line in body.take(above).filter(|line| size::numbers(line) != Some(vec![count])) {
-        draft.warn(
+        parser.warn(
             trimmed(line),
-            format!("this line is passed over, since it is not the number of pairs, which is {count}"),
+            format!("this line is ignored, since it is not the number of pairs, which is {count}"),
         );
-        draft.pass_over(line);
+        parser.note_unread(line);
     }
-    read(pairs, draft).map(Some)
+    read(pairs, parser).map(Some)
 }
 
 /// Whether two columns of whole numbers are coordinates, rather than the states of a matrix.
 pub(in crate::format) fn are_pairs<'a>(
     pairs: impl Iterator<Item = [&'a str; 2]> + Clone,
-    draft: &mut Draft<'a>,
+    parser: &mut Parser<'a>,
 ) -> bool {
-    let states = i64::from(draft.rule_so_far().states());
+    let states = i64::from(parser.rule_so_far().states());
     let numbers = pairs.clone().map(|pair| pair.map(|field| whole(field).unwrap_or_default()));
     let lie_below = |limit| numbers.clone().flatten().all(|number| (0..limit).contains(&number));
     let sample: Vec<[i64; 2]> = numbers.clone().take(SAMPLE).collect();
     let repeats = (1..sample.len()).any(|index| sample[..index].contains(&sample[index]));
-    if draft.options.pairs.is_some() {
+    if parser.options.pairs.is_some() {
         return true;
     } else if !lie_below(states) {
         // A narrow matrix of a rule with a few more states repeats its rows.
@@ -91,7 +91,7 @@ pub(in crate::format) fn are_pairs<'a>(
     }
     if let Some([first, _]) = pairs.clone().next().filter(|_| !repeats && sample.len() > 2) {
         let message = "this is read as a matrix with two columns, though it could be a list of pairs";
-        draft.offer(first, message, Choice::PairOrder);
+        parser.offer(first, message, Choice::PairOrder);
     }
     false
 }
@@ -99,20 +99,20 @@ pub(in crate::format) fn are_pairs<'a>(
 /// The cells at these pairs, in the order that the user or a title gives.
 pub(in crate::format) fn read<'a>(
     pairs: impl Iterator<Item = [&'a str; 2]> + Clone,
-    draft: &mut Draft<'a>,
+    parser: &mut Parser<'a>,
 ) -> Result<Pattern, Fault> {
     let first = pairs.clone().next().unwrap_or_default();
-    let order = draft.pair_order().ok_or_else(|| Fault::at(first[0], Problem::BarePairs))?;
+    let order = parser.pair_order().ok_or_else(|| Fault::at(first[0], Problem::BarePairs))?;
     let beyond = |pair: [&str; 2]| {
         (0..2).all(|axis| whole(first[axis]).unwrap_or_default() > whole(pair[axis]).unwrap_or_default() + 2)
     };
     if pairs.clone().nth(2).is_some() && pairs.clone().skip(1).all(beyond) {
-        draft.warn(first[0], "the first pair is read as a cell; if it is the size of the board, delete it");
+        parser.warn(first[0], "the first pair is read as a cell; if it is the size of the board, delete it");
     }
-    let mut list = ListReader::new(draft);
+    let mut list = ListReader::new(parser);
     for [one, other] in pairs {
         let (x, y) = if order == PairOrder::Xy { (one, other) } else { (other, one) };
-        list.add(x, y, None, draft)?;
+        list.add(x, y, None, parser)?;
     }
-    Ok(list.finish(order, draft))
+    Ok(list.finish(order, parser))
 }

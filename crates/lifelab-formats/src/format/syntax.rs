@@ -1,58 +1,59 @@
-//! The formats, with their names and file name endings.
+//! The list of formats. To add one, write a module with a [`Codec`], and give it a line here.
 
 use std::{fmt, path::Path, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::harmless;
+use super::{apgcode, codec::Codec, harmless, life, macrocell, mcell, picture, plaintext, rle, table};
 
-/// A way of writing cells down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Syntax {
-    /// Run-length encoding, with Golly's extensions.
-    #[default]
-    Rle,
-    /// Rows of `.` and `O`.
-    Plaintext,
-    /// Blocks of `.` and `*`, each with its position.
-    Life105,
-    /// A line for each live cell.
-    Life106,
-    /// Golly's quadtree, which holds repeated parts once.
-    Macrocell,
-    /// Mirek's Cellebration files, which are only read.
-    MCell,
-    /// Catagolue's name for a still life, oscillator or spaceship.
-    Apgcode,
-    /// A number for each cell, written as CSV.
-    Matrix,
-    /// A table of cells under an `x,y` header, written as CSV.
-    Coordinates,
-    /// A PNG picture with a pixel for each cell.
-    Png,
-    /// A Netpbm bitmap with a pixel for each cell.
-    Pbm,
+macro_rules! formats {
+    ($($(#[$attribute:meta])* $variant:ident => $codec:path,)*) => {
+        /// A way of writing cells down.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub enum Syntax {
+            $($(#[$attribute])* $variant,)*
+        }
+
+        pub(super) static FORMATS: &[(Syntax, &Codec)] = &[$((Syntax::$variant, &$codec),)*];
+    };
 }
 
-/// Each syntax with its name in a sentence, and the words and endings that select it, the usual one first.
-const NAMES: &[(Syntax, &str, &[&str])] = &[
-    (Syntax::Rle, "RLE", &["rle"]),
-    (Syntax::Plaintext, "plaintext", &["cells", "txt", "plaintext"]),
-    (Syntax::Macrocell, "macrocell", &["mc", "macrocell"]),
-    (Syntax::Life105, "Life 1.05", &["lif", "life", "life105"]),
-    (Syntax::Life106, "Life 1.06", &["life106"]),
-    (Syntax::MCell, "MCell", &[]),
-    (Syntax::Apgcode, "apgcode", &["apgcode", "apg"]),
-    (Syntax::Matrix, "matrix", &["csv", "matrix"]),
-    (Syntax::Coordinates, "coordinate list", &["xy", "coordinates"]),
-    (Syntax::Png, "PNG", &["bitmap", "png"]),
-    (Syntax::Pbm, "PBM", &["pbm"]),
-];
+formats! {
+    /// Run-length encoding, with Golly's extensions.
+    #[default]
+    Rle => rle::CODEC,
+    /// Rows of `.` and `O`.
+    Plaintext => plaintext::CODEC,
+    /// Golly's quadtree, which holds repeated parts once.
+    Macrocell => macrocell::CODEC,
+    /// Blocks of `.` and `*`, each with its position.
+    Life105 => life::BLOCKS,
+    /// A line for each live cell.
+    Life106 => life::CELLS,
+    /// Mirek's Cellebration files, which are only read.
+    MCell => mcell::CODEC,
+    /// Catagolue's name for a still life, oscillator or spaceship.
+    Apgcode => apgcode::CODEC,
+    /// A number for each cell, written as CSV.
+    Matrix => table::MATRIX,
+    /// A table of cells under an `x,y` header, written as CSV.
+    Coordinates => table::COORDINATES,
+    /// A PNG picture with a pixel for each cell.
+    Png => picture::PNG,
+    /// A Netpbm bitmap with a pixel for each cell.
+    Pbm => picture::PBM,
+}
+
+impl Syntax {
+    pub(super) fn codec(self) -> &'static Codec {
+        FORMATS[self as usize].1
+    }
+}
 
 impl fmt::Display for Syntax {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(NAMES.iter().find(|(syntax, ..)| syntax == self).map_or("", |(_, name, _)| name))
+        formatter.write_str(self.codec().name)
     }
 }
 
@@ -67,13 +68,13 @@ pub struct Format {
 
 /// A name or ending that selects no format.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[error("\"{}\" names no format that can be written; use one of {}, with .gz after it to compress", harmless(.0), Format::names().collect::<Vec<_>>().join(", "))]
+#[error("\"{}\" names no format that can be written; use one of {}, and add .gz to compress the file", harmless(.0), Format::names().collect::<Vec<_>>().join(", "))]
 pub struct UnknownFormat(pub String);
 
 impl Format {
     /// The usual name of each format that can be written.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        NAMES.iter().filter_map(|(_, _, words)| words.first().copied())
+        FORMATS.iter().filter_map(|(_, codec)| codec.endings.first().copied())
     }
 
     /// The format that a file's name asks for, as in `gun.rle` or `gun.mc.gz`.
@@ -97,7 +98,7 @@ impl FromStr for Format {
     fn from_str(name: &str) -> Result<Self, UnknownFormat> {
         let lower = name.trim_start_matches('.').to_ascii_lowercase();
         let (word, gzip) = lower.strip_suffix(".gz").map_or((&*lower, false), |word| (word, true));
-        let known = NAMES.iter().find(|(_, _, words)| words.contains(&word));
+        let known = FORMATS.iter().find(|(_, codec)| codec.endings.contains(&word));
         known.map(|&(syntax, ..)| Self { syntax, gzip }).ok_or_else(|| UnknownFormat(name.to_owned()))
     }
 }

@@ -2,7 +2,6 @@
 
 mod notes;
 
-use super::declaration::parse_rule;
 use lifelab_model::{
     Lattice, Pattern, Point, Rect, Rule, Space,
     rule::{RuleError, RuleSources, RuleSpec, RuleWarning, super_state_as_history},
@@ -11,8 +10,9 @@ use num_bigint::{BigInt, BigUint};
 
 use self::notes::Notes;
 use super::{
-    CellList, Choice, Document, Listed, Problem, ReadOptions, Stagger, Syntax, Warning,
+    Choice, Document, Problem, ReadOptions, Stagger, Syntax, Warning,
     canvas::{Allowance, Canvas},
+    declaration::parse_rule,
     text::{Fault, line_number},
 };
 
@@ -35,7 +35,8 @@ pub(super) enum Placement {
     Centred,
 }
 
-pub(super) struct Draft<'a> {
+/// The state of reading one document.
+pub(super) struct Parser<'a> {
     pub options: &'a ReadOptions,
     pub allowance: Allowance,
     notes: Notes<'a>,
@@ -51,13 +52,16 @@ pub(super) struct Draft<'a> {
     pub stagger: Option<Stagger>,
     /// Whether a state that the rule lacks is read as state 1, as it is in MCell.
     pub lenient: bool,
+    /// Whether the cells are pixels, which the user may have asked to invert.
+    pub is_picture: bool,
     /// Each state that was the highest so far, and where it was met.
     states: Vec<(u8, &'a str)>,
     warnings: Vec<(Option<&'a str>, Warning)>,
-    document: Document,
+    /// The parts of the result that need no more work.
+    pub document: Document,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Parser<'a> {
     pub fn new(options: &'a ReadOptions, allowance: Allowance) -> Self {
         Self {
             options,
@@ -70,6 +74,7 @@ impl<'a> Draft<'a> {
             board: None,
             stagger: options.stagger,
             lenient: false,
+            is_picture: false,
             states: Vec::new(),
             warnings: Vec::new(),
             document: Document::default(),
@@ -109,24 +114,11 @@ impl<'a> Draft<'a> {
         rule.clone().filter(|given| !yields(given)).or(own).unwrap_or_default()
     }
 
-    pub fn set_ragged(&mut self) {
-        self.document.is_ragged = true;
-    }
-
     /// Notes where a state appears, so that it can be shown if the rule lacks it.
     pub fn saw_state(&mut self, state: u8, place: &'a str) {
         if state > self.states.last().map_or(1, |&(highest, _)| highest) {
             self.states.push((state, place));
         }
-    }
-
-    /// The list that has been read, if the cells came as one.
-    pub fn list(&mut self) -> &mut Option<CellList> {
-        &mut self.document.list
-    }
-
-    pub fn set_patterns(&mut self, patterns: Vec<Listed>) {
-        self.document.patterns = patterns;
     }
 
     /// Adds a warning, unless one with the same words has been given.
@@ -137,15 +129,15 @@ impl<'a> Draft<'a> {
     }
 
     /// Adds one of the warnings of which a file could cause any number, unless there are several already.
-    pub fn warn_of_few(&mut self, place: &'a str, message: String) {
+    pub fn warn_sparingly(&mut self, place: &'a str, message: String) {
         if self.warnings.len() < 8 {
             self.warn(place, message);
         }
     }
 
     /// Adds a warning of something that the user may choose otherwise.
-    pub fn offer(&mut self, place: &'a str, message: impl Into<String>, choice: Choice) {
-        self.warnings.push((Some(place), Warning { choice: Some(choice), ..message.into().into() }));
+    pub fn offer(&mut self, place: impl Into<Option<&'a str>>, message: impl Into<String>, choice: Choice) {
+        self.warnings.push((place.into(), Warning { choice: Some(choice), ..message.into().into() }));
     }
 
     /// The document with these cells. `text` is the whole of what was read.
@@ -157,7 +149,7 @@ impl<'a> Draft<'a> {
         let space = grid.unwrap_or_default();
         let generation = self.settle_notes(&rule)?;
         if let Some(unused) = self.embedded.filter(|_| rule.file_text().is_none()) {
-            self.pass_over(unused);
+            self.note_unread(unused);
         }
         let (pattern, board) = match (self.board.take(), space.area()) {
             (Some(board), grid)
@@ -179,14 +171,10 @@ impl<'a> Draft<'a> {
             }
         };
         if self.stagger.is_some() && (self.frame.is_none() || rule.lattice() != Lattice::Hexagonal) {
-            let message = "only a matrix or picture under a hexagonal rule has staggered rows; give such a rule, or leave out --stagger";
-            return Err(Problem::Malformed(message.into()).into());
+            return Err(Problem::NotStaggered.into());
         }
-        if self.options.invert && !matches!(syntax, Syntax::Png | Syntax::Pbm) {
-            return Err(Problem::Malformed(
-                "only a PNG or PBM picture can be inverted; leave out --invert".into(),
-            )
-            .into());
+        if self.options.invert && !self.is_picture {
+            return Err(Problem::NotInvertible.into());
         }
         // Staggered rows make a parallelogram, which is no grid's shape.
         let frame = self.frame.filter(|_| self.stagger.is_none());
@@ -199,7 +187,7 @@ impl<'a> Draft<'a> {
             names_rule: self.notes.rule().is_some(),
             unread_line: line(self.notes.unread),
             names_grid: grid.is_some(),
-            lacks_position: matches!(syntax, Syntax::Apgcode | Syntax::MCell)
+            lacks_position: self.document.lacks_position
                 || matches!(
                     self.placement,
                     Placement::Centred | Placement::Boxed { position: None, suggested: None, .. }
@@ -210,7 +198,7 @@ impl<'a> Draft<'a> {
         })
     }
 
-    /// The rule and grid that the file names. An unknown rule is passed over only if the user gave another.
+    /// The rule and grid that the file names. An unknown rule is ignored only if the user gave another.
     fn own_rule(&self) -> Result<(Option<RuleSpec>, Option<Space>), Fault> {
         let Some((rule, place)) = self.notes.rule() else { return Ok((None, None)) };
         let refuse = |error| Fault::at(place, Problem::Rule(Box::new(error)));
@@ -236,32 +224,34 @@ impl<'a> Draft<'a> {
         rule: &Rule,
     ) -> Result<Pattern, Fault> {
         let is_super = own.is_some_and(|own| own.warning == Some(RuleWarning::SuperAsHistory));
-        let history = own.map(|own| &own.rule).filter(|own| own.has_marks());
-        let judge = history.unwrap_or(rule);
-        let states = if is_super { 26 } else { judge.states() };
+        let marked = own.map(|own| &own.rule).filter(|own| own.has_marks());
+        let state_rule = marked.unwrap_or(rule);
+        let states = if is_super { 26 } else { state_rule.states() };
         if let Some(&(state, place)) = self.states.iter().find(|&&(state, _)| u16::from(state) >= states) {
             if !self.lenient {
-                let hint = if syntax == Syntax::Matrix {
-                    ", or put the header x,y or row,col above a list of coordinates"
-                } else {
-                    ""
-                };
                 let highest = self.states.last().map_or(state, |&(highest, _)| highest);
                 let names_rule = self.notes.rule().is_some();
                 return Err(Fault::at(
                     place,
-                    Problem::State { state, rule: judge.to_string(), states, hint, highest, names_rule },
+                    Problem::State {
+                        state,
+                        rule: state_rule.to_string(),
+                        states,
+                        is_matrix: syntax == Syntax::Matrix,
+                        highest,
+                        names_rule,
+                    },
                 ));
             }
             self.warn(place, "states that the rule lacks are read as state 1, as MCell reads them");
             pattern = pattern.map_states(|state| if u16::from(state) < states { state } else { 1 });
         }
-        if history.is_some() && !rule.has_marks() {
+        if marked.is_some() && !rule.has_marks() {
             return Ok(pattern.odd_states());
         }
         if is_super {
             self.warn(self.notes.rule().map(|(_, place)| place), RuleWarning::SuperAsHistory.to_string());
-            self.pass_over(self.notes.rule().map_or("", |(_, place)| place));
+            self.note_unread(self.notes.rule().map_or("", |(_, place)| place));
             pattern = pattern.map_states(super_state_as_history);
         }
         Ok(pattern)

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use lifelab_model::Rule;
 use num_bigint::BigUint;
 
-use super::Draft;
+use super::Parser;
 use crate::format::{
     Choice, PairOrder, Problem,
     declaration::{
@@ -54,7 +54,7 @@ impl<'a> Notes<'a> {
     }
 }
 
-impl<'a> Draft<'a> {
+impl<'a> Parser<'a> {
     /// Takes `text` as the declared rule. A blank one is none.
     pub fn set_rule(&mut self, text: &'a str) {
         let text = text.trim();
@@ -124,7 +124,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Notes that the document does not hold `text`, so that its file is not replaced unasked.
-    pub fn pass_over(&mut self, text: &'a str) {
+    pub fn note_unread(&mut self, text: &'a str) {
         if !text.trim().is_empty() && self.notes.unread.is_none_or(|first| text.as_ptr() < first.as_ptr()) {
             self.notes.unread = Some(text.trim_start());
         }
@@ -150,7 +150,7 @@ impl<'a> Draft<'a> {
         let is_understood =
             is_rule || generation.is_some_and(|(_, is_whole)| is_whole) || is_coordinate_header(line);
         if !is_understood || self.notes.rules.len() > 1 {
-            self.pass_over(line);
+            self.note_unread(line);
         }
         is_understood
     }
@@ -204,8 +204,8 @@ impl<'a> Draft<'a> {
         if self.document.comments.len() < MAX_COMMENTS {
             self.document.comments.push(harmless(text.strip_prefix(' ').unwrap_or(text).trim_end()));
         } else {
-            self.warn(text, "there are too many comments, so those from here on are dropped");
-            self.pass_over(text);
+            self.warn(text, "there are too many comments, so this one and the later ones are dropped");
+            self.note_unread(text);
         }
     }
 
@@ -245,13 +245,13 @@ impl<'a> Draft<'a> {
     /// keeps the `reserved` letters for its rule.
     pub fn hash_line(&mut self, text: &'a str, reserved: &[char]) {
         if let Some(keys) = after(text, "CXRLE") {
-            return self.extended_keys(keys, |draft, _| draft.pass_over(text));
+            return self.extended_keys(keys, |parser, _| parser.note_unread(text));
         }
         let letter = text.split_at_checked(1).filter(|(_, rest)| !rest.starts_with(char::is_alphanumeric));
         match (rule_line(text, reserved, &self.options.rule_sources), generation_line(text), letter) {
             (Some(rule), ..) => {
                 self.set_rule(rule);
-                self.pass_over(text[offset(text, rule) + rule.len()..].trim_matches([',', ';', '"']));
+                self.note_unread(text[offset(text, rule) + rule.len()..].trim_matches([',', ';', '"']));
             }
             (_, Some(generation), _) => self.set_generation(generation),
             (.., Some(("N", name))) => self.set_name(name),
@@ -287,7 +287,7 @@ impl<'a> Draft<'a> {
                 "the keys of #CXRLE are written as in Pos=0,0 Gen=12",
             ));
         }
-        self.pass_over(key);
+        self.note_unread(key);
     }
 
     /// Obeys the notes that count, drops their comments, and returns the generation.
@@ -300,14 +300,14 @@ impl<'a> Draft<'a> {
             if let Some(place) = self.notes.script.kills_gliders {
                 self.warn(
                     place,
-                    "this script has LifeViewer delete escaping gliders, and here they are kept",
+                    "this script tells LifeViewer to delete escaping gliders, but lifelab keeps them",
                 );
             }
         }
         self.warn_of_other_rules(rule);
         let notes = &self.notes;
         let obeyed_rule = notes.rules.first().filter(|_| notes.rule.is_none());
-        // Notes of several generations tell a story, and declare none.
+        // Notes of several different generations only describe the pattern.
         let obeyed_generation = notes.generations.first().filter(|(first, _)| {
             notes.generation.is_none()
                 && !notes.ignores_generations
@@ -328,8 +328,10 @@ impl<'a> Draft<'a> {
         let mentioned = self.notes.mentions.iter().copied().filter(|_| self.notes.rule().is_none());
         let is_other = |text: &&str| self.parse_rule(text).is_ok_and(|spec| spec.rule != *rule);
         if let Some(other) = noted.chain(mentioned).filter(|_| self.options.rule.is_none()).find(is_other) {
-            let message =
-                format!("this speaks of the rule {}, but the pattern is read under {rule}", harmless(other));
+            let message = format!(
+                "this line mentions the rule {}, but the pattern is read under {rule}",
+                harmless(other)
+            );
             self.offer(other, message, Choice::Rule);
         }
     }
