@@ -4,10 +4,12 @@
 //! to the [`SingleStepper`], many small grids to a stack, and the rest to a [`DenseGrid`] that is kept between calls.
 //! Only a long job gets a world, which can use threads and skip whole cycles.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use lifelab_kernel::{Isa, SingleStepper, dense::DenseGrid};
-use lifelab_model::{Budget, Lattice, Pattern, Progress, Rule, Snapshot, Space, space::Topology};
+use lifelab_model::{
+    Budget, Cancelled, Lattice, Monitor, Pattern, Progress, Rule, Snapshot, Space, space::Topology,
+};
 use num_bigint::BigUint;
 use thiserror::Error;
 
@@ -51,7 +53,7 @@ pub struct GridStepper {
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the messages document the variants")]
 pub enum GridError {
-    #[error("an array is a finite grid, and cannot hold what happens on an infinite one")]
+    #[error("an array is a finite grid, so its width and height cannot be infinite")]
     Infinite,
     #[error("the cell number {index} is in a state that the rule does not have")]
     State { index: usize },
@@ -59,6 +61,12 @@ pub enum GridError {
     Stopped,
     #[error(transparent)]
     World(#[from] WorldError),
+}
+
+impl From<Cancelled> for GridError {
+    fn from(Cancelled: Cancelled) -> Self {
+        Self::Stopped
+    }
 }
 
 impl GridStepper {
@@ -127,7 +135,7 @@ impl GridStepper {
         let [inverts_first, inverts_last] =
             [&BigUint::ZERO, generations].map(|generation| self.rule.is_background_alive(generation));
         for (from, to) in from.chunks_exact(cells).zip(to.chunks_exact_mut(cells)) {
-            go_on(stop)?;
+            stop.check()?;
             if inverts_first {
                 to.iter_mut().zip(from).for_each(|(to, from)| *to = from ^ 1);
             }
@@ -155,7 +163,7 @@ impl GridStepper {
         from: &[u8],
         to: &mut [u8],
         steps: u64,
-        stop: &AtomicBool,
+        stop: &dyn Monitor,
     ) -> Result<bool, GridError> {
         let (rows, cells) = (self.height as u64, self.width * self.height);
         let (each, conversion) = (4 * rows + cells as u64 / 40, 100 * rows + cells as u64 / 16);
@@ -169,7 +177,7 @@ impl GridStepper {
                 if steps % 2 == 1 { (to, &mut spare[..]) } else { (&mut spare[..], to) };
             let _were_states = single.step(from, now);
             for _ in 1..steps {
-                go_on(stop)?;
+                stop.check()?;
                 let _were_states = single.step(now, next);
                 std::mem::swap(&mut now, &mut next);
             }
@@ -189,7 +197,13 @@ impl GridStepper {
     }
 
     /// Steps the grids side by side, and says so, if that is quicker than one by one.
-    fn on_stack(&self, from: &[u8], to: &mut [u8], steps: u64, stop: &AtomicBool) -> Result<bool, GridError> {
+    fn on_stack(
+        &self,
+        from: &[u8],
+        to: &mut [u8],
+        steps: u64,
+        stop: &dyn Monitor,
+    ) -> Result<bool, GridError> {
         /// After this many generations most small grids repeat, and a world jumps round the cycle.
         const MOST_STEPS: u64 = 1 << 17;
         const MOST_GRIDS: usize = 512;
@@ -207,7 +221,7 @@ impl GridStepper {
         for (from, to) in from.chunks(length).zip(to.chunks_mut(length)) {
             stack.load(from);
             for done in (0..steps).step_by(slice as usize) {
-                go_on(stop)?;
+                stop.check()?;
                 stack.advance(slice.min(steps - done) as usize, false);
             }
             stack.store(to);
@@ -226,17 +240,13 @@ impl GridStepper {
         &self,
         pattern: Pattern,
         generations: &BigUint,
-        stop: &AtomicBool,
+        stop: &dyn Monitor,
     ) -> Result<Pattern, GridError> {
         let start = Snapshot { rule: self.rule.clone(), space: self.space, ..Snapshot::new(pattern) };
         let mut world = World::new(start, self.options)?;
         while world.advance(generations, Budget::nanoseconds(SLICE_NANOSECONDS))? == Progress::BudgetSpent {
-            go_on(stop)?;
+            stop.check()?;
         }
         Ok(world.pattern())
     }
-}
-
-fn go_on(stop: &AtomicBool) -> Result<(), GridError> {
-    if stop.load(Ordering::Relaxed) { Err(GridError::Stopped) } else { Ok(()) }
 }

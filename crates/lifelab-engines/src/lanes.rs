@@ -79,11 +79,13 @@ impl<'a> Lanes<'a> {
     }
 
     /// The number of words in one packed grid.
+    #[inline]
     pub fn world_words(&self) -> usize {
         self.runner.world_words()
     }
 
     /// The live cells of one packed grid.
+    #[inline]
     pub fn population(&self, world: &[u64]) -> u64 {
         let plane = self.runner.plane_words();
         if self.counted_words == plane {

@@ -64,6 +64,19 @@ fn worlds_that_fit_alone_are_refused_together_but_a_small_one_never_is() {
 }
 
 #[test]
+fn a_world_that_fits_only_once_can_be_edited_and_rewound() {
+    let _turn = limited();
+    let mut world = large_grid().unwrap();
+    world.paste(&soup(30).pattern).unwrap();
+    let edited = world.pattern();
+    assert!(matches!(world.paste(&edited.translated(9000, 0)), Err(WorldError::OffGrid { .. })));
+    assert!(world.pattern() == edited && edited != soup(20).pattern);
+    let _ballast = std::hint::black_box(vec![0u8; LIMIT as usize]);
+    world.rewind(soup(20).pattern, 0u8.into()).unwrap();
+    assert!(world.pattern() == soup(20).pattern && world.engine() == EngineKind::Dense);
+}
+
+#[test]
 fn a_refused_world_goes_on_once_memory_is_free() {
     let _turn = limited();
     let mut world = World::new(soup(1500), on(EngineKind::Tiles)).unwrap();

@@ -17,7 +17,7 @@ use std::{
 
 use lifelab_engines::{
     Options,
-    cluster::{Cluster, LEADER, NAP, decode},
+    cluster::{Cluster, LEADER, POLL_INTERVAL, decode},
 };
 use rayon::prelude::*;
 
@@ -142,7 +142,11 @@ impl<T: serde::Serialize> Follower<T> {
             if is_last {
                 return;
             }
-            thread::park_timeout(if is_idle { NAP.min(last_sent.elapsed() / 4) } else { 2 * NAP });
+            thread::park_timeout(if is_idle {
+                POLL_INTERVAL.min(last_sent.elapsed() / 4)
+            } else {
+                2 * POLL_INTERVAL
+            });
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, sync::Mutex, thread};
 
-use lifelab_engines::cluster::{Cluster, NAP, Order, encode};
+use lifelab_engines::cluster::{Cluster, Order, POLL_INTERVAL, encode};
 use lifelab_model::Monitor;
 
 use crate::{
@@ -24,7 +24,7 @@ pub(crate) fn lead<J: Jobs>(
     let (mut requests, mut lent) = (VecDeque::new(), 0);
     while !monitor.is_cancelled() && (lent > 0 || !queue().is_exhausted()) {
         let (follower, status) = cluster.try_receive::<Status<J::Output>>().unwrap_or_else(|| {
-            thread::sleep(NAP);
+            thread::sleep(POLL_INTERVAL);
             Default::default()
         });
         lent -= status.jobs();

@@ -6,7 +6,7 @@ use std::{
     thread,
 };
 
-use lifelab_engines::{Options, cluster::NAP, memory};
+use lifelab_engines::{Options, cluster::POLL_INTERVAL, memory};
 use lifelab_model::Monitor;
 use rayon::prelude::*;
 
@@ -78,7 +78,7 @@ pub fn run_in_order<J: Jobs, T: Send, E: From<J::Error> + Send>(
             }
             drop(state);
             match job.map(|job| (job, jobs.run(job, share(jobs, options, workers), &monitor))) {
-                None => thread::sleep(NAP),
+                None => thread::sleep(POLL_INTERVAL),
                 Some((job, Ok(output))) => complete(job, output),
                 Some((_, Err(JobError::Cancelled))) => return,
                 Some((_, Err(JobError::Failed(error)))) if workers == 1 => monitor.fail(error.into()),

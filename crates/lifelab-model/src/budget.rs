@@ -24,6 +24,7 @@ impl Budget {
     }
 
     /// Counts some work as done.
+    #[inline]
     pub fn spend(&mut self, nanoseconds: u64) {
         self.spent = self.spent.saturating_add(nanoseconds);
     }
@@ -39,11 +40,13 @@ impl Budget {
     }
 
     /// Whether no more work is allowed.
+    #[inline]
     pub fn is_spent(&self) -> bool {
         self.left() == 0
     }
 
     /// How many pieces of work of this length use the budget up: at least one.
+    #[inline]
     pub fn affords(&self, nanoseconds: u64) -> u64 {
         self.left().div_ceil(nanoseconds.max(1)).max(1)
     }

@@ -44,13 +44,9 @@ impl Tally {
     }
 
     pub fn new(Statistics { population, extent: [across, down], .. }: Statistics, origin: &Point) -> Self {
-        let bounds = (population > 0).then(|| {
-            Rect::new(
-                origin.offset(across.start, down.start),
-                across.end.abs_diff(across.start),
-                down.end.abs_diff(down.start),
-            )
-        });
+        let (width, height) = (across.end.abs_diff(across.start), down.end.abs_diff(down.start));
+        let bounds =
+            (population > 0).then(|| Rect::new(origin.offset(across.start, down.start), width, height));
         Self { population: population.into(), bounds }
     }
 }
@@ -60,17 +56,13 @@ fn scan(engine: &impl FlatEngine, odd_only: bool) -> Statistics {
     let (mut left, mut top, mut right, mut bottom) = (i64::MAX, i64::MAX, i64::MIN, i64::MIN);
     engine.scan(&mut |x, y, planes| {
         let rows = occupied(if odd_only { &planes[..1] } else { planes });
+        let Some(first) = rows.iter().position(|&row| row != 0) else { return };
+        let last = rows.iter().rposition(|&row| row != 0).unwrap_or(first);
         let columns = rows.iter().fold(0, |any, row| any | row);
-        if let Some((first, last)) =
-            rows.iter().position(|&row| row != 0).zip(rows.iter().rposition(|&row| row != 0))
-        {
-            population += u64::from(count_cells(isa, &rows));
-            (left, right) = (
-                left.min(x + i64::from(columns.trailing_zeros())),
-                right.max(x + i64::from(columns.ilog2())),
-            );
-            (top, bottom) = (top.min(y + first as i64), bottom.max(y + last as i64));
-        }
+        population += u64::from(count_cells(isa, &rows));
+        left = left.min(x + i64::from(columns.trailing_zeros()));
+        right = right.max(x + i64::from(columns.ilog2()));
+        (top, bottom) = (top.min(y + first as i64), bottom.max(y + last as i64));
     });
     Statistics { population, extent: [left..right + 1, top..bottom + 1], ..Statistics::default() }
 }

@@ -94,7 +94,11 @@ impl World {
     ///
     /// The engine starts afresh, so for a few cells [`Self::set_state`] is quicker.
     pub fn edit(&mut self, change: impl FnOnce(&Pattern) -> Pattern) -> Result<(), WorldError> {
-        *self = Self::new(self.snapshot().edited(change), self.options())?;
+        let (before, options) = (self.snapshot(), self.options());
+        let after = before.edited(change);
+        self.runner.free();
+        let restore = |_: &_| drop(self.runner.replace(self.runner.kind, before.pattern));
+        *self = Self::new(after, options).inspect_err(restore)?;
         Ok(())
     }
 

@@ -67,8 +67,8 @@ impl World {
         Self { runner, generation, selector, cycles: CycleFinder::default(), tally: OnceLock::new() }
     }
 
-    /// A world at generation 0 whose finite grid is filled at random, as `Overrides::fill`
-    /// would. Each rank of the cluster in `options` fills and holds only its own band of it, on the dense engine.
+    /// A world at generation 0 whose finite grid is filled at random. Each rank of the cluster in `options` fills
+    /// and holds only its own band of it, on the dense engine. The cells are those that one process would get.
     pub fn filled_in_bands(
         rule: Rule,
         space: Space,
@@ -150,7 +150,7 @@ impl World {
             Failure::Memory(error) => error.into(),
             Failure::Lost { error, saved, age } => {
                 self.generation -= age;
-                self.runner.replace(self.runner.fallback(), saved).err().unwrap_or(error)
+                self.runner.replace(self.runner.fallback(), *saved).err().unwrap_or(WorldError::Gpu(error))
             }
         }
     }

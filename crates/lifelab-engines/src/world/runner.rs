@@ -23,11 +23,8 @@ impl Runner {
     /// Puts cells like the present ones on a new engine of this kind. If that cannot start, they go on the present
     /// kind or its fallback, even if that leaves no memory to step them. It is an error unless they end on `kind`.
     pub fn replace(&mut self, kind: EngineKind, pattern: Pattern) -> Result<(), WorldError> {
+        self.free();
         let (setup, fallback) = (&self.setup, self.fallback());
-        let force =
-            |kind, pattern| start(setup, kind, pattern, Quota::UNLIMITED).expect("it held such cells before");
-        // The old engine goes first, so that a grid which fills the memory is not there twice.
-        self.engine = force(EngineKind::Reference, Pattern::default());
         let error = match start(setup, kind, pattern.clone(), setup.runtime.memory) {
             Ok(engine) => {
                 (self.kind, self.engine) = (kind, engine);
@@ -35,8 +32,13 @@ impl Runner {
             }
             Err(error) => error,
         };
-        (self.kind, self.engine) = (fallback, force(fallback, pattern));
+        (self.kind, self.engine) = (fallback, force(setup, fallback, pattern));
         if fallback == kind { Ok(()) } else { Err(error) }
+    }
+
+    /// Drops the cells, so that a grid which fills the memory is not there twice when the next engine starts.
+    pub fn free(&mut self) {
+        self.engine = force(&self.setup, EngineKind::Reference, Pattern::default());
     }
 
     pub fn fallback(&self) -> EngineKind {
@@ -47,4 +49,9 @@ impl Runner {
 fn start(setup: &Arc<Setup>, kind: EngineKind, pattern: Pattern, memory: Quota) -> Started {
     kind.factory().cost(setup).map_err(|reason| WorldError::UnsuitableEngine { engine: kind, reason })?;
     kind.factory().start(setup, pattern, memory)
+}
+
+fn force(setup: &Arc<Setup>, kind: EngineKind, pattern: Pattern) -> Box<dyn Engine> {
+    start(setup, kind, pattern, Quota::UNLIMITED)
+        .expect("an engine can hold cells like those that it has held")
 }

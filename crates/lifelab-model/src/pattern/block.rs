@@ -27,11 +27,13 @@ impl Block {
     }
 
     /// The cells of row `y` that are not in state 0.
+    #[inline]
     pub fn occupied(&self, y: usize) -> u64 {
         self.0.iter().fold(0, |row, plane| row | plane[y])
     }
 
     /// The state of a cell.
+    #[inline]
     pub fn state(&self, x: usize, y: usize) -> u8 {
         self.0.iter().rev().fold(0, |state, plane| state << 1 | (plane[y] >> x & 1) as u8)
     }
@@ -55,6 +57,7 @@ impl Block {
     }
 
     /// The column, row and state of each cell not in state 0, row by row.
+    #[inline]
     pub fn cells(&self) -> impl Iterator<Item = (usize, usize, u8)> {
         (0..BLOCK_SIDE).flat_map(move |y| set_bits(self.occupied(y)).map(move |x| (x, y, self.state(x, y))))
     }
@@ -66,6 +69,7 @@ impl Block {
 }
 
 /// The cells that are not in state 0.
+#[inline]
 pub fn occupied(planes: &[Plane]) -> Plane {
     let mut rows = [0; BLOCK_SIDE];
     planes.iter().for_each(|plane| rows.iter_mut().zip(plane).for_each(|(row, bits)| *row |= bits));
@@ -73,6 +77,7 @@ pub fn occupied(planes: &[Plane]) -> Plane {
 }
 
 /// The number of set bits. Counting them takes one instruction a word only in code for a known processor.
+#[inline]
 pub fn count_cells(isa: Isa, words: &[u64]) -> u32 {
     isa.run(
         #[inline(always)]
@@ -81,6 +86,7 @@ pub fn count_cells(isa: Isa, words: &[u64]) -> u32 {
 }
 
 /// The positions of the set bits of `word`, lowest first.
+#[inline]
 pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let position = (word != 0).then(|| word.trailing_zeros() as usize);

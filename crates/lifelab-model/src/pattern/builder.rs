@@ -16,6 +16,7 @@ pub struct Builder {
 
 impl Builder {
     /// Adds the cells of `bits` to one plane. Bit 0 is the cell `(x, y)`, and the rest follow to its right.
+    #[inline]
     pub fn add_word(&mut self, x: i64, y: i64, plane: usize, bits: u64) {
         let (column, shift) = (x >> 6, x & 63);
         for (column, bits) in [(column, bits << shift), (column + 1, bits >> 1 >> (63 - shift))] {
@@ -41,6 +42,7 @@ impl Builder {
     }
 
     /// Sets `length` cells, from `(x, y)` rightward, to `state`.
+    #[inline]
     pub fn add_run(&mut self, x: i64, y: i64, length: u64, state: u8) {
         for plane in set_bits(state.into()) {
             for done in (0..length).step_by(64) {
@@ -50,6 +52,7 @@ impl Builder {
     }
 
     /// Sets one cell.
+    #[inline]
     pub fn add_cell(&mut self, x: i64, y: i64, state: u8) {
         self.add_run(x, y, 1, state);
     }
@@ -79,6 +82,7 @@ impl Builder {
         Pattern::from_blocks(corner, blocks)
     }
 
+    #[inline]
     fn plane(&mut self, column: i64, row: i64, plane: usize) -> &mut Plane {
         let planes = self.blocks.entry((column, row)).or_default();
         if planes.len() <= plane {

@@ -117,11 +117,13 @@ impl Pattern {
 impl Outline for Pattern {
     type Node<'a> = &'a Node;
 
+    #[inline]
     fn quadrants<'a>(&'a self, node: &'a Node) -> [Option<&'a Node>; 4] {
         let Node::Branch(quadrants) = node else { return [None; 4] };
         quadrants.each_ref().map(|quadrant| (!quadrant.is_empty()).then_some(quadrant))
     }
 
+    #[inline]
     fn identity(&self, node: &Node) -> usize {
         node.shared_address().unwrap_or(std::ptr::from_ref(node) as usize)
     }

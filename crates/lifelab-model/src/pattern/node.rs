@@ -30,6 +30,7 @@ impl Node {
     }
 
     /// Identifies a node that may be met more than once in a walk.
+    #[inline]
     pub fn shared_address(&self) -> Option<usize> {
         match self {
             Self::Empty => None,

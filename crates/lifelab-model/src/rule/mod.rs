@@ -95,6 +95,7 @@ impl Rule {
     }
 
     /// The shape of a cell.
+    #[inline]
     pub fn lattice(&self) -> Lattice {
         self.family().lattice()
     }
@@ -105,6 +106,7 @@ impl Rule {
     }
 
     /// How many columns and rows away a cell's farthest neighbours are, or may be. Each is at least 1.
+    #[inline]
     pub fn reach(&self) -> (u32, u32) {
         self.family().reach()
     }
@@ -172,6 +174,7 @@ impl Rule {
     }
 
     /// The plain definition of the rule: a cell's next stored state, given the stored state at each offset.
+    #[inline]
     pub fn next_state(&self, state_at: &dyn Fn(i64, i64) -> u8, parity: Parity) -> u8 {
         match self.is_upside_down(parity) {
             true => self.family().next_state(&|dx, dy| state_at(dx, -dy), parity),

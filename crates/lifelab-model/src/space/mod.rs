@@ -155,6 +155,7 @@ impl Space {
     }
 
     /// The width and height, if both are finite.
+    #[inline]
     pub fn size(&self) -> Option<(u64, u64)> {
         self.width.zip(self.height)
     }
@@ -197,6 +198,7 @@ impl Space {
     ///
     /// This is the one definition of every topology. On a torus or a dead-edged grid it holds at any
     /// distance; on the others, one step beyond the edge.
+    #[inline]
     pub fn source(&self, u: i64, v: i64) -> Option<(i64, i64)> {
         // Each coordinate as the number of times that it has crossed the grid, and what remains.
         let fold = |at: i64, side: Option<u64>| {

@@ -20,7 +20,7 @@ pub fn load(
 ) -> Result<(Start, Option<Fill>), Failure> {
     let Some(cluster) = ranks::cluster() else { return Ok((start.load(*options)?, None)) };
     let objection = |cells: &Snapshot, population| {
-        cluster.objection(&cells.rule, &cells.space, options.engine, population)
+        cluster.reason_to_run_alone(&cells.rule, &cells.space, options.engine, population)
     };
     let mut left_out = None;
     if start.start.is_none() {

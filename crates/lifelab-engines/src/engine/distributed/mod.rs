@@ -40,7 +40,7 @@ const FEWEST_CELLS: u128 = 1 << 22;
 impl Cluster {
     /// Says why a run is better left to rank 0, or gives `None` if it should be cut into bands. `engine` is the
     /// one that the user named, and the run starts with about `population` cells.
-    pub fn objection(
+    pub fn reason_to_run_alone(
         &self,
         rule: &Rule,
         space: &Space,

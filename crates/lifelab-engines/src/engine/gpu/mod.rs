@@ -160,8 +160,8 @@ const ALL_ROWS: Range<u64> = 0..u64::MAX;
 impl FlatEngine for GpuEngine {
     fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure> {
         let taken = self.step(generations, odd, budget.left()).map_err(|error| Failure::Lost {
-            error: WorldError::Gpu(self.loss.get_or_init(|| error).clone()),
-            saved: Pattern::from_blocks(&self.setup.space.corner(), self.saved.clone()),
+            error: self.loss.get_or_init(|| error).clone(),
+            saved: Pattern::from_blocks(&self.setup.space.corner(), self.saved.clone()).into(),
             age: self.age,
         })?;
         self.age += taken;

@@ -1,4 +1,4 @@
-//! Reading HashLife's tree: its population, bounds, fingerprint and picture.
+//! Reading HashLife's tree: its population, bounds and fingerprint.
 
 use lifelab_kernel::Isa;
 use lifelab_model::{
@@ -12,10 +12,7 @@ use super::{
     store::BLOCK_LEVEL,
     table::{EMPTY, Id},
 };
-use crate::{
-    canvas::{Canvas, Tree},
-    engine::polynomial,
-};
+use crate::{canvas::Tree, engine::polynomial};
 
 impl Outline for HashLife {
     type Node<'a> = Id;
@@ -63,12 +60,6 @@ impl HashLife {
         let [left, top] = [&bounds.corner.x - &self.corner.x, &bounds.corner.y - &self.corner.y]
             .map(|offset| polynomial::exponent(&offset));
         polynomial::fingerprint(sum, left, top, self.is_triangular)
-    }
-
-    pub fn draw(&self, canvas: &mut Canvas) {
-        if self.root.id != EMPTY {
-            self.draw_tree(self.root.id, self.root.level, &self.corner, canvas);
-        }
     }
 }
 

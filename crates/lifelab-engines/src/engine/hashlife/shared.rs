@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use lifelab_model::{Budget, Pattern, Point, Space, pattern::TooWide};
 use num_bigint::BigUint;
 
-use super::HashLife;
+use super::{HashLife, table::EMPTY};
 use crate::{
-    canvas::Canvas,
+    canvas::{Canvas, Tree},
     engine::{
         Cost, Counted, Engine, Factory, Failure, MOST_DOUBLINGS, Setup, Started, Status, Tally, WorldError,
     },
@@ -68,7 +68,10 @@ impl Engine for Shared {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        self.lock().draw(canvas);
+        let engine = self.lock();
+        if engine.root.id != EMPTY {
+            engine.draw_tree(engine.root.id, engine.root.level, &engine.corner, canvas);
+        }
     }
 
     fn set(&mut self, cell: &Point, state: u8) -> Result<(), WorldError> {

@@ -69,7 +69,7 @@ struct Tiles {
     /// The tiles to visit in the next round.
     awake: WakeList,
     /// Tiles whose older copy is no result of a round, so that the round after next must visit them too.
-    unproved: Vec<u32>,
+    unstepped: Vec<u32>,
     /// The length of a round, once the tiles have been woken for it.
     stride: Option<usize>,
     longest_stride: usize,
@@ -99,7 +99,7 @@ impl Tiles {
             isolated: IsolatedCells::new(program, space),
             current: 0,
             awake: WakeList::default(),
-            unproved: Vec::new(),
+            unstepped: Vec::new(),
             stride: None,
             longest_stride: if is_plain { shape.generations } else { 1 },
             summaries: Summaries::new(space, setup.rule.lattice()),
@@ -138,10 +138,6 @@ impl Tiles {
         }
     }
 
-    fn check_memory(&self) -> Result<(), OutOfMemory> {
-        self.memory.check(self.store.bytes(), 0)
-    }
-
     /// Keeps the stride if it leads to the target. A long way is worth the longest, and a change at the end.
     fn choose_stride(&self, generations: u64) -> usize {
         let fits = |stride: &usize| generations.is_multiple_of(*stride as u64);
@@ -164,7 +160,7 @@ impl Tiles {
         self.store.clear_copy(older);
         self.wake_changed();
         self.summaries.forget_all();
-        self.unproved.clone_from(&self.visited);
+        self.unstepped.clone_from(&self.visited);
         self.stride = Some(stride);
     }
 
@@ -173,7 +169,7 @@ impl Tiles {
         self.visit(stride, odd);
         self.current = 1 - self.current;
         self.wake_changed();
-        self.unproved.drain(..).for_each(|tile| self.awake.insert(tile));
+        self.unstepped.drain(..).for_each(|tile| self.awake.insert(tile));
     }
 
     fn round_nanoseconds(&self, stride: usize) -> u64 {
@@ -189,26 +185,17 @@ impl Tiles {
         let round = Round { links, source, generations, odd };
         let visit = |(tiles, target, changes): &mut (&[u32], Target<'_>, &mut [Changes])| {
             let mut done = 0;
-            for run in tiles.split_inclusive(|&tile| edges.has(tile)).take(if edges.is_empty() {
-                0
-            } else {
-                usize::MAX
-            }) {
-                let Some((&last, before)) = run.split_last().filter(|(last, _)| edges.has(**last)) else {
-                    break;
-                };
+            let count = if edges.is_empty() { 0 } else { tiles.len() };
+            for (index, &last) in tiles[..count].iter().enumerate().filter(|(_, tile)| edges.has(**tile)) {
+                let before = &tiles[done..index];
                 kernel.visit(&round, before, Target { words: target.words, ..*target }, &mut changes[done..]);
                 let (edge, sources) = edges.get(last);
                 let own = &mut target.words[(last as usize - target.first) * words..][..words];
-                done += run.len();
-                changes[done - 1] = kernel.visit_edge(&round, last, edge, &sources, own);
+                done = index + 1;
+                changes[index] = kernel.visit_edge(&round, last, edge, &sources, own);
             }
-            kernel.visit(
-                &round,
-                &tiles[done..],
-                Target { words: target.words, ..*target },
-                &mut changes[done..],
-            );
+            let rest = Target { words: target.words, ..*target };
+            kernel.visit(&round, &tiles[done..], rest, &mut changes[done..]);
         };
         let threads = self.threads.count_for(nanoseconds);
         if threads == 1 {
@@ -252,7 +239,7 @@ impl Tiles {
     }
 
     fn run(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
-        self.check_memory()?;
+        self.memory.check(self.store.bytes(), 0)?;
         self.isolated.cells = Vec::new();
         let stride = self.choose_stride(generations);
         if self.stride != Some(stride) {
@@ -260,7 +247,7 @@ impl Tiles {
         }
         let (rounds, mut done) = (generations / stride as u64, 0);
         while done < rounds {
-            if self.awake.is_empty() && self.unproved.is_empty() {
+            if self.awake.is_empty() && self.unstepped.is_empty() {
                 self.current ^= ((rounds - done) % 2) as usize;
                 budget.spend(100);
                 return Ok(rounds * stride as u64);
@@ -271,7 +258,7 @@ impl Tiles {
             if self.store.has_doubled() {
                 self.store.drop_empty_tiles(&self.awake);
             }
-            if budget.is_spent() || self.check_memory().is_err() {
+            if budget.is_spent() || self.memory.check(self.store.bytes(), 0).is_err() {
                 break;
             }
         }
@@ -346,8 +333,8 @@ impl FlatEngine for Tiles {
         let tile = self.store.find_or_add((x.div_euclid(width), y.div_euclid(height)), &*self.kernel);
         let (x, y) = (x.rem_euclid(width) as usize, y.rem_euclid(height) as usize);
         self.kernel.set(self.store.words_mut(self.current, tile), x, y, state);
-        if self.stride.is_some() && self.unproved.last() != Some(&tile) {
-            self.unproved.push(tile);
+        if self.stride.is_some() && self.unstepped.last() != Some(&tile) {
+            self.unstepped.push(tile);
             self.wake(tile, 0o777);
         }
         self.summaries.forget(tile);

@@ -8,8 +8,6 @@
 //! If the leader fails, it still calls [`Cluster::dismiss`]. If a follower fails, it tells the leader. So no rank
 //! waits for one that has given up.
 
-mod order;
-
 use std::{
     collections::VecDeque,
     fmt,
@@ -21,16 +19,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use thiserror::Error;
-
-pub use order::Order;
 
 /// The rank that leads.
 pub const LEADER: usize = 0;
 
 /// The longest sleep between two checks for messages. Checking without a pause would take a core from the work.
-pub const NAP: Duration = Duration::from_millis(1);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 /// Carries messages between ranks. Those from one rank to another arrive in the order in which they were sent.
 pub trait Link: Send {
@@ -39,6 +35,22 @@ pub trait Link: Send {
 
     /// A message that has arrived, with its sender.
     fn try_receive(&self) -> Option<(usize, Vec<u8>)>;
+}
+
+/// What the leader tells a follower to do.
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    /// Numbered jobs of some kind, and all that is needed to make them.
+    Jobs {
+        /// The name of the kind.
+        kind: String,
+        /// Its encoded description.
+        spec: Vec<u8>,
+    },
+    /// An encoded request for the band of the grid that has this number.
+    Band(u64, Vec<u8>),
+    /// There is no more work.
+    Dismiss,
 }
 
 /// The ranks do not all run the same release.
@@ -173,8 +185,8 @@ impl Cluster {
 /// Sleeps for a small share of the time waited so far, so that a short wait stays short and a long one is cheap.
 fn pause(since: Instant) {
     match since.elapsed() {
-        waited if waited < NAP => thread::yield_now(),
-        waited => thread::sleep(NAP.min(waited / 32)),
+        waited if waited < POLL_INTERVAL => thread::yield_now(),
+        waited => thread::sleep(POLL_INTERVAL.min(waited / 32)),
     }
 }
 
