@@ -132,9 +132,9 @@ impl Printer {
         self.functions += &function(&format!("{called}_next"), next);
         let last = self.rows - 1;
         let mut text = format!(
-            "{{\ntray ^= 4u * THREADS;\n\
-             edges[bank + thread] = {LIVE}_0_0;\nmail[bank + THREADS + thread] = {LIVE}_0_1;\n\
-             edges[bank + 2u * THREADS + thread] = {LIVE}_{last}_0;\nmail[bank + 3u * THREADS + thread] = {LIVE}_{last}_1;\n\
+            "{{\nbank ^= 4u * THREADS;\n\
+             edges[bank + thread] = {LIVE}_0_0;\nedges[bank + THREADS + thread] = {LIVE}_0_1;\n\
+             edges[bank + 2u * THREADS + thread] = {LIVE}_{last}_0;\nedges[bank + 3u * THREADS + thread] = {LIVE}_{last}_1;\n\
              workgroupBarrier();\n"
         );
         // The sums of a row are numbered one more than it.

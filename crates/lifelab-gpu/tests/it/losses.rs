@@ -117,12 +117,12 @@ fn the_gpus_share_of_main_memory_counts_against_the_cap() {
         Err(WorldError::Memory { needed, .. }) => needed,
         _ => panic!("the cap was ignored"),
     };
-    let (dense, gpu) = (needed(on(EngineKind::Dense)), needed(on_gpu(&GPU.0)));
+    let (dense, with_gpu) = (needed(on(EngineKind::Dense)), needed(on_gpu(&GPU.0)));
     // Any GPU has the grid in passing twice, and one that shares main memory has it three times more.
     let copies = if GPU.0.name().unwrap().ends_with("(software)") { 5 } else { 2 };
-    assert!(gpu >= dense + copies * 1400 * 1400 / 8, "{gpu} and {dense}");
-    assert_ne!(run_long(&start, &GPU, Some(gpu - 1)).engine(), EngineKind::Gpu);
-    assert_eq!(run_long(&start, &GPU, Some(gpu)).engine(), EngineKind::Gpu);
+    assert!(with_gpu >= dense + copies * 1400 * 1400 / 8, "{with_gpu} and {dense}");
+    assert_ne!(run_long(&start, &GPU, Some(with_gpu - 1)).engine(), EngineKind::Gpu);
+    assert_eq!(run_long(&start, &GPU, Some(with_gpu)).engine(), EngineKind::Gpu);
 }
 
 #[test]
