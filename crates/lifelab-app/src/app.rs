@@ -1,7 +1,9 @@
 //! One frame of the app.
 
+use std::path::PathBuf;
+
 use egui::{Context, Popup, Ui, ViewportCommand};
-use lifelab_core::{render::Look, rule::RuleSources};
+use lifelab_core::render::Look;
 use lifelab_session::{Client, Command, Link};
 
 use crate::{
@@ -24,7 +26,7 @@ pub struct Launch {
     /// A look to use this time, in place of the user's setting.
     pub look: Option<Look>,
     /// Where the session finds rule files, so that a rule can be checked as it is typed.
-    pub rule_sources: RuleSources,
+    pub rule_folders: Vec<PathBuf>,
 }
 
 /// The whole interface.
@@ -55,7 +57,7 @@ impl App {
         theme::install(ctx);
         ctx.add_plugin(DoubleClickGuard::default());
         Self {
-            lab: Lab::new(ctx, Box::new(platform), link, launch.look, launch.rule_sources),
+            lab: Lab::new(ctx, Box::new(platform), link, launch.look, launch.rule_folders),
             first_commands: Some(launch.commands),
             canvas: Canvas::default(),
             gallery: Gallery::default(),

@@ -7,7 +7,7 @@ use egui::{Align, Layout, Rect, Stroke, StrokeKind, Ui, UiBuilder, Vec2};
 use crate::theme;
 
 pub struct Regions {
-    /// The arrangement for a phone: the tools in a row, and the panel as a sheet at the bottom.
+    /// The arrangement for a phone: the tools in a row, and the panel at the bottom.
     pub is_narrow: bool,
     pub top: Rect,
     pub tools: Rect,

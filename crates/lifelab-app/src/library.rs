@@ -2,9 +2,7 @@
 
 use std::{collections::HashMap, path::PathBuf};
 
-use egui::{
-    Color32, ColorImage, CornerRadius, Image, Rect, ScrollArea, TextureHandle, TextureOptions, Ui, Vec2, vec2,
-};
+use egui::{CornerRadius, Image, Rect, ScrollArea, TextureHandle, TextureOptions, Ui, Vec2, vec2};
 use lifelab_core::{
     library::{self, Entry},
     render::{self, Look},
@@ -33,7 +31,7 @@ const SECTIONS: [(Section, &str); 8] = [
     (Section::Kinds(&["oscillator"]), "Oscillators"),
     (Section::Kinds(&["spaceship"]), "Spaceships"),
     (Section::Kinds(&["gun", "puffer", "spacefiller"]), "Guns and puffers"),
-    (Section::Kinds(&["methuselah"]), "Long lives"),
+    (Section::Kinds(&["methuselah"]), "Long-lived"),
     (Section::All, "Everything"),
     (Section::Own, "My patterns"),
 ];
@@ -56,6 +54,8 @@ const HIGHLIGHTS: [&str; 16] = [
     "acorn",
     "sir-robin",
 ];
+
+const TOP_CORNERS: CornerRadius = CornerRadius { nw: 11, ne: 11, sw: 0, se: 0 };
 
 /// A longer list of files is cut off, and can be narrowed by a search.
 const MAX_FILES: usize = 200;
@@ -83,14 +83,7 @@ impl Gallery {
             if is_narrow { (160.0, vec2(152.0, 92.0)) } else { (225.0, vec2(208.0, 112.0)) };
         for (entry, rect) in self.cards(ui, least_width, picture.y + 112.0, |entry| lab.open(source(entry))) {
             let (top, bottom) = rect.shrink(1.0).split_top_bottom_at_y(rect.top() + picture.y + 8.0);
-            self.paint_thumbnail(
-                ui,
-                top,
-                picture,
-                entry,
-                Look::Dark,
-                CornerRadius { nw: 11, ne: 11, sw: 0, se: 0 },
-            );
+            self.paint_thumbnail(ui, top, picture, entry, Look::Dark, TOP_CORNERS);
             let mut words = bottom.shrink2(vec2(12.0, 10.0));
             let period =
                 entry.period.filter(|&period| period > 1).map(|period| format!(" · period {period}"));
@@ -112,8 +105,7 @@ impl Gallery {
             self.cards(ui, 90.0, 104.0, |entry| lab.doc.float(Command::Paste(source(entry)), true))
         {
             let (top, bottom) = rect.shrink(1.0).split_top_bottom_at_y(rect.top() + 64.0);
-            let corners = CornerRadius { nw: 11, ne: 11, sw: 0, se: 0 };
-            self.paint_thumbnail(ui, top, vec2(84.0, 56.0), entry, Look::Dark, corners);
+            self.paint_thumbnail(ui, top, vec2(84.0, 56.0), entry, Look::Dark, TOP_CORNERS);
             let words = bottom.shrink2(vec2(7.0, 5.0));
             widgets::paint_text(ui, words, &widgets::title(entry.name), theme::regular(11.5), TEXT, 2);
         }
@@ -122,14 +114,7 @@ impl Gallery {
     /// A little picture in a look.
     pub fn paint_sample(&mut self, ui: &Ui, rect: Rect, look: Look) {
         if let Some(entry) = library::find("lwss") {
-            self.paint_thumbnail(
-                ui,
-                rect,
-                rect.size() - Vec2::splat(6.0),
-                entry,
-                look,
-                CornerRadius::same(6),
-            );
+            self.paint_thumbnail(ui, rect, rect.size() - Vec2::splat(6.0), entry, look, 6.into());
         }
     }
 
@@ -227,16 +212,13 @@ impl Gallery {
         // One a frame keeps the frames short.
         if !self.thumbnails.contains_key(&key) && self.drawn_in.replace(pass) != Some(pass) {
             let image = render::thumbnail(&entry.document().snapshot, pixels[0], pixels[1], look);
-            let image = ColorImage::new(
-                pixels.map(|side| side as usize),
-                bytemuck::pod_collect_to_vec(image.bytes()),
-            );
+            let image = widgets::image(pixels, image.bytes());
             self.thumbnails.insert(key, ui.ctx().load_texture(entry.name, image, TextureOptions::LINEAR));
         }
         let Some(texture) = self.thumbnails.get(&key) else { return ui.ctx().request_repaint() };
         // Beyond its edges a texture repeats its outermost pixels.
         let region = Rect::from_center_size(egui::pos2(0.5, 0.5), rect.size() / size);
-        Image::new(texture).uv(region).corner_radius(corners).tint(Color32::WHITE).paint_at(ui, rect);
+        Image::new(texture).uv(region).corner_radius(corners).paint_at(ui, rect);
     }
 
     fn own_files(&self, ui: &mut Ui, lab: &mut Lab) {
@@ -270,7 +252,10 @@ impl Gallery {
             }
         }
         if files.len() > MAX_FILES {
-            ui.label(theme::muted(format!("{} more: search to find them.", files.len() - MAX_FILES)));
+            ui.label(theme::muted(format!(
+                "{} more files are not shown. Search to find them.",
+                files.len() - MAX_FILES
+            )));
         }
     }
 }

@@ -46,8 +46,7 @@ fn heading(ui: &mut Ui, lab: &mut Lab, is_narrow: bool) {
     if lab.doc.has_world && right.add(Button::new("Go back").icon(Some(icons::BACK))).clicked() {
         lab.window.screen = Screen::World;
     }
-    let words =
-        "Conway’s Game of Life, and its relatives. Set a few cells alive and see what becomes of them.";
+    let words = "Conway’s Game of Life, and its relatives. Bring a few cells to life and watch what they do.";
     ui.label(theme::muted(words).size(if is_narrow { 14.0 } else { 16.0 }));
 }
 
@@ -62,7 +61,7 @@ fn ways_in(ui: &mut Ui, lab: &mut Lab, is_narrow: bool) {
         if way_in(ui, size, icons::PENCIL, "Draw your own", "Start from an empty grid") {
             lab.open(Source::Empty);
         }
-        if way_in(ui, size, icons::DICE, "Random fill", "Scatter cells by chance") {
+        if way_in(ui, size, icons::DICE, "Random fill", "Start from random cells") {
             lab.act(Action::Random);
         }
         if way_in(ui, size, icons::FOLDER, "Open a file", "Or drop or paste one here") {

@@ -4,7 +4,8 @@ use egui::{
     Align2, Color32, CursorIcon, FontId, Key, Margin, Rect, Response, Role, Sense, Stroke, StrokeKind,
     TextEdit, Ui, Vec2, Widget, WidgetInfo, pos2, text::LayoutJob, vec2,
 };
-use lifelab_core::{BigInt, start::Edges, wording::grouped};
+use lifelab_core::start::Edges;
+pub use lifelab_session::figure;
 
 use crate::{
     icons::{self, Icon},
@@ -213,7 +214,7 @@ pub fn caption(ui: &mut Ui, text: &str) {
 }
 
 pub fn error_label(ui: &mut Ui, error: &str) {
-    ui.label(theme::muted(sentence(without_options(error))).color(DANGER));
+    ui.label(theme::muted(sentence(error)).color(DANGER));
 }
 
 /// A row of choices, which wraps. Gives the one that was clicked.
@@ -241,6 +242,11 @@ pub const EDGES: [(Edges, &str); 6] = [
     (Edges::Sphere, "Sphere"),
 ];
 
+/// A picture of this size, from its red, green, blue and alpha.
+pub fn image(size: [u32; 2], pixels: &[u8]) -> egui::ColorImage {
+    egui::ColorImage::new(size.map(|side| side as usize), bytemuck::pod_collect_to_vec(pixels))
+}
+
 /// Paints text in at most so many rows of `rect`, from its top, and gives the height that it took.
 pub fn paint_text(ui: &Ui, rect: Rect, text: &str, font: FontId, colour: Color32, rows: usize) -> f32 {
     let mut job = LayoutJob::simple(text.into(), font, colour, rect.width());
@@ -258,17 +264,6 @@ pub fn sentence(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// A number in full if it has at most `most` digits, or else as in `1.234e56`.
-pub fn figure(number: impl Into<BigInt>, most: usize) -> String {
-    let number = number.into();
-    let digits = number.magnitude().to_string();
-    if digits.len() <= most.max(4) {
-        return grouped(number);
-    }
-    let sign = if number < BigInt::ZERO { "-" } else { "" };
-    format!("{sign}{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
-}
-
 /// A name of the library's, as in `gosper-glider-gun`, as a title.
 pub fn title(name: &str) -> String {
     match name {
@@ -279,9 +274,4 @@ pub fn title(name: &str) -> String {
             _ => sentence(&name.replace('-', " ")),
         },
     }
-}
-
-/// A message without the closing advice that names an option of the command.
-pub fn without_options(message: &str) -> &str {
-    message.rsplit_once("; ").filter(|(_, advice)| advice.contains(" --")).map_or(message, |(cause, _)| cause)
 }

@@ -86,7 +86,8 @@ impl Request {
         Ok(())
     }
 
-    fn animation(&self) -> Result<Animation, Error> {
+    /// The same in the renderer's terms, for a caller that draws in slices.
+    pub fn animation(&self) -> Result<Animation, Error> {
         if self.pixels.is_some() && self.cell_size.is_some() {
             return Err(Error::usage("give either the size of the picture or the size of a cell", None));
         }

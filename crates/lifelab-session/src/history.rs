@@ -8,11 +8,11 @@ use std::{
 };
 
 use lifelab_core::BigUint;
+use lifelab_core::plot::float;
 
 use crate::{
     Notes, TimelineSpan,
-    period_detector::float,
-    populations::Populations,
+    populations::{Populations, Recount},
     timeline::{Keyframe, Timeline},
 };
 
@@ -98,7 +98,7 @@ impl History {
     pub fn remember(&mut self, state: Arc<Keyframe>) {
         self.redo.clear();
         self.undo.push_back(UndoStep { timeline: self.timeline.clone(), state });
-        self.trim();
+        self.trim(self.budget, 1);
     }
 
     pub fn checkpoint(&mut self, state: Arc<Keyframe>) {
@@ -106,7 +106,7 @@ impl History {
             self.checkpoints.binary_search_by_key(&state.generation(), |keyframe| keyframe.generation())
         {
             self.checkpoints.insert(place, state);
-            self.trim();
+            self.trim(self.budget, 1);
         }
     }
 
@@ -117,10 +117,16 @@ impl History {
         self.checkpoint(state);
     }
 
-    /// Gives half of the budget to the timeline and half to undo. The start, the edits from the last drawn one on,
-    /// and one undo are kept whatever they take.
-    fn trim(&mut self) {
-        let quarter = self.budget / 4;
+    /// Gives up memory that other work needs, down to half of the budget.
+    pub fn shrink(&mut self) {
+        self.populations.recount.iter_mut().for_each(Recount::cancel);
+        self.trim(self.budget / 2, 0);
+    }
+
+    /// Gives half of `budget` to the timeline and half to undo and redo. The start, the edits from the last drawn one
+    /// on, and `min_steps` to undo are kept whatever they take.
+    fn trim(&mut self, budget: u64, min_steps: usize) {
+        let quarter = budget / 4;
         let is_over = |keyframes: &[Arc<Keyframe>]| {
             keyframes.len() > Self::MAX_KEYFRAMES
                 || keyframes.iter().map(|keyframe| keyframe.bytes()).sum::<u64>() > quarter
@@ -140,16 +146,21 @@ impl History {
             self.timeline.edits.remove(1);
             self.timeline.has_gap = true;
         }
-        let (mut counted, mut bytes) = (HashSet::new(), 0);
-        let fits = |step: &&UndoStep| {
-            let keyframes = step.timeline.edits.iter().chain(&step.timeline.left_out).chain([&step.state]);
-            bytes += keyframes
-                .filter(|keyframe| counted.insert(Arc::as_ptr(keyframe)))
-                .map(|keyframe| keyframe.bytes())
-                .sum::<u64>();
-            bytes <= 2 * quarter
-        };
-        let kept = self.undo.iter().rev().take(Self::MAX_STEPS).take_while(fits).count().max(1);
-        self.undo.drain(..self.undo.len().saturating_sub(kept));
+        // What a step shares with the timeline or with a later step costs nothing more.
+        let (mut counted, mut bytes) =
+            (HashSet::<_>::from_iter(self.timeline.keyframes().map(Arc::as_ptr)), 0);
+        for steps in [&mut self.undo, &mut self.redo] {
+            let fits = |step: &&UndoStep| {
+                let own = step
+                    .timeline
+                    .keyframes()
+                    .chain([&step.state])
+                    .filter(|it| counted.insert(Arc::as_ptr(it)));
+                bytes += own.map(|keyframe| keyframe.bytes()).sum::<u64>();
+                bytes <= 2 * quarter
+            };
+            let kept = steps.iter().rev().take(Self::MAX_STEPS).take_while(fits).count().max(min_steps);
+            steps.drain(..steps.len().saturating_sub(kept));
+        }
     }
 }

@@ -26,7 +26,7 @@
 mod client;
 mod config;
 mod document;
-mod error;
+
 mod history;
 mod line;
 mod link;
@@ -36,9 +36,11 @@ mod protocol;
 mod question;
 mod recovery;
 mod session;
+mod share_link;
 mod storage;
 mod task;
 mod timeline;
+mod wording;
 
 pub use client::Client;
 pub use config::Config;
@@ -48,3 +50,4 @@ pub use link::{Link, ManualLink};
 pub use protocol::*;
 pub use recovery::RecoverySummary;
 pub use session::Session;
+pub use wording::{error_message, figure};

@@ -1,6 +1,6 @@
 //! Proving what the world becomes, without disturbing it.
 //!
-//! A [`Watch`] goes back and forth in time, so the detector runs one on a copy of the world, from the last edit. On a
+//! The search for a verdict goes back and forth in time, so the detector runs it on a copy of the world, from the last edit. On a
 //! small world it is far ahead of the picture, and the run stops on the exact generation. Its time is a credit that
 //! grows while the world runs, so it costs a small share at full speed, and soon rests in a pause. On a large world
 //! it starts only when the population keeps coming back to the same values.
@@ -8,18 +8,15 @@
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use lifelab_core::{
-    BigUint, Options, Snapshot,
-    analysis::{Outcome, Watch},
+    BigUint, Error, Monitor, Options, Snapshot,
+    analysis::Outcome,
+    plot::float,
     render::Velocity,
+    run::{self, Run},
     verdict,
 };
-use num_traits::ToPrimitive;
 
-use crate::{
-    Ending, Remnant, Verdict,
-    task::{Task, watching},
-    timeline::Keyframe,
-};
+use crate::{Ending, Verdict, config::Shared, task::Task, timeline::Keyframe};
 
 /// A verdict, and the state in which it is complete.
 pub(crate) struct Proof {
@@ -32,7 +29,7 @@ pub(crate) struct PeriodDetector {
     pub start: Arc<Keyframe>,
     /// `None` once there is a proof, or the search has failed.
     task: Option<Task<Option<Proof>>>,
-    proof: Option<Proof>,
+    result: Option<Result<Proof, Error>>,
     /// In seconds. A long slice leaves a debt.
     credit: f64,
     /// The latest generations that were shown, with their populations.
@@ -46,20 +43,40 @@ impl PeriodDetector {
     const LARGE_BYTES: u64 = 256 << 10;
     const REMEMBERED: usize = 24;
 
-    pub fn new(start: Arc<Keyframe>, options: Options, has_threads: bool) -> Self {
-        let options = Options { memory: options.memory.map(|bytes| bytes / 2), ..options };
-        let job = watching(start.snapshot.clone(), options, 1 << 62, |_, watch| Ok(Proof::of(watch)));
-        let task = Some(Task::new(has_threads, job));
-        Self { start, task, proof: None, credit: Self::MAX_CREDIT, recent: VecDeque::new() }
+    pub fn new(start: Arc<Keyframe>, shared: &Shared) -> Self {
+        let task = Some(Self::search(start.snapshot.clone(), shared));
+        Self { start, task, result: None, credit: Self::MAX_CREDIT, recent: VecDeque::new() }
+    }
+
+    fn search(start: Snapshot, Shared { config, has_threads, .. }: &Shared) -> Task<Option<Proof>> {
+        let options = Options { memory: config.options.memory.map(|bytes| bytes / 2), ..config.options };
+        let request = run::Request { generations: Some((1u64 << 62).into()), until_settled: true };
+        Task::run(
+            *has_threads,
+            move || Run::new(start, &request, options),
+            |end, monitor| Ok(Proof::of(end, monitor)),
+        )
+    }
+
+    /// Frees the memory of a search that is under way. It will begin again.
+    pub fn restart(&mut self, shared: &Shared) {
+        if let Some(task) = &mut self.task {
+            std::mem::replace(task, Self::search(self.start.snapshot.clone(), shared)).cancel_and_wait();
+        }
     }
 
     pub fn proof(&self) -> Option<&Proof> {
-        self.proof.as_ref()
+        self.result.as_ref()?.as_ref().ok()
+    }
+
+    /// Why the search has ended without a proof.
+    pub fn failure(&self) -> Option<&Error> {
+        self.result.as_ref()?.as_ref().err()
     }
 
     /// The generation that it has looked as far as, unless it has stopped looking.
     pub fn reach(&self) -> Option<f64> {
-        Some(float(&self.start.snapshot.generation) + self.task.as_ref()?.progress)
+        Some(self.task.as_ref()?.progress)
     }
 
     /// Notes a generation and its population.
@@ -86,7 +103,7 @@ impl PeriodDetector {
         self.credit = (self.credit - std::mem::take(&mut task.cost).as_secs_f64()).max(-1.0);
         if let Some(result) = result {
             // Short of memory, the world goes on without a verdict.
-            (self.task, self.proof) = (None, result.ok().flatten());
+            (self.task, self.result) = (None, result.transpose());
         }
         Some(pause)
     }
@@ -96,7 +113,7 @@ impl PeriodDetector {
         task.is_on_thread()
             || (self.credit > 0.0
                 && *shown > start.snapshot.generation
-                && task.progress < 2.0 * float(&(shown - &start.snapshot.generation)) + Self::LEAD
+                && task.progress <= float(shown) + float(&(shown - &start.snapshot.generation)) + Self::LEAD
                 && (self.suspects_end() || start.bytes() < Self::LARGE_BYTES))
     }
 
@@ -108,8 +125,7 @@ impl PeriodDetector {
 }
 
 impl Proof {
-    fn of(watch: Watch) -> Option<Self> {
-        let (world, outcome) = watch.finish();
+    fn of(run::Ending { world, outcome, .. }: run::Ending, monitor: &dyn Monitor) -> Option<Self> {
         let outcome = outcome?;
         let (kind, velocity) = match &outcome {
             Outcome::Extinct { .. } => (Ending::Extinct, None),
@@ -118,27 +134,13 @@ impl Proof {
             &Outcome::Periodic { period, .. } => (Ending::Periodic { period }, None),
             &Outcome::Moving { period, .. } => (Ending::Moving { period }, Velocity::of(&outcome)),
         };
-        let left = outcome.objects(&world);
+        let left = outcome.objects_with(&world, monitor)?;
         let (since, text) = (outcome.since().clone(), verdict::sentence(&outcome, &world, Some(&left)));
-        let objects = left.objects.into_iter().map(|object| Remnant {
-            name: object.name(world.rule()).map(str::to_owned),
-            apgcode: object.apgcode,
-            count: object.count,
-        });
-        Some(Self {
-            verdict: Verdict { kind, since, text, objects: objects.collect() },
-            end: world.snapshot(),
-            velocity,
-        })
+        Some(Self { verdict: Verdict { kind, since, text }, end: world.snapshot(), velocity })
     }
 
     /// The generation at which a run stops, if nothing happens after it.
     pub fn stop(&self) -> Option<&BigUint> {
         matches!(self.verdict.kind, Ending::Extinct | Ending::Still).then_some(&self.end.generation)
     }
-}
-
-/// The nearest finite float.
-pub(crate) fn float(number: &BigUint) -> f64 {
-    number.to_f64().unwrap_or(f64::MAX).min(f64::MAX)
 }

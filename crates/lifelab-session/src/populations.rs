@@ -2,14 +2,14 @@
 
 use std::{sync::Arc, time::Duration};
 
+use lifelab_core::plot::float;
 use lifelab_core::{
-    BigUint, Budget, Options, Progress,
+    BigUint, Budget, Monitor, Options, Progress,
     plot::{Recorder, Trace},
 };
 
 use crate::{
-    period_detector::float,
-    task::{Task, TaskState},
+    task::{SLICE, Task, TaskState},
     timeline::Keyframe,
 };
 
@@ -71,9 +71,9 @@ impl Populations {
         let Some(recount) = &mut self.recount else { return (Duration::ZERO, false) };
         if let Some(recorder) = recount.recorder.take() {
             let (steps, mut recorder) = (last - last.min(&recount.first), Some(recorder));
-            let job = move |budget| {
+            let job = move |_: &dyn Monitor| {
                 let mut recorder = recorder.take().expect("the job has one slice");
-                let progress = recorder.advance(&steps, budget)?;
+                let progress = recorder.advance(&steps, SLICE)?;
                 Ok(TaskState::Done((recorder, progress)))
             };
             (recount.slice, recount.goal) = (Some(Task::new(has_threads, job)), float(last));
@@ -112,6 +112,12 @@ impl Recount {
             goal: 0.0,
             rested_from: Duration::ZERO,
         }
+    }
+
+    /// Frees its memory. The gaps stay.
+    pub fn cancel(&mut self) {
+        self.recorder = None;
+        self.slice.take().into_iter().for_each(Task::cancel_and_wait);
     }
 
     /// Whether its next call would start some work.

@@ -12,15 +12,15 @@
 //! | `seed …` | the seed of a random fill |
 //! | `left-out 2` | from version 3: that so many of the last files are drawings that were cut off the timeline |
 
-use lifelab_core::format::{Document, harmless};
-
-use crate::{
-    error::{Error, Stored},
-    storage,
+use lifelab_core::{
+    Error,
+    format::{Document, harmless},
 };
 
+use crate::{storage::Stored, wording::error};
+
 const NAME: &str = "lifelab recovery ";
-const VERSION: u32 = 3;
+const FORMAT: Stored = Stored { name: "recovery file", latest: 3 };
 
 /// What a copy holds.
 #[derive(Default)]
@@ -68,11 +68,11 @@ impl<'a> Header<'a> {
             Some((str::from_utf8(&bytes[..at]).ok()?, &bytes[at + end.len()..]))
         };
         let (version, rest) =
-            bytes.strip_prefix(NAME.as_bytes()).and_then(|rest| cut(rest, b"\n")).ok_or(DAMAGED)?;
-        if storage::version(version, VERSION, Stored::Recovery)? == 1 {
+            bytes.strip_prefix(NAME.as_bytes()).and_then(|rest| cut(rest, b"\n")).ok_or_else(damaged)?;
+        if FORMAT.version(version)? == 1 {
             return Ok((Self("unsaved 0 1 notes"), rest));
         }
-        let (lines, files) = cut(rest, b"\n\n").ok_or(DAMAGED)?;
+        let (lines, files) = cut(rest, b"\n\n").ok_or_else(damaged)?;
         Ok((Self(lines), files))
     }
 
@@ -89,10 +89,13 @@ impl<'a> Header<'a> {
     }
 }
 
-const DAMAGED: Error = Error::Damaged(Stored::Recovery);
+fn damaged() -> Error {
+    FORMAT.damaged()
+}
 
 impl Recovery {
-    pub fn to_bytes(&self, gzip: bool) -> Result<Vec<u8>, Error> {
+    /// The files are expected to take about `capacity` bytes.
+    pub fn to_bytes(&self, gzip: bool, capacity: usize) -> Result<Vec<u8>, Error> {
         let unsaved = (0..).zip(&self.states).filter(|(_, (_, is_unsaved))| *is_unsaved);
         let unsaved = unsaved.map(|(index, _): (usize, _)| index.to_string());
         let unsaved = Vec::from_iter(unsaved.chain(self.has_unsaved_notes.then(|| "notes".to_owned())));
@@ -105,37 +108,43 @@ impl Recovery {
             ("left-out", (self.left_out > 0).then(|| self.left_out.to_string())),
         ];
         let lines = fields.into_iter().filter_map(|(name, value)| Some(format!("{name} {}\n", value?)));
-        let mut bytes = format!("{NAME}{VERSION}\n{}\n", String::from_iter(lines)).into_bytes();
+        let mut bytes = format!("{NAME}{}\n{}\n", FORMAT.latest, String::from_iter(lines)).into_bytes();
+        bytes.reserve(capacity);
         for (document, _) in &self.states {
-            let file = storage::lossless(document, gzip)?;
-            bytes.extend((file.len() as u64).to_le_bytes());
-            bytes.extend(file);
+            bytes.extend([0; 8]);
+            let start = bytes.len();
+            Stored::write(document, gzip, &mut bytes)?;
+            let length = (bytes.len() - start) as u64;
+            bytes[start - 8..start].copy_from_slice(&length.to_le_bytes());
         }
+        bytes.shrink_to_fit();
         Ok(bytes)
     }
 
     /// The result has at least one state that is not left out.
-    pub fn from_bytes(bytes: &[u8], memory: Option<u64>) -> Result<Self, Error> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let (header, mut files) = Header::split(bytes)?;
-        let unsaved = header.field("unsaved").ok_or(DAMAGED)?;
+        let unsaved = header.field("unsaved").ok_or_else(damaged)?;
         let is_unsaved = |part: &str| unsaved.split(' ').any(|word| word == part);
         let (name, seed, mut states) = (header.name(), header.number("seed"), Vec::new());
         while !files.is_empty() {
-            let (length, rest) = files.split_first_chunk().ok_or(DAMAGED)?;
-            let length = usize::try_from(u64::from_le_bytes(*length)).map_err(|_| DAMAGED)?;
+            let (length, rest) = files.split_first_chunk().ok_or_else(damaged)?;
+            let length = usize::try_from(u64::from_le_bytes(*length)).map_err(|_| damaged())?;
             let file;
-            (file, files) = rest.split_at_checked(length).ok_or(DAMAGED)?;
-            states.push((
-                storage::read(file, memory, Stored::Recovery)?,
-                is_unsaved(&states.len().to_string()),
-            ));
+            (file, files) = rest.split_at_checked(length).ok_or_else(damaged)?;
+            states.push((FORMAT.read(file, None)?, is_unsaved(&states.len().to_string())));
         }
         let left_out = header.number("left-out").unwrap_or(0) as usize;
         match (states.len() <= left_out, unsaved, seed) {
             (false, ..) => Ok(Self { name, seed, states, left_out, has_unsaved_notes: is_unsaved("notes") }),
-            (true, "", Some(seed)) => Err(Error::FillNotKept(seed)),
-            (true, "", None) => Err(Error::NotKept(name.unwrap_or_else(|| "the last pattern".to_owned()))),
-            (true, ..) => Err(DAMAGED),
+            (true, "", Some(seed)) => Err(error(format!(
+                "the last random fill was too large to be kept; to make it again, give the seed {seed}"
+            ))),
+            (true, "", None) => Err(error(format!(
+                "{} was too large to be kept; open it again",
+                name.as_deref().unwrap_or("the last pattern")
+            ))),
+            (true, ..) => Err(damaged()),
         }
     }
 }

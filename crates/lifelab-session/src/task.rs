@@ -4,36 +4,44 @@
 //! slice therefore runs on one, and the session goes on answering.
 
 use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     thread::{self, JoinHandle},
     time::Duration,
 };
 
-use lifelab_core::{Budget, Options, Progress, Snapshot, analysis::Watch};
+use lifelab_core::{
+    Budget, Error, Monitor, Progress,
+    plot::float,
+    run::{Ending, Run},
+};
 use web_time::Instant;
-
-use crate::error::Error;
 
 /// Walks of a pattern's tree recurse for each of up to 2,000 levels.
 pub(crate) const STACK_BYTES: usize = 16 << 20;
 
 const SLICE_MILLISECONDS: u64 = 4;
+pub(crate) const SLICE: Budget = Budget::milliseconds(SLICE_MILLISECONDS);
 
-/// How far a job has got, in its own measure, or what it came to.
+/// How far a job has got, in its own measure, or its result.
 pub(crate) enum TaskState<T> {
     Running(f64),
     Done(T),
 }
 
-type Report<T> = Result<TaskState<T>, Error>;
-type Job<T> = Box<dyn FnMut(Budget) -> Report<T> + Send>;
+type Job<T> = Box<dyn FnMut(&dyn Monitor) -> Result<TaskState<T>, Error> + Send>;
 
-/// The job back from a slice, with its report and the cost.
-type Slice<T> = (Job<T>, Report<T>, Duration);
+/// The job back from a slice, with its state and the time that the slice took.
+type Slice<T> = (Job<T>, Result<TaskState<T>, Error>, Duration);
 
+/// Dropping a task cancels it.
 pub(crate) struct Task<T> {
     job: Option<Job<T>>,
     thread: Option<JoinHandle<Slice<T>>>,
     has_threads: bool,
+    is_cancelled: Arc<AtomicBool>,
     /// What the job last reported.
     pub progress: f64,
     /// What its slices have cost, until this is taken.
@@ -41,26 +49,67 @@ pub(crate) struct Task<T> {
 }
 
 impl<T: Send + 'static> Task<T> {
-    pub fn new(has_threads: bool, job: impl FnMut(Budget) -> Report<T> + Send + 'static) -> Self {
-        Self { job: Some(Box::new(job)), thread: None, has_threads, progress: 0.0, cost: Duration::ZERO }
+    /// A task that calls `job` for each slice.
+    pub fn new(
+        has_threads: bool,
+        job: impl FnMut(&dyn Monitor) -> Result<TaskState<T>, Error> + Send + 'static,
+    ) -> Self {
+        let (is_cancelled, cost) = Default::default();
+        Self { job: Some(Box::new(job)), thread: None, has_threads, is_cancelled, progress: 0.0, cost }
+    }
+
+    /// A task that makes some resumable work with `begin`, calls `advance` until that has reached its end, and hands
+    /// it to `finish`. `advance` also gives the progress.
+    pub fn resumable<W: Send + 'static>(
+        has_threads: bool,
+        begin: impl FnOnce() -> Result<W, Error> + Send + 'static,
+        advance: impl Fn(&mut W, &dyn Monitor) -> Result<(Progress, f64), Error> + Send + 'static,
+        finish: impl Fn(W, &dyn Monitor) -> Result<T, Error> + Send + 'static,
+    ) -> Self {
+        let (mut begin, mut under_way) = (Some(begin), None);
+        Self::new(has_threads, move |monitor| {
+            let mut work = under_way.take().map_or_else(|| begin.take().expect("a task ends once")(), Ok)?;
+            match advance(&mut work, monitor)? {
+                (Progress::Reached, _) => finish(work, monitor).map(TaskState::Done),
+                (_, progress) => {
+                    under_way = Some(work);
+                    Ok(TaskState::Running(progress))
+                }
+            }
+        })
+    }
+
+    /// A task that takes a run to its end. Its progress is the generation that it has reached.
+    pub fn run(
+        has_threads: bool,
+        begin: impl FnOnce() -> Result<Run, Error> + Send + 'static,
+        finish: impl Fn(Ending, &dyn Monitor) -> Result<T, Error> + Send + 'static,
+    ) -> Self {
+        let advance = |run: &mut Run, monitor: &dyn Monitor| {
+            Ok((run.advance(SLICE, monitor)?, float(run.world().generation())))
+        };
+        Self::resumable(has_threads, begin, advance, move |run, monitor| finish(run.finish(monitor), monitor))
     }
 
     /// Collects the slice on another thread if it has ended, or else starts one. Returns the result, once.
     pub fn advance(&mut self) -> Option<Result<T, Error>> {
-        let (job, report, cost) = match (self.job.take(), self.thread.take_if(|slice| slice.is_finished())) {
+        let (job, state, cost) = match (self.job.take(), self.thread.take_if(|slice| slice.is_finished())) {
             (_, Some(slice)) => slice.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            (Some(job), _) if self.has_threads => {
+            (Some(mut job), _) if self.has_threads => {
+                let is_cancelled = self.is_cancelled.clone();
                 let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-                    let start = Instant::now();
-                    let (job, report, cost) = slice(job);
-                    (job, report, cost.max(start.elapsed()))
+                    let (start, state) = (Instant::now(), job(&*is_cancelled));
+                    (job, state, start.elapsed())
                 });
-                return spawned.map(|slice| self.thread = Some(slice)).err().map(|error| Err(error.into()));
+                let error = spawned.map(|slice| self.thread = Some(slice)).err()?;
+                return Some(Err(Error::Io(error).context("cannot start a thread")));
             }
-            (job, None) => slice(job?),
+            (job, None) => {
+                job.map(|mut job| (job(&()), job)).map(|(state, job)| (job, state, Duration::ZERO))?
+            }
         };
-        self.cost += cost;
-        match report {
+        self.cost += cost.max(Duration::from_millis(SLICE_MILLISECONDS));
+        match state {
             Ok(TaskState::Running(progress)) => {
                 (self.job, self.progress) = (Some(job), progress.max(self.progress))
             }
@@ -68,6 +117,12 @@ impl<T: Send + 'static> Task<T> {
             Err(error) => return Some(Err(error)),
         }
         None
+    }
+
+    /// Cancels it, and waits until its memory is free.
+    pub fn cancel_and_wait(mut self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+        drop(self.thread.take().map(JoinHandle::join));
     }
 
     /// Whether a slice is on another thread.
@@ -81,30 +136,8 @@ impl<T: Send + 'static> Task<T> {
     }
 }
 
-fn slice<T>(mut job: Job<T>) -> Slice<T> {
-    let report = job(Budget::milliseconds(SLICE_MILLISECONDS));
-    (job, report, Duration::from_millis(SLICE_MILLISECONDS))
-}
-
-/// A job that watches a world from `start` for so many generations, and hands the watch to `conclude`. Its
-/// progress is the generations that it has covered.
-pub(crate) fn watching<T>(
-    start: Snapshot,
-    options: Options,
-    generations: u64,
-    conclude: impl Fn(&Snapshot, Watch) -> Result<T, Error> + Send,
-) -> impl FnMut(Budget) -> Report<T> + Send {
-    let mut under_way = None;
-    move |budget| {
-        let mut watch = match under_way.take() {
-            Some(watch) => watch,
-            None => Watch::new(start.clone(), options, &start.generation + generations)?,
-        };
-        if watch.advance(budget)? == Progress::Reached {
-            return conclude(&start, watch).map(TaskState::Done);
-        }
-        let covered = u64::try_from(watch.world().generation() - &start.generation).unwrap_or(generations);
-        under_way = Some(watch);
-        Ok(TaskState::Running(covered as f64))
+impl<T> Drop for Task<T> {
+    fn drop(&mut self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
     }
 }

@@ -82,6 +82,10 @@ impl Timeline {
         Self { has_gap: true, ..self }.with(edit)
     }
 
+    pub fn keyframes(&self) -> impl Iterator<Item = &Arc<Keyframe>> {
+        self.edits.iter().chain(&self.left_out)
+    }
+
     pub fn start(&self) -> &Arc<Keyframe> {
         &self.edits[0]
     }

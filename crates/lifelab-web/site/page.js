@@ -12,8 +12,8 @@ import * as transfer from "./transfer.js";
 const MIB = 1 << 20;
 
 /**
- * What the cells may take: an eighth of the device's memory, up to 1 GiB. Analysis and history can take as much
- * again and more, wasm32 ends at 4 GiB, and a phone closes a tab long before that.
+ * What the worker may take: an eighth of the device's memory, up to 1 GiB. Saving can take more, wasm32 ends at
+ * 4 GiB, and a phone closes a tab long before that.
  * @returns {number}
  */
 function memoryCap() {
@@ -44,7 +44,7 @@ class Host {
     this.worker = worker;
     this.storage = storage;
     this.uncover = uncover;
-    storage.complain = (message) => this.inbox.failed(message);
+    storage.reportError = (message) => this.inbox.failed(message);
   }
 
   /** Wakes the page for whatever is left in it. @returns {Inbox} */

@@ -48,8 +48,8 @@ function isNewer(one, other) {
 
 export class Storage {
   /** Tells the user that a drawing is not safe. @type {(message: string) => void} */
-  complain = () => {};
-  #database = new Database(() => this.#inTurn(() => Promise.all([this.#write("settings"), this.#write("drawing")])));
+  reportError = () => {};
+  #database = new Database(() => this.#enqueue(() => Promise.all([this.#write("settings"), this.#write("drawing")])));
   /** @type {TabState} */
   #state = { version: 1, key: "", unstored: {} };
   /** @type {(() => void) | undefined} */
@@ -60,7 +60,7 @@ export class Storage {
   #queue = Promise.resolve();
   #isUnsaved = false;
   #isRefused = false;
-  #hasComplained = false;
+  #hasReported = false;
 
   /** @returns {Promise<Storage>} */
   static async open() {
@@ -98,7 +98,7 @@ export class Storage {
    * @param {boolean} isUnsaved whether the drawing holds unsaved work
    */
   store(slot, bytes, isUnsaved) {
-    this.#inTurn(async () => {
+    this.#enqueue(async () => {
       // Later than the last, even if the clock has been put back.
       this.#state[slot] = { time: Math.max(Date.now(), (this.#state[slot]?.time ?? 0) + 1), bytes };
       if (slot === "drawing") this.#isUnsaved = isUnsaved;
@@ -110,7 +110,7 @@ export class Storage {
 
   /** @returns {Promise<{ left: Map<string, Kept>, previous?: string }>} */
   listLeft() {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       const { key: own, previous, unstored } = this.#state;
       const keys = (await this.#database.read((records) => records.getAllKeys())) ?? [];
       const held = (await navigator.locks?.query().catch(() => undefined))?.held.map(({ name }) => name);
@@ -126,7 +126,7 @@ export class Storage {
 
   /** Leaves this tab's drawing, and takes over a listed one. @param {string | undefined} key */
   adopt(key) {
-    this.#inTurn(async () => {
+    this.#enqueue(async () => {
       const unlock = key && (await this.#claim(key));
       this.#leave(this.#state.key, this.#state.drawing);
       delete this.#state.previous;
@@ -138,7 +138,7 @@ export class Storage {
 
   /** @param {string} key */
   discard(key) {
-    this.#inTurn(async () => {
+    this.#enqueue(async () => {
       const unlock = await this.#claim(key);
       if (!unlock) return;
       delete this.#state.unstored[key];
@@ -168,7 +168,7 @@ export class Storage {
    * @param {() => Promise<T>} job
    * @returns {Promise<T>}
    */
-  #inTurn(job) {
+  #enqueue(job) {
     return (this.#queue = this.#queue.then(job, job));
   }
 
@@ -177,15 +177,15 @@ export class Storage {
     const kept = this.#state[slot];
     try {
       await this.#database.write(slot === "drawing" ? this.#state.key : slot, kept?.bytes && kept);
-      if (slot === "drawing" && kept?.bytes) this.#isRefused = this.#hasComplained = false;
+      if (slot === "drawing" && kept?.bytes) this.#isRefused = this.#hasReported = false;
     } catch (error) {
       if (slot !== "drawing" || !kept?.bytes) return;
       this.#isRefused = true;
       const loss = this.markHistory() ? "closed" : "closed or reloaded";
-      if (!this.#isUnsaved || this.#hasComplained) return;
-      this.#hasComplained = true;
+      if (!this.#isUnsaved || this.#hasReported) return;
+      this.#hasReported = true;
       const cause = error?.name === "QuotaExceededError" ? "is full" : "is turned off";
-      this.complain(
+      this.reportError(
         `the browser's storage for this site ${cause}, so your drawing will be lost if this tab is ${loss}. Save it as a file`,
       );
     }

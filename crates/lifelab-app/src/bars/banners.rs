@@ -153,7 +153,8 @@ fn stopped(stack: &mut Stack, lab: &mut Lab) {
 fn left_out(stack: &mut Stack, lab: &mut Lab) {
     let all = lab.doc.client.status().left_out.clone();
     let Some(last) = all.last().filter(|_| all != lab.doc.banners.dismissed_left_out) else { return };
-    let text = format!("This run leaves out what you drew at generation {}.", figure(last.clone(), 9));
+    let text =
+        format!("Your unsaved drawing at generation {} is not part of this run.", figure(last.clone(), 9));
     banner(stack, &text, &text, |ui| {
         for (label, command) in
             [("Go back to it", Command::RestoreLeftOut), ("Discard it", Command::DiscardLeftOut)]
@@ -204,7 +205,9 @@ fn editing(stack: &mut Stack, lab: &mut Lab) {
                 if action == Fill {
                     let percent =
                         DragValue::new(&mut lab.settings.selection_percent).range(1..=100).suffix("%");
-                    ui.add(percent).accessible_name("Density").on_hover_text("How densely it is filled");
+                    ui.add(percent)
+                        .accessible_name("Density")
+                        .on_hover_text("The share of the cells that a random fill makes alive");
                 }
             }
         });

@@ -103,8 +103,9 @@ fn speed(ui: &mut Ui, lab: &mut Lab, width: f32) {
 /// Fills a row that runs from the right.
 fn run_length(ui: &mut Ui, lab: &mut Lab, is_roomy: bool) {
     let hint = if is_roomy { "no end" } else { "Stop after" };
-    let field = widgets::field(ui, "Stop after", &mut lab.doc.run_length, hint, 92.0)
-        .on_hover_text("How many generations a run takes, as in 100, 1e6 or 2^20. Leave it empty for no end");
+    let field = widgets::field(ui, "Stop after", &mut lab.doc.run_length, hint, 92.0).on_hover_text(
+        "Pause after this many generations, such as 100, 1e6 or 2^20. Leave it empty for no end",
+    );
     // In a run, the 1 of a half-typed 100 would stop it.
     if field.lost_focus() || field.changed() && !lab.doc.is_busy() {
         match widgets::optional(numbers::whole)(lab.doc.run_length.trim()) {

@@ -4,13 +4,13 @@ mod gestures;
 mod overlay;
 
 use egui::{
-    Color32, ColorImage, Context, Painter, Pos2, Rect, Role, Sense, TextureHandle, TextureOptions, Ui, Vec2,
-    WidgetInfo, pos2, vec2,
+    Color32, Context, Painter, Pos2, Rect, Role, Sense, TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo,
+    pos2, vec2,
 };
 use lifelab_core::{Point, render::Camera};
 use lifelab_session::Command;
 
-use crate::{lab::Lab, theme};
+use crate::{lab::Lab, theme, widgets};
 
 pub struct Canvas {
     projection: Projection,
@@ -99,8 +99,7 @@ impl Canvas {
         let (drawn, wanted) = (&frame.camera, lab.doc.camera());
         if self.frame != lab.doc.client.frame_count() {
             self.frame = lab.doc.client.frame_count();
-            let size = [drawn.width as usize, drawn.height as usize];
-            let image = ColorImage::new(size, bytemuck::pod_collect_to_vec(&frame.pixels));
+            let image = widgets::image([drawn.width, drawn.height], &frame.pixels);
             match &mut self.texture {
                 Some(texture) => texture.set(image, TextureOptions::NEAREST),
                 None => {
@@ -118,12 +117,8 @@ impl Canvas {
             vec2(drawn.width as f32, drawn.height as f32) * scale as f32 / self.projection.pixels_per_point;
         let place = Rect::from_min_size(self.projection.point(corner), size);
         if place.is_finite() {
-            painter.image(
-                texture.id(),
-                place,
-                Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-                Color32::WHITE,
-            );
+            let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+            painter.image(texture.id(), place, whole, Color32::WHITE);
         }
     }
 }

@@ -62,9 +62,9 @@ pub fn paint(painter: &Painter, lab: &Lab, projection: Projection, colours: &The
 
 fn scale(camera: &Camera) -> String {
     match camera.zoom {
-        0.0.. => format!("{} px a cell", (camera.scale() * 10.0).round() / 10.0),
-        -10.0.. => format!("{} cells a px", (10.0 / camera.scale()).round() / 10.0),
-        zoom => format!("2^{:.0} cells a px", -zoom),
+        0.0.. => format!("{} pixels per cell", (camera.scale() * 10.0).round() / 10.0),
+        -10.0.. => format!("{} cells per pixel", (10.0 / camera.scale()).round() / 10.0),
+        zoom => format!("2^{:.0} cells per pixel", -zoom),
     }
 }
 

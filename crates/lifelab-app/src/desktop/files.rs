@@ -45,7 +45,7 @@ pub fn write(
     may_replace: bool,
 ) -> Result<SaveResult, String> {
     if !may_replace && path.exists() {
-        return Err(format!("{} is already there; give the pattern another name", path.display()));
+        return Err(format!("{} already exists; give the pattern another name", path.display()));
     }
     if let Some(losses) = syntax.and_then(|syntax| lost_by_replacing(path, &bytes, syntax)) {
         return Ok(SaveResult::WouldLose { path: path.to_owned(), bytes, losses });

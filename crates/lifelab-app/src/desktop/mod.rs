@@ -34,7 +34,7 @@ pub fn run(mut launch: Launch, config: Config) -> Result<(), WindowError> {
             "libxkbcommon-x11 is missing; on Debian, install libxkbcommon-x11-0".to_owned(),
         ));
     }
-    launch.rule_sources.folders.clone_from(&config.rule_folders);
+    launch.rule_folders.clone_from(&config.rule_folders);
     let viewport = ViewportBuilder::default()
         .with_app_id("lifelab")
         .with_inner_size([1280.0, 820.0])

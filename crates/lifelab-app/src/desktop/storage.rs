@@ -154,7 +154,7 @@ impl Folder {
         let was_failing = std::mem::replace(&mut self.is_failing, result.is_err());
         if let (Err(error), false) = (result, was_failing) {
             self.sender.send(Reply::Failed(format!(
-                "cannot write in {}: {error}. Settings will not be kept, nor a drawing recovered after a crash",
+                "cannot write in {}: {error}. Settings will not be kept, and a drawing will not come back after a crash",
                 self.path.display()
             )));
         }

@@ -5,7 +5,7 @@ use egui::{Align2, Role, Sense, Ui, WidgetInfo, vec2};
 use crate::{
     action::{
         Action::{self, *},
-        Panel, Tool,
+        MENUS, Panel, Tool,
     },
     keys,
     theme::{self, MUTED, TEXT},
@@ -14,86 +14,48 @@ use crate::{
 
 const GAME: &str = "Every cell is alive or dead, and has eight neighbours. At each generation, a dead cell with exactly \
     three live neighbours is born, and a live cell with two or three survives. All others die. That is Conway’s \
-    rule; the Rule panel has many more.";
+    rule. The Rule panel has many others.";
 
 const POINTER: &str = "Click a cell to toggle it, or drag to draw. Drag with the right button to pan, and with Shift \
     to select. The wheel zooms. On a touch screen, two fingers pan and zoom. Drag along the timeline to go back.";
 
-const GROUPS: [(&str, &[Action]); 3] = [
-    (
-        "Run",
-        &[
-            Play,
-            Step,
-            StepBack,
-            Stride,
-            Faster,
-            Slower,
-            Reset,
-            GoTo,
-            SkipToEnd,
-            Identify,
-            Open,
-            OpenClipboard,
-            Save,
-        ],
-    ),
-    (
-        "Edit",
-        &[
-            Use(Tool::Draw),
-            Use(Tool::Erase),
-            Use(Tool::Select),
-            Undo,
-            Redo,
-            SelectAll,
-            Copy,
-            Paste,
-            Clear,
-            Fill,
-            Rotate,
-            FlipAcross,
-            FlipDown,
-        ],
-    ),
-    (
-        "View",
-        &[
-            Use(Tool::Pan),
-            ZoomIn,
-            ZoomOut,
-            Fit,
-            FitSelection,
-            Follow,
-            GridLines,
-            Counts,
-            Show(Panel::Rule),
-            Show(Panel::Details),
-            Help,
-        ],
-    ),
+/// The actions that have keys, but are in no menu.
+const OTHERS: [Action; 6] = [
+    Use(Tool::Draw),
+    Use(Tool::Erase),
+    Use(Tool::Select),
+    Use(Tool::Pan),
+    Show(Panel::Rule),
+    Show(Panel::Details),
 ];
 
 pub fn show(ui: &mut Ui) -> Option<usize> {
     ui.label(GAME);
     ui.label(POINTER);
+    let [file, edit, run, view] = MENUS.map(|(_, groups)| groups.concat());
+    let groups = [
+        ("Run and files", [run, file].concat()),
+        ("Edit", edit),
+        ("View and tools", [view, OTHERS.into()].concat()),
+    ];
     if ui.available_width() > 640.0 {
         ui.spacing_mut().item_spacing.x = 32.0;
-        ui.columns(GROUPS.len(), |columns| {
-            columns.iter_mut().zip(GROUPS).for_each(|(ui, keys)| group(ui, keys))
+        ui.columns(groups.len(), |columns| {
+            columns.iter_mut().zip(groups).for_each(|(ui, keys)| group(ui, keys))
         });
     } else if !ui.input(|input| input.has_touch_screen()) {
-        GROUPS.into_iter().for_each(|keys| group(ui, keys));
+        groups.into_iter().for_each(|keys| group(ui, keys));
     }
     super::buttons(ui, &["Done"], true)
 }
 
-fn group(ui: &mut Ui, (name, actions): (&str, &[Action])) {
+fn group(ui: &mut Ui, (name, actions): (&str, Vec<Action>)) {
     widgets::caption(ui, name);
     ui.spacing_mut().item_spacing.y = 4.0;
-    for &action in actions {
+    let keys = Vec::from_iter(actions.into_iter().map(|action| (action, keys::name(ui.ctx(), action))));
+    for (action, key) in keys.into_iter().filter(|(_, key)| !key.is_empty()) {
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 23.0), Sense::hover());
-        let (key, painter) = (keys::name(ui.ctx(), action), ui.painter());
+        let painter = ui.painter();
         response
             .widget_info(|| WidgetInfo::labeled(Role::ListItem, true, format!("{}: {key}", action.label())));
         painter.text(rect.left_center(), Align2::LEFT_CENTER, action.label(), theme::regular(13.5), TEXT);

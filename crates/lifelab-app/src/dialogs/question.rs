@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use egui::{ColorImage, Image, Rect, TextureHandle, TextureOptions, Ui, vec2};
+use egui::{Image, Rect, TextureHandle, TextureOptions, Ui, vec2};
 use lifelab_session::{Choice, OtherAnswer, Preview, Question, Reading};
 
 use crate::{
@@ -40,9 +40,7 @@ impl QuestionForm {
         let mut text = card.rect.shrink2(vec2(14.0, 11.0));
         if let Some(Preview { summary, pixels }) = preview {
             let texture = self.textures.entry(label.clone()).or_insert_with(|| {
-                let image =
-                    ColorImage::from_rgba_premultiplied(Preview::SIZE.map(|side| side as usize), pixels);
-                ui.ctx().load_texture(label, image, TextureOptions::LINEAR)
+                ui.ctx().load_texture(label, widgets::image(Preview::SIZE, pixels), TextureOptions::LINEAR)
             });
             let place = Rect::from_min_size(card.rect.shrink(8.0).min, vec2(72.0, 48.0));
             Image::new(&*texture).corner_radius(6).paint_at(ui, place);

@@ -82,7 +82,7 @@ impl RandomForm {
                     right,
                     "Seed",
                     &mut self.seed,
-                    "a new one",
+                    "random",
                     widgets::optional(numbers::word),
                 ),
             )

@@ -64,7 +64,7 @@ impl SaveForm {
         let export = match self.kind {
             FileKind::Pattern => self.pattern(ui),
             FileKind::Picture => {
-                ui.label(theme::muted("The whole pattern, in the present look."));
+                ui.label(theme::muted("The whole pattern, in the chosen look."));
                 Some(Export::Png)
             }
             FileKind::Animation => self.animation(ui),
@@ -130,8 +130,8 @@ impl SaveForm {
         });
         let (step, rate) = ui.columns_const(|[left, right]| {
             (
-                checked_field(left, "Generations a picture", &mut self.step, "automatic", whole()),
-                checked_field(right, "Pictures a second", &mut self.rate, "automatic", rate),
+                checked_field(left, "Generations per frame", &mut self.step, "automatic", whole()),
+                checked_field(right, "Frames per second", &mut self.rate, "automatic", rate),
             )
         });
         widgets::tick_box(ui, &mut self.follows, "Follow a spaceship");

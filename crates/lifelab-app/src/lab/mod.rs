@@ -14,11 +14,8 @@ mod saving;
 use std::path::PathBuf;
 
 use egui::Context;
-use lifelab_core::{
-    render::Look,
-    rule::{RuleSources, RuleSpec},
-};
-use lifelab_session::{Client, Command, Link, Source};
+use lifelab_core::{render::Look, rule::RuleSpec, rules};
+use lifelab_session::{Client, Command, Link, Source, error_message};
 
 pub use messages::{Dialog, FileKind};
 pub use saving::Leaving;
@@ -65,7 +62,7 @@ pub struct Files {
     pub own: Vec<PathBuf>,
     /// Dropped files that wait for a rule file to be read. The last is read next.
     dropped: Vec<egui::DroppedFileHandle>,
-    rule_sources: RuleSources,
+    rule_folders: Vec<PathBuf>,
 }
 
 impl Lab {
@@ -74,7 +71,7 @@ impl Lab {
         mut platform: Box<dyn Platform>,
         link: impl Link + 'static,
         look: Option<Look>,
-        rule_sources: RuleSources,
+        rule_folders: Vec<PathBuf>,
     ) -> Self {
         let settings = Settings::from_bytes(&platform.settings().unwrap_or_default());
         let mut style = settings.style();
@@ -87,7 +84,7 @@ impl Lab {
             doc: Document::new(ctx, Client::new(link, 1, 1, style)),
             window: Window::default(),
             messages: Messages::default(),
-            files: Files { rule_sources, ..Files::default() },
+            files: Files { rule_folders, ..Files::default() },
             recovery: RecoveryList::default(),
         }
     }
@@ -126,9 +123,10 @@ impl Lab {
 
     /// A typed rule. The world's own is known even if its file came inside a pattern.
     pub fn parse_rule(&self, text: &str) -> Result<RuleSpec, String> {
-        let embedded = self.doc.client.properties().rule.file_text().map(str::to_owned);
-        let sources = RuleSources { embedded, ..self.files.rule_sources.clone() };
-        RuleSpec::parse(text, &sources).map_err(|error| error.to_string())
+        let (rule, in_use) = (Some(text.to_owned()), Some(self.doc.client.properties().rule.clone()));
+        let request =
+            rules::Request { rule, in_use, folders: self.files.rule_folders.clone(), ..Default::default() };
+        Ok(request.spec().map_err(|error| error_message(&error))?.expect("a rule is asked for"))
     }
 
     pub fn folder(&self) -> Option<PathBuf> {

@@ -67,11 +67,11 @@ fn figures(ui: &mut Ui, lab: &Lab) {
         graph::amount(frame.speed)
     };
     let rows = [
-        ("Extent", Some(extent.unwrap_or_else(|| "no cells".to_owned()))),
+        ("Size", Some(extent.unwrap_or_else(|| "no cells".to_owned()))),
         ("Grid", Some(wording::grid(&properties.space))),
         ("Seed", properties.seed.map(|seed| seed.to_string())),
         ("Engine", Some(frame.engine.clone())),
-        ("Speed", Some(format!("{speed} generations a second"))),
+        ("Speed", Some(format!("{speed} generations per second"))),
     ];
     Grid::new("figures").num_columns(2).min_col_width(56.0).spacing([8.0, 2.0]).show(ui, |ui| {
         for (name, value) in rows.into_iter().filter_map(|(name, value)| Some((name, value?))) {

@@ -47,7 +47,7 @@ impl RuleForm {
 
         presets(ui, lab, &rule);
         self.notation(ui, lab);
-        widgets::caption(ui, "Cells");
+        widgets::caption(ui, "Shape of the cells");
         if let Some(lattice) =
             widgets::chips(ui, &rule.lattice(), LATTICES).filter(|&chosen| chosen != rule.lattice())
         {
@@ -84,7 +84,7 @@ impl RuleForm {
         widgets::caption(ui, "Edges");
         let edges = Edges::of(space);
         let chosen = widgets::chips(ui, &edges, widgets::EDGES);
-        widgets::caption(ui, "Size of a grid with edges");
+        widgets::caption(ui, "Grid size, unless it is infinite");
         let is_new = numbers::size(&self.size).is_ok_and(|size| Some(size) != space.size());
         let (_, is_applied) = applied_field(ui, "Grid size", &mut self.size, "Resize", is_new);
         let size = numbers::size(&self.size).inspect_err(|error| widgets::error_label(ui, error)).ok();
@@ -139,12 +139,12 @@ fn parts(ui: &mut Ui, lab: &mut Lab, rule: &Rule, mut recipe: Recipe) {
     let mut is_changed = false;
     for (caption, name, counts) in [
         ("A dead cell is born with this many neighbours", "Born with", &mut recipe.birth),
-        ("A live cell survives with", "Survives with", &mut recipe.survival),
+        ("A live cell survives with this many", "Survives with", &mut recipe.survival),
     ] {
         widgets::caption(ui, caption);
         is_changed |= counts.as_mut().is_some_and(|counts| tick_boxes(ui, name, counts, most));
     }
-    widgets::caption(ui, "Its neighbours: click to change them");
+    widgets::caption(ui, "Click to choose which cells are neighbours");
     if let Some((dx, dy)) = neighbourhood::show(ui, rule) {
         (recipe, is_changed) = (recipe.with_neighbour_toggled(dx, dy), true);
     }

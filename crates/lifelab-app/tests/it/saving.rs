@@ -221,7 +221,7 @@ fn a_drawing_that_a_run_leaves_out_is_offered_and_can_be_saved() {
     assert_eq!(user.figures(), (1, 6));
     user.choose("Reset", "Step");
     user.click("Decide later");
-    assert_eq!((user.figures(), user.sees("leaves out")), ((1, 5), false));
+    assert_eq!((user.figures(), user.sees("not part of this run")), ((1, 5), false));
     assert!(!user.close_window());
     user.choose("Save…", "Save as…");
     assert!(user.window.contains(&ViewportCommand::Close) && user.figures() == (1, 6));

@@ -31,4 +31,4 @@ pub use chart::{Chart, Datum, Series};
 pub use figure::{Figure, PlotFormat};
 pub use gallery::{Gallery, GalleryItem};
 pub use recorder::Recorder;
-pub use trace::Trace;
+pub use trace::{Trace, float};

@@ -188,7 +188,7 @@ impl Trace {
 }
 
 /// The nearest finite float.
-pub(super) fn float(number: &BigUint) -> f64 {
+pub fn float(number: &BigUint) -> f64 {
     number.to_f64().unwrap_or(f64::MAX).min(f64::MAX)
 }
 

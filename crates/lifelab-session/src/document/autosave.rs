@@ -5,12 +5,12 @@ use std::{
     time::Duration,
 };
 
+use lifelab_core::Error;
 use lifelab_core::{Snapshot, format};
 
 use super::Document;
 use crate::{
-    Event, Response,
-    error::Error,
+    Event, RecoverySummary, Response,
     recovery::Recovery,
     task::{Task, TaskState},
     timeline::{Keyframe, Timeline},
@@ -83,6 +83,10 @@ impl Document {
         }
         let due = *self.autosave.due.get_or_insert(now + DELAY);
         if due <= now {
+            if is_unsaved(&contents) {
+                // On its way out of a Web Worker, the copy is there twice.
+                self.make_room(2 * self.copy_bytes()).ok();
+            }
             let pack = self.packer();
             let packing = Task::new(self.shared.has_threads, move |_| pack().map(TaskState::Done));
             (self.autosave.given, self.autosave.due, self.autosave.packing) = (contents, None, Some(packing));
@@ -92,8 +96,7 @@ impl Document {
 
     /// Opens a copy. Undo ends there, since going further back would leave its work in no world and no copy.
     pub(super) fn recover(&mut self, bytes: &[u8]) -> Result<Response, Error> {
-        let Recovery { seed, states, left_out, has_unsaved_notes, .. } =
-            Recovery::from_bytes(bytes, self.shared.config.options.memory)?;
+        let Recovery { seed, states, left_out, has_unsaved_notes, .. } = Recovery::from_bytes(bytes)?;
         let (notes, opening) = ((&states[0].0).into(), self.revisions.next());
         let mut edits =
             Vec::from_iter(states.into_iter().map(|(format::Document { snapshot, .. }, is_unsaved)| {
@@ -107,7 +110,7 @@ impl Document {
         if has_unsaved_notes && timeline.notes != Default::default() {
             timeline.notes_revision = self.revisions.next();
         }
-        self.start_timeline(timeline)?;
+        self.start_timeline(timeline, RecoverySummary::of(bytes).is_unsaved)?;
         self.history.undo.clear();
         // The interface holds these very bytes, which a copy of the last world must not replace.
         (self.autosave.given, self.autosave.packing) = (None, None);
@@ -137,6 +140,7 @@ impl Document {
             states.pop_if(|last| !is_small(last));
             states.dedup_by(|later, earlier| Arc::ptr_eq(later, earlier));
             let gzip = !unsaved.is_empty() || states.iter().all(|state| state.bytes() <= MAX_GZIPPED_BYTES);
+            let capacity = states.iter().map(|state| state.bytes() as usize).sum();
             let kept = |state: &Arc<Keyframe>| {
                 (timeline.document(state.snapshot.clone()), unsaved.contains(&state.revision))
             };
@@ -147,7 +151,7 @@ impl Document {
                 left_out: left_out.len(),
                 has_unsaved_notes: unsaved.contains(&timeline.notes_revision),
             };
-            recovery.to_bytes(gzip)
+            recovery.to_bytes(gzip, capacity)
         }
     }
 }

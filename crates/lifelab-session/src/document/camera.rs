@@ -2,20 +2,17 @@
 
 use std::{collections::VecDeque, time::Duration};
 
+use lifelab_core::Error;
+use lifelab_core::plot::float;
 use lifelab_core::{
-    BigInt, BigUint, Rect, Rule, Space, World,
+    BigInt, BigUint, Rect, Rule, Space, World, identify,
     render::{Camera, Picture, Renderer, Style, Tiling, Velocity},
     space::Topology,
 };
 use num_traits::{Euclid, ToPrimitive};
 
-use super::{Document, Execution, TaskOutput, replay::Recolouring, running::FRAME};
-use crate::{
-    Activity, Event, Frame, Response, Target, View,
-    error::Error,
-    period_detector::float,
-    task::{Task, watching},
-};
+use super::{Document, Execution, TaskOutput, clipboard::no_cells, replay::Recolouring, running::FRAME};
+use crate::{Activity, Event, Frame, Response, Target, View, task::Task, wording::error};
 
 /// A grid with a longer side than this opens on its cells, and not as a whole.
 const LARGEST_WHOLE_GRID: u64 = 256;
@@ -195,18 +192,24 @@ impl Document {
                 (target.map(|_| Following::Everything(None)), true);
             return Ok(Execution::Now(Response::Done));
         };
-        let ship = self.excerpt(Some(&area));
-        let area = ship.pattern.bounding_box().ok_or(Error::NoCells)?;
-        let job =
-            watching(ship, self.shared.config.options, Velocity::WATCHED_GENERATIONS, move |start, watch| {
-                let velocity = watch.finish().1.as_ref().and_then(Velocity::of).ok_or(Error::NoShip)?;
+        let (ship, options) = (self.excerpt(Some(&area)), self.shared.config.options);
+        let (area, generation) = (ship.pattern.bounding_box().ok_or_else(no_cells)?, ship.generation.clone());
+        let request = identify::Request { generations: Some(Velocity::WATCHED_GENERATIONS.into()) };
+        let task = Task::run(
+            self.shared.has_threads,
+            move || request.begin(ship, options),
+            move |ending, _| {
+                let no_ship =
+                    || error("no spaceship was found there; select one ship, and nothing that it would hit");
+                let velocity = ending.outcome.as_ref().and_then(Velocity::of).ok_or_else(no_ship)?;
                 Ok(TaskOutput::Follow(Trajectory {
                     area: area.clone(),
-                    generation: start.generation.clone(),
+                    generation: generation.clone(),
                     velocity,
                 }))
-            });
-        Ok(Execution::Later(Activity::Identifying, Task::new(self.shared.has_threads, job)))
+            },
+        );
+        Ok(Execution::Later(Activity::Identifying, task))
     }
 
     /// Works on all that a frame shows, and says how soon there is more to do.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use lifelab_core::Error;
 use lifelab_core::{
     BigInt, Lattice, Pattern, Point, Rect, Rule, Snapshot, Space,
     format::{self, Syntax, Turn},
@@ -12,7 +13,8 @@ use lifelab_core::{
 };
 
 use super::{Document, editing::visible, setting::in_states_of};
-use crate::{Event, Floating, Load, Reading, Response, error::Error, question, timeline::Keyframe};
+use crate::wording::error;
+use crate::{Event, Floating, Load, Reading, Response, question, timeline::Keyframe};
 
 const MAX_COPIED_CELLS: u32 = 1 << 26;
 const MAX_SHOWN_CELLS: u32 = 1 << 14;
@@ -36,8 +38,8 @@ impl Paste {
 
 impl Document {
     /// The whole world, or the cells of an area alone on the plane, as files hold them.
-    pub(super) fn excerpt(&mut self, area: Option<&Rect>) -> Snapshot {
-        let whole = self.state().snapshot.clone();
+    pub(super) fn excerpt(&self, area: Option<&Rect>) -> Snapshot {
+        let whole = self.state.as_ref().map_or_else(|| self.world.snapshot(), |state| state.snapshot.clone());
         let Some(area) = area else { return whole };
         Snapshot { pattern: on_plane(whole.pattern.within(area), &whole), space: Space::PLANE, ..whole }
     }
@@ -61,25 +63,24 @@ impl Document {
 
     /// Floats a pattern, unless the user must first say which rule is to hold.
     pub(super) fn start_paste(&mut self, document: format::Document, load: &Load) -> Result<Response, Error> {
-        let format::Document { snapshot, names_rule, warnings, .. } = document;
+        let format::Document { snapshot, names_rule, .. } = document;
         let cells = on_plane(visible(&snapshot), &snapshot);
         if cells.is_empty() {
-            return Err(Error::NoCells);
+            return Err(no_cells());
         }
         let own = self.world.rule().clone();
         // A History rule runs the patterns of the rule that it is built on.
         let differs = names_rule && snapshot.rule != own && own.base_rule().as_ref() != Some(&snapshot.rule);
-        let is_empty = self.state().snapshot.pattern.is_empty();
+        let is_empty = self.state_or_earlier().snapshot.pattern.is_empty();
         let space = Some(snapshot.space).filter(|&space| space != Space::PLANE);
         let adopts = is_empty || load.readings.contains(&Reading::AdoptRule);
         if differs && !adopts && !load.readings.contains(&Reading::KeepRule) {
-            return Ok(Response::Question(question::about_pasted_rule(load, &snapshot.rule, &own).into()));
+            return Ok(Response::Question(question::about_pasted_rule(load, &snapshot.rule, &own)));
         }
         if adopts && (differs || space.is_some()) {
             self.adopt(if differs { snapshot.rule.clone() } else { own }, space.filter(|_| is_empty))?;
         }
         let (cells, loss) = in_states_of(self.world.rule(), cells, &snapshot.rule);
-        warnings.iter().for_each(|warning| self.notice(warning));
         loss.iter().for_each(|loss| self.notice(loss));
         self.set_paste(Some(Paste::new(cells)));
         Ok(Response::Done)
@@ -89,7 +90,7 @@ impl Document {
         let whole = self.state().snapshot.clone();
         let lifted = visible(&whole).within(area);
         if lifted.is_empty() {
-            return Err(Error::NoCells);
+            return Err(no_cells());
         }
         self.pause();
         let (cells, lifted_from) = (on_plane(lifted.clone(), &whole), Some(self.state()));
@@ -125,7 +126,9 @@ impl Document {
         let (cells, lifted) =
             (paste.cells.translated(anchor.x - middle.x, anchor.y - middle.y), paste.lifted.clone());
         if cells.bounding_box().is_some_and(|bounds| !self.world.space().holds(&bounds)) {
-            return Err(Error::PasteOffGrid);
+            return Err(error(
+                "the pattern would lie partly off the grid; place it further in, or make the grid larger",
+            ));
         }
         self.edit(|old| old.combined(&lifted, Combine::Without).combined(&cells, Combine::Or))?;
         match &mut self.paste {
@@ -176,6 +179,10 @@ impl Document {
     }
 }
 
+pub(super) fn no_cells() -> Error {
+    error("there are no live cells there")
+}
+
 /// Cells from the grid of `origin`, moved if need be so that triangles point the same way on the plane.
 fn on_plane(cells: Pattern, origin: &Snapshot) -> Pattern {
     cells.translated(
@@ -188,10 +195,10 @@ fn on_plane(cells: Pattern, origin: &Snapshot) -> Pattern {
 fn rle(document: &format::Document) -> Result<String, Error> {
     let Snapshot { pattern, rule, space, .. } = &document.snapshot;
     if pattern.is_empty() {
-        return Err(Error::NoCells);
+        return Err(no_cells());
     }
     if pattern.population() > MAX_COPIED_CELLS.into() {
-        return Err(Error::LargeCopy);
+        return Err(error("that is too many cells for the clipboard; save them as a macrocell file"));
     }
     let mut bytes = Vec::new();
     format::write(document, Syntax::Rle.into(), &mut bytes)?;

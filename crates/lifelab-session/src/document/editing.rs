@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use lifelab_core::Error;
 use lifelab_core::{
-    BigInt, BigUint, Pattern, Point, Rect, Snapshot, Space, WorldError,
+    BigInt, BigUint, Pattern, Point, Rect, Snapshot, Space, WorldError, memory,
     pattern::{Combine, Fill},
 };
 
 use super::Document;
-use crate::{Ink, error::Error, line::line, timeline::Keyframe};
+use crate::wording::error;
+use crate::{Ink, line::line, timeline::Keyframe};
 
 /// The most columns or rows between two points of a stroke.
 const LONGEST_LINE: u64 = 1 << 15;
@@ -76,8 +78,11 @@ impl Document {
         let Some(area) = on_grid(area, self.world.space()) else { return Ok(()) };
         let size =
             area.size().filter(|&(width, height)| Space::finite(width, height, Default::default()).is_ok());
-        let random =
-            fill.pattern(&area.corner, size.ok_or(Error::WideFill)?, self.shared.config.options.memory)?;
+        let (size, cap) = (
+            size.ok_or_else(|| error("that area is too large to fill; select less"))?,
+            self.shared.config.options.memory,
+        );
+        let random = self.with_room(|_| Ok(fill.pattern(&area.corner, size, memory::available(cap))?))?;
         self.edit(|cells| cells.outside(&area).combined(&random, Combine::Or))
     }
 
@@ -96,7 +101,10 @@ impl Document {
         // A stroke that fails is over.
         let Some(Stroke { last, state, has_drawn }) = self.stroke.take() else { return Ok(()) };
         let is_near = |&(dx, dy): &(i64, i64)| dx.unsigned_abs().max(dy.unsigned_abs()) <= LONGEST_LINE;
-        let offset = cell.relative_to(&last).filter(is_near).ok_or(Error::LongStroke)?;
+        let offset = cell
+            .relative_to(&last)
+            .filter(is_near)
+            .ok_or_else(|| error("a stroke cannot be that long; zoom in to draw"))?;
         let (space, before) = (*self.world.space(), self.state());
         let mut changed = line(self.world.rule().lattice(), last.is_odd() != space.corner().is_odd(), offset);
         let after = before.snapshot.edited(|cells| {

@@ -1,19 +1,19 @@
-//! Reading the pattern from a source, and asking the user where that can be done in more than one way.
+//! Opening and pasting patterns, and asking the user where one can be read in more than one way.
 
 use lifelab_core::{
-    format::{self, Choice, ReadError, ReadOptions, Syntax, harmless},
-    open::with_own_folder,
-    rule::RuleSources,
-    start::{self, Edges, Overrides},
+    Error, ErrorKind, Notice, Options, Remedy, Rule,
+    format::{self, Choice, Syntax},
+    open::{self, Start},
+    rules,
+    start::Edges,
     wording,
 };
 
-use super::{Document, setting::declared_name};
+use super::Document;
 use crate::{
-    Activity, Load, Response, Source,
-    error::Error,
-    question, storage,
+    Activity, Load, Reading, Response, Setting, Source, question, share_link,
     timeline::{Keyframe, Timeline},
+    wording::notice_message,
 };
 
 /// The memory in which a pattern must be read to have a preview.
@@ -22,37 +22,51 @@ const PREVIEW_MEMORY: u64 = 4 << 20;
 impl Document {
     /// Opens or pastes a pattern, unless a question must be answered first.
     pub(super) fn load(&mut self, load: Load) -> Result<Response, Error> {
-        let pick = |load: &Load, number| self.document(load, Some(number)).ok();
-        let mut document = match self.document(&load, None) {
-            Ok(document) => document,
+        let (options, rule) = (self.shared.config.options, self.world.rule().clone());
+        let result = self.with_room(|document| document.read(&load, None, options));
+        let small = Options { memory: Some(PREVIEW_MEMORY), ..options };
+        let preview = |reading: Reading| Some(self.read(&load, Some(&reading), small).ok()?.document);
+        let mut start = match result {
+            Ok(start) => start,
             Err(error) => {
-                let question = question::about(&load, &error, self.world.rule(), &pick).ok_or(error)?;
-                return Ok(Response::Question(question.into()));
+                return Ok(Response::Question(question::about(&load, &error, &rule, &preview).ok_or(error)?));
             }
         };
         // A file opens in its likeliest way, and any others are offered beside that.
-        let others = question::about_other_ways(&load, &document, &pick).map(Box::new);
-        document
-            .warnings
-            .retain(|warning| !matches!(warning.choice, Some(Choice::Pattern | Choice::PairOrder)));
-        if load.is_paste {
-            return others.map_or_else(|| self.start_paste(document, &load), |it| Ok(Response::Question(it)));
+        let others = question::about_other_ways(&load, &start, &preview);
+        start.notices.retain(|notice| {
+            !matches!(notice.remedy, Some(Remedy::Choose(Choice::Pattern | Choice::PairOrder)))
+        });
+        let Start { mut document, origin, notices, .. } = start;
+        let response = match others {
+            Some(question) if load.is_paste => return Ok(Response::Question(question)),
+            None if load.is_paste => self.start_paste(document, &load)?,
+            others => {
+                document.name = document.name.or_else(|| load.source.file_stem());
+                let seed = if let Source::Loaded(_, seed) = load.source { seed } else { origin.seed() };
+                let (notes, opening) = ((&document).into(), self.revisions.next());
+                self.start_timeline(
+                    Timeline::new(Keyframe::new(document.snapshot, 0), notes, seed, opening),
+                    false,
+                )?;
+                Response::Opened(others)
+            }
+        };
+        if !matches!(response, Response::Question(_)) {
+            notices.iter().for_each(|notice| self.notice(notice_message(notice)));
         }
-        let (notes, opening) = ((&document).into(), self.revisions.next());
-        self.start_timeline(Timeline::new(
-            Keyframe::new(document.snapshot, 0),
-            notes,
-            load.source.seed(),
-            opening,
-        ))?;
-        document.warnings.iter().for_each(|warning| self.notice(warning));
-        Ok(Response::Opened(others))
+        Ok(response)
     }
 
-    /// Replaces the world with the last edit of a new timeline.
-    pub(super) fn start_timeline(&mut self, timeline: Timeline) -> Result<(), Error> {
-        let state = timeline.last_edit().clone();
-        let (before, world) = (self.now(), self.world_in(&state)?);
+    /// Replaces the world with the last edit of a new timeline. One that `is_unsaved` is never refused for memory.
+    pub(super) fn start_timeline(&mut self, timeline: Timeline, is_unsaved: bool) -> Result<(), Error> {
+        let (state, before) = (timeline.last_edit().clone(), self.now());
+        let world = match self.world_in(&state) {
+            Err(error) if is_unsaved && error.kind() == ErrorKind::Memory => {
+                self.world_beyond_limit(&state)?
+            }
+            result => result?,
+        };
         self.run.checkpoint_cost = self.now().saturating_sub(before);
 
         let old = &self.history.timeline;
@@ -74,115 +88,81 @@ impl Document {
 
     pub(super) fn remember_rule_file(&self, text: String) {
         let mut rule_files = self.shared.rule_files.borrow_mut();
-        rule_files.retain(|known| declared_name(known) != declared_name(&text));
+        rule_files.retain(|known| rules::declared_name(known) != rules::declared_name(&text));
         rule_files.push(text);
     }
 
-    /// The pattern from a source, under the rule and on the grid that are asked for. With `preview`, it is the pattern
-    /// of that number, and must be small.
-    fn document(&self, load: &Load, preview: Option<usize>) -> Result<format::Document, Error> {
-        let Load { source, setting, readings, .. } = load;
-        let (overrides, memory) = (self.overrides(setting)?, self.shared.config.options.memory);
-        let rule = overrides.rule.as_ref().map(|spec| spec.rule.clone());
-        let mut options =
-            ReadOptions { rule_sources: self.rule_sources(), rule, memory, ..ReadOptions::default() };
-        readings.iter().for_each(|reading| question::apply(reading, &mut options));
-        if preview.is_some() {
-            (options.pick, options.memory) = (preview, Some(PREVIEW_MEMORY));
-        }
-        let mut document = match source {
-            &Source::Random(fill) => return Ok(overrides.fill(fill, memory)?),
+    /// A request for no cells, under the rule and on the grid of a setting.
+    pub(super) fn request(&self, Setting { rule, size, edges }: &Setting) -> open::Request {
+        let rule = rules::Request {
+            rule: rule.clone(),
+            folders: self.shared.config.rule_folders.clone(),
+            files: self.shared.rule_files.borrow().clone(),
+            in_use: Some(self.world.rule().clone()),
+            ..rules::Request::default()
+        };
+        open::Request { source: open::Source::Empty, size: *size, edges: *edges, rule, ..Default::default() }
+    }
+
+    /// The pattern of a source, read with the answers so far and one `extra`.
+    fn read(&self, load: &Load, extra: Option<&Reading>, options: Options) -> Result<Start, Error> {
+        let mut request = self.request(&load.setting);
+        request.source = match load.source.clone() {
+            Source::Empty => open::Source::Empty,
+            Source::Random(fill) => {
+                (request.random, request.seed) = (Some(fill.amount), Some(fill.seed));
+                open::Source::Random
+            }
+            Source::Library(name) => open::Source::Name(name),
+            Source::Text(text) => open::Source::Text(text),
+            Source::File { path, bytes } => open::Source::Bytes { path: Some(path), bytes },
+            Source::Link(link) => open::Source::Document(share_link::open(&link)?.into()),
             // It has been set on its grid already.
-            Source::Loaded(document, _) => format::Document { frame: None, ..(**document).clone() },
-            Source::Empty => format::Document::default(),
-            Source::Library(name) => {
-                let document = start::named(name, &options).ok_or(Error::UnknownName(harmless(name)))??;
-                format::Document { names_rule: document.names_rule || document.name.is_some(), ..document }
+            Source::Loaded(document, _) => {
+                open::Source::Document(format::Document { frame: None, ..*document }.into())
             }
-            Source::Text(text) => self.read(text.as_bytes(), options)?,
-            Source::File { path, bytes } => {
-                let name = question::file_name(path);
-                let rule_sources = with_own_folder(self.rule_sources(), Some(path));
-                let mut document = self
-                    .read(bytes, ReadOptions { rule_sources, ..options })
-                    .map_err(|error| Error::File(name.clone(), error))?;
-                let name = name.strip_suffix(".gz").unwrap_or(&name);
-                let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-                document.name = document.name.or(preview.is_none().then(|| stem.to_owned()));
-                document
+            Source::Request(own) => {
+                request = *own;
+                request.source.clone()
             }
-            Source::Link(link) => storage::open_link(link)?,
         };
-        document.names_rule |= overrides.rule.is_some();
-        let size = overrides.size.filter(|_| overrides.edges != Some(Edges::Infinite));
-        Ok(Overrides { size, ..overrides }.apply(document)?)
+        request.size.take_if(|_| request.edges == Some(Edges::Infinite) && request.seed.is_none());
+        load.readings.iter().chain(extra).for_each(|reading| question::apply(reading, &mut request));
+        let mut start = open_under(self.world.rule(), request, options)?;
+        start.document.names_rule |=
+            matches!(load.source, Source::Library(_)) && start.document.name.is_some();
+        Ok(start)
     }
+}
 
-    /// A pattern that names no rule takes the world's, if that has just the states that it uses.
-    fn read(&self, bytes: &[u8], options: ReadOptions) -> Result<format::Document, ReadError> {
-        let (mut result, rule) = (self.read_with_rule_files(bytes, &options), self.world.rule());
+/// Opens a pattern. One that names no rule takes the rule `in_use`, if that has just the states that it needs.
+fn open_under(in_use: &Rule, mut request: open::Request, options: Options) -> Result<Start, Error> {
+    let (is_rule_given, rule) = (request.rule.rule.is_some(), wording::rule(in_use));
+    let mut result = open::open(&request, options);
+    let outcome = match &result {
+        _ if is_rule_given => None,
+        Err(error) if question::states_without_rule(error) == Some(in_use.states()) => {
+            request.rule.rule = Some(in_use.definition().to_owned());
+            result = open::open(&request, options);
+            Some(format!("the one in use, {rule}"))
+        }
         // These formats have no room for a rule, so that one is missing says nothing.
-        if let Ok(
-            document @ format::Document {
-                names_rule: false,
-                syntax: Some(Syntax::Matrix | Syntax::Coordinates),
-                ..
-            },
-        ) = &mut result
-            && document.snapshot.rule != *rule
-            && options.rule.is_none()
-        {
-            let words =
-                format!("The pattern names no rule, so it runs under Life, and not {}.", wording::rule(rule));
-            document.warnings.push(words.into());
-        }
-        let states = result.as_ref().err().and_then(|error| question::states_without_rule(&error.problem));
-        if options.rule.is_some() || states != Some(rule.states()) {
-            return result;
-        }
-        let mut document = format::read(bytes, &ReadOptions { rule: Some(rule.clone()), ..options })?;
-        let rule = wording::rule(rule);
-        document
-            .warnings
-            .push(format!("The pattern names no rule, so it runs under the one in use, {rule}.").into());
-        Ok(document)
-    }
-
-    /// A rule file that has been opened comes after one that lies beside the pattern, and before any other rule of
-    /// its name. The world's own serves where nothing else does.
-    fn read_with_rule_files(
-        &self,
-        bytes: &[u8],
-        options: &ReadOptions,
-    ) -> Result<format::Document, ReadError> {
-        let plain = format::read(bytes, options);
-        let own_folder = options
-            .rule_sources
-            .folders
-            .first()
-            .filter(|first| !self.shared.config.rule_folders.contains(first));
-        let is_beside =
-            |name: &str| own_folder.is_some_and(|folder| folder.join(format!("{name}.rule")).is_file());
-        let may_be_meant = |text: &&str| match (declared_name(text), &plain) {
-            (Some(name), _) if is_beside(name) => false,
-            (Some(name), Ok(format::Document { snapshot, names_rule: true, .. })) => {
-                name == snapshot.rule.to_string() || name.parse().as_ref() == Ok(&snapshot.rule)
-            }
-            (_, Err(error)) => error.problem.choice() == Some(Choice::Rule),
-            _ => false,
-        };
-        let own = self.world.rule().file_text().filter(|_| plain.is_err());
-        let rule_files = self.shared.rule_files.borrow();
-        let texts = rule_files.iter().map(String::as_str).chain(own).filter(may_be_meant);
-        let mut results = texts.map(|text| {
-            let rule_sources =
-                RuleSources { embedded: Some(text.to_owned()), ..options.rule_sources.clone() };
-            format::read(bytes, &ReadOptions { rule_sources, ..options.clone() })
-        });
-        // A file that the pattern does not name makes no difference.
-        let outcome = |result: &Result<format::Document, ReadError>| {
-            result.as_ref().map(|document| document.snapshot.rule.clone()).map_err(ToString::to_string)
-        };
-        results.find(|result| outcome(result) != outcome(&plain)).unwrap_or(plain)
-    }
+        Ok(Start {
+            document:
+                format::Document {
+                    names_rule: false,
+                    syntax: Some(Syntax::Matrix | Syntax::Coordinates),
+                    snapshot,
+                    ..
+                },
+            ..
+        }) => (snapshot.rule != *in_use).then(|| format!("Life, and not {rule}")),
+        _ => None,
+    };
+    let mut start = result?;
+    start.document.names_rule |= is_rule_given;
+    start.notices.extend(
+        outcome.map(|rule| Notice::from(format!("The pattern names no rule, so it runs under {rule}."))),
+    );
+    Ok(start)
 }

@@ -5,6 +5,7 @@ mod camera;
 mod clipboard;
 mod editing;
 mod loading;
+mod memory;
 mod outputs;
 mod pictures;
 mod replay;
@@ -14,6 +15,7 @@ mod unsaved;
 
 use std::{collections::VecDeque, rc::Rc, sync::Arc, time::Duration};
 
+use lifelab_core::Error;
 use lifelab_core::{BigUint, Options, Rect, Snapshot, World};
 
 use self::{
@@ -24,10 +26,10 @@ use self::{
     running::Run,
     unsaved::RevisionLog,
 };
+use crate::error_message;
 use crate::{
     Activity, Command, Event, Load, Notes, Properties, RequestId, Response, Setting, Status,
     config::Shared,
-    error::{Error, without_options},
     history::{History, UndoStep},
     period_detector::PeriodDetector,
     task::Task,
@@ -39,6 +41,8 @@ pub(crate) struct Document {
     world: World,
     /// The world's state, unless it has run since that was last needed.
     state: Option<Arc<Keyframe>>,
+    /// The size of the last copy that was made of its cells.
+    last_copy_bytes: u64,
     /// Its population and bounding box. The world itself forgets them in each slice of an unfinished jump.
     statistics: Option<(BigUint, Option<Rect>)>,
     history: History,
@@ -78,13 +82,14 @@ impl Document {
                 .or_else(|_| World::new(Snapshot::default(), Options::default()))
                 .expect("an empty plane runs"),
             state: Some(empty.clone()),
+            last_copy_bytes: 0,
             statistics: None,
             history: History::new(
                 Timeline::new(empty.clone(), Notes::default(), None, 0),
                 config.history_bytes,
             ),
             run: Run::default(),
-            detector: PeriodDetector::new(empty, config.options, false),
+            detector: PeriodDetector::new(empty, &shared),
             viewport: Viewport::default(),
             stroke: None,
             paste: None,
@@ -107,7 +112,11 @@ impl Document {
         let execution = self.execute(command);
         self.put_back_if_stale();
         match execution {
-            Ok(Execution::Later(activity, task)) => self.tasks.push_back((request, activity, task)),
+            Ok(Execution::Later(activity, task)) => {
+                // A task runs a world of its own, and comes before the period detector. If it still lacks room, it says so.
+                self.make_room(3 * self.copy_bytes()).ok();
+                self.tasks.push_back((request, activity, task));
+            }
             Ok(Execution::Now(response)) => self.respond(request, Ok(response)),
             Err(error) => self.respond(request, Err(error)),
         }
@@ -141,6 +150,9 @@ impl Document {
     fn execute(&mut self, command: Command) -> Result<Execution, Error> {
         let load = |source, setting, is_paste| Load { source, setting, is_paste, readings: Vec::new() };
         let mut response = Response::Done;
+        if command.copies_cells() {
+            self.make_room_for_state(command.is_edit())?;
+        }
         match command {
             Command::Open(source, setting) => response = self.load(load(source, setting, false))?,
             Command::Paste(source) => response = self.load(load(source, Setting::default(), true))?,
@@ -148,7 +160,7 @@ impl Document {
             Command::Recover(bytes) => response = self.recover(&bytes)?,
             Command::Close => self.cancel_tasks(|_| true),
             Command::RememberRuleFile(text) => self.remember_rule_file(text),
-            Command::Change(setting) => self.change(self.overrides(&setting)?)?,
+            Command::Change(setting) => self.change(self.request(&setting).overrides()?)?,
             Command::Play => self.play(),
             Command::Stop => self.stop(),
             Command::Pace(pace) => self.set_pace(pace),
@@ -198,7 +210,7 @@ impl Document {
     }
 
     fn respond(&mut self, request: RequestId, result: Result<Response, Error>) {
-        self.events.push(Event::Result(request, result.map_err(without_options)));
+        self.events.push(Event::Result(request, result.map_err(|error| error_message(&error))));
     }
 
     /// Takes a slice of the oldest task, and says how soon the next is due.
@@ -255,27 +267,19 @@ impl Document {
         self.world.generation()
     }
 
-    fn state(&mut self) -> Arc<Keyframe> {
-        self.state.get_or_insert_with(|| Keyframe::new(self.world.snapshot(), 0)).clone()
-    }
-
     fn statistics(&mut self) -> (BigUint, Option<Rect>) {
         self.statistics.get_or_insert_with(|| (self.world.population(), self.world.bounding_box())).clone()
     }
 
-    fn world_in(&self, state: &Keyframe) -> Result<World, Error> {
-        Ok(World::new(state.snapshot.clone(), self.shared.config.options)?)
-    }
-
     /// Makes the present something that undo leads back to.
     fn remember(&mut self) {
-        let state = self.state();
+        let state = self.state_or_earlier();
         self.history.remember(state);
     }
 
     /// Puts in place a world that is in `state`, at some point of the present timeline.
     fn enter(&mut self, world: World, state: Arc<Keyframe>) {
-        (self.world, self.state) = (world, Some(state));
+        (self.world, self.state, self.last_copy_bytes) = (world, Some(state), 0);
         self.viewport.forget_trails();
         self.refresh();
     }
@@ -287,8 +291,7 @@ impl Document {
         let timeline = &self.history.timeline;
         let start = timeline.edit_before(self.world.generation());
         if !Arc::ptr_eq(start, &self.detector.start) {
-            self.detector =
-                PeriodDetector::new(start.clone(), self.shared.config.options, self.shared.has_threads);
+            self.detector = PeriodDetector::new(start.clone(), &self.shared);
         }
         let (rule, space) = (self.world.rule().clone(), *self.world.space());
         self.viewport.refresh(&rule, &space);
@@ -312,7 +315,7 @@ impl Document {
             return Ok(());
         }
         let world = self.world_in(&state)?;
-        let present = UndoStep { timeline: self.history.timeline.clone(), state: self.state() };
+        let present = UndoStep { timeline: self.history.timeline.clone(), state: self.state_or_earlier() };
         let [from, to] = lists(&mut self.history);
         from.pop_back();
         to.push_back(present);
@@ -323,6 +326,6 @@ impl Document {
     }
 
     fn notice(&mut self, text: impl ToString) {
-        self.events.push(Event::Notice(without_options(text)));
+        self.events.push(Event::Notice(text.to_string()));
     }
 }

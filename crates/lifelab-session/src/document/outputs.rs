@@ -1,58 +1,47 @@
 //! What leaves a session besides frames: identities, files and links.
 
-use lifelab_core::{Progress, identify, wording::grouped};
-use lifelab_core::{
-    Rect, Snapshot,
-    format::{self, Loss},
-};
+use lifelab_core::{Error, Rect, Snapshot, format, identify, save, wording::grouped};
 
-use super::{Document, Execution, TaskOutput, setting::difference};
-use crate::{
-    Activity, Export, Exported, Response,
-    error::{Error, without_options},
-    storage,
-    task::{Task, TaskState},
-};
+use super::{Document, Execution, TaskOutput, clipboard::no_cells, setting::difference};
+use crate::{Activity, Export, Exported, Response, share_link, task::Task, wording::notice_message};
 
 impl Document {
     pub(super) fn identify(&mut self, area: Option<&Rect>) -> Result<Execution, Error> {
-        let start = self.excerpt(area);
+        let (start, options) = (self.excerpt(area), self.shared.config.options);
         if self.world.population().bits() == 0 || (area.is_some() && start.pattern.is_empty()) {
-            return Err(Error::NoCells);
+            return Err(no_cells());
         }
-        let (options, mut under_way) = (self.shared.config.options, None);
-        let job = move |budget| {
-            let begin = || identify::Request::default().begin(start.clone(), options);
-            let mut run = under_way.take().map_or_else(begin, Ok)?;
-            if run.advance(budget, &())? == Progress::BudgetSpent {
-                under_way = Some(run);
-                return Ok(TaskState::Running(0.0));
-            }
-            let text = identify::Report::new(&start, run.finish(&()), None, &())?.text;
-            Ok(TaskState::Done(TaskOutput::Respond(Response::Identity(text))))
-        };
-        Ok(Execution::Later(Activity::Identifying, Task::new(self.shared.has_threads, job)))
+        let cells = start.clone();
+        let begin = move || identify::Request::default().begin(cells, options);
+        let task = Task::run(self.shared.has_threads, begin, move |ending, monitor| {
+            Ok(TaskOutput::Respond(Response::Identity(
+                identify::Report::new(&start, ending, None, monitor)?.text,
+            )))
+        });
+        Ok(Execution::Later(Activity::Identifying, task))
     }
 
     pub(super) fn export(&mut self, export: Export, area: Option<&Rect>) -> Result<Execution, Error> {
         let Export::Pattern(format) = export else { return self.export_picture(export, area) };
         let mut file = Exported::default();
+        // Saving goes ahead even if no room can be made.
+        self.make_room(2 * self.copy_bytes()).ok();
         let snapshot = self.excerpt(area);
         let generation = grouped(&snapshot.generation);
         file.losses.extend(
             is_empty(&snapshot)
-                .then(|| format!("the file has no cells, as there are none at generation {generation}")),
+                .then(|| format!("the file has no cells, because none is alive at generation {generation}")),
         );
         let chosen =
             difference(&snapshot, &self.history.timeline.last_edit().snapshot).filter(|_| area.is_none());
         file.losses.extend(chosen.map(|chosen| format!("the file is from before your choice of {chosen}")));
         let document = self.history.timeline.document(snapshot);
-        file.losses.extend(format::caveat(&document, format.syntax));
+
         let losses = format::write(&document, format, &mut file.bytes)?;
         if area.is_none() {
             file.revisions = self.revisions_in_file(&losses);
         }
-        file.losses.extend(Loss::sentences(&losses).iter().map(without_options));
+        file.losses.extend(save::notices(&document, format.syntax, &losses).iter().map(notice_message));
         Ok(Execution::Now(Response::Exported(file)))
     }
 
@@ -64,12 +53,12 @@ impl Document {
                 let generation = grouped(edit.generation());
                 (
                     edit.snapshot.clone(),
-                    format!("the cells of generation {generation}, since none is left now"),
+                    format!("the cells of generation {generation}, because all cells have died since"),
                 )
             }
             None => (present, "an empty world with this rule and grid".to_owned()),
         };
-        Ok(Response::Link { fragment: storage::link(&timeline.document(snapshot))?, content })
+        Ok(Response::Link { fragment: share_link::make(&timeline.document(snapshot))?, content })
     }
 }
 

@@ -1,61 +1,59 @@
 //! Pictures and animations of the world, as files.
 
 use lifelab_core::{
-    Progress, Rect,
-    render::{Animation, Film, Picture, Style},
+    Error, Rect,
+    draw::{self, Medium},
+    render::{Film, Replay},
 };
 
-use super::{
-    Document, Execution, TaskOutput,
-    replay::{replaying, snapshots},
-};
+use super::{Document, Execution, TaskOutput, replay::snapshots};
 use crate::{
     Activity, Export, Exported, Response,
-    error::Error,
-    task::{Task, TaskState},
+    task::{SLICE, Task},
 };
 
 impl Document {
     pub(super) fn export_picture(&mut self, export: Export, area: Option<&Rect>) -> Result<Execution, Error> {
-        // The interface may have turned the title off only because it shows its own.
-        let style = Style {
-            title: self.viewport.style().title.clone().filter(|title| !title.is_empty()),
-            ..self.viewport.style().clone()
+        let style = self.viewport.style();
+        let mut request = draw::Request {
+            look: Some(style.look),
+            grid_lines: style.grid_lines,
+            counts: style.counts,
+            // The interface may have turned the title off only because it shows its own.
+            title: style.title.clone().filter(|title| !title.is_empty()),
+            region: area.cloned(),
+            ..draw::Request::default()
         };
-        let picture = Picture { style, region: area.cloned(), ..Picture::default() };
-        let Export::Gif { generations, step, rate, follow } = export else {
-            return self.export_png(&picture);
-        };
-        let animation = Animation { picture, generations, step, rate, follow };
-        let (start, options, mut under_way) = (self.excerpt(None), self.shared.config.options, None);
-        let job = move |budget| {
-            let mut film = match under_way.take() {
-                Some(film) => film,
-                None => Film::of_selection(&animation, start.clone(), options, Vec::new())?,
-            };
-            if film.advance(budget)? == Progress::Reached {
-                return Ok(TaskState::Done(TaskOutput::Respond(file(film.finish()?))));
-            }
-            Ok(TaskState::Running(under_way.insert(film).fraction_done()))
-        };
-        Ok(Execution::Later(Activity::Recording(0.0), Task::new(self.shared.has_threads, job)))
-    }
-
-    /// A look that colours cells by their past needs the last generations to be run again.
-    fn export_png(&mut self, picture: &Picture) -> Result<Execution, Error> {
-        let memory = picture.style.look.memory();
-        if memory == 0 {
-            return Ok(Execution::Now(file(picture.png(&self.world)?)));
+        if let Export::Gif { generations, step: frame_step, rate: frame_rate, follow } = export {
+            request =
+                draw::Request { format: Medium::Gif, generations, frame_step, frame_rate, follow, ..request };
         }
-        let (last, keyframes) = (self.state(), self.recent_keyframes(memory));
-        let replay = picture.replay(snapshots(&keyframes), self.shared.config.options, &last.snapshot)?;
-        let job = replaying(replay, move |replay| {
-            Ok(TaskOutput::Respond(file(replay.still(&last.snapshot)?.image().png())))
-        });
-        Ok(Execution::Later(Activity::Recording(0.0), Task::new(self.shared.has_threads, job)))
+        let (animation, options, has_threads) =
+            (request.animation()?, self.shared.config.options, self.shared.has_threads);
+        self.make_room_for_state(false)?;
+        let present = self.state();
+        let task = if request.format == Medium::Gif {
+            Task::resumable(
+                has_threads,
+                move || Ok(Film::of_selection(&animation, present.snapshot.clone(), options, Vec::new())?),
+                |film: &mut Film<_>, _| Ok((film.advance(SLICE)?, film.fraction_done())),
+                |film, _| Ok(file(film.finish()?)),
+            )
+        } else {
+            // A look that colours cells by their past needs the last generations to be run again.
+            let keyframes = self.recent_keyframes(animation.picture.style.look.memory());
+            let replay = animation.picture.replay(snapshots(&keyframes), options, &present.snapshot)?;
+            Task::resumable(
+                has_threads,
+                || Ok(replay),
+                |replay: &mut Replay, _| Ok((replay.advance(SLICE)?, 0.0)),
+                move |replay, _| Ok(file(replay.still(&present.snapshot)?.image().png())),
+            )
+        };
+        Ok(Execution::Later(Activity::Recording(0.0), task))
     }
 }
 
-fn file(bytes: Vec<u8>) -> Response {
-    Response::Exported(Exported { bytes, ..Exported::default() })
+fn file(bytes: Vec<u8>) -> TaskOutput {
+    TaskOutput::Respond(Response::Exported(Exported { bytes, ..Exported::default() }))
 }

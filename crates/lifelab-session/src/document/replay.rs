@@ -3,8 +3,10 @@
 
 use std::{sync::Arc, time::Duration};
 
+use lifelab_core::plot::float;
+
 use lifelab_core::{
-    BigUint, Budget, Progress, Snapshot,
+    BigUint, Monitor, Snapshot,
     render::{Camera, Renderer, Replay, Style},
 };
 use num_traits::FromPrimitive;
@@ -12,10 +14,8 @@ use num_traits::FromPrimitive;
 use super::Document;
 use crate::{
     TimelineSpan,
-    error::Error,
-    period_detector::float,
     populations::Recount,
-    task::{Task, TaskState},
+    task::{SLICE, Task},
     timeline::Keyframe,
 };
 
@@ -30,6 +30,13 @@ pub(super) struct Recolouring {
     /// The frame that it is for.
     frame: (BigUint, Camera, Style),
     task: Option<Task<Renderer>>,
+}
+
+impl Recolouring {
+    /// Frees its memory. The colours stay as they are.
+    pub fn cancel(&mut self) {
+        self.task.take().into_iter().for_each(Task::cancel_and_wait);
+    }
 }
 
 impl Document {
@@ -72,7 +79,7 @@ impl Document {
     /// The states from which the last `memory` generations follow: one at or before them, and each edit among them.
     pub(super) fn recent_keyframes(&self, memory: u64) -> Vec<Arc<Keyframe>> {
         let (now, first) = (self.generation(), self.history.span().first);
-        if *now <= first {
+        if *now <= first || memory == 0 {
             return Vec::new();
         }
         let from = (now - now.min(&memory.into())).max(first);
@@ -104,8 +111,14 @@ impl Document {
             let is_small = keyframes.iter().all(|keyframe| keyframe.bytes() <= MAX_RECOLOURED_BYTES);
             let replay =
                 Replay::new(style, camera, snapshots(&keyframes), &self.world, self.shared.config.options);
-            let job = replaying(replay, |replay| Ok(replay.into_renderer()));
-            let task = is_small.then(|| Task::new(self.shared.has_threads, job));
+            let advance = |replay: &mut Replay, _: &dyn Monitor| Ok((replay.advance(SLICE)?, 0.0));
+            let task = Task::resumable(
+                self.shared.has_threads,
+                || Ok(replay),
+                advance,
+                |it, _| Ok(it.into_renderer()),
+            );
+            let task = is_small.then_some(task);
             self.viewport.recolouring = Some(Recolouring { frame, task });
         }
         let attempt = self.viewport.recolouring.as_mut()?;
@@ -120,20 +133,4 @@ impl Document {
 
 pub(super) fn snapshots(keyframes: &[Arc<Keyframe>]) -> impl Iterator<Item = Snapshot> {
     keyframes.iter().map(|keyframe| keyframe.snapshot.clone())
-}
-
-/// A job that takes a replay to its end, and hands it to `conclude`.
-pub(super) fn replaying<T>(
-    replay: Replay,
-    conclude: impl Fn(Replay) -> Result<T, Error> + Send,
-) -> impl FnMut(Budget) -> Result<TaskState<T>, Error> + Send {
-    let mut under_way = Some(replay);
-    move |budget| {
-        let mut replay = under_way.take().expect("a job is not called after its end");
-        if replay.advance(budget)? == Progress::Reached {
-            return conclude(replay).map(TaskState::Done);
-        }
-        under_way = Some(replay);
-        Ok(TaskState::Running(0.0))
-    }
 }

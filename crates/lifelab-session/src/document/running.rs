@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use lifelab_core::Error;
+use lifelab_core::plot::float;
 use lifelab_core::{
     BigUint, Budget, Progress,
     wording::{counted, grouped},
@@ -12,12 +14,8 @@ use super::{
     editing::Change,
     setting::{difference, setting_of},
 };
-use crate::{
-    Activity, Event, Pace, TimelineSpan, Verdict,
-    error::{Error, without_options},
-    period_detector::float,
-    timeline::Keyframe,
-};
+use crate::error_message;
+use crate::{Activity, Event, Pace, TimelineSpan, Verdict, timeline::Keyframe};
 
 pub(super) const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
@@ -126,7 +124,7 @@ impl Document {
         }
         if self.detector.proof().and_then(|proof| proof.stop()).is_some_and(|stop| stop <= self.generation())
         {
-            return self.notice("Nothing changes any more. Draw something, or go back to the start.");
+            return self.notice("The pattern no longer changes. Draw something, or reset it.");
         }
         if self.run.stops_at.as_ref().is_none_or(|end| end <= self.generation()) {
             self.count_run_from_here();
@@ -250,7 +248,7 @@ impl Document {
         };
         advanced.unwrap_or_else(|error| {
             self.pause();
-            self.events.push(Event::RunFailed(without_options(error)));
+            self.events.push(Event::RunFailed(error_message(&error)));
             None
         })
     }
@@ -266,10 +264,15 @@ impl Document {
                 if self.detector.reach().is_some_and(|reach| reach < float(&(generation + LONGEST_SKIP))) {
                     return pause;
                 }
-                self.notice(format!(
-                    "The pattern was not seen to settle within {}.",
-                    counted(LONGEST_SKIP, "generation")
-                ));
+                self.events.push(match self.detector.failure() {
+                    Some(error) => {
+                        Event::RunFailed(format!("the end cannot be found: {}", error_message(error)))
+                    }
+                    None => Event::Notice(format!(
+                        "No end was found in the next {}.",
+                        counted(LONGEST_SKIP, "generation")
+                    )),
+                });
                 None
             }
             // If the proof came late, the run has gone past the end and is taken back.
@@ -290,7 +293,7 @@ impl Document {
                 self.history.end_at(end.clone());
                 self.enter(world, end);
             }
-            Some(Err(error)) => self.events.push(Event::RunFailed(without_options(error))),
+            Some(Err(error)) => self.events.push(Event::RunFailed(error_message(&error))),
             None => {}
         }
         None
@@ -388,7 +391,7 @@ impl Document {
             if let Some(length) = self.run.length.as_ref().filter(|_| self.run.is_playing()) {
                 let length = counted(length, "generation");
                 self.events.push(Event::Stopped(format!(
-                    "Stopped after {length}, which is the limit that you set for each run."
+                    "Stopped after {length}, the length that you set for each run."
                 )));
             }
             self.pause();
@@ -407,9 +410,10 @@ impl Document {
         }
         let (before, start) = (self.generation().clone(), self.now());
         let allowed = SLICE.div_f64(self.run.slowness.max(1.0)).as_millis().max(1) as u64;
-        let progress = self.world.advance(target, Budget::milliseconds(allowed));
+        let progress =
+            self.with_room(|this| Ok(this.world.advance(target, Budget::milliseconds(allowed))?));
         let mut work = self.now().saturating_sub(start);
-        if progress == Ok(Progress::BudgetSpent) {
+        if matches!(progress, Ok(Progress::BudgetSpent)) {
             let slowness = (work.as_secs_f64() * 1000.0 / allowed as f64).min(16.0);
             self.run.slowness += (slowness - self.run.slowness) / 4.0;
             work = work.max(Duration::from_millis(allowed));
@@ -427,7 +431,7 @@ impl Document {
     /// Checkpoints take a small share of the run, and on most worlds keep a replay to a tenth of a second.
     fn checkpoint_if_due(&mut self) {
         if self.run.work_since_checkpoint >= MAX_LAG.max(32 * self.run.checkpoint_cost) {
-            let (start, state) = (self.now(), self.state());
+            let (start, state) = (self.now(), self.state_or_earlier());
             self.history.checkpoint(state);
             (self.run.work_since_checkpoint, self.run.checkpoint_cost) =
                 (Duration::ZERO, self.now().saturating_sub(start));

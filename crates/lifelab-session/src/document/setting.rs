@@ -1,35 +1,20 @@
 //! Changing the rule or the grid under the cells.
 
+use lifelab_core::Error;
 use lifelab_core::{
-    BigUint, Lattice, Pattern, Rule, Snapshot,
-    rule::{RuleSources, RuleSpec},
-    rules,
+    BigUint, Lattice, Pattern, Rule, Snapshot, open,
+    rule::RuleSpec,
     start::{Edges, Overrides},
     wording::{self, counted},
 };
 
 use super::{Document, editing::Change, editing::visible};
-use crate::{Setting, error::Error};
+use crate::wording::notice_message;
 
 /// The states of a History rule that another rule has no place for.
 const HISTORY_EXTRAS: [(&str, &[u8]); 3] = [("wall", &[6]), ("mark", &[3, 4, 5]), ("trail cell", &[2])];
 
 impl Document {
-    pub(super) fn overrides(&self, Setting { rule, size, edges }: &Setting) -> Result<Overrides, Error> {
-        let parse = |text: &String| match declared_name(text) {
-            Some(name) => {
-                let embedded = Some(text.trim_start().to_owned());
-                RuleSpec::parse(name, &RuleSources { embedded, ..RuleSources::default() })
-            }
-            // The world's own rule may have come inside its pattern.
-            None => {
-                let embedded = self.world.rule().file_text().map(str::to_owned);
-                rules::parse(text, &RuleSources { embedded, ..self.rule_sources() })
-            }
-        };
-        Ok(Overrides { rule: rule.as_ref().map(parse).transpose()?, size: *size, edges: *edges })
-    }
-
     pub(super) fn change(&mut self, overrides: Overrides) -> Result<(), Error> {
         let old = self.state().snapshot.clone();
         self.carry_over(&old, overrides, Change::Setting)
@@ -70,20 +55,15 @@ impl Document {
         let remarks = [
             loss.map(|loss| format!("{loss} Undo brings them back.")),
             (!lies_on_grid).then(|| "The cells lay off the grid, so they are now in its middle.".to_owned()),
-            overrides.rule.and_then(|spec| spec.warning).map(|warning| warning.to_string()),
         ];
-        remarks.iter().flatten().for_each(|remark| self.notice(remark));
+        let warnings = open::notices(&overrides, &empty.rule, &empty.space);
+        remarks
+            .into_iter()
+            .flatten()
+            .chain(warnings.iter().map(notice_message))
+            .for_each(|remark| self.notice(remark));
         Ok(())
     }
-
-    pub(super) fn rule_sources(&self) -> RuleSources {
-        RuleSources { folders: self.shared.config.rule_folders.clone(), ..RuleSources::default() }
-    }
-}
-
-/// The name of the rule, if `text` is a rule file.
-pub(super) fn declared_name(text: &str) -> Option<&str> {
-    Some(text.trim_start().strip_prefix("@RULE")?.split_whitespace().next().unwrap_or_default())
 }
 
 /// What asks for the rule and the grid of a state.

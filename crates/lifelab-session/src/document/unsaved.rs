@@ -5,10 +5,11 @@
 
 use std::{collections::HashSet, sync::Arc};
 
+use lifelab_core::Error;
 use lifelab_core::format::Loss;
 
 use super::{Document, setting::difference};
-use crate::{Notes, Revisions, error::Error, timeline::Keyframe};
+use crate::{Notes, Revisions, timeline::Keyframe};
 
 /// Gives out revisions, and records which of them are in files.
 #[derive(Default)]

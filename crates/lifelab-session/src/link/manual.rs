@@ -37,7 +37,7 @@ impl ManualLink {
         loop {
             let mut pauses = (0..Self::MAX_SLICES).map(|_| session.work());
             let pause = pauses.find(|&pause| pause != Some(Duration::ZERO)).unwrap_or(Some(Duration::ZERO));
-            self.outputs.borrow_mut().extend(session.take_outputs().iter().map(round_trip));
+            self.outputs.borrow_mut().extend(session.take_outputs().into_iter().map(round_trip));
             match pause {
                 Some(pause) if !pause.is_zero() && self.now.get() + pause <= end => {
                     self.now.update(|now| now + pause)
@@ -53,7 +53,7 @@ impl ManualLink {
 
 impl Link for ManualLink {
     fn send(&mut self, input: Input) {
-        self.session.borrow_mut().handle(round_trip(&input));
+        self.session.borrow_mut().handle(round_trip(input));
         self.wait(Duration::ZERO);
     }
 
@@ -62,6 +62,8 @@ impl Link for ManualLink {
     }
 }
 
-fn round_trip<M: Message>(message: &M) -> M {
-    message.to_bytes().and_then(|bytes| M::from_bytes(&bytes)).expect("a message survives its own encoding")
+fn round_trip<M: Message>(message: M) -> M {
+    let bytes = message.to_bytes();
+    drop(message);
+    bytes.and_then(|bytes| M::from_bytes(&bytes)).expect("a message survives its own encoding")
 }

@@ -1,10 +1,11 @@
 //! What an interface asks of a session.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use lifelab_core::{
     BigUint, Point, Rect,
-    format::{Document, Format, Turn},
+    format::{Document, Format, Turn, harmless},
+    open,
     pattern::Fill,
     render::{Camera, Style},
     start::Edges,
@@ -135,6 +136,18 @@ impl Command {
             || matches!(self, Undo | Redo | RestoreLeftOut | Change(_) | Describe(_))
     }
 
+    /// Whether it needs a copy of the world's cells, and may be refused for want of memory.
+    pub(crate) fn copies_cells(&self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            PenDown(..) | Clear(Some(_)) | ClearOutside(_) | Fill(..) | Cut(_) | Place { .. } | Change(_)
+        ) || matches!(
+            self,
+            Copy(_) | CopyForForum(_) | Lift(_) | Identify(_) | Share | Follow(Some(Target::ShipIn(_)))
+        )
+    }
+
     /// Whether it sets the world running, or takes it to another generation.
     pub fn is_run(&self) -> bool {
         use Command::*;
@@ -164,14 +177,38 @@ pub enum Source {
     Link(String),
     /// A pattern that is already in memory, with the seed of its fill if it is random.
     Loaded(Box<Document>, Option<u64>),
+    /// A request with its own rule, grid and ways of reading. It cannot be sent to a Web Worker.
+    #[serde(skip)]
+    Request(Box<open::Request>),
 }
 
 impl Source {
-    pub(crate) fn seed(&self) -> Option<u64> {
+    pub(crate) fn path(&self) -> Option<&Path> {
         match self {
-            Self::Random(fill) => Some(fill.seed),
-            Self::Loaded(_, seed) => *seed,
+            Self::File { path, .. } => Some(path),
+            Self::Request(request) => {
+                if let open::Source::Path(path) = &request.source {
+                    Some(path)
+                } else {
+                    None
+                }
+            }
             _ => None,
+        }
+    }
+
+    /// The name of a file without its endings.
+    pub(crate) fn file_stem(&self) -> Option<String> {
+        let name = harmless(&self.path()?.file_name()?.to_string_lossy());
+        Some(Path::new(name.strip_suffix(".gz").unwrap_or(&name)).file_stem()?.to_string_lossy().into_owned())
+    }
+
+    /// The length in bytes of a file or a text.
+    pub(crate) fn file_length(&self) -> Option<u64> {
+        match self {
+            Self::File { bytes, .. } => Some(bytes.len() as u64),
+            Self::Text(text) => Some(text.len() as u64),
+            _ => Some(self.path()?.metadata().ok()?.len()),
         }
     }
 }

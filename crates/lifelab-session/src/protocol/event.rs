@@ -143,8 +143,6 @@ pub struct Verdict {
     pub since: BigUint,
     /// The banner: `Repeats with period 2 from generation 0.`, and on a second line what is left.
     pub text: String,
-    /// What is left, commonest first.
-    pub objects: Vec<Remnant>,
 }
 
 /// The kinds of [`Outcome`](lifelab_core::analysis::Outcome). The first two stop a run.
@@ -156,17 +154,6 @@ pub enum Ending {
     Periodic { period: u64 },
     Moving { period: u64 },
     Settled,
-}
-
-/// A kind of object that is left.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Remnant {
-    /// Its name in the library.
-    pub name: Option<String>,
-    /// Its apgcode.
-    pub apgcode: String,
-    /// How many there are.
-    pub count: u64,
 }
 
 /// A picture, and the figures of the generation that it shows.

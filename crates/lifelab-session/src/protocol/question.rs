@@ -23,10 +23,7 @@ pub struct Question {
 impl Question {
     /// The command that tries again with an answer.
     pub fn answer(mut self, reading: Reading) -> Command {
-        match reading {
-            Reading::Rule(rule) => self.load.setting.rule = Some(rule),
-            reading => self.load.readings.push(reading),
-        }
+        self.load.readings.push(reading);
         Command::Load(self.load.into())
     }
 }
@@ -88,6 +85,12 @@ pub enum Reading {
     Pairs(PairOrder),
     /// As a list that numbers the cells of its grid in this way.
     CountFrom(CountFrom),
+    /// As one grid, though it looks like a table of several.
+    OneGrid,
+    /// Without running the script in its comments.
+    IgnoreScripts,
+    /// With the live and the dead pixels of a picture exchanged.
+    Invert,
     /// Under this rule, given as in a [`Setting`].
     Rule(String),
     /// The world takes the rule of the pasted pattern.

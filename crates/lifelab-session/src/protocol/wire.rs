@@ -13,7 +13,9 @@ pub struct WireError(#[from] postcard::Error);
 pub trait Message: Serialize + DeserializeOwned {
     /// The message as bytes.
     fn to_bytes(&self) -> Result<Vec<u8>, WireError> {
-        Ok(postcard::to_stdvec(self)?)
+        // A vector that grew by doubling would take twice the memory of a frame or a file.
+        let length = postcard::serialize_with_flavor(self, postcard::ser_flavors::Size::default())?;
+        Ok(postcard::to_extend(self, Vec::with_capacity(length))?)
     }
 
     /// The message that gave these bytes.

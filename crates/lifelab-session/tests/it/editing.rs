@@ -203,7 +203,7 @@ fn marks_under_a_live_background_are_copied_moved_and_carried_over_as_they_are_s
             assert_eq!(lab.cells(), row(0), "{name} at {generations}");
             assert!(lab.clipboard(Command::Copy(None)).ends_with("\nABCDE!\n"), "{name} at {generations}");
             lab.run(Command::Lift(area(-3, 0, 6, 1)));
-            lab.run(place(0, 2));
+            lab.run(place(-1, 2));
             lab.run(Command::Change(rule("LifeHistory")));
             assert_eq!(lab.cells(), row(2), "{name} at {generations}");
         }

@@ -167,7 +167,7 @@ fn a_pattern_finds_the_rule_files_that_were_opened_before_it() {
     };
     let pattern = |name: &str| open(file("dot.rle", &format!("x = 1, y = 1, rule = {name}\nA!")));
     let mut lab = Lab::new();
-    assert!(lab.error(pattern("Fade")).contains("open \"Fade.rule\" before the pattern"));
+    assert!(lab.error(pattern("Fade")).contains("open its .rule file first"));
     for (name, next) in [("Fade", 1), ("Fade", 2), ("Seeds", 3), ("Other", 3)] {
         lab.run(Command::RememberRuleFile(table(name, next)));
     }
@@ -184,5 +184,13 @@ fn a_matrix_that_takes_another_rule_than_the_one_in_use_says_so() {
         let events = Lab::empty(rule(name)).run(open(Source::Text("0,1,1\n1,1,0\n".into())));
         let tells = |event: &Event| matches!(event, Event::Notice(words) if words.contains("names no rule"));
         assert_eq!(events.iter().any(tells), is_told, "{events:?}");
+    }
+}
+
+#[test]
+fn dead_edges_under_a_b0_rule_are_warned_of_when_opening_and_when_changing() {
+    let setting = || Setting { rule: Some("B03/S23".into()), ..grid(9, Edges::Dead) };
+    for command in [Command::Open(Source::Empty, setting()), Command::Change(setting())] {
+        assert!(notice(&Lab::new().run(command)).contains("dead edges"));
     }
 }

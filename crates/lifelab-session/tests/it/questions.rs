@@ -98,3 +98,16 @@ fn two_columns_may_be_a_board_or_a_list() {
     lab.choose(&question, "x, y");
     assert_eq!(lab.population(), 3);
 }
+
+#[test]
+fn a_table_of_boards_and_a_script_are_opened_only_once_the_user_says_how() {
+    let table = "r0c0,r0c1,r1c0,r1c1\n0,1,1,0\n1,1,1,1\n";
+    let script = "x = 3, y = 1\n3o!\n#C [[ PASTE 2o$2o! 9 9 ]]\n";
+    for (text, label, population) in [(table, "as one grid", 6), (script, "only the cells", 3)] {
+        let mut lab = Lab::of("acorn");
+        let question = lab.question(open(file("file.txt", text)));
+        assert!(question.text.starts_with("file.txt: ") && lab.population() == 7, "{question:?}");
+        lab.choose(&question, label);
+        assert_eq!(lab.population(), population);
+    }
+}

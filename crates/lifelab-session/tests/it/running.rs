@@ -109,7 +109,7 @@ fn a_still_state_stops_a_run_and_a_cycle_is_only_announced() {
     lab.wait(5000);
     let verdict = lab.status().verdict.clone().unwrap();
     assert_eq!((verdict.kind, verdict.since, lab.generation()), (Ending::Still, big(1), 2));
-    assert_eq!(verdict.objects[0].name.as_deref(), Some("block"));
+    assert!(verdict.text.contains("a block"), "{}", verdict.text);
 
     let mut lab = Lab::of("blinker");
     lab.run(Command::Play);

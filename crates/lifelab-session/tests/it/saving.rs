@@ -319,7 +319,7 @@ fn a_link_to_a_world_that_has_died_holds_what_was_drawn() {
     let drawn = lab.snapshot();
     lab.step(3);
     let losses = lab.export(Export::Pattern(Format::default()), None).losses;
-    assert_eq!(losses, ["the file has no cells, as there are none at generation 3"]);
+    assert_eq!(losses, ["the file has no cells, because none is alive at generation 3"]);
     let (fragment, content) = link(&mut lab);
     assert!(content.contains("generation 0"), "{content}");
     lab.run(open(Source::Link(fragment.clone())));

@@ -13,14 +13,17 @@ use std::{
 
 use clap::Args;
 use lifelab_core::{
-    BigUint, Snapshot, World,
-    open::{Origin, Start},
+    BigUint, Options, Remedy, Snapshot, World,
+    format::Choice,
+    memory,
+    open::{self, Origin, Start},
     render::Look,
 };
 use lifelab_session::{Command, Config, Pace, Setting, Source};
 
 use crate::{
     Failure, machine_options::MachineOptions, numbers, picture_options::looks, start_options::StartOptions,
+    terminal,
 };
 
 const EXAMPLES: &str = "\
@@ -39,7 +42,7 @@ pub struct Play {
     #[arg(short, long, value_name = "N", value_parser = numbers::whole)]
     generations: Option<BigUint>,
 
-    /// The time from each generation to the next, whatever the calculation takes [default: 0.1]
+    /// The time from each generation to the next, including the time to compute it [default: 0.1]
     #[arg(long, value_name = "SECONDS", value_parser = delay)]
     delay: Option<Duration>,
 
@@ -67,22 +70,41 @@ impl Play {
                 .help("`lifelab run` prints the result, and with --output run.gif saves an animation"));
         }
         let config = Config::from(self.machine.claim_for_another_thread()?);
-        let Start { mut document, origin, .. } = self.start.load(config.options)?;
-        if let (Origin::Named(name), None) = (&origin, &document.name) {
-            document.name = Path::new(name).file_stem().map(|stem| stem.to_string_lossy().into_owned());
-        }
-        if config.options.engine.is_some() {
-            // An engine that does not suit is refused as in `run`, before the screen is taken.
-            let bare = Snapshot { pattern: Default::default(), ..document.snapshot.clone() };
-            World::new(bare, config.options)?;
-        }
-        let seed = if let Origin::Random(fill) = origin { Some(fill.seed) } else { None };
-        let plays = self.generations.is_some() || self.delay.is_some();
-        let mut commands = vec![Command::Open(Source::Loaded(document.into(), seed), Setting::default())];
+        let source = self.source(config.options)?;
+        // A pattern that has yet to be chosen opens paused.
+        let plays =
+            (self.generations.is_some() || self.delay.is_some()) && matches!(source, Source::Loaded(..));
+        let mut commands = vec![Command::Open(source, Setting::default())];
         commands.extend(self.delay.map(|delay| Command::Pace(Pace::Every(delay))));
         commands.extend(self.generations.map(|generations| Command::RunLength(Some(generations))));
         commands.extend(plays.then_some(Command::Play));
         show(commands, self.look, config, has_window)
+    }
+
+    /// Opens the start before the screen is taken, so that its errors are printed as in `run`. A file with several
+    /// patterns is left to the session, which asks which one to open.
+    fn source(&self, options: Options) -> Result<Source, Failure> {
+        let request = self.start.request()?;
+        let start = open::open(&request, options);
+        let has_several = match &start {
+            Ok(start) => start.document.patterns.len() > 1,
+            Err(error) => error.remedy() == Some(Remedy::Choose(Choice::Pattern)),
+        };
+        if has_several
+            && request.reading.pick.is_none()
+            && self.start.start.as_deref().is_some_and(Path::is_file)
+        {
+            return Ok(Source::Request(request.into()));
+        }
+        let Start { mut document, origin, notices, .. } = start?;
+        terminal::notify(notices);
+        if let (Origin::Named(name), None) = (&origin, &document.name) {
+            document.name = Path::new(name).file_stem().map(|stem| stem.to_string_lossy().into_owned());
+        }
+        if options.engine.is_some() {
+            World::new(Snapshot { pattern: Default::default(), ..document.snapshot.clone() }, options)?;
+        }
+        Ok(Source::Loaded(document.into(), origin.seed()))
     }
 }
 
@@ -97,6 +119,7 @@ pub fn start_anywhere() -> Option<Result<(), Failure>> {
 
 #[cfg_attr(not(feature = "app"), expect(unused_variables, reason = "there is only the terminal"))]
 fn show(commands: Vec<Command>, look: Option<Look>, config: Config, has_window: bool) -> Result<(), Failure> {
+    memory::set_limit(config.options.memory.unwrap_or(u64::MAX));
     #[cfg(feature = "app")]
     if has_window {
         let launch = lifelab_app::Launch { commands, look, ..Default::default() };

@@ -6,7 +6,9 @@ use lifelab_core::{
     format::harmless,
     render::{Look, Style},
 };
-use lifelab_session::{Activity, Client, Command, Config, Event, Pace, Response, Target, ThreadLink};
+use lifelab_session::{
+    Activity, Client, Command, Config, Event, Pace, Question, Response, Target, ThreadLink, figure,
+};
 use ratatui::{
     crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers},
     layout::{Constraint, Layout, Rect},
@@ -28,7 +30,7 @@ const HINTS: &str = "Enter play/stop  Space step  + - speed  [ ] zoom  arrows pa
 
 const KEYS: [(&str, &str); 13] = [
     ("Enter", "play or stop"),
-    ("Space", "one generation on"),
+    ("Space", "one generation forward"),
     ("Backspace", "one generation back"),
     ("+  -", "faster, slower"),
     ("M", "full speed"),
@@ -36,10 +38,10 @@ const KEYS: [(&str, &str); 13] = [
     ("R", "back to the start"),
     ("]  [", "zoom in, zoom out"),
     ("Arrows", "pan"),
-    ("F", "fit"),
-    ("C", "follow the pattern, or let go"),
+    ("F", "fit the pattern in the view"),
+    ("C", "follow the pattern, or stop following"),
     ("?", "show or hide these keys"),
-    ("Q, Esc", "finish"),
+    ("Q, Esc", "quit"),
 ];
 
 /// Terminals are slow to take a whole picture.
@@ -52,6 +54,9 @@ struct Viewer {
     /// Why the pattern could not be opened, if it could not.
     failure: Option<String>,
     is_open: bool,
+    /// A question about the file, and the index of the marked answer.
+    question: Option<(Box<Question>, usize)>,
+
     shows_keys: bool,
     fits: u64,
 }
@@ -63,12 +68,11 @@ pub fn run(commands: Vec<Command>, look: Look, config: Config) -> Result<(), Fai
     let link = ThreadLink::spawn(config, move || drop(sender.send(Input::Session)))?;
     let style = Style { look, grid_lines: Some(false), title: Some(String::new()), ..Style::default() };
     let client = Client::new(link, 0, 0, style);
+    let (message, failure, question) = Default::default();
     let mut viewer =
-        Viewer { client, message: None, failure: None, is_open: false, shows_keys: false, fits: 0 };
+        Viewer { client, message, failure, is_open: false, question, shows_keys: false, fits: 0 };
     screen.0.draw(|frame| viewer.draw(frame))?;
-    for command in commands {
-        viewer.client.send(command);
-    }
+    commands.into_iter().for_each(|command| _ = viewer.client.send(command));
 
     let status = loop {
         viewer.client.sync_view();
@@ -116,6 +120,7 @@ impl Viewer {
             }
             KeyCode::Esc | KeyCode::Char('?') if hid_keys => return None,
             KeyCode::Esc | KeyCode::Char('q') => return Some(0),
+            _ if self.question.is_some() => self.answer(code)?,
             KeyCode::Enter if status.is_playing || status.activity.is_some() => Command::Stop,
             KeyCode::Enter => Command::Play,
             KeyCode::Char(' ') => Command::Step(1u8.into()),
@@ -131,6 +136,16 @@ impl Viewer {
         };
         self.client.send(command);
         None
+    }
+
+    /// Moves the mark, or gives the command of the marked answer.
+    fn answer(&mut self, key: KeyCode) -> Option<Command> {
+        let (question, marked) = self.question.as_mut()?;
+        let moved =
+            marked.saturating_add_signed(isize::from(key == KeyCode::Down) - isize::from(key == KeyCode::Up));
+        *marked = moved.min(question.choices.len().saturating_sub(1));
+        let reading = question.choices.get(*marked).filter(|_| key == KeyCode::Enter)?.reading.clone();
+        Some(self.question.take()?.0.answer(reading))
     }
 
     /// Pans or zooms, and returns what else that needs.
@@ -162,11 +177,16 @@ impl Viewer {
         camera.fraction = [0.0; 2];
     }
 
-    /// Takes in the session's news, and says whether the picture is fit to show.
+    /// Takes in the session's events, and says whether the picture is ready to show.
     fn listen(&mut self) -> bool {
         for event in self.client.poll() {
             match event {
-                Event::Result(_, Ok(Response::Opened(_))) => self.is_open = true,
+                Event::Result(_, Ok(Response::Question(question))) => self.question = Some((question, 0)),
+                Event::Result(_, Ok(Response::Opened(others))) => {
+                    self.is_open = true;
+                    self.question =
+                        others.filter(|it| it.load.readings.is_empty()).map(|question| (question, 0));
+                }
                 Event::Result(_, Err(cause)) if !self.is_open => self.failure = Some(cause),
                 Event::Result(_, Err(text))
                 | Event::RunFailed(text)
@@ -203,10 +223,11 @@ impl Viewer {
             frame.render_widget(HalfBlocks { frame: shown, theme: &theme, has_all_colours }, picture);
         }
         let verdict = self.client.status().verdict.as_ref().map(|verdict| &verdict.text);
-        let lines: Vec<String> = match self.message.as_ref().or(verdict) {
-            _ if self.shows_keys => KEYS.iter().map(|(key, deed)| format!("{key:<11}{deed}")).collect(),
-            Some(text) => text.lines().map(harmless).collect(),
-            None => return,
+        let lines: Vec<String> = match (&self.question, self.message.as_ref().or(verdict)) {
+            (Some((question, marked)), _) => listing(question, *marked),
+            _ if self.shows_keys => KEYS.iter().map(|(key, action)| format!("{key:<11}{action}")).collect(),
+            (_, Some(text)) => text.lines().map(harmless).collect(),
+            _ => return,
         };
         // Wrapping at blanks leaves the end of each row unused.
         let rows = |line: &String| {
@@ -240,10 +261,7 @@ impl Viewer {
             None if status.is_playing => "playing",
             None => "paused",
         };
-        let generation = match frame.generation.to_string() {
-            digits if digits.len() > 15 => format!("{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1),
-            digits => grouped(digits),
-        };
+        let generation = figure(frame.generation.clone(), 15);
         format!(
             "Generation {generation} · {} · {state} · {}",
             counted(&frame.population, "cell"),
@@ -261,4 +279,13 @@ impl Viewer {
             verdict.unwrap_or_default()
         )
     }
+}
+
+fn listing(question: &Question, marked: usize) -> Vec<String> {
+    let choices = question.choices.iter().enumerate().map(|(index, choice)| {
+        let summary = choice.preview.as_ref().map(|preview| format!(": {}", preview.summary));
+        format!("{} {}{}", if index == marked { '>' } else { ' ' }, choice.label, summary.unwrap_or_default())
+    });
+    let heading = format!("{} Choose with the arrow keys and Enter.", question.text);
+    iter::once(heading).chain(choices).map(|line| harmless(&line)).collect()
 }

@@ -13,7 +13,11 @@ struct Terminal(Sandbox);
 
 impl Terminal {
     fn running(arguments: &str) -> Self {
-        let terminal = Self(Sandbox::new());
+        Self::running_in(Sandbox::new(), arguments)
+    }
+
+    fn running_in(sandbox: Sandbox, arguments: &str) -> Self {
+        let terminal = Self(sandbox);
         let script = format!(
             "before=$(stty -g); sh -c 'echo $$ >pid; exec \"$0\" {arguments}' '{}'; status=$?
              [ \"$before\" = \"$(stty -g)\" ] && echo \"restored, status $status\"; read line",
@@ -120,6 +124,21 @@ fn the_lessons_play_at_once_and_stop_where_run_does() {
     let terminal = Terminal::running("play diehard --delay 0.001");
     terminal.wait_for("Generation 130 · 0 cells · paused");
     terminal.wait_for("Died out at generation 130.");
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_file_with_several_patterns_offers_them_on_the_grid_that_was_asked_for() {
+    for prose in ["", "Two finds:\n\n"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("two.rle", format!("{prose}#N Pair\nx = 2, y = 1\n2o!\n\n#N Row\nx = 3, y = 1\n3o!\n"));
+        let terminal = Terminal::running_in(sandbox, "play two.rle --size 9 --generations 4");
+        assert_has(&terminal.wait_for("> 1. Pair"), &["2. Row", "3 × 1 · 3 cells"]);
+        terminal.press("Down Down Enter");
+        assert_has(&terminal.wait_for("Generation 0 · 3 cells · paused"), &["Row", "9×9"]);
+        terminal.press("Enter");
+        terminal.wait_for("Generation 4 · 3 cells · paused");
+    }
 }
 
 #[test]

@@ -1,0 +1,121 @@
+//! A session keeps to one limit on memory. The limit belongs to the process, so this test has a program of its own.
+
+use std::{
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    thread,
+    time::Duration,
+};
+
+use lifelab_core::{
+    Options, Point,
+    format::Syntax,
+    memory::{self, CountingAllocator},
+    pattern::{Amount, Fill},
+};
+use lifelab_session::{Client, Command, Event, Export, Ink, ManualLink, Pace, Response, Setting, Source};
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator;
+
+const LIMIT: u64 = 6 << 20;
+
+static PEAK: AtomicU64 = AtomicU64::new(0);
+
+struct Lab(ManualLink, Client);
+
+impl Lab {
+    fn new() -> Self {
+        let link =
+            ManualLink::new(Options { threads: Some(1), memory: Some(LIMIT), ..Options::default() }.into());
+        Self(link.clone(), Client::new(link, 64, 48, Default::default()))
+    }
+
+    fn send(&mut self, command: Command) -> Result<Response, String> {
+        self.1.send(command);
+        let result = |event| match event {
+            Event::RunFailed(error) => panic!("{error}"),
+            Event::Result(_, result) => Some(result),
+            _ => None,
+        };
+        (0..3).flat_map(|_| self.1.poll()).filter_map(result).last().expect("a result")
+    }
+
+    /// Checks the memory that a command takes.
+    #[track_caller]
+    fn measured(&mut self, command: Command) -> Result<Response, String> {
+        let name = format!("{command:?}");
+        PEAK.store(0, Relaxed);
+        let result = self.send(command);
+        self.0.wait(Duration::from_millis(100));
+        let peak = PEAK.load(Relaxed).max(memory::used());
+        assert!(peak <= LIMIT + LIMIT / 5, "{name} took {peak} bytes");
+        result
+    }
+
+    #[track_caller]
+    fn run(&mut self, commands: impl IntoIterator<Item = Command>) {
+        for command in commands {
+            self.measured(command).unwrap();
+        }
+    }
+
+    fn generation(&self) -> u64 {
+        (&self.1.frame().unwrap().generation).try_into().unwrap()
+    }
+}
+
+/// A soup that never settles.
+fn soup(side: u64) -> Command {
+    let fill = Fill { amount: Amount::Density("50%".parse().unwrap()), seed: 1 };
+    Command::Open(
+        Source::Random(fill),
+        Setting { rule: Some(format!("B34/S34:T{side},{side}")), ..Setting::default() },
+    )
+}
+
+#[test]
+fn the_world_its_history_and_its_tasks_share_the_limit_and_saving_is_never_refused() {
+    thread::spawn(|| {
+        loop {
+            PEAK.fetch_max(memory::used(), Relaxed);
+            thread::sleep(Duration::from_micros(200));
+        }
+    });
+    let mut lab = Lab::new();
+    lab.run([Command::Open(Source::Library("glider".into()), Setting::default())]);
+    memory::set_baseline();
+    memory::set_limit(LIMIT);
+
+    // There is room for this world and a few copies of its cells, but not for two such worlds.
+    let step = || Command::Step(8u8.into());
+    let dot = |x: i64| [Command::PenDown(Point::new(x, 0), Ink::Toggle(1)), Command::PenUp];
+    lab.run([soup(3200), Command::Pace(Pace::Steps(2)), Command::Play, Command::Stop, step(), step()]);
+    assert!(memory::used() > LIMIT / 2, "{}", memory::used());
+    lab.run([Command::StepBack(1u8.into()), Command::Reset, Command::Undo]);
+    assert!(lab.generation() > 0);
+    lab.run([Command::Reset].into_iter().chain(dot(0)).chain([step(), step()]));
+    let gif = Export::Gif { generations: Some(2u8.into()), step: None, rate: None, follow: false };
+    for task in [Command::Identify(None), Command::Export(gif, None)] {
+        assert!(lab.measured(task).unwrap_err().contains("memory"));
+    }
+    lab.run([step()]);
+    assert_eq!(lab.generation(), 24);
+
+    // A smaller world leaves room for its history and for the period detector.
+
+    lab.run([soup(1000)]);
+    (0..20).for_each(|x| lab.run(dot(x).into_iter().chain([step()])));
+    lab.run([Command::Seek(100u8.into()), Command::Undo]);
+    assert_eq!(lab.generation(), 160);
+
+    let ballast = std::hint::black_box(vec![0u8; LIMIT as usize]);
+    let population = lab.1.frame().unwrap().population.clone();
+    let file = lab.send(Command::Export(Export::Pattern(Syntax::Rle.into()), None));
+    assert!(matches!(file, Ok(Response::Exported(file)) if file.bytes.len() > 100_000));
+    let Ok(Response::Recovery(Some(copy))) = lab.send(Command::SaveRecovery) else { panic!("no copy") };
+    let mut later = Lab::new();
+    later.send(Command::Recover(copy)).unwrap();
+    drop((ballast, lab));
+    later.run([step()]);
+    assert_eq!((later.generation(), &later.1.frame().unwrap().population), (160, &population));
+}
