@@ -35,8 +35,15 @@ impl Snapshot {
         Self { pattern, ..Self::default() }
     }
 
+    /// The cells as people see them. On a finite grid they are the true cells, even under a B0 rule. Where
+    /// those would be infinitely many, they are the cells that differ from the background.
+    pub fn visible_pattern(&self) -> Pattern {
+        let grid = self.rule.inverted_grid(&self.space, &self.generation);
+        grid.map_or_else(|| self.pattern.clone(), |grid| self.rule.inverted(&self.pattern, &grid))
+    }
+
     /// This state with its cells changed. `change` sees and returns them as
-    /// `World::visible_pattern` does. Any that it puts off the grid are kept.
+    /// [`Self::visible_pattern`] does. Any that it puts off the grid are kept.
     pub fn edited(&self, change: impl FnOnce(&Pattern) -> Pattern) -> Self {
         let pattern = match self.rule.inverted_grid(&self.space, &self.generation) {
             Some(grid) => {

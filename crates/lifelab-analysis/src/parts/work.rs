@@ -1,6 +1,6 @@
 //! Bounds on the time and memory that taking a world apart may use.
 
-use lifelab_engines::{World, WorldError};
+use lifelab_engines::{World, WorldError, memory};
 use lifelab_model::Monitor;
 
 /// What the caller allows, whatever the size of the job.
@@ -40,12 +40,10 @@ impl<'a> Limits<'a> {
     }
 
     fn check(&self, cells: u64, free: u64, bytes: u64) -> Result<(), WorldError> {
-        match (cells.saturating_mul(bytes), self.memory) {
-            (needed, Some(limit)) if cells > free && needed > limit => {
-                Err(WorldError::Memory { needed, limit })
-            }
-            _ => Ok(()),
+        if cells <= free || self.memory.is_none() {
+            return Ok(());
         }
+        Ok(memory::reserve_within(cells.saturating_mul(bytes), self.memory)?)
     }
 
     pub fn work(self, units: u64) -> Work<'a> {

@@ -84,6 +84,14 @@ pub fn reserve(bytes: u64) -> Result<(), OutOfMemory> {
     }
 }
 
+/// As [`reserve`], for work that also has a cap of its own.
+pub fn reserve_within(bytes: u64, cap: Option<u64>) -> Result<(), OutOfMemory> {
+    match cap {
+        Some(limit) if bytes > limit => Err(OutOfMemory { needed: bytes, limit }),
+        _ => reserve(bytes),
+    }
+}
+
 /// The cap to give to work that checks its own size, such as reading a file: the lower of `cap` and what is left.
 /// It first shrinks the caches that take much of the limit.
 pub fn available(cap: Option<u64>) -> Option<u64> {

@@ -15,13 +15,9 @@ impl World {
         self.runner.engine.pattern()
     }
 
-    /// The cells as people see them. On a finite grid they are the true cells, even under a B0 rule. Where
-    /// those would be infinitely many, they are the cells that differ from the background.
+    /// The cells as people see them. See [`Snapshot::visible_pattern`].
     pub fn visible_pattern(&self) -> Pattern {
-        match self.live_background() {
-            Some(grid) => self.rule().inverted(&self.pattern(), &grid),
-            None => self.pattern(),
-        }
+        self.snapshot().visible_pattern()
     }
 
     /// The present state, from which an equal world can be made.

@@ -1,7 +1,5 @@
 //! Box plots.
 
-use statrs::statistics::Statistics;
-
 use super::{
     axis::Axis,
     chart::colour,
@@ -36,8 +34,8 @@ impl BoxPlot {
     pub fn figure(&self) -> Figure {
         let groups = &self.groups[..self.groups.len().min(MOST_GROUPS)];
         let values = || groups.iter().flat_map(|(_, values)| values).copied();
-        let (lowest, mut axis) = (Statistics::min(values()), self.axis.clone());
-        axis.is_logarithmic |= lowest > 0.0 && Statistics::max(values()) > WIDEST_LINEAR * lowest;
+        let (lowest, mut axis) = (values().fold(f64::INFINITY, f64::min), self.axis.clone());
+        axis.is_logarithmic |= lowest > 0.0 && values().any(|value| value > WIDEST_LINEAR * lowest);
         let label =
             format!("{}{}", axis.label, if axis.is_logarithmic { " (logarithmic scale)" } else { "" });
         let names = Axis::names("", groups.iter().rev().map(|(name, _)| name.clone()).collect());

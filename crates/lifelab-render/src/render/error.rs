@@ -2,7 +2,7 @@
 
 use std::io;
 
-use lifelab_engines::WorldError;
+use lifelab_engines::{WorldError, memory::OutOfMemory};
 use thiserror::Error;
 
 use super::{Animation, Picture};
@@ -17,12 +17,8 @@ pub enum RenderError {
         Picture::MOST_PIXELS
     )]
     Size { width: f64, height: f64 },
-    #[error(
-        "a picture of {width}×{height} pixels needs about {} MiB of memory, and the limit is {} MiB",
-        needed >> 20,
-        limit >> 20
-    )]
-    Memory { width: u32, height: u32, needed: u64, limit: u64 },
+    #[error("a picture of {width}×{height} pixels is too large: {cause}")]
+    Memory { width: u32, height: u32, cause: OutOfMemory },
     #[error(
         "the cells are too small to hold their neighbour counts; choose a smaller region or larger cells"
     )]

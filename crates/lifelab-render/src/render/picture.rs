@@ -1,6 +1,6 @@
 //! Still pictures that frame themselves.
 
-use lifelab_engines::{Options, Viewport};
+use lifelab_engines::{Options, Viewport, memory};
 use lifelab_model::{Budget, Lattice, Point, Progress, Rect, Snapshot, Space};
 use num_bigint::{BigInt, BigUint};
 
@@ -88,7 +88,7 @@ impl Picture {
         Ok(Replay::new(self.style.clone(), camera, states, last, options))
     }
 
-    /// Refuses to take a picture with `camera` if that could need more than `memory` bytes.
+    /// Refuses to take a picture with `camera` if that could need more than `memory` bytes, or than the process has left.
     pub fn check_memory(camera: &Camera, memory: Option<u64>) -> Result<(), RenderError> {
         /// A GIF takes the most: three copies of a frame, its indices and its samples.
         const PIXEL_BYTES: u64 = 16;
@@ -96,12 +96,14 @@ impl Picture {
         const FREE_PIXELS: u64 = 1 << 21;
         let (width, height) = (camera.width, camera.height);
         let pixels = u64::from(width) * u64::from(height);
-        match (pixels * PIXEL_BYTES, memory) {
-            (needed, Some(limit)) if pixels > FREE_PIXELS && needed > limit => {
-                Err(RenderError::Memory { width, height, needed, limit })
-            }
-            _ => Ok(()),
+        if pixels <= FREE_PIXELS {
+            return Ok(());
         }
+        memory::reserve_within(pixels * PIXEL_BYTES, memory).map_err(|cause| RenderError::Memory {
+            width,
+            height,
+            cause,
+        })
     }
 
     /// The camera that takes it.

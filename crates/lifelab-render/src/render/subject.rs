@@ -66,9 +66,7 @@ impl Subject for Snapshot {
 
     fn draw(&self, viewport: &Viewport) -> Vec<u8> {
         match live_background(self) {
-            Some(grid) if viewport.zoom > 0 => {
-                draw_pattern(&self.rule.inverted(&self.pattern, &grid), None, viewport)
-            }
+            Some(_) if viewport.zoom > 0 => draw_pattern(&self.visible_pattern(), None, viewport),
             grid => draw_pattern(&self.pattern, grid, viewport),
         }
     }
@@ -88,5 +86,5 @@ fn draw_pattern(pattern: &Pattern, inverted: Option<Rect>, viewport: &Viewport) 
 
 /// The whole grid, if it is finite and its stored cells are the opposite of those that are seen.
 pub(super) fn live_background(subject: &dyn Subject) -> Option<Rect> {
-    subject.rule().inverted_grid(&subject.space(), subject.generation())
+    subject.rule().inverted_grid(subject.space(), subject.generation())
 }

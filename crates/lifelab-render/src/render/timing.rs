@@ -13,7 +13,6 @@ use super::{
     frame_step::LONGEST_UNCUT,
     probe::{Probe, Repeat},
     selection::{Motion, Selection, drift},
-    subject::live_background,
 };
 
 pub(super) struct Timing {
@@ -234,8 +233,7 @@ pub(super) fn looks_as_at_start(
     {
         return false;
     }
-    let first =
-        live_background(start).map_or_else(|| start.pattern.clone(), |grid| start.pattern.inverted(&grid));
+    let first = start.visible_pattern();
     let last = world.visible_pattern().translated(-&travel.x, -&travel.y);
     match region.map(|region| (first.within(region), last.within(region))) {
         // Much may have passed through a region that is empty at both ends.
