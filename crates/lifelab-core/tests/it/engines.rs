@@ -1,8 +1,8 @@
 //! Every engine, on every instruction set and on one thread and several, is held to the reference.
 
 use lifelab_core::{
-    BigUint, Budget, EngineKind, Isa, Options, Pattern, Progress, Snapshot, Space, World, WorldError,
-    space::Topology,
+    BigUint, Budget, EngineKind, Isa, Options, Pattern, Progress, Rect, Snapshot, Space, World, WorldError,
+    pattern::Combine, space::Topology,
 };
 
 use crate::random_rules::{Family, Random, parse};
@@ -47,6 +47,28 @@ fn assert_all_agree(start: &Snapshot, judge: EngineKind, steps: &[u64], threads:
                     start.rule_string()
                 );
             }
+        }
+    }
+}
+
+#[test]
+fn a_live_background_is_counted_whichever_edge_is_dead() {
+    let (rule, space) = (parse("AntiLife"), "P150,70".parse::<Space>().unwrap());
+    let (grid, soup) = (space.area().unwrap(), Random::new(1).soup(&rule, space, 0));
+    for (x, y, width, height) in
+        [(9, 9, 1, 1), (0, 0, 150, 2), (0, 69, 150, 1), (0, 0, 1, 70), (149, 0, 1, 70), (0, 0, 150, 70)]
+    {
+        let dead =
+            Pattern::default().inverted(&Rect::new(grid.corner.offset(x, y), width as u8, height as u8));
+        let start = Snapshot { pattern: soup.pattern.combined(&dead, Combine::Or), ..soup.clone() };
+        for engine in [EngineKind::Dense, EngineKind::Tiles, EngineKind::Reference] {
+            let world = World::new(start.clone(), on(engine)).unwrap();
+            let cells = world.visible_pattern();
+            assert_eq!(
+                (world.population(), world.bounding_box()),
+                (cells.population(), cells.bounding_box())
+            );
+            assert_eq!(world.bounding_box() == Some(grid.clone()), x == 9);
         }
     }
 }

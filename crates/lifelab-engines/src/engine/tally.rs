@@ -38,7 +38,8 @@ impl Tally {
 
     pub(super) fn by_scan(engine: &impl FlatEngine, origin: &Point, counted: &Counted) -> Self {
         match counted {
-            Counted::Empty(_) => Self::of_pattern(&engine.pattern(origin), counted),
+            Counted::Empty(area) => scan_empty(engine, origin, area)
+                .unwrap_or_else(|| Self::of_pattern(&engine.pattern(origin), counted)),
             _ => Self::new(scan(engine, matches!(counted, Counted::OddStates)), origin),
         }
     }
@@ -65,4 +66,27 @@ fn scan(engine: &impl FlatEngine, odd_only: bool) -> Statistics {
         (top, bottom) = (top.min(y + first as i64), bottom.max(y + last as i64));
     });
     Statistics { population, extent: [left..right + 1, top..bottom + 1], ..Statistics::default() }
+}
+
+/// The empty cells of an area that holds all the others. It is `None` unless some lie on each of the area's four
+/// edges, which makes the area their bounding box.
+fn scan_empty(engine: &impl FlatEngine, origin: &Point, area: &Rect) -> Option<Tally> {
+    let ((left, top), (width, height)) = area.corner.relative_to(origin).zip(area.size())?;
+    let (isa, mut population, mut empty) = (Isa::best(), 0u64, [[width; 2], [height; 2]]);
+    engine.scan(&mut |x, y, planes| {
+        let rows = occupied(planes);
+        population += u64::from(count_cells(isa, &rows));
+        for (end, (row, column)) in
+            [(top, left), (top + height as i64 - 1, left + width as i64 - 1)].into_iter().enumerate()
+        {
+            if (y..y + 64).contains(&row) {
+                empty[0][end] -= u64::from(rows[(row - y) as usize].count_ones());
+            }
+            if (x..x + 64).contains(&column) {
+                empty[1][end] -= rows.iter().map(|row| row >> (column - x) & 1).sum::<u64>();
+            }
+        }
+    });
+    let tally = Tally { population: &area.width * &area.height - population, bounds: Some(area.clone()) };
+    (!empty.as_flattened().contains(&0)).then_some(tally)
 }
