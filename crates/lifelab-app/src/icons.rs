@@ -3,10 +3,10 @@
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 #[derive(Clone, Copy)]
-pub struct Icon(&'static [Mark]);
+pub struct Icon(&'static [Part]);
 
 /// Points are x and y in turn.
-enum Mark {
+enum Part {
     Line(&'static [i8]),
     Loop(&'static [i8]),
     /// A convex shape.
@@ -16,7 +16,7 @@ enum Mark {
     Dot([i8; 3]),
 }
 
-use Mark::{Arc, Dot, Line, Loop, Solid};
+use Part::{Arc, Dot, Line, Loop, Solid};
 
 pub const PLAY: Icon = Icon(&[Solid(&[7, 4, 20, 12, 7, 20])]);
 pub const PAUSE: Icon = Icon(&[Solid(&[6, 5, 10, 5, 10, 19, 6, 19]), Solid(&[14, 5, 18, 5, 18, 19, 14, 19])]);
@@ -105,7 +105,7 @@ impl Icon {
         let stroke = Stroke::new(1.9 * unit, colour);
         let at = |x: i8, y: i8| corner + vec2(x.into(), y.into()) * unit;
         let points = |numbers: &[i8]| numbers.chunks(2).map(|pair| at(pair[0], pair[1])).collect();
-        painter.extend(self.0.iter().map(|mark| match *mark {
+        painter.extend(self.0.iter().map(|part| match *part {
             Line(numbers) => Shape::line(points(numbers), stroke),
             Loop(numbers) => Shape::closed_line(points(numbers), stroke),
             Solid(numbers) => Shape::convex_polygon(points(numbers), colour, Stroke::NONE),

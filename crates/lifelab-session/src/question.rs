@@ -32,7 +32,9 @@ pub(crate) fn about(load: &Load, error: &Error, in_use: &Rule, read: Reader) -> 
     };
     Some(Box::new(match (open, problem) {
         (Pattern, Some(Problem::Several { count, first })) => {
-            let question = which_pattern(load, &format!("holds {} patterns", grouped(count)), first, read);
+            let hint = Listed::hint(first).map(|hint| format!("; {hint}")).unwrap_or_default();
+            let question =
+                which_pattern(load, &format!("holds {} patterns{hint}", grouped(count)), first, read);
             Question { other: (*count > first.len()).then_some(OtherAnswer::Number(*count)), ..question }
         }
         (PairOrder, _) => pairs_or_board(load, in_use, read),

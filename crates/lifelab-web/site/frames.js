@@ -1,7 +1,7 @@
 // Lets an idle page sleep.
 //
 // eframe asks for an animation frame sixty times a second, even when it has nothing to paint. So its requests are
-// held back from shortly after the last frame until there is input, news, or a frame that egui has scheduled.
+// held back from shortly after the last frame until there is input, a message, or a frame that egui has scheduled.
 
 const LINGER_MILLISECONDS = 250;
 

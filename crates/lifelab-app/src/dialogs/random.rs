@@ -90,13 +90,12 @@ impl RandomForm {
 
         let values = size.zip(amount).zip(spec.zip(seed));
         match (super::buttons(ui, &["Fill", "Cancel"], values.is_some())?, values) {
-            (0, Some(((size, amount), (spec, seed)))) => {
+            (0, Some(((size, amount), (_, seed)))) => {
                 let settings = &mut lab.settings;
                 (settings.fill_size, settings.fill_amount) = (self.size.clone(), self.amount.clone());
                 settings.fill_edges = self.edges.name().to_owned();
                 let fill = Fill { amount, seed: seed.unwrap_or_else(|| lab.platform.seed()) };
-                let rule =
-                    if spec.space.is_some() { self.rule.clone() } else { spec.rule.definition().into() };
+                let rule = self.rule.trim().to_owned();
                 let setting = Setting { rule: Some(rule), size: Some(size), edges: Some(self.edges) };
                 lab.leave(Leaving::Open(Source::Random(fill), setting));
                 None

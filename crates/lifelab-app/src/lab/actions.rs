@@ -5,9 +5,8 @@ use lifelab_core::{
     BigUint, Lattice, Rect,
     format::Turn,
     pattern::{Amount, Fill},
-    start::Edges,
 };
-use lifelab_session::{Command, Setting, Source, Target};
+use lifelab_session::{Command, Properties, Setting, Source, Target};
 
 use super::{Dialog, FileKind, Lab, Leaving, Screen};
 use crate::{
@@ -72,7 +71,10 @@ impl Lab {
             }
             Drawings => self.ask(Dialog::Drawings),
             New if self.window.screen == Screen::Start => self.open(Source::Empty),
-            New => self.leave(Leaving::Open(Source::Empty, self.same_setting())),
+            New => {
+                let Properties { rule, space, .. } = self.doc.client.properties();
+                self.leave(Leaving::Open(Source::Empty, Setting::rule(format!("{rule}{space}"))));
+            }
             Random => self.ask(Dialog::Random),
             Open => self.platform.request(Request::PickFile),
             OpenClipboard | Paste => self.platform.request(Request::ReadClipboard { opens: action != Paste }),
@@ -168,18 +170,6 @@ impl Lab {
             self.act(action);
         }
         response
-    }
-
-    /// The world's rule and grid, for another world.
-    fn same_setting(&self) -> Setting {
-        let (rule, space) = (&self.doc.client.properties().rule, &self.doc.client.properties().space);
-        match rule.file_text() {
-            Some(text) => {
-                let edges = space.size().map(|_| Edges::of(space));
-                Setting { rule: Some(text.to_owned()), size: space.size(), edges }
-            }
-            None => Setting { rule: Some(format!("{rule}{space}")), ..Setting::default() },
-        }
     }
 
     fn with_selection(&mut self, command: impl FnOnce(Rect) -> Command) {

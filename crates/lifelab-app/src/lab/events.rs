@@ -151,7 +151,7 @@ impl Lab {
         if !self.files.dropped.is_empty() {
             return self.read_next_dropped();
         }
-        let (setting, has_world) = (Setting { rule: Some(text), ..Setting::default() }, self.doc.has_world);
+        let (setting, has_world) = (Setting::rule(text), self.doc.has_world);
         self.window.screen = Screen::World;
         self.doc.send(if has_world {
             Command::Change(setting)

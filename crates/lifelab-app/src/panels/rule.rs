@@ -6,7 +6,7 @@ use lifelab_core::{
     rule::{Counts, NAMED_RULES, Recipe, RuleError, RuleSpec},
     start::Edges,
 };
-use lifelab_session::{Command, Setting};
+use lifelab_session::{Command, Setting, error_message};
 
 use super::neighbourhood;
 use crate::{
@@ -71,9 +71,7 @@ impl RuleForm {
             Some(Ok(spec)) => {
                 ui.label(theme::muted(spec.rule.explain().sentences.join(" ")));
                 if is_applied {
-                    let rule =
-                        if spec.space.is_some() { self.text.clone() } else { spec.rule.definition().into() };
-                    lab.doc.send(Command::Change(Setting { rule: Some(rule), ..Setting::default() }));
+                    lab.doc.send(Command::Change(Setting::rule(&self.text)));
                 }
             }
             None => drop(ui.label(theme::muted(&self.explanation))),
@@ -174,9 +172,7 @@ fn tick_boxes(ui: &mut Ui, name: &str, counts: &mut Counts, most: i64) -> bool {
 
 fn adopt(lab: &mut Lab, rule: Result<Rule, RuleError>) {
     match rule {
-        Ok(rule) => {
-            lab.doc.send(Command::Change(Setting { rule: Some(rule.to_string()), ..Setting::default() }))
-        }
-        Err(error) => lab.notify(error.to_string()),
+        Ok(rule) => lab.doc.send(Command::Change(Setting::rule(rule.to_string()))),
+        Err(error) => lab.notify(error_message(&error.into())),
     }
 }

@@ -152,7 +152,7 @@ fn a_copy_that_cannot_be_read_is_never_overwritten() {
 
 #[test]
 fn a_reload_or_a_crash_keeps_a_fill_a_file_and_a_rule() {
-    let deeds: [fn(&mut User); 3] = [
+    let actions: [fn(&mut User); 3] = [
         |user| user.choose("Random fill", "Fill"),
         |user| user.open_file("glider.rle", GLIDER),
         |user| {
@@ -160,9 +160,9 @@ fn a_reload_or_a_crash_keeps_a_fill_a_file_and_a_rule() {
             user.choose("Rule", "Born with 6");
         },
     ];
-    for deed in deeds {
+    for action in actions {
         let mut user = User::new();
-        deed(&mut user);
+        action(&mut user);
         user.wait(1.0);
         let before =
             (user.client().properties().clone(), user.figures(), user.client().status().has_unsaved_work);

@@ -64,3 +64,17 @@ fn a_rule_file_becomes_the_rule() {
     user.press(Key::Space);
     assert_eq!((user.rule().as_str(), user.copied().as_str()), ("Fade", "B!"));
 }
+
+#[test]
+fn a_new_drawing_and_a_random_fill_keep_a_rule_that_came_from_a_file() {
+    let mut user = User::new();
+    user.open_file(
+        "Fade.rule",
+        "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n",
+    );
+    user.choose("File", "Random fill…");
+    user.choose("Tiny", "Fill");
+    assert_eq!((user.rule().as_str(), user.figures()), ("Fade:T12,12", (0, 50)));
+    user.choose("File", "New drawing");
+    assert_eq!((user.rule().as_str(), user.figures()), ("Fade:T12,12", (0, 0)));
+}

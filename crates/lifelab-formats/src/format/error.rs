@@ -154,13 +154,21 @@ pub struct Listed {
     pub title: String,
 }
 
+impl Listed {
+    /// What to do if these patterns were meant as one.
+    pub fn hint(patterns: &[Self]) -> Option<&'static str> {
+        let are_matrices =
+            patterns.len() > 1 && patterns.iter().all(|listed| listed.syntax == Syntax::Matrix);
+        are_matrices.then_some("if they are one matrix with blank lines in it, delete those")
+    }
+}
+
 fn listing(count: usize, first: &[Listed]) -> String {
     let entry = |(number, Listed { line, syntax, title }): (usize, &Listed)| {
         format!("\n  {number}: line {line}, {syntax}: {title}")
     };
     let rest = (count > first.len()).then(|| format!("\n  and {} more", count - first.len()));
-    let matrices = first.len() > 1 && first.iter().all(|listed| listed.syntax == Syntax::Matrix);
-    let hint = matrices.then(|| "\nif they are one matrix with blank lines in it, delete those".to_owned());
+    let hint = Listed::hint(first).map(|hint| format!("\n{hint}"));
     (1..).zip(first).map(entry).chain(rest).chain(hint).collect()
 }
 

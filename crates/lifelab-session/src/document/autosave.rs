@@ -1,4 +1,4 @@
-//! Keeping the interface supplied with a copy of the world, which it stores against a crash or a reload.
+//! Recovery copies of the world, which the interface stores in case of a crash or a reload.
 
 use std::{
     sync::{Arc, Weak},

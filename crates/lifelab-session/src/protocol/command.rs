@@ -224,6 +224,13 @@ pub struct Setting {
     pub edges: Option<Edges>,
 }
 
+impl Setting {
+    /// One that asks only for a rule.
+    pub fn rule(text: impl Into<String>) -> Self {
+        Self { rule: Some(text.into()), ..Self::default() }
+    }
+}
+
 /// What frames show.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct View {

@@ -8,7 +8,7 @@ use super::*;
 fn undo_and_redo_retrace_edits_runs_changes_and_openings() {
     let mut lab = Lab::of("acorn");
     assert!(!lab.status().can_undo);
-    let deeds: [fn(&mut Lab); 7] = [
+    let actions: [fn(&mut Lab); 7] = [
         |lab| lab.draw(Ink::State(1), &[(20, 0), (25, 0), (25, 5)]),
         |lab| {
             lab.run(Command::Play);
@@ -22,8 +22,8 @@ fn undo_and_redo_retrace_edits_runs_changes_and_openings() {
         |lab| drop(lab.run(Command::Open(Source::Random(fill(50)), Setting::default()))),
     ];
     let mut states = vec![lab.snapshot()];
-    for deed in deeds {
-        deed(&mut lab);
+    for action in actions {
+        action(&mut lab);
         states.push(lab.snapshot());
     }
     for state in states.iter().rev().skip(1) {

@@ -41,6 +41,13 @@ fn one_of_several_patterns_is_opened_or_pasted() {
 }
 
 #[test]
+fn a_matrix_with_a_blank_line_in_it_is_explained() {
+    let question =
+        Lab::new().question(open(file("split.csv", "0,1,0\n1,1,0\n0,0,1\n\n1,1,1\n0,0,1\n1,0,1\n")));
+    assert!(question.text.contains("blank lines") && question.choices.len() == 2, "{question:?}");
+}
+
+#[test]
 fn a_file_that_starts_with_one_pattern_offers_its_others() {
     let mut lab = Lab::new();
     let question = lab.question(open(file("two.rle", "x = 1, y = 1\no!\n\nx = 2, y = 1\n2o!")));

@@ -70,9 +70,9 @@ fn cells_and_verdicts_follow_from_the_edits_whatever_the_order() {
         let mut edits = Edits::from([(0, lab.snapshot())]);
         let mut verdicts = 0;
         for _ in 0..200 {
-            let (before, from, deed) = (lab.snapshot(), lab.generation(), pick(seed, 11));
+            let (before, from, action) = (lab.snapshot(), lab.generation(), pick(seed, 11));
             let mut cell = || (pick(seed, 6) as i64 - 3, pick(seed, 6) as i64 - 3);
-            match deed {
+            match action {
                 0 => lab.draw(Ink::Toggle(1), &[cell(), cell()]),
                 1 => drop(lab.run(Command::Fill(area(-2, -2, 4, 4), Fill { seed: *seed, ..fill(8) }))),
                 2 => drop(lab.run(Command::ClearOutside(area(cell().0, cell().1, 4, 4)))),
@@ -94,13 +94,13 @@ fn cells_and_verdicts_follow_from_the_edits_whatever_the_order() {
                 _ => {}
             }
             let state = lab.snapshot();
-            if deed <= 6 && state != before {
+            if action <= 6 && state != before {
                 edits.split_off(&(from + 1));
             }
-            if deed <= 3 && state != before {
+            if action <= 3 && state != before {
                 edits.insert(from, state.clone());
             }
-            if deed == 9 {
+            if action == 9 {
                 let (first, last) = (state_at(&edits, lab.generation()), edits.values().next_back().unwrap());
                 assert_eq!((&state.rule, cells(&state)), (&last.rule, cells(&first)), "{name}");
                 if state != first {
@@ -111,7 +111,7 @@ fn cells_and_verdicts_follow_from_the_edits_whatever_the_order() {
                     edits.insert(lab.generation(), state.clone());
                 }
             }
-            assert_eq!(state, state_at(&edits, lab.generation()), "{name}, deed {deed}");
+            assert_eq!(state, state_at(&edits, lab.generation()), "{name}, action {action}");
             assert_eq!(lab.frame().population, world(state).population());
             verdicts += u32::from(check_verdict(&lab, &edits));
         }

@@ -72,7 +72,7 @@ impl Tab<'_> {
         (0..length)
             .try_for_each(|cell| self.drag(&[[x + (cell as f64 + 0.25) * pitch, y + 0.25 * pitch]]))?;
         self.shows(0, length)?;
-        // The drawing is put by a moment after its last cell.
+        // The drawing is stored a moment after its last cell.
         self.until(&format!(
             "new TextDecoder().decode(history.state.drawing.bytes).includes('cells {length}')"
         ))
