@@ -16,7 +16,7 @@ const MOST_KINDS: usize = 16;
 pub fn list(separation: &Separation, rule: &Rule, ships_escape: bool) -> String {
     if separation.is_skipped {
         return format!(
-            "{}, too many to sort into objects within the limits on time and memory",
+            "{}, too many to separate into objects within the limits on time and memory",
             counted(separation.other_cells, "cell")
         );
     }
@@ -38,11 +38,11 @@ pub fn list(separation: &Separation, rule: &Rule, ships_escape: bool) -> String 
     }
     if separation.other_cells > 0 {
         phrases.push(format!(
-            "{} that could not be sorted into objects",
+            "{} that could not be separated into still lifes, oscillators or spaceships",
             counted(separation.other_cells, "cell")
         ));
     }
-    if phrases.is_empty() { "only the background".to_owned() } else { series(&phrases) }
+    if phrases.is_empty() { "no cell that differs from the background".to_owned() } else { series(&phrases) }
 }
 
 /// `long boats`, `oscillator xp2_7`.
@@ -67,26 +67,26 @@ fn series(phrases: &[String]) -> String {
     }
 }
 
-/// `a gun of period 30 that emits gliders, 5 cells a period`.
+/// `a gun of period 30 that gains 5 cells a period and emits gliders`.
 pub fn growth(growth: &Growth, rule: &Rule) -> String {
     let period = grouped(growth.period);
     let Some(cells) = growth.cells else {
-        return format!("a pattern that grows with the square of time, with period {period}");
+        return format!("a pattern whose population grows with the square of time, with period {period}");
     };
-    let (kind, mut deeds) = match growth.source {
+    let (kind, mut clauses) = match growth.source {
         Some((0, 0)) => ("gun", Vec::new()),
         Some((dx, dy)) => {
             ("puffer", vec![format!("moves {}", wording::displacement(&dx.into(), &dy.into()))])
         }
         None => ("growing pattern", Vec::new()),
     };
-    deeds.push(format!("gains {} a period", counted(cells.round(), "cell")));
+    clauses.push(format!("gains {} a period", counted(cells.round(), "cell")));
     for (verb, moves) in [("emits", true), ("leaves", false)] {
         let products = growth.products.iter().filter(|object| object.moves() == moves).take(MOST_KINDS);
         let nouns: Vec<_> = products.map(|object| noun(object, object.name(rule), true)).collect();
-        deeds.extend((!nouns.is_empty()).then(|| format!("{verb} {}", series(&nouns))));
+        clauses.extend((!nouns.is_empty()).then(|| format!("{verb} {}", series(&nouns))));
     }
-    format!("a {kind} of period {period} that {}", series(&deeds))
+    format!("a {kind} of period {period} that {}", series(&clauses))
 }
 
 /// From apgcode to count.

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use lifelab_core::{Snapshot, World};
+use lifelab_core::{Pattern, Snapshot, World, pattern::Node};
 
 pub struct Past(Mutex<Kept>);
 
@@ -12,12 +12,12 @@ struct Kept {
 }
 
 impl Past {
-    /// The longest side of a start that is kept whatever it holds, and the side of the blocks that others are counted in.
+    /// In blocks of 64×64 cells: the largest start that is kept, and the largest world that is copied after an edit.
     const MOST_KEPT: u64 = 1 << 12;
     const MOST_COPIED: u64 = 64;
 
     pub fn new(start: &Snapshot) -> Self {
-        let start = (start.pattern.block_count() <= Self::MOST_KEPT).then(|| start.clone());
+        let start = has_at_most(&start.pattern, Self::MOST_KEPT).then(|| start.clone());
         Self(Mutex::new(Kept { start, is_edited: false }))
     }
 
@@ -29,7 +29,7 @@ impl Past {
     pub fn note_run(&self, world: &World) {
         let mut kept = self.kept();
         if std::mem::take(&mut kept.is_edited) {
-            let small = kept.start.take().filter(|start| start.pattern.block_count() <= Self::MOST_COPIED);
+            let small = kept.start.take().filter(|start| has_at_most(&start.pattern, Self::MOST_COPIED));
             kept.start = small.map(|_| world.snapshot());
         }
     }
@@ -42,4 +42,18 @@ impl Past {
     fn kept(&self) -> MutexGuard<'_, Kept> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Whether `pattern` has no more than so many blocks. A small tree shows that by its height, and a walk of any other
+/// ends at the first block too many.
+fn has_at_most(pattern: &Pattern, mut blocks: u64) -> bool {
+    fn fits(node: &Node, blocks: &mut u64) -> bool {
+        match node {
+            Node::Empty => true,
+            Node::Leaf(_) => blocks.checked_sub(1).map(|rest| *blocks = rest).is_some(),
+            Node::Branch(quadrants) => quadrants.iter().all(|node| fits(node, blocks)),
+        }
+    }
+    let (_, height, root) = pattern.tree();
+    height <= blocks.ilog(4) || fits(root, &mut blocks)
 }

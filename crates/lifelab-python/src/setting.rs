@@ -69,7 +69,7 @@ impl Setting {
         self.request.reading != Reading::default()
     }
 
-    /// A world from the contents of a file, or else from the setting's own source.
+    /// A world from the contents of a file, or else from the setting's own file, name or random fill.
     #[pyo3(signature = (contents = None))]
     fn open(&self, py: Python<'_>, contents: Option<&[u8]>) -> PyResult<Handle> {
         let bytes = contents.map(|bytes| Source::Bytes { path: None, bytes: bytes.to_vec() });
@@ -112,26 +112,6 @@ impl Setting {
         let empty = self.launch(py, || Ok(Source::Empty))?;
         empty.lay(py, &waiting::unlocked(py, pattern)?, None)?;
         Ok(empty)
-    }
-
-    /// A random fill.
-    fn fill(&self, py: Python<'_>) -> PyResult<Handle> {
-        /// A smaller fill is drawn on one thread.
-        const SHARED_CELLS: u64 = 1 << 22;
-        let Request { rule, size, .. } = &self.request;
-        let named = rule
-            .parsed
-            .as_ref()
-            .and_then(|spec| spec.space)
-            .and_then(|space| space.width().max(space.height()));
-        let longest = named.max(size.map(|(width, height)| width.max(height))).unwrap_or(0);
-        if longest.saturating_mul(longest) < SHARED_CELLS {
-            return self.open(py, None);
-        }
-        let draw = || open::open(&self.request, self.options).map_err(errors::raise);
-        let mut start = waiting::on_threads(py, self.options.threads, |_| draw())?;
-        errors::warn(py, start.notices.drain(..))?;
-        waiting::unlocked(py, || Handle::new(start, self.options))
     }
 
     /// A world with the cells of another.

@@ -21,12 +21,12 @@ const UNLOCKED_NANOSECONDS: u64 = 20_000;
 /// Longer work can be stopped by Ctrl-C.
 const STOPPABLE_NANOSECONDS: u64 = 100_000_000;
 
-const MOST_KEPT: usize = 8;
+const MOST_CACHED: usize = 8;
 
 thread_local! {
     /// The steppers that this thread has used, the latest last.
     #[allow(clippy::vec_box, reason = "each is moved out and back for every call")]
-    static KEPT: RefCell<Vec<Box<Kept>>> = const { RefCell::new(Vec::new()) };
+    static CACHE: RefCell<Vec<Box<Cached>>> = const { RefCell::new(Vec::new()) };
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ struct Request<'a> {
 }
 
 /// A stepper, and what was asked for to get it.
-struct Kept {
+struct Cached {
     rule: Option<String>,
     edges: Option<String>,
     threads: Option<u64>,
@@ -49,29 +49,29 @@ struct Kept {
 
 impl Request<'_> {
     /// Does `work` with the stepper for this request.
-    fn serve<T>(self, py: Python<'_>, work: impl FnOnce(&mut Kept) -> PyResult<T>) -> PyResult<T> {
+    fn with_stepper<T>(self, py: Python<'_>, work: impl FnOnce(&mut Cached) -> PyResult<T>) -> PyResult<T> {
         let threads = self.threads.map(|threads| threads.0);
-        let is_it = |kept: &Kept| {
-            (kept.size, kept.threads, kept.rule.as_deref(), kept.edges.as_deref())
+        let is_it = |cached: &Cached| {
+            (cached.size, cached.threads, cached.rule.as_deref(), cached.edges.as_deref())
                 == (self.size, threads, self.rule, self.edges)
         };
-        let found =
-            KEPT.with_borrow_mut(|all| all.iter().rposition(|kept| is_it(kept)).map(|at| all.remove(at)));
-        let mut kept = found.map_or_else(|| self.prepare(py), Ok)?;
-        let result = work(&mut kept)?;
+        let found = CACHE
+            .with_borrow_mut(|all| all.iter().rposition(|cached| is_it(cached)).map(|at| all.remove(at)));
+        let mut cached = found.map_or_else(|| self.prepare(py), Ok)?;
+        let result = work(&mut cached)?;
         // A rule's file may be edited between two calls.
-        if kept.stepper.rule().file_text().is_none() {
-            KEPT.with_borrow_mut(|all| {
-                if all.len() == MOST_KEPT {
+        if cached.stepper.rule().file_text().is_none() {
+            CACHE.with_borrow_mut(|all| {
+                if all.len() == MOST_CACHED {
                     all.remove(0);
                 }
-                all.push(kept);
+                all.push(cached);
             });
         }
         Ok(result)
     }
 
-    fn prepare(self, py: Python<'_>) -> PyResult<Box<Kept>> {
+    fn prepare(self, py: Python<'_>) -> PyResult<Box<Cached>> {
         let Self { rule, edges, threads, size } = self;
         let request = open::Request {
             size: Some(size),
@@ -90,14 +90,14 @@ impl Request<'_> {
         })?;
         let (rule, edges, threads) =
             (rule.map(str::to_owned), edges.map(str::to_owned), threads.map(|word| word.0));
-        Ok(Box::new(Kept { rule, edges, threads, size, stepper, isa: Isa::best() }))
+        Ok(Box::new(Cached { rule, edges, threads, size, stepper, isa: Isa::best() }))
     }
 }
 
 /// Each way to step gives `None` if some value is no state of the rule.
 type Stepped<'py> = PyResult<Option<Bound<'py, PyAny>>>;
 
-impl Kept {
+impl Cached {
     /// Does `work`, with as much regard for other threads and for signals as so many cells call for.
     fn run(
         &mut self,
@@ -172,7 +172,7 @@ impl Kept {
     }
 }
 
-/// Return a grid of cells, or a stack of grids, so many generations later.
+/// Return a grid of cells, or a stack of grids, after a number of generations.
 ///
 /// `cells` is indexed `[row, column]`, or `[..., row, column]` for a stack. It may be boolean, integer or
 /// float, in any layout, and is not changed. The result has its shape and its dtype, or uint8 if that dtype
@@ -198,22 +198,22 @@ pub fn step<'py>(
         let &[.., rows, columns] = array.shape() else { return Ok(None) };
         let request = Request { rule, edges, threads, size: (columns as u64, rows as u64) };
         if array.is_c_contiguous() {
-            return request.serve(py, |kept| kept.any(array, &generations));
+            return request.with_stepper(py, |cached| cached.any(array, &generations));
         }
         // Column by column, it is its own transpose row by row.
         let is_by_column = array.ndim() == 2 && array.is_fortran_contiguous();
         if is_by_column
             && rule.is_none_or(|rule| !rule.contains(':'))
-            && request.serve(py, |kept| Ok(kept.stepper.commutes_with_transposing()))?
+            && request.with_stepper(py, |cached| Ok(cached.stepper.commutes_with_transposing()))?
         {
             let (transposed, request) =
                 (intern!(py, "T"), Request { size: (rows as u64, columns as u64), ..request });
-            let next =
-                request.serve(py, |kept| kept.any(array.getattr(transposed)?.cast()?, &generations))?;
+            let next = request
+                .with_stepper(py, |cached| cached.any(array.getattr(transposed)?.cast()?, &generations))?;
             return next.map(|next| next.getattr(transposed)).transpose();
         }
         let by_row = array.call_method0(intern!(py, "copy"))?;
-        request.serve(py, |kept| kept.any(by_row.cast()?, &generations))
+        request.with_stepper(py, |cached| cached.any(by_row.cast()?, &generations))
     };
     match guarded(directly)? {
         Some(next) => Ok(next),

@@ -92,7 +92,7 @@ impl Handle {
         py: Python<'_>,
         work: impl FnOnce(&mut World) -> PyResult<T> + Send,
     ) -> PyResult<T> {
-        lend(py, &mut *self.lock(py)?, work)
+        unlocked_with(py, &mut *self.lock(py)?, work)
     }
 
     pub fn document(&self, py: Python<'_>) -> PyResult<Document> {
@@ -134,7 +134,7 @@ impl Handle {
     }
 
     /// Refuses to make an array of more bytes than the world itself may take.
-    fn afford(&self, bytes: BigUint, what: impl Fn() -> String) -> PyResult<()> {
+    fn check_array_size(&self, bytes: BigUint, what: impl Fn() -> String) -> PyResult<()> {
         let limit = self.options.memory.unwrap_or(isize::MAX as u64);
         if bytes > limit.into() {
             return Err(errors::memory(format!(
@@ -148,7 +148,7 @@ impl Handle {
 }
 
 /// Does work with a world while other Python threads run. A world can be sent to a thread, but not shared.
-fn lend<T: Send>(
+fn unlocked_with<T: Send>(
     py: Python<'_>,
     world: &mut World,
     work: impl FnOnce(&mut World) -> PyResult<T> + Send,
@@ -235,7 +235,7 @@ impl Handle {
     fn settle(&self, py: Python<'_>, limit: Count) -> PyResult<(String, String)> {
         let world = &mut *self.lock(py)?;
         self.past.note_run(world);
-        let start = lend(py, world, |world| Ok(world.snapshot()))?;
+        let start = unlocked_with(py, world, |world| Ok(world.snapshot()))?;
         let request = run::Request { generations: Some(limit.0), until_settled: true };
         let (report, ending) = until_signal(py, |monitor| {
             let ending = Run::new(start, &request, self.options).map_err(errors::raise)?.finish(monitor);
@@ -284,7 +284,7 @@ impl Handle {
         let world = &mut *self.lock(py)?;
         let Rect { corner, width, height } = values::area(world.space(), window)?;
         let bytes = width.clone().max(1u8.into()) * height.clone().max(1u8.into());
-        self.afford(bytes, || format!("an array of {height} rows and {width} columns"))?;
+        self.check_array_size(bytes, || format!("an array of {height} rows and {width} columns"))?;
         let [height, width] = [height, width].map(|side| usize::try_from(side).expect("it fits in memory"));
         // Copying all cells takes about a fortieth as long a cell as drawing some does.
         let is_most = world
@@ -292,7 +292,7 @@ impl Handle {
             .size()
             .is_some_and(|(across, down)| across.saturating_mul(down) / 16 <= (width * height) as u64);
         arrays::filled(py, &[height, width], |states| {
-            lend(py, world, |world| {
+            unlocked_with(py, world, |world| {
                 match is_most {
                     true => world.visible_pattern().copy_states(&corner, width, states),
                     false => {
@@ -326,7 +326,7 @@ impl Handle {
     fn cells<'py>(&self, py: Python<'py>, top: Integer, left: Integer) -> PyResult<Array<'py, i64>> {
         let pattern = self.indexed_cells(py)?;
         let count = unlocked(py, || Ok(pattern.population()))?;
-        self.afford(&count * 48u8, || format!("a list of {count} cells"))?;
+        self.check_array_size(&count * 48u8, || format!("a list of {count} cells"))?;
         let too_far =
             |_| errors::value("some cells lie beyond row or column 2^61, and have no 64-bit indices");
         let cells = unlocked(py, || pattern.cells(&Point::new(left.0, top.0)).map_err(too_far))?;
@@ -337,7 +337,7 @@ impl Handle {
         })
     }
 
-    /// The window that is laid open, its counts, and its births, deaths and survivals as a stack.
+    /// The window that is covered, its counts, and its births, deaths and survivals as a stack.
     fn fates<'py>(&self, py: Python<'py>) -> PyResult<(Window, Array<'py, i64>, Array<'py, bool>)> {
         let snapshot = self.document(py)?.snapshot;
         let Fates { area, rows } = unlocked(py, || Fates::new(&snapshot, None).map_err(errors::value))?;

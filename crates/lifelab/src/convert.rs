@@ -43,7 +43,7 @@ pub struct Convert {
     #[command(flatten)]
     start: StartOptions,
 
-    /// The file to write, in the format that its ending names [default: standard output]
+    /// The file to write. The ending of its name chooses the format [default: standard output]
     #[arg(value_name = "FILE", help_heading = "Output")]
     file: Option<PathBuf>,
 
@@ -51,14 +51,15 @@ pub struct Convert {
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Vec<PathBuf>,
 
-    /// The format of standard output, or of the only file [default: rle]
+    /// The format for standard output, or for a single file whatever its ending: rle, cells, mc, csv, png and others
+    /// [default: rle]
     #[arg(long, value_name = "NAME", help_heading = "Output", value_parser = FileKind::parse)]
     format: Option<FileKind>,
 
     #[command(flatten, next_help_heading = "Output")]
     overwrite: Overwrite,
 
-    /// Print a matrix about the next step in place of the pattern
+    /// Instead of the pattern, print a matrix that shows what the next generation does to each cell
     #[arg(long, value_name = "MATRIX", help_heading = "Output", conflicts_with_all = ["file", "output", "format"])]
     show: Option<Matrix>,
 
@@ -70,7 +71,7 @@ pub struct Convert {
     #[arg(long, value_name = "WAY", help_heading = "Changes")]
     flip: Vec<Flip>,
 
-    /// Drop dead margins and any grid, and put the top-left corner at (0, 0)
+    /// Keep only the live cells, on the infinite plane, with the pattern's top-left corner at (0, 0)
     #[arg(long, help_heading = "Changes")]
     trim: bool,
 
@@ -110,7 +111,7 @@ impl Convert {
         let outputs = Outputs::check(&paths, self.format)?;
         Places::default().reads_start(&self.start).writes_outputs(&outputs).check()?;
         if outputs.include_gif() {
-            return Err(Failure::usage("a GIF shows a run, and convert takes no steps")
+            return Err(Failure::usage("convert cannot write a GIF, because it does not run the pattern")
                 .help("use `lifelab run` with --output, or write a .png or .svg"));
         }
         let picture = self.picture.request(outputs.include_picture())?;

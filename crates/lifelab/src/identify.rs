@@ -22,7 +22,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Identify {
-    /// Run it for at most N generations
+    /// Run the pattern for at most N generations
     #[arg(short, long, value_name = "N", default_value = "100,000", value_parser = numbers::whole)]
     generations: BigUint,
 
@@ -49,7 +49,7 @@ impl Identify {
         if self.json {
             return terminal::print_json(&report);
         }
-        let advice = if report.is_unknown() { run::RUN_LONGER } else { "" };
-        terminal::print(&format!("{opening}\n{}{advice}\n", report.text.trim_end()))
+        let advice = if report.is_unknown() { format!("\n{}\n", run::RUN_LONGER) } else { String::new() };
+        terminal::print(&format!("{opening}\n{}{advice}", report.text))
     }
 }

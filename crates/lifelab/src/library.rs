@@ -17,8 +17,8 @@ const EXAMPLES: &str = "\
 Examples:
   lifelab library                  every pattern
   lifelab library acorn            one pattern, drawn
-  lifelab library spaceships       those of a kind
-  lifelab library Gosper 1971      those that match every word
+  lifelab library spaceships       the patterns of one kind
+  lifelab library Gosper 1971      the patterns that match every word
 
 Any name here can be a START, as in `lifelab run acorn`.";
 
@@ -30,7 +30,7 @@ pub struct Library {
     #[arg(value_name = "NAME")]
     words: Vec<String>,
 
-    /// Print JSON: an object for a name, and otherwise an array of them
+    /// Print JSON: one object for a name, or an array for a list or a search
     #[arg(long)]
     json: bool,
 }
@@ -76,7 +76,7 @@ fn behaviour(entry: &Entry) -> Vec<String> {
     let facts = [
         entry.period.filter(|&period| period > 1).map(|period| format!("period {}", grouped(period))),
         entry.displacement.map(|(dx, dy)| format!("moves {}", wording::displacement(&dx.into(), &dy.into()))),
-        entry.growth.map(|cells| format!("gains {}", counted(cells, "cell"))),
+        entry.growth.map(|cells| format!("gains {} a period", counted(cells, "cell"))),
         entry.lifespan.map(|lifespan| format!("lasts {}", counted(lifespan, "generation"))),
         entry.final_population.map(|cells| format!("leaves {}", counted(cells, "cell"))),
     ];

@@ -23,7 +23,8 @@ pub struct Resources {
     #[arg(long, value_name = "N", value_parser = NonZeroUsize::parse)]
     threads: Option<NonZeroUsize>,
 
-    /// The most memory for cells, as in 4G or 512M [default: half of what the machine, its cgroup or ulimit allows]
+    /// The most memory for the whole process, apart from the program itself, as in 4G or 512M [default: half of what
+    /// the machine, its cgroup or ulimit allows]
     #[arg(long, value_name = "SIZE", value_parser = Bytes::parse)]
     memory: Option<Bytes>,
 }
@@ -69,11 +70,12 @@ pub fn opened_gpu() -> Option<String> {
 #[derive(Args)]
 #[command(next_help_heading = "Machine")]
 pub struct MachineOptions {
-    /// The way to step. One that cannot run this rule or grid is an error
+    /// The method of computing generations. It never changes the result. An engine that cannot run this rule or grid
+    /// is an error
     #[arg(long, value_name = "NAME", default_value = "auto", value_parser = engine_names())]
     engine: Engine,
 
-    /// The vector instructions to use, of those that this processor has [default: the first]
+    /// The vector instructions to use, of those that this processor has [default: the fastest]
     #[arg(long, value_name = "NAME", value_parser = named(Isa::available(), Isa::name))]
     instruction_set: Option<Isa>,
 

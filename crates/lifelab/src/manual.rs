@@ -28,7 +28,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = COMPLETIONS_EXAMPLES)]
 pub struct Completions {
-    /// The shell that is to read it
+    /// The shell that will read the script
     #[arg(ignore_case = true)]
     shell: Shell,
 }

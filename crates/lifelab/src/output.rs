@@ -37,7 +37,7 @@ pub struct Outputs(Vec<Output>);
 /// Whether the start's own file may be replaced by one that holds less.
 #[derive(Args)]
 pub struct Overwrite {
-    /// Replace START's own file even if that loses its prose, its comments or its other patterns
+    /// Allow an output to replace the START file even if that loses text, comments or other patterns in it
     #[arg(long, requires = "start")]
     overwrite: bool,
 }
@@ -67,8 +67,8 @@ impl Outputs {
     /// Checks each path, of which `-` is standard output. `format` is that of `-`, or else of the only file.
     pub fn check(paths: &[PathBuf], format: Option<FileKind>) -> Result<Self, Failure> {
         if format.is_some() && paths.len() != 1 && !paths.iter().any(|path| is_standard(path)) {
-            return Err(Failure::usage("--format needs one output that it applies to")
-                .help("add `--output -` to print the pattern; files take their formats from their endings"));
+            return Err(Failure::usage("--format applies to standard output or to a single file")
+                .help("add `--output -` to print the pattern; with several files, each name's ending chooses its format"));
         }
         let check = |path: &PathBuf| {
             let format = match format {

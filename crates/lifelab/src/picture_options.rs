@@ -29,19 +29,20 @@ pub struct PictureOptions {
     #[arg(long)]
     no_grid_lines: bool,
 
-    /// Write each cell's count of neighbours on it
+    /// Write each cell's number of live neighbours on it
     #[arg(long)]
     counts: bool,
 
-    /// Add a heading, in which {generation}, {population} and {rule} are filled in. Alone, it gives the generation
+    /// Add a heading, in which {generation}, {population} and {rule} are filled in. Without TEXT, it shows the
+    /// generation
     #[arg(long, value_name = "TEXT", num_args = 0..=1, default_missing_value = Style::GENERATION_TITLE)]
     title: Option<String>,
 
-    /// The width of a picture, or its width and height, as in 1920x1080 [default: about 800]
+    /// The width of the picture in pixels, or its width and height, as in 1920x1080 [default: about 800]
     #[arg(long, value_name = "W[xH]", value_parser = Size::parse)]
     pixels: Option<Size>,
 
-    /// The pixels across a cell, which may be less than 1
+    /// The width of a cell in pixels, which may be less than 1
     #[arg(long, value_name = "PIXELS", value_parser = cell_size, conflicts_with = "pixels")]
     cell_size: Option<f64>,
 
@@ -70,15 +71,15 @@ impl PictureOptions {
 #[derive(Args)]
 #[command(next_help_heading = "Pictures")]
 pub struct AnimationOptions {
-    /// The generations from one frame of a GIF to the next [default: 1, or enough to keep to 300 frames]
+    /// The generations from one frame of a GIF to the next [default: 1, or more if there would be over 300 frames]
     #[arg(long, value_name = "N", value_parser = numbers::whole)]
     frame_step: Option<BigUint>,
 
-    /// The frames a second, at most 50 [default: from 4 to 20, by their number]
+    /// The frames a second of a GIF, at most 50 [default: from 4 for a short GIF to 20 for a long one]
     #[arg(long, value_name = "RATE", alias = "fps")]
     frame_rate: Option<f64>,
 
-    /// Move the view with the pattern [default: for a spaceship, unless --generations is given]
+    /// Move a GIF's view with the pattern [default: a spaceship is followed, unless --generations is given]
     #[arg(long)]
     follow: bool,
 }

@@ -12,15 +12,16 @@ use crate::{machine_options::named, numbers, remedies::advice};
 
 #[derive(Args)]
 pub struct ReadOptions {
-    /// Take the Nth pattern of a text that holds several
+    /// If the file holds several patterns, take the Nth
     #[arg(long, value_name = "N", requires = "start", value_parser = |text: &str| numbers::up_to(u32::MAX.into(), text))]
     pick: Option<u64>,
 
-    /// What the numbers are in a list of pairs that has no header
+    /// The order of the two coordinates, in a list of live cells that has no header
     #[arg(long, value_name = "ORDER", requires = "start", value_parser = named(PairOrder::ALL.to_vec(), PairOrder::name))]
     pairs: Option<PairOrder>,
 
-    /// How a list of coordinates numbers a finite grid: its top-left cell is 0 or 1, or its centre is 0
+    /// Where a list of coordinates starts counting on a finite grid: at 0 or 1 in the top-left cell, or at 0 in the
+    /// centre
     #[arg(long, value_name = "FIRST", requires = "start", value_parser = named(CountFrom::ALL.to_vec(), CountFrom::name))]
     count_from: Option<CountFrom>,
 

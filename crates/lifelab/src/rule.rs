@@ -30,7 +30,7 @@ const MOST_DRAWN: i64 = 20;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct RuleCommand {
-    /// A rule in any notation, a name or a .rule file
+    /// A rule such as B36/S23, a name such as HighLife, or a .rule file
     #[arg(value_name = "RULE", conflicts_with_all = ["rule", "birth", "survive"])]
     words: Vec<String>,
 

@@ -26,7 +26,7 @@ pub struct RuleOptions {
     #[arg(long, help_heading = "Rule", value_name = "RULE")]
     rule: Option<String>,
 
-    /// The shape of the cells. Alone, it picks a good rule for them
+    /// The shape of the cells. If no rule is given, a Life-like rule for that shape is used
     #[arg(long, help_heading = "Rule", value_name = "SHAPE", value_parser = named(Lattice::ALL.to_vec(), Lattice::name))]
     lattice: Option<Lattice>,
 
@@ -38,11 +38,11 @@ pub struct RuleOptions {
     #[arg(long, help_heading = "Rule", value_name = "COUNTS", value_parser = Counts::parse, conflicts_with = "rule", alias = "survival")]
     survive: Option<Counts>,
 
-    /// A text picture of which cells are neighbours: o for those, . for others and + for the cell itself
+    /// A text file that draws the neighbourhood, with + for the cell, o for each neighbour and . for other cells
     #[arg(long, help_heading = "Rule", value_name = "FILE", alias = "neighborhood")]
     neighbourhood: Option<PathBuf>,
 
-    /// A folder of Golly's .rule files, searched after the pattern's own; may be repeated
+    /// A folder of Golly's .rule files. It is searched after the pattern's own folder. May be repeated
     #[arg(long, help_heading = "Rule", value_name = "FOLDER", value_parser = folder)]
     rules_folder: Vec<PathBuf>,
 }

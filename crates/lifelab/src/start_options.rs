@@ -17,24 +17,28 @@ use crate::{
 #[derive(Args)]
 #[command(next_help_heading = "Start")]
 pub struct StartOptions {
-    /// A pattern file, - for standard input, a name from `lifelab library`, or an apgcode [default: --random 50]
+    /// A pattern file, - for standard input, a name from `lifelab library`, or an apgcode such as xq4_153
+    /// [default: --random 50]
     #[arg(value_name = "START")]
     pub start: Option<PathBuf>,
 
-    /// Fill the grid at random: with exactly COUNT cells, or each cell with a chance such as 30%
+    /// Fill the grid at random, with exactly COUNT live cells or with a density such as 30%
     #[arg(long, value_name = "COUNT|P%", value_parser = numbers::amount)]
     #[arg(conflicts_with_all = ["pick", "stagger", "invert", "pairs", "count_from", "ignore_scripts", "one_grid"])]
     pub random: Option<Amount>,
 
-    /// Repeat a random fill: a seed gives the same cells on every machine [default: drawn, and reported]
+    /// The seed of the random fill. The same seed gives the same cells on every machine [default: a new seed, which
+    /// is printed]
     #[arg(long, value_name = "N", value_parser = numbers::word)]
     pub seed: Option<u64>,
 
-    /// A finite grid, which is a torus unless --edges says otherwise [default: the file's; 12 for a random fill]
+    /// Use a finite grid of this size. Its edges wrap round unless --edges says otherwise [default: the file's grid,
+    /// or 12x12 for a random fill]
     #[arg(long, value_name = "W[xH]", value_parser = numbers::size)]
     pub size: Option<(u64, u64)>,
 
-    /// What lies beyond the edges. With `infinite`, --size only sizes the random fill
+    /// What lies beyond the edges of the grid: the opposite edge (wrap), dead cells (dead) or more room (infinite).
+    /// klein, cross and sphere join the edges in other ways. With infinite, --size is the size of a random fill
     #[arg(long, value_name = "KIND", value_parser = named(Edges::ALL.to_vec(), Edges::name))]
     pub edges: Option<Edges>,
 

@@ -102,8 +102,7 @@ fn allowed_memory() -> Option<u64> {
     limits::room(default_threads().unwrap_or_else(cores))
 }
 
-/// The cap on memory: half of what the machine has, or of what is allowed. That leaves room for other programs,
-/// and for what is written when a world is saved.
+/// The cap on memory: half of what the machine has, or of what is allowed. That leaves room for other programs.
 pub fn default_memory() -> Option<u64> {
     static CAP: LazyLock<Option<u64>> = LazyLock::new(|| {
         let mut system = System::new();

@@ -18,6 +18,7 @@ pub use source::Source;
 use crate::{
     Error, Notice, Options, Remedy, Rule, Space,
     format::{CountFrom, Document, PairOrder, ReadOptions, Stagger},
+    memory,
     pattern::{Amount, Fill},
     rule::RuleSources,
     rules,
@@ -114,7 +115,7 @@ pub type Ways = Vec<(Option<CountFrom>, Document)>;
 /// Reads or makes a start within the cap on memory.
 pub fn open(request: &Request, options: Options) -> Result<Start, Error> {
     let mut overrides = request.overrides()?;
-    let mut start = request.load(&mut overrides, options.memory)?;
+    let mut start = request.load(&mut overrides, options)?;
     if !matches!(start.origin, Origin::Random(_)) {
         start.document = overrides.apply(start.document)?;
     }
@@ -124,7 +125,7 @@ pub fn open(request: &Request, options: Options) -> Result<Start, Error> {
 /// As [`open`], but a list of coordinates need not say where it counts from. The start is the first of its ways.
 pub fn each_way(request: &Request, options: Options) -> Result<(Start, Ways), Error> {
     let mut overrides = request.overrides()?;
-    let start = request.load(&mut overrides, options.memory)?;
+    let start = request.load(&mut overrides, options)?;
     let ways = match start.origin {
         Origin::Random(_) => vec![(None, start.document)],
         _ => overrides.apply_each_way(start.document)?,
@@ -169,10 +170,12 @@ impl Request {
     }
 
     /// A random fill on its grid, or any other pattern as it was read.
-    fn load(&self, overrides: &mut Overrides, memory: Option<u64>) -> Result<Start, Error> {
+    fn load(&self, overrides: &mut Overrides, options: Options) -> Result<Start, Error> {
+        let memory = memory::available(options.memory);
         if let Source::Random = self.source {
             let fill = Fill { amount: self.random.unwrap_or(DEFAULT_AMOUNT), seed: seed(self.seed)? };
-            let document = overrides.fill(fill, memory)?;
+            let draw = || overrides.fill(fill, memory);
+            let document = if is_large(overrides) { options.install(draw) } else { draw() }?;
             return Ok(Start { document, origin: Origin::Random(fill), ..Start::default() });
         }
         let name = self.source.name();
@@ -194,6 +197,12 @@ impl Request {
         let file = self.source.path().and_then(place_of).map(|place| (place, options));
         Ok(Start { document, origin: name.map_or(Origin::Unnamed, Origin::Named), notices: Vec::new(), file })
     }
+}
+
+/// Whether a random fill may be large enough to be shared among threads. A smaller one starts none.
+fn is_large(Overrides { rule, size, .. }: &Overrides) -> bool {
+    let named = rule.as_ref().and_then(|spec| spec.space).and_then(|space| space.width().max(space.height()));
+    named.max(size.map(|(width, height)| width.max(height))) >= Some(2048)
 }
 
 impl Start {

@@ -15,6 +15,7 @@ mod identify;
 mod library;
 mod marking;
 mod methods;
+mod operations;
 mod patterns;
 mod plots;
 mod random_rules;

@@ -44,7 +44,7 @@ class World:
     - the text of a pattern, if it has several lines or ends as RLE does (see also `from_text`);
     - another world.
 
-    `rule`, `shape` and `edges` beat what the source says. `shape` is one side or `(rows, columns)`, and the
+    `rule`, `shape` and `edges` override what the source says. `shape` is one side or `(rows, columns)`, and the
     cells are centred in it. `edges` is "wrap", "dead", "infinite", "klein", "cross" or "sphere".
     `engine`, `threads` and `memory` ("4G") never change a result.
 
@@ -155,7 +155,7 @@ class World:
         """A random fill: each cell alive with the chance `density` (0.3 or "30%"), or exactly `count` cells.
 
         The default is 50 cells on a 12×12 torus. With `edges="infinite"`, `shape` only sizes the fill. A
-        seed gives the same cells on every machine and in the command. One that is drawn is kept as `seed`.
+        seed gives the same cells on every machine and in the command. If you give none, a new one is kept as `seed`.
         """
         if density is not None and count is not None:
             raise ValueError("give either a density or a count")
@@ -164,7 +164,7 @@ class World:
         )
         machine = {"engine": engine, "threads": threads, "memory": memory}
         asked = request(random=amount, seed=seed, rule=rule_text(rule), edges=edges, **machine)
-        return cls._around(_native.Setting(asked, shape).fill())
+        return cls._around(_native.Setting(asked, shape).open())
 
     @classmethod
     def _around(cls, handle: _native.Handle) -> World:
@@ -173,14 +173,15 @@ class World:
         return world
 
     def step(self, generations: Count = 1) -> World:
-        """Take so many steps, and return this world. After Ctrl-C it is at the generation that it reached."""
+        """Advance by `generations`, and return this world. After Ctrl-C it is at the generation that it reached."""
         self._handle.step(generations)
         return self
 
     def settle(self, limit: Count = 100_000) -> Outcome:
         """Run until it dies out, stands still, repeats or settles, for at most `limit` generations.
 
-        It is left at the outcome's `since` if it is extinct or has settled, and otherwise one period later.
+        A world that died out or settled stops at the generation `outcome.since`. One that repeats stops one
+        period later.
         After Ctrl-C it is as it was before the call.
         """
         report, text = self._handle.settle(limit)
@@ -210,7 +211,7 @@ class World:
 
     @property
     def edges(self) -> str:
-        """What lies beyond the edges."""
+        """The kind of edges, such as "wrap", "dead" or "infinite"."""
         return self._handle.edges
 
     @property
@@ -220,17 +221,17 @@ class World:
 
     @property
     def seed(self) -> int | None:
-        """The seed of the random fill that it began as, if it did."""
+        """The seed, if the world began as a random fill."""
         return self._handle.seed
 
     @property
     def engine(self) -> str:
-        """The engine that is at work."""
+        """The name of the engine that is in use."""
         return self._handle.engine()
 
     @property
     def inverted(self) -> bool:
-        """Whether a B0 rule has an infinite background alive, so that the cells shown as 1 are the dead ones."""
+        """Whether a B0 rule has made the infinite background alive. The cells shown as 1 are then dead."""
         return self._handle.background()
 
     def to_array(self, window: Window | None = None) -> NDArray[np.uint8]:
@@ -313,7 +314,7 @@ class World:
         return range(start, stop, step)
 
     def paste(self, pattern: Source, at: tuple[int, int] = (0, 0)) -> World:
-        """Lay a pattern's cells that are not in state 0 over these, and return this world.
+        """Add a pattern to this world, and return this world. The pattern's dead cells change nothing.
 
         `pattern` is whatever `World` takes. The top-left cell of its `to_array()` lands on `(row, column)`.
         """
@@ -339,7 +340,7 @@ class World:
         return self._around(self._handle.converted(request(flip=way)))
 
     def trimmed(self) -> World:
-        """The cells alone, on the infinite plane, with their top left at `[0, 0]`."""
+        """A copy of the cells on the infinite plane, with their top left at `[0, 0]`."""
         return self._around(self._handle.converted(request(trim=True)))
 
     def _combined(self, other: World, sign: str) -> World:
@@ -348,19 +349,19 @@ class World:
         return self._around(self._handle.combined(other._handle, sign))
 
     def __or__(self, other: World) -> World:
-        """The cells of either, under this one's rule and on its grid."""
+        """The union: the cells of both worlds, under this one's rule and on its grid."""
         return self._combined(other, "|")
 
     def __and__(self, other: World) -> World:
-        """This one's cells where the other has cells."""
+        """The intersection: this world's cells at the places where the other has cells."""
         return self._combined(other, "&")
 
     def __xor__(self, other: World) -> World:
-        """The cells of either where the other has none."""
+        """The cells that are in exactly one of the two worlds."""
         return self._combined(other, "^")
 
     def __sub__(self, other: World) -> World:
-        """This one's cells where the other has none."""
+        """The difference: this world's cells at the places where the other has none."""
         return self._combined(other, "-")
 
     def __eq__(self, other: object) -> bool:
@@ -368,7 +369,7 @@ class World:
         return self._handle.equals(other._handle) if isinstance(other, World) else NotImplemented
 
     def copy(self) -> World:
-        """A world that is the same now, and runs apart."""
+        """A copy, which can be stepped and edited independently."""
         return self._around(self._handle.copy())
 
     def __copy__(self) -> World:
@@ -438,9 +439,9 @@ class World:
         counts: bool = False,
         title: str | None = None,
     ) -> Picture:
-        """A GIF of the next so many generations, or by default until it settles. The world stays as it is.
+        """A GIF of the next `generations`, or by default until it settles. The world is not changed.
 
-        There is a frame `every` so many generations, and `rate` frames a second. `follow` moves the view with
+        `every` is the generations between frames, and `rate` the frames a second. `follow` moves the view with
         the pattern. The rest is as for `picture`.
         """
         view = self._view(look, cell_size, width, window, grid_lines, counts, title)
@@ -488,7 +489,7 @@ def identify(source: Source, *, limit: Count = 100_000, **options: Any) -> Ident
     report, text, _ = world._handle.call("identify", request(generations=limit))
     fields = _parsed(report) | {"seed": world.seed}
     if fields["kind"] == "unknown":
-        text = f"{text.rstrip()} To run it for longer, give a larger limit=.\n"
+        text = f"{text}\nTo run it for longer, give a larger limit=.\n"
     return Identity(text=text, **fields)
 
 

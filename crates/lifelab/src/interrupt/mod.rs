@@ -17,8 +17,8 @@ use std::{
 
 use crate::terminal;
 
-/// Saving, or taking a run again for its pictures, may go on for longer than this after Ctrl-C.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// Saving, or replaying a run for its pictures, may go on for longer than this after Ctrl-C.
+const GRACE_PERIOD: Duration = Duration::from_secs(2);
 
 /// The flag that asks work to stop. Signals set it only once [`flag`] has been called.
 pub static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -57,8 +57,11 @@ pub fn end(status: ExitCode) -> ExitCode {
 fn explain_delay() {
     if io::stderr().is_terminal() {
         let _ = thread::Builder::new().spawn(|| {
-            thread::sleep(PATIENCE);
-            terminal::remark("note", "still stopping; Ctrl-C again ends it now, and what is unsaved is lost");
+            thread::sleep(GRACE_PERIOD);
+            terminal::remark(
+                "note",
+                "still stopping; press Ctrl-C again to quit at once and lose any unsaved results",
+            );
         });
     }
 }

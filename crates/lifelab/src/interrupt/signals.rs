@@ -14,10 +14,10 @@ use std::{
 pub use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::{flag, iterator::Signals, low_level};
 
-use super::{PATIENCE, REQUESTED, explain_delay};
+use super::{GRACE_PERIOD, REQUESTED, explain_delay};
 
 /// `timeout` sends its signal to the process and then to its group. A person needs longer to press Ctrl-C again.
-const ECHO: Duration = Duration::from_millis(100);
+const DUPLICATE_WINDOW: Duration = Duration::from_millis(100);
 
 /// The signal to die of, or 0.
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
@@ -56,7 +56,9 @@ pub(super) fn listen() -> io::Result<()> {
                 explain_delay();
                 Instant::now()
             });
-            if signal == SIGINT && since.elapsed() > ECHO || signal == SIGTERM && since.elapsed() > PATIENCE {
+            if signal == SIGINT && since.elapsed() > DUPLICATE_WINDOW
+                || signal == SIGTERM && since.elapsed() > GRACE_PERIOD
+            {
                 die_of(signal);
             }
         }

@@ -64,14 +64,14 @@ impl Places {
                     true => Failure::usage(format!("{other} and {option} cannot share standard output"))
                         .help("save one of them to a file"),
                     false => Failure::usage(format!("{other} and {option} name the same file, {name}"))
-                        .help("give each its own"),
+                        .help("give each output its own name"),
                 });
             }
             let is_lost =
                 |input: &Use| input.place == output.place && !(input.is_pattern && output.is_pattern);
             if self.read.iter().any(is_lost) {
                 return Err(Failure::usage(format!("{option} would replace {name}, which is being read"))
-                    .help("give it another name"));
+                    .help("give the output another name"));
             }
         }
         Ok(())

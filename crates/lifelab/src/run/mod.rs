@@ -48,21 +48,22 @@ Ctrl-C stops a run cleanly: the state that it reached is still reported and save
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Run {
-    /// Take exactly N steps, written as 1000000, 1,000,000, 1e6 or 2^20 [default: until it settles, at most
-    /// 100,000]
+    /// Run exactly N generations. Write N as 1000000, 1,000,000, 1e6 or 2^20 [default: until the pattern settles,
+    /// but at most 100,000]
     #[arg(short, long, value_name = "N", value_parser = numbers::whole)]
     generations: Option<BigUint>,
 
-    /// Stop early if it dies out, stands still, repeats or settles
+    /// With --generations: stop early if the pattern dies out, stands still, repeats or settles
     #[arg(long)]
     until_settled: bool,
 
-    /// Save the last state, in the format that the ending names: a pattern, a .png or .svg picture, or a .gif of
-    /// the whole run. - is standard output. May be repeated
+    /// Save the last state. The ending of the name chooses the format: a pattern such as .rle, a .png or .svg
+    /// picture, or a .gif of the whole run. - is standard output. May be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
 
-    /// The format of `--output -`, or of the only file [default: rle]
+    /// The format for `--output -`, or for a single file whatever its ending: rle, cells, mc, csv, png and others
+    /// [default: rle]
     #[arg(long, value_name = "NAME", value_parser = FileKind::parse)]
     format: Option<FileKind>,
 
@@ -188,7 +189,7 @@ impl Run {
         let Some(path) = &self.series else { return Ok(None) };
         if !self.until_settled && self.generations > Some(series::MOST_GENERATIONS.into()) {
             return Err(Failure::usage(
-                "a series has a line for every generation, and at most 1,000,000,000",
+                "a series has a line for every generation, and is limited to 1,000,000,000 generations",
             )
             .help("ask for fewer --generations, or leave out --series"));
         }

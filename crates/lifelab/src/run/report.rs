@@ -12,8 +12,8 @@ use crate::{
     wording::{self, counted, field, grouped},
 };
 
-/// The advice that follows a sentence on a run that reached its limit.
-pub const RUN_LONGER: &str = " To run it for longer, give more --generations.";
+/// The advice for a run that reached its limit.
+pub const RUN_LONGER: &str = "To run it for longer, give a larger number with --generations.";
 
 /// What is about to run. It is printed first, so that the seed is known however the run ends.
 pub fn opening(origin: &Origin, world: &World, frame: Option<&Rect>) -> String {
@@ -21,7 +21,8 @@ pub fn opening(origin: &Origin, world: &World, frame: Option<&Rect>) -> String {
     if let (Origin::Named(_), Some(Rect { width, height, .. }), &Space::PLANE) =
         (origin, frame, world.space())
     {
-        grid += &format!(" (--edges wrap or --edges dead would keep it in its {width}×{height} frame)");
+        grid +=
+            &format!(" (add --edges wrap or --edges dead to use a {width}×{height} grid, as in the file)");
     }
     let mut start = counted(world.population(), "cell");
     start += &match origin {
@@ -41,7 +42,8 @@ pub fn opening(origin: &Origin, world: &World, frame: Option<&Rect>) -> String {
 /// What became of it.
 pub fn closing(report: &Report, world: &World) -> String {
     let is_undecided = report.stopped == Stop::Limit && report.growth.is_none();
-    let mut text = format!("\n{}{}\n\n", report.text, if is_undecided { RUN_LONGER } else { "" });
+    let advice = if is_undecided { format!("\n{RUN_LONGER}") } else { String::new() };
+    let mut text = format!("\n{}{advice}\n\n", report.text);
     let bounds = world.bounding_box();
     let (lattice, space) = (world.rule().lattice(), world.space());
     if let Some(area) = drawing::area(lattice, space, bounds.as_ref()) {
@@ -51,7 +53,10 @@ pub fn closing(report: &Report, world: &World) -> String {
     text += &field("Generation", grouped(world.generation()));
     text += &field("Population", grouped(&report.population.0));
     if let Some(state) = report.background {
-        text += &field("Background", format!("{state}; the cells that differ from it are counted and drawn"));
+        text += &field(
+            "Background",
+            format!("{state}; the population and the drawing show the cells that differ from it"),
+        );
     }
     if let Some(Rect { corner, width, height }) = bounds {
         text += &field("Bounds", format!("{width}×{height}, top left at ({}, {})", corner.x, corner.y));

@@ -187,3 +187,11 @@ fn help_comes_with_examples() {
         assert_has(&Sandbox::new().text(arguments), &["Usage:", "Examples:"]);
     }
 }
+
+#[test]
+fn dead_edges_under_b0_get_a_warning() {
+    let warning =
+        |edges: &str| Sandbox::new().pipe(&format!("run -g 1 --rule B03/S23 --edges {edges}"), "").stderr;
+    assert_has(&warning("dead"), &["warning", "beyond dead edges come alive"]);
+    assert_eq!(warning("wrap"), "");
+}
