@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use crate::{
     Error, Notice,
+    copies::reserve_copy,
     format::{Document, Turn},
     serial::{choice, parsed, parsed_by},
 };
@@ -31,7 +32,10 @@ pub fn convert(document: Document, request: &Request) -> Result<(Document, Vec<N
     // Trimming also comes first, so that a grid that will be dropped cannot prevent a turn.
     let trim = |document: Document| if request.trim { document.trimmed() } else { document };
     let mut turns = request.rotate.map(Turn::Rotate).into_iter().chain(request.flip.iter().copied());
-    let mut document = trim(turns.try_fold(trim(document), Document::turned)?);
+    let mut document = trim(turns.try_fold(trim(document), |document, turn| {
+        reserve_copy(&document.snapshot.pattern)?;
+        Ok::<_, Error>(document.turned(turn)?)
+    })?);
     document.warnings.dedup();
     let notices = document.warnings.drain(..).map(|warning| Notice::from(&warning)).collect();
     Ok((document, notices))

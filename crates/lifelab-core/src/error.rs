@@ -6,6 +6,7 @@ use self::ErrorKind::{Input, Memory, System, Usage};
 use crate::{
     Cancelled, Remedy, ShiftError, WorldError,
     format::{Choice, Limit, Problem, ReadError, TurnError, UnknownFormat, WriteError},
+    memory::OutOfMemory,
     pattern::FillError,
     render::RenderError,
     rule::{RuleError, TooManyCells},
@@ -158,6 +159,12 @@ impl From<ReadError> for Error {
 impl From<FillError> for Error {
     fn from(error: FillError) -> Self {
         Self::Start(error.into())
+    }
+}
+
+impl From<OutOfMemory> for Error {
+    fn from(error: OutOfMemory) -> Self {
+        Self::World(error.into())
     }
 }
 

@@ -32,6 +32,7 @@
 pub mod batch;
 pub mod census;
 pub mod convert;
+mod copies;
 pub mod draw;
 mod error;
 pub mod explore;

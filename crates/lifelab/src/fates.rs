@@ -3,6 +3,7 @@
 use clap::ValueEnum;
 use lifelab_core::{
     format::Document,
+    memory,
     rule::{CellFate, Fates},
 };
 
@@ -23,6 +24,11 @@ pub enum Matrix {
 
 impl Matrix {
     pub fn print(self, document: &Document) -> Result<(), Failure> {
+        let Document { snapshot, frame, .. } = document;
+        let size = snapshot.space.area().or(frame.clone()).or_else(|| snapshot.pattern.bounding_box());
+        let cells = size.and_then(|area| area.size()).and_then(|(width, height)| width.checked_mul(height));
+        // `Fates` refuses a larger area itself, with a message that more memory would not change.
+        memory::reserve(cells.filter(|&cells| cells <= 1 << 22).unwrap_or(0) * size_of::<CellFate>() as u64)?;
         let Fates { area, rows } = Fates::new(&document.snapshot, document.frame.as_ref())?;
         if document.snapshot.space.size().is_none() && document.frame.is_none() {
             terminal::remark("top-left cell", format!("({}, {})", area.corner.x, area.corner.y));
@@ -37,6 +43,6 @@ impl Matrix {
         let line = |row: &Vec<CellFate>| {
             row.iter().map(|fate| format!("{:width$}", entry(fate))).collect::<Vec<_>>().join(" ") + "\n"
         };
-        terminal::print(&rows.iter().map(line).collect::<String>())
+        rows.iter().try_for_each(|row| terminal::print(&line(row)))
     }
 }

@@ -16,7 +16,8 @@ use serde::Deserialize;
 pub use source::Source;
 
 use crate::{
-    Error, Notice, Options, Remedy, Rule, Space,
+    BigUint, Error, Notice, Options, Remedy, Rule, Snapshot, Space,
+    copies::reserve_copy,
     format::{CountFrom, Document, PairOrder, ReadOptions, Stagger},
     memory,
     pattern::{Amount, Fill},
@@ -174,7 +175,11 @@ impl Request {
         let memory = memory::available(options.memory);
         if let Source::Random = self.source {
             let fill = Fill { amount: self.random.unwrap_or(DEFAULT_AMOUNT), seed: seed(self.seed)? };
-            let draw = || overrides.fill(fill, memory);
+            // Where the background is alive, the cells are drawn and then inverted, so they are held twice.
+            let is_inverted =
+                overrides.rule.as_ref().is_some_and(|spec| spec.rule.is_background_alive(&BigUint::ZERO));
+            let draw =
+                || overrides.fill(fill, memory.map(|bytes| if is_inverted { bytes / 2 } else { bytes }));
             let document = if is_large(overrides) { options.install(draw) } else { draw() }?;
             return Ok(Start { document, origin: Origin::Random(fill), ..Start::default() });
         }
@@ -192,7 +197,14 @@ impl Request {
             ..ReadOptions::default()
         });
         let document = self.source.read(&options, &self.rule)?;
-        let lattice = document.snapshot.rule.lattice();
+        let Snapshot { pattern, rule: own, generation, .. } = &document.snapshot;
+        let (rule, lattice) = (options.rule.as_ref().unwrap_or(own), own.lattice());
+        // The overrides make a copy in order to invert the cells of a matrix, or to drop History marks.
+        if document.frame.is_some() && rule.is_background_alive(generation)
+            || own.has_marks() && !rule.has_marks()
+        {
+            reserve_copy(pattern)?;
+        }
         overrides.rule.take_if(|spec| options.rule_is_default && spec.rule.lattice() == lattice);
         let file = self.source.path().and_then(place_of).map(|place| (place, options));
         Ok(Start { document, origin: name.map_or(Origin::Unnamed, Origin::Named), notices: Vec::new(), file })

@@ -33,6 +33,16 @@ fn a_picture_keeps_to_the_cap() {
 }
 
 #[test]
+fn a_copy_that_would_not_fit_beside_the_cells_is_refused() {
+    let (sandbox, fill) = (Sandbox::new(), "convert --size 5000 --random 50% --seed 1 --memory 6M");
+    sandbox.text(&format!("{fill} -o a.pbm"));
+    for change in ["--rotate 90", "--flip x", "--rule B03/S238"] {
+        sandbox.refuses(&format!("{fill} {change} -o b.pbm"), 1, &["--memory"]);
+    }
+    sandbox.refuses("convert --size 1000 --random 50% --show counts --memory 6M", 1, &["--memory"]);
+}
+
+#[test]
 fn a_watch_leaves_room_for_its_checkpoints() {
     let (sandbox, run) = (Sandbox::new(), "run --size 4000 --random 50% -g 1 --engine dense --memory 6M");
     sandbox.text(run);
