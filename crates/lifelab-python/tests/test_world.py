@@ -378,3 +378,42 @@ def test_saving_names_what_it_drops_and_spares_the_notes_around_a_pattern(tmp_pa
     world.save(path, overwrite=True)
     world.step(4).save(path)
     assert World(path).generation == 8
+
+
+def test_a_script_that_adds_cells_is_refused_unless_it_is_ignored(command):
+    Path("scripted.rle").write_text("#C [[ PASTE 2o$2o! 10 10 ]]\nx = 3, y = 1\n3o!\n")
+    with pytest.raises(ValueError, match="ignore_scripts=True"):
+        World("scripted.rle")
+    assert "--ignore-scripts" in command("convert scripted.rle", "stderr")
+    assert World("scripted.rle", ignore_scripts=True) == World(
+        command("convert scripted.rle --ignore-scripts"), ignore_scripts=True
+    )
+
+
+def test_a_window_is_counted_from_the_top_left_of_a_finite_grid():
+    world = World(shape=(7, 10))
+    world[1, 2] = 1
+    pixels = [
+        np.asarray(Image.open(io.BytesIO(picture.data)).convert("L"))[4, 4]
+        for window in [(1, 2, 1, 1), (2, 1, 1, 1)]
+        for picture in (world.picture(cell_size=8, window=window), world.animation(0, cell_size=8, window=window))
+    ]
+    assert [pixel > 128 for pixel in pixels] == [True, True, False, False]
+
+
+def test_numbers_reach_the_library_exactly():
+    assert World.random(seed=2**64 - 1).seed == 2**64 - 1
+    assert World.random(seed=np.uint64(2**63 + 1), threads=np.int8(1)).seed == 2**63 + 1
+    assert lifelab.identify("blinker", shape=5, limit=10**5000).period == 2
+    assert World("blinker", shape=5).step(10**5000).settle().since == 10**5000
+
+
+def test_only_a_small_start_is_kept_to_show_changes():
+    def shows_changes(side):
+        world = World.from_cells([(1, 0), (1, 1), (1, 2)])
+        blocks = np.argwhere(np.ones((side, side))) * 64 + 100
+        world = World(world | World.from_cells(blocks)).step()
+        picture = world.picture(look="changes", cell_size=2, window=(0, 0, 7, 7))
+        return len(Image.open(io.BytesIO(picture.data)).getcolors()) == 4
+
+    assert (shows_changes(62), shows_changes(66)) == (True, False)

@@ -51,7 +51,8 @@ class World:
     In a file, `pick` chooses among several patterns, from 1. `stagger` names the rows of a hexagonal matrix
     that are drawn half a cell to the right, and `invert` reads a bitmap's white pixels as live. `pairs` says
     what the numbers are in a list of pairs without a header. `count_from` says how a list numbers a finite
-    grid: its top-left cell is 0 or 1, or its centre is 0.
+    grid: its top-left cell is 0 or 1, or its centre is 0. `one_grid` reads a table as one grid, even if each
+    row looks like a whole board. `ignore_scripts` opens a file whose LifeViewer script adds cells, without them.
 
     A cell is `world[row, column]`, counted from the top left of a finite grid. On the infinite plane,
     negative rows and columns are cells of their own.
