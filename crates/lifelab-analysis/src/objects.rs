@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::parts::{Cell, LONGEST_PERIOD, Limits, Orbit, Parts, Physics, Trials, pattern_of, split, unroll};
 
 /// A still life, an oscillator or a spaceship.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Object {
     /// Its canonical apgcode. One that is too large for that is `ov_s`, `ov_p` or `ov_q` and a number.
     pub apgcode: String,

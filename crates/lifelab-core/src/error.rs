@@ -5,7 +5,9 @@ use std::{fmt::Display, io};
 use self::ErrorKind::{Input, Memory, System, Usage};
 use crate::{
     Cancelled, Remedy, ShiftError, WorldError,
+    analysis::{batch::BatchError, census::PlanError, marking::ExerciseError},
     format::{Choice, Limit, Problem, ReadError, TurnError, UnknownFormat, WriteError},
+    journal::{self, JournalError},
     memory::OutOfMemory,
     pattern::FillError,
     render::RenderError,
@@ -37,6 +39,10 @@ pub enum Error {
     Format(#[from] UnknownFormat),
     #[error(transparent)]
     Write(#[from] WriteError),
+    #[error(transparent)]
+    Census(#[from] PlanError),
+    #[error(transparent)]
+    Checkpoint(#[from] JournalError),
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("the work was interrupted")]
@@ -102,6 +108,13 @@ impl Error {
             Self::Write(WriteError::TooFar(_)) => (Input, Some(Remedy::Trim)),
             Self::Rule(_) | Self::Format(_) | Self::Turn(TurnError::Angle { .. }) => (Usage, None),
             Self::Turn(_) | Self::Shift(_) | Self::TooManyCells(_) | Self::Write(_) => (Input, None),
+            Self::Census(_) => (Usage, None),
+            Self::Checkpoint(error) => match &error.problem {
+                journal::Problem::Io(cause) => (System(cause.kind()), None),
+                journal::Problem::OtherSettings { .. } => (Usage, Some(Remedy::SameSettings)),
+                journal::Problem::InUse(_) => (Input, Some(Remedy::WaitForCheckpoint)),
+                _ => (Input, Some(Remedy::OtherCheckpoint)),
+            },
             Self::Cancelled => (ErrorKind::Cancelled, None),
             &Self::Other { kind, remedy, .. } => (kind, remedy),
         }
@@ -165,6 +178,27 @@ impl From<FillError> for Error {
 impl From<OutOfMemory> for Error {
     fn from(error: OutOfMemory) -> Self {
         Self::World(error.into())
+    }
+}
+
+impl From<BatchError> for Error {
+    fn from(error: BatchError) -> Self {
+        match error {
+            BatchError::Start(error) => error.into(),
+            BatchError::World(error) => error.into(),
+            BatchError::Checkpoint(error) => error.into(),
+        }
+    }
+}
+
+impl From<ExerciseError> for Error {
+    fn from(error: ExerciseError) -> Self {
+        match error {
+            ExerciseError::Infinite => Self::usage(error, Some(Remedy::OtherGrid)),
+            ExerciseError::Cancelled => Self::Cancelled,
+            ExerciseError::Start(error) => error.into(),
+            ExerciseError::World(error) => error.into(),
+        }
     }
 }
 

@@ -20,7 +20,8 @@
 //! | step, read and edit cells | [`World`] | `jump` |
 //! | step arrays of bytes | [`GridStepper`] | `arrays` |
 //! | learn what a pattern becomes | [`analysis::Watch`], [`analysis::Identity`] | `settle` |
-//! | run many soups | [`analysis::batch`], [`analysis::census`], [`analysis::explore`] | `census` |
+//! | run many soups | [`batch`], [`census`], [`explore`] | `census` |
+//! | mark answers, and time engines | [`check`], [`bench`](mod@bench) | |
 //! | draw | [`render`], [`plot`] | `film` |
 //! | do what the command does | [`open`], [`run`], [`identify`], [`convert`], [`draw`], [`save`] | |
 //! | bind another language | [`operations::call`] | |
@@ -30,7 +31,9 @@
 #![forbid(unsafe_code)]
 
 pub mod batch;
+pub mod bench;
 pub mod census;
+pub mod check;
 pub mod convert;
 mod copies;
 pub mod draw;
@@ -39,6 +42,7 @@ pub mod explore;
 pub mod format;
 pub mod identify;
 pub mod library;
+pub mod lists;
 #[cfg(not(target_family = "wasm"))]
 pub mod machine;
 pub mod numbers;

@@ -14,7 +14,7 @@
 use serde::Serialize;
 
 use crate::{
-    Error, Monitor, Notice, Options, convert, draw, identify, library,
+    Error, Monitor, Notice, Options, batch, bench, census, check, convert, draw, explore, identify, library,
     open::{self, Start},
     rules,
     run::Run,
@@ -40,6 +40,10 @@ pub struct Reply {
 impl Reply {
     fn of(report: &impl Serialize) -> Self {
         Self { report: json(report), ..Self::default() }
+    }
+
+    fn with_notices((report, notices): (impl Serialize, Vec<Notice>)) -> Self {
+        Self { notices, ..Self::of(&report) }
     }
 }
 
@@ -85,11 +89,20 @@ pub fn call(
             let report = draw::draw(&start, &request(arguments)?, options, monitor, &mut contents)?;
             Reply { contents, notices: report.notices.clone(), ..Reply::of(&report) }
         }
-        "library" => Reply::of(&library::describe(&request(arguments)?)),
-        "rule" => {
-            let (report, notices) = rules::explain(&request(arguments)?)?;
-            Reply { notices, ..Reply::of(&report) }
+        "census" => Reply::with_notices(census::census(&request(arguments)?, options, monitor)?),
+        "batch" => Reply::with_notices(batch::batch(&request(arguments)?, options, monitor)?),
+        "explore" => Reply::of(&explore::explore(&request(arguments)?, options, monitor)?),
+        "check" => Reply::with_notices(check::check(&request(arguments)?, options, monitor)?),
+        "bench" => {
+            let (results, notices) = bench::bench(&request(arguments)?, options, monitor)?;
+            Reply::with_notices((results.report(), notices))
         }
+        "timings" => {
+            let (results, notices) = bench::tables::compare(&request(arguments)?)?;
+            Reply::with_notices((results.report(), notices))
+        }
+        "library" => Reply::of(&library::describe(&request(arguments)?)),
+        "rule" => Reply::with_notices(rules::explain(&request(arguments)?)?),
         _ => return Err(Error::usage(format!("there is no operation called {name:?}"), None)),
     };
     reply.notices.splice(..0, notices);

@@ -64,6 +64,30 @@ pub enum Remedy {
     Trim,
     /// Save under another name, or confirm that the file is to be replaced.
     Overwrite,
+    /// Leave out the rule's grid suffix, or make a batch in place of a census.
+    UseBatch,
+    /// Ask for a range with fewer values.
+    LargerSteps,
+    /// Ask for what the checkpoint was made with, or name another file.
+    SameSettings,
+    /// Wait for the process that is using the checkpoint, or name another file.
+    WaitForCheckpoint,
+    /// Name another file as the checkpoint.
+    OtherCheckpoint,
+    /// Ask for at least as many soups as the checkpoint holds.
+    MoreSoups,
+    /// Use a checkpoint's unverified counts as they are.
+    TrustCheckpoint,
+    /// Have a checkpoint's soups searched again.
+    VerifyCheckpoint,
+    /// Leave an engine out of a benchmark.
+    OtherEngines,
+    /// Raise the cap on memory, or time other engines or a smaller grid.
+    MoreMemoryOrOtherEngines,
+    /// Say which column of a table holds the times.
+    ChooseColumn,
+    /// Say which unit the times are in.
+    GiveUnit,
 }
 
 /// A warning about work that succeeded.

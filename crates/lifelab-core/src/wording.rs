@@ -4,11 +4,6 @@ use std::fmt::Display;
 
 use crate::{BigInt, Rule, Space, start::Edges};
 
-/// An integer of any length, as a plain JSON number.
-pub fn integer(number: impl Display) -> serde_json::Value {
-    serde_json::Value::Number(number.to_string().parse().expect("an integer is a JSON number"))
-}
-
 /// An integer with commas between its thousands.
 pub fn grouped(number: impl Display) -> String {
     let text = number.to_string();

@@ -19,10 +19,9 @@ use lifelab_engines::{
     Options,
     cluster::{Cluster, LEADER, POLL_INTERVAL, decode},
 };
-use rayon::prelude::*;
 
 use crate::{
-    jobs::{JobError, Jobs, local_workers, share},
+    jobs::{JobError, Jobs, local_workers, on_workers, share},
     messages::{Reply, Status},
 };
 
@@ -81,10 +80,10 @@ fn follow<J: Jobs>(cluster: &Cluster, jobs: &J, options: &Options) {
     };
     let follower = Follower { state: Mutex::new(state), has_reply: Condvar::new(), is_stopped: false.into() };
     let workers = local_workers(jobs, options);
-    let options = share(jobs, options, workers);
+    let share = share(jobs, options, workers);
     thread::scope(|scope| {
         let messenger = scope.spawn(|| follower.exchange_messages(cluster, workers as u64)).thread().clone();
-        (0..workers).into_par_iter().for_each(|_| follower.work(jobs, options, &messenger));
+        on_workers(options, workers, || follower.work(jobs, share, &messenger));
     });
 }
 

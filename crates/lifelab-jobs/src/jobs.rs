@@ -1,7 +1,10 @@
 //! What a job is, and its share of the machine.
 
+use std::{num::NonZeroUsize, sync::LazyLock, thread};
+
 use lifelab_engines::Options;
 use lifelab_model::{Cancelled, Monitor};
+use rayon::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
 /// Work that is divided into jobs, numbered from 0. A job's result must not depend on the thread or rank that runs it,
@@ -45,7 +48,9 @@ impl<E> From<Cancelled> for JobError<E> {
 
 /// How many threads `options` allow.
 pub fn threads(options: &Options) -> usize {
-    options.threads.unwrap_or_else(rayon::current_num_threads).max(1)
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
+    options.threads.unwrap_or_else(|| *CORES).max(1)
 }
 
 /// How many jobs can run at once, if every rank has as many threads as this one.
@@ -57,6 +62,11 @@ pub fn workers(options: &Options) -> u64 {
 pub(crate) fn local_workers(jobs: &impl Jobs, options: &Options) -> usize {
     let room = options.memory.map_or(u64::MAX, |memory| shared(memory) / jobs.least_memory().max(1));
     jobs.count().min(room).clamp(1, threads(options) as u64) as usize
+}
+
+/// Calls `work` on so many threads.
+pub(crate) fn on_workers(options: &Options, workers: usize, work: impl Fn() + Sync) {
+    if workers == 1 { work() } else { options.install(|| (0..workers).into_par_iter().for_each(|_| work())) }
 }
 
 /// The options of a job that runs on one of so many workers.

@@ -8,10 +8,9 @@ use std::{
 
 use lifelab_engines::{Options, cluster::POLL_INTERVAL, memory};
 use lifelab_model::Monitor;
-use rayon::prelude::*;
 
 use crate::{
-    jobs::{JobError, Jobs, local_workers, share, threads},
+    jobs::{JobError, Jobs, local_workers, on_workers, share, threads},
     leader::lead,
     queue::Queue,
 };
@@ -68,7 +67,7 @@ pub fn run_in_order<J: Jobs, T: Send, E: From<J::Error> + Send>(
         queue().is_paused = may_pause && !waiting.is_empty() && memory::left() < memory::limit() / 8;
     };
 
-    let work = |_| {
+    let work = || {
         while !monitor.is_cancelled() {
             let mut state = queue();
             let (job, workers) = (state.take_as_leader(), state.workers);
@@ -93,7 +92,7 @@ pub fn run_in_order<J: Jobs, T: Send, E: From<J::Error> + Send>(
             }
         }
     };
-    let work_here = || (0..workers).into_par_iter().for_each(work);
+    let work_here = || on_workers(options, workers, work);
     match cluster {
         None => work_here(),
         Some(cluster) => thread::scope(|scope| {

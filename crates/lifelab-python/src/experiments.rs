@@ -1,56 +1,36 @@
 //! Batches, censuses and searches of rules. Each returns the command's JSON, and arrays for what has many rows.
 
-use std::time::Instant;
-
 use lifelab_core::{
-    Lattice, Space,
+    Error, ErrorKind, Remedy,
     analysis::{
-        batch::{Batch, BatchError, Run, RunKind},
-        census::{Census, Plan, Symmetry},
-        explore::Exploration,
+        batch::{Run, RunKind},
+        explore::{Candidate, Measures},
     },
-    batch::{self as sweeps, Sweep, SweepError, lists},
-    census::{self as counting, json_report},
-    explore::{self as search, Findings},
-    rule::RuleSources,
-    rules,
-    start::Edges,
+    batch::Request as BatchRequest,
+    census::Request as CensusRequest,
+    explore::Request as ExploreRequest,
+    lists::List,
+    open::Start,
+    serial,
 };
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use crate::{
-    errors::{self, guarded},
+    errors::{self, guarded, raise},
     values::{self, Shape, Word},
-    waiting::on_threads,
+    waiting::until_signal,
     world::Handle,
 };
 
-/// The shapes, the amounts as the command takes them, the rules and the edges.
-type Lists = (Vec<Shape>, Vec<String>, Vec<String>, Vec<String>);
-
-fn sweep((shapes, amounts, rules, edges): Lists) -> PyResult<Sweep> {
-    let rules = rules.iter().map(|text| rules::list(text, &RuleSources::default()));
-    let amounts = amounts.iter().map(|text| lists::amounts(text).map(|list| list.0));
-    let edges = edges.iter().map(|name| values::choice("edges", name, &Edges::ALL, Edges::name));
-    Ok(Sweep {
-        rules: rules.collect::<Result<Vec<_>, _>>().map_err(errors::raise)?.concat(),
-        edges: edges.collect::<PyResult<_>>()?,
-        sizes: shapes.iter().map(|shape| shape.0).collect(),
-        amounts: amounts.collect::<Result<Vec<_>, _>>().map_err(errors::value)?.concat(),
+/// Refuses a table of this many bytes, if that is more than `cap`.
+fn check_table(bytes: u64, cap: Option<u64>) -> Result<(), Error> {
+    let cap = cap.unwrap_or(isize::MAX as u64);
+    (bytes <= cap).then_some(()).ok_or_else(|| Error::Other {
+        cause: format!("the table would take more than the limit of {} MiB", cap >> 20),
+        kind: ErrorKind::Memory,
+        remedy: Some(Remedy::MoreMemory),
     })
-}
-
-/// Why a batch ended early.
-enum Cut {
-    Run(BatchError),
-    Full,
-}
-
-impl From<BatchError> for Cut {
-    fn from(error: BatchError) -> Self {
-        Self::Run(error)
-    }
 }
 
 type Numbers<'py> = Bound<'py, PyArray1<i64>>;
@@ -78,110 +58,63 @@ fn fields(condition: usize, run: &Run) -> [i64; 9] {
 /// The summary, its plot as SVG, the names of the kinds, each run's [`fields`], and all series end to end.
 /// Each series goes on until the longest run has ended.
 #[pyfunction]
-#[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
 pub fn batch<'py>(
     py: Python<'py>,
-    lists: Lists,
-    replicates: Word,
-    seed: Option<Word>,
-    limit: Word,
-    series: bool,
-    threads: Option<Word>,
-    memory: Option<&str>,
+    request: &str,
+    shapes: Vec<Shape>,
 ) -> PyResult<(String, String, Vec<&'static str>, Numbers<'py>, Numbers<'py>)> {
     /// About what a row takes once it is a table in Python.
     const ROW_BYTES: u64 = 200;
     /// The same for a row of the series.
     const SERIES_BYTES: u64 = 64;
-    let (sweep, options) = (guarded(|| sweep(lists))?, values::options(None, threads, memory)?);
-    errors::warn(py, sweep.rules.iter().filter_map(|spec| spec.warning))?;
-    let [replicates, limit] = [replicates, limit].map(|Word(number)| sweeps::positive(&number.to_string()));
-    let (replicates, limit) = (replicates.map_err(errors::value)?, limit.map_err(errors::value)?);
-    let (seed, cap) = (values::seed(seed)?, options.memory.unwrap_or(isize::MAX as u64));
-    let too_long =
-        || errors::memory(format!("the table would take more than the limit of {} MiB", cap >> 20));
-
-    let (report, plot, rows, series) = on_threads(py, options.threads, |stop| {
-        let conditions = sweep.conditions().map_err(|error| match error {
-            SweepError::Start(error) => errors::raise(error),
-            SweepError::TooMany => errors::value(error),
-        })?;
-        let (conditions, parameters): (Vec<_>, Vec<_>) = conditions.into_iter().unzip();
-        let runs = replicates.saturating_mul(conditions.len() as u64);
-        let room = cap.checked_sub(runs.saturating_mul(ROW_BYTES)).ok_or_else(too_long)? / SERIES_BYTES;
-        let batch = Batch { conditions, replicates, seed, limit, series };
+    let (options, sizes) =
+        (values::machine(py, request)?, vec![List(shapes.iter().map(|shape| shape.0).collect())]);
+    let request = BatchRequest { sizes, ..serial::request(request).map_err(raise)? };
+    let (sweep, notices) = guarded(|| request.begin(options).map_err(raise))?;
+    errors::warn(py, notices)?;
+    let runs = sweep.batch.runs();
+    let check = |length: usize| {
+        check_table(runs.saturating_mul(ROW_BYTES + length as u64 * SERIES_BYTES), options.memory)
+    };
+    check(0).map_err(raise)?;
+    let (report, plot, rows, series) = until_signal(py, |monitor| {
         let (mut rows, mut recorded, mut length) = (Vec::new(), Vec::new(), 0);
         let deliver = |condition, made: &[Run], ()| {
             rows.extend(made.iter().flat_map(|run| fields(condition, run)));
-            recorded.extend(made.iter().filter(|_| series).cloned());
+            recorded.extend(made.iter().filter(|_| request.series).cloned());
             length = made.iter().map(|run| run.series.len()).fold(length, usize::max);
-            if runs.saturating_mul(length as u64) > room { Err(Cut::Full) } else { Ok(()) }
+            check(length)
         };
-        let summaries = batch.run(options, stop, |_, _| (), deliver).map_err(|cut| match cut {
-            Cut::Run(BatchError::Start(error)) => errors::raise(error),
-            Cut::Run(BatchError::World(error)) => errors::raise(error),
-            Cut::Run(error) => errors::value(error),
-            Cut::Full => too_long(),
-        })?;
+        let report = sweep.finish(monitor, |_, _| (), deliver).map_err(raise)?;
         let series = recorded.iter().flat_map(|run| run.populations().take(length).map(u64::cast_signed));
-        let series: Vec<_> = series.collect();
-        let plot = sweeps::figure(&batch, &parameters, &summaries).svg();
-        Ok((sweeps::json(&batch, &parameters, &summaries).to_string(), plot, rows, series))
+        Ok((serial::json(&report), report.figure().svg(), rows, series.collect()))
     })?;
     let kinds = RunKind::ALL.map(RunKind::name).to_vec();
     Ok((report, plot, kinds, PyArray1::from_vec(py, rows), PyArray1::from_vec(py, series)))
 }
 
-/// The rule, the seed, the shape of a soup and its symmetry.
-type Soups = (Option<String>, Option<Word>, Shape, String);
-
-fn open_census(
-    py: Python<'_>,
-    (rule, seed, shape, symmetry): Soups,
-    threads: Option<Word>,
-) -> PyResult<Census> {
-    let spec = rules::Request { rule, ..Default::default() }.spec().map_err(errors::raise)?;
-    errors::warn(py, spec.as_ref().and_then(|spec| spec.warning))?;
-    if let Some(space) = spec.as_ref().and_then(|spec| spec.space).filter(|&space| space != Space::PLANE) {
-        return Err(errors::value(format!(
-            "a census runs on the infinite plane, not on the grid {space}; lifelab.batch runs soups on finite grids"
-        )));
-    }
-    let plan = Plan {
-        rule: spec.map(|spec| spec.rule).unwrap_or_default(),
-        seed: values::seed(seed)?,
-        size: shape.0,
-        symmetry: values::choice("symmetry", &symmetry, &Symmetry::ALL, Symmetry::name)?,
-    };
-    Census::new(plan, values::options(None, threads, None)?).map_err(errors::value)
+fn census_request(request: &str, Shape(size): Shape) -> PyResult<CensusRequest> {
+    Ok(CensusRequest { size, ..serial::request(request).map_err(raise)? })
 }
 
 /// The report, and its plot as SVG.
 #[pyfunction]
-pub fn census(
-    py: Python<'_>,
-    count: Word,
-    soups: Soups,
-    threads: Option<Word>,
-) -> PyResult<(String, String)> {
-    let mut census = guarded(|| open_census(py, soups, threads))?;
-    on_threads(py, values::options(None, threads, None)?.threads, |stop| {
-        let clock = Instant::now();
-        census.search_with(count.0, stop, |_| Ok::<_, lifelab_core::Error>(())).map_err(errors::raise)?;
-        let report = json_report(&census, true, clock.elapsed().as_secs_f64());
-        Ok((report.to_string(), counting::figure(&census).svg()))
-    })
+pub fn census(py: Python<'_>, request: &str, shape: Shape) -> PyResult<(String, String)> {
+    let (options, request) = (values::machine(py, request)?, census_request(request, shape)?);
+    let (report, plot, notices) = until_signal(py, |monitor| {
+        let (report, notices) = lifelab_core::census::census(&request, options, monitor).map_err(raise)?;
+        Ok((serial::json(&report), report.figure().svg(), notices))
+    })?;
+    errors::warn(py, notices).map(|()| (report, plot))
 }
 
 /// The soup of this number in a census.
 #[pyfunction]
-pub fn soup(py: Python<'_>, number: Word, soups: Soups) -> PyResult<Handle> {
+pub fn soup(py: Python<'_>, number: Word, request: &str, shape: Shape) -> PyResult<Handle> {
+    let (options, request) = (values::machine(py, request)?, census_request(request, shape)?);
     guarded(|| {
-        let document = open_census(py, soups, None)?.soup(number.0).into();
-        Handle::new(
-            lifelab_core::open::Start { document, ..Default::default() },
-            values::options(None, None, None)?,
-        )
+        let document = request.soup(number.0).map_err(raise)?.0.into();
+        Handle::new(Start { document, ..Start::default() }, options)
     })
 }
 
@@ -190,50 +123,28 @@ type Measured = (String, &'static str, f64, Option<f64>, Option<f64>, Option<f64
 
 /// The report, its plot as SVG, and every rule that was measured.
 #[pyfunction]
-#[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
-pub fn explore(
-    py: Python<'_>,
-    lattice: &str,
-    sample: Word,
-    shortlist: Word,
-    soups: Word,
-    sift: Option<Word>,
-    top: Word,
-    seed: Option<Word>,
-    threads: Option<Word>,
-) -> PyResult<(String, String, Vec<Measured>)> {
+pub fn explore(py: Python<'_>, request: &str) -> PyResult<(String, String, Vec<Measured>)> {
     /// About what a rule takes once it is in Python.
     const ROW_BYTES: u64 = 400;
-    let lattice = values::choice("lattice", lattice, &Lattice::ALL, Lattice::name)?;
-    let sifted = sift.map_or(search::default_sift(lattice), |sift| sift.0);
-    let sample = sweeps::positive(&sample.0.to_string()).map_err(errors::value)?;
-    let exploration = Exploration { lattice, sample, seed: values::seed(seed)?, soups: soups.0, sifted };
-    let options = values::options(None, threads, None)?;
-    if options.memory.is_some_and(|cap| exploration.rules() > cap / ROW_BYTES) {
-        return Err(errors::value("a table of so many rules would not fit in memory; take a smaller sample"));
-    }
-    on_threads(py, options.threads, |stop| {
-        let (mut findings, mut measured) = (Findings::default(), Vec::new());
-        exploration
-            .first_pass(options, stop, |candidates| {
-                for candidate in candidates {
-                    let (rule, own) = (candidate.rule.rule().to_string(), candidate.measures);
-                    measured.push((
-                        rule,
-                        own.class().name(),
-                        own.spread,
-                        own.density,
-                        own.activity,
-                        own.mobility,
-                    ));
-                    findings.add(candidate);
-                }
-                Ok::<_, lifelab_core::Error>(())
-            })
-            .map_err(errors::raise)?;
-        findings.examine(&exploration, shortlist.0, options, stop).map_err(errors::raise)?;
-        let top = top.0.try_into().unwrap_or(usize::MAX);
-        let plot = search::figure(&exploration, &findings, top).svg();
-        Ok((search::json(&exploration, &findings, top).to_string(), plot, measured))
+    let (options, request) =
+        (values::machine(py, request)?, serial::request::<ExploreRequest>(request).map_err(raise)?);
+    let mut search = request.begin(options).map_err(raise)?;
+    check_table(search.exploration.rules() * ROW_BYTES, options.memory).map_err(raise)?;
+    until_signal(py, |monitor| {
+        let mut measured = Vec::new();
+        let keep = |&Candidate { rule, measures, .. }: &Candidate| {
+            let Measures { spread, density, activity, mobility } = measures;
+            measured.push((
+                rule.rule().to_string(),
+                measures.class().name(),
+                spread,
+                density,
+                activity,
+                mobility,
+            ));
+            Ok(())
+        };
+        let report = search.first_pass(monitor, keep).and_then(|()| search.finish(monitor)).map_err(raise)?;
+        Ok((serial::json(&report), report.figure().svg(), measured))
     })
 }

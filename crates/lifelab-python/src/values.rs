@@ -117,15 +117,6 @@ pub fn window(space: &Space, Rect { corner, width, height }: Rect) -> Window {
     (Integer(corner.y - first.y), Integer(corner.x - first.x), height.into(), width.into())
 }
 
-/// The one of `choices` that has this name.
-pub fn choice<T: Copy>(what: &str, text: &str, choices: &[T], name: fn(T) -> &'static str) -> PyResult<T> {
-    serial::choice(what, text, choices, name).map_err(errors::value)
-}
-
-pub fn seed(given: Option<Word>) -> PyResult<u64> {
-    lifelab_core::open::seed(given.map(|seed| seed.0)).map_err(errors::raise)
-}
-
 /// How the machine may be used, by the fields `engine`, `threads` and `memory` of a request.
 pub fn machine(py: Python<'_>, request: &str) -> PyResult<Options> {
     let (options, notice) = options_of(serial::request(request).map_err(errors::raise)?);

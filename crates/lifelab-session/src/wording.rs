@@ -45,6 +45,12 @@ fn advice(remedy: Remedy) -> Option<String> {
         | GiveSeed
         | DropLattice
         | Overwrite => return None,
+        // The app has no experiments.
+        UseBatch | LargerSteps | SameSettings | WaitForCheckpoint | OtherCheckpoint | MoreSoups => {
+            return None;
+        }
+        TrustCheckpoint | VerifyCheckpoint | OtherEngines | MoreMemoryOrOtherEngines => return None,
+        ChooseColumn | GiveUnit => return None,
     };
     Some(advice.to_owned())
 }

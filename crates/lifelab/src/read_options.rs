@@ -2,13 +2,12 @@
 
 use clap::Args;
 use lifelab_core::{
-    Error,
-    format::{CountFrom, PairOrder, ReadError, Stagger},
+    format::{CountFrom, PairOrder, Stagger},
     open::Reading,
     serial::Parse,
 };
 
-use crate::{machine_options::named, numbers, remedies::advice};
+use crate::{machine_options::named, numbers};
 
 #[derive(Args)]
 pub struct ReadOptions {
@@ -56,10 +55,4 @@ impl ReadOptions {
             one_grid,
         }
     }
-}
-
-/// An error, and the option that would settle it.
-pub fn explained(error: ReadError) -> String {
-    let error = Error::from(error);
-    error.remedy().map_or(error.to_string(), |remedy| format!("{error}\nhelp: {}", advice(remedy)))
 }

@@ -57,6 +57,24 @@ pub fn advice(remedy: Remedy) -> String {
         Remedy::DropFollow => "leave out --follow, or add --edges infinite",
         Remedy::Trim => "move it to (0, 0) with `lifelab convert --trim`",
         Remedy::Overwrite => "save under another name, or add --overwrite to replace it anyway",
+        Remedy::UseBatch => {
+            "leave out the rule's suffix, or use `lifelab batch` to run soups on a finite grid"
+        }
+        Remedy::LargerSteps => {
+            "take larger steps, or split the work among several commands with the same --seed"
+        }
+        Remedy::SameSettings => "give the options that it was made with, or name another file",
+        Remedy::WaitForCheckpoint => "wait until that has ended, or name another file",
+        Remedy::OtherCheckpoint => "name another file; this one is left as it is",
+        Remedy::MoreSoups => "--soups is the total, including the saved soups, so give at least that many",
+        Remedy::TrustCheckpoint => "to skip that and get an unverified table, add --trust-checkpoint",
+        Remedy::VerifyCheckpoint => "to verify it, leave out --trust-checkpoint",
+        Remedy::OtherEngines => "leave it out of --engines",
+        Remedy::MoreMemoryOrOtherEngines => {
+            "allow more with --memory, or choose other --engines or a smaller --size"
+        }
+        Remedy::ChooseColumn => "name it with --column",
+        Remedy::GiveUnit => "give another unit with --unit",
     };
     advice.to_owned()
 }

@@ -9,7 +9,7 @@ use std::{
 use clap::Args;
 use lifelab_core::{
     Lattice,
-    rule::{Counts, Neighbours, RuleSpec},
+    rule::{Counts, Neighbours},
     rules,
     serial::Parse,
 };
@@ -64,13 +64,6 @@ impl RuleOptions {
             folders: self.rules_folder.clone(),
             ..rules::Request::default()
         })
-    }
-
-    /// The rule that was asked for, if one was. Its warning is printed.
-    pub fn spec(&self) -> Result<Option<RuleSpec>, Failure> {
-        let spec = self.request()?.spec()?;
-        terminal::notify(spec.as_ref().and_then(|spec| spec.warning));
-        Ok(spec)
     }
 }
 

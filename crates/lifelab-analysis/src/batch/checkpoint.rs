@@ -40,8 +40,8 @@ const MOST_POPULATIONS: u64 = 1 << 17;
 type SavedRun = (u8, Option<u64>, Option<u64>, u64, u64, u64, Vec<u64>);
 
 impl Batch {
-    /// Makes a new checkpoint this batch's, or checks that an old one is.
-    pub fn claim(&self, journal: &mut Journal) -> Result<(), JournalError> {
+    /// The header of its checkpoint.
+    pub fn settings(&self) -> [String; SETTINGS] {
         let describe = |condition: &Condition| {
             let (rule, (width, height)) = (condition.rule(), condition.size());
             // A rule file can change under one name.
@@ -49,18 +49,13 @@ impl Batch {
             format!("{rule}{} {width}x{height} {}\n{file}", condition.space(), spelling(condition.amount()))
         };
         let (count, checksum) = (self.conditions.len(), checksum(self.conditions.iter().map(describe)));
-        let settings: [_; SETTINGS] = [
+        [
             format!("seed {}", self.seed),
             format!("replicates {}", self.replicates),
             format!("limit {}", self.limit),
             format!("series {}", if self.series { "yes" } else { "no" }),
             format!("conditions {count}, whose rules, grids and amounts have the checksum {checksum:08x}"),
-        ];
-        if journal.header().is_empty() {
-            journal.replace(settings.into())
-        } else {
-            journal.check_settings(&settings)
-        }
+        ]
     }
 
     /// Appends consecutive runs of one condition.
@@ -78,7 +73,7 @@ impl Batch {
         })
     }
 
-    /// Delivers the runs of a checkpoint as far as it is sound, and cuts off the rest.
+    /// Delivers the runs of a checkpoint as far as it is sound, and cuts off the rest. A new checkpoint gets its header.
     pub(super) fn read_back<E: From<BatchError>>(
         &self,
         journal: &mut Journal,
@@ -89,6 +84,10 @@ impl Batch {
         let options = Options { cluster: None, ..options };
         let runner =
             |index: usize| Runner { batch: self, condition: &self.conditions[index], options, monitor };
+        match journal.header() {
+            [] => journal.replace(self.settings().into()).map_err(failed)?,
+            _ => journal.check_settings(&self.settings()).map_err(failed)?,
+        }
         let is_first_version = journal.version() == 1;
         if is_first_version {
             // A changed header shows in the first runs, and a missing record in the last ones, which it has shifted.

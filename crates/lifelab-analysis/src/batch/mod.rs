@@ -106,7 +106,6 @@ impl Batch {
             deliver(index, runs, prepared)
         };
         if let Some(journal) = checkpoint.as_deref_mut() {
-            self.claim(journal).map_err(BatchError::from)?;
             let add_saved = |index, runs: &[Run]| add(&mut summaries, index, runs, prepare(index, runs));
             match self.read_back(journal, options, monitor, add_saved) {
                 Ok(()) => {}

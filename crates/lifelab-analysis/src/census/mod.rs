@@ -158,7 +158,7 @@ impl Census {
         searched.expect("every soup fits in the memory");
     }
 
-    /// Searches until it holds this many soups in all, or is cancelled. `monitor` is told the number of soups, and
+    /// Searches until it holds this many soups in all, or is cancelled. `monitor` is told the number of new soups, and
     /// `deliver` sees the census each time that it has grown, which may be a thousand times a second.
     pub fn search_with<E: From<WorldError> + Send>(
         &mut self,
@@ -166,17 +166,22 @@ impl Census {
         monitor: &dyn Monitor,
         mut deliver: impl FnMut(&Self) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let (options, searchers, total) = (self.options, mem::take(&mut self.searchers), soups.into());
+        let (options, searchers, first) = (self.options, mem::take(&mut self.searchers), self.searched);
         let jobs = SoupJobs::new(self.plan.clone(), self.searched..soups, &options, searchers);
         let prepare = |job: u64, tally: Tally| (jobs.soups_of(job).end, tally);
         run_in_order(&jobs, &options, monitor, prepare, |(searched, tally)| {
             self.searched = searched;
             self.tally.absorb(tally);
-            monitor.report(&searched.into(), Some(&total));
+            monitor.report(&(searched - first).into(), Some(&(soups - first).into()));
             deliver(self)
         })?;
         self.searchers = jobs.searchers.into_inner().expect("no thread has panicked");
         Ok(())
+    }
+
+    /// Frees the memory that only makes further searches faster.
+    pub fn drop_caches(&mut self) {
+        self.searchers.clear();
     }
 
     /// Whether every count was made by this census, or read from a checkpoint that has a checksum.

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use lifelab_engines::{Options, WorldError};
 use lifelab_jobs::{JobError, Jobs};
 use lifelab_kernel::Isa;
-use lifelab_model::{Monitor, Pattern, Point, rule::CountedRule};
+use lifelab_model::{Monitor, rule::CountedRule};
 use serde::{Deserialize, Serialize};
 
 use super::{Exploration, Measures, can_travel, first_pass::Soups, prefilter::Prefilter, second_pass};
@@ -70,7 +70,7 @@ pub(crate) struct SecondPass {
 
 impl Jobs for SecondPass {
     const NAME: &str = "explore 2";
-    type Output = Vec<Find>;
+    type Output = Vec<Object>;
     type Error = WorldError;
 
     fn count(&self) -> u64 {
@@ -91,30 +91,6 @@ impl Jobs for SecondPass {
         let (birth, survival) = self.rules[job as usize];
         let (rule, isa) = (CountedRule { lattice, birth, survival }, options.isa.unwrap_or_else(Isa::best));
         let prefilter = Prefilter { seed, soups: if can_travel(rule) { sifted } else { 0 }, isa };
-        let objects = second_pass::find_objects(&rule.rule(), soups, &prefilter, options.memory, monitor)?;
-        Ok(objects.into_iter().map(Find::of).collect())
-    }
-}
-
-/// An [`Object`] with its cells as a list, which can be sent to another rank.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Find {
-    apgcode: String,
-    period: u64,
-    dx: i64,
-    dy: i64,
-    cells: Vec<(i64, i64, u8)>,
-    count: u64,
-}
-
-impl Find {
-    fn of(Object { apgcode, period, dx, dy, pattern, count }: Object) -> Self {
-        let cells = pattern.cells(&Point::default()).expect("an object lies near the origin");
-        Self { apgcode, period, dx, dy, cells, count }
-    }
-
-    pub(super) fn object(self) -> Object {
-        let Self { apgcode, period, dx, dy, cells, count } = self;
-        Object { apgcode, period, dx, dy, pattern: Pattern::from_cells(cells), count }
+        second_pass::find_objects(&rule.rule(), soups, &prefilter, options.memory, monitor)
     }
 }

@@ -143,8 +143,7 @@ impl Exploration {
     ) -> Result<(), WorldError> {
         let rules =
             candidates.iter().map(|candidate| (candidate.rule.birth, candidate.rule.survival)).collect();
-        let prepare =
-            |job: u64, finds: Vec<jobs::Find>| (job, finds.into_iter().map(jobs::Find::object).collect());
+        let prepare = |job: u64, finds: Vec<Object>| (job, finds);
         run_in_order(&SecondPass { exploration: *self, rules }, &options, monitor, prepare, |(job, finds)| {
             candidates[job as usize].finds = Some(finds);
             monitor.report(&(job + 1).into(), Some(&candidates.len().into()));

@@ -1,18 +1,18 @@
 //! Starts from which each mistake gives an answer of its own.
 
-use lifelab_engines::{Options, WorldError};
+use lifelab_engines::{Options, WorldError, memory};
 use lifelab_formats::{
     format::Document,
     start::{Overrides, StartError},
 };
-use lifelab_model::{Pattern, Snapshot, pattern::Fill};
+use lifelab_model::{Monitor, Pattern, Snapshot, pattern::Fill};
 use thiserror::Error;
 
 use super::{Exam, Mistake};
 
-/// The search tries at most this many seeds, and fewer if all the faulty programs would look at more neighbours.
+/// The search tries at most this many seeds, and fewer if all the faulty programs would visit more neighbours.
 const MOST_SEEDS: u64 = 500;
-const MOST_LOOKS: u64 = 30_000_000;
+const MOST_VISITS: u64 = 30_000_000;
 
 /// A start, its right answer, and the answer of each mistake.
 #[derive(Clone, Debug)]
@@ -37,6 +37,8 @@ pub struct Exercise {
 pub enum ExerciseError {
     #[error("an exercise needs a grid with a finite width and height")]
     Infinite,
+    #[error("the search for an exercise was cancelled")]
+    Cancelled,
     #[error(transparent)]
     Start(#[from] StartError),
     #[error(transparent)]
@@ -50,15 +52,20 @@ impl Exercise {
         fill: Fill,
         generations: u64,
         options: Options,
+        monitor: &dyn Monitor,
     ) -> Result<Self, ExerciseError> {
         let flaws = |exercise: &Self| (exercise.hidden.len(), exercise.unnamed.len());
-        let (mut best, looks) = Self::new(overrides, fill, generations, options)?;
-        for offset in 1..(MOST_LOOKS / looks).min(MOST_SEEDS) {
+        let (mut best, visits) = Self::new(overrides, fill, generations, options, monitor)?;
+        for offset in 1..(MOST_VISITS / visits).min(MOST_SEEDS) {
             if flaws(&best) == (0, 0) {
                 break;
             }
             let fill = Fill { seed: fill.seed.wrapping_add(offset), ..fill };
-            best = std::cmp::min_by_key(best, Self::new(overrides, fill, generations, options)?.0, flaws);
+            best = std::cmp::min_by_key(
+                best,
+                Self::new(overrides, fill, generations, options, monitor)?.0,
+                flaws,
+            );
         }
         Ok(best)
     }
@@ -69,10 +76,12 @@ impl Exercise {
         fill: Fill,
         generations: u64,
         options: Options,
+        monitor: &dyn Monitor,
     ) -> Result<(Self, u64), ExerciseError> {
-        let start = overrides.fill(fill, options.memory)?;
+        let start = overrides.fill(fill, memory::available(options.memory))?;
         let grid = start.snapshot.space.area().ok_or(ExerciseError::Infinite)?;
-        let mut exam = Exam::new(start.clone(), generations, options)?;
+        let mut exam = Exam::of_each_way(vec![(None, start.clone())], generations, options, monitor)?
+            .ok_or(ExerciseError::Cancelled)?;
         let is_oblong = grid.width != grid.height;
         let is_wanted = |mistake: &Mistake| match mistake {
             // These show from any start, by the answer's size or place.
@@ -82,8 +91,9 @@ impl Exercise {
             _ => exam.results.can_be_made(*mistake),
         };
         let wanted: Vec<Mistake> = Mistake::all().filter(is_wanted).collect();
+        let answer = |mistake| memory::reserve(0).map(|()| (mistake, exam.answer_with(mistake)));
         let answers: Vec<_> =
-            wanted.into_iter().map(|mistake| (mistake, exam.answer_with(mistake))).collect();
+            wanted.into_iter().map(answer).collect::<Result<_, _>>().map_err(WorldError::from)?;
 
         let results = &exam.results;
         let document = |cells: &Pattern| {
@@ -101,7 +111,7 @@ impl Exercise {
                 _ => unnamed.push(*mistake),
             }
         }
-        let (answer, looks) = (document(&results.right), results.looks(&grid));
-        Ok((Self { seed: fill.seed, start, answer, wrong_answers, hidden, unnamed }, looks))
+        let (answer, visits) = (document(&results.right), results.visits(&grid));
+        Ok((Self { seed: fill.seed, start, answer, wrong_answers, hidden, unnamed }, visits))
     }
 }

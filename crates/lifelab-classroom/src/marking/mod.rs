@@ -29,7 +29,7 @@ pub use mistake::Mistake;
 
 use lifelab_engines::{Options, WorldError};
 use lifelab_formats::format::{CountFrom, Document, ReadOptions};
-use lifelab_model::Pattern;
+use lifelab_model::{Monitor, Pattern};
 
 use self::{
     answer::{Answer, Reading},
@@ -40,8 +40,8 @@ use self::{
 /// With fewer live cells, one of the hundreds of pairs of mistakes might match by chance.
 const CELLS_TO_BLAME_TWO: u8 = 8;
 
-/// Up to this many looks at a neighbour, trying mistakes that nobody has made costs no noticeable time.
-const FEW_LOOKS: u64 = 10_000_000;
+/// Up to this many visits to a neighbour, trying mistakes that nobody has made costs no noticeable time.
+const FEW_VISITS: u64 = 10_000_000;
 
 /// A start and a number of generations, against which answers are marked.
 pub struct Exam {
@@ -101,12 +101,11 @@ impl Verdict {
 impl Exam {
     /// Works out the right answer. What the mistakes give is worked out when it is first needed.
     pub fn new(start: Document, generations: u64, options: Options) -> Result<Self, WorldError> {
-        let results = Results::new(start.snapshot, start.frame, generations, options)?;
-        Ok(Self { results, count_from: None, alternatives: Vec::new() })
+        Ok(Self::of_each_way(vec![(None, start)], generations, options, &())?.expect("nothing cancels it"))
     }
 
     /// An exam that accepts the right answer to any of the starts that
-    /// [`Overrides::apply_each_way`](lifelab_formats::start::Overrides::apply_each_way) gives.
+    /// [`Overrides::apply_each_way`](lifelab_formats::start::Overrides::apply_each_way) gives. `None` if it is cancelled.
     ///
     /// # Panics
     /// If there is no start.
@@ -114,11 +113,17 @@ impl Exam {
         starts: Vec<(Option<CountFrom>, Document)>,
         generations: u64,
         options: Options,
-    ) -> Result<Self, WorldError> {
-        let exam = |(count_from, start)| Ok(Self { count_from, ..Self::new(start, generations, options)? });
-        let mut alternatives = starts.into_iter().map(exam).collect::<Result<Vec<_>, WorldError>>()?;
-        let first = alternatives.remove(0);
-        Ok(Self { alternatives, ..first })
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Self>, WorldError> {
+        let exam = |(count_from, start): (_, Document)| {
+            let results = Results::new(start.snapshot, start.frame, generations, options, monitor)?;
+            Ok(results.map(|results| Self { results, count_from, alternatives: Vec::new() }))
+        };
+        let exams = starts.into_iter().map(exam).collect::<Result<Option<Vec<_>>, WorldError>>()?;
+        Ok(exams.map(|mut alternatives| {
+            let first = alternatives.remove(0);
+            Self { alternatives, ..first }
+        }))
     }
 
     /// How to read an answer: under the start's rule, whatever it names itself.
@@ -142,7 +147,7 @@ impl Exam {
         others.fold(own, |best, mark| std::cmp::min_by_key(best, mark, distance))
     }
 
-    /// A list counts as the start's list does, unless it cannot. Were it free to count otherwise, an answer that is
+    /// A list counts as the start's list does, unless it cannot. If it could count in another way, an answer that is
     /// off by a row and a column would pass, and so would a glider four generations late.
     fn mark_list_or_board(&mut self, document: &Document) -> Mark {
         let count_from = document.list.as_ref().and_then(|list| {
@@ -154,7 +159,7 @@ impl Exam {
 
     fn mark_counted(&mut self, document: &Document, count_from: Option<CountFrom>) -> Mark {
         let answer = Answer::new(document, count_from, &self.results);
-        let right = self.as_filed(self.results.right.clone(), &answer);
+        let right = self.as_saved(self.results.right.clone(), &answer);
         let is_empty = document.snapshot.pattern.is_empty();
         let mut mark =
             Mark { verdict: Verdict::Wrong, differences: None, explanations: Vec::new(), is_empty };
@@ -176,7 +181,7 @@ impl Exam {
         match answer.wrong_size {
             Some((width, height)) => mark.verdict = Verdict::WrongSize(width, height),
             None => {
-                let true_cells = |cells| self.as_filed(cells, &answer);
+                let true_cells = |cells| self.as_saved(cells, &answer);
                 mark.differences =
                     Differences::least(&answer.readings, &right, true_cells, &self.results.home());
             }
@@ -189,7 +194,7 @@ impl Exam {
     pub fn blind_spots(&mut self) -> Vec<Mistake> {
         use Mistake::*;
         let area = self.results.start.space.area().or_else(|| self.results.ample_area());
-        if area.is_none_or(|area| self.results.looks(&area) > FEW_LOOKS) {
+        if area.is_none_or(|area| self.results.visits(&area) > FEW_VISITS) {
             return Vec::new();
         }
         let commonest =
@@ -213,7 +218,7 @@ impl Exam {
         }
     }
 
-    fn as_filed(&self, cells: Pattern, answer: &Answer) -> Pattern {
+    fn as_saved(&self, cells: Pattern, answer: &Answer) -> Pattern {
         let cells = self.results.alive(cells);
         if answer.is_against_background { self.results.against_background(cells) } else { cells }
     }
@@ -221,7 +226,7 @@ impl Exam {
     /// The mistakes in computing whose wrong results the answer may also stand for.
     fn doubts(&mut self, answer: &Answer, right: &Pattern) -> Vec<Vec<Mistake>> {
         let is_possible = |&mistake: &Mistake| {
-            let cells = self.answer_with(mistake).map(|cells| self.as_filed(cells, answer));
+            let cells = self.answer_with(mistake).map(|cells| self.as_saved(cells, answer));
             cells.is_some_and(|cells| {
                 cells != *right && answer.readings.iter().any(|reading| reading.matches(&cells))
             })
@@ -253,7 +258,7 @@ impl Exam {
             let saving = undone.iter().find(|(mistake, _)| mistakes.contains(mistake));
             let readings = saving.map_or(&answer.readings, |(_, readings)| readings);
             let cells = if readings.is_empty() { None } else { self.results.of(mistakes) };
-            let cells = cells.filter(|cells| !cells.is_empty()).map(|cells| self.as_filed(cells, answer));
+            let cells = cells.filter(|cells| !cells.is_empty()).map(|cells| self.as_saved(cells, answer));
             cells.is_some_and(|cells| readings.iter().any(|reading| reading.matches(&cells)))
         };
         let mut found =

@@ -1,19 +1,22 @@
 //! What the right program gives from a start, and what each faulty one does.
 
 use hashbrown::HashMap;
-use lifelab_engines::{Options, World, WorldError};
+use lifelab_engines::{Options, World, WorldError, memory};
 use lifelab_model::{
-    Budget, Pattern, Point, Progress, Rect, Snapshot, Space, rule::ByCount, space::Topology,
+    Budget, Monitor, Pattern, Point, Progress, Rect, Snapshot, Space, rule::ByCount, space::Topology,
 };
 use num_bigint::BigUint;
 
 use super::{Mistake, faulty::FaultyProgram, mistake::Part};
 
-/// The most neighbours that one faulty program may look at: a fraction of a second's work.
-const MOST_LOOKS: u64 = 100_000_000;
+/// The most neighbours that one faulty program may visit: a fraction of a second's work.
+const MOST_VISITS: u64 = 100_000_000;
 
-/// A run with other edges may take this long, and some times as long as the right run on top.
-const PATIENCE_NANOSECONDS: u64 = 1_000_000_000;
+/// About what a faulty program takes for each cell, with the list from which its result is made.
+const CELL_BYTES: u64 = 4;
+
+/// A run with other edges may take this long, plus four times as long as the right run.
+const SPARE_NANOSECONDS: u64 = 1_000_000_000;
 
 /// The visible cells one generation before the last, at the last, and one after it.
 type Ending = [Pattern; 3];
@@ -31,34 +34,36 @@ pub(super) struct Results {
     pub has_gaps: bool,
     visible_start: Pattern,
     options: Options,
-    patience: u64,
+    work_limit: u64,
     counting: Option<ByCount>,
     endings: HashMap<Faults, Option<Ending>>,
 }
 
 impl Results {
+    /// `None` if it is cancelled.
     pub fn new(
         start: Snapshot,
         frame: Option<Rect>,
         generations: u64,
         options: Options,
-    ) -> Result<Self, WorldError> {
-        let (mut budget, world) = (Budget::UNLIMITED, World::new(start.clone(), options)?);
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Self>, WorldError> {
+        let world = World::new(start.clone(), options)?;
         let visible_start = world.visible_pattern();
-        let ending = run(world, generations, &mut budget)?.expect("the budget has no limit");
-        Ok(Self {
+        let Some((ending, work)) = run(world, generations, u64::MAX, monitor)? else { return Ok(None) };
+        Ok(Some(Self {
             board: start.space.area().or(frame.filter(|_| start.space == Space::PLANE)),
             right: ending[1].clone(),
             has_gaps: false,
             visible_start,
             options: Options { engine: None, ..options },
-            patience: budget.spent().saturating_mul(4).saturating_add(PATIENCE_NANOSECONDS),
-            // What a faulty program would do with a background that comes to life is anyone's guess.
+            work_limit: work.saturating_mul(4).saturating_add(SPARE_NANOSECONDS),
+            // What a faulty program would do with a background that comes to life cannot be predicted.
             counting: ByCount::of(&start.rule).ok().filter(|_| !start.rule.has_live_background()),
             endings: [((None, None), Some(ending))].into(),
             start,
             generations,
-        })
+        }))
     }
 
     /// Whether the right program differs from one that makes this mistake, other than by name.
@@ -86,6 +91,9 @@ impl Results {
         };
         let faults = (in_part(Part::Edges), in_part(Part::Step));
         if !self.endings.contains_key(&faults) {
+            if memory::left() < memory::limit() / 2 {
+                self.endings.retain(|&faults, _| faults == (None, None));
+            }
             let ending = self.work_out(faults);
             self.has_gaps |= ending.is_none() && mistakes.len() == 1;
             self.endings.insert(faults, ending);
@@ -93,11 +101,11 @@ impl Results {
         Some(self.endings[&faults].as_ref()?[index].clone())
     }
 
-    /// The neighbours that a faulty program looks at in `area` throughout its run, saturating.
-    pub fn looks(&self, area: &Rect) -> u64 {
+    /// The neighbours that a faulty program visits in `area` throughout its run, saturating.
+    pub fn visits(&self, area: &Rect) -> u64 {
         let neighbours = self.counting.as_ref().map_or(8, |rule| rule.neighbours(0, 0).len());
-        let looks = &area.width * &area.height * (BigUint::from(self.generations) + 1u8) * (neighbours + 1);
-        looks.try_into().unwrap_or(u64::MAX)
+        let visits = &area.width * &area.height * (BigUint::from(self.generations) + 1u8) * (neighbours + 1);
+        visits.try_into().unwrap_or(u64::MAX)
     }
 
     fn work_out(&self, (edges, step): Faults) -> Option<Ending> {
@@ -122,7 +130,7 @@ impl Results {
         let (dx, dy) = (space.corner().x - &board.corner.x, space.corner().y - &board.corner.y);
         let pattern = self.start.pattern.translated(dx.clone(), dy.clone());
         let world = World::new(Snapshot { pattern, space, ..self.start.clone() }, self.options).ok()?;
-        let ending = run(world, self.generations, &mut Budget::nanoseconds(self.patience)).ok()??;
+        let ending = run(world, self.generations, self.work_limit, &()).ok()??.0;
         Some(ending.map(|cells| cells.translated(-&dx, -&dy)))
     }
 
@@ -136,7 +144,8 @@ impl Results {
     }
 
     fn by_faulty_program(&self, area: Rect, (edges, step): Faults) -> Option<Ending> {
-        let (width, height) = area.size().filter(|_| self.looks(&area) <= MOST_LOOKS)?;
+        let (width, height) = area.size().filter(|_| self.visits(&area) <= MOST_VISITS)?;
+        memory::reserve(width * height * CELL_BYTES).ok()?;
         let program = FaultyProgram {
             rule: self.counting.as_ref()?,
             space: self.start.space,
@@ -169,15 +178,28 @@ impl Results {
     }
 }
 
-fn run(mut world: World, generations: u64, budget: &mut Budget) -> Result<Option<Ending>, WorldError> {
+/// The ending and the work that it took, unless that would pass `work_limit` or it is cancelled.
+fn run(
+    mut world: World,
+    generations: u64,
+    work_limit: u64,
+    monitor: &dyn Monitor,
+) -> Result<Option<(Ending, u64)>, WorldError> {
     let last = world.generation() + generations;
     let targets = [&last - u8::from(generations > 0), last.clone(), last + 1u8];
-    let mut ending = Ending::default();
+    let (mut ending, mut work) = (Ending::default(), 0u64);
     for (cells, target) in ending.iter_mut().zip(targets) {
-        if world.advance_within(&target, budget)? == Progress::BudgetSpent {
-            return Ok(None);
+        let mut progress = Progress::BudgetSpent;
+        while progress == Progress::BudgetSpent {
+            if work >= work_limit || monitor.is_cancelled() {
+                return Ok(None);
+            }
+            let mut slice = Budget::milliseconds(100);
+            progress = world.advance_within(&target, &mut slice)?;
+            work = work.saturating_add(slice.spent());
         }
         *cells = world.visible_pattern();
+        memory::reserve(0)?;
     }
-    Ok(Some(ending))
+    Ok(Some((ending, work)))
 }

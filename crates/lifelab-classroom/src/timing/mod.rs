@@ -1,6 +1,6 @@
 //! Timing methods against each other, and saying what the timings show.
 //!
-//! [`Timings`] come from a [`Race`] between engines, or from a table that was made elsewhere.
+//! [`Timings`] come from a [`Timer`] of engines, or from a table that was made elsewhere.
 //!
 //! ```
 //! use lifelab_classroom::timing::{TableOptions, Timings};
@@ -13,13 +13,13 @@
 
 mod figure;
 mod mann_whitney;
-mod race;
 mod table;
+mod timer;
 mod welch;
 
 pub use mann_whitney::MannWhitney;
-pub use race::{Contestant, Lap, Race, RaceError, Starts};
-pub use table::{TableError, TableOptions, Unit};
+pub use table::{Note, TableError, TableOptions, Unit};
+pub use timer::{Measurement, Method, Starts, Timer, TimerError};
 pub use welch::Welch;
 
 use lifelab_analysis::batch::Statistics;
@@ -176,21 +176,21 @@ impl Case {
         (0..count).flat_map(move |first| (first + 1..count).map(move |second| self.compare(first, second)))
     }
 
-    /// Each method beside the next slower one, from the least median.
-    pub fn ladder(&self) -> Vec<Comparison<'_>> {
+    /// Each method compared with the next slower one, in the order of their medians.
+    pub fn adjacent_pairs(&self) -> Vec<Comparison<'_>> {
         self.ranking().windows(2).map(|pair| self.compare(pair[0], pair[1])).collect()
     }
 
     /// The method that is shown to be faster than each of the others, if there are others.
     pub fn winner(&self) -> Option<&Sample> {
-        match self.contenders()[..] {
+        match self.possibly_fastest()[..] {
             [only] if self.samples.len() > 1 => Some(only),
             _ => None,
         }
     }
 
     /// The method that seems fastest, and those that it is not shown to beat.
-    pub fn contenders(&self) -> Vec<&Sample> {
+    pub fn possibly_fastest(&self) -> Vec<&Sample> {
         let ranking = self.ranking();
         let beats = |one: usize, other: usize| {
             let verdict = self.compare(one, other).faster_and_slower();

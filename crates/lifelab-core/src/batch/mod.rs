@@ -1,63 +1,145 @@
-//! The conditions of a batch, and its summary for programs.
+//! The `batch` operation: running many random fills to their end, under every combination of some settings.
+//!
+//! ```
+//! use lifelab_core::{Options, batch::{self, Request}};
+//!
+//! let request = Request { rules: vec!["Life,HighLife".into()], replicates: 20, ..Request::default() };
+//! let (report, _notices) = batch::batch(&request, Options::default(), &())?;
+//! assert_eq!((&*report.conditions[1].parameters.rule, report.conditions[1].runs), ("B36/S23", 20));
+//! # Ok::<(), lifelab_core::Error>(())
+//! ```
 
-pub mod lists;
 mod plot;
+mod report;
 
-use std::collections::HashSet;
+use std::{collections::HashSet, path::PathBuf};
 
-pub use plot::figure;
-use serde_json::{Map, Value, json};
-use thiserror::Error;
+pub use report::{ConditionReport, Parameters, Report};
+use serde::Deserialize;
 
 use crate::{
-    Space,
-    analysis::batch::{Batch, Condition, RunKind, Statistics, Summary},
-    numbers,
+    Error, Monitor, Notice, Options, Remedy, Space,
+    analysis::batch::{Batch, BatchError, CHECKPOINT, Condition, Run},
+    journal::Journal,
+    lists::List,
+    memory, open,
     pattern::{Amount, Fill},
-    rule::RuleSpec,
-    start::{DEFAULT_AMOUNT, Edges, Overrides, StartError},
+    rule::{RuleSources, RuleSpec},
+    rules,
+    serial::parsed,
+    start::{DEFAULT_AMOUNT, Edges, Overrides},
+    verdict::DEFAULT_LIMIT,
 };
 
-/// Each condition has a line in the summary.
+/// Each condition has a line in the report.
 const MOST_CONDITIONS: usize = 100_000;
 
-/// The values to combine. An empty list stands for the default.
-#[derive(Default)]
-pub struct Sweep {
-    /// The rules.
-    pub rules: Vec<RuleSpec>,
+/// About what a condition takes, with its summary and its part of the report.
+const CONDITION_BYTES: u64 = 2500;
+
+/// The settings to combine. An empty list stands for the default.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    /// The rules. Each text may be a list or a range, as in `B3/S23..B368/S238`.
+    pub rules: Vec<String>,
+    /// The folders in which to look for `.rule` files.
+    pub rule_folders: Vec<PathBuf>,
     /// What lies beyond the edges.
+    #[serde(deserialize_with = "parsed")]
     pub edges: Vec<Edges>,
     /// The widths and heights.
-    pub sizes: Vec<(u64, u64)>,
-    /// The amounts of random cells.
-    pub amounts: Vec<Amount>,
+    #[serde(deserialize_with = "parsed")]
+    pub sizes: Vec<List<(u64, u64)>>,
+    /// The numbers or densities of live cells.
+    #[serde(deserialize_with = "parsed")]
+    pub amounts: Vec<List<Amount>>,
+    /// How many runs to make under each condition.
+    #[serde(deserialize_with = "parsed")]
+    pub replicates: u64,
+    /// The generation at which a run that has not ended is censored.
+    #[serde(deserialize_with = "parsed")]
+    pub limit: u64,
+    /// Decides every run. Without one, the checkpoint's is used, or else a new one is drawn.
+    #[serde(deserialize_with = "parsed")]
+    pub seed: Option<u64>,
+    /// Whether to record each run's population at every generation.
+    pub series: bool,
+    /// The file to save the runs in, and to resume from if it exists.
+    pub checkpoint: Option<PathBuf>,
 }
 
-/// A sweep that cannot be made.
-#[derive(Debug, Error)]
-#[allow(missing_docs, reason = "the messages document the variants")]
-pub enum SweepError {
-    #[error("a batch can have at most 100,000 combinations of rule, grid and amount")]
-    TooMany,
-    #[error(transparent)]
-    Start(#[from] StartError),
+impl Default for Request {
+    fn default() -> Self {
+        let (rules, rule_folders, edges, sizes, amounts, seed, series, checkpoint) = Default::default();
+        let (replicates, limit) = (100, DEFAULT_LIMIT.into());
+        Self { rules, rule_folders, edges, sizes, amounts, replicates, limit, seed, series, checkpoint }
+    }
 }
 
-impl Sweep {
-    /// Every combination, once: the same one again would only repeat its runs, and narrow the intervals.
-    pub fn conditions(self) -> Result<Vec<(Condition, Parameters)>, SweepError> {
+/// Makes the runs, and keeps only their summary.
+pub fn batch(
+    request: &Request,
+    options: Options,
+    monitor: &dyn Monitor,
+) -> Result<(Report, Vec<Notice>), Error> {
+    let (sweep, notices) = request.begin(options)?;
+    Ok((sweep.finish(monitor, |_, _| (), |_, _, ()| Ok::<_, Error>(()))?, notices))
+}
+
+/// A batch that is ready to run.
+pub struct Sweep {
+    /// Its conditions and seed.
+    pub batch: Batch,
+    /// One for each condition.
+    pub parameters: Vec<Parameters>,
+    journal: Option<Journal>,
+    options: Options,
+}
+
+impl Request {
+    /// Checks the request, and opens its checkpoint.
+    pub fn begin(&self, options: Options) -> Result<(Sweep, Vec<Notice>), Error> {
+        let Self { replicates, limit, series, .. } = *self;
+        // Tables can hold such numbers without rounding.
+        if [replicates, limit].iter().any(|number| !(1..=Fill::SEED_LIMIT).contains(number)) {
+            return Err(Error::usage(
+                "the replicates and the limit of generations must each be from 1 to 1e15",
+                None,
+            ));
+        }
+        let sources = RuleSources { folders: self.rule_folders.clone(), embedded: None };
+        let rules = self
+            .rules
+            .iter()
+            .map(|text| rules::list(text, &sources))
+            .collect::<Result<Vec<_>, _>>()?
+            .concat();
+        let notices = rules.iter().filter_map(|spec| spec.warning).map(Notice::from).collect();
+        let (conditions, parameters) = self.conditions(rules)?;
+        let journal = self.checkpoint.as_deref().map(|path| Journal::open(path, &CHECKPOINT)).transpose()?;
+        let seed = open::seed(self.seed.or_else(|| journal.as_ref()?.number("seed")))?;
+        let batch = Batch { conditions, replicates, seed, limit, series };
+        journal.iter().try_for_each(|journal| journal.check_settings(&batch.settings()))?;
+        Ok((Sweep { batch, parameters, journal, options }, notices))
+    }
+
+    /// Every combination, once. A repeated one would only repeat its runs, and so make the intervals too narrow.
+    fn conditions(&self, rules: Vec<RuleSpec>) -> Result<(Vec<Condition>, Vec<Parameters>), Error> {
         fn or_default<T>(values: Vec<T>) -> Vec<Option<T>> {
             if values.is_empty() { vec![None] } else { values.into_iter().map(Some).collect() }
         }
-        let (rules, edges) = (or_default(self.rules), or_default(self.edges));
-        let (sizes, amounts) = (or_default(self.sizes), or_default(self.amounts));
-        if [rules.len(), edges.len(), sizes.len()].into_iter().fold(amounts.len(), usize::saturating_mul)
-            > MOST_CONDITIONS
-        {
-            return Err(SweepError::TooMany);
+        let (rules, edges) = (or_default(rules), or_default(self.edges.clone()));
+        let (sizes, amounts) =
+            (or_default(List::joined(&self.sizes)), or_default(List::joined(&self.amounts)));
+        let count =
+            [rules.len(), edges.len(), sizes.len()].into_iter().fold(amounts.len(), usize::saturating_mul);
+        if count > MOST_CONDITIONS {
+            let cause = "a batch can have at most 100,000 combinations of rule, grid and amount";
+            return Err(Error::usage(cause, Some(Remedy::LargerSteps)));
         }
-        let (mut all, mut seen) = (Vec::new(), HashSet::new());
+        memory::reserve(count as u64 * CONDITION_BYTES)?;
+        let (mut all, mut seen) = ((Vec::new(), Vec::new()), HashSet::new());
         for rule in &rules {
             let named_grid = rule.as_ref().and_then(|spec| spec.space).filter(|&space| space != Space::PLANE);
             for (&edges, &size) in edges.iter().flat_map(|edges| sizes.iter().map(move |size| (edges, size)))
@@ -66,8 +148,8 @@ impl Sweep {
                     let overrides = Overrides { rule: rule.clone(), size, edges };
                     let condition = Condition::new(overrides, amount.unwrap_or(DEFAULT_AMOUNT))?;
                     let own = Parameters::of(&condition, named_grid.is_some());
-                    if seen.insert((own.rule.clone(), own.size, own.edges, own.random.clone())) {
-                        all.push((condition, own));
+                    if seen.insert((own.rule.clone(), condition.size(), own.edges, own.random.clone())) {
+                        all.extend([(condition, own)]);
                     }
                 }
             }
@@ -76,84 +158,16 @@ impl Sweep {
     }
 }
 
-/// A condition, in the terms in which a user would ask for one of its runs.
-pub struct Parameters {
-    /// The rule string.
-    pub rule: String,
-    /// The width and height.
-    pub size: (u64, u64),
-    /// What lies beyond the edges.
-    pub edges: Edges,
-    /// A count of cells, or a percentage.
-    pub random: String,
-    /// The expected share of live cells, from 0 to 1.
-    pub density: f64,
-}
-
-impl Parameters {
-    /// A grid that came with its rule stays there, since it may be one that has no other name.
-    fn of(condition: &Condition, with_grid: bool) -> Self {
-        let grid = if with_grid { condition.space().to_string() } else { String::new() };
-        let (rule, edges) = (format!("{}{grid}", condition.rule()), Edges::of(condition.space()));
-        let (width, height) = condition.size();
-        let (random, density) = match condition.amount() {
-            Amount::Count(count) => (count.to_string(), count as f64 / (width as f64 * height as f64)),
-            Amount::Density(density) => {
-                let text = density.to_string();
-                (text.clone(), text.replace('%', "e-2").parse().expect("a percentage is a number"))
-            }
-        };
-        // Six significant digits, so that no spreadsheet rounds it further.
-        let density: f64 = format!("{density:.5e}").parse().expect("a number reads back");
-        Self { rule, size: (width, height), edges, random, density }
+impl Sweep {
+    /// Makes the runs. `prepare` and `deliver` get them with the number of their condition, as in [`Batch::run`].
+    pub fn finish<T: Send, E: From<BatchError> + Send>(
+        mut self,
+        monitor: &dyn Monitor,
+        prepare: impl Fn(usize, &[Run]) -> T + Sync,
+        deliver: impl FnMut(usize, &[Run], T) -> Result<(), E> + Send,
+    ) -> Result<Report, E> {
+        let summaries =
+            self.batch.run_with(self.options, self.journal.as_mut(), monitor, prepare, deliver)?;
+        Ok(Report::new(&self.batch, self.parameters, summaries))
     }
-}
-
-/// A number that tables can hold without rounding.
-pub fn positive(text: &str) -> Result<u64, String> {
-    let number = numbers::word(text)?;
-    (1..=Fill::SEED_LIMIT)
-        .contains(&number)
-        .then_some(number)
-        .ok_or("give a number from 1 to 1e15".to_owned())
-}
-
-/// Whether a batch was stopped before its last run.
-pub fn is_cut_short(batch: &Batch, summaries: &[Summary]) -> bool {
-    summaries.iter().any(|summary| summary.runs() < batch.replicates)
-}
-
-/// The summary of each condition.
-pub fn json(batch: &Batch, parameters: &[Parameters], summaries: &[Summary]) -> Value {
-    let statistics = |Statistics { quantiles, median_interval, mean, mean_interval }| {
-        let [min, q1, median, q3, max] = quantiles;
-        json!({
-            "min": min, "q1": q1, "median": median, "q3": q3, "max": max,
-            "median_interval": median_interval, "mean": mean, "mean_interval": mean_interval,
-        })
-    };
-    let condition = |(parameters, summary): (&Parameters, &Summary)| {
-        let outcomes = RunKind::ALL.map(|kind| (kind.name().to_owned(), summary.count(kind).into()));
-        json!({
-            "rule": parameters.rule,
-            "width": parameters.size.0,
-            "height": parameters.size.1,
-            "edges": parameters.edges.name(),
-            "random": parameters.random,
-            "density": parameters.density,
-            "runs": summary.runs(),
-            "censored": summary.count(RunKind::Running),
-            "outcomes": Map::from_iter(outcomes),
-            "extinct_interval": summary.chance(RunKind::Extinct),
-            "lifespan": statistics(summary.lifespan()),
-            "final_population": statistics(summary.final_population()),
-        })
-    };
-    json!({
-        "seed": batch.seed,
-        "replicates": batch.replicates,
-        "limit": batch.limit,
-        "interrupted": is_cut_short(batch, summaries),
-        "conditions": parameters.iter().zip(summaries).map(condition).collect::<Vec<_>>(),
-    })
 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::Parameters;
+use super::{ConditionReport, Parameters, Report};
 use crate::{
-    analysis::batch::{Batch, RunKind, Summary},
+    analysis::batch::RunKind,
     plot::{Axis, Chart, Datum, Figure, Series},
     start::Edges,
     wording::{counted, grouped},
@@ -22,7 +22,7 @@ enum Factor {
 impl Factor {
     const ALL: [Self; 4] = [Self::Rule, Self::Edges, Self::Size, Self::Amount];
 
-    fn describe(self, Parameters { rule, size: (width, height), edges, random, .. }: &Parameters) -> String {
+    fn describe(self, Parameters { rule, width, height, edges, random, .. }: &Parameters) -> String {
         match self {
             Self::Rule => rule.clone(),
             Self::Edges => format!("{edges} edges"),
@@ -33,9 +33,10 @@ impl Factor {
     }
 
     /// Its axis, and the place of each condition along that.
-    fn axis(self, parameters: &[Parameters]) -> (Axis, Vec<f64>) {
-        let each =
-            |value: fn(&Parameters) -> Option<f64>| parameters.iter().map(value).collect::<Option<Vec<_>>>();
+    fn axis(self, report: &Report) -> (Axis, Vec<f64>) {
+        let each = |value: fn(&Parameters) -> Option<f64>| {
+            report.parameters().map(value).collect::<Option<Vec<_>>>()
+        };
         let numbers = match self {
             Self::Amount => match each(|own| own.random.parse().ok()) {
                 Some(counts) => Some((Axis::whole("Live cells at the start"), counts)),
@@ -44,14 +45,14 @@ impl Factor {
                 }
             },
             Self::Size => Some(Axis::whole("Side of the grid, in cells"))
-                .zip(each(|own| (own.size.0 == own.size.1).then_some(own.size.0 as f64))),
+                .zip(each(|own| (own.width == own.height).then_some(own.width as f64))),
             Self::Rule | Self::Edges => None,
         };
         match numbers {
             Some((axis, places)) if grow_by_ratios(&places) => (axis.logarithmic(), places),
             Some(numbers) => numbers,
             None => {
-                let (names, places) = distinct(parameters.iter().map(|own| self.describe(own)));
+                let (names, places) = distinct(report.parameters().map(|own| self.describe(own)));
                 let label = ["Rule", "Edges", "Grid", "Start"][self as usize];
                 (Axis::names(label, names), places.into_iter().map(|place| place as f64).collect())
             }
@@ -83,59 +84,59 @@ fn describe(factors: &[Factor], parameters: &Parameters) -> String {
     factors.iter().map(|factor| factor.describe(parameters)).collect::<Vec<_>>().join(", ")
 }
 
-/// Medians and quartiles against the amount of cells or the size, whichever has more values, or else against
-/// the rule or the edges. Whatever else varies makes a curve of its own. A batch of one condition shows how
-/// its runs are distributed.
-pub fn figure(batch: &Batch, parameters: &[Parameters], summaries: &[Summary]) -> Figure {
-    let values = |factor: Factor| distinct(parameters.iter().map(|own| factor.describe(own))).0.len();
-    let (mut varied, shared): (Vec<_>, Vec<_>) =
-        Factor::ALL.into_iter().partition(|&factor| values(factor) > 1);
-    varied.sort_by_key(|&factor| (matches!(factor, Factor::Size | Factor::Amount), values(factor)));
-    let [mut lifespan, density] = match varied.pop() {
-        Some(swept) => sweep(batch, swept, &varied, parameters, summaries),
-        None => distributions(&parameters[0], &summaries[0]),
-    };
-    let runs = match super::is_cut_short(batch, summaries) {
-        true => {
-            format!("interrupted after {}", counted(summaries.iter().map(Summary::runs).sum::<u64>(), "run"))
+impl Report {
+    fn parameters(&self) -> impl Iterator<Item = &Parameters> {
+        self.conditions.iter().map(|condition| &condition.parameters)
+    }
+
+    /// Medians and quartiles against the amount of cells or the size, whichever has more values, or else against
+    /// the rule or the edges. Whatever else varies makes a curve of its own. A batch of one condition shows how
+    /// its runs are distributed.
+    pub fn figure(&self) -> Figure {
+        let values = |factor: Factor| distinct(self.parameters().map(|own| factor.describe(own))).0.len();
+        let (mut varied, shared): (Vec<_>, Vec<_>) =
+            Factor::ALL.into_iter().partition(|&factor| values(factor) > 1);
+        varied.sort_by_key(|&factor| (matches!(factor, Factor::Size | Factor::Amount), values(factor)));
+        let [mut lifespan, density] = match varied.pop() {
+            Some(swept) => sweep(self, swept, &varied),
+            None => distributions(&self.conditions[0]),
+        };
+        let runs = match self.interrupted {
+            true => format!("interrupted after {}", counted(self.runs(), "run")),
+            false => {
+                counted(self.replicates, "run") + if self.conditions.len() > 1 { " a point" } else { "" }
+            }
+        };
+        let shared = (!shared.is_empty()).then(|| describe(&shared, &self.conditions[0].parameters) + "; ");
+        lifespan.title = "Lifespan and final density".to_owned();
+        lifespan.subtitle = format!("{}{runs}; seed {}", shared.unwrap_or_default(), self.seed);
+        if let censored @ 1.. = self.count(RunKind::Running) {
+            lifespan.note += &format!(
+                " {} had not ended by generation {}, and the densities leave them out.",
+                counted(censored, "run"),
+                grouped(self.limit)
+            );
         }
-        false => counted(batch.replicates, "run") + if parameters.len() > 1 { " a point" } else { "" },
-    };
-    let shared = (!shared.is_empty()).then(|| describe(&shared, &parameters[0]) + "; ");
-    lifespan.title = "Lifespan and final density".to_owned();
-    lifespan.subtitle = format!("{}{runs}; seed {}", shared.unwrap_or_default(), batch.seed);
-    let censored: u64 = summaries.iter().map(|summary| summary.count(RunKind::Running)).sum();
-    if censored > 0 {
-        lifespan.note += &format!(
-            " {} had not ended by generation {}; densities are of the others.",
-            counted(censored, "run"),
-            grouped(batch.limit)
-        );
+        if self.parameters().any(|own| own.edges == Edges::Infinite) {
+            lifespan.note +=
+                " On the infinite plane, density is the population divided by the area of the start.";
+        }
+        lifespan.above(&density)
     }
-    if parameters.iter().any(|own| own.edges == Edges::Infinite) {
-        lifespan.note += " On the infinite plane, density is population over the area of the start.";
-    }
-    lifespan.above(&density)
 }
 
 fn percent_of_area(parameters: &Parameters, population: f64) -> f64 {
-    100.0 * population / (parameters.size.0 as f64 * parameters.size.1 as f64)
+    100.0 * population / (parameters.width as f64 * parameters.height as f64)
 }
 
 fn chart(x: Axis, y: Axis, series: Vec<Series>) -> Chart {
     Chart { title: String::new(), subtitle: String::new(), x, y, series, note: String::new() }
 }
 
-fn sweep(
-    batch: &Batch,
-    swept: Factor,
-    others: &[Factor],
-    parameters: &[Parameters],
-    summaries: &[Summary],
-) -> [Chart; 2] {
-    let (axis, places) = swept.axis(parameters);
-    let (names, curves) = distinct(parameters.iter().map(|own| describe(others, own)));
-    let mut made: Vec<usize> = (0..parameters.len()).filter(|&index| summaries[index].runs() > 0).collect();
+fn sweep(report: &Report, swept: Factor, others: &[Factor]) -> [Chart; 2] {
+    let ((axis, places), conditions) = (swept.axis(report), &report.conditions);
+    let (names, curves) = distinct(report.parameters().map(|own| describe(others, own)));
+    let mut made: Vec<usize> = (0..conditions.len()).filter(|&index| conditions[index].runs > 0).collect();
     made.sort_by(|&first, &second| places[first].total_cmp(&places[second]));
 
     let mut lifespans: Vec<_> = names.into_iter().map(|name| Series { name, data: Vec::new() }).collect();
@@ -145,15 +146,16 @@ fn sweep(
             spread: Some([lower, upper]),
             ..Datum::new(places[index], median)
         };
-        let lifespan = summaries[index].lifespan().quantiles;
-        let least = datum(lifespan.map(|value| value.unwrap_or(batch.limit as f64)));
+        let lifespan = conditions[index].lifespan.quantiles;
+        let least = datum(lifespan.map(|value| value.unwrap_or(report.limit as f64)));
         lifespans[curves[index]].data.push(Datum { is_hollow: lifespan[2].is_none(), ..least });
-        let density =
-            |population: Option<f64>| percent_of_area(&parameters[index], population.unwrap_or(f64::NAN));
-        densities[curves[index]].data.push(datum(summaries[index].final_population().quantiles.map(density)));
+        let density = |population: Option<f64>| {
+            percent_of_area(&conditions[index].parameters, population.unwrap_or(f64::NAN))
+        };
+        densities[curves[index]].data.push(datum(conditions[index].final_population.quantiles.map(density)));
     }
     let mut note = "Marks are medians, and bands or bars span the quartiles.".to_owned();
-    if summaries.iter().any(|summary| summary.runs() > 0 && summary.lifespan().quantiles[3].is_none()) {
+    if conditions.iter().any(|own| own.runs > 0 && own.lifespan.quantiles[3].is_none()) {
         note += " A quartile that is not known is drawn at the limit, and such a median is hollow.";
     }
     [
@@ -162,7 +164,7 @@ fn sweep(
     ]
 }
 
-fn distributions(parameters: &Parameters, summary: &Summary) -> [Chart; 2] {
+fn distributions(ConditionReport { parameters, summary, .. }: &ConditionReport) -> [Chart; 2] {
     let staircase = |counts: Vec<(u64, u64)>, runs: u64, place: &dyn Fn(f64) -> f64| {
         let mut passed = 0;
         let step = |(value, count): (u64, u64)| {

@@ -1,11 +1,11 @@
-//! The statistics of timings, tables of them, and races.
+//! The statistics of timings, tables of them, and timing engines.
 
 use std::{cell::Cell, sync::atomic::AtomicBool, time::Duration};
 
 use lifelab_core::{
     EngineKind,
     analysis::timing::{
-        Contestant, MannWhitney, Race, RaceError, Sample, Size, TableOptions, Timings, Unit, Welch,
+        MannWhitney, Method, Sample, Size, TableOptions, Timer, TimerError, Timings, Unit, Welch,
     },
 };
 
@@ -192,7 +192,7 @@ fn doubtful_tables_are_refused_with_the_cause() {
         ("loop;vector\n1.250;900,5\n1.300;950", "decimals or thousands"),
         ("command,mean,stddev,median,user,system,min,max\na,1.5,1,1,1,1,1,1\nb,2.5,1,1,1,1,1,1", "summaries"),
         (",loop\ncount,40\nmean,0.5\nstd,0.1\n25%,0.4", "summaries"),
-        ("method,cpu,gpu\na,1.5,2\na,2.5,3", "--column"),
+        ("method,cpu,gpu\na,1.5,2\na,2.5,3", "which of the columns"),
         (",small,large\nloop,1.5,2\nvector,2.5,3", "rows or the columns"),
         ("method,time\nloop,1.5\nloop,1.6\n,2.5", "line 4: this row has a time but no method"),
         ("[1] 0.5 0.6\n[3] 0.7 0.8", "write.csv"),
@@ -206,9 +206,9 @@ fn doubtful_tables_are_refused_with_the_cause() {
 }
 
 #[test]
-fn contestants_take_turns_and_short_runs_are_repeated() {
-    let contestants = [EngineKind::Loop, EngineKind::Sparse, EngineKind::Dense]
-        .map(|engine| Contestant { name: engine.to_string(), options: on(engine) });
+fn methods_take_turns_and_short_runs_are_repeated() {
+    let methods = [EngineKind::Loop, EngineKind::Sparse, EngineKind::Dense]
+        .map(|engine| Method { name: engine.to_string(), options: on(engine) });
     let start = Random::new(1).soup(&parse("B3/S23"), "T8,8".parse().unwrap(), 0);
     let (now, tick) = (Cell::new(Duration::ZERO), Cell::new(Duration::from_micros(100)));
     let (growth, generations, stop) = (Cell::new(Duration::ZERO), 2u8.into(), AtomicBool::new(false));
@@ -216,16 +216,23 @@ fn contestants_take_turns_and_short_runs_are_repeated() {
         tick.set(tick.get() + growth.get());
         now.replace(now.get() + tick.get())
     };
-    let mut race = Race::new(&contestants, &generations, &clock, &stop);
-    for lap in race.heat(&start).unwrap() {
-        assert_close(&[lap.seconds, lap.setup_seconds, lap.repeats.into()], &[1e-4, 1e-4, 5.0], 1e-9);
+    let mut timer = Timer::new(&methods, &generations, &clock, &stop);
+    for measurement in timer.replicate(&start).unwrap() {
+        assert_close(
+            &[measurement.seconds, measurement.setup_seconds, measurement.repeats.into()],
+            &[1e-4, 1e-4, 5.0],
+            1e-9,
+        );
     }
     // With a clock that slows down, whoever goes first is the quickest.
     growth.set(Duration::from_micros(1));
     for first in [1, 2, 0] {
-        let laps = race.heat(&start).unwrap();
-        assert!(laps.iter().all(|lap| lap.seconds >= laps[first].seconds));
+        let measurements = timer.replicate(&start).unwrap();
+        assert!(measurements.iter().all(|measurement| measurement.seconds >= measurements[first].seconds));
     }
     let stopped = AtomicBool::new(true);
-    assert_eq!(Race::new(&contestants, &generations, &clock, &stopped).heat(&start), Err(RaceError::Stopped));
+    assert_eq!(
+        Timer::new(&methods, &generations, &clock, &stopped).replicate(&start),
+        Err(TimerError::Cancelled)
+    );
 }

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lifelab import _native
 from lifelab._picture import Picture
-from lifelab._values import Count, Rule, Shape, count_text, density_text, memory_text, request, rule_text
+from lifelab._values import Count, Rule, Shape, count_text, density_text, request, rule_text
 from lifelab._world import World
 
 SHOWN_ROWS = 10
@@ -57,7 +57,7 @@ class Batch(Table):
     series: Table | None
     """If it was asked for, the `population` at each `generation` of each `run`, which is a row's number.
 
-    A run that has ended goes on as it was proved to, until the longest has ended.
+    A run that has ended continues with its proved cycle, until the longest run has ended.
     """
     plot: Picture
     """The summary as a chart."""
@@ -76,7 +76,8 @@ class Census(Table):
 
     def soup(self, number: int) -> World:
         """The soup of this number, before its first step."""
-        return World._around(_native.soup(number, self._plan))
+        rule, seed, shape, symmetry = self._plan
+        return World._around(_native.soup(number, request(rule=rule, seed=seed, symmetry=symmetry), shape))
 
 
 class Search(Table):
@@ -113,15 +114,18 @@ def batch(
     """
     amounts = [*map(count_text, _listed("count", count)), *map(density_text, _listed("density", density))]
     shapes = [shape] if isinstance(shape, tuple) else _listed("shape", shape)
-    lists = (
-        shapes,
-        amounts,
-        [rule_text(each) or "" for each in _listed("rule", rule)],
-        _listed("edges", edges),
+    settings = request(
+        amounts=amounts,
+        rules=[rule_text(each) or "" for each in _listed("rule", rule)],
+        edges=_listed("edges", edges),
+        replicates=replicates,
+        seed=seed,
+        limit=limit,
+        series=series,
+        threads=threads,
+        memory=memory,
     )
-    text, plot, kinds, fields, populations = _native.batch(
-        lists, replicates, seed, limit, series, threads, memory_text(memory)
-    )
+    text, plot, kinds, fields, populations = _native.batch(settings, shapes)
     report = json.loads(text)
     summary = _table([_flattened(condition) for condition in report["conditions"]])
     condition, replicate, seeds, kind, lifespan, period, generations, first, last = fields.reshape(
@@ -161,13 +165,15 @@ def census(
     shape: Shape = 16,
     symmetry: str = "C1",
     threads: int | None = None,
+    memory: int | str | None = None,
 ) -> Census:
     """Run many random soups on the infinite plane to their end, and count the objects that they leave.
 
-    `shape` is that of a soup before its `symmetry`, which has apgsearch's name, doubles it.
+    `shape` is the size of a soup. A `symmetry`, named as in apgsearch, may double its sides.
     """
     rule = rule_text(rule)
-    text, plot = _native.census(soups, (rule, seed, shape, symmetry), threads)
+    settings = request(soups=soups, rule=rule, seed=seed, symmetry=symmetry, threads=threads, memory=memory)
+    text, plot = _native.census(settings, shape)
     report = json.loads(text)
     codes = list(report["objects"])
     counts = np.array(list(report["objects"].values()), np.int64)
@@ -195,13 +201,25 @@ def explore(
     top: Count = 20,
     seed: Count | None = None,
     threads: int | None = None,
+    memory: int | str | None = None,
 ) -> Search:
     """Search the birth/survival rules of "square", "hexagonal" or "triangular" cells for interesting ones.
 
-    A first pass measures a `sample` of rules. A second searches `soups` soups, and sifts `sift` smaller ones,
-    in each of the `shortlist` most promising. The `top` rules of the ranking are returned.
+    A first pass measures a `sample` of rules. A second pass takes the `shortlist` most promising rules, and
+    runs `soups` soups and `sift` smaller ones in each. The `top` rules of the ranking are returned.
     """
-    text, plot, measured = _native.explore(lattice, sample, shortlist, soups, sift, top, seed, threads)
+    settings = request(
+        lattice=lattice,
+        sample=sample,
+        shortlist=shortlist,
+        soups=soups,
+        sift=sift,
+        top=top,
+        seed=seed,
+        threads=threads,
+        memory=memory,
+    )
+    text, plot, measured = _native.explore(settings)
     report = json.loads(text)
     measures = ["class", "spread", "density", "activity", "mobility"]
     names = ["rank", "rule", "name", *measures, "spaceships", "oscillators"]

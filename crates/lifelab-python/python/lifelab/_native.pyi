@@ -24,7 +24,6 @@ __version__: str
 _Path: TypeAlias = str | os.PathLike[str]
 _Window: TypeAlias = tuple[int, int, int, int]
 _Pickled: TypeAlias = tuple[str, str | None, int, int, int, str]
-_Soups: TypeAlias = tuple[str | None, Count | None, Shape, str]
 _Measured: TypeAlias = tuple[str, str, float, float | None, float | None, float | None]
 
 def step(
@@ -40,26 +39,11 @@ def step(
 def call(name: str, request: str) -> str: ...
 def replace_file(path: _Path, contents: bytes) -> None: ...
 def batch(
-    lists: tuple[list[Any], list[str], list[str], list[str]],
-    replicates: Count,
-    seed: Count | None,
-    limit: Count,
-    series: bool,
-    threads: int | None,
-    memory: str | None,
+    request: str, shapes: list[Any]
 ) -> tuple[str, str, list[str], NDArray[np.int64], NDArray[np.int64]]: ...
-def census(count: Count, soups: _Soups, threads: int | None) -> tuple[str, str]: ...
-def soup(number: Count, soups: _Soups) -> Handle: ...
-def explore(
-    lattice: str,
-    sample: Count,
-    shortlist: Count,
-    soups: Count,
-    sift: Count | None,
-    top: Count,
-    seed: Count | None,
-    threads: int | None,
-) -> tuple[str, str, list[_Measured]]: ...
+def census(request: str, shape: Shape) -> tuple[str, str]: ...
+def soup(number: Count, request: str, shape: Shape) -> Handle: ...
+def explore(request: str) -> tuple[str, str, list[_Measured]]: ...
 
 @final
 class Setting:

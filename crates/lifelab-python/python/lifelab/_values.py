@@ -60,7 +60,3 @@ def density_text(density: float | str) -> str:
         )
     # Fifteen digits, so that 0.1 + 0.2 gives the same fills as 30% does.
     return f"{Decimal(f'{float(str(density)):.15g}').scaleb(2)}%"
-
-
-def memory_text(memory: float | str | None) -> str | None:
-    return None if memory is None else str(int(memory) if isinstance(memory, float) else memory)

@@ -1,8 +1,8 @@
-//! The summary of a batch, for people and for programs.
+//! The summary of a batch in words.
 
 use lifelab_core::{
-    analysis::batch::{Batch, Interval, RunKind, Statistics, Summary},
-    batch::{Parameters, is_cut_short},
+    analysis::batch::{Batch, Interval, RunKind, Statistics},
+    batch::{ConditionReport, Parameters, Report},
     pattern::Amount,
 };
 
@@ -38,37 +38,38 @@ pub fn opening(batch: &Batch) -> String {
     .concat()
 }
 
-pub fn closing(batch: &Batch, parameters: &[Parameters], summaries: &[Summary], has_rows: bool) -> String {
+pub fn closing(report: &Report, has_rows: bool) -> String {
     type Label = (&'static str, fn(&Parameters) -> String);
     let labels: [Label; 4] = [
         ("rule", |parameters| parameters.rule.clone()),
         ("edges", |parameters| parameters.edges.to_string()),
-        ("size", |parameters| format!("{}×{}", parameters.size.0, parameters.size.1)),
+        ("size", |parameters| format!("{}×{}", parameters.width, parameters.height)),
         ("random", |parameters| parameters.random.clone()),
     ];
-    let varies = |(_, label): &&Label| parameters.iter().any(|other| label(other) != label(&parameters[0]));
+    let conditions = &report.conditions;
+    let varies = |(_, label): &&Label| {
+        conditions.iter().any(|other| label(&other.parameters) != label(&conditions[0].parameters))
+    };
     let labels: Vec<&Label> = labels.iter().filter(varies).collect();
-    let table = |title: &str, headings: &[&str], cells: &dyn Fn(&Summary) -> Vec<String>| {
+    let table = |title: &str, headings: &[&str], cells: &dyn Fn(&ConditionReport) -> Vec<String>| {
         let headings = labels.iter().map(|(name, _)| name).chain(headings).map(ToString::to_string).collect();
-        let line = |(parameters, summary): (&Parameters, &Summary)| {
-            labels.iter().map(|(_, label)| label(parameters)).chain(cells(summary)).collect()
+        let line = |own: &ConditionReport| {
+            labels.iter().map(|(_, label)| label(&own.parameters)).chain(cells(own)).collect()
         };
-        let made = parameters.iter().zip(summaries).filter(|(_, summary)| summary.runs() > 0);
+        let made = conditions.iter().filter(|own| own.runs > 0);
         let lines: Vec<Vec<String>> = [headings].into_iter().chain(made.map(line)).collect();
         format!("\n{title}\n{}", aligned(&lines, labels.len()))
     };
-    let total = |count: &dyn Fn(&Summary) -> u64| summaries.iter().map(count).sum::<u64>();
-    let (made, censored) = (total(&Summary::runs), total(&|summary| summary.count(RunKind::Running)));
+    let censored = report.count(RunKind::Running);
 
-    let is_shown = |kind: &RunKind| {
-        !matches!(kind, RunKind::Moving | RunKind::Settled) || total(&|summary| summary.count(*kind)) > 0
-    };
+    let is_shown =
+        |kind: &RunKind| !matches!(kind, RunKind::Moving | RunKind::Settled) || report.count(*kind) > 0;
     let kinds: Vec<RunKind> = RunKind::ALL.into_iter().filter(is_shown).collect();
     let names = kinds.iter().map(|&kind| if kind == RunKind::Running { "censored" } else { kind.name() });
     let headings: Vec<_> = ["runs"].into_iter().chain(names).chain(["% extinct", "95% interval"]).collect();
-    let mut text = table("Outcomes", &headings, &|summary| {
+    let mut text = table("Outcomes", &headings, &|ConditionReport { summary, extinct_interval, .. }| {
         let share = 100.0 * summary.count(RunKind::Extinct) as f64 / summary.runs() as f64;
-        let chance = summary.chance(RunKind::Extinct).map(|end| end.map(|end| 100.0 * end));
+        let chance = extinct_interval.map(|end| end.map(|end| 100.0 * end));
         let counts = [summary.runs()].into_iter().chain(kinds.iter().map(|&kind| summary.count(kind)));
         counts.map(grouped).chain([figure(Some(share)), interval(chance)]).collect()
     });
@@ -77,22 +78,22 @@ pub fn closing(batch: &Batch, parameters: &[Parameters], summaries: &[Summary], 
         let [_, lower, median, upper, _] = quantiles.map(figure);
         vec![lower, median, upper, interval(median_interval), figure(mean), interval(mean_interval)]
     };
-    text += &table("Lifespan, in generations", headings, &|summary| cells(summary.lifespan()));
+    text += &table("Lifespan, in generations", headings, &|own| cells(own.lifespan));
     let title = format!("Final population{}", if censored > 0 { ", of the finished runs alone" } else { "" });
-    text += &table(&title, headings, &|summary| cells(summary.final_population()));
+    text += &table(&title, headings, &|own| cells(own.final_population));
 
     if censored > 0 {
         text += &format!(
-            "\n{} had not ended by generation {}. A censored run ranks above every lifespan, and a figure\n\
-             that depends on one is shown as ?. Raise --generations to follow them further.\n",
+            "\n{} had not ended by generation {}. Such a run is called censored, and counts as longer than any other.\n\
+             A figure that depends on its lifespan is shown as ?. Raise --generations to follow these runs further.\n",
             counted(censored, "run"),
-            grouped(batch.limit)
+            grouped(report.limit)
         );
     }
-    if is_cut_short(batch, summaries) {
-        text += &format!("\nInterrupted after {}.\n", counted(made, "run"));
+    if report.interrupted {
+        text += &format!("\nInterrupted after {}.\n", counted(report.runs(), "run"));
     } else if !has_rows {
-        text += &format!("\nAdd --seed {} --output runs.csv to save a row for each run.\n", batch.seed);
+        text += &format!("\nAdd --seed {} --output runs.csv to save a row for each run.\n", report.seed);
     }
     text
 }

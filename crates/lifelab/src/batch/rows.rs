@@ -1,4 +1,4 @@
-//! The CSV rows of a batch. There may be millions, so what they share is spelt once.
+//! The CSV rows of a batch. There may be millions, so the fields that they share are formatted once.
 
 use lifelab_core::{
     analysis::batch::{Run, RunKind},
@@ -20,7 +20,7 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub fn of(Parameters { rule, size: (width, height), edges, random, density }: &Parameters) -> Self {
+    pub fn of(Parameters { rule, width, height, edges, random, density }: &Parameters) -> Self {
         Self { fields: format!("{},{width},{height},{edges},{random},{density},", rule_field(rule)) }
     }
 

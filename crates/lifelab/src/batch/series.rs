@@ -11,7 +11,7 @@ use std::{
 use lifelab_core::analysis::batch::Run;
 
 use super::rows::Rows;
-use crate::{Failure, output::table::Table};
+use crate::{Failure, output::table::Table, unfinished::Work};
 
 pub struct Series<'a> {
     pub table: Table,
@@ -39,7 +39,7 @@ impl<'a> Series<'a> {
         runs.iter().try_for_each(|run| self.write(condition, run))
     }
 
-    pub fn finish(mut self, work: crate::unfinished::Work) -> Result<(), Failure> {
+    pub fn finish(mut self, work: Work) -> Result<(), Failure> {
         self.write_waiting()?;
         self.table.finish(work)
     }

@@ -1,58 +1,49 @@
-//! The report for people.
+//! The timings in words.
 
 use lifelab_core::{
-    BigUint,
-    analysis::timing::{Case, Comparison, Doubt, Sample, Starts, Timings},
+    analysis::timing::{Case, Comparison, Starts, Timings},
+    bench::{Benchmark, MethodReport, Request, Results, digits, sentence},
+    open::Origin,
     pattern::Amount,
-};
-
-use super::{Job, Results};
-use crate::{
-    columns::aligned,
-    start_options::StartOptions,
-    terminal,
     wording::{self, counted, field, grouped},
 };
 
+use crate::columns::aligned;
+
 /// What is about to run.
-pub fn opening(start: &StartOptions, jobs: &[Job], generations: &BigUint, replicates: u64) -> String {
-    let (first, last) = (&jobs[0], &jobs[jobs.len() - 1]);
-    let mut grid = wording::grid(&last.setting.space);
-    if let (2.., Some((width, height))) = (jobs.len(), first.size) {
-        grid = format!("{} sizes, from {width}×{height} to {grid}", jobs.len());
+pub fn opening(request: &Request, Benchmark { workloads, .. }: &Benchmark) -> String {
+    let (first, last) = (&workloads[0], &workloads[workloads.len() - 1]);
+    let mut grid = wording::grid(&last.grid.space);
+    if let (2.., Some((width, height))) = (workloads.len(), first.size) {
+        grid = format!("{} sizes, from {width}×{height} to {grid}", workloads.len());
     }
     let cells = match &first.starts {
         Starts::Same(snapshot) => {
-            let name = start.start.as_deref().map(terminal::name_of).unwrap_or_default();
-            format!("{} from {name}", counted(snapshot.pattern.population(), "cell"))
+            let name =
+                if let Origin::Named(name) = &first.origin { format!(" from {name}") } else { String::new() };
+            counted(snapshot.pattern.population(), "cell") + &name
         }
         Starts::Random(_, fill) => {
             let cells = match fill.amount {
-                _ if start.random.is_none() && jobs.len() > 1 => "2 cells in 9 placed at random".to_owned(),
+                _ if request.start.random.is_none() && workloads.len() > 1 => {
+                    "2 cells in 9 placed at random".to_owned()
+                }
                 Amount::Count(count) => format!("{} placed at random", counted(count, "cell")),
                 Amount::Density(density) => format!("a {density} random fill"),
             };
-            format!("{cells}, seed {} and then each next one", fill.seed)
+            format!("{cells}, seed {} for the first run and the next seed for each later one", fill.seed)
         }
     };
-    let runs = format!(
-        "{} of {}, with the engines taking turns",
-        grouped(replicates),
-        counted(generations, "generation")
-    );
-    let rule = wording::rule(&first.setting.rule);
+    let (replicates, generations) =
+        (grouped(request.replicates), counted(&request.generations, "generation"));
+    let runs = format!("{replicates} of {generations}, with the engines taking turns");
+    let rule = wording::rule(&first.grid.rule);
     [field("Rule", rule), field("Grid", grid), field("Start", cells), field("Runs", runs)].concat()
 }
 
-/// The line under a plot's title.
-pub fn subtitle(jobs: &[Job], generations: &BigUint) -> String {
-    let runs = format!("{}, {}", wording::rule(&jobs[0].setting.rule), counted(generations, "generation"));
-    if let [job] = jobs { format!("{runs}, {}", wording::grid(&job.setting.space)) } else { runs }
-}
-
 /// What the timings show.
-pub fn closing(Results { timings, setups }: &Results) -> String {
-    let mut text = String::new();
+pub fn closing(results: &Results) -> String {
+    let (Results { timings, setups, .. }, mut text) = (results, String::new());
     if !setups.cases.is_empty() && timings.methods().len() > 1 {
         text += &field("Results", "the same cells from every engine, in every run");
     }
@@ -60,38 +51,40 @@ pub fn closing(Results { timings, setups }: &Results) -> String {
         if let Some(size) = case.size.as_ref().filter(|_| timings.cases.len() > 1) {
             text += &format!("\n== {} ==\n", size.label);
         }
-        text += &format!("\n{}", summaries(case, setups.cases.get(index)));
-        let ladder = case.ladder();
-        if ladder.iter().any(|comparison| comparison.test.is_some()) {
-            text += &format!("\n{}", tests(&ladder));
+        text += &format!("\n{}", summaries(&results.methods(index)));
+        let pairs = case.adjacent_pairs();
+        if pairs.iter().any(|comparison| comparison.test.is_some()) {
+            text += &format!("\n{}", tests(&pairs));
         }
-        if ladder.iter().any(|comparison| comparison.ranks.is_some()) {
-            text += &format!("\n{}", rank_tests(&ladder));
+        if pairs.iter().any(|comparison| comparison.ranks.is_some()) {
+            text += &format!("\n{}", rank_tests(&pairs));
         }
-        if !ladder.is_empty() {
-            text += &format!("\n{}{}", ladder.iter().map(sentence).collect::<String>(), conclusion(case));
+        if !pairs.is_empty() {
+            let sentences: String = pairs.iter().map(|pair| sentence(pair) + "\n").collect();
+            text += &format!("\n{sentences}{}", conclusion(case));
         }
     }
     if timings.cases.len() > 1 { text + &growth(timings) } else { text }
 }
 
-fn summaries(case: &Case, setups: Option<&Case>) -> String {
+fn summaries(methods: &[MethodReport<'_>]) -> String {
     let headings = ["", "runs", "minimum", "1st qu.", "median", "mean", "3rd qu.", "maximum", "speed-up"];
-    let line = |sample: &Sample| {
-        let [least, lower, median, upper, most] = sample.quantiles();
-        let mut line = vec![sample.method.clone(), grouped(sample.seconds.len())];
-        line.extend([least, lower, median, sample.mean(), upper, most].map(duration));
-        line.push(case.speed_up(sample).map_or("-".to_owned(), |ratio| format!("{}×", digits(ratio))));
-        line.extend(
-            setups.and_then(|setups| setups.sample(&sample.method)).map(|setup| duration(setup.median())),
-        );
+    let line = |method: &MethodReport<'_>| {
+        let MethodReport {
+            name, runs, minimum, lower_quartile, median, mean, upper_quartile, maximum, ..
+        } = *method;
+        let mut line = vec![name.to_owned(), grouped(runs)];
+        line.extend([minimum, lower_quartile, median, mean, upper_quartile, maximum].map(duration));
+        line.push(method.speed_up.map_or("-".to_owned(), |ratio| format!("{}×", digits(ratio))));
+        line.extend(method.setup.map(duration));
         line
     };
-    let headings = headings.into_iter().chain(setups.and(Some("set-up"))).map(str::to_owned).collect();
-    aligned(&[vec![headings], case.samples.iter().map(line).collect()].concat(), 1)
+    let headings =
+        headings.into_iter().chain(methods[0].setup.and(Some("set-up"))).map(str::to_owned).collect();
+    aligned(&[vec![headings], methods.iter().map(line).collect()].concat(), 1)
 }
 
-fn tests(ladder: &[Comparison<'_>]) -> String {
+fn tests(pairs: &[Comparison<'_>]) -> String {
     let line = |Comparison { first, second, test, .. }: &Comparison<'_>| {
         let test = test.as_ref()?;
         let [low, high] = test.interval.map(duration);
@@ -107,10 +100,10 @@ fn tests(ladder: &[Comparison<'_>]) -> String {
     };
     let headings =
         ["Welch's t-test", "difference", "95% interval", "t", "df", "p"].map(str::to_owned).to_vec();
-    aligned(&[vec![headings], ladder.iter().filter_map(line).collect()].concat(), 1)
+    aligned(&[vec![headings], pairs.iter().filter_map(line).collect()].concat(), 1)
 }
 
-fn rank_tests(ladder: &[Comparison<'_>]) -> String {
+fn rank_tests(pairs: &[Comparison<'_>]) -> String {
     let line = |Comparison { first, second, ranks, .. }: &Comparison<'_>| {
         let ranks = ranks.as_ref()?;
         let pair = format!("{} − {}", first.method, second.method);
@@ -118,44 +111,15 @@ fn rank_tests(ladder: &[Comparison<'_>]) -> String {
         Some(vec![pair, difference, format!("{} of {}", ranks.u, ranks.pairs), chance(ranks.p)])
     };
     let headings = ["Mann-Whitney test", "medians", "U", "p"].map(str::to_owned).to_vec();
-    aligned(&[vec![headings], ladder.iter().filter_map(line).collect()].concat(), 1)
+    aligned(&[vec![headings], pairs.iter().filter_map(line).collect()].concat(), 1)
 }
 
 fn chance(p: f64) -> String {
     if p < 1e-15 { "< 1e-15".to_owned() } else { digits(p) }
 }
 
-/// Which of two is faster, and by how much.
-pub fn sentence(comparison: &Comparison<'_>) -> String {
-    let (faster, slower) = match comparison.verdict() {
-        Ok(order) => order,
-        Err(doubt) => {
-            let (first, second) = (&comparison.first.method, &comparison.second.method);
-            return format!("Cannot tell whether {first} or {second} is faster: {}.\n", reason(doubt));
-        }
-    };
-    let by = match slower.median() / faster.median() {
-        ..=1.0 => "its runs tend to be shorter, though the medians do not show it".to_owned(),
-        ratio @ ..1.5 => {
-            format!("it takes {}% less time, by the medians", digits(100.0 * (1.0 - 1.0 / ratio)))
-        }
-        ratio => format!("{} times as fast, by the medians", digits(ratio)),
-    };
-    format!("{} is faster than {}: {by}.\n", faster.method, slower.method)
-}
-
-fn reason(doubt: Doubt<'_>) -> String {
-    const COARSE: &str = "so the clock is too coarse; time longer runs";
-    match doubt {
-        Doubt::MostlyZero(sample) => format!("most of the times of {} are zero, {COARSE}", sample.method),
-        Doubt::OneRun => "the test needs at least 2 runs of each".to_owned(),
-        Doubt::NoScatter => format!("the times never vary, {COARSE}"),
-        Doubt::Chance(p) => format!("chance alone could give this difference (p = {})", digits(p)),
-    }
-}
-
 fn conclusion(case: &Case) -> String {
-    let names: Vec<&str> = case.contenders().iter().map(|sample| &*sample.method).collect();
+    let names: Vec<&str> = case.possibly_fastest().iter().map(|sample| &*sample.method).collect();
     match names[..] {
         _ if case.samples.len() < 3 => String::new(),
         [winner] => format!("The fastest is {winner}.\n"),
@@ -176,8 +140,7 @@ fn growth(timings: &Timings) -> String {
         lines.push(line(size, &|method| Some(duration(case.sample(method)?.median()))));
     }
     lines.push(line("slope", &|method| Some(format!("{:.2}", timings.growth(method)?))));
-    let legend =
-        format!("At the larger sizes, the time grows as {} to the power of the slope.", timings.size_name);
+    let legend = format!("At the larger sizes, the time is proportional to ({})^slope.", timings.size_name);
     format!("\n== All sizes ==\n\n{}\n{legend}\n", aligned(&lines, 1))
 }
 
@@ -187,14 +150,4 @@ fn duration(seconds: f64) -> String {
     let fits = |(size, _): &(f64, _)| seconds.abs() >= 0.9995 * size || seconds == 0.0;
     let (size, unit) = units.into_iter().find(fits).unwrap_or((1e-9, "ns"));
     format!("{} {unit}", digits(seconds / size))
-}
-
-/// A number to three significant digits, or to the nearest whole one.
-fn digits(number: f64) -> String {
-    match number.abs() {
-        0.0 => "0".to_owned(),
-        ..1e-4 => format!("{number:.1e}"),
-        99.95.. => grouped(format!("{number:.0}")),
-        size => format!("{number:.*}", (2.0 - (size / 0.9995).log10().floor()) as usize),
-    }
 }

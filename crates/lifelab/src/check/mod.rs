@@ -2,34 +2,27 @@
 
 mod exercises;
 mod report;
-mod rows;
+mod table;
 
-use std::{
-    fs::{self, File},
-    io::{self, Read},
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
 use clap::Args;
 use lifelab_core::{
-    Notice, Space, World,
-    analysis::marking::{Exam, Mark},
-    files::resolve,
-    format::{self, Format, ReadOptions, Warning},
-    open,
+    Space, World,
+    check::{COLUMNS, Request},
+    format::Format,
+    numbers,
+    wording::{counted, field},
 };
 
 use crate::{
     Failure, interrupt,
     machine_options::MachineOptions,
-    numbers,
     output::{Places, table::Table},
-    read_options::explained,
     run,
     start_options::StartOptions,
     terminal,
     unfinished::Work,
-    wording::{counted, field},
 };
 
 const EXAMPLES: &str = "\
@@ -40,17 +33,17 @@ Examples:
 
 The exit status is 0 only if every answer is right.";
 
-/// Mark the answers of your own Life program, and name its mistake
+/// Check the output of your own Life program, and name the mistake if it is wrong
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 #[command(
     override_usage = "lifelab check [OPTIONS] START ANSWER...\n       lifelab check [OPTIONS] --exercises FOLDER"
 )]
 #[command(mut_arg("start", |start| start.index(1).help("What the program began with: a file, - for standard input, or a name from `lifelab library`")))]
-#[command(mut_arg("random", |random| random.help("The cells of each exercise: exactly COUNT, or each with a chance [default: 35%]")))]
+#[command(mut_arg("random", |random| random.help("The live cells of each exercise: exactly COUNT cells, or each cell with this chance [default: 35%]")))]
 pub struct Check {
-    /// The steps from the start to the answers
-    #[arg(short, long, value_name = "N", default_value = "1", value_parser = numbers::word)]
+    /// How many generations the program ran
+    #[arg(short, long, value_name = "N", default_value_t = Request::default().generations, value_parser = numbers::word)]
     generations: u64,
 
     /// Save a row for each answer as CSV; - is standard output
@@ -61,7 +54,7 @@ pub struct Check {
     #[arg(long)]
     json: bool,
 
-    /// Mark nothing, but write a random start, its answer and the answer of each usual mistake into this folder
+    /// Instead of marking, write a random start into this folder, with its right answer and the answer of each usual mistake
     #[arg(long, help_heading = "Exercises", value_name = "FOLDER", conflicts_with_all = ["start", "answers", "output", "json"])]
     exercises: Option<PathBuf>,
 
@@ -76,7 +69,7 @@ pub struct Check {
     )]
     starts: Option<u64>,
 
-    /// The format to write them in [default: csv]
+    /// The format of the files: csv, txt, rle or pbm [default: csv]
     #[arg(
         long,
         help_heading = "Exercises",
@@ -89,26 +82,12 @@ pub struct Check {
     #[command(flatten)]
     start: StartOptions,
 
-    /// What the program made of it: files in any format, folders of them, or - for standard input
+    /// The program's results: files in any format, folders of them, or - for standard input
     #[arg(index = 2, value_name = "ANSWER", help_heading = "Start")]
     answers: Vec<PathBuf>,
 
     #[command(flatten)]
     machine: MachineOptions,
-}
-
-/// One answer, and what is to be said of it.
-struct Paper {
-    name: String,
-    /// The mark, or why the file could not be read.
-    mark: Result<Mark, String>,
-    warnings: Vec<Warning>,
-}
-
-impl Paper {
-    fn passes(&self) -> bool {
-        self.mark.as_ref().is_ok_and(|mark| mark.verdict.passes())
-    }
 }
 
 impl Check {
@@ -117,154 +96,54 @@ impl Check {
         if let Some(folder) = &self.exercises {
             return exercises::write(folder, &self, options);
         }
-        let Some(start_path) = self.start.start.as_deref().filter(|_| !self.answers.is_empty()) else {
-            return Err(Failure::usage("name the start, and then at least one answer").help(
-                "as in `lifelab check start.csv mine.csv --edges wrap`; --exercises FOLDER writes a start",
-            ));
-        };
-        let answers = self.answer_files(start_path)?;
-        let places = Places::default().reads_start(&self.start).reads(&answers);
-        places.writes_json(self.json).writes("--output", &self.output).check()?;
-        let mut table = self.output.as_deref().map(|path| Table::create(path, rows::COLUMNS)).transpose()?;
-        let is_taken = table.as_ref().is_some_and(Table::is_standard);
-
-        let (open::Start { origin, notices, .. }, starts) = open::each_way(&self.start.request()?, options)?;
+        let request =
+            Request { start: self.start.request()?, generations: self.generations, answers: self.answers };
+        let (marking, notices) = request.begin(options)?;
         terminal::notify(notices);
-        let document = &starts[0].1;
-        let (space, rule) = (document.snapshot.space, document.snapshot.rule_string());
-        let has_loose_frame = space == Space::PLANE && document.frame.is_some() && self.start.edges.is_none();
-        let opening = {
-            let world = World::new(document.snapshot.clone(), options)?;
-            run::opening(&origin, &world, document.frame.as_ref())
-        };
+        let (start, files) = (&marking.start.document, marking.files.len());
+        let places = Places::default().reads_start(&self.start).reads(&marking.files);
+        places.writes_json(self.json).writes("--output", &self.output).check()?;
+        let mut table = self.output.as_deref().map(|path| Table::create(path, COLUMNS)).transpose()?;
+        let is_taken = table.as_ref().is_some_and(Table::is_standard);
         let say = |text: &str| if self.json { Ok(()) } else { terminal::print_beside(text, is_taken) };
+        let may_lack_edges =
+            start.snapshot.space == Space::PLANE && start.frame.is_some() && self.start.edges.is_none();
+        let opening = run::opening(
+            &marking.start.origin,
+            &World::new(start.snapshot.clone(), options)?,
+            start.frame.as_ref(),
+        );
         say(&(opening + &field("Answers", format!("after {}\n", counted(self.generations, "generation")))))?;
 
-        let mut exam = Exam::of_each_way(starts, self.generations, options)?;
-        let reading = ReadOptions {
-            memory: options.memory,
-            pick: None,
-            ..self.start.read.reading().added_to(exam.read_options())
-        };
-        let (mut papers, mut said) = (Vec::new(), Ok(()));
-        for path in &answers {
-            // Until an answer is marked there is nothing to save, and a signal ends the process at once.
-            if table.is_some() && !papers.is_empty() && interrupt::is_requested() {
-                break;
-            }
-            let paper = mark(&mut exam, path, &reading);
-            terminal::notify(paper.warnings.iter().map(|warning| Notice::from(warning).about(&paper.name)));
-            said = said.and(say(&report::paper(&paper, &space)));
+        let mut said = Ok(());
+        let report = marking.finish(&**interrupt::REQUESTED, |answer| {
             if let Some(table) = &mut table {
-                table.write(rows::csv(&paper, &space).as_bytes())?;
+                // Until now there was nothing to save, and a signal ended the process at once.
+                interrupt::flag();
+                table.write(table::row(answer).as_bytes())?;
             }
-            papers.push(paper);
-        }
-        let is_finished = papers.len() == answers.len();
-        table.map_or(Ok(()), |table| table.finish(Work::new(is_finished))).and(said)?;
-        if !is_finished {
-            terminal::warn(format!(
-                "interrupted after {} of {}",
-                papers.len(),
-                counted(answers.len(), "answer")
-            ));
+            terminal::notify(answer.notices.clone());
+            if said.is_ok() {
+                said = say(&report::answer(answer));
+            }
+            Ok::<_, Failure>(())
+        })?;
+        let marked = report.answers.len();
+        table.map_or(Ok(()), |table| table.finish(Work::new(marked == files))).and(said)?;
+        if marked < files {
+            terminal::warn(format!("interrupted after {marked} of {}", counted(files, "answer")));
             return Err(Failure::interrupted());
         }
 
-        let failed = papers.iter().filter(|paper| !paper.passes()).count();
-        let (is_incomplete, blind_spots) = (exam.has_untried_mistakes(), exam.blind_spots());
-        say(&report::closing(&papers, &blind_spots, is_incomplete))?;
-        if self.json {
-            terminal::print_json(&rows::json(&rule, self.generations, &papers, &blind_spots, &space))?;
-        }
-        let failure = Failure::new(format!("{failed} of {} did not pass", counted(papers.len(), "answer")));
+        if self.json { terminal::print_json(&report) } else { say(&report::closing(&report)) }?;
+        let failed = report.answers.iter().filter(|answer| !answer.passes).count();
+        let failure = Failure::new(format!("{failed} of {} did not pass", counted(files, "answer")));
         match failed {
             0 => Ok(()),
-            _ if has_loose_frame => Err(failure.help(
+            _ if may_lack_edges => Err(failure.help(
                 "they were marked on the infinite plane; if the grid has edges, add --edges wrap or --edges dead",
             )),
             _ => Err(failure),
         }
-    }
-
-    /// The files to mark. Among several, the start itself and the marks of an earlier run are passed over.
-    fn answer_files(&self, start: &Path) -> Result<Vec<PathBuf>, Failure> {
-        if self
-            .answers
-            .iter()
-            .map(|path| &**path)
-            .chain([start])
-            .filter(|&path| path == Path::new("-"))
-            .count()
-            > 1
-        {
-            return Err(
-                Failure::usage("standard input can be read only once").help("save the others to files")
-            );
-        }
-        let mut files = Vec::new();
-        for path in &self.answers {
-            let before = files.len();
-            gather(path, &mut files)
-                .map_err(|error| Failure::new(format!("cannot read {}: {error}", terminal::name_of(path))))?;
-            if files.len() == before {
-                return Err(Failure::new(format!("the folder {} has no files", terminal::name_of(path))));
-            }
-        }
-        let start = resolve(start).ok();
-        let what_else = |path: &Path| match () {
-            () if start.is_some() && resolve(path).ok() == start => Some("the start"),
-            () => holds_marks(path).then_some("a table of marks"),
-        };
-        if files.iter().any(|path| what_else(path).is_none()) {
-            let skip = |path: &Path, what| {
-                terminal::remark("note", format!("{} is {what}, not an answer", terminal::name_of(path)))
-            };
-            files.retain(|path| what_else(path).inspect(|&what| skip(path, what)).is_none());
-        }
-        Ok(files)
-    }
-}
-
-/// Adds `path`, or every file under it that is not hidden, in order.
-fn gather(path: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
-    if !path.is_dir() {
-        files.push(path.to_owned());
-        return Ok(());
-    }
-    let mut entries = fs::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
-    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in entries {
-        // Nobody may ever write to a pipe that lies in a folder.
-        if entry.path().metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
-            terminal::remark("note", format!("{} is not an ordinary file", terminal::name_of(&entry.path())));
-            continue;
-        }
-        // A link to a folder may lead in a circle. It is marked as unreadable, as is a folder that will not open.
-        if !entry.file_type()?.is_dir() || gather(&entry.path(), files).is_err() {
-            files.push(entry.path());
-        }
-    }
-    Ok(())
-}
-
-fn holds_marks(path: &Path) -> bool {
-    let mut opening = [0; rows::COLUMNS.len()];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut opening)).is_ok()
-        && opening == rows::COLUMNS.as_bytes()
-}
-
-/// Only a file can be an answer: a missing one must not be taken for the built-in pattern of its name.
-fn mark(exam: &mut Exam, path: &Path, options: &ReadOptions) -> Paper {
-    let name = terminal::input_name(path);
-    let document = match path == Path::new("-") {
-        true => format::read(io::stdin().lock(), options),
-        false => File::open(path).map_err(Into::into).and_then(|file| format::read(file, options)),
-    };
-    match document {
-        Ok(document) => Paper { name, mark: Ok(exam.mark(&document)), warnings: document.warnings },
-        Err(error) => Paper { name, mark: Err(explained(error)), warnings: Vec::new() },
     }
 }

@@ -2,19 +2,19 @@
 
 mod report;
 
-use std::{path::PathBuf, time::Instant};
+use std::path::PathBuf;
 
 use clap::Args;
 use lifelab_core::{
-    Isa, Lattice, Monitor, Options,
-    analysis::explore::{Candidate, Exploration, Measures},
-    explore::{Findings, default_sift, figure, json},
+    Isa, Lattice, Options,
+    analysis::explore::{Candidate, Measures},
+    explore::Request,
+    numbers,
 };
 
 use crate::{
-    Failure, interrupt,
+    Failure,
     machine_options::{Resources, named},
-    numbers,
     output::{Places, table::Table},
     plots::Plots,
     progress::Bar,
@@ -26,11 +26,13 @@ const COLUMNS: &str = "rule,class,spread,density,activity,mobility";
 
 const EXAMPLES: &str = "\
 Examples:
-  lifelab explore                               all 131,072 rules for squares
+  lifelab explore                               all 131,072 rules for square cells
   lifelab explore --lattice hexagonal --plot best.png
   lifelab explore --lattice triangular --sample 20,000 --seed 1 --output rules.csv
 
-Ctrl-C stops a search cleanly: the rules so far are still ranked and saved.";
+A first pass classifies every rule of the sample by what it does with a few soups, which are patches of random cells.
+A second pass looks for spaceships and oscillators in the most promising rules.
+Ctrl-C stops a search, and ranks and saves the rules so far.";
 
 /// Search the birth/survival rules for those with spaceships and oscillators
 #[derive(Args)]
@@ -40,27 +42,27 @@ pub struct Explore {
     #[arg(long, value_name = "SHAPE", default_value = "square", value_parser = named(Lattice::ALL.to_vec(), Lattice::name))]
     lattice: Lattice,
 
-    /// How many rules to draw, or `all`. The default takes all for squares and hexagons; triangles have 2^25
-    #[arg(long, value_name = "N", default_value = "131,072", value_parser = sample)]
+    /// How many rules to pick at random, or `all`. The default covers all rules for squares and hexagons; triangles have 2^25
+    #[arg(long, value_name = "N", default_value_t = Request::default().sample, value_parser = sample)]
     sample: u64,
 
-    /// How many of the most promising rules to search for objects; 0 skips that pass
-    #[arg(long, value_name = "N", default_value = "2,000", value_parser = numbers::word)]
+    /// How many of the most promising rules the second pass takes; 0 skips that pass
+    #[arg(long, value_name = "N", default_value_t = Request::default().shortlist, value_parser = numbers::word)]
     shortlist: u64,
 
-    /// How many soups to search in each of those
-    #[arg(long, value_name = "N", default_value = "32", value_parser = numbers::word)]
+    /// How many soups the second pass runs for each rule
+    #[arg(long, value_name = "N", default_value_t = Request::default().soups, value_parser = numbers::word)]
     soups: u64,
 
-    /// How many smaller soups to sift for rare spaceships [default: 1,024; 16,384 for hexagons, where all are rare]
+    /// How many smaller soups it also tries for each rule, to find rare spaceships [default: 1024; 16384 for hexagons]
     #[arg(long, value_name = "N", value_parser = numbers::word)]
     sift: Option<u64>,
 
     /// How many of the best rules to report
-    #[arg(long, value_name = "N", default_value = "20", value_parser = numbers::word)]
+    #[arg(long, value_name = "N", default_value_t = Request::default().top, value_parser = numbers::word)]
     top: u64,
 
-    /// Repeat a search: the seed decides the sample and the soups [default: drawn, and reported]
+    /// The same seed gives the same sample and soups on every machine [default: a random one, which is reported]
     #[arg(long, value_name = "N", value_parser = numbers::word)]
     seed: Option<u64>,
 
@@ -68,7 +70,7 @@ pub struct Explore {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// Draw a contact sheet of the best rules, as .png or .svg. May be repeated
+    /// Draw a gallery of the best rules, as .png or .svg. May be repeated
     #[arg(long, value_name = "FILE")]
     plot: Vec<PathBuf>,
 
@@ -90,59 +92,35 @@ impl Explore {
     }
 
     pub fn execute(self) -> Result<(), Failure> {
-        let options = self.claim()?;
-        Places::default()
-            .writes_json(self.json)
-            .writes("--output", &self.output)
-            .writes("--plot", &self.plot)
-            .check()?;
-        let mut table = self.output.as_ref().map(|path| Table::create(path, COLUMNS)).transpose()?;
+        let Self { lattice, sample, shortlist, soups, sift, top, seed, .. } = self;
+        let mut search =
+            Request { lattice, sample, shortlist, soups, sift, top, seed }.begin(self.claim()?)?;
+        let places = Places::default().writes_json(self.json).writes("--output", &self.output);
+        places.writes("--plot", &self.plot).check()?;
         let plots = Plots::check(&self.plot)?;
+        let mut table = self.output.as_ref().map(|path| Table::create(path, COLUMNS)).transpose()?;
         let has_standard = table.as_ref().is_some_and(Table::is_standard);
-        let seed = lifelab_core::open::seed(self.seed)?;
-        let sifted = self.sift.unwrap_or(default_sift(self.lattice));
-        let exploration =
-            Exploration { lattice: self.lattice, sample: self.sample, seed, soups: self.soups, sifted };
-        let stop = interrupt::flag();
+        let say = |text: &str| terminal::print_beside(text, has_standard);
+        let bar = Bar::counting("rules measured");
         if !self.json {
-            terminal::print_beside(&report::opening(&exploration), has_standard)?;
+            say(&report::opening(&search.exploration))?;
         }
-
-        let (mut findings, clock) = (Findings::default(), Instant::now());
-        let (bar, mut done) = (Bar::counting("rules measured"), 0);
-        exploration.first_pass(options, stop, |candidates| {
-            done += candidates.len() as u64;
-            bar.report(&done.into(), Some(&exploration.rules().into()));
-            for candidate in candidates {
-                table.iter_mut().try_for_each(|table| table.write(row(&candidate).as_bytes()))?;
-                findings.add(candidate);
-            }
-            Ok::<_, Failure>(())
+        search.first_pass(&bar, |rule| {
+            table.iter_mut().try_for_each(|table| table.write(row(rule).as_bytes()))
         })?;
         drop(bar);
-        findings.first_pass_seconds = clock.elapsed().as_secs_f64();
         // An older table is not replaced by one with no rows.
         let saved = table
-            .filter(|_| findings.classes != [0; _])
+            .filter(|_| search.measured() > 0)
             .map_or(Ok(()), |table| table.finish(Work::UnlessInterrupted));
 
-        let length = self.shortlist.min(findings.ranking.len() as u64);
-        findings.examine(&exploration, length, options, stop)?;
-        findings.is_interrupted = interrupt::is_requested();
-
-        let top = self.top.try_into().unwrap_or(usize::MAX);
-        let is_blank = findings.is_interrupted && findings.ranking.is_empty();
-        let plotted = if is_blank {
-            Ok(())
-        } else {
-            plots.save(Work::UnlessInterrupted, || figure(&exploration, &findings, top))
-        };
-        let reported = match self.json {
-            true => terminal::print_json(&json(&exploration, &findings, top)),
-            false => terminal::print_beside(&report::closing(&exploration, &findings, top), has_standard),
-        };
+        let report = search.finish(&Bar::counting("rules searched"))?;
+        let is_blank = report.interrupted && report.ranking.is_empty();
+        let plotted =
+            if is_blank { Ok(()) } else { plots.save(Work::new(!report.interrupted), || report.figure()) };
+        let reported = if self.json { terminal::print_json(&report) } else { say(&report::closing(&report)) };
         saved.and(plotted).and(reported)?;
-        if findings.is_interrupted { Err(Failure::interrupted()) } else { Ok(()) }
+        if report.interrupted { Err(Failure::interrupted()) } else { Ok(()) }
     }
 }
 
@@ -154,11 +132,5 @@ fn row(Candidate { rule, measures, .. }: &Candidate) -> String {
 }
 
 fn sample(text: &str) -> Result<u64, String> {
-    match text {
-        "all" => Ok(u64::MAX),
-        _ => numbers::word(text)
-            .ok()
-            .filter(|&rules| rules > 0)
-            .ok_or("give a number from 1 up, or `all`".to_owned()),
-    }
+    if text == "all" { Ok(u64::MAX) } else { numbers::word(text) }
 }

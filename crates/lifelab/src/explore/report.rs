@@ -1,10 +1,10 @@
-//! The report of a search, for people and for programs.
+//! The report of a search in words.
 
 use std::collections::BTreeSet;
 
 use lifelab_core::{
-    analysis::explore::{Candidate, Class, Exploration},
-    explore::{Findings, named},
+    analysis::explore::Exploration,
+    explore::{Report, RuleReport},
 };
 
 use crate::{
@@ -23,62 +23,59 @@ pub fn opening(exploration: &Exploration) -> String {
         + &field("Seed", exploration.seed)
 }
 
-pub fn closing(exploration: &Exploration, findings: &Findings, top: usize) -> String {
-    let rules: u64 = findings.classes.iter().sum();
-    let percent = |count: u64| format!("{:.2}%", 100.0 * count as f64 / rules.max(1) as f64);
-    let class = |class: Class| {
-        let count = findings.classes[class as usize];
-        vec![class.name().to_owned(), grouped(count), percent(count)]
-    };
-    let mut text = format!("\n{}", aligned(&Class::ALL.map(class), 1));
+pub fn closing(report: &Report) -> String {
+    let percent = |count: u64| format!("{:.2}%", 100.0 * count as f64 / report.rules.max(1) as f64);
+    let classes =
+        report.classes.0.iter().map(|&(name, count)| vec![name.to_owned(), grouped(count), percent(count)]);
+    let mut text = format!("\n{}", aligned(&classes.collect::<Vec<_>>(), 1));
 
-    if let Some(best) = findings.ranking.first().filter(|_| top > 0) {
+    if let Some(best) = report.ranking.first() {
         let headings = ["rank", "rule", "class", "spaceships", "commonest", "oscillator periods", "mobility"];
-        let lines = (1..).zip(&findings.ranking).take(top).map(|(rank, candidate)| line(rank, candidate));
-        let lines: Vec<_> = [headings.map(String::from).to_vec()].into_iter().chain(lines).collect();
-        text += &match findings.searched {
-            0 => "\nThe most mobile complex rules\n".to_owned(),
+        let lines = [headings.map(String::from).to_vec()].into_iter().chain(report.ranking.iter().map(line));
+        text += &match report.searched {
+            0 => "\nThe complex rules in which activity moves about the most\n".to_owned(),
             searched => format!(
-                "\nThe best rules, from {} in each of the {} most promising\n",
-                counted(exploration.soups.saturating_add(exploration.sifted), "soup"),
+                "\nThe best rules, after {} in each of the {} most promising ones\n",
+                counted(report.soups.saturating_add(report.sifted), "soup"),
                 grouped(searched)
             ),
         };
-        text += &aligned(&lines, 6);
-        if let Some(ship) = best.spaceships().find(|ship| ship.apgcode.starts_with('x')) {
-            text += &format!("\nTo see a find: lifelab run {} --rule {}\n", ship.apgcode, best.rule.rule());
+        text += &aligned(&lines.collect::<Vec<_>>(), 6);
+        if let Some(ship) = best.spaceships.iter().flatten().find(|ship| ship.apgcode.starts_with('x')) {
+            text += &format!(
+                "\nTo run a spaceship of the best rule: lifelab run {} --rule {}\n",
+                ship.apgcode, best.rule
+            );
         }
     }
-    let landmark = |(rank, candidate): (Option<usize>, &Candidate)| {
-        let place = |rank| format!("rank {}, in the top {}", grouped(rank), percent(rank as u64));
-        let class = candidate.measures.class().name().to_owned();
-        vec![wording::rule(&candidate.rule.rule()), class, rank.map(place).unwrap_or_default()]
+    let named = |entry: &RuleReport| {
+        let place = entry.rank.map(|rank| format!("rank {}, in the top {}", grouped(rank), percent(rank)));
+        vec![wording::rule(&entry.counts.rule()), entry.class.to_owned(), place.unwrap_or_default()]
     };
-    let landmarks: Vec<_> = named(findings).map(landmark).collect();
-    if !landmarks.is_empty() {
-        text += &format!("\nRules with names\n{}", aligned(&landmarks, 3));
-    }
-    if findings.is_interrupted {
+    if !report.named.is_empty() {
         text += &format!(
-            "\nInterrupted after {} measured and {} searched.\n",
-            counted(rules, "rule"),
-            grouped(findings.searched)
+            "\nRules with names\n{}",
+            aligned(&report.named.iter().map(named).collect::<Vec<_>>(), 3)
         );
+    }
+    if report.interrupted {
+        let (measured, searched) = (counted(report.rules, "rule"), grouped(report.searched));
+        text += &format!("\nInterrupted after {measured} in the first pass and {searched} in the second.\n");
     }
     text
 }
 
-fn line(rank: usize, candidate: &Candidate) -> Vec<String> {
-    let periods: BTreeSet<u64> = candidate.oscillators().map(|object| object.period).collect();
+fn line(entry: &RuleReport) -> Vec<String> {
+    let periods: BTreeSet<u64> = entry.oscillators.iter().flatten().map(|object| object.period).collect();
     let listed = periods.iter().take(MOST_PERIODS).map(u64::to_string);
     let listed: Vec<_> = listed.chain((periods.len() > MOST_PERIODS).then(|| "…".to_owned())).collect();
     vec![
-        rank.to_string(),
-        wording::rule(&candidate.rule.rule()),
-        candidate.measures.class().name().to_owned(),
-        candidate.finds.as_ref().map_or("?".to_owned(), |_| candidate.spaceships().count().to_string()),
-        candidate.spaceships().next().map(|ship| ship.apgcode.clone()).unwrap_or_default(),
+        entry.rank.unwrap_or_default().to_string(),
+        wording::rule(&entry.counts.rule()),
+        entry.class.to_owned(),
+        entry.spaceships.as_ref().map_or("?".to_owned(), |spaceships| spaceships.len().to_string()),
+        entry.spaceships.iter().flatten().next().map(|ship| ship.apgcode.clone()).unwrap_or_default(),
         listed.join(", "),
-        format!("{:.2}%", 100.0 * candidate.measures.mobility.unwrap_or(0.0)),
+        format!("{:.2}%", 100.0 * entry.measures.mobility.unwrap_or(0.0)),
     ]
 }

@@ -8,7 +8,6 @@ mod series;
 use std::{mem, path::PathBuf};
 
 use clap::Args;
-pub use lifelab_core::verdict::DEFAULT_LIMIT;
 use lifelab_core::{
     BigUint, World, WorldError, draw,
     open::Start,

@@ -118,6 +118,8 @@ fn the_usual_engines_follow_the_job_and_named_ones_are_never_dropped() {
     sandbox.refuses("bench --replicates 0", 2, &["replicates"]);
     sandbox.write("times.csv", "a,b\n0.5,0.6\n");
     sandbox.refuses("bench times.csv", 1, &["--timings"]);
+    sandbox.write("two.csv", "method,cpu,gpu\na,1.5,2\na,2.5,3");
+    sandbox.refuses("bench --timings two.csv", 1, &["cpu", "--column"]);
     sandbox.refuses("bench --timings times.csv --size 9", 2, &["--size"]);
 }
 
@@ -129,7 +131,7 @@ fn a_pasted_table_keeps_the_order_of_its_columns() {
     let second = &report["cases"][0]["methods"][1];
     assert_eq!((second["name"].as_str(), second["speed_up"].as_f64()), (Some("Loop"), Some(2.0)));
     assert!(
-        ended.stderr.contains(r#"standard input: "loop" and "Loop" are taken for two"#),
+        ended.stderr.contains(r#"standard input: "loop" and "Loop" are treated as two"#),
         "{}",
         ended.stderr
     );

@@ -96,18 +96,49 @@ fn a_batch_of_version_1_is_refused_if_its_runs_are_not_its_own() {
     }
 }
 
+/// Of 700 soups with the seed 7.
+const FIRST_CENSUS: &str = include_str!("../../../lifelab-core/tests/it/census-1.census");
+
 #[test]
-fn a_changed_census_of_version_1_is_counted_again() {
-    let (sandbox, whole) = (Sandbox::new(), include_str!("../../../lifelab-core/tests/it/census-1.census"));
+fn a_census_of_version_1_is_counted_again_and_a_change_is_reported() {
+    let sandbox = Sandbox::new();
     sandbox.text("census --soups 701 --seed 7 --checkpoint fresh");
-    let rare = whole.lines().rfind(|line| line.starts_with("count")).unwrap();
-    for changed in
-        [whole.replace("count xs6_356 ", "count xs6_356 1"), whole.replace(&format!("{rare}\n"), "")]
-    {
-        sandbox.write("saved", changed);
-        assert_has(&sandbox.pipe("census --soups 701 --checkpoint saved", "").stderr, &["searched again"]);
+    let rare = FIRST_CENSUS.lines().rfind(|line| line.starts_with("count")).unwrap();
+    let changed = [
+        FIRST_CENSUS.replace("count xs6_356 ", "count xs6_356 1"),
+        FIRST_CENSUS.replace(&format!("{rare}\n"), ""),
+    ];
+    for text in [FIRST_CENSUS, &changed[0], &changed[1]] {
+        sandbox.write("saved", text);
+        let notices = sandbox.pipe("census --soups 701 --checkpoint saved", "").stderr;
+        assert_has(&notices, &["700 soups will be searched again"]);
+        assert_eq!(notices.contains("counts differ"), text != FIRST_CENSUS, "{notices}");
         assert_eq!(sandbox.read("saved"), sandbox.read("fresh"));
     }
+}
+
+#[test]
+fn a_trusted_census_of_version_1_is_marked_until_it_is_counted_again() {
+    let (sandbox, census) = (Sandbox::new(), "census --soups 701 --checkpoint saved");
+    sandbox.write("saved", FIRST_CENSUS.replace("count xs9_31ego ", "count xs9_31ego 1000"));
+    assert_has(
+        &sandbox.text(&format!("{census} --trust-checkpoint --plot a.svg")),
+        &["counts are unverified"],
+    );
+    assert_has(&sandbox.read("a.svg"), &["unverified"]);
+    let [trusted, counted] =
+        ["--trust-checkpoint", ""].map(|option| sandbox.json(&format!("{census} {option}")));
+    assert!(trusted["unverified"] == true && trusted["objects"]["xs9_31ego"].as_u64() > Some(1000));
+    assert!(counted.get("unverified").is_none() && counted["objects"]["xs9_31ego"].as_u64() < Some(1000));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_census_of_version_1_stays_as_it_is_until_it_has_been_counted_again() {
+    let (sandbox, long) = (Sandbox::new(), FIRST_CENSUS.replace("soups 700", "soups 1000000000000"));
+    sandbox.write("saved", &long);
+    sandbox.start("census --soups 1e15 --checkpoint saved", "Soups").stop(signal_hook::consts::SIGTERM);
+    assert_eq!((sandbox.read("saved"), sandbox.files().len()), (long, 1));
 }
 
 #[test]

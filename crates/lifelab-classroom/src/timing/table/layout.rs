@@ -3,10 +3,10 @@
 use hashbrown::HashSet;
 
 use super::{
-    MOST_METHODS, MOST_SIZES, TableError, TableOptions, Unit,
+    MOST_METHODS, MOST_SIZES, Note, TableError, TableOptions, Unit,
+    columns::{Column, Table},
     headings::{Heading, Role, are_numbered},
     numbers::{counts_up, is_missing, quantity},
-    sheet::{Column, Sheet},
 };
 use crate::timing::{Size, Timings};
 
@@ -29,10 +29,10 @@ enum Methods {
 }
 
 pub(super) fn timings(
-    Sheet { columns, lines, mut notes }: Sheet,
+    Table { columns, lines, mut notes }: Table,
     name: &str,
     options: &TableOptions,
-) -> Result<(Timings, Vec<String>), TableError> {
+) -> Result<(Timings, Vec<Note>), TableError> {
     let mut columns = Columns::sort(columns, options.column.as_deref())?;
     let labels: Vec<String> = (0..lines.len()).map(|row| columns.label(row)).collect();
     let methods = columns.find_methods(&labels)?;
@@ -93,14 +93,12 @@ pub(super) fn timings(
     }
     notes.extend(near_namesakes(&timings.methods()));
     if methods == Methods::Rows && columns.labels.is_empty() {
-        notes.push("there are more columns than rows, so each row is taken for a method".to_owned());
-    }
-    if is_unit_assumed && options.unit.is_none() {
-        notes.push(format!("times without a unit are taken as {}; --unit says otherwise", usual_unit.name()));
+        notes.push("there are more columns than rows, so each row is read as a method".to_owned());
     }
     let varying = columns.unused.iter().filter(|column| !column.is_constant());
     notes.extend(varying.map(|column| format!("the column \"{}\" is not used", column.heading.text)));
-    Ok((timings, notes))
+    let unit = (is_unit_assumed && options.unit.is_none()).then_some(Note::AssumedUnit(usual_unit));
+    Ok((timings, notes.into_iter().map(Note::Layout).chain(unit).collect()))
 }
 
 /// A note on each name that looks like an earlier one typed in another way.
@@ -109,7 +107,7 @@ fn near_namesakes(methods: &[&str]) -> Vec<String> {
     let note = |(index, name): (usize, &&str)| {
         let earlier = methods[..index].iter().find(|earlier| plain(earlier) == plain(name))?;
         Some(format!(
-            "\"{earlier}\" and \"{name}\" are taken for two methods; if they are one, spell them alike"
+            "\"{earlier}\" and \"{name}\" are treated as two methods; if they are one, spell them alike"
         ))
     };
     methods.iter().enumerate().filter_map(note).collect()

@@ -12,7 +12,7 @@ use super::{
 /// Short rows are filled out to the longest, which must not make a small file large.
 const MOST_FIELDS: usize = 1 << 22;
 
-pub(super) struct Sheet {
+pub(super) struct Table {
     /// Those that hold anything.
     pub columns: Vec<Column>,
     /// The line that each row is on.
@@ -73,7 +73,7 @@ impl Row {
     }
 }
 
-impl Sheet {
+impl Table {
     pub fn parse(text: &str) -> Result<Self, TableError> {
         let text = tidied(text);
         let separator = separator(&text);

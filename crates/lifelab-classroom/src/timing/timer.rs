@@ -1,14 +1,11 @@
 //! Timing engines on the same starts.
 
-use std::{
-    sync::atomic::{AtomicBool, Ordering},
-    time::Duration,
-};
+use std::time::Duration;
 
 use lifelab_engines::{Options, World, WorldError};
 use lifelab_formats::start::{Overrides, StartError};
 use lifelab_model::{
-    Budget, Progress, Snapshot,
+    Budget, Monitor, Progress, Snapshot,
     pattern::{Amount, Fill},
 };
 use num_bigint::BigUint;
@@ -22,7 +19,7 @@ const REPEATS_TAKE: Duration = Duration::from_millis(20);
 
 const MOST_REPEATS: u128 = 1000;
 
-/// The work between two looks at the flag that stops a race.
+/// The work between two checks for a cancellation.
 const SLICE: Budget = Budget::milliseconds(100);
 
 /// The start of each replicate.
@@ -35,10 +32,10 @@ pub enum Starts {
 }
 
 impl Starts {
-    /// The side of the grid in the R chapter's comparison of methods.
+    /// The default side of the grid.
     pub const USUAL_SIDE: u64 = 30;
 
-    /// The chapter's 200 live cells in 900, in proportion on a grid of this size.
+    /// The default number of live cells: 200 on the default grid, and in proportion on others.
     pub fn usual_amount((width, height): (u64, u64)) -> Amount {
         Amount::Count((u128::from(width) * u128::from(height) * 2).div_ceil(9).try_into().unwrap_or(u64::MAX))
     }
@@ -62,16 +59,16 @@ impl Starts {
 
 /// One way to run a world.
 #[derive(Clone, Debug)]
-pub struct Contestant {
+pub struct Method {
     /// Its name in reports.
     pub name: String,
     /// Its engine, and what that may use.
     pub options: Options,
 }
 
-/// What one contestant took over one start.
+/// The times of one method on one start.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lap {
+pub struct Measurement {
     /// The time of stepping alone.
     pub seconds: f64,
     /// The time of making the world first, which includes building a method's matrix.
@@ -80,82 +77,84 @@ pub struct Lap {
     pub repeats: u32,
 }
 
-/// Why a heat has no times.
+/// Why a replicate has no times.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the messages document the variants")]
-pub enum RaceError {
+pub enum TimerError {
     #[error("{name}: {error}")]
     World { name: String, error: WorldError },
-    #[error("{one} and {other} came to different cells from the same start, so their times mean nothing")]
+    #[error(
+        "{one} and {other} ended with different cells from the same start, so their times cannot be compared"
+    )]
     Disagreement { one: String, other: String },
-    #[error("the race was stopped")]
-    Stopped,
+    #[error("the timing was cancelled")]
+    Cancelled,
 }
 
-/// Contestants that take turns over starts of one size.
-pub struct Race<'a> {
-    contestants: &'a [Contestant],
+/// Times methods in turn, on starts of one size.
+pub struct Timer<'a> {
+    methods: &'a [Method],
     generations: &'a BigUint,
     clock: &'a dyn Fn() -> Duration,
-    stop: &'a AtomicBool,
-    /// For each contestant, once it has warmed up.
+    monitor: &'a dyn Monitor,
+    /// For each method, once it has warmed up.
     repeats: Vec<u32>,
-    heats: usize,
+    replicates: usize,
 }
 
-impl<'a> Race<'a> {
-    /// A race over this many generations. `clock` tells the time since any fixed moment.
+impl<'a> Timer<'a> {
+    /// A timer of runs of this many generations. `clock` tells the time since any fixed moment.
     pub fn new(
-        contestants: &'a [Contestant],
+        methods: &'a [Method],
         generations: &'a BigUint,
         clock: &'a dyn Fn() -> Duration,
-        stop: &'a AtomicBool,
+        monitor: &'a dyn Monitor,
     ) -> Self {
-        Self { contestants, generations, clock, stop, repeats: Vec::new(), heats: 0 }
+        Self { methods, generations, clock, monitor, repeats: Vec::new(), replicates: 0 }
     }
 
-    /// Times every contestant on `start`, and checks that all come to the same cells.
+    /// Times every method on `start`, and checks that all come to the same cells.
     ///
-    /// Each heat begins with another contestant, so that a machine whose speed drifts is fair to all. The
-    /// first heat is preceded by runs that are not reported.
-    pub fn heat(&mut self, start: &Snapshot) -> Result<Vec<Lap>, RaceError> {
+    /// Each replicate begins with another method, so that a machine whose speed drifts is fair to all. The
+    /// first replicate is preceded by runs that are not reported.
+    pub fn replicate(&mut self, start: &Snapshot) -> Result<Vec<Measurement>, TimerError> {
         if self.repeats.is_empty() {
-            let repeats = self.contestants.iter().map(|contestant| self.warm_up(contestant, start));
+            let repeats = self.methods.iter().map(|method| self.warm_up(method, start));
             self.repeats = repeats.collect::<Result<_, _>>()?;
         }
-        let count = self.contestants.len();
-        let (mut laps, mut first) = (Vec::with_capacity(count), None);
-        for index in (0..count).map(|turn| (self.heats + turn) % count) {
-            let (contestant, repeats) = (&self.contestants[index], self.repeats[index]);
+        let count = self.methods.len();
+        let (mut measurements, mut first) = (Vec::with_capacity(count), None);
+        for index in (0..count).map(|turn| (self.replicates + turn) % count) {
+            let (method, repeats) = (&self.methods[index], self.repeats[index]);
             let (mut setup, mut stepping) = (Duration::ZERO, Duration::ZERO);
             for repeat in 0..repeats {
-                let (world, times) = self.run(contestant, start)?;
+                let (world, times) = self.run(method, start)?;
                 (setup, stepping) = (setup + times[0], stepping + times[1]);
                 if repeat + 1 == repeats {
                     let cells = world.pattern();
-                    let (leader, expected) = first.get_or_insert_with(|| (&contestant.name, cells.clone()));
+                    let (earlier, expected) = first.get_or_insert_with(|| (&method.name, cells.clone()));
                     if cells != *expected {
-                        return Err(RaceError::Disagreement {
-                            one: leader.to_string(),
-                            other: contestant.name.clone(),
+                        return Err(TimerError::Disagreement {
+                            one: earlier.to_string(),
+                            other: method.name.clone(),
                         });
                     }
                 }
             }
             let mean = |total: Duration| total.as_secs_f64() / f64::from(repeats);
-            laps.push(Lap { seconds: mean(stepping), setup_seconds: mean(setup), repeats });
+            measurements.push(Measurement { seconds: mean(stepping), setup_seconds: mean(setup), repeats });
         }
-        laps.rotate_right(self.heats % count.max(1));
-        self.heats += 1;
-        Ok(laps)
+        measurements.rotate_right(self.replicates % count.max(1));
+        self.replicates += 1;
+        Ok(measurements)
     }
 
-    /// Runs a contestant a few times, and returns how often each of its runs should be repeated.
-    fn warm_up(&self, contestant: &Contestant, start: &Snapshot) -> Result<u32, RaceError> {
-        let [mut setup, mut stepping] = self.run(contestant, start)?.1;
+    /// Runs a method a few times, and returns how often each of its runs should be repeated.
+    fn warm_up(&self, method: &Method, start: &Snapshot) -> Result<u32, TimerError> {
+        let [mut setup, mut stepping] = self.run(method, start)?.1;
         for _ in 0..3 {
             if setup + stepping < REPEATS_TAKE {
-                let times = self.run(contestant, start)?.1;
+                let times = self.run(method, start)?.1;
                 (setup, stepping) = (setup.min(times[0]), stepping.min(times[1]));
             }
         }
@@ -165,18 +164,18 @@ impl<'a> Race<'a> {
     }
 
     /// A world at the end of its run, with the times of making it and of stepping it.
-    fn run(&self, contestant: &Contestant, start: &Snapshot) -> Result<(World, [Duration; 2]), RaceError> {
-        let failure = |error| RaceError::World { name: contestant.name.clone(), error };
+    fn run(&self, method: &Method, start: &Snapshot) -> Result<(World, [Duration; 2]), TimerError> {
+        let failure = |error| TimerError::World { name: method.name.clone(), error };
         let (start, target) = (start.clone(), &start.generation + self.generations);
         let begun = (self.clock)();
-        let mut world = World::new(start, contestant.options).map_err(failure)?;
+        let mut world = World::new(start, method.options).map_err(failure)?;
         let made = (self.clock)();
-        while !self.stop.load(Ordering::Relaxed) {
+        while !self.monitor.is_cancelled() {
             if world.advance(&target, SLICE).map_err(failure)? == Progress::Reached {
                 let stepping = (self.clock)().saturating_sub(made);
                 return Ok((world, [made.saturating_sub(begun), stepping]));
             }
         }
-        Err(RaceError::Stopped)
+        Err(TimerError::Cancelled)
     }
 }

@@ -3,20 +3,33 @@
 use crate::{
     numbers,
     pattern::{Amount, Density},
+    serial::parsed_by,
 };
 
-/// A longer range is surely a slip.
+/// A longer range is surely a typing mistake.
 const MOST_STEPS: usize = 100_000;
 
 /// The values of one option.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct List<T>(pub Vec<T>);
+
+impl<T: Clone> List<T> {
+    /// The values of several lists, one after another.
+    pub fn joined(lists: &[Self]) -> Vec<T> {
+        lists.iter().flat_map(|list| list.0.clone()).collect()
+    }
+}
+
+parsed_by!(List<(u64, u64)>, sizes);
+parsed_by!(List<Amount>, amounts);
 
 /// Sizes, and ranges of the sides of squares.
 pub fn sizes(text: &str) -> Result<List<(u64, u64)>, String> {
-    let side = |text: &str| match numbers::size(text)? {
+    let side = |text: &str| {
+        match numbers::size(text)? {
         (width, height) if width == height => Ok(u128::from(width)),
-        _ => Err("a range is of squares, as in 10..50:10; list other sizes, as in 20x10,40x20".to_owned()),
+        _ => Err("a range can only have square sizes, as in 10..50:10; write other sizes as a list, as in 20x10,40x20".to_owned()),
+    }
     };
     list(text, numbers::size, |range| {
         Ok(steps(range, side)?.map(|side| (side as u64, side as u64)).collect())

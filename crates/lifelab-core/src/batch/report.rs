@@ -1,0 +1,108 @@
+//! The summary of a batch.
+
+use serde::{Serialize, Serializer};
+
+use crate::{
+    analysis::batch::{Batch, Condition, Interval, RunKind, Statistics, Summary},
+    pattern::Amount,
+    serial::Pairs,
+    start::Edges,
+};
+
+/// The summary of a batch.
+#[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs, reason = "docs/experiments.md describes the keys")]
+pub struct Report {
+    pub seed: u64,
+    pub replicates: u64,
+    pub limit: u64,
+    pub interrupted: bool,
+    pub conditions: Vec<ConditionReport>,
+}
+
+/// The summary of the runs under one condition.
+#[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs, reason = "docs/experiments.md describes the keys")]
+pub struct ConditionReport {
+    #[serde(flatten)]
+    pub parameters: Parameters,
+    pub runs: u64,
+    pub censored: u64,
+    pub outcomes: Pairs<&'static str, u64>,
+    pub extinct_interval: Interval,
+    pub lifespan: Statistics,
+    pub final_population: Statistics,
+    /// The distributions from which the figures come.
+    #[serde(skip)]
+    pub summary: Summary,
+}
+
+/// A condition, in the terms in which a user would ask for one of its runs.
+#[derive(Clone, Debug, Serialize)]
+pub struct Parameters {
+    /// The rule string.
+    pub rule: String,
+    /// The number of columns.
+    pub width: u64,
+    /// The number of rows.
+    pub height: u64,
+    /// What lies beyond the edges.
+    #[serde(serialize_with = "by_name")]
+    pub edges: Edges,
+    /// A count of cells, or a percentage.
+    pub random: String,
+    /// The expected share of live cells, from 0 to 1.
+    pub density: f64,
+}
+
+fn by_name<S: Serializer>(edges: &Edges, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(edges.name())
+}
+
+impl Parameters {
+    /// A grid that was given as the rule's suffix stays in the rule string, since it may have no other name.
+    pub(super) fn of(condition: &Condition, with_grid: bool) -> Self {
+        let grid = if with_grid { condition.space().to_string() } else { String::new() };
+        let (rule, edges) = (format!("{}{grid}", condition.rule()), Edges::of(condition.space()));
+        let (width, height) = condition.size();
+        let (random, density) = match condition.amount() {
+            Amount::Count(count) => (count.to_string(), count as f64 / (width as f64 * height as f64)),
+            Amount::Density(density) => {
+                let text = density.to_string();
+                (text.clone(), text.replace('%', "e-2").parse().expect("a percentage is a number"))
+            }
+        };
+        // Six significant digits, so that no spreadsheet rounds it further.
+        let density: f64 = format!("{density:.5e}").parse().expect("a number reads back");
+        Self { rule, width, height, edges, random, density }
+    }
+}
+
+impl Report {
+    pub(super) fn new(batch: &Batch, parameters: Vec<Parameters>, summaries: Vec<Summary>) -> Self {
+        let condition = |(parameters, summary): (Parameters, Summary)| ConditionReport {
+            parameters,
+            runs: summary.runs(),
+            censored: summary.count(RunKind::Running),
+            outcomes: RunKind::ALL.into_iter().map(|kind| (kind.name(), summary.count(kind))).collect(),
+            extinct_interval: summary.chance(RunKind::Extinct),
+            lifespan: summary.lifespan(),
+            final_population: summary.final_population(),
+            summary,
+        };
+        let Batch { seed, replicates, limit, .. } = *batch;
+        let interrupted = summaries.iter().any(|summary| summary.runs() < replicates);
+        let conditions = parameters.into_iter().zip(summaries).map(condition).collect();
+        Self { seed, replicates, limit, interrupted, conditions }
+    }
+
+    /// The number of runs that were made, under all conditions together.
+    pub fn runs(&self) -> u64 {
+        self.conditions.iter().map(|condition| condition.runs).sum()
+    }
+
+    /// How many of all the runs ended in this way.
+    pub fn count(&self, kind: RunKind) -> u64 {
+        self.conditions.iter().map(|condition| condition.summary.count(kind)).sum()
+    }
+}

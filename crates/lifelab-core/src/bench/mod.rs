@@ -1,0 +1,226 @@
+//! The `bench` operation: timing engines against each other on the same starts.
+//!
+//! [`tables`] gives the same [`Results`] for times that were measured elsewhere.
+
+mod engines;
+mod report;
+pub mod tables;
+mod wording;
+
+use std::time::Instant;
+
+pub use engines::EngineChoice;
+pub use report::{CaseReport, MethodReport, Report, Results, TestReport};
+use serde::Deserialize;
+pub use wording::{digits, sentence};
+
+use crate::{
+    BigUint, Error, ErrorKind, Monitor, Notice, Options, Remedy, Snapshot,
+    analysis::timing::{Measurement, Method, Size, Starts, Timer, TimerError},
+    lists::List,
+    memory,
+    open::{self, Origin, Source},
+    pattern::Fill,
+    serial::{Big, parsed},
+    wording::{counted, grid, rule},
+};
+
+const MOST_REPLICATES: u64 = 1_000_000;
+
+/// As many as a table of timings may have.
+const MOST_SIZES: usize = 1000;
+
+/// What to time.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    /// A pattern, or the random fill of the first replicate. Each later replicate takes the next seed.
+    #[serde(flatten)]
+    pub start: open::Request,
+    /// Several sizes of grid, in place of the start's one.
+    #[serde(deserialize_with = "parsed")]
+    pub sizes: Vec<List<(u64, u64)>>,
+    /// The engines. By default they are the usual ones for the grid.
+    #[serde(deserialize_with = "parsed")]
+    pub engines: Vec<EngineChoice>,
+    /// The steps in each run.
+    #[serde(deserialize_with = "parsed")]
+    pub generations: BigUint,
+    /// The timed runs of each engine at each size.
+    #[serde(deserialize_with = "parsed")]
+    pub replicates: u64,
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        let (start, sizes, engines) = Default::default();
+        Self { start, sizes, engines, generations: 10u8.into(), replicates: 40 }
+    }
+}
+
+/// Times the engines.
+pub fn bench(
+    request: &Request,
+    options: Options,
+    monitor: &dyn Monitor,
+) -> Result<(Results, Vec<Notice>), Error> {
+    let (benchmark, notices) = request.begin(options)?;
+    let (results, ended) = benchmark.finish(monitor, |_, _, _, _| Ok::<_, Error>(()));
+    ended.map(|()| (results, notices))
+}
+
+/// A benchmark that is ready to run.
+pub struct Benchmark {
+    /// One for each size, from the smallest.
+    pub workloads: Vec<Workload>,
+    methods: Vec<Method>,
+    generations: BigUint,
+    replicates: u64,
+    memory: Option<u64>,
+}
+
+/// The starts of one size.
+pub struct Workload {
+    /// The start of each replicate.
+    pub starts: Starts,
+    /// The width and height of the grid, or of a random fill on the plane.
+    pub size: Option<(u64, u64)>,
+    /// The rule and the grid, with no cells.
+    pub grid: Snapshot,
+    /// Where the first start came from.
+    pub origin: Origin,
+}
+
+impl Request {
+    /// Checks the request, opens its starts and chooses its engines.
+    pub fn begin(&self, options: Options) -> Result<(Benchmark, Vec<Notice>), Error> {
+        let (generations, replicates) = (self.generations.clone(), self.replicates);
+        if generations == BigUint::ZERO || !(1..=MOST_REPLICATES).contains(&replicates) {
+            return Err(Error::usage(
+                "a benchmark needs at least 1 generation, and from 1 to 1,000,000 replicates",
+                None,
+            ));
+        }
+        let mut notices = Vec::new();
+        let workloads = self.workloads(options, &mut notices)?;
+        let grids: Vec<_> = workloads.iter().map(|workload| &workload.grid).collect();
+        let methods = engines::methods(&self.engines, &grids, options, &mut notices)?;
+        Ok((Benchmark { workloads, methods, generations, replicates, memory: options.memory }, notices))
+    }
+
+    fn workloads(&self, options: Options, notices: &mut Vec<Notice>) -> Result<Vec<Workload>, Error> {
+        let mut sizes: Vec<_> = List::joined(&self.sizes).into_iter().map(Some).collect();
+        sizes.resize(sizes.len().max(1), self.start.size);
+        sizes.sort_by_key(|size| size.map(|(width, height)| (u128::from(width) * u128::from(height), width)));
+        sizes.dedup();
+        if sizes.len() > MOST_SIZES {
+            return Err(Error::usage("a benchmark has at most 1,000 sizes", Some(Remedy::LargerSteps)));
+        }
+        if sizes.len() > 1 && matches!(self.start.source, Source::Stdin) {
+            return Err(Error::usage(
+                "standard input can be read for one size only, so save the start to a file",
+                None,
+            ));
+        }
+        let seed =
+            matches!(self.start.source, Source::Random).then(|| open::seed(self.start.seed)).transpose()?;
+        let workload = |size| {
+            let (workload, own_notices) =
+                Workload::new(open::Request { size, ..self.start.clone() }, seed, options)?;
+            notices.retain(|notice| !own_notices.contains(notice));
+            notices.extend(own_notices);
+            Ok(workload)
+        };
+        // The largest is the likeliest to be refused.
+        let mut workloads = sizes.into_iter().rev().map(workload).collect::<Result<Vec<_>, Error>>()?;
+        workloads.reverse();
+        Ok(workloads)
+    }
+}
+
+impl Workload {
+    /// Random fills from this seed upward, or else the pattern that `request` names.
+    fn new(
+        mut request: open::Request,
+        seed: Option<u64>,
+        options: Options,
+    ) -> Result<(Self, Vec<Notice>), Error> {
+        let mut fills = None;
+        if let Some(seed) = seed {
+            let named = request.overrides()?.rule.and_then(|spec| spec.space).unwrap_or_default();
+            let side = |named: Option<u64>| named.unwrap_or(Starts::USUAL_SIDE);
+            let size = *request.size.get_or_insert((side(named.width()), side(named.height())));
+            let amount = *request.random.get_or_insert(Starts::usual_amount(size));
+            request.seed = Some(seed);
+            fills = Some(Starts::Random(request.overrides()?, Fill { amount, seed }));
+        }
+        let open::Start { document, origin, notices, .. } = open::open(&request, options)?;
+        let grid = Snapshot { pattern: Default::default(), ..document.snapshot.clone() };
+        let size = if fills.is_some() { request.size } else { grid.space.size() };
+        Ok((Self { starts: fills.unwrap_or(Starts::Same(document.snapshot)), size, grid, origin }, notices))
+    }
+}
+
+impl Benchmark {
+    /// Times the engines. `deliver` gets each measurement, with its workload, its replicate from 0 and its engine's
+    /// name. After a failure or a cancellation, the results hold the replicates that are complete.
+    pub fn finish<E: From<Error>>(
+        &self,
+        monitor: &dyn Monitor,
+        deliver: impl FnMut(&Workload, u64, &str, Measurement) -> Result<(), E>,
+    ) -> (Results, Result<(), E>) {
+        let first = &self.workloads[0];
+        let mut subtitle =
+            format!("{}, {}", rule(&first.grid.rule), counted(&self.generations, "generation"));
+        if self.workloads.len() == 1 {
+            subtitle += &format!(", {}", grid(&first.grid.space));
+        }
+        let mut results = Results {
+            seed: first.starts.seed(0),
+            generations: Some(Big(self.generations.clone())),
+            rules: self.workloads.iter().map(|workload| workload.grid.rule_string()).collect(),
+            subtitle,
+            ..Results::default()
+        };
+        "cells".clone_into(&mut results.timings.size_name);
+        let ended = self.time(&mut results, monitor, deliver);
+        (results, ended)
+    }
+
+    fn time<E: From<Error>>(
+        &self,
+        results: &mut Results,
+        monitor: &dyn Monitor,
+        mut deliver: impl FnMut(&Workload, u64, &str, Measurement) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (began, total) = (Instant::now(), self.replicates * self.workloads.len() as u64);
+        let clock = || began.elapsed();
+        for (index, workload) in (0..).zip(&self.workloads) {
+            let mut timer = Timer::new(&self.methods, &self.generations, &clock, monitor);
+            let size = workload.size.map(|(width, height)| Size::of_grid(width, height));
+            for replicate in 0..self.replicates {
+                // The times so far count toward the cap too, and small worlds do not check it.
+                memory::reserve(0).map_err(Error::from)?;
+                let start =
+                    workload.starts.get(replicate, memory::available(self.memory)).map_err(Error::from)?;
+                let measurements = timer.replicate(&start).map_err(|error| match error {
+                    TimerError::Cancelled => Error::Cancelled,
+                    TimerError::World { name, error } => engines::failure(&name, error),
+                    TimerError::Disagreement { .. } => {
+                        *results = Results::default();
+                        let cause =
+                            format!("{error}. This is a fault in lifelab; please report it, with the seed");
+                        Error::Other { cause, kind: ErrorKind::Input, remedy: None }
+                    }
+                })?;
+                for (Method { name, .. }, measurement) in self.methods.iter().zip(measurements) {
+                    results.timings.record(size.as_ref(), name, measurement.seconds);
+                    results.setups.record(size.as_ref(), name, measurement.setup_seconds);
+                    deliver(workload, replicate, name, measurement)?;
+                }
+                monitor.report(&(index * self.replicates + replicate + 1).into(), Some(&total.into()));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,135 @@
+//! Exercises to hand out: random starts, each with its right answer and the answer of each usual mistake.
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use crate::{
+    Error, Monitor, Notice, Options, Remedy,
+    analysis::marking::Exercise,
+    format::{self, Document, Format, Syntax, WriteError},
+    open,
+    pattern::{Amount, Fill},
+    start::Overrides,
+};
+
+/// About the density at which the most cells change.
+const DEFAULT_DENSITY: &str = "35%";
+
+/// Which exercises to make.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// The rule, the grid and the random fill.
+    pub start: open::Request,
+    /// The steps from a start to its answers.
+    pub generations: u64,
+    /// The format of the files. The default is CSV.
+    pub format: Option<Format>,
+}
+
+/// An endless supply of different exercises.
+pub struct Exercises {
+    /// The ending of their files' names.
+    pub ending: &'static str,
+    /// Their rule and grid.
+    pub overrides: Overrides,
+    /// The fill from whose seed the next search starts.
+    fill: Fill,
+    generations: u64,
+    format: Format,
+    options: Options,
+}
+
+impl Request {
+    /// Checks the request.
+    pub fn begin(&self, options: Options) -> Result<(Exercises, Vec<Notice>), Error> {
+        let (format, overrides) = (self.format.unwrap_or(Syntax::Matrix.into()), self.start.overrides()?);
+        let has_more_states = overrides.rule.as_ref().is_some_and(|spec| spec.rule.states() > 2);
+        let ending = match (format.syntax, format.gzip) {
+            (Syntax::Matrix, false) => "csv",
+            (Syntax::Rle, false) => "rle",
+            _ if has_more_states => {
+                return Err(Error::usage(
+                    "under a rule with more than two states, an exercise is saved as csv or rle",
+                    None,
+                ));
+            }
+            (Syntax::Plaintext, false) => "txt",
+            (Syntax::Pbm, false) => "pbm",
+            _ => {
+                return Err(Error::usage(
+                    "an exercise is saved as csv, txt, rle or pbm, which keep its whole grid",
+                    None,
+                ));
+            }
+        };
+        let amount =
+            self.start.random.unwrap_or(Amount::Density(DEFAULT_DENSITY.parse().expect("it is a density")));
+        let fill = Fill { amount, seed: open::seed(self.start.seed)? };
+        let notices = overrides.rule.iter().filter_map(|spec| spec.warning).map(Notice::from).collect();
+        Ok((Exercises { ending, overrides, fill, generations: self.generations, format, options }, notices))
+    }
+}
+
+impl Exercises {
+    /// Makes the next exercise.
+    pub fn make(&mut self, monitor: &dyn Monitor) -> Result<Exercise, Error> {
+        let exercise = Exercise::find(&self.overrides, self.fill, self.generations, self.options, monitor)?;
+        self.fill.seed = exercise.seed.wrapping_add(1);
+        Ok(exercise)
+    }
+
+    /// The files of the exercise with this number: the path of each within the folder, and its pattern.
+    pub fn files<'a>(&self, number: u64, exercise: &'a Exercise) -> Vec<(PathBuf, &'a Document)> {
+        let own =
+            [(format!("start-{number}"), &exercise.start), (format!("answer-{number}"), &exercise.answer)];
+        let wrong = exercise.wrong_answers.iter();
+        let wrong = wrong.map(|(mistake, answer)| (format!("mistakes-{number}/{}", mistake.name()), answer));
+        own.into_iter()
+            .chain(wrong)
+            .map(|(name, cells)| (format!("{name}.{}", self.ending).into(), cells))
+            .collect()
+    }
+
+    /// Writes one of those files.
+    pub fn write(&self, document: &Document, sink: impl Write) -> Result<(), Error> {
+        let written = match self.format.syntax {
+            // A student's program expects the rows alone, without the line that names the grid.
+            Syntax::Plaintext => {
+                format::write(document, self.format, WithoutComments { sink, is_in_comment: false })
+            }
+            _ => format::write(document, self.format, sink),
+        };
+        written.map(drop).map_err(|error| match error {
+            WriteError::Io(error) => error.into(),
+            _ => Error::usage(
+                format!("so large a grid cannot be saved as {}", self.ending),
+                Some(Remedy::OtherGrid),
+            ),
+        })
+    }
+}
+
+/// Passes on plaintext without its lines that start with `!`.
+struct WithoutComments<W> {
+    sink: W,
+    is_in_comment: bool,
+}
+
+impl<W: Write> Write for WithoutComments<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            self.is_in_comment |= line.starts_with(b"!");
+            if !self.is_in_comment {
+                self.sink.write_all(line)?;
+            }
+            self.is_in_comment &= !line.ends_with(b"\n");
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.sink.flush()
+    }
+}

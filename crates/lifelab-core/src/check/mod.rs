@@ -1,0 +1,118 @@
+//! The `check` operation: marking the answers of somebody's own Life program, and naming its mistake.
+
+pub mod exercises;
+mod files;
+mod report;
+
+use std::{
+    fs::File,
+    io,
+    path::{Path, PathBuf},
+};
+
+pub use files::COLUMNS;
+pub use report::{Answer, Report, WrongCell};
+use serde::Deserialize;
+
+use crate::{
+    Error, Monitor, Notice, Options,
+    analysis::marking::Exam,
+    format::{self, Document, ReadError, ReadOptions, harmless},
+    memory,
+    open::{self, Reading, Start, Ways},
+    serial::parsed,
+};
+
+/// A start, and the answers that programs have made from it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    /// What the programs began with.
+    #[serde(flatten)]
+    pub start: open::Request,
+    /// The steps from the start to the answers.
+    #[serde(deserialize_with = "parsed")]
+    pub generations: u64,
+    /// Files in any format, folders of such files, or `-` for standard input.
+    pub answers: Vec<PathBuf>,
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        Self { start: open::Request::default(), generations: 1, answers: Vec::new() }
+    }
+}
+
+/// Marks the answers.
+pub fn check(
+    request: &Request,
+    options: Options,
+    monitor: &dyn Monitor,
+) -> Result<(Report, Vec<Notice>), Error> {
+    let (marking, mut notices) = request.begin(options)?;
+    let report = marking.finish(monitor, |_| Ok::<_, Error>(()))?;
+    notices.extend(report.answers.iter().flat_map(|answer| answer.notices.clone()));
+    Ok((report, notices))
+}
+
+/// Answers that are ready to be marked.
+pub struct Marking {
+    /// The start.
+    pub start: Start,
+    /// The files to mark, in order.
+    pub files: Vec<PathBuf>,
+    ways: Ways,
+    reading: Reading,
+    generations: u64,
+    options: Options,
+}
+
+impl Request {
+    /// Finds the answers' files, and opens the start.
+    pub fn begin(&self, options: Options) -> Result<(Marking, Vec<Notice>), Error> {
+        let (files, mut notices) = files::gather(&self.answers, &self.start.source)?;
+        let (mut start, ways) = open::each_way(&self.start, options)?;
+        notices.append(&mut start.notices);
+        let reading = Reading { pick: None, ..self.start.reading };
+        Ok((Marking { start, files, ways, reading, generations: self.generations, options }, notices))
+    }
+}
+
+impl Marking {
+    /// Works out the right answer, and marks each file. `deliver` sees each mark as soon as it is known. After a
+    /// cancellation, the report has fewer answers than there are files.
+    pub fn finish<E: From<Error>>(
+        self,
+        monitor: &dyn Monitor,
+        mut deliver: impl FnMut(&Answer) -> Result<(), E>,
+    ) -> Result<Report, E> {
+        let Self { start, files, ways, reading, generations, options } = self;
+        let (space, rule) = (start.document.snapshot.space, start.document.snapshot.rule_string());
+        let exam = Exam::of_each_way(ways, generations, options, monitor).map_err(Error::from)?;
+        let (mut exam, mut answers) = (exam.ok_or(Error::Cancelled)?, Vec::new());
+        for path in files.iter().take_while(|_| !monitor.is_cancelled()) {
+            let memory = memory::available(options.memory);
+            let (name, document) =
+                read(path, &ReadOptions { memory, ..reading.added_to(exam.read_options()) });
+            let answer = match document {
+                Ok(document) => Answer::marked(name, &exam.mark(&document), &document.warnings, &space),
+                Err(error) => Answer::unreadable(name, &error.into()),
+            };
+            deliver(&answer)?;
+            answers.push(answer);
+            monitor.report(&answers.len().into(), Some(&files.len().into()));
+        }
+        let has_untried_mistakes = exam.has_untried_mistakes();
+        Ok(Report { rule, generations, answers, blind_spots: exam.blind_spots(), has_untried_mistakes })
+    }
+}
+
+/// An answer's name and cells. Only a file can be an answer: a missing one must not be taken for the built-in pattern of
+/// its name.
+fn read(path: &Path, options: &ReadOptions) -> (String, Result<Document, ReadError>) {
+    if path == Path::new("-") {
+        return ("standard input".to_owned(), format::read(io::stdin().lock(), options));
+    }
+    let document = File::open(path).map_err(Into::into).and_then(|file| format::read(file, options));
+    (harmless(&path.to_string_lossy()), document)
+}
