@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use tempfile::TempDir;
 
-use crate::{Settings, lifelab::Lifelab, table::Table};
+use crate::{Settings, baseline::Baseline, lifelab::Lifelab, table::Table};
 
 pub struct Bench {
     pub settings: Settings,
@@ -23,8 +23,9 @@ pub struct Bench {
 
 impl Bench {
     pub fn new(settings: Settings) -> Result<Self> {
-        let lifelab =
+        let mut lifelab =
             settings.lifelab.clone().map_or_else(|| Lifelab::build(""), |path| Ok(Lifelab::at(path)))?;
+        lifelab.baseline = settings.baseline.clone().map(|path| Baseline::new(path, settings.repeats()));
         Ok(Self {
             settings,
             lifelab,
@@ -39,14 +40,10 @@ impl Bench {
         let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
         let name = system.cpus().first().map_or("An unknown processor", |cpu| cpu.brand().trim());
         let (cores, isa) = (system.cpus().len(), lifelab_kernel::Isa::best());
-        let repeats = self.repeats();
+        let repeats = self.settings.repeats();
         format!(
             "{name}, {cores} cores, {isa}. Each time is the best of at least {repeats} interleaved repeats."
         )
-    }
-
-    pub fn repeats(&self) -> usize {
-        if self.settings.quick { 2 } else { 5 }
     }
 
     /// Whether to measure this row of `table`. If so, its label is printed, to show progress.
@@ -83,6 +80,7 @@ impl Bench {
     }
 
     pub fn finish(self) -> Result<()> {
+        self.lifelab.baseline.iter().for_each(Baseline::print);
         self.absent.borrow().iter().for_each(|message| println!("**{message}**\n"));
         ensure!(self.rows_run.get() > 0, "no row matches --rows");
         Ok(())

@@ -9,20 +9,24 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::{
+    baseline::Baseline,
     cargo,
-    process::{self, Sample},
+    process::{self, Finished, Sample},
 };
 
-pub struct Lifelab(PathBuf);
+pub struct Lifelab {
+    program: PathBuf,
+    pub baseline: Option<Baseline>,
+}
 
 impl Lifelab {
-    pub fn at(path: PathBuf) -> Self {
-        Self(path)
+    pub fn at(program: PathBuf) -> Self {
+        Self { program, baseline: None }
     }
 
     /// Makes the release build, as the README says to, with these further features.
     pub fn build(features: &str) -> Result<Self> {
-        release_build(&["--package", "lifelab", "--features", features]).map(Self)
+        release_build(&["--package", "lifelab", "--features", features]).map(Self::at)
     }
 
     /// Times the stepping alone in `lifelab run [FILE] OPTIONS`. Options are split at white space.
@@ -38,7 +42,7 @@ impl Lifelab {
 
     /// The whole process of `lifelab run [FILE] OPTIONS`, with its JSON report.
     pub fn run(&self, file: Option<&Path>, options: &str) -> Result<(Sample, Value)> {
-        let finished = process::run(self.command("run", file, options).arg("--json"))?;
+        let finished = self.execute(self.command("run", file, options).arg("--json"))?;
         let line = finished.output.lines().find(|line| line.starts_with('{'));
         let report: Value = serde_json::from_str(line.context("lifelab printed no report")?)?;
         let population = Some(report["population"].to_string());
@@ -48,7 +52,7 @@ impl Lifelab {
     /// The whole process of `lifelab SUBCOMMAND OPTIONS [--output TABLE]`, with its JSON report.
     pub fn report(&self, subcommand: &str, options: &str, table: Option<&Path>) -> Result<(Sample, Value)> {
         let mut command = self.command(subcommand, None, options);
-        let finished = process::run(command.arg("--json").args(table.map(|_| "--output")).args(table))?;
+        let finished = self.execute(command.arg("--json").args(table.map(|_| "--output")).args(table))?;
         let sample = Sample { seconds: finished.seconds, population: None, peak_bytes: finished.peak_bytes };
         Ok((sample, serde_json::from_str(&finished.output)?))
     }
@@ -56,11 +60,11 @@ impl Lifelab {
     /// Times `lifelab ARGUMENTS`, under `mpirun` if there are several ranks. The whole report, but for its times,
     /// stands in for the population.
     pub fn on_ranks(&self, ranks: usize, arguments: &str) -> Result<Sample> {
-        let mut command = Command::new(if ranks > 1 { Path::new("mpirun") } else { &self.0 });
+        let mut command = Command::new(if ranks > 1 { Path::new("mpirun") } else { &self.program });
         if ranks > 1 {
             // On one machine there is no network to look for.
             command.args(["--allow-run-as-root", "--mca", "pml", "ob1", "--mca", "btl", "self,vader"]);
-            command.args(["-n", &ranks.to_string()]).arg(&self.0);
+            command.args(["-n", &ranks.to_string()]).arg(&self.program);
         }
         let finished = process::run(command.args(arguments.split_whitespace()).arg("--json"))?;
         let line = finished.output.lines().find(|line| line.starts_with('{'));
@@ -73,12 +77,19 @@ impl Lifelab {
 
     /// Times the whole process of `lifelab convert [FILE] OPTIONS --output TARGET`.
     pub fn convert(&self, file: Option<&Path>, options: &str, target: &Path) -> Result<Sample> {
-        let finished = process::run(self.command("convert", file, options).arg("--output").arg(target))?;
+        let finished = self.execute(self.command("convert", file, options).arg("--output").arg(target))?;
         Ok(Sample { seconds: finished.seconds, population: None, peak_bytes: finished.peak_bytes })
     }
 
+    fn execute(&self, command: &mut Command) -> Result<Finished> {
+        if let Some(baseline) = &self.baseline {
+            baseline.compare(command)?;
+        }
+        process::run(command)
+    }
+
     fn command(&self, subcommand: &str, file: Option<&Path>, options: &str) -> Command {
-        let mut command = Command::new(&self.0);
+        let mut command = Command::new(&self.program);
         command.arg(subcommand).args(file).args(options.split_whitespace());
         command
     }

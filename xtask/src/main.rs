@@ -1,6 +1,7 @@
 //! `cargo xtask peers` times lifelab beside other programs in one run, checks that their populations agree,
 //! and prints Markdown tables. `cargo xtask site` builds the app for the browser.
 
+mod baseline;
 mod bench;
 mod cargo;
 mod lifelab;
@@ -45,6 +46,10 @@ struct Settings {
     /// The program to time [default: a fresh release build]
     #[arg(long, value_name = "PATH")]
     lifelab: Option<PathBuf>,
+
+    /// Another build of lifelab, such as that of an earlier commit, to time on each of the same commands
+    #[arg(long, value_name = "PATH")]
+    baseline: Option<PathBuf>,
 
     /// A build of rokicki/lifealg for this processor, with its buffers aligned
     #[arg(long, value_name = "PATH")]
@@ -93,6 +98,12 @@ struct Settings {
     /// The folder that holds Golly's Patterns and Rules
     #[arg(long, value_name = "PATH", default_value = "/usr/share/golly")]
     golly_data: PathBuf,
+}
+
+impl Settings {
+    fn repeats(&self) -> usize {
+        if self.quick { 2 } else { 5 }
+    }
 }
 
 fn main() -> Result<()> {

@@ -16,7 +16,8 @@ pub type Contender<'a> = Option<&'a dyn Fn() -> Result<Sample>>;
 pub fn race<const N: usize>(bench: &Bench, contenders: [Contender<'_>; N]) -> Result<[Option<Sample>; N]> {
     let mut best = [const { None::<Sample> }; N];
     let (clock, mut rounds) = (Instant::now(), 0);
-    while rounds < bench.repeats() || clock.elapsed() < LEAST_TIME * bench.repeats() as u32 {
+    while rounds < bench.settings.repeats() || clock.elapsed() < LEAST_TIME * bench.settings.repeats() as u32
+    {
         for (contender, best) in contenders.iter().zip(&mut best) {
             let Some(sample) = contender.map(|run| run()).transpose()? else { continue };
             agree([best.as_ref(), Some(&sample)])?;

@@ -146,7 +146,7 @@ fn time_frame(bench: &Bench, world: &World, look: Look, scale: Option<f64>) -> R
         renderer.render_into(world, &camera, &mut image);
         clock.elapsed().as_secs_f64()
     };
-    let best = (0..=2 * bench.repeats()).map(|_| paint()).fold(f64::MAX, f64::min);
+    let best = (0..=2 * bench.settings.repeats()).map(|_| paint()).fold(f64::MAX, f64::min);
     ensure!(
         scale.is_some() || image.pixels.iter().any(|pixel| *pixel != image.pixels[0]),
         "the frame is blank"

@@ -49,8 +49,9 @@ pub fn run(bench: &Bench) -> Result<()> {
                     None => package.insert(numpy.install_package(bench)?),
                 };
                 let row = format!("{grids},{side},{generations},{dtype}");
-                let [theirs, ours] =
-                    numpy.race_step(package, bench.repeats(), &row)?.map(|seconds| Some(1e6 * seconds));
+                let [theirs, ours] = numpy
+                    .race_step(package, bench.settings.repeats(), &row)?
+                    .map(|seconds| Some(1e6 * seconds));
                 table.add(&label, [Cell::Number(theirs), Cell::Number(ours), Cell::ratio(theirs, ours)]);
             }
         }

@@ -86,7 +86,7 @@ pub fn run(bench: &Bench) -> Result<()> {
         tab.call("Input.insertText", json!({ "text": generations.to_string() }))?;
         tab.key("Enter")?;
         let mut best = [f64::INFINITY; 4];
-        for _ in 0..bench.repeats() {
+        for _ in 0..bench.settings.repeats() {
             open()?;
             tab.evaluate(&STOPWATCH.replace("END", &generations.to_string()))?;
             let before = tab.script_seconds()?;
