@@ -1,31 +1,44 @@
 //! The `convert` operation: turning, mirroring and trimming a pattern without stepping it.
 
-use serde::Deserialize;
-
 use crate::{
     Error, Notice,
     copies::reserve_copy,
     format::{Document, Turn},
-    serial::{choice, parsed, parsed_by},
+    request::{Parse, request},
 };
 
-/// The changes to make, in the order of the fields.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Request {
-    /// The degrees to rotate by, clockwise.
-    pub rotate: Option<i32>,
-    /// The flips. In JSON, each is `left-right` or `top-bottom`.
-    #[serde(deserialize_with = "parsed")]
-    pub flip: Vec<Turn>,
-    /// Whether to drop dead margins and any grid, and put the top-left corner at (0, 0).
-    pub trim: bool,
+request! {
+    /// The changes to make, in the order of the fields.
+    pub struct Request {
+        /// Rotate clockwise: by a multiple of 90 for squares, 60 for hexagons or 180 for triangles
+        #[option(long, value_name = "DEGREES")]
+        pub rotate: Option<i32>,
+        /// Mirror, after any rotation: left and right change places, or top and bottom. May be repeated
+        #[option(long, value_name = "WAY")]
+        pub flip: Vec<Turn>,
+        /// Keep only the live cells, on the infinite plane, with the pattern's top-left corner at (0, 0)
+        #[option(long)]
+        pub trim: bool,
+    }
 }
 
-parsed_by!(Turn, |text| {
-    let name = |flip| if matches!(flip, Self::FlipLeftRight) { "left-right" } else { "top-bottom" };
-    choice("a flip", text, &[Self::FlipLeftRight, Self::FlipTopBottom], name)
-});
+impl Parse for Turn {
+    fn parse(text: &str) -> Result<Self, String> {
+        match text {
+            "left-right" | "horizontal" | "x" => Ok(Self::FlipLeftRight),
+            "top-bottom" | "vertical" | "y" => Ok(Self::FlipTopBottom),
+            _ => Err(format!("invalid value {text:?} for a flip; possible values: left-right, top-bottom")),
+        }
+    }
+
+    #[cfg(feature = "clap")]
+    fn parser() -> clap::builder::ValueParser {
+        let way = clap::builder::PossibleValue::new;
+        let ways =
+            [way("left-right").aliases(["horizontal", "x"]), way("top-bottom").aliases(["vertical", "y"])];
+        crate::request::one_of::<Self>(ways)
+    }
+}
 
 /// The pattern after the changes, and notices of what they cost.
 pub fn convert(document: Document, request: &Request) -> Result<(Document, Vec<Notice>), Error> {

@@ -2,15 +2,16 @@
 
 use std::io::Write;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::{
     BigInt, BigUint, Budget, Error, ErrorKind, Monitor, Notice, Options, Point, Progress, Rect, Remedy,
     Snapshot, numbers,
     plot::{Figure, Recorder},
     render::{Animation, Film, Look, Picture, Size, Style, Subject},
+    request::{named, parsed_by, request},
     run::SLICE,
-    serial::{Big, choice, parsed, parsed_by},
+    serial::Big,
     wording::{self, counted, grouped},
 };
 
@@ -29,35 +30,51 @@ pub enum Medium {
     Gif,
 }
 
-/// What to draw, and how. What is left out is chosen to suit the pattern.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default)]
-#[allow(missing_docs, reason = "the other fields are those of `Style`, `Picture` and `Animation`")]
-pub struct Request {
-    /// The kind of file.
-    #[serde(deserialize_with = "parsed")]
-    pub format: Medium,
-    /// Whether to plot the population over `generations`, and draw no cells.
-    pub plot: bool,
-    #[serde(deserialize_with = "parsed")]
-    pub look: Option<Look>,
-    pub grid_lines: Option<bool>,
-    pub counts: bool,
-    pub title: Option<String>,
-    /// The width, or the width and height as in `1920x1080`.
-    #[serde(deserialize_with = "parsed")]
-    pub pixels: Option<Size>,
-    /// The pixels across a cell.
-    pub cell_size: Option<f64>,
-    /// In JSON it is `X,Y,W,H`.
-    #[serde(deserialize_with = "parsed")]
-    pub region: Option<Rect>,
-    #[serde(deserialize_with = "parsed")]
-    pub generations: Option<BigUint>,
-    #[serde(deserialize_with = "parsed")]
-    pub frame_step: Option<BigUint>,
-    pub frame_rate: Option<f64>,
-    pub follow: bool,
+request! {
+    /// What to draw, and how. What is left out is chosen to suit the pattern.
+    #[derive(PartialEq)]
+    pub struct Request {
+        /// The kind of file.
+        #[serde(deserialize_with = "crate::request::parsed")]
+        pub format: Medium,
+        /// Whether to plot the population over `generations`, and draw no cells.
+        #[serde(default)]
+        pub plot: bool,
+        /// How many generations an animation or a plot covers.
+        #[serde(deserialize_with = "crate::request::parsed")]
+        pub generations: Option<BigUint>,
+        /// Whether to draw lines between the cells.
+        #[serde(default)]
+        pub grid_lines: Option<bool>,
+        /// The colours and shapes [default: dark]
+        #[option(long, value_name = "NAME", ignore_case = true)]
+        pub look: Option<Look>,
+        /// Write each cell's number of live neighbours on it
+        #[option(long)]
+        pub counts: bool,
+        /// Add a heading, in which {generation}, {population} and {rule} are filled in. Without TEXT, it shows the
+        /// generation
+        #[option(long, value_name = "TEXT", num_args = 0..=1, default_missing_value = Style::GENERATION_TITLE)]
+        pub title: Option<String>,
+        /// The width of the picture in pixels, or its width and height, as in 1920x1080 [default: about 800]
+        #[option(long, value_name = "W[xH]")]
+        pub pixels: Option<Size>,
+        /// The width of a cell in pixels, which may be less than 1
+        #[option(long, value_name = "PIXELS", conflicts_with = "pixels")]
+        pub cell_size: Option<f64>,
+        /// The cells to show: the column and row of the top left, then the width and height [default: all]
+        #[option(long, value_name = "X,Y,W,H", allow_hyphen_values = true)]
+        pub region: Option<Rect>,
+        /// The generations from one frame of a GIF to the next [default: 1, or more if there would be over 300 frames]
+        #[option(long, value_name = "N")]
+        pub frame_step: Option<BigUint>,
+        /// The frames a second of a GIF, at most 50 [default: from 4 for a short GIF to 20 for a long one]
+        #[option(long, value_name = "RATE", alias = "fps")]
+        pub frame_rate: Option<f64>,
+        /// Move a GIF's view with the pattern [default: only for a spaceship, if no number of generations is given]
+        #[option(long)]
+        pub follow: bool,
+    }
 }
 
 /// What was drawn.
@@ -86,6 +103,11 @@ impl Request {
         Ok(())
     }
 
+    /// Whether its look shows ages or changes, so that a still picture needs an earlier state too.
+    pub fn shows_past(&self) -> bool {
+        self.look.is_some_and(|look| look.memory() > 0)
+    }
+
     /// The same in the renderer's terms, for a caller that draws in slices.
     pub fn animation(&self) -> Result<Animation, Error> {
         if self.pixels.is_some() && self.cell_size.is_some() {
@@ -95,13 +117,8 @@ impl Request {
             self.clone();
         let style = Style { look: look.unwrap_or_default(), grid_lines, counts, title };
         let size = self.pixels.or(self.cell_size.map(Size::Cell)).unwrap_or_default();
-        Ok(Animation {
-            picture: Picture { style, size, region },
-            generations,
-            step,
-            rate: self.frame_rate,
-            follow,
-        })
+        let picture = Picture { style, size, region };
+        Ok(Animation { picture, generations, step, rate: self.frame_rate, follow })
     }
 }
 
@@ -118,16 +135,11 @@ pub fn draw(
         (false, ..) => still(Vec::new(), start, request, options, monitor, sink).map(|()| Report::default()),
         (true, Medium::Png | Medium::Svg, Some(steps)) => {
             let (figure, report) = plot(start, steps, options, monitor)?;
-            sink.write_all(&if request.format == Medium::Svg {
-                figure.svg().into_bytes()
-            } else {
-                figure.png()
-            })?;
+            let is_svg = request.format == Medium::Svg;
+            sink.write_all(&if is_svg { figure.svg().into_bytes() } else { figure.png() })?;
             Ok(report)
         }
-        (true, ..) => {
-            Err(Error::usage("a plot is a PNG or SVG file, and needs a number of generations", None))
-        }
+        (true, ..) => Err(Error::usage("a plot is a PNG or SVG of a given number of generations", None)),
     }
 }
 
@@ -145,12 +157,8 @@ pub fn still(
     while replay.advance(SLICE)? == Progress::BudgetSpent {
         monitor.check()?;
     }
-    let still = replay.still(last)?;
-    Ok(sink.write_all(&if request.format == Medium::Svg {
-        still.svg().into_bytes()
-    } else {
-        still.image().png()
-    })?)
+    let (still, is_svg) = (replay.still(last)?, request.format == Medium::Svg);
+    Ok(sink.write_all(&if is_svg { still.svg().into_bytes() } else { still.image().png() })?)
 }
 
 fn film(
@@ -204,14 +212,10 @@ pub fn plot(
 }
 
 fn interrupted(cause: &str) -> Error {
-    Error::Other { cause: cause.to_owned(), kind: ErrorKind::Cancelled, remedy: None }
+    Error::new(ErrorKind::Cancelled, cause, None)
 }
 
-parsed_by!(Medium, |text| {
-    choice("format", text, &[Self::Png, Self::Svg, Self::Gif], |medium| {
-        ["png", "svg", "gif"][medium as usize]
-    })
-});
+named!(Medium, "format", [Self::Png, Self::Svg, Self::Gif], |medium| ["png", "svg", "gif"][medium as usize]);
 
 parsed_by!(Size, |text: &str| {
     let most = Picture::MOST_PIXELS;

@@ -67,14 +67,19 @@ pub enum ErrorKind {
 }
 
 impl Error {
+    /// An error that needs no variant of its own.
+    pub fn new(kind: ErrorKind, cause: impl Display, remedy: Option<Remedy>) -> Self {
+        Self::Other { cause: cause.to_string(), kind, remedy }
+    }
+
     /// A request that makes no sense.
     pub fn usage(cause: impl Display, remedy: Option<Remedy>) -> Self {
-        Self::Other { cause: cause.to_string(), kind: ErrorKind::Usage, remedy }
+        Self::new(Usage, cause, remedy)
     }
 
     /// The same error, with words such as `cannot write a.rle` before its cause.
     pub fn context(self, context: impl Display) -> Self {
-        Self::Other { cause: format!("{context}: {self}"), kind: self.kind(), remedy: self.remedy() }
+        Self::new(self.kind(), format!("{context}: {self}"), self.remedy())
     }
 
     /// Its class.
@@ -106,7 +111,7 @@ impl Error {
             Self::Render(error) => classify_render(error),
             Self::Turn(TurnError::Grid(_)) => (Input, Some(Remedy::UsePlane)),
             Self::Write(WriteError::TooFar(_)) => (Input, Some(Remedy::Trim)),
-            Self::Rule(_) | Self::Format(_) | Self::Turn(TurnError::Angle { .. }) => (Usage, None),
+            Self::Turn(TurnError::Angle { .. }) | Self::Rule(_) | Self::Format(_) => (Usage, None),
             Self::Turn(_) | Self::Shift(_) | Self::TooManyCells(_) | Self::Write(_) => (Input, None),
             Self::Census(_) => (Usage, None),
             Self::Checkpoint(error) => match &error.problem {

@@ -1,24 +1,25 @@
 //! The `identify` operation: saying what a pattern is.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::{
     BigUint, Error, Lattice, Monitor, Options, Rule, Snapshot,
     analysis::{Identity, Kind, Measures, Separation},
     objects::{self, GrowthReport},
     open::Start,
+    request::request,
     run::{self, Ending, Run},
-    serial::{Big, Pairs, parsed},
-    wording::{self, counted, field, grouped},
+    serial::{Big, Pairs},
+    wording::{self, counted, fields, grouped},
 };
 
-/// How long to look.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Request {
-    /// The most generations to run. The default is that of a run.
-    #[serde(deserialize_with = "parsed")]
-    pub generations: Option<BigUint>,
+request! {
+    /// How long to look.
+    pub struct Request {
+        /// Run the pattern for at most N generations [default: 100,000]
+        #[option(short, long, value_name = "N")]
+        pub generations: Option<BigUint>,
+    }
 }
 
 impl Request {
@@ -137,22 +138,20 @@ impl Report {
             _ => *kind != Kind::Nothing,
         };
         let contents = contents.as_ref().filter(adds_something);
-        let lines = [
+        let speed =
+            self.speed.as_ref().zip(motion).map(|(speed, motion)| format!("{speed}: {motion} a period"));
+        fields([
             ("Name", self.name.map(str::to_owned)),
             ("Apgcode", self.apgcode.clone()),
             ("Period", self.period.map(grouped)),
-            (
-                "Speed",
-                self.speed.as_ref().zip(motion).map(|(speed, motion)| format!("{speed}: {motion} a period")),
-            ),
+            ("Speed", speed),
             ("Population", population),
             ("Heat", self.heat.map(|heat| format!("{heat:.2}"))),
             ("Volatility", self.volatility.map(|volatility| format!("{volatility:.2}"))),
             ("Symmetry", self.symmetry.clone()),
             ("Rules", self.rules.as_ref().map(|Range { min, max }| format!("{min} to {max}"))),
             ("Objects", contents.map(|contents| objects::list(contents, rule, self.period.is_none()))),
-        ];
-        lines.into_iter().filter_map(|(label, value)| Some(field(label, value?))).collect()
+        ])
     }
 }
 
@@ -172,14 +171,10 @@ fn headline(
     if contents.as_ref().is_some_and(|contents| contents.is_skipped) {
         what += ", or several objects that repeat together";
     }
+    let steps = counted(steps, "generation");
     match (kind, delay.map(|delay| counted(delay, "generation")), growth) {
         (_, _, Some(growth)) => format!("It seems to be {}.", objects::growth(growth, rule)),
-        (Kind::Unknown, ..) => {
-            format!(
-                "No repeat, settled state or steady growth was found in {}.",
-                counted(steps, "generation")
-            )
-        }
+        (Kind::Unknown, ..) => format!("No repeat, settled state or steady growth was found in {steps}."),
         (Kind::Nothing, None, _) => "It has no cells.".to_owned(),
         (Kind::Nothing, Some(delay), _) => format!("It dies out after {delay}."),
         (_, None, _) => format!("It is {what}."),
@@ -190,11 +185,10 @@ fn headline(
 /// `c/4 diagonal`, `2c/7 orthogonal`, `(2,1)c/6 oblique`. On hexagons, orthogonal is from a cell to its
 /// neighbour. Triangles have no such custom, so their columns and rows are given.
 fn speed(rule: &Rule, period: u64, dx: i64, dy: i64) -> String {
-    let mut steps =
-        [dx, dy, if rule.lattice() == Lattice::Hexagonal { dx - dy } else { 0 }].map(i64::unsigned_abs);
+    let is_hexagonal = rule.lattice() == Lattice::Hexagonal;
+    let mut steps = [dx, dy, if is_hexagonal { dx - dy } else { 0 }].map(i64::unsigned_abs);
     steps.sort_unstable();
-    let (far, near) =
-        if rule.lattice() == Lattice::Hexagonal { (steps[1], steps[0]) } else { (steps[2], steps[1]) };
+    let (far, near) = if is_hexagonal { (steps[1], steps[0]) } else { (steps[2], steps[1]) };
     let direction = match near {
         _ if rule.lattice() == Lattice::Triangular => {
             return format!("({},{})c/{period}", dx.abs(), dy.abs());
@@ -203,10 +197,7 @@ fn speed(rule: &Rule, period: u64, dx: i64, dy: i64) -> String {
         _ if near == far => "diagonal",
         _ => return format!("({far},{near})c/{period} oblique"),
     };
-    let common = (1..=far)
-        .rev()
-        .find(|&factor| far.is_multiple_of(factor) && period.is_multiple_of(factor))
-        .unwrap_or(1);
+    let common = num_integer::gcd(far, period);
     let unless_one = |prefix, number| if number == 1 { String::new() } else { format!("{prefix}{number}") };
     format!("{}c{} {direction}", unless_one("", far / common), unless_one("/", period / common))
 }

@@ -50,6 +50,7 @@ pub mod objects;
 pub mod open;
 pub mod operations;
 mod remedy;
+pub mod request;
 pub mod rules;
 pub mod run;
 pub mod save;

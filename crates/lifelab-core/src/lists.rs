@@ -3,7 +3,7 @@
 use crate::{
     numbers,
     pattern::{Amount, Density},
-    serial::parsed_by,
+    request::parsed_by,
 };
 
 /// A longer range is surely a typing mistake.
@@ -24,12 +24,11 @@ parsed_by!(List<(u64, u64)>, sizes);
 parsed_by!(List<Amount>, amounts);
 
 /// Sizes, and ranges of the sides of squares.
-pub fn sizes(text: &str) -> Result<List<(u64, u64)>, String> {
-    let side = |text: &str| {
-        match numbers::size(text)? {
+fn sizes(text: &str) -> Result<List<(u64, u64)>, String> {
+    const HOW: &str = "a range has only square sizes, as in 10..50:10; list other sizes, as in 20x10,40x20";
+    let side = |text: &str| match numbers::size(text)? {
         (width, height) if width == height => Ok(u128::from(width)),
-        _ => Err("a range can only have square sizes, as in 10..50:10; write other sizes as a list, as in 20x10,40x20".to_owned()),
-    }
+        _ => Err(HOW.to_owned()),
     };
     list(text, numbers::size, |range| {
         Ok(steps(range, side)?.map(|side| (side as u64, side as u64)).collect())
@@ -37,7 +36,7 @@ pub fn sizes(text: &str) -> Result<List<(u64, u64)>, String> {
 }
 
 /// Counts or densities, but not both: `10,20,30%` may mean either.
-pub fn amounts(text: &str) -> Result<List<Amount>, String> {
+fn amounts(text: &str) -> Result<List<Amount>, String> {
     if text.contains('%') {
         return densities(text);
     }

@@ -15,10 +15,8 @@ const MOST_KINDS: usize = 16;
 /// `8 blocks, 6 gliders escaping and a boat`.
 pub fn list(separation: &Separation, rule: &Rule, ships_escape: bool) -> String {
     if separation.is_skipped {
-        return format!(
-            "{}, too many to separate into objects within the limits on time and memory",
-            counted(separation.other_cells, "cell")
-        );
+        let cells = counted(separation.other_cells, "cell");
+        return format!("{cells}, too many to separate into objects within the limits on time and memory");
     }
     let mut objects: Vec<_> = separation.objects.iter().map(|object| (object, object.name(rule))).collect();
     objects.sort_by_key(|&(object, name)| (std::cmp::Reverse(object.count), name.is_none(), name));
@@ -37,10 +35,8 @@ pub fn list(separation: &Separation, rule: &Rule, ships_escape: bool) -> String 
         phrases.push(counted(others.iter().map(|(object, _)| object.count).sum::<u64>(), "rarer object"));
     }
     if separation.other_cells > 0 {
-        phrases.push(format!(
-            "{} that could not be separated into still lifes, oscillators or spaceships",
-            counted(separation.other_cells, "cell")
-        ));
+        let cells = counted(separation.other_cells, "cell");
+        phrases.push(cells + " that could not be separated into still lifes, oscillators or spaceships");
     }
     if phrases.is_empty() { "no cell that differs from the background".to_owned() } else { series(&phrases) }
 }
@@ -109,13 +105,7 @@ pub struct GrowthReport {
 impl GrowthReport {
     pub(crate) fn new(&Growth { period, cells, source, ref products }: &Growth) -> Self {
         let (law, (dx, dy)) = (if cells.is_some() { "linear" } else { "quadratic" }, source.unzip());
-        Self {
-            law,
-            period,
-            cells,
-            dx,
-            dy,
-            products: products.iter().map(|object| object.apgcode.clone()).collect(),
-        }
+        let products = products.iter().map(|object| object.apgcode.clone()).collect();
+        Self { law, period, cells, dx, dy, products }
     }
 }

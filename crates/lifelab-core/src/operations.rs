@@ -16,10 +16,11 @@ use serde::Serialize;
 use crate::{
     Error, Monitor, Notice, Options, batch, bench, census, check, convert, draw, explore, identify, library,
     open::{self, Start},
+    request::from_json as request,
     rules,
     run::Run,
     save,
-    serial::{json, request},
+    serial::json,
 };
 
 /// What an operation gives back. The parts that it does not make are empty.
@@ -93,14 +94,8 @@ pub fn call(
         "batch" => Reply::with_notices(batch::batch(&request(arguments)?, options, monitor)?),
         "explore" => Reply::of(&explore::explore(&request(arguments)?, options, monitor)?),
         "check" => Reply::with_notices(check::check(&request(arguments)?, options, monitor)?),
-        "bench" => {
-            let (results, notices) = bench::bench(&request(arguments)?, options, monitor)?;
-            Reply::with_notices((results.report(), notices))
-        }
-        "timings" => {
-            let (results, notices) = bench::tables::compare(&request(arguments)?)?;
-            Reply::with_notices((results.report(), notices))
-        }
+        "bench" => Reply::with_notices(bench::bench(&request(arguments)?, options, monitor)?),
+        "timings" => Reply::with_notices(bench::tables::compare(&request(arguments)?)?),
         "library" => Reply::of(&library::describe(&request(arguments)?)),
         "rule" => Reply::with_notices(rules::explain(&request(arguments)?)?),
         _ => return Err(Error::usage(format!("there is no operation called {name:?}"), None)),

@@ -5,47 +5,55 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::{
-    Error, Lattice, Notice, Remedy, Rule,
+    Error, Lattice, Notice, Remedy, Rule, Space,
+    request::{parsed_by, request},
     rule::{Counts, NAMED_RULES, Neighbours, Recipe, RuleError, RuleSources, RuleSpec, aliases},
-    serial::{parsed, parsed_by},
 };
 
 /// The most rules in a range such as `B3/S23..B368/S238`.
 const MOST_IN_RANGE: usize = 100_000;
 
-/// A rule, written out or given by its parts. The default asks for no rule.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Request {
-    /// A rule string, a name, or the path or text of a `.rule` file. All but the last may have a grid suffix.
-    pub rule: Option<String>,
-    /// A rule that has been parsed already, which takes the place of `rule`.
-    #[serde(skip)]
-    pub parsed: Option<RuleSpec>,
-    /// The shape of the cells. Alone, it asks for a good rule for that shape.
-    #[serde(deserialize_with = "parsed")]
-    pub lattice: Option<Lattice>,
-    /// The numbers of live neighbours that bring a dead cell to life.
-    #[serde(deserialize_with = "parsed")]
-    pub birth: Option<Counts>,
-    /// The numbers of live neighbours that keep a cell alive.
-    #[serde(deserialize_with = "parsed")]
-    pub survive: Option<Counts>,
-    /// Which cells are neighbours. In JSON it is a text picture.
-    #[serde(deserialize_with = "parsed")]
-    pub neighbourhood: Option<Neighbours>,
-    /// The folders in which to look for `.rule` files.
-    #[serde(rename = "rule_folders")]
-    pub folders: Vec<PathBuf>,
-    /// The texts of `.rule` files that a pattern may name, for a user who opens them one by one.
-    #[serde(rename = "rule_files")]
-    pub files: Vec<String>,
-    /// The rule that the user has now. If it came from a `.rule` file, it can be named without that file.
-    #[serde(skip)]
-    pub in_use: Option<Rule>,
+request! {
+    /// A rule, written out or given by its parts. The default asks for no rule.
+    pub struct Request {
+        /// A rule such as B36/S23, a name such as HighLife, or a .rule file. A suffix such as :T30,20 also sets the grid
+        /// [default: the pattern's own rule, or Life]
+        #[option(long, value_name = "RULE")]
+        pub rule: Option<String>,
+        /// The shape of the cells. If no rule is given, a Life-like rule for that shape is used
+        #[option(long, value_name = "SHAPE")]
+        pub lattice: Option<Lattice>,
+        /// The numbers of live neighbours that bring a dead cell to life, such as 3,6 or 7-9, or none
+        #[option(long, value_name = "COUNTS", conflicts_with = "rule")]
+        pub birth: Option<Counts>,
+        /// The numbers of live neighbours that keep a cell alive, such as 2,3, or none
+        #[option(long, value_name = "COUNTS", conflicts_with = "rule", alias = "survival")]
+        pub survive: Option<Counts>,
+        /// A folder of Golly's .rule files. It is searched after the pattern's own folder. May be repeated
+        #[option(long = "rules-folder", value_name = "FOLDER", value_parser = folder)]
+        pub rule_folders: Vec<PathBuf>,
+        /// Which cells are neighbours. In JSON it is a text picture.
+        #[serde(deserialize_with = "crate::request::parsed")]
+        pub neighbourhood: Option<Neighbours>,
+        /// The texts of `.rule` files that a pattern may name, for a user who opens them one by one.
+        #[serde(rename = "rule_files")]
+        pub files: Vec<String>,
+        /// A rule that has been parsed already, which takes the place of `rule`.
+        #[serde(skip)]
+        pub parsed: Option<RuleSpec>,
+        /// The rule that the user has now. If it came from a `.rule` file, it can be named without that file.
+        #[serde(skip)]
+        pub in_use: Option<Rule>,
+    }
+}
+
+/// The path of a folder that can be read.
+#[cfg(feature = "clap")]
+pub(crate) fn folder(text: &str) -> std::io::Result<PathBuf> {
+    std::fs::read_dir(text).map(|_| text.into())
 }
 
 parsed_by!(Counts, |text: &str| match text.eq_ignore_ascii_case("none") {
@@ -76,6 +84,12 @@ impl Request {
         Ok(Some(RuleSpec { rule, space, warning: None }))
     }
 
+    /// The rule and the grid that are asked for, or else Life and the plane.
+    pub(crate) fn or_life(&self) -> Result<(Rule, Space, Vec<Notice>), Error> {
+        let Some(RuleSpec { rule, space, warning }) = self.spec()? else { return Ok(Default::default()) };
+        Ok((rule, space.unwrap_or_default(), Vec::from_iter(warning.map(Notice::from))))
+    }
+
     /// Whether only the shape of the cells is asked for, so that a pattern's own rule for that shape stays.
     pub(crate) fn is_lattice_alone(&self) -> bool {
         self.lattice.is_some() && self.rule.is_none() && self.parsed.is_none() && !self.has_counts()
@@ -91,7 +105,7 @@ impl Request {
             return RuleSpec::parse(name, &RuleSources { embedded, ..RuleSources::default() });
         }
         let embedded = self.in_use.as_ref().and_then(Rule::file_text).map(str::to_owned);
-        parse(text, &RuleSources { embedded, folders: self.folders.clone() })
+        parse(text, &RuleSources { embedded, folders: self.rule_folders.clone() })
     }
 }
 
@@ -118,9 +132,8 @@ pub struct Report {
 
 /// Explains the rule that is asked for, or else Life.
 pub fn explain(request: &Request) -> Result<(Report, Vec<Notice>), Error> {
-    let (rule, space, warning) =
-        request.spec()?.map_or_else(Default::default, |spec| (spec.rule, spec.space, spec.warning));
-    let (space, explanation) = (space.unwrap_or_default(), rule.explain());
+    let (rule, space, notices) = request.or_life()?;
+    let explanation = rule.explain();
     rule.check_space(&space)?;
     let report = Report {
         rule: format!("{rule}{space}"),
@@ -134,7 +147,7 @@ pub fn explain(request: &Request) -> Result<(Report, Vec<Notice>), Error> {
         background: [0u8, 1].map(|generation| rule.is_background_alive(&generation.into()).into()),
         explanation: explanation.sentences.join(" "),
     };
-    Ok((report, Vec::from_iter(warning.map(Notice::from))))
+    Ok((report, notices))
 }
 
 /// A rule in the list of those that have names.
@@ -161,7 +174,7 @@ pub fn named(all: bool) -> Vec<Named> {
 }
 
 /// A rule string, a name or the path of a `.rule` file, each with or without a grid suffix.
-pub fn parse(text: &str, sources: &RuleSources) -> Result<RuleSpec, RuleError> {
+fn parse(text: &str, sources: &RuleSources) -> Result<RuleSpec, RuleError> {
     let ending = text.rfind(".rule").filter(|&at| text[at..] == *".rule" || text[at..].starts_with(".rule:"));
     match ending.map(|at| text.split_at(at + ".rule".len())) {
         Some((path, suffix)) => RuleSpec::from_file(Path::new(path), suffix),
@@ -170,7 +183,7 @@ pub fn parse(text: &str, sources: &RuleSources) -> Result<RuleSpec, RuleError> {
 }
 
 /// Rules between commas, of which each may be a range, as in `B3/S23..B368/S238`.
-pub fn list(text: &str, sources: &RuleSources) -> Result<Vec<RuleSpec>, RuleError> {
+pub(crate) fn list(text: &str, sources: &RuleSources) -> Result<Vec<RuleSpec>, RuleError> {
     let parse = |text: &str| parse(text, sources);
     // Some rules have commas or dots of their own, so the whole text is tried first.
     let range = |text: &str| {

@@ -11,9 +11,10 @@ use serde::Deserialize;
 use crate::{
     Error, Monitor, Notice, Options, Remedy,
     draw::{self, Medium},
-    format::{self, Document, Format, Loss, ReadError, ReadOptions, Syntax, UnknownFormat, harmless},
+    format::{self, Document, Format, Loss, ReadError, ReadOptions, Syntax, UnknownFormat},
     open::{Start, place_of},
-    serial::{Parse, parsed},
+    request::{Parse, parsed},
+    wording::name_of,
 };
 
 /// What a file holds.
@@ -32,11 +33,15 @@ impl FileKind {
         Self::choose(&ending, Format::from_path(path)).map_err(|cause| Error::usage(cause, None))
     }
 
+    /// The kind of picture, if it is one.
+    pub fn picture(self) -> Option<Medium> {
+        if let Self::Picture(medium) = self { Some(medium) } else { None }
+    }
+
     fn choose(name: &str, pattern: Result<Format, UnknownFormat>) -> Result<Self, String> {
         let picture = Medium::parse(&name.trim_start_matches('.').to_ascii_lowercase()).map(Self::Picture);
-        picture
-            .or(pattern.map(Self::Pattern))
-            .map_err(|error| format!("{error}, or png, svg or gif for a picture"))
+        let kind = picture.or(pattern.map(Self::Pattern));
+        kind.map_err(|error| format!("{error}, or png, svg or gif for a picture"))
     }
 }
 
@@ -84,7 +89,7 @@ pub fn save(
         }
     };
     let Some(path) = &request.path else { return fill(&mut contents).map(|notices| (contents, notices)) };
-    let name = harmless(&path.to_string_lossy());
+    let name = name_of(path);
     let own_file = start.file.as_ref().filter(|(place, _)| place_of(path).as_ref() == Some(place));
     match (own_file.filter(|_| !request.overwrite), kind) {
         (None, _) => {}

@@ -1,8 +1,8 @@
-//! Numbers, grids and motions in plain words.
+//! Numbers, grids, motions and names of files in plain words.
 
-use std::fmt::Display;
+use std::{fmt::Display, path::Path};
 
-use crate::{BigInt, Rule, Space, start::Edges};
+use crate::{BigInt, Rule, Space, format::harmless, start::Edges};
 
 /// An integer with commas between its thousands.
 pub fn grouped(number: impl Display) -> String {
@@ -56,4 +56,19 @@ pub fn displacement(dx: &BigInt, dy: &BigInt) -> String {
 /// One line of a report: a label in a column of its own, then the value.
 pub fn field(label: &str, value: impl Display) -> String {
     format!("{label:<12}{value}\n")
+}
+
+/// A [`field`] for each label that has a value.
+pub fn fields<'a>(lines: impl IntoIterator<Item = (&'a str, impl Into<Option<String>>)>) -> String {
+    lines.into_iter().filter_map(|(label, value)| Some(field(label, value.into()?))).collect()
+}
+
+/// A file's name, fit for one line of a message.
+pub fn name_of(path: impl AsRef<Path>) -> String {
+    harmless(&path.as_ref().to_string_lossy())
+}
+
+/// The same for a file to be read, of which `-` is standard input.
+pub fn input_name(path: &Path) -> String {
+    if path == "-" { "standard input".to_owned() } else { name_of(path) }
 }

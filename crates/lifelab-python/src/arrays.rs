@@ -13,10 +13,8 @@ pub fn blank<'py, T: Element>(py: Python<'py>, shape: &[usize]) -> PyResult<Boun
     if bytes <= MOST_CLEARED_BYTES {
         return Ok(PyArrayDyn::zeros(py, shape, false));
     }
-    Ok(EMPTY
-        .import(py, "numpy", "empty")?
-        .call1((PyTuple::new(py, shape)?, T::get_dtype(py)))?
-        .cast_into()?)
+    let empty = EMPTY.import(py, "numpy", "empty")?;
+    Ok(empty.call1((PyTuple::new(py, shape)?, T::get_dtype(py)))?.cast_into()?)
 }
 
 /// An array of this shape, whose elements `fill` sets in order.
@@ -30,6 +28,21 @@ pub fn filled<'py, T: Element>(
         fill(array.try_readwrite()?.as_slice_mut()?)?;
     }
     Ok(array)
+}
+
+/// An array with a `value` for each item of `rows`.
+pub fn mapped<'py, S: Copy, T: Element>(
+    py: Python<'py>,
+    rows: &[Vec<S>],
+    value: impl Fn(S) -> T,
+) -> PyResult<Bound<'py, PyArrayDyn<T>>> {
+    let width = rows.first().map_or(0, Vec::len);
+    filled(py, &[rows.len(), width], |values| {
+        for (values, row) in values.chunks_mut(width).zip(rows) {
+            values.iter_mut().zip(row).for_each(|(place, &item)| *place = value(item));
+        }
+        Ok(())
+    })
 }
 
 /// A type of element that is converted here, for speed. The Python half converts the rest.

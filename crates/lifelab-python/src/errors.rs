@@ -7,13 +7,8 @@ use std::{
     panic::{self, AssertUnwindSafe},
 };
 
-use lifelab_core::{Error, ErrorKind, Notice, Remedy, format::Choice};
-use pyo3::{
-    exceptions::{
-        PyFileExistsError, PyKeyboardInterrupt, PyMemoryError, PyRuntimeError, PyUserWarning, PyValueError,
-    },
-    prelude::*,
-};
+use lifelab_core::{Error, ErrorKind, Notice, Options, Remedy, format::Choice};
+use pyo3::{exceptions, prelude::*};
 
 /// What to write instead.
 fn advice(remedy: Remedy) -> String {
@@ -93,41 +88,41 @@ pub fn raise(error: impl Into<Error>) -> PyErr {
         message += &advice(remedy);
     }
     match error.kind() {
-        _ if error.remedy() == Some(Remedy::Overwrite) => PyFileExistsError::new_err(message),
-        ErrorKind::Usage | ErrorKind::Input => PyValueError::new_err(message),
-        ErrorKind::Memory => PyMemoryError::new_err(message),
+        _ if error.remedy() == Some(Remedy::Overwrite) => exceptions::PyFileExistsError::new_err(message),
+        ErrorKind::Usage | ErrorKind::Input => exceptions::PyValueError::new_err(message),
+        ErrorKind::Memory => exceptions::PyMemoryError::new_err(message),
         ErrorKind::System(kind) => io::Error::new(kind, message).into(),
-        ErrorKind::Cancelled => PyKeyboardInterrupt::new_err(()),
+        ErrorKind::Cancelled => exceptions::PyKeyboardInterrupt::new_err(()),
     }
 }
 
 pub fn value(cause: impl Display) -> PyErr {
-    PyValueError::new_err(cause.to_string())
+    exceptions::PyValueError::new_err(cause.to_string())
 }
 
-pub fn memory(cause: impl Display) -> PyErr {
-    raise(Error::Other {
-        cause: cause.to_string(),
-        kind: ErrorKind::Memory,
-        remedy: Some(Remedy::MoreMemory),
-    })
+/// Refuses to make `what` if its bytes are more than the cap on memory.
+pub fn check_size(bytes: impl TryInto<u64>, options: Options, what: impl Display) -> Result<(), Error> {
+    let limit = options.memory.unwrap_or(isize::MAX as u64);
+    if bytes.try_into().is_ok_and(|bytes| bytes <= limit) {
+        return Ok(());
+    }
+    let cause = format!("{what} would take more than the limit of {} MiB", limit >> 20);
+    Err(Error::new(ErrorKind::Memory, cause, Some(Remedy::MoreMemory)))
 }
 
 /// Issues each as a `UserWarning`, from the line that called the package's Python half.
-pub fn warn(py: Python<'_>, notices: impl IntoIterator<Item = impl Into<Notice>>) -> PyResult<()> {
-    notices.into_iter().try_for_each(|notice| {
-        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(notice.into().worded(advice))?, 2)
-    })
+pub fn warn(py: Python<'_>, notices: impl IntoIterator<Item = Notice>) -> PyResult<()> {
+    let class = py.get_type::<exceptions::PyUserWarning>();
+    notices
+        .into_iter()
+        .try_for_each(|notice| PyErr::warn(py, &class, &CString::new(notice.worded(advice))?, 2))
 }
 
 /// Does `work`. A panic would reach Python as an exception that `except Exception` does not catch.
 pub fn guarded<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
-        let cause =
-            payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        Err(PyRuntimeError::new_err(format!(
-            "lifelab has a fault: {}",
-            cause.unwrap_or("its cause is unknown")
-        )))
+        let cause = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
+        let cause = cause.unwrap_or("its cause is unknown");
+        Err(exceptions::PyRuntimeError::new_err(format!("lifelab has a bug: {cause}")))
     })
 }

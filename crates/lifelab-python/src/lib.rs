@@ -7,7 +7,6 @@
 
 mod arrays;
 mod errors;
-mod experiments;
 mod operations;
 mod past;
 mod pickle;
@@ -24,15 +23,16 @@ use pyo3::prelude::*;
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 #[pymodule]
-fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    module.add_class::<setting::Setting>()?;
-    module.add_class::<world::Handle>()?;
-    module.add_function(wrap_pyfunction!(step::step, module)?)?;
-    module.add_function(wrap_pyfunction!(operations::call, module)?)?;
-    module.add_function(wrap_pyfunction!(operations::replace_file, module)?)?;
-    module.add_function(wrap_pyfunction!(experiments::batch, module)?)?;
-    module.add_function(wrap_pyfunction!(experiments::census, module)?)?;
-    module.add_function(wrap_pyfunction!(experiments::soup, module)?)?;
-    module.add_function(wrap_pyfunction!(experiments::explore, module)?)
+mod _native {
+    #[pymodule_export]
+    use super::{
+        operations::{batch, call, census, explore, replace_file, soup},
+        setting::Setting,
+        step::step,
+        world::Handle,
+    };
+
+    #[pymodule_export]
+    #[expect(non_upper_case_globals, reason = "it is Python's name")]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
 }

@@ -7,7 +7,7 @@ use lifelab_core::{
     open::{self, Reading, Request, Source, Start},
     pattern::Builder,
     rule::RuleSpec,
-    rules, serial,
+    rules,
     start::Edges,
 };
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
@@ -37,14 +37,13 @@ impl Setting {
     fn new(py: Python<'_>, request: &str, shape: Option<Shape>, path: Option<PathBuf>) -> PyResult<Self> {
         let options = values::machine(py, request)?;
         let (size, source) = (shape.map(|shape| shape.0), path.map_or(Source::Random, Source::Path));
-        let mut request = Request { size, source, ..serial::request(request).map_err(errors::raise)? };
+        let mut request = Request { size, source, ..values::parsed(request)? };
         request.rule.parsed = guarded(|| request.overrides().map_err(errors::raise))?.rule;
         Ok(Self { request, options })
     }
 
     /// The setting for cells that are on their way into `world`. An array keeps its rows and columns.
     #[staticmethod]
-    #[pyo3(signature = (world, is_array, path))]
     fn like(world: &Handle, is_array: bool, path: Option<PathBuf>) -> Self {
         let parsed = Some(RuleSpec { rule: world.rule().clone(), space: None, warning: None });
         let request = Request {
@@ -127,24 +126,23 @@ impl Setting {
             let Point { x, y } = std::mem::take(space).corner();
             (*pattern, document.frame) = (pattern.translated(-x, -y), None);
         }
-        Ok(self.launch(py, || Ok(Source::Document(document.into())))?.with_file_of(other))
+        let mut handle = self.launch(py, || Ok(Source::Document(document.into())))?;
+        handle.file.clone_from(&other.file);
+        Ok(handle)
     }
 
     /// A world from what `Handle.pickled` gave.
     fn unpickle(&self, py: Python<'_>, state: pickle::State, seed: Option<u64>) -> PyResult<Handle> {
-        let start = || pickle::restore(state).map(|document| Start { document, ..Start::default() });
-        Ok(waiting::unlocked(py, || Handle::new(start()?, self.options))?.with_seed(seed))
+        waiting::unlocked(py, || Handle::new(pickle::restore(state)?, self.options, None, seed))
     }
 }
 
 impl Setting {
     fn launch(&self, py: Python<'_>, source: impl FnOnce() -> PyResult<Source> + Send) -> PyResult<Handle> {
         let (handle, notices) = waiting::unlocked(py, || {
-            let request = Request { source: source()?, ..self.request.clone() };
-            let mut start = open::open(&request, self.options).map_err(errors::raise)?;
-            drop(request);
-            let notices = std::mem::take(&mut start.notices);
-            Ok((Handle::new(start, self.options)?, notices))
+            let start = open::open(&Request { source: source()?, ..self.request.clone() }, self.options);
+            let Start { document, origin, notices, file } = start.map_err(errors::raise)?;
+            Ok((Handle::new(document, self.options, file, origin.seed())?, notices))
         })?;
         errors::warn(py, notices).map(|()| handle)
     }

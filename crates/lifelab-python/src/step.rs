@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, sync::atomic::AtomicBool};
 
-use lifelab_core::{BigUint, GridError, GridStepper, Isa, open, rules, serial::Parse};
+use lifelab_core::{BigUint, GridError, GridStepper, Isa, open, request::Parse, rules};
 use numpy::{
     Element, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods,
 };
@@ -33,7 +33,7 @@ thread_local! {
 struct Request<'a> {
     rule: Option<&'a str>,
     edges: Option<&'a str>,
-    threads: Option<Word>,
+    threads: Option<u64>,
     size: (u64, u64),
 }
 
@@ -50,10 +50,9 @@ struct Cached {
 impl Request<'_> {
     /// Does `work` with the stepper for this request.
     fn with_stepper<T>(self, py: Python<'_>, work: impl FnOnce(&mut Cached) -> PyResult<T>) -> PyResult<T> {
-        let threads = self.threads.map(|threads| threads.0);
         let is_it = |cached: &Cached| {
             (cached.size, cached.threads, cached.rule.as_deref(), cached.edges.as_deref())
-                == (self.size, threads, self.rule, self.edges)
+                == (self.size, self.threads, self.rule, self.edges)
         };
         let found = CACHE
             .with_borrow_mut(|all| all.iter().rposition(|cached| is_it(cached)).map(|at| all.remove(at)));
@@ -83,13 +82,13 @@ impl Request<'_> {
         let space = overrides.grid().map_err(errors::raise)?;
         let parsed = overrides.rule.clone().map(|spec| spec.rule).unwrap_or_default();
         errors::warn(py, open::notices(&overrides, &parsed, &space))?;
-        let stepper = GridStepper::new(parsed, space, values::options(None, threads, None)?);
-        let stepper = stepper.map_err(|error| match error {
-            GridError::World(error) => errors::raise(error),
-            _ => errors::value(format!("{error}; use World(array, edges=\"infinite\")")),
-        })?;
-        let (rule, edges, threads) =
-            (rule.map(str::to_owned), edges.map(str::to_owned), threads.map(|word| word.0));
+        let machine = threads.map_or("{}".to_owned(), |threads| format!(r#"{{"threads": {threads}}}"#));
+        let stepper =
+            GridStepper::new(parsed, space, values::machine(py, &machine)?).map_err(|error| match error {
+                GridError::World(error) => errors::raise(error),
+                _ => errors::value(format!("{error}; use World(array, edges=\"infinite\")")),
+            })?;
+        let (rule, edges) = (rule.map(str::to_owned), edges.map(str::to_owned));
         Ok(Box::new(Cached { rule, edges, threads, size, stepper, isa: Isa::best() }))
     }
 }
@@ -114,7 +113,7 @@ impl Cached {
         match nanoseconds {
             ..UNLOCKED_NANOSECONDS => work(&false.into()),
             UNLOCKED_NANOSECONDS..STOPPABLE_NANOSECONDS => waiting::unlocked(py, || work(&false.into())),
-            _ => waiting::on_threads(py, Some(1), work),
+            _ => waiting::until_signal(py, work),
         }
     }
 
@@ -191,7 +190,7 @@ pub fn step<'py>(
     edges: Option<&str>,
     threads: Option<Word>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (py, Count(generations)) = (cells.py(), generations);
+    let (py, Count(generations), threads) = (cells.py(), generations, threads.map(|threads| threads.0));
     let directly = || {
         let Ok(array) = cells.cast_exact::<PyUntypedArray>() else { return Ok(None) };
         let Ok(rule) = rule.map(|rule| rule.extract::<&str>()).transpose() else { return Ok(None) };
@@ -215,13 +214,9 @@ pub fn step<'py>(
         let by_row = array.call_method0(intern!(py, "copy"))?;
         request.with_stepper(py, |cached| cached.any(by_row.cast()?, &generations))
     };
-    match guarded(directly)? {
-        Some(next) => Ok(next),
-        None => {
-            let arguments =
-                (cells, Integer::from(generations), rule, edges, threads.map(|threads| threads.0));
-            py.import(intern!(py, "lifelab._arrays"))?
-                .call_method1(intern!(py, "convert_and_step"), arguments)
-        }
+    if let Some(next) = guarded(directly)? {
+        return Ok(next);
     }
+    let arguments = (cells, Integer::from(generations), rule, edges, threads);
+    py.import(intern!(py, "lifelab._arrays"))?.call_method1(intern!(py, "convert_and_step"), arguments)
 }

@@ -2,10 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use lifelab_core::{
-    BigInt, BigUint, Notice, Options, Point, Rect, Space, machine, memory, numbers,
-    serial::{self, Parse},
-};
+use lifelab_core::{BigInt, BigUint, Options, Point, Rect, Space, machine, memory, numbers, request};
 use pyo3::{
     intern,
     prelude::*,
@@ -25,9 +22,9 @@ impl FromPyObject<'_, '_> for Integer {
             let integer = object.py().import("operator")?.call_method1("index", (object,))?;
             // Python limits the length of decimal text only.
             let digits: String = integer.call_method1("__format__", ("x",))?.extract()?;
-            Ok(Self(
-                BigInt::parse_bytes(digits.as_bytes(), 16).ok_or_else(|| errors::value("not an integer"))?,
-            ))
+            BigInt::parse_bytes(digits.as_bytes(), 16)
+                .map(Self)
+                .ok_or_else(|| errors::value("not an integer"))
         })
     }
 }
@@ -117,30 +114,19 @@ pub fn window(space: &Space, Rect { corner, width, height }: Rect) -> Window {
     (Integer(corner.y - first.y), Integer(corner.x - first.x), height.into(), width.into())
 }
 
-/// How the machine may be used, by the fields `engine`, `threads` and `memory` of a request.
+/// A request from its JSON.
+pub fn parsed<T: serde::de::DeserializeOwned>(request: &str) -> PyResult<T> {
+    request::from_json(request).map_err(errors::raise)
+}
+
+/// How the machine may be used, by the fields `engine`, `threads` and `memory` of a request. All worlds together keep
+/// to the default cap on memory, or to the highest cap that any has been given.
 pub fn machine(py: Python<'_>, request: &str) -> PyResult<Options> {
-    let (options, notice) = options_of(serial::request(request).map_err(errors::raise)?);
-    errors::warn(py, notice).map(|()| options)
-}
-
-/// The same from Python's values. `memory` is an amount as the command takes it.
-pub fn options(engine: Option<&str>, threads: Option<Word>, memory: Option<&str>) -> PyResult<Options> {
-    let threads = threads.map(|Word(threads)| Parse::parse(&threads.to_string()));
-    let request = machine::Request {
-        engine: Parse::parse(engine.unwrap_or("auto")).map_err(errors::value)?,
-        threads: threads.transpose().map_err(errors::value)?,
-        memory: memory.map(Parse::parse).transpose().map_err(errors::value)?,
-    };
-    Ok(options_of(request).0)
-}
-
-/// All worlds together keep to the default cap on memory, or to the highest cap that any has been given.
-fn options_of(request: machine::Request) -> (Options, Option<Notice>) {
     static HIGHEST: AtomicU64 = AtomicU64::new(0);
-    let (options, notice) = request.options(1);
+    let (options, notice) = parsed::<machine::Request>(request)?.options(1);
     let cap = options.memory.max(machine::default_memory()).unwrap_or(u64::MAX);
     if HIGHEST.fetch_max(cap, Ordering::Relaxed) < cap {
         memory::set_limit(cap);
     }
-    (options, notice)
+    errors::warn(py, notice).map(|()| options)
 }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use lifelab_core::{
-    BigUint, Options, Pattern, Point, Rect, Rule, Snapshot, Viewport, World, convert, draw,
+    Budget, Options, Pattern, Point, Progress, Rect, Rule, Snapshot, Viewport, World, convert, draw,
     format::{Document, ReadOptions},
     open::Start,
     operations,
@@ -23,13 +23,14 @@ use pyo3::{exceptions::PyIndexError, prelude::*};
 
 use crate::{
     arrays,
-    errors::{self, guarded},
+    errors::{self, guarded, raise},
     past::Past,
     pickle,
     values::{self, Count, Integer, Window},
-    waiting::{in_slices, unlocked, until_signal},
+    waiting::{MILLISECONDS_BETWEEN_LOOKS, unlocked, until_signal},
 };
 
+type File = Option<(PathBuf, ReadOptions)>;
 type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
 
 /// What a `lifelab.World` holds.
@@ -39,7 +40,7 @@ pub struct Handle {
     /// What never changes: the rule, the grid, and the name and comments that came with the cells.
     notes: Document,
     /// The file that the cells came from, which they must not replace at a loss.
-    file: Option<(PathBuf, ReadOptions)>,
+    pub file: File,
     pub options: Options,
     past: Past,
     #[pyo3(get)]
@@ -47,27 +48,12 @@ pub struct Handle {
 }
 
 impl Handle {
-    pub fn new(Start { document, origin, file, .. }: Start, options: Options) -> PyResult<Self> {
+    pub fn new(document: Document, options: Options, file: File, seed: Option<u64>) -> PyResult<Self> {
         let Document { snapshot, name, author, comments, .. } = document;
         let setup = Snapshot { rule: snapshot.rule.clone(), space: snapshot.space, ..Snapshot::default() };
-        let past = Past::new(&snapshot);
-        let world = World::new(snapshot, options).map_err(errors::raise)?.into();
-        Ok(Self {
-            world,
-            notes: Document { name, author, comments, ..setup.into() },
-            file,
-            options,
-            past,
-            seed: origin.seed(),
-        })
-    }
-
-    pub fn with_file_of(self, other: &Self) -> Self {
-        Self { file: other.file.clone(), ..self }
-    }
-
-    pub fn with_seed(self, seed: Option<u64>) -> Self {
-        Self { seed, ..self }
+        let (notes, past) = (Document { name, author, comments, ..setup.into() }, Past::new(&snapshot));
+        let world = World::new(snapshot, options).map_err(raise)?.into();
+        Ok(Self { world, notes, file, options, past, seed })
     }
 
     pub fn rule(&self) -> &Rule {
@@ -92,7 +78,8 @@ impl Handle {
         py: Python<'_>,
         work: impl FnOnce(&mut World) -> PyResult<T> + Send,
     ) -> PyResult<T> {
-        unlocked_with(py, &mut *self.lock(py)?, work)
+        let world = &mut *self.lock(py)?;
+        unlocked(py, || work(world))
     }
 
     pub fn document(&self, py: Python<'_>) -> PyResult<Document> {
@@ -104,14 +91,9 @@ impl Handle {
         Ok(Start { document: self.document(py)?, file: self.file.clone(), ..Start::default() })
     }
 
-    /// A world that `change` makes of this one.
-    fn derived(
-        &self,
-        py: Python<'_>,
-        change: impl FnOnce(Document) -> PyResult<Document> + Send,
-    ) -> PyResult<Self> {
-        let start = self.start(py)?;
-        unlocked(py, || Self::new(Start { document: change(start.document)?, ..start }, self.options))
+    /// A world that has been made of this one.
+    fn derived(&self, py: Python<'_>, document: Document, seed: Option<u64>) -> PyResult<Self> {
+        unlocked(py, || Self::new(document, self.options, self.file.clone(), seed))
     }
 
     /// The visible cells, with x as the column and y as the row.
@@ -129,50 +111,22 @@ impl Handle {
             let cleared = cleared.map(|window| values::area(world.space(), window)).transpose()?;
             let kept = |old: &Pattern| cleared.map_or_else(|| old.clone(), |area| old.outside(&area));
             self.past.note_edit();
-            world.edit(|old| kept(old).combined(&cells, Combine::Or)).map_err(errors::raise)
+            world.edit(|old| kept(old).combined(&cells, Combine::Or)).map_err(raise)
         })
     }
-
-    /// Refuses to make an array of more bytes than the world itself may take.
-    fn check_array_size(&self, bytes: BigUint, what: impl Fn() -> String) -> PyResult<()> {
-        let limit = self.options.memory.unwrap_or(isize::MAX as u64);
-        if bytes > limit.into() {
-            return Err(errors::memory(format!(
-                "{} would take more than the limit of {} MiB",
-                what(),
-                limit >> 20
-            )));
-        }
-        Ok(())
-    }
-}
-
-/// Does work with a world while other Python threads run. A world can be sent to a thread, but not shared.
-fn unlocked_with<T: Send>(
-    py: Python<'_>,
-    world: &mut World,
-    work: impl FnOnce(&mut World) -> PyResult<T> + Send,
-) -> PyResult<T> {
-    unlocked(py, || work(world))
 }
 
 /// Cells whose x is a column and whose y is a row, at those places in `world`.
 fn placed(world: &World, cells: &Pattern) -> PyResult<Pattern> {
     let (space, Point { x, y }) = (world.space(), world.space().corner());
     let cells = cells.translated(x, y);
-    match cells.bounding_box().filter(|bounds| !space.holds(bounds)) {
-        None => Ok(cells),
-        Some(bounds) => {
-            let (top, left, rows, columns) = values::window(space, bounds);
-            let [bottom, right] = [&top.0 + rows.0, &left.0 + columns.0];
-            let [rows, columns] = [space.height(), space.width()]
-                .map(|side| side.map_or("∞".into(), |side| side.to_string()));
-            Err(PyIndexError::new_err(format!(
-                "the cells in [{}:{bottom}, {}:{right}] do not lie within the grid of {rows} rows and {columns} columns",
-                top.0, left.0
-            )))
-        }
-    }
+    let Some(bounds) = cells.bounding_box().filter(|bounds| !space.holds(bounds)) else { return Ok(cells) };
+    let (Integer(top), Integer(left), rows, columns) = values::window(space, bounds);
+    let window = format!("[{top}:{}, {left}:{}]", &top + rows.0, &left + columns.0);
+    let [rows, columns] =
+        [space.height(), space.width()].map(|side| side.map_or("∞".into(), |side| side.to_string()));
+    let grid = format!("the grid of {rows} rows and {columns} columns");
+    Err(PyIndexError::new_err(format!("the cells in {window} do not lie within {grid}")))
 }
 
 #[pymethods]
@@ -228,18 +182,25 @@ impl Handle {
         let world = &mut *self.lock(py)?;
         self.past.note_run(world);
         let target = world.generation() + generations.0;
-        in_slices(py, |budget| world.advance(&target, budget).map_err(errors::raise))
+        let slice = Budget::milliseconds(MILLISECONDS_BETWEEN_LOOKS);
+        while unlocked(py, || world.advance(&target, slice).map_err(raise))? == Progress::BudgetSpent {
+            py.check_signals()?;
+        }
+        Ok(())
     }
 
     /// Runs until there is a verdict, and returns the report as JSON and in words.
     fn settle(&self, py: Python<'_>, limit: Count) -> PyResult<(String, String)> {
         let world = &mut *self.lock(py)?;
         self.past.note_run(world);
-        let start = unlocked_with(py, world, |world| Ok(world.snapshot()))?;
+        let start = {
+            let world = &mut *world;
+            unlocked(py, move || Ok(world.snapshot()))?
+        };
         let request = run::Request { generations: Some(limit.0), until_settled: true };
         let (report, ending) = until_signal(py, |monitor| {
-            let ending = Run::new(start, &request, self.options).map_err(errors::raise)?.finish(monitor);
-            ending.check().map_err(errors::raise)?;
+            let ending = Run::new(start, &request, self.options).map_err(raise)?.finish(monitor);
+            ending.check().map_err(raise)?;
             Ok((ending.report(self.seed, monitor), ending))
         })?;
         *world = ending.world;
@@ -250,20 +211,19 @@ impl Handle {
     fn call(&self, py: Python<'_>, name: &str, request: &str) -> PyResult<(String, String, Vec<u8>)> {
         let start = Some(self.start(py)?);
         let reply = until_signal(py, |monitor| {
-            operations::call(name, request, start, self.options, monitor).map_err(errors::raise)
+            operations::call(name, request, start, self.options, monitor).map_err(raise)
         })?;
         errors::warn(py, reply.notices).map(|()| (reply.report, reply.text, reply.contents))
     }
 
     /// A still picture. Unless its look shows the past, it is drawn with no copy of the cells.
     fn picture(&self, py: Python<'_>, request: &str) -> PyResult<Vec<u8>> {
-        let request: draw::Request = serial::request(request).map_err(errors::raise)?;
+        let request: draw::Request = values::parsed(request)?;
         let world = &mut *self.lock(py)?;
         until_signal(py, move |monitor| {
-            let shows_past = request.look.is_some_and(|look| look.memory() > 0);
-            let (history, mut file) =
-                (if shows_past { self.past.states(world) } else { Vec::new() }, Vec::new());
-            draw::still(history, world, &request, self.options, monitor, &mut file).map_err(errors::raise)?;
+            let history = if request.shows_past() { self.past.states(world) } else { Vec::new() };
+            let mut file = Vec::new();
+            draw::still(history, world, &request, self.options, monitor, &mut file).map_err(raise)?;
             Ok(file)
         })
     }
@@ -277,27 +237,25 @@ impl Handle {
         let mut world = self.lock(py)?;
         let cell = values::point(world.space(), row, column);
         self.past.note_edit();
-        guarded(|| world.set_state(&cell, state).map_err(errors::raise))
+        guarded(|| world.set_state(&cell, state).map_err(raise))
     }
 
     fn window<'py>(&self, py: Python<'py>, window: Window) -> PyResult<Array<'py, u8>> {
         let world = &mut *self.lock(py)?;
         let Rect { corner, width, height } = values::area(world.space(), window)?;
         let bytes = width.clone().max(1u8.into()) * height.clone().max(1u8.into());
-        self.check_array_size(bytes, || format!("an array of {height} rows and {width} columns"))?;
+        let what = format_args!("an array of {height} rows and {width} columns");
+        errors::check_size(bytes, self.options, what).map_err(raise)?;
         let [height, width] = [height, width].map(|side| usize::try_from(side).expect("it fits in memory"));
         // Copying all cells takes about a fortieth as long a cell as drawing some does.
-        let is_most = world
-            .space()
-            .size()
-            .is_some_and(|(across, down)| across.saturating_mul(down) / 16 <= (width * height) as u64);
+        let cells = world.space().size().map(|(across, down)| across.saturating_mul(down));
+        let is_most = cells.is_some_and(|cells| cells / 16 <= (width * height) as u64);
+        let view = Viewport { corner, width, height, zoom: 0 };
         arrays::filled(py, &[height, width], |states| {
-            unlocked_with(py, world, |world| {
+            unlocked(py, move || {
                 match is_most {
-                    true => world.visible_pattern().copy_states(&corner, width, states),
-                    false => {
-                        states.copy_from_slice(&world.draw(&Viewport { corner, width, height, zoom: 0 }))
-                    }
+                    true => world.visible_pattern().copy_states(&view.corner, width, states),
+                    false => states.copy_from_slice(&world.draw(&view)),
                 }
                 Ok(())
             })
@@ -326,7 +284,8 @@ impl Handle {
     fn cells<'py>(&self, py: Python<'py>, top: Integer, left: Integer) -> PyResult<Array<'py, i64>> {
         let pattern = self.indexed_cells(py)?;
         let count = unlocked(py, || Ok(pattern.population()))?;
-        self.check_array_size(&count * 48u8, || format!("a list of {count} cells"))?;
+        errors::check_size(&count * 48u8, self.options, format_args!("a list of {count} cells"))
+            .map_err(raise)?;
         let too_far =
             |_| errors::value("some cells lie beyond row or column 2^61, and have no 64-bit indices");
         let cells = unlocked(py, || pattern.cells(&Point::new(left.0, top.0)).map_err(too_far))?;
@@ -337,32 +296,18 @@ impl Handle {
         })
     }
 
-    /// The window that is covered, its counts, and its births, deaths and survivals as a stack.
-    fn fates<'py>(&self, py: Python<'py>) -> PyResult<(Window, Array<'py, i64>, Array<'py, bool>)> {
+    /// The window that is covered, its counts, and its births, deaths and survivals.
+    fn fates<'py>(&self, py: Python<'py>) -> PyResult<(Window, Array<'py, i64>, [Array<'py, bool>; 3])> {
         let snapshot = self.document(py)?.snapshot;
         let Fates { area, rows } = unlocked(py, || Fates::new(&snapshot, None).map_err(errors::value))?;
-        let (width, height) = (rows.first().map_or(0, Vec::len), rows.len());
-        let counts = arrays::filled(py, &[height, width], |counts| {
-            for (counts, row) in counts.chunks_mut(width).zip(&rows) {
-                counts.iter_mut().zip(row).for_each(|(count, fate)| *count = fate.count);
-            }
-            Ok(())
-        })?;
-        let masks = arrays::filled(py, &[3, height, width], |masks| {
-            let changes = [CellFate::is_born, CellFate::dies, CellFate::survives].into_iter();
-            for (mask, (change, row)) in masks
-                .chunks_mut(width)
-                .zip(changes.flat_map(|change| rows.iter().map(move |row| (change, row))))
-            {
-                mask.iter_mut().zip(row).for_each(|(is_so, fate)| *is_so = change(*fate));
-            }
-            Ok(())
-        })?;
-        Ok((values::window(&snapshot.space, area), counts, masks))
+        let mask = |is_so| arrays::mapped(py, &rows, is_so);
+        let masks =
+            [mask(CellFate::is_born as fn(_) -> _)?, mask(CellFate::dies)?, mask(CellFate::survives)?];
+        Ok((values::window(&snapshot.space, area), arrays::mapped(py, &rows, |fate| fate.count)?, masks))
     }
 
     fn copy(&self, py: Python<'_>) -> PyResult<Self> {
-        Ok(self.derived(py, Ok)?.with_seed(self.seed))
+        self.derived(py, self.document(py)?, self.seed)
     }
 
     fn equals(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
@@ -376,22 +321,18 @@ impl Handle {
     }
 
     fn shifted(&self, py: Python<'_>, rows: Integer, columns: Integer) -> PyResult<Self> {
-        self.derived(py, |document| {
-            let snapshot = document.snapshot.shifted(&columns.0, &rows.0).map_err(errors::value)?;
-            Ok(Document { snapshot, ..document })
-        })
+        let document = self.document(py)?;
+        let snapshot =
+            unlocked(py, || document.snapshot.shifted(&columns.0, &rows.0).map_err(errors::value))?;
+        self.derived(py, Document { snapshot, ..document }, None)
     }
 
     fn converted(&self, py: Python<'_>, request: &str) -> PyResult<Self> {
-        let request: convert::Request = serial::request(request).map_err(errors::raise)?;
-        let document = self.document(py)?;
-        let (document, notices) =
-            unlocked(py, || convert::convert(document, &request).map_err(errors::raise))?;
+        let (request, document): (convert::Request, _) = (values::parsed(request)?, self.document(py)?);
+        let (document, notices) = unlocked(py, || convert::convert(document, &request).map_err(raise))?;
         // `trimmed` is called in order to drop the grid, so that needs no warning.
         errors::warn(py, notices.into_iter().filter(|_| !request.trim))?;
-        unlocked(py, || {
-            Self::new(Start { document, file: self.file.clone(), ..Start::default() }, self.options)
-        })
+        self.derived(py, document, None)
     }
 
     /// `how` is the operator's sign.
@@ -402,14 +343,14 @@ impl Handle {
             '^' => Combine::Xor,
             _ => Combine::Without,
         };
-        let (cells, result) =
-            (other.indexed_cells(py)?, self.derived(py, |document| Ok(document.snapshot.into()))?);
+        let cells = other.indexed_cells(py)?;
+        let result = self.derived(py, self.document(py)?.snapshot.into(), None)?;
         result.with(py, |world| {
             let Point { x, y } = world.space().corner();
             let adds = matches!(how, Combine::Or | Combine::Xor);
             let cells = if adds { placed(world, &cells)? } else { cells.translated(x, y) };
             result.past.note_edit();
-            world.edit(|own| own.combined(&cells, how)).map_err(errors::raise)
+            world.edit(|own| own.combined(&cells, how)).map_err(raise)
         })?;
         Ok(result)
     }
@@ -422,21 +363,16 @@ impl Handle {
 
     /// The contents of a file in the format of this name.
     fn written(&self, py: Python<'_>, format: &str) -> PyResult<String> {
-        let (format, document, mut bytes) =
-            (format.parse().map_err(errors::raise)?, self.document(py)?, Vec::new());
-        errors::warn(
-            py,
-            unlocked(py, || save::write(&document, format, &mut bytes).map_err(errors::raise))?,
-        )?;
+        let (format, document, mut bytes) = (format.parse().map_err(raise)?, self.document(py)?, Vec::new());
+        errors::warn(py, unlocked(py, || save::write(&document, format, &mut bytes).map_err(raise))?)?;
         String::from_utf8(bytes).map_err(|_| errors::value("that format is not text; use save()"))
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf, request: &str) -> PyResult<()> {
-        let request = save::Request { path: Some(path), ..serial::request(request).map_err(errors::raise)? };
+        let request = save::Request { path: Some(path), ..values::parsed(request)? };
         let start = self.start(py)?;
-        let (_, notices) = until_signal(py, |monitor| {
-            save::save(&start, &request, self.options, monitor).map_err(errors::raise)
-        })?;
+        let (_, notices) =
+            until_signal(py, |monitor| save::save(&start, &request, self.options, monitor).map_err(raise))?;
         errors::warn(py, notices)
     }
 

@@ -4,23 +4,20 @@ use std::path::PathBuf;
 
 use clap::Args;
 use lifelab_core::{
-    Isa, Options, Space,
-    analysis::census::{Fate, Plan, Row, Symmetry},
+    Error, Space,
+    analysis::census::{Fate, Plan, Row},
     census::{LongLived, Report, Request, Search},
     numbers,
-    wording::{self, counted, field, grouped},
+    wording::{self, counted, field, fields, grouped},
 };
 
 use crate::{
     Failure, columns,
-    machine_options::{Resources, named},
-    output::{self, Outputs, Places},
-    plots::Plots,
+    machine_options::ProcessorOptions,
+    output::{Outputs, Work},
     progress::Bar,
-    ranks,
     rule_options::RuleOptions,
     terminal,
-    unfinished::Work,
 };
 
 const EXAMPLES: &str = "\
@@ -35,30 +32,9 @@ A soup is a small patch of random cells on the infinite plane. Ctrl-C stops a ce
 /// Run many random soups to their end, and count the objects that they leave
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct CensusCommand {
-    /// How many soups to search, including any that the checkpoint holds
-    #[arg(long, value_name = "N", default_value_t = Request::default().soups, value_parser = numbers::word)]
-    soups: u64,
-
-    /// The same seed gives the same soups on every machine [default: the checkpoint's seed, or a random one]
-    #[arg(long, value_name = "N", value_parser = numbers::word)]
-    seed: Option<u64>,
-
-    /// The size of a soup. A symmetry may double its width or height
-    #[arg(long, value_name = "W[xH]", default_value = "16", value_parser = numbers::size)]
-    size: (u64, u64),
-
-    /// The symmetry of every soup, as the program apgsearch names it. C1 is no symmetry
-    #[arg(long, value_name = "NAME", default_value = "C1", value_parser = named(Symmetry::ALL.to_vec(), Symmetry::name))]
-    symmetry: Symmetry,
-
-    /// Save the progress in this file, and resume from the file if it exists
-    #[arg(long, value_name = "FILE", value_parser = output::checkpoint())]
-    checkpoint: Option<PathBuf>,
-
-    /// Resume from a checkpoint that has no checksum without searching its soups again. The table is then unverified
-    #[arg(long, requires = "checkpoint")]
-    trust_checkpoint: bool,
+pub struct Census {
+    #[command(flatten)]
+    request: Request,
 
     /// Print the soup with this number as RLE, instead of taking a census
     #[arg(long, value_name = "N", value_parser = numbers::word, requires = "seed")]
@@ -77,47 +53,30 @@ pub struct CensusCommand {
     rule: RuleOptions,
 
     #[command(flatten)]
-    resources: Resources,
-
-    /// The vector instructions to use, of those that this processor has [default: the first]
-    #[arg(long, help_heading = "Machine", value_name = "NAME", value_parser = named(Isa::available(), Isa::name))]
-    instruction_set: Option<Isa>,
+    pub processor: ProcessorOptions,
 }
 
-impl CensusCommand {
-    pub fn claim(&self) -> Result<Options, Failure> {
-        Ok(Options { isa: self.instruction_set, cluster: ranks::cluster(), ..self.resources.claim()? })
-    }
-
+impl Census {
     pub fn execute(self) -> Result<(), Failure> {
-        let Self { soups, seed, size, symmetry, trust_checkpoint, .. } = self;
-        let (rule, checkpoint) = (self.rule.request()?, self.checkpoint.clone());
-        let request = Request { soups, seed, size, symmetry, rule, checkpoint, trust_checkpoint };
+        let request = Request { rule: self.rule.request()?, ..self.request };
+        let mut outputs = Outputs::new(self.json, None, self.rule.files());
         if let Some(number) = self.soup {
             let (soup, notices) = request.soup(number)?;
             terminal::notify(notices);
-            return Outputs::check(&["-".into()], None)?.save(Work::Finished, &soup.into());
+            return outputs.patterns(&["-".into()], None)?.save(Work::Finished, &soup.into());
         }
-        let plots = Plots::check(&self.plot)?;
-        let places = Places::default().reads_rule(&self.rule).writes("--plot", &self.plot);
-        places.writes("--checkpoint", &self.checkpoint).check()?;
-        let (search, notices) = request.begin(self.claim()?)?;
+        let plots = outputs.plots(&self.plot)?;
+        outputs.checkpoint(&request.checkpoint)?;
+        let (search, notices) = request.begin(self.processor.claim()?)?;
         terminal::notify(notices);
         let bar = Bar::counting("soups");
-        if !self.json {
-            terminal::print(&opening(&search))?;
-        }
+        outputs.say(|| opening(&search))?;
         let (report, ended) = search.finish(&bar, |notice| bar.suspend(|| terminal::notify([notice])));
         drop(bar);
-        let plotted = if report.soups == 0 {
-            Ok(())
-        } else {
-            plots.save(Work::new(report.is_complete), || report.figure())
-        };
-        let reported =
-            if self.json { terminal::print_json(&report) } else { terminal::print(&closing(&report)) };
-        ended.map_err(Failure::from).and(plotted).and(reported)?;
-        if report.is_complete { Ok(()) } else { Err(Failure::interrupted()) }
+        let work = Work::new(report.is_complete);
+        let plotted = if report.soups == 0 { Ok(()) } else { plots.save(work, || report.figure()) };
+        ended.map_err(Failure::from).and(plotted).and(outputs.report(&report, || closing(&report)))?;
+        if report.is_complete { Ok(()) } else { Err(Error::Cancelled.into()) }
     }
 }
 
@@ -127,56 +86,26 @@ fn opening(search: &Search) -> String {
     if search.resumed_after() > 0 {
         soups += &format!("; going on after {}", grouped(search.resumed_after()));
     }
-    [field("Rule", wording::rule(rule)), field("Grid", wording::grid(&Space::PLANE)), field("Soups", soups)]
-        .concat()
+    fields([("Rule", wording::rule(rule)), ("Grid", wording::grid(&Space::PLANE)), ("Soups", soups)])
 }
 
 fn closing(report: &Report) -> String {
-    let (rows, soups) = (report.census.objects(), report.soups);
-    let mut text = format!(
-        "\n{}{} left {} of {}.\n",
-        if report.is_complete { "" } else { "Interrupted. " },
-        counted(soups, "soup"),
-        counted(rows.iter().map(|row| row.count).sum::<u64>(), "object"),
-        counted(rows.len(), "kind"),
-    );
+    let (rows, lead) = (report.census.objects(), if report.is_complete { "" } else { "Interrupted. " });
+    let (soups, objects) = (counted(report.soups, "soup"), rows.iter().map(|row| row.count).sum::<u64>());
+    let mut text =
+        format!("\n{lead}{soups} left {} of {}.\n", counted(objects, "object"), counted(rows.len(), "kind"));
     if report.unverified {
         text += "These counts are unverified, because some come from a checkpoint that had no checksum.\n";
     }
-    for (fate, words) in
-        Fate::ALL.into_iter().zip(["exploded", "kept growing steadily", "did not settle within the limit"])
-    {
-        if let Some((count, first)) = report.census.unfinished(fate) {
-            text += &format!(
-                "{} {words} (the first is soup {first}). Such a soup's objects are not counted.\n",
-                counted(count, "soup")
-            );
-        }
+    let fates = ["exploded", "kept growing steadily", "did not settle within the limit"];
+    for (fate, words) in Fate::ALL.into_iter().zip(fates) {
+        let Some((count, first)) = report.census.unfinished(fate) else { continue };
+        let soups = counted(count, "soup");
+        text +=
+            &format!("{soups} {words} (the first is soup {first}). Such a soup's objects are not counted.\n");
     }
     if !rows.is_empty() {
-        let figures = |row: &Row<'_>| {
-            let each = row.count as f64 / soups as f64;
-            vec![
-                grouped(row.count),
-                if each < 0.001 { format!("{each:.1e}") } else { format!("{each:.4}") },
-                row.soup.to_string(),
-            ]
-        };
-        let heading = ["Count", "Per soup", "First soup"].map(str::to_owned).to_vec();
-        let figures =
-            columns::aligned(&[heading].into_iter().chain(rows.iter().map(figures)).collect::<Vec<_>>(), 0);
-        // Codes can be very long, so they come last.
-        let objects = rows
-            .iter()
-            .map(|row| row.name.map_or(row.apgcode.to_owned(), |name| format!("{} ({name})", row.apgcode)));
-        text.push('\n');
-        text.extend(
-            figures
-                .lines()
-                .zip(["Object".to_owned()].into_iter().chain(objects))
-                .map(|(line, object)| format!("{line}  {object}\n")),
-        );
-        text.push('\n');
+        text += &format!("\n{}\n", table(&rows, report.soups));
     }
     for (place, LongLived { soup, lifespan }) in report.longest_lived.iter().enumerate() {
         let label = if place == 0 { "Longest" } else { "" };
@@ -186,8 +115,20 @@ fn closing(report: &Report) -> String {
         let (seconds, rate) = (report.search_seconds, report.searched_now as f64 / report.search_seconds);
         text += &field("Searching", format!("{seconds:.2} s, {} a second", counted(rate.round(), "soup")));
     }
-    text + &format!(
-        "\nTo print soup N, give --seed {} --soup N with the same rule, size and symmetry.\n",
-        report.seed
-    )
+    let seed = report.seed;
+    text + &format!("\nTo print soup N, give --seed {seed} --soup N with the same rule, size and symmetry.\n")
+}
+
+fn table(rows: &[Row<'_>], soups: u64) -> String {
+    let figures = |row: &Row<'_>| {
+        let each = row.count as f64 / soups as f64;
+        let each = if each < 0.001 { format!("{each:.1e}") } else { format!("{each:.4}") };
+        vec![grouped(row.count), each, row.soup.to_string()]
+    };
+    let figures = columns::table(&["Count", "Per soup", "First soup"], rows.iter().map(figures), 0);
+    // Codes can be very long, so they come last.
+    let object =
+        |row: &Row<'_>| row.name.map_or(row.apgcode.to_owned(), |name| format!("{} ({name})", row.apgcode));
+    let objects = ["Object".to_owned()].into_iter().chain(rows.iter().map(object));
+    figures.lines().zip(objects).map(|(line, object)| format!("{line}  {object}\n")).collect()
 }

@@ -6,24 +6,23 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use clap::{Args, ValueEnum};
+use clap::{Arg, Args};
 use lifelab_core::{
     convert::{self, Request},
-    draw,
-    format::Turn,
+    draw::{self, Medium},
+    machine,
+    request::Parse,
     save::FileKind,
-    serial::Parse,
 };
 
 use crate::{
     Failure,
     fates::Matrix,
-    machine_options::Resources,
-    output::{Outputs, Overwrite, Places},
+    machine_options::claim,
+    output::{Overwrite, Work},
     picture_options::PictureOptions,
     start_options::StartOptions,
     terminal,
-    unfinished::Work,
 };
 
 const EXAMPLES: &str = "\
@@ -39,6 +38,8 @@ Examples:
 /// Write a pattern in another format or as a picture, without stepping it
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
+// Only `run` writes a GIF.
+#[command(mut_arg("frame_step", hide), mut_arg("frame_rate", hide), mut_arg("follow", hide))]
 pub struct Convert {
     #[command(flatten)]
     start: StartOptions,
@@ -63,33 +64,18 @@ pub struct Convert {
     #[arg(long, value_name = "MATRIX", help_heading = "Output", conflicts_with_all = ["file", "output", "format"])]
     show: Option<Matrix>,
 
-    /// Rotate clockwise: by a multiple of 90 for squares, 60 for hexagons or 180 for triangles
-    #[arg(long, value_name = "DEGREES", help_heading = "Changes")]
-    rotate: Option<i32>,
-
-    /// Mirror, after any rotation; may be repeated
-    #[arg(long, value_name = "WAY", help_heading = "Changes")]
-    flip: Vec<Flip>,
-
-    /// Keep only the live cells, on the infinite plane, with the pattern's top-left corner at (0, 0)
-    #[arg(long, help_heading = "Changes")]
-    trim: bool,
+    #[command(flatten, next_help_heading = "Changes")]
+    changes: Request,
 
     #[command(flatten)]
     picture: PictureOptions,
 
-    #[command(flatten)]
-    resources: Resources,
+    #[command(flatten, next_help_heading = "Machine")]
+    resources: machine::Request,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Flip {
-    /// Left and right change places
-    #[value(aliases = ["horizontal", "x"])]
-    LeftRight,
-    /// Top and bottom change places
-    #[value(aliases = ["vertical", "y"])]
-    TopBottom,
+fn hide(option: Arg) -> Arg {
+    option.hide(true)
 }
 
 fn follows_random(path: &Path) -> bool {
@@ -108,36 +94,26 @@ impl Convert {
         if paths.is_empty() {
             paths.push("-".into());
         }
-        let outputs = Outputs::check(&paths, self.format)?;
-        Places::default().reads_start(&self.start).writes_outputs(&outputs).check()?;
-        if outputs.include_gif() {
+        let files = self.start.outputs(false).patterns(&paths, self.format)?;
+        if files.media().contains(&Medium::Gif) {
             return Err(Failure::usage("convert cannot write a GIF, because it does not run the pattern")
                 .help("use `lifelab run` with --output, or write a .png or .svg"));
         }
-        let picture = self.picture.request(outputs.include_picture())?;
-        let options = self.resources.claim()?;
+        let (picture, options) = (self.picture.request(&files.media())?, claim(&self.resources)?);
         let start = self.start.load(options)?;
-        self.overwrite.check(&outputs, &self.start, &start.document)?;
+        files.check_losses(&start.document, &self.overwrite)?;
         start.origin.seed().inspect(|seed| terminal::remark("seed", seed));
-
-        let flips = self.flip.iter().map(|flip| match flip {
-            Flip::LeftRight => Turn::FlipLeftRight,
-            Flip::TopBottom => Turn::FlipTopBottom,
-        });
-        let request = Request { rotate: self.rotate, flip: flips.collect(), trim: self.trim };
-        let (document, notices) = convert::convert(start.document, &request)?;
+        let (document, notices) = convert::convert(start.document, &self.changes)?;
         terminal::notify(notices);
         // The process is about to end, and freeing a large tree node by node takes a tenth of its time.
         let document = ManuallyDrop::new(document);
         if let Some(matrix) = self.show {
             return matrix.print(&document);
         }
-        outputs.save(Work::Finished, &document).and(outputs.save_pictures(
-            Work::Finished,
-            |format, _, sink| {
-                let picture = draw::Request { format, ..picture.clone() };
-                Ok(draw::draw(&document.snapshot, &picture, options, &(), sink)?.notices)
-            },
-        ))
+        let saved = files.save(Work::Finished, &document);
+        saved.and(files.save_each(Work::Finished, FileKind::picture, |format, _, sink| {
+            let picture = draw::Request { format, ..picture.clone() };
+            Ok(draw::draw(&document.snapshot, &picture, options, &(), sink)?.notices)
+        }))
     }
 }

@@ -1,13 +1,13 @@
 //! Small patterns as text.
 
-use lifelab_core::{Lattice, Pattern, Rect, Space};
+use lifelab_core::{Lattice, Pattern, Rect, Rule, Space};
 
 /// The most columns and rows of text that a drawing takes.
 const MAX_COLUMNS: u64 = 100;
 const MAX_ROWS: u64 = 50;
 
 /// The cells to show: the whole grid if that is small enough, or else the bounds of the pattern if they are.
-pub fn area(lattice: Lattice, space: &Space, bounds: Option<&Rect>) -> Option<Rect> {
+fn area(lattice: Lattice, space: &Space, bounds: Option<&Rect>) -> Option<Rect> {
     let is_small = |area: &Rect| {
         area.size().is_some_and(|(width, height)| {
             let columns = match lattice {
@@ -21,8 +21,11 @@ pub fn area(lattice: Lattice, space: &Space, bounds: Option<&Rect>) -> Option<Re
     bounds.and_then(|bounds| space.area().into_iter().chain([bounds.clone()]).find(is_small))
 }
 
-/// Draws an [`area`] of `pattern`. State 1 takes the shape of a cell; higher states are digits, then letters.
-pub fn draw(pattern: &Pattern, area: &Rect, lattice: Lattice, space: &Space) -> String {
+/// Draws the `cells` within `bounds` and then a blank line, if they are few enough. State 1 takes the shape of a cell;
+/// higher states are digits, then letters.
+pub fn draw(cells: impl FnOnce() -> Pattern, bounds: Option<&Rect>, rule: &Rule, space: &Space) -> String {
+    let Some(area) = area(rule.lattice(), space, bounds) else { return String::new() };
+    let (pattern, lattice) = (cells(), rule.lattice());
     let (width, height) = area.size().unwrap_or_default();
     let mut text = String::new();
     for y in 0..height {
@@ -46,5 +49,5 @@ pub fn draw(pattern: &Pattern, area: &Rect, lattice: Lattice, space: &Space) -> 
         text += line.trim_end();
         text.push('\n');
     }
-    text
+    text + "\n"
 }

@@ -34,19 +34,9 @@ impl Failure {
         Self::usage(message.strip_prefix("error: ").unwrap_or(&message).trim_end())
     }
 
-    /// A job that was stopped by Ctrl-C, and has already said so.
-    pub fn interrupted() -> Self {
-        Self::silent(INTERRUPTED)
-    }
-
     /// A job that ends with this status, and has no more to say.
     pub fn silent(status: u8) -> Self {
         Self { status, cause: None, help: None }
-    }
-
-    /// The same words, for a job that Ctrl-C has stopped.
-    pub fn after_interruption(self) -> Self {
-        Self { status: INTERRUPTED, ..self }
     }
 
     /// Adds advice, in place of any that it has.

@@ -1,14 +1,10 @@
 //! `lifelab identify`.
 
 use clap::Args;
-use lifelab_core::{
-    BigUint,
-    identify::{Report, Request},
-};
+use lifelab_core::identify::{Report, Request};
 
 use crate::{
-    Failure, interrupt, machine_options::MachineOptions, numbers, progress::Bar, run,
-    start_options::StartOptions, terminal,
+    Failure, interrupt, machine_options::MachineOptions, progress::Bar, run, start_options::StartOptions,
 };
 
 const EXAMPLES: &str = "\
@@ -22,9 +18,8 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Identify {
-    /// Run the pattern for at most N generations
-    #[arg(short, long, value_name = "N", default_value = "100,000", value_parser = numbers::whole)]
-    generations: BigUint,
+    #[command(flatten)]
+    request: Request,
 
     /// Print the report as one JSON object
     #[arg(long)]
@@ -42,14 +37,11 @@ impl Identify {
         let options = self.machine.claim()?;
         let start = self.start.load(options)?;
         let cells = &start.document.snapshot;
-        let run = Request { generations: Some(self.generations) }.begin(cells.clone(), options)?;
-        let opening = run::opening(&start.origin, run.world(), start.document.frame.as_ref());
+        let run = self.request.begin(cells.clone(), options)?;
+        let opening = run::opening(&start.origin, run.world(), &start.document);
         let ending = run.finish(&Bar::labelled("identifying".into(), true));
         let report = Report::new(cells, ending, start.origin.seed(), interrupt::flag())?;
-        if self.json {
-            return terminal::print_json(&report);
-        }
         let advice = if report.is_unknown() { format!("\n{}\n", run::RUN_LONGER) } else { String::new() };
-        terminal::print(&format!("{opening}\n{}{advice}", report.text))
+        self.start.outputs(self.json).report(&report, || format!("{opening}\n{}{advice}", report.text))
     }
 }

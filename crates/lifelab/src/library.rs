@@ -2,16 +2,12 @@
 
 use clap::Args;
 use lifelab_core::{
-    Remedy,
+    Error, ErrorKind, Remedy,
     library::{self, Entry, Report, Request},
+    wording::{self, counted, fields, grouped},
 };
 
-use crate::{
-    Failure, drawing,
-    remedies::advice,
-    terminal,
-    wording::{self, counted, field, grouped},
-};
+use crate::{Failure, columns::aligned, drawing, output::Outputs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,39 +33,25 @@ pub struct Library {
 
 impl Library {
     pub fn execute(self) -> Result<(), Failure> {
-        let query = self.words.join(" ");
+        let (query, outputs) = (self.words.join(" "), Outputs::new(self.json, None, []));
         if let Some(entry) = library::find(&query) {
-            return if self.json {
-                terminal::print_json(&Report::new(entry))
-            } else {
-                terminal::print(&page(entry))
-            };
+            return outputs.report(&Report::new(entry), || page(entry));
         }
         let entries = library::search(&query);
         if entries.is_empty() {
             let remedy = Remedy::FindPattern(library::nearest(&query).map(|entry| entry.name));
-            return Err(
-                Failure::new(format!("nothing in the library matches \"{query}\"")).help(advice(remedy))
-            );
+            let cause = format!("nothing in the library matches \"{query}\"");
+            return Err(Error::new(ErrorKind::Input, cause, Some(remedy)).into());
         }
-        match self.json {
-            true => terminal::print_json(&library::describe(&Request { query })),
-            false => terminal::print(&listing(&entries)),
-        }
+        let reports = library::describe(&Request { query });
+        outputs.report(&reports, || aligned(entries.into_iter().zip(&reports).map(line), 3))
     }
 }
 
-fn listing(entries: &[&Entry]) -> String {
-    let name_width = entries.iter().map(|entry| entry.name.len()).max().unwrap_or(0);
-    let kind_width = entries.iter().map(|entry| entry.kind.len()).max().unwrap_or(0);
-    let line = |entry: &&Entry| {
-        let rule = entry.document().snapshot.rule;
-        let rule = (rule != Default::default()).then(|| format!("under {rule}"));
-        let facts: Vec<String> = behaviour(entry).into_iter().chain(rule).collect();
-        let line = format!("{:name_width$}  {:kind_width$}  {}", entry.name, entry.kind, facts.join(", "));
-        format!("{}\n", line.trim_end())
-    };
-    entries.iter().map(line).collect()
+fn line((entry, Report { rule, .. }): (&Entry, &Report)) -> Vec<String> {
+    let rule = (rule != "B3/S23").then(|| format!("under {rule}"));
+    let facts: Vec<String> = behaviour(entry).into_iter().chain(rule).collect();
+    vec![entry.name.to_owned(), entry.kind.to_owned(), facts.join(", ")]
 }
 
 fn behaviour(entry: &Entry) -> Vec<String> {
@@ -85,25 +67,16 @@ fn behaviour(entry: &Entry) -> Vec<String> {
 
 fn page(entry: &Entry) -> String {
     let snapshot = entry.document().snapshot;
-    let (bounds, lattice) = (snapshot.pattern.bounding_box(), snapshot.rule.lattice());
-    let mut text = format!("{}: {}\n\n", entry.name, entry.description);
-    if let Some(area) = drawing::area(lattice, &snapshot.space, bounds.as_ref()) {
-        text += &drawing::draw(&snapshot.pattern, &area, lattice, &snapshot.space);
-        text.push('\n');
-    }
+    let bounds = snapshot.pattern.bounding_box();
+    let drawing =
+        drawing::draw(|| snapshot.pattern.clone(), bounds.as_ref(), &snapshot.rule, &snapshot.space);
     let population = grouped(snapshot.pattern.population());
-    let fields = [
-        ("Kind", [vec![entry.kind.to_owned()], behaviour(entry)].concat().join(", ")),
-        ("Rule", snapshot.rule_string()),
-        (
-            "Cells",
-            bounds.map(|area| format!("{population} in {}×{}", area.width, area.height)).unwrap_or_default(),
-        ),
-        ("Found by", entry.credit().unwrap_or_default()),
-        ("Also called", entry.aliases.join(", ")),
-    ];
-    text.extend(
-        fields.into_iter().filter(|(_, value)| !value.is_empty()).map(|(label, value)| field(label, value)),
-    );
-    text
+    let facts = fields([
+        ("Kind", Some([vec![entry.kind.to_owned()], behaviour(entry)].concat().join(", "))),
+        ("Rule", Some(snapshot.rule_string())),
+        ("Cells", bounds.map(|area| format!("{population} in {}×{}", area.width, area.height))),
+        ("Found by", entry.credit()),
+        ("Also called", (!entry.aliases.is_empty()).then(|| entry.aliases.join(", "))),
+    ]);
+    format!("{}: {}\n\n{drawing}{facts}", entry.name, entry.description)
 }

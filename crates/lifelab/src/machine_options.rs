@@ -1,61 +1,33 @@
 //! The options that say how the machine is used. None of them changes a result.
 
-use std::num::NonZeroUsize;
-
-use clap::{
-    Args,
-    builder::{PossibleValuesParser, TypedValueParser},
-};
+use clap::Args;
 use lifelab_core::{
-    EngineKind, Isa, Options,
-    machine::{self, Bytes, Engine},
-    memory,
-    serial::Parse,
+    Isa, Options, machine, memory,
+    request::{Engine, Parse},
 };
 
 use crate::{Failure, ranks, terminal};
 
-/// What every command that holds cells may use.
-#[derive(Args)]
-#[command(next_help_heading = "Machine")]
-pub struct Resources {
-    /// The most threads to use [default: one for each core; under MPI, one for each rank]
-    #[arg(long, value_name = "N", value_parser = NonZeroUsize::parse)]
-    threads: Option<NonZeroUsize>,
-
-    /// The most memory for the whole process, apart from the program itself, as in 4G or 512M [default: half of what
-    /// the machine, its cgroup or ulimit allows]
-    #[arg(long, value_name = "SIZE", value_parser = Bytes::parse)]
-    memory: Option<Bytes>,
+/// Limits the threads and the memory of this process, and returns the options for its worlds. Call it once.
+pub fn claim(resources: &machine::Request) -> Result<Options, Failure> {
+    claim_for(resources, true)
 }
 
-impl Resources {
-    /// Limits the threads and the memory of this process, and returns the options for its worlds. Call it once.
-    pub fn claim(&self) -> Result<Options, Failure> {
-        self.claim_for(true)
+/// `is_here` says whether this thread does the work, and so can be the only one.
+fn claim_for(resources: &machine::Request, is_here: bool) -> Result<Options, Failure> {
+    let (mut options, notice) = resources.options(ranks::neighbours());
+    terminal::notify(notice);
+    options.threads = options.threads.or(ranks::cluster().map(|_| 1)).or_else(machine::default_threads);
+    if let Some(threads) = options.threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+        let pool = if threads == 1 && is_here { pool.use_current_thread() } else { pool };
+        pool.build_global().map_err(Failure::new)?;
     }
-
-    /// `is_here` says whether this thread does the work, and so can be the only one.
-    fn claim_for(&self, is_here: bool) -> Result<Options, Failure> {
-        let request = machine::Request { threads: self.threads, memory: self.memory, ..Default::default() };
-        let (options, notice) = request.options(ranks::neighbours());
-        terminal::notify(notice);
-        let threads = options.threads.or(ranks::cluster().map(|_| 1)).or_else(machine::default_threads);
-        if let Some(threads) = threads {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
-            if threads == 1 && is_here { pool.use_current_thread() } else { pool }
-                .build_global()
-                .map_err(Failure::new)?;
-        }
-        memory::set_baseline();
-        memory::set_limit(options.memory.unwrap_or(u64::MAX));
-        Ok(Options {
-            threads,
-            #[cfg(feature = "gpu")]
-            gpu: Some(&lifelab_gpu::SYSTEM),
-            ..options
-        })
-    }
+    memory::set_baseline();
+    memory::set_limit(options.memory.unwrap_or(u64::MAX));
+    #[cfg(feature = "gpu")]
+    options.gpu.replace(&lifelab_gpu::SYSTEM);
+    Ok(options)
 }
 
 /// The name of the graphics card, if this process has opened one.
@@ -66,25 +38,40 @@ pub fn opened_gpu() -> Option<String> {
     None
 }
 
-/// What every command that steps may choose.
+/// The options of a command that chooses its own engines.
+#[derive(Args)]
+#[command(next_help_heading = "Machine")]
+pub struct ProcessorOptions {
+    /// The vector instructions to use, of those that this processor has [default: the fastest]
+    #[arg(long, value_name = "NAME", value_parser = Isa::parser())]
+    instruction_set: Option<Isa>,
+
+    #[command(flatten)]
+    resources: machine::Request,
+}
+
+impl ProcessorOptions {
+    /// As [`claim`], with the instruction set and the other ranks.
+    pub fn claim(&self) -> Result<Options, Failure> {
+        Ok(Options { isa: self.instruction_set, cluster: ranks::cluster(), ..claim(&self.resources)? })
+    }
+}
+
+/// The options of a command that steps with any engine.
 #[derive(Args)]
 #[command(next_help_heading = "Machine")]
 pub struct MachineOptions {
     /// The method of computing generations. It never changes the result. An engine that cannot run this rule or grid
     /// is an error
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = engine_names())]
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = Engine::parser())]
     engine: Engine,
 
-    /// The vector instructions to use, of those that this processor has [default: the fastest]
-    #[arg(long, value_name = "NAME", value_parser = named(Isa::available(), Isa::name))]
-    instruction_set: Option<Isa>,
-
     #[command(flatten)]
-    resources: Resources,
+    processor: ProcessorOptions,
 }
 
 impl MachineOptions {
-    /// As [`Resources::claim`], with the engine and instruction set.
+    /// As [`claim`], with the engine and the instruction set.
     pub fn claim(&self) -> Result<Options, Failure> {
         self.claim_for(true)
     }
@@ -95,21 +82,7 @@ impl MachineOptions {
     }
 
     fn claim_for(&self, is_here: bool) -> Result<Options, Failure> {
-        Ok(Options { engine: self.engine.0, isa: self.instruction_set, ..self.resources.claim_for(is_here)? })
+        let ProcessorOptions { instruction_set: isa, resources } = self.processor;
+        Ok(Options { engine: self.engine.0, isa, ..claim_for(&resources, is_here)? })
     }
-}
-
-fn engine_names() -> impl TypedValueParser<Value = Engine> {
-    PossibleValuesParser::new(["auto"].into_iter().chain(EngineKind::ALL.map(EngineKind::name)))
-        .try_map(|name| Engine::parse(&name))
-}
-
-/// Parses the name of one of `choices`, and lists them in the help.
-pub fn named<T: Copy + Send + Sync + 'static>(
-    choices: Vec<T>,
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().copied().map(name)).try_map(move |text| {
-        choices.iter().copied().find(|&choice| name(choice) == text).ok_or("there is no such choice")
-    })
 }

@@ -18,19 +18,16 @@ mod manual;
 mod output;
 mod picture_options;
 mod play;
-mod plots;
 mod progress;
 mod ranks;
-mod read_options;
 mod remedies;
 mod rule;
 mod rule_options;
 mod run;
 mod start_options;
 mod terminal;
-mod unfinished;
 
-use std::{io::ErrorKind, process::ExitCode};
+use std::process::ExitCode;
 
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use failure::Failure;
@@ -62,14 +59,14 @@ enum Command {
     Play(play::Play),
     Run(run::Run),
     Identify(identify::Identify),
-    Census(census::CensusCommand),
-    Batch(batch::BatchCommand),
+    Census(census::Census),
+    Batch(batch::Batch),
     Explore(explore::Explore),
     Bench(bench::Bench),
     Check(check::Check),
     Convert(convert::Convert),
     Library(library::Library),
-    Rule(rule::RuleCommand),
+    Rule(rule::Rule),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -91,7 +88,8 @@ fn main() -> ExitCode {
     // Past `ulimit -f` a write then fails as on a full disk, and does not kill the process.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default()).expect("it may be caught");
-    interrupt::end(ranks::run_once(execute, claim, only_informs))
+    let command = || execute().map_or_else(Failure::report, |()| ExitCode::SUCCESS);
+    interrupt::end(ranks::run_once(command, claim, only_informs))
 }
 
 /// Whether the command only prints what lifelab knows, which any number of copies may do.
@@ -108,27 +106,20 @@ fn claim() -> Result<Options, Failure> {
     match parse().map_err(|error| Failure::from_clap(&error))?.command {
         Some(Command::Run(command)) => command.machine.claim(),
         Some(Command::Batch(command)) => command.machine.claim(),
-        Some(Command::Census(command)) => command.claim(),
-        Some(Command::Explore(command)) => command.claim(),
+        Some(Command::Census(command)) => command.processor.claim(),
+        Some(Command::Explore(command)) => command.processor.claim(),
         _ => Err(Failure::usage("every rank must be given the same command")),
     }
 }
 
-fn execute() -> ExitCode {
+fn execute() -> Result<(), Failure> {
     let arguments = match parse() {
         Ok(arguments) => arguments,
         // The message quotes what was typed.
-        Err(error) if error.use_stderr() => return Failure::from_clap(&error).report(),
-        Err(help) => {
-            return match help.print() {
-                Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                    output::cannot_write("standard output", error).report()
-                }
-                _ => ExitCode::SUCCESS,
-            };
-        }
+        Err(error) if error.use_stderr() => return Err(Failure::from_clap(&error)),
+        Err(help) => return help.print().or_else(|error| terminal::excuse("standard output", error)),
     };
-    let result = match arguments.command {
+    match arguments.command {
         Some(Command::Play(command)) => command.execute(),
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Identify(command)) => command.execute(),
@@ -145,6 +136,5 @@ fn execute() -> ExitCode {
         None => {
             play::start_anywhere().unwrap_or_else(|| terminal::print(&command().render_help().to_string()))
         }
-    };
-    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    }
 }

@@ -1,6 +1,6 @@
 //! `lifelab completions` and `lifelab man`, which are made from the same text as `--help`.
 
-use std::{fs, io, path::PathBuf};
+use std::{io, path::PathBuf};
 
 use clap::{Args, Command};
 use clap_complete::Shell;
@@ -8,9 +8,7 @@ use clap_mangen::roff::{Roff, roman};
 
 use crate::{
     Failure,
-    output::{Destination, cannot_write},
-    terminal,
-    unfinished::Work,
+    output::{Destination, Work},
 };
 
 const COMPLETIONS_EXAMPLES: &str = "\
@@ -58,10 +56,9 @@ impl Man {
         let mut whole = crate::command().disable_help_subcommand(true);
         whole.build();
         if let Some(folder) = self.folder {
-            fs::create_dir_all(&folder).map_err(|error| cannot_write(&terminal::name_of(&folder), error))?;
             return whole.get_subcommands().chain([&whole]).try_for_each(|command| {
                 let (name, text) = page(command)?;
-                Destination::check(&folder.join(name))?.save(Work::Finished, &text)
+                Destination::with_folder(&folder.join(name))?.save(Work::Finished, &text)
             });
         }
         let command = match self.command {

@@ -5,14 +5,10 @@ use lifelab_core::{
     Space,
     rule::RuleSpec,
     rules::{self, Named, Report, Request},
+    wording::{self, counted, fields},
 };
 
-use crate::{
-    Failure,
-    rule_options::RuleOptions,
-    terminal,
-    wording::{self, counted, field},
-};
+use crate::{Failure, output::Outputs, rule_options::RuleOptions, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +25,7 @@ const MOST_DRAWN: i64 = 20;
 /// Explain a rule, or list the rules that have names
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct RuleCommand {
+pub struct Rule {
     /// A rule such as B36/S23, a name such as HighLife, or a .rule file
     #[arg(value_name = "RULE", conflicts_with_all = ["rule", "birth", "survive"])]
     words: Vec<String>,
@@ -46,45 +42,42 @@ pub struct RuleCommand {
     options: RuleOptions,
 }
 
-impl RuleCommand {
+impl Rule {
     pub fn execute(self) -> Result<(), Failure> {
         let mut request = self.options.request()?;
         request.rule = (!self.words.is_empty()).then(|| self.words.join(" ")).or(request.rule);
-        let Some(spec) = request.spec()? else { return self.list() };
+        let outputs = Outputs::new(self.json, None, []);
+        let Some(spec) = request.spec()? else {
+            let entries = rules::named(self.all);
+            return outputs.report(&entries, || list(&entries, self.all));
+        };
         let (report, notices) =
             rules::explain(&Request { parsed: Some(spec.clone()), ..Request::default() })?;
         terminal::notify(notices);
-        if self.json { terminal::print_json(&report) } else { terminal::print(&page(report, spec)) }
-    }
-
-    fn list(&self) -> Result<(), Failure> {
-        let entries = rules::named(self.all);
-        if self.json {
-            return terminal::print_json(&entries);
-        }
-        let width = entries.iter().map(|entry| entry.name.len()).max().unwrap_or(0);
-        let line = |Named { name, aliases, rule }: &Named| match self.all && !aliases.is_empty() {
-            true => format!("{name:width$}  {rule}  (also {})\n", aliases.join(", ")),
-            false => format!("{name:width$}  {rule}\n"),
-        };
-        terminal::print(&entries.iter().map(line).collect::<String>())
+        outputs.report(&report, || page(report.clone(), spec))
     }
 }
 
+fn list(entries: &[Named], with_aliases: bool) -> String {
+    let width = entries.iter().map(|entry| entry.name.len()).max().unwrap_or(0);
+    let line = |Named { name, aliases, rule }: &Named| match with_aliases && !aliases.is_empty() {
+        true => format!("{name:width$}  {rule}  (also {})\n", aliases.join(", ")),
+        false => format!("{name:width$}  {rule}\n"),
+    };
+    entries.iter().map(line).collect()
+}
+
 fn page(report: Report, RuleSpec { rule, space, .. }: RuleSpec) -> String {
-    let neighbours = rule.neighbours();
-    let mut text = field("rule", report.rule);
-    text.extend(report.name.map(|name| field("name", name)));
-    text.extend((!report.aliases.is_empty()).then(|| field("also called", report.aliases.join(", "))));
-    text += &field("family", report.family);
-    text += &field("cells", format!("{}, with {} states", report.lattice, report.states));
-    text += &field(
-        "neighbours",
-        format!("{} ({})", counted(report.neighbours.len(), "cell"), report.neighbourhood),
-    );
-    text.extend(
-        space.filter(|&space| space != Space::PLANE).map(|space| field("grid", wording::grid(&space))),
-    );
+    let (neighbours, count) = (rule.neighbours(), counted(report.neighbours.len(), "cell"));
+    let mut text = fields([
+        ("rule", Some(report.rule)),
+        ("name", report.name),
+        ("also called", (!report.aliases.is_empty()).then(|| report.aliases.join(", "))),
+        ("family", Some(report.family.to_owned())),
+        ("cells", Some(format!("{}, with {} states", report.lattice, report.states))),
+        ("neighbours", Some(format!("{count} ({})", report.neighbourhood))),
+        ("grid", space.filter(|&space| space != Space::PLANE).map(|space| wording::grid(&space))),
+    ]);
     text += &format!("\n{}\n\n", rule.explain().sentences.join("\n"));
     let (across, down) = neighbours.reach();
     match across.max(down) {

@@ -2,17 +2,16 @@
 
 use std::{
     fmt::Display,
-    io::{self, ErrorKind, Write},
-    path::Path,
+    io::{self, Write},
     process::ExitCode,
 };
 
-use lifelab_core::{Notice, format::harmless, serial};
+use lifelab_core::{Error, ErrorKind, Notice, format::harmless, serial};
 use serde::Serialize;
 
 use crate::{Failure, remedies::advice};
 
-/// Prints a result on standard output. A reader that has gone away, as `head` does, is no failure.
+/// Prints a result on standard output.
 pub fn print(text: &str) -> Result<(), Failure> {
     write_result(&harmless_lines(text))
 }
@@ -25,15 +24,6 @@ pub fn print_json(report: &impl Serialize) -> Result<(), Failure> {
 /// Prints on standard error. If that fails, there is nowhere left to say so.
 pub fn print_aside(text: &str) {
     let _ = io::stderr().write_all(harmless_lines(text).as_bytes());
-}
-
-/// Prints a report, on standard error if standard output is taken by a pattern or a table.
-pub fn print_beside(text: &str, is_taken: bool) -> Result<(), Failure> {
-    if is_taken {
-        print_aside(text);
-        return Ok(());
-    }
-    print(text)
 }
 
 /// Prints `label: text` on standard error.
@@ -61,14 +51,16 @@ impl Failure {
     }
 }
 
-/// A file's name, fit for one line of a message.
-pub fn name_of(path: &Path) -> String {
-    harmless(&path.to_string_lossy())
+/// The result of a write to `name` that failed. A reader that has gone away, as `head` does, is no failure.
+pub fn excuse(name: &str, error: impl Into<Error>) -> Result<(), Failure> {
+    match error.into() {
+        error if error.kind() == ErrorKind::System(io::ErrorKind::BrokenPipe) => Ok(()),
+        error => Err(cannot_write(name, error)),
+    }
 }
 
-/// The same for a file to be read, of which `-` is standard input.
-pub fn input_name(path: &Path) -> String {
-    if path == Path::new("-") { "standard input".to_owned() } else { name_of(path) }
+pub fn cannot_write(name: &str, error: impl Into<Error>) -> Failure {
+    error.into().context(format!("cannot write {name}")).into()
 }
 
 fn harmless_lines(text: &str) -> String {
@@ -77,10 +69,8 @@ fn harmless_lines(text: &str) -> String {
 
 fn write_result(text: &str) -> Result<(), Failure> {
     let mut output = io::stdout();
-    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Failure::new(format!("cannot write to standard output: {error}")))
-        }
-        _ => Ok(()),
-    }
+    output
+        .write_all(text.as_bytes())
+        .and_then(|()| output.flush())
+        .or_else(|error| excuse("standard output", error))
 }

@@ -124,8 +124,12 @@ impl Lab {
     /// A typed rule. The world's own is known even if its file came inside a pattern.
     pub fn parse_rule(&self, text: &str) -> Result<RuleSpec, String> {
         let (rule, in_use) = (Some(text.to_owned()), Some(self.doc.client.properties().rule.clone()));
-        let request =
-            rules::Request { rule, in_use, folders: self.files.rule_folders.clone(), ..Default::default() };
+        let request = rules::Request {
+            rule,
+            in_use,
+            rule_folders: self.files.rule_folders.clone(),
+            ..Default::default()
+        };
         Ok(request.spec().map_err(|error| error_message(&error))?.expect("a rule is asked for"))
     }
 

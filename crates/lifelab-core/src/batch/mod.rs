@@ -15,7 +15,6 @@ mod report;
 use std::{collections::HashSet, path::PathBuf};
 
 pub use report::{ConditionReport, Parameters, Report};
-use serde::Deserialize;
 
 use crate::{
     Error, Monitor, Notice, Options, Remedy, Space,
@@ -24,11 +23,10 @@ use crate::{
     lists::List,
     memory, open,
     pattern::{Amount, Fill},
+    request::request,
     rule::{RuleSources, RuleSpec},
     rules,
-    serial::parsed,
     start::{DEFAULT_AMOUNT, Edges, Overrides},
-    verdict::DEFAULT_LIMIT,
 };
 
 /// Each condition has a line in the report.
@@ -37,43 +35,39 @@ const MOST_CONDITIONS: usize = 100_000;
 /// About what a condition takes, with its summary and its part of the report.
 const CONDITION_BYTES: u64 = 2500;
 
-/// The settings to combine. An empty list stands for the default.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default)]
-pub struct Request {
-    /// The rules. Each text may be a list or a range, as in `B3/S23..B368/S238`.
-    pub rules: Vec<String>,
-    /// The folders in which to look for `.rule` files.
-    pub rule_folders: Vec<PathBuf>,
-    /// What lies beyond the edges.
-    #[serde(deserialize_with = "parsed")]
-    pub edges: Vec<Edges>,
-    /// The widths and heights.
-    #[serde(deserialize_with = "parsed")]
-    pub sizes: Vec<List<(u64, u64)>>,
-    /// The numbers or densities of live cells.
-    #[serde(deserialize_with = "parsed")]
-    pub amounts: Vec<List<Amount>>,
-    /// How many runs to make under each condition.
-    #[serde(deserialize_with = "parsed")]
-    pub replicates: u64,
-    /// The generation at which a run that has not ended is censored.
-    #[serde(deserialize_with = "parsed")]
-    pub limit: u64,
-    /// Decides every run. Without one, the checkpoint's is used, or else a new one is drawn.
-    #[serde(deserialize_with = "parsed")]
-    pub seed: Option<u64>,
-    /// Whether to record each run's population at every generation.
-    pub series: bool,
-    /// The file to save the runs in, and to resume from if it exists.
-    pub checkpoint: Option<PathBuf>,
-}
-
-impl Default for Request {
-    fn default() -> Self {
-        let (rules, rule_folders, edges, sizes, amounts, seed, series, checkpoint) = Default::default();
-        let (replicates, limit) = (100, DEFAULT_LIMIT.into());
-        Self { rules, rule_folders, edges, sizes, amounts, replicates, limit, seed, series, checkpoint }
+request! {
+    /// The settings to combine. An empty list stands for the default.
+    pub struct Request {
+        /// The sizes of the grid, as in 50, 20x10,40x20 or 10..50:10 [default: 12]
+        #[option(long = "size", value_name = "LIST")]
+        pub sizes: Vec<List<(u64, u64)>>,
+        /// The exact numbers of live cells, as in 25,50, or densities, as in 30% [default: 50]
+        #[option(long = "random", value_name = "LIST")]
+        pub amounts: Vec<List<Amount>>,
+        /// A rule, a list of rules, or a range such as B3/S23..B368/S238. May be repeated [default: Life]
+        #[option(long = "rule", value_name = "RULE")]
+        pub rules: Vec<String>,
+        /// A folder of Golly's .rule files. May be repeated
+        #[option(long = "rules-folder", value_name = "FOLDER", value_parser = rules::folder)]
+        pub rule_folders: Vec<PathBuf>,
+        /// What lies beyond the edges. With `infinite`, the size is that of the random fill [default: wrap]
+        #[option(long, value_name = "KINDS", value_delimiter = ',')]
+        pub edges: Vec<Edges>,
+        /// How many runs to make under each condition
+        #[option(short = 'n', long, alias = "runs", value_name = "N")]
+        pub replicates: u64 = "100",
+        /// The same seed gives the same runs on every machine [default: the checkpoint's seed, or a random one]
+        #[option(long, value_name = "N")]
+        pub seed: Option<u64>,
+        /// Stop a run that has not ended by this generation. It counts as censored: its lifespan is unknown
+        #[option(short = 'g', long = "generations", alias = "limit", value_name = "N")]
+        pub limit: u64 = "100,000",
+        /// Save the runs in this file as they are made, and resume from the file if it exists
+        #[option(long, value_name = "FILE")]
+        pub checkpoint: Option<PathBuf>,
+        /// Whether to record each run's population at every generation.
+        #[serde(default)]
+        pub series: bool,
     }
 }
 
@@ -103,18 +97,12 @@ impl Request {
         let Self { replicates, limit, series, .. } = *self;
         // Tables can hold such numbers without rounding.
         if [replicates, limit].iter().any(|number| !(1..=Fill::SEED_LIMIT).contains(number)) {
-            return Err(Error::usage(
-                "the replicates and the limit of generations must each be from 1 to 1e15",
-                None,
-            ));
+            let cause = "the number of replicates and the limit on generations must each be from 1 to 1e15";
+            return Err(Error::usage(cause, None));
         }
         let sources = RuleSources { folders: self.rule_folders.clone(), embedded: None };
-        let rules = self
-            .rules
-            .iter()
-            .map(|text| rules::list(text, &sources))
-            .collect::<Result<Vec<_>, _>>()?
-            .concat();
+        let lists = self.rules.iter().map(|text| rules::list(text, &sources));
+        let rules = lists.collect::<Result<Vec<_>, _>>()?.concat();
         let notices = rules.iter().filter_map(|spec| spec.warning).map(Notice::from).collect();
         let (conditions, parameters) = self.conditions(rules)?;
         let journal = self.checkpoint.as_deref().map(|path| Journal::open(path, &CHECKPOINT)).transpose()?;
@@ -142,7 +130,7 @@ impl Request {
         let (mut all, mut seen) = ((Vec::new(), Vec::new()), HashSet::new());
         for rule in &rules {
             let named_grid = rule.as_ref().and_then(|spec| spec.space).filter(|&space| space != Space::PLANE);
-            for (&edges, &size) in edges.iter().flat_map(|edges| sizes.iter().map(move |size| (edges, size)))
+            for (edges, size) in edges.iter().flat_map(|&edges| sizes.iter().map(move |&size| (edges, size)))
             {
                 for amount in &amounts {
                     let overrides = Overrides { rule: rule.clone(), size, edges };

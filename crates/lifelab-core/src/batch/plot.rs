@@ -34,18 +34,15 @@ impl Factor {
 
     /// Its axis, and the place of each condition along that.
     fn axis(self, report: &Report) -> (Axis, Vec<f64>) {
-        let each = |value: fn(&Parameters) -> Option<f64>| {
-            report.parameters().map(value).collect::<Option<Vec<_>>>()
+        let each = |axis: Axis, value: fn(&Parameters) -> Option<f64>| {
+            Some((axis, report.parameters().map(value).collect::<Option<Vec<_>>>()?))
         };
         let numbers = match self {
-            Self::Amount => match each(|own| own.random.parse().ok()) {
-                Some(counts) => Some((Axis::whole("Live cells at the start"), counts)),
-                None => {
-                    Some(Axis::percent("Density at the start")).zip(each(|own| Some(100.0 * own.density)))
-                }
-            },
-            Self::Size => Some(Axis::whole("Side of the grid, in cells"))
-                .zip(each(|own| (own.width == own.height).then_some(own.width as f64))),
+            Self::Amount => each(Axis::whole("Live cells at the start"), |own| own.random.parse().ok())
+                .or_else(|| each(Axis::percent("Density at the start"), |own| Some(100.0 * own.density))),
+            Self::Size => each(Axis::whole("Side of the grid, in cells"), |own| {
+                (own.width == own.height).then_some(own.width as f64)
+            }),
             Self::Rule | Self::Edges => None,
         };
         match numbers {
@@ -101,21 +98,18 @@ impl Report {
             Some(swept) => sweep(self, swept, &varied),
             None => distributions(&self.conditions[0]),
         };
-        let runs = match self.interrupted {
-            true => format!("interrupted after {}", counted(self.runs(), "run")),
-            false => {
-                counted(self.replicates, "run") + if self.conditions.len() > 1 { " a point" } else { "" }
-            }
+        let runs = match self.conditions.len() {
+            _ if self.interrupted => format!("interrupted after {}", counted(self.runs(), "run")),
+            1 => counted(self.replicates, "run"),
+            _ => counted(self.replicates, "run") + " a point",
         };
         let shared = (!shared.is_empty()).then(|| describe(&shared, &self.conditions[0].parameters) + "; ");
         lifespan.title = "Lifespan and final density".to_owned();
         lifespan.subtitle = format!("{}{runs}; seed {}", shared.unwrap_or_default(), self.seed);
         if let censored @ 1.. = self.count(RunKind::Running) {
-            lifespan.note += &format!(
-                " {} had not ended by generation {}, and the densities leave them out.",
-                counted(censored, "run"),
-                grouped(self.limit)
-            );
+            let (runs, limit) = (counted(censored, "run"), grouped(self.limit));
+            lifespan.note +=
+                &format!(" {runs} had not ended by generation {limit}, and the densities leave them out.");
         }
         if self.parameters().any(|own| own.edges == Edges::Infinite) {
             lifespan.note +=
@@ -177,12 +171,9 @@ fn distributions(ConditionReport { parameters, summary, .. }: &ConditionReport) 
     let [lifespans, populations] = summary.distributions();
     let finished = summary.runs() - summary.count(RunKind::Running);
     let densities = staircase(populations, finished, &|population| percent_of_area(parameters, population));
+    let (x, y) = (Axis::whole("Lifespan, in generations"), Axis::percent("Runs that have ended by then"));
     [
-        chart(
-            Axis::whole("Lifespan, in generations"),
-            Axis::percent("Runs that have ended by then"),
-            staircase(lifespans, summary.runs(), &|lifespan| lifespan),
-        ),
+        chart(x, y, staircase(lifespans, summary.runs(), &|lifespan| lifespan)),
         chart(Axis::percent("Final density"), Axis::percent("Runs that end at or below it"), densities),
     ]
 }

@@ -3,26 +3,18 @@
 use crate::{
     EngineKind, Error, ErrorKind, Isa, Notice, Options, Remedy, Snapshot, World, WorldError,
     analysis::timing::Method,
-    serial::{Parse, choice},
+    request::{Engine, Parse},
 };
 
-/// An engine, of which `None` is `auto`, perhaps with an instruction set. It is written as `dense` or `dense:words`.
+/// An engine, perhaps with an instruction set. It is written as `dense` or `dense:words`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct EngineChoice(pub Option<EngineKind>, pub Option<Isa>);
+pub struct EngineChoice(pub Engine, pub Option<Isa>);
 
 impl Parse for EngineChoice {
     fn parse(text: &str) -> Result<Self, String> {
-        let text = text.trim();
         let (engine, isa) = text.split_once(':').map_or((text, None), |(engine, isa)| (engine, Some(isa)));
-        let engines: Vec<_> = [None].into_iter().chain(EngineKind::ALL.map(Some)).collect();
-        let isa =
-            isa.map(|isa| choice("this processor's instruction set", isa, &Isa::available(), Isa::name));
-        Ok(Self(choice("engine", engine, &engines, name)?, isa.transpose()?))
+        Ok(Self(Engine::parse(engine.trim())?, isa.map(|isa| Isa::parse(isa.trim())).transpose()?))
     }
-}
-
-fn name(engine: Option<EngineKind>) -> &'static str {
-    engine.map_or("auto", EngineKind::name)
 }
 
 /// The engines that were `chosen`, each of which must suit every grid. If none was, the usual ones that suit them.
@@ -36,11 +28,11 @@ pub(super) fn methods(
     let is_finite = grids.iter().all(|grid| grid.space.size().is_some());
     let usual =
         if is_finite { &[Loop, Shifted, Matrix, Sparse, Dense][..] } else { &[Sparse, Tiles, HashLife] };
-    let usual: Vec<_> = usual.iter().map(|&engine| EngineChoice(Some(engine), None)).collect();
+    let usual: Vec<_> = usual.iter().map(|&engine| EngineChoice(Engine(Some(engine)), None)).collect();
 
     let mut methods: Vec<Method> = Vec::new();
-    for &EngineChoice(engine, isa) in if chosen.is_empty() { &usual } else { chosen } {
-        let mut name = name(engine).to_owned() + &isa.map_or(String::new(), |isa| format!(":{isa}"));
+    for &EngineChoice(choice @ Engine(engine), isa) in if chosen.is_empty() { &usual } else { chosen } {
+        let mut name = choice.name().to_owned() + &isa.map_or(String::new(), |isa| format!(":{isa}"));
         // Timing one engine twice shows how much the machine's own timings vary.
         let is_same = |other: &&Method| (other.options.engine, other.options.isa) == (engine, isa);
         if let earlier @ 1.. = methods.iter().filter(is_same).count() {
@@ -63,11 +55,9 @@ pub(super) fn methods(
 /// The error of the method of this name.
 pub(super) fn failure(name: &str, error: WorldError) -> Error {
     match error {
-        WorldError::Memory { .. } => Error::Other {
-            cause: format!("{name}: {error}"),
-            kind: ErrorKind::Memory,
-            remedy: Some(Remedy::MoreMemoryOrOtherEngines),
-        },
+        WorldError::Memory { .. } => {
+            Error::new(ErrorKind::Memory, format!("{name}: {error}"), Some(Remedy::MoreMemoryOrOtherEngines))
+        }
         _ => error.into(),
     }
 }

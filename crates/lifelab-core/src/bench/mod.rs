@@ -11,7 +11,7 @@ use std::time::Instant;
 
 pub use engines::EngineChoice;
 pub use report::{CaseReport, MethodReport, Report, Results, TestReport};
-use serde::Deserialize;
+use serde::{Serialize, Serializer};
 pub use wording::{digits, sentence};
 
 use crate::{
@@ -21,7 +21,8 @@ use crate::{
     memory,
     open::{self, Origin, Source},
     pattern::Fill,
-    serial::{Big, parsed},
+    request::request,
+    serial::Big,
     wording::{counted, grid, rule},
 };
 
@@ -30,31 +31,25 @@ const MOST_REPLICATES: u64 = 1_000_000;
 /// As many as a table of timings may have.
 const MOST_SIZES: usize = 1000;
 
-/// What to time.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default)]
-pub struct Request {
-    /// A pattern, or the random fill of the first replicate. Each later replicate takes the next seed.
-    #[serde(flatten)]
-    pub start: open::Request,
-    /// Several sizes of grid, in place of the start's one.
-    #[serde(deserialize_with = "parsed")]
-    pub sizes: Vec<List<(u64, u64)>>,
-    /// The engines. By default they are the usual ones for the grid.
-    #[serde(deserialize_with = "parsed")]
-    pub engines: Vec<EngineChoice>,
-    /// The steps in each run.
-    #[serde(deserialize_with = "parsed")]
-    pub generations: BigUint,
-    /// The timed runs of each engine at each size.
-    #[serde(deserialize_with = "parsed")]
-    pub replicates: u64,
-}
-
-impl Default for Request {
-    fn default() -> Self {
-        let (start, sizes, engines) = Default::default();
-        Self { start, sizes, engines, generations: 10u8.into(), replicates: 40 }
+request! {
+    /// What to time.
+    pub struct Request {
+        /// A pattern, or the random fill of the first replicate. Each later replicate takes the next seed.
+        #[serde(flatten)]
+        pub start: open::Request,
+        /// The engines, as in loop,shifted,dense. A name such as dense:words also chooses an instruction set. Speed-ups
+        /// are relative to the first engine [default: loop,shifted,matrix,sparse,dense; on the plane sparse,tiles,hashlife]
+        #[option(long, alias = "engine", value_name = "NAMES", value_delimiter = ',')]
+        pub engines: Vec<EngineChoice>,
+        /// The size of the grid, or several, as in 16,32,64 or 100..500:100 [default: the file's; 30 for random fills]
+        #[option(long = "size", alias = "sizes", value_name = "LIST")]
+        pub sizes: Vec<List<(u64, u64)>>,
+        /// The generations in each run
+        #[option(short, long, value_name = "N")]
+        pub generations: BigUint = "10",
+        /// How many times to time each engine at each size
+        #[option(short = 'n', long, alias = "runs", value_name = "N")]
+        pub replicates: u64 = "40",
     }
 }
 
@@ -67,6 +62,12 @@ pub fn bench(
     let (benchmark, notices) = request.begin(options)?;
     let (results, ended) = benchmark.finish(monitor, |_, _, _, _| Ok::<_, Error>(()));
     ended.map(|()| (results, notices))
+}
+
+impl Serialize for Results {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.report().serialize(serializer)
+    }
 }
 
 /// A benchmark that is ready to run.
@@ -96,10 +97,8 @@ impl Request {
     pub fn begin(&self, options: Options) -> Result<(Benchmark, Vec<Notice>), Error> {
         let (generations, replicates) = (self.generations.clone(), self.replicates);
         if generations == BigUint::ZERO || !(1..=MOST_REPLICATES).contains(&replicates) {
-            return Err(Error::usage(
-                "a benchmark needs at least 1 generation, and from 1 to 1,000,000 replicates",
-                None,
-            ));
+            let cause = "a benchmark needs at least 1 generation, and from 1 to 1,000,000 replicates";
+            return Err(Error::usage(cause, None));
         }
         let mut notices = Vec::new();
         let workloads = self.workloads(options, &mut notices)?;
@@ -117,10 +116,8 @@ impl Request {
             return Err(Error::usage("a benchmark has at most 1,000 sizes", Some(Remedy::LargerSteps)));
         }
         if sizes.len() > 1 && matches!(self.start.source, Source::Stdin) {
-            return Err(Error::usage(
-                "standard input can be read for one size only, so save the start to a file",
-                None,
-            ));
+            let cause = "standard input can be read for one size only, so save the start to a file";
+            return Err(Error::usage(cause, None));
         }
         let seed =
             matches!(self.start.source, Source::Random).then(|| open::seed(self.start.seed)).transpose()?;
@@ -210,7 +207,7 @@ impl Benchmark {
                         *results = Results::default();
                         let cause =
                             format!("{error}. This is a fault in lifelab; please report it, with the seed");
-                        Error::Other { cause, kind: ErrorKind::Input, remedy: None }
+                        Error::new(ErrorKind::Input, cause, None)
                     }
                 })?;
                 for (Method { name, .. }, measurement) in self.methods.iter().zip(measurements) {

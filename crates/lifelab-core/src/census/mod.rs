@@ -15,48 +15,44 @@ mod report;
 use std::{mem, path::PathBuf, time::Instant};
 
 pub use report::{LongLived, Report, Size};
-use serde::Deserialize;
 
 use crate::{
     Error, Monitor, Notice, Options, Remedy, Snapshot, Space,
     analysis::census::{CHECKPOINT, Census, Plan, Symmetry},
     journal::{Journal, Problem, SAVE_INTERVAL},
-    open, rules,
-    serial::{named, parsed},
+    open,
+    request::{named, request},
+    rules,
     wording::{counted, grouped},
 };
 
-named!(Symmetry, "symmetry");
+named!(Symmetry, "symmetry", Self::ALL, Self::name);
 
-/// Which soups to search.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default)]
-pub struct Request {
-    /// How many soups in all, including those that a checkpoint already holds.
-    #[serde(deserialize_with = "parsed")]
-    pub soups: u64,
-    /// Decides the soups. Without one, the checkpoint's is used, or else a new one is drawn.
-    #[serde(deserialize_with = "parsed")]
-    pub seed: Option<u64>,
-    /// The width and height of a soup, before a symmetry doubles them.
-    #[serde(deserialize_with = "parsed")]
-    pub size: (u64, u64),
-    /// The symmetry of every soup.
-    #[serde(deserialize_with = "parsed")]
-    pub symmetry: Symmetry,
-    /// The rule.
-    #[serde(flatten)]
-    pub rule: rules::Request,
-    /// The file to save the progress in, and to resume from if it exists.
-    pub checkpoint: Option<PathBuf>,
-    /// Whether to use a checkpoint's unverified counts, in place of searching its soups again.
-    pub trust_checkpoint: bool,
-}
-
-impl Default for Request {
-    fn default() -> Self {
-        let (Plan { size, symmetry, .. }, rule) = (Plan::default(), rules::Request::default());
-        Self { soups: 10_000, seed: None, size, symmetry, rule, checkpoint: None, trust_checkpoint: false }
+request! {
+    /// Which soups to search.
+    pub struct Request {
+        /// How many soups to search, including any that the checkpoint holds
+        #[option(long, value_name = "N")]
+        pub soups: u64 = "10,000",
+        /// The same seed gives the same soups on every machine [default: the checkpoint's seed, or a random one]
+        #[option(long, value_name = "N")]
+        pub seed: Option<u64>,
+        /// The size of a soup. A symmetry may double its width or height
+        #[option(long, value_name = "W[xH]")]
+        pub size: (u64, u64) = "16",
+        /// The symmetry of every soup, as the program apgsearch names it. C1 is no symmetry
+        #[option(long, value_name = "NAME")]
+        pub symmetry: Symmetry = "C1",
+        /// Save the progress in this file, and resume from the file if it exists
+        #[option(long, value_name = "FILE")]
+        pub checkpoint: Option<PathBuf>,
+        /// Accept the counts in an old checkpoint that has no checksum, instead of searching its soups again. The report
+        /// is then marked as unverified
+        #[option(long, requires = "checkpoint")]
+        pub trust_checkpoint: bool,
+        /// The rule.
+        #[serde(flatten)]
+        pub rule: rules::Request,
     }
 }
 
@@ -85,12 +81,8 @@ impl Request {
     pub fn begin(&self, options: Options) -> Result<(Search, Vec<Notice>), Error> {
         let journal = self.checkpoint.as_deref().map(|path| Journal::open(path, &CHECKPOINT)).transpose()?;
         let (plan, mut notices) = self.plan(journal.as_ref().and_then(|journal| journal.number("seed")))?;
-        let mut search = Search {
-            census: Census::new(plan.clone(), options)?,
-            soups: self.soups,
-            journal,
-            unverified: None,
-        };
+        let census = Census::new(plan.clone(), options)?;
+        let mut search = Search { census, soups: self.soups, journal, unverified: None };
         let Some(journal) = &mut search.journal else { return Ok((search, notices)) };
         search.census.resume(journal)?;
         let (name, held) = (journal.name(), counted(search.census.searched(), "soup"));
@@ -121,20 +113,13 @@ impl Request {
     }
 
     fn plan(&self, saved_seed: Option<u64>) -> Result<(Plan, Vec<Notice>), Error> {
-        let spec = self.rule.spec()?;
-        let (rule, space, warning) =
-            spec.map_or_else(Default::default, |spec| (spec.rule, spec.space, spec.warning));
-        if let Some(space) = space.filter(|&space| space != Space::PLANE) {
+        let (rule, space, notices) = self.rule.or_life()?;
+        if space != Space::PLANE {
             let cause = format!("a census runs on the infinite plane, not on the grid {space}");
             return Err(Error::usage(cause, Some(Remedy::UseBatch)));
         }
-        let plan = Plan {
-            rule,
-            seed: open::seed(self.seed.or(saved_seed))?,
-            size: self.size,
-            symmetry: self.symmetry,
-        };
-        Ok((plan, Vec::from_iter(warning.map(Notice::from))))
+        let seed = open::seed(self.seed.or(saved_seed))?;
+        Ok((Plan { rule, seed, size: self.size, symmetry: self.symmetry }, notices))
     }
 }
 
@@ -161,10 +146,8 @@ impl Search {
         let seconds = clock.elapsed().as_secs_f64();
         let journal = self.journal.filter(|_| self.unverified.is_none());
         let saved = journal.map_or(Ok(()), |journal| journal.close(self.census.checkpoint()));
-        (
-            Report::new(self.census, before..self.soups, seconds, warn),
-            saved.map_err(Error::from).and(searched),
-        )
+        let report = Report::new(self.census, before..self.soups, seconds, warn);
+        (report, saved.map_err(Error::from).and(searched))
     }
 
     /// Searches the soups of an unverified checkpoint again.
@@ -173,11 +156,8 @@ impl Search {
         self.census.search_with(soups, monitor, |_| Ok::<_, Error>(()))?;
         let saved = self.unverified.take_if(|_| self.census.searched() == soups);
         if saved.is_some_and(|saved| saved.objects() != self.census.objects()) {
-            warn(
-                "the checkpoint's counts differ from those of the new search, which replace them"
-                    .to_owned()
-                    .into(),
-            );
+            let message = "the checkpoint's counts differ from those of the new search, which replace them";
+            warn(message.to_owned().into());
         }
         Ok(())
     }

@@ -16,11 +16,8 @@ pub(super) fn figure(census: &Census) -> Figure {
     let (Plan { rule, seed, size: (width, height), symmetry }, mut rows) = (census.plan(), census.objects());
     let mut note = "Each object is drawn to its own scale.".to_owned();
     if rows.len() > MOST_SHOWN {
-        let hidden = rows.drain(MOST_SHOWN - 32..rows.len() - 32).count();
-        note += &format!(
-            " The last four rows are the rarest; the {} before them are left out.",
-            counted(hidden, "kind")
-        );
+        let hidden = counted(rows.drain(MOST_SHOWN - 32..rows.len() - 32).count(), "kind");
+        note += &format!(" The last four rows are the rarest; the {hidden} before them are left out.");
     }
     let options = ReadOptions { rule: Some(rule.clone()), ..ReadOptions::default() };
     let item = |row: &Row<'_>| {
@@ -34,14 +31,11 @@ pub(super) fn figure(census: &Census) -> Figure {
         ];
         GalleryItem { pictures: cells.into_iter().collect(), lines: lines.into() }
     };
+    let (rule, symmetry) = (wording::rule(rule), symmetry.name());
     let gallery = Gallery {
         title: format!("What {} left", counted(census.searched(), "soup"))
             + if census.is_verified() { "" } else { " (unverified)" },
-        subtitle: format!(
-            "{}; {width}×{height} at 50%, symmetry {}; seed {seed}",
-            wording::rule(rule),
-            symmetry.name()
-        ),
+        subtitle: format!("{rule}; {width}×{height} at 50%, symmetry {symmetry}; seed {seed}"),
         items: rows.iter().map(item).collect(),
         note: if rows.is_empty() { "There were no objects to count.".to_owned() } else { note },
     };

@@ -9,8 +9,8 @@ use crate::{
     Error, Monitor, Notice, Options, Remedy,
     analysis::marking::Exercise,
     format::{self, Document, Format, Syntax, WriteError},
-    open,
-    pattern::{Amount, Fill},
+    numbers, open,
+    pattern::Fill,
     start::Overrides,
 };
 
@@ -46,26 +46,18 @@ impl Request {
     pub fn begin(&self, options: Options) -> Result<(Exercises, Vec<Notice>), Error> {
         let (format, overrides) = (self.format.unwrap_or(Syntax::Matrix.into()), self.start.overrides()?);
         let has_more_states = overrides.rule.as_ref().is_some_and(|spec| spec.rule.states() > 2);
+        let refuse = |cause| Err(Error::usage(cause, None));
         let ending = match (format.syntax, format.gzip) {
             (Syntax::Matrix, false) => "csv",
             (Syntax::Rle, false) => "rle",
             _ if has_more_states => {
-                return Err(Error::usage(
-                    "under a rule with more than two states, an exercise is saved as csv or rle",
-                    None,
-                ));
+                return refuse("an exercise with more than two states is saved as csv or rle");
             }
             (Syntax::Plaintext, false) => "txt",
             (Syntax::Pbm, false) => "pbm",
-            _ => {
-                return Err(Error::usage(
-                    "an exercise is saved as csv, txt, rle or pbm, which keep its whole grid",
-                    None,
-                ));
-            }
+            _ => return refuse("an exercise is saved as csv, txt, rle or pbm, which keep its whole grid"),
         };
-        let amount =
-            self.start.random.unwrap_or(Amount::Density(DEFAULT_DENSITY.parse().expect("it is a density")));
+        let amount = self.start.random.unwrap_or(numbers::amount(DEFAULT_DENSITY).expect("it is a density"));
         let fill = Fill { amount, seed: open::seed(self.start.seed)? };
         let notices = overrides.rule.iter().filter_map(|spec| spec.warning).map(Notice::from).collect();
         Ok((Exercises { ending, overrides, fill, generations: self.generations, format, options }, notices))
@@ -86,10 +78,8 @@ impl Exercises {
             [(format!("start-{number}"), &exercise.start), (format!("answer-{number}"), &exercise.answer)];
         let wrong = exercise.wrong_answers.iter();
         let wrong = wrong.map(|(mistake, answer)| (format!("mistakes-{number}/{}", mistake.name()), answer));
-        own.into_iter()
-            .chain(wrong)
-            .map(|(name, cells)| (format!("{name}.{}", self.ending).into(), cells))
-            .collect()
+        let path = |name| format!("{name}.{}", self.ending).into();
+        own.into_iter().chain(wrong).map(|(name, cells)| (path(name), cells)).collect()
     }
 
     /// Writes one of those files.
@@ -101,12 +91,10 @@ impl Exercises {
             }
             _ => format::write(document, self.format, sink),
         };
+        let too_large = format!("so large a grid cannot be saved as {}", self.ending);
         written.map(drop).map_err(|error| match error {
             WriteError::Io(error) => error.into(),
-            _ => Error::usage(
-                format!("so large a grid cannot be saved as {}", self.ending),
-                Some(Remedy::OtherGrid),
-            ),
+            _ => Error::usage(too_large, Some(Remedy::OtherGrid)),
         })
     }
 }

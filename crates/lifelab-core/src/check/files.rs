@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Error, ErrorKind, Notice, files::resolve, format::harmless, open::Source};
+use crate::{Error, ErrorKind, Notice, files::resolve, open::Source, wording::name_of};
 
 /// The first line of a table of marks. A file that starts with it is not an answer.
 pub const COLUMNS: &str = "file,verdict,wrong_cells,first_row,first_column,mistakes,details";
@@ -16,7 +16,7 @@ pub(super) fn gather(answers: &[PathBuf], start: &Source) -> Result<(Vec<PathBuf
     if answers.is_empty() || matches!(start, Source::Random) {
         return Err(Error::usage("name the start, and then at least one answer", None));
     }
-    let piped_answers = answers.iter().filter(|&path| path == Path::new("-")).count();
+    let piped_answers = answers.iter().filter(|&path| path == "-").count();
     if piped_answers + usize::from(matches!(start, Source::Stdin)) > 1 {
         return Err(Error::usage("standard input can be read only once, so save the others to files", None));
     }
@@ -24,10 +24,10 @@ pub(super) fn gather(answers: &[PathBuf], start: &Source) -> Result<(Vec<PathBuf
     for path in answers {
         let before = files.len();
         walk(path, &mut files, &mut notices)
-            .map_err(|error| Error::Io(error).context(format!("cannot read {}", name(path))))?;
+            .map_err(|error| Error::Io(error).context(format!("cannot read {}", name_of(path))))?;
         if files.len() == before {
-            let cause = format!("the folder {} has no files", name(path));
-            return Err(Error::Other { cause, kind: ErrorKind::Input, remedy: None });
+            let cause = format!("the folder {} has no files", name_of(path));
+            return Err(Error::new(ErrorKind::Input, cause, None));
         }
     }
     let start = if let Source::Path(path) = start { resolve(path).ok() } else { None };
@@ -37,7 +37,7 @@ pub(super) fn gather(answers: &[PathBuf], start: &Source) -> Result<(Vec<PathBuf
     };
     if files.iter().any(|path| what_else(path).is_none()) {
         let mut skip =
-            |path: &Path, what| notices.push(format!("{} is {what}, not an answer", name(path)).into());
+            |path: &Path, what| notices.push(format!("{} is {what}, not an answer", name_of(path)).into());
         files.retain(|path| what_else(path).inspect(|&what| skip(path, what)).is_none());
     }
     Ok((files, notices))
@@ -55,7 +55,8 @@ fn walk(path: &Path, files: &mut Vec<PathBuf>, notices: &mut Vec<Notice>) -> io:
     for entry in entries {
         // Reading a named pipe that nobody writes to would never end.
         if entry.path().metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
-            notices.push(format!("{} is not an ordinary file, so it is skipped", name(&entry.path())).into());
+            notices
+                .push(format!("{} is not an ordinary file, so it is skipped", name_of(entry.path())).into());
             continue;
         }
         // A link to a folder may lead in a circle. It is marked as unreadable, as is a folder that will not open.
@@ -71,8 +72,4 @@ fn holds_marks(path: &Path) -> bool {
     path.is_file()
         && File::open(path).and_then(|mut file| file.read_exact(&mut opening)).is_ok()
         && opening == COLUMNS.as_bytes()
-}
-
-fn name(path: &Path) -> String {
-    harmless(&path.to_string_lossy())
 }

@@ -4,42 +4,33 @@ pub mod exercises;
 mod files;
 mod report;
 
-use std::{
-    fs::File,
-    io,
-    path::{Path, PathBuf},
-};
+use std::{fs::File, io, path::PathBuf};
 
 pub use files::COLUMNS;
 pub use report::{Answer, Report, WrongCell};
-use serde::Deserialize;
 
 use crate::{
     Error, Monitor, Notice, Options,
     analysis::marking::Exam,
-    format::{self, Document, ReadError, ReadOptions, harmless},
+    format::{self, ReadOptions},
     memory,
     open::{self, Reading, Start, Ways},
-    serial::parsed,
+    request::request,
+    wording::input_name,
 };
 
-/// A start, and the answers that programs have made from it.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default)]
-pub struct Request {
-    /// What the programs began with.
-    #[serde(flatten)]
-    pub start: open::Request,
-    /// The steps from the start to the answers.
-    #[serde(deserialize_with = "parsed")]
-    pub generations: u64,
-    /// Files in any format, folders of such files, or `-` for standard input.
-    pub answers: Vec<PathBuf>,
-}
-
-impl Default for Request {
-    fn default() -> Self {
-        Self { start: open::Request::default(), generations: 1, answers: Vec::new() }
+request! {
+    /// A start, and the answers that programs have made from it.
+    pub struct Request {
+        /// What the programs began with.
+        #[serde(flatten)]
+        pub start: open::Request,
+        /// The program's results: files in any format, folders of them, or - for standard input
+        #[option(index = 2, value_name = "ANSWER")]
+        pub answers: Vec<PathBuf>,
+        /// How many generations the program ran
+        #[option(short, long, value_name = "N")]
+        pub generations: u64 = "1",
     }
 }
 
@@ -92,8 +83,13 @@ impl Marking {
         let (mut exam, mut answers) = (exam.ok_or(Error::Cancelled)?, Vec::new());
         for path in files.iter().take_while(|_| !monitor.is_cancelled()) {
             let memory = memory::available(options.memory);
-            let (name, document) =
-                read(path, &ReadOptions { memory, ..reading.added_to(exam.read_options()) });
+            let (name, reading) =
+                (input_name(path), ReadOptions { memory, ..reading.added_to(exam.read_options()) });
+            // Only a file can be an answer: a missing one must not be taken for the built-in pattern of its name.
+            let document = match path == "-" {
+                true => format::read(io::stdin().lock(), &reading),
+                false => File::open(path).map_err(Into::into).and_then(|file| format::read(file, &reading)),
+            };
             let answer = match document {
                 Ok(document) => Answer::marked(name, &exam.mark(&document), &document.warnings, &space),
                 Err(error) => Answer::unreadable(name, &error.into()),
@@ -105,14 +101,4 @@ impl Marking {
         let has_untried_mistakes = exam.has_untried_mistakes();
         Ok(Report { rule, generations, answers, blind_spots: exam.blind_spots(), has_untried_mistakes })
     }
-}
-
-/// An answer's name and cells. Only a file can be an answer: a missing one must not be taken for the built-in pattern of
-/// its name.
-fn read(path: &Path, options: &ReadOptions) -> (String, Result<Document, ReadError>) {
-    if path == Path::new("-") {
-        return ("standard input".to_owned(), format::read(io::stdin().lock(), options));
-    }
-    let document = File::open(path).map_err(Into::into).and_then(|file| format::read(file, options));
-    (harmless(&path.to_string_lossy()), document)
 }

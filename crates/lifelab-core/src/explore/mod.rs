@@ -6,58 +6,44 @@ mod report;
 use std::{collections::HashSet, sync::LazyLock, time::Instant};
 
 pub use report::{Find, Report, RuleReport};
-use serde::Deserialize;
 
 use crate::{
     Error, Lattice, Monitor, Options, WorldError,
     analysis::explore::{Candidate, Class, Exploration, rank},
     memory, open,
+    request::request,
     rule::{CountedRule, NAMED_RULES},
-    serial::parsed,
 };
 
 static NAMED: LazyLock<HashSet<CountedRule>> = LazyLock::new(|| {
     NAMED_RULES.iter().filter_map(|named| CountedRule::of(&named.rule.parse().ok()?)).collect()
 });
 
-/// Which rules to search, and how thoroughly.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(default)]
-pub struct Request {
-    /// The shape of the cells.
-    #[serde(deserialize_with = "parsed")]
-    pub lattice: Lattice,
-    /// How many rules the first pass picks at random. If there are no more than this, it takes them all.
-    #[serde(deserialize_with = "parsed")]
-    pub sample: u64,
-    /// How many of the most promising rules the second pass takes.
-    #[serde(deserialize_with = "parsed")]
-    pub shortlist: u64,
-    /// How many soups it runs on the plane for each of those.
-    #[serde(deserialize_with = "parsed")]
-    pub soups: u64,
-    /// How many smaller soups it also tries, for rare spaceships. The default depends on the lattice.
-    #[serde(deserialize_with = "parsed")]
-    pub sift: Option<u64>,
-    /// How many of the best rules to report.
-    #[serde(deserialize_with = "parsed")]
-    pub top: u64,
-    /// Decides the sample and the soups. Without one, a seed is drawn.
-    #[serde(deserialize_with = "parsed")]
-    pub seed: Option<u64>,
-}
-
-impl Default for Request {
-    fn default() -> Self {
-        Self {
-            lattice: Lattice::Square,
-            sample: 131_072,
-            shortlist: 2000,
-            soups: 32,
-            sift: None,
-            top: 20,
-            seed: None,
-        }
+request! {
+    /// Which rules to search, and how thoroughly.
+    pub struct Request {
+        /// The shape of the cells
+        #[option(long, value_name = "SHAPE")]
+        pub lattice: Lattice = "square",
+        /// How many rules to pick at random, or `all`. The default covers all rules for squares and hexagons; triangles
+        /// have 2^25
+        #[option(long, value_name = "N")]
+        pub sample: u64 = "131,072",
+        /// How many of the most promising rules the second pass takes; 0 skips that pass
+        #[option(long, value_name = "N")]
+        pub shortlist: u64 = "2,000",
+        /// How many soups the second pass runs for each rule
+        #[option(long, value_name = "N")]
+        pub soups: u64 = "32",
+        /// How many smaller soups it also tries for each rule, to find rare spaceships [default: 1,024; 16,384 for hexagons]
+        #[option(long, value_name = "N")]
+        pub sift: Option<u64>,
+        /// How many of the best rules to report
+        #[option(long, value_name = "N")]
+        pub top: u64 = "20",
+        /// The same seed gives the same sample and soups on every machine [default: a random one, which is reported]
+        #[option(long, value_name = "N")]
+        pub seed: Option<u64>,
     }
 }
 
@@ -161,6 +147,7 @@ impl Search {
 
         let ranked = || (1..).map(Some).zip(&self.ranking);
         let all = ranked().chain(self.unranked.iter().map(|candidate| (None, candidate)));
+        let named = all.filter(|(_, candidate)| candidate.rule.rule().name().is_some());
         let Exploration { lattice, seed, soups, sifted, .. } = self.exploration;
         Ok(Report {
             lattice: lattice.name(),
@@ -171,10 +158,7 @@ impl Search {
             soups,
             sifted,
             ranking: ranked().take(self.top).map(RuleReport::new).collect(),
-            named: all
-                .filter(|(_, candidate)| candidate.rule.rule().name().is_some())
-                .map(RuleReport::new)
-                .collect(),
+            named: named.map(RuleReport::new).collect(),
             interrupted: monitor.is_cancelled(),
             first_pass_seconds: self.first_pass_seconds,
         })

@@ -34,12 +34,8 @@ impl Report {
             let cells =
                 find.map(|find| Snapshot { rule: rule.clone(), ..Snapshot::new(find.pattern.clone()) });
             let finds = match entry.spaceships.as_ref().zip(entry.oscillators.as_ref()) {
-                Some((spaceships, oscillators)) => {
-                    format!(
-                        "{}, {}",
-                        counted(spaceships.len(), "spaceship"),
-                        counted(oscillators.len(), "oscillator")
-                    )
+                Some((ships, oscillators)) => {
+                    counted(ships.len(), "spaceship") + ", " + &counted(oscillators.len(), "oscillator")
                 }
                 None => format!("{}, not searched", entry.class),
             };

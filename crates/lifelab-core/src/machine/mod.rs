@@ -16,39 +16,35 @@ mod limits {
 
 use std::{io, num::NonZeroUsize, sync::LazyLock, thread};
 
-use serde::Deserialize;
 use sysinfo::{MemoryRefreshKind, System};
 
 use crate::{
-    EngineKind, Error, ErrorKind, Notice, Options, Remedy, numbers,
+    Error, ErrorKind, Notice, Options, Remedy, numbers,
     pattern::Fill,
-    serial::{parsed, parsed_by},
+    request::{Engine, parsed_by, request},
 };
 
-/// How a user wants the machine to be used. None of it changes a result.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Request {
-    /// The engine.
-    #[serde(deserialize_with = "parsed")]
-    pub engine: Engine,
-    /// The most threads.
-    #[serde(deserialize_with = "parsed")]
-    pub threads: Option<NonZeroUsize>,
-    /// The cap on memory.
-    #[serde(deserialize_with = "parsed")]
-    pub memory: Option<Bytes>,
+request! {
+    /// How a user wants the machine to be used. None of it changes a result.
+    #[derive(Copy)]
+    pub struct Request {
+        /// The engine.
+        #[serde(deserialize_with = "crate::request::parsed")]
+        pub engine: Engine,
+        /// The most threads to use [default: one for each core; under MPI, one for each rank]
+        #[option(long, value_name = "N")]
+        pub threads: Option<NonZeroUsize>,
+        /// The most memory for the whole process, apart from the program itself, as in 4G or 512M [default: half of what
+        /// the machine, its cgroup or ulimit allows]
+        #[option(long, value_name = "SIZE")]
+        pub memory: Option<Bytes>,
+    }
 }
-
-/// An engine, or `None` for `auto`.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Engine(pub Option<EngineKind>);
 
 /// An amount of memory, written as in `4G`.
 #[derive(Clone, Copy, Debug)]
 pub struct Bytes(pub u64);
 
-parsed_by!(Engine, |name| (name != "auto").then(|| EngineKind::parse(name)).transpose().map(Self));
 parsed_by!(Bytes, |text| numbers::bytes(text).map(Self));
 parsed_by!(NonZeroUsize, |text| {
     Self::new(numbers::whole(text)?.try_into().unwrap_or(usize::MAX))
@@ -61,11 +57,8 @@ impl Request {
     pub fn options(&self, processes: u64) -> (Options, Option<Notice>) {
         let asked = self.memory.map(|Bytes(bytes)| bytes);
         let allowed = asked.and_then(|asked| allowed_memory().filter(|&allowed| allowed < asked));
-        let notice = allowed.map(|allowed| {
-            format!(
-                "the default cap on memory is used, because ulimit or a cgroup allows only {} MiB",
-                allowed >> 20
-            )
+        let notice = allowed.map(|bytes| bytes >> 20).map(|allowed| {
+            format!("the default cap on memory is used, because ulimit or a cgroup allows only {allowed} MiB")
         });
         let memory = asked.filter(|_| allowed.is_none()).or_else(|| Some(default_memory()? / processes));
         let (engine, threads) = (self.engine.0, self.threads.map(threads));
@@ -75,16 +68,14 @@ impl Request {
 
 /// A seed for a user who gave none.
 pub fn draw_seed() -> Result<u64, Error> {
-    getrandom::u64().map(|bits| bits % Fill::SEED_LIMIT).map_err(|error| Error::Other {
-        cause: format!("cannot draw a seed: {error}"),
-        kind: ErrorKind::System(io::ErrorKind::Other),
-        remedy: Some(Remedy::GiveSeed),
-    })
+    let system = ErrorKind::System(io::ErrorKind::Other);
+    let failed = |error| Error::new(system, format!("cannot draw a seed: {error}"), Some(Remedy::GiveSeed));
+    Ok(getrandom::u64().map_err(failed)? % Fill::SEED_LIMIT)
 }
 
 /// How many threads to start for a user who allows so many. A few more than cores do no harm, but thousands
 /// would take long just to start.
-pub fn threads(allowed: NonZeroUsize) -> usize {
+fn threads(allowed: NonZeroUsize) -> usize {
     allowed.get().min(limits::most_threads().unwrap_or(usize::MAX)).min(8 * cores())
 }
 

@@ -12,7 +12,6 @@ mod source;
 
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
 pub use source::Source;
 
 use crate::{
@@ -21,53 +20,69 @@ use crate::{
     format::{CountFrom, Document, PairOrder, ReadOptions, Stagger},
     memory,
     pattern::{Amount, Fill},
+    request::request,
     rule::RuleSources,
     rules,
-    serial::parsed,
     start::{DEFAULT_AMOUNT, Edges, Overrides},
 };
 
-/// What to start from. The rule, size and edges override what a file says. The default is 50 random cells.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Request {
-    /// Where the cells come from.
-    pub source: Source,
-    /// How many cells of a random fill are alive.
-    #[serde(deserialize_with = "parsed")]
-    pub random: Option<Amount>,
-    /// The seed of a random fill. Without one, a seed is drawn.
-    #[serde(deserialize_with = "parsed")]
-    pub seed: Option<u64>,
-    /// The width and height of the grid.
-    #[serde(deserialize_with = "parsed")]
-    pub size: Option<(u64, u64)>,
-    /// What lies beyond the edges.
-    #[serde(deserialize_with = "parsed")]
-    pub edges: Option<Edges>,
-    /// The rule.
-    #[serde(flatten)]
-    pub rule: rules::Request,
-    /// How a file or a text is read.
-    #[serde(flatten)]
-    pub reading: Reading,
+request! {
+    /// What to start from. The rule, size and edges override what a file says. The default is 50 random cells.
+    pub struct Request {
+        /// Where the cells come from.
+        #[serde(default)]
+        pub source: Source,
+        /// Fill the grid at random, with exactly COUNT live cells or with a density such as 30%
+        #[option(long, value_name = "COUNT|P%")]
+        pub random: Option<Amount>,
+        /// The seed of the random fill. The same seed gives the same cells on every machine [default: a new seed, which
+        /// is printed]
+        #[option(long, value_name = "N")]
+        pub seed: Option<u64>,
+        /// The width and height of the grid.
+        #[serde(deserialize_with = "crate::request::parsed")]
+        pub size: Option<(u64, u64)>,
+        /// What lies beyond the edges of the grid: the opposite edge (wrap), dead cells (dead) or more room (infinite).
+        /// klein, cross and sphere join the edges in other ways. With infinite, the size is that of a random fill
+        #[option(long, value_name = "KIND")]
+        pub edges: Option<Edges>,
+        /// The rule.
+        #[serde(flatten)]
+        pub rule: rules::Request,
+        /// How a file or a text is read.
+        #[serde(flatten)]
+        pub reading: Reading,
+    }
 }
 
-/// What a user says about a file that could be read in more than one way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default)]
-#[allow(missing_docs, reason = "the fields are those of `ReadOptions`")]
-pub struct Reading {
-    pub pick: Option<usize>,
-    #[serde(deserialize_with = "parsed")]
-    pub pairs: Option<PairOrder>,
-    #[serde(deserialize_with = "parsed")]
-    pub count_from: Option<CountFrom>,
-    #[serde(deserialize_with = "parsed")]
-    pub stagger: Option<Stagger>,
-    pub invert: bool,
-    pub ignore_scripts: bool,
-    pub one_grid: bool,
+request! {
+    /// What a user says about a file that could be read in more than one way.
+    #[derive(Copy, PartialEq, Eq)]
+    pub struct Reading {
+        /// If the file holds several patterns, take the Nth
+        #[option(long, value_name = "N")]
+        pub pick: Option<usize>,
+        /// The order of the two coordinates, in a list of live cells that has no header
+        #[option(long, value_name = "ORDER")]
+        pub pairs: Option<PairOrder>,
+        /// Where a list of coordinates starts counting on a finite grid: at 0 or 1 in the top-left cell, or at 0 in the
+        /// centre
+        #[option(long, value_name = "FIRST")]
+        pub count_from: Option<CountFrom>,
+        /// Which rows of a hexagonal matrix or picture are drawn half a cell to the right: `odd` is the second, the
+        /// fourth and so on, and `even` the first, the third and so on
+        #[option(long, value_name = "ROWS")]
+        pub stagger: Option<Stagger>,
+        /// Read a picture's white pixels as the live cells, not its black ones
+        #[option(long)]
+        pub invert: bool,
+        /// Open a file whose LifeViewer script adds cells, without those cells. lifelab never runs scripts
+        #[option(long)]
+        pub ignore_scripts: bool,
+        /// Read a table as one grid, even if each of its rows looks like a whole board
+        #[option(long)]
+        pub one_grid: bool,
+    }
 }
 
 impl Reading {
@@ -138,12 +153,10 @@ pub fn each_way(request: &Request, options: Options) -> Result<(Start, Ways), Er
 pub fn notices(overrides: &Overrides, rule: &Rule, space: &Space) -> Vec<Notice> {
     let is_asked_for = overrides.rule.is_some() || overrides.edges.is_some();
     let edges_come_alive = is_asked_for && rule.has_live_background() && Edges::of(space) == Edges::Dead;
-    let edges = edges_come_alive.then(|| Notice {
-        message:
-            "under a B0 rule, the cells beyond dead edges come alive whenever empty space does, as in Golly"
-                .into(),
-        remedy: Some(Remedy::ClearBorder),
-    });
+    let message =
+        "under a B0 rule, the cells beyond dead edges come alive whenever empty space does, as in Golly";
+    let edges =
+        edges_come_alive.then(|| Notice { message: message.into(), remedy: Some(Remedy::ClearBorder) });
     overrides.rule.iter().filter_map(|spec| spec.warning).map(Notice::from).chain(edges).collect()
 }
 
@@ -158,16 +171,15 @@ pub fn with_own_folder(mut sources: RuleSources, pattern: Option<&Path>) -> Rule
 impl Request {
     /// The rule, size and edges that are asked for.
     pub fn overrides(&self) -> Result<Overrides, Error> {
-        let rule = rules::Request { folders: self.rule_sources().folders, ..self.rule.clone() }.spec()?;
+        let rule =
+            rules::Request { rule_folders: self.rule_sources().folders, ..self.rule.clone() }.spec()?;
         let overrides = Overrides { rule, size: self.size, edges: self.edges };
         Ok(if let Source::Matrix { .. } = self.source { overrides.wrapping_by_default() } else { overrides })
     }
 
     fn rule_sources(&self) -> RuleSources {
-        with_own_folder(
-            RuleSources { folders: self.rule.folders.clone(), embedded: None },
-            self.source.path(),
-        )
+        let sources = RuleSources { folders: self.rule.rule_folders.clone(), embedded: None };
+        with_own_folder(sources, self.source.path())
     }
 
     /// A random fill on its grid, or any other pattern as it was read.

@@ -15,6 +15,7 @@ use crate::{
     rule::RuleSources,
     rules::{self, declared_name},
     start::{self, StartError},
+    wording::name_of,
 };
 
 /// Where the cells of a start come from. In JSON it is as in `"empty"` or `{"path": "gun.rle"}`.
@@ -57,7 +58,7 @@ impl Source {
     /// What messages call it.
     pub(super) fn name(&self) -> Option<String> {
         match self {
-            Self::Path(path) => Some(harmless(&path.to_string_lossy())),
+            Self::Path(path) => Some(name_of(path)),
             Self::Stdin => Some("standard input".to_owned()),
             Self::Name(name) => Some(harmless(name)),
             _ => None,
@@ -65,7 +66,7 @@ impl Source {
     }
 
     pub(super) fn read(&self, options: &ReadOptions, rule: &rules::Request) -> Result<Document, Error> {
-        let file_name = || Some(harmless(&self.path()?.file_name()?.to_string_lossy()));
+        let file_name = || self.path()?.file_name().map(name_of);
         let document = match self {
             Self::Random | Self::Empty => Ok(Document::default()),
             Self::Path(path) => read_path(path, options)?,
@@ -88,16 +89,14 @@ impl Source {
 }
 
 fn not_found(what: &str, name: &str) -> Error {
-    Error::Other {
-        cause: format!("there is no {what} called \"{name}\""),
-        kind: ErrorKind::System(io::ErrorKind::NotFound),
-        remedy: Some(Remedy::FindPattern(library::nearest(name).map(|entry| entry.name))),
-    }
+    let cause = format!("there is no {what} called \"{name}\"");
+    let remedy = Remedy::FindPattern(library::nearest(name).map(|entry| entry.name));
+    Error::new(ErrorKind::System(io::ErrorKind::NotFound), cause, Some(remedy))
 }
 
 /// A file is preferred to a built-in pattern of the same name, even if it cannot be read. A folder is not.
 fn read_path(path: &Path, options: &ReadOptions) -> Result<Result<Document, ReadError>, Error> {
-    let name = harmless(&path.to_string_lossy());
+    let name = name_of(path);
     let unreadable = |error| Error::Io(error).context(format!("cannot read {name}"));
     let otherwise = match File::open(path) {
         _ if path.is_dir() => unreadable(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder")),
@@ -119,7 +118,7 @@ fn read_with_rule_files(
     rule: &rules::Request,
 ) -> Result<Document, ReadError> {
     let plain = format::read(bytes, options);
-    let own_folder = options.rule_sources.folders.first().filter(|first| !rule.folders.contains(first));
+    let own_folder = options.rule_sources.folders.first().filter(|first| !rule.rule_folders.contains(first));
     let is_beside =
         |name: &str| own_folder.is_some_and(|folder| folder.join(format!("{name}.rule")).is_file());
     let may_be_meant = |text: &&str| match (declared_name(text), &plain) {

@@ -14,28 +14,30 @@ mod report;
 use std::time::Duration;
 
 pub use report::{BoundingBox, Grid, Report, State, Stop};
-use serde::Deserialize;
 use web_time::Instant;
 
 use crate::{
     BigUint, Budget, Error, Monitor, Options, Progress, Snapshot, World, WorldError,
     analysis::{Growth, Outcome, Watch},
-    serial::{Big, parsed},
+    request::request,
+    serial::Big,
     verdict::DEFAULT_LIMIT,
 };
 
 /// The work between two looks at a monitor.
 pub(crate) const SLICE: Budget = Budget::milliseconds(30);
 
-/// How long to run. The default is until there is a verdict, for at most [`DEFAULT_LIMIT`] generations.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Request {
-    /// The number of steps.
-    #[serde(deserialize_with = "parsed")]
-    pub generations: Option<BigUint>,
-    /// Whether to stop before `generations` if there is a verdict.
-    pub until_settled: bool,
+request! {
+    /// How long to run. The default is until there is a verdict, for at most [`DEFAULT_LIMIT`] generations.
+    pub struct Request {
+        /// Run exactly N generations. Write N as 1000000, 1,000,000, 1e6 or 2^20 [default: until the pattern settles,
+        /// but at most 100,000]
+        #[option(short, long, value_name = "N")]
+        pub generations: Option<BigUint>,
+        /// Stop before N generations if the pattern dies out, stands still, repeats or settles
+        #[option(long)]
+        pub until_settled: bool,
+    }
 }
 
 impl Request {

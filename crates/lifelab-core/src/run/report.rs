@@ -32,7 +32,7 @@ pub struct Report {
     pub other_cells: Option<u64>,
     pub growth: Option<GrowthReport>,
     pub engine: &'static str,
-    /// It is left for the front end that opened the card to fill in.
+    /// It is left for the front end that opened the GPU to fill in.
     pub gpu: Option<String>,
     pub step_seconds: f64,
     /// How the run ended, in a sentence or two.
@@ -113,10 +113,8 @@ impl Ending {
             _ if self.failure.is_some() => format!("Could not go beyond generation {now}."),
             (Some(outcome), _) => verdict::sentence(outcome, &self.world, left),
             (_, Some(growth)) => {
-                format!(
-                    "Still running after {steps}. It seems to be {}.",
-                    objects::growth(growth, self.world.rule())
-                )
+                let growth = objects::growth(growth, self.world.rule());
+                format!("Still running after {steps}. It seems to be {growth}.")
             }
             _ if self.seeks_verdict => {
                 format!("Still running after {steps}, with no repeat or settled state found.")

@@ -35,10 +35,8 @@ def as_states(
     if narrow.max() >= states or (array.dtype != np.uint8 and not np.array_equal(narrow, array)):
         index = np.unravel_index(np.argmax((narrow != array) | (narrow > states - 1)), array.shape)
         position = [int(at) for at in place([int(at) for at in index])]
-        raise ValueError(
-            f"the value {array[index]!s}{f' at {position}' if position else ''} is no state of the rule {rule}, "
-            f"which only has states 0 to {states - 1}"
-        )
+        value = f"the value {array[index]!s}" + (f" at {position}" if position else "")
+        raise ValueError(f"{value} is no state of the rule {rule}, which only has states 0 to {states - 1}")
     return narrow
 
 
@@ -47,9 +45,8 @@ def as_whole(values: object) -> NDArray[np.int64]:
     if array.dtype.kind in "iuf":
         with np.errstate(invalid="ignore"):
             whole = array.astype(np.int64, order="C")
-        if np.array_equal(whole, array) and (
-            array.size == 0 or -(2**61) < whole.min() <= whole.max() < 2**61
-        ):
+        is_near = array.size == 0 or -(2**61) < whole.min() <= whole.max() < 2**61
+        if is_near and np.array_equal(whole, array):
             return whole
     raise ValueError("rows and columns must be whole numbers between -2^61 and 2^61")
 

@@ -40,10 +40,8 @@ class Table(dict[str, NDArray[Any]]):
 
     def _repr_html_(self) -> str:
         names, *rows = ([html.escape(text) for text in line] for line in self._head())
-        lines = [
-            f"<th>{'</th><th>'.join(names)}</th>",
-            *(f"<td>{'</td><td>'.join(row)}</td>" for row in rows),
-        ]
+        cells = (f"<td>{'</td><td>'.join(row)}</td>" for row in rows)
+        lines = [f"<th>{'</th><th>'.join(names)}</th>", *cells]
         return f"<table><tr>{'</tr><tr>'.join(lines)}</tr></table><p>{self.rows:,} rows</p>"
 
 
@@ -114,26 +112,17 @@ def batch(
     """
     amounts = [*map(count_text, _listed("count", count)), *map(density_text, _listed("density", density))]
     shapes = [shape] if isinstance(shape, tuple) else _listed("shape", shape)
-    settings = request(
-        amounts=amounts,
-        rules=[rule_text(each) or "" for each in _listed("rule", rule)],
-        edges=_listed("edges", edges),
-        replicates=replicates,
-        seed=seed,
-        limit=limit,
-        series=series,
-        threads=threads,
-        memory=memory,
-    )
+    rules = [rule_text(each) or "" for each in _listed("rule", rule)]
+    conditions = {"amounts": amounts, "rules": rules, "edges": _listed("edges", edges)}
+    each = {"replicates": replicates, "seed": seed, "limit": limit, "series": series}
+    settings = request(**conditions, **each, threads=threads, memory=memory)
     text, plot, kinds, fields, populations = _native.batch(settings, shapes)
     report = json.loads(text)
     summary = _table([_flattened(condition) for condition in report["conditions"]])
-    condition, replicate, seeds, kind, lifespan, period, generations, first, last = fields.reshape(
-        -1, 9
-    ).T.copy()
-    runs = Batch({name: summary[name][condition] for name in ("rule", "width", "height", "edges", "random")})
-    runs.update(
-        density=summary["density"][condition],
+    columns = fields.reshape(-1, 9).T.copy()
+    condition, replicate, seeds, kind, lifespan, period, generations, first, last = columns
+    runs = Batch(
+        {name: summary[name][condition] for name in ("rule", "width", "height", "edges", "random", "density")},
         replicate=replicate,
         seed=seeds,
         limit=np.full(len(kind), report["limit"]),
@@ -145,12 +134,8 @@ def batch(
         first_population=first,
         last_population=last,
     )
-    runs.seed, runs.summary, runs.plot, runs.series = (
-        report["seed"],
-        summary,
-        Picture("svg", plot.encode()),
-        None,
-    )
+    runs.seed, runs.summary, runs.series = report["seed"], summary, None
+    runs.plot = Picture("svg", plot.encode())
     if series:
         run, generation = np.divmod(np.arange(len(populations)), generations.max() + 1)
         runs.series = Table(run=run, generation=generation, population=populations)
@@ -208,17 +193,8 @@ def explore(
     A first pass measures a `sample` of rules. A second pass takes the `shortlist` most promising rules, and
     runs `soups` soups and `sift` smaller ones in each. The `top` rules of the ranking are returned.
     """
-    settings = request(
-        lattice=lattice,
-        sample=sample,
-        shortlist=shortlist,
-        soups=soups,
-        sift=sift,
-        top=top,
-        seed=seed,
-        threads=threads,
-        memory=memory,
-    )
+    passes = {"sample": sample, "shortlist": shortlist, "soups": soups, "sift": sift, "top": top}
+    settings = request(lattice=lattice, **passes, seed=seed, threads=threads, memory=memory)
     text, plot, measured = _native.explore(settings)
     report = json.loads(text)
     measures = ["class", "spread", "density", "activity", "mobility"]

@@ -6,18 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from lifelab._values import Count, Rule, Shape
 
-__all__ = [
-    "Handle",
-    "Setting",
-    "__version__",
-    "batch",
-    "call",
-    "census",
-    "explore",
-    "replace_file",
-    "soup",
-    "step",
-]
+__all__ = ["Handle", "Setting", "__version__", "batch", "call", "census", "explore", "replace_file", "soup", "step"]
 
 __version__: str
 
@@ -88,7 +77,7 @@ class Handle:
     def set_window(self, top: int, left: int, states: NDArray[np.uint8]) -> None: ...
     def clear(self, window: _Window) -> None: ...
     def cells(self, top: int, left: int) -> NDArray[np.int64]: ...
-    def fates(self) -> tuple[_Window, NDArray[np.int64], NDArray[np.bool_]]: ...
+    def fates(self) -> tuple[_Window, NDArray[np.int64], list[NDArray[np.bool_]]]: ...
     def copy(self) -> Handle: ...
     def equals(self, other: Handle) -> bool: ...
     def shifted(self, rows: int, columns: int) -> Handle: ...

@@ -44,11 +44,9 @@ def rule_text(rule: Rule | None) -> str | None:
 def count_text(count: Count) -> str:
     if isinstance(count, float) and not count.is_integer():
         raise ValueError(f"a count is a whole number of cells; did you mean density={count}?")
-    return (
-        count
-        if isinstance(count, str)
-        else str(int(count) if isinstance(count, float) else operator.index(count))
-    )
+    if isinstance(count, str):
+        return count
+    return str(int(count) if isinstance(count, float) else operator.index(count))
 
 
 def density_text(density: float | str) -> str:

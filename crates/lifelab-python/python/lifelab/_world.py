@@ -79,20 +79,10 @@ class World:
         threads: int | None = None,
         memory: int | str | None = None,
     ) -> None:
-        asked = request(
-            rule=rule_text(rule),
-            edges=edges,
-            pick=pick,
-            stagger=stagger,
-            invert=bool(invert),
-            pairs=pairs,
-            count_from=count_from,
-            ignore_scripts=bool(ignore_scripts),
-            one_grid=bool(one_grid),
-            engine=engine,
-            threads=threads,
-            memory=memory,
-        )
+        choices = {"pick": pick, "stagger": stagger, "pairs": pairs, "count_from": count_from}
+        flags = {"invert": bool(invert), "ignore_scripts": bool(ignore_scripts), "one_grid": bool(one_grid)}
+        machine = {"engine": engine, "threads": threads, "memory": memory}
+        asked = request(rule=rule_text(rule), edges=edges, **choices, **flags, **machine)
         self._handle = _start(_native.Setting(asked, shape, _path_in(source)), source)
 
     @classmethod
@@ -122,9 +112,7 @@ class World:
         setting = _native.Setting(asked, shape)
         if isinstance(cells, tuple) and len(cells) == 2 and isinstance(cells[0], np.ndarray):
             # With two live cells, what numpy.nonzero gives would pass for two pairs.
-            raise ValueError(
-                "give a list of (row, column) pairs, as numpy.argwhere does, not a tuple of arrays"
-            )
+            raise ValueError("give (row, column) pairs, as numpy.argwhere does, not a tuple of arrays")
         if isinstance(cells, Mapping):
             states, cells = list(cells.values()), list(cells)
         positions = as_whole(list(cells) if isinstance(cells, AbstractSet | Iterator) else cells)
@@ -160,9 +148,9 @@ class World:
         """
         if density is not None and count is not None:
             raise ValueError("give either a density or a count")
-        amount = (
-            density_text(density) if density is not None else None if count is None else count_text(count)
-        )
+        amount = None if count is None else count_text(count)
+        if density is not None:
+            amount = density_text(density)
         machine = {"engine": engine, "threads": threads, "memory": memory}
         asked = request(random=amount, seed=seed, rule=rule_text(rule), edges=edges, **machine)
         return cls._around(_native.Setting(asked, shape).open())
@@ -182,8 +170,7 @@ class World:
         """Run until it dies out, stands still, repeats or settles, for at most `limit` generations.
 
         A world that died out or settled stops at the generation `outcome.since`. One that repeats stops one
-        period later.
-        After Ctrl-C it is as it was before the call.
+        period later. After Ctrl-C it is as it was before the call.
         """
         report, text = self._handle.settle(limit)
         run = _parsed(report)
@@ -422,8 +409,9 @@ class World:
         """
         if format not in ("png", "svg"):
             raise ValueError(f'invalid value "{format}" for format; possible values: png, svg')
-        view = self._view(look, cell_size, width, window, grid_lines, counts, title)
-        return Picture(format, self._handle.picture(request(format=format, **view)))
+        style = {"look": look, "grid_lines": grid_lines, "counts": bool(counts), "title": title}
+        asked = request(format=format, cell_size=cell_size, pixels=width, region=self._region(window), **style)
+        return Picture(format, self._handle.picture(asked))
 
     def animation(
         self,
@@ -445,27 +433,17 @@ class World:
         `every` is the generations between frames, and `rate` the frames a second. `follow` moves the view with
         the pattern. The rest is as for `picture`.
         """
-        view = self._view(look, cell_size, width, window, grid_lines, counts, title)
         timing = {"generations": generations, "frame_step": every, "frame_rate": rate, "follow": bool(follow)}
-        return Picture("gif", self._handle.call("draw", request(format="gif", **timing, **view))[2])
-
-    def _view(
-        self,
-        look: str | None,
-        cell_size: float | None,
-        width: int | None,
-        window: Window | None,
-        grid_lines: bool | None,
-        counts: bool,
-        title: str | None,
-    ) -> dict[str, object]:
-        """The fields of a request to draw. Its region counts from the centre of the grid."""
-        region = None
-        if window is not None:
-            (top, left, height, across), (rows, columns) = map(operator.index, window), self.shape
-            region = f"{left - (columns or 0) // 2},{top - (rows or 0) // 2},{across},{height}"
         style = {"look": look, "grid_lines": grid_lines, "counts": bool(counts), "title": title}
-        return {"cell_size": cell_size, "pixels": width, "region": region, **style}
+        view = {"cell_size": cell_size, "pixels": width, "region": self._region(window)}
+        return Picture("gif", self._handle.call("draw", request(format="gif", **timing, **style, **view))[2])
+
+    def _region(self, window: Window | None) -> str | None:
+        """A window as a request gives it, counted from the centre of the grid."""
+        if window is None:
+            return None
+        (top, left, height, width), (rows, columns) = map(operator.index, window), self.shape
+        return f"{left - (columns or 0) // 2},{top - (rows or 0) // 2},{width},{height}"
 
     def _repr_png_(self) -> bytes:
         return self.picture().data
@@ -473,9 +451,8 @@ class World:
     def __repr__(self) -> str:
         grid = "infinite plane" if self.edges == "infinite" else f"shape {self.shape}, edges {self.edges}"
         seed = "" if self.seed is None else f", seed {self.seed}"
-        return (
-            f"<World {self.rule}, {grid}, generation {self.generation}, population {self.population}{seed}>"
-        )
+        state = f"generation {self.generation}, population {self.population}"
+        return f"<World {self.rule}, {grid}, {state}{seed}>"
 
 
 def identify(source: Source, *, limit: Count = 100_000, **options: Any) -> Identity:

@@ -96,7 +96,7 @@ impl Document {
     pub(super) fn request(&self, Setting { rule, size, edges }: &Setting) -> open::Request {
         let rule = rules::Request {
             rule: rule.clone(),
-            folders: self.shared.config.rule_folders.clone(),
+            rule_folders: self.shared.config.rule_folders.clone(),
             files: self.shared.rule_files.borrow().clone(),
             in_use: Some(self.world.rule().clone()),
             ..rules::Request::default()

@@ -8,25 +8,21 @@ use std::{path::PathBuf, sync::atomic::Ordering};
 
 use clap::Args;
 use lifelab_core::{
-    Options,
+    Error, Options,
     batch::Request,
     lists::{self, List},
-    numbers,
     pattern::Amount,
-    start::Edges,
-};
-
-use crate::{
-    Failure, interrupt,
-    machine_options::{MachineOptions, named},
-    output::{self, Places, table::Table},
-    plots::Plots,
-    progress::Bar,
-    ranks, rule_options, terminal,
-    unfinished::Work,
 };
 use rows::Rows;
 use series::Series;
+
+use crate::{
+    Failure, interrupt,
+    machine_options::MachineOptions,
+    output::{Outputs, Work},
+    progress::Bar,
+    ranks, terminal,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,43 +38,13 @@ Ctrl-C stops a batch, and reports and saves the runs so far.";
 /// Run many random fills until each dies out or repeats, and summarise the results
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct BatchCommand {
-    /// The sizes of the grid, as in 50, 20x10,40x20 or 10..50:10 [default: 12]
-    #[arg(long, value_name = "LIST", value_parser = lists::sizes)]
-    size: Vec<List<(u64, u64)>>,
-
-    /// The exact numbers of live cells, as in 25,50, or densities, as in 30% [default: 50]
-    #[arg(long, value_name = "LIST", value_parser = lists::amounts)]
-    random: Vec<List<Amount>>,
+pub struct Batch {
+    #[command(flatten)]
+    request: Request,
 
     /// The chances that a cell starts alive, as in 20%,35% or 10%..90%:10%
-    #[arg(long, value_name = "LIST", value_parser = lists::densities)]
+    #[arg(long, value_name = "LIST", value_parser = lists::densities, display_order = 1)]
     density: Vec<List<Amount>>,
-
-    /// A rule, a list of rules, or a range such as B3/S23..B368/S238. May be repeated [default: Life]
-    #[arg(long, value_name = "RULE")]
-    rule: Vec<String>,
-
-    /// A folder of Golly's .rule files; may be repeated
-    #[arg(long, value_name = "FOLDER", value_parser = rule_options::folder)]
-    rules_folder: Vec<PathBuf>,
-
-    /// What lies beyond the edges. With `infinite`, --size is the size of the random fill [default: wrap]
-    #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = named(Edges::ALL.to_vec(), Edges::name))]
-    edges: Vec<Edges>,
-
-    /// How many runs to make under each condition
-    #[arg(short = 'n', long, alias = "runs", value_name = "N", default_value_t = Request::default().replicates, value_parser = numbers::word)]
-    replicates: u64,
-
-    /// The same seed gives the same runs on every machine [default: the checkpoint's seed, or a random one]
-    #[arg(long, value_name = "N", value_parser = numbers::word)]
-    seed: Option<u64>,
-
-    /// Stop a run that has not ended by this generation. It counts as censored: its lifespan is unknown
-    #[arg(short, long, alias = "limit", value_name = "N", default_value_t = Request::default().limit)]
-    #[arg(value_parser = numbers::word)]
-    generations: u64,
 
     /// Save a CSV row for each run; - is standard output
     #[arg(short, long, value_name = "FILE")]
@@ -92,10 +58,6 @@ pub struct BatchCommand {
     #[arg(long, value_name = "FILE")]
     plot: Vec<PathBuf>,
 
-    /// Save the runs in this file as they are made, and resume from the file if it exists
-    #[arg(long, value_name = "FILE", value_parser = output::checkpoint())]
-    checkpoint: Option<PathBuf>,
-
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
@@ -104,86 +66,48 @@ pub struct BatchCommand {
     pub machine: MachineOptions,
 }
 
-impl BatchCommand {
-    fn request(&self) -> Request {
-        Request {
-            rules: self.rule.clone(),
-            rule_folders: self.rules_folder.clone(),
-            edges: self.edges.clone(),
-            sizes: self.size.clone(),
-            amounts: [&*self.random, &self.density].concat(),
-            replicates: self.replicates,
-            limit: self.generations,
-            seed: self.seed,
-            series: self.series.is_some(),
-            checkpoint: self.checkpoint.clone(),
-        }
-    }
-
-    pub fn execute(self) -> Result<(), Failure> {
+impl Batch {
+    pub fn execute(mut self) -> Result<(), Failure> {
         let options = Options { cluster: ranks::cluster(), ..self.machine.claim()? };
-        let places = Places::default().writes_json(self.json).writes("--output", &self.output);
-        let places = places.writes("--series", &self.series).writes("--plot", &self.plot);
-        places.writes("--checkpoint", &self.checkpoint).check()?;
-        let plots = Plots::check(&self.plot)?;
-        let (sweep, notices) = self.request().begin(options)?;
+        let mut outputs = Outputs::new(self.json, None, []);
+        let mut table = outputs.table("--output", &self.output)?;
+        let mut series = outputs.table("--series", &self.series)?;
+        let plots = outputs.plots(&self.plot)?;
+        outputs.checkpoint(&self.request.checkpoint)?;
+        self.request.amounts.extend(self.density);
+        let (sweep, notices) = Request { series: self.series.is_some(), ..self.request }.begin(options)?;
         terminal::notify(notices);
-        let (limit, total) = (sweep.batch.limit, sweep.batch.runs());
-        let rows: Vec<_> = sweep.parameters.iter().map(Rows::of).collect();
-        let create = |path: &Option<PathBuf>, columns| {
-            path.as_ref().map(|path| Table::create(path, columns)).transpose()
-        };
-        let (mut table, series) =
-            (create(&self.output, rows::RUN_COLUMNS)?, create(&self.series, rows::SERIES_COLUMNS)?);
-        let has_standard = [&table, &series].into_iter().flatten().any(Table::is_standard);
-        let say = |text: &str| terminal::print_beside(text, has_standard);
+        table.begin(rows::RUN_COLUMNS)?;
+        series.begin(rows::SERIES_COLUMNS)?;
         let bar = Bar::counting("runs");
-        if !self.json {
-            say(&report::opening(&sweep.batch))?;
-        }
+        outputs.say(|| report::opening(&sweep.batch))?;
 
-        let mut series = series.map(|table| Series::new(table, &rows, limit));
-        let (mut made, mut is_read) = (0, true);
-        let prepare = |index: usize, runs: &[_]| {
-            if self.output.is_some() { rows[index].run_rows(limit, runs) } else { Vec::new() }
-        };
+        let (limit, total, has_rows) = (sweep.batch.limit, sweep.batch.runs(), table.is_open());
+        let rows: Vec<_> = sweep.parameters.iter().map(Rows::of).collect();
+        let (mut series, mut made, mut is_read) = (Series::new(series, &rows, limit), 0, true);
+        let prepare = |index: usize, runs: &[_]| has_rows.then(|| rows[index].run_rows(limit, runs));
         let result = sweep.finish(&bar, prepare, |index, runs, text| {
-            let listed = table.iter_mut().try_for_each(|table| table.write(&text));
-            let recorded = series.iter_mut().try_for_each(|series| series.add(index, runs));
+            let written = table.write(text.unwrap_or_default()).and(series.add(index, runs));
             made += runs.len() as u64;
-            is_read = !table.iter().chain(series.iter().map(|series| &series.table)).all(Table::is_unread);
-            if has_standard && !is_read {
+            is_read = table.is_open() || series.table.is_open();
+            if outputs.is_piped() && !is_read {
                 interrupt::flag().store(true, Ordering::Relaxed);
             }
-            listed.and(recorded)
+            written
         });
         drop(bar);
 
         let work = Work::new(made == total);
-        let save = || {
-            table
-                .map_or(Ok(()), |table| table.finish(work))
-                .and(series.map_or(Ok(()), |series| series.finish(work)))
-        };
-        let report = match result {
-            Ok(report) => report,
-            Err(failure) => {
-                if made > 0 && is_read && save().is_ok() && made < total {
-                    terminal::warn(format!("only the first {made} runs were saved"));
-                }
-                return Err(failure);
-            }
-        };
-        let saved = if made == 0 { Ok(()) } else { save().and(plots.save(work, || report.figure())) };
-        if has_standard && !is_read {
+        let saved = if made == 0 { Ok(()) } else { table.finish(work).and(series.finish(work)) };
+        if result.is_err() && is_read && saved.is_ok() && (1..total).contains(&made) {
+            terminal::warn(format!("only the first {made} runs were saved"));
+        }
+        let report = result?;
+        let saved = if made == 0 { saved } else { saved.and(plots.save(work, || report.figure())) };
+        if outputs.is_piped() && !is_read {
             return saved;
         }
-        let reported = if self.json {
-            terminal::print_json(&report)
-        } else {
-            say(&report::closing(&report, self.output.is_some()))
-        };
-        saved.and(reported)?;
-        if report.interrupted { Err(Failure::interrupted()) } else { Ok(()) }
+        saved.and(outputs.report(&report, || report::closing(&report, has_rows)))?;
+        if report.interrupted { Err(Error::Cancelled.into()) } else { Ok(()) }
     }
 }

@@ -1,41 +1,35 @@
 //! The summary of a batch in words.
 
 use lifelab_core::{
-    analysis::batch::{Batch, Interval, RunKind, Statistics},
+    analysis::batch::{Batch, Condition, Interval, RunKind, Statistics},
     batch::{ConditionReport, Parameters, Report},
     pattern::Amount,
+    wording::{self, counted, fields, grouped},
 };
 
-use crate::{
-    columns::aligned,
-    wording::{self, counted, field, grouped},
-};
+use crate::columns;
 
 /// What all conditions share, and the seed.
-pub fn opening(batch: &Batch) -> String {
-    let shared = |label: &str, describe: &dyn Fn(usize) -> String| {
-        let is_shared = (1..batch.conditions.len()).all(|index| describe(index) == describe(0));
-        if is_shared { field(label, describe(0)) } else { String::new() }
+pub fn opening(Batch { conditions, replicates, limit, seed, .. }: &Batch) -> String {
+    let shared = |describe: fn(&Condition) -> String| {
+        Some(describe(&conditions[0]))
+            .filter(|first| conditions.iter().all(|other| describe(other) == *first))
     };
-    let start = |index: usize| match batch.conditions[index].amount() {
+    let start = |condition: &Condition| match condition.amount() {
         Amount::Count(count) => counted(count, "random cell"),
         Amount::Density(density) => format!("each cell alive with a chance of {density}"),
     };
-    let each = match batch.conditions.len() {
+    let each = match conditions.len() {
         1 => String::new(),
         conditions => format!(" under each of {}", counted(conditions, "condition")),
     };
-    [
-        shared("Rule", &|index| wording::rule(batch.conditions[index].rule())),
-        shared("Grid", &|index| wording::grid(batch.conditions[index].space())),
-        shared("Start", &start),
-        field(
-            "Runs",
-            format!("{}{each}, of at most {}", grouped(batch.replicates), counted(batch.limit, "generation")),
-        ),
-        field("Seed", batch.seed),
-    ]
-    .concat()
+    fields([
+        ("Rule", shared(|condition| wording::rule(condition.rule()))),
+        ("Grid", shared(|condition| wording::grid(condition.space()))),
+        ("Start", shared(start)),
+        ("Runs", Some(format!("{}{each}, of at most {}", grouped(replicates), counted(limit, "generation")))),
+        ("Seed", Some(seed.to_string())),
+    ])
 }
 
 pub fn closing(report: &Report, has_rows: bool) -> String {
@@ -52,13 +46,12 @@ pub fn closing(report: &Report, has_rows: bool) -> String {
     };
     let labels: Vec<&Label> = labels.iter().filter(varies).collect();
     let table = |title: &str, headings: &[&str], cells: &dyn Fn(&ConditionReport) -> Vec<String>| {
-        let headings = labels.iter().map(|(name, _)| name).chain(headings).map(ToString::to_string).collect();
+        let headings: Vec<_> = labels.iter().map(|(name, _)| name).chain(headings).copied().collect();
         let line = |own: &ConditionReport| {
             labels.iter().map(|(_, label)| label(&own.parameters)).chain(cells(own)).collect()
         };
         let made = conditions.iter().filter(|own| own.runs > 0);
-        let lines: Vec<Vec<String>> = [headings].into_iter().chain(made.map(line)).collect();
-        format!("\n{title}\n{}", aligned(&lines, labels.len()))
+        format!("\n{title}\n{}", columns::table(&headings, made.map(line), labels.len()))
     };
     let censored = report.count(RunKind::Running);
 
@@ -83,11 +76,10 @@ pub fn closing(report: &Report, has_rows: bool) -> String {
     text += &table(&title, headings, &|own| cells(own.final_population));
 
     if censored > 0 {
+        let (runs, limit) = (counted(censored, "run"), grouped(report.limit));
         text += &format!(
-            "\n{} had not ended by generation {}. Such a run is called censored, and counts as longer than any other.\n\
-             A figure that depends on its lifespan is shown as ?. Raise --generations to follow these runs further.\n",
-            counted(censored, "run"),
-            grouped(report.limit)
+            "\n{runs} had not ended by generation {limit}. Such a run is called censored, and counts as longer than any other.\n\
+             A figure that depends on its lifespan is shown as ?. Raise --generations to follow these runs further.\n"
         );
     }
     if report.interrupted {

@@ -11,7 +11,10 @@ use std::{
 use lifelab_core::analysis::batch::Run;
 
 use super::rows::Rows;
-use crate::{Failure, output::table::Table, unfinished::Work};
+use crate::{
+    Failure,
+    output::{Work, table::Table},
+};
 
 pub struct Series<'a> {
     pub table: Table,
@@ -31,6 +34,9 @@ impl<'a> Series<'a> {
 
     /// Takes in the next runs, which are of one condition.
     pub fn add(&mut self, condition: usize, runs: &[Run]) -> Result<(), Failure> {
+        if !self.table.is_open() {
+            return Ok(());
+        }
         self.last = runs.iter().map(|run| run.generations).fold(self.last, u64::max);
         if self.last < self.limit {
             return self.hold(condition, runs).or_else(|error| self.table.give_up(error));
@@ -57,13 +63,10 @@ impl<'a> Series<'a> {
     }
 
     fn write_waiting(&mut self) -> Result<(), Failure> {
-        let Some((file, count)) = self.waiting.take().filter(|_| !self.table.is_unread()) else {
-            return Ok(());
-        };
-        let rewound =
-            file.into_inner().map_err(io::Error::from).and_then(|mut file| file.rewind().map(|()| file));
-        let mut file = match rewound {
-            Ok(file) => BufReader::new(file),
+        let Some((file, count)) = self.waiting.take() else { return Ok(()) };
+        let rewound = |mut file: File| file.rewind().map(|()| BufReader::new(file));
+        let mut file = match file.into_inner().map_err(io::Error::from).and_then(rewound) {
+            Ok(file) => file,
             Err(error) => return self.table.give_up(error),
         };
         (0..count).try_for_each(|_| match postcard::from_io::<(usize, Run), _>((&mut file, &mut [])) {
@@ -73,7 +76,7 @@ impl<'a> Series<'a> {
     }
 
     fn write(&mut self, condition: usize, run: &Run) -> Result<(), Failure> {
-        if self.table.is_unread() {
+        if !self.table.is_open() {
             return Ok(());
         }
         self.rows[condition].series_rows(run, self.last, |text| self.table.write(text))

@@ -6,32 +6,29 @@ use std::path::PathBuf;
 
 use clap::Args;
 use lifelab_core::{
-    BigUint, Error,
-    analysis::timing::{Measurement, Unit},
-    bench::{EngineChoice, Request, Results, tables},
-    lists::{self, List},
-    numbers,
-    pattern::Amount,
-    serial::Parse,
-    start::Edges,
-    wording::field,
+    Error,
+    analysis::timing::Measurement,
+    bench::{Request, tables},
+    machine,
+    wording::{field, input_name},
 };
 
 use crate::{
     Failure,
-    machine_options::{Resources, named},
-    output::{Places, table::Table},
-    plots::Plots,
+    machine_options::claim,
+    output::{Outputs, Work, table::is_csv},
     progress::Bar,
-    read_options::ReadOptions,
     remedies::advice,
-    rule_options::RuleOptions,
     start_options::StartOptions,
     terminal,
-    unfinished::Work,
 };
 
 const COLUMNS: &str = "engine,width,height,replicate,seed,generations,repeats,setup_seconds,seconds";
+
+/// The options that mean nothing for times that were measured elsewhere.
+const ENGINE_OPTIONS: [&str; 9] =
+    ["engines", "generations", "replicates", "output", "start", "random", "seed", "sizes", "edges"];
+const RULE_OPTIONS: [&str; 6] = ["rule", "lattice", "birth", "survive", "neighbourhood", "rule_folders"];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,19 +41,13 @@ Examples:
 /// Compare the speeds of engines, or compare times that you measured yourself
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("start", |start| start.help("A pattern file, - for standard input, a name from `lifelab library`, or an apgcode [default: random fills]")))]
+#[command(mut_arg("random", |random| random.help("Fill the grid at random, with exactly COUNT live cells or with a density such as 30% [default: 2 cells in 9]")))]
+#[command(mut_arg("seed", |seed| seed.help("The seed of the first random fill. Each later fill uses the next number [default: a new seed, which is printed]")))]
+#[command(mut_arg("timings", |timings| timings.conflicts_with_all(ENGINE_OPTIONS).conflicts_with_all(RULE_OPTIONS)))]
 pub struct Bench {
-    /// The engines, as in loop,shifted,dense. A name such as dense:words also chooses an instruction set. Speed-ups
-    /// are relative to the first engine [default: loop,shifted,matrix,sparse,dense; on the plane sparse,tiles,hashlife]
-    #[arg(long, alias = "engine", value_name = "NAMES", value_delimiter = ',', value_parser = EngineChoice::parse)]
-    engines: Vec<EngineChoice>,
-
-    /// The generations in each run
-    #[arg(short, long, value_name = "N", default_value_t = Request::default().generations, value_parser = numbers::whole)]
-    generations: BigUint,
-
-    /// How many times to time each engine at each size
-    #[arg(short = 'n', long, alias = "runs", value_name = "N", default_value_t = Request::default().replicates, value_parser = numbers::word)]
-    replicates: u64,
+    #[command(flatten)]
+    request: Request,
 
     /// Save the time of every run as CSV; - is standard output
     #[arg(short, long, value_name = "FILE")]
@@ -70,121 +61,57 @@ pub struct Bench {
     #[arg(long)]
     json: bool,
 
-    /// Compare the times in these CSV files, instead of timing engines; - is standard input
-    #[arg(long, help_heading = "Your own timings", value_name = "FILE", num_args = 1..)]
-    #[arg(conflicts_with_all = ["engines", "generations", "replicates", "output", "start", "random", "seed", "size", "edges", "RuleOptions"])]
-    timings: Vec<PathBuf>,
-
-    /// The unit of the times, if the file does not give one [default: s]
-    #[arg(long, help_heading = "Your own timings", value_name = "UNIT", requires = "timings")]
-    #[arg(value_parser = named(Unit::ALL.to_vec(), Unit::symbol))]
-    unit: Option<Unit>,
-
-    /// The heading of the one column that holds the times
-    #[arg(long, help_heading = "Your own timings", value_name = "NAME", requires = "timings")]
-    column: Option<String>,
-
-    /// A pattern file, - for standard input, a name from `lifelab library`, or an apgcode [default: random fills]
-    #[arg(help_heading = "Start", value_name = "START")]
-    start: Option<PathBuf>,
-
-    /// Fill the grid at random: with exactly COUNT cells, or each cell with a chance such as 30% [default: 2 cells in 9]
-    #[arg(long, help_heading = "Start", value_name = "COUNT|P%", value_parser = numbers::amount)]
-    random: Option<Amount>,
-
-    /// The seed of the first random fill. Each later fill uses the next number [default: a random one, which is reported]
-    #[arg(long, help_heading = "Start", value_name = "N", value_parser = numbers::word)]
-    seed: Option<u64>,
-
-    /// The size of the grid, or several, as in 16,32,64 or 100..500:100 [default: the file's; 30 for random fills]
-    #[arg(long, alias = "sizes", help_heading = "Start", value_name = "LIST", value_parser = lists::sizes)]
-    size: Vec<List<(u64, u64)>>,
-
-    /// What lies beyond the edges. With `infinite`, --size is the size of the random fill
-    #[arg(long, help_heading = "Start", value_name = "KIND", value_parser = named(Edges::ALL.to_vec(), Edges::name))]
-    edges: Option<Edges>,
-
-    #[command(flatten, next_help_heading = "Start")]
-    read: ReadOptions,
+    #[command(flatten, next_help_heading = "Your own timings")]
+    tables: tables::Request,
 
     #[command(flatten)]
-    rule: RuleOptions,
+    start: StartOptions<()>,
 
-    #[command(flatten)]
-    resources: Resources,
+    #[command(flatten, next_help_heading = "Machine")]
+    resources: machine::Request,
 }
 
 impl Bench {
     pub fn execute(self) -> Result<(), Failure> {
-        let plots = Plots::check(&self.plot)?;
-        let places = Places::default().reads(self.start.iter().chain(&self.timings)).reads_rule(&self.rule);
-        places
-            .writes_json(self.json)
-            .writes("--output", &self.output)
-            .writes("--plot", &self.plot)
-            .check()?;
-        if self.timings.is_empty() { self.time_engines(&plots) } else { self.compare_tables(&plots) }
-    }
+        let inputs = self.tables.timings.iter().map(|path| &**path).chain(self.start.rule.files());
+        let mut outputs = Outputs::new(self.json, self.start.start.as_deref(), inputs);
+        let (mut table, plots) = (outputs.table("--output", &self.output)?, outputs.plots(&self.plot)?);
+        let options = claim(&self.resources)?;
+        if !self.tables.timings.is_empty() {
+            let (results, notices) = tables::compare(&self.tables)?;
+            notices.iter().for_each(|notice| terminal::remark("note", notice.worded(advice)));
+            let saved = plots.save(Work::UnlessInterrupted, || results.figure());
+            let opening: String =
+                self.tables.timings.iter().map(|path| field("Timings", input_name(path))).collect();
+            return outputs.report(&results, || opening + &report::closing(&results)).and(saved);
+        }
 
-    fn compare_tables(self, plots: &Plots) -> Result<(), Failure> {
-        self.resources.claim()?;
-        let opening: String =
-            self.timings.iter().map(|path| field("Timings", terminal::input_name(path))).collect();
-        let request = tables::Request { timings: self.timings, unit: self.unit, column: self.column };
-        let (results, notices) = tables::compare(&request)?;
-        notices.iter().for_each(|notice| terminal::remark("note", notice.worded(advice)));
-        let saved = plots.save(Work::UnlessInterrupted, || results.figure());
-        print(&results, self.json, |text| terminal::print(&(opening + text))).and(saved)
-    }
-
-    fn time_engines(self, plots: &Plots) -> Result<(), Failure> {
-        let Self { engines, generations, replicates, json, start, random, seed, edges, rule, read, .. } =
-            self;
-        let is_csv = start
-            .as_ref()
-            .is_some_and(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")));
-        let start = StartOptions { start, random, seed, size: None, edges, rule, read }.request()?;
-        let request = Request { start, sizes: self.size, engines, generations, replicates };
-        let (benchmark, notices) = request.begin(self.resources.claim()?).map_err(|error| match error {
-            Error::Read { .. } | Error::Start(_) if is_csv => {
+        let request = Request { start: self.start.request_without_size()?, ..self.request };
+        let (benchmark, notices) = request.begin(options).map_err(|error| match error {
+            Error::Read { .. } | Error::Start(_) if self.start.start.as_deref().is_some_and(is_csv) => {
                 Failure::from(error).help("if this is a table of times, put --timings before it")
             }
             _ => error.into(),
         })?;
         terminal::notify(notices);
-        let mut table = self.output.as_deref().map(|path| Table::create(path, COLUMNS)).transpose()?;
-        let is_taken = table.as_ref().is_some_and(Table::is_standard);
+        table.begin(COLUMNS)?;
         let bar = Bar::counting("replicates");
-        if !json {
-            terminal::print_beside(&report::opening(&request, &benchmark), is_taken)?;
-        }
-
+        outputs.say(|| report::opening(&request, &benchmark))?;
         let (results, ended) = benchmark.finish(&bar, |workload, replicate, name, measurement| {
-            let Some(table) = &mut table else { return Ok(()) };
             let Measurement { seconds, setup_seconds, repeats } = measurement;
             let sides = workload.size.map_or(",".to_owned(), |(width, height)| format!("{width},{height}"));
             let seed = workload.starts.seed(replicate).map_or_else(String::new, |seed| seed.to_string());
-            let (number, generations) = (replicate + 1, &request.generations);
-            table.write(
-                format!("{name},{sides},{number},{seed},{generations},{repeats},{setup_seconds},{seconds}\n")
-                    .as_bytes(),
-            )
+            let (number, steps) = (replicate + 1, &request.generations);
+            table.write(format!(
+                "{name},{sides},{number},{seed},{steps},{repeats},{setup_seconds},{seconds}\n"
+            ))
         });
         drop(bar);
         if results.timings.cases.is_empty() {
             return ended;
         }
         let work = Work::new(ended.is_ok());
-        let saved =
-            table.map_or(Ok(()), |table| table.finish(work)).and(plots.save(work, || results.figure()));
-        saved.and(print(&results, json, |text| terminal::print_beside(text, is_taken))).and(ended)
+        let saved = table.finish(work).and(plots.save(work, || results.figure()));
+        saved.and(outputs.report(&results, || report::closing(&results))).and(ended)
     }
-}
-
-fn print(
-    results: &Results,
-    json: bool,
-    say: impl FnOnce(&str) -> Result<(), Failure>,
-) -> Result<(), Failure> {
-    if json { terminal::print_json(&results.report()) } else { say(&report::closing(results)) }
 }

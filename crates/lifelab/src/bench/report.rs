@@ -5,10 +5,10 @@ use lifelab_core::{
     bench::{Benchmark, MethodReport, Request, Results, digits, sentence},
     open::Origin,
     pattern::Amount,
-    wording::{self, counted, field, grouped},
+    wording::{self, counted, field, fields, grouped},
 };
 
-use crate::columns::aligned;
+use crate::columns::{aligned, table};
 
 /// What is about to run.
 pub fn opening(request: &Request, Benchmark { workloads, .. }: &Benchmark) -> String {
@@ -17,28 +17,24 @@ pub fn opening(request: &Request, Benchmark { workloads, .. }: &Benchmark) -> St
     if let (2.., Some((width, height))) = (workloads.len(), first.size) {
         grid = format!("{} sizes, from {width}×{height} to {grid}", workloads.len());
     }
-    let cells = match &first.starts {
-        Starts::Same(snapshot) => {
-            let name =
-                if let Origin::Named(name) = &first.origin { format!(" from {name}") } else { String::new() };
-            counted(snapshot.pattern.population(), "cell") + &name
+    let cells = match (&first.starts, &first.origin) {
+        (Starts::Same(cells), Origin::Named(name)) => {
+            format!("{} from {name}", counted(cells.pattern.population(), "cell"))
         }
-        Starts::Random(_, fill) => {
+        (Starts::Same(cells), _) => counted(cells.pattern.population(), "cell"),
+        (Starts::Random(_, fill), _) => {
+            let is_scaled = request.start.random.is_none() && workloads.len() > 1;
             let cells = match fill.amount {
-                _ if request.start.random.is_none() && workloads.len() > 1 => {
-                    "2 cells in 9 placed at random".to_owned()
-                }
+                _ if is_scaled => "2 cells in 9 placed at random".to_owned(),
                 Amount::Count(count) => format!("{} placed at random", counted(count, "cell")),
                 Amount::Density(density) => format!("a {density} random fill"),
             };
             format!("{cells}, seed {} for the first run and the next seed for each later one", fill.seed)
         }
     };
-    let (replicates, generations) =
-        (grouped(request.replicates), counted(&request.generations, "generation"));
-    let runs = format!("{replicates} of {generations}, with the engines taking turns");
-    let rule = wording::rule(&first.grid.rule);
-    [field("Rule", rule), field("Grid", grid), field("Start", cells), field("Runs", runs)].concat()
+    let generations = counted(&request.generations, "generation");
+    let runs = format!("{} of {generations}, with the engines taking turns", grouped(request.replicates));
+    fields([("Rule", wording::rule(&first.grid.rule)), ("Grid", grid), ("Start", cells), ("Runs", runs)])
 }
 
 /// What the timings show.
@@ -68,39 +64,28 @@ pub fn closing(results: &Results) -> String {
 }
 
 fn summaries(methods: &[MethodReport<'_>]) -> String {
-    let headings = ["", "runs", "minimum", "1st qu.", "median", "mean", "3rd qu.", "maximum", "speed-up"];
-    let line = |method: &MethodReport<'_>| {
-        let MethodReport {
-            name, runs, minimum, lower_quartile, median, mean, upper_quartile, maximum, ..
-        } = *method;
-        let mut line = vec![name.to_owned(), grouped(runs)];
-        line.extend([minimum, lower_quartile, median, mean, upper_quartile, maximum].map(duration));
-        line.push(method.speed_up.map_or("-".to_owned(), |ratio| format!("{}×", digits(ratio))));
-        line.extend(method.setup.map(duration));
+    let mut headings =
+        vec!["", "runs", "minimum", "1st qu.", "median", "mean", "3rd qu.", "maximum", "speed-up"];
+    headings.extend(methods[0].setup.and(Some("set-up")));
+    let line = |own: &MethodReport<'_>| {
+        let times = [own.minimum, own.lower_quartile, own.median, own.mean, own.upper_quartile, own.maximum];
+        let mut line = vec![own.name.to_owned(), grouped(own.runs)];
+        line.extend(times.map(duration));
+        line.push(own.speed_up.map_or("-".to_owned(), |ratio| format!("{}×", digits(ratio))));
+        line.extend(own.setup.map(duration));
         line
     };
-    let headings =
-        headings.into_iter().chain(methods[0].setup.and(Some("set-up"))).map(str::to_owned).collect();
-    aligned(&[vec![headings], methods.iter().map(line).collect()].concat(), 1)
+    table(&headings, methods.iter().map(line), 1)
 }
 
 fn tests(pairs: &[Comparison<'_>]) -> String {
     let line = |Comparison { first, second, test, .. }: &Comparison<'_>| {
         let test = test.as_ref()?;
-        let [low, high] = test.interval.map(duration);
-        let pair = format!("{} − {}", first.method, second.method);
-        Some(vec![
-            pair,
-            duration(test.difference),
-            format!("{low} to {high}"),
-            format!("{:.2}", test.t),
-            format!("{:.1}", test.freedom),
-            chance(test.p),
-        ])
+        let (pair, interval) = (format!("{} − {}", first.method, second.method), test.interval.map(duration));
+        let (t, df) = (format!("{:.2}", test.t), format!("{:.1}", test.freedom));
+        Some(vec![pair, duration(test.difference), interval.join(" to "), t, df, chance(test.p)])
     };
-    let headings =
-        ["Welch's t-test", "difference", "95% interval", "t", "df", "p"].map(str::to_owned).to_vec();
-    aligned(&[vec![headings], pairs.iter().filter_map(line).collect()].concat(), 1)
+    table(&["Welch's t-test", "difference", "95% interval", "t", "df", "p"], pairs.iter().filter_map(line), 1)
 }
 
 fn rank_tests(pairs: &[Comparison<'_>]) -> String {
@@ -110,8 +95,7 @@ fn rank_tests(pairs: &[Comparison<'_>]) -> String {
         let difference = duration(first.median() - second.median());
         Some(vec![pair, difference, format!("{} of {}", ranks.u, ranks.pairs), chance(ranks.p)])
     };
-    let headings = ["Mann-Whitney test", "medians", "U", "p"].map(str::to_owned).to_vec();
-    aligned(&[vec![headings], pairs.iter().filter_map(line).collect()].concat(), 1)
+    table(&["Mann-Whitney test", "medians", "U", "p"], pairs.iter().filter_map(line), 1)
 }
 
 fn chance(p: f64) -> String {
@@ -141,7 +125,7 @@ fn growth(timings: &Timings) -> String {
     }
     lines.push(line("slope", &|method| Some(format!("{:.2}", timings.growth(method)?))));
     let legend = format!("At the larger sizes, the time is proportional to ({})^slope.", timings.size_name);
-    format!("\n== All sizes ==\n\n{}\n{legend}\n", aligned(&lines, 1))
+    format!("\n== All sizes ==\n\n{}\n{legend}\n", aligned(lines, 1))
 }
 
 /// A time in the unit that suits it.

@@ -3,27 +3,26 @@
 use std::{fs, path::Path};
 
 use lifelab_core::{
-    Error, Options,
+    Options,
     analysis::marking::{Exercise, Mistake},
     check::exercises::Request,
     start::Edges,
-    wording::{self, counted, field},
+    wording::{self, counted, fields, name_of},
 };
 
 use super::Check;
 use crate::{
     Failure, interrupt,
-    output::{Destination, cannot_write},
+    output::{Destination, Work},
     terminal,
-    unfinished::Work,
 };
 
 pub fn write(folder: &Path, check: &Check, options: Options) -> Result<(), Failure> {
-    let request =
-        Request { start: check.start.request()?, generations: check.generations, format: check.format };
+    let generations = check.request.generations;
+    let request = Request { start: check.start.request()?, generations, format: check.format };
     let (mut exercises, notices) = request.begin(options)?;
     terminal::notify(notices);
-    let (name, ending) = (terminal::name_of(folder), exercises.ending);
+    let (name, ending) = (name_of(folder), exercises.ending);
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Failure::new(format!("the folder {name} is not empty")).help("name a new one"));
     }
@@ -34,17 +33,14 @@ pub fn write(folder: &Path, check: &Check, options: Options) -> Result<(), Failu
     for number in 1..=check.starts.unwrap_or(1) {
         let exercise = exercises.make(&**interrupt::REQUESTED)?;
         for (path, document) in exercises.files(number, &exercise) {
-            save(&folder.join(path), |sink| exercises.write(document, sink))?;
+            Destination::with_folder(&folder.join(path))?
+                .save_by(Work::Finished, |sink| exercises.write(document, sink))?;
         }
         let start = &exercise.start.snapshot;
         if number == 1 {
-            let steps = format!("after {}\n", counted(check.generations, "generation"));
-            let lines = [
-                ("Rule", wording::rule(&start.rule)),
-                ("Grid", wording::grid(&start.space)),
-                ("Answers", steps),
-            ];
-            terminal::print(&lines.map(|(label, value)| field(label, value)).concat())?;
+            let (rule, grid) = (wording::rule(&start.rule), wording::grid(&start.space));
+            let steps = format!("after {}\n", counted(generations, "generation"));
+            terminal::print(&fields([("Rule", rule), ("Grid", grid), ("Answers", steps)]))?;
             setting = match exercises.overrides.rule {
                 None => format!("--edges {}", Edges::of(&start.space)),
                 Some(_) => format!("--rule \"{}\"", start.rule_string()),
@@ -52,40 +48,18 @@ pub fn write(folder: &Path, check: &Check, options: Options) -> Result<(), Failu
         }
         terminal::print(&summary(&exercise, &format!("start-{number}.{ending}")))?;
     }
-    let path = terminal::name_of(&folder.join(format!("start-1.{ending}")));
+    let path = name_of(folder.join(format!("start-1.{ending}")));
     let path = if path.contains(' ') { format!("\"{path}\"") } else { path };
-    let command = format!("lifelab check {path} ANSWER... {setting} --generations {}", check.generations);
+    let command = format!("lifelab check {path} ANSWER... {setting} --generations {generations}");
     terminal::print(&format!("\nThe files are in {name}. To mark answers:\n  {command}\n"))
 }
 
-fn save(
-    path: &Path,
-    write: impl FnOnce(&mut dyn std::io::Write) -> Result<(), Error>,
-) -> Result<(), Failure> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder).map_err(|error| cannot_write(&terminal::name_of(folder), error))?;
-    let destination = Destination::check(path)?;
-    let save = || -> Result<(), Error> {
-        let mut sink = destination.open()?;
-        write(&mut sink)?;
-        Ok(destination.finish(Work::Finished, sink)?)
+fn summary(Exercise { seed, wrong_answers, hidden, unnamed, .. }: &Exercise, name: &str) -> String {
+    let list = |lead: &str, mistakes: &[Mistake]| {
+        let names: Vec<_> = mistakes.iter().map(|mistake| mistake.name()).collect();
+        if names.is_empty() { String::new() } else { format!("    {lead}: {}\n", names.join(", ")) }
     };
-    Ok(save().map_err(|error| error.context(format!("cannot write {}", destination.name)))?)
-}
-
-fn summary(exercise: &Exercise, name: &str) -> String {
-    let list = |lead: &str, mistakes: &[Mistake]| match mistakes {
-        [] => String::new(),
-        _ => format!(
-            "    {lead}: {}\n",
-            mistakes.iter().map(|mistake| mistake.name()).collect::<Vec<_>>().join(", ")
-        ),
-    };
-    format!(
-        "{name}: seed {}, tells {} apart\n{}{}",
-        exercise.seed,
-        counted(exercise.wrong_answers.len(), "mistake"),
-        list("mistakes that would pass", &exercise.hidden),
-        list("mistakes that would not be named", &exercise.unnamed),
-    )
+    format!("{name}: seed {seed}, tells {} apart\n", counted(wrong_answers.len(), "mistake"))
+        + &list("mistakes that would pass", hidden)
+        + &list("mistakes that would not be named", unnamed)
 }

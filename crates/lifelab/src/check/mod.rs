@@ -2,13 +2,12 @@
 
 mod exercises;
 mod report;
-mod table;
 
 use std::path::PathBuf;
 
 use clap::Args;
 use lifelab_core::{
-    Space, World,
+    Error, Space, World,
     check::{COLUMNS, Request},
     format::Format,
     numbers,
@@ -18,11 +17,10 @@ use lifelab_core::{
 use crate::{
     Failure, interrupt,
     machine_options::MachineOptions,
-    output::{Places, table::Table},
+    output::{Outputs, Work},
     run,
     start_options::StartOptions,
     terminal,
-    unfinished::Work,
 };
 
 const EXAMPLES: &str = "\
@@ -40,11 +38,11 @@ The exit status is 0 only if every answer is right.";
     override_usage = "lifelab check [OPTIONS] START ANSWER...\n       lifelab check [OPTIONS] --exercises FOLDER"
 )]
 #[command(mut_arg("start", |start| start.index(1).help("What the program began with: a file, - for standard input, or a name from `lifelab library`")))]
+#[command(mut_arg("answers", |answers| answers.help_heading("Start").display_order(1000)))]
 #[command(mut_arg("random", |random| random.help("The live cells of each exercise: exactly COUNT cells, or each cell with this chance [default: 35%]")))]
 pub struct Check {
-    /// How many generations the program ran
-    #[arg(short, long, value_name = "N", default_value_t = Request::default().generations, value_parser = numbers::word)]
-    generations: u64,
+    #[command(flatten)]
+    request: Request,
 
     /// Save a row for each answer as CSV; - is standard output
     #[arg(short, long, value_name = "FILE")]
@@ -59,32 +57,17 @@ pub struct Check {
     exercises: Option<PathBuf>,
 
     /// How many different starts to write [default: 1]
-    #[arg(
-        long,
-        help_heading = "Exercises",
-        value_name = "N",
-        requires = "exercises",
-        conflicts_with = "start",
-        value_parser = |text: &str| numbers::up_to(10_000, text)
-    )]
+    #[arg(long, help_heading = "Exercises", value_name = "N", requires = "exercises")]
+    #[arg(conflicts_with = "start", value_parser = |text: &str| numbers::up_to(10_000, text))]
     starts: Option<u64>,
 
     /// The format of the files: csv, txt, rle or pbm [default: csv]
-    #[arg(
-        long,
-        help_heading = "Exercises",
-        value_name = "NAME",
-        requires = "exercises",
-        conflicts_with = "start"
-    )]
+    #[arg(long, help_heading = "Exercises", value_name = "NAME")]
+    #[arg(requires = "exercises", conflicts_with = "start")]
     format: Option<Format>,
 
     #[command(flatten)]
     start: StartOptions,
-
-    /// The program's results: files in any format, folders of them, or - for standard input
-    #[arg(index = 2, value_name = "ANSWER", help_heading = "Start")]
-    answers: Vec<PathBuf>,
 
     #[command(flatten)]
     machine: MachineOptions,
@@ -96,53 +79,49 @@ impl Check {
         if let Some(folder) = &self.exercises {
             return exercises::write(folder, &self, options);
         }
-        let request =
-            Request { start: self.start.request()?, generations: self.generations, answers: self.answers };
+        let request = Request { start: self.start.request()?, ..self.request };
         let (marking, notices) = request.begin(options)?;
         terminal::notify(notices);
+        let inputs = marking.files.iter().map(|path| &**path).chain(self.start.rule.files());
+        let mut outputs = Outputs::new(self.json, self.start.start.as_deref(), inputs);
+        let mut table = outputs.table("--output", &self.output)?;
         let (start, files) = (&marking.start.document, marking.files.len());
-        let places = Places::default().reads_start(&self.start).reads(&marking.files);
-        places.writes_json(self.json).writes("--output", &self.output).check()?;
-        let mut table = self.output.as_deref().map(|path| Table::create(path, COLUMNS)).transpose()?;
-        let is_taken = table.as_ref().is_some_and(Table::is_standard);
-        let say = |text: &str| if self.json { Ok(()) } else { terminal::print_beside(text, is_taken) };
         let may_lack_edges =
-            start.snapshot.space == Space::PLANE && start.frame.is_some() && self.start.edges.is_none();
-        let opening = run::opening(
-            &marking.start.origin,
-            &World::new(start.snapshot.clone(), options)?,
-            start.frame.as_ref(),
-        );
-        say(&(opening + &field("Answers", format!("after {}\n", counted(self.generations, "generation")))))?;
+            start.snapshot.space == Space::PLANE && start.frame.is_some() && request.start.edges.is_none();
+        let opening =
+            run::opening(&marking.start.origin, &World::new(start.snapshot.clone(), options)?, start);
+        table.begin(COLUMNS)?;
+        let steps = format!("after {}\n", counted(request.generations, "generation"));
+        outputs.say(|| opening + &field("Answers", steps))?;
 
         let mut said = Ok(());
         let report = marking.finish(&**interrupt::REQUESTED, |answer| {
-            if let Some(table) = &mut table {
+            if table.is_open() {
                 // Until now there was nothing to save, and a signal ended the process at once.
                 interrupt::flag();
-                table.write(table::row(answer).as_bytes())?;
+                table.write(report::row(answer))?;
             }
             terminal::notify(answer.notices.clone());
             if said.is_ok() {
-                said = say(&report::answer(answer));
+                said = outputs.say(|| report::answer(answer));
             }
             Ok::<_, Failure>(())
         })?;
         let marked = report.answers.len();
-        table.map_or(Ok(()), |table| table.finish(Work::new(marked == files))).and(said)?;
+        table.finish(Work::new(marked == files)).and(said)?;
         if marked < files {
             terminal::warn(format!("interrupted after {marked} of {}", counted(files, "answer")));
-            return Err(Failure::interrupted());
+            return Err(Error::Cancelled.into());
         }
 
-        if self.json { terminal::print_json(&report) } else { say(&report::closing(&report)) }?;
+        outputs.report(&report, || report::closing(&report))?;
         let failed = report.answers.iter().filter(|answer| !answer.passes).count();
         let failure = Failure::new(format!("{failed} of {} did not pass", counted(files, "answer")));
+        let help =
+            "they were marked on the infinite plane; if the grid has edges, add --edges wrap or --edges dead";
         match failed {
             0 => Ok(()),
-            _ if may_lack_edges => Err(failure.help(
-                "they were marked on the infinite plane; if the grid has edges, add --edges wrap or --edges dead",
-            )),
+            _ if may_lack_edges => Err(failure.help(help)),
             _ => Err(failure),
         }
     }

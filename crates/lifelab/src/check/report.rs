@@ -1,8 +1,8 @@
-//! The marks in words.
+//! The marks in words, and as CSV.
 
 use lifelab_core::check::{Answer, Report};
 
-use crate::remedies::advice;
+use crate::{output::table::text_field, remedies::advice};
 
 pub fn answer(answer: &Answer) -> String {
     let help = answer.remedy.map(|remedy| format!("help: {}", advice(remedy)));
@@ -27,4 +27,13 @@ pub fn closing(Report { answers, blind_spots, has_untried_mistakes, .. }: &Repor
                  only counts neighbours and has no B0.\n";
     }
     text
+}
+
+pub fn row(answer: &Answer) -> String {
+    let count = answer.wrong_cells.as_ref().map_or_else(String::new, |count| count.0.to_string());
+    let place =
+        answer.first_wrong.first().map_or(",".to_owned(), |cell| format!("{},{}", cell.row.0, cell.column.0));
+    let mistakes: Vec<_> = answer.mistakes.iter().map(|names| names.join(" and ")).collect();
+    let [name, mistakes, details] = [&*answer.file, &mistakes.join(" or "), &answer.details].map(text_field);
+    format!("{name},{},{count},{place},{mistakes},{details}\n", answer.verdict)
 }

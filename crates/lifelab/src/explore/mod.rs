@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use lifelab_core::{
-    Isa, Lattice, Options,
+    Error,
     analysis::explore::{Candidate, Measures},
     explore::Request,
     numbers,
@@ -14,12 +14,9 @@ use lifelab_core::{
 
 use crate::{
     Failure,
-    machine_options::{Resources, named},
-    output::{Places, table::Table},
-    plots::Plots,
+    machine_options::ProcessorOptions,
+    output::{Outputs, Work},
     progress::Bar,
-    ranks, terminal,
-    unfinished::Work,
 };
 
 const COLUMNS: &str = "rule,class,spread,density,activity,mobility";
@@ -36,35 +33,10 @@ Ctrl-C stops a search, and ranks and saves the rules so far.";
 
 /// Search the birth/survival rules for those with spaceships and oscillators
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("sample", |option| option.value_parser(sample)))]
 pub struct Explore {
-    /// The shape of the cells
-    #[arg(long, value_name = "SHAPE", default_value = "square", value_parser = named(Lattice::ALL.to_vec(), Lattice::name))]
-    lattice: Lattice,
-
-    /// How many rules to pick at random, or `all`. The default covers all rules for squares and hexagons; triangles have 2^25
-    #[arg(long, value_name = "N", default_value_t = Request::default().sample, value_parser = sample)]
-    sample: u64,
-
-    /// How many of the most promising rules the second pass takes; 0 skips that pass
-    #[arg(long, value_name = "N", default_value_t = Request::default().shortlist, value_parser = numbers::word)]
-    shortlist: u64,
-
-    /// How many soups the second pass runs for each rule
-    #[arg(long, value_name = "N", default_value_t = Request::default().soups, value_parser = numbers::word)]
-    soups: u64,
-
-    /// How many smaller soups it also tries for each rule, to find rare spaceships [default: 1024; 16384 for hexagons]
-    #[arg(long, value_name = "N", value_parser = numbers::word)]
-    sift: Option<u64>,
-
-    /// How many of the best rules to report
-    #[arg(long, value_name = "N", default_value_t = Request::default().top, value_parser = numbers::word)]
-    top: u64,
-
-    /// The same seed gives the same sample and soups on every machine [default: a random one, which is reported]
-    #[arg(long, value_name = "N", value_parser = numbers::word)]
-    seed: Option<u64>,
+    #[command(flatten)]
+    request: Request,
 
     /// Save a CSV row for each rule, with its class and measures; - is standard output
     #[arg(short, long, value_name = "FILE")]
@@ -79,48 +51,28 @@ pub struct Explore {
     json: bool,
 
     #[command(flatten)]
-    resources: Resources,
-
-    /// The vector instructions to use, of those that this processor has [default: the first]
-    #[arg(long, help_heading = "Machine", value_name = "NAME", value_parser = named(Isa::available(), Isa::name))]
-    instruction_set: Option<Isa>,
+    pub processor: ProcessorOptions,
 }
 
 impl Explore {
-    pub fn claim(&self) -> Result<Options, Failure> {
-        Ok(Options { isa: self.instruction_set, cluster: ranks::cluster(), ..self.resources.claim()? })
-    }
-
     pub fn execute(self) -> Result<(), Failure> {
-        let Self { lattice, sample, shortlist, soups, sift, top, seed, .. } = self;
-        let mut search =
-            Request { lattice, sample, shortlist, soups, sift, top, seed }.begin(self.claim()?)?;
-        let places = Places::default().writes_json(self.json).writes("--output", &self.output);
-        places.writes("--plot", &self.plot).check()?;
-        let plots = Plots::check(&self.plot)?;
-        let mut table = self.output.as_ref().map(|path| Table::create(path, COLUMNS)).transpose()?;
-        let has_standard = table.as_ref().is_some_and(Table::is_standard);
-        let say = |text: &str| terminal::print_beside(text, has_standard);
+        let mut search = self.request.begin(self.processor.claim()?)?;
+        let mut outputs = Outputs::new(self.json, None, []);
+        let (mut table, plots) = (outputs.table("--output", &self.output)?, outputs.plots(&self.plot)?);
+        table.begin(COLUMNS)?;
         let bar = Bar::counting("rules measured");
-        if !self.json {
-            say(&report::opening(&search.exploration))?;
-        }
-        search.first_pass(&bar, |rule| {
-            table.iter_mut().try_for_each(|table| table.write(row(rule).as_bytes()))
-        })?;
+        outputs.say(|| report::opening(&search.exploration))?;
+        search.first_pass(&bar, |rule| if table.is_open() { table.write(row(rule)) } else { Ok(()) })?;
         drop(bar);
         // An older table is not replaced by one with no rows.
-        let saved = table
-            .filter(|_| search.measured() > 0)
-            .map_or(Ok(()), |table| table.finish(Work::UnlessInterrupted));
+        let saved = if search.measured() == 0 { Ok(()) } else { table.finish(Work::UnlessInterrupted) };
 
         let report = search.finish(&Bar::counting("rules searched"))?;
-        let is_blank = report.interrupted && report.ranking.is_empty();
-        let plotted =
-            if is_blank { Ok(()) } else { plots.save(Work::new(!report.interrupted), || report.figure()) };
-        let reported = if self.json { terminal::print_json(&report) } else { say(&report::closing(&report)) };
-        saved.and(plotted).and(reported)?;
-        if report.interrupted { Err(Failure::interrupted()) } else { Ok(()) }
+        let (work, is_blank) =
+            (Work::new(!report.interrupted), report.interrupted && report.ranking.is_empty());
+        let plotted = if is_blank { Ok(()) } else { plots.save(work, || report.figure()) };
+        saved.and(plotted).and(outputs.report(&report, || report::closing(&report)))?;
+        if report.interrupted { Err(Error::Cancelled.into()) } else { Ok(()) }
     }
 }
 

@@ -5,12 +5,10 @@ use std::collections::BTreeSet;
 use lifelab_core::{
     analysis::explore::Exploration,
     explore::{Report, RuleReport},
-};
-
-use crate::{
-    columns::aligned,
     wording::{self, counted, field, grouped},
 };
+
+use crate::columns::{aligned, table};
 
 /// The most periods that a line lists.
 const MOST_PERIODS: usize = 8;
@@ -27,25 +25,22 @@ pub fn closing(report: &Report) -> String {
     let percent = |count: u64| format!("{:.2}%", 100.0 * count as f64 / report.rules.max(1) as f64);
     let classes =
         report.classes.0.iter().map(|&(name, count)| vec![name.to_owned(), grouped(count), percent(count)]);
-    let mut text = format!("\n{}", aligned(&classes.collect::<Vec<_>>(), 1));
+    let mut text = format!("\n{}", aligned(classes, 1));
 
     if let Some(best) = report.ranking.first() {
         let headings = ["rank", "rule", "class", "spaceships", "commonest", "oscillator periods", "mobility"];
-        let lines = [headings.map(String::from).to_vec()].into_iter().chain(report.ranking.iter().map(line));
+        let soups = counted(report.soups.saturating_add(report.sifted), "soup");
         text += &match report.searched {
             0 => "\nThe complex rules in which activity moves about the most\n".to_owned(),
-            searched => format!(
-                "\nThe best rules, after {} in each of the {} most promising ones\n",
-                counted(report.soups.saturating_add(report.sifted), "soup"),
-                grouped(searched)
+            rules => format!(
+                "\nThe best rules, after {soups} in each of the {} most promising ones\n",
+                grouped(rules)
             ),
         };
-        text += &aligned(&lines.collect::<Vec<_>>(), 6);
+        text += &table(&headings, report.ranking.iter().map(line), 6);
         if let Some(ship) = best.spaceships.iter().flatten().find(|ship| ship.apgcode.starts_with('x')) {
-            text += &format!(
-                "\nTo run a spaceship of the best rule: lifelab run {} --rule {}\n",
-                ship.apgcode, best.rule
-            );
+            let command = format!("lifelab run {} --rule {}", ship.apgcode, best.rule);
+            text += &format!("\nTo run a spaceship of the best rule: {command}\n");
         }
     }
     let named = |entry: &RuleReport| {
@@ -53,10 +48,7 @@ pub fn closing(report: &Report) -> String {
         vec![wording::rule(&entry.counts.rule()), entry.class.to_owned(), place.unwrap_or_default()]
     };
     if !report.named.is_empty() {
-        text += &format!(
-            "\nRules with names\n{}",
-            aligned(&report.named.iter().map(named).collect::<Vec<_>>(), 3)
-        );
+        text += &format!("\nRules with names\n{}", aligned(report.named.iter().map(named), 3));
     }
     if report.interrupted {
         let (measured, searched) = (counted(report.rules, "rule"), grouped(report.searched));

@@ -1,18 +1,19 @@
 //! One place to write to: standard output, a stream, or a file that is replaced only by a complete one.
 
 use std::{
-    fmt::Display,
-    fs::File,
-    io::{self, BufWriter, ErrorKind, Write},
+    fs::{self, File},
+    io::{self, BufWriter, Write},
     path::Path,
 };
 
-use lifelab_core::files::{PendingFile, Target};
-
-use crate::{
-    Failure, interrupt, terminal,
-    unfinished::{self, Work},
+use lifelab_core::{
+    Error,
+    files::{PendingFile, Target},
+    wording::name_of,
 };
+
+use super::Work;
+use crate::{Failure, interrupt, terminal};
 
 /// A place that could be written when it was checked.
 pub struct Destination {
@@ -26,14 +27,16 @@ impl Destination {
         if is_standard(path) {
             return Ok(Self { name: "standard output".to_owned(), target: Target::Standard });
         }
-        let name = terminal::name_of(path);
-        let target = Target::check(path).map_err(|error| cannot_write(&name, error))?;
+        let name = name_of(path);
+        let target = Target::check(path).map_err(|error| terminal::cannot_write(&name, error))?;
         Ok(Self { name, target })
     }
 
-    /// Whether it is standard output, which then has room for nothing else.
-    pub fn is_standard(&self) -> bool {
-        matches!(self.target, Target::Standard)
+    /// The same, after making any folders on the way to `path`.
+    pub fn with_folder(path: &Path) -> Result<Self, Failure> {
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder).map_err(|error| terminal::cannot_write(&name_of(folder), error))?;
+        Self::check(path)
     }
 
     pub fn is_file(&self) -> bool {
@@ -60,17 +63,25 @@ impl Destination {
 
     /// Gives it these contents.
     pub fn save(&self, work: Work, contents: &[u8]) -> Result<(), Failure> {
-        let save = || {
-            let mut sink = self.open()?;
-            sink.write_all(contents)?;
-            self.finish(work, sink)
-        };
-        save().or_else(|error| self.excuse(error))
+        self.save_by(work, |sink| Ok(sink.write_all(contents)?))
+    }
+
+    /// Gives it what `write` writes.
+    pub fn save_by(
+        &self,
+        work: Work,
+        write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
+    ) -> Result<(), Failure> {
+        let written = self.open().map_err(Error::from).and_then(|mut sink| write(&mut sink).map(|()| sink));
+        written.map_or_else(|error| terminal::excuse(&self.name, error), |sink| self.finish(work, sink))
     }
 
     /// Writes what is left, and puts a file in its place.
-    pub fn finish(&self, work: Work, sink: BufWriter<Sink>) -> io::Result<()> {
-        Sink::close(sink)?.map_or(Ok(()), |file| unfinished::persist(work, file, &self.name))
+    pub fn finish(&self, work: Work, sink: BufWriter<Sink>) -> Result<(), Failure> {
+        match Sink::close(sink) {
+            Ok(file) => file.map_or(Ok(()), |file| work.persist(file, &self.name)),
+            Err(error) => terminal::excuse(&self.name, error),
+        }
     }
 
     /// A file that vanishes when it is closed. It is on the same disk, since the usual place may be in memory.
@@ -79,11 +90,6 @@ impl Destination {
             Target::File(path) => tempfile::tempfile_in(path.parent().unwrap_or(path)),
             _ => tempfile::tempfile(),
         }
-    }
-
-    /// A reader that has gone away, as `head` does, is no failure.
-    pub fn excuse(&self, error: io::Error) -> Result<(), Failure> {
-        if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cannot_write(&self.name, error)) }
     }
 }
 
@@ -121,8 +127,4 @@ impl Write for Sink {
 /// Whether `path` is a name of standard output.
 pub fn is_standard(path: &Path) -> bool {
     ["-", "/dev/stdout", "/dev/fd/1"].iter().any(|name| path == Path::new(name))
-}
-
-pub fn cannot_write(name: &str, cause: impl Display) -> Failure {
-    Failure::new(format!("cannot write {name}: {cause}"))
 }

@@ -1,86 +1,95 @@
 //! CSV tables that are written as their rows come, and replace a file only when they are complete.
 
 use std::{
-    borrow::Cow,
     fs::File,
     io::{self, BufWriter, Write},
     path::Path,
 };
 
-use super::{Destination, Sink, cannot_write};
-use crate::{Failure, unfinished::Work};
+use super::{Destination, Work, destination::Sink};
+use crate::{Failure, terminal};
 
+/// A table. The default is one that nobody asked for, which drops its rows.
+#[derive(Default)]
 pub struct Table {
-    destination: Destination,
-    /// `None` once a write has failed, or the reader of a pipe has gone away.
+    destination: Option<Destination>,
+    /// It is gone once a write has failed, or the reader of a pipe has gone away.
     sink: Option<BufWriter<Sink>>,
 }
 
 impl Table {
-    /// Begins a table at `path`, of which `-` is standard output, with a line of column names.
-    pub fn create(path: &Path, columns: &str) -> Result<Self, Failure> {
+    pub(super) fn check(path: &Path) -> Result<Self, Failure> {
         let destination = Destination::check(path)?;
-        let name = &destination.name;
-        if destination.is_file() && !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"))
-        {
-            return Err(Failure::usage(format!(
-                "{name} does not end in .csv, but a table is written as CSV"
-            ))
-            .help("give a name such as table.csv, or - for standard output"));
+        if destination.is_file() && !is_csv(path) {
+            let cause = format!("{} does not end in .csv, but a table is written as CSV", destination.name);
+            return Err(Failure::usage(cause).help("give a name such as table.csv, or - for standard output"));
         }
-        let sink = Some(destination.open_early().map_err(|error| cannot_write(name, error))?);
-        let mut table = Self { destination, sink };
-        table.write(format!("{columns}\n").as_bytes())?;
-        Ok(table)
+        Ok(Self { destination: Some(destination), sink: None })
     }
 
-    /// Whether it goes to standard output, which then has room for nothing else.
-    pub fn is_standard(&self) -> bool {
-        self.destination.is_standard()
+    /// Opens it, and writes a line of column names.
+    pub fn begin(&mut self, columns: &str) -> Result<(), Failure> {
+        let Some(file) = &self.destination else { return Ok(()) };
+        self.sink = Some(file.open_early().map_err(|error| terminal::cannot_write(&file.name, error))?);
+        self.write(format!("{columns}\n"))
     }
 
-    /// Whether nobody reads it any more, as after `| head`.
-    pub fn is_unread(&self) -> bool {
-        self.sink.is_none()
+    /// Whether its rows go anywhere.
+    pub fn is_open(&self) -> bool {
+        self.sink.is_some()
     }
 
     /// Adds whole lines.
-    pub fn write(&mut self, lines: &[u8]) -> Result<(), Failure> {
-        let written = self.sink.as_mut().map_or(Ok(()), |sink| sink.write_all(lines));
+    pub fn write(&mut self, lines: impl AsRef<[u8]>) -> Result<(), Failure> {
+        let written = self.sink.as_mut().map_or(Ok(()), |sink| sink.write_all(lines.as_ref()));
         written.or_else(|error| self.give_up(error))
     }
 
     /// Ends the table after a failure, so that a part of it never replaces a file.
     pub fn give_up(&mut self, error: io::Error) -> Result<(), Failure> {
         self.sink = None;
-        self.destination.excuse(error)
+        self.destination.as_ref().map_or(Ok(()), |file| terminal::excuse(&file.name, error))
     }
 
     /// A place for rows that cannot be written yet.
     pub fn temporary_file(&self) -> io::Result<File> {
-        self.destination.temporary_file()
+        self.destination.as_ref().map_or_else(tempfile::tempfile, Destination::temporary_file)
     }
 
     /// Puts the table in its place.
     pub fn finish(self, work: Work) -> Result<(), Failure> {
-        let Self { destination, sink } = self;
-        sink.map_or(Ok(()), |sink| destination.finish(work, sink)).or_else(|error| destination.excuse(error))
+        self.destination.zip(self.sink).map_or(Ok(()), |(file, sink)| file.finish(work, sink))
     }
+}
+
+pub fn is_csv(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"))
 }
 
 /// A rule string as a field that a spreadsheet takes for neither a date nor a formula.
 pub fn rule_field(rule: &str) -> String {
-    let text: Cow<str> = match rule.splitn(3, '/').collect::<Vec<_>>()[..] {
+    let text = match rule.splitn(3, '/').collect::<Vec<_>>()[..] {
         // Generations rules are canonical as S/B/C, which looks like a date.
         [survival, birth, states] if !rule.starts_with(['B', 'M']) => {
-            format!("B{birth}/S{survival}/{states}").into()
+            format!("B{birth}/S{survival}/{states}")
         }
-        _ if !rule.starts_with(char::is_alphabetic) => format!("'{rule}").into(),
-        _ => rule.into(),
+        _ if !rule.starts_with(char::is_alphabetic) => format!("'{rule}"),
+        _ => rule.to_owned(),
     };
-    if text.contains([',', '"', '\n', '\r']) {
-        format!("\"{}\"", text.replace('"', "\"\""))
-    } else {
-        text.into()
-    }
+    quoted(text, &[',', '"', '\n', '\r'])
+}
+
+/// Text as a field that a spreadsheet takes for no formula, number or date, whichever separator it expects.
+pub fn text_field(text: &str) -> String {
+    let is_formula = |text: &str| text.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
+    let is_value = !text.is_empty() && text.chars().all(|mark| !mark.is_alphabetic() || "eE".contains(mark));
+    let guard = |part: &str| if is_formula(part) { format!("'{part}") } else { part.to_owned() };
+    // A spreadsheet that expects semicolons starts a new field after each.
+    let guarded = text.split(';').map(guard).collect::<Vec<_>>().join(";");
+    let guarded = if is_value && !guarded.starts_with('\'') { format!("'{guarded}") } else { guarded };
+    quoted(guarded, &[',', ';', '"'])
+}
+
+fn quoted(text: String, special: &[char]) -> String {
+    if text.contains(special) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }

@@ -18,13 +18,11 @@ use lifelab_core::{
     memory,
     open::{self, Origin, Start},
     render::Look,
+    request::Parse,
 };
 use lifelab_session::{Command, Config, Pace, Setting, Source};
 
-use crate::{
-    Failure, machine_options::MachineOptions, numbers, picture_options::looks, start_options::StartOptions,
-    terminal,
-};
+use crate::{Failure, machine_options::MachineOptions, numbers, start_options::StartOptions, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,7 +45,7 @@ pub struct Play {
     delay: Option<Duration>,
 
     /// The colours and shapes of the cells [default: dark]
-    #[arg(long, value_name = "NAME", value_parser = looks(), ignore_case = true)]
+    #[arg(long, value_name = "NAME", value_parser = Look::parser(), ignore_case = true)]
     look: Option<Look>,
 
     /// Show it in this terminal, and not in a window

@@ -25,8 +25,10 @@ pub fn load(
     let mut left_out = None;
     if start.start.is_none() {
         let bare = open::open(&Request { random: Some(Amount::Count(0)), ..start.request()? }, *options)?;
-        let fill =
-            Fill { amount: start.random.unwrap_or(DEFAULT_AMOUNT), seed: open::seed(bare.origin.seed())? };
+        let fill = Fill {
+            amount: start.request.random.unwrap_or(DEFAULT_AMOUNT),
+            seed: open::seed(bare.origin.seed())?,
+        };
         let grid = &bare.document.snapshot;
         let is_split = objection(grid, grid.space.size().map_or(0, |size| fill.expected(size))).is_none();
         if is_split && needs_all {

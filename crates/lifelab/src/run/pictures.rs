@@ -5,9 +5,15 @@ use std::io::Write;
 use lifelab_core::{
     BigUint, Error, Notice, Options, Snapshot,
     draw::{self, Medium, Request},
+    wording::grouped,
 };
 
-use crate::{Failure, plots::Plots, progress::Bar, terminal, unfinished::Work, wording::grouped};
+use crate::{
+    Failure,
+    output::{Plots, Work},
+    progress::Bar,
+    terminal,
+};
 
 /// A run to replay.
 pub struct Replay {
@@ -27,18 +33,16 @@ impl Replay {
         sink: &mut dyn Write,
     ) -> Result<Vec<Notice>, Error> {
         if picture.format != Medium::Gif {
-            return draw::still(vec![self.start.clone()], last, picture, self.options, &(), sink)
-                .map(|()| Vec::new());
+            draw::still(vec![self.start.clone()], last, picture, self.options, &(), sink)?;
+            return Ok(Vec::new());
         }
         let bar = Bar::labelled(format!("drawing {name}"), self.is_stoppable);
         let report = draw::draw(&self.start, picture, self.options, &bar, sink)?;
         drop(bar);
-        if let Some(step) = report.frame_step.filter(|step| picture.frame_step.is_none() && step.0.bits() > 1)
+        if let (None, Some(step)) = (&picture.frame_step, report.frame_step.filter(|step| step.0.bits() > 1))
         {
-            terminal::remark(
-                name,
-                format!("a frame every {} generations; --frame-step changes that", grouped(step.0)),
-            );
+            let step = grouped(step.0);
+            terminal::remark(name, format!("a frame every {step} generations; --frame-step changes that"));
         }
         Ok(report.notices)
     }
@@ -48,12 +52,9 @@ impl Replay {
         if plots.is_empty() {
             return Ok(());
         }
-        let (figure, report) = draw::plot(
-            &self.start,
-            steps,
-            self.options,
-            &Bar::labelled("plotting".into(), self.is_stoppable),
-        )?;
+        let bar = Bar::labelled("plotting".into(), self.is_stoppable);
+        let (figure, report) = draw::plot(&self.start, steps, self.options, &bar)?;
+        drop(bar);
         terminal::notify(report.notices);
         plots.save(work, || figure)
     }

@@ -1,19 +1,25 @@
 //! `--series`: the population at every generation.
 
 use std::{
-    path::Path,
+    path::PathBuf,
     time::{Duration, Instant},
 };
 
 use lifelab_core::{
     BigUint, Budget, Options, Progress, Snapshot, World, WorldError,
     run::{Request, Run},
+    wording::grouped,
 };
 
-use crate::{Failure, output::table::Table, progress::Bar, terminal, unfinished::Work, wording::grouped};
+use crate::{
+    Failure,
+    output::{Outputs, Work, table::Table},
+    progress::Bar,
+    terminal,
+};
 
 /// More lines than these would fill a disk.
-pub const MOST_GENERATIONS: u32 = 1_000_000_000;
+const MOST_GENERATIONS: u32 = 1_000_000_000;
 
 pub struct Series {
     table: Table,
@@ -26,12 +32,20 @@ pub struct Series {
 impl Series {
     const SLICE: Duration = Duration::from_millis(50);
 
-    pub fn create(path: &Path) -> Result<Self, Failure> {
-        Ok(Self { table: Table::create(path, "generation,population")?, recorded: None, failure: None })
-    }
-
-    pub fn is_standard(&self) -> bool {
-        self.table.is_standard()
+    /// Begins the series of a run, if a file is named for it.
+    pub fn begin(
+        outputs: &mut Outputs,
+        path: &Option<PathBuf>,
+        run: &Request,
+    ) -> Result<Option<Self>, Failure> {
+        if path.is_some() && !run.until_settled && run.generations > Some(MOST_GENERATIONS.into()) {
+            let cause =
+                "a series has a line for every generation, and can have at most 1,000,000,000 of them";
+            return Err(Failure::usage(cause).help("ask for fewer --generations, or leave out --series"));
+        }
+        let mut table = outputs.table("--series", path)?;
+        table.begin("generation,population")?;
+        Ok(table.is_open().then_some(Self { table, recorded: None, failure: None }))
     }
 
     /// As [`World::advance`], with a line for every generation on the way.
@@ -42,10 +56,10 @@ impl Series {
         budget: Budget,
     ) -> Result<Progress, WorldError> {
         let clock = Instant::now();
-        while self.failure.is_none() && !self.table.is_unread() {
+        while self.table.is_open() {
             let now = world.generation();
             if self.recorded.as_ref() != Some(now) {
-                self.failure = self.table.write(format!("{now},{}\n", world.population()).as_bytes()).err();
+                self.failure = self.table.write(format!("{now},{}\n", world.population())).err();
                 self.recorded = Some(now.clone());
             }
             if now >= target {
@@ -76,10 +90,8 @@ impl Series {
         self.failure.map_or(Ok(()), Err)?;
         self.table.finish(work)?;
         if replayed.is_err() {
-            terminal::warn(format!(
-                "the series ends at generation {}",
-                grouped(self.recorded.unwrap_or_default())
-            ));
+            let last = grouped(self.recorded.unwrap_or_default());
+            terminal::warn(format!("the series ends at generation {last}"));
         }
         Ok(replayed?)
     }

@@ -1,0 +1,106 @@
+//! The files that a pattern or its picture is saved to.
+
+use std::{io::Write, path::PathBuf};
+
+use clap::Args;
+use lifelab_core::{
+    Error, Notice,
+    draw::Medium,
+    format::{self, Document},
+    save::{self, FileKind},
+};
+
+use super::{Destination, Outputs, Work, destination::Sink, is_standard, place_of_input};
+use crate::{Failure, terminal};
+
+/// Whether the start's own file may be replaced by one that holds less.
+#[derive(Args)]
+pub struct Overwrite {
+    /// Allow an output to replace the START file even if that loses text, comments or other patterns in it
+    #[arg(long, requires = "start")]
+    overwrite: bool,
+}
+
+/// Each file with what it holds, and whether the start was read from it.
+pub struct PatternFiles(Vec<(Destination, FileKind, bool)>);
+
+impl Outputs {
+    /// The files that `--output` names, of which `-` is standard output. `format` is that of `-`, or else of the only
+    /// file.
+    pub fn patterns(&mut self, paths: &[PathBuf], format: Option<FileKind>) -> Result<PatternFiles, Failure> {
+        if format.is_some() && paths.len() != 1 && !paths.iter().any(|path| is_standard(path)) {
+            let help = "add `--output -` to print the pattern; with several files, each name's ending chooses its format";
+            return Err(Failure::usage("--format applies to standard output or to a single file").help(help));
+        }
+        let check = |path: &PathBuf| {
+            let kind = match format {
+                _ if is_standard(path) => format.unwrap_or_default(),
+                Some(format) if paths.len() == 1 => format,
+                _ => FileKind::from_path(path)?,
+            };
+            self.claim("--output", path, matches!(kind, FileKind::Pattern(_)))?;
+            let is_start = self.start.is_some() && !is_standard(path) && place_of_input(path) == self.start;
+            Ok((Destination::check(path)?, kind, is_start))
+        };
+        paths.iter().map(check).collect::<Result<_, _>>().map(PatternFiles)
+    }
+}
+
+impl PatternFiles {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The kinds of the files that are pictures.
+    pub fn media(&self) -> Vec<Medium> {
+        self.0.iter().filter_map(|&(_, kind, _)| kind.picture()).collect()
+    }
+
+    /// Refuses a file that would replace the one that `start` has been read from, and hold less.
+    pub fn check_losses(&self, start: &Document, allowed: &Overwrite) -> Result<(), Error> {
+        self.0.iter().try_for_each(|file| match file {
+            (destination, FileKind::Pattern(format), true) if !allowed.overwrite => {
+                save::check_losses(&destination.name, &format::lost_by_replacing(start, format.syntax))
+            }
+            _ => Ok(()),
+        })
+    }
+
+    /// Writes `document` to every file that is a pattern.
+    pub fn save(&self, work: Work, document: &Document) -> Result<(), Failure> {
+        let pattern = |kind| if let FileKind::Pattern(format) = kind { Some(format) } else { None };
+        self.save_each(work, pattern, |format, _, sink| save::write(document, format, sink))
+    }
+
+    /// Has `write` fill each file for which `select` gives a format. It also gets the file's name. If one file fails,
+    /// new files are still saved, so that the work is not lost, but no file is replaced.
+    pub fn save_each<F>(
+        &self,
+        work: Work,
+        select: impl Fn(FileKind) -> Option<F>,
+        write: impl Fn(F, &str, &mut dyn Write) -> Result<Vec<Notice>, Error>,
+    ) -> Result<(), Failure> {
+        let (mut files, mut written) = (Vec::new(), Ok(()));
+        for (destination, kind, _) in &self.0 {
+            let (Some(format), name) = (select(*kind), &destination.name) else { continue };
+            let attempt = || {
+                let mut sink = destination.open()?;
+                terminal::notify(write(format, name, &mut sink)?.into_iter().map(|note| note.about(name)));
+                Ok::<_, Error>(Sink::close(sink)?)
+            };
+            match attempt() {
+                Ok(file) => files.extend(file.map(|file| (name, file))),
+                Err(error) => written = written.and(terminal::excuse(name, error)),
+            }
+        }
+        let has_failed = written.is_err();
+        for (name, file) in files {
+            if has_failed && file.replaces() {
+                terminal::warn(format!("{name} is left as it was, because another output failed"));
+            } else {
+                written = written.and(work.persist(file, name));
+            }
+        }
+        written
+    }
+}
