@@ -8,7 +8,7 @@ use lifelab_session::{Client, Command, Link};
 
 use crate::{
     Platform, bars,
-    canvas::Canvas,
+    canvas::{self, Canvas},
     dialogs::Forms,
     double_click::{DoubleClickGuard, Scene},
     lab::{Lab, Screen},
@@ -87,7 +87,7 @@ impl App {
         let is_covered = lab.is_asking() || Popup::is_any_open(&ctx);
 
         let regions = Regions::of(ui.max_rect(), lab.window.panel.is_some());
-        self.canvas.resize(&ctx, lab, regions.canvas);
+        let projection = canvas::resize(&ctx, lab, regions.canvas);
         if let Some(commands) = self.first_commands.take() {
             lab.begin(commands);
         }
@@ -98,7 +98,7 @@ impl App {
         match screen {
             Screen::Start => start::show(ui, lab, &mut self.gallery),
             Screen::World => {
-                self.canvas.show(ui, lab, is_covered || is_new);
+                self.canvas.show(ui, lab, projection, is_covered || is_new);
                 bars::top(ui, lab, &regions);
                 bars::tools(ui, lab, &regions);
                 bars::transport(ui, lab, &regions);
@@ -120,14 +120,9 @@ impl App {
         /// Window managers are slow to draw titles.
         const MIN_SECONDS: f64 = 0.09;
         let (lab, now) = (&self.lab, ctx.time());
-        let title = match lab.doc.client.frame().filter(|_| lab.window.screen == Screen::World) {
-            Some(frame) => {
-                format!(
-                    "{} - Generation {} - lifelab",
-                    lab.doc.name(),
-                    widgets::figure(frame.generation.clone(), 15)
-                )
-            }
+        let frame = lab.doc.client.frame().filter(|_| lab.window.screen == Screen::World);
+        let title = match frame.map(|frame| widgets::figure(frame.generation.clone(), 15)) {
+            Some(generation) => format!("{} - Generation {generation} - lifelab", lab.doc.name()),
             None => "lifelab".to_owned(),
         };
         if title != self.title.0 && (!lab.doc.is_busy() || now - self.title.1 > MIN_SECONDS) {

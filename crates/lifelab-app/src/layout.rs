@@ -2,7 +2,7 @@
 //!
 //! It is worked out from the window's size alone, so that a pattern can be fitted before the canvas is shown.
 
-use egui::{Align, Layout, Rect, Stroke, StrokeKind, Ui, UiBuilder, Vec2};
+use egui::{Align, Direction, Layout, Rect, Stroke, StrokeKind, Ui, UiBuilder, Vec2};
 
 use crate::theme;
 
@@ -42,12 +42,16 @@ pub fn bar(ui: &mut Ui, name: &str, rect: Rect, margin: Vec2) -> Ui {
     inside
 }
 
-/// A row that fills `rect` from the left.
-pub fn from_left(ui: &mut Ui, rect: Rect) -> Ui {
-    ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)))
+/// A row or a column that fills `rect` in this direction.
+pub fn line(ui: &mut Ui, rect: Rect, direction: Direction) -> Ui {
+    let layout = Layout::from_main_dir_and_cross_align(direction, Align::Center);
+    ui.new_child(UiBuilder::new().max_rect(rect).layout(layout))
 }
 
-/// A row that fills `rect` from the right.
+pub fn from_left(ui: &mut Ui, rect: Rect) -> Ui {
+    line(ui, rect, Direction::LeftToRight)
+}
+
 pub fn from_right(ui: &mut Ui, rect: Rect) -> Ui {
-    ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center)))
+    line(ui, rect, Direction::RightToLeft)
 }

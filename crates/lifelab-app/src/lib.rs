@@ -28,6 +28,4 @@ mod widgets;
 pub use app::{App, Launch};
 #[cfg(not(target_family = "wasm"))]
 pub use desktop::{Desktop, WindowError, run};
-pub use platform::{
-    Contents, Destination, Platform, RecoveryCopy, Reply, Request, SaveResult, Slot, file_endings,
-};
+pub use platform::{Destination, Platform, RecoveryCopy, Reply, Request, SaveResult, Slot, file_endings};

@@ -12,7 +12,7 @@ use lifelab_session::{Command, Source};
 use crate::{
     Request, icons,
     lab::Lab,
-    theme::{self, ACCENT, MUTED, PANEL, TEXT},
+    theme::{self, ACCENT, MUTED, TEXT},
     widgets::{self, Button},
 };
 
@@ -36,24 +36,8 @@ const SECTIONS: [(Section, &str); 8] = [
     (Section::Own, "My patterns"),
 ];
 
-const HIGHLIGHTS: [&str; 16] = [
-    "gosper-glider-gun",
-    "glider",
-    "pulsar",
-    "r-pentomino",
-    "copperhead",
-    "max",
-    "koks-galaxy",
-    "puffer-train",
-    "hexagonal-glider",
-    "triangular-glider",
-    "wireworld-clock",
-    "bosco-bug",
-    "lwss",
-    "diehard",
-    "acorn",
-    "sir-robin",
-];
+const HIGHLIGHTS: &str = "gosper-glider-gun glider pulsar r-pentomino copperhead max koks-galaxy puffer-train \
+    hexagonal-glider triangular-glider wireworld-clock bosco-bug lwss diehard acorn sir-robin";
 
 const TOP_CORNERS: CornerRadius = CornerRadius { nw: 11, ne: 11, sw: 0, se: 0 };
 
@@ -79,9 +63,9 @@ impl Gallery {
             return self.own_files(ui, lab);
         }
         let is_narrow = ui.available_width() < 500.0;
-        let (least_width, picture) =
-            if is_narrow { (160.0, vec2(152.0, 92.0)) } else { (225.0, vec2(208.0, 112.0)) };
-        for (entry, rect) in self.cards(ui, least_width, picture.y + 112.0, |entry| lab.open(source(entry))) {
+        let picture = if is_narrow { vec2(152.0, 92.0) } else { vec2(208.0, 112.0) };
+        let least = vec2(if is_narrow { 160.0 } else { 225.0 }, picture.y + 112.0);
+        for (entry, rect) in self.cards(ui, least, |entry| lab.open(source(entry))) {
             let (top, bottom) = rect.shrink(1.0).split_top_bottom_at_y(rect.top() + picture.y + 8.0);
             self.paint_thumbnail(ui, top, picture, entry, Look::Dark, TOP_CORNERS);
             let mut words = bottom.shrink2(vec2(12.0, 10.0));
@@ -101,9 +85,8 @@ impl Gallery {
             (self.section, self.found) = Default::default();
         }
         self.choose(ui, lab, false);
-        for (entry, rect) in
-            self.cards(ui, 90.0, 104.0, |entry| lab.doc.float(Command::Paste(source(entry)), true))
-        {
+        let stamp = |entry: &Entry| lab.doc.float(Command::Paste(source(entry)), true);
+        for (entry, rect) in self.cards(ui, vec2(90.0, 104.0), stamp) {
             let (top, bottom) = rect.shrink(1.0).split_top_bottom_at_y(rect.top() + 64.0);
             self.paint_thumbnail(ui, top, vec2(84.0, 56.0), entry, Look::Dark, TOP_CORNERS);
             let words = bottom.shrink2(vec2(7.0, 5.0));
@@ -153,12 +136,11 @@ impl Gallery {
     fn cards(
         &mut self,
         ui: &mut Ui,
-        least_width: f32,
-        height: f32,
+        least: Vec2,
         mut pick: impl FnMut(&Entry),
     ) -> Vec<(&'static Entry, Rect)> {
         let found = self.found.get_or_insert_with(|| match self.section {
-            Section::Highlights => HIGHLIGHTS.into_iter().filter_map(library::find).collect(),
+            Section::Highlights => HIGHLIGHTS.split(' ').filter_map(library::find).collect(),
             Section::Kinds(kinds) => {
                 library::entries().iter().filter(|entry| kinds.contains(&entry.kind)).collect()
             }
@@ -172,20 +154,18 @@ impl Gallery {
         if found.is_empty() {
             ui.label(theme::muted("No pattern matches. Try a kind, such as gun, or part of a name."));
         }
-        let gap = if least_width > 200.0 { 14.0 } else { 8.0 };
-        let columns = ((ui.available_width() + gap) / (least_width + gap)).floor().max(1.0);
-        let size = vec2(((ui.available_width() + gap) / columns - gap).floor(), height);
+        let gap = if least.x > 200.0 { 14.0 } else { 8.0 };
+        let columns = ((ui.available_width() + gap) / (least.x + gap)).floor().max(1.0);
+        let size = vec2(((ui.available_width() + gap) / columns - gap).floor(), least.y);
         ui.spacing_mut().item_spacing = Vec2::splat(gap);
         let mut visible = Vec::new();
         for row in found.chunks(columns as usize) {
             ui.horizontal(|ui| {
                 for &entry in row {
-                    let card = widgets::card(ui, &widgets::title(entry.name), size, PANEL, false)
-                        .on_hover_ui(|ui| {
+                    let card =
+                        widgets::card(ui, &widgets::title(entry.name), size, false).on_hover_ui(|ui| {
                             ui.label(entry.description);
-                            if let Some(credit) = entry.credit() {
-                                ui.label(theme::muted(credit));
-                            }
+                            entry.credit().map(|credit| ui.label(theme::muted(credit)));
                         });
                     if card.clicked() {
                         pick(entry);
@@ -224,38 +204,29 @@ impl Gallery {
     fn own_files(&self, ui: &mut Ui, lab: &mut Lab) {
         let Some(folder) = lab.folder() else { return };
         ui.horizontal_wrapped(|ui| {
-            if ui.add(Button::new("Choose another folder…").icon(Some(icons::FOLDER))).clicked() {
+            if ui.add(Button::new("Choose another folder…").icon(icons::FOLDER)).clicked() {
                 lab.platform.request(Request::PickFolder);
             }
             ui.label(theme::muted(folder.to_string_lossy()));
         });
         let query = self.query.trim().to_lowercase();
-        let named = |file: &PathBuf| {
-            (file.strip_prefix(&folder).unwrap_or(file).to_string_lossy().into_owned(), file.clone())
-        };
-        let files: Vec<_> = lab
-            .files
-            .own
-            .iter()
-            .map(named)
-            .filter(|(name, _)| name.to_lowercase().contains(&query))
-            .collect();
+        let name = |file: &PathBuf| file.strip_prefix(&folder).unwrap_or(file).to_string_lossy().into_owned();
+        let files = lab.files.own.iter().map(|file| (name(file), file));
+        let files = Vec::from_iter(files.filter(|(name, _)| name.to_lowercase().contains(&query)));
         if files.is_empty() {
             ui.label("No pattern files here. Choose “Save to My patterns” when you save, or pick a folder that has some.");
         }
         ui.spacing_mut().item_spacing.y = 4.0;
         for (name, file) in files.iter().take(MAX_FILES) {
-            let card = widgets::card(ui, name, vec2(ui.available_width(), 40.0), PANEL, false);
+            let card = widgets::card(ui, name, vec2(ui.available_width(), 40.0), false);
             widgets::paint_text(ui, card.rect.shrink2(vec2(14.0, 11.0)), name, theme::regular(14.0), TEXT, 1);
             if card.clicked() {
-                lab.platform.request(Request::Read(file.clone()));
+                lab.platform.request(Request::Read(file.to_path_buf()));
             }
         }
         if files.len() > MAX_FILES {
-            ui.label(theme::muted(format!(
-                "{} more files are not shown. Search to find them.",
-                files.len() - MAX_FILES
-            )));
+            let more = files.len() - MAX_FILES;
+            ui.label(theme::muted(format!("{more} more files are not shown. Search to find them.")));
         }
     }
 }
@@ -268,7 +239,7 @@ fn source(entry: &Entry) -> Source {
 mod tests {
     #[test]
     fn every_highlight_is_in_the_library() {
-        for name in super::HIGHLIGHTS {
+        for name in super::HIGHLIGHTS.split(' ') {
             assert!(lifelab_core::library::find(name).is_some(), "{name}");
         }
     }

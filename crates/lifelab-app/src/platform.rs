@@ -1,12 +1,13 @@
 //! What the app needs from the desktop or the browser around it.
 
+#![allow(missing_docs, reason = "the fields are described with their variants")]
+
 use std::{
     path::{Path, PathBuf},
     time::Duration,
 };
 
-use lifelab_core::format::Syntax;
-use lifelab_session::RequestId;
+use lifelab_session::{Contents, RequestId, Source};
 
 /// The surroundings of an [`App`](crate::App). No method may keep the interface waiting.
 ///
@@ -14,9 +15,6 @@ use lifelab_session::RequestId;
 pub trait Platform {
     /// The settings that were last stored. They are read once, at the start.
     fn settings(&mut self) -> Option<Vec<u8>>;
-
-    /// Fills or empties a slot. A failure comes back as [`Reply::Failed`].
-    fn store(&mut self, slot: Slot, bytes: Option<Vec<u8>>);
 
     /// Starts on a request. When its reply is ready, the platform asks egui for a repaint.
     fn request(&mut self, request: Request);
@@ -41,7 +39,6 @@ pub trait Platform {
 /// Something that is kept from one run of the app to the next. Its content carries its own version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Slot {
-    /// The settings.
     Settings,
     /// The copy of this window's world. It starts empty, and is left behind if the window ends without emptying it.
     Recovery,
@@ -52,7 +49,6 @@ pub enum Slot {
 pub struct RecoveryCopy {
     /// What the platform knows it by.
     pub id: String,
-    /// What it holds.
     pub bytes: Vec<u8>,
     /// The time since it was stored.
     pub age: Duration,
@@ -62,11 +58,10 @@ pub struct RecoveryCopy {
 
 /// What the app asks of its platform. One that has no id may be answered with [`Reply::Failed`].
 #[derive(Debug)]
-#[allow(missing_docs, reason = "the fields are described with their variants")]
 pub enum Request {
-    /// Lets the user pick a file with one of the [`file_endings`], for [`Reply::File`].
+    /// Lets the user pick a file with one of the [`file_endings`], for [`Reply::File`] or [`Reply::Open`].
     PickFile,
-    /// Reads a file that was dropped on the window, for [`Reply::File`].
+    /// Reads a file that was dropped on the window, for [`Reply::File`] or [`Reply::Open`].
     ReadDropped(egui::DroppedFileHandle),
     /// Saves a file, for exactly one [`Reply::Saved`] with the same id.
     Save(RequestId, Destination, Contents),
@@ -78,10 +73,11 @@ pub enum Request {
     PickFolder,
     /// Lists the files in a folder and below it, for [`Reply::Listing`]. A missing folder is empty.
     List(PathBuf),
-    /// Reads a file that was listed, for [`Reply::File`].
+    /// Reads a file that was listed, for [`Reply::File`] or [`Reply::Open`].
     Read(PathBuf),
-    /// Lists the copies that no window has, for [`Reply::Copies`]. This, the next three and [`Platform::store`] take
-    /// effect in the order in which they come.
+    /// Fills or empties a slot. This and the requests below take effect in the order in which they come.
+    Store(Slot, Option<Vec<u8>>),
+    /// Lists the copies that no window has, for [`Reply::Copies`].
     ListCopies,
     /// Leaves this window's [`Slot::Recovery`] as it is, and makes the listed copy with this id its slot. Without an
     /// id, or if another window has taken that copy, the slot is a new one.
@@ -94,32 +90,24 @@ pub enum Request {
 
 /// Where a file is saved.
 #[derive(Debug)]
-#[allow(missing_docs, reason = "the fields are described with their variants")]
 pub enum Destination {
     /// Wherever the user says, with this name as a suggestion.
     Ask(String),
-    /// A path. A file that is there is kept, unless `may_replace`.
-    Path { path: PathBuf, may_replace: bool },
-}
-
-/// What a file is to hold.
-#[derive(Debug, Default)]
-pub struct Contents {
-    /// Its bytes.
-    pub bytes: Vec<u8>,
-    /// The format of a pattern. If the file that it would replace says things that this does not, the answer
-    /// is [`SaveResult::WouldLose`].
-    pub syntax: Option<Syntax>,
+    /// A path at which there must be no file yet.
+    New(PathBuf),
+    /// A path. If its file says things that a new pattern does not, the answer is [`SaveResult::WouldLose`].
+    Replace(PathBuf),
+    /// A path, whatever is there.
+    Overwrite(PathBuf),
 }
 
 /// What a platform tells the app. It may do so unasked.
 #[derive(Debug)]
-#[allow(missing_docs, reason = "the fields are described with their variants")]
 pub enum Reply {
-    /// A file to open. In a browser, `path` is only its name.
+    /// The name and the content of a file to open.
     File { path: PathBuf, bytes: Vec<u8> },
-    /// A share link to open.
-    Link(String),
+    /// A pattern to open, such as a share link or a file that the session can read for itself.
+    Open(Source),
     /// What became of a file that was to be saved.
     Saved(RequestId, SaveResult),
     /// Whether this window's copy is stored.
@@ -138,14 +126,13 @@ pub enum Reply {
 
 /// What became of a [`Request::Save`].
 #[derive(Debug)]
-#[allow(missing_docs, reason = "the fields are described with their variants")]
 pub enum SaveResult {
     /// The file has been written, to this place.
     Written(String),
     /// The file of this name has been handed to a browser, which does not tell whether it is written.
     Downloaded(String),
-    /// These bytes have not been written, since the file at `path` would lose what `losses` lists.
-    WouldLose { path: PathBuf, bytes: Vec<u8>, losses: String },
+    /// Nothing has been written, since the file at `path` would lose what `losses` lists.
+    WouldLose { path: PathBuf, contents: Contents, losses: String },
     /// The user has chosen not to save.
     Cancelled,
     /// The file could not be written, for this reason.

@@ -1,7 +1,6 @@
 //! The start screen.
 
 use egui::{Frame, Margin, Rect, ScrollArea, Ui, Vec2, vec2};
-use lifelab_session::Source;
 
 use crate::{
     action::Action,
@@ -9,11 +8,17 @@ use crate::{
     lab::{Lab, Screen},
     layout,
     library::Gallery,
-    theme::{self, ACCENT, ACCENT_WASH, MUTED, PANEL, TEXT},
+    theme::{self, ACCENT, ACCENT_WASH, MUTED, TEXT},
     widgets::{self, Button},
 };
 
 const WIDEST: f32 = 1040.0;
+
+const WAYS_IN: [(Action, Icon, &str, &str); 3] = [
+    (Action::New, icons::PENCIL, "Draw your own", "Start from an empty grid"),
+    (Action::Random, icons::DICE, "Random fill", "Start from random cells"),
+    (Action::Open, icons::FOLDER, "Open a file", "Or drop or paste one here"),
+];
 
 pub fn show(ui: &mut Ui, lab: &mut Lab, gallery: &mut Gallery) {
     let is_narrow = ui.available_width() < 720.0;
@@ -27,7 +32,7 @@ pub fn show(ui: &mut Ui, lab: &mut Lab, gallery: &mut Gallery) {
                 ways_in(ui, lab, is_narrow);
                 if lab.can(Action::Drawings) {
                     ui.add_space(6.0);
-                    lab.button(ui, Action::Drawings, |button| button);
+                    lab.buttons(ui, &[Action::Drawings]);
                 }
                 ui.add_space(if is_narrow { 10.0 } else { 22.0 });
                 ui.label(theme::strong("Or pick a pattern", 18.0));
@@ -43,7 +48,7 @@ fn heading(ui: &mut Ui, lab: &mut Lab, is_narrow: bool) {
     layout::from_left(ui, rect.with_min_x(rect.left() + 50.0)).label(theme::strong("lifelab", 32.0));
     let mut right = layout::from_right(ui, rect);
     lab.button(&mut right, Action::Help, |button| button.flat().labelled(!is_narrow));
-    if lab.doc.has_world && right.add(Button::new("Go back").icon(Some(icons::BACK))).clicked() {
+    if lab.doc.has_world && right.add(Button::new("Go back").icon(icons::BACK)).clicked() {
         lab.window.screen = Screen::World;
     }
     let words = "Conway’s Game of Life, and its relatives. Bring a few cells to life and watch what they do.";
@@ -58,25 +63,17 @@ fn ways_in(ui: &mut Ui, lab: &mut Lab, is_narrow: bool) {
     };
     let cards = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(gap);
-        if way_in(ui, size, icons::PENCIL, "Draw your own", "Start from an empty grid") {
-            lab.open(Source::Empty);
-        }
-        if way_in(ui, size, icons::DICE, "Random fill", "Start from random cells") {
-            lab.act(Action::Random);
-        }
-        if way_in(ui, size, icons::FOLDER, "Open a file", "Or drop or paste one here") {
-            lab.act(Action::Open);
+        for (action, icon, name, words) in WAYS_IN {
+            if way_in(ui, size, icon, name, words) {
+                lab.act(action);
+            }
         }
     };
-    if is_narrow {
-        ui.vertical(cards);
-    } else {
-        ui.horizontal(cards);
-    }
+    let _ = if is_narrow { ui.vertical(cards) } else { ui.horizontal(cards) };
 }
 
 fn way_in(ui: &mut Ui, size: Vec2, icon: Icon, name: &str, words: &str) -> bool {
-    let card = widgets::card(ui, name, size, PANEL, false);
+    let card = widgets::card(ui, name, size, false);
     let middle = card.rect.left_center() + vec2(size.y / 2.0, 0.0);
     ui.painter().rect_filled(Rect::from_center_size(middle, Vec2::splat(size.y * 0.62)), 10, ACCENT_WASH);
     icon.paint(ui.painter(), middle, size.y * 0.32, ACCENT);

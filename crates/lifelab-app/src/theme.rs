@@ -92,6 +92,7 @@ fn restyle(style: &mut Style) {
     spacing.item_spacing = vec2(8.0, 8.0);
     spacing.button_padding = vec2(10.0, 7.0);
     spacing.interact_size = vec2(32.0, 22.0);
+    (spacing.icon_width, spacing.icon_width_inner, spacing.icon_spacing) = (19.0, 11.0, 10.0);
     spacing.menu_margin = Margin::same(6);
     spacing.slider_rail_height = 4.0;
     spacing.combo_height = 360.0;

@@ -1,8 +1,8 @@
 //! The app's own buttons and fields.
 
 use egui::{
-    Align2, Color32, CursorIcon, FontId, Key, Margin, Rect, Response, Role, Sense, Stroke, StrokeKind,
-    TextEdit, Ui, Vec2, Widget, WidgetInfo, pos2, text::LayoutJob, vec2,
+    Align2, Color32, CursorIcon, FontId, Grid, Label, Margin, Rect, Response, Role, Sense, Stroke,
+    StrokeKind, TextEdit, Ui, Vec2, Widget, WidgetInfo, pos2, text::LayoutJob, vec2,
 };
 use lifelab_core::start::Edges;
 pub use lifelab_session::figure;
@@ -38,8 +38,8 @@ impl<'a> Button<'a> {
         Self { label, shows_label: true, icon: None, weight: Weight::Raised, is_on: None, least }
     }
 
-    pub fn icon(self, icon: Option<Icon>) -> Self {
-        Self { icon, ..self }
+    pub fn icon(self, icon: impl Into<Option<Icon>>) -> Self {
+        Self { icon: icon.into(), ..self }
     }
 
     pub fn labelled(self, shows_label: bool) -> Self {
@@ -48,6 +48,11 @@ impl<'a> Button<'a> {
 
     pub fn flat(self) -> Self {
         Self { weight: Weight::Flat, ..self }
+    }
+
+    /// Only its icon, on no background.
+    pub fn bare(self) -> Self {
+        self.flat().labelled(false)
     }
 
     pub fn primary(self) -> Self {
@@ -101,15 +106,15 @@ impl Widget for Button<'_> {
 }
 
 pub fn close_button(ui: &mut Ui, label: &str) -> bool {
-    ui.add(Button::new(label).icon(Some(icons::CLOSE)).labelled(false).flat().at_least(30.0, 30.0)).clicked()
+    ui.add(Button::new(label).icon(icons::CLOSE).bare().at_least(30.0, 30.0)).clicked()
 }
 
 /// A large button, on which the caller paints.
-pub fn card(ui: &mut Ui, label: &str, size: Vec2, fill: Color32, is_on: bool) -> Response {
+pub fn card(ui: &mut Ui, label: &str, size: Vec2, is_on: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
     let edge = if is_on || response.hovered() { ACCENT } else { theme::LINE };
-    let fill = if is_on { ACCENT_WASH } else { fill };
+    let fill = if is_on { ACCENT_WASH } else { theme::PANEL };
     ui.painter().rect(rect, 12, fill, Stroke::new(1.0, edge), StrokeKind::Inside);
     focus_ring(ui, &response);
     response.on_hover_cursor(CursorIcon::PointingHand)
@@ -126,46 +131,10 @@ pub fn menu_row(ui: &mut Ui, label: &str, keys: &str, is_on: Option<bool>) -> Re
     if is_on == Some(true) {
         icons::TICK.paint(painter, rect.left_center() + vec2(14.0, 0.0), 14.0, ACCENT);
     }
-    painter.text(
-        rect.left_center() + vec2(28.0, 0.0),
-        Align2::LEFT_CENTER,
-        label,
-        theme::regular(14.0),
-        TEXT,
-    );
-    painter.text(
-        rect.right_center() - vec2(10.0, 0.0),
-        Align2::RIGHT_CENTER,
-        keys,
-        theme::regular(12.0),
-        MUTED,
-    );
+    let (left, right) = (rect.left_center() + vec2(28.0, 0.0), rect.right_center() - vec2(10.0, 0.0));
+    painter.text(left, Align2::LEFT_CENTER, label, theme::regular(14.0), TEXT);
+    painter.text(right, Align2::RIGHT_CENTER, keys, theme::regular(12.0), MUTED);
     response
-}
-
-pub fn tick_box(ui: &mut Ui, is_on: &mut bool, label: &str) -> Response {
-    let text = ui.painter().layout(label.into(), theme::regular(14.0), TEXT, ui.available_width() - 30.0);
-    let (rect, mut response) = ui.allocate_exact_size(text.size() + vec2(30.0, 10.0), Sense::click());
-    if response.clicked() {
-        *is_on = !*is_on;
-        response.mark_changed();
-    }
-    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, *is_on, label));
-    let square = Rect::from_center_size(rect.left_center() + vec2(10.0, 0.0), Vec2::splat(19.0));
-    let edge = if *is_on || response.hovered() { ACCENT } else { MUTED.gamma_multiply(0.6) };
-    ui.painter().rect(
-        square,
-        5,
-        if *is_on { ACCENT } else { GROUND },
-        Stroke::new(1.0, edge),
-        StrokeKind::Inside,
-    );
-    if *is_on {
-        icons::TICK.paint(ui.painter(), square.center(), 17.0, GROUND);
-    }
-    ui.painter().galley(rect.min + vec2(30.0, 5.0), text, TEXT);
-    focus_ring(ui, &response);
-    response.on_hover_cursor(CursorIcon::PointingHand)
 }
 
 pub fn focus_ring(ui: &Ui, response: &Response) {
@@ -200,10 +169,6 @@ pub fn checked_field<T>(
 /// Makes a parser that takes no text as no value.
 pub fn optional<T>(parse: impl Fn(&str) -> Result<T, String>) -> impl Fn(&str) -> Result<Option<T>, String> {
     move |text| (!text.is_empty()).then(|| parse(text)).transpose()
-}
-
-pub fn is_entered(response: &Response) -> bool {
-    response.lost_focus() && response.ctx.input(|input| input.key_pressed(Key::Enter))
 }
 
 /// The name of the control that follows.
@@ -241,6 +206,22 @@ pub const EDGES: [(Edges, &str); 6] = [
     (Edges::Cross, "Cross-surface"),
     (Edges::Sphere, "Sphere"),
 ];
+
+/// Names, each with its value beside it.
+pub fn facts<'a>(ui: &mut Ui, id: &str, rows: impl Iterator<Item = (&'a str, &'a str)>) {
+    Grid::new(id).num_columns(2).min_col_width(56.0).spacing([8.0, 2.0]).show(ui, |ui| {
+        for (name, value) in rows {
+            ui.label(theme::muted(name));
+            ui.add(Label::new(theme::muted(value).color(TEXT)).wrap().selectable(true));
+            ui.end_row();
+        }
+    });
+}
+
+/// The width and height of an area, each in at most so many digits.
+pub fn extent(area: &lifelab_core::Rect, digits: usize) -> String {
+    format!("{} × {}", figure(area.width.clone(), digits), figure(area.height.clone(), digits))
+}
 
 /// A picture of this size, from its red, green, blue and alpha.
 pub fn image(size: [u32; 2], pixels: &[u8]) -> egui::ColorImage {

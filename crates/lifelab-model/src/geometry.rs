@@ -71,4 +71,14 @@ impl Rect {
         let (_, height) = (far.y.max(other_far.y) - &corner.y).into_parts();
         Self { corner, width, height }
     }
+
+    /// The cells that are in both, if any are.
+    pub fn intersection(&self, other: &Self) -> Option<Self> {
+        let (near, far, other_far) = (self.corner.clone(), self.end(), other.end());
+        let corner = Point { x: near.x.max(other.corner.x.clone()), y: near.y.max(other.corner.y.clone()) };
+        let side = |length: BigInt| (length > BigInt::ZERO).then(|| length.into_parts().1);
+        let width = side(far.x.min(other_far.x) - &corner.x)?;
+        let height = side(far.y.min(other_far.y) - &corner.y)?;
+        Some(Self { corner, width, height })
+    }
 }

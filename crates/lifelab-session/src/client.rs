@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, collections::BTreeMap, mem::take, rc::Rc};
 
-use lifelab_core::render::{Camera, Style, Tiling};
+use lifelab_core::render::{Camera, Style};
 
 use crate::{
     Command, DocumentId, Event, Floating, Frame, Input, Link, Output, Pace, Properties, RequestId, Status,
@@ -71,18 +71,17 @@ impl Client {
     }
 
     fn join(connection: Rc<RefCell<Connection>>, width: u32, height: u32, style: Style) -> Self {
-        let (document, properties) = (DocumentId(connection.borrow_mut().next_id()), Properties::default());
+        let document = DocumentId(connection.borrow_mut().next_id());
         connection.borrow_mut().inboxes.insert(document, Vec::new());
-        let camera = Camera::new(width, height, Tiling::of(&properties.rule, &properties.space));
         Self {
-            view: View { camera, style },
+            view: View { camera: Camera { width, height, ..Camera::default() }, style },
             connection,
             document,
             sent_view: None,
             view_request: RequestId::default(),
             pending: BTreeMap::new(),
             status: Status::default(),
-            properties,
+            properties: Properties::default(),
             floating: None,
             frame: None,
             frames: 0,

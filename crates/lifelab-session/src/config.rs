@@ -15,14 +15,10 @@ pub struct Config {
     pub rule_folders: Vec<PathBuf>,
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl Default for Config {
     fn default() -> Self {
-        #[cfg(not(target_family = "wasm"))]
-        let memory = lifelab_core::machine::default_memory();
-        // A browser grants 4 GiB at the very most, and a phone far less.
-        #[cfg(target_family = "wasm")]
-        let memory = Some(1 << 30);
-        Self::from(Options { memory, ..Options::default() })
+        Self::from(Options { memory: lifelab_core::machine::default_memory(), ..Options::default() })
     }
 }
 
@@ -38,7 +34,7 @@ pub(crate) struct Shared {
     pub config: Config,
     /// Gives the time since any fixed moment.
     pub clock: Box<dyn Fn() -> Duration>,
-    /// Whether background tasks may run on other threads.
+    /// Whether background tasks may run on other threads, and the interface shares memory with the session.
     pub has_threads: bool,
     /// The texts of the `.rule` files that have been opened.
     pub rule_files: RefCell<Vec<String>>,

@@ -7,8 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use lifelab_core::BigUint;
-use lifelab_core::plot::float;
+use lifelab_core::{BigUint, plot::float};
 
 use crate::{
     Notes, TimelineSpan,
@@ -40,15 +39,8 @@ impl History {
 
     pub fn new(timeline: Timeline, budget: u64) -> Self {
         let (undo, redo, checkpoints, populations) = Default::default();
-        Self {
-            furthest: timeline.start().generation().clone(),
-            timeline,
-            populations,
-            checkpoints,
-            undo,
-            redo,
-            budget,
-        }
+        let furthest = timeline.start().generation().clone();
+        Self { timeline, populations, checkpoints, furthest, undo, redo, budget }
     }
 
     pub fn span(&self) -> TimelineSpan {
@@ -102,9 +94,7 @@ impl History {
     }
 
     pub fn checkpoint(&mut self, state: Arc<Keyframe>) {
-        if let Err(place) =
-            self.checkpoints.binary_search_by_key(&state.generation(), |keyframe| keyframe.generation())
-        {
+        if let Err(place) = self.checkpoints.binary_search_by_key(&state.generation(), |it| it.generation()) {
             self.checkpoints.insert(place, state);
             self.trim(self.budget, 1);
         }
@@ -147,15 +137,12 @@ impl History {
             self.timeline.has_gap = true;
         }
         // What a step shares with the timeline or with a later step costs nothing more.
-        let (mut counted, mut bytes) =
-            (HashSet::<_>::from_iter(self.timeline.keyframes().map(Arc::as_ptr)), 0);
+        let mut counted: HashSet<_> = self.timeline.keyframes().map(Arc::as_ptr).collect();
+        let mut bytes = 0;
         for steps in [&mut self.undo, &mut self.redo] {
             let fits = |step: &&UndoStep| {
-                let own = step
-                    .timeline
-                    .keyframes()
-                    .chain([&step.state])
-                    .filter(|it| counted.insert(Arc::as_ptr(it)));
+                let keyframes = step.timeline.keyframes().chain([&step.state]);
+                let own = keyframes.filter(|keyframe| counted.insert(Arc::as_ptr(keyframe)));
                 bytes += own.map(|keyframe| keyframe.bytes()).sum::<u64>();
                 bytes <= 2 * quarter
             };

@@ -26,7 +26,6 @@
 mod client;
 mod config;
 mod document;
-
 mod history;
 mod line;
 mod link;
@@ -50,4 +49,4 @@ pub use link::{Link, ManualLink};
 pub use protocol::*;
 pub use recovery::RecoverySummary;
 pub use session::Session;
-pub use wording::{error_message, figure};
+pub use wording::{error_message, figure, summary};

@@ -1,9 +1,9 @@
 //! Proving what the world becomes, without disturbing it.
 //!
-//! The search for a verdict goes back and forth in time, so the detector runs it on a copy of the world, from the last edit. On a
-//! small world it is far ahead of the picture, and the run stops on the exact generation. Its time is a credit that
-//! grows while the world runs, so it costs a small share at full speed, and soon rests in a pause. On a large world
-//! it starts only when the population keeps coming back to the same values.
+//! The search for a verdict goes back and forth in time, so the detector runs it on a copy of the world, from the last
+//! edit. On a small world it is far ahead of the picture, and the run stops on the exact generation. Its time is a
+//! credit that grows while the world runs, so it costs a small share at full speed, and soon rests in a pause. On a
+//! large world it starts only when the population keeps coming back to the same values.
 
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
@@ -11,18 +11,17 @@ use lifelab_core::{
     BigUint, Error, Monitor, Options, Snapshot,
     analysis::Outcome,
     plot::float,
-    render::Velocity,
     run::{self, Run},
     verdict,
 };
 
-use crate::{Ending, Verdict, config::Shared, task::Task, timeline::Keyframe};
+use crate::{Verdict, config::Shared, task::Task, timeline::Keyframe};
 
 /// A verdict, and the state in which it is complete.
 pub(crate) struct Proof {
     pub verdict: Verdict,
     pub end: Snapshot,
-    pub velocity: Option<Velocity>,
+    pub outcome: Outcome,
 }
 
 pub(crate) struct PeriodDetector {
@@ -51,11 +50,8 @@ impl PeriodDetector {
     fn search(start: Snapshot, Shared { config, has_threads, .. }: &Shared) -> Task<Option<Proof>> {
         let options = Options { memory: config.options.memory.map(|bytes| bytes / 2), ..config.options };
         let request = run::Request { generations: Some((1u64 << 62).into()), until_settled: true };
-        Task::run(
-            *has_threads,
-            move || Run::new(start, &request, options),
-            |end, monitor| Ok(Proof::of(end, monitor)),
-        )
+        let begin = move || Run::new(start, &request, options);
+        Task::run(*has_threads, begin, |end, monitor| Ok(Proof::of(end, monitor)))
     }
 
     /// Frees the memory of a search that is under way. It will begin again.
@@ -127,20 +123,15 @@ impl PeriodDetector {
 impl Proof {
     fn of(run::Ending { world, outcome, .. }: run::Ending, monitor: &dyn Monitor) -> Option<Self> {
         let outcome = outcome?;
-        let (kind, velocity) = match &outcome {
-            Outcome::Extinct { .. } => (Ending::Extinct, None),
-            Outcome::Still { .. } => (Ending::Still, None),
-            Outcome::Settled { .. } => (Ending::Settled, None),
-            &Outcome::Periodic { period, .. } => (Ending::Periodic { period }, None),
-            &Outcome::Moving { period, .. } => (Ending::Moving { period }, Velocity::of(&outcome)),
-        };
         let left = outcome.objects_with(&world, monitor)?;
-        let (since, text) = (outcome.since().clone(), verdict::sentence(&outcome, &world, Some(&left)));
-        Some(Self { verdict: Verdict { kind, since, text }, end: world.snapshot(), velocity })
+        let text = verdict::sentence(&outcome, &world, Some(&left));
+        let verdict = Verdict { text, is_spaceship: matches!(outcome, Outcome::Moving { .. }) };
+        Some(Self { verdict, end: world.snapshot(), outcome })
     }
 
     /// The generation at which a run stops, if nothing happens after it.
     pub fn stop(&self) -> Option<&BigUint> {
-        matches!(self.verdict.kind, Ending::Extinct | Ending::Still).then_some(&self.end.generation)
+        matches!(self.outcome, Outcome::Extinct { .. } | Outcome::Still { .. })
+            .then_some(&self.end.generation)
     }
 }

@@ -2,14 +2,14 @@
 
 use std::{sync::Arc, time::Duration};
 
-use lifelab_core::plot::float;
 use lifelab_core::{
-    BigUint, Budget, Monitor, Options, Progress,
+    BigUint, Budget, Options, Progress,
+    plot::float,
     plot::{Recorder, Trace},
 };
 
 use crate::{
-    task::{SLICE, Task, TaskState},
+    task::{SLICE, Task},
     timeline::Keyframe,
 };
 
@@ -32,7 +32,7 @@ pub(crate) struct Recount {
     first: BigUint,
     /// It is away in `slice`, or gone once it can do no more.
     recorder: Option<Box<Recorder>>,
-    slice: Option<Task<(Box<Recorder>, Progress)>>,
+    slice: Option<Task<(Progress, Box<Recorder>)>>,
     /// The generation that the slice heads for.
     goal: f64,
     /// When the last slice ended.
@@ -69,14 +69,10 @@ impl Populations {
     /// Takes a slice of the recount toward a generation. Says how soon to call again, and whether more is known.
     pub fn fill(&mut self, last: &BigUint, has_threads: bool) -> (Duration, bool) {
         let Some(recount) = &mut self.recount else { return (Duration::ZERO, false) };
-        if let Some(recorder) = recount.recorder.take() {
-            let (steps, mut recorder) = (last - last.min(&recount.first), Some(recorder));
-            let job = move |_: &dyn Monitor| {
-                let mut recorder = recorder.take().expect("the job has one slice");
-                let progress = recorder.advance(&steps, SLICE)?;
-                Ok(TaskState::Done((recorder, progress)))
-            };
-            (recount.slice, recount.goal) = (Some(Task::new(has_threads, job)), float(last));
+        if let Some(mut recorder) = recount.recorder.take() {
+            let steps = last - last.min(&recount.first);
+            let job = move || Ok((recorder.advance(&steps, SLICE)?, recorder));
+            (recount.slice, recount.goal) = (Some(Task::once(has_threads, job)), float(last));
         }
         let Some(task) = &mut recount.slice else {
             self.filled_until = float(last);
@@ -85,7 +81,7 @@ impl Populations {
         let Some(result) = task.advance() else { return (task.pause(), false) };
         recount.slice = None;
         // Short of memory, the gaps stay.
-        let Ok((mut recorder, progress)) = result else { return (Duration::ZERO, false) };
+        let Ok((progress, mut recorder)) = result else { return (Duration::ZERO, false) };
         self.trace.include(&recorder.take_trace());
         if progress == Progress::Reached {
             self.filled_until = recount.goal;
@@ -104,14 +100,8 @@ impl Recount {
         let options = Options { memory: options.memory.map(|bytes| bytes / 4), threads: Some(1), ..options };
         let recorder = (start.bytes() <= Self::MAX_BYTES)
             .then(|| Recorder::new(start.snapshot.clone(), options, ALLOWANCE).into());
-        Self {
-            edit,
-            first: start.generation().clone(),
-            recorder,
-            slice: None,
-            goal: 0.0,
-            rested_from: Duration::ZERO,
-        }
+        let first = start.generation().clone();
+        Self { edit, first, recorder, slice: None, goal: 0.0, rested_from: Duration::ZERO }
     }
 
     /// Frees its memory. The gaps stay.

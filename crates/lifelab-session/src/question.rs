@@ -22,9 +22,7 @@ pub(crate) type Reader<'a> = &'a dyn Fn(Reading) -> Option<Document>;
 /// The question whose answer would overcome an error, if there is one.
 pub(crate) fn about(load: &Load, error: &Error, in_use: &Rule, read: Reader) -> Option<Box<Question>> {
     use format::Choice::*;
-    let (Some(Remedy::Choose(open)), Some(_)) = (error.remedy(), load.source.file_length()) else {
-        return None;
-    };
+    let Some(Remedy::Choose(open)) = load.source.file_length().and(error.remedy()) else { return None };
     let problem = if let Error::Read { error, .. } = error { Some(&error.problem) } else { None };
     let offer = |title, label, reading| Question {
         text: format!("{error}."),
@@ -146,9 +144,8 @@ fn pairs_or_board(load: &Load, in_use: &Rule, read: Reader) -> Question {
     let is_short = load.source.file_length() < Some(4096);
     if let Some(board) = is_short.then(|| read(Reading::Rule("/2/8".into()))).flatten() {
         let rules = rules_with(u16::from(board.snapshot.pattern.highest_state()).max(2) + 1, in_use).take(2);
-        question
-            .choices
-            .extend(rules.map(|it| choice(format!("A grid of states under {}", it.label), it.reading)));
+        let boards = rules.map(|it| choice(format!("A grid of states under {}", it.label), it.reading));
+        question.choices.extend(boards);
     }
     question
 }
@@ -156,12 +153,8 @@ fn pairs_or_board(load: &Load, in_use: &Rule, read: Reader) -> Question {
 fn which_count(load: &Load) -> Question {
     let zero = choice("From 0, as in Python and C", Reading::CountFrom(CountFrom::Zero));
     let one = choice("From 1, as in R and MATLAB", Reading::CountFrom(CountFrom::One));
-    ask(
-        load,
-        "Where does it count from?",
-        "does not show whether its first row and column are 0 or 1",
-        [zero, one],
-    )
+    let fact = "does not show whether its first row and column are 0 or 1";
+    ask(load, "Where does it count from?", fact, [zero, one])
 }
 
 fn which_rule(load: &Load, states: u16, in_use: &Rule) -> Question {

@@ -12,6 +12,8 @@
 //! | `seed …` | the seed of a random fill |
 //! | `left-out 2` | from version 3: that so many of the last files are drawings that were cut off the timeline |
 
+use std::collections::HashMap;
+
 use lifelab_core::{
     Error,
     format::{Document, harmless},
@@ -23,7 +25,6 @@ const NAME: &str = "lifelab recovery ";
 const FORMAT: Stored = Stored { name: "recovery file", latest: 3 };
 
 /// What a copy holds.
-#[derive(Default)]
 pub(crate) struct Recovery {
     pub name: Option<String>,
     pub seed: Option<u64>,
@@ -48,45 +49,23 @@ pub struct RecoverySummary {
 impl RecoverySummary {
     /// Reads only the first lines, so it is quick.
     pub fn of(bytes: &[u8]) -> Self {
-        let header = Header::split(bytes).map(|(header, _)| header).unwrap_or_default();
-        Self {
-            name: header.name(),
-            cells: header.number("cells"),
-            is_unsaved: header.field("unsaved") != Some(""),
-        }
+        let (header, _) = split(bytes).unwrap_or_default();
+        let name = header.get("name").map(|name| harmless(name).chars().take(80).collect());
+        let cells = header.get("cells").and_then(|cells| cells.parse().ok());
+        Self { name, cells, is_unsaved: header.get("unsaved") != Some(&"") }
     }
 }
 
-/// The lines before the files.
-#[derive(Default)]
-struct Header<'a>(&'a str);
-
-impl<'a> Header<'a> {
-    fn split(bytes: &'a [u8]) -> Result<(Self, &'a [u8]), Error> {
-        let cut = |bytes: &'a [u8], end: &[u8]| {
-            let at = bytes.windows(end.len()).position(|window| window == end)?;
-            Some((str::from_utf8(&bytes[..at]).ok()?, &bytes[at + end.len()..]))
-        };
-        let (version, rest) =
-            bytes.strip_prefix(NAME.as_bytes()).and_then(|rest| cut(rest, b"\n")).ok_or_else(damaged)?;
-        if FORMAT.version(version)? == 1 {
-            return Ok((Self("unsaved 0 1 notes"), rest));
-        }
-        let (lines, files) = cut(rest, b"\n\n").ok_or_else(damaged)?;
-        Ok((Self(lines), files))
-    }
-
-    fn field(&self, name: &str) -> Option<&'a str> {
-        self.0.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '))
-    }
-
-    fn name(&self) -> Option<String> {
-        self.field("name").map(|name| harmless(name).chars().take(80).collect())
-    }
-
-    fn number(&self, name: &str) -> Option<u64> {
-        self.field(name)?.parse().ok()
-    }
+/// The lines before the files, by their first words, and the files.
+fn split<'a>(bytes: &'a [u8]) -> Result<(HashMap<&'a str, &'a str>, &'a [u8]), Error> {
+    let cut = |bytes: &'a [u8], end: &[u8]| {
+        let at = bytes.windows(end.len()).position(|window| window == end).ok_or_else(damaged)?;
+        Ok::<_, Error>((str::from_utf8(&bytes[..at]).map_err(|_| damaged())?, &bytes[at + end.len()..]))
+    };
+    let (version, rest) = cut(bytes.strip_prefix(NAME.as_bytes()).ok_or_else(damaged)?, b"\n")?;
+    let is_first_version = FORMAT.version(version)? == 1;
+    let (lines, files) = if is_first_version { ("unsaved 0 1 notes", rest) } else { cut(rest, b"\n\n")? };
+    Ok((lines.lines().filter_map(|line| line.split_once(' ')).collect(), files))
 }
 
 fn damaged() -> Error {
@@ -123,10 +102,11 @@ impl Recovery {
 
     /// The result has at least one state that is not left out.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let (header, mut files) = Header::split(bytes)?;
-        let unsaved = header.field("unsaved").ok_or_else(damaged)?;
+        let (header, mut files) = split(bytes)?;
+        let unsaved = *header.get("unsaved").ok_or_else(damaged)?;
         let is_unsaved = |part: &str| unsaved.split(' ').any(|word| word == part);
-        let (name, seed, mut states) = (header.name(), header.number("seed"), Vec::new());
+        let number = |field| header.get(field).and_then(|text| text.parse::<u64>().ok());
+        let (name, seed, mut states) = (RecoverySummary::of(bytes).name, number("seed"), Vec::new());
         while !files.is_empty() {
             let (length, rest) = files.split_first_chunk().ok_or_else(damaged)?;
             let length = usize::try_from(u64::from_le_bytes(*length)).map_err(|_| damaged())?;
@@ -134,17 +114,15 @@ impl Recovery {
             (file, files) = rest.split_at_checked(length).ok_or_else(damaged)?;
             states.push((FORMAT.read(file, None)?, is_unsaved(&states.len().to_string())));
         }
-        let left_out = header.number("left-out").unwrap_or(0) as usize;
-        match (states.len() <= left_out, unsaved, seed) {
-            (false, ..) => Ok(Self { name, seed, states, left_out, has_unsaved_notes: is_unsaved("notes") }),
-            (true, "", Some(seed)) => Err(error(format!(
-                "the last random fill was too large to be kept; to make it again, give the seed {seed}"
-            ))),
-            (true, "", None) => Err(error(format!(
-                "{} was too large to be kept; open it again",
-                name.as_deref().unwrap_or("the last pattern")
-            ))),
-            (true, ..) => Err(damaged()),
+        let left_out = number("left-out").unwrap_or(0) as usize;
+        if states.len() > left_out {
+            return Ok(Self { name, seed, states, left_out, has_unsaved_notes: is_unsaved("notes") });
         }
+        let (what, advice) = match seed {
+            _ if !unsaved.is_empty() => return Err(damaged()),
+            Some(seed) => ("the last random fill", format!("to make it again, give the seed {seed}")),
+            None => (name.as_deref().unwrap_or("the last pattern"), "open it again".to_owned()),
+        };
+        Err(error(format!("{what} was too large to be kept; {advice}")))
     }
 }

@@ -38,14 +38,10 @@ impl Stored {
 
     /// The version that `text` gives, if this release can read it.
     pub fn version(&self, text: &str) -> Result<u32, Error> {
-        match text.parse() {
-            Ok(0) | Err(_) => Err(self.damaged()),
-            Ok(version) if version <= self.latest => Ok(version),
-            _ => Err(error(format!(
-                "the {} was made by a later version of lifelab; open it with that version",
-                self.name
-            ))),
-        }
+        let (name, version) = (self.name, text.parse().ok().filter(|&version| version > 0));
+        let too_new = format!("the {name} was made by a later version of lifelab; open it with that version");
+        let version = version.ok_or_else(|| self.damaged())?;
+        if version <= self.latest { Ok(version) } else { Err(error(too_new)) }
     }
 
     pub fn damaged(&self) -> Error {

@@ -4,6 +4,7 @@
 //! slice therefore runs on one, and the session goes on answering.
 
 use std::{
+    ops::ControlFlow::{self, Break, Continue},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -15,6 +16,7 @@ use std::{
 use lifelab_core::{
     Budget, Error, Monitor, Progress,
     plot::float,
+    render::Replay,
     run::{Ending, Run},
 };
 use web_time::Instant;
@@ -26,20 +28,15 @@ const SLICE_MILLISECONDS: u64 = 4;
 pub(crate) const SLICE: Budget = Budget::milliseconds(SLICE_MILLISECONDS);
 
 /// How far a job has got, in its own measure, or its result.
-pub(crate) enum TaskState<T> {
-    Running(f64),
-    Done(T),
-}
+type State<T> = Result<ControlFlow<T, f64>, Error>;
 
-type Job<T> = Box<dyn FnMut(&dyn Monitor) -> Result<TaskState<T>, Error> + Send>;
-
-/// The job back from a slice, with its state and the time that the slice took.
-type Slice<T> = (Job<T>, Result<TaskState<T>, Error>, Duration);
+type Job<T> = Box<dyn FnMut(&dyn Monitor) -> State<T> + Send>;
 
 /// Dropping a task cancels it.
 pub(crate) struct Task<T> {
     job: Option<Job<T>>,
-    thread: Option<JoinHandle<Slice<T>>>,
+    /// It gives the job back, with its state and the time that the slice took.
+    thread: Option<JoinHandle<(Job<T>, State<T>, Duration)>>,
     has_threads: bool,
     is_cancelled: Arc<AtomicBool>,
     /// What the job last reported.
@@ -49,13 +46,9 @@ pub(crate) struct Task<T> {
 }
 
 impl<T: Send + 'static> Task<T> {
-    /// A task that calls `job` for each slice.
-    pub fn new(
-        has_threads: bool,
-        job: impl FnMut(&dyn Monitor) -> Result<TaskState<T>, Error> + Send + 'static,
-    ) -> Self {
-        let (is_cancelled, cost) = Default::default();
-        Self { job: Some(Box::new(job)), thread: None, has_threads, is_cancelled, progress: 0.0, cost }
+    /// A task of one slice.
+    pub fn once(has_threads: bool, job: impl FnOnce() -> Result<T, Error> + Send + 'static) -> Self {
+        Self::resumable(has_threads, job, |_, _| Ok((Progress::Reached, 0.0)), |result, _| Ok(result))
     }
 
     /// A task that makes some resumable work with `begin`, calls `advance` until that has reached its end, and hands
@@ -67,16 +60,17 @@ impl<T: Send + 'static> Task<T> {
         finish: impl Fn(W, &dyn Monitor) -> Result<T, Error> + Send + 'static,
     ) -> Self {
         let (mut begin, mut under_way) = (Some(begin), None);
-        Self::new(has_threads, move |monitor| {
+        let job: Job<T> = Box::new(move |monitor| {
             let mut work = under_way.take().map_or_else(|| begin.take().expect("a task ends once")(), Ok)?;
-            match advance(&mut work, monitor)? {
-                (Progress::Reached, _) => finish(work, monitor).map(TaskState::Done),
-                (_, progress) => {
-                    under_way = Some(work);
-                    Ok(TaskState::Running(progress))
-                }
+            let (progress, reach) = advance(&mut work, monitor)?;
+            if progress == Progress::Reached {
+                return finish(work, monitor).map(Break);
             }
-        })
+            under_way = Some(work);
+            Ok(Continue(reach))
+        });
+        let (is_cancelled, cost) = Default::default();
+        Self { job: Some(job), thread: None, has_threads, is_cancelled, progress: 0.0, cost }
     }
 
     /// A task that takes a run to its end. Its progress is the generation that it has reached.
@@ -89,6 +83,16 @@ impl<T: Send + 'static> Task<T> {
             Ok((run.advance(SLICE, monitor)?, float(run.world().generation())))
         };
         Self::resumable(has_threads, begin, advance, move |run, monitor| finish(run.finish(monitor), monitor))
+    }
+
+    /// A task that runs again the generations that the colours of a picture depend on.
+    pub fn replay(
+        has_threads: bool,
+        replay: Replay,
+        finish: impl Fn(Replay) -> Result<T, Error> + Send + 'static,
+    ) -> Self {
+        let advance = |replay: &mut Replay, _: &dyn Monitor| Ok((replay.advance(SLICE)?, 0.0));
+        Self::resumable(has_threads, || Ok(replay), advance, move |replay, _| finish(replay))
     }
 
     /// Collects the slice on another thread if it has ended, or else starts one. Returns the result, once.
@@ -110,10 +114,8 @@ impl<T: Send + 'static> Task<T> {
         };
         self.cost += cost.max(Duration::from_millis(SLICE_MILLISECONDS));
         match state {
-            Ok(TaskState::Running(progress)) => {
-                (self.job, self.progress) = (Some(job), progress.max(self.progress))
-            }
-            Ok(TaskState::Done(result)) => return Some(Ok(result)),
+            Ok(Continue(progress)) => (self.job, self.progress) = (Some(job), progress.max(self.progress)),
+            Ok(Break(result)) => return Some(Ok(result)),
             Err(error) => return Some(Err(error)),
         }
         None

@@ -1,16 +1,22 @@
 //! The library's errors, warnings and numbers, worded for someone who has no command line.
 
-use lifelab_core::{BigInt, Error, Notice, Remedy, format::Choice, wording::grouped};
+use lifelab_core::{
+    BigInt, BigUint, Error, Notice, Remedy,
+    format::Choice,
+    wording::{counted, grouped},
+};
 
-/// The cause of an error, and then what the user can do about it. Further lines show the place in a file or a rule.
+use crate::Verdict;
+
+/// The cause of an error, and then what the user can do about it.
 pub fn error_message(error: &Error) -> String {
-    let text = error.to_string();
-    let (cause, place) = text.split_at(text.find('\n').unwrap_or(text.len()));
-    notice_message(&Notice { message: cause.to_owned(), remedy: error.remedy() }) + place
+    notice_message(&Notice { message: error.to_string(), remedy: error.remedy() })
 }
 
+/// A message of several lines ends with the place in a file or a rule, so the advice is then a paragraph of its own.
 pub(crate) fn notice_message(Notice { message, remedy }: &Notice) -> String {
-    remedy.and_then(advice).map_or_else(|| message.clone(), |advice| format!("{message}; {advice}"))
+    let joint = if message.contains('\n') { "\n\n" } else { "; " };
+    remedy.and_then(advice).map_or_else(|| message.clone(), |advice| format!("{message}{joint}{advice}"))
 }
 
 /// There is none where the app asks a question instead, or has no such setting.
@@ -58,6 +64,13 @@ fn advice(remedy: Remedy) -> Option<String> {
 /// One of the session's own errors. Its text says what to do.
 pub(crate) fn error(text: impl std::fmt::Display) -> Error {
     Error::usage(text, None)
+}
+
+/// How a run has ended, in a sentence, and on further lines its verdict.
+pub fn summary(population: &BigUint, generation: &BigUint, verdict: Option<&Verdict>) -> String {
+    let verdict = verdict.map(|verdict| format!("\n{}", verdict.text)).unwrap_or_default();
+    let (generation, cells) = (grouped(generation), counted(population, "live cell"));
+    format!("Finished at generation {generation} with {cells}.{verdict}")
 }
 
 /// A number in full if it has at most `most` digits, or else as in `1.234e56`.

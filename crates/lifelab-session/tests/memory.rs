@@ -12,7 +12,9 @@ use lifelab_core::{
     memory::{self, CountingAllocator},
     pattern::{Amount, Fill},
 };
-use lifelab_session::{Client, Command, Event, Export, Ink, ManualLink, Pace, Response, Setting, Source};
+use lifelab_session::{
+    Client, Command, Contents, Event, Export, Ink, ManualLink, Pace, Response, Setting, Source,
+};
 
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
@@ -111,7 +113,8 @@ fn the_world_its_history_and_its_tasks_share_the_limit_and_saving_is_never_refus
     let ballast = std::hint::black_box(vec![0u8; LIMIT as usize]);
     let population = lab.1.frame().unwrap().population.clone();
     let file = lab.send(Command::Export(Export::Pattern(Syntax::Rle.into()), None));
-    assert!(matches!(file, Ok(Response::Exported(file)) if file.bytes.len() > 100_000));
+    let Ok(Response::Exported(file)) = file else { panic!("{file:?}") };
+    assert!(matches!(file.contents, Contents::Bytes(bytes) if bytes.len() > 100_000));
     let Ok(Response::Recovery(Some(copy))) = lab.send(Command::SaveRecovery) else { panic!("no copy") };
     let mut later = Lab::new();
     later.send(Command::Recover(copy)).unwrap();

@@ -8,7 +8,7 @@ use std::{
 use eframe::{egui::Context, web_sys::File};
 use lifelab_app::{Destination, Platform, RecoveryCopy, Reply, Request, SaveResult, Slot};
 use lifelab_core::pattern::Fill;
-use lifelab_session::{Command, Input, Link, Message, Output, RecoverySummary, Source};
+use lifelab_session::{Command, Contents, Input, Link, Message, Output, RecoverySummary, Source};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -78,7 +78,7 @@ impl Inbox {
 
     /// A share link to open.
     pub fn link(&self, fragment: String) {
-        self.reply(Reply::Link(fragment));
+        self.reply(Reply::Open(Source::Link(fragment)));
     }
 
     /// The key, the bytes and the age in milliseconds of each drawing that has been left, and the key that this tab
@@ -156,19 +156,19 @@ impl Platform for Browser {
         self.host.settings()
     }
 
-    fn store(&mut self, slot: Slot, bytes: Option<Vec<u8>>) {
-        let is_unsaved = bytes.as_ref().is_some_and(|bytes| RecoverySummary::of(bytes).is_unsaved);
-        self.host.store(name(slot), bytes, is_unsaved);
-    }
-
     fn request(&mut self, request: Request) {
         match request {
+            Request::Store(Slot::Settings, bytes) => self.host.store("settings", bytes, false),
+            Request::Store(Slot::Recovery, bytes) => {
+                let is_unsaved = bytes.as_ref().is_some_and(|bytes| RecoverySummary::of(bytes).is_unsaved);
+                self.host.store("drawing", bytes, is_unsaved);
+            }
             Request::PickFile => self.host.pick_file(),
             Request::ReadDropped(file) => {
                 self.host.read_file(file.web_file().expect("what is dropped on a page is a browser's file"))
             }
-            Request::Save(id, Destination::Ask(name), contents) => {
-                self.host.download(&name, &contents.bytes);
+            Request::Save(id, Destination::Ask(name), Contents::Bytes(bytes)) => {
+                self.host.download(&name, &bytes);
                 self.inbox.reply(Reply::Saved(id, SaveResult::Downloaded(name)));
             }
             // The tab itself keeps what the browser's storage refuses.
@@ -179,7 +179,9 @@ impl Platform for Browser {
             Request::Adopt(key) => self.host.adopt(key),
             Request::Discard(key) => self.host.discard(&key),
             Request::PickFolder | Request::List(_) | Request::Read(_) | Request::Save(..) => {
-                unreachable!("the app uses no folder unless it is given one")
+                unreachable!(
+                    "the app uses no folder unless it is given one, and a worker sends files as bytes"
+                )
             }
         }
     }
@@ -194,12 +196,5 @@ impl Platform for Browser {
 
     fn site(&self) -> Option<String> {
         Some(self.host.site())
-    }
-}
-
-fn name(slot: Slot) -> &'static str {
-    match slot {
-        Slot::Settings => "settings",
-        Slot::Recovery => "drawing",
     }
 }

@@ -8,10 +8,9 @@ pub fn describe(client: &Client, tree: &TreeUpdate) -> Value {
     // Controls come before plain text that has the same words.
     let (controls, texts): (Vec<_>, _) = tree.nodes.iter().partition(|(_, node)| node.label().is_some());
     let controls = controls.into_iter().chain(texts).filter_map(|(_, node)| {
-        let (label, middle) = (node.label().or(node.value())?, node.bounds()?);
-        Some(
-            json!({ "label": label, "x": (middle.x0 + middle.x1) / 2.0, "y": (middle.y0 + middle.y1) / 2.0 }),
-        )
+        let (label, bounds) = (node.label().or(node.value())?, node.bounds()?);
+        let (x, y) = ((bounds.x0 + bounds.x1) / 2.0, (bounds.y0 + bounds.y1) / 2.0);
+        Some(json!({ "label": label, "x": x, "y": y }))
     });
     let (status, frame) = (client.status(), client.frame());
     json!({

@@ -37,9 +37,8 @@ pub async fn start(
         let app = App::new(ctx, platform, link, Launch { commands, ..Launch::default() });
         Ok(Box::new(Page { app, host }))
     };
-    WebRunner::new()
-        .start(canvas, WebOptions { dithering: false, ..WebOptions::default() }, Box::new(create))
-        .await
+    let options = WebOptions { dithering: false, ..WebOptions::default() };
+    WebRunner::new().start(canvas, options, Box::new(create)).await
 }
 
 /// Tells the host what eframe does not.

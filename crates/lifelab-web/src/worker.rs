@@ -20,10 +20,8 @@ impl Session {
     #[wasm_bindgen(constructor)]
     pub fn new(memory: u32) -> Self {
         memory::set_limit(memory.into());
-        Self(lifelab_session::Session::new(
-            Options { memory: Some(memory.into()), ..Options::default() }.into(),
-            false,
-        ))
+        let options = Options { memory: Some(memory.into()), ..Options::default() };
+        Self(lifelab_session::Session::new(options.into(), false))
     }
 
     /// Carries out a command, or starts to.

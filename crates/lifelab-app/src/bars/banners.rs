@@ -3,7 +3,7 @@
 use std::{hash::Hash, time::Duration};
 
 use egui::{Align2, Area, Context, DragValue, Id, Margin, Order, Pos2, Rect, Ui, vec2};
-use lifelab_session::{Activity, Command, Ending};
+use lifelab_session::Activity;
 
 use crate::{
     action::Action::{self, *},
@@ -25,13 +25,11 @@ impl Stack<'_> {
     /// A card is measured again whenever `key` changes.
     fn card(&mut self, key: impl Hash + std::fmt::Debug, margin: Margin, add: impl FnOnce(&mut Ui)) {
         let area = Area::new(Id::unique((key, self.width as u32))).order(Order::Middle).fade_in(false);
-        let shown = area.interactable(self.is_solid).pivot(Align2::CENTER_BOTTOM).fixed_pos(self.foot).show(
-            self.ctx,
-            |ui| {
-                ui.set_max_width(self.width);
-                theme::floating().inner_margin(margin).show(ui, add);
-            },
-        );
+        let area = area.interactable(self.is_solid).pivot(Align2::CENTER_BOTTOM).fixed_pos(self.foot);
+        let shown = area.show(self.ctx, |ui| {
+            ui.set_max_width(self.width);
+            theme::floating().inner_margin(margin).show(ui, add);
+        });
         self.foot.y -= shown.response.rect.height() + 8.0;
     }
 }
@@ -65,19 +63,13 @@ fn verdict(stack: &mut Stack, lab: &mut Lab) {
     lab.doc.banners.dismissed_verdict.take_if(|dismissed| Some(&*dismissed) != verdict.as_ref());
     let (text, actions): (_, &[Action]) = match (lab.doc.banners.summary.clone(), &verdict) {
         (Some(summary), _) => (summary, &[Reset, Home]),
-        (None, Some(verdict)) if lab.doc.banners.dismissed_verdict.is_none() => match verdict.kind {
-            Ending::Moving { .. } => (verdict.text.clone(), &[Follow]),
-            _ => (verdict.text.clone(), &[]),
-        },
+        (None, Some(verdict)) if lab.doc.banners.dismissed_verdict.is_none() => {
+            (verdict.text.clone(), if verdict.is_spaceship { &[Follow] } else { &[] })
+        }
         _ => return,
     };
     let (heading, rest) = text.split_once('\n').unwrap_or((&text, ""));
     let (width, is_roomy) = (stack.width, stack.width > 500.0);
-    let buttons = |ui: &mut Ui, lab: &mut Lab| {
-        for &action in actions {
-            lab.button(ui, action, |button| button);
-        }
-    };
     stack.card(&text, Margin { right: 8, ..LOOSE }, |ui| {
         ui.horizontal(|ui| {
             ui.vertical(|ui| {
@@ -92,11 +84,11 @@ fn verdict(stack: &mut Stack, lab: &mut Lab) {
                 }
                 if !is_roomy && !actions.is_empty() {
                     ui.add_space(4.0);
-                    ui.horizontal(|ui| buttons(ui, lab));
+                    ui.horizontal(|ui| lab.buttons(ui, actions));
                 }
             });
             if is_roomy {
-                buttons(ui, lab);
+                lab.buttons(ui, actions);
             }
             if widgets::close_button(ui, "Dismiss") {
                 (lab.doc.banners.dismissed_verdict, lab.doc.banners.summary) = (verdict.clone(), None);
@@ -138,11 +130,7 @@ fn progress(stack: &mut Stack, lab: &mut Lab) {
 fn stopped(stack: &mut Stack, lab: &mut Lab) {
     let Some(text) = lab.doc.banners.stopped.clone() else { return };
     banner(stack, &text, &text, |ui| {
-        if ui.add(Button::new("Run with no end")).clicked() {
-            lab.doc.run_length.clear();
-            lab.doc.send(Command::RunLength(None));
-            lab.act(Play);
-        }
+        lab.buttons(ui, &[RunWithNoEnd]);
         if widgets::close_button(ui, "Close") {
             lab.doc.banners.stopped = None;
         }
@@ -156,13 +144,7 @@ fn left_out(stack: &mut Stack, lab: &mut Lab) {
     let text =
         format!("Your unsaved drawing at generation {} is not part of this run.", figure(last.clone(), 9));
     banner(stack, &text, &text, |ui| {
-        for (label, command) in
-            [("Go back to it", Command::RestoreLeftOut), ("Discard it", Command::DiscardLeftOut)]
-        {
-            if ui.add(Button::new(label)).clicked() {
-                lab.doc.send(command);
-            }
-        }
+        lab.buttons(ui, &[RestoreLeftOut, DiscardLeftOut]);
         if widgets::close_button(ui, "Decide later") {
             lab.doc.banners.dismissed_left_out = all;
         }
@@ -173,25 +155,18 @@ fn left_out(stack: &mut Stack, lab: &mut Lab) {
 fn out_of_view(stack: &mut Stack, lab: &mut Lab) {
     let (doc, bounds) = (&lab.doc, lab.doc.client.frame().and_then(|frame| frame.bounds.as_ref()));
     let is_at_work = doc.is_opening() || doc.selection.is_some() || doc.client.floating().is_some();
-    if !is_at_work
-        && !doc.client.status().is_following
-        && bounds.is_some_and(|bounds| !doc.is_in_view(bounds))
-    {
-        banner(stack, "out of view", "The pattern is out of view", |ui| {
-            for action in [Fit, Follow] {
-                lab.button(ui, action, |button| button);
-            }
-        });
+    let is_lost = !doc.client.status().is_following && bounds.is_some_and(|bounds| !doc.is_in_view(bounds));
+    if is_lost && !is_at_work {
+        banner(stack, "out of view", "The pattern is out of view", |ui| lab.buttons(ui, &[Fit, Follow]));
     }
 }
 
 fn editing(stack: &mut Stack, lab: &mut Lab) {
     let (words, actions): (_, &[Action]) = match (lab.doc.client.floating(), &lab.doc.selection) {
         (Some(_), _) => ("Click to place it".to_owned(), &[Rotate, FlipAcross, FlipDown, CancelPaste]),
-        (None, Some(area)) => (
-            format!("{} × {}", figure(area.width.clone(), 7), figure(area.height.clone(), 7)),
-            &[Copy, Cut, Clear, Lift, Rotate, Identify, Fill, Deselect],
-        ),
+        (None, Some(area)) => {
+            (widgets::extent(area, 7), &[Copy, Cut, Clear, Lift, Rotate, Identify, Fill, Deselect])
+        }
         (None, None) => return,
     };
     stack.card(("editing", actions.len()), TIGHT, |ui| {
@@ -203,11 +178,9 @@ fn editing(stack: &mut Stack, lab: &mut Lab) {
             for &action in actions {
                 lab.button(ui, action, |button| button.flat().labelled(action != Deselect));
                 if action == Fill {
-                    let percent =
-                        DragValue::new(&mut lab.settings.selection_percent).range(1..=100).suffix("%");
-                    ui.add(percent)
-                        .accessible_name("Density")
-                        .on_hover_text("The share of the cells that a random fill makes alive");
+                    let percent = DragValue::new(&mut lab.settings.selection_percent).range(1..=100);
+                    let percent = ui.add(percent.suffix("%")).accessible_name("Density");
+                    percent.on_hover_text("The share of the cells that a random fill makes alive");
                 }
             }
         });

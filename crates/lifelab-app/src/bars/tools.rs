@@ -1,39 +1,37 @@
 //! The tools, the palette of states, and the buttons that move the view.
 
-use egui::{Align, Layout, Popup, Rect, ScrollArea, Stroke, StrokeKind, Ui, UiBuilder, Vec2, vec2};
+use egui::{
+    Direction::{BottomUp, LeftToRight, RightToLeft, TopDown},
+    Popup, Pos2, Rect, ScrollArea, Stroke, StrokeKind, Ui, Vec2, vec2,
+};
 use lifelab_core::render::Colour;
 
 use crate::{
     action::{
-        Action::{self, Fit, Follow, Show, Use, ZoomIn, ZoomOut},
-        Panel, Tool,
+        Action::{self, Fit, Follow, Show, ZoomIn, ZoomOut},
+        Panel, TOOLS, Tool,
     },
+    icons,
     lab::Lab,
     layout::{self, Regions},
     theme, widgets,
 };
 
-const TOOLS: [Action; 4] = [Use(Tool::Draw), Use(Tool::Erase), Use(Tool::Select), Use(Tool::Pan)];
-
 pub fn tools(ui: &mut Ui, lab: &mut Lab, regions: &Regions) {
     let mut bar = layout::bar(ui, "tools", regions.tools, vec2(8.0, 6.0));
     let rect = bar.max_rect();
-    let (layouts, side, last): (_, _, &[Action]) = if regions.is_narrow {
-        (
-            [Layout::left_to_right(Align::Center), Layout::right_to_left(Align::Center)],
-            (rect.width() / 10.0 - 1.0).min(44.0),
-            &[Show(Panel::Details), Show(Panel::Look), Show(Panel::Rule), Show(Panel::Stamps), Fit],
-        )
+    let (directions, side, last): (_, _, &[Action]) = if regions.is_narrow {
+        let last = &[Show(Panel::Details), Show(Panel::Look), Show(Panel::Rule), Show(Panel::Stamps), Fit];
+        ([LeftToRight, RightToLeft], (rect.width() / 10.0 - 1.0).min(44.0), last)
     } else {
         let room = ((rect.height() - 200.0) / 42.0).clamp(0.0, 4.0) as usize;
-        let layouts = [Layout::top_down(Align::Center), Layout::bottom_up(Align::Center)];
-        (layouts, 40.0, &[Fit, Follow, ZoomOut, ZoomIn][..room])
+        ([TopDown, BottomUp], 40.0, &[Fit, Follow, ZoomOut, ZoomIn][..room])
     };
-    let [mut first, _] = [(layouts[0], &TOOLS[..]), (layouts[1], last)].map(|(layout, actions)| {
-        let mut ui = bar.new_child(UiBuilder::new().max_rect(rect).layout(layout));
+    let [mut first, _] = [(directions[0], &TOOLS[..]), (directions[1], last)].map(|(direction, actions)| {
+        let mut ui = layout::line(&mut bar, rect, direction);
         ui.spacing_mut().item_spacing = vec2(1.0, 2.0);
         for &action in actions {
-            lab.button(&mut ui, action, |button| button.flat().labelled(false).at_least(side, 40.0));
+            lab.button(&mut ui, action, |button| button.bare().at_least(side, 40.0));
         }
         ui
     });
@@ -45,15 +43,9 @@ pub fn tools(ui: &mut Ui, lab: &mut Lab, regions: &Regions) {
 fn palette(ui: &mut Ui, lab: &mut Lab, side: f32) {
     let rule = lab.doc.client.properties().rule.clone();
     let colours = lab.doc.client.view.style.look.theme(&rule).states;
-    let button = ui.add(
-        widgets::Button::new("Palette")
-            .icon(Some(crate::icons::PLUS))
-            .labelled(false)
-            .flat()
-            .at_least(side, 40.0),
-    );
+    let button = ui.add(widgets::Button::new("Palette").icon(icons::PLUS).bare().at_least(side, 40.0));
     let ink = colours.get(usize::from(lab.doc.ink)).copied().unwrap_or_default();
-    swatch(ui, Rect::from_center_size(button.rect.center(), Vec2::splat(22.0)), ink);
+    swatch(ui, button.rect.center(), 22.0, ink);
     let button = button.on_hover_text(format!("The pencil draws: {}", rule.state_name(lab.doc.ink)));
     Popup::menu(&button).show(|ui| {
         ui.set_width(220.0);
@@ -61,11 +53,7 @@ fn palette(ui: &mut Ui, lab: &mut Lab, side: f32) {
         ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
             for (state, &colour) in (1..=u8::MAX).zip(&colours[1..]) {
                 let row = widgets::menu_row(ui, &rule.state_name(state), "", Some(state == lab.doc.ink));
-                swatch(
-                    ui,
-                    Rect::from_center_size(row.rect.right_center() - vec2(16.0, 0.0), Vec2::splat(18.0)),
-                    colour,
-                );
+                swatch(ui, row.rect.right_center() - vec2(16.0, 0.0), 18.0, colour);
                 if row.clicked() {
                     (lab.doc.ink, lab.window.tool) = (state, Tool::Draw);
                 }
@@ -74,6 +62,7 @@ fn palette(ui: &mut Ui, lab: &mut Lab, side: f32) {
     });
 }
 
-fn swatch(ui: &Ui, rect: Rect, colour: Colour) {
+fn swatch(ui: &Ui, centre: Pos2, side: f32, colour: Colour) {
+    let rect = Rect::from_center_size(centre, Vec2::splat(side));
     ui.painter().rect(rect, 5, theme::colour(colour), Stroke::new(1.0, theme::MUTED), StrokeKind::Outside);
 }

@@ -4,7 +4,7 @@ use egui::{Align, Label, Layout, Popup, ScrollArea, Ui, vec2};
 use lifelab_core::wording;
 
 use crate::{
-    action::{Action, MENUS, Panel},
+    action::{Action, MENUS, Menu, Panel},
     icons, keys,
     lab::Lab,
     layout::{self, Regions},
@@ -19,14 +19,11 @@ pub fn top(ui: &mut Ui, lab: &mut Lab, regions: &Regions) {
     for row in [&mut left, &mut right] {
         row.spacing_mut().item_spacing.x = 2.0;
     }
-    lab.button(&mut left, Action::Home, |button| {
-        button.icon(Some(icons::LOGO)).labelled(false).on(true).at_least(38.0, 36.0)
-    });
+    lab.button(&mut left, Action::Home, |button| icon(button).icon(icons::LOGO).on(true));
     left.add_space(6.0);
 
-    let icon = |button: Button<'static>| button.flat().labelled(false).at_least(38.0, 36.0);
     if regions.is_narrow {
-        let button = right.add(icon(Button::new("Menu").icon(Some(icons::MENU))));
+        let button = right.add(icon(Button::new("Menu").icon(icons::MENU)));
         Popup::menu(&button).show(|ui| menu(ui, lab, &MENUS, true));
     } else {
         for section in MENUS {
@@ -56,8 +53,12 @@ pub fn top(ui: &mut Ui, lab: &mut Lab, regions: &Regions) {
     ui.add(Label::new(theme::muted(setting).size(11.5)).truncate());
 }
 
+fn icon(button: Button) -> Button {
+    button.bare().at_least(38.0, 36.0)
+}
+
 /// A short menu, for a phone, leaves out the keys, what cannot be done and what has a button.
-fn menu(ui: &mut Ui, lab: &mut Lab, sections: &[(&str, &[&[Action]])], is_short: bool) {
+fn menu(ui: &mut Ui, lab: &mut Lab, sections: &[(&str, Menu)], is_short: bool) {
     use Action::*;
     ui.set_width(if is_short { 240.0 } else { 280.0 });
     ui.spacing_mut().item_spacing.y = 0.0;

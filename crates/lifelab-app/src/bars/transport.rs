@@ -1,10 +1,7 @@
 //! The bottom bar: the timeline, the buttons that run the world, its figures and its speed.
 
-use egui::{
-    Align2, CursorIcon, Key, Rect, Role, Sense, Slider, Stroke, Ui, WidgetInfo, pos2, style::HandleShape,
-    vec2,
-};
-use lifelab_core::{BigUint, numbers, wording::grouped};
+use egui::{Align2, CursorIcon, Key, Rect, Role, Sense, Slider, Stroke, Ui, WidgetInfo, pos2, vec2};
+use lifelab_core::{BigUint, numbers};
 use lifelab_session::{Command, Pace};
 
 use crate::{
@@ -20,17 +17,12 @@ use crate::{
 const LAST_LEVEL: u32 = 20;
 
 pub fn transport(ui: &mut Ui, lab: &mut Lab, regions: &Regions) {
-    let mut bar = layout::bar(
-        ui,
-        "transport",
-        regions.transport,
-        vec2(if regions.is_narrow { 10.0 } else { 16.0 }, 4.0),
-    );
+    let (margin, first_height) = if regions.is_narrow { (10.0, 50.0) } else { (16.0, 58.0) };
+    let mut bar = layout::bar(ui, "transport", regions.transport, vec2(margin, 4.0));
     let (line, rest) = bar.max_rect().split_top_bottom_at_y(bar.max_rect().top() + 28.0);
     timeline(&mut bar, lab, line);
 
-    let (first, second) =
-        rest.split_top_bottom_at_y(rest.top() + if regions.is_narrow { 50.0 } else { 58.0 });
+    let (first, second) = rest.split_top_bottom_at_y(rest.top() + first_height);
     let is_roomy = rest.width() > 1150.0;
     // The length of the run comes first, so that one that has just been typed holds for a click on Play.
     if !regions.is_narrow || second.height() > 40.0 {
@@ -56,8 +48,8 @@ pub fn transport(ui: &mut Ui, lab: &mut Lab, regions: &Regions) {
     let width = if regions.is_narrow { row.available_width() / 2.0 - 2.0 } else { 0.11 * rest.width() };
     let Some(frame) = lab.doc.client.frame().filter(|_| lab.doc.has_world) else { return };
     let (generation, population) = (frame.generation.clone(), frame.population.clone());
-    if readout(&mut row, "Generation", generation, width).on_hover_cursor(CursorIcon::PointingHand).clicked()
-    {
+    let generation = readout(&mut row, "Generation", generation, width);
+    if generation.on_hover_cursor(CursorIcon::PointingHand).clicked() {
         lab.act(Action::GoTo);
     }
     readout(&mut row, "Population", population, width);
@@ -72,14 +64,12 @@ fn readout(ui: &mut Ui, name: &str, number: BigUint, width: f32) -> egui::Respon
     painter.text(rect.left_top() + vec2(0.0, 2.0), Align2::LEFT_TOP, name, theme::regular(11.5), MUTED);
     let font = theme::bold(if is_small { 14.5 } else { 19.0 });
     painter.text(rect.left_top() + vec2(0.0, 28.0), Align2::LEFT_CENTER, text, font, TEXT);
-    response.on_hover_ui(|ui| {
-        ui.label(if number.bits() < 1000 { grouped(number) } else { figure(number, 0) });
-    })
+    response.on_hover_ui(|ui| drop(ui.label(figure(number, 300))))
 }
 
 /// Fills a row that runs from the right.
 fn speed(ui: &mut Ui, lab: &mut Lab, width: f32) {
-    lab.button(ui, Action::Faster, |button| button.flat().labelled(false));
+    lab.button(ui, Action::Faster, |button| button.bare());
     let (_, rect) = ui.allocate_space(vec2(width, 42.0));
     let (above, below) = rect.split_top_bottom_at_y(rect.top() + 18.0);
     let pace = lab.doc.client.status().pace;
@@ -93,11 +83,11 @@ fn speed(ui: &mut Ui, lab: &mut Lab, width: f32) {
     let visuals = row.visuals_mut();
     visuals.selection.bg_fill = ACCENT;
     visuals.widgets.inactive.bg_fill = HOVERED;
-    let slider = Slider::new(&mut level, 0..=LAST_LEVEL).show_value(false).handle_shape(HandleShape::Circle);
+    let slider = Slider::new(&mut level, 0..=LAST_LEVEL).show_value(false);
     if row.add(slider).accessible_name("Speed").changed() {
         lab.doc.send(Command::Pace(if level == LAST_LEVEL { Pace::Full } else { Pace::at_level(level) }));
     }
-    lab.button(ui, Action::Slower, |button| button.flat().labelled(false));
+    lab.button(ui, Action::Slower, |button| button.bare());
 }
 
 /// Fills a row that runs from the right.
@@ -125,9 +115,8 @@ fn run_length(ui: &mut Ui, lab: &mut Lab, is_roomy: bool) {
 }
 
 fn timeline(ui: &mut Ui, lab: &mut Lab, rect: Rect) {
-    let (timeline, Some(frame)) = (lab.doc.client.status().timeline.clone(), lab.doc.client.frame()) else {
-        return;
-    };
+    let Some(frame) = lab.doc.client.frame() else { return };
+    let timeline = lab.doc.client.status().timeline.clone();
     let has_past = timeline.last > timeline.first;
     let sense = if has_past { Sense::click_and_drag() } else { Sense::hover() };
     let response = ui.interact(rect, ui.make_persistent_id("timeline"), sense);

@@ -27,10 +27,8 @@ enum Drag {
     /// Nothing is drawn until all fingers have left.
     Pinching,
     Drawing(Point),
-    Selecting {
-        from: Point,
-        pressed_at: Option<Pos2>,
-    },
+    /// From this cell. The place of the press is kept for as long as it may be a click.
+    Selecting(Point, Option<Pos2>),
     Panning(Pos2),
     Placing,
 }
@@ -70,10 +68,7 @@ impl Gestures {
                     match button {
                         PointerButton::Primary if self.fingers > 1 => self.drag = Some(Drag::Pinching),
                         PointerButton::Primary if is_touch => self.drag = Some(Drag::Touching(pos)),
-                        PointerButton::Primary if modifiers.shift => {
-                            self.begin(lab, projection, pos, Tool::Select)
-                        }
-                        PointerButton::Primary => self.begin(lab, projection, pos, lab.window.tool),
+                        PointerButton::Primary => self.begin(lab, projection, pos, modifiers.shift),
                         _ => self.drag = Some(Drag::Panning(pos)),
                     }
                 }
@@ -82,8 +77,12 @@ impl Gestures {
                     self.slide(lab, projection, point)
                 }
                 Event::MouseWheel { unit, delta, source, modifiers, .. } if !modifiers.command => {
-                    if let Some(point) = hovered {
-                        wheel(lab, projection, point, unit, delta, source);
+                    // A wheel zooms, and two fingers on a trackpad pan.
+                    let pans = matches!(source, MouseWheelSource::Trackpad | MouseWheelSource::Momentum);
+                    match hovered {
+                        Some(_) if pans => lab.doc.pan(projection.pixels(delta)),
+                        Some(point) => zoom_by_wheel(lab, projection.pixel(point), unit, delta),
+                        None => {}
                     }
                 }
                 _ => {}
@@ -109,23 +108,21 @@ impl Gestures {
             }
         }
 
-        match (&self.drag, usable(lab, lab.window.tool)) {
-            (Some(Drag::Panning(_)), _) => ui.ctx().set_cursor_icon(CursorIcon::Grabbing),
-            _ if hovered.is_none() => {}
-            (_, Tool::Pan) if lab.doc.client.floating().is_none() => {
-                ui.ctx().set_cursor_icon(CursorIcon::Grab)
-            }
-            _ => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
+        let can_pan = tool(lab) == Tool::Pan && lab.doc.client.floating().is_none();
+        if matches!(self.drag, Some(Drag::Panning(_))) {
+            ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
+        } else if hovered.is_some() {
+            ui.ctx().set_cursor_icon(if can_pan { CursorIcon::Grab } else { CursorIcon::Crosshair });
         }
         hovered
     }
 
-    fn begin(&mut self, lab: &mut Lab, projection: Projection, point: Pos2, tool: Tool) {
+    fn begin(&mut self, lab: &mut Lab, projection: Projection, point: Pos2, has_shift: bool) {
         let cell = projection.cell(lab.doc.camera(), point);
-        self.drag = Some(match usable(lab, tool) {
+        self.drag = Some(match if has_shift { Tool::Select } else { tool(lab) } {
             _ if lab.doc.client.floating().is_some() => Drag::Placing,
             Tool::Pan => Drag::Panning(point),
-            Tool::Select => Drag::Selecting { from: cell, pressed_at: Some(point) },
+            Tool::Select => Drag::Selecting(cell, Some(point)),
             tool => {
                 let ink = if tool == Tool::Erase { Ink::State(0) } else { Ink::Toggle(lab.doc.ink) };
                 lab.doc.send(Command::PenDown(cell.clone(), ink));
@@ -138,7 +135,7 @@ impl Gestures {
         if let Some(Drag::Touching(start)) = self.drag
             && start.distance(point) > 2.0 * SLOP
         {
-            self.begin(lab, projection, start, lab.window.tool);
+            self.begin(lab, projection, start, false);
         }
         let cell = projection.cell(lab.doc.camera(), projection.rect.clamp(point));
         match &mut self.drag {
@@ -147,10 +144,11 @@ impl Gestures {
                 *last = cell.clone();
                 lab.doc.send(Command::PenTo(cell));
             }
-            Some(Drag::Selecting { from, pressed_at }) => {
+            Some(Drag::Selecting(from, pressed_at)) => {
                 pressed_at.take_if(|start| start.distance(point) > SLOP);
                 if pressed_at.is_none() {
-                    lab.doc.selection = Some(spanning(from, &cell));
+                    lab.doc.selection =
+                        Some(Rect::new(from.clone(), 1u8, 1u8).union(&Rect::new(cell, 1u8, 1u8)));
                 }
             }
             Some(Drag::Panning(last)) => {
@@ -163,7 +161,7 @@ impl Gestures {
 
     fn release(&mut self, lab: &mut Lab, projection: Projection, point: Pos2) {
         if let Some(Drag::Touching(start)) = self.drag {
-            self.begin(lab, projection, start, lab.window.tool);
+            self.begin(lab, projection, start, false);
         }
         match self.drag {
             Some(Drag::Pinching) => return,
@@ -171,7 +169,7 @@ impl Gestures {
                 lab.doc.float_at = projection.cell(lab.doc.camera(), point);
                 lab.act(Action::PutDown);
             }
-            Some(Drag::Selecting { pressed_at: Some(_), .. }) => lab.doc.selection = None,
+            Some(Drag::Selecting(_, Some(_))) => lab.doc.selection = None,
             _ => {}
         }
         self.end(lab);
@@ -185,30 +183,14 @@ impl Gestures {
 }
 
 /// Cells that are smaller than a pixel cannot be aimed at, so there the pencil drags the view.
-fn usable(lab: &Lab, tool: Tool) -> Tool {
+fn tool(lab: &Lab) -> Tool {
+    let tool = lab.window.tool;
     if matches!(tool, Tool::Draw | Tool::Erase) && lab.doc.camera().zoom < 0.0 { Tool::Pan } else { tool }
 }
 
-/// A wheel zooms, and two fingers on a trackpad pan.
-fn wheel(
-    lab: &mut Lab,
-    projection: Projection,
-    point: Pos2,
-    unit: MouseWheelUnit,
-    delta: Vec2,
-    source: MouseWheelSource,
-) {
-    if matches!(source, MouseWheelSource::Trackpad | MouseWheelSource::Momentum) {
-        return lab.doc.pan(projection.pixels(delta));
-    }
+fn zoom_by_wheel(lab: &mut Lab, pixel: [f64; 2], unit: MouseWheelUnit, delta: Vec2) {
     let notches = f64::from(if unit == MouseWheelUnit::Point { delta.y / 100.0 } else { delta.y });
     // Far out, there are a great many doublings to get through.
     let doublings = notches * (0.5 - lab.doc.camera().zoom / 16.0).clamp(0.5, 8.0);
-    lab.doc.move_camera(|camera| camera.zoom_about(projection.pixel(point), doublings.exp2()));
-}
-
-/// The smallest rectangle that holds both cells.
-pub fn spanning(one: &Point, other: &Point) -> Rect {
-    let corner = Point::new((&one.x).min(&other.x).clone(), (&one.y).min(&other.y).clone());
-    Rect::new(corner, (&one.x - &other.x).magnitude() + 1u8, (&one.y - &other.y).magnitude() + 1u8)
+    lab.doc.move_camera(|camera| camera.zoom_about(pixel, doublings.exp2()));
 }

@@ -12,8 +12,11 @@ use lifelab_session::Command;
 
 use crate::{lab::Lab, theme, widgets};
 
+/// A larger picture would take much of a frame just to copy, so it is drawn coarser and magnified.
+const MAX_PIXELS: f32 = 4.5e6;
+
+#[derive(Default)]
 pub struct Canvas {
-    projection: Projection,
     texture: Option<TextureHandle>,
     /// The number of the frame that the texture holds.
     frame: u64,
@@ -46,76 +49,57 @@ impl Projection {
     }
 }
 
-impl Default for Canvas {
-    fn default() -> Self {
-        let projection = Projection { rect: Rect::ZERO, pixels_per_point: 1.0 };
-        Self { projection, texture: None, frame: 0, gestures: Default::default() }
+/// Gives the camera the size of `rect`.
+pub fn resize(ctx: &Context, lab: &mut Lab, rect: Rect) -> Projection {
+    let native = rect.size().max(Vec2::splat(1.0)) * ctx.pixels_per_point();
+    let longest = ctx.input(|input| input.max_texture_side) as f32;
+    let coarseness = (native.x * native.y / MAX_PIXELS).sqrt().max(native.max_elem() / longest).ceil();
+    let (pixels_per_point, size) = (ctx.pixels_per_point() / coarseness, (native / coarseness).ceil());
+    let before = std::mem::replace(&mut lab.doc.framing.pixels_per_point, pixels_per_point);
+    let camera = &mut lab.doc.client.view.camera;
+    if lab.doc.has_world && pixels_per_point != before {
+        camera.zoom = (camera.zoom + f64::from(pixels_per_point / before).log2()).min(Camera::NEAREST);
     }
+    if (camera.width, camera.height) != (size.x as u32, size.y as u32) {
+        (camera.width, camera.height) = (size.x as u32, size.y as u32);
+        if lab.doc.framing.is_fitted || lab.doc.is_opening() {
+            lab.doc.send(Command::Fit(None));
+        }
+    }
+    Projection { rect, pixels_per_point }
 }
 
 impl Canvas {
-    /// A larger picture would take much of a frame just to copy, so it is drawn coarser and magnified.
-    const MAX_PIXELS: f32 = 4.5e6;
-
-    pub fn resize(&mut self, ctx: &Context, lab: &mut Lab, rect: Rect) {
-        let native = rect.size().max(Vec2::splat(1.0)) * ctx.pixels_per_point();
-        let longest = ctx.input(|input| input.max_texture_side) as f32;
-        let coarseness =
-            (native.x * native.y / Self::MAX_PIXELS).sqrt().max(native.max_elem() / longest).ceil();
-        let pixels_per_point = ctx.pixels_per_point() / coarseness;
-        let size = (native / coarseness).ceil();
-        let camera = &mut lab.doc.client.view.camera;
-        if lab.doc.has_world && pixels_per_point != self.projection.pixels_per_point {
-            camera.zoom = (camera.zoom
-                + f64::from(pixels_per_point / self.projection.pixels_per_point).log2())
-            .min(Camera::NEAREST);
-        }
-        (self.projection, lab.window.pixels_per_point) =
-            (Projection { rect, pixels_per_point }, pixels_per_point);
-        if (camera.width, camera.height) != (size.x as u32, size.y as u32) {
-            (camera.width, camera.height) = (size.x as u32, size.y as u32);
-            if lab.doc.framing.is_fitted || lab.doc.is_opening() {
-                lab.doc.send(Command::Fit(None));
-            }
-        }
-    }
-
     /// While a menu or a dialog covers it, it takes no input.
-    pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab, is_covered: bool) {
+    pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab, projection: Projection, is_covered: bool) {
         let response =
-            ui.interact(self.projection.rect, ui.make_persistent_id("cells"), Sense::CLICK | Sense::DRAG);
+            ui.interact(projection.rect, ui.make_persistent_id("cells"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Cells"));
-        let pointer = self.gestures.follow(ui, lab, self.projection, is_covered);
+        let pointer = self.gestures.follow(ui, lab, projection, is_covered);
 
-        let painter = ui.painter_at(self.projection.rect);
+        let painter = ui.painter_at(projection.rect);
         let colours = lab.doc.client.view.style.look.theme(&lab.doc.client.properties().rule);
-        painter.rect_filled(self.projection.rect, 0, theme::colour(colours.ground));
-        self.paint_picture(&painter, lab);
-        overlay::paint(&painter, lab, self.projection, &colours, pointer);
+        painter.rect_filled(projection.rect, 0, theme::colour(colours.ground));
+        self.paint_picture(&painter, lab, projection);
+        overlay::paint(&painter, lab, projection, &colours, pointer);
     }
 
-    fn paint_picture(&mut self, painter: &Painter, lab: &Lab) {
+    fn paint_picture(&mut self, painter: &Painter, lab: &Lab, projection: Projection) {
         let Some(frame) = lab.doc.client.frame().filter(|_| lab.doc.has_world) else { return };
         let (drawn, wanted) = (&frame.camera, lab.doc.camera());
-        if self.frame != lab.doc.client.frame_count() {
-            self.frame = lab.doc.client.frame_count();
-            let image = widgets::image([drawn.width, drawn.height], &frame.pixels);
-            match &mut self.texture {
-                Some(texture) => texture.set(image, TextureOptions::NEAREST),
-                None => {
-                    self.texture = Some(painter.ctx().load_texture("cells", image, TextureOptions::NEAREST))
-                }
-            }
+        let image = || widgets::image([drawn.width, drawn.height], &frame.pixels);
+        let (ctx, options) = (painter.ctx(), TextureOptions::NEAREST);
+        let texture = self.texture.get_or_insert_with(|| ctx.load_texture("cells", image(), options));
+        if std::mem::replace(&mut self.frame, lab.doc.client.frame_count()) != self.frame {
+            texture.set(image(), options);
         }
-        let Some(texture) = &self.texture else { return };
 
         // Until the session catches up with the camera, its last picture is moved and scaled into place.
         let scale = (wanted.zoom - drawn.zoom).exp2();
         let (was, is) = (drawn.position(&drawn.centre), wanted.position(&drawn.centre));
         let corner = [0, 1].map(|axis| is[axis] - was[axis] * scale);
-        let size =
-            vec2(drawn.width as f32, drawn.height as f32) * scale as f32 / self.projection.pixels_per_point;
-        let place = Rect::from_min_size(self.projection.point(corner), size);
+        let size = vec2(drawn.width as f32, drawn.height as f32) * scale as f32 / projection.pixels_per_point;
+        let place = Rect::from_min_size(projection.point(corner), size);
         if place.is_finite() {
             let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
             painter.image(texture.id(), place, whole, Color32::WHITE);

@@ -13,10 +13,10 @@ use lifelab_core::{
     library,
     render::{self, Look},
 };
-use lifelab_session::{Config, RequestId, ThreadLink};
+use lifelab_session::{Config, ThreadLink};
 use thiserror::Error;
 
-use crate::{App, Destination, Launch, Platform, Reply, Request, SaveResult, Slot};
+use crate::{App, Destination, Launch, Platform, Reply, Request, SaveResult};
 
 /// A window that cannot be opened.
 #[derive(Debug, Error)]
@@ -30,9 +30,8 @@ pub fn run(mut launch: Launch, config: Config) -> Result<(), WindowError> {
     if std::env::var_os("WAYLAND_DISPLAY").is_none_or(|name| name.is_empty())
         && xkbcommon_dl::x11::xkbcommon_x11_option().is_none()
     {
-        return Err(WindowError(
-            "libxkbcommon-x11 is missing; on Debian, install libxkbcommon-x11-0".to_owned(),
-        ));
+        let cause = "libxkbcommon-x11 is missing; on Debian, install libxkbcommon-x11-0";
+        return Err(WindowError(cause.to_owned()));
     }
     launch.rule_folders.clone_from(&config.rule_folders);
     let viewport = ViewportBuilder::default()
@@ -46,12 +45,8 @@ pub fn run(mut launch: Launch, config: Config) -> Result<(), WindowError> {
         let link = ThreadLink::spawn(config, move || waker.request_repaint())?;
         let state = std::env::var_os("LIFELAB_STATE").map(PathBuf::from);
         let state = state.or_else(|| Some(dirs::data_local_dir()?.join("lifelab")));
-        Ok(Box::new(App::new(
-            ctx,
-            Desktop::new(ctx, state.unwrap_or_else(|| ".lifelab".into())),
-            link,
-            launch,
-        )))
+        let desktop = Desktop::new(ctx, state.unwrap_or_else(|| ".lifelab".into()));
+        Ok(Box::new(App::new(ctx, desktop, link, launch)))
     };
     eframe::run_native("lifelab", options, Box::new(create)).map_err(|error| {
         // winit puts the place in its own source before the cause.
@@ -91,17 +86,6 @@ impl Desktop {
         Self { storage: storage::Storage::new(&folder, sender.clone()), sender, replies }
     }
 
-    fn save(
-        &self,
-        id: RequestId,
-        work: impl FnOnce() -> Result<Option<SaveResult>, String> + Send + 'static,
-    ) {
-        self.in_background(move || {
-            let result = work().map_or_else(SaveResult::Failed, |it| it.unwrap_or(SaveResult::Cancelled));
-            Ok(Some(Reply::Saved(id, result)))
-        });
-    }
-
     fn in_background(&self, work: impl FnOnce() -> Result<Option<Reply>, String> + Send + 'static) {
         let sender = self.sender.clone();
         std::thread::spawn(move || {
@@ -115,28 +99,29 @@ impl Platform for Desktop {
         self.storage.settings()
     }
 
-    fn store(&mut self, slot: Slot, bytes: Option<Vec<u8>>) {
-        self.storage.queue(move |folder| folder.store(slot, bytes));
-    }
-
     fn request(&mut self, request: Request) {
         // macOS wants a dialog to be made on the main thread; any may then wait for it.
         let dialog = rfd::AsyncFileDialog::new();
         match request {
             Request::PickFile => {
-                let picked = dialog
-                    .add_filter("Patterns and rules", &crate::file_endings().collect::<Vec<_>>())
-                    .pick_file();
+                let endings = Vec::from_iter(crate::file_endings());
+                let picked = dialog.add_filter("Patterns and rules", &endings).pick_file();
                 self.in_background(|| files::answer(picked)?.map(files::read).transpose());
             }
-            Request::Save(id, Destination::Ask(name), contents) => {
-                let picked = dialog.set_file_name(name).save_file();
-                self.save(id, || {
-                    files::answer(picked)?.map(|path| files::write(&path, contents, true)).transpose()
+            Request::Save(id, destination, contents) => {
+                let save: Box<dyn FnOnce() -> _ + Send> = match destination {
+                    Destination::Ask(name) => {
+                        let picked = dialog.set_file_name(name).save_file();
+                        let replace = |path: PathBuf| files::replace(&path, contents);
+                        Box::new(|| files::answer(picked)?.map_or(Ok(SaveResult::Cancelled), replace))
+                    }
+                    Destination::New(path) => Box::new(move || files::create(&path, contents)),
+                    Destination::Replace(path) => Box::new(move || files::replace(&path, contents)),
+                    Destination::Overwrite(path) => Box::new(move || files::overwrite(&path, contents)),
+                };
+                self.in_background(move || {
+                    Ok(Some(Reply::Saved(id, save().unwrap_or_else(SaveResult::Failed))))
                 });
-            }
-            Request::Save(id, Destination::Path { path, may_replace }, contents) => {
-                self.save(id, move || files::write(&path, contents, may_replace).map(Some));
             }
             Request::PickFolder => {
                 let picked = dialog.pick_folder();
@@ -145,6 +130,7 @@ impl Platform for Desktop {
             Request::ReadDropped(file) => self.request(Request::Read(file.path().to_owned())),
             Request::Read(path) => self.in_background(|| files::read(path).map(Some)),
             Request::List(folder) => self.in_background(move || Ok(Some(files::list(&folder)))),
+            Request::Store(slot, bytes) => self.storage.queue(move |folder| folder.store(slot, bytes)),
             Request::CheckRecovery(id) => self.storage.queue(move |folder| folder.check(id)),
             Request::ListCopies => self.storage.queue(storage::Folder::list),
             Request::Adopt(id) => self.storage.queue(move |folder| folder.adopt(id)),

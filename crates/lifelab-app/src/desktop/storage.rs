@@ -32,9 +32,8 @@ pub struct Storage {
 
 impl Storage {
     pub(super) fn new(path: &Path, sender: ReplySender) -> Self {
-        let (path_buf, listed) = (path.to_owned(), HashMap::new());
-        let mut folder =
-            Folder { path: path_buf, own: None, is_stored: false, listed, sender, is_failing: false };
+        let (own, is_stored, listed, is_failing) = Default::default();
+        let mut folder = Folder { path: path.to_owned(), own, is_stored, listed, sender, is_failing };
         let (queue, jobs) = channel::<Job>();
         let thread = std::thread::spawn(move || jobs.into_iter().for_each(|job| job(&mut folder)));
         Self { settings: path.join(SETTINGS), worker: Some((queue, thread)) }
@@ -106,12 +105,8 @@ impl Folder {
             // Only a crash leaves a copy that holds no unsaved work.
             let has_crashed = Some(written) == newest && !RecoverySummary::of(&bytes).is_unsaved;
             let is_last_shown = self.listed.len() == 1 || has_crashed;
-            RecoveryCopy {
-                id: name.clone(),
-                bytes,
-                age: written.elapsed().unwrap_or_default(),
-                is_last_shown,
-            }
+            let age = written.elapsed().unwrap_or_default();
+            RecoveryCopy { id: name.clone(), bytes, age, is_last_shown }
         };
         self.sender.send(Reply::Copies(self.listed.iter().map(copy).collect()));
     }

@@ -7,7 +7,7 @@ use lifelab_session::{Choice, OtherAnswer, Preview, Question, Reading};
 
 use crate::{
     lab::Lab,
-    theme::{self, GROUND, MUTED, TEXT},
+    theme::{self, MUTED, TEXT},
     widgets::{self, checked_field, optional},
 };
 
@@ -36,7 +36,7 @@ impl QuestionForm {
     fn card(&mut self, ui: &mut Ui, Choice { label, preview, .. }: &Choice) -> bool {
         let size = vec2(ui.available_width(), if preview.is_some() { 64.0 } else { 40.0 });
         let name = preview.as_ref().map_or(label.clone(), |preview| format!("{label}: {}", preview.summary));
-        let card = widgets::card(ui, &name, size, GROUND, false);
+        let card = widgets::card(ui, &name, size, false);
         let mut text = card.rect.shrink2(vec2(14.0, 11.0));
         if let Some(Preview { summary, pixels }) = preview {
             let texture = self.textures.entry(label.clone()).or_insert_with(|| {
@@ -58,13 +58,8 @@ impl QuestionForm {
                     let number = text.parse().ok().filter(|number| (1..=most).contains(number));
                     number.map(Reading::Pattern).ok_or_else(|| format!("write a number from 1 to {most}"))
                 });
-                checked_field(
-                    ui,
-                    "The number of another pattern",
-                    &mut self.typed,
-                    &format!("1 to {most}"),
-                    parse,
-                )?
+                let hint = format!("1 to {most}");
+                checked_field(ui, "The number of another pattern", &mut self.typed, &hint, parse)?
             }
             OtherAnswer::Rule(states) => {
                 let parse = optional(|text| match lab.parse_rule(text)?.rule.states() {

@@ -26,6 +26,7 @@ const FORMATS: [(&str, &str); 5] = [
     ("lif", "Life 1.05"),
 ];
 
+#[derive(Default)]
 pub struct SaveForm {
     kind: FileKind,
     name: String,
@@ -43,18 +44,10 @@ pub struct SaveForm {
 impl SaveForm {
     pub fn new(lab: &mut Lab, kind: FileKind, then: Option<Leaving>) -> Self {
         lab.list_folder();
-        Self {
-            kind,
-            name: lab.doc.client.properties().notes.name.clone().unwrap_or_default(),
-            ending: FORMATS[0].0,
-            is_selection_only: false,
-            is_as_drawn: then.is_some() || has_died_out(lab),
-            generations: String::new(),
-            step: String::new(),
-            rate: String::new(),
-            follows: lab.doc.client.status().is_following,
-            then,
-        }
+        let name = lab.doc.client.properties().notes.name.clone().unwrap_or_default();
+        let (is_as_drawn, follows) =
+            (then.is_some() || has_died_out(lab), lab.doc.client.status().is_following);
+        Self { kind, name, ending: FORMATS[0].0, is_as_drawn, follows, then, ..Self::default() }
     }
 
     pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab) -> Option<usize> {
@@ -70,16 +63,18 @@ impl SaveForm {
             FileKind::Animation => self.animation(ui),
         };
         if lab.doc.selection.is_some() && self.then.is_none() {
-            widgets::tick_box(ui, &mut self.is_selection_only, "Only the selection");
+            ui.checkbox(&mut self.is_selection_only, "Only the selection");
         }
         let (status, frame) = (lab.doc.client.status(), lab.doc.client.frame());
         let edited = &status.generation_to_save;
         let has_run =
             status.left_out.contains(edited) || frame.is_some_and(|frame| frame.generation != *edited);
         if has_run {
-            let words =
-                format!("As it was drawn or opened, at generation {}", widgets::figure(edited.clone(), 9));
-            widgets::tick_box(ui, &mut self.is_as_drawn, &words);
+            let generation = widgets::figure(edited.clone(), 9);
+            ui.checkbox(
+                &mut self.is_as_drawn,
+                format!("As it was drawn or opened, at generation {generation}"),
+            );
         }
 
         if has_died_out(lab) && !(has_run && self.is_as_drawn) {
@@ -96,7 +91,8 @@ impl SaveForm {
         };
         let destination = match (super::buttons(ui, labels, export.is_some())?, own) {
             (0, _) => Destination::Ask(export.as_ref()?.file_name(&self.name)),
-            (1, Some(path)) => Destination::Path { path, may_replace },
+            (1, Some(path)) if may_replace => Destination::Replace(path),
+            (1, Some(path)) => Destination::New(path),
             (button, _) => return Some(button),
         };
         let notes = &lab.doc.client.properties().notes;
@@ -129,12 +125,10 @@ impl SaveForm {
             rate.ok_or_else(|| "write a number from 0.1 to 50".to_owned())
         });
         let (step, rate) = ui.columns_const(|[left, right]| {
-            (
-                checked_field(left, "Generations per frame", &mut self.step, "automatic", whole()),
-                checked_field(right, "Frames per second", &mut self.rate, "automatic", rate),
-            )
+            let step = checked_field(left, "Generations per frame", &mut self.step, "automatic", whole());
+            (step, checked_field(right, "Frames per second", &mut self.rate, "automatic", rate))
         });
-        widgets::tick_box(ui, &mut self.follows, "Follow a spaceship");
+        ui.checkbox(&mut self.follows, "Follow a spaceship");
         Some(Export::Gif { generations: generations?, step: step?, rate: rate?, follow: self.follows })
     }
 }

@@ -1,8 +1,8 @@
 //! What each action does, and when it can be done.
 
-use egui::{Response, Ui};
+use egui::Ui;
 use lifelab_core::{
-    BigUint, Lattice, Rect,
+    Lattice,
     format::Turn,
     pattern::{Amount, Fill},
 };
@@ -57,7 +57,7 @@ impl Lab {
             return;
         }
         let (area, is_on) = (self.doc.selection.clone(), self.is_on(action) == Some(true));
-        let pace = self.doc.client.status().pace;
+        let (pace, at) = (self.doc.client.status().pace, self.doc.float_at.clone());
         let turn_degrees = match self.doc.client.properties().rule.lattice() {
             Lattice::Square => 90,
             Lattice::Hexagonal => 60,
@@ -89,34 +89,39 @@ impl Lab {
             Copy => self.doc.send(Command::Copy(area)),
             CopyForForum => self.doc.send(Command::CopyForForum(area)),
             Clear => self.doc.send(Command::Clear(area)),
-            ClearOutside => self.with_selection(Command::ClearOutside),
+            ClearOutside => area.into_iter().for_each(|area| self.doc.send(Command::ClearOutside(area))),
             SelectAll => self.doc.selection = self.doc.client.frame().and_then(|frame| frame.bounds.clone()),
             Deselect => self.doc.selection = None,
             Action::Fill => {
                 let percent = format!("{}%", self.settings.selection_percent.min(100));
                 let amount = Amount::Density(percent.parse().expect("a whole percentage is a density"));
                 let fill = Fill { amount, seed: self.platform.seed() };
-                self.with_selection(|area| Command::Fill(area, fill));
+                area.into_iter().for_each(|area| self.doc.send(Command::Fill(area, fill)));
             }
             Lift => self.lift(),
             Rotate => self.turn(Turn::Rotate(turn_degrees)),
             RotateBack => self.turn(Turn::Rotate(-turn_degrees)),
             FlipAcross => self.turn(Turn::FlipLeftRight),
             FlipDown => self.turn(Turn::FlipTopBottom),
-            PutDown => self
-                .doc
-                .send(Command::Place { at: self.doc.float_at.clone(), stays_afloat: self.doc.is_stamp }),
+            PutDown => self.doc.send(Command::Place { at, stays_afloat: self.doc.is_stamp }),
             CancelPaste => self.doc.send(Command::CancelPaste),
+            RestoreLeftOut => self.doc.send(Command::RestoreLeftOut),
+            DiscardLeftOut => self.doc.send(Command::DiscardLeftOut),
             Use(tool) => {
                 self.window.tool = tool;
                 self.act(CancelPaste);
             }
 
             Play => self.doc.send(Command::Play),
+            RunWithNoEnd => {
+                self.doc.run_length.clear();
+                self.doc.send(Command::RunLength(None));
+                self.act(Play);
+            }
             Stop => self.doc.send(Command::Stop),
-            Step => self.doc.send(Command::Step(BigUint::from(1u8))),
+            Step => self.doc.send(Command::Step(1u8.into())),
             Stride => self.doc.send(Command::Step(pace.step())),
-            StepBack => self.doc.send(Command::StepBack(BigUint::from(1u8))),
+            StepBack => self.doc.send(Command::StepBack(1u8.into())),
             Reset => self.doc.send(Command::Reset),
             Finish => self.doc.send(Command::Finish),
             GoTo => self.ask(Dialog::GoTo),
@@ -150,13 +155,12 @@ impl Lab {
         self.ctx.request_repaint();
     }
 
+    pub fn buttons(&mut self, ui: &mut Ui, actions: &[Action]) {
+        actions.iter().for_each(|&action| self.button(ui, action, |button| button));
+    }
+
     /// The button of an action, with its tooltip. `style` may change how it looks.
-    pub fn button(
-        &mut self,
-        ui: &mut Ui,
-        action: Action,
-        style: impl FnOnce(Button<'static>) -> Button<'static>,
-    ) -> Response {
+    pub fn button(&mut self, ui: &mut Ui, action: Action, style: impl FnOnce(Button) -> Button) {
         let button = style(Button::new(action.label()).icon(action.icon()).on(self.is_on(action)));
         let response = ui.add_enabled(self.can(action), button).on_hover_ui(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
@@ -168,13 +172,6 @@ impl Lab {
         });
         if response.clicked() {
             self.act(action);
-        }
-        response
-    }
-
-    fn with_selection(&mut self, command: impl FnOnce(Rect) -> Command) {
-        if let Some(area) = self.doc.selection.clone() {
-            self.doc.send(command(area));
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::Context;
-use lifelab_core::{BigUint, Point, Rect, format::Syntax, render::Camera};
+use lifelab_core::{BigUint, Point, Rect, render::Camera};
 use lifelab_session::{Client, Command, RequestId, Verdict};
 
 use super::{
@@ -43,7 +43,7 @@ pub(super) enum Pending {
     Open(InitialView),
     Recover(RecoveryCopy),
     /// The session is making a file. The platform then writes it, and the session marks its work as saved.
-    Export(Destination, Option<Syntax>, Option<Leaving>),
+    Export(Destination, Option<Leaving>),
     Write(Writing),
     MarkSaved(String, Writing),
     /// The session is making a recovery copy, or the platform is storing it, to be kept for later.
@@ -83,13 +83,12 @@ impl Document {
 
     /// Sends a command. One that opens a pattern is noted as pending.
     pub fn send(&mut self, command: Command) {
-        let opening = match &command {
-            Command::Open(source, _) => Some(source),
-            Command::Load(load) if !load.is_paste => Some(&load.source),
+        let view = match &command {
+            Command::Open(source, _) => Some(InitialView::of(source)),
+            Command::Load(load) if !load.is_paste => Some(InitialView::of(&load.source)),
             _ => None,
         };
-        let pending = opening.map(|source| Pending::Open(InitialView::of(source)));
-        self.request(command, pending);
+        self.request(command, view.map(Pending::Open));
     }
 
     /// Every command goes through here, so that the interface can keep in step with it.

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use lifelab_core::wording::counted;
 use lifelab_session::{Command, Event, Exported, RequestId, Response, Setting, Source};
 
 use super::{Dialog, Lab, Screen, document::Pending, framing::InitialView, saving::Writing};
 use crate::{
-    Contents, Reply, Request,
+    Reply, Request,
     action::Tool,
     platform::{is_pattern_file, is_rule_file},
 };
@@ -24,7 +23,7 @@ impl Lab {
                 Event::Status(_) | Event::Frame(_) | Event::Properties(_) | Event::Floating(_) => {}
             }
         }
-        self.doc.apply_initial_view(self.window.pixels_per_point);
+        self.doc.apply_initial_view();
         if u16::from(self.doc.ink) >= self.doc.client.properties().rule.states() {
             self.doc.ink = 1;
         }
@@ -53,9 +52,9 @@ impl Lab {
                 self.opened(request, InitialView::Plain);
                 self.recovered(copy);
             }
-            (Some(Pending::Export(to, syntax, then)), Ok(Response::Exported(file))) => {
-                let Exported { bytes, revisions, losses } = file;
-                self.write(Writing { request, revisions, losses, then }, to, Contents { bytes, syntax });
+            (Some(Pending::Export(to, then)), Ok(Response::Exported(file))) => {
+                let Exported { contents, revisions, losses } = file;
+                self.write(Writing { request, revisions, losses, then }, to, contents);
             }
             (Some(Pending::MarkSaved(text, writing)), Ok(_)) => self.finish_saving(text, writing),
             (Some(Pending::Keep(leaving)), Ok(Response::Recovery(bytes))) => {
@@ -81,7 +80,7 @@ impl Lab {
         match reply {
             Reply::File { path, bytes } if is_rule_file(&path) => self.open_rule_file(&path, &bytes),
             Reply::File { path, bytes } => self.open(Source::File { path, bytes }),
-            Reply::Link(link) => self.open(Source::Link(link)),
+            Reply::Open(source) => self.open(source),
             Reply::Saved(request, result) => self.take_save_result(request, result),
             Reply::Stored(request, is_stored) => self.leave_if_stored(request, is_stored),
             Reply::Copies(copies) => self.take_copies(copies),
@@ -122,13 +121,9 @@ impl Lab {
         if files.is_empty() {
             return;
         }
-        let (rules, patterns): (Vec<_>, Vec<_>) =
-            files.into_iter().partition(|file| is_rule_file(file.path()));
+        let (rules, patterns): (Vec<_>, _) = files.into_iter().partition(|file| is_rule_file(file.path()));
         if patterns.len() > 1 {
-            self.notify(format!(
-                "You dropped {}. Only the first is opened",
-                counted(patterns.len(), "pattern")
-            ));
+            self.notify(format!("You dropped {} patterns. Only the first is opened", patterns.len()));
         }
         self.files.dropped = patterns.into_iter().take(1).chain(rules).collect();
         self.read_next_dropped();
@@ -151,12 +146,10 @@ impl Lab {
         if !self.files.dropped.is_empty() {
             return self.read_next_dropped();
         }
-        let (setting, has_world) = (Setting::rule(text), self.doc.has_world);
         self.window.screen = Screen::World;
-        self.doc.send(if has_world {
-            Command::Change(setting)
-        } else {
-            Command::Open(Source::Empty, setting)
-        });
+        match self.doc.has_world {
+            true => self.doc.send(Command::Change(Setting::rule(text))),
+            false => self.doc.send(Command::Open(Source::Empty, Setting::rule(text))),
+        }
     }
 }

@@ -9,6 +9,8 @@ use super::Document;
 pub struct Framing {
     /// Whether the view is as it was fitted, and so should be fitted again if the canvas changes size.
     pub is_fitted: bool,
+    /// How many pixels of the picture make a point of the screen.
+    pub pixels_per_point: f32,
     /// The last request that fits the view.
     pub(super) last_fit: RequestId,
     /// What to apply once the frame of that fit has come.
@@ -41,13 +43,13 @@ impl InitialView {
 }
 
 impl Document {
-    pub(super) fn apply_initial_view(&mut self, pixels_per_point: f32) {
+    pub(super) fn apply_initial_view(&mut self) {
         let is_shown = self.client.frame().is_some_and(|frame| frame.last_request >= self.framing.last_fit);
         let is_plane = self.client.properties().space.size().is_none();
         let Some(view) = self.framing.initial.take_if(|_| is_shown).filter(|_| is_plane) else { return };
         // A finger can hit a cell of 24 points.
         let points = if view == InitialView::Growing { 10.0 } else { 24.0 };
-        let pixels = f64::from(points * pixels_per_point).round();
+        let pixels = f64::from(points * self.framing.pixels_per_point).round();
         if view == InitialView::Blank || self.camera().scale() > pixels {
             self.move_camera(|camera| camera.set_scale(pixels));
         }
@@ -70,11 +72,6 @@ impl Document {
     }
 
     pub fn is_in_view(&self, area: &Rect) -> bool {
-        let view = self.camera().visible();
-        let (end, view_end) = (area.end(), view.end());
-        area.corner.x < view_end.x
-            && area.corner.y < view_end.y
-            && end.x > view.corner.x
-            && end.y > view.corner.y
+        self.camera().visible().intersection(area).is_some()
     }
 }

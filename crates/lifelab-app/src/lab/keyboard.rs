@@ -1,6 +1,6 @@
 //! Acting on the keys that are pressed.
 
-use egui::{Event, Key, Popup, Vec2};
+use egui::{Event, Key, Popup};
 
 use super::{Lab, Screen};
 use crate::{
@@ -10,13 +10,6 @@ use crate::{
         Keys::{self, Pressed, Typed},
     },
 };
-
-const ARROWS: [(Key, Vec2); 4] = [
-    (Key::ArrowLeft, Vec2::RIGHT),
-    (Key::ArrowRight, Vec2::LEFT),
-    (Key::ArrowUp, Vec2::DOWN),
-    (Key::ArrowDown, Vec2::UP),
-];
 
 impl Lab {
     /// Acts on the keys of this frame. `was_typing` is whether a field had the keyboard as the last one ended: egui
@@ -39,13 +32,15 @@ impl Lab {
                 Event::Text(text) => self.act_on(|keys| matches!(keys, Typed(typed) if typed == text)),
                 Event::Key { key: Key::Enter, repeat: true, .. } => {}
                 Event::Key { key, pressed: true, modifiers, .. } if modifiers.command || !is_navigating => {
-                    if let Some((_, way)) = ARROWS.iter().find(|(arrow, _)| *arrow == key) {
-                        let step = f64::from(self.doc.camera().width.min(self.doc.camera().height)) / 10.0;
-                        self.doc.pan([way.x, way.y].map(|part| f64::from(part) * step));
+                    let step = f64::from(self.doc.camera().width.min(self.doc.camera().height)) / 10.0;
+                    let is_pressed = |keys| matches!(keys, Pressed(held, bound) if bound == key && modifiers.matches_exact(held));
+                    match key {
+                        Key::ArrowLeft => self.doc.pan([step, 0.0]),
+                        Key::ArrowRight => self.doc.pan([-step, 0.0]),
+                        Key::ArrowUp => self.doc.pan([0.0, step]),
+                        Key::ArrowDown => self.doc.pan([0.0, -step]),
+                        _ => self.act_on(is_pressed),
                     }
-                    self.act_on(
-                    |keys| matches!(keys, Pressed(held, bound) if bound == key && modifiers.matches_exact(held)),
-                );
                 }
                 _ => {}
             }
@@ -53,9 +48,8 @@ impl Lab {
     }
 
     fn act_on(&mut self, is_meant: impl Fn(Keys) -> bool) {
-        if let Some(&(_, action)) =
-            BINDINGS.iter().find(|(keys, action)| is_meant(*keys) && self.can(*action))
-        {
+        let meant = BINDINGS.iter().filter(|(_, keys)| keys.iter().any(|&keys| is_meant(keys)));
+        if let Some(action) = meant.map(|&(action, _)| action).find(|&action| self.can(action)) {
             self.act(action);
             // Or the key that opens a dialog would also be typed into it.
             if self.is_asking() {

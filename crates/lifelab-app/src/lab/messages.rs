@@ -1,10 +1,8 @@
 //! What the window is telling or asking the user.
 
-use std::path::PathBuf;
-
 use lifelab_session::Question;
 
-use super::{Lab, Leaving, saving::Writing};
+use super::{Lab, Leaving};
 
 const MAX_NOTICES: usize = 4;
 
@@ -22,22 +20,24 @@ pub enum Dialog {
     /// With what the user was about to do.
     Save(FileKind, Option<Leaving>),
     GoTo,
-    Unsaved(Leaving),
     /// The list of unsaved drawings.
     Drawings,
-    /// Whether the download of this name has arrived.
-    Downloaded(String, Writing),
-    /// Whether to write these bytes over a file that would lose what the text lists.
-    Replace(PathBuf, Vec<u8>, String, Writing),
-    /// Why work is still unsaved after a save, and what the user was about to do.
-    Incomplete(String, Option<Leaving>),
+    /// A question with a button for each answer.
+    Confirm(Prompt, String, OnAnswer),
     Question(Box<Question>),
     Identity(String),
     Help,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The title of a question, and its answers.
+pub type Prompt = (&'static str, &'static [&'static str]);
+
+/// It is given the index of the answer, or nothing if the dialog was dismissed.
+pub type OnAnswer = Box<dyn FnOnce(&mut Lab, Option<usize>)>;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum FileKind {
+    #[default]
     Pattern,
     Picture,
     Animation,

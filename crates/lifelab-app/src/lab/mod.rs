@@ -39,20 +39,16 @@ pub struct Lab {
     pub recovery: RecoveryList,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Screen {
-    #[default]
     Start,
     World,
 }
 
-#[derive(Default)]
 pub struct Window {
     pub screen: Screen,
     pub tool: Tool,
     pub panel: Option<Panel>,
-    /// How many pixels of the picture of the cells make a point of the screen.
-    pub pixels_per_point: f32,
     is_closing: bool,
 }
 
@@ -82,7 +78,7 @@ impl Lab {
             stored_settings: settings.clone(),
             settings,
             doc: Document::new(ctx, Client::new(link, 1, 1, style)),
-            window: Window::default(),
+            window: Window { screen: Screen::Start, tool: Tool::Draw, panel: None, is_closing: false },
             messages: Messages::default(),
             files: Files { rule_folders, ..Files::default() },
             recovery: RecoveryList::default(),
@@ -107,7 +103,7 @@ impl Lab {
         if self.settings != self.stored_settings {
             self.stored_settings = self.settings.clone();
             match serde_json::to_vec_pretty(&self.settings) {
-                Ok(bytes) => self.platform.store(Slot::Settings, Some(bytes)),
+                Ok(bytes) => self.platform.request(Request::Store(Slot::Settings, Some(bytes))),
                 Err(error) => self.messages.error = Some(format!("the settings cannot be stored: {error}")),
             }
         }

@@ -15,7 +15,7 @@ pub struct RecoveryList {
 impl Lab {
     pub(super) fn store_recovery(&mut self, bytes: Option<Vec<u8>>) {
         if !self.window.is_closing {
-            self.platform.store(Slot::Recovery, bytes);
+            self.platform.request(Request::Store(Slot::Recovery, bytes));
         }
     }
 
@@ -58,10 +58,9 @@ impl Lab {
 
     /// Only now that the copy is known to open does it become this window's, to be overwritten as the work goes on.
     pub(super) fn recovered(&mut self, RecoveryCopy { id, bytes, .. }: RecoveryCopy) {
-        let hash = hash(&bytes);
-        self.settings.kept_for_later.remove(&hash);
+        self.settings.kept_for_later.remove(&hash(&bytes));
         self.recovery.drawings.retain(|(copy, _)| copy.id != id);
-        self.platform.store(Slot::Recovery, None);
+        self.store_recovery(None);
         self.platform.request(Request::Adopt(Some(id)));
         if RecoverySummary::of(&bytes).is_unsaved {
             self.notify("Your unsaved drawing is back");
@@ -89,10 +88,6 @@ impl Lab {
         self.settings.kept_for_later.extend(self.recovery.drawings.iter().map(|(copy, _)| hash(&copy.bytes)));
     }
 
-    pub fn keep_for_later_and(&mut self, leaving: Leaving) {
-        self.doc.request(Command::SaveRecovery, Pending::Keep(leaving));
-    }
-
     pub(super) fn store_for_later(&mut self, request: RequestId, bytes: Option<Vec<u8>>, leaving: Leaving) {
         self.settings.kept_for_later.extend(bytes.as_deref().map(hash));
         self.store_recovery(bytes);
@@ -103,10 +98,8 @@ impl Lab {
     pub(super) fn leave_if_stored(&mut self, request: RequestId, is_stored: bool) {
         let Some(Pending::Keep(leaving)) = self.doc.pending.remove(&request) else { return };
         if !is_stored {
-            self.notify(
-                "The drawing could not be kept, since lifelab cannot write to its folder. Save it as a file",
-            );
-            return self.ask(Dialog::Unsaved(leaving));
+            self.notify("The drawing could not be kept, since lifelab cannot write to its folder");
+            return self.leave(leaving);
         }
         self.platform.request(Request::Adopt(None));
         self.discard_and(leaving);
@@ -117,7 +110,6 @@ impl Lab {
 
 /// FNV-1a. Unlike the standard library's hash, it is the same in every release.
 fn hash(bytes: &[u8]) -> u64 {
-    bytes
-        .iter()
-        .fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, step)
 }

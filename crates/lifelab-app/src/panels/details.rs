@@ -1,16 +1,11 @@
 //! The graph, the figures, and the notes that are saved with the pattern.
 
-use egui::{Grid, Label, Margin, TextEdit, Ui};
+use egui::{Margin, TextEdit, Ui};
 use lifelab_core::wording;
 use lifelab_session::{Command, Notes};
 
 use super::graph;
-use crate::{
-    action::Action,
-    lab::Lab,
-    theme,
-    widgets::{self, figure},
-};
+use crate::{action::Action, lab::Lab, widgets};
 
 /// The notes as they are typed.
 #[derive(Default)]
@@ -24,11 +19,7 @@ pub struct NotesForm {
 impl NotesForm {
     pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab) {
         figures(ui, lab);
-        ui.horizontal_wrapped(|ui| {
-            for action in [Action::Identify, Action::SkipToEnd] {
-                lab.button(ui, action, |button| button);
-            }
-        });
+        ui.horizontal_wrapped(|ui| lab.buttons(ui, &[Action::Identify, Action::SkipToEnd]));
 
         let notes = &lab.doc.client.properties().notes;
         if lab.doc.client.is_answered() && !ui.ctx().text_edit_focused() && self.notes != *notes {
@@ -57,27 +48,16 @@ fn figures(ui: &mut Ui, lab: &Lab) {
     let (Some(frame), properties) = (lab.doc.client.frame(), lab.doc.client.properties()) else { return };
     widgets::caption(ui, "Population");
     graph::show(ui, &frame.populations);
-    let extent = frame
-        .bounds
-        .as_ref()
-        .map(|area| format!("{} × {} cells", figure(area.width.clone(), 9), figure(area.height.clone(), 9)));
-    let speed = if frame.speed > 0.0 && frame.speed < 10.0 {
-        format!("{:.1}", frame.speed)
-    } else {
-        graph::amount(frame.speed)
-    };
+    let size =
+        frame.bounds.as_ref().map_or("no cells".to_owned(), |area| widgets::extent(area, 9) + " cells");
+    let is_slow = frame.speed > 0.0 && frame.speed < 10.0;
+    let speed = if is_slow { format!("{:.1}", frame.speed) } else { graph::amount(frame.speed) };
     let rows = [
-        ("Size", Some(extent.unwrap_or_else(|| "no cells".to_owned()))),
+        ("Size", Some(size)),
         ("Grid", Some(wording::grid(&properties.space))),
         ("Seed", properties.seed.map(|seed| seed.to_string())),
         ("Engine", Some(frame.engine.clone())),
         ("Speed", Some(format!("{speed} generations per second"))),
     ];
-    Grid::new("figures").num_columns(2).min_col_width(56.0).spacing([8.0, 2.0]).show(ui, |ui| {
-        for (name, value) in rows.into_iter().filter_map(|(name, value)| Some((name, value?))) {
-            ui.label(theme::muted(name));
-            ui.add(Label::new(theme::muted(value).color(theme::TEXT)).truncate().selectable(true));
-            ui.end_row();
-        }
-    });
+    widgets::facts(ui, "figures", rows.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?))));
 }

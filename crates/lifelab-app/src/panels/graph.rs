@@ -1,6 +1,8 @@
 //! The population over time.
 
-use egui::{Align2, Mesh, Painter, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{
+    Align, Align2, Mesh, Painter, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
+};
 use lifelab_core::wording::grouped;
 
 use crate::theme::{self, ACCENT, GROUND, LINE, MUTED, TEXT};
@@ -16,13 +18,8 @@ pub fn show(ui: &mut Ui, samples: &Samples) {
     let (painter, font) = (ui.painter(), theme::regular(11.5));
     painter.rect_filled(rect, theme::RADIUS, GROUND);
     let [first, .., last] = samples else {
-        painter.text(
-            rect.center(),
-            Align2::CENTER_CENTER,
-            "Press Play to see a graph",
-            theme::regular(13.0),
-            MUTED,
-        );
+        let hint = "Press Play to see a graph";
+        painter.text(rect.center(), Align2::CENTER_CENTER, hint, theme::regular(13.0), MUTED);
         return;
     };
     let (from, to, most) = (amount(first[0]), amount(last[0]), amount(peak(samples)));
@@ -49,28 +46,27 @@ pub fn show(ui: &mut Ui, samples: &Samples) {
         let known = (0..points.len()).filter(|&index| points[index].is_finite());
         known.min_by(|one, other| distance(one).total_cmp(&distance(other)))
     });
-    let words = match nearest {
-        Some(index) => {
-            painter.circle_filled(points[index], 4.0, TEXT);
-            Some((format!("{} at generation {}", amount(samples[index][1]), amount(samples[index][0])), TEXT))
-        }
-        None => {
-            let is_wide_gap = |[before, gap, after]: &[Pos2; 3]| !gap.is_finite() && after.x - before.x > 1.5;
-            let is_dotted = points.array_windows().any(is_wide_gap) || dots.len() > 2;
-            is_dotted.then(|| ("measured only at the dots".to_owned(), MUTED))
-        }
+    let label = |at: Pos2, anchor: Align2, text: &str, colour| {
+        let gap = if anchor.y() == Align::Max { -5.0 } else { 5.0 };
+        painter.text(at + vec2(0.0, gap), anchor, text, font.clone(), colour);
     };
-    if let Some((words, colour)) = words {
-        painter.text(plot.right_top() - vec2(0.0, 5.0), Align2::RIGHT_BOTTOM, words, font.clone(), colour);
+    let is_wide_gap = |[before, gap, after]: &[Pos2; 3]| !gap.is_finite() && after.x - before.x > 1.5;
+    if let Some(index) = nearest {
+        painter.circle_filled(points[index], 4.0, TEXT);
+        let [generation, population] = samples[index].map(amount);
+        label(
+            plot.right_top(),
+            Align2::RIGHT_BOTTOM,
+            &format!("{population} at generation {generation}"),
+            TEXT,
+        );
+    } else if points.array_windows().any(is_wide_gap) || dots.len() > 2 {
+        label(plot.right_top(), Align2::RIGHT_BOTTOM, "measured only at the dots", MUTED);
     }
-    painter.text(plot.left_top() - vec2(0.0, 5.0), Align2::LEFT_BOTTOM, most, font.clone(), MUTED);
-    for (at, anchor, text) in [
-        (plot.left_bottom(), Align2::LEFT_TOP, from),
-        (plot.center_bottom(), Align2::CENTER_TOP, "generation".to_owned()),
-        (plot.right_bottom(), Align2::RIGHT_TOP, to),
-    ] {
-        painter.text(at + vec2(0.0, 5.0), anchor, text, font.clone(), MUTED);
-    }
+    label(plot.left_top(), Align2::LEFT_BOTTOM, &most, MUTED);
+    label(plot.left_bottom(), Align2::LEFT_TOP, &from, MUTED);
+    label(plot.center_bottom(), Align2::CENTER_TOP, "generation", MUTED);
+    label(plot.right_bottom(), Align2::RIGHT_TOP, &to, MUTED);
 }
 
 /// Shades what lies under the curve, and under each dot. Returns the points of the curve, and the dots.

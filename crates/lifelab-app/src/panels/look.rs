@@ -7,21 +7,21 @@ use crate::{
     action::Action,
     lab::Lab,
     library::Gallery,
-    theme::{self, MUTED, PANEL, TEXT},
+    theme::{self, MUTED, TEXT},
     widgets,
 };
 
 pub fn show(ui: &mut Ui, lab: &mut Lab, gallery: &mut Gallery) {
     for action in [Action::GridLines, Action::Counts] {
         let mut is_on = lab.is_on(action) == Some(true);
-        if widgets::tick_box(ui, &mut is_on, action.label()).on_hover_text(action.hint()).changed() {
+        if ui.checkbox(&mut is_on, action.label()).on_hover_text(action.hint()).changed() {
             lab.act(action);
         }
     }
     ui.add_space(4.0);
     for look in Look::ALL {
         let (name, is_on) = (widgets::sentence(look.name()), lab.doc.client.view.style.look == look);
-        let card = widgets::card(ui, &name, vec2(ui.available_width(), 72.0), PANEL, is_on);
+        let card = widgets::card(ui, &name, vec2(ui.available_width(), 72.0), is_on);
         let inside = card.rect.shrink(8.0);
         gallery.paint_sample(ui, Rect::from_min_size(inside.min, vec2(76.0, inside.height())), look);
         let words = inside.with_min_x(inside.left() + 88.0);

@@ -29,10 +29,8 @@ impl Panels {
         let (head, body) = regions.panel.split_top_bottom_at_y(regions.panel.top() + 46.0);
         let name = Action::Show(panel).label();
         layout::from_left(&mut bar, head.shrink2(vec2(16.0, 0.0))).label(theme::strong(name, 16.0));
-        if widgets::close_button(
-            &mut layout::from_right(&mut bar, head.shrink2(vec2(8.0, 0.0))),
-            "Close the panel",
-        ) {
+        let mut right = layout::from_right(&mut bar, head.shrink2(vec2(8.0, 0.0)));
+        if widgets::close_button(&mut right, "Close the panel") {
             lab.act(Action::Show(panel));
         }
         let mut body = bar.new_child(UiBuilder::new().max_rect(body));

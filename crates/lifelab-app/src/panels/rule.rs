@@ -1,6 +1,6 @@
 //! The rule and the grid: by name, by notation, or part by part.
 
-use egui::{ComboBox, Ui, vec2};
+use egui::{ComboBox, Key, Response, Ui, vec2};
 use lifelab_core::{
     Lattice, Rule, Space, numbers,
     rule::{Counts, NAMED_RULES, Recipe, RuleError, RuleSpec},
@@ -48,10 +48,9 @@ impl RuleForm {
         presets(ui, lab, &rule);
         self.notation(ui, lab);
         widgets::caption(ui, "Shape of the cells");
-        if let Some(lattice) =
-            widgets::chips(ui, &rule.lattice(), LATTICES).filter(|&chosen| chosen != rule.lattice())
-        {
-            adopt(lab, Recipe { lattice: Some(lattice), ..Recipe::default() }.rule());
+        let lattice = widgets::chips(ui, &rule.lattice(), LATTICES).filter(|&new| new != rule.lattice());
+        if lattice.is_some() {
+            adopt(lab, Recipe { lattice, ..Recipe::default() }.rule());
         }
         let (across, down) = rule.reach();
         if let Some(recipe) = (across.max(down) <= MAX_REACH).then(|| Recipe::of(&rule)).flatten() {
@@ -100,19 +99,12 @@ impl RuleForm {
 }
 
 /// A field with a button, for which Enter will also do.
-fn applied_field(
-    ui: &mut Ui,
-    name: &str,
-    text: &mut String,
-    verb: &str,
-    is_usable: bool,
-) -> (egui::Response, bool) {
+fn applied_field(ui: &mut Ui, name: &str, text: &mut String, verb: &str, is_ready: bool) -> (Response, bool) {
     let row = ui.horizontal(|ui| {
         let field = widgets::field(ui, name, text, "", ui.available_width() - 80.0);
-        let is_clicked =
-            ui.add_enabled(is_usable, Button::new(verb).at_least(72.0, widgets::HEIGHT)).clicked();
-        let is_applied = is_clicked || is_usable && widgets::is_entered(&field);
-        (field, is_applied)
+        let button = ui.add_enabled(is_ready, Button::new(verb).at_least(72.0, widgets::HEIGHT));
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        (field, button.clicked() || is_ready && is_entered)
     });
     row.inner
 }
@@ -163,10 +155,8 @@ fn tick_boxes(ui: &mut Ui, name: &str, counts: &mut Counts, most: i64) -> bool {
         (0..=most).filter(is_clicked).last()
     });
     let Some(clicked) = row.inner else { return false };
-    *counts = (0..=most)
-        .filter(|&count| counts.contains(count) != (count == clicked))
-        .map(|count| count..=count)
-        .collect();
+    let ticked = (0..=most).filter(|&count| counts.contains(count) != (count == clicked));
+    *counts = ticked.map(|count| count..=count).collect();
     true
 }
 

@@ -1,25 +1,19 @@
 //! The desktop's own platform, on real files.
 
-use std::{fs, path::Path, thread};
+use std::{fs, thread};
 
-use lifelab_app::{Contents, Desktop, Destination, Platform, Reply, Request, SaveResult, Slot};
-use lifelab_core::format::Syntax;
-use lifelab_session::RequestId;
+use lifelab_app::{Desktop, Destination, Platform, Reply, Request, SaveResult, Slot};
+use lifelab_core::format::{self, Syntax};
+use lifelab_session::{Contents, RequestId, Source};
 
 fn answer(desktop: &mut Desktop, request: Request) -> Reply {
     desktop.request(request);
     std::iter::repeat_with(thread::yield_now).find_map(|()| desktop.reply()).unwrap()
 }
 
-fn save(
-    desktop: &mut Desktop,
-    path: &Path,
-    may_replace: bool,
-    text: &str,
-    syntax: Option<Syntax>,
-) -> SaveResult {
-    let (to, contents) =
-        (Destination::Path { path: path.into(), may_replace }, Contents { bytes: text.into(), syntax });
+fn save(desktop: &mut Desktop, to: Destination, text: &str) -> SaveResult {
+    let document = format::read(text.as_bytes(), &Default::default()).unwrap();
+    let contents = Contents::Pattern(document.into(), Syntax::Rle.into());
     let Reply::Saved(RequestId(7), result) = answer(desktop, Request::Save(RequestId(7), to, contents))
     else {
         panic!("no result")
@@ -41,7 +35,7 @@ fn a_recovery_file_is_written_only_by_the_window_that_made_or_adopted_it() {
     let folder = tempfile::tempdir().unwrap();
     let window = |work: Option<&str>| {
         let mut window = Desktop::new(&egui::Context::default(), folder.path().join("state"));
-        window.store(Slot::Recovery, work.map(Vec::from));
+        window.request(Request::Store(Slot::Recovery, work.map(Vec::from)));
         let works = Vec::from_iter(left(&mut window).into_iter().map(|(_, work)| work));
         (window, works)
     };
@@ -52,14 +46,14 @@ fn a_recovery_file_is_written_only_by_the_window_that_made_or_adopted_it() {
 
     let ((mut heir, _), (mut other, _)) = (window(None), window(None));
     heir.request(Request::Adopt(Some("unsaved-0".into())));
-    heir.store(Slot::Recovery, Some("more".into()));
+    heir.request(Request::Store(Slot::Recovery, Some("more".into())));
     assert_eq!(left(&mut heir).len(), 2);
     for name in ["unsaved-0", "unsaved-1"] {
         other.request(Request::Discard(name.into()));
     }
     drop(other);
     heir.request(Request::Adopt(None));
-    heir.store(Slot::Recovery, None);
+    heir.request(Request::Store(Slot::Recovery, None));
     drop(heir);
     assert_eq!(window(None).1, ["more", "three"]);
 }
@@ -70,9 +64,9 @@ fn a_file_with_prose_around_its_pattern_is_not_replaced_unasked() {
     let mut desktop = Desktop::new(&egui::Context::default(), folder.path().join("state"));
     let (path, notes) = (folder.path().join("notes.txt"), "Dear diary, I found this:\n\nx = 3, y = 1\n3o!\n");
     fs::write(&path, notes).unwrap();
-    let mut write = |syntax| save(&mut desktop, &path, true, "o!", syntax);
+    let mut write = |to: fn(_) -> _| save(&mut desktop, to(path.clone()), "o!");
     assert!(
-        matches!(write(Some(Syntax::Rle)), SaveResult::WouldLose { losses, .. } if losses.contains("line 1"))
+        matches!(write(Destination::Replace), SaveResult::WouldLose { losses, .. } if losses.contains("line 1"))
     );
     assert_eq!(fs::read_to_string(&path).unwrap(), notes);
     for (old, lost) in [
@@ -81,11 +75,11 @@ fn a_file_with_prose_around_its_pattern_is_not_replaced_unasked() {
         ("#O Ann\n#C Three weeks of notes\n3o!", "the author and the comments"),
     ] {
         fs::write(&path, old).unwrap();
-        let reply = write(Some(Syntax::Rle));
+        let reply = write(Destination::Replace);
         assert!(matches!(&reply, SaveResult::WouldLose { losses, .. } if losses.contains(lost)), "{reply:?}");
     }
-    assert!(matches!(write(None), SaveResult::Written(_)));
-    assert!(matches!(write(Some(Syntax::Rle)), SaveResult::Written(_)));
+    assert!(matches!(write(Destination::Overwrite), SaveResult::Written(_)));
+    assert!(matches!(write(Destination::Replace), SaveResult::Written(_)));
 }
 
 #[test]
@@ -94,7 +88,7 @@ fn a_window_knows_whether_its_copy_is_stored_and_which_one_crashed() {
     fs::write(folder.path().join("file"), "").unwrap();
     for (name, expected) in [("file", false), ("state", true)] {
         let mut desktop = Desktop::new(&egui::Context::default(), folder.path().join(name));
-        desktop.store(Slot::Recovery, Some("unsaved work".into()));
+        desktop.request(Request::Store(Slot::Recovery, Some("unsaved work".into())));
         desktop.request(Request::CheckRecovery(RequestId(1)));
         let replies = std::iter::repeat_with(|| (thread::yield_now(), desktop.reply()).1);
         let is_stored = replies
@@ -103,7 +97,10 @@ fn a_window_knows_whether_its_copy_is_stored_and_which_one_crashed() {
         assert_eq!(is_stored, Some(expected));
     }
     let window = || Desktop::new(&egui::Context::default(), folder.path().join("state"));
-    window().store(Slot::Recovery, Some("lifelab recovery 2\nunsaved \nname Pulsar\n\n".into()));
+    window().request(Request::Store(
+        Slot::Recovery,
+        Some("lifelab recovery 2\nunsaved \nname Pulsar\n\n".into()),
+    ));
     let Reply::Copies(copies) = answer(&mut window(), Request::ListCopies) else { panic!("no list") };
     assert_eq!(
         Vec::from_iter(copies.iter().filter(|copy| copy.is_last_shown).map(|copy| &*copy.id)),
@@ -116,10 +113,12 @@ fn the_users_folder_is_made_listed_and_never_overwritten_unasked() {
     let folder = tempfile::tempdir().unwrap();
     let mut desktop = Desktop::new(&egui::Context::default(), folder.path().join("state"));
     let (own, path) = (folder.path().join("own"), folder.path().join("own/guns/mine.rle"));
-    let mut write = |text| save(&mut desktop, &path, false, text, None);
+    let mut write = |text| save(&mut desktop, Destination::New(path.clone()), text);
     assert!(matches!(write("o!"), SaveResult::Written(_)));
     assert!(matches!(write("2o!"), SaveResult::Failed(_)));
-    assert_eq!(fs::read(&path).unwrap(), b"o!");
+    assert_eq!(fs::read_to_string(&path).unwrap(), "#CXRLE Pos=0,0\nx = 1, y = 1, rule = B3/S23\no!\n");
+    let reply = answer(&mut desktop, Request::Read(path.clone()));
+    assert!(matches!(reply, Reply::Open(Source::Path(opened)) if opened == path));
     assert!(
         matches!(answer(&mut desktop, Request::List(own.clone())), Reply::Listing(files) if files == [path])
     );

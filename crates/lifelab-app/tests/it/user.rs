@@ -17,7 +17,7 @@ use egui_kittest::{
 };
 use lifelab_app::{App, Destination, Launch, Platform, RecoveryCopy, Reply, Request, SaveResult, Slot};
 use lifelab_core::{Point, render::Camera};
-use lifelab_session::{Client, Config, ManualLink, RecoverySummary};
+use lifelab_session::{Client, Config, Contents, ManualLink, RecoverySummary};
 
 pub const DESKTOP: Vec2 = vec2(900.0, 720.0);
 pub const PHONE: Vec2 = vec2(390.0, 844.0);
@@ -48,18 +48,21 @@ pub struct Computer {
 }
 
 impl Computer {
-    fn save(&mut self, destination: Destination, bytes: Vec<u8>) -> SaveResult {
+    fn save(&mut self, destination: Destination, contents: Contents) -> SaveResult {
+        let mut bytes = Vec::new();
+        contents.write(&mut bytes).unwrap();
         match (destination, self.notebook.clone()) {
             (Destination::Ask(_), _) if self.cancels_saving => SaveResult::Cancelled,
             (Destination::Ask(_), Some(path)) => {
-                SaveResult::WouldLose { path, bytes, losses: "the text on line 1".into() }
+                SaveResult::WouldLose { path, contents, losses: "the text on line 1".into() }
             }
             (Destination::Ask(name), None) => {
                 self.files.insert(name.clone().into(), bytes);
                 if self.is_browser { SaveResult::Downloaded(name) } else { SaveResult::Written(name) }
             }
-            (Destination::Path { path, may_replace }, _) => {
-                assert!(self.files.insert(path.clone(), bytes).is_none() || may_replace);
+            (Destination::New(path), _) if self.files.contains_key(&path) => panic!("{path:?} exists"),
+            (Destination::New(path) | Destination::Replace(path) | Destination::Overwrite(path), _) => {
+                self.files.insert(path.clone(), bytes);
                 SaveResult::Written(path.display().to_string())
             }
         }
@@ -79,12 +82,6 @@ impl Platform for Memory {
         self.0.borrow().slots.get(&Slot::Settings).cloned()
     }
 
-    fn store(&mut self, slot: Slot, bytes: Option<Vec<u8>>) {
-        let slots = &mut self.0.borrow_mut().slots;
-        slots.remove(&slot);
-        slots.extend(bytes.map(|bytes| (slot, bytes)));
-    }
-
     fn request(&mut self, request: Request) {
         let computer = &mut *self.0.borrow_mut();
         let read = |path: PathBuf| Reply::File { bytes: computer.files[&path].clone(), path };
@@ -93,7 +90,11 @@ impl Platform for Memory {
             Request::Read(path) => read(path),
             Request::ReadDropped(file) => read(file.path().to_owned()),
             Request::Save(id, destination, contents) => {
-                Reply::Saved(id, computer.save(destination, contents.bytes))
+                Reply::Saved(id, computer.save(destination, contents))
+            }
+            Request::Store(slot, bytes) => {
+                computer.slots.remove(&slot);
+                return computer.slots.extend(bytes.map(|bytes| (slot, bytes)));
             }
             Request::ListCopies => {
                 let copy = |(minutes, (id, bytes)): (u64, &(String, Vec<u8>))| RecoveryCopy {

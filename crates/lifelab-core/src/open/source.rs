@@ -51,7 +51,8 @@ pub enum Source {
 }
 
 impl Source {
-    pub(super) fn path(&self) -> Option<&Path> {
+    /// The file that it names, if it names one.
+    pub fn path(&self) -> Option<&Path> {
         if let Self::Path(path) | Self::Bytes { path: Some(path), .. } = self { Some(path) } else { None }
     }
 
@@ -69,13 +70,13 @@ impl Source {
         let file_name = || self.path()?.file_name().map(name_of);
         let document = match self {
             Self::Random | Self::Empty => Ok(Document::default()),
-            Self::Path(path) => read_path(path, options)?,
+            Self::Path(path) => read_path(path, options, rule)?,
             Self::Stdin => format::read(io::stdin().lock(), options),
             Self::Name(name) => {
                 start::named(name, options).ok_or_else(|| not_found("built-in pattern", &harmless(name)))?
             }
-            Self::Text(text) => read_with_rule_files(text.as_bytes(), options, rule),
-            Self::Bytes { bytes, .. } => read_with_rule_files(bytes, options, rule),
+            Self::Text(text) => read_with_rule_files(|| Ok(text.as_bytes()), options, rule),
+            Self::Bytes { bytes, .. } => read_with_rule_files(|| Ok(&bytes[..]), options, rule),
             Self::Document(document) => Ok((**document).clone()),
             &Self::Matrix(ref pattern, (width, height)) => {
                 Space::finite(width, height, Default::default()).map_err(StartError::from)?;
@@ -95,11 +96,16 @@ fn not_found(what: &str, name: &str) -> Error {
 }
 
 /// A file is preferred to a built-in pattern of the same name, even if it cannot be read. A folder is not.
-fn read_path(path: &Path, options: &ReadOptions) -> Result<Result<Document, ReadError>, Error> {
+fn read_path(
+    path: &Path,
+    options: &ReadOptions,
+    rule: &rules::Request,
+) -> Result<Result<Document, ReadError>, Error> {
     let name = name_of(path);
     let unreadable = |error| Error::Io(error).context(format!("cannot read {name}"));
     let otherwise = match File::open(path) {
         _ if path.is_dir() => unreadable(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder")),
+        Ok(_) if path.is_file() => return Ok(read_with_rule_files(|| File::open(path), options, rule)),
         Ok(file) => return Ok(format::read(file, options)),
         Err(error) if path.exists() => return Err(unreadable(error)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -112,12 +118,12 @@ fn read_path(path: &Path, options: &ReadOptions) -> Result<Result<Document, Read
 
 /// Reads a pattern that may name one of the user's rule files. Such a file comes after one that lies beside the
 /// pattern, and before any other rule of its name. The file of the rule in use is tried last.
-fn read_with_rule_files(
-    bytes: &[u8],
+fn read_with_rule_files<R: io::Read>(
+    open: impl Fn() -> io::Result<R>,
     options: &ReadOptions,
     rule: &rules::Request,
 ) -> Result<Document, ReadError> {
-    let plain = format::read(bytes, options);
+    let plain = format::read(open()?, options);
     let own_folder = options.rule_sources.folders.first().filter(|first| !rule.rule_folders.contains(first));
     let is_beside =
         |name: &str| own_folder.is_some_and(|folder| folder.join(format!("{name}.rule")).is_file());
@@ -133,7 +139,7 @@ fn read_with_rule_files(
     let texts = rule.files.iter().map(String::as_str).chain(in_use).filter(may_be_meant);
     let mut results = texts.map(|text| {
         let rule_sources = RuleSources { embedded: Some(text.to_owned()), ..options.rule_sources.clone() };
-        format::read(bytes, &ReadOptions { rule_sources, ..options.clone() })
+        format::read(open()?, &ReadOptions { rule_sources, ..options.clone() })
     });
     // A file that the pattern does not name makes no difference.
     let outcome = |result: &Result<Document, ReadError>| {

@@ -23,6 +23,13 @@ pub struct Camera {
     pub tiling: Tiling,
 }
 
+/// No pixels, on square cells.
+impl Default for Camera {
+    fn default() -> Self {
+        Self::new(0, 0, Tiling::of(&Default::default(), &Default::default()))
+    }
+}
+
 impl Camera {
     /// The greatest zoom.
     pub const NEAREST: f64 = 9.0;

@@ -5,14 +5,13 @@ use std::{
     time::Duration,
 };
 
-use lifelab_core::Error;
-use lifelab_core::{Snapshot, format};
+use lifelab_core::{Error, Snapshot};
 
 use super::Document;
 use crate::{
     Event, RecoverySummary, Response,
     recovery::Recovery,
-    task::{Task, TaskState},
+    task::Task,
     timeline::{Keyframe, Timeline},
 };
 
@@ -29,19 +28,19 @@ pub(super) struct Autosave {
     /// Whether a world is copied even when none of it is unsaved work.
     pub keeps_any_world: bool,
     /// What the interface holds, or soon will.
-    given: Option<Contents>,
+    given: Option<Fingerprint>,
     due: Option<Duration>,
     packing: Option<Task<Vec<u8>>>,
 }
 
 /// Tells copies apart.
-struct Contents {
+struct Fingerprint {
     states: [Weak<Keyframe>; 3],
     notes_revision: u64,
     unsaved: Vec<u64>,
 }
 
-impl PartialEq for Contents {
+impl PartialEq for Fingerprint {
     fn eq(&self, other: &Self) -> bool {
         self.states.iter().zip(&other.states).all(|(one, other)| one.ptr_eq(other))
             && (self.notes_revision, &self.unsaved) == (other.notes_revision, &other.unsaved)
@@ -50,16 +49,16 @@ impl PartialEq for Contents {
 
 impl Document {
     pub(super) fn save_recovery(&mut self) -> Result<Option<Vec<u8>>, Error> {
-        let contents = self.contents();
-        let bytes = contents.is_some().then(|| self.packer()()).transpose()?;
-        (self.autosave.given, self.autosave.due, self.autosave.packing) = (contents, None, None);
+        let current = self.fingerprint();
+        let bytes = current.is_some().then(|| self.packer()()).transpose()?;
+        (self.autosave.given, self.autosave.due, self.autosave.packing) = (current, None, None);
         Ok(bytes)
     }
 
     /// Sees that the interface has the latest copy, and says how soon to look again.
     pub(super) fn autosave(&mut self) -> Option<Duration> {
-        let (contents, now) = (self.contents(), self.now());
-        if contents.is_none() && self.autosave.given.is_some() {
+        let (current, now) = (self.fingerprint(), self.now());
+        if current.is_none() && self.autosave.given.is_some() {
             (self.autosave.given, self.autosave.packing) = (None, None);
             self.events.push(Event::Recovery(None));
         }
@@ -71,25 +70,23 @@ impl Document {
                 Err(error) => self.notice(format!("This work will not come back after a crash: {error}")),
             }
         }
-        if contents == self.autosave.given {
+        if current == self.autosave.given {
             self.autosave.due = None;
             return None;
         }
         // Work that has just been saved or given up is not left to be offered again.
-        let is_unsaved =
-            |contents: &Option<Contents>| contents.as_ref().is_some_and(|it| !it.unsaved.is_empty());
-        if is_unsaved(&self.autosave.given) && !is_unsaved(&contents) {
+        let is_unsaved = |copy: &Option<Fingerprint>| copy.as_ref().is_some_and(|it| !it.unsaved.is_empty());
+        if is_unsaved(&self.autosave.given) && !is_unsaved(&current) {
             self.autosave.due = Some(now);
         }
         let due = *self.autosave.due.get_or_insert(now + DELAY);
         if due <= now {
-            if is_unsaved(&contents) {
+            if is_unsaved(&current) {
                 // On its way out of a Web Worker, the copy is there twice.
                 self.make_room(2 * self.copy_bytes()).ok();
             }
-            let pack = self.packer();
-            let packing = Task::new(self.shared.has_threads, move |_| pack().map(TaskState::Done));
-            (self.autosave.given, self.autosave.due, self.autosave.packing) = (contents, None, Some(packing));
+            let packing = Task::once(self.shared.has_threads, self.packer());
+            (self.autosave.given, self.autosave.due, self.autosave.packing) = (current, None, Some(packing));
         }
         Some(due.saturating_sub(now))
     }
@@ -98,10 +95,10 @@ impl Document {
     pub(super) fn recover(&mut self, bytes: &[u8]) -> Result<Response, Error> {
         let Recovery { seed, states, left_out, has_unsaved_notes, .. } = Recovery::from_bytes(bytes)?;
         let (notes, opening) = ((&states[0].0).into(), self.revisions.next());
-        let mut edits =
-            Vec::from_iter(states.into_iter().map(|(format::Document { snapshot, .. }, is_unsaved)| {
-                Keyframe::new(snapshot, if is_unsaved { self.revisions.next() } else { 0 })
-            }));
+        let mut revision = |is_unsaved| if is_unsaved { self.revisions.next() } else { 0 };
+        let edits =
+            states.into_iter().map(|(file, is_unsaved)| Keyframe::new(file.snapshot, revision(is_unsaved)));
+        let mut edits = Vec::from_iter(edits);
         let (left_out, start) = (edits.split_off(edits.len() - left_out), edits.remove(0));
         // The edits between those that were kept are not known.
         let mut timeline =
@@ -117,10 +114,10 @@ impl Document {
         Ok(Response::Opened(None))
     }
 
-    fn contents(&self) -> Option<Contents> {
+    fn fingerprint(&self) -> Option<Fingerprint> {
         let (timeline, unsaved) = (&self.history.timeline, self.unsaved_revisions());
         let is_blank = || timeline.key_edits().iter().all(|state| state.snapshot == Snapshot::default());
-        (!unsaved.is_empty() || (self.autosave.keeps_any_world && !is_blank())).then(|| Contents {
+        (!unsaved.is_empty() || (self.autosave.keeps_any_world && !is_blank())).then(|| Fingerprint {
             states: timeline.key_edits().map(Arc::downgrade),
             notes_revision: timeline.notes_revision,
             unsaved,

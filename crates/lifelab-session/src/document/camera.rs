@@ -2,41 +2,41 @@
 
 use std::{collections::VecDeque, time::Duration};
 
-use lifelab_core::Error;
-use lifelab_core::plot::float;
 use lifelab_core::{
-    BigInt, BigUint, Rect, Rule, Space, World, identify,
-    render::{Camera, Picture, Renderer, Style, Tiling, Velocity},
+    BigInt, BigUint, Error, Rect, Rule, Space, identify,
+    plot::float,
+    render::{Camera, Picture, Renderer, Tiling, Velocity},
     space::Topology,
 };
 use num_traits::{Euclid, ToPrimitive};
 
-use super::{Document, Execution, TaskOutput, clipboard::no_cells, replay::Recolouring, running::FRAME};
+use super::{Document, TaskOutput, clipboard::no_cells, replay::Recolouring, running::FRAME};
 use crate::{Activity, Event, Frame, Response, Target, View, task::Task, wording::error};
 
 /// A grid with a longer side than this opens on its cells, and not as a whole.
 const LARGEST_WHOLE_GRID: u64 = 256;
 
+#[derive(Default)]
 pub(super) struct Viewport {
-    /// Whether the interface has taken the last frame.
-    pub is_taken: bool,
+    /// Whether the interface has yet to take the last frame.
+    pub awaits_interface: bool,
     /// Whether the world has run since the last frame.
     pub is_behind: bool,
     /// Whether anything else in the picture has changed. That is shown at once.
-    is_stale: bool,
-    camera: Camera,
-    renderer: Renderer,
+    pub is_stale: bool,
+    pub camera: Camera,
+    pub renderer: Renderer,
     pub recolouring: Option<Recolouring>,
     fits: u64,
     fitted: Option<Rect>,
-    following: Option<Following>,
+    pub following: Option<Following>,
     /// When the next frame of a run that has no time to spare is due.
     next_frame: Duration,
     /// The times and generations of the frames of the last second.
     recent: VecDeque<(Duration, BigUint)>,
 }
 
-enum Following {
+pub(super) enum Following {
     /// The trajectory is known once the whole is proved to be a spaceship. It is smoother than the bounding box.
     Everything(Option<Trajectory>),
     Ship(Trajectory),
@@ -49,55 +49,7 @@ pub(super) struct Trajectory {
     velocity: Velocity,
 }
 
-impl Default for Viewport {
-    fn default() -> Self {
-        Self {
-            is_taken: true,
-            is_behind: false,
-            is_stale: false,
-            camera: Camera::new(0, 0, Tiling::of(&Rule::default(), &Space::PLANE)),
-            renderer: Renderer::default(),
-            recolouring: None,
-            fits: 0,
-            fitted: None,
-            following: None,
-            next_frame: Duration::ZERO,
-            recent: VecDeque::new(),
-        }
-    }
-}
-
 impl Viewport {
-    pub fn style(&self) -> &Style {
-        &self.renderer.style
-    }
-
-    pub fn camera(&self) -> &Camera {
-        &self.camera
-    }
-
-    /// Whether the frame on show, if it is up to date, lacks colours that the generations from `first` would give it.
-    pub fn lacks_past(&self, world: &World, first: &BigUint) -> bool {
-        !self.is_stale && !self.is_behind && self.renderer.lacks_past(world, &self.camera, first)
-    }
-
-    /// Goes on with a renderer that knows more of the past.
-    pub fn adopt(&mut self, renderer: Renderer) {
-        (self.renderer, self.is_stale) = (renderer, true);
-    }
-
-    pub fn is_following(&self) -> bool {
-        self.following.is_some()
-    }
-
-    pub fn follow(&mut self, trajectory: Trajectory) {
-        (self.following, self.is_stale) = (Some(Following::Ship(trajectory)), true);
-    }
-
-    pub fn forget_trails(&mut self) {
-        self.renderer.forget();
-    }
-
     /// Notes that the world has changed, other than by running.
     pub fn refresh(&mut self, rule: &Rule, space: &Space) {
         (self.camera.tiling, self.is_stale) = (Tiling::of(rule, space), true);
@@ -116,7 +68,7 @@ impl Viewport {
     /// The camera that shows all of an area, or else the origin.
     fn fitting(&self, area: Option<&Rect>) -> Camera {
         let mut camera = Camera::new(self.camera.width, self.camera.height, self.camera.tiling);
-        area.inspect(|area| camera.fit_under_title(area, self.style()));
+        area.inspect(|area| camera.fit_under_title(area, &self.renderer.style));
         camera
     }
 
@@ -162,7 +114,7 @@ impl Document {
         let place = if fits_seen < viewport.fits { &viewport.camera } else { &camera };
         viewport.camera = Camera { width, height, tiling: viewport.camera.tiling, ..place.clone() };
         // A title that comes or goes changes the room that a fitted view has.
-        let is_retitled = style.title_height() != viewport.style().title_height()
+        let is_retitled = style.title_height() != viewport.renderer.style.title_height()
             && viewport.camera == viewport.fitting(viewport.fitted.as_ref());
         (viewport.renderer.style, viewport.is_stale) = (style, true);
         if is_retitled || fits_seen < viewport.fits && is_resized {
@@ -172,9 +124,8 @@ impl Document {
     }
 
     pub(super) fn fit(&mut self, area: Option<Rect>) {
-        self.viewport
-            .following
-            .take_if(|following| area.is_some() || matches!(following, Following::Ship(_)));
+        let following = &mut self.viewport.following;
+        following.take_if(|following| area.is_some() || matches!(following, Following::Ship(_)));
         let space = self.world.space();
         let is_small = space.size().is_some_and(|(width, height)| width.max(height) <= LARGEST_WHOLE_GRID);
         let whole = || if is_small { space.area() } else { self.world.bounding_box().or(space.area()) };
@@ -186,30 +137,27 @@ impl Document {
         self.fit(None);
     }
 
-    pub(super) fn follow(&mut self, target: Option<Target>) -> Result<Execution, Error> {
+    pub(super) fn set_following(&mut self, following: Option<Following>) -> Response {
+        (self.viewport.following, self.viewport.is_stale) = (following, true);
+        Response::Done
+    }
+
+    pub(super) fn follow(&mut self, target: Option<Target>) -> Result<Response, Error> {
+        const NO_SHIP: &str = "no spaceship was found there; select one ship, and nothing that it would hit";
         let Some(Target::ShipIn(area)) = target else {
-            (self.viewport.following, self.viewport.is_stale) =
-                (target.map(|_| Following::Everything(None)), true);
-            return Ok(Execution::Now(Response::Done));
+            return Ok(self.set_following(target.map(|_| Following::Everything(None))));
         };
         let (ship, options) = (self.excerpt(Some(&area)), self.shared.config.options);
         let (area, generation) = (ship.pattern.bounding_box().ok_or_else(no_cells)?, ship.generation.clone());
         let request = identify::Request { generations: Some(Velocity::WATCHED_GENERATIONS.into()) };
-        let task = Task::run(
-            self.shared.has_threads,
-            move || request.begin(ship, options),
-            move |ending, _| {
-                let no_ship =
-                    || error("no spaceship was found there; select one ship, and nothing that it would hit");
-                let velocity = ending.outcome.as_ref().and_then(Velocity::of).ok_or_else(no_ship)?;
-                Ok(TaskOutput::Follow(Trajectory {
-                    area: area.clone(),
-                    generation: generation.clone(),
-                    velocity,
-                }))
-            },
-        );
-        Ok(Execution::Later(Activity::Identifying, task))
+        let begin = move || request.begin(ship, options);
+        let task = Task::run(self.shared.has_threads, begin, move |ending, _| {
+            let velocity = ending.outcome.as_ref().and_then(Velocity::of).ok_or_else(|| error(NO_SHIP))?;
+            let (area, generation) = (area.clone(), generation.clone());
+            Ok(TaskOutput::Follow(Trajectory { area, generation, velocity }))
+        });
+        self.start_task(Activity::Identifying, task);
+        Ok(Response::Done)
     }
 
     /// Works on all that a frame shows, and says how soon there is more to do.
@@ -221,7 +169,7 @@ impl Document {
     fn draw_frame(&mut self) -> Option<Duration> {
         let (viewport, start) = (&self.viewport, self.now());
         let is_wanted = (viewport.is_stale || viewport.is_behind) && !self.run.hides_frames(start);
-        if !is_wanted || !viewport.is_taken || viewport.camera.width.min(viewport.camera.height) == 0 {
+        if !is_wanted || viewport.awaits_interface || viewport.camera.width.min(viewport.camera.height) == 0 {
             return None;
         }
         if self.run.is_at_full_load() && !viewport.is_stale && start < viewport.next_frame {
@@ -245,8 +193,8 @@ impl Document {
         };
         self.events.push(Event::Frame(frame.into()));
         // At least half of the time is the engine's.
-        self.viewport.next_frame = start + (FRAME * 3 / 4).max(2 * self.now().saturating_sub(start));
-        (self.viewport.is_taken, self.viewport.is_stale, self.viewport.is_behind) = (false, false, false);
+        viewport.next_frame = start + (FRAME * 3 / 4).max(2 * (self.shared.clock)().saturating_sub(start));
+        (viewport.awaits_interface, viewport.is_stale, viewport.is_behind) = (true, false, false);
         // The period detector may have work now that it has seen the population.
         Some(Duration::ZERO)
     }
@@ -269,12 +217,11 @@ impl Document {
                 camera.fit_under_title(bounds, &renderer.style);
                 camera.zoom = camera.zoom.min(zoom);
                 camera.centre_on(bounds);
-                let proof = self.detector.proof().filter(|proof| proof.verdict.since <= *generation);
-                *trajectory = proof.and_then(|proof| proof.velocity.clone()).map(|velocity| Trajectory {
-                    area: bounds.clone(),
-                    generation: generation.clone(),
-                    velocity,
-                });
+                let proof = self.detector.proof().filter(|proof| proof.verdict.is_spaceship);
+                let outcome = proof.map(|proof| &proof.outcome).filter(|it| it.since() <= generation);
+                let (area, generation) = (bounds.clone(), generation.clone());
+                *trajectory =
+                    outcome.and_then(Velocity::of).map(|velocity| Trajectory { area, generation, velocity });
             }
             _ => return,
         }

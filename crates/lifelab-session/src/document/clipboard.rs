@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use lifelab_core::Error;
 use lifelab_core::{
-    BigInt, Lattice, Pattern, Point, Rect, Rule, Snapshot, Space,
+    BigInt, Error, Lattice, Pattern, Point, Rect, Rule, Snapshot, Space,
     format::{self, Syntax, Turn},
     pattern::Combine,
     rule::RuleSpec,
@@ -12,13 +11,13 @@ use lifelab_core::{
     wording,
 };
 
-use super::{Document, editing::visible, setting::in_states_of};
-use crate::wording::error;
-use crate::{Event, Floating, Load, Reading, Response, question, timeline::Keyframe};
+use super::{Document, setting::in_states_of};
+use crate::{Event, Floating, Load, Reading, Response, question, timeline::Keyframe, wording::error};
 
 const MAX_COPIED_CELLS: u32 = 1 << 26;
 const MAX_SHOWN_CELLS: u32 = 1 << 14;
 
+#[derive(Default)]
 pub(super) struct Paste {
     /// The cells as they lie on the plane, which says which way each triangle points.
     cells: Pattern,
@@ -30,12 +29,6 @@ pub(super) struct Paste {
     is_placed: bool,
 }
 
-impl Paste {
-    fn new(cells: Pattern) -> Self {
-        Self { cells, lifted: Pattern::default(), lifted_from: None, is_placed: false }
-    }
-}
-
 impl Document {
     /// The whole world, or the cells of an area alone on the plane, as files hold them.
     pub(super) fn excerpt(&self, area: Option<&Rect>) -> Snapshot {
@@ -44,27 +37,27 @@ impl Document {
         Snapshot { pattern: on_plane(whole.pattern.within(area), &whole), space: Space::PLANE, ..whole }
     }
 
-    pub(super) fn copy(&mut self, area: Option<&Rect>) -> Result<String, Error> {
+    pub(super) fn copy(&mut self, area: Option<&Rect>) -> Result<Response, Error> {
         let whole = self.state().snapshot.clone();
-        let cells = area.map_or(visible(&whole), |area| visible(&whole).within(area));
+        let visible = whole.visible_pattern();
+        let cells = area.map(|area| visible.within(area)).unwrap_or(visible);
         let snapshot = Snapshot { pattern: on_plane(cells, &whole), rule: whole.rule, ..Snapshot::default() };
-        rle(&snapshot.into())
+        rle(&snapshot.into()).map(Response::Clipboard)
     }
 
-    pub(super) fn copy_for_forum(&mut self, area: Option<&Rect>) -> Result<String, Error> {
-        let snapshot = self.excerpt(area);
-        let mut text = rle(&self.history.timeline.document(snapshot))?;
+    pub(super) fn copy_for_forum(&mut self, area: Option<&Rect>) -> Result<Response, Error> {
+        let mut text = rle(&self.history.timeline.document(self.excerpt(area)))?;
         // A comment must not be able to close the tag.
         for (at, _) in text.to_ascii_lowercase().rmatch_indices("[/code") {
             text.insert(at + 1, ' ');
         }
-        Ok(format!("[code]\n{text}[/code]\n"))
+        Ok(Response::Clipboard(format!("[code]\n{text}[/code]\n")))
     }
 
     /// Floats a pattern, unless the user must first say which rule is to hold.
     pub(super) fn start_paste(&mut self, document: format::Document, load: &Load) -> Result<Response, Error> {
         let format::Document { snapshot, names_rule, .. } = document;
-        let cells = on_plane(visible(&snapshot), &snapshot);
+        let cells = on_plane(snapshot.visible_pattern(), &snapshot);
         if cells.is_empty() {
             return Err(no_cells());
         }
@@ -82,19 +75,19 @@ impl Document {
         }
         let (cells, loss) = in_states_of(self.world.rule(), cells, &snapshot.rule);
         loss.iter().for_each(|loss| self.notice(loss));
-        self.set_paste(Some(Paste::new(cells)));
+        self.set_paste(Some(Paste { cells, ..Paste::default() }));
         Ok(Response::Done)
     }
 
     pub(super) fn lift(&mut self, area: &Rect) -> Result<(), Error> {
         let whole = self.state().snapshot.clone();
-        let lifted = visible(&whole).within(area);
+        let lifted = whole.visible_pattern().within(area);
         if lifted.is_empty() {
             return Err(no_cells());
         }
         self.pause();
         let (cells, lifted_from) = (on_plane(lifted.clone(), &whole), Some(self.state()));
-        self.set_paste(Some(Paste { lifted, lifted_from, ..Paste::new(cells) }));
+        self.set_paste(Some(Paste { cells, lifted, lifted_from, is_placed: false }));
         Ok(())
     }
 
@@ -126,14 +119,12 @@ impl Document {
         let (cells, lifted) =
             (paste.cells.translated(anchor.x - middle.x, anchor.y - middle.y), paste.lifted.clone());
         if cells.bounding_box().is_some_and(|bounds| !self.world.space().holds(&bounds)) {
-            return Err(error(
-                "the pattern would lie partly off the grid; place it further in, or make the grid larger",
-            ));
+            return Err(error("the pattern would lie partly off the grid; move it, or enlarge the grid"));
         }
         self.edit(|old| old.combined(&lifted, Combine::Without).combined(&cells, Combine::Or))?;
         match &mut self.paste {
             Some(paste) if stays_afloat => {
-                *paste = Paste { is_placed: true, ..Paste::new(paste.cells.clone()) }
+                (paste.lifted, paste.lifted_from, paste.is_placed) = (Pattern::default(), None, true)
             }
             _ => self.set_paste(None),
         }
@@ -165,10 +156,8 @@ impl Document {
 
     fn adopt(&mut self, rule: Rule, space: Option<Space>) -> Result<(), Error> {
         let before = (self.world.rule().clone(), *self.world.space());
-        self.change(Overrides {
-            rule: Some(RuleSpec { rule, space, warning: None }),
-            ..Overrides::default()
-        })?;
+        let rule = Some(RuleSpec { rule, space, warning: None });
+        self.change(Overrides { rule, ..Overrides::default() })?;
         if before.0 != *self.world.rule() {
             self.notice(format!("The rule is now {}.", wording::rule(self.world.rule())));
         }
@@ -185,10 +174,8 @@ pub(super) fn no_cells() -> Error {
 
 /// Cells from the grid of `origin`, moved if need be so that triangles point the same way on the plane.
 fn on_plane(cells: Pattern, origin: &Snapshot) -> Pattern {
-    cells.translated(
-        u8::from(origin.rule.lattice() == Lattice::Triangular && origin.space.corner().is_odd()),
-        0,
-    )
+    let is_shifted = origin.rule.lattice() == Lattice::Triangular && origin.space.corner().is_odd();
+    cells.translated(u8::from(is_shifted), 0)
 }
 
 /// RLE, with its position and generation only where they change how it runs.
@@ -202,7 +189,6 @@ fn rle(document: &format::Document) -> Result<String, Error> {
     }
     let mut bytes = Vec::new();
     format::write(document, Syntax::Rle.into(), &mut bytes)?;
-
     let is_placeless =
         |line: &&str| line.starts_with("#CXRLE") && *space == Space::PLANE && rule.time_period() == 1;
     Ok(String::from_utf8_lossy(&bytes).split_inclusive('\n').skip_while(is_placeless).collect())

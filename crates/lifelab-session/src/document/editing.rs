@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use lifelab_core::Error;
 use lifelab_core::{
-    BigInt, BigUint, Pattern, Point, Rect, Snapshot, Space, WorldError, memory,
+    Error, Pattern, Point, Rect, Snapshot, Space, WorldError, memory,
     pattern::{Combine, Fill},
 };
 
 use super::Document;
-use crate::wording::error;
-use crate::{Ink, line::line, timeline::Keyframe};
+use crate::{Ink, line::line, timeline::Keyframe, wording::error};
 
 /// The most columns or rows between two points of a stroke.
 const LONGEST_LINE: u64 = 1 << 15;
@@ -75,13 +73,12 @@ impl Document {
     }
 
     pub(super) fn fill(&mut self, area: &Rect, fill: Fill) -> Result<(), Error> {
-        let Some(area) = on_grid(area, self.world.space()) else { return Ok(()) };
+        let grid = self.world.space().spanned_by(area.clone());
+        let Some(area) = area.intersection(&grid) else { return Ok(()) };
         let size =
             area.size().filter(|&(width, height)| Space::finite(width, height, Default::default()).is_ok());
-        let (size, cap) = (
-            size.ok_or_else(|| error("that area is too large to fill; select less"))?,
-            self.shared.config.options.memory,
-        );
+        let size = size.ok_or_else(|| error("that area is too large to fill; select less"))?;
+        let cap = self.shared.config.options.memory;
         let random = self.with_room(|_| Ok(fill.pattern(&area.corner, size, memory::available(cap))?))?;
         self.edit(|cells| cells.outside(&area).combined(&random, Combine::Or))
     }
@@ -101,10 +98,8 @@ impl Document {
         // A stroke that fails is over.
         let Some(Stroke { last, state, has_drawn }) = self.stroke.take() else { return Ok(()) };
         let is_near = |&(dx, dy): &(i64, i64)| dx.unsigned_abs().max(dy.unsigned_abs()) <= LONGEST_LINE;
-        let offset = cell
-            .relative_to(&last)
-            .filter(is_near)
-            .ok_or_else(|| error("a stroke cannot be that long; zoom in to draw"))?;
+        let offset = cell.relative_to(&last).filter(is_near);
+        let offset = offset.ok_or_else(|| error("a stroke cannot be that long; zoom in to draw"))?;
         let (space, before) = (*self.world.space(), self.state());
         let mut changed = line(self.world.rule().lattice(), last.is_odd() != space.corner().is_odd(), offset);
         let after = before.snapshot.edited(|cells| {
@@ -134,27 +129,4 @@ impl Document {
         self.stroke = Some(Stroke { last: cell, state, has_drawn: has_drawn || !changed.is_empty() });
         Ok(())
     }
-}
-
-/// The part of an area that lies on the grid, if any does.
-fn on_grid(area: &Rect, space: &Space) -> Option<Rect> {
-    let cut = |start: &BigInt, end: BigInt, first: BigInt, side: Option<u64>| {
-        let (start, end) = match side {
-            Some(side) => (start.max(&first).clone(), end.min(first + side)),
-            None => (start.clone(), end),
-        };
-        let length = BigUint::try_from(end - &start).ok().filter(|length| *length != BigUint::ZERO)?;
-        Some((start, length))
-    };
-    let (end, grid) = (area.end(), space.corner());
-    let (x, width) = cut(&area.corner.x, end.x, grid.x, space.width())?;
-    let (y, height) = cut(&area.corner.y, end.y, grid.y, space.height())?;
-    Some(Rect::new(Point { x, y }, width, height))
-}
-
-/// The cells as people see them.
-pub(super) fn visible(snapshot: &Snapshot) -> Pattern {
-    let mut seen = Pattern::default();
-    snapshot.edited(|cells| std::mem::replace(&mut seen, cells.clone()));
-    seen
 }

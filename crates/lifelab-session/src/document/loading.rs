@@ -44,11 +44,9 @@ impl Document {
             others => {
                 document.name = document.name.or_else(|| load.source.file_stem());
                 let seed = if let Source::Loaded(_, seed) = load.source { seed } else { origin.seed() };
-                let (notes, opening) = ((&document).into(), self.revisions.next());
-                self.start_timeline(
-                    Timeline::new(Keyframe::new(document.snapshot, 0), notes, seed, opening),
-                    false,
-                )?;
+                let (notes, start) = ((&document).into(), Keyframe::new(document.snapshot, 0));
+                let timeline = Timeline::new(start, notes, seed, self.revisions.next());
+                self.start_timeline(timeline, false)?;
                 Response::Opened(others)
             }
         };
@@ -70,10 +68,8 @@ impl Document {
         self.run.checkpoint_cost = self.now().saturating_sub(before);
 
         let old = &self.history.timeline;
-        if !old.start().snapshot.pattern.is_empty()
-            || old.drawings()[1].revision != 0
-            || !old.left_out.is_empty()
-        {
+        let was_drawn_in = old.drawings()[1].revision != 0 || !old.left_out.is_empty();
+        if was_drawn_in || !old.start().snapshot.pattern.is_empty() {
             self.remember();
         }
         self.history.redo.clear();
@@ -115,6 +111,7 @@ impl Document {
             }
             Source::Library(name) => open::Source::Name(name),
             Source::Text(text) => open::Source::Text(text),
+            Source::Path(path) => open::Source::Path(path),
             Source::File { path, bytes } => open::Source::Bytes { path: Some(path), bytes },
             Source::Link(link) => open::Source::Document(share_link::open(&link)?.into()),
             // It has been set on its grid already.
@@ -147,22 +144,17 @@ fn open_under(in_use: &Rule, mut request: open::Request, options: Options) -> Re
             Some(format!("the one in use, {rule}"))
         }
         // These formats have no room for a rule, so that one is missing says nothing.
-        Ok(Start {
-            document:
-                format::Document {
-                    names_rule: false,
-                    syntax: Some(Syntax::Matrix | Syntax::Coordinates),
-                    snapshot,
-                    ..
-                },
-            ..
-        }) => (snapshot.rule != *in_use).then(|| format!("Life, and not {rule}")),
+        Ok(Start { document, .. })
+            if matches!(document.syntax, Some(Syntax::Matrix | Syntax::Coordinates)) =>
+        {
+            (!document.names_rule && document.snapshot.rule != *in_use)
+                .then(|| format!("Life, and not {rule}"))
+        }
         _ => None,
     };
     let mut start = result?;
     start.document.names_rule |= is_rule_given;
-    start.notices.extend(
-        outcome.map(|rule| Notice::from(format!("The pattern names no rule, so it runs under {rule}."))),
-    );
+    let notice = outcome.map(|rule| format!("The pattern names no rule, so it runs under {rule}."));
+    start.notices.extend(notice.map(Notice::from));
     Ok(start)
 }

@@ -7,7 +7,6 @@ mod editing;
 mod loading;
 mod memory;
 mod outputs;
-mod pictures;
 mod replay;
 mod running;
 mod setting;
@@ -15,21 +14,20 @@ mod unsaved;
 
 use std::{collections::VecDeque, rc::Rc, sync::Arc, time::Duration};
 
-use lifelab_core::Error;
-use lifelab_core::{BigUint, Options, Rect, Snapshot, World};
+use lifelab_core::{BigUint, Error, Options, Rect, Snapshot, World};
 
 use self::{
     autosave::Autosave,
-    camera::{Trajectory, Viewport},
+    camera::{Following, Trajectory, Viewport},
     clipboard::Paste,
     editing::Stroke,
     running::Run,
     unsaved::RevisionLog,
 };
-use crate::error_message;
 use crate::{
-    Activity, Command, Event, Load, Notes, Properties, RequestId, Response, Setting, Status,
+    Activity, Command, Event, Export, Load, Notes, Properties, RequestId, Response, Setting, Status,
     config::Shared,
+    error_message,
     history::{History, UndoStep},
     period_detector::PeriodDetector,
     task::Task,
@@ -61,12 +59,6 @@ pub(crate) struct Document {
     reported: (Status, Properties),
 }
 
-/// How a command that has not failed gets its result.
-enum Execution {
-    Now(Response),
-    Later(Activity, Task<TaskOutput>),
-}
-
 enum TaskOutput {
     Respond(Response),
     Follow(Trajectory),
@@ -76,6 +68,7 @@ impl Document {
     /// An empty plane under Life.
     pub fn new(shared: Rc<Shared>) -> Self {
         let (empty, config) = (Keyframe::new(Snapshot::default(), 0), &shared.config);
+        let timeline = Timeline::new(empty.clone(), Notes::default(), None, 0);
         Self {
             // Options that do not suit an empty plane, such as the dense engine, wait for what is opened.
             world: World::new(Snapshot::default(), config.options)
@@ -84,10 +77,7 @@ impl Document {
             state: Some(empty.clone()),
             last_copy_bytes: 0,
             statistics: None,
-            history: History::new(
-                Timeline::new(empty.clone(), Notes::default(), None, 0),
-                config.history_bytes,
-            ),
+            history: History::new(timeline, config.history_bytes),
             run: Run::default(),
             detector: PeriodDetector::new(empty, &shared),
             viewport: Viewport::default(),
@@ -109,21 +99,15 @@ impl Document {
         if !matches!(command, Command::View(..) | Command::SaveRecovery | Command::PenTo(_)) {
             self.stroke = None;
         }
-        let execution = self.execute(command);
+        let result = self.execute(command);
         self.put_back_if_stale();
-        match execution {
-            Ok(Execution::Later(activity, task)) => {
-                // A task runs a world of its own, and comes before the period detector. If it still lacks room, it says so.
-                self.make_room(3 * self.copy_bytes()).ok();
-                self.tasks.push_back((request, activity, task));
-            }
-            Ok(Execution::Now(response)) => self.respond(request, Ok(response)),
-            Err(error) => self.respond(request, Err(error)),
+        if self.tasks.back().is_none_or(|&(task, ..)| task != request) {
+            self.respond(request, result);
         }
     }
 
     pub fn allow_frame(&mut self) {
-        self.viewport.is_taken = true;
+        self.viewport.awaits_interface = false;
     }
 
     /// Takes a slice of all that is due, and says how soon there is more to do.
@@ -147,7 +131,7 @@ impl Document {
         std::mem::take(&mut self.events)
     }
 
-    fn execute(&mut self, command: Command) -> Result<Execution, Error> {
+    fn execute(&mut self, command: Command) -> Result<Response, Error> {
         let load = |source, setting, is_paste| Load { source, setting, is_paste, readings: Vec::new() };
         let mut response = Response::Done;
         if command.copies_cells() {
@@ -174,21 +158,19 @@ impl Document {
             Command::SkipToEnd => self.skip_to_end(),
             Command::View(view, fits_seen) => self.set_view(view, fits_seen),
             Command::Fit(area) => self.fit(area),
-            Command::Follow(target) => return self.follow(target),
+            Command::Follow(target) => response = self.follow(target)?,
             Command::PenDown(cell, ink) => self.pen_down(cell, ink)?,
             Command::PenTo(cell) => self.pen_to(cell)?,
             Command::PenUp => {}
             Command::Clear(area) => self.clear(area.as_ref())?,
             Command::ClearOutside(area) => self.edit(|cells| cells.within(&area))?,
             Command::Fill(area, fill) => self.fill(&area, fill)?,
-            Command::Copy(area) => response = Response::Clipboard(self.copy(area.as_ref())?),
+            Command::Copy(area) => response = self.copy(area.as_ref())?,
             Command::Cut(area) => {
-                response = Response::Clipboard(self.copy(area.as_ref())?);
+                response = self.copy(area.as_ref())?;
                 self.clear(area.as_ref())?;
             }
-            Command::CopyForForum(area) => {
-                response = Response::Clipboard(self.copy_for_forum(area.as_ref())?)
-            }
+            Command::CopyForForum(area) => response = self.copy_for_forum(area.as_ref())?,
             Command::Lift(area) => self.lift(&area)?,
             Command::TurnPaste(turn) => self.turn_paste(turn)?,
             Command::Place { at, stays_afloat } => self.place(&at, stays_afloat)?,
@@ -199,14 +181,24 @@ impl Document {
             Command::RestoreLeftOut => self.restore_left_out()?,
             Command::DiscardLeftOut => self.discard_left_out(),
             Command::Describe(notes) => self.describe(&notes),
-            Command::Identify(area) => return self.identify(area.as_ref()),
-            Command::Export(export, area) => return self.export(export, area.as_ref()),
-            Command::MarkSaved(revisions) => self.revisions.mark_saved(revisions),
+            Command::Identify(area) => self.identify(area.as_ref())?,
+            Command::Export(Export::Pattern(format), area) => {
+                response = self.export(format, area.as_ref())?
+            }
+            Command::Export(picture, area) => self.export_picture(picture, area)?,
+            Command::MarkSaved(revisions) => self.revisions.saved.extend(revisions),
             Command::Share => response = self.share()?,
             Command::SaveRecovery => response = Response::Recovery(self.save_recovery()?),
             Command::AutosaveAnyWorld => self.autosave.keeps_any_world = true,
         }
-        Ok(Execution::Now(response))
+        Ok(response)
+    }
+
+    /// Leaves the result of the present request to a task.
+    fn start_task(&mut self, activity: Activity, task: Task<TaskOutput>) {
+        // A task runs a world of its own, and comes before the period detector. If it still lacks room, it says so.
+        self.make_room(3 * self.copy_bytes()).ok();
+        self.tasks.push_back((self.last_request, activity, task));
     }
 
     fn respond(&mut self, request: RequestId, result: Result<Response, Error>) {
@@ -220,21 +212,16 @@ impl Document {
         self.tasks.pop_front();
         let result = output.map(|output| match output {
             TaskOutput::Respond(response) => response,
-            TaskOutput::Follow(trajectory) => {
-                self.viewport.follow(trajectory);
-                Response::Done
-            }
+            TaskOutput::Follow(trajectory) => self.set_following(Some(Following::Ship(trajectory))),
         });
         self.respond(request, result);
         Some(Duration::ZERO)
     }
 
     fn cancel_tasks(&mut self, is_cancelled: fn(Activity) -> bool) {
-        self.tasks.retain(|&(request, activity, _)| {
-            self.events
-                .extend(is_cancelled(activity).then_some(Event::Result(request, Ok(Response::Cancelled))));
-            !is_cancelled(activity)
-        });
+        let (cancelled, kept) = self.tasks.drain(..).partition(|&(_, activity, _)| is_cancelled(activity));
+        self.tasks = kept;
+        cancelled.into_iter().for_each(|(request, ..)| self.respond(request, Ok(Response::Cancelled)));
     }
 
     fn status(&self) -> Status {
@@ -245,10 +232,8 @@ impl Document {
         Status {
             is_playing: self.run.is_playing(),
             pace: self.run.pace,
-            run_length: self.run.length.clone(),
-            stops_at: self.run.stops_at.clone(),
             activity: task.or(self.run.activity()),
-            is_following: self.viewport.is_following(),
+            is_following: self.viewport.following.is_some(),
             can_undo: !self.history.undo.is_empty() || self.has_unplaced_paste(),
             can_redo: !self.history.redo.is_empty(),
             has_unsaved_work: !self.unsaved_revisions().is_empty(),
@@ -280,7 +265,7 @@ impl Document {
     /// Puts in place a world that is in `state`, at some point of the present timeline.
     fn enter(&mut self, world: World, state: Arc<Keyframe>) {
         (self.world, self.state, self.last_copy_bytes) = (world, Some(state), 0);
-        self.viewport.forget_trails();
+        self.viewport.renderer.forget();
         self.refresh();
     }
 

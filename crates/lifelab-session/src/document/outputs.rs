@@ -1,12 +1,24 @@
-//! What leaves a session besides frames: identities, files and links.
+//! What leaves a session besides frames: identities, files, pictures and links.
 
-use lifelab_core::{Error, Rect, Snapshot, format, identify, save, wording::grouped};
+use lifelab_core::{
+    Error, Rect, Snapshot,
+    draw::{self, Medium},
+    format::{self, Format},
+    identify,
+    render::{Film, Style},
+    save,
+    wording::grouped,
+};
 
-use super::{Document, Execution, TaskOutput, clipboard::no_cells, setting::difference};
-use crate::{Activity, Export, Exported, Response, share_link, task::Task, wording::notice_message};
+use super::{Document, TaskOutput, clipboard::no_cells, replay::snapshots, setting::difference};
+use crate::{
+    Activity, Contents, Export, Exported, Response, share_link,
+    task::{SLICE, Task},
+    wording::notice_message,
+};
 
 impl Document {
-    pub(super) fn identify(&mut self, area: Option<&Rect>) -> Result<Execution, Error> {
+    pub(super) fn identify(&mut self, area: Option<&Rect>) -> Result<(), Error> {
         let (start, options) = (self.excerpt(area), self.shared.config.options);
         if self.world.population().bits() == 0 || (area.is_some() && start.pattern.is_empty()) {
             return Err(no_cells());
@@ -14,35 +26,69 @@ impl Document {
         let cells = start.clone();
         let begin = move || identify::Request::default().begin(cells, options);
         let task = Task::run(self.shared.has_threads, begin, move |ending, monitor| {
-            Ok(TaskOutput::Respond(Response::Identity(
-                identify::Report::new(&start, ending, None, monitor)?.text,
-            )))
+            let report = identify::Report::new(&start, ending, None, monitor)?;
+            Ok(TaskOutput::Respond(Response::Identity(report.text)))
         });
-        Ok(Execution::Later(Activity::Identifying, task))
+        self.start_task(Activity::Identifying, task);
+        Ok(())
     }
 
-    pub(super) fn export(&mut self, export: Export, area: Option<&Rect>) -> Result<Execution, Error> {
-        let Export::Pattern(format) = export else { return self.export_picture(export, area) };
-        let mut file = Exported::default();
+    pub(super) fn export(&mut self, format: Format, area: Option<&Rect>) -> Result<Response, Error> {
         // Saving goes ahead even if no room can be made.
         self.make_room(2 * self.copy_bytes()).ok();
-        let snapshot = self.excerpt(area);
-        let generation = grouped(&snapshot.generation);
-        file.losses.extend(
-            is_empty(&snapshot)
-                .then(|| format!("the file has no cells, because none is alive at generation {generation}")),
-        );
-        let chosen =
-            difference(&snapshot, &self.history.timeline.last_edit().snapshot).filter(|_| area.is_none());
-        file.losses.extend(chosen.map(|chosen| format!("the file is from before your choice of {chosen}")));
-        let document = self.history.timeline.document(snapshot);
-
-        let losses = format::write(&document, format, &mut file.bytes)?;
-        if area.is_none() {
-            file.revisions = self.revisions_in_file(&losses);
+        let (snapshot, timeline, mut losses) = (self.excerpt(area), &self.history.timeline, Vec::new());
+        if is_empty(&snapshot) {
+            let generation = grouped(&snapshot.generation);
+            losses.push(format!("the file has no cells, because none is alive at generation {generation}"));
         }
-        file.losses.extend(save::notices(&document, format.syntax, &losses).iter().map(notice_message));
-        Ok(Execution::Now(Response::Exported(file)))
+        let chosen = difference(&snapshot, &timeline.last_edit().snapshot).filter(|_| area.is_none());
+        losses.extend(chosen.map(|chosen| format!("the file is from before your choice of {chosen}")));
+
+        let document = timeline.document(snapshot);
+        let lost = format::losses(&document, format.syntax);
+        losses.extend(save::notices(&document, format.syntax, &lost).iter().map(notice_message));
+        let revisions = if area.is_none() { self.revisions_in_file(&lost) } else { Vec::new() };
+        let mut contents = Contents::Pattern(document.into(), format);
+        // A Web Worker would have to send a copy of the cells, and the page would stop while it encoded them.
+        if !self.shared.has_threads {
+            let mut bytes = Vec::new();
+            contents.write(&mut bytes)?;
+            contents = Contents::Bytes(bytes);
+        }
+        Ok(Response::Exported(Exported { contents, revisions, losses }))
+    }
+
+    pub(super) fn export_picture(&mut self, export: Export, region: Option<Rect>) -> Result<(), Error> {
+        let Style { look, grid_lines, counts, title } = self.viewport.renderer.style.clone();
+        // The interface may have turned the title off only because it shows its own.
+        let title = title.filter(|title| !title.is_empty());
+        let mut request =
+            draw::Request { look: Some(look), grid_lines, counts, title, region, ..Default::default() };
+        if let Export::Gif { generations, step: frame_step, rate: frame_rate, follow } = export {
+            request =
+                draw::Request { format: Medium::Gif, generations, frame_step, frame_rate, follow, ..request };
+        }
+        let animation = request.animation()?;
+        self.make_room_for_state(false)?;
+        let present = self.state().snapshot.clone();
+        let (options, has_threads) = (self.shared.config.options, self.shared.has_threads);
+        let task = if request.format == Medium::Gif {
+            Task::resumable(
+                has_threads,
+                move || Ok(Film::of_selection(&animation, present, options, Vec::new())?),
+                |film: &mut Film<_>, _| Ok((film.advance(SLICE)?, film.fraction_done())),
+                |film, _| Ok(picture(film.finish()?)),
+            )
+        } else {
+            // A look that colours cells by their past needs the last generations to be run again.
+            let keyframes = self.recent_keyframes(look.memory());
+            let replay = animation.picture.replay(snapshots(&keyframes), options, &present)?;
+            Task::replay(has_threads, replay, move |replay| {
+                Ok(picture(replay.still(&present)?.image().png()))
+            })
+        };
+        self.start_task(Activity::Recording(0.0), task);
+        Ok(())
     }
 
     pub(super) fn share(&mut self) -> Result<Response, Error> {
@@ -50,16 +96,19 @@ impl Document {
         let (snapshot, content) = match timeline.cells_before(&present.generation) {
             _ if !is_empty(&present) => (present, "this pattern".to_owned()),
             Some(edit) => {
-                let generation = grouped(edit.generation());
-                (
-                    edit.snapshot.clone(),
-                    format!("the cells of generation {generation}, because all cells have died since"),
-                )
+                let when = grouped(edit.generation());
+                let content = format!("the cells of generation {when}, because all cells have died since");
+                (edit.snapshot.clone(), content)
             }
             None => (present, "an empty world with this rule and grid".to_owned()),
         };
         Ok(Response::Link { fragment: share_link::make(&timeline.document(snapshot))?, content })
     }
+}
+
+fn picture(bytes: Vec<u8>) -> TaskOutput {
+    let file = Exported { contents: Contents::Bytes(bytes), revisions: Vec::new(), losses: Vec::new() };
+    TaskOutput::Respond(Response::Exported(file))
 }
 
 /// Whether no cell is alive, even in the background.

@@ -3,21 +3,15 @@
 
 use std::{sync::Arc, time::Duration};
 
-use lifelab_core::plot::float;
-
 use lifelab_core::{
-    BigUint, Monitor, Snapshot,
+    BigUint, Snapshot,
+    plot::float,
     render::{Camera, Renderer, Replay, Style},
 };
 use num_traits::FromPrimitive;
 
-use super::Document;
-use crate::{
-    TimelineSpan,
-    populations::Recount,
-    task::{SLICE, Task},
-    timeline::Keyframe,
-};
+use super::{Document, camera::Viewport};
+use crate::{TimelineSpan, populations::Recount, task::Task, timeline::Keyframe};
 
 /// A run that has no time to spare gives the graph one slice in this long.
 const GRAPH_REST: Duration = Duration::from_millis(125);
@@ -61,9 +55,8 @@ impl Document {
         if self.history.populations.recount.as_ref().is_none_or(|recount| !Arc::ptr_eq(&recount.edit, edit)) {
             let from =
                 BigUint::from_f64(gap).unwrap_or_default().min(end.clone()).max(edit.generation().clone());
-            let recount =
-                Recount::new(edit.clone(), self.history.keyframe_before(&from), self.shared.config.options);
-            self.history.populations.recount = Some(recount);
+            let (start, options) = (self.history.keyframe_before(&from), self.shared.config.options);
+            self.history.populations.recount = Some(Recount::new(edit.clone(), start, options));
         }
         let recount = self.history.populations.recount.as_mut()?;
         if recount.is_resting() && self.run.is_at_full_load() && now < recount.rested_from + GRAPH_REST {
@@ -95,39 +88,34 @@ impl Document {
 
     /// In a pause, takes a slice of the generations that the look tells of but no frame showed.
     pub(super) fn recolour(&mut self) -> Option<Duration> {
-        if self.run.is_moving() || self.stroke.is_some() || self.viewport.style().look.memory() == 0 {
+        if self.run.is_moving() || self.stroke.is_some() || self.viewport.renderer.style.look.memory() == 0 {
             self.viewport.recolouring = None;
             return None;
         }
-        let frame =
-            (self.generation().clone(), self.viewport.camera().clone(), self.viewport.style().clone());
-        if self.viewport.recolouring.as_ref().is_none_or(|attempt| attempt.frame != frame) {
-            self.viewport.recolouring = None;
-            if !self.viewport.lacks_past(&self.world, &self.history.span().first) {
-                return None;
-            }
-            let (_, camera, style) = frame.clone();
-            let keyframes = self.recent_keyframes(style.look.memory());
-            let is_small = keyframes.iter().all(|keyframe| keyframe.bytes() <= MAX_RECOLOURED_BYTES);
-            let replay =
-                Replay::new(style, camera, snapshots(&keyframes), &self.world, self.shared.config.options);
-            let advance = |replay: &mut Replay, _: &dyn Monitor| Ok((replay.advance(SLICE)?, 0.0));
-            let task = Task::resumable(
-                self.shared.has_threads,
-                || Ok(replay),
-                advance,
-                |it, _| Ok(it.into_renderer()),
-            );
-            let task = is_small.then_some(task);
-            self.viewport.recolouring = Some(Recolouring { frame, task });
+        let Viewport { camera, renderer, is_stale, is_behind, recolouring, .. } = &self.viewport;
+        let frame = (self.generation().clone(), camera.clone(), renderer.style.clone());
+        if recolouring.as_ref().is_none_or(|attempt| attempt.frame != frame) {
+            let first = self.history.span().first;
+            let lacks_past = !is_stale && !is_behind && renderer.lacks_past(&self.world, camera, &first);
+            self.viewport.recolouring =
+                lacks_past.then(|| Recolouring { frame, task: self.recolouring_task() });
         }
         let attempt = self.viewport.recolouring.as_mut()?;
         let task = attempt.task.as_mut()?;
         let Some(result) = task.advance() else { return Some(task.pause()) };
         attempt.task = None;
         // Short of memory, the colours stay as they are.
-        self.viewport.adopt(result.ok()?);
+        (self.viewport.renderer, self.viewport.is_stale) = (result.ok()?, true);
         Some(Duration::ZERO)
+    }
+
+    fn recolouring_task(&self) -> Option<Task<Renderer>> {
+        let (style, camera) = (self.viewport.renderer.style.clone(), self.viewport.camera.clone());
+        let (keyframes, options) = (self.recent_keyframes(style.look.memory()), self.shared.config.options);
+        keyframes.iter().all(|keyframe| keyframe.bytes() <= MAX_RECOLOURED_BYTES).then(|| {
+            let replay = Replay::new(style, camera, snapshots(&keyframes), &self.world, options);
+            Task::replay(self.shared.has_threads, replay, |replay| Ok(replay.into_renderer()))
+        })
     }
 }
 

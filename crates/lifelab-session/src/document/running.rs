@@ -2,20 +2,14 @@
 
 use std::time::Duration;
 
-use lifelab_core::Error;
-use lifelab_core::plot::float;
-use lifelab_core::{
-    BigUint, Budget, Progress,
-    wording::{counted, grouped},
-};
+use lifelab_core::{BigUint, Budget, Error, Progress, plot::float, wording::counted};
 
 use super::{
     Document,
     editing::Change,
     setting::{difference, setting_of},
 };
-use crate::error_message;
-use crate::{Activity, Event, Pace, TimelineSpan, Verdict, timeline::Keyframe};
+use crate::{Activity, Event, Pace, TimelineSpan, Verdict, error_message, summary, timeline::Keyframe};
 
 pub(super) const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
@@ -31,8 +25,8 @@ const LONGEST_SKIP: u32 = 1_000_000;
 #[derive(Default)]
 pub(super) struct Run {
     pub pace: Pace,
-    pub length: Option<BigUint>,
-    pub stops_at: Option<BigUint>,
+    length: Option<BigUint>,
+    stops_at: Option<BigUint>,
     motion: Motion,
     /// What undo takes back as one, if the present is part of it.
     undo_group: Option<UndoGroup>,
@@ -58,6 +52,7 @@ enum Motion {
     Skipping,
 }
 
+#[derive(Default)]
 struct Playing {
     from: BigUint,
     /// When the last step was due. Counting from that, and not from its end, keeps the pace from drifting.
@@ -130,13 +125,7 @@ impl Document {
             self.count_run_from_here();
         }
         let (from, last_due) = (self.generation().clone(), self.now());
-        self.start_motion(Motion::Playing(Playing {
-            from,
-            last_due,
-            target: None,
-            work: Duration::ZERO,
-            power: 0,
-        }));
+        self.start_motion(Motion::Playing(Playing { from, last_due, ..Playing::default() }));
     }
 
     /// Stops the world, or if that stands still, the tasks beside it.
@@ -219,9 +208,7 @@ impl Document {
     /// Ends the run, and sums it up.
     pub(super) fn finish(&mut self) -> String {
         self.reset_run();
-        let (generation, cells) = (grouped(self.generation()), counted(self.statistics().0, "live cell"));
-        let verdict = self.verdict().map(|verdict| format!("\n{}", verdict.text)).unwrap_or_default();
-        format!("Finished at generation {generation} with {cells}.{verdict}")
+        summary(&self.statistics().0, self.generation(), self.verdict())
     }
 
     pub(super) fn skip_to_end(&mut self) {
@@ -264,14 +251,10 @@ impl Document {
                 if self.detector.reach().is_some_and(|reach| reach < float(&(generation + LONGEST_SKIP))) {
                     return pause;
                 }
-                self.events.push(match self.detector.failure() {
-                    Some(error) => {
-                        Event::RunFailed(format!("the end cannot be found: {}", error_message(error)))
-                    }
-                    None => Event::Notice(format!(
-                        "No end was found in the next {}.",
-                        counted(LONGEST_SKIP, "generation")
-                    )),
+                let searched = counted(LONGEST_SKIP, "generation");
+                self.events.push(match self.detector.failure().map(error_message) {
+                    Some(cause) => Event::RunFailed(format!("the end cannot be found: {cause}")),
+                    None => Event::Notice(format!("No end was found in the next {searched}.")),
                 });
                 None
             }
@@ -360,18 +343,15 @@ impl Document {
         let target = match playing.target.take() {
             Some(target) => target,
             None => {
-                let due = playing.last_due.saturating_add(if let Pace::Every(delay) = pace {
-                    delay
-                } else {
-                    FRAME
-                });
+                let interval = if let Pace::Every(delay) = pace { delay } else { FRAME };
+                let due = playing.last_due.saturating_add(interval);
                 if now < due {
                     return Ok(Some(due - now));
                 }
-                (playing.last_due, playing.work) =
-                    (if now - due > MAX_LAG { now } else { due }, Duration::ZERO);
-                self.world.generation()
-                    + if pace == Pace::Full { Pace::Steps(playing.power) } else { pace }.step()
+                playing.last_due = if now - due > MAX_LAG { now } else { due };
+                playing.work = Duration::ZERO;
+                let pace = if pace == Pace::Full { Pace::Steps(playing.power) } else { pace };
+                self.world.generation() + pace.step()
             }
         };
         let stops = [stops_at.as_ref(), self.detector.proof().and_then(|proof| proof.stop())];
@@ -390,9 +370,8 @@ impl Document {
             self.seek_verdict();
             if let Some(length) = self.run.length.as_ref().filter(|_| self.run.is_playing()) {
                 let length = counted(length, "generation");
-                self.events.push(Event::Stopped(format!(
-                    "Stopped after {length}, the length that you set for each run."
-                )));
+                let text = format!("Stopped after {length}, the length that you set for each run.");
+                self.events.push(Event::Stopped(text));
             }
             self.pause();
         }

@@ -1,14 +1,13 @@
 //! Changing the rule or the grid under the cells.
 
-use lifelab_core::Error;
 use lifelab_core::{
-    BigUint, Lattice, Pattern, Rule, Snapshot, open,
+    BigUint, Error, Lattice, Pattern, Rule, Snapshot, open,
     rule::RuleSpec,
     start::{Edges, Overrides},
     wording::{self, counted},
 };
 
-use super::{Document, editing::Change, editing::visible};
+use super::{Document, editing::Change};
 use crate::wording::notice_message;
 
 /// The states of a History rule that another rule has no place for.
@@ -36,7 +35,7 @@ impl Document {
         });
         let empty = overrides.apply(Snapshot { pattern: Pattern::default(), ..old.clone() }.into())?.snapshot;
 
-        let (pattern, loss) = in_states_of(&empty.rule, visible(old), &old.rule);
+        let (pattern, loss) = in_states_of(&empty.rule, old.visible_pattern(), &old.rule);
         let lies_on_grid = pattern.bounding_box().is_none_or(|bounds| empty.space.holds(&bounds));
         let stays = lies_on_grid
             && (empty.rule.lattice() != Lattice::Triangular
@@ -52,16 +51,13 @@ impl Document {
         if !lies_on_grid || (shown_grid != empty.space && (!stays || empty.space.size().is_some())) {
             self.fit_opening();
         }
-        let remarks = [
-            loss.map(|loss| format!("{loss} Undo brings them back.")),
-            (!lies_on_grid).then(|| "The cells lay off the grid, so they are now in its middle.".to_owned()),
-        ];
-        let warnings = open::notices(&overrides, &empty.rule, &empty.space);
-        remarks
-            .into_iter()
-            .flatten()
-            .chain(warnings.iter().map(notice_message))
-            .for_each(|remark| self.notice(remark));
+        loss.iter().for_each(|loss| self.notice(format!("{loss} Undo brings them back.")));
+        if !lies_on_grid {
+            self.notice("The cells lay off the grid, so they are now in its middle.");
+        }
+        for warning in open::notices(&overrides, &empty.rule, &empty.space) {
+            self.notice(notice_message(&warning));
+        }
         Ok(())
     }
 }
@@ -84,17 +80,12 @@ pub(super) fn in_states_of(rule: &Rule, cells: Pattern, from: &Rule) -> (Pattern
     let count = |is_counted: &dyn Fn(u8) -> bool| {
         cells.map_states(|state| u8::from(state != 0 && is_counted(state))).population()
     };
+    let name = wording::rule(rule);
     if from.has_marks() && !rule.has_marks() {
         let extras = HISTORY_EXTRAS.map(|(noun, states)| (count(&|state| states.contains(&state)), noun));
         let lost = extras.into_iter().filter(|(number, _)| *number != BigUint::ZERO);
-        let lost = Vec::from_iter(lost.map(|(number, noun)| counted(number, noun)));
-        let loss = (!lost.is_empty()).then(|| {
-            format!(
-                "{} keeps only the live cells, and leaves out {}.",
-                wording::rule(rule),
-                lost.join(" and ")
-            )
-        });
+        let lost = lost.map(|(number, noun)| counted(number, noun)).reduce(|all, next| all + " and " + &next);
+        let loss = lost.map(|lost| format!("{name} keeps only the live cells, and leaves out {lost}."));
         return (cells.odd_states(), loss);
     }
     let states = rule.states();
@@ -102,10 +93,7 @@ pub(super) fn in_states_of(rule: &Rule, cells: Pattern, from: &Rule) -> (Pattern
     if states >= from.states() || exists(cells.highest_state()) {
         return (cells, None);
     }
-    let loss = format!(
-        "{} has only {states} states, so state 1 replaces the higher ones in {}.",
-        wording::rule(rule),
-        counted(count(&|state| !exists(state)), "cell")
-    );
+    let changed = counted(count(&|state| !exists(state)), "cell");
+    let loss = format!("{name} has only {states} states, so state 1 replaces the higher ones in {changed}.");
     (cells.map_states(|state| if exists(state) { state } else { 1 }), Some(loss))
 }

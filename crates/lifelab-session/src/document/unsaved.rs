@@ -5,27 +5,22 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use lifelab_core::Error;
-use lifelab_core::format::Loss;
+use lifelab_core::{Error, format::Loss};
 
 use super::{Document, setting::difference};
-use crate::{Notes, Revisions, timeline::Keyframe};
+use crate::{Notes, timeline::Keyframe};
 
 /// Gives out revisions, and records which of them are in files.
 #[derive(Default)]
 pub(super) struct RevisionLog {
     latest: u64,
-    saved: HashSet<u64>,
+    pub saved: HashSet<u64>,
 }
 
 impl RevisionLog {
     pub fn next(&mut self) -> u64 {
         self.latest += 1;
         self.latest
-    }
-
-    pub fn mark_saved(&mut self, revisions: Revisions) {
-        self.saved.extend(revisions.0);
     }
 
     pub fn is_unsaved(&self, revision: u64) -> bool {
@@ -74,7 +69,7 @@ impl Document {
     }
 
     /// The unsaved work that a file of the present state holds, in spite of its losses.
-    pub(super) fn revisions_in_file(&self, losses: &[Loss]) -> Revisions {
+    pub(super) fn revisions_in_file(&self, losses: &[Loss]) -> Vec<u64> {
         let is_of_notes = |loss: &Loss| matches!(loss, Loss::Name(_) | Loss::Author(_) | Loss::Comments(_));
         let timeline = &self.history.timeline;
         let edit = timeline.edit_before(self.generation());
@@ -83,7 +78,7 @@ impl Document {
         let is_held = |&revision: &u64| {
             (holds_cells && revision == edit.revision) || (holds_notes && revision == timeline.notes_revision)
         };
-        Revisions(self.unsaved_revisions().into_iter().filter(is_held).collect())
+        self.unsaved_revisions().into_iter().filter(is_held).collect()
     }
 
     /// Drops the edits that lie ahead, since the world is about to run on from here.

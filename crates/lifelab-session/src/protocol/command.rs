@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 #[cfg(doc)]
 use super::{Event, Response, Status};
-use super::{Load, Pace, Revisions};
+use super::{Load, Pace};
 
 /// What a document is asked to do. One that fails changes nothing. The result is [`Response::Done`], unless another
 /// is named here.
@@ -75,7 +75,6 @@ pub enum Command {
     PenDown(Point, Ink),
     /// Draws an unbroken line of cells from the last point of the stroke. What is off the grid is left out.
     PenTo(Point),
-    /// Ends the stroke.
     PenUp,
     /// Empties an area.
     Clear(Option<Rect>),
@@ -98,8 +97,10 @@ pub enum Command {
     /// Rotates or flips what floats. Squares turn by 90°, hexagons by 60° and triangles by 180°.
     TurnPaste(Turn),
     /// Puts down what floats, with its middle at a cell. A stamp stays afloat for another use.
-    #[allow(missing_docs, reason = "described above")]
-    Place { at: Point, stays_afloat: bool },
+    Place {
+        at: Point,
+        stays_afloat: bool,
+    },
     /// Drops what floats.
     CancelPaste,
     /// Takes back an edit, a run, a change of setting or an opening. First it drops what floats, if that has not
@@ -118,8 +119,8 @@ pub enum Command {
     Identify(Option<Rect>),
     /// Makes a file, for [`Response::Exported`].
     Export(Export, Option<Rect>),
-    /// Says that an exported file has been written.
-    MarkSaved(Revisions),
+    /// Says that the file with these [`revisions`](super::Exported::revisions) has been written.
+    MarkSaved(Vec<u64>),
     /// Makes a [`Response::Link`]. If all cells have died, the link holds them as they were drawn or opened.
     Share,
     /// Gives a recovery copy at once, in [`Response::Recovery`]. Otherwise one follows shortly after each edit.
@@ -139,13 +140,9 @@ impl Command {
     /// Whether it needs a copy of the world's cells, and may be refused for want of memory.
     pub(crate) fn copies_cells(&self) -> bool {
         use Command::*;
-        matches!(
-            self,
-            PenDown(..) | Clear(Some(_)) | ClearOutside(_) | Fill(..) | Cut(_) | Place { .. } | Change(_)
-        ) || matches!(
-            self,
-            Copy(_) | CopyForForum(_) | Lift(_) | Identify(_) | Share | Follow(Some(Target::ShipIn(_)))
-        )
+        matches!(self, PenDown(..) | Clear(Some(_)) | ClearOutside(_) | Fill(..) | Cut(_) | Place { .. })
+            || matches!(self, Change(_) | Copy(_) | CopyForForum(_) | Lift(_) | Identify(_) | Share)
+            || matches!(self, Follow(Some(Target::ShipIn(_))))
     }
 
     /// Whether it sets the world running, or takes it to another generation.
@@ -166,8 +163,9 @@ pub enum Source {
     Library(String),
     /// A pattern in any text format, whatever surrounds it.
     Text(String),
-    /// The content of a file. A `.rule` file that it names is looked for beside `path`.
-    #[allow(missing_docs, reason = "described above")]
+    /// A file, which is never in memory as a whole. A `.rule` file that it names is looked for beside it.
+    Path(PathBuf),
+    /// The content of a file.
     File {
         path: PathBuf,
         #[serde(with = "serde_bytes")]
@@ -185,14 +183,8 @@ pub enum Source {
 impl Source {
     pub(crate) fn path(&self) -> Option<&Path> {
         match self {
-            Self::File { path, .. } => Some(path),
-            Self::Request(request) => {
-                if let open::Source::Path(path) = &request.source {
-                    Some(path)
-                } else {
-                    None
-                }
-            }
+            Self::Path(path) | Self::File { path, .. } => Some(path),
+            Self::Request(request) => request.source.path(),
             _ => None,
         }
     }
@@ -218,9 +210,7 @@ impl Source {
 pub struct Setting {
     /// A rule string or name, with or without a grid suffix, or the text of a `.rule` file. It sets the lattice.
     pub rule: Option<String>,
-    /// The width and height.
     pub size: Option<(u64, u64)>,
-    /// The edges.
     pub edges: Option<Edges>,
 }
 
@@ -261,7 +251,6 @@ pub enum Ink {
 /// What is said about a pattern.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notes {
-    /// Its name.
     pub name: Option<String>,
     /// Who found or built it.
     pub author: Option<String>,
@@ -278,11 +267,9 @@ impl From<&Document> for Notes {
 /// A kind of file to make. Pictures are in the look of the [`View`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Export {
-    /// The cells.
     Pattern(Format),
-    /// A picture.
     Png,
-    /// The same in motion, from the present generation on. The world stays where it is. Of an area, it is timed by
+    /// An animation, from the present generation on. The world stays where it is. Of an area, it is timed by
     /// what is seen there, and follows a spaceship.
     Gif {
         /// How many generations it covers; `None` runs until the pattern settles, and loops a cycle.
@@ -302,18 +289,14 @@ impl Export {
         let words = name.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_');
         let stem: String =
             words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").chars().take(60).collect();
-        let (ending, is_packed) = match self {
-            Self::Pattern(Format { syntax, gzip }) => (
-                Format::names().find(|name| name.parse() == Ok(Format::from(*syntax))).unwrap_or("txt"),
-                *gzip,
-            ),
-            Self::Png => ("png", false),
-            Self::Gif { .. } => ("gif", false),
-        };
-        format!(
-            "{}.{ending}{}",
-            if stem.is_empty() { "pattern" } else { &stem },
-            if is_packed { ".gz" } else { "" }
-        )
+        let stem = if stem.is_empty() { "pattern" } else { &stem };
+        match self {
+            Self::Pattern(Format { syntax, gzip }) => {
+                let ending = Format::names().find(|name| name.parse() == Ok(Format::from(*syntax)));
+                format!("{stem}.{}{}", ending.unwrap_or("txt"), if *gzip { ".gz" } else { "" })
+            }
+            Self::Png => format!("{stem}.png"),
+            Self::Gif { .. } => format!("{stem}.gif"),
+        }
     }
 }

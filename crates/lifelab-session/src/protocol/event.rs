@@ -1,6 +1,12 @@
 //! What a session tells an interface.
 
-use lifelab_core::{BigUint, Point, Rect, Rule, Space, render::Camera};
+use std::io::Write;
+
+use lifelab_core::{
+    BigUint, Error, Point, Rect, Rule, Space,
+    format::{self, Document, Format},
+    render::Camera,
+};
 use num_traits::{FromPrimitive, ToPrimitive};
 use serde::{Deserialize, Serialize};
 
@@ -64,21 +70,13 @@ pub enum Response {
 /// The state of the run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Status {
-    /// Whether the world is playing.
     pub is_playing: bool,
-    /// The pace of a run.
     pub pace: Pace,
-    /// How many generations each run takes.
-    pub run_length: Option<BigUint>,
-    /// The generation at which a run will stop.
-    pub stops_at: Option<BigUint>,
     /// What else is under way, until it ends or is stopped.
     pub activity: Option<Activity>,
     /// Whether the camera follows something.
     pub is_following: bool,
-    /// Whether there is something to undo.
     pub can_undo: bool,
-    /// Whether there is something to redo.
     pub can_redo: bool,
     /// Whether closing or replacing the world would lose what was drawn or typed.
     pub has_unsaved_work: bool,
@@ -96,9 +94,7 @@ pub struct Status {
 /// Work that may take a while.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Activity {
-    /// Going to a generation.
     Jumping,
-    /// Looking for the end.
     SkippingToEnd,
     /// Identifying a pattern, or the ship to follow.
     Identifying,
@@ -113,7 +109,6 @@ pub struct TimelineSpan {
     pub start: BigUint,
     /// The first from which each can be sought. It is later than the start once edits have been forgotten.
     pub first: BigUint,
-    /// The last.
     pub last: BigUint,
 }
 
@@ -137,23 +132,10 @@ impl TimelineSpan {
 /// A proved end.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Verdict {
-    /// The kind of end.
-    pub kind: Ending,
-    /// Its first generation.
-    pub since: BigUint,
     /// The banner: `Repeats with period 2 from generation 0.`, and on a second line what is left.
     pub text: String,
-}
-
-/// The kinds of [`Outcome`](lifelab_core::analysis::Outcome). The first two stop a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[allow(missing_docs, reason = "described with the outcomes")]
-pub enum Ending {
-    Extinct,
-    Still,
-    Periodic { period: u64 },
-    Moving { period: u64 },
-    Settled,
+    /// Whether all the cells move as one.
+    pub is_spaceship: bool,
 }
 
 /// A picture, and the figures of the generation that it shows.
@@ -168,15 +150,12 @@ pub struct Frame {
     /// Red, green, blue and alpha for each pixel, row by row.
     #[serde(with = "serde_bytes")]
     pub pixels: Vec<u8>,
-    /// The generation.
     pub generation: BigUint,
-    /// The population.
     pub population: BigUint,
     /// The smallest rectangle around the cells.
     pub bounds: Option<Rect>,
     /// The generations a second of late, or 0 in a pause.
     pub speed: f64,
-    /// The engine at work.
     pub engine: String,
     /// Some thousands of pairs of a generation and its population, in order, over the whole timeline. A line through
     /// them covers the true range, and a pair that is not a number marks a gap.
@@ -188,9 +167,7 @@ pub struct Frame {
 pub struct Properties {
     /// The rule, and with it the lattice and the states.
     pub rule: Rule,
-    /// The grid and its edges.
     pub space: Space,
-    /// The name and comments.
     pub notes: Notes,
     /// The seed of a random fill.
     pub seed: Option<u64>,
@@ -215,24 +192,28 @@ impl Floating {
 }
 
 /// A file to save.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Exported {
-    /// Its content.
-    #[serde(with = "serde_bytes")]
-    pub bytes: Vec<u8>,
-    /// What to give to [`Command::MarkSaved`](super::Command::MarkSaved) once it has been written.
-    pub revisions: Revisions,
+    pub contents: Contents,
+    /// The unsaved work that it holds, for [`Command::MarkSaved`](super::Command::MarkSaved) once it is written.
+    pub revisions: Vec<u64>,
     /// What it leaves out, and who cannot open it, in sentences to show once it has been written.
     pub losses: Vec<String>,
 }
 
-/// The revisions of the user's unsaved work that a file holds.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Revisions(pub(crate) Vec<u64>);
+/// What a file is to hold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Contents {
+    Bytes(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// A pattern that shares its cells with the session. It is encoded as it is written, which takes little memory.
+    Pattern(Box<Document>, Format),
+}
 
-impl Revisions {
-    /// Whether the file holds none of the work that is unsaved.
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+impl Contents {
+    pub fn write(&self, mut sink: impl Write) -> Result<(), Error> {
+        match self {
+            Self::Bytes(bytes) => Ok(sink.write_all(bytes)?),
+            Self::Pattern(document, format) => Ok(format::write(document, *format, sink).map(drop)?),
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! The messages that pass between an interface and its session.
 
+#![allow(missing_docs, reason = "the names of some fields and variants say all that there is to say")]
+
 mod command;
 mod event;
 mod pace;
@@ -11,7 +13,7 @@ pub use event::*;
 pub use pace::Pace;
 pub use question::*;
 use serde::{Deserialize, Serialize};
-pub use wire::{Message, WireError};
+pub use wire::Message;
 
 /// Names a document within its session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -12,11 +12,9 @@ pub struct Question {
     pub title: String,
     /// Why it is asked.
     pub text: String,
-    /// The likely answers.
     pub choices: Vec<Choice>,
     /// What may be typed in place of those.
     pub other: Option<OtherAnswer>,
-    /// What it is about.
     pub load: Load,
 }
 
@@ -31,7 +29,6 @@ impl Question {
 /// A source to open or to paste, with the answers that have been given about it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Load {
-    /// Where the cells come from.
     pub source: Source,
     /// The rule and the grid that are asked for.
     pub setting: Setting,
@@ -44,9 +41,7 @@ pub struct Load {
 /// A likely answer to a [`Question`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Choice {
-    /// Its name.
     pub label: String,
-    /// What it means.
     pub reading: Reading,
     /// What it would open, where the choice is between patterns.
     pub preview: Option<Preview>,

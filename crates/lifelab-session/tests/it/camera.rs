@@ -127,7 +127,7 @@ fn changes_and_ages_are_the_same_however_a_generation_was_reached() {
         let last = after(start.clone(), 40);
         let expected = picture.still_after(&start, Options::default(), &last).unwrap().image().png();
         assert!(expected != picture.png(&last).unwrap());
-        assert!(jumped.export(Export::Png, None).bytes == expected, "{look}");
+        assert!(jumped.bytes(Export::Png, None) == expected, "{look}");
     }
 }
 
@@ -153,6 +153,6 @@ fn the_gif_of_a_selection_is_that_of_the_object_in_it() {
         let (generations, follow) = (Some(generations.into()), name == "glider");
         let animation = Animation { picture, generations, follow, ..Animation::default() };
         let expected = animation.gif(alone, Options::default(), Vec::new()).unwrap();
-        assert!(lab.export(gif.clone(), Some(selected)).bytes == expected, "{name}");
+        assert!(lab.bytes(gif.clone(), Some(selected)) == expected, "{name}");
     }
 }

@@ -41,6 +41,13 @@ fn a_rule_file_that_one_document_has_opened_serves_the_others() {
     first.run(Command::RememberRuleFile(table.into()));
     second.run(open(Source::Text("x = 1, y = 1, rule = Fade\nB!".into())));
     assert_eq!(second.client.properties().rule.states(), 3);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("fading.rle");
+    std::fs::write(&path, "x = 2, y = 1, rule = Fade\nAB!").unwrap();
+    first.run(open(Source::Path(path)));
+    let properties = first.client.properties();
+    assert_eq!((properties.rule.states(), properties.notes.name.as_deref()), (3, Some("fading")));
 }
 
 #[test]

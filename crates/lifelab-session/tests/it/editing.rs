@@ -193,7 +193,7 @@ fn undo_takes_back_only_what_floats_until_that_has_been_put_down() {
 
 #[test]
 fn marks_under_a_live_background_are_copied_moved_and_carried_over_as_they_are_seen() {
-    for name in ["B0123478/S01234678History:T8,8", "B03/S23History:T8,8"] {
+    for name in ["B0123478/S01234678History:T8,8", "B08/S8History:T8,8"] {
         for generations in [0, 1, 2] {
             let mut lab = Lab::empty(rule(name));
             lab.step(generations);

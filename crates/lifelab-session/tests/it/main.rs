@@ -20,8 +20,8 @@ use lifelab_core::{
     start::Edges,
 };
 use lifelab_session::{
-    Client, Command, Config, DocumentId, Event, Export, Exported, Frame, Ink, Input, ManualLink, Response,
-    Session, Setting, Source, Status,
+    Client, Command, Config, Contents, DocumentId, Event, Export, Exported, Frame, Ink, Input, ManualLink,
+    Response, Session, Setting, Source, Status,
 };
 
 /// An interface with a clock that the test moves.
@@ -102,6 +102,12 @@ impl Lab {
         file
     }
 
+    #[track_caller]
+    fn bytes(&mut self, export: Export, area: Option<Rect>) -> Vec<u8> {
+        let Contents::Bytes(bytes) = self.export(export, area).contents else { panic!("no bytes") };
+        bytes
+    }
+
     fn wait(&mut self, milliseconds: u64) -> Vec<Event> {
         self.link.wait(Duration::from_millis(milliseconds));
         self.poll()
@@ -136,8 +142,8 @@ impl Lab {
     /// The world, as its saved file holds it.
     fn snapshot(&mut self) -> Snapshot {
         let syntax = if self.frame().population.bits() > 32 { Syntax::Macrocell } else { Syntax::Rle };
-        let file = self.export(Export::Pattern(syntax.into()), None);
-        format::read(&file.bytes[..], &ReadOptions::default()).unwrap().snapshot
+        let file = self.bytes(Export::Pattern(syntax.into()), None);
+        format::read(&file[..], &ReadOptions::default()).unwrap().snapshot
     }
 
     fn cells(&mut self) -> Vec<(i64, i64, u8)> {

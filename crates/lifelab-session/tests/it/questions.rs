@@ -79,8 +79,8 @@ fn a_matrix_of_three_states_takes_the_rule_in_use_or_asks() {
     let mut lab = Lab::empty(rule("Brian's Brain"));
     lab.draw(Ink::State(1), &[(0, 0), (3, 0)]);
     lab.draw(Ink::State(2), &[(0, 1), (2, 2)]);
-    let (drawn, csv) = (lab.snapshot(), lab.export(Export::Pattern(Syntax::Matrix.into()), None));
-    let reopen = || open(file("brain.csv", str::from_utf8(&csv.bytes).unwrap()));
+    let (drawn, csv) = (lab.snapshot(), lab.bytes(Export::Pattern(Syntax::Matrix.into()), None));
+    let reopen = || open(file("brain.csv", str::from_utf8(&csv).unwrap()));
     assert!(notice(&lab.run(reopen())).contains("Brian's Brain"));
     assert_eq!(lab.snapshot(), drawn);
 

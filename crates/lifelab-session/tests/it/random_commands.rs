@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use lifelab_session::Ending;
-
 use super::*;
 
 /// A number below `bound`, from a linear congruential generator.
@@ -49,16 +47,16 @@ fn check_verdict(lab: &Lab, edits: &Edits) -> bool {
         assert_eq!(due, None, "no verdict at generation {} on {start:?}", lab.generation());
         return false;
     };
-    let period = match verdict.kind {
-        Ending::Extinct | Ending::Still => 1,
-        Ending::Periodic { period } => period,
-        Ending::Moving { .. } | Ending::Settled => {
-            assert_eq!(repeat, None, "{verdict:?}");
-            return true;
-        }
+    let number = |before: &str| -> Option<u64> {
+        verdict.text.split_once(before)?.1.split(['.', ' ']).next()?.replace(',', "").parse().ok()
     };
-    assert_eq!(Some((u64::try_from(&verdict.since).unwrap(), period)), repeat, "{verdict:?}");
-    assert!(verdict.since <= big(lab.generation()), "{verdict:?}");
+    if verdict.is_spaceship || verdict.text.starts_with("Settled") {
+        assert_eq!(repeat, None, "{verdict:?}");
+        return true;
+    }
+    let (since, period) = (number("generation ").unwrap(), number("with period ").unwrap_or(1));
+    assert_eq!(Some((since, period)), repeat, "{verdict:?}");
+    assert!(since <= lab.generation(), "{verdict:?}");
     true
 }
 

@@ -6,7 +6,7 @@ use std::sync::{
     mpsc,
 };
 
-use lifelab_session::{Activity, Ending, Pace, RequestId, ThreadLink};
+use lifelab_session::{Activity, Pace, RequestId, ThreadLink};
 
 use super::*;
 
@@ -82,7 +82,10 @@ fn a_run_of_a_given_length_stops_there_through_pauses_and_long_steps() {
     lab.wait(1000);
     assert_eq!(lab.generation(), 100);
     lab.run(Command::Reset);
-    assert_eq!((lab.generation(), &lab.status().stops_at), (0, &Some(big(50))));
+    assert_eq!(lab.generation(), 0);
+    lab.run(Command::Play);
+    lab.wait(60_000);
+    assert_eq!(lab.generation(), 50);
 }
 
 #[test]
@@ -108,13 +111,15 @@ fn a_still_state_stops_a_run_and_a_cycle_is_only_announced() {
     lab.run(Command::Play);
     lab.wait(5000);
     let verdict = lab.status().verdict.clone().unwrap();
-    assert_eq!((verdict.kind, verdict.since, lab.generation()), (Ending::Still, big(1), 2));
-    assert!(verdict.text.contains("a block"), "{}", verdict.text);
+    assert_eq!(
+        (&*verdict.text, lab.generation()),
+        ("Stands still from generation 1.\nWhat is left: a block.", 2)
+    );
 
     let mut lab = Lab::of("blinker");
     lab.run(Command::Play);
     lab.wait(1000);
-    assert_eq!(lab.status().verdict.as_ref().unwrap().kind, Ending::Periodic { period: 2 });
+    assert!(lab.status().verdict.as_ref().unwrap().text.starts_with("Repeats with period 2 "));
     assert!(lab.status().is_playing);
     lab.draw(Ink::State(1), &[(10, 10), (14, 10)]);
     assert_eq!(lab.status().verdict, None);

@@ -31,13 +31,10 @@ fn files_have_safe_names_and_say_whether_they_hold_everything() {
     let packed = Export::Pattern("mc.gz".parse().unwrap());
     assert_eq!(packed.file_name("../My ship!"), "My-ship.mc.gz");
     assert!(!saves_all(&mut lab, Export::Pattern(Format::default()), Some(area(0, 0, 2, 2))));
-    assert!(
-        lab.export(Export::Png, None).bytes.starts_with(b"\x89PNG")
-            && !saves_all(&mut lab, Export::Png, None)
-    );
+    assert!(lab.bytes(Export::Png, None).starts_with(b"\x89PNG") && !saves_all(&mut lab, Export::Png, None));
     assert!(saves_all(&mut lab, packed, None));
     let gif = Export::Gif { generations: Some(big(4)), step: None, rate: None, follow: true };
-    assert!(lab.export(gif, None).bytes.starts_with(b"GIF89a"));
+    assert!(lab.bytes(gif, None).starts_with(b"GIF89a"));
     assert_eq!((lab.generation(), lab.status().activity), (0, None));
     lab.draw(Ink::State(1), &[(9, 9)]);
     lab.step(1);
@@ -345,4 +342,20 @@ fn a_file_that_golly_cannot_open_says_so_and_still_saves() {
     lab.draw(Ink::State(1), &[(0, 0)]);
     let file = lab.export(Export::Pattern(Syntax::Macrocell.into()), None);
     assert!(!file.revisions.is_empty() && file.losses.concat().contains("Golly"), "{:?}", file.losses);
+}
+
+#[test]
+fn a_session_that_shares_memory_leaves_a_pattern_to_be_encoded_as_it_is_written() {
+    let (mut session, rle) = (Session::new(Config::default(), true), Export::Pattern(Format::default()));
+    let commands = [open(Source::Library("acorn".into())), Command::Export(rle.clone(), None)];
+    for (id, command) in (1..).zip(commands) {
+        session.handle(Input::Request(DocumentId(1), lifelab_session::RequestId(id), command));
+    }
+    let Event::Result(_, Ok(Response::Exported(file))) = session.take_outputs().pop().unwrap().1 else {
+        panic!("no file")
+    };
+    assert!(matches!(file.contents, Contents::Pattern(..)));
+    let mut bytes = Vec::new();
+    file.contents.write(&mut bytes).unwrap();
+    assert_eq!(bytes, Lab::of("acorn").bytes(rle, None));
 }

@@ -67,8 +67,9 @@ impl Play {
             return Err(Failure::new(format!("there is {missing} to show the pattern in"))
                 .help("`lifelab run` prints the result, and with --output run.gif saves an animation"));
         }
-        let config = Config::from(self.machine.claim_for_another_thread()?);
-        let source = self.source(config.options)?;
+        let (options, request) = (self.machine.claim_for_another_thread()?, self.start.request()?);
+        let config = Config { rule_folders: request.rule.rule_folders.clone(), ..options.into() };
+        let source = source(request, options)?;
         // A pattern that has yet to be chosen opens paused.
         let plays =
             (self.generations.is_some() || self.delay.is_some()) && matches!(source, Source::Loaded(..));
@@ -78,32 +79,28 @@ impl Play {
         commands.extend(plays.then_some(Command::Play));
         show(commands, self.look, config, has_window)
     }
+}
 
-    /// Opens the start before the screen is taken, so that its errors are printed as in `run`. A file with several
-    /// patterns is left to the session, which asks which one to open.
-    fn source(&self, options: Options) -> Result<Source, Failure> {
-        let request = self.start.request()?;
-        let start = open::open(&request, options);
-        let has_several = match &start {
-            Ok(start) => start.document.patterns.len() > 1,
-            Err(error) => error.remedy() == Some(Remedy::Choose(Choice::Pattern)),
-        };
-        if has_several
-            && request.reading.pick.is_none()
-            && self.start.start.as_deref().is_some_and(Path::is_file)
-        {
-            return Ok(Source::Request(request.into()));
-        }
-        let Start { mut document, origin, notices, .. } = start?;
-        terminal::notify(notices);
-        if let (Origin::Named(name), None) = (&origin, &document.name) {
-            document.name = Path::new(name).file_stem().map(|stem| stem.to_string_lossy().into_owned());
-        }
-        if options.engine.is_some() {
-            World::new(Snapshot { pattern: Default::default(), ..document.snapshot.clone() }, options)?;
-        }
-        Ok(Source::Loaded(document.into(), origin.seed()))
+/// Opens the start before the screen is taken, so that its errors are printed as in `run`. A file with several
+/// patterns is left to the session, which asks which one to open.
+fn source(request: open::Request, options: Options) -> Result<Source, Failure> {
+    let start = open::open(&request, options);
+    let has_several = match &start {
+        Ok(start) => start.document.patterns.len() > 1,
+        Err(error) => error.remedy() == Some(Remedy::Choose(Choice::Pattern)),
+    };
+    if has_several && request.reading.pick.is_none() && request.source.path().is_some_and(Path::is_file) {
+        return Ok(Source::Request(request.into()));
     }
+    let Start { mut document, origin, notices, .. } = start?;
+    terminal::notify(notices);
+    if let (Origin::Named(name), None) = (&origin, &document.name) {
+        document.name = Path::new(name).file_stem().map(|stem| stem.to_string_lossy().into_owned());
+    }
+    if options.engine.is_some() {
+        World::new(Snapshot { pattern: Default::default(), ..document.snapshot.clone() }, options)?;
+    }
+    Ok(Source::Loaded(document.into(), origin.seed()))
 }
 
 /// What `lifelab` alone does, unless it has neither a display nor a terminal.

@@ -7,7 +7,8 @@ use lifelab_core::{
     render::{Look, Style},
 };
 use lifelab_session::{
-    Activity, Client, Command, Config, Event, Pace, Question, Response, Target, ThreadLink, figure,
+    Activity, Client, Command, Config, Event, Pace, Properties, Question, Response, Target, ThreadLink,
+    figure, summary,
 };
 use ratatui::{
     crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers},
@@ -23,7 +24,7 @@ use super::{
 };
 use crate::{
     Failure, failure, terminal,
-    wording::{self, counted, grouped},
+    wording::{self, counted},
 };
 
 const HINTS: &str = "Enter play/stop  Space step  + - speed  [ ] zoom  arrows pan  ? keys  Q quit";
@@ -56,7 +57,6 @@ struct Viewer {
     is_open: bool,
     /// A question about the file, and the index of the marked answer.
     question: Option<(Box<Question>, usize)>,
-
     shows_keys: bool,
     fits: u64,
 }
@@ -76,9 +76,8 @@ pub fn run(commands: Vec<Command>, look: Look, config: Config) -> Result<(), Fai
 
     let status = loop {
         viewer.client.sync_view();
-        let first = inputs.recv().unwrap_or(Input::End(1));
-        if let Some(status) = iter::once(first).chain(inputs.try_iter()).find_map(|input| viewer.take(input))
-        {
+        let mut all = iter::once(inputs.recv().unwrap_or(Input::End(1))).chain(inputs.try_iter());
+        if let Some(status) = all.find_map(|input| viewer.take(input)) {
             break status;
         }
         if viewer.listen() {
@@ -105,10 +104,8 @@ impl Viewer {
     }
 
     fn press(&mut self, KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<u8> {
-        let (status, code) = (
-            self.client.status().clone(),
-            code.as_char().map_or(code, |key| KeyCode::Char(key.to_ascii_lowercase())),
-        );
+        let status = self.client.status().clone();
+        let code = code.as_char().map_or(code, |key| KeyCode::Char(key.to_ascii_lowercase()));
         let hid_keys = std::mem::take(&mut self.shows_keys);
         self.message = None;
         let command = match code {
@@ -205,16 +202,13 @@ impl Viewer {
     }
 
     fn draw(&mut self, frame: &mut ratatui::Frame<'_>) {
-        let [top, picture, bottom] =
-            Layout::vertical([Constraint::Length(2), Constraint::Fill(1), Constraint::Length(1)])
-                .areas(frame.area());
+        let rows = [Constraint::Length(2), Constraint::Fill(1), Constraint::Length(1)];
+        let [top, picture, bottom] = Layout::vertical(rows).areas(frame.area());
         let camera = &mut self.client.view.camera;
         (camera.width, camera.height) = (picture.width.into(), 2 * u32::from(picture.height));
 
-        frame.render_widget(
-            Paragraph::new(vec![self.heading().bold().into(), Line::from(self.figures())]),
-            top,
-        );
+        let heading = vec![self.heading().bold().into(), Line::from(self.figures())];
+        frame.render_widget(Paragraph::new(heading), top);
         frame.render_widget(HINTS.dim(), bottom);
         if let Some(shown) = self.client.frame().filter(|_| self.is_open) {
             let theme = self.client.view.style.look.theme(&self.client.properties().rule);
@@ -241,15 +235,10 @@ impl Viewer {
 
     /// `glider · B3/S23 (Life) · the infinite plane`.
     fn heading(&self) -> String {
-        let properties = self.client.properties();
-        let (name, seed) = (
-            properties.notes.name.as_deref().map(harmless),
-            properties.seed.map(|seed| format!("seed {seed}")),
-        );
-        let parts = name
-            .into_iter()
-            .chain([harmless(&wording::rule(&properties.rule)), wording::grid(&properties.space)]);
-        parts.chain(seed).collect::<Vec<_>>().join(" · ")
+        let Properties { rule, space, notes, seed } = self.client.properties();
+        let setting = [wording::rule(rule), wording::grid(space)];
+        let parts = notes.name.iter().cloned().chain(setting).chain(seed.map(|seed| format!("seed {seed}")));
+        harmless(&Vec::from_iter(parts).join(" · "))
     }
 
     /// `Generation 12 · 5 cells · paused · 0.1 s a generation`.
@@ -261,23 +250,14 @@ impl Viewer {
             None if status.is_playing => "playing",
             None => "paused",
         };
-        let generation = figure(frame.generation.clone(), 15);
-        format!(
-            "Generation {generation} · {} · {state} · {}",
-            counted(&frame.population, "cell"),
-            status.pace
-        )
+        let (generation, cells) = (figure(frame.generation.clone(), 15), counted(&frame.population, "cell"));
+        format!("Generation {generation} · {cells} · {state} · {}", status.pace)
     }
 
     fn report(&self) -> String {
         let Some(frame) = self.client.frame().filter(|_| self.is_open) else { return String::new() };
-        let (generation, cells) = (grouped(&frame.generation), counted(&frame.population, "live cell"));
-        let verdict = self.client.status().verdict.as_ref().map(|verdict| format!("{}\n", verdict.text));
-        format!(
-            "{}\nFinished at generation {generation} with {cells}.\n{}",
-            self.heading(),
-            verdict.unwrap_or_default()
-        )
+        let verdict = self.client.status().verdict.as_ref();
+        format!("{}\n{}\n", self.heading(), summary(&frame.population, &frame.generation, verdict))
     }
 }
 
