@@ -81,7 +81,7 @@ impl GridStepper {
             && !rule.has_live_background()
             && options.engine.is_none()
             && program.row_bytes(size.0) <= MOST_GRID_BYTES;
-        let single = streams.then(|| program.single_stepper(isa, width, height, wraps)).flatten();
+        let single = streams.then(|| program.single_stepper(isa, (width, height), wraps)).flatten();
         let nanoseconds = Dense::nanoseconds(&program, isa, size);
         Ok(Self { rule, space, options, isa, width, height, nanoseconds, commutes: None, single, grid: None })
     }
@@ -141,7 +141,9 @@ impl GridStepper {
             }
             let stored = if inverts_first { &*to } else { from };
             if suits_grid {
-                let grid = self.dense_grid();
+                let source = |x, y| self.space.source(x, y);
+                let new = || self.rule.program().dense_grid(self.isa, (self.width, self.height), &source);
+                let grid = self.grid.get_or_insert_with(new);
                 grid.load(stored);
                 grid.advance(steps as usize, false);
                 grid.store(to);
@@ -164,7 +166,7 @@ impl GridStepper {
         to: &mut [u8],
         steps: u64,
         stop: &dyn Monitor,
-    ) -> Result<bool, GridError> {
+    ) -> Result<bool, Cancelled> {
         let (rows, cells) = (self.height as u64, self.width * self.height);
         let (each, conversion) = (4 * rows + cells as u64 / 40, 100 * rows + cells as u64 / 16);
         // A larger spare grid comes fresh from the system, which takes longer than the dense grid would.
@@ -203,7 +205,7 @@ impl GridStepper {
         to: &mut [u8],
         steps: u64,
         stop: &dyn Monitor,
-    ) -> Result<bool, GridError> {
+    ) -> Result<bool, Cancelled> {
         /// After this many generations most small grids repeat, and a world jumps round the cycle.
         const MOST_STEPS: u64 = 1 << 17;
         const MOST_GRIDS: usize = 512;
@@ -229,22 +231,10 @@ impl GridStepper {
         Ok(true)
     }
 
-    fn dense_grid(&mut self) -> &mut dyn DenseGrid {
-        let new = || {
-            self.rule.program().dense_grid(self.isa, self.width, self.height, &|x, y| self.space.source(x, y))
-        };
-        &mut **self.grid.get_or_insert_with(new)
-    }
-
-    fn in_world(
-        &self,
-        pattern: Pattern,
-        generations: &BigUint,
-        stop: &dyn Monitor,
-    ) -> Result<Pattern, GridError> {
+    fn in_world(&self, pattern: Pattern, target: &BigUint, stop: &dyn Monitor) -> Result<Pattern, GridError> {
         let start = Snapshot { rule: self.rule.clone(), space: self.space, ..Snapshot::new(pattern) };
         let mut world = World::new(start, self.options)?;
-        while world.advance(generations, Budget::nanoseconds(SLICE_NANOSECONDS))? == Progress::BudgetSpent {
+        while world.advance(target, Budget::nanoseconds(SLICE_NANOSECONDS))? == Progress::BudgetSpent {
             stop.check()?;
         }
         Ok(world.pattern())

@@ -28,8 +28,8 @@ pub struct Lanes<'a> {
     runner: Stack,
     follower: Stack,
     kept: Stack,
-    /// How many of a world's words hold the cells that count toward its population.
-    counted_words: usize,
+    /// Whether only the first plane counts toward a population.
+    is_one_plane: bool,
     monitor: &'a dyn Monitor,
 }
 
@@ -60,8 +60,8 @@ impl<'a> Lanes<'a> {
     /// Lanes for this rule and space, if they suit: a small finite grid, and a bit-plane rule without B0.
     pub fn new(rule: &Rule, space: &Space, isa: Isa, monitor: &'a dyn Monitor) -> Option<Self> {
         let runner = Self::stack(rule, space, isa)?;
-        let counted_words = if rule.has_marks() { runner.plane_words() } else { runner.world_words() };
-        Some(Self { follower: runner.clone(), kept: runner.clone(), runner, counted_words, monitor })
+        let is_one_plane = rule.has_marks() || rule.states() == 2;
+        Some(Self { follower: runner.clone(), kept: runner.clone(), runner, is_one_plane, monitor })
     }
 
     /// Whether [`Self::new`] gives lanes.
@@ -88,7 +88,7 @@ impl<'a> Lanes<'a> {
     #[inline]
     pub fn population(&self, world: &[u64]) -> u64 {
         let plane = self.runner.plane_words();
-        if self.counted_words == plane {
+        if self.is_one_plane {
             return world[..plane].iter().map(|word| u64::from(word.count_ones())).sum();
         }
         let occupied = |word: usize| world[word..].iter().step_by(plane).fold(0, |any, digits| any | digits);

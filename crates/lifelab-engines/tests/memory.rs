@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use lifelab_engines::{EngineKind, Options, World, WorldError, memory};
 use lifelab_model::{
     Pattern, Point, Snapshot,
-    pattern::{Amount, Fill},
+    pattern::{Amount, Combine, Fill},
 };
 
 #[global_allocator]
@@ -67,9 +67,12 @@ fn worlds_that_fit_alone_are_refused_together_but_a_small_one_never_is() {
 fn a_world_that_fits_only_once_can_be_edited_and_rewound() {
     let _turn = limited();
     let mut world = large_grid().unwrap();
-    world.paste(&soup(30).pattern).unwrap();
+    world.edit(|cells| cells.combined(&soup(30).pattern, Combine::Or)).unwrap();
     let edited = world.pattern();
-    assert!(matches!(world.paste(&edited.translated(9000, 0)), Err(WorldError::OffGrid { .. })));
+    assert!(matches!(
+        world.edit(|cells| cells.combined(&edited.translated(9000, 0), Combine::Or)),
+        Err(WorldError::OffGrid { .. })
+    ));
     assert!(world.pattern() == edited && edited != soup(20).pattern);
     let _ballast = std::hint::black_box(vec![0u8; LIMIT as usize]);
     world.rewind(soup(20).pattern, 0u8.into()).unwrap();

@@ -8,7 +8,7 @@ use std::{
 };
 
 use lifelab_engines::gpu::GpuError;
-use wgpu::{Buffer, BufferUsages, ComputePipeline, DeviceType};
+use wgpu::{Buffer, BufferUsages, ComputePipeline, DeviceType, MemoryHints};
 
 /// The invocations in each workgroup of every shader.
 pub const THREADS: u32 = 128;
@@ -40,11 +40,8 @@ impl Device {
             adapters.into_iter().min_by_key(rank).ok_or("no Vulkan, Metal or DirectX adapter was found")?;
         let info = adapter.get_info();
         // By default wgpu takes memory from the driver in blocks of 128 MiB or more, which a cap could not count.
-        let memory_hints = if shares_memory(&info) {
-            wgpu::MemoryHints::MemoryUsage
-        } else {
-            wgpu::MemoryHints::Performance
-        };
+        let memory_hints =
+            if shares_memory(&info) { MemoryHints::MemoryUsage } else { MemoryHints::Performance };
         let descriptor =
             wgpu::DeviceDescriptor { required_limits: adapter.limits(), memory_hints, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
@@ -59,10 +56,6 @@ impl Device {
         self.info.device_type == DeviceType::Cpu
     }
 
-    pub fn shares_memory(&self) -> bool {
-        shares_memory(&self.info)
-    }
-
     /// The most bytes in a buffer. A shader goes over a whole one, and must end before the desktop stalls.
     pub fn buffer_bytes(&self) -> u64 {
         let limits = self.device.limits();
@@ -74,10 +67,6 @@ impl Device {
     pub fn registers(&self) -> u32 {
         const NVIDIA: u32 = 0x10de;
         if self.info.vendor == NVIDIA { 128 } else { 64 }
-    }
-
-    pub fn destroy(&self) {
-        self.device.destroy();
     }
 
     /// Runs `work`, which is all that may use the GPU, and says whether the GPU did as it was told.
@@ -106,12 +95,12 @@ impl Device {
         }
         let compile = |source: &String| {
             let source = wgpu::ShaderSource::Wgsl(source.into());
+            let module =
+                &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: None,
                 layout: None,
-                module: &self
-                    .device
-                    .create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+                module,
                 entry_point: None,
                 compilation_options: Default::default(),
                 cache: None,
@@ -132,17 +121,13 @@ impl Device {
 
     pub fn buffer(&self, size: u64, usage: BufferUsages) -> Buffer {
         let usage = usage | BufferUsages::COPY_DST;
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
+        let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        self.device.create_buffer(&descriptor)
     }
 }
 
 /// Whether a GPU's buffers may lie in main memory. Only a discrete GPU is known to have its own.
-fn shares_memory(info: &wgpu::AdapterInfo) -> bool {
+pub fn shares_memory(info: &wgpu::AdapterInfo) -> bool {
     info.device_type != DeviceType::DiscreteGpu
 }
 

@@ -1,6 +1,6 @@
 //! Gates as WGSL. The language has only two-input operators, which a driver fuses again where it can.
 
-use std::sync::LazyLock;
+use std::{iter::repeat, sync::LazyLock};
 
 use lifelab_kernel::netlist::{Gate, Netlist, Signal};
 
@@ -27,9 +27,7 @@ static FORMULAS: LazyLock<Vec<String>> = LazyLock::new(|| {
         let mut is_offered = [false; 256];
         for operator in ['&', '|', '^'] {
             for (lefts, rights) in by_cost.iter().rev().zip(&by_cost) {
-                for (left, right) in
-                    lefts.iter().flat_map(|left| rights.iter().map(move |right| (*left, *right)))
-                {
+                for (left, &right) in lefts.iter().flat_map(|&left| repeat(left).zip(rights)) {
                     let table = match operator {
                         '&' => left & right,
                         '|' => left | right,
@@ -65,11 +63,8 @@ fn expression(Gate { table, inputs }: &Gate) -> String {
         2 => table * 0x11,
         _ => *table,
     };
-    let formula = FORMULAS[usize::from(repeated)].clone();
-    ["A", "B", "C"]
-        .iter()
-        .zip(inputs)
-        .fold(formula, |formula, (letter, &input)| formula.replace(letter, &name(input)))
+    let substitute = |formula: String, (variable, &input)| formula.replace(variable, &name(input));
+    "ABC".chars().zip(inputs).fold(FORMULAS[usize::from(repeated)].clone(), substitute)
 }
 
 /// A function of words, which returns a structure of the words `o0`, `o1` and so on.
@@ -77,11 +72,8 @@ pub fn function(called: &str, Netlist { inputs, gates, outputs }: &Netlist) -> S
     let fields = list((0..outputs.len()).map(|output| format!("o{output}: u32")));
     let parameters = list((0..*inputs).map(|input| format!("i{input}: u32")));
     let results = list(outputs.iter().copied().map(name));
-    let body: String = gates
-        .iter()
-        .enumerate()
-        .map(|(index, gate)| format!("    let g{index} = {};\n", expression(gate)))
-        .collect();
+    let statement = |(index, gate)| format!("    let g{index} = {};\n", expression(gate));
+    let body: String = gates.iter().enumerate().map(statement).collect();
     format!(
         "struct Of_{called} {{ {fields} }}\n\
          fn {called}({parameters}) -> Of_{called} {{\n{body}    return Of_{called}({results});\n}}\n"

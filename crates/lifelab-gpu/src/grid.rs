@@ -13,7 +13,7 @@ use wgpu::{Buffer, ComputePipeline};
 
 use crate::{
     Tuning,
-    device::{Device, THREADS},
+    device::{Device, THREADS, shares_memory},
     layout::{Layout, MARGIN},
     queue::{Dispatch, Queue},
     shader,
@@ -51,33 +51,38 @@ impl Band {
     }
 }
 
-impl Grid {
-    /// How a grid is laid out, and the rows of each band.
-    fn plan(
-        device: &Device,
-        netlists: &Netlists,
-        request: &GridRequest<'_>,
-        tuning: Tuning,
-    ) -> Result<(Layout, Vec<Range<u32>>), GpuError> {
-        let tuned = Layout::new(netlists, request.tuned_for, device.registers())?;
-        let brick_rows = tuning.brick_rows.unwrap_or(tuned.brick_rows);
-        let layout = Layout { brick_rows, ..Layout::new(netlists, request.size, device.registers())? };
-        let buffer_bytes = tuning.buffer_bytes.unwrap_or(device.buffer_bytes());
-        Ok((layout, layout.bands(request.size.1 as u32, buffer_bytes)?))
-    }
+/// A band, and those of its rows that go to or from the GPU together.
+type Strip<'a> = (&'a Band, Range<u32>);
 
+/// How a grid is laid out, and the rows of each band.
+type Plan = (Layout, Vec<Range<u32>>);
+
+fn plan(
+    device: &Device,
+    netlists: &Netlists,
+    request: &GridRequest,
+    tuning: Tuning,
+) -> Result<Plan, GpuError> {
+    let tuned = Layout::new(netlists, request.tuned_for, device.registers())?;
+    let brick_rows = tuning.brick_rows.unwrap_or(tuned.brick_rows);
+    let layout = Layout { brick_rows, ..Layout::new(netlists, request.size, device.registers())? };
+    let buffer_bytes = tuning.buffer_bytes.unwrap_or(device.buffer_bytes());
+    Ok((layout, layout.bands(request.size.1 as u32, buffer_bytes)?))
+}
+
+impl Grid {
     /// See [`Gpu::main_memory`](lifelab_engines::gpu::Gpu::main_memory).
     pub fn main_memory(device: &Device, request: &GridRequest<'_>, tuning: Tuning) -> Result<u64, GpuError> {
-        let (layout, bands) = Self::plan(device, &Netlists::new(request.program), request, tuning)?;
+        let (layout, bands) = plan(device, &Netlists::new(request.program), request, tuning)?;
         let strip = layout.strip_size(request.size.1 as u32).1;
         let on_gpu = strip + bands.iter().map(|rows| 2 * layout.bytes(rows.len() as u32)).sum::<u64>();
         // On its way to any GPU, a strip is in our memory and in the driver's.
-        Ok(2 * strip + if device.shares_memory() { on_gpu } else { 0 })
+        Ok(2 * strip + if shares_memory(&device.info) { on_gpu } else { 0 })
     }
 
     pub fn new(device: Arc<Device>, request: &GridRequest<'_>, tuning: Tuning) -> Result<Self, GpuError> {
         let netlists = Netlists::new(request.program);
-        let (layout, bands) = Self::plan(&device, &netlists, request, tuning)?;
+        let (layout, bands) = plan(&device, &netlists, request, tuning)?;
         let height = request.size.1 as u32;
         let band = |rows: Range<u32>| {
             let buffers =
@@ -86,11 +91,9 @@ impl Grid {
         };
         let bands = bands.into_iter().map(band).collect::<Result<_, GpuError>>()?;
         device.guard(|| {
+            let body = shader::step(&netlists, layout.brick_rows, request.wraps);
             let mut grid = Self {
-                step: device.pipeline(shader::complete(
-                    &shader::step(&netlists, layout.brick_rows, request.wraps),
-                    layout,
-                )),
+                step: device.pipeline(shader::complete(&body, layout)),
                 device: device.clone(),
                 queue: Queue::new(device.clone(), layout),
                 layout,
@@ -119,13 +122,8 @@ impl Grid {
             let ends = (self.wraps || count > 1).then(|| {
                 let shapes = [above, below].map(|band| [band.height(), layout.bricks(band.height())]);
                 let buffers = [band, above, below].map(|band| &band.buffers[buffer]);
-                self.dispatch(
-                    shader::ENDS,
-                    band,
-                    shapes.as_flattened(),
-                    &buffers,
-                    layout.row_words() * u64::from(2 * MARGIN),
-                )
+                let threads = layout.row_words() * u64::from(2 * MARGIN);
+                self.dispatch(shader::ENDS, band, shapes.as_flattened(), &buffers, threads)
             });
             self.bands[index].sides.extend(sides);
             self.bands[index].ends.extend(ends);
@@ -135,10 +133,9 @@ impl Grid {
     /// The `Task` of layout.wgsl.
     fn task(&self, band: &Band, arguments: &[u32]) -> Vec<u32> {
         let (layout, height) = (self.layout, band.height());
-        let mut task =
-            vec![layout.width, layout.columns(), band.rows.start, height, layout.bricks(height), self.height];
-        task.extend(arguments);
-        task
+        let shape =
+            [layout.width, layout.columns(), band.rows.start, height, layout.bricks(height), self.height];
+        [&shape, arguments].concat()
     }
 
     fn dispatch(
@@ -150,12 +147,7 @@ impl Grid {
         threads: u64,
     ) -> Dispatch {
         let pipeline = self.device.pipeline(shader::complete(body, self.layout));
-        self.queue.dispatch(
-            &pipeline,
-            &self.task(band, arguments),
-            buffers,
-            threads.div_ceil(THREADS.into()) as u32,
-        )
+        self.queue.dispatch(&pipeline, &self.task(band, arguments), buffers, threads)
     }
 
     /// The dispatches that step each band out of one of its buffers.
@@ -163,7 +155,12 @@ impl Grid {
         let step = |band: &Band| {
             let task = self.task(band, &[generations as u32, odd.into()]);
             let buffers = [&band.buffers[from], &band.buffers[1 - from]];
-            self.queue.dispatch(&self.step, &task, &buffers, self.layout.stacks(band.height()) as u32)
+            self.queue.dispatch(
+                &self.step,
+                &task,
+                &buffers,
+                self.layout.stacks(band.height()) * u64::from(THREADS),
+            )
         };
         self.bands.iter().map(step).collect()
     }
@@ -173,8 +170,8 @@ impl Grid {
         sides.chain(self.bands.iter().filter_map(move |band| band.ends.get(buffer)))
     }
 
-    /// The strips that cover some rows of blocks: each one's band, and its rows in the grid.
-    fn strips(&self, block_rows: Range<u64>) -> impl Iterator<Item = (&Band, Range<u32>)> {
+    /// The strips that cover some rows of blocks.
+    fn strips(&self, block_rows: Range<u64>) -> impl Iterator<Item = Strip<'_>> {
         let [first, end] = [block_rows.start, block_rows.end]
             .map(|row| row.saturating_mul(64).min(self.height.into()) as u32);
         let step = 64 * self.layout.strip_size(self.height).0;
@@ -186,13 +183,7 @@ impl Grid {
         })
     }
 
-    fn move_strip(
-        &self,
-        body: &str,
-        (band, rows): (&Band, &Range<u32>),
-        blocks: &Buffer,
-        threads: u64,
-    ) -> Dispatch {
+    fn move_strip(&self, body: &str, (band, rows): &Strip<'_>, blocks: &Buffer, threads: u64) -> Dispatch {
         let arguments = [rows.start - band.rows.start, rows.len() as u32];
         self.dispatch(body, band, &arguments, &[&band.buffers[self.current], blocks], threads)
     }
@@ -203,7 +194,7 @@ impl GpuGrid for Grid {
         self.device.guard(|| {
             let staging = self.device.storage(self.layout.strip_size(self.height).1);
             let mut planes: Vec<Plane> = Vec::new();
-            for (band, rows) in self.strips(0..u64::MAX) {
+            for ref strip @ (_, ref rows) in self.strips(0..u64::MAX) {
                 let [first, end] = [rows.start / 64, rows.end.div_ceil(64)].map(i64::from);
                 planes.clear();
                 planes.resize((end - first) as usize * self.layout.planes_across(), [0; BLOCK_SIDE]);
@@ -214,7 +205,7 @@ impl GpuGrid for Grid {
                     planes[start..][..block.planes().len()].copy_from_slice(block.planes());
                 }
                 let threads = self.layout.row_words() * rows.len() as u64;
-                let dispatch = self.move_strip(shader::WRITE, (band, &rows), &staging, threads);
+                let dispatch = self.move_strip(shader::WRITE, strip, &staging, threads);
                 self.queue.upload(bytemuck::cast_slice(planes.as_flattened()), &staging, &dispatch)?;
             }
             self.queue.run(self.margins(self.current))
@@ -226,10 +217,10 @@ impl GpuGrid for Grid {
             let size = self.layout.strip_size(self.height).1;
             let (staging, readback) = (self.device.storage(size), self.device.readback(size));
             let (across, mut blocks) = (i64::from(self.layout.width.div_ceil(64)), Vec::new());
-            for (band, rows) in self.strips(block_rows) {
+            for ref strip @ (_, ref rows) in self.strips(block_rows) {
                 let bytes =
                     (rows.len().div_ceil(64) * self.layout.planes_across() * size_of::<Plane>()) as u64;
-                let dispatch = self.move_strip(shader::READ, (band, &rows), &staging, bytes / 4);
+                let dispatch = self.move_strip(shader::READ, strip, &staging, bytes / 4);
                 self.queue.fetch(&[dispatch], (&staging, &readback, bytes), |bytes| {
                     let planes: &[Plane] = bytemuck::cast_slice(bytes).as_chunks().0;
                     for (index, planes) in (0..).zip(planes.chunks_exact(self.layout.planes as usize)) {
@@ -252,14 +243,11 @@ impl GpuGrid for Grid {
         };
         let clock = Instant::now();
         self.device.guard(|| {
-            let steps: Vec<_> = (0..passes.min(2) as usize)
-                .map(|pass| self.steps((self.current + pass) % 2, each, odd))
-                .collect();
-            self.queue.run(
-                (0..passes as usize).flat_map(|pass| {
-                    steps[pass % 2].iter().chain(self.margins((self.current + pass + 1) % 2))
-                }),
-            )
+            let from = |pass: usize| (self.current + pass) % 2;
+            let steps: Vec<_> =
+                (0..passes.min(2) as usize).map(|pass| self.steps(from(pass), each, odd)).collect();
+            let pass = |pass: usize| steps[pass % 2].iter().chain(self.margins(from(pass + 1)));
+            self.queue.run((0..passes as usize).flat_map(pass))
         })?;
         self.current = (self.current + passes as usize) % 2;
         if each == self.pass_generations {
@@ -279,13 +267,8 @@ impl GpuGrid for Grid {
             let statistics = |band: &Band| {
                 let threads = u64::from(layout.columns()) * u64::from(layout.bricks(band.height()));
                 let counted = if odd_only { 1 } else { layout.planes };
-                self.dispatch(
-                    shader::STATISTICS,
-                    band,
-                    &[counted],
-                    &[&band.buffers[self.current], &totals],
-                    threads,
-                )
+                let buffers = [&band.buffers[self.current], &totals];
+                self.dispatch(shader::STATISTICS, band, &[counted], &buffers, threads)
             };
             let dispatches: Vec<_> = self.bands.iter().map(statistics).collect();
             self.queue.fetch(&dispatches, (&totals, &self.device.readback(BYTES), BYTES), |bytes| {

@@ -68,7 +68,7 @@ impl Wgpu {
     /// Gives up the GPU and all that is on it, as a driver's reset would.
     pub fn disconnect(&self) {
         if let Some(Ok(device)) = self.device.get() {
-            device.destroy();
+            device.device.destroy();
         }
     }
 

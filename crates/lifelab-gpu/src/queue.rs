@@ -58,13 +58,13 @@ impl Queue {
         }
     }
 
-    /// Binds `task` as a shader's uniform, and the buffers after it.
+    /// Binds `task` as a shader's uniform, and the buffers after it. It runs on at least this many threads.
     pub fn dispatch(
         &self,
-        pipeline: &ComputePipeline,
+        shader: &ComputePipeline,
         task: &[u32],
         buffers: &[&Buffer],
-        workgroups: u32,
+        threads: u64,
     ) -> Dispatch {
         let mut sealed = task.to_vec();
         sealed.resize(TASK_WORDS, 0);
@@ -76,22 +76,18 @@ impl Queue {
             .chain([(PROOF_BINDING, &self.proof)])
             .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
             .collect();
-        let layout = pipeline.get_bind_group_layout(0);
+        let layout = shader.get_bind_group_layout(0);
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries };
+        let bindings = self.device.device.create_bind_group(&descriptor);
         // A dispatch is at most 65,535 workgroups wide. Each shader gives those beyond its last nothing to do.
+        let workgroups = threads.div_ceil(THREADS.into()) as u32;
         let rows = workgroups.div_ceil(u16::MAX.into());
-        Dispatch {
-            pipeline: pipeline.clone(),
-            bindings: self.device.device.create_bind_group(&descriptor),
-            size: (workgroups.div_ceil(rows), rows),
-        }
+        Dispatch { pipeline: shader.clone(), bindings, size: (workgroups.div_ceil(rows), rows) }
     }
 
     /// Runs the dispatches in order, and waits for them.
     pub fn run<'a>(&self, dispatches: impl IntoIterator<Item = &'a Dispatch>) -> Result<(), GpuError> {
-        let mut encoder = self.device.device.create_command_encoder(&Default::default());
-        self.encode(&mut encoder, dispatches);
-        self.submit(encoder);
+        self.submit(self.encode(dispatches));
         self.verify()
     }
 
@@ -109,8 +105,7 @@ impl Queue {
         (result, readback, bytes): (&Buffer, &Buffer, u64),
         visit: impl FnOnce(&[u8]) -> T,
     ) -> Result<T, GpuError> {
-        let mut encoder = self.device.device.create_command_encoder(&Default::default());
-        self.encode(&mut encoder, dispatches.iter().chain([&self.checksum_of(result, bytes)]));
+        let mut encoder = self.encode(dispatches.iter().chain([&self.checksum_of(result, bytes)]));
         copy(&mut encoder, result, readback, bytes);
         self.submit(encoder);
         self.read_back(readback, bytes, |seen| {
@@ -128,7 +123,7 @@ impl Queue {
     fn checksum_of(&self, buffer: &Buffer, bytes: u64) -> Dispatch {
         let words = (bytes / 4) as u32;
         // A band's six words come before the argument `a`.
-        self.dispatch(&self.checksum, &[0, 0, 0, 0, 0, 0, words], &[buffer], words.div_ceil(THREADS))
+        self.dispatch(&self.checksum, &[0, 0, 0, 0, 0, 0, words], &[buffer], words.into())
     }
 
     /// Takes the checksum that checksum.wgsl does.
@@ -141,7 +136,8 @@ impl Queue {
         self.expected_checksum.set(sum);
     }
 
-    fn encode<'a>(&self, encoder: &mut CommandEncoder, dispatches: impl IntoIterator<Item = &'a Dispatch>) {
+    fn encode<'a>(&self, dispatches: impl IntoIterator<Item = &'a Dispatch>) -> CommandEncoder {
+        let mut encoder = self.device.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for &Dispatch { ref pipeline, ref bindings, size: (across, down) } in dispatches {
             self.expected_workgroups.update(|count| count.wrapping_add(across * down));
@@ -151,6 +147,8 @@ impl Queue {
             pass.set_bind_group(0, bindings, &[]);
             pass.dispatch_workgroups(across, down, 1);
         }
+        drop(pass);
+        encoder
     }
 
     fn submit(&self, mut encoder: CommandEncoder) {
@@ -162,9 +160,7 @@ impl Queue {
 
     fn verify(&self) -> Result<(), GpuError> {
         let [checksum, counters @ ..]: [u32; 1 + COUNTERS as usize] =
-            self.read_back(&self.readback, PROOF_BYTES, |bytes| {
-                std::array::from_fn(|word| bytemuck::pod_read_unaligned(&bytes[4 * word..][..4]))
-            })?;
+            self.read_back(&self.readback, PROOF_BYTES, bytemuck::pod_read_unaligned)?;
         let workgroups = counters.into_iter().fold(0, u32::wrapping_add);
         if (workgroups, checksum) == (self.expected_workgroups.get(), self.expected_checksum.get()) {
             return Ok(());

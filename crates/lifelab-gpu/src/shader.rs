@@ -117,10 +117,8 @@ impl Printer {
                 format!("let r{lane} = {called}({inputs});\n")
             });
             let results = planes.iter().enumerate().map(|(output, plane)| {
-                format!(
-                    "{plane}_{row}_{half} = vec4({});\n",
-                    list((0..4).map(|lane| format!("r{lane}.o{output}")))
-                )
+                let lanes = list((0..4).map(|lane| format!("r{lane}.o{output}")));
+                format!("{plane}_{row}_{half} = vec4({lanes});\n")
             });
             format!("{{\n{}}}\n", calls.chain(results).collect::<String>())
         })
@@ -137,19 +135,15 @@ impl Printer {
              edges[bank + 2u * THREADS + thread] = {LIVE}_{last}_0;\nedges[bank + 3u * THREADS + thread] = {LIVE}_{last}_1;\n\
              workgroupBarrier();\n"
         );
+        const OVER: &str = "let over_0_0 = edges[bank + 2u * THREADS + above];\n\
+                            let over_0_1 = edges[bank + 3u * THREADS + above];\n";
+        const UNDER: &str =
+            "let under_0_0 = edges[bank + below];\nlet under_0_1 = edges[bank + THREADS + below];\n";
         // The sums of a row are numbered one more than it.
         let sum_up = |row: i32| {
             let (fetch, plane, row_name) = match row {
-                -1 => (
-                    "let over_0_0 = edges[bank + 2u * THREADS + above];\nlet over_0_1 = edges[bank + 3u * THREADS + above];\n",
-                    "over",
-                    0,
-                ),
-                _ if row > last => (
-                    "let under_0_0 = edges[bank + below];\nlet under_0_1 = edges[bank + THREADS + below];\n",
-                    "under",
-                    0,
-                ),
+                -1 => (OVER, "over", 0),
+                _ if row > last => (UNDER, "under", 0),
                 _ => ("", LIVE, row),
             };
             let cells = |word: i32| {
@@ -157,11 +151,8 @@ impl Printer {
                 word_of(plane, row_name, word.rem_euclid(WORDS as i32) as u32) + shift
             };
             let sums = (0..WORDS as i32).map(|word| {
-                format!(
-                    "let sum_{}_{word} = {called}_row({});\n",
-                    row + 1,
-                    list((word - 2..=word + 2).map(cells))
-                )
+                let span = list((word - 2..=word + 2).map(cells));
+                format!("let sum_{}_{word} = {called}_row({span});\n", row + 1)
             });
             fetch.to_owned() + &sums.collect::<String>()
         };

@@ -19,6 +19,7 @@ pub trait Surface {
 }
 
 /// A [`BitProgram`] that is ready to run.
+#[derive(Clone)]
 pub struct Stepper {
     /// What its circuits must be run on, which may be less than was asked for.
     pub isa: Isa,

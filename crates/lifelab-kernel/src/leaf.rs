@@ -103,16 +103,16 @@ impl LeafKernel {
             match &self.kind {
                 Kind::Bits(_, slots) => {
                     let cells = &mut bytemuck::cast_slice_mut::<_, LeafPlane>(leaf)[plane];
-                    slots
-                        .iter()
-                        .zip(&rows[y..])
-                        .for_each(|(&slot, row)| cells[usize::from(slot)] = (row >> x) as u32);
+                    for (&slot, row) in slots.iter().zip(&rows[y..]) {
+                        cells[usize::from(slot)] = (row >> x) as u32;
+                    }
                 }
                 Kind::Bytes(..) => {
-                    let cells = bytemuck::cast_slice_mut(leaf).chunks_exact_mut(self.side);
-                    cells.zip(&rows[y..]).for_each(|(cells, row)| {
-                        packing::unpack(row >> x & ((1 << self.side) - 1), cells, plane)
-                    });
+                    for (cells, row) in
+                        bytemuck::cast_slice_mut(leaf).chunks_exact_mut(self.side).zip(&rows[y..])
+                    {
+                        packing::unpack(row >> x & ((1 << self.side) - 1), cells, plane);
+                    }
                 }
             }
         }
@@ -124,16 +124,15 @@ impl LeafKernel {
             match &self.kind {
                 Kind::Bits(_, slots) => {
                     let cells = &bytemuck::cast_slice::<_, LeafPlane>(leaf)[plane];
-                    rows[y..]
-                        .iter_mut()
-                        .zip(slots)
-                        .for_each(|(row, &slot)| *row |= u64::from(cells[usize::from(slot)]) << x);
+                    for (row, &slot) in rows[y..].iter_mut().zip(slots) {
+                        *row |= u64::from(cells[usize::from(slot)]) << x;
+                    }
                 }
                 Kind::Bytes(..) => {
-                    rows[y..]
-                        .iter_mut()
-                        .zip(bytemuck::cast_slice(leaf).chunks_exact(self.side))
-                        .for_each(|(row, cells)| *row |= crate::vector::pack(cells, plane) << x);
+                    for (cells, row) in bytemuck::cast_slice(leaf).chunks_exact(self.side).zip(&mut rows[y..])
+                    {
+                        *row |= crate::vector::pack(cells, plane) << x;
+                    }
                 }
             }
         }
@@ -160,16 +159,10 @@ impl LeafKernel {
         let (isa, leaves, middle) =
             (stepper.isa, bytemuck::cast_slice(leaves), bytemuck::cast_slice_mut(middle));
         if stepper.is_simple {
-            stepper.circuits[0].dispatch(SimpleStep { isa, leaves, generations, middle: &mut middle[0] });
+            stepper.circuits[0].dispatch(isa, SimpleStep { leaves, generations, middle: &mut middle[0] });
         } else {
-            isa.dispatch(AnyStep {
-                stepper,
-                leaves,
-                generations,
-                odd,
-                middle,
-                windows: &mut workspace.windows,
-            });
+            let windows = &mut workspace.windows;
+            isa.dispatch(AnyStep { stepper, leaves, generations, odd, middle, windows });
         }
     }
 }
@@ -248,7 +241,6 @@ fn take_middle<V: Vector>(window: &[u64; ROWS], middle: &mut LeafPlane) {
 }
 
 struct SimpleStep<'a> {
-    isa: Isa,
     leaves: &'a [LeafPlane],
     generations: usize,
     middle: &'a mut LeafPlane,
@@ -256,17 +248,8 @@ struct SimpleStep<'a> {
 
 impl CircuitJob for SimpleStep<'_> {
     #[inline(always)]
-    fn run<C: Circuit>(self, circuit: &C) {
-        self.isa.dispatch((self, circuit));
-    }
-}
-
-impl<C: Circuit> Job for (SimpleStep<'_>, &C) {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Vector>(self) {
-        let (SimpleStep { leaves, generations, middle, .. }, circuit) = self;
+    fn run<V: Vector, C: Circuit>(self, circuit: &C) {
+        let Self { leaves, generations, middle } = self;
         let mut window = assemble::<V>(leaves, 1);
         for _ in 0..generations {
             step::<V, C, ROWS>(circuit, &mut window.0);

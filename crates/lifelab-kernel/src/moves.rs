@@ -46,7 +46,7 @@ impl Move {
 /// Merges copies of single cells into moves. Cells of the same word should be added one after another.
 pub struct MoveList {
     cell_mask: u64,
-    moves: Vec<Move>,
+    pub moves: Vec<Move>,
 }
 
 impl MoveList {
@@ -60,12 +60,8 @@ impl MoveList {
     /// Copies a cell to `to`, or clears it.
     pub fn add(&mut self, to: Place, from: Option<Place>) {
         let turn = from.map_or(Turn::Cleared, |from| Turn::Rotated(to.bit.wrapping_sub(from.bit) % 64));
-        let single = Move {
-            to: to.word,
-            from: from.map_or(0, |from| from.word),
-            mask: self.cell_mask << to.bit,
-            turn,
-        };
+        let mask = self.cell_mask << to.bit;
+        let single = Move { to: to.word, from: from.map_or(0, |from| from.word), mask, turn };
         let mirrored = |cell: &Move| match cell.turn {
             Turn::Rotated(bits) if cell.mask.is_power_of_two() => {
                 Some(Turn::Mirrored((2 * cell.mask.trailing_zeros() + 65 - bits) % 64))
@@ -87,10 +83,6 @@ impl MoveList {
             }
         }
         self.moves.push(single);
-    }
-
-    pub fn finish(self) -> Vec<Move> {
-        self.moves
     }
 }
 

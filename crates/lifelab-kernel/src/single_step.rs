@@ -39,21 +39,15 @@ struct Strip {
 
 impl Program {
     /// The stepper for a step from an even generation, if the rule has two states and reaches one cell.
-    pub fn single_stepper(
-        &self,
-        isa: Isa,
-        width: usize,
-        height: usize,
-        wraps: bool,
-    ) -> Option<SingleStepper> {
+    pub fn single_stepper(&self, isa: Isa, size: (usize, usize), wraps: bool) -> Option<SingleStepper> {
         const STRIP_WORDS: usize = 256;
-        let Self::Bits(program) = self else { return None };
+        let (Self::Bits(program), (width, height)) = (self, size) else { return None };
         let stepper = Stepper::new(program, isa);
         (stepper.planes() == 1 && stepper.reach() == 1).then(|| {
             let stride = (width + 2).div_ceil(64);
             let rows = (STRIP_WORDS / stride).max(4).min(height);
-            let (bits, next) =
-                (vec![0; (rows + 2) * stride + MAX_LANES + 2], vec![0; rows * stride + MAX_LANES]);
+            let bits = vec![0; (rows + 2) * stride + MAX_LANES + 2];
+            let next = vec![0; rows * stride + MAX_LANES];
             let Stepper { isa, circuits: [circuit, _], .. } = stepper;
             SingleStepper { isa, circuit, strip: Strip { width, height, wraps, stride, rows, bits, next } }
         })
@@ -73,7 +67,7 @@ impl SingleStepper {
             for top in (0..strip.height).step_by(strip.rows) {
                 let rows = strip.rows.min(strip.height - top);
                 union |= isa.dispatch(Pack { strip, cells: &from[grid..], top, rows });
-                circuit.dispatch(Step { isa: *isa, strip, rows });
+                circuit.dispatch(*isa, Step { strip, rows });
                 isa.dispatch(Unpack { cells: &mut to[grid + top * strip.width..], strip, rows });
             }
         }
@@ -161,25 +155,15 @@ impl Rows<'_> {
 }
 
 struct Step<'a> {
-    isa: Isa,
     strip: &'a mut Strip,
     rows: usize,
 }
 
 impl CircuitJob for Step<'_> {
     #[inline(always)]
-    fn run<C: Circuit>(self, circuit: &C) {
+    fn run<V: Vector, C: Circuit>(self, circuit: &C) {
         assert!(C::REACH == 1);
-        self.isa.dispatch((self, circuit));
-    }
-}
-
-impl<C: Circuit> Job for (Step<'_>, &C) {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Vector>(self) {
-        let (Step { strip: &mut Strip { stride, ref bits, ref mut next, .. }, rows, .. }, circuit) = self;
+        let Self { strip: &mut Strip { stride, ref bits, ref mut next, .. }, rows } = self;
         let words = (rows * stride).next_multiple_of(V::LANES);
         assert!(words + 2 * stride + 2 <= bits.len());
         for (index, next) in next[..words].chunks_exact_mut(V::LANES).enumerate() {

@@ -8,7 +8,7 @@ use crate::{
     circuit::{Circuit, CircuitJob, Compiled},
     layers::{Stepper, Surface},
     moves::{self, Move},
-    vector::{Aligned, Job, Vector},
+    vector::{Aligned, Vector},
 };
 
 /// The word that holds a row of a window.
@@ -66,12 +66,8 @@ impl<const ROWS: usize> Windows<ROWS> {
     /// Takes some steps, making the moves `clears` after each.
     pub fn advance(&mut self, stepper: &Stepper, generations: usize, odd: bool, clears: &[Move]) {
         let [window, states @ ..] = &mut self.0.0;
-        stepper.advance(
-            &mut LiveWindow { isa: stepper.isa, window, clears },
-            states.as_flattened_mut(),
-            generations,
-            odd,
-        );
+        let mut live = LiveWindow { isa: stepper.isa, window, clears };
+        stepper.advance(&mut live, states.as_flattened_mut(), generations, odd);
     }
 }
 
@@ -88,23 +84,14 @@ impl<const ROWS: usize> Surface for LiveWindow<'_, ROWS> {
     }
 
     fn step(&mut self, circuit: &Compiled) {
-        circuit.dispatch(&mut *self);
+        circuit.dispatch(self.isa, &mut *self.window);
         moves::apply_all(self.clears, self.window);
     }
 }
 
-impl<const ROWS: usize> CircuitJob for &mut LiveWindow<'_, ROWS> {
+impl<const ROWS: usize> CircuitJob for &mut [u64; ROWS] {
     #[inline(always)]
-    fn run<C: Circuit>(self, circuit: &C) {
-        self.isa.dispatch((&mut *self.window, circuit));
-    }
-}
-
-impl<C: Circuit, const ROWS: usize> Job for (&mut [u64; ROWS], &C) {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Vector>(self) {
-        step::<V, C, ROWS>(self.1, self.0);
+    fn run<V: Vector, C: Circuit>(self, circuit: &C) {
+        step::<V, C, ROWS>(circuit, self);
     }
 }

@@ -74,7 +74,7 @@ impl Fates {
         let limit = MOST_CELLS.min(MOST_NEIGHBOURS / u64::from((2 * across + 1) * (2 * down + 1)));
         let size = area.size().filter(|&(width, height)| width.max(1).saturating_mul(height.max(1)) <= limit);
         let Some((width, height)) = size else { return Err(TooManyCells { area, limit }) };
-        let grid = Bordered::new(snapshot, &area, width as i64, height as i64);
+        let grid = Bordered::new(snapshot, &area, (width as i64, height as i64));
         let by_count = ByCount::of(&snapshot.rule).ok();
         let row = |y| by_count.as_ref().map_or_else(|| grid.row_by_cell(y), |rule| grid.row_by_sums(rule, y));
         Ok(Self { rows: (0..height as i64).map(row).collect(), area })
@@ -93,12 +93,8 @@ struct Bordered<'a> {
 }
 
 impl<'a> Bordered<'a> {
-    fn new(
-        Snapshot { pattern, rule, space, generation }: &'a Snapshot,
-        area: &Rect,
-        width: i64,
-        height: i64,
-    ) -> Self {
+    fn new(snapshot: &'a Snapshot, area: &Rect, (width, height): Offset) -> Self {
+        let Snapshot { pattern, rule, space, generation } = snapshot;
         let (across, down) = (i64::from(rule.reach().0), i64::from(rule.reach().1));
         let mut grid = Self {
             rule,
@@ -130,16 +126,12 @@ impl<'a> Bordered<'a> {
         let (rule, [before, after]) = (self.rule, self.rule.inversions(self.odd_generation));
         let fate = |x: i64| {
             let stored = |dx: i64, dy: i64| self.states[self.index((x + dx, y + dy))];
-            let parity = Parity {
-                odd_cell: self.odd_corner != ((x + y) % 2 == 1),
-                odd_generation: self.odd_generation,
-            };
-            let (count, next) =
-                (rule.count(&self.neighbours, &stored, parity), rule.next_state(&stored, parity));
+            let odd_cell = self.odd_corner != ((x + y) % 2 == 1);
+            let parity = Parity { odd_cell, odd_generation: self.odd_generation };
             CellFate {
-                count,
+                count: rule.count(&self.neighbours, &stored, parity),
                 alive: rule.is_live(stored(0, 0)) != before,
-                lives: rule.is_live(next) != after,
+                lives: rule.is_live(rule.next_state(&stored, parity)) != after,
             }
         };
         (0..self.width).map(fate).collect()
@@ -152,9 +144,9 @@ impl<'a> Bordered<'a> {
         let sums_as = |x: i64| {
             let mut sums = vec![0; width];
             for &Neighbour { dx, dy, weight } in rule.neighbours(x + i64::from(self.odd_corner), y) {
-                sums.iter_mut()
-                    .zip(row(dx, dy))
-                    .for_each(|(sum, &state)| *sum += i32::from(state == 1) * weight as i32);
+                for (sum, &state) in sums.iter_mut().zip(row(dx, dy)) {
+                    *sum += i32::from(state == 1) * weight as i32;
+                }
             }
             sums
         };
@@ -207,7 +199,7 @@ mod tests {
                 Snapshot { pattern, rule, space: space.unwrap_or_default(), generation: odd.into() };
             let (area, by_count) = (area(&snapshot, None), ByCount::of(&snapshot.rule).unwrap());
             let (width, height) = area.size().unwrap();
-            let grid = Bordered::new(&snapshot, &area, width as i64, height as i64);
+            let grid = Bordered::new(&snapshot, &area, (width as i64, height as i64));
             (0..height as i64)
                 .for_each(|y| assert_eq!(grid.row_by_sums(&by_count, y), grid.row_by_cell(y), "{text}"));
         }

@@ -63,9 +63,9 @@ fn a_paste_lands_on_the_visible_cells_or_changes_nothing() {
         let mut world = World::new(start, Options::default()).unwrap();
         let cell = Pattern::from_cells([(1, 2, 1)]);
         world.edit(|_| Pattern::default()).unwrap();
-        world.paste(&cell).unwrap();
-        assert!(world.paste(&cell.translated(20, 0)).is_err());
-        assert!(world.paste(&Pattern::from_cells([(0, 0, 2)])).is_err());
+        world.edit(|cells| cells.combined(&cell, Combine::Or)).unwrap();
+        assert!(world.edit(|cells| cells.combined(&cell.translated(20, 0), Combine::Or)).is_err());
+        assert!(world.edit(|cells| cells.combined(&Pattern::from_cells([(0, 0, 2)]), Combine::Or)).is_err());
         assert_eq!(world.visible_pattern(), cell, "{rule}");
     }
 }

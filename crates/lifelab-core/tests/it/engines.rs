@@ -7,6 +7,10 @@ use lifelab_core::{
 
 use crate::random_rules::{Family, Random, parse};
 
+/// The teaching engines, which run only the rules that count neighbours.
+pub const METHODS: [EngineKind; 4] =
+    [EngineKind::Loop, EngineKind::Shifted, EngineKind::Matrix, EngineKind::Sparse];
+
 pub fn on(engine: EngineKind) -> Options {
     Options { engine: Some(engine), ..Options::default() }
 }
@@ -17,8 +21,7 @@ pub fn fast_engines(start: &Snapshot) -> Vec<EngineKind> {
     let suits = |&engine: &EngineKind| {
         !matches!(World::new(empty.clone(), on(engine)), Err(WorldError::UnsuitableEngine { .. }))
     };
-    let is_fast =
-        |engine: &EngineKind| *engine != EngineKind::Reference && !EngineKind::METHODS.contains(engine);
+    let is_fast = |engine: &EngineKind| *engine != EngineKind::Reference && !METHODS.contains(engine);
     EngineKind::ALL.into_iter().filter(is_fast).filter(suits).collect()
 }
 
@@ -100,7 +103,10 @@ fn a_wall_in_a_live_background_is_refused_by_every_engine_and_in_an_array() {
     for space in [space, Space::PLANE] {
         let start = Snapshot { rule: rule.clone(), space, ..Snapshot::default() };
         let mut world = World::new(start, Options::default()).unwrap();
-        for error in [world.set_state(&Default::default(), 6), world.paste(&pattern)] {
+        for error in [
+            world.set_state(&Default::default(), 6),
+            world.edit(|cells| cells.combined(&pattern, Combine::Or)),
+        ] {
             assert!(error.unwrap_err().to_string().contains("wall"));
         }
     }

@@ -3,7 +3,7 @@
 use lifelab_core::{Budget, EngineKind, Options, Point, Snapshot, Space, World, WorldError, analysis::Watch};
 
 use crate::{
-    engines::{history, on},
+    engines::{METHODS, history, on},
     random_rules::{Family, Random, parse},
 };
 
@@ -18,7 +18,7 @@ fn compare(start: &Snapshot, steps: &[u64]) -> usize {
         assert_eq!(history(start, on(method), steps), *expected, "{method}, {}", start.rule_string());
         true
     };
-    EngineKind::METHODS.into_iter().filter(agrees).count()
+    METHODS.into_iter().filter(agrees).count()
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn verdicts_and_edits_are_those_of_the_reference() {
             (outcome.expect("so small a grid repeats soon"), world.snapshot())
         };
         let expected = result(EngineKind::Reference);
-        EngineKind::METHODS.into_iter().for_each(|method| assert_eq!(result(method), expected, "{method}"));
+        METHODS.into_iter().for_each(|method| assert_eq!(result(method), expected, "{method}"));
     }
 }
 

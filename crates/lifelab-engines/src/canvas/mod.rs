@@ -10,8 +10,6 @@ use lifelab_model::{
 };
 use num_bigint::{BigInt, BigUint};
 
-pub(crate) use tree::Tree;
-
 /// The part of a world that a picture shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Viewport {
@@ -84,12 +82,8 @@ impl Canvas {
                 i128::try_from((offset >> (zoom - shift)).clamp(-far.clone(), far)).unwrap_or_default();
             Axis { base, shift, pixels }
         };
-        View {
-            across: axis(&origin.x - &corner.x, width),
-            down: axis(&origin.y - &corner.y, height),
-            zoom,
-            pixels: &mut self.pixels,
-        }
+        let (across, down) = (axis(&origin.x - &corner.x, width), axis(&origin.y - &corner.y, height));
+        View { across, down, zoom, pixels: &mut self.pixels }
     }
 }
 
@@ -131,11 +125,9 @@ impl Axis {
     /// and the last of them ends.
     pub fn edges(&self, length: u64) -> (Range<usize>, Vec<usize>) {
         let Range { start, end } = self.visible();
-        let ends = self
-            .pixel(start.max(0))
-            .zip(self.pixel(end.min(length as i64) - 1))
-            .filter(|_| end > 0 && start < length as i64);
-        let pixels = ends.map_or(0..0, |(first, last)| first..last + 1);
+        let ends = self.pixel(start.max(0)).zip(self.pixel(end.min(length as i64) - 1));
+        let pixels =
+            ends.filter(|_| end > 0 && start < length as i64).map_or(0..0, |(first, last)| first..last + 1);
         let edges =
             (pixels.start..=pixels.end).map(|pixel| self.start(pixel).clamp(0, length as i64) as usize);
         (pixels, edges.collect())

@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use lifelab_kernel::Isa;
 use lifelab_model::{
     Pattern, Point, Rect,
-    pattern::{BLOCK_SIDE, Node, Outline, Plane, count_cells},
+    pattern::{BLOCK_SIDE, Outline, count_cells, occupied},
 };
 use num_bigint::{BigInt, BigUint};
 
@@ -18,67 +18,64 @@ const PATCH_SIDE: usize = 1 << PATCH_LEVELS;
 
 type Patch = [[u16; PATCH_SIDE]; PATCH_SIDE];
 
-pub(crate) trait Tree: Outline + Sized {
-    /// Overwrites `planes` with the cells of a node of height 0.
-    fn planes(&self, node: Self::Node<'_>, planes: &mut Vec<Plane>);
+impl Canvas {
+    /// Draws the cells of a pattern.
+    pub fn draw_pattern(&mut self, pattern: &Pattern) {
+        let (corner, height, root) = pattern.tree();
+        if !root.is_empty() {
+            self.draw_tree(pattern, root, height + BLOCK_LEVEL, corner);
+        }
+    }
 
     /// Draws a node that is not empty.
-    fn draw_tree<'a>(&'a self, node: Self::Node<'a>, level: u32, corner: &Point, canvas: &mut Canvas) {
-        let side = BigUint::from(1u8) << level;
-        if !canvas.overlaps(&Rect::new(corner.clone(), side.clone(), side)) {
+    pub(crate) fn draw_tree<'a, T: Outline>(
+        &mut self,
+        tree: &'a T,
+        node: T::Node<'a>,
+        level: u32,
+        at: &Point,
+    ) {
+        let (side, zoom) = (BigUint::from(1u8) << level, self.viewport.zoom);
+        if !self.overlaps(&Rect::new(at.clone(), side.clone(), side)) {
             return;
         }
-        let zoom = canvas.viewport.zoom;
         // Squares far larger than the picture are placed by big integers. At most four of a size are in view.
         if level > zoom.saturating_add(32) {
             let half = BigInt::from(1u8) << (level - 1);
-            for (x, y, part) in parts(self, node) {
-                self.draw_tree(part, level - 1, &corner.offset(&half * x, &half * y), canvas);
+            for (x, y, part) in parts(tree, node) {
+                self.draw_tree(tree, part, level - 1, &at.offset(&half * x, &half * y));
             }
         } else if zoom < PATCH_LEVELS {
-            draw_cells(self, node, level, (0, 0), &mut canvas.view(corner), &mut Vec::new());
+            draw_cells(tree, node, level, (0, 0), &mut self.view(at));
         } else {
             let pixel = |offset: BigInt| {
                 let middle = offset + (BigInt::from(1u8) << (zoom.min(level) - 1));
                 i64::try_from(middle >> zoom).unwrap_or_default()
             };
-            let origin = &canvas.viewport.corner;
-            let at = (pixel(&corner.x - &origin.x), pixel(&corner.y - &origin.y));
-            let mut painter = Painter {
-                tree: self,
-                isa: Isa::best(),
-                zoom,
-                patches: HashMap::new(),
-                densities: HashMap::new(),
-            };
-            painter.draw(node, level, at, canvas);
+            let origin = &self.viewport.corner;
+            let pixel = (pixel(&at.x - &origin.x), pixel(&at.y - &origin.y));
+            let (patches, densities) = Default::default();
+            Painter { tree, isa: Isa::best(), zoom, patches, densities }.draw(node, level, pixel, self);
         }
     }
 }
 
 /// The quadrants that are not empty, each with its column and row.
-fn parts<'a, T: Tree>(tree: &'a T, node: T::Node<'a>) -> impl Iterator<Item = (i64, i64, T::Node<'a>)> {
+fn parts<'a, T: Outline>(tree: &'a T, node: T::Node<'a>) -> impl Iterator<Item = (i64, i64, T::Node<'a>)> {
     (0..).zip(tree.quadrants(node)).filter_map(|(index, part)| Some((index % 2, index / 2, part?)))
 }
 
-fn draw_cells<'a, T: Tree>(
-    tree: &'a T,
-    node: T::Node<'a>,
-    level: u32,
-    (x, y): (i64, i64),
-    view: &mut View<'_>,
-    planes: &mut Vec<Plane>,
-) {
+fn draw_cells<'a, T: Outline>(tree: &'a T, node: T::Node<'a>, level: u32, at: (i64, i64), view: &mut View) {
+    let (x, y) = at;
     let half = 1 << (level - 1);
     if !view.overlaps(x, y, 2 * half, 2 * half) {
         return;
     }
     if level == BLOCK_LEVEL {
-        tree.planes(node, planes);
-        return view.plot(x, y, planes);
+        return tree.with_planes(node, |planes| view.plot(x, y, planes));
     }
     for (column, row, part) in parts(tree, node) {
-        draw_cells(tree, part, level - 1, (x + column * half, y + row * half), view, planes);
+        draw_cells(tree, part, level - 1, (x + column * half, y + row * half), view);
     }
 }
 
@@ -90,7 +87,7 @@ struct Painter<'a, T> {
     densities: HashMap<usize, f32>,
 }
 
-impl<'a, T: Tree> Painter<'a, T> {
+impl<'a, T: Outline> Painter<'a, T> {
     /// Draws a node from the pixel `(x, y)`.
     fn draw(&mut self, node: T::Node<'a>, level: u32, (x, y): (i64, i64), canvas: &mut Canvas) {
         let side = 1i64 << level.saturating_sub(self.zoom);
@@ -124,7 +121,7 @@ impl<'a, T: Tree> Painter<'a, T> {
             patch[y][x] = ((self.density(node, level, 1) * part_of_pixel * f32::from(FULL)) as u16).max(1);
         } else if level == BLOCK_LEVEL {
             let span = 1 << self.zoom;
-            for (rows, shares) in self.tree.occupied(node).chunks(span).zip(&mut patch[y..]) {
+            for (rows, shares) in self.tree.with_planes(node, occupied).chunks(span).zip(&mut patch[y..]) {
                 for (counts, pixel) in count_strips::<16>(rows).chunks(span / 4).zip(&mut shares[x..]) {
                     *pixel = share(counts.iter().map(|&count| u32::from(count)).sum(), self.zoom);
                 }
@@ -144,7 +141,7 @@ impl<'a, T: Tree> Painter<'a, T> {
             return known;
         }
         let density = if level == BLOCK_LEVEL {
-            count_cells(self.isa, &self.tree.occupied(node)) as f32 / 4096.0
+            count_cells(self.isa, &self.tree.with_planes(node, occupied)) as f32 / 4096.0
         } else if breadth > 0 {
             parts(self.tree, node).map(|(.., part)| self.density(part, level - 1, breadth - 1) / 4.0).sum()
         } else {
@@ -154,24 +151,5 @@ impl<'a, T: Tree> Painter<'a, T> {
         };
         self.densities.insert(identity, density);
         density
-    }
-}
-
-impl Tree for Pattern {
-    fn planes(&self, node: &Node, planes: &mut Vec<Plane>) {
-        planes.clear();
-        if let Node::Leaf(block) = node {
-            planes.extend_from_slice(block.planes());
-        }
-    }
-}
-
-impl Canvas {
-    /// Draws the cells of a pattern.
-    pub fn draw_pattern(&mut self, pattern: &Pattern) {
-        let (corner, height, root) = pattern.tree();
-        if !root.is_empty() {
-            pattern.draw_tree(root, height + BLOCK_LEVEL, corner, self);
-        }
     }
 }

@@ -10,7 +10,7 @@ use lifelab_model::{Budget, Lattice, Pattern, Point};
 
 use super::{
     Failure, Setup, Started,
-    flat::{FlatEngine, Visitor},
+    flat::{FlatEngine, Visitor, scan_blocks},
 };
 use crate::runtime::memory::{OutOfMemory, Quota};
 
@@ -44,9 +44,7 @@ pub fn start(
 
 pub fn scan(cells: impl Iterator<Item = (Position, u8)>, visit: Visitor<'_>) {
     let pattern = Pattern::from_cells(cells.map(|((x, y), state)| (x, y, state)));
-    for placed in pattern.blocks(&Point::default()).expect("cells cannot travel far at this speed") {
-        visit(placed.column * 64, placed.row * 64, placed.block.planes());
-    }
+    scan_blocks(&pattern.blocks(&Point::default()).expect("cells cannot travel far at this speed"), visit);
 }
 
 impl FlatEngine for Cells {

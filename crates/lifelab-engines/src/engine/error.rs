@@ -48,7 +48,7 @@ pub(crate) enum Failure {
     Memory(OutOfMemory),
     /// Its device failed. `saved` has the cells of `age` generations ago, from which it can still work out the
     /// present ones.
-    Lost { error: GpuError, saved: Box<Pattern>, age: u64 },
+    Lost { error: WorldError, saved: Box<Pattern>, age: u64 },
 }
 
 impl From<OutOfMemory> for Failure {

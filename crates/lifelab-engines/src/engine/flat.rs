@@ -58,6 +58,11 @@ pub fn blocks(scan: impl FnOnce(Visitor<'_>)) -> Vec<Placed> {
     blocks
 }
 
+/// The reverse of [`blocks`].
+pub fn scan_blocks(blocks: &[Placed], visit: Visitor<'_>) {
+    blocks.iter().for_each(|Placed { column, row, block }| visit(64 * column, 64 * row, block.planes()));
+}
+
 struct Flat<E> {
     engine: E,
     origin: Point,

@@ -51,11 +51,6 @@ engines! {
     Sparse = "sparse", Method::Sparse;
 }
 
-impl EngineKind {
-    /// The methods of the classroom, which are written to be read. They run the rules that count neighbours.
-    pub const METHODS: [Self; 4] = [Self::Loop, Self::Shifted, Self::Matrix, Self::Sparse];
-}
-
 impl fmt::Display for EngineKind {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.name())

@@ -26,14 +26,9 @@ impl Factory for ReferenceFactory {
     }
 }
 
-fn step(
-    setup: &Setup,
-    cells: &CellMap,
-    odd_generation: bool,
-    budget: &mut Budget,
-) -> Result<CellMap, OutOfMemory> {
-    let Setup { rule, space, runtime, .. } = setup;
-    runtime.memory.check(cells.len() as u64 * CELL_BYTES, cells.len() as u64 * CELL_BYTES)?;
+fn step(setup: &Setup, cells: &CellMap, odd: bool, budget: &mut Budget) -> Result<CellMap, OutOfMemory> {
+    let Setup { rule, space, memory, .. } = setup;
+    memory.check(cells.len() as u64 * CELL_BYTES, cells.len() as u64 * CELL_BYTES)?;
 
     // Only the cells within reach of one that is not in state 0 can change.
     let (across, down) = rule.reach();
@@ -46,7 +41,7 @@ fn step(
 
     let state = |x, y| space.source(x, y).and_then(|cell| cells.get(&cell)).copied().unwrap_or(0);
     let next_state = |(x, y): Position| {
-        let parity = Parity { odd_cell: (x + y) & 1 == 1, odd_generation };
+        let parity = Parity { odd_cell: (x + y) & 1 == 1, odd_generation: odd };
         ((x, y), rule.next_state(&|dx, dy| state(x + dx, y + dy), parity))
     };
     Ok(candidates.into_iter().map(next_state).filter(|&(_, state)| state != 0).collect())

@@ -1,13 +1,18 @@
 //! What stays the same throughout a world's life, whichever engine runs it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use lifelab_kernel::{Isa, Program};
 use lifelab_model::{Lattice, Pattern, Point, Rule, Space, space::Topology};
 use num_bigint::BigInt;
 
 use super::EngineKind;
-use crate::runtime::{Runtime, Threads, cluster::Cluster, gpu::Gpu, memory::Quota};
+use crate::runtime::{
+    Threads,
+    cluster::Cluster,
+    gpu::{Gpu, GpuError},
+    memory::Quota,
+};
 
 /// How a world may use the machine. None of this changes its cells.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,21 +44,20 @@ pub(crate) struct Setup {
     pub space: Space,
     pub program: Program,
     pub options: Options,
-    pub runtime: Runtime,
+    pub isa: Isa,
+    /// The thread pool and the account of memory behind these two belong to the process.
+    pub threads: Threads,
+    pub memory: Quota,
+    /// Whether the GPU gave the processor's cells on a test grid, once that has been tried.
+    pub gpu_check: OnceLock<Result<(), GpuError>>,
 }
 
 impl Setup {
     /// The engine gets one of so many equal `shares` of the cap on memory.
     pub fn new(rule: Rule, space: Space, options: Options, shares: u64) -> Arc<Self> {
-        let runtime = Runtime {
-            isa: options.isa.unwrap_or_else(Isa::best),
-            threads: Arc::new(Threads::new(options.threads)),
-            memory: Quota::new(options.memory, shares),
-            cluster: options.cluster,
-            gpu: options.gpu,
-            gpu_check: Default::default(),
-        };
-        Arc::new(Self { program: rule.program(), rule, space, options, runtime })
+        let (program, isa) = (rule.program(), options.isa.unwrap_or_else(Isa::best));
+        let (threads, memory) = (Threads::new(options.threads), Quota::new(options.memory, shares));
+        Arc::new(Self { rule, space, program, options, isa, threads, memory, gpu_check: OnceLock::new() })
     }
 
     /// The size of the grid, for an engine that needs one.
@@ -71,10 +75,8 @@ impl Setup {
             x: if self.space.width().is_none() { start(&bounds.corner.x, &tree.x) } else { grid.x.clone() },
             y: if self.space.height().is_none() { start(&bounds.corner.y, &tree.y) } else { grid.y.clone() },
         };
-        match (
-            self.rule.lattice() == Lattice::Triangular && origin.is_odd() != grid.is_odd(),
-            self.space.width(),
-        ) {
+        let is_turned_over = self.rule.lattice() == Lattice::Triangular && origin.is_odd() != grid.is_odd();
+        match (is_turned_over, self.space.width()) {
             (false, _) => origin,
             (true, None) => origin.offset(-1, 0),
             (true, Some(_)) => origin.offset(0, -1),

@@ -46,11 +46,8 @@ pub struct OutOfMemory {
 }
 
 fn in_units(bytes: u64, divide: fn(u64, u64) -> u64) -> String {
-    if bytes < 10 << 20 {
-        format!("{} KiB", divide(bytes, 1 << 10))
-    } else {
-        format!("{} MiB", divide(bytes, 1 << 20))
-    }
+    let (unit, name) = if bytes < 10 << 20 { (1 << 10, "KiB") } else { (1 << 20, "MiB") };
+    format!("{} {name}", divide(bytes, unit))
 }
 
 /// Counts all that is allocated now as the program itself, which the limit does not cover. A program calls this

@@ -61,9 +61,8 @@ impl Threads {
 
     /// How many threads will share jobs of this length.
     pub fn count_for(&self, nanoseconds: u64) -> usize {
-        self.pool_for(nanoseconds)
-            .map_or(1, ThreadPool::current_num_threads)
-            .min(self.most.filter(|&most| most > 0).unwrap_or(usize::MAX))
+        let threads = self.pool_for(nanoseconds).map_or(1, ThreadPool::current_num_threads);
+        threads.min(self.most.filter(|&most| most > 0).unwrap_or(usize::MAX))
     }
 
     /// Runs `job`, within the pool if the pieces that it shares out take this long. Sharing is several times
@@ -80,6 +79,19 @@ impl Threads {
         match self.pool_for(nanoseconds).filter(|_| items.len() > 1) {
             Some(pool) => pool.install(|| items.par_iter_mut().for_each(work)),
             None => items.iter_mut().for_each(work),
+        }
+    }
+
+    /// As [`Self::share`], for work that gives a result for each item.
+    pub fn map<T: Sync, R: Send>(
+        &self,
+        nanoseconds: u64,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        match self.pool_for(nanoseconds).filter(|_| items.len() > 1) {
+            Some(pool) => pool.install(|| items.par_iter().map(&work).collect()),
+            None => items.iter().map(work).collect(),
         }
     }
 

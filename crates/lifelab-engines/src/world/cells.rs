@@ -1,6 +1,6 @@
 //! Reading and editing a world's cells.
 
-use lifelab_model::{Pattern, Point, Rect, Snapshot, pattern::Combine};
+use lifelab_model::{Pattern, Point, Rect, Snapshot};
 use num_bigint::BigUint;
 
 use super::{CycleFinder, Selector, World};
@@ -22,12 +22,8 @@ impl World {
 
     /// The present state, from which an equal world can be made.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot {
-            pattern: self.pattern(),
-            rule: self.rule().clone(),
-            space: *self.space(),
-            generation: self.generation.clone(),
-        }
+        let (rule, generation) = (self.rule().clone(), self.generation.clone());
+        Snapshot { pattern: self.pattern(), rule, space: *self.space(), generation }
     }
 
     /// The last state. The engine's memory is free once this returns.
@@ -98,11 +94,6 @@ impl World {
         Ok(())
     }
 
-    /// Lays the cells of `pattern` that are not in state 0 over the visible ones.
-    pub fn paste(&mut self, pattern: &Pattern) -> Result<(), WorldError> {
-        self.edit(|cells| cells.combined(pattern, Combine::Or))
-    }
-
     /// The whole grid, if it is finite and its background is alive now.
     fn live_background(&self) -> Option<Rect> {
         self.rule().inverted_grid(self.space(), &self.generation)
@@ -113,9 +104,8 @@ impl World {
         self.tally.get_or_init(|| match self.live_background() {
             Some(_) if has_marks => Tally::of_pattern(&self.visible_pattern(), &Counted::OddStates),
             Some(grid) => self.runner.engine.count(&Counted::Empty(grid)),
-            None => {
-                self.runner.engine.count(if has_marks { &Counted::OddStates } else { &Counted::Occupied })
-            }
+            None if has_marks => self.runner.engine.count(&Counted::OddStates),
+            None => self.runner.engine.count(&Counted::Occupied),
         })
     }
 }

@@ -118,7 +118,7 @@ impl World {
 
     /// Does one stretch of work, after which it may skip whole cycles or change engine.
     fn advance_automatically(&mut self, remaining: BigUint, budget: &mut Budget) -> Result<(), Failure> {
-        let (before, cap) = (self.runner.engine.status(), self.runner.setup.runtime.memory.whole().bytes());
+        let (before, cap) = (self.runner.engine.status(), self.runner.setup.memory.whole().bytes());
         // Finding a cycle takes more copies of the cells than an engine leaves room for.
         let seeks_cycle = self.space().size().is_some() && before.fixed_bytes <= cap / 2;
         let leg = if seeks_cycle { self.cycles.next_leg(&remaining) } else { remaining.clone() };
@@ -150,7 +150,7 @@ impl World {
             Failure::Memory(error) => error.into(),
             Failure::Lost { error, saved, age } => {
                 self.generation -= age;
-                self.runner.replace(self.runner.fallback(), *saved).err().unwrap_or(WorldError::Gpu(error))
+                self.runner.replace(self.runner.fallback(), *saved).err().unwrap_or(error)
             }
         }
     }

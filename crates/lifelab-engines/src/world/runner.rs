@@ -17,7 +17,7 @@ pub(super) struct Runner {
 
 impl Runner {
     pub fn new(setup: Arc<Setup>, kind: EngineKind, pattern: Pattern) -> Result<Self, WorldError> {
-        Ok(Self { engine: start(&setup, kind, pattern, setup.runtime.memory)?, setup, kind })
+        Ok(Self { engine: start(&setup, kind, pattern, setup.memory)?, setup, kind })
     }
 
     /// Puts cells like the present ones on a new engine of this kind. If that cannot start, they go on the present
@@ -25,7 +25,7 @@ impl Runner {
     pub fn replace(&mut self, kind: EngineKind, pattern: Pattern) -> Result<(), WorldError> {
         self.free();
         let (setup, fallback) = (&self.setup, self.fallback());
-        let error = match start(setup, kind, pattern.clone(), setup.runtime.memory) {
+        let error = match start(setup, kind, pattern.clone(), setup.memory) {
             Ok(engine) => {
                 (self.kind, self.engine) = (kind, engine);
                 return Ok(());

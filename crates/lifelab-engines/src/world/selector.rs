@@ -75,10 +75,8 @@ impl Selector {
             _ if can_run(setup, EngineKind::HashLife)
                 && (!tiles_fit(setup, blocks, pattern.bounding_box()) || is_repetitive()) =>
             {
-                (selector.tile_rate, selector.trial_end) = (
-                    selector.blocks * cost(setup, EngineKind::Tiles).block_nanoseconds,
-                    4.0 * selector.move_cost(),
-                );
+                selector.tile_rate = selector.blocks * cost(setup, EngineKind::Tiles).block_nanoseconds;
+                selector.trial_end = 4.0 * selector.move_cost();
                 selector.next_review = selector.trial_end.min(1e9);
                 EngineKind::HashLife
             }
@@ -164,7 +162,7 @@ impl Selector {
         let gpu_rate = self.gpu_rate.unwrap_or(cost(setup, EngineKind::Gpu).nanoseconds);
         self.work / threads >= GPU_START / 4.0
             && (rate / threads - 1.5 * gpu_rate) * horizon > GPU_START + self.move_cost()
-            && setup.runtime.gpu.is_some_and(Gpu::is_real)
+            && setup.options.gpu.is_some_and(Gpu::is_real)
     }
 
     /// Leaves the GPU for good.
@@ -256,13 +254,13 @@ fn cost(setup: &Setup, kind: EngineKind) -> Cost {
 
 /// Whether an engine suits the rule and the space, and has the memory for an empty grid.
 fn can_run(setup: &Setup, kind: EngineKind) -> bool {
-    kind.factory().cost(setup).is_ok_and(|cost| cost.bytes <= setup.runtime.memory.bytes())
+    kind.factory().cost(setup).is_ok_and(|cost| cost.bytes <= setup.memory.bytes())
 }
 
 /// Whether the tile engine can hold a pattern of this many blocks in this box.
 fn tiles_fit(setup: &Setup, blocks: u64, bounds: Option<Rect>) -> bool {
     bounds.is_none_or(|bounds| bounds.width.bits().max(bounds.height.bits()) <= 60)
-        && blocks.saturating_mul(cost(setup, EngineKind::Tiles).block_bytes) <= setup.runtime.memory.bytes()
+        && blocks.saturating_mul(cost(setup, EngineKind::Tiles).block_bytes) <= setup.memory.bytes()
 }
 
 /// The number of blocks in the grid, if it is finite.
@@ -272,5 +270,5 @@ fn grid_blocks(setup: &Setup) -> Option<u64> {
 
 /// How many threads share the generations of a finite grid.
 fn grid_threads(setup: &Setup) -> f64 {
-    setup.runtime.threads.count_for((32.0 * cost(setup, EngineKind::Dense).nanoseconds) as u64) as f64
+    setup.threads.count_for((32.0 * cost(setup, EngineKind::Dense).nanoseconds) as u64) as f64
 }

@@ -6,6 +6,10 @@ use std::{
     ops::{Add, BitAnd, Mul, Sub},
 };
 
+use bytemuck::Pod;
+
+use crate::Buffer;
+
 /// The number of cells that are worked on together.
 pub(super) const CHUNK: usize = 64;
 
@@ -13,7 +17,9 @@ pub(super) type Chunk<T> = [T; CHUNK];
 
 /// A number that wraps. Running totals overflow freely, since only their differences are used.
 pub(super) trait Sum:
-    Copy
+    Pod
+    + Send
+    + Sync
     + Debug
     + Default
     + Ord
@@ -116,11 +122,11 @@ pub(super) fn words(chunk: Chunk<u8>) -> [u32; WORDS] {
     words
 }
 
-/// The sums of a window that slides along each word. It starts as the sum of the bytes of `spread`, and at each
+/// The sums of a window that slides along each word. It starts as the sum of the bytes of `first_sum`, and at each
 /// byte gains that byte of `gaining`, and loses the byte of `losing` that is `delay` before.
 #[inline(always)]
 pub(super) fn sliding_sums(
-    spread: [u32; WORDS],
+    first_sum: [u32; WORDS],
     gaining: [u32; WORDS],
     losing: [u32; WORDS],
     delay: u32,
@@ -129,7 +135,7 @@ pub(super) fn sliding_sums(
     const ONES: u32 = u32::from_le_bytes([1; 4]);
     let mut sums = [0; CHUNK];
     for word in 0..WORDS {
-        let changes = ((spread[word].wrapping_mul(ONES) >> 24) + gaining[word])
+        let changes = ((first_sum[word].wrapping_mul(ONES) >> 24) + gaining[word])
             .wrapping_sub(losing[word] << (8 * delay));
         sums[4 * word..][..4].copy_from_slice(&changes.wrapping_mul(ONES).to_le_bytes());
     }
@@ -137,8 +143,7 @@ pub(super) fn sliding_sums(
 }
 
 /// `length` items of `buffer`, starting on a cache line. They hold whatever they held before.
-pub(super) fn aligned<T: Copy + Default>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
-    buffer.resize(buffer.len().max(length + 64), T::default());
-    let start = buffer.as_ptr().align_offset(64).min(64);
-    &mut buffer[start..start + length]
+pub(super) fn aligned<T: Pod>(buffer: &mut Buffer, length: usize) -> &mut [T] {
+    buffer.grow((length * size_of::<T>()).div_ceil(8));
+    &mut bytemuck::cast_slice_mut(buffer)[..length]
 }

@@ -2,10 +2,10 @@
 //! chunk at a time, so that most rules take one or two look-ups a cell.
 
 use super::{
-    LookupRule, Patch,
+    Kernel, LookupRule, Patch,
     chunk::{CHUNK, Sum, cover, lanes, load},
 };
-use crate::Isa;
+use crate::{Buffer, Isa};
 
 /// The most entries in a fused table.
 const MOST_FUSED: usize = 1 << 16;
@@ -34,12 +34,8 @@ impl<N: Sum> Lookup<N> {
             match stages.last_mut() {
                 Some(stage) if stage.table.len() * states <= MOST_FUSED => {
                     stage.cells.push(cell);
-                    stage.table = stage
-                        .table
-                        .iter()
-                        .flat_map(|&node| &level[node as usize * states..][..states])
-                        .copied()
-                        .collect();
+                    let branches = |&node: &u32| &level[node as usize * states..][..states];
+                    stage.table = stage.table.iter().flat_map(branches).copied().collect();
                 }
                 _ => stages.push(Stage { cells: vec![cell], table: level.clone() }),
             }
@@ -51,27 +47,6 @@ impl<N: Sum> Lookup<N> {
             Stage { cells: cells.clone(), table }
         });
         Self { states: rule.states, stages: finished.collect() }
-    }
-
-    pub fn cost(&self) -> u64 {
-        100 + 500 * self.stages.len() as u64
-    }
-
-    pub fn step(&self, isa: Isa, patch: Patch<'_>) {
-        let Patch { source, target, stride, width, height, .. } = patch;
-        isa.run(
-            #[inline(always)]
-            move || {
-                for row in 0..height {
-                    let (source, target) = (&source[row * stride..], &mut target[row * stride..]);
-                    cover(
-                        width,
-                        #[inline(always)]
-                        |at| self.step_chunk(&source[at..], stride, &mut target[at..].as_chunks_mut().0[0]),
-                    );
-                }
-            },
-        );
     }
 
     #[inline(always)]
@@ -95,6 +70,29 @@ impl<N: Sum> Lookup<N> {
                 look_up(&stage.table, &indices, &mut nodes, |node| node);
             }
         }
+    }
+}
+
+impl<N: Sum> Kernel for Lookup<N> {
+    fn cost(&self) -> u64 {
+        100 + 500 * self.stages.len() as u64
+    }
+
+    fn step(&self, isa: Isa, patch: Patch<'_>, _: &mut [Buffer; 2]) {
+        let Patch { source, target, stride, width, height, .. } = patch;
+        isa.run(
+            #[inline(always)]
+            move || {
+                for row in 0..height {
+                    let (source, target) = (&source[row * stride..], &mut target[row * stride..]);
+                    cover(
+                        width,
+                        #[inline(always)]
+                        |at| self.step_chunk(&source[at..], stride, &mut target[at..].as_chunks_mut().0[0]),
+                    );
+                }
+            },
+        );
     }
 }
 

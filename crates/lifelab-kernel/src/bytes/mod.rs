@@ -11,29 +11,32 @@ mod square;
 mod stencil;
 mod sums;
 
-use std::{num::Wrapping, ops::RangeInclusive};
+use std::{fmt::Debug, num::Wrapping, ops::RangeInclusive};
 
-use self::{chunk::CHUNK, lookup::Lookup, shuffle::Shuffle, square::Square, sums::Sums};
-use crate::Isa;
+use self::{
+    chunk::{CHUNK, Sum},
+    lookup::Lookup,
+    shuffle::Shuffle,
+    square::Square,
+    sums::Sums,
+};
+use crate::{Buffer, Isa};
 
 /// A rule that is ready to step bytes. It leaves an empty region empty.
 #[derive(Debug)]
 pub struct ByteProgram {
     reach: (usize, usize),
     states: u16,
-    kernel: Kernel,
+    kernel: Box<dyn Kernel>,
 }
 
-#[derive(Debug)]
-enum Kernel {
-    ByteSquare(Square<Wrapping<u8>>),
-    ShortSquare(Square<Wrapping<u16>>),
-    ByteSums(Sums<Wrapping<u8>>),
-    ShortSums(Sums<Wrapping<u16>>),
-    LongSums(Sums<Wrapping<u32>>),
-    Shuffle(Shuffle),
-    ShortLookup(Lookup<Wrapping<u16>>),
-    LongLookup(Lookup<Wrapping<u32>>),
+/// One way to step bytes.
+trait Kernel: Debug + Send + Sync {
+    /// Roughly how many picoseconds a cell takes.
+    fn cost(&self) -> u64;
+
+    /// Steps a patch that is at least a chunk wide. `rows` is working memory for cells and for sums.
+    fn step(&self, isa: Isa, patch: Patch<'_>, rows: &mut [Buffer; 2]);
 }
 
 /// A rule that decides by a weighted sum over a rectangle. A cell that fails to survive counts up through the
@@ -96,9 +99,9 @@ pub struct Patch<'a> {
 }
 
 /// Working memory that is kept from step to step. It suits any program and any patch.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Scratch {
-    rows: sums::Rows,
+    rows: [Buffer; 2],
     /// The source and target of a patch that had to be widened.
     widened: [Vec<u8>; 2],
 }
@@ -106,25 +109,28 @@ pub struct Scratch {
 impl ByteProgram {
     /// Prepares a rule of sums, in the narrowest type that tells all its sums apart.
     pub fn sums(rule: &SumRule) -> Self {
+        fn square_or_sums<S: Sum>(rule: &SumRule) -> Box<dyn Kernel> {
+            match Square::<S>::new(rule) {
+                Some(square) => Box::new(square),
+                None => Box::new(Sums::<S>::new(rule)),
+            }
+        }
         let possible = decision::possible_sums(rule);
         let kernel = match possible.end() - possible.start() {
-            ..0xff => Square::new(rule).map_or_else(|| Kernel::ByteSums(Sums::new(rule)), Kernel::ByteSquare),
-            0xff..0xffff => {
-                Square::new(rule).map_or_else(|| Kernel::ShortSums(Sums::new(rule)), Kernel::ShortSquare)
-            }
-            _ => Kernel::LongSums(Sums::new(rule)),
+            ..0xff => square_or_sums::<Wrapping<u8>>(rule),
+            0xff..0xffff => square_or_sums::<Wrapping<u16>>(rule),
+            _ => Box::new(Sums::<Wrapping<u32>>::new(rule)),
         };
         Self { reach: rule.reach, states: rule.states, kernel }
     }
 
     /// Prepares a decision diagram.
     pub fn lookup(rule: &LookupRule) -> Self {
-        let kernel = match Shuffle::new(rule) {
-            Some(shuffle) => Kernel::Shuffle(shuffle),
-            None if rule.levels.iter().all(|level| level.len() <= 1 << 16) => {
-                Kernel::ShortLookup(Lookup::new(rule))
-            }
-            None => Kernel::LongLookup(Lookup::new(rule)),
+        let is_short = rule.levels.iter().all(|level| level.len() <= 1 << 16);
+        let kernel: Box<dyn Kernel> = match Shuffle::new(rule) {
+            Some(shuffle) => Box::new(shuffle),
+            None if is_short => Box::new(Lookup::<Wrapping<u16>>::new(rule)),
+            None => Box::new(Lookup::<Wrapping<u32>>::new(rule)),
         };
         Self { reach: (1, 1), states: rule.states, kernel }
     }
@@ -141,21 +147,12 @@ impl ByteProgram {
 
     /// Roughly how many picoseconds a cell takes.
     pub fn cost(&self) -> u64 {
-        match &self.kernel {
-            Kernel::ByteSquare(square) => square.cost(),
-            Kernel::ShortSquare(square) => square.cost(),
-            Kernel::ByteSums(sums) => sums.cost(),
-            Kernel::ShortSums(sums) => sums.cost(),
-            Kernel::LongSums(sums) => sums.cost(),
-            Kernel::Shuffle(shuffle) => shuffle.cost(),
-            Kernel::ShortLookup(lookup) => lookup.cost(),
-            Kernel::LongLookup(lookup) => lookup.cost(),
-        }
+        self.kernel.cost()
     }
 
     /// Steps a patch by one generation.
     pub fn step(&self, isa: Isa, patch: Patch<'_>, scratch: &mut Scratch) {
-        let Patch { stride, width, height, .. } = patch;
+        let Patch { width, height, .. } = patch;
         if width == 0 || height == 0 {
             return;
         }
@@ -168,11 +165,7 @@ impl ByteProgram {
             let [left, right] = [strip, strip + 1]
                 .map(|edge| if edge == strips { width } else { width / strips / CHUNK * CHUNK * edge });
             let (source, target) = (&patch.source[left..], &mut patch.target[left..]);
-            self.step_strip(
-                isa,
-                Patch { source, target, stride, width: right - left, ..patch },
-                &mut scratch.rows,
-            );
+            self.kernel.step(isa, Patch { source, target, width: right - left, ..patch }, &mut scratch.rows);
         }
     }
 
@@ -187,22 +180,9 @@ impl ByteProgram {
             source.resize((row + 1) * stride, 0);
         }
         target.resize(patch.height * stride, 0);
-        self.step_strip(isa, Patch { source, target, stride, width: CHUNK, ..patch }, &mut scratch.rows);
+        self.kernel.step(isa, Patch { source, target, stride, width: CHUNK, ..patch }, &mut scratch.rows);
         for (row, cells) in target.chunks(stride).enumerate() {
             patch.target[row * patch.stride..][..patch.width].copy_from_slice(&cells[..patch.width]);
-        }
-    }
-
-    fn step_strip(&self, isa: Isa, patch: Patch<'_>, rows: &mut sums::Rows) {
-        match &self.kernel {
-            Kernel::ByteSquare(square) => square.step(isa, patch, &mut rows.cells, &mut rows.bytes),
-            Kernel::ShortSquare(square) => square.step(isa, patch, &mut rows.cells, &mut rows.shorts),
-            Kernel::ByteSums(sums) => sums.step(isa, patch, &mut rows.cells, &mut rows.bytes),
-            Kernel::ShortSums(sums) => sums.step(isa, patch, &mut rows.cells, &mut rows.shorts),
-            Kernel::LongSums(sums) => sums.step(isa, patch, &mut rows.cells, &mut rows.longs),
-            Kernel::Shuffle(shuffle) => shuffle.step(isa, patch),
-            Kernel::ShortLookup(lookup) => lookup.step(isa, patch),
-            Kernel::LongLookup(lookup) => lookup.step(isa, patch),
         }
     }
 }

@@ -2,11 +2,11 @@
 //! shuffle then takes a whole vector of cells down a level.
 
 use super::{
-    LookupRule, Patch,
+    Kernel, LookupRule, Patch,
     chunk::{CHUNK, Chunk, cover, load, store},
 };
 use crate::{
-    Isa,
+    Buffer, Isa,
     vector::{Job, Vector},
 };
 
@@ -26,21 +26,21 @@ impl Shuffle {
         let level = |(depth, (&(dx, dy), entries)): (usize, (&(i64, i64), &Vec<u32>))| {
             let scale = if depth + 1 < rule.levels.len() { rule.states.into() } else { 1 };
             let mut table = [0; 64];
-            table
-                .get_mut(..entries.len())?
-                .iter_mut()
-                .zip(entries)
-                .for_each(|(byte, entry)| *byte = (entry * scale) as u8);
+            for (byte, entry) in table.get_mut(..entries.len())?.iter_mut().zip(entries) {
+                *byte = (entry * scale) as u8;
+            }
             Some(Level { column: (dx + 1) as usize, row: (dy + 1) as usize, table })
         };
         rule.cells.iter().zip(&rule.levels).enumerate().map(level).collect::<Option<_>>().map(Self)
     }
+}
 
-    pub fn cost(&self) -> u64 {
+impl Kernel for Shuffle {
+    fn cost(&self) -> u64 {
         20 + 25 * self.0.len() as u64
     }
 
-    pub fn step(&self, isa: Isa, patch: Patch<'_>) {
+    fn step(&self, isa: Isa, patch: Patch<'_>, _: &mut [Buffer; 2]) {
         isa.dispatch(Step(&self.0, patch));
     }
 }

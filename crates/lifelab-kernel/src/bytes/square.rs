@@ -2,11 +2,11 @@
 //! another as it slides down, and each row is added up straight from the source, four cells to a word.
 
 use super::{
-    Patch, SumRule,
+    Kernel, Patch, SumRule,
     chunk::{CHUNK, Chunk, Sum, WORDS, aligned, cover, lanes, load, sliding_sums, words},
     decision::Decision,
 };
-use crate::Isa;
+use crate::{Buffer, Isa};
 
 /// Beyond this range, running totals are cheaper, since they cost the same at any range.
 const MOST_RANGE: usize = 36;
@@ -20,22 +20,12 @@ pub(super) struct Square<S> {
     decisions: [Decision<S>; 2],
 }
 
-impl<S: Sum> Square<S> {
-    pub fn new(rule: &SumRule) -> Option<Self> {
-        let (range, down) = rule.reach;
-        let unweighted = || rule.state_weights.is_none() && rule.weights.iter().all(|&weight| weight == 1);
-        (range == down && range <= MOST_RANGE && unweighted()).then(|| Self {
-            range,
-            states: rule.states,
-            decisions: Decision::of(rule),
-        })
-    }
-
-    pub fn cost(&self) -> u64 {
+impl<S: Sum> Kernel for Square<S> {
+    fn cost(&self) -> u64 {
         (20 * size_of::<S>() + 4 * self.range) as u64 + self.decisions[0].cost()
     }
 
-    pub fn step(&self, isa: Isa, patch: Patch<'_>, cells: &mut Vec<u8>, sums: &mut Vec<S>) {
+    fn step(&self, isa: Isa, patch: Patch<'_>, rows: &mut [Buffer; 2]) {
         // The commonest rules get code of their own, in which the loop over a row's words is unrolled.
         let step = match (self.range, self.states) {
             (2, 2) if size_of::<S>() == 1 => Self::step_with::<2, true>,
@@ -47,7 +37,16 @@ impl<S: Sum> Square<S> {
             (_, 2) => Self::step_with::<ANY_RANGE, true>,
             _ => Self::step_with::<ANY_RANGE, false>,
         };
-        step(self, isa, patch, cells, sums);
+        step(self, isa, patch, rows);
+    }
+}
+
+impl<S: Sum> Square<S> {
+    pub fn new(rule: &SumRule) -> Option<Self> {
+        let (range, down) = rule.reach;
+        let unweighted = || rule.state_weights.is_none() && rule.weights.iter().all(|&weight| weight == 1);
+        let suits = range == down && range <= MOST_RANGE && unweighted();
+        suits.then(|| Self { range, states: rule.states, decisions: Decision::of(rule) })
     }
 
     /// `PLAIN` says that there are two states, so that a cell's state is what it counts for.
@@ -55,13 +54,12 @@ impl<S: Sum> Square<S> {
         &self,
         isa: Isa,
         patch: Patch<'_>,
-        cells: &mut Vec<u8>,
-        sums: &mut Vec<S>,
+        [cells, sums]: &mut [Buffer; 2],
     ) {
         let Patch { source, target, stride, width, height, odd_generation, .. } = patch;
         let chunks = width.div_ceil(CHUNK);
         let (ring, squares) =
-            (aligned(cells, (2 * self.range + 1) * chunks * CHUNK), aligned(sums, chunks * CHUNK));
+            (aligned::<u8>(cells, (2 * self.range + 1) * chunks * CHUNK), aligned(sums, chunks * CHUNK));
         ring.fill(0);
         squares.fill(S::default());
         let (ring, squares) = (ring.as_chunks_mut().0, squares.as_chunks_mut().0);
@@ -119,19 +117,19 @@ fn slide<'a, S: Sum + 'a>(
 fn row_sums<const PLAIN: bool>(row: &[u8], side: usize) -> Chunk<u8> {
     let row = &row[..CHUNK + side - 1];
     let (losing, gaining) = (live_words::<PLAIN>(row, 0), live_words::<PLAIN>(row, side - 1));
-    // All but the last cell of the first sum, spread over the bytes of a word.
+    // All but the last cell of the first sum, shared among the bytes of a word.
     let (whole, part) = ((side - 1) / 4, (1 << ((side - 1) % 4 * 8)) - 1);
-    let mut spread = live_words::<PLAIN>(row, 4 * whole);
-    for word in &mut spread {
+    let mut first_sum = live_words::<PLAIN>(row, 4 * whole);
+    for word in &mut first_sum {
         *word &= part;
     }
     for index in 0..whole {
         let more = live_words::<PLAIN>(row, 4 * index);
         for word in 0..WORDS {
-            spread[word] += more[word];
+            first_sum[word] += more[word];
         }
     }
-    sliding_sums(spread, gaining, losing, 1)
+    sliding_sums(first_sum, gaining, losing, 1)
 }
 
 /// A chunk with 1 for each live cell and 0 for the others.

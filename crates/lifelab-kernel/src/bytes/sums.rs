@@ -3,26 +3,15 @@
 //! Each row of the source is totalled once, into a ring that holds as many rows as a sum spans. Totals start
 //! anywhere and wrap freely, since the weights that are applied to them cancel all but the cells in range.
 
-use std::num::Wrapping;
-
 use super::{
-    Patch, SumRule,
+    Kernel, Patch, SumRule,
     chunk::{
         CHUNK, Chunk, Sum, aligned, chunks, comb, comb_row, cover, lanes, load, sliding_sums, store, words,
     },
     decision::Decision,
     stencil::{MARGIN, Stencil, Tap},
 };
-use crate::Isa;
-
-/// Working rows of each type.
-#[derive(Debug, Default)]
-pub(super) struct Rows {
-    pub cells: Vec<u8>,
-    pub bytes: Vec<Wrapping<u8>>,
-    pub shorts: Vec<Wrapping<u16>>,
-    pub longs: Vec<Wrapping<u32>>,
-}
+use crate::{Buffer, Isa};
 
 #[derive(Debug)]
 pub(super) struct Sums<S> {
@@ -32,24 +21,13 @@ pub(super) struct Sums<S> {
     decisions: [Decision<S>; 2],
 }
 
-impl<S: Sum> Sums<S> {
-    pub fn new(rule: &SumRule) -> Self {
-        let every_state =
-            |weights: &Vec<u8>| std::array::from_fn(|state| weights.get(state).copied().unwrap_or(0));
-        Self {
-            reach: rule.reach,
-            state_weights: rule.state_weights.as_ref().map(every_state),
-            stencil: Stencil::new(rule),
-            decisions: Decision::of(rule),
-        }
-    }
-
-    pub fn cost(&self) -> u64 {
+impl<S: Sum> Kernel for Sums<S> {
+    fn cost(&self) -> u64 {
         let by_state = if self.state_weights.is_some() { 300 } else { 0 };
         40 + by_state + (5 * size_of::<S>() * self.stencil.work()) as u64 + self.decisions[0].cost()
     }
 
-    pub fn step(&self, isa: Isa, patch: Patch<'_>, cells: &mut Vec<u8>, totals: &mut Vec<S>) {
+    fn step(&self, isa: Isa, patch: Patch<'_>, [cells, totals]: &mut [Buffer; 2]) {
         let Patch { source, target, stride, width, height, odd_corner, odd_generation } = patch;
         let (across, down) = self.reach;
         let (length, rows) = (width + 2 * across, height + 2 * down);
@@ -58,7 +36,7 @@ impl<S: Sum> Sums<S> {
         let room = used + CHUNK;
         let (ring_rows, line_room) = (2 * down + 1 + MARGIN, (used + rows).next_multiple_of(CHUNK));
 
-        let cells = aligned(cells, 3 * room);
+        let cells = aligned::<u8>(cells, 3 * room);
         cells.fill(0);
         let totals = aligned(totals, (ring_rows + 2) * room + self.stencil.slants.len() * line_room);
         let (ring, rest) = totals.split_at_mut(ring_rows * room);
@@ -116,6 +94,15 @@ impl<S: Sum> Sums<S> {
                 }
             },
         );
+    }
+}
+
+impl<S: Sum> Sums<S> {
+    pub fn new(rule: &SumRule) -> Self {
+        let every_state =
+            |weights: &Vec<u8>| std::array::from_fn(|state| weights.get(state).copied().unwrap_or(0));
+        let state_weights = rule.state_weights.as_ref().map(every_state);
+        Self { reach: rule.reach, state_weights, stencil: Stencil::new(rule), decisions: Decision::of(rule) }
     }
 
     /// Totals the weighed row along each direction, given the totals of the lines that lead down to it.

@@ -12,7 +12,10 @@ use counted::{Hexagonal, Moore, Triangular, VonNeumann};
 use life::Life;
 use mapped::Mapped;
 
-use crate::{Shape, Transition, vector::Vector};
+use crate::{
+    Isa, Shape, Transition,
+    vector::{Job, Vector},
+};
 
 /// A vector of cells, in the middle, with those up to two columns west and east of it.
 pub type Span<V> = [V; 5];
@@ -31,9 +34,18 @@ pub trait Circuit {
     fn next<V: Vector>(&self, rows: [Self::Row<V>; 4], down: V) -> [V; 2];
 }
 
-/// Work that is compiled once for each kind of circuit.
+/// Work that is compiled once for each back end and each kind of circuit.
 pub trait CircuitJob {
-    fn run<C: Circuit>(self, circuit: &C);
+    fn run<V: Vector, C: Circuit>(self, circuit: &C);
+}
+
+impl<J: CircuitJob, C: Circuit> Job for (J, &C) {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        self.0.run::<V, C>(self.1);
+    }
 }
 
 /// A transition that is ready to run.
@@ -65,14 +77,14 @@ impl Compiled {
     }
 
     #[inline(always)]
-    pub fn dispatch(&self, job: impl CircuitJob) {
+    pub fn dispatch(&self, isa: Isa, job: impl CircuitJob) {
         match self {
-            Self::Life => job.run(&Life),
-            Self::Moore(circuit) => job.run(circuit),
-            Self::VonNeumann(circuit) => job.run(circuit),
-            Self::Hexagonal(circuit) => job.run(circuit),
-            Self::Triangular(circuit) => job.run(circuit),
-            Self::Mapped(circuit) => job.run(circuit),
+            Self::Life => isa.dispatch((job, &Life)),
+            Self::Moore(circuit) => isa.dispatch((job, circuit)),
+            Self::VonNeumann(circuit) => isa.dispatch((job, circuit)),
+            Self::Hexagonal(circuit) => isa.dispatch((job, circuit)),
+            Self::Triangular(circuit) => isa.dispatch((job, circuit)),
+            Self::Mapped(circuit) => isa.dispatch((job, circuit)),
         }
     }
 

@@ -19,32 +19,47 @@ use crate::{
 
 #[derive(Clone)]
 pub struct BitGrid {
-    stepper: Arc<Stepper>,
-    live: LivePlane,
+    pub stepper: Arc<Stepper>,
+    pub live: LivePlane,
     /// The planes of a rule with more than two states, without borders.
     states: Buffer,
 }
 
 impl BitGrid {
-    pub fn new(program: &BitProgram, isa: Isa, width: usize, height: usize, source: Source<'_>) -> Self {
-        let stepper = Arc::new(Stepper::new(program, isa));
+    pub fn new(program: &BitProgram, isa: Isa, (width, height): (usize, usize), source: Source<'_>) -> Self {
+        let stepper = Stepper::new(program, isa);
         let layout = Layout::new(width, height, stepper.isa.lanes(), stepper.reach());
-        let live = LivePlane::new(&stepper, layout, Border::Edges(Edges::new(layout, source)));
-        Self { states: Buffer::zeroed(stepper.extra_planes() * layout.inner_words()), stepper, live }
+        Self::with_border(stepper, layout, Border::Edges(Edges::new(layout, source)))
+    }
+
+    pub fn with_border(stepper: Stepper, layout: Layout, border: Border) -> Self {
+        let states = Buffer::zeroed(stepper.extra_planes() * layout.inner_words());
+        Self { live: LivePlane::new(&stepper, layout, border), states, stepper: Arc::new(stepper) }
+    }
+
+    /// The columns of every plane of states.
+    pub fn cells(&self) -> &[u64] {
+        match self.stepper.planes() {
+            1 => &self.live.words[self.live.inner()],
+            planes => &self.states[..planes * self.live.layout.inner_words()],
+        }
+    }
+
+    pub fn cells_mut(&mut self) -> &mut [u64] {
+        match self.stepper.planes() {
+            1 => self.live.words(),
+            planes => &mut self.states[..planes * self.live.layout.inner_words()],
+        }
     }
 
     fn plane(&self, plane: usize) -> &[u64] {
         let length = self.live.layout.inner_words();
-        if self.states.is_empty() {
-            &self.live.words[self.live.inner()]
-        } else {
-            &self.states[plane * length..][..length]
-        }
+        &self.cells()[plane * length..][..length]
     }
 
     fn plane_mut(&mut self, plane: usize) -> &mut [u64] {
         let length = self.live.layout.inner_words();
-        if self.states.is_empty() { self.live.words() } else { &mut self.states[plane * length..][..length] }
+        &mut self.cells_mut()[plane * length..][..length]
     }
 
     fn row_words(&self, rows: Range<usize>) -> Vec<usize> {
@@ -105,12 +120,8 @@ impl DenseGrid for BitGrid {
     fn set(&mut self, x: usize, y: usize, state: u8) {
         let layout = self.live.layout;
         let Place { word, bit } = layout.place(x as i64, y as i64);
-        for plane in 0..self.stepper.planes() {
-            set_bit(
-                &mut self.plane_mut(plane)[word - layout.border * layout.stride()],
-                bit,
-                state >> plane & 1 == 1,
-            );
+        for (plane, words) in self.cells_mut().chunks_exact_mut(layout.inner_words()).enumerate() {
+            set_bit(&mut words[word - layout.border * layout.stride()], bit, state >> plane & 1 == 1);
         }
     }
 
@@ -118,20 +129,15 @@ impl DenseGrid for BitGrid {
         let rows = self.row_words(rows);
         words.clear();
         words.reserve_exact(rows.len() * self.live.layout.columns * self.stepper.planes());
-        for plane in 0..self.stepper.planes() {
-            for column in self.plane(plane).chunks_exact(self.live.layout.stride()) {
-                words.extend(rows.iter().map(|&row| column[row]));
-            }
+        for column in self.cells().chunks_exact(self.live.layout.stride()) {
+            words.extend(rows.iter().map(|&row| column[row]));
         }
     }
 
     fn import(&mut self, rows: Range<usize>, words: &[u64]) {
         let (rows, stride) = (self.row_words(rows), self.live.layout.stride());
-        let mut parts = words.chunks_exact(rows.len());
-        for plane in 0..self.stepper.planes() {
-            for (column, part) in self.plane_mut(plane).chunks_exact_mut(stride).zip(&mut parts) {
-                rows.iter().zip(part).for_each(|(&row, &word)| column[row] = word);
-            }
+        for (column, part) in self.cells_mut().chunks_exact_mut(stride).zip(words.chunks_exact(rows.len())) {
+            rows.iter().zip(part).for_each(|(&row, &word)| column[row] = word);
         }
     }
 

@@ -49,7 +49,12 @@ impl Shape {
 }
 
 impl ByteGrid {
-    pub fn new(program: Arc<ByteProgram>, isa: Isa, width: usize, height: usize, source: Source<'_>) -> Self {
+    pub fn new(
+        program: Arc<ByteProgram>,
+        isa: Isa,
+        (width, height): (usize, usize),
+        source: Source<'_>,
+    ) -> Self {
         let (across, down) = program.reach();
         // Rows start on a cache line.
         let left = across.next_multiple_of(64);
@@ -77,7 +82,7 @@ impl ByteGrid {
         for Run { from, to } in short_runs {
             from.zip(to..).for_each(|(from, to)| ghosts.add(place(to), Some(place(from))));
         }
-        let ghosts = ghosts.finish();
+        let ghosts = ghosts.moves;
         let cells = Buffer::zeroed((height + 2 * down) * stride / 8);
         let shape = Arc::new(Shape { program, isa, width, height, stride, first, ghosts, long_runs });
         Self { shape, next: cells.clone(), cells, scratch: Scratch::default() }
@@ -99,11 +104,8 @@ impl DenseGrid for ByteGrid {
             let source = &bytemuck::cast_slice(&self.cells)[first - down * stride - across..];
             let target = &mut bytemuck::cast_slice_mut(&mut self.next)[first..];
             let odd_generation = odd != (generation % 2 == 1);
-            program.step(
-                isa,
-                Patch { source, target, stride, width, height, odd_corner: false, odd_generation },
-                &mut self.scratch,
-            );
+            let patch = Patch { source, target, stride, width, height, odd_corner: false, odd_generation };
+            program.step(isa, patch, &mut self.scratch);
             std::mem::swap(&mut self.cells, &mut self.next);
         }
     }
@@ -114,10 +116,9 @@ impl DenseGrid for ByteGrid {
             plain.fill(0);
             fill(y, &mut plain);
             let row = &mut bytemuck::cast_slice_mut(&mut self.cells)[self.shape.row(y)];
-            plain
-                .iter()
-                .zip(row.chunks_mut(64))
-                .for_each(|(&bits, cells)| packing::unpack(bits, cells, plane));
+            for (&bits, cells) in plain.iter().zip(row.chunks_mut(64)) {
+                packing::unpack(bits, cells, plane);
+            }
         }
     }
 
@@ -138,10 +139,9 @@ impl DenseGrid for ByteGrid {
     }
 
     fn store(&self, cells: &mut [u8]) {
-        cells
-            .chunks_exact_mut(self.shape.width)
-            .enumerate()
-            .for_each(|(y, row)| row.copy_from_slice(self.row(y)));
+        for (y, row) in cells.chunks_exact_mut(self.shape.width).enumerate() {
+            row.copy_from_slice(self.row(y));
+        }
     }
 
     fn sample(&self, columns: &[usize], rows: &[usize]) -> Vec<u8> {
@@ -163,11 +163,8 @@ impl DenseGrid for ByteGrid {
     fn fingerprint(&self, rows: Range<usize>) -> u64 {
         let hash = |y: usize| {
             let (words, rest) = self.row(y).as_chunks::<8>();
-            words
-                .iter()
-                .map(|word| u64::from_le_bytes(*word))
-                .chain(rest.iter().map(|&cell| cell.into()))
-                .fold(0, mix)
+            let words = words.iter().map(|word| u64::from_le_bytes(*word));
+            words.chain(rest.iter().map(|&cell| cell.into())).fold(0, mix)
         };
         rows.map(hash).fold(0, mix)
     }

@@ -82,7 +82,7 @@ impl Edges {
             }
             ghost_columns().filter(|_| across == Join::Moved).for_each(|x| add(x, y));
         }
-        edges.moves = moves.finish();
+        edges.moves = moves.moves;
         for x in ghost_columns().filter(|_| across == Join::Moved) {
             edges.add_column(x, source);
         }
@@ -97,7 +97,7 @@ impl Edges {
             for y in (row..layout.height).step_by(layout.rows).map(|y| y as i64) {
                 cells.add(layout.place(x, y), source(x, y).map(|(x, y)| layout.place(x, y)));
             }
-            for sweep in self.by_vector(cells.finish()) {
+            for sweep in self.by_vector(cells.moves) {
                 if !sweeps.iter_mut().rev().take(MAX_LANES).any(|known| known.extend(&sweep)) {
                     sweeps.push(sweep);
                 }

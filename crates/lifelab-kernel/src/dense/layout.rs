@@ -59,10 +59,8 @@ impl Layout {
     pub fn place(&self, x: i64, y: i64) -> Place {
         let (columns, border) = (self.columns as i64, self.border as i64);
         let bit = (x / columns).clamp(0, 63);
-        Place {
-            word: (x - bit * columns + border) as usize * self.stride() + self.row_word(y),
-            bit: bit as u32,
-        }
+        let word = (x - bit * columns + border) as usize * self.stride() + self.row_word(y);
+        Place { word, bit: bit as u32 }
     }
 
     /// The bits of a column that lie on the grid.

@@ -57,18 +57,10 @@ pub trait DenseGrid: Send + Sync {
 
 impl Program {
     /// An empty grid. Its top-left cell, if it is a triangle, points down.
-    pub fn dense_grid(
-        &self,
-        isa: Isa,
-        width: usize,
-        height: usize,
-        source: Source<'_>,
-    ) -> Box<dyn DenseGrid> {
+    pub fn dense_grid(&self, isa: Isa, size: (usize, usize), source: Source<'_>) -> Box<dyn DenseGrid> {
         match self {
-            Self::Bits(program) => Box::new(bits::BitGrid::new(program, isa, width, height, source)),
-            Self::Bytes(program) => {
-                Box::new(bytes::ByteGrid::new(program.clone(), isa, width, height, source))
-            }
+            Self::Bits(program) => Box::new(bits::BitGrid::new(program, isa, size, source)),
+            Self::Bytes(program) => Box::new(bytes::ByteGrid::new(program.clone(), isa, size, source)),
         }
     }
 

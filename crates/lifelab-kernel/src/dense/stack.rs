@@ -6,15 +6,16 @@
 use std::sync::Arc;
 
 use super::{
-    Source,
+    DenseGrid, Source,
+    bits::BitGrid,
     layout::Layout,
-    step::{Border, LivePlane},
+    step::Border,
     transpose::stacked::{ReadWorlds, WriteWorlds},
 };
 use crate::{
-    BitProgram, Buffer, Isa, Shape,
+    BitProgram, Isa, Shape,
     circuit::Compiled,
-    layers::{Stepper, Surface},
+    layers::Stepper,
     vector::{Job, MAX_LANES, Vector},
 };
 
@@ -26,12 +27,7 @@ pub type Worlds = [u64; MAX_LANES];
 /// A plain world is its planes one after another, each row by row. A row starts on a word, and has the cell x
 /// in bit `x % 64` of word `x / 64`. The top-left cell, if it is a triangle, points down.
 #[derive(Clone)]
-pub struct Stack {
-    stepper: Arc<Stepper>,
-    live: LivePlane,
-    /// The planes of a rule with more than two states, without borders.
-    states: Buffer,
-}
+pub struct Stack(BitGrid);
 
 impl Stack {
     /// Empty worlds that follow one program.
@@ -46,73 +42,63 @@ impl Stack {
             .filter(|(x, y)| !(0..right).contains(x) || !(0..bottom).contains(y))
             .map(|(x, y)| (vector((x, y)), source(x, y).map(vector)))
             .collect();
-        let live = LivePlane::new(&stepper, layout, Border::Ghosts(ghosts));
-        Self {
-            states: Buffer::zeroed(stepper.extra_planes() * layout.inner_words()),
-            stepper: Arc::new(stepper),
-            live,
-        }
+        Self(BitGrid::with_border(stepper, layout, Border::Ghosts(ghosts)))
     }
 
     /// Makes world n of a two-state stack follow `rules[n % 64]`: sets of births and of survivals, as in
     /// [`Transition::Counted`](crate::Transition::Counted). `shape` must be that of the stack's program.
     pub fn mix_rules(&mut self, shape: Shape, rules: &[[u16; 2]]) {
-        assert!(rules.len() <= 64 && self.stepper.planes() == 1);
-        let transition = crate::Transition::Counted { shape, birth: 0, survival: 0 };
-        let program =
-            BitProgram { transitions: [transition.clone(), transition], layers: self.stepper.layers };
-        let mut stepper = Stepper::new(&program, self.live.isa);
+        assert!(rules.len() <= 64 && self.0.stepper.planes() == 1);
         let circuit = Compiled::mixed(shape, rules);
-        stepper.circuits = [circuit.clone(), circuit];
-        self.stepper = Arc::new(stepper);
+        Arc::make_mut(&mut self.0.stepper).circuits = [circuit.clone(), circuit];
     }
 
     /// How many worlds it holds: a multiple of 64, and a divisor of 512.
     pub fn capacity(&self) -> usize {
-        64 * self.live.layout.lanes
+        64 * self.0.live.layout.lanes
     }
 
     /// The words in one plane of a plain world.
     pub fn plane_words(&self) -> usize {
-        self.live.layout.height * self.live.layout.width.div_ceil(64)
+        self.0.live.layout.height * self.0.live.layout.width.div_ceil(64)
     }
 
     /// The words in a plain world.
     pub fn world_words(&self) -> usize {
-        self.stepper.planes() * self.plane_words()
+        self.0.stepper.planes() * self.plane_words()
     }
 
     /// Takes some steps, the first of them from an odd generation if `odd`.
     pub fn advance(&mut self, generations: usize, odd: bool) {
-        self.stepper.advance(&mut self.live, &mut self.states, generations, odd);
+        self.0.advance(generations, odd);
     }
 
     /// Replaces the first worlds with these plain ones, and empties the rest.
     pub fn write(&mut self, worlds: &[&[u64]]) {
         assert!(worlds.len() <= self.capacity());
-        let (isa, layout, length) = (self.live.isa, &self.live.layout.clone(), self.plane_words());
-        for (plane, words) in self.cells_mut().chunks_exact_mut(layout.inner_words()).enumerate() {
+        let (isa, layout, length) = (self.0.live.isa, &self.0.live.layout.clone(), self.plane_words());
+        for (plane, words) in self.0.cells_mut().chunks_exact_mut(layout.inner_words()).enumerate() {
             isa.dispatch(WriteWorlds { layout, words, worlds, offset: plane * length });
         }
     }
 
     /// Fills `worlds` with the first worlds, plain and one after another.
     pub fn read(&self, worlds: &mut [u64]) {
-        let (layout, length) = (&self.live.layout, self.world_words());
+        let (layout, length) = (&self.0.live.layout, self.world_words());
         assert!(worlds.len() <= self.capacity() * length);
-        for (plane, words) in self.cells().chunks_exact(layout.inner_words()).enumerate() {
+        for (plane, words) in self.0.cells().chunks_exact(layout.inner_words()).enumerate() {
             let offset = plane * self.plane_words();
-            self.live.isa.dispatch(ReadWorlds { layout, words, worlds, length, offset });
+            self.0.live.isa.dispatch(ReadWorlds { layout, words, worlds, length, offset });
         }
     }
 
     /// As [`Self::write`], given a byte for each cell, row by row and world by world.
     pub fn load(&mut self, cells: &[u8]) {
-        let (Layout { width, height, .. }, length) = (self.live.layout, self.world_words());
+        let (Layout { width, height, .. }, length) = (self.0.live.layout, self.world_words());
         let mut plain = vec![0; cells.len() / (width * height) * length];
         for (cells, world) in cells.chunks_exact(width * height).zip(plain.chunks_exact_mut(length)) {
             for (plane, words) in world.chunks_exact_mut(self.plane_words()).enumerate() {
-                self.live.isa.pack(cells, width, plane, words);
+                self.0.live.isa.pack(cells, width, plane, words);
             }
         }
         self.write(&plain.chunks_exact(length).collect::<Vec<_>>());
@@ -120,39 +106,24 @@ impl Stack {
 
     /// The reverse of [`Self::load`].
     pub fn store(&self, cells: &mut [u8]) {
-        let (Layout { width, height, .. }, length) = (self.live.layout, self.world_words());
+        let (Layout { width, height, .. }, length) = (self.0.live.layout, self.world_words());
         let mut plain = vec![0; cells.len() / (width * height) * length];
         self.read(&mut plain);
         for (cells, world) in cells.chunks_exact_mut(width * height).zip(plain.chunks_exact(length)) {
             for (plane, words) in world.chunks_exact(self.plane_words()).enumerate() {
-                self.live.isa.unpack(words, width, plane, cells);
+                self.0.live.isa.unpack(words, width, plane, cells);
             }
         }
     }
 
     /// The worlds that differ in any cell from those of `other`, a clone of this stack.
     pub fn differences(&self, other: &Self) -> Worlds {
-        self.live.isa.dispatch(Compare(&self.live.layout, self.cells(), other.cells()))
+        self.0.live.isa.dispatch(Compare(&self.0.live.layout, self.0.cells(), other.0.cells()))
     }
 
     /// Replaces some worlds with those of `other`, a clone of this stack.
     pub fn copy(&mut self, other: &Self, worlds: &Worlds) {
-        self.live.isa.dispatch(Blend(self.cells_mut(), other.cells(), worlds));
-    }
-
-    /// The columns of every plane of states.
-    fn cells(&self) -> &[u64] {
-        match self.stepper.planes() {
-            1 => &self.live.words[self.live.inner()],
-            planes => &self.states[..planes * self.live.layout.inner_words()],
-        }
-    }
-
-    fn cells_mut(&mut self) -> &mut [u64] {
-        match self.stepper.planes() {
-            1 => self.live.words(),
-            planes => &mut self.states[..planes * self.live.layout.inner_words()],
-        }
+        self.0.live.isa.dispatch(Blend(self.0.cells_mut(), other.0.cells(), worlds));
     }
 }
 

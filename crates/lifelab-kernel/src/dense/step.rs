@@ -11,7 +11,7 @@ use crate::{
     Buffer, Isa,
     circuit::{Circuit, CircuitJob, Compiled},
     layers::{Stepper, Surface},
-    vector::{Job, Vector},
+    vector::Vector,
 };
 
 /// How a plane's border is filled before each step.
@@ -55,30 +55,20 @@ impl Surface for LivePlane {
     }
 
     fn step(&mut self, circuit: &Compiled) {
-        circuit.dispatch(&mut *self);
+        circuit.dispatch(self.isa, &mut *self);
         self.lies_east = !self.lies_east;
     }
 }
 
 impl CircuitJob for &mut LivePlane {
     #[inline(always)]
-    fn run<C: Circuit>(self, circuit: &C) {
-        self.isa.dispatch((self, circuit));
-    }
-}
-
-impl<C: Circuit> Job for (&mut LivePlane, &C) {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Vector>(self) {
-        let (plane, circuit) = self;
-        let (Layout { columns, rows, border, .. }, lies_east) = (plane.layout, plane.lies_east);
-        let words = &mut plane.words[..];
+    fn run<V: Vector, C: Circuit>(self, circuit: &C) {
+        let (Layout { columns, rows, border, .. }, lies_east) = (self.layout, self.lies_east);
+        let words = &mut self.words[..];
         let stride = (rows + 2) * V::LANES;
         let start = usize::from(lies_east) * border;
         let bordered = &mut words[start * stride..];
-        match &*plane.border {
+        match &*self.border {
             Border::Edges(edges) => edges.fill::<V>(bordered),
             Border::Ghosts(ghosts) => {
                 for &(to, from) in ghosts {

@@ -99,14 +99,15 @@ impl Netlists {
 
 fn counted(circuit: &Compiled) -> Step {
     let mut step = None;
-    circuit.dispatch(Tracer(&mut step));
+    circuit.dispatch(Isa::best(), Tracer(&mut step));
     step.expect("a circuit runs its job")
 }
 
 struct Tracer<'a>(&'a mut Option<Step>);
 
 impl CircuitJob for Tracer<'_> {
-    fn run<C: Circuit>(self, circuit: &C) {
+    /// It runs the circuit on [`Wire`], whatever the back end.
+    fn run<V: Vector, C: Circuit>(self, circuit: &C) {
         let row = trace(5, |cells| circuit.row(std::array::from_fn(|x| cells[x])).as_mut().to_vec());
         let width = row.outputs.len();
         let next = trace(4 * width + 1, |inputs| {

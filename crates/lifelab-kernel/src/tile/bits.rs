@@ -4,7 +4,9 @@
 
 use std::ops::Range;
 
-use super::{CENTRE, Changes, Edge, EdgeSource, Links, Round, Target, TileKernel, TileShape, changes};
+use super::{
+    CENTRE, Changes, Crossing, Edge, EdgeSource, Links, Round, Target, TileKernel, TileShape, changes,
+};
 use crate::{
     BitProgram, Isa,
     circuit::{Circuit, CircuitJob},
@@ -56,34 +58,20 @@ impl TileKernel for BitTiles {
         TileShape { width: WIDTH, height: HEIGHT, margin: MARGIN, generations, words: self.planes * ROWS }
     }
 
-    fn visit(&self, round: &Round<'_>, tiles: &[u32], target: Target<'_>, changes: &mut [Changes]) {
+    fn visit(&self, round: &Round<'_>, tiles: &[u32], mut target: Target<'_>, changes: &mut [Changes]) {
         let isa = self.stepper.isa;
         if self.stepper.is_simple {
-            return self.stepper.circuits[0].dispatch(SimpleVisits { isa, round, tiles, target, changes });
+            return self.stepper.circuits[0].dispatch(isa, SimpleVisits { round, tiles, target, changes });
         }
-        let (words, mut windows) = (self.planes * ROWS, Windows::default());
+        let windows = &mut Windows::default();
         for (&tile, changes) in tiles.iter().zip(changes) {
-            let target = &mut target.words[(tile as usize - target.first) * words..][..words];
-            *changes = isa.dispatch(AnyVisit {
-                kernel: self,
-                round,
-                tile,
-                edge: None,
-                windows: &mut windows,
-                target,
-            });
+            let target = target.tile(tile, self.planes * ROWS);
+            *changes = isa.dispatch(AnyVisit { kernel: self, round, tile, edge: None, windows, target });
         }
     }
 
-    fn visit_edge(
-        &self,
-        round: &Round<'_>,
-        tile: u32,
-        edge: &Edge,
-        sources: &[u32],
-        target: &mut [u64],
-    ) -> Changes {
-        let (edge, windows) = (Some((edge, sources)), &mut Windows::default());
+    fn visit_edge(&self, round: &Round<'_>, tile: u32, edge: Crossing<'_>, target: &mut [u64]) -> Changes {
+        let (edge, windows) = (Some(edge), &mut Windows::default());
         self.stepper.isa.dispatch(AnyVisit { kernel: self, round, tile, edge, windows, target })
     }
 
@@ -117,7 +105,6 @@ impl TileKernel for BitTiles {
 
 /// Visits for a rule of two states and one circuit, away from any edge.
 struct SimpleVisits<'a> {
-    isa: Isa,
     round: &'a Round<'a>,
     tiles: &'a [u32],
     target: Target<'a>,
@@ -125,17 +112,9 @@ struct SimpleVisits<'a> {
 }
 
 impl CircuitJob for SimpleVisits<'_> {
-    fn run<C: Circuit>(self, circuit: &C) {
-        self.isa.dispatch((self, circuit));
-    }
-}
-
-impl<C: Circuit> Job for (SimpleVisits<'_>, &C) {
-    type Output = ();
-
     #[inline(always)]
-    fn run<V: Vector>(self) {
-        let (SimpleVisits { round, tiles, target, changes, .. }, circuit) = self;
+    fn run<V: Vector, C: Circuit>(self, circuit: &C) {
+        let Self { round, tiles, target, changes } = self;
         let (source, targets) = (round.source.as_chunks().0, target.words.as_chunks_mut().0);
         for (&tile, changes) in tiles.iter().zip(changes) {
             let mut window = Aligned([0; ROWS]);
@@ -153,7 +132,7 @@ struct AnyVisit<'a> {
     kernel: &'a BitTiles,
     round: &'a Round<'a>,
     tile: u32,
-    edge: Option<(&'a Edge, &'a [u32])>,
+    edge: Option<Crossing<'a>>,
     windows: &'a mut Windows<ROWS>,
     target: &'a mut [u64],
 }

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, ops::Range, sync::Arc};
 
-use super::{Changes, Edge, EdgeSource, Round, Target, TileKernel, TileShape, changes};
+use super::{Changes, Crossing, Edge, EdgeSource, Round, Target, TileKernel, TileShape, changes};
 use crate::{
     Buffer, Isa,
     bytes::{ByteProgram, Patch, Scratch},
@@ -32,13 +32,7 @@ impl ByteTiles {
         Self { program, isa, side, margin, stride: (side + 2 * margin).next_multiple_of(64) }
     }
 
-    fn visit_one(
-        &self,
-        round: &Round<'_>,
-        tile: u32,
-        edge: Option<(&Edge, &[u32])>,
-        target: &mut [u64],
-    ) -> Changes {
+    fn visit_one(&self, round: &Round<'_>, tile: u32, edge: Option<Crossing>, target: &mut [u64]) -> Changes {
         let Self { isa, side, margin, stride, .. } = *self;
         WORKSPACE.with_borrow_mut(|(window, next, scratch)| {
             window.grow((side + 2 * margin) * stride / 8);
@@ -51,10 +45,9 @@ impl ByteTiles {
                 (bytemuck::cast_slice(window), bytemuck::cast_slice_mut(next));
             if round.generations == 0 {
                 let rows = window[margin * stride + margin..].chunks(stride);
-                next.chunks_mut(stride)
-                    .zip(rows)
-                    .take(side)
-                    .for_each(|(to, from)| to[..side].copy_from_slice(&from[..side]));
+                for (to, from) in next.chunks_mut(stride).zip(rows).take(side) {
+                    to[..side].copy_from_slice(&from[..side]);
+                }
             } else {
                 self.step(window, next, round.odd, scratch);
             }
@@ -189,36 +182,18 @@ fn is_clear(window: &[u8], columns: Range<usize>, rows: Range<usize>, stride: us
 
 impl TileKernel for ByteTiles {
     fn shape(&self) -> TileShape {
-        TileShape {
-            width: self.side,
-            height: self.side,
-            margin: self.margin,
-            generations: 1,
-            words: self.side * self.side / 8,
-        }
+        let Self { side, margin, .. } = *self;
+        TileShape { width: side, height: side, margin, generations: 1, words: side * side / 8 }
     }
 
-    fn visit(&self, round: &Round<'_>, tiles: &[u32], target: Target<'_>, changes: &mut [Changes]) {
-        let words = self.shape().words;
+    fn visit(&self, round: &Round<'_>, tiles: &[u32], mut target: Target<'_>, changes: &mut [Changes]) {
         for (&tile, changes) in tiles.iter().zip(changes) {
-            *changes = self.visit_one(
-                round,
-                tile,
-                None,
-                &mut target.words[(tile as usize - target.first) * words..][..words],
-            );
+            *changes = self.visit_one(round, tile, None, target.tile(tile, self.shape().words));
         }
     }
 
-    fn visit_edge(
-        &self,
-        round: &Round<'_>,
-        tile: u32,
-        edge: &Edge,
-        sources: &[u32],
-        target: &mut [u64],
-    ) -> Changes {
-        self.visit_one(round, tile, Some((edge, sources)), target)
+    fn visit_edge(&self, round: &Round<'_>, tile: u32, edge: Crossing<'_>, target: &mut [u64]) -> Changes {
+        self.visit_one(round, tile, Some(edge), target)
     }
 
     fn edge(&self, columns: Range<i64>, rows: Range<i64>, source: EdgeSource<'_>) -> Edge {
@@ -229,10 +204,9 @@ impl TileKernel for ByteTiles {
     }
 
     fn write(&self, tile: &mut [u64], plane: usize, x: usize, y: usize, rows: &[u64]) {
-        let cells = bytemuck::cast_slice_mut(tile).chunks_exact_mut(self.side).skip(y);
-        cells
-            .zip(rows)
-            .for_each(|(row, &bits)| packing::unpack(bits, &mut row[x..self.side.min(x + 64)], plane));
+        for (row, &bits) in bytemuck::cast_slice_mut(tile).chunks_exact_mut(self.side).skip(y).zip(rows) {
+            packing::unpack(bits, &mut row[x..self.side.min(x + 64)], plane);
+        }
     }
 
     fn set(&self, tile: &mut [u64], x: usize, y: usize, state: u8) {
@@ -241,10 +215,9 @@ impl TileKernel for ByteTiles {
 
     fn read(&self, tile: &[u64], plane: usize, x: usize, y: usize) -> [u64; 64] {
         let mut rows = [0; 64];
-        let cells = bytemuck::cast_slice(tile).chunks_exact(self.side).skip(y);
-        cells
-            .zip(&mut rows)
-            .for_each(|(row, bits)| *bits = crate::vector::pack(&row[x..self.side.min(x + 64)], plane));
+        for (row, bits) in bytemuck::cast_slice(tile).chunks_exact(self.side).skip(y).zip(&mut rows) {
+            *bits = crate::vector::pack(&row[x..self.side.min(x + 64)], plane);
+        }
         rows
     }
 }

@@ -40,7 +40,7 @@ impl Edge {
                 moves.add(in_window(x, y), from);
             }
         }
-        let (clears, moves) = moves.finish().into_iter().partition(|step| step.turn == Turn::Cleared);
+        let (clears, moves) = moves.moves.into_iter().partition(|step| step.turn == Turn::Cleared);
         Self { moves, clears, tile_words: shape.words, columns, rows }
     }
 

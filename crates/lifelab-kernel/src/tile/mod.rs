@@ -57,6 +57,17 @@ pub struct Target<'a> {
     pub first: usize,
 }
 
+impl Target<'_> {
+    /// The words of one tile, which has this many.
+    #[inline]
+    pub fn tile(&mut self, tile: u32, words: usize) -> &mut [u64] {
+        &mut self.words[(tile as usize - self.first) * words..][..words]
+    }
+}
+
+/// An [`Edge`], and the numbers of the tiles that it reads.
+pub type Crossing<'a> = (&'a Edge, &'a [u32]);
+
 /// Steps tiles, and knows how their cells are laid out.
 pub trait TileKernel: Send + Sync {
     /// The measurements of a tile.
@@ -65,19 +76,12 @@ pub trait TileKernel: Send + Sync {
     /// Visits `tiles`, and reports in `changes` how each differs from what the target held.
     fn visit(&self, round: &Round<'_>, tiles: &[u32], target: Target<'_>, changes: &mut [Changes]);
 
-    /// Visits a tile whose window crosses the edge of the grid. `sources` are the tiles that `edge` names.
-    fn visit_edge(
-        &self,
-        round: &Round<'_>,
-        tile: u32,
-        edge: &Edge,
-        sources: &[u32],
-        target: &mut [u64],
-    ) -> Changes;
+    /// Visits a tile whose window crosses the edge of the grid.
+    fn visit_edge(&self, round: &Round<'_>, tile: u32, edge: Crossing<'_>, target: &mut [u64]) -> Changes;
 
     /// Prepares for [`Self::visit_edge`]. All positions count from the tile's top-left cell: `columns` and
     /// `rows` are the part of its window that lies on the grid, and `source` gives for any other cell the
-    /// index in `sources` of the tile that is seen there and the position in that tile, unless it is dead.
+    /// index in the [`Crossing`] of the tile that is seen there and the position in that tile, unless it is dead.
     fn edge(&self, columns: Range<i64>, rows: Range<i64>, source: EdgeSource<'_>) -> Edge;
 
     /// Adds cells to a plane of a tile: one word of `rows` to each row from `y` down, with bit 0 in column `x`.

@@ -80,8 +80,8 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
     #[inline(always)]
     fn unpack(bits: u64) -> [u8; 64] {
         // Each byte keeps its own bit of a copy, which the sum carries to its top.
-        let spread = |byte: u8| (u64::from_le_bytes([byte; 8]) & POWERS_OF_TWO) + 0x7f7f_7f7f_7f7f_7f7f;
-        bytemuck::cast(bits.to_le_bytes().map(|byte| spread(byte) >> 7 & LOW_BITS))
+        let expand = |byte: u8| (u64::from_le_bytes([byte; 8]) & POWERS_OF_TWO) + 0x7f7f_7f7f_7f7f_7f7f;
+        bytemuck::cast(bits.to_le_bytes().map(|byte| expand(byte) >> 7 & LOW_BITS))
     }
 
     /// # Safety

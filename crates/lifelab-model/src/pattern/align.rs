@@ -92,11 +92,7 @@ impl<T: Clone, W: FnMut(Node) -> T, J: FnMut(u32, [T; 4]) -> T> Cutter<T, W, J> 
         if cover.iter().all(|node| node.is_empty()) || (aligned(&self.dx) && aligned(&self.dy)) {
             return (self.whole)(cover[0].clone());
         }
-        let key = cover.map(|node| match node {
-            Node::Empty => 0,
-            Node::Leaf(block) => block.planes().as_ptr() as usize,
-            Node::Branch(quadrants) => quadrants.as_ptr() as usize,
-        });
+        let key = cover.map(Node::address);
         if let Some(node) = self.known.get(&key) {
             return node.clone();
         }
@@ -118,17 +114,15 @@ impl<T: Clone, W: FnMut(Node) -> T, J: FnMut(u32, [T; 4]) -> T> Cutter<T, W, J> 
     fn cut_leaves(&self, cover: [&Node; 4]) -> Option<Block> {
         let [dx, dy] = [&self.dx, &self.dy]
             .map(|offset| offset.iter_u32_digits().next().unwrap_or(0) as usize % BLOCK_SIDE);
-        let leaves = cover.map(|node| if let Node::Leaf(block) = node { block.planes() } else { &[] });
+        let leaves = cover.map(Node::planes);
         let depth = leaves.iter().map(|planes| planes.len()).max().unwrap_or(0);
-        let planes: Vec<Plane> = (0..depth)
-            .map(|plane| {
-                let parts = leaves.map(|planes| planes.get(plane).unwrap_or(&[0; BLOCK_SIDE]));
-                std::array::from_fn(|y| {
-                    let (half, row) = ((y + dy) / BLOCK_SIDE * 2, (y + dy) % BLOCK_SIDE);
-                    parts[half][row] >> dx | parts[half + 1][row] << 1 << (63 - dx)
-                })
+        let plane = |plane: usize| -> Plane {
+            let parts = leaves.map(|planes| planes.get(plane).unwrap_or(&[0; BLOCK_SIDE]));
+            std::array::from_fn(|y| {
+                let (half, row) = ((y + dy) / BLOCK_SIDE * 2, (y + dy) % BLOCK_SIDE);
+                parts[half][row] >> dx | parts[half + 1][row] << 1 << (63 - dx)
             })
-            .collect();
-        Block::new(&planes)
+        };
+        Block::new(&(0..depth).map(plane).collect::<Vec<_>>())
     }
 }

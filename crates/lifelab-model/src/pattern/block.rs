@@ -62,9 +62,9 @@ impl Block {
         (0..BLOCK_SIDE).flat_map(move |y| set_bits(self.occupied(y)).map(move |x| (x, y, self.state(x, y))))
     }
 
-    /// The address of the cells, if something else holds them too.
-    pub(super) fn shared_address(&self) -> Option<usize> {
-        (Arc::strong_count(&self.0) > 1).then(|| self.0.as_ptr() as usize)
+    /// Whether something else holds the cells too.
+    pub(super) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
     }
 }
 

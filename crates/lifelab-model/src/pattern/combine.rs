@@ -1,4 +1,4 @@
-//! Laying one pattern over another and cutting rectangles out, without expanding shared subtrees.
+//! Laying one pattern over another, and cutting out or inverting rectangles, without expanding shared subtrees.
 
 use hashbrown::HashMap;
 use num_bigint::BigInt;
@@ -51,6 +51,15 @@ impl Pattern {
         self.combined(&self.within(area), Combine::Without)
     }
 
+    /// The cells of `area` that are in state 0, as state 1. The area may be far too large to list.
+    pub fn inverted(&self, area: &Rect) -> Self {
+        let blocks = (&area.width).max(&area.height) + (BLOCK_SIDE - 1) >> BLOCK_SIDE.ilog2();
+        let height = (blocks.max(1u8.into()) - 1u8).bits() as u32;
+        let full = Node::from(Block::new(&[[u64::MAX; BLOCK_SIDE]]));
+        let root = (0..height).fold(full, |node, _| Node::join([(); 4].map(|()| node.clone())));
+        Self::from_tree(area.corner.clone(), height, root).within(area).combined(self, Combine::Without)
+    }
+
     /// The same cells in a tree that covers `area` too.
     fn grown_round(&self, area: &Rect) -> Self {
         let (mut corner, mut height, mut root) = (self.corner.clone(), self.height, self.root.clone());
@@ -70,23 +79,22 @@ impl Pattern {
 }
 
 fn zip(first: &Node, second: &Node, how: Combine, known: &mut HashMap<(usize, usize), Node>) -> Node {
-    match (first, second) {
+    let key = (first.is_shared() || second.is_shared()).then(|| (first.address(), second.address()));
+    if let Some(node) = key.and_then(|key| known.get(&key)) {
+        return node.clone();
+    }
+    let node = match (first, second) {
         (Node::Leaf(first), Node::Leaf(second)) => zip_blocks(first, second, how).into(),
         (Node::Branch(first), Node::Branch(second)) => {
-            let key = (first.as_ptr() as usize, second.as_ptr() as usize);
-            if let Some(node) = known.get(&key) {
-                return node.clone();
-            }
-            let node =
-                Node::join(std::array::from_fn(|index| zip(&first[index], &second[index], how, known)));
-            known.insert(key, node.clone());
-            node
+            Node::join(std::array::from_fn(|index| zip(&first[index], &second[index], how, known)))
         }
         // From here on, one of the two is empty.
-        _ if how == Combine::And => Node::Empty,
-        (Node::Empty, _) if how != Combine::Without => second.clone(),
-        _ => first.clone(),
-    }
+        _ if how == Combine::And => return Node::Empty,
+        (Node::Empty, _) if how != Combine::Without => return second.clone(),
+        _ => return first.clone(),
+    };
+    known.extend(key.map(|key| (key, node.clone())));
+    node
 }
 
 fn zip_blocks(first: &Block, second: &Block, how: Combine) -> Option<Block> {

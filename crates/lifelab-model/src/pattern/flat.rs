@@ -23,7 +23,7 @@ pub struct Placed {
 pub struct TooWide;
 
 /// Positions stay well inside `i64`, so that sums and differences of them do too.
-const MAX_OFFSET: i64 = 1 << 61;
+const MAX_OFFSET: u64 = 1 << 61;
 
 impl Pattern {
     /// The pattern made of these blocks, which may come in any order but must not share a place.
@@ -31,12 +31,12 @@ impl Pattern {
         let mut blocks: Vec<Placed> = blocks.into_iter().collect();
         let left = blocks.iter().map(|placed| placed.column).min().unwrap_or(0);
         let top = blocks.iter().map(|placed| placed.row).min().unwrap_or(0);
-        let mut spread = 0;
+        let mut extent = 0;
         for placed in &mut blocks {
             (placed.column, placed.row) = (placed.column - left, placed.row - top);
-            spread |= placed.column | placed.row;
+            extent |= placed.column | placed.row;
         }
-        let height = i64::BITS - spread.leading_zeros();
+        let height = i64::BITS - extent.leading_zeros();
         let corner = corner.offset(i128::from(left) * 64, i128::from(top) * 64);
         Self::from_tree(corner, height, assemble(&mut blocks, height))
     }
@@ -46,18 +46,20 @@ impl Pattern {
     /// Shared subtrees are listed wherever they appear: ask [`Self::block_count`] first.
     pub fn blocks(&self, corner: &Point) -> Result<Vec<Placed>, TooWide> {
         let Some(bounds) = self.bounding_box() else { return Ok(Vec::new()) };
-        let near = |point: &Point| {
-            point
-                .relative_to(corner)
-                .filter(|&(x, y)| [x, y].iter().all(|at| (-MAX_OFFSET..=MAX_OFFSET).contains(at)))
-        };
+        let is_near = |&(x, y): &(i64, i64)| x.unsigned_abs().max(y.unsigned_abs()) <= MAX_OFFSET;
+        let near = |point: &Point| point.relative_to(corner).filter(is_near);
         let ((left, top), (right, bottom)) = near(&bounds.corner).zip(near(&bounds.end())).ok_or(TooWide)?;
         let (column, row) = (left >> 6, top >> 6);
-        let spread = (((right - 1) >> 6) - column) | (((bottom - 1) >> 6) - row);
-        let height = i64::BITS - spread.leading_zeros();
-        let mut blocks = Vec::new();
-        list(&self.square(&corner.offset(column * 64, row * 64), height), height, column, row, &mut blocks);
-        blocks.sort_unstable_by_key(|placed| (placed.row, placed.column));
+        let height =
+            i64::BITS - ((((right - 1) >> 6) - column) | (((bottom - 1) >> 6) - row)).leading_zeros();
+        let (start, mut blocks) = (corner.offset(column * 64, row * 64), Vec::new());
+        let root = self.square(&start, height);
+        Self::from_tree(start, height, root).for_each_band(corner, |y, band| {
+            let place =
+                |&(x, block): &(i64, &Block)| Placed { column: x >> 6, row: y >> 6, block: block.clone() };
+            blocks.extend(band.iter().map(place));
+            Ok(())
+        })?;
         Ok(blocks)
     }
 
@@ -82,7 +84,7 @@ impl Pattern {
                     Node::Leaf(block) => blocks.push((left, block)),
                     Node::Branch(quadrants) => {
                         for (index, quadrant) in
-                            quadrants.iter().enumerate().filter(|(_, node)| !node.is_empty())
+                            quadrants.iter().enumerate().filter(|part| !part.1.is_empty())
                         {
                             halves[index / 2].push((left.wrapping_add(half * (index % 2) as i64), quadrant));
                         }
@@ -90,10 +92,9 @@ impl Pattern {
                 }
             }
             let [north, south] = halves;
-            let lower = [(top.wrapping_add(half), south), (top, north)]
-                .into_iter()
-                .filter(|(_, nodes)| !nodes.is_empty());
-            bands.extend(lower.map(|(top, nodes)| (height - 1, top, nodes)));
+            for (top, nodes) in [(top.wrapping_add(half), south), (top, north)] {
+                bands.extend((!nodes.is_empty()).then(|| (height - 1, top, nodes)));
+            }
             if !blocks.is_empty() {
                 visit(top, &blocks)?;
             }
@@ -152,17 +153,4 @@ fn partition(blocks: &mut [Placed], goes_first: impl Fn(&Placed) -> bool) -> (&m
         }
     }
     blocks.split_at_mut(boundary)
-}
-
-fn list(node: &Node, height: u32, column: i64, row: i64, blocks: &mut Vec<Placed>) {
-    match node {
-        Node::Empty => {}
-        Node::Leaf(block) => blocks.push(Placed { column, row, block: block.clone() }),
-        Node::Branch(quadrants) => {
-            let below = height - 1;
-            for (index, quadrant) in (0i64..).zip(quadrants.iter()) {
-                list(quadrant, below, column + ((index % 2) << below), row + ((index / 2) << below), blocks);
-            }
-        }
-    }
 }

@@ -6,7 +6,6 @@ mod builder;
 mod combine;
 mod fill;
 mod flat;
-mod invert;
 mod node;
 mod outline;
 mod serial;
@@ -125,11 +124,12 @@ impl Outline for Pattern {
 
     #[inline]
     fn identity(&self, node: &Node) -> usize {
-        node.shared_address().unwrap_or(std::ptr::from_ref(node) as usize)
+        node.address()
     }
 
-    fn occupied(&self, node: &Node) -> Plane {
-        occupied(if let Node::Leaf(block) = node { block.planes() } else { &[] })
+    #[inline]
+    fn with_planes<T>(&self, node: &Node, read: impl FnOnce(&[Plane]) -> T) -> T {
+        read(node.planes())
     }
 }
 
@@ -165,9 +165,9 @@ impl fmt::Debug for Pattern {
             && let Node::Leaf(block) = self.square(corner, 0)
         {
             for y in 0..height as usize {
-                let symbol = |x| {
-                    char::from_digit(block.state(x, y).into(), 36)
-                        .map_or('+', |digit| if digit == '0' { '.' } else { digit })
+                let symbol = |x| match block.state(x, y) {
+                    0 => '.',
+                    state => char::from_digit(state.into(), 36).unwrap_or('+'),
                 };
                 write!(formatter, "\n{}", (0..width as usize).map(symbol).collect::<String>())?;
             }

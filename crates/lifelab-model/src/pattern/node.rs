@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::Block;
+use super::{Block, Plane};
 
 /// A square of cells. One of height h is `64 << h` cells across: leaves have height 0.
 #[derive(Clone, Debug, Default)]
@@ -29,16 +29,30 @@ impl Node {
         matches!(self, Self::Empty)
     }
 
-    /// Identifies a node that may be met more than once in a walk.
+    /// The same for a node wherever it appears in a tree. It is 0 for an empty one.
     #[inline]
-    pub fn shared_address(&self) -> Option<usize> {
+    pub(super) fn address(&self) -> usize {
         match self {
-            Self::Empty => None,
-            Self::Leaf(block) => block.shared_address(),
-            Self::Branch(quadrants) => {
-                (Arc::strong_count(quadrants) > 1).then_some(Arc::as_ptr(quadrants) as usize)
-            }
+            Self::Empty => 0,
+            Self::Leaf(block) => block.planes().as_ptr() as usize,
+            Self::Branch(quadrants) => quadrants.as_ptr() as usize,
         }
+    }
+
+    /// Whether a walk may meet it more than once.
+    #[inline]
+    pub(super) fn is_shared(&self) -> bool {
+        match self {
+            Self::Empty => false,
+            Self::Leaf(block) => block.is_shared(),
+            Self::Branch(quadrants) => Arc::strong_count(quadrants) > 1,
+        }
+    }
+
+    /// The planes of a leaf. Other nodes have none.
+    #[inline]
+    pub(super) fn planes(&self) -> &[Plane] {
+        if let Self::Leaf(block) = self { block.planes() } else { &[] }
     }
 
     /// Computes a value from the leaves up, once for each distinct node. Empty squares yield `None`.
@@ -60,7 +74,7 @@ impl Node {
         branch: &mut impl FnMut(u32, [Option<T>; 4]) -> T,
         known: &mut HashMap<usize, T>,
     ) -> Option<T> {
-        let address = self.shared_address();
+        let address = self.is_shared().then(|| self.address());
         if let Some(value) = address.and_then(|address| known.get(&address)) {
             return Some(value.clone());
         }
@@ -73,9 +87,7 @@ impl Node {
                 branch(height - 1, values)
             }
         };
-        if let Some(address) = address {
-            known.insert(address, value.clone());
-        }
+        known.extend(address.map(|address| (address, value.clone())));
         Some(value)
     }
 }

@@ -3,10 +3,10 @@
 use hashbrown::HashSet;
 use num_bigint::BigUint;
 
-use super::Plane;
+use super::{Plane, occupied};
 use crate::{Point, Rect};
 
-/// A quadtree whose bounding box can be found without visiting every node.
+/// A quadtree of blocks, which can be measured or drawn without visiting every node.
 pub trait Outline {
     /// A square of the tree.
     type Node<'a>: Copy
@@ -19,8 +19,8 @@ pub trait Outline {
     /// The same for a node wherever it appears.
     fn identity(&self, node: Self::Node<'_>) -> usize;
 
-    /// The cells of a node of height 0.
-    fn occupied(&self, node: Self::Node<'_>) -> Plane;
+    /// Shows `read` the cells of a node of height 0.
+    fn with_planes<T>(&self, node: Self::Node<'_>, read: impl FnOnce(&[Plane]) -> T) -> T;
 
     /// The bounding box of a tree of this height, whose top-left cell is `corner`.
     fn measure<'a>(&'a self, root: Self::Node<'a>, height: u32, corner: &Point) -> Option<Rect> {
@@ -47,7 +47,8 @@ pub trait Outline {
             offset.set_bit(u64::from(below) + 6, far != outer.is_empty());
             front = if outer.is_empty() { half(!far) } else { outer };
         }
-        let rows = front.into_iter().flat_map(|node| self.occupied(node).into_iter().enumerate());
+        let rows =
+            front.into_iter().flat_map(|node| self.with_planes(node, occupied).into_iter().enumerate());
         let shadow =
             rows.fold(0, |shadow, (y, row)| shadow | if axis == 0 { row } else { u64::from(row != 0) << y });
         (shadow != 0).then(|| offset + if far { shadow.ilog2() } else { shadow.trailing_zeros() })

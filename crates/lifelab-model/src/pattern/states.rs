@@ -32,9 +32,9 @@ impl Pattern {
             let mut square: Vec<Plane> = vec![[0; BLOCK_SIDE]; planes];
             for column in 0..columns {
                 for (rows, words) in square.iter_mut().zip(words.chunks_exact(plane_words)) {
-                    rows.iter_mut()
-                        .zip(words.chunks_exact(columns))
-                        .for_each(|(row, words)| *row = words[column]);
+                    for (row, words) in rows.iter_mut().zip(words.chunks_exact(columns)) {
+                        *row = words[column];
+                    }
                 }
                 blocks.extend(Block::new(&square).map(|block| Placed { column: column as i64, row, block }));
             }
@@ -60,10 +60,9 @@ impl Pattern {
                 words.resize(strip.len() / width * columns, 0);
                 for Placed { column, block, .. } in own {
                     let rows = block.planes().get(plane).into_iter().flatten();
-                    words
-                        .chunks_exact_mut(columns)
-                        .zip(rows)
-                        .for_each(|(words, &row)| words[*column as usize] = row);
+                    for (words, &row) in words.chunks_exact_mut(columns).zip(rows) {
+                        words[*column as usize] = row;
+                    }
                 }
                 isa.unpack(&words, width, plane, strip);
             }

@@ -49,15 +49,10 @@ impl Pattern {
                 let mut left = block.occupied(y);
                 while left != 0 {
                     let state = block.state(left.trailing_zeros() as usize, y);
-                    let agreeing = |(bit, plane): (usize, &Plane)| {
-                        if state >> bit & 1 == 1 { plane[y] } else { !plane[y] }
-                    };
-                    let alike = block
-                        .planes()
-                        .iter()
-                        .enumerate()
-                        .map(agreeing)
-                        .fold(left, |alike, cells| alike & cells);
+                    let mut alike = left;
+                    for (bit, plane) in block.planes().iter().enumerate() {
+                        alike &= if state >> bit & 1 == 1 { plane[y] } else { !plane[y] };
+                    }
                     set_bits(change(state).into()).for_each(|bit| planes[bit][y] |= alike);
                     left &= !alike;
                 }

@@ -8,12 +8,12 @@ use crate::{Pattern, Rect, Space, pattern::Combine};
 impl Rule {
     /// Whether empty space is ever alive, as it is under a B0 rule.
     pub fn has_live_background(&self) -> bool {
-        self.family().background() != Background::Dead
+        self.0.properties.background != Background::Dead
     }
 
     /// Whether empty space is alive at odd generations and dead at even ones.
     pub fn background_flashes(&self) -> bool {
-        self.family().background() == Background::Flashing
+        self.0.properties.background == Background::Flashing
     }
 
     /// Whether empty space is alive at this generation.
@@ -23,7 +23,7 @@ impl Rule {
 
     /// Whether the stored cells are the complement of the true ones before a step, and after it.
     pub(crate) fn inversions(&self, odd_generation: bool) -> [bool; 2] {
-        self.family().background().inversions(odd_generation)
+        self.0.properties.background.inversions(odd_generation)
     }
 
     /// The whole grid, if it is finite and its background is alive at this generation. Its stored cells are
@@ -51,6 +51,9 @@ impl Rule {
     }
 }
 
+const NEEDS_TWO_STATES: &str =
+    "birth in empty space (B0) needs exactly two states; remove that count or the extra states";
+
 /// The state of empty space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Background {
@@ -65,10 +68,7 @@ impl Background {
     pub fn new(lives_in_empty_space: bool, lives_in_full_space: bool, states: u16) -> Result<Self, String> {
         match (lives_in_empty_space, lives_in_full_space) {
             (false, _) => Ok(Self::Dead),
-            _ if states > 2 => Err(
-                "birth in empty space (B0) needs exactly two states; remove that count or the extra states"
-                    .into(),
-            ),
+            _ if states > 2 => Err(NEEDS_TWO_STATES.into()),
             (true, true) => Ok(Self::Alive),
             (true, false) => Ok(Self::Flashing),
         }

@@ -44,11 +44,8 @@ pub(super) fn square(rule: &dyn Family, layers: Layers, shapes: &[Shape]) -> Bit
                 let count = cells.iter().filter(|&&cell| alive_in(square)(cell)).count();
                 lives == (if alive_in(square)((0, 0)) { survival } else { birth } >> count & 1 == 1)
             };
-            tables[usize::from(odd)].iter().enumerate().all(agrees).then_some(Transition::Counted {
-                shape,
-                birth,
-                survival,
-            })
+            let is_counted = tables[usize::from(odd)].iter().enumerate().all(agrees);
+            is_counted.then_some(Transition::Counted { shape, birth, survival })
         };
         Some([transition(false)?, transition(true)?])
     };
@@ -56,10 +53,8 @@ pub(super) fn square(rule: &dyn Family, layers: Layers, shapes: &[Shape]) -> Bit
         let word = |word: usize| (0..64).map(|bit| u64::from(table[64 * word + bit]) << bit).sum();
         Transition::Mapped(std::array::from_fn(word))
     };
-    BitProgram {
-        transitions: shapes.iter().find_map(counted).unwrap_or_else(|| tables.each_ref().map(mapped)),
-        layers,
-    }
+    let transitions = shapes.iter().find_map(counted).unwrap_or_else(|| tables.each_ref().map(mapped));
+    BitProgram { transitions, layers }
 }
 
 /// The program for a rule that counts `cells`, if they are one of the seven triangular neighbourhoods.

@@ -1,6 +1,9 @@
 //! The two-state rules that only count their usual neighbours, as sets of counts.
 
-use super::{Rule, RuleError, near::COUNTS};
+use super::{
+    Rule, RuleError,
+    near::{COUNTS, Neighbourhood},
+};
 use crate::Lattice;
 
 /// A birth/survival rule over all the cells that touch a square, a hexagon or a triangle.
@@ -26,26 +29,13 @@ impl CountedRule {
 
     /// The same rule, to run.
     pub fn rule(self) -> Rule {
-        let symbols = |set: u16| -> String {
-            let counts = COUNTS.chars().zip(0..=Self::neighbours(self.lattice));
-            counts.filter(|(_, count)| set >> count & 1 == 1).map(|(symbol, _)| symbol).collect()
-        };
-        let suffix = match self.lattice {
-            Lattice::Square => "",
-            Lattice::Hexagonal => "H",
-            Lattice::Triangular => "L",
-        };
-        let text = format!("B{}/S{}{suffix}", symbols(self.birth), symbols(self.survival));
-        text.parse().expect("counts make a rule")
+        let accepts = [self.birth, self.survival].map(|set| move |count: i64| set >> count & 1 == 1);
+        Neighbourhood::usual(self.lattice).rule_string(accepts, 2).parse().expect("counts make a rule")
     }
 
     /// How many neighbours a cell has.
     pub fn neighbours(lattice: Lattice) -> u32 {
-        match lattice {
-            Lattice::Square => 8,
-            Lattice::Hexagonal => 6,
-            Lattice::Triangular => 12,
-        }
+        Neighbourhood::usual(lattice).cells.len() as u32
     }
 }
 
@@ -57,11 +47,8 @@ impl Rule {
         let Some((first, last)) =
             ends.filter(|&(first, last)| first.lattice == last.lattice && counts(first) & !counts(last) == 0)
         else {
-            return Err(RuleError::Recipe(
-                "a range goes from one birth/survival rule to another that has all of its counts, as in \
-                 B3/S23..B368/S238"
-                    .to_owned(),
-            ));
+            let reason = "a range goes from one birth/survival rule to another that has all of its counts";
+            return Err(RuleError::Recipe(format!("{reason}, as in B3/S23..B368/S238")));
         };
         let free = counts(last) & !counts(first);
         if 1 << free.count_ones() > most {

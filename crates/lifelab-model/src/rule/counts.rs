@@ -26,6 +26,11 @@ impl Counts {
         starts.zip(ends).map(|(start, end)| start..=end).collect()
     }
 
+    /// Those from `lowest` to `highest`.
+    pub(super) fn within(&self, lowest: i64, highest: i64) -> Self {
+        self.0.iter().map(|run| lowest.max(*run.start())..=highest.min(*run.end())).collect()
+    }
+
     /// The highest count, unless there is none.
     pub fn highest(&self) -> Option<i64> {
         self.0.last().map(|run| *run.end())
@@ -47,21 +52,26 @@ impl FromIterator<RangeInclusive<i64>> for Counts {
     }
 }
 
+impl FromIterator<i64> for Counts {
+    fn from_iter<I: IntoIterator<Item = i64>>(counts: I) -> Self {
+        counts.into_iter().map(|count| count..=count).collect()
+    }
+}
+
 impl FromStr for Counts {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
         let run = |item: &str| {
             let (low, high) = item.split_once("..").or_else(|| item.split_once('-')).unwrap_or((item, item));
-            match (low.trim().parse::<u32>(), high.trim().parse::<u32>()) {
-                (Ok(low), Ok(high)) if low <= high => Ok(low.into()..=high.into()),
+            let reason = match (low.trim().parse::<u32>(), high.trim().parse::<u32>()) {
+                (Ok(low), Ok(high)) if low <= high => return Ok(i64::from(low)..=high.into()),
                 (Ok(_), Ok(_)) => {
-                    Err(format!("the counts {} run backward; put the lower one first", quoted(item)))
+                    format!("the counts {} run backward; put the lower one first", quoted(item))
                 }
-                _ => {
-                    Err(format!("{} is not a count such as 3, or a run of counts such as 3-5", quoted(item)))
-                }
-            }
+                _ => format!("{} is not a count such as 3, or a run of counts such as 3-5", quoted(item)),
+            };
+            Err(reason)
         };
         text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(run).collect()
     }

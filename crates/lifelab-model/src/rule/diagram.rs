@@ -26,7 +26,8 @@ pub(super) struct Diagram {
     states: usize,
     levels: Vec<Level>,
     hasher: DefaultHashBuilder,
-    branches: usize,
+    /// What has been counted toward [`MOST_BRANCHES`].
+    spent: usize,
 }
 
 struct Level {
@@ -41,12 +42,7 @@ impl Diagram {
         let states = usize::from(states);
         let level =
             |_| Level { branches: vec![UNDECIDED; states], known: HashTable::new(), merged: HashMap::new() };
-        Self {
-            states,
-            levels: (0..cells).map(level).collect(),
-            hasher: DefaultHashBuilder::default(),
-            branches: 0,
-        }
+        Self { states, levels: (0..cells).map(level).collect(), hasher: Default::default(), spent: 0 }
     }
 
     /// The one node of this level that has these branches.
@@ -90,8 +86,8 @@ impl Diagram {
 
     fn spend(&mut self) -> Result<(), TooLarge> {
         // The hash tables take more room than the branches of a node with few states.
-        self.branches += self.states.max(8);
-        if self.branches > MOST_BRANCHES { Err(TooLarge) } else { Ok(()) }
+        self.spent += self.states.max(8);
+        if self.spent > MOST_BRANCHES { Err(TooLarge) } else { Ok(()) }
     }
 
     /// The levels that can be reached from `root`, in the form that the look-up kernel takes.

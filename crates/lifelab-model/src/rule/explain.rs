@@ -27,7 +27,7 @@ impl Rule {
                 states - 1
             )),
         });
-        explanation.sentences.extend(match self.family().background() {
+        explanation.sentences.extend(match self.0.properties.background {
             Background::Dead => None,
             Background::Alive => Some(format!("Empty space comes alive and stays so. {STORED}")),
             Background::Flashing => Some(format!("Empty space is alive at every odd generation. {STORED}")),

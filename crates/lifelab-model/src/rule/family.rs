@@ -47,13 +47,20 @@ pub(super) struct CountTest {
     pub own_weight: i64,
 }
 
+/// The facts about a rule that are asked for most often. The [`Rule`](super::Rule) methods document them.
+#[derive(Clone, Copy)]
+pub(super) struct Properties {
+    pub states: u16,
+    pub lattice: Lattice,
+    pub reach: (u32, u32),
+    pub background: Background,
+}
+
 /// One rule of some family. It prints in canonical form.
 ///
 /// The [`Rule`](super::Rule) method of the same name documents each method that has no comment here.
 pub(super) trait Family: fmt::Display + Send + Sync {
-    fn states(&self) -> u16;
-
-    fn lattice(&self) -> Lattice;
+    fn properties(&self) -> Properties;
 
     fn neighbours(&self) -> Neighbours;
 
@@ -81,20 +88,12 @@ pub(super) trait Family: fmt::Display + Send + Sync {
         &[]
     }
 
-    fn reach(&self) -> (u32, u32) {
-        (1, 1)
-    }
-
-    fn background(&self) -> Background {
-        Background::Dead
-    }
-
     fn time_period(&self) -> u64 {
-        if self.background() == Background::Flashing { 2 } else { 1 }
+        if self.properties().background == Background::Flashing { 2 } else { 1 }
     }
 
     fn allows_shift(&self, dx: i64, dy: i64) -> bool {
-        self.lattice() != Lattice::Triangular || (dx ^ dy) & 1 == 0
+        self.properties().lattice != Lattice::Triangular || (dx ^ dy) & 1 == 0
     }
 
     /// A cell's count, given the true state at each offset.

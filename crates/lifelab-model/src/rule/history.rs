@@ -12,7 +12,7 @@ use super::{
     background::Background,
     compile::{SQUARE_SHAPES, same_cells, square},
     diagram::{Diagram, Node, answer},
-    family::{Family, Parsed, Views, boxed},
+    family::{Family, Parsed, Properties, Views, boxed},
     near::{self, NearRule},
     wide,
 };
@@ -23,17 +23,14 @@ const WALL: u8 = 6;
 struct History(NearRule);
 
 pub(super) fn parse(text: &str) -> Parsed<Box<dyn Family>> {
+    let error = |reason: &str| format!("{reason}; remove the last word");
     if let Some(wide) = wide::parse(text) {
-        return Some(
-            wide.and(Err("a rule with a range cannot have History states; remove the last word".into())),
-        );
+        return Some(wide.and(Err(error("a rule with a range cannot have History states"))));
     }
-    boxed(Some(NearRule::parse(text)?.and_then(|rule| match rule.background() {
-        _ if rule.states() > 2 => {
-            Err("only a two-state rule can have History states; remove the last word".into())
-        }
-        Background::Flashing => {
-            Err("a B0 rule whose background flashes has no History; remove the last word".into())
+    boxed(Some(NearRule::parse(text)?.and_then(|rule| match rule.properties() {
+        Properties { states: 3.., .. } => Err(error("only a two-state rule can have History states")),
+        Properties { background: Background::Flashing, .. } => {
+            Err(error("a B0 rule whose background flashes has no History"))
         }
         _ => Ok(History(rule.with_layered_order())),
     })))
@@ -45,8 +42,8 @@ pub(super) fn refuse_investigator(text: &str) -> Parsed<Box<dyn Family>> {
 }
 
 impl Family for History {
-    fn states(&self) -> u16 {
-        7
+    fn properties(&self) -> Properties {
+        Properties { states: 7, ..self.0.properties() }
     }
 
     fn state_kind(&self, state: u8) -> StateKind {
@@ -62,20 +59,8 @@ impl Family for History {
         &["Alive", "Once alive", "Marked, alive", "Marked, dead", "Start mark", "Wall"]
     }
 
-    fn lattice(&self) -> Lattice {
-        self.0.lattice()
-    }
-
     fn neighbours(&self) -> Neighbours {
         self.0.neighbours()
-    }
-
-    fn reach(&self) -> (u32, u32) {
-        self.0.reach()
-    }
-
-    fn background(&self) -> Background {
-        self.0.background()
     }
 
     fn base_rule(&self) -> Option<String> {
@@ -97,7 +82,7 @@ impl Family for History {
     }
 
     fn compile(&self) -> Program {
-        if self.lattice() == Lattice::Triangular {
+        if self.0.neighbourhood.lattice == Lattice::Triangular {
             return self.0.compile_with(Layers::History);
         }
         // Walls act on the neighbourhood as it was written, and a mapped transition knows only Moore's.
@@ -146,13 +131,10 @@ fn lookup(rule: &History) -> ByteProgram {
         let mut branches = Vec::new();
         for state in 0..7 {
             // A neighbour matters only as dead, live or a wall.
-            let like_another = !states.is_empty() && (2..6).contains(&state);
-            let branch = if like_another {
-                branches[state % 2]
-            } else {
-                node(rule, diagram, &[states, &[state as u8]].concat())
-            };
-            branches.push(branch);
+            branches.push(match state {
+                2..WALL if !states.is_empty() => branches[usize::from(state % 2)],
+                _ => node(rule, diagram, &[states, &[state]].concat()),
+            });
         }
         diagram.node(states.len(), &branches).expect("a few thousand nodes fit")
     }

@@ -18,7 +18,6 @@ mod history;
 mod names;
 mod near;
 mod neighbours;
-
 mod recipe;
 mod spec;
 mod states;
@@ -45,7 +44,7 @@ pub use recipe::Recipe;
 pub use spec::{RuleSources, RuleSpec, RuleWarning, super_state_as_history};
 pub use states::StateKind;
 
-use self::family::{Family, Views};
+use self::family::{Family, Properties, Views};
 use crate::{Lattice, Space, space::Topology};
 
 /// A rule, without its grid, cheap to clone. It prints in canonical form. The default is Conway's Life.
@@ -62,6 +61,7 @@ pub struct Rule(Arc<Definition>);
 
 struct Definition {
     family: Box<dyn Family>,
+    properties: Properties,
     canonical: String,
     has_marks: bool,
     program: OnceLock<Program>,
@@ -81,13 +81,9 @@ pub struct Parity {
 
 impl Rule {
     fn new(family: Box<dyn Family>) -> Self {
-        let has_marks = (0..family.states()).any(|state| family.state_kind(state as u8) == StateKind::Mark);
-        Self(Arc::new(Definition {
-            canonical: family.to_string(),
-            has_marks,
-            family,
-            program: OnceLock::new(),
-        }))
+        let (properties, canonical) = (family.properties(), family.to_string());
+        let has_marks = (0..properties.states).any(|state| family.state_kind(state as u8) == StateKind::Mark);
+        Self(Arc::new(Definition { family, properties, canonical, has_marks, program: OnceLock::new() }))
     }
 
     fn family(&self) -> &dyn Family {
@@ -97,7 +93,7 @@ impl Rule {
     /// The shape of a cell.
     #[inline]
     pub fn lattice(&self) -> Lattice {
-        self.family().lattice()
+        self.0.properties.lattice
     }
 
     /// The cells that decide a cell's fate, besides itself.
@@ -108,7 +104,7 @@ impl Rule {
     /// How many columns and rows away a cell's farthest neighbours are, or may be. Each is at least 1.
     #[inline]
     pub fn reach(&self) -> (u32, u32) {
-        self.family().reach()
+        self.0.properties.reach
     }
 
     /// The number of generations after which the stored cells are stepped in the same way again. It is 2 if the
@@ -145,13 +141,6 @@ impl Rule {
     /// A text that defines the rule wherever it is read: its file if it has one, and otherwise its rule string.
     pub fn definition(&self) -> &str {
         self.file_text().unwrap_or(&self.0.canonical)
-    }
-
-    /// The rule that a [`Self::definition`] gives.
-    pub fn from_definition(text: &str) -> Result<Self, RuleError> {
-        let name = text.split_whitespace().nth(1).filter(|_| text.starts_with("@RULE"));
-        let sources = RuleSources { folders: Vec::new(), embedded: name.map(|_| text.to_owned()) };
-        Ok(spec::parse_rule(name.unwrap_or(text).trim(), &sources)?.0)
     }
 
     /// Refuses a space in which this rule has no meaning.
@@ -210,7 +199,10 @@ impl Serialize for Rule {
 
 impl<'de> Deserialize<'de> for Rule {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_definition(&String::deserialize(deserializer)?).map_err(D::Error::custom)
+        let text = String::deserialize(deserializer)?;
+        let name = text.split_whitespace().nth(1).filter(|_| text.starts_with("@RULE"));
+        let sources = RuleSources { folders: Vec::new(), embedded: name.map(|_| text.clone()) };
+        Ok(spec::parse_rule(name.unwrap_or(&text).trim(), &sources).map_err(D::Error::custom)?.0)
     }
 }
 

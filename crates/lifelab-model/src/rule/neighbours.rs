@@ -5,6 +5,7 @@ use crate::Lattice;
 
 /// The most columns or rows from the centre of a picture to its edge.
 const MOST_RANGE: usize = 500;
+const MOST_SIDE: usize = 2 * MOST_RANGE + 1;
 
 const NEIGHBOUR_MARKS: &str = "oO*xX#1■⬢▼▲";
 const BLANK_MARKS: &str = ".0-_·";
@@ -51,16 +52,14 @@ impl Neighbours {
 
     /// The most columns and the most rows from the centre to a neighbour.
     pub fn reach(&self) -> (i64, i64) {
-        self.0
-            .iter()
-            .fold((0, 0), |(across, down), cell| (across.max(cell.dx.abs()), down.max(cell.dy.abs())))
+        let farthest = |offset: fn(&Neighbour) -> i64| self.0.iter().map(offset).max().unwrap_or(0);
+        (farthest(|cell| cell.dx.abs()), farthest(|cell| cell.dy.abs()))
     }
 
     /// What the cell at an offset counts for.
     pub fn weight(&self, dx: i64, dy: i64) -> i64 {
-        self.0
-            .binary_search_by_key(&(dy, dx), |cell| (cell.dy, cell.dx))
-            .map_or(0, |index| self.0[index].weight)
+        let found = self.0.binary_search_by_key(&(dy, dx), |cell| (cell.dy, cell.dx));
+        found.map_or(0, |index| self.0[index].weight)
     }
 
     /// Draws the cells in their own shape, or as their weights, around a `+`.
@@ -103,10 +102,9 @@ fn read_picture(text: &str) -> Result<Neighbours, String> {
         };
         let fields = fields.map(|field| if is_matrix && is_decimal(field) { &field[..1] } else { field });
         let marks: Vec<char> = fields.flat_map(str::chars).collect();
-        if marks.len().max(lines.len()) > 2 * MOST_RANGE + 1 {
+        if marks.len().max(lines.len()) > MOST_SIDE {
             return Err(format!(
-                "it has over {} rows or columns; the range is at most {MOST_RANGE}",
-                2 * MOST_RANGE + 1
+                "it has over {MOST_SIDE} rows or columns; the range is at most {MOST_RANGE}"
             ));
         }
         for (x, &mark) in (0..).zip(&marks) {
@@ -121,19 +119,14 @@ fn read_picture(text: &str) -> Result<Neighbours, String> {
     }
     let (width, height) = (widths.iter().copied().max().unwrap_or(0), lines.len());
     // Short rows are common in plain text, but where there are blanks too, those may stand for cells.
-    if lines.iter().any(|(_, line)| line.trim_end().contains(is_gap))
-        && widths.iter().any(|&length| length != width)
-    {
+    let has_gaps = lines.iter().any(|(_, line)| line.trim_end().contains(is_gap));
+    if has_gaps && widths.iter().any(|&length| length != width) {
         return Err(format!("its rows differ in length, and blanks do not count as cells; {MARKS}"));
     }
     let (x, y) = match centres[..] {
         [centre] => centre,
         [] if cells.is_empty() || width % 2 == 1 && height % 2 == 1 => (width as i64 / 2, height as i64 / 2),
-        [] => {
-            return Err(format!(
-                "{width} columns and {height} rows have no middle; mark the cell itself with +"
-            ));
-        }
+        [] => return Err(format!("{width}×{height} cells have no middle; mark the cell itself with +")),
         _ => return Err(format!("it marks {} cells as the centre; {MARKS}", centres.len())),
     };
     let neighbours = Neighbours::unweighted(cells.into_iter().map(|(column, row)| (column - x, row - y)));

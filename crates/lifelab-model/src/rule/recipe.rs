@@ -3,7 +3,7 @@
 use super::{
     Counts, Neighbours, Rule, RuleError,
     family::CountTest,
-    near::{COUNTS, Neighbourhood},
+    near::Neighbourhood,
     wide::{BUILT_IN, WideShape},
 };
 use crate::Lattice;
@@ -53,8 +53,7 @@ impl Recipe {
             None => cells.push((dx, dy)),
         }
         let size = cells.len() as i64;
-        let possible =
-            |set: Counts| set.runs().iter().map(|run| *run.start()..=size.min(*run.end())).collect();
+        let possible = |set: Counts| set.within(0, size);
         Self {
             birth: self.birth.map(possible),
             survival: self.survival.map(possible),
@@ -67,11 +66,10 @@ impl Recipe {
     pub fn rule(&self) -> Result<Rule, RuleError> {
         let lattice = self.lattice.or(self.base.as_ref().map(Rule::lattice)).unwrap_or(Lattice::Square);
         let usual: Rule = match lattice {
-            Lattice::Square => "B3/S23",
-            Lattice::Hexagonal => "B2/S34H",
-            Lattice::Triangular => "B4/S456L",
-        }
-        .parse()?;
+            Lattice::Square => "B3/S23".parse()?,
+            Lattice::Hexagonal => "B2/S34H".parse()?,
+            Lattice::Triangular => "B4/S456L".parse()?,
+        };
         let base = self.base.as_ref().unwrap_or(&usual);
         let [birth, survival] = plain_counts(base).filter(|_| base.reach().1 == 1).ok_or_else(|| {
             RuleError::Recipe(format!("{base} is not a birth/survival rule that only counts, as B3/S23 is"))
@@ -92,22 +90,13 @@ impl Recipe {
         let is_it = |near: &&Neighbourhood| {
             near.lattice == lattice && Neighbours::unweighted(near.cells.iter().copied()) == neighbours
         };
-        match Neighbourhood::ALL.into_iter().find(is_it) {
-            Some(near) => {
-                let [birth, survival] = [birth, survival].map(|counts| -> String {
-                    (0..)
-                        .zip(COUNTS.chars())
-                        .filter(|&(count, _)| counts.contains(count))
-                        .map(|(_, symbol)| symbol)
-                        .collect()
-                });
-                format!("B{birth}/S{survival}/{states}{}", near.suffix).parse()
-            }
-            None => {
-                let (range, shape) = wide_shape(&neighbours, lattice);
-                format!("R{range},C{states},S{survival},B{birth},N{shape}").parse()
-            }
+        if let Some(near) = Neighbourhood::ALL.into_iter().find(is_it) {
+            return near
+                .rule_string([birth, survival].map(|set| |count| set.contains(count)), states)
+                .parse();
         }
+        let (range, shape) = wide_shape(&neighbours, lattice);
+        format!("R{range},C{states},S{survival},B{birth},N{shape}").parse()
     }
 }
 
@@ -117,13 +106,10 @@ fn plain_counts(rule: &Rule) -> Option<[Counts; 2]> {
         (rule.family().count_test()?, rule.neighbours());
     let counts = |set: Counts, own: i64| {
         let possible = 0..=neighbours.cells().len() as i64;
-        possible.filter(|count| set.contains(count + own)).map(|count| count..=count).collect()
+        possible.filter(|count| set.contains(count + own)).collect()
     };
-    neighbours
-        .cells()
-        .iter()
-        .all(|cell| cell.weight == 1)
-        .then(|| [counts(birth, 0), counts(survival, own_weight)])
+    let is_unweighted = neighbours.cells().iter().all(|cell| cell.weight == 1);
+    is_unweighted.then(|| [counts(birth, 0), counts(survival, own_weight)])
 }
 
 /// The range, and what follows `N`: the letter of a built-in shape if it is one, or else every cell.
@@ -143,16 +129,9 @@ fn wide_shape(neighbours: &Neighbours, lattice: Lattice) -> (i64, String) {
     let square = (-range..=range).flat_map(|dy| (-range..=range).map(move |dx| (dx, dy)));
     let bits: Vec<_> =
         square.filter(|&cell| cell != (0, 0)).map(|(dx, dy)| neighbours.weight(dx, dy)).collect();
-    let digits: String = bits
-        .chunks(4)
-        .map(|bits| format!("{:X}", bits.iter().fold(0, |digit, bit| 2 * digit + bit)))
-        .collect();
-    let suffix = match lattice {
-        Lattice::Square => "",
-        Lattice::Hexagonal => "H",
-        Lattice::Triangular => "L",
-    };
-    (range, format!("@{digits}{suffix}"))
+    let digit = |bits: &[i64]| format!("{:X}", bits.iter().fold(0, |digit, bit| 2 * digit + bit));
+    let digits: String = bits.chunks(4).map(digit).collect();
+    (range, format!("@{digits}{}", Neighbourhood::usual(lattice).suffix))
 }
 
 #[cfg(test)]

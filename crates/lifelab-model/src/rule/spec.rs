@@ -1,9 +1,8 @@
 //! A rule string as users and files give it: a rule, perhaps followed by a grid.
 
-use std::{
-    fmt,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
+
+use thiserror::Error;
 
 use super::{
     Rule, RuleError,
@@ -33,9 +32,10 @@ pub struct RuleSpec {
 }
 
 /// A way in which a rule is not read quite as it was written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 pub enum RuleWarning {
     /// A Super rule is read as History. Pass its pattern's states through [`super_state_as_history`].
+    #[error("a Super rule is read as History, so its extra marks and labels are dropped")]
     SuperAsHistory,
 }
 
@@ -104,14 +104,11 @@ fn read_name(text: &str) -> Result<Parsed<Reading>, RuleError> {
     }
     // As in `Life_History`.
     let unjoined = base.strip_suffix(names::is_joiner).filter(|base| base.ends_with(char::is_alphanumeric));
-    let (alias, suffix) = match names::find(text)? {
-        Some(alias) => (alias, ""),
-        None if suffix.is_empty() => return Ok(None),
-        None => match names::find(unjoined.unwrap_or(base))? {
-            Some(alias) => (alias, suffix),
-            None => return Ok(None),
-        },
+    let found = match names::find(text)? {
+        None if !suffix.is_empty() => names::find(unjoined.unwrap_or(base))?.zip(Some(suffix)),
+        whole => whole.zip(Some("")),
     };
+    let Some((alias, suffix)) = found else { return Ok(None) };
     if alias.rule == file::WIREWORLD {
         return Ok(suffix.is_empty().then(|| Ok((Rule::new(Box::new(file::wireworld())), None))));
     }
@@ -123,12 +120,9 @@ fn read_name(text: &str) -> Result<Parsed<Reading>, RuleError> {
 
 /// Reads a rule string, of which `LifeHistory` is one, as [`parse_notation`] does.
 fn read_notation(text: &str) -> Parsed<Reading> {
-    match split_suffix(text) {
-        (base, suffix) if !suffix.is_empty() && base.eq_ignore_ascii_case("life") => {
-            parse_notation("B3/S23", suffix)
-        }
-        (base, suffix) => parse_notation(base, suffix),
-    }
+    let (base, suffix) = split_suffix(text);
+    let is_life = !suffix.is_empty() && base.eq_ignore_ascii_case("life");
+    parse_notation(if is_life { "B3/S23" } else { base }, suffix)
 }
 
 /// The text before a notation's suffix, such as `History`, and that suffix. It is empty if there is none.
@@ -159,15 +153,5 @@ pub fn super_state_as_history(state: u8) -> u8 {
         8 => 4,
         10 | 12 => 2,
         _ => state & 1,
-    }
-}
-
-impl fmt::Display for RuleWarning {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::SuperAsHistory => {
-                "a Super rule is read as History, so its extra marks and labels are dropped"
-            }
-        })
     }
 }

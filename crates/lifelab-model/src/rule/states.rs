@@ -29,7 +29,7 @@ impl StateKind {
 impl Rule {
     /// The number of states, state 0 included.
     pub fn states(&self) -> u16 {
-        self.family().states()
+        self.0.properties.states
     }
 
     /// What one of the rule's states means.

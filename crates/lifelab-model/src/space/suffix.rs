@@ -70,21 +70,15 @@ fn parse_grid(text: &str) -> Option<(Side, Side, Topology)> {
         Some((width, height)) => (Side::parse(width)?, Side::parse(height)?),
         None => Side::parse(sides).map(|side| (side, Side { twisted: false, shift: 0, ..side }))?,
     };
-    let topology = match (
-        letter.to_ascii_uppercase().as_str(),
-        width.twisted,
-        height.twisted,
-        width.shift,
-        height.shift,
-    ) {
+    let letter = letter.to_ascii_uppercase();
+    let klein = |twisted, shift: i64| Topology::Klein { twisted, shifted: shift != 0 };
+    let topology = match (letter.as_str(), width.twisted, height.twisted, width.shift, height.shift) {
         ("P", false, false, 0, 0) => Topology::Dead,
         ("T", false, false, 0, 0) => Topology::Torus,
         ("T", false, false, shift, 0) => Topology::ShiftedTorus { edges: EdgePair::TopAndBottom, shift },
         ("T", false, false, 0, shift) => Topology::ShiftedTorus { edges: EdgePair::LeftAndRight, shift },
-        ("K", true, false, shift, 0) => {
-            Topology::Klein { twisted: EdgePair::TopAndBottom, shifted: shift != 0 }
-        }
-        ("K", false, _, 0, shift) => Topology::Klein { twisted: EdgePair::LeftAndRight, shifted: shift != 0 },
+        ("K", true, false, shift, 0) => klein(EdgePair::TopAndBottom, shift),
+        ("K", false, _, 0, shift) => klein(EdgePair::LeftAndRight, shift),
         ("C", false, false, 0, 0) => Topology::CrossSurface,
         ("S", false, false, 0, 0) => Topology::Sphere,
         _ => return None,

@@ -29,20 +29,14 @@ use super::{
     flat::{self, FlatEngine, Visitor},
     setup::plain_size,
 };
-use crate::{
-    canvas::View,
-    runtime::{
-        Threads,
-        memory::{OutOfMemory, Quota},
-    },
-};
+use crate::{canvas::View, runtime::memory::Quota};
 
 pub struct DenseFactory;
 
 impl Factory for DenseFactory {
     fn cost(&self, setup: &Setup) -> Result<Cost, &'static str> {
         let (program, size) = (&setup.program, setup.size()?);
-        let nanoseconds = Dense::nanoseconds(program, setup.runtime.isa, size) as f64;
+        let nanoseconds = Dense::nanoseconds(program, setup.isa, size) as f64;
         Ok(Cost { nanoseconds, bytes: Dense::bytes(program, size).1, ..Cost::default() })
     }
 
@@ -51,23 +45,23 @@ impl Factory for DenseFactory {
             return distributed::start(setup, ranks, &pattern, memory);
         }
         let origin = setup.space.corner();
-        Dense::check_memory(&setup.program, setup.size().expect("a dense grid is finite"), memory)?;
+        let (grid, total) = Dense::bytes(&setup.program, setup.size().expect("a dense grid is finite"));
+        memory.check(total, grid)?;
         Dense::new(setup, &pattern.blocks(&origin)?).at(origin)
     }
 }
 
 pub(crate) struct Dense {
+    setup: Arc<Setup>,
     bands: Vec<Band>,
     /// Of the whole grid.
     size: (u64, u64),
     neighbours: Option<Neighbours>,
-    planes: usize,
     /// The most generations between exchanges.
     round: u64,
     /// Roughly how long a generation takes.
     nanoseconds: u64,
     bytes: u64,
-    threads: Arc<Threads>,
     /// Whether cells have been loaded or set since the last exchange.
     is_edited: bool,
 }
@@ -100,10 +94,8 @@ impl Band {
     }
 
     fn export_edges(&mut self) {
-        let (own, [above, below]) = (self.own_rows(), self.halos);
-        for (rows, buffer) in
-            [own.start..own.start + above, own.end - below..own.end].into_iter().zip(&mut self.buffers)
-        {
+        let (Range { start, end }, [above, below]) = (self.own_rows(), self.halos);
+        for (rows, buffer) in [start..start + above, end - below..end].into_iter().zip(&mut self.buffers) {
             if !rows.is_empty() {
                 self.grid.export(rows, buffer);
             }
@@ -151,7 +143,7 @@ impl Plan {
     const WHOLE: Self = Self { bands: 1, round: 1, halo: 0 };
 
     fn new(
-        Setup { program, space, runtime, .. }: &Setup,
+        Setup { program, space, threads, .. }: &Setup,
         (width, height): (u64, u64),
         nanoseconds: u64,
     ) -> Self {
@@ -165,7 +157,7 @@ impl Plan {
             Program::Bytes(_) => height,
         };
         let (round, halo) = Self::round_and_halo(program);
-        let threads = runtime.threads.count_for(nanoseconds.saturating_mul(round as u64)) as u64;
+        let threads = threads.count_for(nanoseconds.saturating_mul(round as u64)) as u64;
         let bands = height.div_ceil(rows).next_multiple_of(threads).min(Dense::most_bands(program, height));
         match bands {
             ..2 if Some(height) == space.height() => Self::WHOLE,
@@ -182,11 +174,6 @@ impl Dense {
         (grid, (width / 8 * program.planes() as u64).saturating_mul(rows).saturating_add(grid))
     }
 
-    pub fn check_memory(program: &Program, size: (u64, u64), memory: Quota) -> Result<(), OutOfMemory> {
-        let (grid, total) = Self::bytes(program, size);
-        memory.check(total, grid)
-    }
-
     /// Roughly how long a generation takes on one thread.
     pub fn nanoseconds(program: &Program, isa: Isa, (width, height): (u64, u64)) -> u64 {
         30 + width.next_multiple_of(128).saturating_mul(height).saturating_mul(program.cost(isa)) / 1000
@@ -199,30 +186,25 @@ impl Dense {
 
     /// One of so many bands of `rows`. They are whole blocks high, which also fills the lanes of any vector exactly.
     pub fn band_rows(rows: &Range<u64>, bands: usize, band: usize) -> Range<u64> {
-        let boundary = |band: usize| match band {
-            last if last == bands => rows.end,
-            _ => {
-                rows.start
-                    + (u128::from(rows.end - rows.start) * band as u128 / bands as u128) as u64 / 64 * 64
-            }
-        };
+        let share = |band: usize| (u128::from(rows.end - rows.start) * band as u128 / bands as u128) as u64;
+        let boundary = |band| if band == bands { rows.end } else { rows.start + share(band) / 64 * 64 };
         boundary(band)..boundary(band + 1)
     }
 
     /// `blocks` count from the grid's corner, and lie on it.
-    pub fn new(setup: &Setup, blocks: &[Placed]) -> Self {
+    pub fn new(setup: &Arc<Setup>, blocks: &[Placed]) -> Self {
         let height = setup.space.height().expect("a dense grid is finite");
         Self::part(setup, 0..height, None, blocks)
     }
 
     /// Only the `own` rows of a grid, whose `neighbours` hold the rest.
-    pub(super) fn part(
-        setup: &Setup,
+    pub fn part(
+        setup: &Arc<Setup>,
         own: Range<u64>,
         neighbours: Option<Neighbours>,
         blocks: &[Placed],
     ) -> Self {
-        let (program, space, isa) = (&setup.program, setup.space, setup.runtime.isa);
+        let (program, space, isa) = (&setup.program, setup.space, setup.isa);
         let size = space.size().expect("a dense grid is finite");
         let (width, own_size) = (size.0 as usize, (size.0, own.end - own.start));
         let nanoseconds = Self::nanoseconds(program, isa, own_size);
@@ -240,17 +222,16 @@ impl Dense {
             let total = rows.len() + halos[0] + halos[1];
             let grid = match *first_of_height.entry(total).or_insert(band) {
                 first if first < band => bands[first].grid.duplicate(),
-                _ if plan.halo == 0 => program.dense_grid(isa, width, total, &|x, y| space.source(x, y)),
-                _ => program.dense_grid(isa, width, total, &|x, y| {
+                _ if plan.halo == 0 => program.dense_grid(isa, (width, total), &|x, y| space.source(x, y)),
+                _ => program.dense_grid(isa, (width, total), &|x, y| {
                     space.source(x, 0).map(|(x, _)| (x, y)).filter(|_| (0..total as i64).contains(&y))
                 }),
             };
             bands.push(Band { grid, rows, halos, buffers: Default::default() });
         }
-        let (planes, threads) = (program.planes(), setup.runtime.threads.clone());
-        threads.share(50 * nanoseconds, &mut bands, |band| band.load(blocks, planes));
+        setup.threads.share(50 * nanoseconds, &mut bands, |band| band.load(blocks, program.planes()));
         let (round, bytes) = (plan.round as u64, Self::bytes(program, own_size).1);
-        Self { bands, size, neighbours, planes, round, nanoseconds, bytes, threads, is_edited: true }
+        Self { setup: setup.clone(), bands, size, neighbours, round, nanoseconds, bytes, is_edited: true }
     }
 
     /// The cells, row by row.
@@ -289,7 +270,7 @@ impl Dense {
         if let ([band], None) = (&mut self.bands[..], &self.neighbours) {
             return band.grid.advance(generations as usize, odd);
         }
-        let threads = self.threads.clone();
+        let threads = &self.setup.clone().threads;
         threads.enter(self.round.min(generations) * self.nanoseconds, || {
             for done in (0..generations).step_by(self.round as usize) {
                 let (round, odd) = (self.round.min(generations - done), odd != (done % 2 == 1));
@@ -303,13 +284,10 @@ impl Dense {
 
     /// What it holds of the pixels that lie between these rising columns and rows.
     pub fn sample(&self, columns: &[usize], rows: &[usize]) -> Vec<PixelRow> {
-        let mut parts: Vec<(&Band, Vec<PixelRow>)> =
-            self.bands.iter().map(|band| (band, Vec::new())).collect();
-        let (planes, cells) = (self.planes, |edges: &[usize]| (edges[edges.len() - 1] - edges[0]) as u64);
-        self.threads.share(cells(columns) * cells(rows) / 32, &mut parts, |(band, part)| {
-            *part = overview::draw(&*band.grid, planes, (&band.rows, band.halos[0]), [columns, rows]);
-        });
-        parts.into_iter().flat_map(|(_, part)| part).collect()
+        let cells = |edges: &[usize]| (edges[edges.len() - 1] - edges[0]) as u64;
+        let draw = |band: &Band| overview::draw(band, self.setup.program.planes(), columns, rows);
+        let parts = self.setup.threads.map(cells(columns) * cells(rows) / 32, &self.bands, draw);
+        parts.into_iter().flatten().collect()
     }
 
     /// Draws the `whole` grid that this is a part of. Where counting its cells would cost far more than the picture,
@@ -347,30 +325,26 @@ impl FlatEngine for Dense {
     }
 
     fn scan(&self, visit: Visitor<'_>) {
-        let columns = (self.size.0 as usize).div_ceil(BLOCK_SIDE);
+        let (columns, planes) = ((self.size.0 as usize).div_ceil(BLOCK_SIDE), self.setup.program.planes());
         let mut squares: Vec<Plane> = Vec::new();
         for band in &self.bands {
             let own = band.own_rows();
             squares.clear();
-            squares.resize(own.len().div_ceil(BLOCK_SIDE) * columns * self.planes, [0; BLOCK_SIDE]);
-            for plane in 0..self.planes {
+            squares.resize(own.len().div_ceil(BLOCK_SIDE) * columns * planes, [0; BLOCK_SIDE]);
+            for plane in 0..planes {
                 band.grid.read(plane, &mut |row, words| {
                     if own.contains(&row) {
                         let y = row - own.start;
-                        let strip = squares[y / BLOCK_SIDE * columns * self.planes + plane..].iter_mut();
-                        strip
-                            .step_by(self.planes)
-                            .zip(words)
-                            .for_each(|(square, &word)| square[y % BLOCK_SIDE] = word);
+                        let strip = squares[y / BLOCK_SIDE * columns * planes + plane..].iter_mut();
+                        for (square, &word) in strip.step_by(planes).zip(words) {
+                            square[y % BLOCK_SIDE] = word;
+                        }
                     }
                 });
             }
-            for (index, planes) in squares.chunks_exact(self.planes).enumerate() {
-                visit(
-                    (index % columns * BLOCK_SIDE) as i64,
-                    (band.rows.start + index / columns * BLOCK_SIDE) as i64,
-                    planes,
-                );
+            for (index, square) in squares.chunks_exact(planes).enumerate() {
+                let (x, y) = (index % columns * BLOCK_SIDE, band.rows.start + index / columns * BLOCK_SIDE);
+                visit(x as i64, y as i64, square);
             }
         }
     }
@@ -397,10 +371,7 @@ impl FlatEngine for Dense {
     }
 
     fn fingerprint(&mut self) -> u64 {
-        let mut hashes: Vec<(&Band, u64)> = self.bands.iter().map(|band| (band, 0)).collect();
-        self.threads.share(2 * self.nanoseconds, &mut hashes, |(band, hash)| {
-            *hash = band.grid.fingerprint(band.own_rows())
-        });
-        Self::fingerprint_of_bands(hashes.into_iter().map(|(_, hash)| hash))
+        let hash = |band: &Band| band.grid.fingerprint(band.own_rows());
+        Self::fingerprint_of_bands(self.setup.threads.map(2 * self.nanoseconds, &self.bands, hash))
     }
 }

@@ -6,8 +6,9 @@
 
 use std::ops::Range;
 
-use lifelab_kernel::dense::DenseGrid;
 use serde::{Deserialize, Serialize};
+
+use super::Band;
 
 /// What one band has in one row of pixels.
 #[derive(Clone, Serialize, Deserialize)]
@@ -18,14 +19,9 @@ pub(crate) struct PixelRow {
     pub pixels: Vec<u32>,
 }
 
-/// The pixels between the rising `columns` and `rows` of a grid, as far as they lie in its `own` rows. `grid` holds
-/// those from its row `first` on.
-pub(super) fn draw(
-    grid: &dyn DenseGrid,
-    planes: usize,
-    (own, first): (&Range<usize>, usize),
-    [columns, rows]: [&[usize]; 2],
-) -> Vec<PixelRow> {
+/// The pixels between the rising `columns` and `rows` of a grid, as far as they lie in one band.
+pub(super) fn draw(band: &Band, planes: usize, columns: &[usize], rows: &[usize]) -> Vec<PixelRow> {
+    let &Band { ref grid, rows: ref own, halos: [first, _], .. } = band;
     let clip = |(index, &[top, bottom]): (usize, &[usize; 2])| {
         let (top, bottom) = (top.max(own.start), bottom.min(own.end));
         (top < bottom).then(|| (index, top - own.start + first..bottom - own.start + first))

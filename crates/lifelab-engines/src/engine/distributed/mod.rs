@@ -6,6 +6,7 @@
 mod part;
 mod squares;
 
+use std::ops::Range;
 use std::sync::{
     Arc,
     atomic::{AtomicU64, Ordering},
@@ -16,11 +17,10 @@ use lifelab_model::{
     Budget, Pattern, Point, Rule, Space,
     pattern::{Fill, Placed},
 };
-use serde::de::DeserializeOwned;
 
 pub use part::Neighbours;
 
-use self::part::{Layout, Part, Request};
+use self::part::{Part, Ranks, Request};
 use super::{
     Counted, Dense, EngineKind, Failure, Setup, Started, Status, Tally, WorldError,
     flat::{self, FlatEngine, Visitor},
@@ -30,7 +30,7 @@ use crate::{
     canvas::View,
     runtime::{
         cluster::{Cluster, Order, encode},
-        memory::{OutOfMemory, Quota},
+        memory::Quota,
     },
 };
 
@@ -73,21 +73,16 @@ impl Cluster {
     }
 }
 
-/// The cluster and how many of its ranks share the grid, if they do.
-pub fn ranks(setup: &Setup) -> Option<(&'static Cluster, usize)> {
-    let cluster = setup.runtime.cluster.filter(|_| setup.options.engine == Some(EngineKind::Dense))?;
-    Some((cluster, cluster.bands(&setup.program, &setup.space).ok()?))
+/// The ranks that share the grid, if any do.
+pub fn ranks(setup: &Setup) -> Option<Ranks> {
+    let cluster = setup.options.cluster.filter(|_| setup.options.engine == Some(EngineKind::Dense))?;
+    Some(Ranks { cluster, count: cluster.bands(&setup.program, &setup.space).ok()? })
 }
 
-pub fn start(
-    setup: &Arc<Setup>,
-    ranks: (&'static Cluster, usize),
-    pattern: &Pattern,
-    memory: Quota,
-) -> Started {
+pub fn start(setup: &Arc<Setup>, ranks: Ranks, pattern: &Pattern, memory: Quota) -> Started {
     let bytes = pattern.block_count().saturating_mul(size_of::<Placed>() as u64);
     memory.check(bytes, bytes)?;
-    Distributed::start(setup, ranks, (&pattern.blocks(&setup.space.corner())?, None), memory)
+    Distributed::start(setup, ranks, &pattern.blocks(&setup.space.corner())?, None, memory)
 }
 
 /// Each rank fills its own band at random, so no rank ever holds the whole grid.
@@ -95,69 +90,47 @@ pub fn start_filled(setup: &Arc<Setup>, fill: Fill) -> Started {
     setup.space.size().map_or(Ok(()), |size| fill.check(size))?;
     let reason = "cannot divide this grid among the ranks of a cluster";
     let ranks = ranks(setup).ok_or(WorldError::UnsuitableEngine { engine: EngineKind::Dense, reason })?;
-    Distributed::start(setup, ranks, (&[], Some(fill)), setup.runtime.memory)
+    Distributed::start(setup, ranks, &[], Some(fill), setup.memory)
 }
 
 /// The leader's band, and the way to the others.
 struct Distributed {
-    cluster: &'static Cluster,
+    ranks: Ranks,
     /// Tells it from other grids that the followers hold.
     number: u64,
-    bands: usize,
     own: Part,
 }
 
 impl Distributed {
-    /// Gives a band to each of the first `bands` ranks, unless one of them has no room for it.
+    /// Gives a band to each rank, unless one of them has no room for it.
     fn start(
         setup: &Arc<Setup>,
-        (cluster, bands): (&'static Cluster, usize),
-        (blocks, fill): (&[Placed], Option<Fill>),
+        ranks: Ranks,
+        blocks: &[Placed],
+        fill: Option<Fill>,
         memory: Quota,
     ) -> Started {
         static NUMBERS: AtomicU64 = AtomicU64::new(0);
-        let (layout, number) =
-            (Layout { setup: setup.clone(), bands, fill }, NUMBERS.fetch_add(1, Ordering::Relaxed));
+        let (number, is_limited) = (NUMBERS.fetch_add(1, Ordering::Relaxed), memory != Quota::UNLIMITED);
         let (rule, space) = (setup.rule.clone(), setup.space);
-        let begin = Request::Begin { rule, space, bands, fill, is_limited: memory != Quota::UNLIMITED };
-        let order = Order::Band(number, encode(&begin));
-        (1..bands).for_each(|rank| cluster.send(rank, &order));
-
-        let answers: Vec<Result<(), OutOfMemory>> = (1..bands).map(|rank| cluster.receive(rank)).collect();
-        let room = answers.into_iter().fold(layout.check_memory(0, memory.whole()), Result::and);
-        (1..bands).for_each(|rank| cluster.send(rank, &room.is_ok()));
-        room?;
-
+        ranks.tell(number, Request::Begin { rule, space, bands: ranks.count, fill, is_limited });
         let blocks_of = |rank: usize| {
-            let rows = layout.block_rows(rank);
-            let [start, end] =
-                [rows.start, rows.end].map(|row| blocks.partition_point(|placed| placed.row < row as i64));
-            &blocks[start..end]
+            let Range { start, end } = ranks.rows(&space, rank);
+            let first_at = |y: u64| blocks.partition_point(|placed| 64 * placed.row < y as i64);
+            &blocks[first_at(start)..first_at(end)]
         };
-        for rank in (1..bands).filter(|_| fill.is_none()) {
-            squares::send(cluster, rank, |visit| {
-                blocks_of(rank)
-                    .iter()
-                    .for_each(|placed| visit(placed.column * 64, placed.row * 64, placed.block.planes()))
-            });
-        }
-        let total = |own: u64| {
-            let total: u64 = (1..bands).map(|rank| cluster.receive::<u64>(rank)).sum::<u64>() + own;
-            (1..bands).for_each(|rank| cluster.send(rank, &total));
-            total
+        let share_out = || {
+            for rank in 1..ranks.count {
+                squares::send(ranks.cluster, rank, |visit| flat::scan_blocks(blocks_of(rank), visit));
+            }
+            blocks_of(0).to_vec()
         };
-        let own = Part::new(cluster, &layout, || blocks_of(0).to_vec(), total);
-        Self { cluster, number, bands, own }.at(setup.space.corner())
+        Self { ranks, number, own: Part::new(ranks, setup, fill, memory.whole(), share_out)? }
+            .at(space.corner())
     }
 
     fn tell(&self, request: Request) {
-        let order = Order::Band(self.number, encode(&request));
-        (1..self.bands).for_each(|rank| self.cluster.send(rank, &order));
-    }
-
-    /// Every band's answer to what they were last told, from the top down.
-    fn answers<T: DeserializeOwned>(&self, own: T) -> Vec<T> {
-        [own].into_iter().chain((1..self.bands).map(|rank| self.cluster.receive(rank))).collect()
+        self.ranks.tell(self.number, request);
     }
 }
 
@@ -172,9 +145,9 @@ impl FlatEngine for Distributed {
     /// One band at a time, so that the leader never holds them all.
     fn scan(&self, visit: Visitor<'_>) {
         self.own.engine.scan(visit);
-        for rank in 1..self.bands {
-            self.cluster.send(rank, &Order::Band(self.number, encode(&Request::Scan)));
-            squares::receive(self.cluster, rank, visit);
+        for rank in 1..self.ranks.count {
+            self.ranks.cluster.send(rank, &Order::Band(self.number, encode(&Request::Scan)));
+            squares::receive(self.ranks.cluster, rank, visit);
         }
     }
 
@@ -184,14 +157,10 @@ impl FlatEngine for Distributed {
 
     fn count(&self, _: &Point, counted: &Counted) -> Tally {
         self.tell(Request::Count(counted.clone()));
-        let tallies = self.answers(self.own.count(counted));
-        Tally {
-            population: tallies.iter().map(|tally| &tally.population).sum(),
-            bounds: tallies
-                .into_iter()
-                .filter_map(|tally| tally.bounds)
-                .reduce(|upper, lower| upper.union(&lower)),
-        }
+        let tallies = self.ranks.answers(self.own.count(counted));
+        let population = tallies.iter().map(|tally| &tally.population).sum();
+        let boxes = tallies.into_iter().filter_map(|tally| tally.bounds);
+        Tally { population, bounds: boxes.reduce(|upper, lower| upper.union(&lower)) }
     }
 
     fn status(&self) -> Status {
@@ -201,7 +170,7 @@ impl FlatEngine for Distributed {
     fn draw(&self, view: &mut View<'_>) {
         self.own.engine.draw_whole(view, self, |columns, rows| {
             self.tell(Request::Sample { columns: columns.to_vec(), rows: rows.to_vec() });
-            self.answers(self.own.engine.sample(columns, rows)).concat()
+            self.ranks.answers(self.own.engine.sample(columns, rows)).concat()
         });
     }
 
@@ -212,8 +181,7 @@ impl FlatEngine for Distributed {
 
     fn fingerprint(&mut self) -> u64 {
         self.tell(Request::Fingerprint);
-        let own = self.own.engine.fingerprint();
-        Dense::fingerprint_of_bands(self.answers(own))
+        Dense::fingerprint_of_bands(self.ranks.answers(self.own.engine.fingerprint()))
     }
 }
 

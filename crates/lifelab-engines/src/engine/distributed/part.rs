@@ -8,7 +8,7 @@ use lifelab_model::{
     pattern::{Fill, Placed},
     space::Topology,
 };
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::squares;
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
         flat::{self, FlatEngine},
     },
     runtime::{
-        cluster::{Cluster, LEADER, Order, decode},
+        cluster::{Cluster, LEADER, Order, decode, encode},
         memory::{OutOfMemory, Quota},
     },
 };
@@ -35,31 +35,38 @@ pub enum Request {
     End,
 }
 
-/// A grid, and how it is shared out.
-pub(super) struct Layout {
-    pub setup: Arc<Setup>,
-    pub bands: usize,
-    pub fill: Option<Fill>,
+/// The first `count` ranks of a cluster, which hold a band each.
+#[derive(Clone, Copy)]
+pub struct Ranks {
+    pub cluster: &'static Cluster,
+    pub count: usize,
 }
 
-impl Layout {
-    fn size(&self) -> (u64, u64) {
-        self.setup.size().expect("a grid in bands is finite")
+impl Ranks {
+    pub fn rows(self, space: &Space, rank: usize) -> Range<u64> {
+        Dense::band_rows(&(0..space.height().expect("a grid in bands is finite")), self.count, rank)
     }
 
-    fn rows(&self, rank: usize) -> Range<u64> {
-        Dense::band_rows(&(0..self.size().1), self.bands, rank)
+    /// Sends the followers a request about the grid that has this number.
+    pub fn tell(self, number: u64, request: Request) {
+        let order = Order::Band(number, encode(&request));
+        (1..self.count).for_each(|rank| self.cluster.send(rank, &order));
     }
 
-    pub fn block_rows(&self, rank: usize) -> Range<u64> {
-        let rows = self.rows(rank);
-        rows.start / 64..rows.end.div_ceil(64)
+    /// Every band's answer to what they were last told, from the top down.
+    pub fn answers<T: DeserializeOwned>(self, own: T) -> Vec<T> {
+        [own].into_iter().chain((1..self.count).map(|rank| self.cluster.receive(rank))).collect()
     }
 
-    pub fn check_memory(&self, rank: usize, memory: Quota) -> Result<(), OutOfMemory> {
-        let (rows, scratch) = (self.rows(rank), self.fill.map_or(0, |fill| fill.scratch_bytes(self.size())));
-        let bytes = Dense::bytes(&self.setup.program, (self.size().0, rows.end - rows.start)).1.max(scratch);
-        memory.check(bytes, bytes)
+    /// Every rank calls this with its own value, and gets them all combined.
+    fn all_reduce<T: Serialize + DeserializeOwned>(self, own: T, combine: fn(T, T) -> T) -> T {
+        if !self.cluster.is_leader() {
+            self.cluster.send(LEADER, &own);
+            return self.cluster.receive(LEADER);
+        }
+        let all = (1..self.count).map(|rank| self.cluster.receive(rank)).fold(own, combine);
+        (1..self.count).for_each(|rank| self.cluster.send(rank, &all));
+        all
     }
 }
 
@@ -71,28 +78,34 @@ pub(super) struct Part {
 }
 
 impl Part {
-    /// The band of this rank. Its cells are `given` unless they are random; `total` adds up a number of every band's.
+    /// Every rank calls this at once, and all fail if one lacks the memory. The cells are `given` unless they are random.
     pub fn new(
-        cluster: &'static Cluster,
-        layout: &Layout,
+        ranks: Ranks,
+        setup: &Arc<Setup>,
+        fill: Option<Fill>,
+        memory: Quota,
         given: impl FnOnce() -> Vec<Placed>,
-        total: impl FnOnce(u64) -> u64,
-    ) -> Self {
-        let (&Layout { ref setup, bands, fill }, rank, space) = (layout, cluster.rank, layout.setup.space);
-        let (origin, rows) = (space.corner(), layout.rows(rank));
-        let area = Rect::new(origin.offset(0, rows.start), layout.size().0, rows.end - rows.start);
-        let mut blocks =
-            fill.map_or_else(given, |fill| fill.blocks(layout.size(), layout.block_rows(rank), total));
+    ) -> Result<Self, OutOfMemory> {
+        let (Ranks { cluster, count }, rank, space) = (ranks, ranks.cluster.rank, setup.space);
+        let (origin, rows) = (space.corner(), ranks.rows(&space, rank));
+        let (size, height) = (setup.size().expect("a grid in bands is finite"), rows.end - rows.start);
+        let scratch = fill.map_or(0, |fill| fill.scratch_bytes(size));
+        let bytes = Dense::bytes(&setup.program, (size.0, height)).1.max(scratch);
+        ranks.all_reduce(memory.check(bytes, bytes), Result::and)?;
+
+        let area = Rect::new(origin.offset(0, rows.start), size.0, height);
+        let total = |own: u64| ranks.all_reduce(own, |first, second| first + second);
+        let block_rows = rows.start / 64..rows.end.div_ceil(64);
+        let mut blocks = fill.map_or_else(given, |fill| fill.blocks(size, block_rows, total));
         if fill.is_some() && setup.rule.is_background_alive(&0u8.into()) {
             let stored = Pattern::from_blocks(&origin, blocks).inverted(&area);
             blocks = stored.blocks(&origin).expect("a grid is not too wide");
         }
         let wraps = space.topology() == Topology::Torus;
-        let ranks = [
-            (rank > 0 || wraps).then(|| (rank + bands - 1) % bands),
-            (rank + 1 < bands || wraps).then(|| (rank + 1) % bands),
-        ];
-        Self { engine: Dense::part(setup, rows, Some(Neighbours { cluster, ranks }), &blocks), origin, area }
+        let above = (rank > 0 || wraps).then(|| (rank + count - 1) % count);
+        let below = (rank + 1 < count || wraps).then(|| (rank + 1) % count);
+        let neighbours = Neighbours { cluster, ranks: [above, below] };
+        Ok(Self { engine: Dense::part(setup, rows, Some(neighbours), &blocks), origin, area })
     }
 
     pub fn count(&self, counted: &Counted) -> Tally {
@@ -125,51 +138,36 @@ impl Cluster {
     /// called only once there is work.
     pub fn serve(&'static self, claim: impl FnOnce() -> Options, do_jobs: impl Fn(&str, &[u8], &Options)) {
         let options = std::cell::LazyCell::new(|| Options { cluster: None, ..claim() });
-        let mut parts = HashMap::new();
+        // This rank's band of each grid, by the grid's number.
+        let mut parts: HashMap<u64, Part> = HashMap::new();
         loop {
-            match self.receive(LEADER) {
-                Order::Jobs { kind, spec } => do_jobs(&kind, &spec, &options),
-                Order::Band(number, request) => self.handle(&mut parts, number, decode(&request), &options),
+            let (number, request) = match self.receive(LEADER) {
+                Order::Band(number, request) => (number, decode(&request)),
                 Order::Dismiss => return,
+                Order::Jobs { kind, spec } => {
+                    do_jobs(&kind, &spec, &options);
+                    continue;
+                }
+            };
+            match (request, parts.get_mut(&number)) {
+                (Request::Begin { rule, space, bands, fill, is_limited }, _) => {
+                    let setup = Setup::new(rule, space, *options, 1);
+                    let memory = if is_limited { setup.memory } else { Quota::UNLIMITED };
+                    let given = || flat::blocks(|visit| squares::receive(self, LEADER, visit));
+                    let part = Part::new(Ranks { cluster: self, count: bands }, &setup, fill, memory, given);
+                    parts.extend(part.map(|part| (number, part)));
+                }
+                (_, None) => unreachable!("a band is begun before it is used"),
+                (Request::Advance { generations, odd }, Some(part)) => part.engine.step(generations, odd),
+                (Request::Count(counted), Some(part)) => self.send(LEADER, &part.count(&counted)),
+                (Request::Scan, Some(part)) => squares::send(self, LEADER, |visit| part.engine.scan(visit)),
+                (Request::Sample { columns, rows }, Some(part)) => {
+                    self.send(LEADER, &part.engine.sample(&columns, &rows))
+                }
+                (Request::Set { x, y, state }, Some(part)) => part.engine.set(x, y, state),
+                (Request::Fingerprint, Some(part)) => self.send(LEADER, &part.engine.fingerprint()),
+                (Request::End, _) => drop(parts.remove(&number)),
             }
         }
-    }
-
-    /// `parts` has this rank's band of each grid, by the grid's number.
-    fn handle(
-        &'static self,
-        parts: &mut HashMap<u64, Part>,
-        number: u64,
-        request: Request,
-        options: &Options,
-    ) {
-        match (request, parts.get_mut(&number)) {
-            (Request::Begin { rule, space, bands, fill, is_limited }, _) => {
-                let setup = Setup::new(rule, space, *options, 1);
-                let memory = if is_limited { setup.runtime.memory } else { Quota::UNLIMITED };
-                parts.extend(self.begin(&Layout { setup, bands, fill }, memory).map(|part| (number, part)));
-            }
-            (_, None) => unreachable!("a band is begun before it is used"),
-            (Request::Advance { generations, odd }, Some(part)) => part.engine.step(generations, odd),
-            (Request::Count(counted), Some(part)) => self.send(LEADER, &part.count(&counted)),
-            (Request::Scan, Some(part)) => squares::send(self, LEADER, |visit| part.engine.scan(visit)),
-            (Request::Sample { columns, rows }, Some(part)) => {
-                self.send(LEADER, &part.engine.sample(&columns, &rows))
-            }
-            (Request::Set { x, y, state }, Some(part)) => part.engine.set(x, y, state),
-            (Request::Fingerprint, Some(part)) => self.send(LEADER, &part.engine.fingerprint()),
-            (Request::End, _) => drop(parts.remove(&number)),
-        }
-    }
-
-    /// A follower's side of [`Distributed::start`](super::Distributed::start).
-    fn begin(&'static self, layout: &Layout, memory: Quota) -> Option<Part> {
-        self.send(LEADER, &layout.check_memory(self.rank, memory));
-        let given = || flat::blocks(|visit| squares::receive(self, LEADER, visit));
-        let total = |own: u64| {
-            self.send(LEADER, &own);
-            self.receive(LEADER)
-        };
-        self.receive::<bool>(LEADER).then(|| Part::new(self, layout, given, total))
     }
 }

@@ -47,9 +47,6 @@ fn soup((width, height): (u64, u64), states: u16) -> Pattern {
         (true, 0) => (random.next_u32() % u32::from(states)) as u8,
         (true, _) => 1,
     };
-    Pattern::from_states(
-        &Point::default(),
-        width as usize,
-        &(0..width * height).map(cell).collect::<Vec<_>>(),
-    )
+    let states: Vec<_> = (0..width * height).map(cell).collect();
+    Pattern::from_states(&Point::default(), width as usize, &states)
 }

@@ -13,14 +13,14 @@ use std::{
 use lifelab_kernel::{Program, heap::External};
 use lifelab_model::{
     Budget, Pattern, Point,
-    pattern::{BLOCK_SIDE, Block, Placed},
+    pattern::{Combine, Placed},
     space::Topology,
 };
 
 use super::{
     Cost, Counted, Dense, EngineKind, Factory, Failure, Setup, Started, Status, Tally, WorldError,
     dense::DenseFactory,
-    flat::{FlatEngine, Visitor},
+    flat::{FlatEngine, Visitor, scan_blocks},
     setup::plain_size,
 };
 use crate::{
@@ -48,29 +48,13 @@ impl Factory for GpuFactory {
         let bytes = bytes.saturating_add(buffer_bytes);
         memory.check(bytes, grid_bytes.saturating_add(buffer_bytes))?;
 
-        setup
-            .runtime
-            .gpu_check
-            .get_or_init(|| check::check(gpu, request, setup))
-            .clone()
-            .map_err(WorldError::Gpu)?;
-        let (saved, mut buffers) = (pattern.blocks(&origin)?, External::default());
-        let mut grid = gpu.grid(&request).map_err(WorldError::Gpu)?;
+        setup.gpu_check.get_or_init(|| check::check(gpu, request, setup)).clone().map_err(WorldError::Gpu)?;
+        let (mut grid, mut buffers) = (gpu.grid(&request).map_err(WorldError::Gpu)?, External::default());
         buffers.resize(buffer_bytes);
-        grid.write(&saved).map_err(WorldError::Gpu)?;
-        let engine = GpuEngine {
-            setup: setup.clone(),
-            grid,
-            _buffers: buffers,
-            bytes,
-            saved,
-            saved_is_odd: false,
-            age: 0,
-            is_edited: false,
-            loss: OnceLock::new(),
-            replayed: OnceLock::new(),
-        };
-        engine.at(origin)
+        grid.write(&pattern.blocks(&origin)?).map_err(WorldError::Gpu)?;
+        let saved = Saved { pattern, ..Saved::default() };
+        GpuEngine { setup: setup.clone(), grid, _buffers: buffers, bytes, saved, loss: OnceLock::new() }
+            .at(origin)
     }
 
     fn fallback(&self) -> Option<EngineKind> {
@@ -80,16 +64,14 @@ impl Factory for GpuFactory {
 
 /// The GPU and the grid to ask it for, or why this engine does not suit.
 fn request(setup: &Setup) -> Result<(&'static dyn Gpu, GridRequest<'_>), &'static str> {
-    let gpu = setup.runtime.gpu.ok_or("is not part of this build")?;
+    let gpu = setup.options.gpu.ok_or("is not part of this build")?;
     let size =
         plain_size(&setup.space).ok_or("needs a finite grid that is a plain torus or has dead edges")?;
     let Program::Bits(program) = &setup.program else {
         return Err("cannot run wide neighbourhoods, or rule files of more than two states");
     };
-    Ok((
-        gpu,
-        GridRequest { program, size, tuned_for: size, wraps: setup.space.topology() == Topology::Torus },
-    ))
+    let wraps = setup.space.topology() == Topology::Torus;
+    Ok((gpu, GridRequest { program, size, tuned_for: size, wraps }))
 }
 
 struct GpuEngine {
@@ -98,14 +80,21 @@ struct GpuEngine {
     /// Counts the main memory that `grid` takes.
     _buffers: External,
     bytes: u64,
-    /// The cells of `age` generations ago, and whether that generation was odd.
-    saved: Vec<Placed>,
-    saved_is_odd: bool,
-    age: u64,
-    /// Whether `saved` has been edited since the GPU was last written.
-    is_edited: bool,
-    /// Why the GPU was lost, and then the present cells, if they have been asked for.
+    saved: Saved,
+    /// Why the GPU was lost.
     loss: OnceLock<GpuError>,
+}
+
+/// The cells of `age` generations ago, in main memory.
+#[derive(Default)]
+struct Saved {
+    pattern: Pattern,
+    /// Whether that generation was odd.
+    is_odd: bool,
+    age: u64,
+    /// Whether they have been edited since the GPU was last written.
+    is_edited: bool,
+    /// The present cells, if they have been asked for since the GPU was lost.
     replayed: OnceLock<Vec<Placed>>,
 }
 
@@ -115,7 +104,7 @@ impl GpuEngine {
 
     /// `None` if the GPU does not have the present cells.
     fn ask<T>(&self, question: impl FnOnce(&dyn GpuGrid) -> Result<T, GpuError>) -> Option<T> {
-        if self.is_edited || self.loss.get().is_some() {
+        if self.saved.is_edited || self.loss.get().is_some() {
             return None;
         }
         question(&*self.grid).map_err(|error| self.loss.set(error)).ok()
@@ -123,33 +112,36 @@ impl GpuEngine {
 
     /// The present blocks in some rows of blocks, and perhaps in others.
     fn blocks(&self, rows: Range<u64>) -> Vec<Placed> {
-        if self.age == 0 {
-            return self.saved.clone();
+        if self.saved.age == 0 {
+            return self.saved_blocks();
         }
-        self.ask(|grid| grid.read(rows))
-            .unwrap_or_else(|| self.replayed.get_or_init(|| self.replay()).clone())
+        let replay = || {
+            let mut dense = Dense::new(&self.setup, &self.saved_blocks());
+            dense.step(self.saved.age, self.saved.is_odd);
+            dense.blocks()
+        };
+        self.ask(|grid| grid.read(rows)).unwrap_or_else(|| self.saved.replayed.get_or_init(replay).clone())
     }
 
-    fn replay(&self) -> Vec<Placed> {
-        let mut dense = Dense::new(&self.setup, &self.saved);
-        dense.step(self.age, self.saved_is_odd);
-        dense.blocks()
+    fn saved_blocks(&self) -> Vec<Placed> {
+        self.saved.pattern.blocks(&self.setup.space.corner()).expect("the cells lie on the grid")
     }
 
     fn upload_edits(&mut self) {
-        if std::mem::take(&mut self.is_edited) && self.loss.get().is_none() {
-            self.loss = self.grid.write(&self.saved).err().map(OnceLock::from).unwrap_or_default();
+        if std::mem::take(&mut self.saved.is_edited) && self.loss.get().is_none() {
+            self.loss = self.grid.write(&self.saved_blocks()).err().map(OnceLock::from).unwrap_or_default();
         }
     }
 
     fn step(&mut self, generations: u64, odd: bool, nanoseconds: u64) -> Result<u64, GpuError> {
         self.upload_edits();
         self.loss.get().cloned().map_or(Ok(()), Err)?;
-        if self.age >= Self::GENERATIONS_BETWEEN_SAVES {
-            (self.saved, self.age) = (self.grid.read(ALL_ROWS)?, 0);
+        if self.saved.age >= Self::GENERATIONS_BETWEEN_SAVES {
+            let pattern = Pattern::from_blocks(&self.setup.space.corner(), self.grid.read(ALL_ROWS)?);
+            self.saved = Saved { pattern, ..Saved::default() };
         }
-        if self.age == 0 {
-            self.saved_is_odd = odd;
+        if self.saved.age == 0 {
+            self.saved.is_odd = odd;
         }
         self.grid.advance(generations.min(Self::GENERATIONS_BETWEEN_SAVES), odd, nanoseconds)
     }
@@ -160,23 +152,24 @@ const ALL_ROWS: Range<u64> = 0..u64::MAX;
 impl FlatEngine for GpuEngine {
     fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure> {
         let taken = self.step(generations, odd, budget.left()).map_err(|error| Failure::Lost {
-            error: self.loss.get_or_init(|| error).clone(),
-            saved: Pattern::from_blocks(&self.setup.space.corner(), self.saved.clone()).into(),
-            age: self.age,
+            error: WorldError::Gpu(self.loss.get_or_init(|| error).clone()),
+            saved: self.saved.pattern.clone().into(),
+            age: self.saved.age,
         })?;
-        self.age += taken;
+        self.saved.age += taken;
         budget.spend(taken.saturating_mul(self.grid.nanoseconds()));
         Ok(taken)
     }
 
     fn scan(&self, visit: Visitor<'_>) {
-        for Placed { column, row, block } in self.blocks(ALL_ROWS) {
-            visit(64 * column, 64 * row, block.planes());
-        }
+        scan_blocks(&self.blocks(ALL_ROWS), visit);
     }
 
     fn pattern(&self, origin: &Point) -> Pattern {
-        Pattern::from_blocks(origin, self.blocks(ALL_ROWS))
+        match self.saved.age {
+            0 => self.saved.pattern.clone(),
+            _ => Pattern::from_blocks(origin, self.blocks(ALL_ROWS)),
+        }
     }
 
     fn count(&self, origin: &Point, counted: &Counted) -> Tally {
@@ -184,49 +177,26 @@ impl FlatEngine for GpuEngine {
             Counted::Empty(_) => None,
             _ => self.ask(|grid| grid.statistics(matches!(counted, Counted::OddStates))),
         };
-        on_gpu.map_or_else(
-            || Tally::by_scan(self, origin, counted),
-            |statistics| Tally::new(statistics, origin),
-        )
+        on_gpu.map_or_else(|| Tally::by_scan(self, origin, counted), |counts| Tally::new(counts, origin))
     }
 
     fn status(&self) -> Status {
-        Status {
-            measured_nanoseconds: Some(self.grid.nanoseconds()),
-            fixed_bytes: self.bytes,
-            ..Status::default()
-        }
+        let measured_nanoseconds = Some(self.grid.nanoseconds());
+        Status { measured_nanoseconds, fixed_bytes: self.bytes, ..Status::default() }
     }
 
     fn draw(&self, view: &mut View<'_>) {
         let Range { start, end } = view.down.visible();
-        for Placed { column, row, block } in self.blocks(start.max(0) as u64 / 64..end.max(0) as u64 / 64 + 1)
-        {
-            if view.overlaps(64 * column, 64 * row, 64, 64) {
-                view.plot(64 * column, 64 * row, block.planes());
-            }
-        }
+        let blocks = self.blocks(start.max(0) as u64 / 64..end.max(0) as u64 / 64 + 1);
+        scan_blocks(&blocks, &mut |x, y, planes| view.plot(x, y, planes));
     }
 
     fn set(&mut self, x: i64, y: i64, state: u8) {
-        if self.age > 0 {
-            (self.saved, self.age) = (self.blocks(ALL_ROWS), 0);
-            self.replayed.take();
-        }
-        self.is_edited = true;
-        let (column, row) = (x / 64, y / 64);
-        let mut planes = [[0; BLOCK_SIDE]; 8];
-        let place = self.saved.binary_search_by_key(&(row, column), |placed| (placed.row, placed.column));
-        if let Ok(index) = place {
-            let old = self.saved[index].block.planes();
-            planes[..old.len()].copy_from_slice(old);
-        }
-        for (digit, plane) in planes.iter_mut().enumerate() {
-            let word = &mut plane[y as usize % BLOCK_SIDE];
-            *word = *word & !(1 << (x % 64)) | u64::from(state >> digit & 1) << (x % 64);
-        }
-        let replaced = place.map_or_else(|index| index..index, |index| index..index + 1);
-        self.saved.splice(replaced, Block::new(&planes).map(|block| Placed { column, row, block }));
+        let origin = self.setup.space.corner();
+        let cell = |state| Pattern::from_states(&origin.offset(x, y), 1, &[state]);
+        let pattern = self.pattern(&origin).combined(&cell(1), Combine::Without);
+        let pattern = pattern.combined(&cell(state), Combine::Or);
+        self.saved = Saved { pattern, is_edited: true, ..Saved::default() };
     }
 
     /// It means nothing once the GPU is lost, which the next step will show.

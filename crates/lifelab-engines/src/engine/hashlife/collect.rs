@@ -4,7 +4,7 @@ use lifelab_model::pattern::set_bits;
 
 use super::{
     store::{NODE_WORDS, Store, is_leaf, leaf_entry, leaf_id, node_key},
-    table::{EMPTY, Id, Table},
+    table::{CLAIM, EMPTY, Id, MOST_ENTRIES},
 };
 
 /// A set of entries, which also tells each one's number once the rest are gone.
@@ -33,11 +33,8 @@ impl Marks {
     }
 
     fn number(&mut self) {
-        let totals = self
-            .bits
-            .iter()
-            .scan(0, |total, word| Some(std::mem::replace(total, *total + word.count_ones())));
-        self.before = totals.collect();
+        let count = |total: &mut u32, word: &u64| Some(std::mem::replace(total, *total + word.count_ones()));
+        self.before = self.bits.iter().scan(0, count).collect();
     }
 
     fn renumbered(&self, id: Id) -> Id {
@@ -72,10 +69,9 @@ impl Survivors {
         } else if self.nodes.insert(id) {
             let [nw, ne, sw, se] = store.quadrants(id);
             let parts = [nw, ne, sw, se, if with_results { store.result(id) } else { EMPTY }];
-            parts
-                .iter()
-                .filter(|&&part| !is_leaf(part))
-                .for_each(|&part| store.nodes.prefetch_entry(part, NODE_WORDS));
+            for node in parts.into_iter().filter(|&part| !is_leaf(part)) {
+                store.nodes.prefetch_entry(node, NODE_WORDS);
+            }
             parts.into_iter().for_each(|part| self.mark(store, part, with_results));
         }
     }
@@ -106,7 +102,7 @@ impl Store {
     /// The results of the parts are kept too while that leaves enough. If `bytes` is too few, nothing changes, and
     /// the error is the number needed.
     pub fn collect(&mut self, roots: &mut [Id], bytes: u64, room: u32) -> Result<(), u64> {
-        let room = room + Table::<0>::CLAIM * (self.cursors.len() as u32 + 2);
+        let room = room + CLAIM * (self.cursors.len() as u32 + 2);
         let mut survivors = Survivors::of(self, roots, true);
         if survivors.bytes(self) > bytes / 8 * 5 {
             survivors = Survivors::of(self, roots, false);
@@ -121,9 +117,7 @@ impl Store {
         let garbage = [self.nodes.len() - nodes.count + room, self.leaves.len() - leaves.count + room];
         let scale = free / self.bytes_for(garbage[0], garbage[1]) as f64;
         let capacity = |kept: &Marks, garbage: u32| {
-            ((f64::from(garbage) * scale) as u32)
-                .saturating_add(kept.count + room)
-                .min(Table::<0>::MOST_ENTRIES)
+            ((f64::from(garbage) * scale) as u32).saturating_add(kept.count + room).min(MOST_ENTRIES)
         };
         let capacities = (capacity(nodes, garbage[0]), capacity(leaves, garbage[1]));
 
@@ -134,29 +128,20 @@ impl Store {
             let quadrants: [Id; 4] = bytemuck::cast([entry[0], entry[1]]);
             entry[..2].copy_from_slice(&node_key(quadrants.map(|part| survivors.renumbered(part))));
             let (kind, result) = (entry[2] >> 32, entry[2] as Id);
-            entry[2] = if survivors.contains(result) {
-                kind << 32 | u64::from(survivors.renumbered(result))
-            } else {
-                0
-            };
+            let is_kept = survivors.contains(result);
+            entry[2] = if is_kept { kind << 32 | u64::from(survivors.renumbered(result)) } else { 0 };
         });
         roots.iter_mut().for_each(|root| *root = survivors.renumbered(*root));
         self.cursors.fill(Default::default());
 
         // The table that shrinks goes first, so that the two never exceed the cap together. If the system
         // will not let one grow, it keeps its size, which its survivors fit.
-        let leaves_first = capacities.1 < self.leaves.capacity();
-        for is_leaves in [leaves_first, !leaves_first] {
-            let done = match is_leaves {
-                true => [capacities.1, self.leaves.capacity()]
-                    .iter()
-                    .any(|&size| self.leaves.resize(size, &self.threads)),
-                false => [capacities.0, self.nodes.capacity()]
-                    .iter()
-                    .any(|&size| self.nodes.resize(size, &self.threads)),
-            };
-            assert!(done, "a table can always keep its size");
-        }
+        let (threads, old_leaves) = (&self.setup.threads, self.leaves.capacity());
+        let mut nodes =
+            || [capacities.0, self.nodes.capacity()].iter().any(|&size| self.nodes.resize(size, threads));
+        let mut leaves = || [capacities.1, old_leaves].iter().any(|&size| self.leaves.resize(size, threads));
+        let done = if capacities.1 < old_leaves { leaves() && nodes() } else { nodes() && leaves() };
+        assert!(done, "a table can always keep its size");
         Ok(())
     }
 }

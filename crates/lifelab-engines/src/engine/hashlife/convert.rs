@@ -15,6 +15,23 @@ use super::{
 };
 use crate::runtime::memory::OutOfMemory;
 
+/// A square within a block.
+#[derive(Clone, Copy)]
+struct Part {
+    x: usize,
+    y: usize,
+    side: usize,
+}
+
+impl Part {
+    const BLOCK: Self = Self { x: 0, y: 0, side: BLOCK_SIDE };
+
+    fn quadrants(self) -> [Self; 4] {
+        let side = self.side / 2;
+        [0, 1, 2, 3].map(|index| Self { x: self.x + index % 2 * side, y: self.y + index / 2 * side, side })
+    }
+}
+
 impl HashLife {
     pub(super) fn import(&mut self, root: &Node, height: u32) -> Result<Square, OutOfMemory> {
         let engine = RefCell::new(self);
@@ -27,23 +44,15 @@ impl HashLife {
     }
 
     pub(super) fn import_block(&mut self, planes: &[Plane]) -> Result<Id, OutOfMemory> {
-        self.import_part(planes, (0, 0), BLOCK_SIDE, &mut vec![0; self.kernel.words()])
+        self.import_part(planes, Part::BLOCK, &mut vec![0; self.kernel.words()])
     }
 
-    fn import_part(
-        &mut self,
-        planes: &[Plane],
-        (x, y): (usize, usize),
-        side: usize,
-        leaf: &mut [u64],
-    ) -> Result<Id, OutOfMemory> {
-        if side == self.kernel.side() {
-            self.kernel.cut(planes, x, y, leaf);
+    fn import_part(&mut self, planes: &[Plane], part: Part, leaf: &mut [u64]) -> Result<Id, OutOfMemory> {
+        if part.side == self.kernel.side() {
+            self.kernel.cut(planes, part.x, part.y, leaf);
             return self.store.leaf(leaf);
         }
-        let half = side / 2;
-        let [nw, ne, sw, se] = [(x, y), (x + half, y), (x, y + half), (x + half, y + half)]
-            .map(|corner| self.import_part(planes, corner, half, leaf));
+        let [nw, ne, sw, se] = part.quadrants().map(|part| self.import_part(planes, part, leaf));
         self.store.join([nw?, ne?, sw?, se?])
     }
 
@@ -54,32 +63,19 @@ impl HashLife {
     }
 
     /// The cells of a node that is as large as a block.
-    pub(super) fn block_planes(&self, node: Id, planes: &mut Vec<Plane>) {
-        planes.clear();
-        planes.resize(self.kernel.planes(), [0; BLOCK_SIDE]);
-        self.export_part(node, (0, 0), BLOCK_SIDE, planes, &mut vec![0; self.kernel.words()]);
+    pub(super) fn block_planes(&self, node: Id) -> Vec<Plane> {
+        let mut planes = vec![[0; BLOCK_SIDE]; self.kernel.planes()];
+        self.export_part(node, Part::BLOCK, &mut planes, &mut vec![0; self.kernel.words()]);
+        planes
     }
 
-    fn export_part(
-        &self,
-        id: Id,
-        (x, y): (usize, usize),
-        side: usize,
-        planes: &mut [Plane],
-        leaf: &mut [u64],
-    ) {
-        if id != EMPTY && side == self.kernel.side() {
+    fn export_part(&self, id: Id, part: Part, planes: &mut [Plane], leaf: &mut [u64]) {
+        if id != EMPTY && part.side == self.kernel.side() {
             self.store.read_leaf(id, leaf);
-            self.kernel.paste(leaf, planes, x, y);
+            self.kernel.paste(leaf, planes, part.x, part.y);
         } else if id != EMPTY {
-            for (index, part) in self.store.quadrants(id).into_iter().enumerate() {
-                self.export_part(
-                    part,
-                    (x + index % 2 * side / 2, y + index / 2 * side / 2),
-                    side / 2,
-                    planes,
-                    leaf,
-                );
+            for (id, part) in self.store.quadrants(id).into_iter().zip(part.quadrants()) {
+                self.export_part(id, part, planes, leaf);
             }
         }
     }
@@ -92,34 +88,27 @@ impl HashLife {
         block: &mut dyn FnMut(&[Plane]) -> T,
         branch: &mut dyn FnMut(u32, [T; 4]) -> T,
     ) -> T {
-        Fold { engine: self, block, branch, known: HashMap::new(), planes: Vec::new() }.of(self.root)
+        self.fold_remembering(self.root, block, branch, &mut HashMap::new())
     }
-}
 
-struct Fold<'a, T> {
-    engine: &'a HashLife,
-    block: &'a mut dyn FnMut(&[Plane]) -> T,
-    branch: &'a mut dyn FnMut(u32, [T; 4]) -> T,
-    known: HashMap<Id, T>,
-    planes: Vec<Plane>,
-}
-
-impl<T: Clone + Default> Fold<'_, T> {
-    fn of(&mut self, Square { id, level }: Square) -> T {
-        if id == EMPTY {
-            return T::default();
-        }
-        if let Some(value) = self.known.get(&id) {
-            return value.clone();
+    fn fold_remembering<T: Clone + Default>(
+        &self,
+        Square { id, level }: Square,
+        block: &mut dyn FnMut(&[Plane]) -> T,
+        branch: &mut dyn FnMut(u32, [T; 4]) -> T,
+        known: &mut HashMap<Id, T>,
+    ) -> T {
+        if let Some(value) = if id == EMPTY { Some(T::default()) } else { known.get(&id).cloned() } {
+            return value;
         }
         let value = if level == BLOCK_LEVEL {
-            self.engine.block_planes(id, &mut self.planes);
-            (self.block)(&self.planes)
+            block(&self.block_planes(id))
         } else {
-            let values = self.engine.store.quadrants(id).map(|id| self.of(Square { id, level: level - 1 }));
-            (self.branch)(level - 1, values)
+            let quadrants = self.store.quadrants(id).map(|id| Square { id, level: level - 1 });
+            let values = quadrants.map(|square| self.fold_remembering(square, block, branch, known));
+            branch(level - 1, values)
         };
-        self.known.insert(id, value.clone());
+        known.insert(id, value.clone());
         value
     }
 }

@@ -12,7 +12,7 @@ use super::{
     store::BLOCK_LEVEL,
     table::{EMPTY, Id},
 };
-use crate::{canvas::Tree, engine::polynomial};
+use crate::engine::polynomial;
 
 impl Outline for HashLife {
     type Node<'a> = Id;
@@ -25,10 +25,8 @@ impl Outline for HashLife {
         node as usize
     }
 
-    fn occupied(&self, node: Id) -> Plane {
-        let mut planes = Vec::new();
-        self.block_planes(node, &mut planes);
-        occupied(&planes)
+    fn with_planes<T>(&self, node: Id, read: impl FnOnce(&[Plane]) -> T) -> T {
+        read(&self.block_planes(node))
     }
 }
 
@@ -46,10 +44,10 @@ impl HashLife {
     /// The same as the tile engine's for the same cells.
     pub fn fingerprint(&self) -> u64 {
         let Some(bounds) = self.bounding_box() else { return 0 };
+        // The weights of moving across and down by the side of a square of each level.
+        let doubled = |side: &[u64; 2]| Some(side.map(|weight| polynomial::times(weight, weight)));
         let sides =
-            std::iter::successors(Some([polynomial::weight(1, 0), polynomial::weight(0, 1)]), |side| {
-                Some(side.map(|weight| polynomial::times(weight, weight)))
-            });
+            std::iter::successors(Some([polynomial::weight(1, 0), polynomial::weight(0, 1)]), doubled);
         let sides: Vec<[u64; 2]> = sides.take(self.root.level as usize).collect();
         let sum = self.fold(&mut polynomial::of_square, &mut |level, [nw, ne, sw, se]| {
             let [across, down] = sides[level as usize];
@@ -59,12 +57,6 @@ impl HashLife {
         });
         let [left, top] = [&bounds.corner.x - &self.corner.x, &bounds.corner.y - &self.corner.y]
             .map(|offset| polynomial::exponent(&offset));
-        polynomial::fingerprint(sum, left, top, self.is_triangular)
-    }
-}
-
-impl Tree for HashLife {
-    fn planes(&self, node: Id, planes: &mut Vec<Plane>) {
-        self.block_planes(node, planes);
+        polynomial::fingerprint(sum, left, top, self.store.setup.rule.lattice())
     }
 }

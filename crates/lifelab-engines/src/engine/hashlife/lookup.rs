@@ -24,16 +24,8 @@ pub struct Lookup<'a> {
 
 impl<'a> Lookup<'a> {
     pub fn new(store: &'a Store, kernel: &'a LeafKernel, cursors: Cursors) -> Self {
-        let leaves = vec![0; 4 * kernel.words()];
-        Self {
-            store,
-            kernel,
-            cursors,
-            wanted: Vec::new(),
-            leaves,
-            middles: Vec::new(),
-            workspace: Workspace::default(),
-        }
+        let (wanted, middles, workspace) = Default::default();
+        Self { store, kernel, cursors, wanted, leaves: vec![0; 4 * kernel.words()], middles, workspace }
     }
 
     /// Makes `nodes` the nodes with these quadrants.
@@ -67,10 +59,9 @@ impl<'a> Lookup<'a> {
         self.middles.resize(self.middles.len().max(count * words), 0);
         let wanted = &mut self.wanted[..count];
         for ((index, middle_hash), middle) in wanted.iter_mut().zip(self.middles.chunks_exact_mut(words)) {
-            self.leaves
-                .chunks_exact_mut(words)
-                .zip(squares[*index])
-                .for_each(|(cells, leaf)| store.read_leaf(leaf, cells));
+            for (cells, leaf) in self.leaves.chunks_exact_mut(words).zip(squares[*index]) {
+                store.read_leaf(leaf, cells);
+            }
             self.kernel.step(&self.leaves, generations, odd, middle, &mut self.workspace);
             *middle_hash = hash(middle);
             store.leaves.prefetch_slot(*middle_hash);

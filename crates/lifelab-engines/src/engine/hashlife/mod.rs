@@ -21,6 +21,8 @@ mod store;
 mod table;
 mod walk;
 
+use std::sync::Arc;
+
 use lifelab_kernel::leaf::LeafKernel;
 use lifelab_model::{Budget, Lattice, Pattern, Point, pattern::BLOCK_SIDE};
 use num_bigint::{BigInt, BigUint};
@@ -30,7 +32,7 @@ use self::{
     table::{EMPTY, Id},
     walk::{Halt, Jump, Task, Walker},
 };
-use super::Setup;
+use super::{Failure, Setup};
 use crate::runtime::memory::{OutOfMemory, Quota};
 pub use shared::HashLifeFactory;
 
@@ -40,8 +42,6 @@ struct HashLife {
     root: Square,
     /// The root's top-left cell. If it is a triangle, it points down.
     corner: Point,
-    is_triangular: bool,
-    alternates: bool,
     /// The exponent of the longest jump to try next.
     longest: u32,
     /// What a jump that has stopped short needs to go on, and roughly how many generations it is worth.
@@ -53,8 +53,8 @@ impl HashLife {
     /// One thread starts each jump, and the rest join it after this much work.
     const SOLO_NANOSECONDS: u64 = 300_000;
 
-    fn new(setup: &Setup, pattern: &Pattern, memory: Quota) -> Result<Self, OutOfMemory> {
-        let kernel = setup.program.leaf_kernel(setup.runtime.isa).expect("it has a cost");
+    fn new(setup: &Arc<Setup>, pattern: &Pattern, memory: Quota) -> Result<Self, OutOfMemory> {
+        let kernel = setup.program.leaf_kernel(setup.isa).expect("it has a cost");
         let is_triangular = setup.rule.lattice() == Lattice::Triangular;
         let (corner, height, root) = pattern.tree();
         let (corner, height, root) = match is_triangular && corner.is_odd() {
@@ -62,37 +62,32 @@ impl HashLife {
             false => (corner.clone(), height, root.clone()),
         };
         let mut engine = Self {
-            store: Store::new(kernel.words(), memory, setup.runtime.threads.clone())?,
+            store: Store::new(kernel.words(), memory, setup.clone())?,
             kernel,
             root: Square { id: EMPTY, level: BLOCK_LEVEL },
             corner,
-            is_triangular,
-            alternates: setup.rule.time_period() > 1,
             // A jump cannot be stopped at a generation in between, so they start short and double.
             longest: height + BLOCK_LEVEL,
             unfinished: Vec::new(),
             unfinished_generations: 0.0,
         };
         engine.root = engine.import(&root, height)?;
-        engine.store.quota = setup.runtime.memory;
+        engine.store.quota = setup.memory;
         Ok(engine)
     }
 
     /// Takes one jump of at most `generations`, or as much of it as the budget allows, and returns how many
     /// generations it took: none if it is unfinished.
-    pub fn advance(
-        &mut self,
-        generations: &BigUint,
-        odd: bool,
-        budget: &mut Budget,
-    ) -> Result<BigUint, OutOfMemory> {
+    fn advance(&mut self, generations: &BigUint, odd: bool, budget: &mut Budget) -> Result<BigUint, Failure> {
         budget.spend(1000);
         if self.root.id == EMPTY {
             return Ok(generations.clone());
         }
+        let (odd, slowness) =
+            (odd && self.store.setup.rule.time_period() > 1, 2 + self.kernel.reach().ilog2());
         loop {
             let exponent = u64::from(self.longest).min(generations.bits() - 1) as u32;
-            match self.try_jump(Jump { exponent, odd: odd && self.alternates }, budget) {
+            match self.try_jump(Jump { exponent, odd, slowness }, budget) {
                 Ok(false) => return Ok(BigUint::ZERO),
                 Ok(true) => {
                     self.longest += u32::from(exponent == self.longest);
@@ -100,29 +95,25 @@ impl HashLife {
                 }
                 // A shorter jump has less to keep on the way.
                 Err(_) if exponent > 0 => self.longest = exponent / 2,
-                Err(error) => return Err(error),
+                Err(error) => return Err(error.into()),
             }
         }
     }
 
     /// Whether it finished.
     fn try_jump(&mut self, jump: Jump, budget: &mut Budget) -> Result<bool, OutOfMemory> {
-        let slowness = 2 + self.kernel.reach().ilog2();
         let mut is_shared = !self.unfinished.is_empty();
         loop {
             // The cells must lie in the middle quarter, and so be unable to leave the middle half.
             self.make_room(4 * (jump.exponent + 8).max(self.root.level))?;
             self.crop()?;
             let (mut root, mut corner) = (self.root, self.corner.clone());
-            while root.level < (self.root.level + 2).max(jump.exponent + slowness + 1) {
-                root = self.surround(root, &mut corner)?;
+            while root.level < (self.root.level + 2).max(jump.exponent + jump.slowness + 1) {
+                (root, corner) = self.surround(root, &corner)?;
             }
-            let allowance = if is_shared { budget.left() } else { budget.left().min(Self::SOLO_NANOSECONDS) };
-            match self.walk(root, jump, slowness, (allowance, is_shared), budget) {
+            match self.walk(root, jump, is_shared, budget) {
                 Ok(id) => {
-                    let quarter = BigInt::from(1u8) << (root.level - 2);
-                    (self.root, self.corner) =
-                        (Square { id, level: root.level - 1 }, corner.offset(quarter.clone(), quarter));
+                    (self.root, self.corner) = middle(id, root.level, &corner);
                     self.forget_unfinished();
                     return Ok(true);
                 }
@@ -133,52 +124,27 @@ impl HashLife {
         }
     }
 
-    fn walk(
-        &mut self,
-        root: Square,
-        jump: Jump,
-        slowness: u32,
-        (allowance, is_shared): (u64, bool),
-        budget: &mut Budget,
-    ) -> Result<Id, Halt> {
-        let threads = if is_shared { self.store.threads.count_for(u64::MAX) } else { 1 };
-        if self.store.cursors.len() < threads {
-            self.store.cursors.resize(threads, Default::default());
-        }
-        let (store, kernel) = (&self.store, &self.kernel);
-        let task = Task {
-            store,
-            kernel,
-            jump,
-            slowness,
-            is_shared: threads > 1,
-            allowance,
-            stop: false.into(),
-            helpers: 0.into(),
-        };
+    fn walk(&mut self, root: Square, jump: Jump, is_shared: bool, budget: &mut Budget) -> Result<Id, Halt> {
+        let allowance = if is_shared { budget.left() } else { budget.left().min(Self::SOLO_NANOSECONDS) };
+        let threads = if is_shared { self.store.setup.threads.count_for(u64::MAX) } else { 1 };
+        self.store.cursors.resize(threads.max(self.store.cursors.len()), Default::default());
+        let (store, kernel, (stop, helpers)) = (&self.store, &self.kernel, Default::default());
+        let task = Task { store, kernel, jump, is_shared: threads > 1, allowance, stop, helpers };
         let mut walkers: Vec<_> =
             (0..threads).map(|thread| (Walker::new(&task, thread), Err(Halt::Paused))).collect();
-        self.store.threads.share(if is_shared { u64::MAX } else { 0 }, &mut walkers, |(walker, result)| {
-            *result = walker.run(root)
-        });
+        let nanoseconds = if is_shared { u64::MAX } else { 0 };
+        store.setup.threads.share(nanoseconds, &mut walkers, |(walker, ending)| *ending = walker.run(root));
+        let (walkers, endings): (Vec<_>, Vec<_>) = walkers.into_iter().unzip();
 
-        budget.spend(walkers.iter().map(|(walker, _)| walker.work).max().unwrap_or(0));
-        let fraction = walkers.iter().map(|(walker, _)| walker.fraction).fold(0.0, f64::max);
+        budget.spend(walkers.iter().map(|walker| walker.work).max().unwrap_or(0));
+        let fraction = walkers.iter().map(|walker| walker.fraction).fold(0.0, f64::max);
         self.unfinished_generations = fraction * f64::from(jump.exponent).exp2();
-        self.unfinished = walkers
-            .iter()
-            .flat_map(|(walker, _)| walker.unfinished.iter().copied())
-            .chain([root.id])
-            .collect();
-        let is_full = walkers.iter().any(|(_, ending)| *ending == Err(Halt::Full));
-        let ending = walkers.iter().find_map(|(_, ending)| ending.ok()).ok_or(if is_full {
-            Halt::Full
-        } else {
-            Halt::Paused
-        });
-        let cursors: Vec<_> = walkers.into_iter().map(|(walker, _)| walker.into_cursors()).collect();
+        self.unfinished =
+            walkers.iter().flat_map(|walker| &walker.unfinished).chain([&root.id]).copied().collect();
+        let cursors: Vec<_> = walkers.into_iter().map(|walker| walker.lookup.cursors).collect();
         self.store.cursors[..threads].clone_from_slice(&cursors);
-        ending
+        let halt = if endings.contains(&Err(Halt::Full)) { Halt::Full } else { Halt::Paused };
+        endings.into_iter().find_map(Result::ok).ok_or(halt)
     }
 
     fn forget_unfinished(&mut self) {
@@ -188,10 +154,7 @@ impl HashLife {
 
     /// Sees that both tables can take this many more entries, by growing if it may and else by collecting.
     fn make_room(&mut self, entries: u32) -> Result<(), OutOfMemory> {
-        let has_room = |store: &Store| {
-            store.nodes.has_room_for(entries + table::Table::<0>::CLAIM)
-                && store.leaves.has_room_for(16 + table::Table::<0>::CLAIM)
-        };
+        let has_room = |store: &Store| store.nodes.has_room_for(entries) && store.leaves.has_room_for(16);
         while !has_room(&self.store) {
             if self.store.grow(entries, 16).is_ok() {
                 continue;
@@ -233,18 +196,16 @@ impl HashLife {
         self.pattern()
     }
 
-    /// The square of twice the size that has `square` in its middle.
-    fn surround(&mut self, square: Square, corner: &mut Point) -> Result<Square, OutOfMemory> {
+    /// The square of twice the size that has `square` in its middle, and its corner.
+    fn surround(&mut self, square: Square, corner: &Point) -> Result<(Square, Point), OutOfMemory> {
         let mut quadrants = self.store.quadrants(square.id);
         for (index, quadrant) in quadrants.iter_mut().enumerate() {
-            *quadrant = self
-                .store
-                .join(std::array::from_fn(|place| if place == 3 - index { *quadrant } else { EMPTY }))?;
+            let parts = std::array::from_fn(|place| if place == 3 - index { *quadrant } else { EMPTY });
+            *quadrant = self.store.join(parts)?;
         }
         let half = BigInt::from(-1) << (square.level - 1);
         let id = self.store.join(quadrants)?;
-        *corner = corner.offset(half.clone(), half);
-        Ok(Square { id, level: square.level + 1 })
+        Ok((Square { id, level: square.level + 1 }, corner.offset(half.clone(), half)))
     }
 
     /// Shrinks the root while its cells lie in its middle half.
@@ -255,9 +216,7 @@ impl HashLife {
                 break;
             }
             let id = self.store.join(std::array::from_fn(|quadrant| parts[quadrant][3 - quadrant]))?;
-            let quarter = BigInt::from(1u8) << (self.root.level - 2);
-            (self.root, self.corner) =
-                (Square { id, level: self.root.level - 1 }, self.corner.offset(quarter.clone(), quarter));
+            (self.root, self.corner) = middle(id, self.root.level, &self.corner);
         }
         Ok(())
     }
@@ -276,26 +235,18 @@ impl HashLife {
             self.make_room(self.root.level + 8)?;
             match self.offset_of(at) {
                 Some(offset) => break offset,
-                None => {
-                    let mut corner = self.corner.clone();
-                    (self.root, self.corner) = (self.surround(self.root, &mut corner)?, corner);
-                }
+                None => (self.root, self.corner) = self.surround(self.root, &self.corner.clone())?,
             }
         };
         self.root.id = self.with_cell(self.root, &offset, state)?;
         Ok(())
     }
 
-    fn with_cell(
-        &mut self,
-        Square { id, level }: Square,
-        offset @ [x, y]: &[BigUint; 2],
-        state: u8,
-    ) -> Result<Id, OutOfMemory> {
+    fn with_cell(&mut self, square: Square, offset: &[BigUint; 2], state: u8) -> Result<Id, OutOfMemory> {
+        let (Square { id, level }, [x, y]) = (square, offset);
         if level == BLOCK_LEVEL {
             let [x, y] = [x, y].map(|at| at.iter_u32_digits().next().unwrap_or(0) as usize % BLOCK_SIDE);
-            let mut planes = Vec::new();
-            self.block_planes(id, &mut planes);
+            let mut planes = self.block_planes(id);
             for (plane, rows) in planes.iter_mut().enumerate() {
                 rows[y] = rows[y] & !(1 << x) | u64::from(state >> plane & 1) << x;
             }
@@ -307,4 +258,10 @@ impl HashLife {
             self.with_cell(Square { id: quadrants[index], level: level - 1 }, offset, state)?;
         self.store.join(quadrants)
     }
+}
+
+/// The node `id` and its corner, where it is the middle half of a square of this level and corner.
+fn middle(id: Id, level: u32, corner: &Point) -> (Square, Point) {
+    let quarter = BigInt::from(1u8) << (level - 2);
+    (Square { id, level: level - 1 }, corner.offset(quarter.clone(), quarter))
 }

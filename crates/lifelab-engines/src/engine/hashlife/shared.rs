@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 
 use super::{HashLife, table::EMPTY};
 use crate::{
-    canvas::{Canvas, Tree},
+    canvas::Canvas,
     engine::{
         Cost, Counted, Engine, Factory, Failure, MOST_DOUBLINGS, Setup, Started, Status, Tally, WorldError,
     },
@@ -21,7 +21,7 @@ impl Factory for HashLifeFactory {
         if setup.space != Space::PLANE {
             return Err("runs on the infinite plane only");
         }
-        setup.program.leaf_kernel(setup.runtime.isa).ok_or("cannot run a rule that reaches this far")?;
+        setup.program.leaf_kernel(setup.isa).ok_or("cannot run a rule that reaches this far")?;
         Ok(Cost::default())
     }
 
@@ -48,7 +48,7 @@ impl Shared {
 
 impl Engine for Shared {
     fn advance(&mut self, generations: &BigUint, odd: bool, budget: &mut Budget) -> Result<BigUint, Failure> {
-        Ok(self.lock().advance(generations, odd, budget)?)
+        self.lock().advance(generations, odd, budget)
     }
 
     fn pattern(&self) -> Pattern {
@@ -70,7 +70,7 @@ impl Engine for Shared {
     fn draw(&self, canvas: &mut Canvas) {
         let engine = self.lock();
         if engine.root.id != EMPTY {
-            engine.draw_tree(engine.root.id, engine.root.level, &engine.corner, canvas);
+            canvas.draw_tree(&*engine, engine.root.id, engine.root.level, &engine.corner);
         }
     }
 

@@ -8,10 +8,10 @@ use std::sync::atomic::{
 
 use lifelab_model::pattern::BLOCK_SIDE;
 
-use super::table::{Cursor, EMPTY, Id, Table, hash};
-use crate::runtime::{
-    Threads,
-    memory::{self, OutOfMemory, Quota},
+use super::table::{CLAIM, Cursor, EMPTY, Id, MOST_ENTRIES, Table, hash};
+use crate::{
+    engine::Setup,
+    runtime::memory::{self, OutOfMemory, Quota},
 };
 
 /// A square of level k is 2^k cells across. A node of this level is as large as a pattern's block.
@@ -57,7 +57,7 @@ pub struct Store {
     pub quota: Quota,
     /// The most bytes that the tables could have when they last tried to grow.
     pub allowance: u64,
-    pub threads: Arc<Threads>,
+    pub setup: Arc<Setup>,
     /// One set for each thread that has worked here.
     pub cursors: Vec<Cursors>,
 }
@@ -68,16 +68,10 @@ pub fn node_key(quadrants: [Id; 4]) -> [u64; NODE_WORDS] {
 }
 
 impl Store {
-    pub fn new(leaf_words: usize, quota: Quota, threads: Arc<Threads>) -> Result<Self, OutOfMemory> {
+    pub fn new(leaf_words: usize, quota: Quota, setup: Arc<Setup>) -> Result<Self, OutOfMemory> {
         let (nodes, leaves) = (Table::new(NODE_WORDS), Table::new(leaf_words));
-        let mut store = Self {
-            nodes,
-            leaves,
-            quota,
-            allowance: quota.most(0),
-            threads,
-            cursors: vec![Cursors::default()],
-        };
+        let cursors = vec![Cursors::default()];
+        let mut store = Self { nodes, leaves, quota, allowance: quota.most(0), setup, cursors };
         store.resize(1024, 256).map_err(|needed| quota.error(needed, 0))?;
         Ok(store)
     }
@@ -100,8 +94,7 @@ impl Store {
 
     #[inline(always)]
     pub fn read_leaf(&self, leaf: Id, words: &mut [u64]) {
-        let entry = self.leaves.entry(leaf_entry(leaf), words.len());
-        words.iter_mut().zip(entry).for_each(|(word, stored)| *word = stored.load(Relaxed));
+        self.leaves.read(leaf_entry(leaf), words.len(), words);
     }
 
     /// The node with these quadrants. This never renumbers, so it may grow the table but not collect.
@@ -148,29 +141,33 @@ impl Store {
         while self.quota.most(held) < self.quota.bytes().min(2 * held) && memory::shrink_caches(2 * held) {}
         self.allowance = self.quota.most(held);
         let spare = self.allowance.saturating_sub(held);
-        let lacks = [(more_nodes, self.nodes.len(), nodes), (more_leaves, self.leaves.len(), leaves)].map(
-            |(more, used, capacity)| more > 0 && used.saturating_add(more + Table::<0>::CLAIM) > capacity,
-        );
         let enlarged = |lacks_room: bool, capacity: u32, entry_bytes: u64| {
             // Half of what is spare is left for the other table. A small step is not worth a new index.
             let wanted = u64::from(capacity) * if capacity < 1 << 16 { 3 } else { 1 };
-            let step =
-                wanted.min(spare / 2 / entry_bytes).min((Table::<0>::MOST_ENTRIES - capacity).into()) as u32;
+            let step = wanted.min(spare / 2 / entry_bytes).min((MOST_ENTRIES - capacity).into()) as u32;
             match lacks_room {
                 false => Ok(capacity),
-                true if step >= (capacity / 16).max(2 * Table::<0>::CLAIM) => Ok(capacity + step),
+                true if step >= (capacity / 16).max(2 * CLAIM) => Ok(capacity + step),
                 true => Err(self.allowance.saturating_add(1)),
             }
         };
         self.resize(
-            enlarged(lacks[0], nodes, self.nodes.entry_bytes())?,
-            enlarged(lacks[1], leaves, self.leaves.entry_bytes())?,
+            enlarged(
+                more_nodes > 0 && !self.nodes.has_room_for(more_nodes),
+                nodes,
+                self.nodes.entry_bytes(),
+            )?,
+            enlarged(
+                more_leaves > 0 && !self.leaves.has_room_for(more_leaves),
+                leaves,
+                self.leaves.entry_bytes(),
+            )?,
         )
     }
 
     fn resize(&mut self, nodes: u32, leaves: u32) -> Result<(), u64> {
-        let done = (nodes == self.nodes.capacity() || self.nodes.resize(nodes, &self.threads))
-            && (leaves == self.leaves.capacity() || self.leaves.resize(leaves, &self.threads));
+        let done = (nodes == self.nodes.capacity() || self.nodes.resize(nodes, &self.setup.threads))
+            && (leaves == self.leaves.capacity() || self.leaves.resize(leaves, &self.setup.threads));
         if done { Ok(()) } else { Err(self.bytes_for(nodes, leaves)) }
     }
 }

@@ -22,6 +22,11 @@ pub type Id = u32;
 
 pub const EMPTY: Id = 0;
 
+pub const MOST_ENTRIES: u32 = 1 << 31;
+
+/// How many numbers a thread claims at a time.
+pub const CLAIM: u32 = 64;
+
 /// Numbers that one thread has claimed and not yet used.
 #[derive(Clone, Default)]
 pub struct Cursor(Range<Id>);
@@ -56,20 +61,9 @@ pub fn hash(key: &[u64]) -> u64 {
 }
 
 impl<const EXTRA: usize> Table<EXTRA> {
-    pub const MOST_ENTRIES: u32 = 1 << 31;
-
-    /// How many numbers a thread claims at a time.
-    pub const CLAIM: u32 = 64;
-
     pub fn new(key_words: usize) -> Self {
-        Self {
-            entries: Pages::default(),
-            slots: Pages::default(),
-            key_words,
-            capacity: 0,
-            id_mask: 0,
-            claimed: Claimed(AtomicU32::new(1)),
-        }
+        let (entries, slots) = Default::default();
+        Self { entries, slots, key_words, capacity: 0, id_mask: 0, claimed: Claimed(AtomicU32::new(1)) }
     }
 
     /// The bytes that an entry takes, with its slot and a half.
@@ -86,14 +80,24 @@ impl<const EXTRA: usize> Table<EXTRA> {
         self.claimed.0.load(Relaxed)
     }
 
+    /// Whether a thread can add this many entries, beside the numbers that it claims ahead.
     pub fn has_room_for(&self, entries: u32) -> bool {
-        self.len().saturating_add(entries) <= self.capacity
+        self.len().saturating_add(entries + CLAIM) <= self.capacity
     }
 
     /// An entry whose key is this many words long. Callers who know that make the arithmetic constant.
     #[inline(always)]
     pub fn entry(&self, id: Id, key_words: usize) -> &[AtomicU64] {
         &self.entries[id as usize * (key_words + EXTRA)..][..key_words + EXTRA]
+    }
+
+    /// Copies the first words of an entry whose key is this many words long.
+    #[inline(always)]
+    pub fn read(&self, id: Id, key_words: usize, words: &mut [u64]) {
+        words
+            .iter_mut()
+            .zip(self.entry(id, key_words))
+            .for_each(|(word, stored)| *word = stored.load(Relaxed));
     }
 
     #[inline(always)]
@@ -144,14 +148,8 @@ impl<const EXTRA: usize> Table<EXTRA> {
                 continue;
             }
             let id = slot ^ tag;
-            if id <= self.id_mask
-                && self
-                    .entry(id, key.len())
-                    .iter()
-                    .zip(key)
-                    .fold(0, |differ, (word, value)| differ | (word.load(Relaxed) ^ value))
-                    == 0
-            {
+            let differ = |any, (word, value): (&AtomicU64, &u64)| any | (word.load(Relaxed) ^ value);
+            if id <= self.id_mask && self.entry(id, key.len()).iter().zip(key).fold(0, differ) == 0 {
                 return Some(id);
             }
             index = self.after(index);
@@ -160,12 +158,9 @@ impl<const EXTRA: usize> Table<EXTRA> {
 
     #[cold]
     fn claim(&self) -> Option<Cursor> {
-        let more = |claimed: u32| Some(claimed + Self::CLAIM).filter(|&end| end <= self.capacity);
-        self.claimed
-            .0
-            .fetch_update(Relaxed, Relaxed, more)
-            .ok()
-            .map(|start| Cursor(start..start + Self::CLAIM))
+        let more = |claimed: u32| Some(claimed + CLAIM).filter(|&end| end <= self.capacity);
+        let start = self.claimed.0.fetch_update(Relaxed, Relaxed, more).ok()?;
+        Some(Cursor(start..start + CLAIM))
     }
 
     /// Makes room for this many entries, at least as many as there are, or says that the system refused.
@@ -192,9 +187,7 @@ impl<const EXTRA: usize> Table<EXTRA> {
         let (mut key, mut batch) = (vec![0; self.key_words], Vec::with_capacity(TOGETHER));
         for first in ids.clone().step_by(TOGETHER) {
             for id in first..ids.end.min(first + TOGETHER as Id) {
-                key.iter_mut()
-                    .zip(self.entry(id, self.key_words))
-                    .for_each(|(value, word)| *value = word.load(Relaxed));
+                self.read(id, self.key_words, &mut key);
                 // A number that was claimed and not used has no key.
                 if key.iter().any(|&word| word != 0) {
                     batch.push((id, hash(&key)));
@@ -223,10 +216,7 @@ impl<const EXTRA: usize> Table<EXTRA> {
         let stride = self.key_words + EXTRA;
         let (mut words, mut end) = (vec![0; stride], stride);
         for id in kept {
-            words
-                .iter_mut()
-                .zip(self.entry(id, self.key_words))
-                .for_each(|(value, word)| *value = word.load(Relaxed));
+            self.read(id, self.key_words, &mut words);
             rewrite(&mut words);
             self.entries[end..].iter_mut().zip(&words).for_each(|(word, &value)| *word.get_mut() = value);
             end += stride;
@@ -245,7 +235,7 @@ mod tests {
     fn threads_that_race_for_the_same_keys_agree_on_their_numbers() {
         for round in 0..20 {
             let mut table = Table::<1>::new(2);
-            assert!(table.resize(20_000 + 8 * Table::<1>::CLAIM, &Threads::new(Some(1))));
+            assert!(table.resize(20_000 + 8 * CLAIM, &Threads::new(Some(1))));
             let barrier = std::sync::Barrier::new(4);
             let fill = || {
                 let mut cursor = Cursor::default();

@@ -16,7 +16,7 @@ use lifelab_kernel::leaf::LeafKernel;
 
 use super::{
     lookup::{Full, Lookup},
-    store::{Cursors, NODE_WORDS, Square, Store},
+    store::{NODE_WORDS, Square, Store},
     table::{EMPTY, Id},
 };
 
@@ -26,6 +26,8 @@ pub struct Jump {
     pub exponent: u32,
     /// Whether it starts from an odd generation of a rule that cares.
     pub odd: bool,
+    /// A node of level k can see 2^(k − this) generations ahead.
+    pub slowness: u32,
 }
 
 /// What all threads share.
@@ -33,8 +35,6 @@ pub struct Task<'a> {
     pub store: &'a Store,
     pub kernel: &'a LeafKernel,
     pub jump: Jump,
-    /// A node of level k can see 2^(k − this) generations ahead.
-    pub slowness: u32,
     pub is_shared: bool,
     /// The work after which a thread stops them all.
     pub allowance: u64,
@@ -64,7 +64,7 @@ impl From<Full> for Halt {
 pub struct Walker<'a> {
     task: &'a Task<'a>,
     store: &'a Store,
-    lookup: Lookup<'a>,
+    pub lookup: Lookup<'a>,
     /// The level of the nodes whose quadrants are leaves, and whose results come from the kernel.
     base_level: u32,
     largest_batch: usize,
@@ -106,10 +106,6 @@ impl<'a> Walker<'a> {
         }
     }
 
-    pub fn into_cursors(self) -> Cursors {
-        self.lookup.cursors
-    }
-
     /// The middle of `root` after the jump. However this thread ends, the others stop.
     pub fn run(&mut self, root: Square) -> Result<Id, Halt> {
         let mut results = Vec::new();
@@ -127,16 +123,16 @@ impl<'a> Walker<'a> {
         if (self.work > self.task.allowance && self.has_progressed) || self.task.stop.load(Relaxed) {
             return Err(Halt::Paused);
         }
-        let (store, Jump { exponent, odd }) = (self.store, self.task.jump);
+        let (store, Jump { exponent, odd, slowness }) = (self.store, self.task.jump);
         if level == self.base_level {
             self.squares.clear();
             self.squares.extend(batch.iter().map(|&node| store.quadrants(node)));
-            let generations = 1 << exponent.min(level - self.task.slowness);
+            let generations = 1 << exponent.min(level - slowness);
             self.work += self.lookup.step(&self.squares, generations, odd, results)?;
             return Ok(());
         }
         self.work += batch.len() as u64 * NODE_NANOSECONDS;
-        let is_full_speed = level - self.task.slowness <= exponent;
+        let is_full_speed = level - slowness <= exponent;
         let first_share = if is_full_speed { 0.5 } else { 1.0 };
         let mut parts = self.list();
         self.nine_squares(batch, &mut parts, results)?;
@@ -150,10 +146,8 @@ impl<'a> Walker<'a> {
     /// Makes `parts` the nine squares of each node, row by row. The four at the corners are its quadrants.
     fn nine_squares(&mut self, batch: &[Id], parts: &mut Vec<Id>, inner: &mut Vec<Id>) -> Result<(), Full> {
         let store = self.store;
-        batch
-            .iter()
-            .flat_map(|&node| store.quadrants(node))
-            .for_each(|quadrant| store.nodes.prefetch_entry(quadrant, NODE_WORDS));
+        let quadrants = batch.iter().flat_map(|&node| store.quadrants(node));
+        quadrants.for_each(|quadrant| store.nodes.prefetch_entry(quadrant, NODE_WORDS));
         self.squares.clear();
         for &node in batch {
             let [nw, ne, sw, se] = store.quadrants(node);
@@ -188,10 +182,9 @@ impl<'a> Walker<'a> {
         } else {
             results.iter().for_each(|&middle| store.nodes.prefetch_entry(middle, NODE_WORDS));
             for square in &mut self.squares {
-                square
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(place, part)| *part = store.quadrants(*part)[3 - place]);
+                for (place, part) in square.iter_mut().enumerate() {
+                    *part = store.quadrants(*part)[3 - place];
+                }
             }
             self.lookup.join(&self.squares, &mut quadrants)?;
         }
@@ -202,8 +195,8 @@ impl<'a> Walker<'a> {
 
     /// Makes `results` those of some nodes of one level, from their memos where they have them.
     fn results(&mut self, nodes: &[Id], level: u32, results: &mut Vec<Id>) -> Result<(), Halt> {
-        let (store, Jump { exponent, odd }) = (self.store, self.task.jump);
-        let kind = u64::from(2 * exponent.min(level - self.task.slowness) + u32::from(odd) + 1);
+        let (store, Jump { exponent, odd, slowness }) = (self.store, self.task.jump);
+        let kind = u64::from(2 * exponent.min(level - slowness) + u32::from(odd) + 1);
         // The places in `nodes` of those that have no result yet.
         let mut missing = self.list();
         missing.extend(0..nodes.len() as u32);
@@ -225,17 +218,16 @@ impl<'a> Walker<'a> {
             let (mut batch, mut found) = (self.list(), self.list());
             self.choose(missing.iter().map(|&place| nodes[place as usize]), kind, &mut batch);
             if let Err(halt) = self.advance(&batch, level, &mut found) {
-                batch
-                    .iter()
-                    .for_each(|&node| _ = store.memo(node).compare_exchange(BUSY, 0, Relaxed, Relaxed));
+                for &node in &batch {
+                    _ = store.memo(node).compare_exchange(BUSY, 0, Relaxed, Relaxed);
+                }
                 let all = nodes.iter().filter(|&&node| node != EMPTY).count() as f64;
                 self.unwind(&[], 1.0 - count as f64 / all, batch.len() as f64 / all);
                 return Err(halt);
             }
-            batch
-                .iter()
-                .zip(&found)
-                .for_each(|(&node, &result)| store.memo(node).store(kind << 32 | u64::from(result), Release));
+            for (&node, &result) in batch.iter().zip(&found) {
+                store.memo(node).store(kind << 32 | u64::from(result), Release);
+            }
             self.has_progressed = true;
             self.spare.push(batch);
             self.spare.push(found);

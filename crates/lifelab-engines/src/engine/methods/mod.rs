@@ -10,7 +10,7 @@ mod shifted;
 mod sparse;
 
 use std::{
-    hash::{DefaultHasher, Hash, Hasher},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     sync::Arc,
 };
 
@@ -18,7 +18,8 @@ use lifelab_model::{Budget, Pattern, rule::ByCount};
 
 use self::{grid::Grid, matrix::SparseMatrix};
 use super::{
-    Cost, Factory, Failure, Setup, Started, cell_map,
+    Cost, Factory, Failure, Setup, Started,
+    cell_map::{self, CellMap},
     flat::{FlatEngine, Visitor},
 };
 use crate::runtime::memory::Quota;
@@ -50,26 +51,18 @@ impl Factory for Method {
             Self::Matrix => (16 + 8 * neighbours) * cells,
             _ => 0,
         };
-        Ok(Cost {
-            bytes: 2 * cells + working,
-            nanoseconds: (100 + cells * (2 + neighbours)) as f64,
-            ..Cost::default()
-        })
+        let nanoseconds = (100 + cells * (2 + neighbours)) as f64;
+        Ok(Cost { bytes: 2 * cells + working, nanoseconds, ..Cost::default() })
     }
 
     fn start(&self, setup: &Arc<Setup>, pattern: Pattern, memory: Quota) -> Started {
         let (cost, rule) = self.cost(setup).ok().zip(ByCount::of(&setup.rule).ok()).expect("it has a cost");
         let Some(size) = setup.space.size().filter(|_| *self != Self::Sparse) else {
-            return cell_map::start(
-                setup,
-                &pattern,
-                memory,
-                sparse::COUNT_BYTES,
-                move |setup, cells, odd, budget| {
-                    budget.spend(100 + cells.len() as u64 * 20 * (1 + rule.neighbours(0, 0).len() as u64));
-                    sparse::step(cells, &setup.space, &rule, odd, setup.runtime.memory)
-                },
-            );
+            let step = move |setup: &Setup, cells: &CellMap, odd, budget: &mut Budget| {
+                budget.spend(100 + cells.len() as u64 * 20 * (1 + rule.neighbours(0, 0).len() as u64));
+                sparse::step(cells, &setup.space, &rule, odd, setup.memory)
+            };
+            return cell_map::start(setup, &pattern, memory, sparse::COUNT_BYTES, step);
         };
         memory.check(cost.bytes, cost.bytes)?;
         let (mut grid, origin) = (Grid::empty(setup.space, size), setup.space.corner());
@@ -110,8 +103,7 @@ impl FlatEngine for EveryCell {
     }
 
     fn fingerprint(&mut self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.grid.cells.hash(&mut hasher);
-        if self.grid.cells.iter().all(|&state| state == 0) { 0 } else { hasher.finish() }
+        let (cells, hasher) = (&self.grid.cells, BuildHasherDefault::<DefaultHasher>::new());
+        if cells.iter().all(|&state| state == 0) { 0 } else { hasher.hash_one(cells) }
     }
 }

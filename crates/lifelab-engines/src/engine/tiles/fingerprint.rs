@@ -1,12 +1,9 @@
 //! The [polynomial](crate::engine::polynomial) hash of all the tiles. Each one's share is kept until it changes.
 
-use lifelab_model::{
-    Lattice, Space,
-    pattern::{Plane, occupied},
-};
+use lifelab_model::pattern::{Plane, occupied};
 
-use super::store::Store;
-use crate::engine::{flat::Visitor, polynomial};
+use super::Tiles;
+use crate::engine::polynomial;
 
 /// The sum over some cells, and their least column and row.
 #[derive(Clone, Copy)]
@@ -20,11 +17,8 @@ impl Summary {
     const EMPTY: Self = Self { sum: 0, left: i64::MAX, top: i64::MAX };
 
     fn add(self, other: Self) -> Self {
-        Self {
-            sum: polynomial::plus(self.sum, other.sum),
-            left: self.left.min(other.left),
-            top: self.top.min(other.top),
-        }
+        let sum = polynomial::plus(self.sum, other.sum);
+        Self { sum, left: self.left.min(other.left), top: self.top.min(other.top) }
     }
 
     fn of_square(x: i64, y: i64, planes: &[Plane]) -> Self {
@@ -36,9 +30,8 @@ impl Summary {
     }
 }
 
+#[derive(Default)]
 pub struct Summaries {
-    space: Space,
-    lattice: Lattice,
     /// For each tile, those of its two copies that are up to date.
     known: Vec<[Option<Summary>; 2]>,
     /// For each tile, whether it has changed since `known` was filled. This is all that a round touches.
@@ -46,10 +39,6 @@ pub struct Summaries {
 }
 
 impl Summaries {
-    pub fn new(space: Space, lattice: Lattice) -> Self {
-        Self { space, lattice, known: Vec::new(), stale: Vec::new() }
-    }
-
     #[inline]
     pub fn forget(&mut self, tile: u32) {
         if let Some(stale) = self.stale.get_mut(tile as usize) {
@@ -60,38 +49,33 @@ impl Summaries {
     pub fn forget_all(&mut self) {
         self.stale.fill(true);
     }
+}
 
-    pub fn fingerprint(
-        &mut self,
-        store: &Store,
-        copy: usize,
-        isolated: &[(i64, i64)],
-        scan: &dyn Fn(&[u64], Visitor<'_>),
-    ) -> u64 {
-        self.known.resize(store.slots(), [None; 2]);
-        self.stale.resize(store.slots(), false);
+impl Tiles {
+    pub(super) fn hash(&mut self) -> u64 {
+        let Self { setup, store, summaries: Summaries { known, stale }, current, isolated, .. } = self;
+        known.resize(store.slots(), [None; 2]);
+        stale.resize(store.slots(), false);
         let of_cell = |&(left, top): &(i64, i64)| Summary { sum: polynomial::weight(left, top), left, top };
-        let mut total = isolated.iter().map(of_cell).fold(Summary::EMPTY, Summary::add);
+        let mut total = isolated.cells.iter().map(of_cell).fold(Summary::EMPTY, Summary::add);
         for tile in store.tiles() {
-            let known = &mut self.known[tile as usize];
-            if std::mem::take(&mut self.stale[tile as usize]) {
+            let known = &mut known[tile as usize];
+            if std::mem::take(&mut stale[tile as usize]) {
                 *known = [None; 2];
             }
-            total = total.add(*known[copy].get_or_insert_with(|| {
-                let ((left, top), mut summary) = (store.corner(tile), Summary::EMPTY);
-                if !store.is_empty(copy, tile) {
-                    scan(store.words(copy, tile), &mut |x, y, planes| {
-                        summary = summary.add(Summary::of_square(left + x, top + y, planes));
-                    });
-                }
-                summary
+            total = total.add(*known[*current].get_or_insert_with(|| {
+                let mut sum = Summary::EMPTY;
+                store.scan(*current, tile, &mut |x, y, planes| {
+                    sum = sum.add(Summary::of_square(x, y, planes))
+                });
+                sum
             }));
         }
         if total.left == i64::MAX {
             return 0;
         }
-        let left = if self.space.width().is_none() { total.left } else { 0 };
-        let top = if self.space.height().is_none() { total.top } else { 0 };
-        polynomial::fingerprint(total.sum, left, top, self.lattice == Lattice::Triangular)
+        let left = if setup.space.width().is_none() { total.left } else { 0 };
+        let top = if setup.space.height().is_none() { total.top } else { 0 };
+        polynomial::fingerprint(total.sum, left, top, setup.rule.lattice())
     }
 }

@@ -16,13 +16,11 @@ mod wake_list;
 
 use std::sync::Arc;
 
-use lifelab_kernel::{
-    Isa,
-    tile::{CENTRE, Changes, Round, Target, TileKernel, TileShape},
-};
+use bytemuck::{cast_slice, cast_slice_mut};
+use lifelab_kernel::tile::{CENTRE, Changes, Round, Target};
 use lifelab_model::{
     Budget, Pattern,
-    pattern::{BLOCK_SIDE, Placed, count_cells, set_bits},
+    pattern::{Placed, count_cells, set_bits},
     space::Topology,
 };
 
@@ -33,18 +31,15 @@ use super::{
 };
 use crate::{
     canvas::View,
-    runtime::{
-        Threads,
-        memory::{OutOfMemory, Quota},
-    },
+    runtime::memory::{OutOfMemory, Quota},
 };
 
 pub struct TilesFactory;
 
 impl Factory for TilesFactory {
     /// The time is for a block that is awake, and the memory leaves room to grow.
-    fn cost(&self, Setup { program, runtime, .. }: &Setup) -> Result<Cost, &'static str> {
-        let block_nanoseconds = (64 * 64 * program.cost(runtime.isa) / 1000).max(20) as f64;
+    fn cost(&self, Setup { program, isa, .. }: &Setup) -> Result<Cost, &'static str> {
+        let block_nanoseconds = (64 * 64 * program.cost(*isa) / 1000).max(20) as f64;
         Ok(Cost { block_nanoseconds, block_bytes: 6000 * program.planes() as u64, ..Cost::default() })
     }
 
@@ -58,9 +53,7 @@ impl Factory for TilesFactory {
 }
 
 struct Tiles {
-    kernel: Box<dyn TileKernel>,
-    shape: TileShape,
-    planes: usize,
+    setup: Arc<Setup>,
     store: Store,
     /// Empty after the first step or edit.
     isolated: IsolatedCells,
@@ -76,66 +69,40 @@ struct Tiles {
     summaries: Summaries,
     /// Roughly how long a tile takes a generation.
     nanoseconds: u64,
-    memory: Quota,
-    threads: Arc<Threads>,
     /// The last round's tiles, and what changed in them.
     visited: Vec<u32>,
     changes: Vec<Changes>,
 }
 
 impl Tiles {
-    fn new(setup: &Setup, blocks: Vec<Placed>, memory: Quota) -> Result<Self, OutOfMemory> {
-        let (program, space, isa) = (&setup.program, setup.space, setup.runtime.isa);
-        let kernel = program.tile_kernel(isa);
-        let shape = kernel.shape();
+    fn new(setup: &Arc<Setup>, blocks: Vec<Placed>, memory: Quota) -> Result<Self, OutOfMemory> {
+        let (program, space, isa) = (&setup.program, setup.space, setup.isa);
+        let store = Store::new(program.tile_kernel(isa), program.planes(), space);
+        let shape = store.shape;
         // A mirrored edge is only defined one cell deep.
         let is_plain =
             matches!(space.topology(), Topology::Dead | Topology::Torus | Topology::ShiftedTorus { .. });
         let mut tiles = Self {
-            kernel,
-            shape,
-            planes: program.planes(),
-            store: Store::new(shape, space),
+            setup: setup.clone(),
+            store,
             isolated: IsolatedCells::new(program, space),
             current: 0,
             awake: WakeList::default(),
             unstepped: Vec::new(),
             stride: None,
             longest_stride: if is_plain { shape.generations } else { 1 },
-            summaries: Summaries::new(space, setup.rule.lattice()),
+            summaries: Summaries::default(),
             nanoseconds: 4 + (shape.width + 2 * shape.margin).pow(2) as u64 * program.cost(isa) / 1000,
-            memory: setup.runtime.memory,
-            threads: setup.runtime.threads.clone(),
             visited: Vec::new(),
             changes: Vec::new(),
         };
         for placed in blocks {
             if !tiles.isolated.absorb(&placed) {
-                tiles.load(&placed);
+                tiles.store.load(tiles.current, &placed);
             }
             memory.check(tiles.store.bytes(), 0)?;
         }
         Ok(tiles)
-    }
-
-    fn load(&mut self, Placed { column, row, block }: &Placed) {
-        for (tile_y, y, rows) in pieces(row * 64, self.shape.height) {
-            for (tile_x, x, columns) in pieces(column * 64, self.shape.width) {
-                for (plane, cells) in block.planes().iter().enumerate() {
-                    let cut = cells.map(|word| word >> columns.start & u64::MAX >> (64 - columns.len()));
-                    if cut[rows.clone()].iter().fold(0, |any, word| any | word) != 0 {
-                        let tile = self.store.find_or_add((tile_x, tile_y), &*self.kernel);
-                        self.kernel.write(
-                            self.store.words_mut(self.current, tile),
-                            plane,
-                            x,
-                            y,
-                            &cut[rows.clone()],
-                        );
-                    }
-                }
-            }
-        }
     }
 
     /// Keeps the stride if it leads to the target. A long way is worth the longest, and a change at the end.
@@ -180,38 +147,39 @@ impl Tiles {
     fn visit(&mut self, generations: usize, odd: bool) {
         self.changes.resize(self.visited.len(), 0);
         let nanoseconds = self.round_nanoseconds(generations);
-        let (kernel, words) = (&*self.kernel, self.shape.words);
-        let (links, edges, source, mut target) = self.store.split(self.current);
-        let round = Round { links, source, generations, odd };
+        // The older copy leaves the store for the round, so that threads can write it while they read the rest.
+        let mut older = std::mem::take(&mut self.store.copies[1 - self.current]);
+        let (store @ Store { kernel, links, .. }, words) = (&self.store, self.store.shape.words);
+        let round = Round { links, source: cast_slice(&store.copies[self.current]), generations, odd };
         let visit = |(tiles, target, changes): &mut (&[u32], Target<'_>, &mut [Changes])| {
             let mut done = 0;
-            let count = if edges.is_empty() { 0 } else { tiles.len() };
-            for (index, &last) in tiles[..count].iter().enumerate().filter(|(_, tile)| edges.has(**tile)) {
-                let before = &tiles[done..index];
+            for index in 0..if store.has_edges() { tiles.len() } else { 0 } {
+                let Some((edge, sources)) = store.edge(tiles[index]) else { continue };
+                let (before, tile) = (&tiles[done..index], tiles[index]);
                 kernel.visit(&round, before, Target { words: target.words, ..*target }, &mut changes[done..]);
-                let (edge, sources) = edges.get(last);
-                let own = &mut target.words[(last as usize - target.first) * words..][..words];
+                changes[index] = kernel.visit_edge(&round, tile, (edge, &sources), target.tile(tile, words));
                 done = index + 1;
-                changes[index] = kernel.visit_edge(&round, last, edge, &sources, own);
             }
             let rest = Target { words: target.words, ..*target };
             kernel.visit(&round, &tiles[done..], rest, &mut changes[done..]);
         };
-        let threads = self.threads.count_for(nanoseconds);
+        let (threads, mut target) = (self.setup.threads.count_for(nanoseconds), cast_slice_mut(&mut older));
         if threads == 1 {
-            return visit(&mut (&self.visited, Target { words: target, first: 0 }, &mut self.changes));
+            visit(&mut (&self.visited, Target { words: target, first: 0 }, &mut self.changes));
+        } else {
+            // The tiles are in order, so each share of them has a stretch of the target to itself.
+            let share = self.visited.len().div_ceil(4 * threads);
+            let (mut first, mut shares) = (0, Vec::new());
+            for (tiles, changes) in self.visited.chunks(share).zip(self.changes.chunks_mut(share)) {
+                let end = tiles[tiles.len() - 1] as usize + 1;
+                let own;
+                (own, target) = target.split_at_mut((end - first) * words);
+                shares.push((tiles, Target { words: own, first }, changes));
+                first = end;
+            }
+            self.setup.threads.share(nanoseconds, &mut shares, visit);
         }
-        // The tiles are in order, so each share of them has a stretch of the target to itself.
-        let share = self.visited.len().div_ceil(4 * threads);
-        let (mut first, mut shares) = (0, Vec::new());
-        for (tiles, changes) in self.visited.chunks(share).zip(self.changes.chunks_mut(share)) {
-            let end = tiles[tiles.len() - 1] as usize + 1;
-            let own;
-            (own, target) = target.split_at_mut((end - first) * words);
-            shares.push((tiles, Target { words: own, first }, changes));
-            first = end;
-        }
-        self.threads.share(nanoseconds, &mut shares, visit);
+        self.store.copies[1 - self.current] = older;
     }
 
     fn wake_changed(&mut self) {
@@ -227,19 +195,19 @@ impl Tiles {
         self.summaries.forget(tile);
         self.awake.insert(tile);
         for direction in set_bits((changes & !(1 << CENTRE)).into()) {
-            if let Some(neighbour) = self.store.neighbour_or_add(tile, direction, &*self.kernel) {
+            if let Some(neighbour) = self.store.neighbour_or_add(tile, direction) {
                 self.awake.insert(neighbour);
             }
         }
         if self.store.has_edges() {
             for key in self.store.keys_across_edge(tile) {
-                self.awake.insert(self.store.find_or_add(key, &*self.kernel));
+                self.awake.insert(self.store.find_or_add(key));
             }
         }
     }
 
     fn run(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
-        self.memory.check(self.store.bytes(), 0)?;
+        self.setup.memory.check(self.store.bytes(), 0)?;
         self.isolated.cells = Vec::new();
         let stride = self.choose_stride(generations);
         if self.stride != Some(stride) {
@@ -258,7 +226,7 @@ impl Tiles {
             if self.store.has_doubled() {
                 self.store.drop_empty_tiles(&self.awake);
             }
-            if budget.is_spent() || self.memory.check(self.store.bytes(), 0).is_err() {
+            if budget.is_spent() || self.setup.memory.check(self.store.bytes(), 0).is_err() {
                 break;
             }
         }
@@ -266,61 +234,28 @@ impl Tiles {
     }
 }
 
-/// Where tiles of this side cut 64 cells from `start`: each tile, where in it the piece starts, and its cells.
-fn pieces(start: i64, side: usize) -> impl Iterator<Item = (i64, usize, std::ops::Range<usize>)> {
-    let side = side as i64;
-    (start.div_euclid(side)..=(start + 63).div_euclid(side)).map(move |tile| {
-        let (from, to) = (start.max(tile * side), (start + 64).min((tile + 1) * side));
-        (tile, (from - tile * side) as usize, (from - start) as usize..(to - start) as usize)
-    })
-}
-
-/// Shows the cells of a tile, at positions that count from its corner.
-fn scan_tile(kernel: &dyn TileKernel, words: &[u64], planes: usize, visit: Visitor<'_>) {
-    let shape = kernel.shape();
-    let mut squares = Vec::with_capacity(planes);
-    for y in (0..shape.height).step_by(BLOCK_SIDE) {
-        for x in (0..shape.width).step_by(BLOCK_SIDE) {
-            squares.clear();
-            squares.extend((0..planes).map(|plane| kernel.read(words, plane, x, y)));
-            visit(x as i64, y as i64, &squares);
-        }
-    }
-}
-
 impl FlatEngine for Tiles {
     fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure> {
-        let threads = self.threads.clone();
-        Ok(threads
-            .enter(self.round_nanoseconds(self.longest_stride), || self.run(generations, odd, budget))?)
+        let (setup, nanoseconds) = (self.setup.clone(), self.round_nanoseconds(self.longest_stride));
+        Ok(setup.threads.enter(nanoseconds, || self.run(generations, odd, budget))?)
     }
 
     fn scan(&self, visit: Visitor<'_>) {
         self.isolated.scan(visit);
-        for tile in self.store.tiles().filter(|&tile| !self.store.is_empty(self.current, tile)) {
-            let (left, top) = self.store.corner(tile);
-            let words = self.store.words(self.current, tile);
-            scan_tile(&*self.kernel, words, self.planes, &mut |x, y, planes| {
-                visit(left + x, top + y, planes)
-            });
-        }
+        self.store.tiles().for_each(|tile| self.store.scan(self.current, tile, visit));
     }
 
     fn draw(&self, view: &mut View<'_>) {
         self.isolated.scan(&mut |x, y, planes| view.plot(x, y, planes));
-        let ([width, height], isa) =
-            ([self.shape.width, self.shape.height].map(|cells| cells as i64), Isa::best());
+        let (width, height) = (self.store.shape.width as i64, self.store.shape.height as i64);
         for tile in self.store.tiles_within(view.across.visible(), view.down.visible()) {
             let (left, top) = self.store.corner(tile);
             // A tile that is a small part of a pixel goes to the pixel of its centre.
             if view.across.span() >= 8 * width.max(height) {
-                let bits = count_cells(isa, self.store.words(self.current, tile));
+                let bits = count_cells(self.setup.isa, self.store.words(self.current, tile));
                 view.add(left + width / 2, top + height / 2, u32::min(bits, (width * height) as u32));
-            } else if !self.store.is_empty(self.current, tile) {
-                let words = self.store.words(self.current, tile);
-                scan_tile(&*self.kernel, words, self.planes, &mut |x, y, planes| {
-                    view.plot(left + x, top + y, planes)
-                });
+            } else {
+                self.store.scan(self.current, tile, &mut |x, y, planes| view.plot(x, y, planes));
             }
         }
     }
@@ -329,10 +264,7 @@ impl FlatEngine for Tiles {
         for (x, y) in std::mem::take(&mut self.isolated.cells) {
             self.set(x, y, 1);
         }
-        let [width, height] = [self.shape.width, self.shape.height].map(|cells| cells as i64);
-        let tile = self.store.find_or_add((x.div_euclid(width), y.div_euclid(height)), &*self.kernel);
-        let (x, y) = (x.rem_euclid(width) as usize, y.rem_euclid(height) as usize);
-        self.kernel.set(self.store.words_mut(self.current, tile), x, y, state);
+        let tile = self.store.set(self.current, x, y, state);
         if self.stride.is_some() && self.unstepped.last() != Some(&tile) {
             self.unstepped.push(tile);
             self.wake(tile, 0o777);
@@ -341,8 +273,6 @@ impl FlatEngine for Tiles {
     }
 
     fn fingerprint(&mut self) -> u64 {
-        self.summaries.fingerprint(&self.store, self.current, &self.isolated.cells, &|words, visit| {
-            scan_tile(&*self.kernel, words, self.planes, visit)
-        })
+        self.hash()
     }
 }

@@ -8,9 +8,13 @@ use lifelab_kernel::{
     Line, Pages,
     tile::{CENTRE, Edge, Links, TileKernel, TileShape},
 };
-use lifelab_model::Space;
+use lifelab_model::{
+    Space,
+    pattern::{BLOCK_SIDE, Placed},
+};
 
 use super::wake_list::WakeList;
+use crate::engine::flat::Visitor;
 
 /// A tile's column and row, counted in tiles.
 pub type Key = (i64, i64);
@@ -19,12 +23,14 @@ pub type Key = (i64, i64);
 const NONE: u32 = 0;
 
 pub struct Store {
-    shape: TileShape,
+    pub kernel: Box<dyn TileKernel>,
+    pub shape: TileShape,
+    planes: usize,
     space: Space,
-    copies: [Pages<Line>; 2],
+    pub copies: [Pages<Line>; 2],
     keys: Vec<Key>,
     /// A tile that is free is its own neighbour `NONE`.
-    links: Vec<Links>,
+    pub links: Vec<Links>,
     /// For a tile whose window crosses the grid's edge: how to complete it, and from which tiles.
     edges: HashMap<u32, (Edge, Vec<Key>)>,
     index: HashMap<Key, u32>,
@@ -33,40 +39,12 @@ pub struct Store {
     kept: usize,
 }
 
-/// The tiles at the edge of the grid, while a round has borrowed the rest.
-pub struct Edges<'a> {
-    edges: &'a HashMap<u32, (Edge, Vec<Key>)>,
-    index: &'a HashMap<Key, u32>,
-}
-
-impl Edges<'_> {
-    pub fn is_empty(&self) -> bool {
-        self.edges.is_empty()
-    }
-
-    pub fn has(&self, tile: u32) -> bool {
-        self.edges.contains_key(&tile)
-    }
-
-    pub fn get(&self, tile: u32) -> (&Edge, Vec<u32>) {
-        let (edge, keys) = &self.edges[&tile];
-        (edge, keys.iter().map(|key| self.index.get(key).copied().unwrap_or(NONE)).collect())
-    }
-}
-
 impl Store {
-    pub fn new(shape: TileShape, space: Space) -> Self {
-        let mut store = Self {
-            shape,
-            space,
-            copies: Default::default(),
-            keys: vec![(0, 0)],
-            links: vec![[NONE; 9]],
-            edges: HashMap::new(),
-            index: HashMap::new(),
-            free: Vec::new(),
-            kept: 0,
-        };
+    pub fn new(kernel: Box<dyn TileKernel>, planes: usize, space: Space) -> Self {
+        let (shape, keys, links) = (kernel.shape(), vec![(0, 0)], vec![[NONE; 9]]);
+        let (copies, edges, index, free) = Default::default();
+        let mut store =
+            Self { kernel, shape, planes, space, copies, keys, links, edges, index, free, kept: 0 };
         store.make_room();
         store
     }
@@ -107,8 +85,45 @@ impl Store {
         &cast_slice(&self.copies[copy])[tile as usize * self.shape.words..][..self.shape.words]
     }
 
-    pub fn words_mut(&mut self, copy: usize, tile: u32) -> &mut [u64] {
-        &mut cast_slice_mut(&mut self.copies[copy])[tile as usize * self.shape.words..][..self.shape.words]
+    /// Adds the cells of a block to one copy.
+    pub fn load(&mut self, copy: usize, Placed { column, row, block }: &Placed) {
+        for (tile_y, y, rows) in pieces(row * 64, self.shape.height) {
+            for (tile_x, x, columns) in pieces(column * 64, self.shape.width) {
+                for (plane, cells) in block.planes().iter().enumerate() {
+                    let cut = cells.map(|word| word >> columns.start & u64::MAX >> (64 - columns.len()));
+                    if cut[rows.clone()].iter().fold(0, |any, word| any | word) != 0 {
+                        let start = self.find_or_add((tile_x, tile_y)) as usize * self.shape.words;
+                        let words = &mut cast_slice_mut(&mut self.copies[copy])[start..][..self.shape.words];
+                        self.kernel.write(words, plane, x, y, &cut[rows.clone()]);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Sets a cell of one copy, and returns its tile.
+    pub fn set(&mut self, copy: usize, x: i64, y: i64, state: u8) -> u32 {
+        let TileShape { width, height, words, .. } = self.shape;
+        let tile = self.find_or_add((x.div_euclid(width as i64), y.div_euclid(height as i64)));
+        let (left, top) = self.corner(tile);
+        let words = &mut cast_slice_mut(&mut self.copies[copy])[tile as usize * words..][..words];
+        self.kernel.set(words, (x - left) as usize, (y - top) as usize, state);
+        tile
+    }
+
+    /// Shows the cells of one copy of a tile.
+    pub fn scan(&self, copy: usize, tile: u32, visit: Visitor<'_>) {
+        if self.is_empty(copy, tile) {
+            return;
+        }
+        let ((left, top), words, mut squares) = (self.corner(tile), self.words(copy, tile), Vec::new());
+        for y in (0..self.shape.height).step_by(BLOCK_SIDE) {
+            for x in (0..self.shape.width).step_by(BLOCK_SIDE) {
+                squares.clear();
+                squares.extend((0..self.planes).map(|plane| self.kernel.read(words, plane, x, y)));
+                visit(left + x as i64, top + y as i64, &squares);
+            }
+        }
     }
 
     pub fn is_empty(&self, copy: usize, tile: u32) -> bool {
@@ -119,16 +134,10 @@ impl Store {
         cast_slice_mut(&mut self.copies[copy])[..self.keys.len() * self.shape.words].fill(0u64);
     }
 
-    /// What a round from `copy` reads, and the other copy for it to write.
-    pub fn split(&mut self, copy: usize) -> (&[Links], Edges<'_>, &[u64], &mut [u64]) {
-        let [first, second] = &mut self.copies;
-        let (source, target) = if copy == 0 { (first, second) } else { (second, first) };
-        (
-            &self.links,
-            Edges { edges: &self.edges, index: &self.index },
-            cast_slice(source),
-            cast_slice_mut(target),
-        )
+    /// For a tile whose window crosses the grid's edge: how to complete it, and from which tiles.
+    pub fn edge(&self, tile: u32) -> Option<(&Edge, Vec<u32>)> {
+        let (edge, keys) = self.edges.get(&tile)?;
+        Some((edge, keys.iter().map(|key| self.index.get(key).copied().unwrap_or(NONE)).collect()))
     }
 
     pub fn has_edges(&self) -> bool {
@@ -148,37 +157,34 @@ impl Store {
             let keys = rows.flat_map(|row| columns.clone().map(move |column| (column, row)));
             return keys.filter_map(|key| self.index.get(&key).copied()).collect();
         }
-        self.tiles()
-            .filter(|&tile| {
-                columns.contains(&self.keys[tile as usize].0) && rows.contains(&self.keys[tile as usize].1)
-            })
-            .collect()
+        let is_within = |(column, row): &Key| columns.contains(column) && rows.contains(row);
+        self.tiles().filter(|&tile| is_within(&self.keys[tile as usize])).collect()
     }
 
     /// The tile in one of the nine directions, unless that is off the grid.
     #[inline]
-    pub fn neighbour_or_add(&mut self, tile: u32, direction: usize, kernel: &dyn TileKernel) -> Option<u32> {
+    pub fn neighbour_or_add(&mut self, tile: u32, direction: usize) -> Option<u32> {
         match self.links[tile as usize][direction] {
-            NONE => self.add_if_on_grid(beside(self.keys[tile as usize], direction), kernel),
+            NONE => self.add_if_on_grid(beside(self.keys[tile as usize], direction)),
             neighbour => Some(neighbour),
         }
     }
 
-    pub fn find_or_add(&mut self, key: Key, kernel: &dyn TileKernel) -> u32 {
-        self.index.get(&key).copied().unwrap_or_else(|| self.add(key, kernel))
+    pub fn find_or_add(&mut self, key: Key) -> u32 {
+        self.index.get(&key).copied().unwrap_or_else(|| self.add(key))
     }
 
     #[cold]
-    fn add_if_on_grid(&mut self, key: Key, kernel: &dyn TileKernel) -> Option<u32> {
+    fn add_if_on_grid(&mut self, key: Key) -> Option<u32> {
         let within = |tile: i64, side: usize, length: Option<u64>| {
             length.is_none_or(|length| (0..length as i64).contains(&(tile * side as i64)))
         };
         (within(key.0, self.shape.width, self.space.width())
             && within(key.1, self.shape.height, self.space.height()))
-        .then(|| self.add(key, kernel))
+        .then(|| self.add(key))
     }
 
-    fn add(&mut self, key: Key, kernel: &dyn TileKernel) -> u32 {
+    fn add(&mut self, key: Key) -> u32 {
         let tile = self.free.pop().unwrap_or_else(|| {
             self.keys.push(key);
             self.links.push([NONE; 9]);
@@ -193,11 +199,11 @@ impl Store {
                 self.links[neighbour as usize][8 - direction] = tile;
             }
         }
-        self.note_edge(tile, kernel);
+        self.note_edge(tile);
         tile
     }
 
-    fn note_edge(&mut self, tile: u32, kernel: &dyn TileKernel) {
+    fn note_edge(&mut self, tile: u32) {
         let (left, top) = self.corner(tile);
         let [width, height, margin] =
             [self.shape.width, self.shape.height, self.shape.margin].map(|cells| cells as i64);
@@ -211,7 +217,7 @@ impl Store {
             return;
         }
         let mut keys: Vec<Key> = Vec::new();
-        let edge = kernel.edge(columns, rows, &mut |x, y| {
+        let edge = self.kernel.edge(columns, rows, &mut |x, y| {
             let (x, y) = self.space.source(left + x, top + y)?;
             let key = (x.div_euclid(width), y.div_euclid(height));
             let index = keys.iter().position(|&known| known == key).unwrap_or_else(|| {
@@ -232,9 +238,8 @@ impl Store {
     pub fn drop_empty_tiles(&mut self, awake: &WakeList) {
         let is_idle = |&tile: &u32| !awake.contains(tile) && self.is_empty(0, tile) && self.is_empty(1, tile);
         for tile in self.tiles().filter(is_idle).collect::<Vec<_>>().into_iter().rev() {
-            for (direction, neighbour) in
-                std::mem::take(&mut self.links[tile as usize]).into_iter().enumerate()
-            {
+            let links = std::mem::take(&mut self.links[tile as usize]);
+            for (direction, neighbour) in links.into_iter().enumerate() {
                 self.links[neighbour as usize][8 - direction] = NONE;
             }
             self.index.remove(&self.keys[tile as usize]);
@@ -243,6 +248,15 @@ impl Store {
         }
         self.kept = self.index.len();
     }
+}
+
+/// Where tiles of this side cut 64 cells from `start`: each tile, where in it the piece starts, and its cells.
+fn pieces(start: i64, side: usize) -> impl Iterator<Item = (i64, usize, Range<usize>)> {
+    let side = side as i64;
+    (start.div_euclid(side)..=(start + 63).div_euclid(side)).map(move |tile| {
+        let (from, to) = (start.max(tile * side), (start + 64).min((tile + 1) * side));
+        (tile, (from - tile * side) as usize, (from - start) as usize..(to - start) as usize)
+    })
 }
 
 fn beside((column, row): Key, direction: usize) -> Key {

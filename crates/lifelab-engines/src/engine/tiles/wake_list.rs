@@ -1,5 +1,7 @@
 //! A set of tiles that is quick to add to and to list in order, however few of many they are.
 
+use lifelab_model::pattern::set_bits;
+
 #[derive(Default)]
 pub struct WakeList {
     /// A bit for each tile.
@@ -35,13 +37,11 @@ impl WakeList {
 
     /// Empties this set, and makes `list` its tiles in ascending order.
     pub fn drain_into(&mut self, list: &mut Vec<u32>) {
-        use lifelab_model::pattern::set_bits;
         list.clear();
         for (group, words) in self.words.iter_mut().enumerate() {
             for word in set_bits(std::mem::take(words)).map(|word| group * 64 + word) {
-                list.extend(
-                    set_bits(std::mem::take(&mut self.tiles[word])).map(|bit| (word * 64 + bit) as u32),
-                );
+                let tiles = set_bits(std::mem::take(&mut self.tiles[word]));
+                list.extend(tiles.map(|bit| (word * 64 + bit) as u32));
             }
         }
     }

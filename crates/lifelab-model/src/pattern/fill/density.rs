@@ -75,7 +75,7 @@ impl FromStr for Density {
             let zeros = i64::from(PLACES) + exponent + whole.len() as i64 - significant.len() as i64;
             significant.parse::<u128>().ok()?.checked_mul(10u128.checked_pow(zeros.try_into().ok()?)?)
         };
-        parse().filter(|&scaled| scaled <= WHOLE).map(Self).ok_or(DensityError)
+        parse().and_then(Self::from_units).ok_or(DensityError)
     }
 }
 

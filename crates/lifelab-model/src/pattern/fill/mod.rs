@@ -29,6 +29,9 @@ const SIDE: u64 = BLOCK_SIDE as u64;
 /// With less than one cell in 2^`SPARSE_BITS` alive, it is cheaper to visit the live cells than the blocks.
 const SPARSE_BITS: u32 = 10;
 
+/// A width and a height.
+type Size = (u64, u64);
+
 /// How many cells of a fill are alive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Amount {
@@ -70,23 +73,14 @@ impl Fill {
     /// assert_eq!(fill.pattern(&Point::default(), (12, 12), None)?.population(), 50u8.into());
     /// # Ok::<(), lifelab_model::pattern::FillError>(())
     /// ```
-    pub fn pattern(
-        &self,
-        corner: &Point,
-        (width, height): (u64, u64),
-        memory: Option<u64>,
-    ) -> Result<Pattern, FillError> {
-        let area = Area { width, height };
-        self.check((width, height))?;
-        let (needed, limit) =
-            (area.bytes_for(self.expected((width, height))), memory.unwrap_or(isize::MAX as u64));
+    pub fn pattern(&self, corner: &Point, size: Size, memory: Option<u64>) -> Result<Pattern, FillError> {
+        self.check(size)?;
+        let area @ Area { width, height } = size.into();
+        let (needed, limit) = (area.bytes_for(self.expected(size)), memory.unwrap_or(isize::MAX as u64));
         if needed > limit.into() {
             return Err(FillError::Memory { width, height, needed, limit });
         }
-        Ok(Pattern::from_blocks(
-            corner,
-            self.blocks((width, height), 0..area.rows(), |population| population),
-        ))
+        Ok(Pattern::from_blocks(corner, self.blocks(size, 0..area.rows(), |population| population)))
     }
 
     /// About how many cells of a rectangle of this size are alive.
@@ -109,13 +103,8 @@ impl Fill {
 
     /// Some rows of the fill's blocks. An exact count depends on the other rows too, so `total` may be asked to add
     /// their populations to one of these.
-    pub fn blocks(
-        &self,
-        (width, height): (u64, u64),
-        rows: Range<u64>,
-        total: impl FnOnce(u64) -> u64,
-    ) -> Vec<Placed> {
-        let area = Area { width, height };
+    pub fn blocks(&self, size: Size, rows: Range<u64>, total: impl FnOnce(u64) -> u64) -> Vec<Placed> {
+        let area = Area::from(size);
         match (self.amount, area.is_sparse(self.amount)) {
             (Amount::Count(count), true) => sparse::by_count(area, rows, count, self.seed),
             (Amount::Count(count), false) => dense::by_count(area, rows, count, self.seed, total),
@@ -125,13 +114,16 @@ impl Fill {
     }
 
     /// The memory that [`Self::blocks`] takes however few its rows are.
-    pub fn scratch_bytes(&self, (width, height): (u64, u64)) -> u64 {
+    pub fn scratch_bytes(&self, size: Size) -> u64 {
         match self.amount {
-            Amount::Count(count) if (Area { width, height }).is_sparse(self.amount) => {
-                count.saturating_mul(24)
-            }
+            Amount::Count(count) if Area::from(size).is_sparse(self.amount) => count.saturating_mul(24),
             _ => 0,
         }
+    }
+
+    /// A seed below [`Self::SEED_LIMIT`] that depends on `seed` and on every one of `parts`, and on nothing else.
+    pub fn derived_seed(seed: u64, parts: impl IntoIterator<Item = u64>) -> u64 {
+        key(seed, parts) % Self::SEED_LIMIT
     }
 }
 
@@ -140,6 +132,12 @@ impl Fill {
 struct Area {
     width: u64,
     height: u64,
+}
+
+impl From<Size> for Area {
+    fn from((width, height): Size) -> Self {
+        Self { width, height }
+    }
 }
 
 impl Area {
@@ -189,8 +187,7 @@ struct Stream(Xoshiro256PlusPlus);
 impl Stream {
     /// The stream of one block.
     fn of_block(seed: u64, column: u64, row: u64) -> Self {
-        let key = [column, row].into_iter().fold(scramble(seed), |key, part| scramble(key ^ part));
-        Self(Xoshiro256PlusPlus::seed_from_u64(key))
+        Self(Xoshiro256PlusPlus::seed_from_u64(key(seed, [column, row])))
     }
 
     /// The stream for choices that concern the whole area. No block lies where its key points.
@@ -215,7 +212,8 @@ impl Stream {
     }
 }
 
-/// One round of SplitMix64.
-fn scramble(key: u64) -> u64 {
-    rand_xoshiro::SplitMix64::seed_from_u64(key).next_u64()
+/// Mixes a seed with some numbers, by a round of SplitMix64 for each.
+fn key(seed: u64, parts: impl IntoIterator<Item = u64>) -> u64 {
+    let scramble = |key| rand_xoshiro::SplitMix64::seed_from_u64(key).next_u64();
+    parts.into_iter().fold(scramble(seed), |key, part| scramble(key ^ part))
 }

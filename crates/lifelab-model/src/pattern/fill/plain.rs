@@ -47,11 +47,3 @@ impl PlainFill {
         }
     }
 }
-
-impl Fill {
-    /// A seed below [`Self::SEED_LIMIT`] that depends on `seed` and on every one of `parts`, and on nothing else.
-    pub fn derived_seed(seed: u64, parts: impl IntoIterator<Item = u64>) -> u64 {
-        parts.into_iter().fold(super::scramble(seed), |key, part| super::scramble(key ^ part))
-            % Self::SEED_LIMIT
-    }
-}

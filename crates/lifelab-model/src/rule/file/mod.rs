@@ -15,9 +15,11 @@ use lifelab_kernel::{
 use self::{table::Table, tree::Tree};
 use super::{
     Explanation, Family, Neighbours, Offset, Parity, RuleError, RuleSources, StateKind,
+    background::Background,
     compile::{SQUARE_SHAPES, square},
     diagram::TooLarge,
     error::quoted,
+    family::Properties,
 };
 use crate::Lattice;
 
@@ -25,6 +27,7 @@ pub(super) const WIREWORLD: &str = "WireWorld";
 
 const MOST_BYTES: u64 = 64 << 20;
 
+const STAYS_EMPTY: &str = "state 0 must stay 0 when all its neighbours are 0";
 const NO_TRANSITIONS: &str = "it has neither a @TABLE nor a @TREE section";
 
 pub(super) struct FileRule {
@@ -53,11 +56,8 @@ struct Fault(Option<usize>, String);
 
 impl From<TooLarge> for Fault {
     fn from(_: TooLarge) -> Self {
-        Self(
-            None,
-            "its transitions take more than 256 MiB to prepare; use fewer states or repeated variables"
-                .to_owned(),
-        )
+        let advice = "use fewer states or repeated variables";
+        Self(None, format!("its transitions take more than 256 MiB to prepare; {advice}"))
     }
 }
 
@@ -113,11 +113,8 @@ pub(super) fn wireworld() -> FileRule {
 impl FileRule {
     fn parse(name: &str, text: &str) -> Result<Self, RuleError> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        Self::read(name, &text).map_err(|Fault(line, reason)| RuleError::File {
-            name: name.to_owned(),
-            line,
-            reason,
-        })
+        let in_file = |Fault(line, reason)| RuleError::File { name: name.to_owned(), line, reason };
+        Self::read(name, &text).map_err(in_file)
     }
 
     fn read(name: &str, text: &str) -> Result<Self, Fault> {
@@ -162,19 +159,14 @@ impl FileRule {
         };
         match rule.next_state(&|_, _| 0, Parity::default()) {
             0 => Ok(rule),
-            state => Err(Fault(
-                None,
-                format!(
-                    "it turns empty space into state {state}; state 0 must stay 0 when all its neighbours are 0"
-                ),
-            )),
+            state => Err(Fault(None, format!("it turns empty space into state {state}; {STAYS_EMPTY}"))),
         }
     }
 }
 
 impl Family for FileRule {
-    fn states(&self) -> u16 {
-        self.states
+    fn properties(&self) -> Properties {
+        Properties { states: self.states, lattice: self.lattice, reach: (1, 1), background: Background::Dead }
     }
 
     fn state_kind(&self, state: u8) -> StateKind {
@@ -191,10 +183,6 @@ impl Family for FileRule {
 
     fn colour(&self, state: u8) -> Option<[u8; 3]> {
         *self.colours.get(usize::from(state))?
-    }
-
-    fn lattice(&self) -> Lattice {
-        self.lattice
     }
 
     fn neighbours(&self) -> Neighbours {
@@ -273,15 +261,11 @@ fn last_setting<'a>(lines: &[Line<'a>], key: &str, sign: char) -> Option<Line<'a
 ///
 /// As in Golly, what follows the digits is ignored. A range such as `0-3` is refused, since Golly would read it
 /// as 0, which its author cannot have meant.
-fn number<T: FromStr>(
-    (line, text): Line<'_>,
-    allowed: impl Fn(&T) -> bool,
-    expected: &str,
-) -> Result<T, Fault> {
+fn number<T: FromStr>((line, text): Line, allowed: impl Fn(&T) -> bool, expected: &str) -> Result<T, Fault> {
     let is_digit = |symbol: char| symbol.is_ascii_digit();
     let unsigned = text.strip_prefix('+').unwrap_or(text);
-    let (digits, rest) =
-        unsigned.split_at(unsigned.find(|symbol| !is_digit(symbol)).unwrap_or(unsigned.len()));
+    let rest = unsigned.trim_start_matches(is_digit);
+    let digits = &unsigned[..unsigned.len() - rest.len()];
     let is_range =
         ["-", ".."].iter().any(|sign| rest.strip_prefix(sign).is_some_and(|end| end.starts_with(is_digit)));
     let value = digits.parse().ok().filter(|value| allowed(value) && !is_range);

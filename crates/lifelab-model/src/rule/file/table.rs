@@ -117,12 +117,10 @@ impl Table {
     fn add(&mut self, line: usize, words: &[&str], variables: &Variables<'_>) -> Result<(), Fault> {
         let cells = self.layout.cells.len();
         // Golly ignores whatever follows the result.
-        let words = words.get(..=cells).ok_or_else(|| {
-            Fault(
-                Some(line),
-                format!("a transition needs {} entries, but this has {}", cells + 1, words.len()),
-            )
-        })?;
+        let Some(words) = words.get(..=cells) else {
+            let reason = format!("a transition needs {} entries, but this has {}", cells + 1, words.len());
+            return Err(Fault(Some(line), reason));
+        };
         let mut sets = Vec::new();
         let mut repeated = BTreeMap::new();
         for &word in words {
@@ -257,7 +255,6 @@ fn free_places(sets: &[usize], taken: usize) -> impl Iterator<Item = usize> {
 fn choose<T>((line, name): Line<'_>, options: impl Iterator<Item = (&'static str, T)>) -> Result<T, Fault> {
     let (names, values): (Vec<_>, Vec<_>) = options.unzip();
     let chosen = names.iter().zip(values).find(|(known, _)| known.eq_ignore_ascii_case(name));
-    chosen
-        .map(|(_, value)| value)
-        .ok_or_else(|| Fault(Some(line), format!("{} is not one of {}", quoted(name), names.join(", "))))
+    let unknown = || Fault(Some(line), format!("{} is not one of {}", quoted(name), names.join(", ")));
+    Ok(chosen.ok_or_else(unknown)?.1)
 }

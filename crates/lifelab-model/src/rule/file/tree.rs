@@ -27,22 +27,17 @@ impl Tree {
         let states = state_count(setting("num_states")?)?;
         let neighbours: u8 = number(setting("num_neighbors")?, |count| [4, 8].contains(count), "4 or 8")?;
         let declared: usize = number(setting("num_nodes")?, |_| true, "a number of nodes")?;
-        let mut tree =
-            Self { states, cells: if neighbours == 4 { VON_NEUMANN } else { MOORE }, nodes: Vec::new() };
+        let cells = if neighbours == 4 { VON_NEUMANN } else { MOORE };
+        let mut tree = Self { states, cells, nodes: Vec::new() };
         for &line in lines.iter().filter(|(_, text)| !text.contains('=')) {
             tree.add(line)?;
         }
-        if tree.nodes.len() != declared {
-            return Err(Fault(
-                None,
-                format!("its @TREE declares {declared} nodes but lists {}", tree.nodes.len()),
-            ));
+        let (listed, top) = (tree.nodes.len(), cells.len());
+        if listed != declared {
+            return Err(Fault(None, format!("its @TREE declares {declared} nodes but lists {listed}")));
         }
-        if tree.nodes.last().is_none_or(|(height, _)| *height != tree.cells.len()) {
-            return Err(Fault(
-                None,
-                format!("the last node of its @TREE must be the root, on level {}", tree.cells.len()),
-            ));
+        if tree.nodes.last().is_none_or(|(height, _)| *height != top) {
+            return Err(Fault(None, format!("the last node of its @TREE must be the root, on level {top}")));
         }
         Ok(tree)
     }
@@ -53,16 +48,11 @@ impl Tree {
         let words: Vec<_> = [level].into_iter().chain(entries.split_whitespace()).collect();
         let states = usize::from(self.states);
         if words.len() != states + 1 {
-            return Err(Fault(
-                Some(line),
-                format!("a node needs its level and {states} entries, one for each state"),
-            ));
+            let reason = format!("a node needs its level and {states} entries, one for each state");
+            return Err(Fault(Some(line), reason));
         }
-        let height = number(
-            (line, words[0]),
-            |height| (1..=self.cells.len()).contains(height),
-            "a level of this tree",
-        )?;
+        let is_level = |height: &usize| (1..=self.cells.len()).contains(height);
+        let height = number((line, level), is_level, "a level of this tree")?;
         let branch = |&word: &&str| match height {
             1 => number((line, word), |&state| state < states, "a state below num_states"),
             _ => {
@@ -85,14 +75,10 @@ impl Tree {
         let mut nodes: Vec<Node> = Vec::new();
         for (height, branches) in &self.nodes {
             let below = |&entry: &usize| if *height == 1 { answer(entry as u8) } else { nodes[entry] };
-            nodes.push(
-                diagram.node(self.cells.len() - height, &branches.iter().map(below).collect::<Vec<_>>())?,
-            );
+            let branches: Vec<_> = branches.iter().map(below).collect();
+            nodes.push(diagram.node(self.cells.len() - height, &branches)?);
         }
-        Ok(LookupRule {
-            states: self.states,
-            cells: self.cells,
-            levels: diagram.levels(nodes[nodes.len() - 1]),
-        })
+        let levels = diagram.levels(nodes[nodes.len() - 1]);
+        Ok(LookupRule { states: self.states, cells: self.cells, levels })
     }
 }

@@ -113,9 +113,8 @@ pub(super) fn parse(text: &str) -> Parsed<NearRule> {
     let plausible = match text.trim_start_matches(['b', 's']).as_bytes() {
         [] => !text.is_empty(),
         [b'/', ..] | [b'g', b'0'..=b'9', ..] => true,
-        [b'0'..=b'9', rest @ ..] if text.starts_with(['b', 's']) || rest.iter().all(u8::is_ascii_digit) => {
-            true
-        }
+        [b'0'..=b'9', ..] if text.starts_with(['b', 's']) => true,
+        digits if digits.iter().all(u8::is_ascii_digit) => true,
         _ => text.contains('/'),
     };
     // Triangles' letters alone, as in `bxsyl`, look like a name until they are read.
@@ -141,13 +140,12 @@ fn read(text: &str) -> Result<NearRule, String> {
 fn split_suffix(text: &str) -> Result<(String, &'static Neighbourhood), String> {
     let (before, rest) = text.split_at(text.find(['v', 'h', 'l']).unwrap_or(text.len()));
     let (suffix, after) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-    match Neighbourhood::ALL.into_iter().find(|known| known.suffix.eq_ignore_ascii_case(suffix)) {
-        Some(neighbourhood) => Ok(([before, after].concat(), neighbourhood)),
-        None => {
-            let known: Vec<_> = Neighbourhood::ALL[1..].iter().map(|known| known.suffix).collect();
-            Err(format!("it may end in one of the neighbourhoods {}, but nothing else", known.join(", ")))
-        }
-    }
+    let found = Neighbourhood::ALL.into_iter().find(|known| known.suffix.eq_ignore_ascii_case(suffix));
+    let neighbourhood = found.ok_or_else(|| {
+        let known = Neighbourhood::ALL.map(|known| known.suffix)[1..].join(", ");
+        format!("it may end in one of the neighbourhoods {known}, but nothing else")
+    })?;
+    Ok(([before, after].concat(), neighbourhood))
 }
 
 /// The text of the birth counts, the survival counts and the number of states, without their labels.

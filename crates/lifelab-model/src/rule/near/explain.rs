@@ -18,6 +18,9 @@ pub(super) fn explain(rule: &NearRule) -> Explanation {
     Explanation { family, neighbourhood: name.to_owned(), sentences: sentences(rule) }
 }
 
+const LETTERS: &str =
+    "Each letter names one arrangement of that many cells, however it is turned or mirrored.";
+
 fn sentences(rule: &NearRule) -> Vec<String> {
     match &rule.form {
         Form::BirthSurvival { birth, survival } => {
@@ -27,16 +30,11 @@ fn sentences(rule: &NearRule) -> Vec<String> {
                 Some(letters) => format!("{count} (unless arranged as {})", either(letters.chars())),
                 None => format!("{count} (arranged as {})", either(letters.chars())),
             };
-            let mut sentences =
-                fates(halves.each_ref().map(|terms| terms.iter().map(term).collect()), |counts| {
-                    format!("it has {counts} live neighbour{}", if counts == "1" { "" } else { "s" })
-                });
-            if rule.has_letters() {
-                sentences.push(
-                    "Each letter names one arrangement of that many cells, however it is turned or mirrored."
-                        .to_owned(),
-                );
-            }
+            let cases = halves.map(|terms| terms.iter().map(term).collect());
+            let mut sentences = fates(cases, |counts| {
+                format!("it has {counts} live neighbour{}", if counts == "1" { "" } else { "s" })
+            });
+            sentences.extend(rule.has_letters().then(|| LETTERS.to_owned()));
             sentences
         }
         Form::Map(_) => vec![format!(
@@ -44,12 +42,9 @@ fn sentences(rule: &NearRule) -> Vec<String> {
             2 << rule.neighbourhood.cells.len()
         )],
         Form::Wolfram(number) => {
-            let rows: Vec<_> =
-                (0..8).rev().filter(|row| number >> row & 1 == 1).map(|row| format!("{row:03b}")).collect();
-            let births = fates([rows, Vec::new()], |rows| {
-                format!("the three cells above it read {rows}, where 1 is alive")
-            })
-            .remove(0);
+            let rows = (0..8).rev().filter(|row| number >> row & 1 == 1).map(|row| format!("{row:03b}"));
+            let condition = |rows: &str| format!("the three cells above it read {rows}, where 1 is alive");
+            let births = fates([rows.collect(), Vec::new()], condition).remove(0);
             vec![births, "A live cell never dies, so the generations of a row pile up downward.".to_owned()]
         }
     }

@@ -17,7 +17,7 @@ use super::{
     Explanation, Neighbours, Offset, Parity, StateKind,
     background::Background,
     compile::{SQUARE_SHAPES, dying_layers, square, triangular},
-    family::{CountTest, Family, Parsed, Views, boxed},
+    family::{CountTest, Family, Parsed, Properties, Views, boxed},
     states::aged,
 };
 use crate::Lattice;
@@ -63,10 +63,8 @@ impl NearRule {
 
     fn has_letters(&self) -> bool {
         let Form::BirthSurvival { birth, survival } = &self.form else { return false };
-        [birth, survival]
-            .iter()
-            .flat_map(|half| half.terms(self.neighbourhood))
-            .any(|term| !term.1.is_empty())
+        let terms = [birth, survival].map(|half| half.terms(self.neighbourhood));
+        terms.iter().flatten().any(|(_, letters)| !letters.is_empty())
     }
 
     /// Whether a cell lives under the two-state rule, given which cells truly do.
@@ -88,7 +86,7 @@ impl NearRule {
     }
 
     pub fn compile_with(&self, layers: Layers) -> Program {
-        Program::Bits(match self.lattice() {
+        Program::Bits(match self.neighbourhood.lattice {
             Lattice::Triangular => triangular(self, layers, self.neighbourhood.cells)
                 .expect("every suffix names a shape that is counted"),
             _ => square(self, layers, &SQUARE_SHAPES),
@@ -115,12 +113,10 @@ impl NearRule {
 }
 
 impl Family for NearRule {
-    fn states(&self) -> u16 {
-        self.states
-    }
-
-    fn lattice(&self) -> Lattice {
-        self.neighbourhood.lattice
+    fn properties(&self) -> Properties {
+        let lattice = self.neighbourhood.lattice;
+        let reach = (if lattice == Lattice::Triangular { 2 } else { 1 }, 1);
+        Properties { states: self.states, lattice, reach, background: self.background }
     }
 
     fn neighbours(&self) -> Neighbours {
@@ -128,14 +124,6 @@ impl Family for NearRule {
             Form::Wolfram(_) => Neighbours::unweighted((-1..=1).map(|dx| (dx, -1))),
             _ => Neighbours::unweighted(self.neighbourhood.cells.iter().copied()),
         }
-    }
-
-    fn reach(&self) -> (u32, u32) {
-        (if self.lattice() == Lattice::Triangular { 2 } else { 1 }, 1)
-    }
-
-    fn background(&self) -> Background {
-        self.background
     }
 
     fn next_state(&self, state_at: &dyn Fn(i64, i64) -> u8, parity: Parity) -> u8 {
@@ -147,7 +135,7 @@ impl Family for NearRule {
     }
 
     fn is_symmetric_under(&self, turn: &dyn Fn(Offset) -> Offset) -> bool {
-        self.lattice() == Lattice::Triangular
+        self.neighbourhood.lattice == Lattice::Triangular
             || (0..512).all(|cells: u32| {
                 let alive =
                     |(dx, dy): Offset| dx.abs().max(dy.abs()) <= 1 && cells >> (dy * 3 + dx + 4) & 1 == 1;
@@ -157,9 +145,9 @@ impl Family for NearRule {
 
     fn count_test(&self) -> Option<CountTest> {
         let Form::BirthSurvival { birth, survival } = &self.form else { return None };
-        let [birth, survival] = [birth, survival].map(|half| {
-            half.terms(self.neighbourhood).into_iter().map(|(count, _)| count as i64..=count as i64).collect()
-        });
+        let counts =
+            |half: &Conditions| half.terms(self.neighbourhood).iter().map(|term| term.0 as i64).collect();
+        let (birth, survival) = (counts(birth), counts(survival));
         (!self.has_letters()).then_some(CountTest { birth, survival, own_weight: 0 })
     }
 

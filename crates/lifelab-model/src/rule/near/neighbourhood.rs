@@ -1,6 +1,9 @@
 //! The neighbourhoods that a suffix names.
 
-use super::hensel::{self, Letters};
+use super::{
+    COUNTS,
+    hensel::{self, Letters},
+};
 use crate::{Lattice, rule::Offset};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -71,6 +74,20 @@ impl Neighbourhood {
         ]),
         &triangular("LR", "triangular radiation", &[(-2, -1), (2, -1), (0, 1)]),
     ];
+
+    /// All the cells that touch a cell of this lattice.
+    pub fn usual(lattice: Lattice) -> &'static Self {
+        Self::ALL.into_iter().find(|known| known.lattice == lattice).expect("every lattice has one")
+    }
+
+    /// The rule that counts these cells, given whether each count gives birth and whether it gives survival.
+    pub fn rule_string(&self, accepts: [impl Fn(i64) -> bool; 2], states: u16) -> String {
+        let [birth, survival] = accepts.map(|accepts| -> String {
+            let counts = (0..=self.cells.len() as i64).zip(COUNTS.chars());
+            counts.filter_map(|(count, symbol)| accepts(count).then_some(symbol)).collect()
+        });
+        format!("B{birth}/S{survival}/{states}{}", self.suffix)
+    }
 
     /// The number whose bit i says whether the ith of the cells is alive.
     pub(super) fn arrangement(&self, alive: impl Fn(Offset) -> bool) -> u16 {

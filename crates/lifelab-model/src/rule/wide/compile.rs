@@ -16,7 +16,7 @@ use crate::{
 
 pub(super) fn program(rule: &WideRule) -> Program {
     let layers = dying_layers(rule.states);
-    let bits = match (rule.lattice(), rule.reach()) {
+    let bits = match (rule.shape.lattice, rule.properties().reach) {
         _ if rule.states > 2 && rule.shape.state_weights.is_some() => None,
         (Lattice::Triangular, (2, 1)) if rule.shape.letter != 'W' => {
             let cells = rule.shape.offsets().filter(|&cell| cell != (0, 0) && rule.weight(cell) != 0);
@@ -31,7 +31,7 @@ pub(super) fn program(rule: &WideRule) -> Program {
 /// The program that sums stored cells. It gives the centre the weight that continues the shape, since a shape
 /// without a hole is cheaper to sum, and moves the counts to match.
 fn sums(wide: &WideRule) -> ByteProgram {
-    let (across, down) = wide.reach();
+    let (across, down) = wide.properties().reach;
     let span = |reach: u32| -i64::from(reach)..i64::from(reach) + 1;
     let mut weights = Vec::new();
     span(down).for_each(|dy| weights.extend(span(across).map(|dx| wide.shape.weight((dx, dy)) as i16)));
@@ -56,7 +56,7 @@ fn sums(wide: &WideRule) -> ByteProgram {
     ByteProgram::sums(&SumRule {
         reach: (across as usize, down as usize),
         weights,
-        triangular: wide.lattice() == Lattice::Triangular,
+        triangular: wide.shape.lattice == Lattice::Triangular,
         state_weights: wide.shape.state_weights.clone(),
         states: wide.states,
         outcomes,

@@ -11,11 +11,12 @@ pub(super) use self::shape::{BUILT_IN, WideShape};
 use super::{
     Counts, Explanation, Neighbours, Offset, Parity,
     background::Background,
-    family::{CountTest, Family, Parsed, Views, boxed},
+    family::{CountTest, Family, Parsed, Properties, Views, boxed},
     states::aged,
 };
 use crate::Lattice;
 
+#[derive(Clone)]
 struct WideRule {
     shape: WideShape,
     states: u16,
@@ -65,37 +66,21 @@ pub(super) fn parse(text: &str) -> Parsed<Box<dyn Family>> {
 }
 
 impl WideRule {
-    fn new(
-        shape: WideShape,
-        states: u16,
-        notation: Notation,
-        birth: Counts,
-        survival: Counts,
-    ) -> Result<Self, String> {
+    /// `counts` are those of birth and of survival.
+    fn new(shape: WideShape, states: u16, notation: Notation, counts: [Counts; 2]) -> Result<Self, String> {
         let middle = i64::from(notation == Notation::LargerThanLife { counts_itself: true });
         let own_weight = match shape.letter {
             'W' => shape.weight((0, 0)),
             'G' => shape.weight((0, 0)) + middle,
             _ => middle,
         };
-        let extent = Extent::of(&shape);
-        let heaviest_state = shape.state_weights.iter().flatten().max().map_or(1, |&weight| weight.into());
+        let (extent, background, [birth, survival]) = (Extent::of(&shape), Background::Dead, counts);
+        let mut rule = Self { shape, states, birth, survival, extent, background, notation, own_weight };
         // Golly allows one more under M1 even where the weights, not M, decide what the centre counts for.
-        let most = (extent.positive + own_weight.max(0)) * heaviest_state
-            + if shape.letter == 'W' { middle } else { 0 };
-        if let Some(count) = birth.highest().max(survival.highest()).filter(|&count| count > most) {
+        let most = rule.highest_sum() + if rule.shape.letter == 'W' { middle } else { 0 };
+        if let Some(count) = rule.birth.highest().max(rule.survival.highest()).filter(|&count| count > most) {
             return Err(format!("a count in this neighbourhood is at most {most}, so {count} cannot occur"));
         }
-        let mut rule = Self {
-            shape,
-            states,
-            birth,
-            survival,
-            extent,
-            background: Background::Dead,
-            notation,
-            own_weight,
-        };
         let lives_among =
             |state: u8| rule.lives(state == 1, (extent.total + own_weight) * rule.state_weight(state));
         rule.background = Background::new(lives_among(0), lives_among(1), states)?;
@@ -108,11 +93,13 @@ impl WideRule {
     }
 
     fn state_weight(&self, state: u8) -> i64 {
-        self.shape
-            .state_weights
-            .as_ref()
-            .map_or(u8::from(state == 1), |weights| weights[usize::from(state)])
-            .into()
+        let by_state = self.shape.state_weights.as_ref();
+        by_state.map_or(u8::from(state == 1), |weights| weights[usize::from(state)]).into()
+    }
+
+    fn highest_sum(&self) -> i64 {
+        let heaviest = self.shape.state_weights.iter().flatten().max().map_or(1, |&weight| weight.into());
+        (self.extent.positive + self.own_weight.max(0)) * heaviest
     }
 
     /// Whether a cell that is truly dead or alive lives on with this count.
@@ -122,34 +109,21 @@ impl WideRule {
 
     /// The count that decides a cell's fate, given the true state at each offset.
     fn sum(&self, state_at: impl Fn(Offset) -> u8) -> i64 {
-        let weighted = self.shape.offsets().map(|offset| (offset, self.weight(offset)));
-        weighted
-            .filter(|&(_, weight)| weight != 0)
-            .map(|(offset, weight)| weight * self.state_weight(state_at(offset)))
-            .sum()
+        let weights = self.shape.offsets().map(|offset| (offset, self.weight(offset)));
+        let counted = weights.filter(|&(_, weight)| weight != 0);
+        counted.map(|(offset, weight)| weight * self.state_weight(state_at(offset))).sum()
     }
 }
 
 impl Family for WideRule {
-    fn states(&self) -> u16 {
-        self.states
-    }
-
-    fn lattice(&self) -> Lattice {
-        self.shape.lattice
+    fn properties(&self) -> Properties {
+        let (lattice, (across, down)) = (self.shape.lattice, self.extent.reach);
+        let reach = (across.max(if lattice == Lattice::Triangular { 2 } else { 1 }), down.max(1));
+        Properties { states: self.states, lattice, reach, background: self.background }
     }
 
     fn neighbours(&self) -> Neighbours {
         Neighbours::weighted(self.shape.offsets(), |offset| self.weight(offset))
-    }
-
-    fn reach(&self) -> (u32, u32) {
-        let (across, down) = self.extent.reach;
-        (across.max(if self.lattice() == Lattice::Triangular { 2 } else { 1 }), down.max(1))
-    }
-
-    fn background(&self) -> Background {
-        self.background
     }
 
     fn next_state(&self, state_at: &dyn Fn(i64, i64) -> u8, parity: Parity) -> u8 {
@@ -172,21 +146,13 @@ impl Family for WideRule {
     }
 
     fn count_test(&self) -> Option<CountTest> {
-        let (birth, survival) = (self.birth.clone(), self.survival.clone());
-        self.shape.state_weights.is_none().then_some(CountTest {
-            birth,
-            survival,
-            own_weight: self.own_weight,
-        })
+        let Self { birth, survival, own_weight, shape, .. } = self.clone();
+        shape.state_weights.is_none().then_some(CountTest { birth, survival, own_weight })
     }
 
     /// Only HROT's notation can list counts with gaps.
     fn range(&self, views: Views<'_>) -> Option<[String; 2]> {
-        let mut ends = [(); 2].map(|()| {
-            Self::new(self.shape.clone(), self.states, Notation::Hrot, Counts::default(), Counts::default())
-                .ok()
-        });
-        let plain = ends[0].as_ref()?;
+        let plain = Self::new(self.shape.clone(), self.states, Notation::Hrot, Default::default()).ok()?;
         let (mut living, mut dying) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
         views(&mut |state_at| {
             if let state @ (0 | 1) = state_at((0, 0)) {
@@ -194,23 +160,9 @@ impl Family for WideRule {
                 side[usize::from(state)].push(plain.sum(state_at));
             }
         });
-        let heaviest_state = (0..self.states).map(|state| self.state_weight(state as u8)).max()?;
-        let most = (self.extent.positive + plain.own_weight.max(0)) * heaviest_state;
-        let [living, dying] = [living, dying].map(|halves| {
-            halves.map(|counts| counts.into_iter().map(|count| count..=count).collect::<Counts>())
-        });
-        let allowed = dying.map(|counts| {
-            counts
-                .complement()
-                .runs()
-                .iter()
-                .map(|run| *run.start().max(&0)..=*run.end().min(&most))
-                .collect()
-        });
-        for (rule, [birth, survival]) in ends.iter_mut().flatten().zip([living, allowed]) {
-            (rule.birth, rule.survival) = (birth, survival);
-        }
-        Some([ends[0].as_ref()?.to_string(), ends[1].as_ref()?.to_string()])
+        let [fewest, dying] = [living, dying].map(|halves| halves.map(Counts::from_iter));
+        let most = dying.map(|counts| counts.complement().within(0, plain.highest_sum()));
+        Some([fewest, most].map(|[birth, survival]| Self { birth, survival, ..plain.clone() }.to_string()))
     }
 
     fn explain(&self) -> Explanation {

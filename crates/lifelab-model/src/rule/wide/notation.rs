@@ -47,8 +47,7 @@ fn read(text: &str) -> Result<WideRule, String> {
         WideShape::parse(shape, range.parse().unwrap_or(0), states)?,
         states,
         notation,
-        birth,
-        survival,
+        [birth, survival],
     )
 }
 

@@ -66,22 +66,12 @@ impl WideShape {
                 ("weighted", lattice, read_weights(digits, cells)?, by_state)
             }
             _ => {
-                let letters: Vec<_> = BUILT_IN.iter().map(|shape| shape.0.to_string()).collect();
-                return Err(format!(
-                    "N must be followed by one of {}, or by @ or W and digits",
-                    letters.join(" ")
-                ));
+                let letters = BUILT_IN.map(|shape| shape.0.to_string()).join(" ");
+                return Err(format!("N must be followed by one of {letters}, or by @ or W and digits"));
             }
         };
-        Ok(Self {
-            letter,
-            range: range.into(),
-            name,
-            state_weights,
-            lattice,
-            listed,
-            details: details.to_owned(),
-        })
+        let (range, details) = (range.into(), details.to_owned());
+        Ok(Self { letter, range, name, state_weights, lattice, listed, details })
     }
 
     /// Every offset that may have a weight, in reading order.
