@@ -1,39 +1,24 @@
 //! One frame of the app.
 
-use std::path::PathBuf;
-
 use egui::{Context, Popup, Ui, ViewportCommand};
-use lifelab_core::render::Look;
-use lifelab_session::{Client, Command, Link};
+use lifelab_session::{Client, Link};
 
 use crate::{
-    Platform, bars,
+    Platform,
+    bars::{banners, tools, top, transport},
     canvas::{self, Canvas},
     dialogs::Forms,
     double_click::{DoubleClickGuard, Scene},
-    lab::{Lab, Screen},
+    lab::{Lab, Launch, Screen},
     layout::Regions,
     library::Gallery,
     panels::Panels,
     start, theme, widgets,
 };
 
-/// How the app starts. The default is the start screen.
-#[derive(Debug, Default)]
-pub struct Launch {
-    /// What to tell the session first, such as a pattern to open, a pace and a length of run.
-    pub commands: Vec<Command>,
-    /// A look to use this time, in place of the user's setting.
-    pub look: Option<Look>,
-    /// Where the session finds rule files, so that a rule can be checked as it is typed.
-    pub rule_folders: Vec<PathBuf>,
-}
-
 /// The whole interface.
 pub struct App {
     lab: Lab,
-    /// Sent once the size of the canvas is known.
-    first_commands: Option<Vec<Command>>,
     canvas: Canvas,
     gallery: Gallery,
     panels: Panels,
@@ -56,17 +41,9 @@ impl App {
     ) -> Self {
         theme::install(ctx);
         ctx.add_plugin(DoubleClickGuard::default());
-        Self {
-            lab: Lab::new(ctx, Box::new(platform), link, launch.look, launch.rule_folders),
-            first_commands: Some(launch.commands),
-            canvas: Canvas::default(),
-            gallery: Gallery::default(),
-            panels: Panels::default(),
-            forms: Forms::default(),
-            was_typing: false,
-            shown: (Screen::Start, false),
-            title: Default::default(),
-        }
+        let lab = Lab::new(ctx, Box::new(platform), link, launch);
+        let (canvas, gallery, panels, forms, title) = Default::default();
+        Self { lab, canvas, gallery, panels, forms, was_typing: false, shown: (Screen::Start, false), title }
     }
 
     /// What the app knows of its session.
@@ -88,9 +65,7 @@ impl App {
 
         let regions = Regions::of(ui.max_rect(), lab.window.panel.is_some());
         let projection = canvas::resize(&ctx, lab, regions.canvas);
-        if let Some(commands) = self.first_commands.take() {
-            lab.begin(commands);
-        }
+        lab.begin();
         ui.painter().rect_filled(ctx.viewport_rect(), 0, theme::GROUND);
         let (screen, is_placing) = (lab.window.screen, lab.doc.client.floating().is_some());
         // The clicks of this frame were aimed at what the last one showed.
@@ -99,14 +74,14 @@ impl App {
             Screen::Start => start::show(ui, lab, &mut self.gallery),
             Screen::World => {
                 self.canvas.show(ui, lab, projection, is_covered || is_new);
-                bars::top(ui, lab, &regions);
-                bars::tools(ui, lab, &regions);
-                bars::transport(ui, lab, &regions);
+                top::show(ui, lab, &regions);
+                tools::show(ui, lab, &regions);
+                transport::show(ui, lab, &regions);
                 self.panels.show(ui, lab, &mut self.gallery, &regions);
             }
         }
         let stage = if lab.window.screen == Screen::World { regions.canvas } else { ui.max_rect() };
-        bars::banners(&ctx, lab, stage);
+        banners::show(&ctx, lab, stage);
         self.forms.show(&ctx, lab);
 
         lab.end_frame();

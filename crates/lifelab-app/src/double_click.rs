@@ -61,10 +61,8 @@ impl Plugin for DoubleClickGuard {
         let reach = if is_touch { FINGER_REACH } else { MOUSE_REACH };
         input.events.retain(|event| match *event {
             Event::PointerButton { button: PointerButton::Primary, pressed: true, pos, .. } => {
-                self.drops_release = self
-                    .first
-                    .as_ref()
-                    .is_some_and(|first| first.has_changed && first.point.distance(pos) <= reach);
+                let is_second_half = |first: &Press| first.has_changed && first.point.distance(pos) <= reach;
+                self.drops_release = self.first.as_ref().is_some_and(is_second_half);
                 if !self.drops_release {
                     let under = self.under(ctx, pos);
                     self.first = Some(Press { point: pos, under, has_changed: false, shown_at: None });
@@ -85,10 +83,7 @@ impl Plugin for DoubleClickGuard {
 
     fn output_hook(&mut self, ctx: &Context, _: &mut FullOutput) {
         let under = self.first.as_ref().map(|first| self.under(ctx, first.point));
-        if let Some((first, under)) = self.first.as_mut().zip(under)
-            && !first.has_changed
-            && first.under != under
-        {
+        if let Some(first) = self.first.as_mut().filter(|it| !it.has_changed && Some(it.under) != under) {
             first.has_changed = true;
             ctx.request_repaint();
         }

@@ -25,7 +25,8 @@ mod start;
 mod theme;
 mod widgets;
 
-pub use app::{App, Launch};
+pub use app::App;
 #[cfg(not(target_family = "wasm"))]
 pub use desktop::{Desktop, WindowError, run};
+pub use lab::Launch;
 pub use platform::{Destination, Platform, RecoveryCopy, Reply, Request, SaveResult, Slot, file_endings};

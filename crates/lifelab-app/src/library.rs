@@ -65,10 +65,8 @@ impl Gallery {
         let is_narrow = ui.available_width() < 500.0;
         let picture = if is_narrow { vec2(152.0, 92.0) } else { vec2(208.0, 112.0) };
         let least = vec2(if is_narrow { 160.0 } else { 225.0 }, picture.y + 112.0);
-        for (entry, rect) in self.cards(ui, least, |entry| lab.open(source(entry))) {
-            let (top, bottom) = rect.shrink(1.0).split_top_bottom_at_y(rect.top() + picture.y + 8.0);
-            self.paint_thumbnail(ui, top, picture, entry, Look::Dark, TOP_CORNERS);
-            let mut words = bottom.shrink2(vec2(12.0, 10.0));
+        for (entry, rect) in self.cards(ui, least, picture, |source| lab.open(source)) {
+            let mut words = rect.shrink2(vec2(12.0, 10.0));
             let period =
                 entry.period.filter(|&period| period > 1).map(|period| format!(" · period {period}"));
             let kind = widgets::sentence(entry.kind) + &period.unwrap_or_default();
@@ -85,11 +83,9 @@ impl Gallery {
             (self.section, self.found) = Default::default();
         }
         self.choose(ui, lab, false);
-        let stamp = |entry: &Entry| lab.doc.float(Command::Paste(source(entry)), true);
-        for (entry, rect) in self.cards(ui, vec2(90.0, 104.0), stamp) {
-            let (top, bottom) = rect.shrink(1.0).split_top_bottom_at_y(rect.top() + 64.0);
-            self.paint_thumbnail(ui, top, vec2(84.0, 56.0), entry, Look::Dark, TOP_CORNERS);
-            let words = bottom.shrink2(vec2(7.0, 5.0));
+        let stamp = |source| lab.doc.float(Command::Paste(source), true);
+        for (entry, rect) in self.cards(ui, vec2(90.0, 104.0), vec2(84.0, 56.0), stamp) {
+            let words = rect.shrink2(vec2(7.0, 5.0));
             widgets::paint_text(ui, words, &widgets::title(entry.name), theme::regular(11.5), TEXT, 2);
         }
     }
@@ -132,12 +128,13 @@ impl Gallery {
         ui.add_space(4.0);
     }
 
-    /// Lays out a card for each entry that matches, and gives those that are in view, to be painted.
+    /// Shows a card with a picture for each entry that matches. Gives those in view, with the room for their words.
     fn cards(
         &mut self,
         ui: &mut Ui,
         least: Vec2,
-        mut pick: impl FnMut(&Entry),
+        picture: Vec2,
+        mut pick: impl FnMut(Source),
     ) -> Vec<(&'static Entry, Rect)> {
         let found = self.found.get_or_insert_with(|| match self.section {
             Section::Highlights => HIGHLIGHTS.split(' ').filter_map(library::find).collect(),
@@ -162,17 +159,22 @@ impl Gallery {
         for row in found.chunks(columns as usize) {
             ui.horizontal(|ui| {
                 for &entry in row {
-                    let card =
-                        widgets::card(ui, &widgets::title(entry.name), size, false).on_hover_ui(|ui| {
-                            ui.label(entry.description);
-                            entry.credit().map(|credit| ui.label(theme::muted(credit)));
-                        });
+                    let card = widgets::card(ui, &widgets::title(entry.name), size, false);
+                    let card = card.on_hover_ui(|ui| {
+                        ui.label(entry.description);
+                        entry.credit().map(|credit| ui.label(theme::muted(credit)));
+                    });
                     if card.clicked() {
-                        pick(entry);
+                        pick(Source::Library(entry.name.to_owned()));
                     }
                     visible.extend(ui.is_rect_visible(card.rect).then_some((entry, card.rect)));
                 }
             });
+        }
+        for (entry, rect) in &mut visible {
+            let (top, bottom) = rect.shrink(1.0).split_top_bottom_at_y(rect.top() + picture.y + 8.0);
+            self.paint_thumbnail(ui, top, picture, entry, Look::Dark, TOP_CORNERS);
+            *rect = bottom;
         }
         visible
     }
@@ -229,10 +231,6 @@ impl Gallery {
             ui.label(theme::muted(format!("{more} more files are not shown. Search to find them.")));
         }
     }
-}
-
-fn source(entry: &Entry) -> Source {
-    Source::Library(entry.name.to_owned())
 }
 
 #[cfg(test)]

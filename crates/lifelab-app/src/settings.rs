@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, path::PathBuf};
 
-use lifelab_core::render::Style;
+use lifelab_core::render::Look;
 use serde::{Deserialize, Serialize};
 
 /// Stored as JSON. A missing key takes its default and an unknown one is passed over, so adding one needs no
@@ -22,15 +22,15 @@ pub struct Settings {
     pub fill_edges: String,
     /// How densely a selection is filled.
     pub selection_percent: u8,
-    /// The hashes of the recovery copies that the user has kept for later, which are not offered at the start.
-    pub kept_for_later: BTreeSet<u64>,
+    /// The checksums of the recovery copies that the user has kept for later, which are not offered at the start.
+    pub kept_for_later: BTreeSet<u32>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
             version: 1,
-            look: Style::default().look.name().into(),
+            look: Look::default().name().into(),
             grid_lines: None,
             counts: false,
             folder: None,
@@ -40,17 +40,5 @@ impl Default for Settings {
             selection_percent: 50,
             kept_for_later: BTreeSet::new(),
         }
-    }
-}
-
-impl Settings {
-    /// Damaged settings are not worth an error: they give the defaults.
-    pub fn from_bytes(bytes: &[u8]) -> Self {
-        serde_json::from_slice(bytes).unwrap_or_default()
-    }
-
-    pub fn style(&self) -> Style {
-        let look = self.look.parse().unwrap_or_default();
-        Style { look, grid_lines: self.grid_lines, counts: self.counts, title: None }
     }
 }

@@ -63,9 +63,13 @@ pub struct Report {
     pub objects: Option<Pairs<String, u64>>,
     pub other_cells: Option<u64>,
     pub growth: Option<GrowthReport>,
-    /// The same in words.
+    /// The same in words: the `headline`, a blank line, and the `details` in two columns.
     #[serde(skip)]
     pub text: String,
+    #[serde(skip)]
+    pub headline: String,
+    #[serde(skip)]
+    pub details: Vec<(&'static str, String)>,
 }
 
 /// The two ends of a range, both included.
@@ -113,10 +117,13 @@ impl Report {
             objects: contents.as_ref().map(objects::counts),
             other_cells: contents.as_ref().map(|contents| contents.other_cells),
             growth: growth.as_ref().map(GrowthReport::new),
-            text: headline(&identity, &start.rule, delay, steps),
+            text: String::new(),
+            details: Vec::new(),
+            headline: headline(&identity, &start.rule, delay, steps),
         };
-        let text = format!("{}\n\n{}", report.text, report.details(&identity, &start.rule));
-        Ok(Self { text: text.trim_end().to_owned() + "\n", ..report })
+        let details = report.details(&identity, &start.rule);
+        let text = format!("{}\n\n{}", report.headline, fields(details.clone())).trim_end().to_owned() + "\n";
+        Ok(Self { text, details, ..report })
     }
 
     /// Whether nothing was found within the limit on generations.
@@ -124,7 +131,8 @@ impl Report {
         self.kind == Kind::Unknown.name()
     }
 
-    fn details(&self, Identity { kind, displacement, contents, .. }: &Identity, rule: &Rule) -> String {
+    fn details(&self, identity: &Identity, rule: &Rule) -> Vec<(&'static str, String)> {
+        let Identity { kind, displacement, contents, .. } = identity;
         let motion = displacement.map(|(dx, dy)| wording::displacement(&dx.into(), &dy.into()));
         let population = self.population.as_ref().map(|Range { min, max }| match min == max {
             true => grouped(min),
@@ -140,7 +148,7 @@ impl Report {
         let contents = contents.as_ref().filter(adds_something);
         let speed =
             self.speed.as_ref().zip(motion).map(|(speed, motion)| format!("{speed}: {motion} a period"));
-        fields([
+        let lines = [
             ("Name", self.name.map(str::to_owned)),
             ("Apgcode", self.apgcode.clone()),
             ("Period", self.period.map(grouped)),
@@ -151,7 +159,8 @@ impl Report {
             ("Symmetry", self.symmetry.clone()),
             ("Rules", self.rules.as_ref().map(|Range { min, max }| format!("{min} to {max}"))),
             ("Objects", contents.map(|contents| objects::list(contents, rule, self.period.is_none()))),
-        ])
+        ];
+        lines.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
     }
 }
 

@@ -19,7 +19,7 @@ const ALLOWANCE: Budget = Budget::milliseconds(1000);
 /// The generations that were shown, and those between them that have been counted on a copy of the world.
 pub(crate) struct Populations {
     /// Its steps are generations.
-    trace: Trace,
+    pub trace: Trace,
     /// Up to this generation, every gap has been filled or given up.
     pub filled_until: f64,
     pub recount: Option<Recount>,
@@ -31,7 +31,7 @@ pub(crate) struct Recount {
     /// The generation that the copy began at.
     first: BigUint,
     /// It is away in `slice`, or gone once it can do no more.
-    recorder: Option<Box<Recorder>>,
+    pub recorder: Option<Box<Recorder>>,
     slice: Option<Task<(Progress, Box<Recorder>)>>,
     /// The generation that the slice heads for.
     goal: f64,
@@ -50,10 +50,6 @@ impl Populations {
     pub fn points_from(&self, first: f64) -> Vec<[f64; 2]> {
         let points = self.trace.points().into_iter();
         points.skip_while(|&[generation, _]| generation.is_nan() || generation < first).collect()
-    }
-
-    pub fn add(&mut self, point: [f64; 2]) {
-        self.trace.add(point);
     }
 
     pub fn forget_from(&mut self, generation: f64) {
@@ -108,10 +104,5 @@ impl Recount {
     pub fn cancel(&mut self) {
         self.recorder = None;
         self.slice.take().into_iter().for_each(Task::cancel_and_wait);
-    }
-
-    /// Whether its next call would start some work.
-    pub fn is_resting(&self) -> bool {
-        self.recorder.is_some()
     }
 }

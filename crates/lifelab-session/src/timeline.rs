@@ -77,11 +77,6 @@ impl Timeline {
         self
     }
 
-    /// As [`Self::with`], where other edits may have come between.
-    pub fn after_gap(self, edit: Arc<Keyframe>) -> Self {
-        Self { has_gap: true, ..self }.with(edit)
-    }
-
     pub fn keyframes(&self) -> impl Iterator<Item = &Arc<Keyframe>> {
         self.edits.iter().chain(&self.left_out)
     }

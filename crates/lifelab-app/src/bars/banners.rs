@@ -1,6 +1,6 @@
 //! What floats at the foot of the canvas: the bar of a selection or a paste, the verdict, progress and notices.
 
-use std::{hash::Hash, time::Duration};
+use std::{fmt::Debug, hash::Hash};
 
 use egui::{Align2, Area, Context, DragValue, Id, Margin, Order, Pos2, Rect, Ui, vec2};
 use lifelab_session::Activity;
@@ -23,7 +23,7 @@ struct Stack<'a> {
 
 impl Stack<'_> {
     /// A card is measured again whenever `key` changes.
-    fn card(&mut self, key: impl Hash + std::fmt::Debug, margin: Margin, add: impl FnOnce(&mut Ui)) {
+    fn card(&mut self, key: impl Hash + Debug, margin: Margin, add: impl FnOnce(&mut Ui)) {
         let area = Area::new(Id::unique((key, self.width as u32))).order(Order::Middle).fade_in(false);
         let area = area.interactable(self.is_solid).pivot(Align2::CENTER_BOTTOM).fixed_pos(self.foot);
         let shown = area.show(self.ctx, |ui| {
@@ -37,7 +37,7 @@ impl Stack<'_> {
 const TIGHT: Margin = Margin::same(6);
 const LOOSE: Margin = Margin::symmetric(16, 10);
 
-pub fn banners(ctx: &Context, lab: &mut Lab, stage: Rect) {
+pub fn show(ctx: &Context, lab: &mut Lab, stage: Rect) {
     let foot = stage.center_bottom() - vec2(0.0, 12.0);
     let mut stack = Stack { ctx, foot, is_solid: true, width: (stage.width() - 20.0).clamp(120.0, 900.0) };
     if lab.window.screen == Screen::World {
@@ -54,7 +54,7 @@ pub fn banners(ctx: &Context, lab: &mut Lab, stage: Rect) {
     lab.messages.notices.retain(|(_, until)| *until > ctx.time());
     for (text, until) in &lab.messages.notices {
         stack.card(("notice", text), LOOSE, |ui| drop(ui.label(widgets::sentence(text))));
-        ctx.request_repaint_after(Duration::from_secs_f64((until - ctx.time()).max(0.0)));
+        ctx.request_repaint_after_secs((until - ctx.time()) as f32);
     }
 }
 
@@ -98,7 +98,7 @@ fn verdict(stack: &mut Stack, lab: &mut Lab) {
 }
 
 /// A card with a line of text, and then what `add` puts beside it.
-fn banner(stack: &mut Stack, key: impl Hash + std::fmt::Debug, text: &str, add: impl FnOnce(&mut Ui)) {
+fn banner(stack: &mut Stack, key: impl Hash + Debug, text: &str, add: impl FnOnce(&mut Ui)) {
     stack.card(key, Margin { left: 16, ..TIGHT }, |ui| {
         ui.spacing_mut().interact_size.y = widgets::HEIGHT;
         ui.horizontal_wrapped(|ui| {

@@ -17,7 +17,7 @@ use crate::{
     theme, widgets,
 };
 
-pub fn tools(ui: &mut Ui, lab: &mut Lab, regions: &Regions) {
+pub fn show(ui: &mut Ui, lab: &mut Lab, regions: &Regions) {
     let mut bar = layout::bar(ui, "tools", regions.tools, vec2(8.0, 6.0));
     let rect = bar.max_rect();
     let (directions, side, last): (_, _, &[Action]) = if regions.is_narrow {

@@ -12,7 +12,7 @@ use crate::{
     widgets::{self, Button},
 };
 
-pub fn top(ui: &mut Ui, lab: &mut Lab, regions: &Regions) {
+pub fn show(ui: &mut Ui, lab: &mut Lab, regions: &Regions) {
     let mut bar = layout::bar(ui, "top", regions.top, vec2(9.0, 0.0));
     let rect = bar.max_rect();
     let [mut left, mut right] = [layout::from_left, layout::from_right].map(|row| row(&mut bar, rect));

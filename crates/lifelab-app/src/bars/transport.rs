@@ -16,7 +16,7 @@ use crate::{
 /// The slider's last level is full speed. The keys and buttons go on doubling beyond the one before it.
 const LAST_LEVEL: u32 = 20;
 
-pub fn transport(ui: &mut Ui, lab: &mut Lab, regions: &Regions) {
+pub fn show(ui: &mut Ui, lab: &mut Lab, regions: &Regions) {
     let (margin, first_height) = if regions.is_narrow { (10.0, 50.0) } else { (16.0, 58.0) };
     let mut bar = layout::bar(ui, "transport", regions.transport, vec2(margin, 4.0));
     let (line, rest) = bar.max_rect().split_top_bottom_at_y(bar.max_rect().top() + 28.0);

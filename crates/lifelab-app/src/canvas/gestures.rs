@@ -42,11 +42,8 @@ impl Gestures {
         projection: Projection,
         is_covered: bool,
     ) -> Option<Pos2> {
-        let is_open = |point: Pos2| {
-            !is_covered
-                && projection.rect.contains(point)
-                && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
-        };
+        let is_bare = |point| ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id());
+        let is_open = |point: Pos2| !is_covered && projection.rect.contains(point) && is_bare(point);
         let (events, hovered) = ui.input(|input| (input.events.clone(), input.pointer.hover_pos()));
         let hovered = hovered.filter(|&point| is_open(point));
         let is_touch = self.fingers > 0 || events.iter().any(|event| matches!(event, Event::Touch { .. }));
@@ -90,15 +87,11 @@ impl Gestures {
         }
 
         let (touch, zoom) = ui.input(|input| (input.multi_touch(), input.zoom_delta()));
-        match (touch, hovered) {
-            (Some(touch), _) if matches!(self.drag, Some(Drag::Pinching)) => lab.doc.move_camera(|camera| {
-                camera.pan(projection.pixels(touch.translation_delta));
-                camera.zoom_about(projection.pixel(touch.center_pos), touch.zoom_delta.into());
-            }),
-            (None, Some(point)) if zoom != 1.0 => {
-                lab.doc.move_camera(|camera| camera.zoom_about(projection.pixel(point), zoom.into()))
-            }
-            _ => {}
+        if let Some(touch) = touch.filter(|_| matches!(self.drag, Some(Drag::Pinching))) {
+            lab.doc.move_camera(|camera| camera.pan(projection.pixels(touch.translation_delta)));
+            lab.doc.zoom(projection.pixel(touch.center_pos), touch.zoom_delta.into());
+        } else if let Some(point) = hovered.filter(|_| touch.is_none() && zoom != 1.0) {
+            lab.doc.zoom(projection.pixel(point), zoom.into());
         }
         // The release may never come, if the window has lost the pointer.
         if !ui.input(|input| input.any_touches()) {
@@ -192,5 +185,5 @@ fn zoom_by_wheel(lab: &mut Lab, pixel: [f64; 2], unit: MouseWheelUnit, delta: Ve
     let notches = f64::from(if unit == MouseWheelUnit::Point { delta.y / 100.0 } else { delta.y });
     // Far out, there are a great many doublings to get through.
     let doublings = notches * (0.5 - lab.doc.camera().zoom / 16.0).clamp(0.5, 8.0);
-    lab.doc.move_camera(|camera| camera.zoom_about(pixel, doublings.exp2()));
+    lab.doc.zoom(pixel, doublings.exp2());
 }

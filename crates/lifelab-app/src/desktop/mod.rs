@@ -6,6 +6,7 @@ mod storage;
 use std::{
     path::PathBuf,
     sync::mpsc::{Receiver, Sender, channel},
+    thread::{self, JoinHandle},
 };
 
 use egui::{Context, IconData, ViewportBuilder};
@@ -61,7 +62,9 @@ fn icon() -> Option<IconData> {
 
 /// The [`Platform`] of Linux, macOS and Windows.
 pub struct Desktop {
-    storage: storage::Storage,
+    settings: Option<Vec<u8>>,
+    /// A thread takes the requests about stored things in order, since each waits for the disk.
+    storage: Option<(Sender<Request>, JoinHandle<()>)>,
     sender: ReplySender,
     replies: Receiver<Reply>,
 }
@@ -81,22 +84,35 @@ impl ReplySender {
 impl Desktop {
     /// A platform that keeps settings and unsaved work in `folder`.
     pub fn new(ctx: &Context, folder: PathBuf) -> Self {
-        let (sender, replies) = channel();
+        let ((sender, replies), (queue, requests)) = (channel(), channel());
         let sender = ReplySender(sender, ctx.clone());
-        Self { storage: storage::Storage::new(&folder, sender.clone()), sender, replies }
+        let settings = std::fs::read(folder.join(storage::SETTINGS)).ok();
+        let mut folder = storage::Folder::new(folder, sender.clone());
+        let thread = thread::spawn(move || requests.into_iter().for_each(|request| folder.handle(request)));
+        Self { settings, storage: Some((queue, thread)), sender, replies }
     }
 
     fn in_background(&self, work: impl FnOnce() -> Result<Option<Reply>, String> + Send + 'static) {
         let sender = self.sender.clone();
-        std::thread::spawn(move || {
+        thread::spawn(move || {
             work().unwrap_or_else(|error| Some(Reply::Failed(error))).map(|reply| sender.send(reply))
         });
     }
 }
 
+/// Waits until all that was to be stored is on the disk.
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        if let Some((queue, thread)) = self.storage.take() {
+            drop(queue);
+            let _ = thread.join();
+        }
+    }
+}
+
 impl Platform for Desktop {
     fn settings(&mut self) -> Option<Vec<u8>> {
-        self.storage.settings()
+        self.settings.take()
     }
 
     fn request(&mut self, request: Request) {
@@ -130,17 +146,17 @@ impl Platform for Desktop {
             Request::ReadDropped(file) => self.request(Request::Read(file.path().to_owned())),
             Request::Read(path) => self.in_background(|| files::read(path).map(Some)),
             Request::List(folder) => self.in_background(move || Ok(Some(files::list(&folder)))),
-            Request::Store(slot, bytes) => self.storage.queue(move |folder| folder.store(slot, bytes)),
-            Request::CheckRecovery(id) => self.storage.queue(move |folder| folder.check(id)),
-            Request::ListCopies => self.storage.queue(storage::Folder::list),
-            Request::Adopt(id) => self.storage.queue(move |folder| folder.adopt(id)),
-            Request::Discard(id) => self.storage.queue(move |folder| folder.discard(&id)),
             Request::Copy(text) => self.sender.1.copy_text(text),
             Request::ReadClipboard { opens } => self.in_background(move || {
                 let text = arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text());
                 text.map(|text| Some(Reply::Clipboard { text, opens }))
                     .map_err(|error| format!("the clipboard has no text to paste: {error}"))
             }),
+            _ => self
+                .storage
+                .as_ref()
+                .and_then(|(queue, _)| queue.send(request).ok())
+                .expect("its thread runs"),
         }
     }
 

@@ -8,58 +8,19 @@ use std::{
     fs::{self, File},
     io::{self, ErrorKind},
     path::{Path, PathBuf},
-    sync::mpsc::{Sender, channel},
-    thread::JoinHandle,
     time::SystemTime,
 };
 
 use lifelab_core::files::{self, disk};
-use lifelab_session::{RecoverySummary, RequestId};
+use lifelab_session::RecoverySummary;
 
 use super::ReplySender;
-use crate::{RecoveryCopy, Reply, Slot};
+use crate::{RecoveryCopy, Reply, Request, Slot};
 
-const SETTINGS: &str = "settings.json";
+pub const SETTINGS: &str = "settings.json";
 const RECOVERY: &str = "unsaved-";
 
-type Job = Box<dyn FnOnce(&mut Folder) + Send>;
-
-pub struct Storage {
-    settings: PathBuf,
-    /// A thread does the jobs in order, since each waits for the disk.
-    worker: Option<(Sender<Job>, JoinHandle<()>)>,
-}
-
-impl Storage {
-    pub(super) fn new(path: &Path, sender: ReplySender) -> Self {
-        let (own, is_stored, listed, is_failing) = Default::default();
-        let mut folder = Folder { path: path.to_owned(), own, is_stored, listed, sender, is_failing };
-        let (queue, jobs) = channel::<Job>();
-        let thread = std::thread::spawn(move || jobs.into_iter().for_each(|job| job(&mut folder)));
-        Self { settings: path.join(SETTINGS), worker: Some((queue, thread)) }
-    }
-
-    pub fn settings(&self) -> Option<Vec<u8>> {
-        fs::read(&self.settings).ok()
-    }
-
-    pub fn queue(&self, job: impl FnOnce(&mut Folder) + Send + 'static) {
-        if let Some((sender, _)) = &self.worker {
-            sender.send(Box::new(job)).expect("the worker lives until this is dropped");
-        }
-    }
-}
-
-impl Drop for Storage {
-    fn drop(&mut self) {
-        if let Some((sender, thread)) = self.worker.take() {
-            drop(sender);
-            let _ = thread.join();
-        }
-    }
-}
-
-pub struct Folder {
+pub(super) struct Folder {
     path: PathBuf,
     /// This window's recovery file and its lock, once it has needed one.
     own: Option<(PathBuf, File)>,
@@ -72,7 +33,29 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub fn store(&mut self, slot: Slot, bytes: Option<Vec<u8>>) {
+    pub fn new(path: PathBuf, sender: ReplySender) -> Self {
+        Self { path, own: None, is_stored: false, listed: HashMap::new(), sender, is_failing: false }
+    }
+
+    pub fn handle(&mut self, request: Request) {
+        match request {
+            Request::Store(slot, bytes) => self.store(slot, bytes),
+            Request::CheckRecovery(id) => self.sender.send(Reply::Stored(id, self.is_stored)),
+            Request::ListCopies => self.list(),
+            Request::Adopt(name) => {
+                self.own = name.and_then(|name| self.claim_listed(&name));
+                self.is_stored = self.own.is_some();
+            }
+            Request::Discard(name) => {
+                if let Some((path, _lock)) = self.claim_listed(&name) {
+                    self.report(remove(&path));
+                }
+            }
+            _ => unreachable!("the other requests do not concern this folder"),
+        }
+    }
+
+    fn store(&mut self, slot: Slot, bytes: Option<Vec<u8>>) {
         let path = match slot {
             Slot::Settings => Ok(self.path.join(SETTINGS)),
             Slot::Recovery if bytes.is_none() && self.own.is_none() => return,
@@ -88,11 +71,7 @@ impl Folder {
         self.report(result);
     }
 
-    pub fn check(&mut self, id: RequestId) {
-        self.sender.send(Reply::Stored(id, self.is_stored));
-    }
-
-    pub fn list(&mut self) {
+    fn list(&mut self) {
         let names = fs::read_dir(&self.path).into_iter().flatten().flatten();
         let names = names.filter_map(|entry| entry.file_name().into_string().ok());
         let is_recovery =
@@ -109,17 +88,6 @@ impl Folder {
             RecoveryCopy { id: name.clone(), bytes, age, is_last_shown }
         };
         self.sender.send(Reply::Copies(self.listed.iter().map(copy).collect()));
-    }
-
-    pub fn adopt(&mut self, name: Option<String>) {
-        self.own = name.and_then(|name| self.claim_listed(&name));
-        self.is_stored = self.own.is_some();
-    }
-
-    pub fn discard(&mut self, name: &str) {
-        if let Some((path, _lock)) = self.claim_listed(name) {
-            self.report(remove(&path));
-        }
     }
 
     fn own_path(&mut self) -> io::Result<PathBuf> {
@@ -148,10 +116,9 @@ impl Folder {
     fn report(&mut self, result: io::Result<()>) {
         let was_failing = std::mem::replace(&mut self.is_failing, result.is_err());
         if let (Err(error), false) = (result, was_failing) {
-            self.sender.send(Reply::Failed(format!(
-                "cannot write in {}: {error}. Settings will not be kept, and a drawing will not come back after a crash",
-                self.path.display()
-            )));
+            let path = self.path.display();
+            let effect = "Settings will not be kept, and a drawing will not come back after a crash";
+            self.sender.send(Reply::Failed(format!("cannot write in {path}: {error}. {effect}")));
         }
     }
 }

@@ -10,7 +10,7 @@ use std::mem::{Discriminant, discriminant};
 
 use egui::{Align, Color32, Context, Event, Id, Key, Label, Layout, Modal, RichText, ScrollArea, Ui};
 use lifelab_core::numbers;
-use lifelab_session::Command;
+use lifelab_session::{Command, Identity};
 
 use self::{question::QuestionForm, random::RandomForm, save::SaveForm};
 use crate::{
@@ -27,7 +27,7 @@ pub struct Forms {
     random: Option<RandomForm>,
     save: Option<SaveForm>,
     question: QuestionForm,
-    generation: String,
+    target: String,
 }
 
 impl Forms {
@@ -63,10 +63,8 @@ impl Forms {
             Dialog::Question(question) => {
                 modal(ctx, &question.title, 480.0, |ui| self.question.show(ui, lab, question))
             }
-            Dialog::GoTo => {
-                modal(ctx, "Go to a generation", 360.0, |ui| go_to(ui, lab, &mut self.generation))
-            }
-            Dialog::Identity(text) => modal(ctx, "What this pattern is", 480.0, |ui| identity(ui, lab, text)),
+            Dialog::GoTo => modal(ctx, "Go to a generation", 360.0, |ui| go_to(ui, lab, &mut self.target)),
+            Dialog::Identity(it) => modal(ctx, "What this pattern is", 480.0, |ui| identity(ui, lab, it)),
             Dialog::Help => modal(ctx, "How it works", 860.0, help::show),
             Dialog::Drawings => modal(ctx, "Unsaved drawings", 440.0, |ui| drawings::show(ui, lab)),
             Dialog::Confirm((title, answers), text, _) => modal(ctx, title, 440.0, |ui| {
@@ -151,10 +149,9 @@ fn go_to(ui: &mut Ui, lab: &mut Lab, text: &mut String) -> Option<usize> {
     answer
 }
 
-fn identity(ui: &mut Ui, lab: &mut Lab, text: &str) -> Option<usize> {
-    let (finding, fields) = text.split_once("\n\n").unwrap_or((text, ""));
-    ui.label(RichText::new(finding).size(15.0).color(theme::ACCENT));
-    widgets::facts(ui, "identity", fields.lines().filter_map(|line| line.split_at_checked(12)));
+fn identity(ui: &mut Ui, lab: &mut Lab, Identity { text, headline, details }: &Identity) -> Option<usize> {
+    ui.label(RichText::new(headline).size(15.0).color(theme::ACCENT));
+    widgets::facts(ui, "identity", details.iter().map(|(label, value)| (&**label, &**value)));
     let answer = buttons(ui, &["Done", "Copy this"], true);
     if answer == Some(1) {
         lab.platform.request(Request::Copy(text.to_owned()));

@@ -71,10 +71,8 @@ impl SaveForm {
             status.left_out.contains(edited) || frame.is_some_and(|frame| frame.generation != *edited);
         if has_run {
             let generation = widgets::figure(edited.clone(), 9);
-            ui.checkbox(
-                &mut self.is_as_drawn,
-                format!("As it was drawn or opened, at generation {generation}"),
-            );
+            let words = format!("As it was drawn or opened, at generation {generation}");
+            ui.checkbox(&mut self.is_as_drawn, words);
         }
 
         if has_died_out(lab) && !(has_run && self.is_as_drawn) {

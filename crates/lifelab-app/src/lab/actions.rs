@@ -130,8 +130,8 @@ impl Lab {
             Slower => self.doc.send(Command::Pace(pace.slower())),
             Identify => self.doc.send(Command::Identify(area)),
 
-            ZoomIn => self.doc.move_camera(|camera| camera.zoom_about(middle, 2.0)),
-            ZoomOut => self.doc.move_camera(|camera| camera.zoom_about(middle, 0.5)),
+            ZoomIn => self.doc.zoom(middle, 2.0),
+            ZoomOut => self.doc.zoom(middle, 0.5),
             Scale(pixels) => self.doc.move_camera(|camera| camera.set_scale(pixels.into())),
             Fit => self.doc.send(Command::Fit(None)),
             FitSelection => self.doc.send(Command::Fit(area)),

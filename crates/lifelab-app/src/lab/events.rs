@@ -68,10 +68,10 @@ impl Lab {
                 self.copy(link, &format!("Copied a link that opens {content}"));
             }
             (_, Ok(Response::Summary(text))) => self.doc.banners.summary = Some(text),
-            (_, Ok(Response::Identity(text))) if self.messages.dialog.is_some() => {
-                self.doc.banners.summary = text.lines().next().map(str::to_owned);
-            }
-            (_, Ok(Response::Identity(text))) => self.ask(Dialog::Identity(text)),
+            (_, Ok(Response::Identity(found))) => match self.messages.dialog {
+                Some(_) => self.doc.banners.summary = Some(found.headline),
+                None => self.ask(Dialog::Identity(found)),
+            },
             (_, Ok(Response::Done | Response::Cancelled | Response::Opened(_) | Response::Exported(_))) => {}
         }
     }

@@ -63,6 +63,10 @@ impl Document {
         self.framing.is_fitted = false;
     }
 
+    pub fn zoom(&mut self, pixel: [f64; 2], factor: f64) {
+        self.move_camera(|camera| camera.zoom_about(pixel, factor));
+    }
+
     /// Drags the view, which then follows nothing.
     pub fn pan(&mut self, pixels: [f64; 2]) {
         if self.client.status().is_following && pixels != [0.0; 2] {

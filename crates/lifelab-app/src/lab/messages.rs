@@ -1,6 +1,6 @@
 //! What the window is telling or asking the user.
 
-use lifelab_session::Question;
+use lifelab_session::{Identity, Question};
 
 use super::{Lab, Leaving};
 
@@ -25,7 +25,7 @@ pub enum Dialog {
     /// A question with a button for each answer.
     Confirm(Prompt, String, OnAnswer),
     Question(Box<Question>),
-    Identity(String),
+    Identity(Identity),
     Help,
 }
 

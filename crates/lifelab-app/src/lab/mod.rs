@@ -14,7 +14,11 @@ mod saving;
 use std::path::PathBuf;
 
 use egui::Context;
-use lifelab_core::{render::Look, rule::RuleSpec, rules};
+use lifelab_core::{
+    render::{Look, Style},
+    rule::RuleSpec,
+    rules,
+};
 use lifelab_session::{Client, Command, Link, Source, error_message};
 
 pub use messages::{Dialog, FileKind};
@@ -27,6 +31,17 @@ use crate::{
     settings::Settings,
 };
 
+/// How the app starts. The default is the start screen.
+#[derive(Debug, Default)]
+pub struct Launch {
+    /// What to tell the session first, such as a pattern to open, a pace and a length of run.
+    pub commands: Vec<Command>,
+    /// A look to use this time, in place of the user's setting.
+    pub look: Option<Look>,
+    /// Where the session finds rule files, so that a rule can be checked as it is typed.
+    pub rule_folders: Vec<PathBuf>,
+}
+
 pub struct Lab {
     pub ctx: Context,
     pub platform: Box<dyn Platform>,
@@ -37,6 +52,7 @@ pub struct Lab {
     pub messages: Messages,
     pub files: Files,
     pub recovery: RecoveryList,
+    first_commands: Option<Vec<Command>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,12 +82,14 @@ impl Lab {
         ctx: &Context,
         mut platform: Box<dyn Platform>,
         link: impl Link + 'static,
-        look: Option<Look>,
-        rule_folders: Vec<PathBuf>,
+        launch: Launch,
     ) -> Self {
-        let settings = Settings::from_bytes(&platform.settings().unwrap_or_default());
-        let mut style = settings.style();
-        style.look = look.unwrap_or(style.look);
+        let Launch { commands, look, rule_folders } = launch;
+        // Damaged settings are not worth an error: they give the defaults.
+        let stored = platform.settings().unwrap_or_default();
+        let settings: Settings = serde_json::from_slice(&stored).unwrap_or_default();
+        let look = look.or(settings.look.parse().ok()).unwrap_or_default();
+        let style = Style { look, grid_lines: settings.grid_lines, counts: settings.counts, title: None };
         Self {
             ctx: ctx.clone(),
             platform,
@@ -82,10 +100,13 @@ impl Lab {
             messages: Messages::default(),
             files: Files { rule_folders, ..Files::default() },
             recovery: RecoveryList::default(),
+            first_commands: Some(commands),
         }
     }
 
-    pub fn begin(&mut self, commands: Vec<Command>) {
+    /// Sends the first commands, the first time. They must wait until the size of the canvas is known.
+    pub fn begin(&mut self) {
+        let Some(commands) = self.first_commands.take() else { return };
         for command in commands.into_iter().chain([Command::AutosaveAnyWorld]) {
             if let Command::RunLength(Some(length)) = &command {
                 self.doc.run_length = length.to_string();

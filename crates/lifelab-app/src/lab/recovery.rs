@@ -1,5 +1,6 @@
 //! Recovery copies: storing this window's, and reopening, keeping or discarding those that no window has.
 
+use crc32fast::hash;
 use lifelab_session::{Command, RecoverySummary, RequestId};
 
 use super::{Dialog, Lab, Leaving, document::Pending};
@@ -106,10 +107,4 @@ impl Lab {
         self.notify("Kept under File → Unsaved drawings");
         self.platform.request(Request::ListCopies);
     }
-}
-
-/// FNV-1a. Unlike the standard library's hash, it is the same in every release.
-fn hash(bytes: &[u8]) -> u64 {
-    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, step)
 }

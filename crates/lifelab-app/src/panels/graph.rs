@@ -54,12 +54,8 @@ pub fn show(ui: &mut Ui, samples: &Samples) {
     if let Some(index) = nearest {
         painter.circle_filled(points[index], 4.0, TEXT);
         let [generation, population] = samples[index].map(amount);
-        label(
-            plot.right_top(),
-            Align2::RIGHT_BOTTOM,
-            &format!("{population} at generation {generation}"),
-            TEXT,
-        );
+        let words = format!("{population} at generation {generation}");
+        label(plot.right_top(), Align2::RIGHT_BOTTOM, &words, TEXT);
     } else if points.array_windows().any(is_wide_gap) || dots.len() > 2 {
         label(plot.right_top(), Align2::RIGHT_BOTTOM, "measured only at the dots", MUTED);
     }

@@ -101,8 +101,8 @@ impl Document {
         let mut edits = Vec::from_iter(edits);
         let (left_out, start) = (edits.split_off(edits.len() - left_out), edits.remove(0));
         // The edits between those that were kept are not known.
-        let mut timeline =
-            edits.into_iter().fold(Timeline::new(start, notes, seed, opening), Timeline::after_gap);
+        let after_gap = |timeline, edit| Timeline { has_gap: true, ..timeline }.with(edit);
+        let mut timeline = edits.into_iter().fold(Timeline::new(start, notes, seed, opening), after_gap);
         timeline.left_out = left_out;
         if has_unsaved_notes && timeline.notes != Default::default() {
             timeline.notes_revision = self.revisions.next();

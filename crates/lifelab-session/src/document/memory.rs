@@ -12,17 +12,14 @@ use super::Document;
 use crate::timeline::Keyframe;
 
 impl Document {
-    /// Calls `attempt`, and if it lacks memory, calls it again after freeing what can be spared.
-    pub(super) fn with_room<T>(
-        &mut self,
-        attempt: impl Fn(&mut Self) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        match attempt(self) {
+    /// Calls `job`, and if it lacks memory, calls it again after freeing what can be spared.
+    pub(super) fn with_room<T>(&mut self, job: impl Fn(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        match job(self) {
             Err(error) if error.kind() == ErrorKind::Memory => {
                 self.detector.restart(&self.shared);
                 self.history.shrink();
                 self.viewport.recolouring.iter_mut().for_each(|recolouring| recolouring.cancel());
-                attempt(self)
+                job(self)
             }
             result => result,
         }

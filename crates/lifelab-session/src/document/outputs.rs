@@ -4,7 +4,7 @@ use lifelab_core::{
     Error, Rect, Snapshot,
     draw::{self, Medium},
     format::{self, Format},
-    identify,
+    identify::{self, Report},
     render::{Film, Style},
     save,
     wording::grouped,
@@ -12,7 +12,7 @@ use lifelab_core::{
 
 use super::{Document, TaskOutput, clipboard::no_cells, replay::snapshots, setting::difference};
 use crate::{
-    Activity, Contents, Export, Exported, Response, share_link,
+    Activity, Contents, Export, Exported, Identity, Response, share_link,
     task::{SLICE, Task},
     wording::notice_message,
 };
@@ -26,8 +26,9 @@ impl Document {
         let cells = start.clone();
         let begin = move || identify::Request::default().begin(cells, options);
         let task = Task::run(self.shared.has_threads, begin, move |ending, monitor| {
-            let report = identify::Report::new(&start, ending, None, monitor)?;
-            Ok(TaskOutput::Respond(Response::Identity(report.text)))
+            let Report { text, headline, details, .. } = Report::new(&start, ending, None, monitor)?;
+            let details = details.into_iter().map(|(label, value)| (label.to_owned(), value)).collect();
+            Ok(TaskOutput::Respond(Response::Identity(Identity { text, headline, details })))
         });
         self.start_task(Activity::Identifying, task);
         Ok(())

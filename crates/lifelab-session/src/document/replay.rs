@@ -59,7 +59,8 @@ impl Document {
             self.history.populations.recount = Some(Recount::new(edit.clone(), start, options));
         }
         let recount = self.history.populations.recount.as_mut()?;
-        if recount.is_resting() && self.run.is_at_full_load() && now < recount.rested_from + GRAPH_REST {
+        let would_start_slice = recount.recorder.is_some();
+        if would_start_slice && self.run.is_at_full_load() && now < recount.rested_from + GRAPH_REST {
             return Some(recount.rested_from + GRAPH_REST - now);
         }
         recount.rested_from = now;

@@ -285,7 +285,7 @@ impl Document {
     /// Records the population for the graph and for the period detector.
     pub(super) fn count(&mut self) {
         let sample = [float(self.generation()), float(&self.statistics().0)];
-        self.history.populations.add(sample);
+        self.history.populations.trace.add(sample);
         self.detector.observe(sample);
     }
 

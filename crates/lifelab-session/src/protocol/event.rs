@@ -24,8 +24,8 @@ pub enum Event {
     /// What floats has changed.
     Floating(Option<Floating>),
 
-    /// The one result of a request. An error gives the cause, the place and the remedy. It may have several lines,
-    /// with a caret under the place, so show it in a fixed-width font.
+    /// The one result of a request. An error gives the cause and the remedy. It may show a place in a file on
+    /// further lines, with a caret under it, and those need a fixed-width font.
     Result(RequestId, Result<Response, String>),
     /// A run has taken the generations that it was given, in a sentence.
     Stopped(String),
@@ -52,9 +52,7 @@ pub enum Response {
     Clipboard(String),
     /// How a run has ended, in a sentence, and on further lines its verdict.
     Summary(String),
-    /// What a pattern is: a sentence, a blank line, then lines of a label in 12 columns and a value.
-    Identity(String),
-    /// A file to save.
+    Identity(Identity),
     Exported(Exported),
     /// A share link.
     Link {
@@ -65,6 +63,14 @@ pub enum Response {
     },
     /// As [`Event::Recovery`].
     Recovery(#[serde(with = "serde_bytes")] Option<Vec<u8>>),
+}
+
+/// What a pattern is, as in an [`identify::Report`](lifelab_core::identify::Report).
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Identity {
+    pub text: String,
+    pub headline: String,
+    pub details: Vec<(String, String)>,
 }
 
 /// The state of the run.

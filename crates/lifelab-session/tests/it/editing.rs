@@ -156,7 +156,8 @@ fn a_selection_is_identified_alone() {
     lab.run(Command::Paste(Source::Library("glider".into())));
     lab.run(place(40, 40));
     let found = lab.response(Command::Identify(Some(area(35, 35, 10, 10))));
-    assert!(matches!(&found, Response::Identity(text) if text.contains("c/4 diagonal")), "{found:?}");
+    let is_speed = |(label, value): &(String, String)| label == "Speed" && value.contains("c/4 diagonal");
+    assert!(matches!(&found, Response::Identity(it) if it.details.iter().any(is_speed)), "{found:?}");
     lab.error(Command::Identify(Some(area(99, 99, 5, 5))));
 }
 

@@ -7,29 +7,24 @@ use ratatui::{buffer::Buffer, layout::Rect, style::Color, widgets::Widget};
 pub struct HalfBlocks<'a> {
     pub frame: &'a Frame,
     pub theme: &'a Theme,
-    /// Whether the terminal takes any colour, and not only its own 256.
-    pub has_all_colours: bool,
 }
 
-impl HalfBlocks<'_> {
-    fn colour(&self, [red, green, blue, _]: Colour) -> Color {
-        if self.has_all_colours {
-            return Color::Rgb(red, green, blue);
-        }
-        // The levels of the 6×6×6 cube are 0, and then 95 to 255 in steps of 40.
-        let level = |value: u8| if value < 48 { 0 } else { (value.max(75) - 35) / 40 };
-        Color::Indexed(16 + 36 * level(red) + 6 * level(green) + level(blue))
-    }
+/// The nearest colour among a terminal's own 256.
+fn indexed([red, green, blue, _]: Colour) -> Color {
+    // The levels of the 6×6×6 cube are 0, and then 95 to 255 in steps of 40.
+    let level = |value: u8| if value < 48 { 0 } else { (value.max(75) - 35) / 40 };
+    Color::Indexed(16 + 36 * level(red) + 6 * level(green) + level(blue))
 }
 
 impl Widget for HalfBlocks<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let (pixels, width) = (self.frame.pixels.as_chunks::<4>().0, self.frame.camera.width as usize);
+        let is_exact = std::env::var("COLORTERM").is_ok_and(|kind| kind == "truecolor" || kind == "24bit");
+        let colour = |it: Colour| if is_exact { Color::Rgb(it[0], it[1], it[2]) } else { indexed(it) };
         let is_blank = |pixel: Colour| pixel == self.theme.ground || pixel == self.theme.outside;
         for (rows, y) in pixels.chunks_exact(2 * width).zip(area.top()..area.bottom()) {
-            for ((&top, &bottom), x) in
-                rows[..width].iter().zip(&rows[width..]).zip(area.left()..area.right())
-            {
+            let (upper, lower) = rows.split_at(width);
+            for ((&top, &bottom), x) in upper.iter().zip(lower).zip(area.left()..area.right()) {
                 // Cells are ink and the ground is paper, so that the picture reads without colours too.
                 let (symbol, ink, paper) = match (is_blank(top), is_blank(bottom)) {
                     (true, true) if top == bottom => (' ', top, top),
@@ -37,7 +32,7 @@ impl Widget for HalfBlocks<'_> {
                     (true, _) => ('▄', bottom, top),
                     (false, _) => ('▀', top, bottom),
                 };
-                buffer[(x, y)].set_char(symbol).set_fg(self.colour(ink)).set_bg(self.colour(paper));
+                buffer[(x, y)].set_char(symbol).set_fg(colour(ink)).set_bg(colour(paper));
             }
         }
     }

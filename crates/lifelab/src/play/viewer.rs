@@ -1,6 +1,6 @@
 //! The terminal viewer: its keys, and the lines around the picture.
 
-use std::{env, iter, sync::mpsc, thread, time::Duration};
+use std::{iter, sync::mpsc, thread, time::Duration};
 
 use lifelab_core::{
     format::harmless,
@@ -52,8 +52,6 @@ struct Viewer {
     client: Client,
     /// The last warning or error, until the next key.
     message: Option<String>,
-    /// Why the pattern could not be opened, if it could not.
-    failure: Option<String>,
     is_open: bool,
     /// A question about the file, and the index of the marked answer.
     question: Option<(Box<Question>, usize)>,
@@ -68,9 +66,8 @@ pub fn run(commands: Vec<Command>, look: Look, config: Config) -> Result<(), Fai
     let link = ThreadLink::spawn(config, move || drop(sender.send(Input::Session)))?;
     let style = Style { look, grid_lines: Some(false), title: Some(String::new()), ..Style::default() };
     let client = Client::new(link, 0, 0, style);
-    let (message, failure, question) = Default::default();
-    let mut viewer =
-        Viewer { client, message, failure, is_open: false, question, shows_keys: false, fits: 0 };
+    let (message, question) = (None, None);
+    let mut viewer = Viewer { client, message, is_open: false, question, shows_keys: false, fits: 0 };
     screen.0.draw(|frame| viewer.draw(frame))?;
     commands.into_iter().for_each(|command| _ = viewer.client.send(command));
 
@@ -80,12 +77,9 @@ pub fn run(commands: Vec<Command>, look: Look, config: Config) -> Result<(), Fai
         if let Some(status) = all.find_map(|input| viewer.take(input)) {
             break status;
         }
-        if viewer.listen() {
+        if viewer.listen()? {
             screen.0.draw(|frame| viewer.draw(frame))?;
             thread::sleep(MIN_FRAME_TIME);
-        }
-        if let Some(cause) = viewer.failure.take() {
-            return Err(Failure::new(cause));
         }
     };
     drop(screen);
@@ -159,8 +153,8 @@ impl Viewer {
             _ => self.shows_keys = key == KeyCode::Char('?'),
         }
         self.snap_zoom(f64::INFINITY);
-        matches!(key, KeyCode::Left | KeyCode::Right | KeyCode::Up | KeyCode::Down)
-            .then_some(Command::Follow(None))
+        let has_panned = matches!(key, KeyCode::Left | KeyCode::Right | KeyCode::Up | KeyCode::Down);
+        has_panned.then_some(Command::Follow(None))
     }
 
     /// Pixels this large show it when cells are of uneven size or lie between them.
@@ -174,8 +168,8 @@ impl Viewer {
         camera.fraction = [0.0; 2];
     }
 
-    /// Takes in the session's events, and says whether the picture is ready to show.
-    fn listen(&mut self) -> bool {
+    /// Takes in the session's events, and says whether the picture is ready to show. It fails if nothing can be opened.
+    fn listen(&mut self) -> Result<bool, Failure> {
         for event in self.client.poll() {
             match event {
                 Event::Result(_, Ok(Response::Question(question))) => self.question = Some((question, 0)),
@@ -184,7 +178,7 @@ impl Viewer {
                     self.question =
                         others.filter(|it| it.load.readings.is_empty()).map(|question| (question, 0));
                 }
-                Event::Result(_, Err(cause)) if !self.is_open => self.failure = Some(cause),
+                Event::Result(_, Err(cause)) if !self.is_open => return Err(Failure::new(cause)),
                 Event::Result(_, Err(text))
                 | Event::RunFailed(text)
                 | Event::Notice(text)
@@ -194,11 +188,11 @@ impl Viewer {
         }
         let fits = self.client.frame().map_or(0, |frame| frame.fits);
         if std::mem::replace(&mut self.fits, fits) == fits {
-            return true;
+            return Ok(true);
         }
         let fitted = self.client.view.camera.clone();
         self.snap_zoom(if self.client.properties().space.size().is_some() { 4.0 } else { 2.0 });
-        self.client.view.camera == fitted
+        Ok(self.client.view.camera == fitted)
     }
 
     fn draw(&mut self, frame: &mut ratatui::Frame<'_>) {
@@ -212,9 +206,7 @@ impl Viewer {
         frame.render_widget(HINTS.dim(), bottom);
         if let Some(shown) = self.client.frame().filter(|_| self.is_open) {
             let theme = self.client.view.style.look.theme(&self.client.properties().rule);
-            let has_all_colours =
-                env::var("COLORTERM").is_ok_and(|kind| kind == "truecolor" || kind == "24bit");
-            frame.render_widget(HalfBlocks { frame: shown, theme: &theme, has_all_colours }, picture);
+            frame.render_widget(HalfBlocks { frame: shown, theme: &theme }, picture);
         }
         let verdict = self.client.status().verdict.as_ref().map(|verdict| &verdict.text);
         let lines: Vec<String> = match (&self.question, self.message.as_ref().or(verdict)) {
