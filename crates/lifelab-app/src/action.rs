@@ -72,7 +72,7 @@ labelled! {
         RunWithNoEnd => ("Run with no end", "Empty the “Stop after” field, and play", None),
         Stop => ("Pause", "Stop at this generation", Some(PAUSE)),
         Step => ("Step", "Go one generation forward", Some(STEP)),
-        Stride => ("Step at this speed", "Go as many generations as one frame of a run does", None),
+        BigStep => ("Step at this speed", "Go as many generations as one frame of a run", None),
         StepBack => ("Step back", "Go one generation back", Some(STEP_BACK)),
         Reset => ("Reset", "Go back to the starting cells, and keep the rule and grid", Some(RESET)),
         Finish => ("Finish", "Stop the run, and show a summary", Some(FINISH)),
@@ -125,7 +125,7 @@ const EDIT: Menu = &[
     &[Lift, Rotate, RotateBack, FlipAcross, FlipDown],
 ];
 const RUN: Menu =
-    &[&[Play, Stop, Step, Stride, StepBack, Reset, Finish], &[Faster, Slower], &[GoTo, SkipToEnd, Identify]];
+    &[&[Play, Stop, Step, BigStep, StepBack, Reset, Finish], &[Faster, Slower], &[GoTo, SkipToEnd, Identify]];
 const VIEW: Menu = &[&[ZoomIn, ZoomOut, Fit, FitSelection, Follow], &[GridLines, Counts], &[Help]];
 
 pub const TOOLS: [Action; 4] = [Use(Tool::Draw), Use(Tool::Erase), Use(Tool::Select), Use(Tool::Pan)];

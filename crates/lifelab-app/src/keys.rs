@@ -30,7 +30,7 @@ pub const BINDINGS: &[(Action, &[Keys])] = &[
     (Deselect, &[Pressed(PLAIN, Key::Escape), Pressed(COMMAND, Key::K), Typed("k")]),
     (Step, &[Pressed(PLAIN, Key::Space)]),
     (StepBack, &[Pressed(SHIFT, Key::Space)]),
-    (Stride, &[Typed("n")]),
+    (BigStep, &[Typed("n")]),
     (Reset, &[Pressed(COMMAND, Key::R)]),
     (GoTo, &[Typed("g")]),
     (SkipToEnd, &[Pressed(PLAIN, Key::End)]),

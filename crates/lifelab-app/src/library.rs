@@ -149,7 +149,7 @@ impl Gallery {
             }
         });
         if found.is_empty() {
-            ui.label(theme::muted("No pattern matches. Try a kind, such as gun, or part of a name."));
+            ui.label(theme::muted("No pattern matches. Try part of a name, or a kind such as gun."));
         }
         let gap = if least.x > 200.0 { 14.0 } else { 8.0 };
         let columns = ((ui.available_width() + gap) / (least.x + gap)).floor().max(1.0);

@@ -14,7 +14,7 @@ use crate::{
 
 const WIDEST: f32 = 1040.0;
 
-const WAYS_IN: [(Action, Icon, &str, &str); 3] = [
+const START_CARDS: [(Action, Icon, &str, &str); 3] = [
     (Action::New, icons::PENCIL, "Draw your own", "Start from an empty grid"),
     (Action::Random, icons::DICE, "Random fill", "Start from random cells"),
     (Action::Open, icons::FOLDER, "Open a file", "Or drop or paste one here"),
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, lab: &mut Lab, gallery: &mut Gallery) {
             Frame::new().inner_margin(Margin::symmetric(0, if is_narrow { 16 } else { 36 })).show(ui, |ui| {
                 heading(ui, lab, is_narrow);
                 ui.add_space(if is_narrow { 6.0 } else { 16.0 });
-                ways_in(ui, lab, is_narrow);
+                start_cards(ui, lab, is_narrow);
                 if lab.can(Action::Drawings) {
                     ui.add_space(6.0);
                     lab.buttons(ui, &[Action::Drawings]);
@@ -55,7 +55,7 @@ fn heading(ui: &mut Ui, lab: &mut Lab, is_narrow: bool) {
     ui.label(theme::muted(words).size(if is_narrow { 14.0 } else { 16.0 }));
 }
 
-fn ways_in(ui: &mut Ui, lab: &mut Lab, is_narrow: bool) {
+fn start_cards(ui: &mut Ui, lab: &mut Lab, is_narrow: bool) {
     let gap = if is_narrow { 8.0 } else { 14.0 };
     let size = match is_narrow {
         true => vec2(ui.available_width(), 64.0),
@@ -63,8 +63,8 @@ fn ways_in(ui: &mut Ui, lab: &mut Lab, is_narrow: bool) {
     };
     let cards = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(gap);
-        for (action, icon, name, words) in WAYS_IN {
-            if way_in(ui, size, icon, name, words) {
+        for (action, icon, name, words) in START_CARDS {
+            if start_card(ui, size, icon, name, words) {
                 lab.act(action);
             }
         }
@@ -72,7 +72,7 @@ fn ways_in(ui: &mut Ui, lab: &mut Lab, is_narrow: bool) {
     let _ = if is_narrow { ui.vertical(cards) } else { ui.horizontal(cards) };
 }
 
-fn way_in(ui: &mut Ui, size: Vec2, icon: Icon, name: &str, words: &str) -> bool {
+fn start_card(ui: &mut Ui, size: Vec2, icon: Icon, name: &str, words: &str) -> bool {
     let card = widgets::card(ui, name, size, false);
     let middle = card.rect.left_center() + vec2(size.y / 2.0, 0.0);
     ui.painter().rect_filled(Rect::from_center_size(middle, Vec2::splat(size.y * 0.62)), 10, ACCENT_WASH);

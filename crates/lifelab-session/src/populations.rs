@@ -68,7 +68,7 @@ impl Populations {
         if let Some(mut recorder) = recount.recorder.take() {
             let steps = last - last.min(&recount.first);
             let job = move || Ok((recorder.advance(&steps, SLICE)?, recorder));
-            (recount.slice, recount.goal) = (Some(Task::once(has_threads, job)), float(last));
+            (recount.slice, recount.goal) = (Some(Task::single(has_threads, job)), float(last));
         }
         let Some(task) = &mut recount.slice else {
             self.filled_until = float(last);

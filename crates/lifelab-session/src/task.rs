@@ -47,7 +47,7 @@ pub(crate) struct Task<T> {
 
 impl<T: Send + 'static> Task<T> {
     /// A task of one slice.
-    pub fn once(has_threads: bool, job: impl FnOnce() -> Result<T, Error> + Send + 'static) -> Self {
+    pub fn single(has_threads: bool, job: impl FnOnce() -> Result<T, Error> + Send + 'static) -> Self {
         Self::resumable(has_threads, job, |_, _| Ok((Progress::Reached, 0.0)), |result, _| Ok(result))
     }
 

@@ -64,7 +64,7 @@ fn menu(ui: &mut Ui, lab: &mut Lab, sections: &[(&str, Menu)], is_short: bool) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let is_listed = |&&action: &&Action| match action {
         Follow | Help => true,
-        Home | Stride | GridLines | Counts if is_short => false,
+        Home | BigStep | GridLines | Counts if is_short => false,
         _ if is_short => lab.can(action) && action.icon().is_none(),
         Share | Play | Stop => lab.can(action),
         _ => true,

@@ -120,7 +120,7 @@ impl Lab {
             }
             Stop => self.doc.send(Command::Stop),
             Step => self.doc.send(Command::Step(1u8.into())),
-            Stride => self.doc.send(Command::Step(pace.step())),
+            BigStep => self.doc.send(Command::Step(pace.step())),
             StepBack => self.doc.send(Command::StepBack(1u8.into())),
             Reset => self.doc.send(Command::Reset),
             Finish => self.doc.send(Command::Finish),

@@ -67,7 +67,7 @@ impl Lab {
             self.notify("Your unsaved drawing is back");
         }
         if !self.recovery.drawings.is_empty() {
-            self.notify("You have more under File → Unsaved drawings");
+            self.notify("Your other drawings are under File → Unsaved drawings");
         }
     }
 
@@ -99,12 +99,12 @@ impl Lab {
     pub(super) fn leave_if_stored(&mut self, request: RequestId, is_stored: bool) {
         let Some(Pending::Keep(leaving)) = self.doc.pending.remove(&request) else { return };
         if !is_stored {
-            self.notify("The drawing could not be kept, since lifelab cannot write to its folder");
+            self.notify("lifelab cannot write to its folder, so it cannot keep the drawing. Save it instead");
             return self.leave(leaving);
         }
         self.platform.request(Request::Adopt(None));
         self.discard_and(leaving);
-        self.notify("Kept under File → Unsaved drawings");
+        self.notify("The drawing is kept under File → Unsaved drawings");
         self.platform.request(Request::ListCopies);
     }
 }

@@ -129,7 +129,7 @@ fn parts(ui: &mut Ui, lab: &mut Lab, rule: &Rule, mut recipe: Recipe) {
     let mut is_changed = false;
     for (caption, name, counts) in [
         ("A dead cell is born with this many neighbours", "Born with", &mut recipe.birth),
-        ("A live cell survives with this many", "Survives with", &mut recipe.survival),
+        ("A live cell survives with this many neighbours", "Survives with", &mut recipe.survival),
     ] {
         widgets::caption(ui, caption);
         is_changed |= counts.as_mut().is_some_and(|counts| tick_boxes(ui, name, counts, most));

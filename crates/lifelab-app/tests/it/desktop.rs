@@ -44,17 +44,17 @@ fn a_recovery_file_is_written_only_by_the_window_that_made_or_adopted_it() {
     drop((first, second));
     assert_eq!(window(Some("three")).1, ["one", "two"]);
 
-    let ((mut heir, _), (mut other, _)) = (window(None), window(None));
-    heir.request(Request::Adopt(Some("unsaved-0".into())));
-    heir.request(Request::Store(Slot::Recovery, Some("more".into())));
-    assert_eq!(left(&mut heir).len(), 2);
+    let ((mut adopter, _), (mut other, _)) = (window(None), window(None));
+    adopter.request(Request::Adopt(Some("unsaved-0".into())));
+    adopter.request(Request::Store(Slot::Recovery, Some("more".into())));
+    assert_eq!(left(&mut adopter).len(), 2);
     for name in ["unsaved-0", "unsaved-1"] {
         other.request(Request::Discard(name.into()));
     }
     drop(other);
-    heir.request(Request::Adopt(None));
-    heir.request(Request::Store(Slot::Recovery, None));
-    drop(heir);
+    adopter.request(Request::Adopt(None));
+    adopter.request(Request::Store(Slot::Recovery, None));
+    drop(adopter);
     assert_eq!(window(None).1, ["more", "three"]);
 }
 

@@ -130,7 +130,7 @@ fn a_drawing_that_cannot_be_kept_for_later_is_not_left() {
     user.computer.borrow_mut().is_full = true;
     user.press_with(Modifiers::COMMAND, Key::N);
     user.click("Keep for later");
-    user.expect("could not be kept");
+    user.expect("cannot keep the drawing");
     user.click("Cancel");
     assert_eq!(user.copied(), "3o!");
 }

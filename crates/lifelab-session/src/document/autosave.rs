@@ -85,7 +85,7 @@ impl Document {
                 // On its way out of a Web Worker, the copy is there twice.
                 self.make_room(2 * self.copy_bytes()).ok();
             }
-            let packing = Task::once(self.shared.has_threads, self.packer());
+            let packing = Task::single(self.shared.has_threads, self.packer());
             (self.autosave.given, self.autosave.due, self.autosave.packing) = (current, None, Some(packing));
         }
         Some(due.saturating_sub(now))

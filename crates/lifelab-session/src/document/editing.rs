@@ -77,7 +77,7 @@ impl Document {
         let Some(area) = area.intersection(&grid) else { return Ok(()) };
         let size =
             area.size().filter(|&(width, height)| Space::finite(width, height, Default::default()).is_ok());
-        let size = size.ok_or_else(|| error("that area is too large to fill; select less"))?;
+        let size = size.ok_or_else(|| error("that area is too large to fill; select a smaller one"))?;
         let cap = self.shared.config.options.memory;
         let random = self.with_room(|_| Ok(fill.pattern(&area.corner, size, memory::available(cap))?))?;
         self.edit(|cells| cells.outside(&area).combined(&random, Combine::Or))

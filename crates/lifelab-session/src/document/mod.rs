@@ -296,7 +296,7 @@ impl Document {
         // Strokes are undone before the opening is, but typed notes are not.
         let now = &self.history.timeline;
         if timeline.opening != now.opening && self.unsaved_revisions().contains(&now.notes_revision) {
-            self.notice("That would close this pattern, whose name or comments are unsaved. Save it first.");
+            self.notice("Undo would close this pattern, whose name or comments are unsaved. Save it first.");
             return Ok(());
         }
         let world = self.world_in(&state)?;

@@ -53,7 +53,7 @@ impl Document {
         }
         loss.iter().for_each(|loss| self.notice(format!("{loss} Undo brings them back.")));
         if !lies_on_grid {
-            self.notice("The cells lay off the grid, so they are now in its middle.");
+            self.notice("The cells were outside the new grid, so they have been moved to its middle.");
         }
         for warning in open::notices(&overrides, &empty.rule, &empty.space) {
             self.notice(notice_message(&warning));
