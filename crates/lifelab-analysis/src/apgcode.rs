@@ -5,7 +5,9 @@ use lifelab_formats::format::{
     MAX_PERIOD, Syntax, WriteError,
     apgcode::{canonical_body, is_small},
 };
-use lifelab_model::{Lattice, Pattern, Snapshot, Space};
+use lifelab_model::{Pattern, Snapshot, Space};
+
+use crate::watch::displacement;
 
 /// The prefix and the body of an object's apgcode.
 pub fn apgcode_of(snapshot: &Snapshot) -> Result<(String, String), WriteError> {
@@ -25,15 +27,12 @@ pub fn apgcode_of(snapshot: &Snapshot) -> Result<(String, String), WriteError> {
     world.step(u64::from(snapshot.generation.bit(0)) % stride).map_err(failed)?;
 
     let first = live(world.pattern());
-    let corner = |pattern: &Pattern| pattern.bounding_box().map(|bounds| bounds.corner).unwrap_or_default();
     let mut phases = vec![first.clone()];
     let (period, moved) = loop {
         world.step(stride).map_err(failed)?;
         let (phase, period) = (live(world.pattern()), phases.len() as u64 * stride);
-        let (from, to) = (corner(&first), corner(&phase));
-        let upright = rule.lattice() != Lattice::Triangular || from.is_odd() == to.is_odd();
-        if upright && first.translated(&to.x - &from.x, &to.y - &from.y) == phase {
-            break (period, from != to);
+        if let Some(displacement) = displacement(&world, &first, &phase) {
+            break (period, displacement != Default::default());
         } else if period >= MAX_PERIOD || !is_small(&phase, rule) {
             return Err(WriteError::NotPeriodic);
         }

@@ -1,13 +1,14 @@
 //! Guns, puffers and other patterns that seem to grow for ever. Nothing here is a proof.
 
 use lifelab_engines::{Options, World};
-use lifelab_model::{Budget, Progress, Snapshot};
+use lifelab_jobs::drive;
+use lifelab_model::Snapshot;
 use num_bigint::{BigInt, BigUint};
 
 use super::{
     divisors::divisors,
     objects::{Catalogue, Object, parts_of},
-    parts::{Cell, Limits, Parts, Physics},
+    parts::{Automaton, Cell, Limits, Parts},
 };
 
 /// How a population seems to grow: it followed this law for several periods, and the law also gave the exact
@@ -24,10 +25,10 @@ pub struct Growth {
     pub products: Vec<Object>,
 }
 
-/// The generations that a pattern gets to find its stride, and the generations that are then counted.
+/// The generations that a pattern gets to start growing steadily, and the generations that are then counted.
 const TRIALS: [(u64, u64); 3] = [(256, 512), (1024, 2048), (8192, 8192)];
 
-/// Counting one block for one generation is the unit. This much is never missed, and this much always would be.
+/// Counting one block for one generation is the unit. A cheap trial is always made, and an expensive one never.
 const CHEAP: u64 = 1 << 14;
 const EXPENSIVE: u64 = 1 << 22;
 
@@ -41,7 +42,7 @@ const SURVIVAL: u64 = 1024;
 
 impl Growth {
     /// The growth that leads from `start` to `end`.
-    pub(super) fn find(start: &Snapshot, end: &World, limits: Limits) -> Option<Self> {
+    pub(super) fn find(start: &Snapshot, end: &World, limits: &Limits) -> Option<Self> {
         let elapsed = end.generation() - &start.generation;
         // The world that was watched still has its half of the cap.
         let memory = end.options().memory.map_or(MOST_MEMORY, |cap| MOST_MEMORY.min(cap / 2));
@@ -136,7 +137,7 @@ impl<'a> Law<'a> {
 #[derive(Clone, Copy)]
 struct Replay<'a> {
     options: Options,
-    limits: Limits<'a>,
+    limits: &'a Limits<'a>,
 }
 
 impl Replay<'_> {
@@ -146,12 +147,7 @@ impl Replay<'_> {
 
     fn step(&self, world: &mut World, generations: u64) -> Option<()> {
         let target = world.generation() + generations;
-        while !self.limits.is_cancelled() {
-            if world.advance(&target, Budget::milliseconds(20)).ok()? == Progress::Reached {
-                return Some(());
-            }
-        }
-        None
+        drive(self.limits.monitor, |budget| world.advance(&target, budget)).ok()
     }
 
     fn after(&self, start: &Snapshot, generations: u64) -> Option<Snapshot> {
@@ -180,7 +176,7 @@ fn products(first: &Snapshot, time: u64, gain: f64, replay: Replay) -> Option<(V
         let thorough = more.and_then(|more| lasting([more, find(&later, MOST_WORK)?]));
         parts = thorough.filter(explains_gain).or_else(|| lasting(parts))?;
     }
-    let mut catalogue = Catalogue::within(&first.rule, replay.limits);
+    let mut catalogue = Catalogue::new(&first.rule, replay.limits);
     let [old, mut products] = parts.each_ref().map(|parts| catalogue.separation(parts).objects);
     for object in &mut products {
         let old = old.iter().find(|old| old.apgcode == object.apgcode);
@@ -194,7 +190,7 @@ fn products(first: &Snapshot, time: u64, gain: f64, replay: Replay) -> Option<(V
 /// The parts of `start` that are where their orbits lead in the later state `end`. Others, such as the blocks that
 /// come and go inside a Cordership, are left out.
 fn lasting(mut parts: Parts, start: &Snapshot, end: &Snapshot) -> Option<Parts> {
-    let cells = parts.physics.cells(&end.pattern, &Physics::origin(start)?)?;
+    let cells = parts.automaton.cells(&end.pattern, &Automaton::origin(start)?)?;
     let time = i64::try_from(&end.generation - &start.generation).ok()?;
     parts.orbits.retain(|orbit| orbit.cells(time).all(|cell| cells.binary_search(&cell).is_ok()));
     Some(parts)
@@ -202,27 +198,20 @@ fn lasting(mut parts: Parts, start: &Snapshot, end: &Snapshot) -> Option<Parts> 
 
 /// The last of `periods` with which the cells that belong to no object come back, and where to. It need not be the
 /// population's: mirrored halves of a cycle have the same population, and debris adds periods of its own.
-fn source(
-    first: &Snapshot,
-    unsettled: &[Cell],
-    periods: Vec<u64>,
-    replay: Replay,
-) -> Option<(u64, [i64; 2])> {
-    let (physics, origin, anchor) = (Physics::of(first), Physics::origin(first)?, unsettled.first()?);
-    let holds =
-        |cells: &[Cell], by| unsettled.iter().all(|cell| cells.binary_search(&cell.moved(by)).is_ok());
+fn source(first: &Snapshot, rest: &[Cell], mut periods: Vec<u64>, replay: Replay) -> Option<(u64, [i64; 2])> {
+    let (automaton, origin, anchor) = (Automaton::of(first), Automaton::origin(first)?, rest.first()?);
+    let holds = |cells: &[Cell], by| rest.iter().all(|cell| cells.binary_search(&cell.moved(by)).is_ok());
     let (mut world, mut now) = (replay.world(first)?, 0);
-    periods.into_iter().rev().filter(|period| period.is_multiple_of(physics.beat() as u64)).find_map(
-        |period| {
-            replay.step(&mut world, period - std::mem::replace(&mut now, period))?;
-            let cells = physics.cells(&world.pattern(), &origin)?;
-            let is_in_range =
-                |by: &[i64; 2]| (0..2).all(|axis| by[axis].abs() <= physics.reach()[axis] * period as i64);
-            let moves = cells.iter().map(|cell| [cell.x - anchor.x, cell.y - anchor.y]);
-            let moves = moves.filter(|by| is_in_range(by) && physics.allows(*by) && holds(&cells, *by));
-            let by = moves.min_by_key(|by| by[0].abs() + by[1].abs())?;
-            let twice = physics.cells(&replay.after(&world.snapshot(), period)?.pattern, &origin)?;
-            holds(&twice, by.map(|distance| 2 * distance)).then_some((period, by))
-        },
-    )
+    periods.retain(|period| period.is_multiple_of(first.rule.time_period()));
+    periods.into_iter().rev().find_map(|period| {
+        replay.step(&mut world, period - std::mem::replace(&mut now, period))?;
+        let cells = automaton.cells(&world.pattern(), &origin)?;
+        let is_in_range =
+            |by: &[i64; 2]| (0..2).all(|axis| by[axis].abs() <= automaton.reach()[axis] * period as i64);
+        let moves = cells.iter().map(|cell| [cell.x - anchor.x, cell.y - anchor.y]);
+        let moves = moves.filter(|by| is_in_range(by) && automaton.allows(*by) && holds(&cells, *by));
+        let by = moves.min_by_key(|by| by[0].abs() + by[1].abs())?;
+        let twice = automaton.cells(&replay.after(&world.snapshot(), period)?.pattern, &origin)?;
+        holds(&twice, by.map(|distance| 2 * distance)).then_some((period, by))
+    })
 }

@@ -1,18 +1,19 @@
 //! Saying what a pattern is.
 
 use lifelab_engines::World;
+use lifelab_jobs::JobError;
 use lifelab_model::{Monitor, Space};
 use num_bigint::BigUint;
 
 use super::{
     Growth, Measures, Object, Outcome, Separation,
     objects::{Catalogue, orbit_of},
-    parts::{LONGEST_PERIOD, Limits, Physics},
-    remains::has_distant_clusters,
+    parts::{Automaton, LONGEST_PERIOD, Limits, Recurrence},
+    remains::distant_clusters,
 };
 
 /// What a pattern is, or ends as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     /// No cells.
     Nothing,
@@ -33,6 +34,7 @@ pub enum Kind {
     /// It seems to grow with the square of time.
     QuadraticGrowth,
     /// None of those, as far as it was run.
+    #[default]
     Unknown,
 }
 
@@ -71,7 +73,7 @@ impl Kind {
 /// assert_eq!((identity.kind, identity.period), (Kind::Gun, Some(30)));
 /// # Ok::<(), lifelab_engines::WorldError>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Identity {
     /// What it ends as.
     pub kind: Kind,
@@ -95,79 +97,71 @@ impl Identity {
     /// The most cells, over all its phases, of an object that is measured.
     const MOST_CELLS: u64 = 1 << 22;
 
-    /// Sums up what a [`Watch`](super::Watch) ended with.
+    /// Sums up what a [`Watch`](super::Watch) ended with. The kind is unknown if the cap on memory prevents that.
     pub fn new(world: &World, outcome: Option<Outcome>, growth: Option<Growth>) -> Self {
-        Self::within(world, outcome, growth, Limits::of(world, &()))
+        Self::new_with(world, outcome, growth, &()).unwrap_or_default()
     }
 
-    /// As [`Self::new`], which may take seconds, unless `monitor` cancels it.
+    /// As [`Self::new`], which may take seconds. It fails if `monitor` cancels it, or if there is too little memory to
+    /// tell one object from several.
     pub fn new_with(
         world: &World,
         outcome: Option<Outcome>,
         growth: Option<Growth>,
         monitor: &dyn Monitor,
-    ) -> Option<Self> {
-        let limits = Limits::of(world, monitor);
-        Some(Self::within(world, outcome, growth, limits)).filter(|_| !limits.is_cancelled())
-    }
-
-    fn within(world: &World, outcome: Option<Outcome>, growth: Option<Growth>, limits: Limits) -> Self {
-        let word = |distance| i64::try_from(distance).unwrap_or(i64::MAX);
-        let (kind, period, displacement) = match (&outcome, &growth) {
-            (Some(Outcome::Extinct { .. }), _) => (Kind::Nothing, None, None),
-            (Some(Outcome::Still { .. }), _) => (Kind::StillLife, Some(1), Some((0, 0))),
-            (Some(Outcome::Periodic { period, .. }), _) => (Kind::Oscillator, Some(*period), Some((0, 0))),
-            (Some(Outcome::Moving { period, dx, dy, .. }), _) => {
-                (Kind::Spaceship, Some(*period), Some((word(dx), word(dy))))
-            }
-            (Some(Outcome::Settled { .. }), _) => (Kind::SeparateObjects, None, None),
-            (None, Some(Growth { period, cells, source, .. })) => {
-                let kind = match source {
-                    Some((0, 0)) => Kind::Gun,
-                    Some(_) => Kind::Puffer,
-                    None if cells.is_some() => Kind::LinearGrowth,
-                    None => Kind::QuadraticGrowth,
-                };
-                (kind, Some(*period), *source)
-            }
-            (None, None) => (Kind::Unknown, None, None),
+    ) -> Result<Self, JobError> {
+        let Some(outcome) = outcome else { return Ok(growth.map(Self::growing).unwrap_or_default()) };
+        let (limits, is_on_plane) = (&Limits::of(world, monitor), *world.space() == Space::PLANE);
+        let ((contents, is_scattered), mut whole) = (outcome.contents(world, limits), outcome.recurrence());
+        let mut kind = match outcome {
+            Outcome::Extinct { .. } => Kind::Nothing,
+            Outcome::Still { .. } => Kind::StillLife,
+            Outcome::Periodic { .. } => Kind::Oscillator,
+            Outcome::Moving { .. } => Kind::Spaceship,
+            Outcome::Settled { .. } => Kind::SeparateObjects,
         };
-        let since = outcome.as_ref().map(|outcome| outcome.since().clone());
-        let (contents, is_scattered) = outcome.map(|outcome| outcome.contents(world, limits)).unzip();
-        let mut identity =
-            Self { kind, since, period, displacement, whole: None, measures: None, contents, growth };
-        identity.look_closer(world, is_scattered == Some(true), limits);
-        identity
-    }
-
-    fn look_closer(&mut self, world: &World, is_scattered: bool, limits: Limits) -> Option<()> {
-        match &self.contents.as_ref().filter(|_| *world.space() == Space::PLANE)?.objects[..] {
+        match (&contents.objects[..], whole) {
+            _ if !is_on_plane => {}
             // A ship that leaves a History trail never repeats as a whole.
-            [ship @ Object { count: 1, .. }] if self.kind == Kind::SeparateObjects && ship.moves() => {
-                (self.kind, self.period, self.displacement) =
-                    (Kind::Spaceship, Some(ship.period), Some((ship.dx, ship.dy)));
+            (&[Object { count: 1, period, dx, dy, .. }], None) if (dx, dy) != (0, 0) => {
+                (kind, whole) = (Kind::Spaceship, Some(Recurrence { period, displacement: [dx, dy] }));
             }
-            [] if self.contents.as_ref()?.is_skipped => {
-                if has_distant_clusters(world, self.period?, self.displacement?.into(), limits) {
-                    self.kind = Kind::SeparateObjects;
-                }
-            }
-            [] | [Object { count: 1, .. }] => {}
+            ([], Some(whole)) if contents.is_skipped => match distant_clusters(world, whole, limits) {
+                Some(_) => kind = Kind::SeparateObjects,
+                None => limits.shortage().map_or(Ok(()), Err)?,
+            },
+            ([] | [Object { count: 1, .. }], _) => {}
             // Objects that touch the same cells, as a bi-block's do, are known as one.
-            _ if is_scattered => self.kind = Kind::SeparateObjects,
+            _ if is_scattered => kind = Kind::SeparateObjects,
             _ => {}
         }
-        let period = self.period.filter(|&period| period <= LONGEST_PERIOD as u64)?;
+        let (period, displacement) = whole.map(|whole| (whole.period, whole.displacement.into())).unzip();
+        let measured = period.filter(|_| is_on_plane).and_then(|period| Self::measure(world, period, limits));
+        let ((whole, measures), since) = (measured.unzip(), Some(outcome.since().clone()));
+        monitor.check()?;
+        Ok(Self { kind, since, period, displacement, whole, measures, contents: Some(contents), growth })
+    }
+
+    fn growing(growth: Growth) -> Self {
+        let kind = match growth.source {
+            Some((0, 0)) => Kind::Gun,
+            Some(_) => Kind::Puffer,
+            None if growth.cells.is_some() => Kind::LinearGrowth,
+            None => Kind::QuadraticGrowth,
+        };
+        let (period, displacement) = (Some(growth.period), growth.source);
+        Self { kind, period, displacement, growth: Some(growth), ..Self::default() }
+    }
+
+    /// A whole world as one object, and its figures, unless it is too large for that.
+    fn measure(world: &World, period: u64, limits: &Limits) -> Option<(Object, Measures)> {
         let population = u64::try_from(world.population()).ok()?;
-        limits
-            .check_room(population)
-            .ok()
-            .filter(|()| population.saturating_mul(period) <= Self::MOST_CELLS)?;
+        let is_small =
+            period <= LONGEST_PERIOD as u64 && population.saturating_mul(period) <= Self::MOST_CELLS;
+        is_small.then(|| limits.make_room(population))??;
         let snapshot = world.snapshot();
-        let (physics, orbit) = (Physics::of(&snapshot), orbit_of(&snapshot, period, limits)?);
-        self.whole =
-            Some(Object { count: 1, ..Catalogue::within(world.rule(), limits).describe(&physics, &orbit) });
-        self.measures = Measures::of(&physics, &orbit, limits);
-        Some(())
+        let (automaton, orbit) = (Automaton::of(&snapshot), orbit_of(&snapshot, period, limits)?);
+        let whole = Object { count: 1, ..Catalogue::new(world.rule(), limits).describe(&automaton, &orbit) };
+        Some((whole, Measures::of(&automaton, &orbit, limits)?))
     }
 }

@@ -22,15 +22,17 @@ use lifelab_jobs::Kind as JobKind;
 pub use apgcode::apgcode_of;
 pub use growth::Growth;
 pub use identify::{Identity, Kind};
+pub use lifelab_jobs::JobError;
 pub use measures::Measures;
 pub use objects::{Object, Separation, separate};
 pub use outcome::Outcome;
+pub use parts::difference;
 pub use watch::Watch;
 
 /// The jobs of this crate that a rank can be given.
 pub const JOBS: [JobKind; 4] = [
     JobKind::of::<census::SoupJobs>(),
     JobKind::of::<batch::RunJobs>(),
-    JobKind::of::<explore::FirstPass>(),
+    JobKind::of::<explore::Exploration>(),
     JobKind::of::<explore::SecondPass>(),
 ];

@@ -5,7 +5,7 @@ use lifelab_formats::format::Symmetry;
 use lifelab_model::{Lattice, Point, pattern::Builder};
 use num_traits::ToPrimitive;
 
-use super::parts::{Cell, Limits, Orbit, Physics};
+use super::parts::{Automaton, Cell, Limits, Orbit};
 
 /// The figures of a pattern that recurs. Under a B0 rule, they count the cells that differ from the background.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,8 +31,8 @@ type Surroundings<'a> = &'a dyn Fn((i64, i64)) -> u8;
 
 impl Measures {
     /// `None` if the caller has asked to stop. Only two generations are unpacked at a time.
-    pub(super) fn of(physics: &Physics, orbit: &Orbit, limits: Limits) -> Option<Self> {
-        let counted = |time| orbit.cells(time).filter(|cell| physics.counts(cell));
+    pub(super) fn of(automaton: &Automaton, orbit: &Orbit, limits: &Limits) -> Option<Self> {
+        let counted = |time| orbit.cells(time).filter(|cell| automaton.counts(cell));
         let (mut changes, mut population) = (0, [u64::MAX, 0]);
         let (mut rotor, mut ever_alive) = (Builder::default(), Builder::default());
         let mut before = grid(counted(0));
@@ -53,8 +53,8 @@ impl Measures {
             population,
             heat: changes as f64 / orbit.period() as f64,
             volatility: (!orbit.moves()).then(|| count(rotor) / count(ever_alive).max(1.0)),
-            symmetry: symmetry(physics, &counted(0).collect::<Vec<_>>()),
-            rules: rules(physics, orbit, limits),
+            symmetry: symmetry(automaton, &counted(0).collect::<Vec<_>>()),
+            rules: rules(automaton, orbit, limits),
         })
     }
 }
@@ -63,8 +63,8 @@ fn grid(cells: impl Iterator<Item = Cell>) -> Grid {
     cells.map(|cell| ((cell.x, cell.y), cell.state)).collect()
 }
 
-fn symmetry(physics: &Physics, cells: &[Cell]) -> String {
-    let lattice = physics.rule.lattice();
+fn symmetry(automaton: &Automaton, cells: &[Cell]) -> String {
+    let lattice = automaton.rule.lattice();
     let keeps = |symmetry: &Symmetry| {
         // A triangle that is turned upside down must move to a cell of the other kind.
         let shift = i64::from(lattice == Lattice::Triangular && symmetry.apply((0, 1)).1 < 0);
@@ -74,7 +74,7 @@ fn symmetry(physics: &Physics, cells: &[Cell]) -> String {
         };
         let mut turned: Vec<_> = cells.iter().map(turn).collect();
         turned.sort_unstable();
-        cells.is_empty() || physics.displacement(cells.iter().copied(), turned.into_iter()).is_some()
+        cells.is_empty() || automaton.displacement(cells.iter().copied(), turned).is_some()
     };
     // Rotations and reflections come in turn.
     let kept: Vec<_> = Symmetry::all(lattice).enumerate().filter(|(_, symmetry)| keeps(symmetry)).collect();
@@ -87,8 +87,8 @@ fn symmetry(physics: &Physics, cells: &[Cell]) -> String {
     }
 }
 
-fn rules(physics: &Physics, orbit: &Orbit, limits: Limits) -> Option<[String; 2]> {
-    let (rule, [across, down]) = (&physics.rule, physics.reach());
+fn rules(automaton: &Automaton, orbit: &Orbit, limits: &Limits) -> Option<[String; 2]> {
+    let (rule, [across, down]) = (&automaton.rule, automaton.reach());
     let square = ((2 * across + 1) * (2 * down + 1)) as usize;
     let mut work = limits.work(100_000_000);
     work.spend((0..=orbit.period()).map(|time| orbit.cells(time).len() * square).sum())?;
@@ -103,9 +103,9 @@ fn rules(physics: &Physics, orbit: &Orbit, limits: Limits) -> Option<[String; 2]
         grid.keys().flat_map(around).chain([beyond]).for_each(|cell| _ = cells.insert(cell));
         work.spend(cells.len() * square)?;
         let background =
-            u8::from(rule.is_background_alive(&(time as usize + usize::from(physics.starts_odd)).into()));
+            u8::from(rule.is_background_alive(&(time as usize + usize::from(automaton.starts_odd)).into()));
         for (x, y) in cells {
-            let flip = if physics.allows([x, y]) { 1 } else { -1 };
+            let flip = if automaton.allows([x, y]) { 1 } else { -1 };
             show(&|(dx, dy)| grid.get(&(x + dx, y + dy * flip)).copied().unwrap_or(0) ^ background);
         }
         Some(())

@@ -2,13 +2,16 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use lifelab_formats::{format::apgcode, library};
+use lifelab_formats::{
+    format::{ReadOptions, apgcode, read},
+    library,
+};
 use lifelab_model::{Rule, Snapshot, Space};
 
 use super::{
     Identity,
     objects::{Catalogue, Object, orbit_of},
-    parts::{Limits, Physics},
+    parts::{Automaton, LONGEST_PERIOD, NO_LIMITS},
 };
 
 impl Object {
@@ -18,21 +21,42 @@ impl Object {
     }
 }
 
+/// The period that an apgcode states.
+fn period_of(apgcode: &str) -> Option<u64> {
+    let (kind, number) = apgcode.split_once('_')?.0.split_at_checked(2)?;
+    if kind == "xs" { Some(1) } else { number.parse().ok() }
+}
+
+/// The apgcode of a pattern that recurs within this period.
+fn code_of(snapshot: &Snapshot, period: u64) -> Option<String> {
+    let orbit = orbit_of(snapshot, period, &NO_LIMITS)?;
+    Some(Catalogue::new(&snapshot.rule, &NO_LIMITS).describe(&Automaton::of(snapshot), &orbit).apgcode)
+}
+
+/// Whether the cells that an apgcode spells recur under `rule`, and have just that code.
+pub(super) fn is_true_apgcode(apgcode: &str, rule: &Rule) -> bool {
+    if let Some(number) = ["ov_s", "ov_p", "ov_q"].iter().find_map(|prefix| apgcode.strip_prefix(prefix)) {
+        return number.parse::<u64>().is_ok();
+    }
+    let options = ReadOptions { rule: Some(rule.clone()), ..ReadOptions::default() };
+    let code = |period| {
+        let cells = read(apgcode.as_bytes(), &options).ok()?.snapshot;
+        code_of(&Snapshot { rule: rule.clone(), ..cells }, period)
+    };
+    period_of(apgcode).filter(|&period| period <= LONGEST_PERIOD as u64).and_then(code).as_deref()
+        == Some(apgcode)
+}
+
 pub(super) fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     type Slot<T> = Vec<OnceLock<T>>;
     static RULES: LazyLock<Slot<Rule>> = LazyLock::new(|| vec![OnceLock::new(); library::entries().len()]);
     static CODES: LazyLock<Slot<Option<String>>> = LazyLock::new(|| vec![OnceLock::new(); RULES.len()]);
-    let (kind, number) = apgcode.split_once('_')?.0.split_at_checked(2)?;
-    let period = if kind == "xs" { 1 } else { number.parse().ok()? };
+    let (period, moves) = (period_of(apgcode)?, apgcode.starts_with("xq"));
     let is_it = |&(index, entry): &(usize, &library::Entry)| {
-        let code = || {
-            let snapshot = entry.document().snapshot;
-            let orbit = orbit_of(&snapshot, period, Limits::NONE)?;
-            Some(Catalogue::new(rule).describe(&Physics::of(&snapshot), &orbit).apgcode)
-        };
-        (entry.period, entry.growth, entry.displacement.is_some()) == (Some(period), None, kind == "xq")
+        (entry.period, entry.growth, entry.displacement.is_some()) == (Some(period), None, moves)
             && RULES[index].get_or_init(|| entry.document().snapshot.rule) == rule
-            && CODES[index].get_or_init(code).as_deref() == Some(apgcode)
+            && CODES[index].get_or_init(|| code_of(&entry.document().snapshot, period)).as_deref()
+                == Some(apgcode)
     };
     library::entries().iter().enumerate().find(is_it).map(|(_, entry)| entry.name)
 }

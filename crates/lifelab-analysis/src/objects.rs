@@ -1,11 +1,15 @@
 //! The still lifes, oscillators and spaceships that a pattern consists of.
 
+use std::cmp::Reverse;
+
 use hashbrown::HashMap;
 use lifelab_formats::format::{Symmetry, apgcode};
 use lifelab_model::{Pattern, Rule, Snapshot, Space, space::Topology};
 use num_bigint::BigUint;
 
-use super::parts::{Cell, LONGEST_PERIOD, Limits, Orbit, Parts, Physics, Trials, pattern_of, split, unroll};
+use super::parts::{
+    Automaton, Cell, LONGEST_PERIOD, Limits, NO_LIMITS, Orbit, Parts, Trials, pattern_of, split, unroll,
+};
 
 /// A still life, an oscillator or a spaceship.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -18,7 +22,8 @@ pub struct Object {
     pub dx: i64,
     /// How far down the first of its kind moves in a period.
     pub dy: i64,
-    /// The cells of the first of its kind, near (0, 0), as they are at an even generation.
+    /// The cells of the first of its kind, near (0, 0), as they are at an even generation. Reports leave them out.
+    #[serde(skip)]
     pub pattern: Pattern,
     /// How many of them there are.
     pub count: u64,
@@ -46,18 +51,19 @@ pub struct Separation {
 }
 
 impl Separation {
-    /// Counts some more objects of one kind.
-    pub(super) fn add(&mut self, object: Object) {
-        match self.objects.iter_mut().find(|known| known.apgcode == object.apgcode) {
-            Some(known) => known.count += object.count,
-            None => self.objects.push(object),
-        }
-        sort_commonest_first(&mut self.objects);
+    /// That of a world which is just these objects. Those of one kind are counted together.
+    pub(super) fn of(mut objects: Vec<Object>) -> Self {
+        objects.sort_by(|a, b| a.apgcode.cmp(&b.apgcode));
+        objects.dedup_by(|later, first| {
+            (later.apgcode == first.apgcode).then(|| first.count += later.count).is_some()
+        });
+        objects.sort_by_key(|object| Reverse(object.count));
+        Self { objects, is_whole: true, ..Self::default() }
     }
-}
 
-fn sort_commonest_first(objects: &mut [Object]) {
-    objects.sort_by(|a, b| (b.count, &a.apgcode).cmp(&(a.count, &b.apgcode)));
+    pub(super) fn skipped(population: BigUint) -> Self {
+        Self { other_cells: population.try_into().unwrap_or(u64::MAX), is_skipped: true, ..Self::default() }
+    }
 }
 
 /// Finds the objects in a pattern that recur alone on the plane, with periods up to 16,384. Those that lie
@@ -80,32 +86,24 @@ fn sort_commonest_first(objects: &mut [Object]) {
 /// # Ok::<(), lifelab_engines::WorldError>(())
 /// ```
 pub fn separate(snapshot: &Snapshot, work: u64) -> Separation {
-    match parts_of(snapshot, LONGEST_PERIOD, work, Limits::NONE) {
-        Some(parts) => Catalogue::new(&snapshot.rule).separation(&parts),
-        None => unknown(snapshot.pattern.population()),
-    }
-}
-
-pub(super) fn unknown(population: BigUint) -> Separation {
-    Separation {
-        other_cells: population.try_into().unwrap_or(u64::MAX),
-        is_skipped: true,
-        ..Separation::default()
+    match parts_of(snapshot, LONGEST_PERIOD, work, &NO_LIMITS) {
+        Some(parts) => Catalogue::new(&snapshot.rule, &NO_LIMITS).separation(&parts),
+        None => Separation::skipped(snapshot.pattern.population()),
     }
 }
 
 /// The parts with periods up to `longest`. `None` if there are too many cells to list, or they lie too far apart.
-pub(super) fn parts_of(snapshot: &Snapshot, longest: i64, work: u64, limits: Limits) -> Option<Parts> {
-    let physics = Physics::of(snapshot);
+pub(super) fn parts_of(snapshot: &Snapshot, longest: i64, work: u64, limits: &Limits) -> Option<Parts> {
+    let automaton = Automaton::of(snapshot);
     let population = u64::try_from(snapshot.pattern.population()).ok().filter(|&cells| cells <= work / 2)?;
-    let origin = limits.check_room(population).ok().and_then(|()| Physics::origin(snapshot))?;
-    let cells = physics.cells(&snapshot.pattern, &origin)?;
-    let find = |cells, work| Parts::find(physics.clone(), cells, longest, &mut limits.work(work));
+    let origin = limits.make_room(population).and_then(|()| Automaton::origin(snapshot))?;
+    let cells = automaton.cells(&snapshot.pattern, &origin)?;
+    let find = |cells, work| Parts::find(automaton.clone(), cells, longest, &mut limits.work(work));
     if snapshot.space == Space::PLANE || snapshot.space.topology() == Topology::Dead {
         return Some(find(cells, work));
     }
     // The pieces of some oscillators lie far apart, but following long gaps is slow.
-    let steps: i64 = physics.gap().iter().sum();
+    let steps: i64 = automaton.gap().iter().sum();
     let find = |steps| find(unroll(&snapshot.space, &cells, steps), work / 2);
     let near = find(steps);
     let far = (!near.rest.is_empty() && steps <= 8 && cells.len() <= 1 << 14).then(|| find(3 * steps));
@@ -115,7 +113,7 @@ pub(super) fn parts_of(snapshot: &Snapshot, longest: i64, work: u64, limits: Lim
 /// The objects of one rule that have been met, by number, so that each shape is only worked out once.
 pub(super) struct Catalogue<'a> {
     rule: Rule,
-    limits: Limits<'a>,
+    limits: &'a Limits<'a>,
     symmetries: Vec<Symmetry>,
     /// Their counts are 0.
     pub objects: Vec<Object>,
@@ -126,50 +124,40 @@ pub(super) struct Catalogue<'a> {
 }
 
 impl<'a> Catalogue<'a> {
-    pub fn new(rule: &Rule) -> Self {
-        Self::within(rule, Limits::NONE)
-    }
-
     /// Once the caller has asked to stop, it gives no more true answers.
-    pub fn within(rule: &Rule, limits: Limits<'a>) -> Self {
-        let symmetries = apgcode::symmetries(rule);
-        Self {
-            rule: rule.clone(),
-            limits,
-            symmetries,
-            objects: Vec::new(),
-            numbers: HashMap::new(),
-            contents: HashMap::new(),
-            trials: Trials::default(),
-        }
+    pub fn new(rule: &Rule, limits: &'a Limits) -> Self {
+        let (objects, numbers, contents, trials) = Default::default();
+        let (symmetries, rule) = (apgcode::symmetries(rule), rule.clone());
+        Self { rule, limits, symmetries, objects, numbers, contents, trials }
     }
 
     pub fn separation(&mut self, parts: &Parts) -> Separation {
         let (mut counts, limits) = (Vec::new(), self.limits);
         for orbit in parts.orbits.iter().take_while(|_| !limits.is_cancelled()) {
-            for &number in self.contents(&parts.physics, orbit) {
+            for &number in self.contents(&parts.automaton, orbit) {
                 counts.resize(counts.len().max(number + 1), 0);
                 counts[number] += 1;
             }
         }
         let counted = self.objects.iter().zip(counts).filter(|&(_, count)| count > 0);
-        let mut objects: Vec<_> = counted.map(|(object, count)| Object { count, ..object.clone() }).collect();
-        sort_commonest_first(&mut objects);
-        let other_cells = parts.rest.iter().filter(|cell| parts.physics.counts(cell)).count() as u64;
-        Separation { objects, other_cells, is_whole: parts.is_whole, is_skipped: false }
+        let objects = counted.map(|(object, count)| Object { count, ..object.clone() }).collect();
+        let other_cells = parts.rest.iter().filter(|cell| parts.automaton.counts(cell)).count() as u64;
+        Separation { other_cells, is_whole: parts.is_whole, ..Separation::of(objects) }
     }
 
     /// The numbers of the objects in a part.
-    pub fn contents(&mut self, physics: &Physics, part: &Orbit) -> &[usize] {
-        let part = standard(physics, part);
+    pub fn contents(&mut self, automaton: &Automaton, part: &Orbit) -> &[usize] {
+        let part = standard(automaton, part);
         let shape: Vec<_> = part.cells(0).collect();
         if !self.contents.contains_key(&shape) {
-            let physics = Physics { rule: self.rule.clone(), starts_odd: false };
-            let numbers = match split(&physics, &part, &mut self.trials, self.limits) {
+            let automaton = Automaton { rule: self.rule.clone(), starts_odd: false };
+            let numbers = match split(&automaton, &part, &mut self.trials, self.limits) {
                 Some(pieces) => {
-                    pieces.iter().flat_map(|piece| self.contents(&physics, piece).to_vec()).collect()
+                    pieces.iter().flat_map(|piece| self.contents(&automaton, piece).to_vec()).collect()
                 }
-                None if shape.iter().any(|cell| physics.counts(cell)) => vec![self.number(&physics, &part)],
+                None if shape.iter().any(|cell| automaton.counts(cell)) => {
+                    vec![self.number(&automaton, &part)]
+                }
                 None => Vec::new(),
             };
             self.contents.insert(shape.clone(), numbers);
@@ -177,8 +165,8 @@ impl<'a> Catalogue<'a> {
         &self.contents[&shape]
     }
 
-    fn number(&mut self, physics: &Physics, orbit: &Orbit) -> usize {
-        let object = self.describe(physics, orbit);
+    fn number(&mut self, automaton: &Automaton, orbit: &Orbit) -> usize {
+        let object = self.describe(automaton, orbit);
         *self.numbers.entry_ref(&object.apgcode).or_insert_with(|| {
             self.objects.push(object.clone());
             self.objects.len() - 1
@@ -186,15 +174,15 @@ impl<'a> Catalogue<'a> {
     }
 
     /// An orbit as one object, without splitting it.
-    pub fn describe(&self, physics: &Physics, orbit: &Orbit) -> Object {
-        let orbit = standard(physics, orbit);
+    pub fn describe(&self, automaton: &Automaton, orbit: &Orbit) -> Object {
+        let orbit = standard(automaton, orbit);
         let (period, [dx, dy]) = (orbit.period(), orbit.displacement());
         let prefix = match period {
             _ if orbit.moves() => format!("q{period}"),
-            1 => format!("s{}", orbit.cells(0).filter(|cell| physics.counts(cell)).count()),
+            1 => format!("s{}", orbit.cells(0).filter(|cell| automaton.counts(cell)).count()),
             _ => format!("p{period}"),
         };
-        let phases = (0..period).step_by(physics.beat()).take_while(|_| !self.limits.is_cancelled());
+        let phases = (0..period).step_by(automaton.time_period()).take_while(|_| !self.limits.is_cancelled());
         let phases = phases.map(|time| pattern_of(orbit.cells(time)));
         let apgcode = apgcode::least_body(phases, &self.rule, &self.symmetries)
             .map_or_else(|| format!("ov_{prefix}"), |body| format!("x{prefix}_{body}"));
@@ -203,19 +191,17 @@ impl<'a> Catalogue<'a> {
 }
 
 /// An orbit moved to (0, 0), as near as triangles allow, and so that time 0 is an even generation.
-fn standard(physics: &Physics, orbit: &Orbit) -> Orbit {
-    let time = i64::from(physics.starts_odd && physics.beat() == 2);
+fn standard(automaton: &Automaton, orbit: &Orbit) -> Orbit {
+    let time = i64::from(automaton.starts_odd && automaton.time_period() == 2);
     let [[left, _], [top, _]] = orbit.bounds(time).0;
-    orbit.placed([i64::from(!physics.allows([left, top])) - left, -top], -time)
+    orbit.placed([i64::from(!automaton.allows([left, top])) - left, -top], -time)
 }
 
 /// The orbit of a whole pattern on the plane that has this period.
-pub(super) fn orbit_of(snapshot: &Snapshot, period: u64, limits: Limits) -> Option<Orbit> {
-    let (physics, origin) = (Physics::of(snapshot), Physics::origin(snapshot)?);
-    Orbit::within(
-        &physics,
-        &physics.cells(&snapshot.pattern, &origin)?,
-        period as usize,
-        &mut limits.work(u64::MAX),
-    )
+pub(super) fn orbit_of(snapshot: &Snapshot, period: u64, limits: &Limits) -> Option<Orbit> {
+    // More than any object that is measured or has an apgcode takes. It stops a pattern that explodes instead.
+    const MOST_WORK: u64 = 1 << 26;
+    let automaton = Automaton::of(snapshot);
+    let cells = automaton.cells(&snapshot.pattern, &Automaton::origin(snapshot)?)?;
+    Orbit::within(&automaton, &cells, period as usize, &mut limits.work(MOST_WORK))
 }

@@ -3,9 +3,12 @@
 use lifelab_engines::World;
 use lifelab_model::Monitor;
 use num_bigint::{BigInt, BigUint};
-use num_integer::gcd;
 
-use super::{Object, Separation, objects::unknown, parts::Limits, remains::remains};
+use super::{
+    Object, Separation,
+    parts::{Limits, Recurrence, common_multiple},
+    remains::remains,
+};
 
 /// The final behaviour of a world. `since` is its first generation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,45 +39,44 @@ impl Outcome {
         }
     }
 
+    /// How the world comes back, if it does so as a whole and has cells.
+    pub(super) fn recurrence(&self) -> Option<Recurrence> {
+        let word = |distance| i64::try_from(distance).unwrap_or(i64::MAX);
+        let (period, displacement) = match self {
+            Self::Extinct { .. } | Self::Settled { .. } => return None,
+            Self::Still { .. } => (1, [0; 2]),
+            Self::Periodic { period, .. } => (*period, [0; 2]),
+            Self::Moving { period, dx, dy, .. } => (*period, [dx, dy].map(word)),
+        };
+        Some(Recurrence { period, displacement })
+    }
+
     /// The generations after which every part of the world has recurred, if they fit a machine word.
     pub fn common_period(&self) -> Option<u64> {
         match self {
-            Self::Extinct { .. } | Self::Still { .. } => Some(1),
-            Self::Periodic { period, .. } | Self::Moving { period, .. } => Some(*period),
-            Self::Settled { objects, .. } => objects.iter().try_fold(1, |common: u64, object| {
-                (common / gcd(common, object.period)).checked_mul(object.period)
-            }),
+            Self::Settled { objects, .. } => common_multiple(objects.iter().map(|object| object.period)),
+            _ => Some(self.recurrence().map_or(1, |whole| whole.period)),
         }
     }
 
     /// What is left in the world that had this outcome. Each object is proved to recur alone, and to do the same among
     /// the rest. On the plane, what cannot be split is one object. On a grid, whatever leans on an edge or reaches
     /// all the way round is among the other cells.
-    pub fn objects(&self, world: &World) -> Separation {
-        self.contents(world, Limits::of(world, &())).0
-    }
-
-    /// As [`Self::objects`], which may take seconds, unless `monitor` cancels it.
+    ///
+    /// This may take seconds, and is `None` if `monitor` cancels it.
     pub fn objects_with(&self, world: &World, monitor: &dyn Monitor) -> Option<Separation> {
-        let limits = Limits::of(world, monitor);
-        Some(self.contents(world, limits).0).filter(|_| !limits.is_cancelled())
+        Some(self.contents(world, &Limits::of(world, monitor)).0).filter(|_| !monitor.is_cancelled())
     }
 
     /// The objects, and whether some are known to keep out of reach of all the others.
-    pub(super) fn contents(&self, world: &World, limits: Limits) -> (Separation, bool) {
-        let whole = |objects: &[Object]| Separation {
-            objects: objects.to_vec(),
-            is_whole: true,
-            ..Separation::default()
-        };
-        let word = |distance| i64::try_from(distance).unwrap_or(i64::MAX);
-        let (period, displacement) = match self {
-            Self::Extinct { .. } => return (whole(&[]), false),
-            Self::Settled { objects, .. } => return (whole(objects), true),
-            Self::Still { .. } => (1, [0; 2]),
-            Self::Periodic { period, .. } => (*period, [0; 2]),
-            Self::Moving { period, dx, dy, .. } => (*period, [dx, dy].map(word)),
-        };
-        remains(world, period, displacement, limits).unwrap_or_else(|| (unknown(world.population()), false))
+    pub(super) fn contents(&self, world: &World, limits: &Limits) -> (Separation, bool) {
+        match (self, self.recurrence()) {
+            (Self::Settled { objects, .. }, _) => (Separation::of(objects.clone()), true),
+            (_, None) => (Separation::of(Vec::new()), false),
+            // A search that ran short of memory may have taken several objects for one.
+            (_, Some(whole)) => remains(world, whole, limits)
+                .filter(|_| limits.shortage().is_none())
+                .unwrap_or_else(|| (Separation::skipped(world.population()), false)),
+        }
     }
 }

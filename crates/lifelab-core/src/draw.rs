@@ -8,7 +8,7 @@ use crate::{
     BigInt, BigUint, Budget, Error, ErrorKind, Monitor, Notice, Options, Point, Progress, Rect, Remedy,
     Snapshot, numbers,
     plot::{Figure, Recorder},
-    render::{Animation, Film, Look, Picture, Size, Style, Subject},
+    render::{Animation, Drawable, GifWriter, Look, Picture, Size, Style},
     request::{named, parsed_by, request},
     run::SLICE,
     serial::Big,
@@ -95,7 +95,7 @@ impl Request {
         let picture = animation.picture;
         let is_framed = picture.region.is_some() || start.space.size().is_some();
         if is_framed || matches!(picture.size, Size::Exact(..)) {
-            Picture::check_memory(&picture.camera(start)?, options.memory)?;
+            Picture::check_memory(&picture.camera(start)?, self.format == Medium::Gif, options.memory)?;
         }
         if is_framed && picture.style.counts {
             picture.still(start)?;
@@ -105,7 +105,7 @@ impl Request {
 
     /// Whether its look shows ages or changes, so that a still picture needs an earlier state too.
     pub fn shows_past(&self) -> bool {
-        self.look.is_some_and(|look| look.memory() > 0)
+        self.look.is_some_and(|look| look.history_depth() > 0)
     }
 
     /// The same in the renderer's terms, for a caller that draws in slices.
@@ -118,7 +118,7 @@ impl Request {
         let style = Style { look: look.unwrap_or_default(), grid_lines, counts, title };
         let size = self.pixels.or(self.cell_size.map(Size::Cell)).unwrap_or_default();
         let picture = Picture { style, size, region };
-        Ok(Animation { picture, generations, step, rate: self.frame_rate, follow })
+        Ok(Animation { picture, generations, step, rate: self.frame_rate, follow, is_selection: false })
     }
 }
 
@@ -131,7 +131,7 @@ pub fn draw(
     sink: &mut dyn Write,
 ) -> Result<Report, Error> {
     match (request.plot, request.format, &request.generations) {
-        (false, Medium::Gif, _) => film(start, request, options, monitor, sink),
+        (false, Medium::Gif, _) => animate(start, request, options, monitor, sink),
         (false, ..) => still(Vec::new(), start, request, options, monitor, sink).map(|()| Report::default()),
         (true, Medium::Png | Medium::Svg, Some(steps)) => {
             let (figure, report) = plot(start, steps, options, monitor)?;
@@ -147,7 +147,7 @@ pub fn draw(
 /// earlier state and then the state after each edit.
 pub fn still(
     history: Vec<Snapshot>,
-    last: &dyn Subject,
+    last: &dyn Drawable,
     request: &Request,
     options: Options,
     monitor: &dyn Monitor,
@@ -158,25 +158,25 @@ pub fn still(
         monitor.check()?;
     }
     let (still, is_svg) = (replay.still(last)?, request.format == Medium::Svg);
-    Ok(sink.write_all(&if is_svg { still.svg().into_bytes() } else { still.image().png() })?)
+    Ok(if is_svg { still.write_svg(sink) } else { still.image().write_png(sink) }?)
 }
 
-fn film(
+fn animate(
     start: &Snapshot,
     request: &Request,
     options: Options,
     monitor: &dyn Monitor,
     sink: &mut dyn Write,
 ) -> Result<Report, Error> {
-    let mut film = Film::new(&request.animation()?, start.clone(), options, sink)?;
-    while film.advance(SLICE)? == Progress::BudgetSpent && !monitor.is_cancelled() {
-        monitor.report(&((film.fraction_done() * 1000.0) as u32).into(), Some(&1000u32.into()));
+    let mut writer = GifWriter::new(&request.animation()?, start.clone(), options, sink)?;
+    while writer.advance(SLICE)? == Progress::BudgetSpent && !monitor.is_cancelled() {
+        monitor.report(&((writer.fraction_done() * 1000.0) as u32).into(), Some(&1000u32.into()));
     }
-    let (frame_step, frames) = (film.step().cloned().map(Big), film.frames());
+    let (frame_step, frames) = (writer.step().cloned().map(Big), writer.frames());
     if frame_step.is_none() && frames == 0 {
         return Err(interrupted("interrupted before the first frame"));
     }
-    film.finish()?;
+    writer.finish()?;
     let cut =
         frame_step.is_none().then(|| format!("the animation ends after {}", counted(frames, "frame")).into());
     Ok(Report { frame_step, notices: Vec::from_iter(cut) })

@@ -5,7 +5,7 @@ use std::{fmt::Display, io};
 use self::ErrorKind::{Input, Memory, System, Usage};
 use crate::{
     Cancelled, Remedy, ShiftError, WorldError,
-    analysis::{batch::BatchError, census::PlanError, marking::ExerciseError},
+    analysis::{JobError, census::PlanError},
     format::{Choice, Limit, Problem, ReadError, TurnError, UnknownFormat, WriteError},
     journal::{self, JournalError},
     memory::OutOfMemory,
@@ -186,23 +186,13 @@ impl From<OutOfMemory> for Error {
     }
 }
 
-impl From<BatchError> for Error {
-    fn from(error: BatchError) -> Self {
+impl From<JobError> for Error {
+    fn from(error: JobError) -> Self {
         match error {
-            BatchError::Start(error) => error.into(),
-            BatchError::World(error) => error.into(),
-            BatchError::Checkpoint(error) => error.into(),
-        }
-    }
-}
-
-impl From<ExerciseError> for Error {
-    fn from(error: ExerciseError) -> Self {
-        match error {
-            ExerciseError::Infinite => Self::usage(error, Some(Remedy::OtherGrid)),
-            ExerciseError::Cancelled => Self::Cancelled,
-            ExerciseError::Start(error) => error.into(),
-            ExerciseError::World(error) => error.into(),
+            JobError::Cancelled => Self::Cancelled,
+            JobError::Start(error) => error.into(),
+            JobError::World(error) => error.into(),
+            JobError::Checkpoint(error) => error.into(),
         }
     }
 }

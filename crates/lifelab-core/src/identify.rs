@@ -91,7 +91,7 @@ impl Report {
     ) -> Result<Self, Error> {
         ending.check()?;
         let (steps, Ending { world, outcome, growth, .. }) = (ending.steps(), ending);
-        let identity = Identity::new_with(&world, outcome, growth, monitor).ok_or(Error::Cancelled)?;
+        let identity = Identity::new_with(&world, outcome, growth, monitor)?;
         let Identity { kind, since, period, displacement, whole, measures, contents, growth } = &identity;
         let delay =
             since.as_ref().filter(|&since| *since > start.generation).map(|since| since - &start.generation);

@@ -22,7 +22,7 @@ use lifelab_engines::{
 
 use crate::{
     jobs::{JobError, Jobs, local_workers, on_workers, share},
-    messages::{Reply, Status},
+    leader::{Reply, Status},
 };
 
 const PREFETCH: Duration = Duration::from_millis(40);
@@ -70,14 +70,8 @@ struct State<T> {
 }
 
 fn follow<J: Jobs>(cluster: &Cluster, jobs: &J, options: &Options) {
-    let state = State {
-        waiting: VecDeque::new(),
-        running: 0,
-        status: Status::default(),
-        latest_start: Instant::now(),
-        pace: None,
-        is_closed: false,
-    };
+    let (waiting, running, status, pace, is_closed) = Default::default();
+    let state = State { waiting, running, status, latest_start: Instant::now(), pace, is_closed };
     let follower = Follower { state: Mutex::new(state), has_reply: Condvar::new(), is_stopped: false.into() };
     let workers = local_workers(jobs, options);
     let share = share(jobs, options, workers);
@@ -113,8 +107,8 @@ impl<T: serde::Serialize> Follower<T> {
             state.pace = Some(state.pace.map_or(time, |pace| (7 * pace + time) / 8));
             match result {
                 Ok(output) => state.status.done.push((job, output)),
-                Err(JobError::Failed(_)) => state.status.failed.push(job),
                 Err(JobError::Cancelled) => {}
+                Err(_) => state.status.failed.push(job),
             }
         }
     }

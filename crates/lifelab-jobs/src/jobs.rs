@@ -2,10 +2,13 @@
 
 use std::{num::NonZeroUsize, sync::LazyLock, thread};
 
-use lifelab_engines::Options;
-use lifelab_model::{Cancelled, Monitor};
+use lifelab_engines::{Options, WorldError, memory::OutOfMemory};
+use lifelab_formats::start::StartError;
+use lifelab_model::{Budget, Cancelled, Monitor, Progress};
 use rayon::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
+
+use crate::journal::JournalError;
 
 /// Work that is divided into jobs, numbered from 0. A job's result must not depend on the thread or rank that runs it,
 /// or on its options. Other ranks get the jobs through serde.
@@ -14,8 +17,6 @@ pub trait Jobs: Serialize + DeserializeOwned + Sync {
     const NAME: &str;
     /// The result of one job.
     type Output: Serialize + DeserializeOwned + Send;
-    /// Why a job can fail.
-    type Error;
 
     /// The number of jobs.
     fn count(&self) -> u64;
@@ -24,26 +25,46 @@ pub trait Jobs: Serialize + DeserializeOwned + Sync {
     fn least_memory(&self) -> u64;
 
     /// Runs one job. `options` hold its share of the threads and the memory.
-    fn run(
-        &self,
-        job: u64,
-        options: Options,
-        monitor: &dyn Monitor,
-    ) -> Result<Self::Output, JobError<Self::Error>>;
+    fn run(&self, job: u64, options: Options, monitor: &dyn Monitor) -> Result<Self::Output, JobError>;
 }
 
-/// Why a job has no result.
-pub enum JobError<E> {
-    /// The monitor cancelled it.
+/// Why some work has no result.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum JobError {
+    #[error("the work was interrupted")]
     Cancelled,
-    /// It failed.
-    Failed(E),
+    #[error(transparent)]
+    Start(#[from] StartError),
+    #[error(transparent)]
+    World(#[from] WorldError),
+    #[error(transparent)]
+    Checkpoint(#[from] JournalError),
 }
 
-impl<E> From<Cancelled> for JobError<E> {
+impl From<Cancelled> for JobError {
     fn from(_: Cancelled) -> Self {
         Self::Cancelled
     }
+}
+
+impl From<OutOfMemory> for JobError {
+    fn from(error: OutOfMemory) -> Self {
+        Self::World(error.into())
+    }
+}
+
+/// Calls `advance` with one short budget after another, until it reaches its end or `monitor` cancels the work.
+pub fn drive(
+    monitor: &dyn Monitor,
+    mut advance: impl FnMut(Budget) -> Result<Progress, WorldError>,
+) -> Result<(), JobError> {
+    while !monitor.is_cancelled() {
+        if advance(Budget::milliseconds(30))? == Progress::Reached {
+            return Ok(());
+        }
+    }
+    Err(JobError::Cancelled)
 }
 
 /// How many threads `options` allow.

@@ -217,17 +217,14 @@ impl Journal {
     fn rename(&mut self, pending: &mut PendingFile) -> Result<(), Problem> {
         // Windows and SMB let nobody read a file that is locked, or replace one that is open.
         self.file = None;
+        let is_own = |found: &[u8]| !self.header_bytes.is_empty() && found.starts_with(&self.header_bytes);
         let renamed = match fs::read(&self.path) {
-            Ok(found) if !found.is_empty() && !self.is_own(&found) => Err(Problem::InUse(self.format.kind)),
+            Ok(found) if !found.is_empty() && !is_own(&found) => Err(Problem::InUse(self.format.kind)),
             Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
             _ => pending.rename().map_err(Problem::from),
         };
         self.file = disk::open_locked(&self.path).ok().flatten().map(BufReader::new);
         renamed
-    }
-
-    fn is_own(&self, contents: &[u8]) -> bool {
-        !self.header_bytes.is_empty() && contents.starts_with(&self.header_bytes)
     }
 
     /// The value of the next record. `None` at the end, or if the record is damaged or is not for this position.

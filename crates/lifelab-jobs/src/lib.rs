@@ -10,10 +10,9 @@ mod follower;
 mod jobs;
 pub mod journal;
 mod leader;
-mod messages;
 mod ordered;
 mod queue;
 
 pub use follower::{Kind, serve};
-pub use jobs::{JobError, Jobs, threads, workers};
+pub use jobs::{JobError, Jobs, drive, threads, workers};
 pub use ordered::run_in_order;

@@ -33,18 +33,18 @@ impl<E: Send> Monitor for UntilFailure<'_, E> {
     }
 }
 
-/// Runs the jobs, and gives their results to `deliver` in order, up to the first job that has none. Each result first
-/// goes through `prepare`, on any thread. If `monitor` cancels the work, it returns `Ok` early.
+/// Runs the jobs, and gives their numbers and results to `deliver` in order, up to the first job that has none.
+/// Each result first goes through `prepare`, on any thread. If `monitor` cancels the work, this returns `Ok` early.
 ///
 /// A job that fails beside other jobs may only have lacked memory. Its thread then stops working, which leaves the
 /// others a larger share, and the job is run again. So a job's error counts only if the job had the process to itself,
 /// and the number of threads never decides whether the work succeeds.
-pub fn run_in_order<J: Jobs, T: Send, E: From<J::Error> + Send>(
+pub fn run_in_order<J: Jobs, T: Send, E: From<JobError> + Send>(
     jobs: &J,
     options: &Options,
     monitor: &dyn Monitor,
     prepare: impl Fn(u64, J::Output) -> T + Sync,
-    deliver: impl FnMut(T) -> Result<(), E> + Send,
+    deliver: impl FnMut(u64, T) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let (cluster, workers) = (options.cluster.filter(|_| jobs.count() > 1), local_workers(jobs, options));
     let shared_queue = Mutex::new(Queue::new(jobs.count(), workers, cluster.is_some()));
@@ -59,7 +59,7 @@ pub fn run_in_order<J: Jobs, T: Send, E: From<J::Error> + Send>(
         let (due, waiting, deliver) = &mut *results.lock().expect("no thread has panicked");
         waiting.insert(job, prepared);
         while let Some(prepared) = waiting.remove(due) {
-            match deliver(prepared) {
+            match deliver(*due, prepared) {
                 Ok(()) => *due += 1,
                 Err(error) => monitor.fail(error),
             }
@@ -70,7 +70,7 @@ pub fn run_in_order<J: Jobs, T: Send, E: From<J::Error> + Send>(
     let work = || {
         while !monitor.is_cancelled() {
             let mut state = queue();
-            let (job, workers) = (state.take_as_leader(), state.workers);
+            let (job, workers) = (state.failed.pop_first().or_else(|| state.take()), state.workers);
             if job.is_none() && state.is_exhausted() && !state.has_followers {
                 state.workers -= 1;
                 return;
@@ -80,8 +80,8 @@ pub fn run_in_order<J: Jobs, T: Send, E: From<J::Error> + Send>(
                 None => thread::sleep(POLL_INTERVAL),
                 Some((job, Ok(output))) => complete(job, output),
                 Some((_, Err(JobError::Cancelled))) => return,
-                Some((_, Err(JobError::Failed(error)))) if workers == 1 => monitor.fail(error.into()),
-                Some((job, Err(JobError::Failed(_)))) => {
+                Some((_, Err(error))) if workers == 1 => monitor.fail(error.into()),
+                Some((job, Err(_))) => {
                     let mut state = queue();
                     state.failed.insert(job);
                     if state.workers > 1 {

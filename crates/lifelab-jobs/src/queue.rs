@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, ops::Range};
 
+#[derive(Default)]
 pub(crate) struct Queue {
     /// Jobs that nobody has taken yet.
     fresh: Range<u64>,
@@ -19,18 +20,12 @@ pub(crate) struct Queue {
 
 impl Queue {
     pub fn new(jobs: u64, workers: usize, has_followers: bool) -> Self {
-        let (returned, failed) = Default::default();
-        Self { fresh: 0..jobs, returned, failed, is_paused: false, workers, has_followers }
+        Self { fresh: 0..jobs, workers, has_followers, ..Self::default() }
     }
 
     /// The earliest job that any rank may run.
     pub fn take(&mut self) -> Option<u64> {
         self.returned.pop_first().or_else(|| if self.is_paused { None } else { self.fresh.next() })
-    }
-
-    /// The same for the leader, which also runs the jobs that have failed.
-    pub fn take_as_leader(&mut self) -> Option<u64> {
-        self.failed.pop_first().or_else(|| self.take())
     }
 
     /// Whether no job is left that a follower could be given.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use lifelab_core::{
     EngineKind, Options, Snapshot, World,
     format::{self, ReadOptions},
-    render::{Camera, Image, Look, Renderer, Style, Subject, Tiling},
+    render::{Camera, Drawable, Image, Look, Renderer, Style, Tiling},
 };
 
 use crate::{
@@ -50,12 +50,12 @@ fn gifs(bench: &Bench) -> Result<()> {
     );
     for (label, start) in GIFS {
         if bench.wants(&table, label) {
-            let film = |frames: u32, file: &str| {
+            let writer = |frames: u32, file: &str| {
                 let options = format!("{start} --generations {} --pixels 800x800 --frame-step 1", frames - 1);
                 Ok(bench.lifelab.report("run", &options, Some(&bench.scratch(file)))?.0)
             };
-            let [short] = race(bench, [Some(&|| film(200, "short.gif"))])?;
-            let long = bench.has_patience().then(|| film(1000, "long.gif")).transpose()?;
+            let [short] = race(bench, [Some(&|| writer(200, "short.gif"))])?;
+            let long = bench.has_patience().then(|| writer(1000, "long.gif")).transpose()?;
             let size = fs::metadata(bench.scratch("short.gif"))?.len() as f64 / 1e6;
             table.add(
                 label,

@@ -9,50 +9,32 @@ use lifelab_model::{
 
 /// A rule, a grid and an amount of random cells.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Condition {
-    rule: Rule,
-    space: Space,
-    size: (u64, u64),
-    amount: Amount,
-    /// A hash of the size and the amount, from which the seeds of runs are derived.
-    key: u64,
+    /// The rule.
+    pub rule: Rule,
+    /// The grid and its edges.
+    pub space: Space,
+    /// The width and height of the fill, which are those of a finite grid.
+    pub size: (u64, u64),
+    /// How many cells start alive.
+    pub amount: Amount,
 }
 
 impl Condition {
     /// The condition whose starts are those of [`Overrides::fill`].
     pub fn new(overrides: Overrides, amount: Amount) -> Result<Self, StartError> {
         let empty = overrides.fill(Fill { amount: Amount::Count(0), seed: 0 }, None)?;
-        let (width, height) = empty.frame.as_ref().and_then(Rect::size).expect("a fill has a frame");
-        Fill { amount, seed: 0 }.check((width, height))?;
-        let key =
-            Fill::derived_seed(width, [height].into_iter().chain(spelling(amount).bytes().map(u64::from)));
-        let Snapshot { rule, space, .. } = empty.snapshot;
-        Ok(Self { rule, space, size: (width, height), amount, key })
+        let size = empty.frame.as_ref().and_then(Rect::size).expect("a fill has a frame");
+        Fill { amount, seed: 0 }.check(size)?;
+        Ok(Self { rule: empty.snapshot.rule, space: empty.snapshot.space, size, amount })
     }
 
-    /// The rule.
-    pub fn rule(&self) -> &Rule {
-        &self.rule
-    }
-
-    /// The grid and its edges.
-    pub fn space(&self) -> &Space {
-        &self.space
-    }
-
-    /// The width and height of the fill, which are those of a finite grid.
-    pub fn size(&self) -> (u64, u64) {
-        self.size
-    }
-
-    /// How many cells start alive.
-    pub fn amount(&self) -> Amount {
-        self.amount
-    }
-
-    /// The seed of a run. The rule and the edges have no part in it, so they are compared on the same fills.
-    pub(super) fn seed(&self, batch_seed: u64, replicate: u64) -> u64 {
-        Fill::derived_seed(batch_seed, [self.key, replicate])
+    /// The seed of each replicate. The rule and the edges have no part in it, so they are compared on the same fills.
+    pub(super) fn seeds(&self, batch_seed: u64) -> impl Fn(u64) -> u64 {
+        let ((width, height), amount) = (self.size, spelling(self.amount));
+        let key = Fill::derived_seed(width, [height].into_iter().chain(amount.bytes().map(u64::from)));
+        move |replicate| Fill::derived_seed(batch_seed, [key, replicate])
     }
 
     pub(super) fn start(&self, seed: u64, memory: Option<u64>) -> Result<Snapshot, StartError> {
@@ -76,11 +58,10 @@ pub(super) mod grouped_by_rule {
 
     use super::{Amount, Condition, Rule, Space};
 
-    type Group = (Rule, Vec<(Space, (u64, u64), Amount, u64)>);
+    type Group = (Rule, Vec<(Space, (u64, u64), Amount)>);
 
     pub fn serialize<S: Serializer>(conditions: &[Condition], serializer: S) -> Result<S::Ok, S::Error> {
-        let start =
-            |condition: &Condition| (condition.space, condition.size, condition.amount, condition.key);
+        let start = |condition: &Condition| (condition.space, condition.size, condition.amount);
         let group = |group: &[Condition]| (group[0].rule.clone(), group.iter().map(start).collect());
         serializer
             .collect_seq(conditions.chunk_by(|a, b| a.rule == b.rule).map(group).collect::<Vec<Group>>())
@@ -89,7 +70,7 @@ pub(super) mod grouped_by_rule {
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Condition>, D::Error> {
         let conditions = |(rule, starts): Group| {
             let condition =
-                move |(space, size, amount, key)| Condition { rule: rule.clone(), space, size, amount, key };
+                move |(space, size, amount)| Condition { rule: rule.clone(), space, size, amount };
             starts.into_iter().map(condition)
         };
         Ok(Vec::deserialize(deserializer)?.into_iter().flat_map(conditions).collect())

@@ -7,7 +7,7 @@ use lifelab_jobs::{JobError, Jobs, threads, workers};
 use lifelab_model::Monitor;
 use serde::{Deserialize, Serialize};
 
-use super::{Batch, BatchError, Condition, Run, Summary, runs::Runner};
+use super::{Batch, Condition, Run, Summary, runs::Runner};
 
 /// What a thread needs for a small world that runs alone.
 const SMALL_WORLD_BYTES: u64 = 1 << 20;
@@ -52,7 +52,6 @@ impl<'a> RunJobs<'a> {
 impl Jobs for RunJobs<'_> {
     const NAME: &'static str = "batch";
     type Output = Vec<Run>;
-    type Error = BatchError;
 
     fn count(&self) -> u64 {
         self.count
@@ -62,20 +61,13 @@ impl Jobs for RunJobs<'_> {
         self.least_memory
     }
 
-    fn run(
-        &self,
-        job: u64,
-        options: Options,
-        monitor: &dyn Monitor,
-    ) -> Result<Vec<Run>, JobError<BatchError>> {
+    fn run(&self, job: u64, options: Options, monitor: &dyn Monitor) -> Result<Vec<Run>, JobError> {
         let (batch, index) = (&*self.batch, self.condition_of(job));
         let Division { first_job, made, lanes } = self.divisions[index];
         let done = made + (job - first_job) * lanes.unwrap_or(1);
         let runner = Runner { batch, condition: &batch.conditions[index], options, monitor };
         match lanes {
-            Some(runs) => {
-                Ok(runner.side_by_side(done + 1..=batch.replicates.min(done.saturating_add(runs)))?)
-            }
+            Some(runs) => runner.side_by_side(done + 1..=batch.replicates.min(done.saturating_add(runs))),
             None => Ok(vec![runner.alone(done + 1)?]),
         }
     }
@@ -85,11 +77,11 @@ impl Batch {
     /// How many runs a job makes on lanes and the bytes that those may take, unless runs are better made one at a time.
     fn runs_side_by_side(&self, condition: &Condition, options: &Options) -> Option<(u64, u64)> {
         const LANES: u64 = 512;
-        if options.engine.is_some() || !Lanes::suit(condition.rule(), condition.space()) {
+        if options.engine.is_some() || !Lanes::suit(&condition.rule, &condition.space) {
             return None;
         }
         let ((width, height), planes) =
-            (condition.size(), u64::from((condition.rule().states() - 1).ilog2()) + 1);
+            (condition.size, u64::from((condition.rule.states() - 1).ilog2()) + 1);
         let cells = width * height;
         // Eight vectors for each cell; and for each run, five copies of its cells, its row and its series.
         let fixed_bytes = LANES * cells * planes;

@@ -9,20 +9,15 @@ mod summary;
 
 use std::sync::atomic::AtomicBool;
 
-use lifelab_engines::{Options, WorldError};
-use lifelab_formats::start::StartError;
-use lifelab_jobs::{
-    JobError,
-    journal::{Journal, JournalError},
-    run_in_order,
-};
+use lifelab_engines::Options;
+use lifelab_jobs::{journal::Journal, run_in_order};
 use lifelab_model::Monitor;
 use serde::{Deserialize, Serialize};
-use thiserror::Error;
 
 pub use checkpoint::CHECKPOINT;
 pub use condition::Condition;
 pub(crate) use jobs::RunJobs;
+pub use lifelab_jobs::JobError as BatchError;
 pub use runs::{Run, RunKind};
 pub use statistics::{Interval, Statistics, student};
 pub use summary::Summary;
@@ -57,18 +52,6 @@ pub struct Batch {
     pub limit: u64,
     /// Whether to record each run's population at every generation.
     pub series: bool,
-}
-
-/// A run that cannot be made or saved.
-#[derive(Debug, Error)]
-#[allow(missing_docs, reason = "the messages are those of the causes")]
-pub enum BatchError {
-    #[error(transparent)]
-    Start(#[from] StartError),
-    #[error(transparent)]
-    World(#[from] WorldError),
-    #[error(transparent)]
-    Checkpoint(#[from] JournalError),
 }
 
 impl Batch {
@@ -108,17 +91,14 @@ impl Batch {
         if let Some(journal) = checkpoint.as_deref_mut() {
             let add_saved = |index, runs: &[Run]| add(&mut summaries, index, runs, prepare(index, runs));
             match self.read_back(journal, options, monitor, add_saved) {
-                Ok(()) => {}
-                Err(JobError::Cancelled) => return Ok(summaries),
-                Err(JobError::Failed(error)) => return Err(error),
+                Err(BatchError::Cancelled) => return Ok(summaries),
+                read => read??,
             }
         }
         let jobs = RunJobs::after(self, &summaries, &options);
-        let prepare = |job: u64, runs: Vec<Run>| {
+        let prepare = |job: u64, runs: Vec<Run>| (prepare(jobs.condition_of(job), &runs), runs);
+        run_in_order(&jobs, &options, monitor, prepare, |job, (prepared, runs)| {
             let index = jobs.condition_of(job);
-            (index, prepare(index, &runs), runs)
-        };
-        run_in_order(&jobs, &options, monitor, prepare, |(index, prepared, runs)| {
             let saved = checkpoint.as_deref_mut().map_or(Ok(()), |journal| self.save(journal, index, &runs));
             saved.map_err(BatchError::from)?;
             add(&mut summaries, index, &runs, prepared)

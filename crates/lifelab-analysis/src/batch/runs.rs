@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use lifelab_engines::{Lanes, Options, World, WorldError, memory};
-use lifelab_jobs::JobError;
+use lifelab_engines::{Lanes, Options, World, memory};
+use lifelab_jobs::{JobError, drive};
 use lifelab_kernel::Isa;
-use lifelab_model::{Budget, Cancelled, Monitor, Progress, pattern::PlainFill};
+use lifelab_model::{Monitor, pattern::PlainFill};
 use num_bigint::BigUint;
 
-use super::{Batch, BatchError, Condition};
+use super::{Batch, Condition};
 use crate::{Outcome, Watch};
 
 /// One random fill, and what became of it.
@@ -37,6 +37,10 @@ pub struct Run {
 }
 
 impl Run {
+    pub(super) fn new(replicate: u64, seed: u64) -> Self {
+        Self { replicate, seed, ..Self::default() }
+    }
+
     /// The population at every generation from 0, if a series was asked for. A run that has ended continues with its
     /// proved cycle, so that every run has a population at every generation up to the batch's limit.
     pub fn populations(&self) -> impl Iterator<Item = u64> {
@@ -85,13 +89,14 @@ pub(super) struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    pub fn side_by_side(&self, replicates: RangeInclusive<u64>) -> Result<Vec<Run>, Cancelled> {
+    pub fn side_by_side(&self, replicates: RangeInclusive<u64>) -> Result<Vec<Run>, JobError> {
         let Self { batch, condition, options, monitor } = *self;
         let isa = options.isa.unwrap_or_else(Isa::best);
         let mut lanes =
-            Lanes::new(condition.rule(), condition.space(), isa, monitor).expect("lanes suit the job");
-        let (fill, length) = (PlainFill::new(condition.amount(), condition.size()), lanes.world_words());
-        let mut runs: Vec<Run> = replicates.map(|replicate| self.blank(replicate)).collect();
+            Lanes::new(&condition.rule, &condition.space, isa, monitor).expect("lanes suit the job");
+        let (fill, length) = (PlainFill::new(condition.amount, condition.size), lanes.world_words());
+        let seed = condition.seeds(batch.seed);
+        let mut runs: Vec<Run> = replicates.map(|replicate| Run::new(replicate, seed(replicate))).collect();
         let mut starts = vec![0; runs.len() * length];
         for (run, cells) in runs.iter_mut().zip(starts.chunks_mut(length)) {
             fill.draw(run.seed, cells);
@@ -113,41 +118,35 @@ impl Runner<'_> {
         Ok(runs)
     }
 
-    pub fn alone(&self, replicate: u64) -> Result<Run, JobError<BatchError>> {
-        let mut run = self.blank(replicate);
-        let start = || self.condition.start(run.seed, self.options.memory).map_err(failed);
-        let mut watch = Watch::new(start()?, self.options, self.batch.limit.into()).map_err(failed)?;
+    pub fn alone(&self, replicate: u64) -> Result<Run, JobError> {
+        let Self { batch, condition, options, monitor } = *self;
+        let mut run = Run::new(replicate, condition.seeds(batch.seed)(replicate));
+        let mut watch = Watch::new(condition.start(run.seed, options.memory)?, options, batch.limit.into())?;
         run.first_population = word(&watch.world().population());
-        self.drive(|budget| watch.advance_with(budget, self.monitor))?;
+        drive(monitor, |budget| watch.advance_with(budget, monitor))?;
         let (world, outcome) = watch.finish();
         (run.generations, run.last_population) = (word(world.generation()), word(&world.population()));
         drop(world);
-        run.lifespan = outcome.as_ref().map(|outcome| word(outcome.since()));
-        let continuation = match &outcome {
-            // The period of the population is taken to be even, since a rule with B0 may alternate.
-            Some(settled @ Outcome::Settled { .. }) => settled.common_period().map_or(u64::MAX, |period| {
-                if period.is_multiple_of(2) { period } else { period.saturating_mul(2) }
-            }),
-            _ => 0,
-        };
-        (run.kind, run.period) = match outcome {
-            None => (RunKind::Running, None),
-            Some(Outcome::Extinct { .. }) => (RunKind::Extinct, None),
-            Some(Outcome::Still { .. }) => (RunKind::Still, Some(1)),
-            Some(Outcome::Periodic { period, .. }) => (RunKind::Periodic, Some(period)),
-            Some(Outcome::Moving { period, .. }) => (RunKind::Moving, Some(period)),
-            Some(Outcome::Settled { .. }) => (RunKind::Settled, None),
-        };
-        if self.batch.series {
-            let last = run.generations.saturating_add(continuation).min(self.batch.limit);
-            // There may be a second copy, for the checkpoint or for another rank.
-            let needed = last.saturating_mul(16);
-            if let Some(limit) = memory::available(self.options.memory).filter(|&limit| needed > limit) {
-                return Err(failed(WorldError::Memory {
-                    needed,
-                    limit: self.options.memory.unwrap_or(limit),
-                }));
+        let mut last = run.generations;
+        if let Some(outcome) = outcome {
+            run.kind = match outcome {
+                Outcome::Extinct { .. } => RunKind::Extinct,
+                Outcome::Still { .. } => RunKind::Still,
+                Outcome::Periodic { .. } => RunKind::Periodic,
+                Outcome::Moving { .. } => RunKind::Moving,
+                Outcome::Settled { .. } => RunKind::Settled,
+            };
+            run.lifespan = Some(word(outcome.since()));
+            run.period = outcome.recurrence().map(|whole| whole.period);
+            if run.kind == RunKind::Settled {
+                // The period of the population is taken to be even, since a rule with B0 may alternate.
+                let cycle = outcome.common_period().and_then(|period| period.checked_mul(1 + period % 2));
+                last = last.saturating_add(cycle.unwrap_or(u64::MAX)).min(batch.limit);
             }
+        }
+        if batch.series {
+            // There may be a second copy, for the checkpoint or for another rank.
+            memory::reserve_within(last.saturating_mul(16), options.memory)?;
             run.series = self.populations(run.seed, 0..=last)?;
             run.continuation = run.series.split_off(run.generations as usize + 1);
         }
@@ -155,41 +154,15 @@ impl Runner<'_> {
     }
 
     /// The populations of the fill with this seed, at some generations in order.
-    pub fn populations(
-        &self,
-        seed: u64,
-        generations: impl IntoIterator<Item = u64>,
-    ) -> Result<Vec<u64>, JobError<BatchError>> {
-        let start = self.condition.start(seed, self.options.memory).map_err(failed)?;
-        let mut world = World::new(start, self.options).map_err(failed)?;
-        let generations = generations.into_iter();
-        let mut populations = Vec::with_capacity(generations.size_hint().0);
-        for generation in generations {
-            self.drive(|budget| world.advance(&generation.into(), budget))?;
+    pub fn populations(&self, seed: u64, times: impl Iterator<Item = u64>) -> Result<Vec<u64>, JobError> {
+        let mut world = World::new(self.condition.start(seed, self.options.memory)?, self.options)?;
+        let mut populations = Vec::with_capacity(times.size_hint().0);
+        for generation in times {
+            drive(self.monitor, |budget| world.advance(&generation.into(), budget))?;
             populations.push(word(&world.population()));
         }
         Ok(populations)
     }
-
-    fn blank(&self, replicate: u64) -> Run {
-        Run { replicate, seed: self.condition.seed(self.batch.seed, replicate), ..Run::default() }
-    }
-
-    fn drive(
-        &self,
-        mut advance: impl FnMut(Budget) -> Result<Progress, WorldError>,
-    ) -> Result<(), JobError<BatchError>> {
-        while !self.monitor.is_cancelled() {
-            if advance(Budget::milliseconds(50)).map_err(failed)? == Progress::Reached {
-                return Ok(());
-            }
-        }
-        Err(JobError::Cancelled)
-    }
-}
-
-fn failed(error: impl Into<BatchError>) -> JobError<BatchError> {
-    JobError::Failed(error.into())
 }
 
 /// A generation is at most the limit. A population of 2^64 would have to grow from a random fill.

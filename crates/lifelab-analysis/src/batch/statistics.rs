@@ -66,15 +66,9 @@ impl Statistics {
             student(freedom) * (sum(&|value| (value - mean).powi(2)) / freedom / size as f64).sqrt()
         });
         let outside = ranks_outside_median_interval(size);
-        Self {
-            quantiles: [0.0, 0.25, 0.5, 0.75, 1.0].map(quantile),
-            median_interval: [
-                outside.and_then(ranked),
-                outside.and_then(|outside| ranked(size - 1 - outside)),
-            ],
-            mean,
-            mean_interval: [-1.0, 1.0].map(|side| Some(mean? + side * margin?)),
-        }
+        let median_interval = [outside, outside.map(|outside| size - 1 - outside)].map(|rank| ranked(rank?));
+        let mean_interval = [-1.0, 1.0].map(|side| Some(mean? + side * margin?));
+        Self { quantiles: [0.0, 0.25, 0.5, 0.75, 1.0].map(quantile), median_interval, mean, mean_interval }
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     objects::Catalogue,
-    parts::{Orbit, Physics, Work},
+    parts::{Automaton, Orbit, Work},
 };
 
 pub struct Ash {
@@ -38,11 +38,11 @@ impl Ash {
     pub fn count(
         &mut self,
         field: &mut Field,
-        physics: &Physics,
+        automaton: &Automaton,
         catalogue: &mut Catalogue,
         found: &mut Vec<usize>,
     ) -> Option<()> {
-        let (width, height, gap) = (field.shape.width, field.shape.height, physics.gap());
+        let (width, height, gap) = (field.shape.width, field.shape.height, automaton.gap());
         let (stride, longest_period) = (SIDE * height, 2 * field.shape.generations);
         let start = |tile: u32| tile as usize % SIDE * stride + tile as usize / SIDE * height;
         self.tiles.drain(..).for_each(|tile| self.rows[start(tile)..][..height].fill([0; 2]));
@@ -81,9 +81,10 @@ impl Ash {
                         cluster.bits[row] &= window(&self.rows, 0, row);
                     }
                     let corner = [(first * width + shift) as i64, (y - SEED_ROW) as i64];
-                    let (objects, _) = self.shapes.look_up(physics, cluster, corner, |cells| {
-                        let orbit = Orbit::within(physics, &cells, longest_period, &mut Work::new(u64::MAX))?;
-                        Some(catalogue.contents(physics, &orbit).to_vec())
+                    let (objects, _) = self.shapes.look_up(automaton, cluster, corner, |cells| {
+                        let orbit =
+                            Orbit::within(automaton, &cells, longest_period, &mut Work::new(u64::MAX))?;
+                        Some(catalogue.contents(automaton, &orbit).to_vec())
                     });
                     found.extend(objects.as_ref()?);
                 }

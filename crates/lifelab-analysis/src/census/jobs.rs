@@ -5,7 +5,7 @@ use std::{
     sync::{Mutex, OnceLock},
 };
 
-use lifelab_engines::{Options, WorldError, memory};
+use lifelab_engines::{Options, memory};
 use lifelab_jobs::{JobError, Jobs, workers};
 use lifelab_kernel::Isa;
 use lifelab_model::Monitor;
@@ -33,14 +33,8 @@ impl SoupJobs {
         let (count, workers) = (numbers.end.saturating_sub(numbers.start), workers(options));
         // Longer jobs for more workers keep down the tallies a second that one thread has to add.
         let length = (count / (256 * workers)).clamp(1, 128.max(4 * workers));
-        Self {
-            plan,
-            numbers,
-            singles: count.min(256),
-            length,
-            soups: OnceLock::new(),
-            searchers: searchers.into(),
-        }
+        let (singles, soups, searchers) = (count.min(256), OnceLock::new(), searchers.into());
+        Self { plan, numbers, singles, length, soups, searchers }
     }
 
     pub(super) fn soups_of(&self, job: u64) -> Range<u64> {
@@ -56,7 +50,6 @@ impl SoupJobs {
 impl Jobs for SoupJobs {
     const NAME: &str = "census";
     type Output = Tally;
-    type Error = WorldError;
 
     fn count(&self) -> u64 {
         self.singles
@@ -67,7 +60,7 @@ impl Jobs for SoupJobs {
         Searcher::BYTES
     }
 
-    fn run(&self, job: u64, options: Options, monitor: &dyn Monitor) -> Result<Tally, JobError<WorldError>> {
+    fn run(&self, job: u64, options: Options, monitor: &dyn Monitor) -> Result<Tally, JobError> {
         let soups = self.soups.get_or_init(|| self.plan.soups());
         let searchers = || self.searchers.lock().expect("no thread has panicked");
         let idle = searchers().pop();
@@ -78,7 +71,7 @@ impl Jobs for SoupJobs {
             if let Err(error) = searcher.search(soups, number, options.memory) {
                 // The next attempt can then use the memory of their caches.
                 searchers().clear();
-                return Err(JobError::Failed(error));
+                return Err(error.into());
             }
         }
         let tally = searcher.take_tally();

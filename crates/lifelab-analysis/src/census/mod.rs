@@ -22,9 +22,9 @@ mod tally;
 
 use std::{cmp::Reverse, mem};
 
-use lifelab_engines::{Options, WorldError};
-use lifelab_jobs::run_in_order;
-use lifelab_model::{Budget, Lattice, Monitor, Pattern, Progress, Rule, Snapshot};
+use lifelab_engines::Options;
+use lifelab_jobs::{JobError, drive, run_in_order};
+use lifelab_model::{Lattice, Monitor, Pattern, Rule, Snapshot};
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
@@ -94,12 +94,12 @@ impl Fate {
 
     /// `exploded`, `growing` or `unsettled`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Exploded => "exploded",
-            Self::Growing => "growing",
-            Self::Unsettled => "unsettled",
-        }
+        ["exploded", "growing", "unsettled"][self as usize]
     }
+}
+
+fn is_fate(label: &str) -> bool {
+    Fate::ALL.map(Fate::name).contains(&label)
 }
 
 /// One line of a census.
@@ -138,14 +138,8 @@ impl Census {
         } else if symmetry != Symmetry::C1 && rule.lattice() != Lattice::Square {
             return Err(PlanError::Lattice(symmetry.name()));
         }
-        Ok(Self {
-            plan,
-            options,
-            searched: 0,
-            tally: Tally::default(),
-            is_verified: true,
-            searchers: Vec::new(),
-        })
+        let (searched, tally, searchers) = Default::default();
+        Ok(Self { plan, options, searched, tally, is_verified: true, searchers })
     }
 
     /// Searches this many more soups.
@@ -153,14 +147,13 @@ impl Census {
     /// # Panics
     /// If a soup does not fit in a cap on memory. [`Self::search_with`] returns an error instead.
     pub fn search(&mut self, count: u64) {
-        let searched =
-            self.search_with(self.searched.saturating_add(count), &(), |_| Ok::<_, WorldError>(()));
+        let searched = self.search_with(self.searched.saturating_add(count), &(), |_| Ok::<_, JobError>(()));
         searched.expect("every soup fits in the memory");
     }
 
     /// Searches until it holds this many soups in all, or is cancelled. `monitor` is told the number of new soups, and
     /// `deliver` sees the census each time that it has grown, which may be a thousand times a second.
-    pub fn search_with<E: From<WorldError> + Send>(
+    pub fn search_with<E: From<JobError> + Send>(
         &mut self,
         soups: u64,
         monitor: &dyn Monitor,
@@ -168,13 +161,13 @@ impl Census {
     ) -> Result<(), E> {
         let (options, searchers, first) = (self.options, mem::take(&mut self.searchers), self.searched);
         let jobs = SoupJobs::new(self.plan.clone(), self.searched..soups, &options, searchers);
-        let prepare = |job: u64, tally: Tally| (jobs.soups_of(job).end, tally);
-        run_in_order(&jobs, &options, monitor, prepare, |(searched, tally)| {
-            self.searched = searched;
+        let deliver = |job: u64, tally: Tally| {
+            self.searched = jobs.soups_of(job).end;
             self.tally.absorb(tally);
-            monitor.report(&(searched - first).into(), Some(&(soups - first).into()));
+            monitor.report(&(self.searched - first).into(), Some(&(soups - first).into()));
             deliver(self)
-        })?;
+        };
+        run_in_order(&jobs, &options, monitor, |_, tally| tally, deliver)?;
         self.searchers = jobs.searchers.into_inner().expect("no thread has panicked");
         Ok(())
     }
@@ -207,16 +200,10 @@ impl Census {
 
     /// The objects of the soups that settled, commonest first.
     pub fn objects(&self) -> Vec<Row<'_>> {
-        let objects =
-            self.tally.counts.iter().filter(|(label, _)| Fate::ALL.iter().all(|fate| fate.name() != *label));
-        let mut rows: Vec<_> = objects
-            .map(|(apgcode, &(count, soup))| Row {
-                apgcode,
-                name: common_name(apgcode, &self.plan.rule),
-                count,
-                soup,
-            })
-            .collect();
+        let mut rows = Vec::new();
+        for (apgcode, &(count, soup)) in self.tally.counts.iter().filter(|(label, _)| !is_fate(label)) {
+            rows.push(Row { apgcode, name: common_name(apgcode, &self.plan.rule), count, soup });
+        }
         rows.sort_by_key(|row| Reverse(row.count));
         rows
     }
@@ -228,7 +215,7 @@ impl Census {
 
     /// The numbers and exact lifespans of the soups that took longest to settle, longest first. They are taken from
     /// the 64 that ran longest in the census, which are run again as far as is needed.
-    pub fn longest_lived(&self, most: usize) -> Result<Vec<(u64, u64)>, WorldError> {
+    pub fn longest_lived(&self, most: usize) -> Result<Vec<(u64, u64)>, JobError> {
         let mut longest: Vec<(u64, u64)> = Vec::new();
         for &(Reverse(settled_by), soup) in &self.tally.slowest {
             if longest.len() == most && longest.last().is_none_or(|&(_, least)| least > settled_by) {
@@ -241,12 +228,12 @@ impl Census {
         Ok(longest)
     }
 
-    fn lifespan(&self, soup: u64, settled_by: u64) -> Result<Option<u64>, WorldError> {
+    fn lifespan(&self, soup: u64, settled_by: u64) -> Result<Option<u64>, JobError> {
         let limit = settled_by.min(searcher::LIMIT) + searcher::LIMIT;
         let memory = Some(self.options.memory.unwrap_or(u64::MAX).min(searcher::MEMORY));
         let mut watch =
             Watch::new(self.soup(soup), Options { engine: None, memory, ..self.options }, limit.into())?;
-        while watch.advance(Budget::UNLIMITED)? == Progress::BudgetSpent {}
+        drive(&(), |budget| watch.advance(budget))?;
         Ok(watch.finish().1.and_then(|outcome| outcome.since().try_into().ok()))
     }
 }

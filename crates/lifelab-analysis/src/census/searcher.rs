@@ -14,7 +14,7 @@ use super::{Fate, ash::Ash, field::Field, ships::Ships, soups::Soups, tally::Tal
 use crate::{
     growth::grows_steadily,
     objects::{Catalogue, parts_of},
-    parts::{Cell, LONGEST_PERIOD, Limits, Physics, pattern_of},
+    parts::{Automaton, Cell, LONGEST_PERIOD, NO_LIMITS, pattern_of},
 };
 
 /// The generations after which a soup counts as unsettled.
@@ -42,7 +42,7 @@ const FEW_TILES: usize = 36;
 const HASH_STRIDE: i64 = 240;
 
 pub struct Searcher {
-    physics: Physics,
+    automaton: Automaton,
     isa: Isa,
     memory: u64,
     catalogue: Catalogue<'static>,
@@ -67,10 +67,10 @@ impl Searcher {
 
     pub fn new(rule: &Rule, isa: Isa) -> Self {
         Self {
-            physics: Physics { rule: rule.clone(), starts_odd: false },
+            automaton: Automaton { rule: rule.clone(), starts_odd: false },
             isa,
             memory: MEMORY,
-            catalogue: Catalogue::new(rule),
+            catalogue: Catalogue::new(rule, &NO_LIMITS),
             field: Field::new(rule, isa),
             ships: Ships::new(),
             ash: Ash::new(),
@@ -124,14 +124,14 @@ impl Searcher {
 
     /// The generation by which it had settled, or else its cells and their generation.
     fn run_in_field(&mut self, soups: &Soups, number: u64) -> Result<u64, (Vec<Cell>, u64)> {
-        let Self { physics, catalogue, ships, hashes, .. } = self;
+        let Self { automaton, catalogue, ships, hashes, .. } = self;
         let Some(field) = &mut self.field else {
             return Err((soups.cells(number).map(|[x, y]| Cell { x, y, state: 1 }).collect(), 0));
         };
         ships.reset(field);
         hashes.clear();
         field.load(soups, number);
-        let gap = physics.gap();
+        let gap = automaton.gap();
         while !field.is_full {
             field.step();
             ships.put_back(field, gap);
@@ -139,13 +139,13 @@ impl Searcher {
                 continue;
             }
             if field.awake().is_empty() && ships.have_left(field, gap) {
-                if self.ash.count(field, physics, catalogue, &mut self.found).is_none() {
+                if self.ash.count(field, automaton, catalogue, &mut self.found).is_none() {
                     break;
                 }
                 self.found.extend(ships.objects());
                 return Ok(field.time as u64);
             }
-            ships.take_out(field, physics, catalogue);
+            ships.take_out(field, automaton, catalogue);
             if field.awake().len() > MOST_AWAKE || ships.count() > MOST_SHIPS || field.time >= FIELD_LIMIT {
                 break;
             }
@@ -176,7 +176,7 @@ impl Searcher {
         if cells.len() as u64 > most_cells {
             return Ok(Err(Fate::Exploded));
         }
-        let rule = self.physics.rule.clone();
+        let rule = self.automaton.rule.clone();
         let mut state =
             Snapshot { pattern: pattern_of(cells), rule, space: Space::PLANE, generation: time.into() };
         let options = Options {
@@ -193,14 +193,14 @@ impl Searcher {
                 memory::reserve(PROOF_BYTES_PER_CELL * population)?;
             }
             if let Some(parts) = may_have_settled
-                .then(|| parts_of(&state, LONGEST_PERIOD, work, Limits::NONE))
+                .then(|| parts_of(&state, LONGEST_PERIOD, work, &NO_LIMITS))
                 .flatten()
                 .filter(|parts| parts.is_whole)
             {
                 parts
                     .orbits
                     .iter()
-                    .for_each(|orbit| self.found.extend(self.catalogue.contents(&parts.physics, orbit)));
+                    .for_each(|orbit| self.found.extend(self.catalogue.contents(&parts.automaton, orbit)));
                 return Ok(Ok(time));
             }
             if time >= LIMIT {

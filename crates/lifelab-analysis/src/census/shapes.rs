@@ -5,7 +5,7 @@ use std::ops::Range;
 use hashbrown::HashMap;
 use lifelab_model::pattern::{Plane, set_bits};
 
-use crate::parts::{Cell, Physics};
+use crate::parts::{Automaton, Cell};
 
 /// Cells that lie near each other, in a window of 64×64.
 pub struct Cluster {
@@ -69,14 +69,14 @@ impl<T> Shapes<T> {
     /// The cluster must leave one column of the window empty, and is used up.
     pub fn look_up(
         &mut self,
-        physics: &Physics,
+        automaton: &Automaton,
         cluster: &mut Cluster,
         corner: [i64; 2],
         learn: impl FnOnce(Vec<Cell>) -> T,
     ) -> (&T, [i64; 2]) {
         let left = cluster.shadow().trailing_zeros() % 64;
         let [x, y] = [corner[0] + i64::from(left), corner[1] + cluster.rows.start as i64];
-        let is_odd = !physics.allows([x, y]);
+        let is_odd = !automaton.allows([x, y]);
         let rows = &mut cluster.bits[cluster.rows.clone()];
         rows.iter_mut().for_each(|bits| *bits = *bits >> left << u32::from(is_odd));
         let number = self.numbers.get(&*rows).copied().unwrap_or_else(|| {

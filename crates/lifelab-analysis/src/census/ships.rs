@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     objects::Catalogue,
-    parts::{Bounds, Cell, Orbit, Physics, Work},
+    parts::{Automaton, Bounds, Cell, Orbit, Work},
 };
 
 pub struct Ships {
@@ -72,7 +72,7 @@ impl Ships {
         self.flights.iter().flat_map(move |flight| flight.orbit.cells(time))
     }
 
-    pub fn take_out(&mut self, field: &mut Field, physics: &Physics, catalogue: &mut Catalogue) {
+    pub fn take_out(&mut self, field: &mut Field, automaton: &Automaton, catalogue: &mut Catalogue) {
         // Learning a shape is slow, so only those are tried whose population holds steady.
         self.candidates.extend(field.changed().filter(|&tile| {
             let population = field.population(tile);
@@ -81,7 +81,7 @@ impl Ships {
         }));
         while let Some(tile) = self.candidates.pop() {
             let flying = self.flights.len();
-            if self.board_flock(field, tile, physics, catalogue).is_none() {
+            if self.board_flock(field, tile, automaton, catalogue).is_none() {
                 self.flights.truncate(flying);
             }
             self.flights[flying..].iter().for_each(|flight| flight.draw(field, 0));
@@ -93,16 +93,17 @@ impl Ships {
         &mut self,
         field: &Field,
         first: u32,
-        physics: &Physics,
+        automaton: &Automaton,
         catalogue: &mut Catalogue,
     ) -> Option<()> {
         self.flock.clear();
         self.flock.push(first);
         let (mut boarded, mut cleared) = (0, self.flights.len());
         while let Some(&tile) = self.flock.get(boarded) {
-            self.board(field, tile, physics, catalogue)?;
+            self.board(field, tile, automaton, catalogue)?;
             for flight in &self.flights[cleared..] {
-                for near in field.tiles_near(flight.orbit.bounds(field.time), clearance(field, physics.gap()))
+                for near in
+                    field.tiles_near(flight.orbit.bounds(field.time), clearance(field, automaton.gap()))
                 {
                     if !self.flock.contains(&near) && !field.is_empty(near) {
                         let may_fly = field.is_awake(near) && field.population(near) <= Self::MOST_CELLS;
@@ -120,20 +121,21 @@ impl Ships {
         &mut self,
         field: &Field,
         tile: u32,
-        physics: &Physics,
+        automaton: &Automaton,
         catalogue: &mut Catalogue,
     ) -> Option<()> {
-        let (mut rows, gap, [[left, _], [top, _]]) = (field.rows(tile), physics.gap(), field.bounds(tile).0);
+        let (mut rows, gap, [[left, _], [top, _]]) =
+            (field.rows(tile), automaton.gap(), field.bounds(tile).0);
         while let Some(row) = rows.iter().position(|&bits| bits != 0) {
             self.cluster.flood(|row| rows[row], (rows[row].trailing_zeros(), row), gap);
             self.cluster.rows.clone().for_each(|row| rows[row] &= !self.cluster.bits[row]);
             (self.cluster.shadow() >> 63 == 0).then_some(())?;
-            let (ship, place) = self.shapes.look_up(physics, &mut self.cluster, [left, top], |cells| {
+            let (ship, place) = self.shapes.look_up(automaton, &mut self.cluster, [left, top], |cells| {
                 field.seems_to_fly(&cells, Self::LONGEST_PERIOD).then_some(())?;
-                let orbit = Orbit::within(physics, &cells, Self::LONGEST_PERIOD, &mut Work::new(u64::MAX))
+                let orbit = Orbit::within(automaton, &cells, Self::LONGEST_PERIOD, &mut Work::new(u64::MAX))
                     .filter(Orbit::moves)?;
                 orbit.envelope(0).0.iter().all(|[first, last]| last - first < Self::WIDEST).then_some(())?;
-                self.contents.push(catalogue.contents(physics, &orbit).to_vec());
+                self.contents.push(catalogue.contents(automaton, &orbit).to_vec());
                 Some((orbit, self.contents.len() - 1))
             });
             let (orbit, contents) = ship.as_ref()?;

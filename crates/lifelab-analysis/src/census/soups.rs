@@ -74,10 +74,8 @@ impl Serialize for Symmetry {
 impl<'de> Deserialize<'de> for Symmetry {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let name = String::deserialize(deserializer)?;
-        Self::ALL
-            .into_iter()
-            .find(|known| known.name == name)
-            .ok_or_else(|| Error::custom("no such symmetry"))
+        let known = Self::ALL.into_iter().find(|known| known.name == name);
+        known.ok_or_else(|| Error::custom("no such symmetry"))
     }
 }
 

@@ -1,15 +1,16 @@
 //! The first pass, with a rule in each bit of a word and a soup in each word of a vector.
 
-use lifelab_engines::Lanes;
+use lifelab_engines::{Lanes, Options};
+use lifelab_jobs::{JobError, Jobs};
 use lifelab_kernel::{Isa, Shape, dense::Stack};
 use lifelab_model::{
-    Cancelled, Lattice, Monitor, Space,
+    Lattice, Monitor, Space,
     pattern::{Amount, Fill, PlainFill, Plane},
     rule::CountedRule,
     space::Topology,
 };
 
-use super::{Class, Measures};
+use super::{Class, Exploration, JOB_BYTES, Measures, RULES_PER_JOB};
 
 /// On a torus whose side is a power of two, the parity rules wipe themselves out.
 const SIDE: usize = 62;
@@ -30,7 +31,25 @@ pub(super) fn amount(soup: u64) -> Amount {
     Amount::Density(if soup.is_multiple_of(2) { "50%" } else { "25%" }.parse().expect("it is a density"))
 }
 
-pub(super) struct Soups {
+impl Jobs for Exploration {
+    const NAME: &str = "explore 1";
+    type Output = Vec<Measures>;
+
+    fn count(&self) -> u64 {
+        self.rules().div_ceil(RULES_PER_JOB)
+    }
+
+    fn least_memory(&self) -> u64 {
+        JOB_BYTES
+    }
+
+    fn run(&self, job: u64, options: Options, monitor: &dyn Monitor) -> Result<Self::Output, JobError> {
+        let soups = Soups::new(self.lattice, self.seed, options.isa.unwrap_or_else(Isa::best));
+        soups.measure(&self.rules_of_job(job), monitor)
+    }
+}
+
+struct Soups {
     stack: Stack,
     shape: Shape,
     patches: Vec<Plane>,
@@ -48,7 +67,7 @@ struct Tally {
 }
 
 impl Soups {
-    pub fn new(lattice: Lattice, seed: u64, isa: Isa) -> Self {
+    fn new(lattice: Lattice, seed: u64, isa: Isa) -> Self {
         let shape = match lattice {
             Lattice::Square => Shape::Moore,
             Lattice::Hexagonal => Shape::Hexagonal,
@@ -69,14 +88,12 @@ impl Soups {
         Self { stack, shape, patches, full }
     }
 
-    pub fn measure(&self, rules: &[CountedRule], monitor: &dyn Monitor) -> Result<Vec<Measures>, Cancelled> {
+    fn measure(&self, rules: &[CountedRule], monitor: &dyn Monitor) -> Result<Vec<Measures>, JobError> {
         let share = |count: u32, of: usize| f64::from(count) / (SOUPS * of) as f64;
         let patches = self.run(rules, &self.patches, monitor)?;
-        let spread = |patches: &Tally| Measures {
-            spread: share(patches.blocks, SIDE.div_ceil(8).pow(2)),
-            ..Measures::default()
-        };
-        let mut all: Vec<_> = patches.iter().map(spread).collect();
+        let spread = |patches: &Tally| share(patches.blocks, SIDE.div_ceil(8).pow(2));
+        let mut all: Vec<_> =
+            patches.iter().map(|own| Measures { spread: spread(own), ..Measures::default() }).collect();
         let bounded: Vec<_> =
             (0..rules.len()).filter(|&index| all[index].class() != Class::Exploding).collect();
         let bounded_rules: Vec<_> = bounded.iter().map(|&index| rules[index]).collect();
@@ -94,7 +111,7 @@ impl Soups {
         rules: &[CountedRule],
         soups: &[Plane],
         monitor: &dyn Monitor,
-    ) -> Result<Vec<Tally>, Cancelled> {
+    ) -> Result<Vec<Tally>, JobError> {
         let (mut stack, mut tallies) = (self.stack.clone(), vec![Tally::default(); rules.len()]);
         let blank = vec![0; SIDE * stack.capacity()];
         let [mut before, mut now, mut earlier, mut later] = [(); 4].map(|()| blank.clone());
@@ -112,10 +129,8 @@ impl Soups {
                         std::mem::swap(&mut before, &mut now);
                         stack.advance(STRIDE, false);
                         stack.read(&mut now);
-                        active
-                            .iter_mut()
-                            .zip(before.iter().zip(&now))
-                            .for_each(|(active, (a, b))| *active |= a ^ b);
+                        let changes = before.iter().zip(&now).map(|(before, now)| before ^ now);
+                        active.iter_mut().zip(changes).for_each(|(active, changed)| *active |= changed);
                     }
                 }
                 for world in (0..stack.capacity()).filter(|world| world % 64 < rules.len()) {
@@ -146,8 +161,7 @@ impl Tally {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::explore::Exploration;
-    use lifelab_engines::{Options, World};
+    use lifelab_engines::World;
     use lifelab_model::{Pattern, Snapshot, pattern::set_bits};
 
     #[test]

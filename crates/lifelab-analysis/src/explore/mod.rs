@@ -4,21 +4,26 @@
 //! the most promising rules on the plane, and ranks them by the spaceships and oscillators that appear.
 
 mod first_pass;
-mod jobs;
 mod measures;
 mod prefilter;
 mod second_pass;
 
 use std::cmp::Reverse;
 
-pub(crate) use jobs::{FirstPass, SecondPass};
 pub use measures::{Class, Measures};
+pub(crate) use second_pass::SecondPass;
 
-use lifelab_engines::{Options, WorldError};
-use lifelab_jobs::run_in_order;
+use lifelab_engines::Options;
+use lifelab_jobs::{JobError, run_in_order};
 use lifelab_model::{Lattice, Monitor, pattern::Fill, rule::CountedRule};
 
 use super::Object;
+
+/// Enough that the rules which do not explode still fill the lanes of the first pass.
+const RULES_PER_JOB: u64 = 1024;
+
+/// About what a job of either pass takes.
+const JOB_BYTES: u64 = 3 << 20;
 
 /// What to search.
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
@@ -31,7 +36,7 @@ pub struct Exploration {
     pub seed: u64,
     /// How many soups of each rule the second pass runs on the plane.
     pub soups: u64,
-    /// How many smaller ones it sifts for rare spaceships.
+    /// How many smaller ones the prefilter tries, for rare spaceships.
     pub sifted: u64,
 }
 
@@ -91,16 +96,10 @@ pub fn rank(candidates: &mut [Candidate]) {
         periods.sort_unstable();
         periods.dedup();
         // Floats that are not negative are in the order of their bits.
-        let mobility = candidate.measures.mobility.map(f64::to_bits);
-        let is_complex = candidate.measures.class() == Class::Complex;
-        let merit = (
-            candidate.spaceships().count(),
-            is_complex,
-            periods.len(),
-            mobility,
-            candidate.measures.spread.to_bits(),
-        );
-        (Reverse(merit), candidate.rule.birth, candidate.rule.survival)
+        let Candidate { rule, measures, .. } = candidate;
+        let (mobility, spread) = (measures.mobility.map(f64::to_bits), measures.spread.to_bits());
+        let (ships, is_complex) = (candidate.spaceships().count(), measures.class() == Class::Complex);
+        (Reverse((ships, is_complex, periods.len(), mobility, spread)), rule.birth, rule.survival)
     });
 }
 
@@ -116,18 +115,18 @@ impl Exploration {
     }
 
     /// The first pass. The rules go to `deliver` some at a time and in a fixed order, and `monitor` is told their number.
-    pub fn first_pass<E: From<WorldError> + Send>(
+    pub fn first_pass<E: From<JobError> + Send>(
         &self,
         options: Options,
         monitor: &dyn Monitor,
         mut deliver: impl FnMut(Vec<Candidate>) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let (pass, mut done) = (FirstPass::new(*self), 0);
+        let mut done = 0;
         let prepare = |job: u64, measures: Vec<Measures>| {
             let candidate = |(rule, measures)| Candidate { rule, measures, finds: None };
-            pass.rules_of(job).into_iter().zip(measures).map(candidate).collect()
+            self.rules_of_job(job).into_iter().zip(measures).map(candidate).collect()
         };
-        run_in_order(&pass, &options, monitor, prepare, |candidates: Vec<_>| {
+        run_in_order(self, &options, monitor, prepare, |_, candidates: Vec<_>| {
             done += candidates.len();
             monitor.report(&done.into(), Some(&self.rules().into()));
             deliver(candidates)
@@ -140,15 +139,21 @@ impl Exploration {
         candidates: &mut [Candidate],
         options: Options,
         monitor: &dyn Monitor,
-    ) -> Result<(), WorldError> {
-        let rules =
-            candidates.iter().map(|candidate| (candidate.rule.birth, candidate.rule.survival)).collect();
-        let prepare = |job: u64, finds: Vec<Object>| (job, finds);
-        run_in_order(&SecondPass { exploration: *self, rules }, &options, monitor, prepare, |(job, finds)| {
-            candidates[job as usize].finds = Some(finds);
+    ) -> Result<(), JobError> {
+        let rules = candidates.iter().map(|Candidate { rule, .. }| (rule.birth, rule.survival)).collect();
+        let deliver = |job: u64, finds: Vec<_>| {
+            let finds = finds.into_iter().map(|(object, pattern)| Object { pattern, ..object });
+            candidates[job as usize].finds = Some(finds.collect());
             monitor.report(&(job + 1).into(), Some(&candidates.len().into()));
             Ok(())
-        })
+        };
+        run_in_order(&SecondPass { exploration: *self, rules }, &options, monitor, |_, finds| finds, deliver)
+    }
+
+    fn rules_of_job(&self, job: u64) -> Vec<CountedRule> {
+        (job * RULES_PER_JOB..self.rules().min((job + 1) * RULES_PER_JOB))
+            .map(|index| self.rule(index))
+            .collect()
     }
 
     /// A sweep counts through the rules. A sample shuffles them first, so a larger one holds a smaller.
@@ -160,10 +165,7 @@ impl Exploration {
             number ^ number >> counts
         };
         let number = if self.sample < all { (0..4).fold(index, shuffle) } else { index };
-        CountedRule {
-            lattice: self.lattice,
-            birth: (number >> counts << 1) as u16,
-            survival: (number % (1 << counts)) as u16,
-        }
+        let (birth, survival) = ((number >> counts << 1) as u16, (number % (1 << counts)) as u16);
+        CountedRule { lattice: self.lattice, birth, survival }
     }
 }

@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 
 use lifelab_engines::{Options, World, WorldError};
-use lifelab_jobs::JobError;
-use lifelab_model::{Monitor, Pattern, Point, Rule, Snapshot, pattern::Fill};
+use lifelab_jobs::{JobError, Jobs};
+use lifelab_kernel::Isa;
+use lifelab_model::{Monitor, Pattern, Point, Snapshot, pattern::Fill, rule::CountedRule};
 
 use super::{
+    Exploration, JOB_BYTES, can_travel,
     first_pass::{PATCH_SIDE, amount},
-    prefilter::Prefilter,
+    prefilter::likeliest,
 };
 use crate::{Object, separate};
 
@@ -20,46 +22,62 @@ const MOST_CELLS: u32 = 600;
 /// For telling the objects of one soup apart: enough for its ash, and for periods up to a few hundred.
 const WORK: u64 = 10_000;
 
-/// How many of the prefilter's soups are run on the plane.
-const CHOSEN: usize = 8;
-
-/// Each kind once, with how often it appeared, commonest first. All are proved to recur alone.
-pub(super) fn find_objects(
-    rule: &Rule,
-    soups: u64,
-    prefilter: &Prefilter,
-    memory: Option<u64>,
-    monitor: &dyn Monitor,
-) -> Result<Vec<Object>, JobError<WorldError>> {
-    let options = Options { threads: Some(1), isa: Some(prefilter.isa), memory, ..Options::default() };
-    let draw = |soup: u64| {
-        let fill = Fill { amount: amount(soup), seed: Fill::derived_seed(prefilter.seed, [0, soup]) };
-        fill.pattern(&Point::default(), (PATCH_SIDE, PATCH_SIDE), None).expect("a density always fits")
-    };
-    let mut finds: Vec<Object> = Vec::new();
-    for soup in (0..soups).map(draw).chain(prefilter.likeliest(rule, CHOSEN, monitor)?) {
-        monitor.check()?;
-        let ash = ash(rule, soup, options).map_err(JobError::Failed)?;
-        let objects = ash.map(|ash| separate(&ash, WORK).objects).unwrap_or_default();
-        for object in objects.into_iter().filter(|object| object.period > 1 || object.moves()) {
-            match finds.iter_mut().find(|known| known.apgcode == object.apgcode) {
-                Some(known) => known.count += object.count,
-                None => finds.push(object),
-            }
-        }
-    }
-    finds.sort_by_key(|object| Reverse(object.count));
-    Ok(finds)
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) struct SecondPass {
+    pub(super) exploration: Exploration,
+    /// The counts for birth and for survival of each rule, which is one job.
+    pub(super) rules: Vec<(u16, u16)>,
 }
 
-fn ash(rule: &Rule, pattern: Pattern, options: Options) -> Result<Option<Snapshot>, WorldError> {
-    let start = Snapshot { rule: rule.clone(), ..Snapshot::new(pattern) };
-    let mut world = World::new(start, options)?;
+impl Jobs for SecondPass {
+    const NAME: &str = "explore 2";
+    /// Each kind once, with how often it appeared, commonest first. All are proved to recur alone. The cells are
+    /// repeated because serde skips an object's own.
+    type Output = Vec<(Object, Pattern)>;
+
+    fn count(&self) -> u64 {
+        self.rules.len() as u64
+    }
+
+    fn least_memory(&self) -> u64 {
+        JOB_BYTES
+    }
+
+    fn run(&self, job: u64, options: Options, monitor: &dyn Monitor) -> Result<Self::Output, JobError> {
+        let ((birth, survival), Exploration { lattice, seed, soups, sifted, .. }) =
+            (self.rules[job as usize], self.exploration);
+        let counts = CountedRule { lattice, birth, survival };
+        let (rule, isa) = (counts.rule(), options.isa.unwrap_or_else(Isa::best));
+        let options =
+            Options { threads: Some(1), isa: Some(isa), memory: options.memory, ..Options::default() };
+        let draw = |soup: u64| {
+            let fill = Fill { amount: amount(soup), seed: Fill::derived_seed(seed, [0, soup]) };
+            fill.pattern(&Point::default(), (PATCH_SIDE, PATCH_SIDE), None).expect("a density always fits")
+        };
+        let picked = likeliest(&rule, if can_travel(counts) { sifted } else { 0 }, seed, isa, monitor)?;
+        let mut finds: Vec<Object> = Vec::new();
+        for soup in (0..soups).map(draw).chain(picked) {
+            monitor.check()?;
+            let objects = objects_left(Snapshot { rule: rule.clone(), ..Snapshot::new(soup) }, options)?;
+            for object in objects.into_iter().filter(|object| object.period > 1 || object.moves()) {
+                match finds.iter_mut().find(|known| known.apgcode == object.apgcode) {
+                    Some(known) => known.count += object.count,
+                    None => finds.push(object),
+                }
+            }
+        }
+        finds.sort_by_key(|object| Reverse(object.count));
+        Ok(finds.into_iter().map(|object| (object.clone(), object.pattern)).collect())
+    }
+}
+
+fn objects_left(soup: Snapshot, options: Options) -> Result<Vec<Object>, WorldError> {
+    let mut world = World::new(soup, options)?;
     for _ in 0..STAGES {
         world.step(STAGE)?;
         if world.population() > MOST_CELLS.into() {
-            return Ok(None);
+            return Ok(Vec::new());
         }
     }
-    Ok(Some(world.snapshot()))
+    Ok(separate(&world.snapshot(), WORK).objects)
 }

@@ -56,12 +56,12 @@ pub fn pattern_of(cells: impl IntoIterator<Item = impl Borrow<Cell>>) -> Pattern
 
 /// A rule on the plane, with the parity of the generation that is called time 0.
 #[derive(Clone, Debug)]
-pub struct Physics {
+pub struct Automaton {
     pub rule: Rule,
     pub starts_odd: bool,
 }
 
-impl Physics {
+impl Automaton {
     pub fn of(snapshot: &Snapshot) -> Self {
         Self { rule: snapshot.rule.clone(), starts_odd: snapshot.generation.bit(0) }
     }
@@ -76,7 +76,7 @@ impl Physics {
     }
 
     /// Every period is a multiple of this: 2 where the background flashes.
-    pub fn beat(&self) -> usize {
+    pub fn time_period(&self) -> usize {
         self.rule.time_period() as usize
     }
 
@@ -102,14 +102,9 @@ impl Physics {
         })
     }
 
-    /// The cells that bear on the future.
-    pub fn bare(&self, pattern: &Pattern) -> Pattern {
-        self.rule.without_marks(pattern)
-    }
-
-    /// Those, as a list.
+    /// The cells that bear on the future, which leaves out marks and trails.
     pub fn cells(&self, pattern: &Pattern, origin: &Point) -> Option<Vec<Cell>> {
-        let cells = self.bare(pattern).cells(origin).ok()?;
+        let cells = self.rule.without_marks(pattern).cells(origin).ok()?;
         Some(cells.into_iter().map(|(x, y, state)| Cell { x, y, state }).collect())
     }
 
@@ -125,8 +120,9 @@ impl Physics {
     pub fn displacement(
         &self,
         before: impl ExactSizeIterator<Item = Cell>,
-        after: impl ExactSizeIterator<Item = Cell>,
+        after: impl IntoIterator<Item = Cell, IntoIter: ExactSizeIterator>,
     ) -> Option<[i64; 2]> {
+        let after = after.into_iter();
         let mut pairs = (before.len() == after.len()).then(|| before.zip(after))?.peekable();
         let (from, to) = pairs.peek()?;
         let by = [to.x - from.x, to.y - from.y];

@@ -1,7 +1,7 @@
 //! Sorting the cells of several generations into *components*: groups that are connected through space and time.
 
 use super::{
-    cells::{Bounds, Cell, Physics},
+    cells::{Automaton, Bounds, Cell},
     generations::Generations,
     work::Work,
 };
@@ -39,7 +39,7 @@ impl DisjointSets {
     }
 
     /// Numbers the sets in the order of their first members. Returns each member's number, and how many there are.
-    pub fn numbered(mut self) -> (Vec<u32>, usize) {
+    fn numbered(mut self) -> (Vec<u32>, usize) {
         let mut sets = 0;
         for id in 0..self.0.len() {
             // A link leads to an earlier member, which has its number already.
@@ -48,6 +48,14 @@ impl DisjointSets {
             sets += u32::from(link == id);
         }
         (self.0, sets as usize)
+    }
+
+    /// Sorts items into the sets of the first members, which they stand for.
+    pub fn grouped<T>(self, items: Vec<T>) -> Vec<Vec<T>> {
+        let (numbers, count) = self.numbered();
+        let mut groups: Vec<_> = (0..count).map(|_| Vec::new()).collect();
+        items.into_iter().zip(numbers).for_each(|(item, number)| groups[number as usize].push(item));
+        groups
     }
 }
 
@@ -83,23 +91,25 @@ fn pairs(spans: &[Span], mut others: &[Span], dy: i64, gap: i64, mut visit: impl
 /// before that are within its reach. With `is_cycle`, the last generation is the first again. `None` says that the
 /// caller has asked to stop.
 pub fn components(
-    physics: &Physics,
+    automaton: &Automaton,
     generations: &Generations,
     gap: [i64; 2],
     is_cycle: bool,
     work: &mut Work,
 ) -> Option<Vec<Generations>> {
-    let (reach, mut before) = (physics.reach(), spans(generations.cells(0), gap[0]));
-    let mut links = DisjointSets::new(before.len());
+    let (reach, mut before, mut links) = (automaton.reach(), Vec::new(), DisjointSets::new(0));
     // Of every span of every generation, in order.
-    let mut ancestors: Vec<u32> = (0..before.len() as u32).collect();
+    let mut ancestors = Vec::new();
     for time in 0..generations.len() {
         work.spend(0)?;
         let mut now = spans(generations.cells(time), gap[0]);
-        let start = if time == 0 { 0 } else { ancestors.len() };
+        let start = ancestors.len();
+        if time == 0 {
+            (links, ancestors) = (DisjointSets::new(now.len()), (0..now.len() as u32).collect());
+        }
         ancestors.resize(start + now.len(), u32::MAX);
         let own = &mut ancestors[start..];
-        // Nothing comes of nothing, so this gives every span an ancestor.
+        // Every cell has one within reach in the generation before, so this gives every span an ancestor.
         for dy in (-reach[1]..=reach[1]).filter(|_| time > 0) {
             pairs(&now, &before, dy, reach[0], |index, parent| match own[index] {
                 u32::MAX => own[index] = parent.ancestor,
@@ -151,11 +161,5 @@ pub fn gathered(components: Vec<Unsettled>, gap: [i64; 2]) -> Vec<Vec<Unsettled>
             .filter(|&first| components[first as usize].path.is_near(&component.path, gap))
             .for_each(|first| links.join(first, second));
     }
-    let (numbers, count) = links.numbered();
-    let mut groups: Vec<_> = (0..count).map(|_| Vec::new()).collect();
-    components
-        .into_iter()
-        .zip(numbers)
-        .for_each(|(component, number)| groups[number as usize].push(component));
-    groups
+    links.grouped(components)
 }

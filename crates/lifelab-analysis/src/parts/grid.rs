@@ -1,16 +1,16 @@
-//! Holding parts that recur on the plane to what really happens on a grid, with its edges and all its other cells.
+//! Checking parts that recur on the plane against what really happens on a grid, with its edges and all its other cells.
 
 use std::collections::BTreeMap;
 
 use lifelab_model::{
-    Pattern, Point, Snapshot,
+    Pattern, Snapshot,
     pattern::{Builder, Combine},
     space::Topology,
 };
 
 use super::{
-    Orbit, Parts,
-    cells::{Cell, future, pattern_of},
+    Orbit, Parts, Recurrence,
+    cells::{Automaton, Cell, future, pattern_of},
     unroll::fold,
     work::Work,
 };
@@ -19,21 +19,14 @@ use super::{
 const SHORT_PERIOD: i64 = 6;
 
 impl Parts {
-    /// Runs the grid that these were unrolled from, for the `period` after which it is back, moved by `displacement`.
-    /// A part that departs from its orbit, or that any other cell touches, joins the rest. `None` says that the work
-    /// ran out.
-    pub fn hold_to_grid(
-        &mut self,
-        start: Snapshot,
-        origin: &Point,
-        (period, displacement): (i64, [i64; 2]),
-        work: &mut Work,
-    ) -> Option<()> {
+    /// Runs the grid that these were unrolled from, until it recurs. A part that departs from its orbit, or that any
+    /// other cell touches, joins the rest. `None` says that the work ran out.
+    pub fn check_on_grid(&mut self, start: Snapshot, whole: Recurrence, work: &mut Work) -> Option<()> {
         if self.orbits.is_empty() {
             return Some(());
         }
-        let space = start.space;
-        let mut disturbed = self.differences(start, origin, period, work)?;
+        let (space, period) = (start.space, whole.period as i64);
+        let mut disturbed = self.differences(start, period, work)?;
         let on_grid = |cell: Cell| fold(&space, cell);
         let mut times = 1..=period;
         while disturbed.block_count() > 0 {
@@ -50,7 +43,7 @@ impl Parts {
             // A part that ends the period in the place of one of these will share its fate, as in a stream of gliders.
             (disturbed, times, self.is_whole) = (Builder::default(), period..=period, false);
             for cell in lost.iter().flat_map(|orbit| orbit.cells(0)) {
-                let Cell { x, y, .. } = on_grid(on_grid(cell).moved(displacement));
+                let Cell { x, y, .. } = on_grid(on_grid(cell).moved(whole.displacement));
                 disturbed.add_cell(x, y, 1);
                 self.rest.push(cell);
             }
@@ -60,8 +53,8 @@ impl Parts {
     }
 
     /// The cells at which, or next to which, the grid ever differs from the union of the orbits.
-    fn differences(&self, start: Snapshot, origin: &Point, period: i64, work: &mut Work) -> Option<Builder> {
-        let space = start.space;
+    fn differences(&self, start: Snapshot, period: i64, work: &mut Work) -> Option<Builder> {
+        let (space, origin) = (start.space, &Automaton::origin(&start)?);
         let draw = |orbits: &[&Orbit], time: i64| {
             let cells = orbits.iter().flat_map(|orbit| orbit.cells(time)).map(|cell| fold(&space, cell));
             pattern_of(cells).translated(origin.x.clone(), origin.y.clone())
@@ -85,7 +78,9 @@ impl Parts {
             work.spend(cost)?;
             let expected = (short.iter().map(|phases| &phases[time as usize % phases.len()]))
                 .fold(draw(&others, time), |all, phase| all.combined(phase, Combine::Or));
-            let cells = difference(&self.physics.bare(&future.next()?), &expected).cells(origin).ok()?;
+            let cells = difference(&self.automaton.rule.without_marks(&future.next()?), &expected)
+                .cells(origin)
+                .ok()?;
             work.spend(cells.len())?;
             for (x, y) in
                 cells.into_iter().flat_map(|(x, y, _)| (0..9).map(move |n| (x + n % 3 - 1, y + n / 3 - 1)))
@@ -101,8 +96,8 @@ impl Parts {
     }
 }
 
-/// The cells whose states differ.
-fn difference(first: &Pattern, second: &Pattern) -> Pattern {
+/// The cells whose states differ, in state 1.
+pub fn difference(first: &Pattern, second: &Pattern) -> Pattern {
     let highest = first.highest_state().max(second.highest_state());
     if highest <= 1 {
         return first.combined(second, Combine::Xor);

@@ -17,12 +17,13 @@ mod work;
 
 use std::{collections::BinaryHeap, iter::once};
 
-pub use cells::{Bounds, Cell, Physics, future, pattern_of};
+pub use cells::{Automaton, Bounds, Cell, future, pattern_of};
 pub use clusters::clusters;
+pub use grid::difference;
 pub use orbit::Orbit;
 pub use split::{Trials, split};
 pub use unroll::unroll;
-pub use work::{Limits, Work};
+pub use work::{Limits, NO_LIMITS, Work};
 
 use components::{Unsettled, components, gathered};
 use generations::Generations;
@@ -32,10 +33,22 @@ use orbit::encounters;
 /// The longest period that is looked for.
 pub const LONGEST_PERIOD: i64 = 1 << 14;
 
+/// How a whole world comes back: after so many generations, moved so far right and down.
+#[derive(Clone, Copy)]
+pub struct Recurrence {
+    pub period: u64,
+    pub displacement: [i64; 2],
+}
+
+/// The least common multiple of some periods, if it fits a machine word.
+pub fn common_multiple(mut periods: impl Iterator<Item = u64>) -> Option<u64> {
+    periods.try_fold(1, |common, period| (common / gcd(common, period)).checked_mul(period))
+}
+
 /// Some cells at time 0, as far as they are known to consist of parts.
 #[derive(Clone, Debug)]
 pub struct Parts {
-    pub physics: Physics,
+    pub automaton: Automaton,
     /// Each recurs alone. Unless `is_whole`, the others or the rest may disturb it.
     pub orbits: Vec<Orbit>,
     /// The cells that are in none of the parts, in order.
@@ -46,22 +59,22 @@ pub struct Parts {
 
 impl Parts {
     /// Follows no cell for more than `longest` generations.
-    pub fn find(physics: Physics, cells: Vec<Cell>, longest: i64, work: &mut Work) -> Self {
-        let mut parts = Self { physics, orbits: Vec::new(), rest: cells, is_whole: false };
+    pub fn find(automaton: Automaton, cells: Vec<Cell>, longest: i64, work: &mut Work) -> Self {
+        let mut parts = Self { automaton, orbits: Vec::new(), rest: cells, is_whole: false };
         parts.is_whole = parts.search(longest.min(LONGEST_PERIOD), work).is_some();
         parts
     }
 
     /// The parts of cells that recur as a whole within `period` generations. This follows every cell for a period,
     /// and so needs no guess at which of them belong together.
-    pub fn of_cycle(physics: Physics, cells: &[Cell], period: usize, work: &mut Work) -> Option<Self> {
-        let orbits = Orbit::within(&physics, cells, period, work)?.independent_parts(&physics, work)?;
-        Some(Self { physics, orbits, rest: Vec::new(), is_whole: true })
+    pub fn of_cycle(automaton: Automaton, cells: &[Cell], period: usize, work: &mut Work) -> Option<Self> {
+        let orbits = Orbit::within(&automaton, cells, period, work)?.independent_parts(&automaton, work)?;
+        Some(Self { automaton, orbits, rest: Vec::new(), is_whole: true })
     }
 
     fn search(&mut self, longest: i64, work: &mut Work) -> Option<()> {
         const FIRST_HORIZON: i64 = 4;
-        let gap = self.physics.gap();
+        let gap = self.automaton.gap();
         let (mut awake, mut horizon) = (self.rest.clone(), FIRST_HORIZON);
         loop {
             let unsettled = self.follow(&awake, horizon, work)?;
@@ -97,9 +110,9 @@ impl Parts {
 
     /// Runs `awake` alone, and notes the parts that it shows. Returns where the other components went.
     fn follow(&mut self, awake: &[Cell], horizon: i64, work: &mut Work) -> Option<Vec<Bounds>> {
-        let (physics, gap) = (&self.physics, self.physics.gap());
+        let (automaton, gap) = (&self.automaton, self.automaton.gap());
         work.affords((awake.len() / 2 + Work::STEP) * horizon as usize).then_some(())?;
-        let (mut generations, mut future, mut held) = (Generations::default(), physics.future(awake, 0), 0);
+        let (mut generations, mut future, mut held) = (Generations::default(), automaton.future(awake, 0), 0);
         generations.extend(0, awake.iter().copied());
         for time in 0..horizon as usize {
             held += generations.count(time);
@@ -107,8 +120,8 @@ impl Parts {
             generations.extend(time + 1, future.next()?);
         }
         let (mut found, mut unsettled) = (Vec::new(), Vec::<Unsettled>::new());
-        for component in components(physics, &{ generations }, gap, false, work)? {
-            Orbit::among(physics, component)
+        for component in components(automaton, &{ generations }, gap, false, work)? {
+            Orbit::among(automaton, component)
                 .map_or_else(|component| unsettled.push(component.into()), |orbit| found.push(orbit));
         }
         // A spark that has already left its source dies alone, and the source only recurs together with it. The
@@ -116,8 +129,8 @@ impl Parts {
         for distance in [1, 4] {
             for group in gathered(std::mem::take(&mut unsettled), gap.map(|gap| distance * gap)) {
                 let components: Vec<_> = group.iter().map(|component| &component.generations).collect();
-                match recurring_together(physics, &components) {
-                    Some(orbit) => found.extend(orbit.independent_parts(physics, work)?),
+                match recurring_together(automaton, &components) {
+                    Some(orbit) => found.extend(orbit.independent_parts(automaton, work)?),
                     None => unsettled.extend(group),
                 }
             }
@@ -144,14 +157,13 @@ impl Parts {
 
     /// The longest period of a part.
     pub fn longest_period(&self) -> i64 {
-        self.orbits.iter().map(Orbit::period).max().unwrap_or(self.physics.beat() as i64)
+        self.orbits.iter().map(Orbit::period).max().unwrap_or(self.automaton.time_period() as i64)
     }
 
     /// The generations after which every part is back in its first phase, unless that is astronomical.
     pub fn common_period(&self) -> Option<i64> {
-        self.orbits.iter().map(Orbit::period).try_fold(self.physics.beat() as i64, |common, period| {
-            (common / gcd(common, period)).checked_mul(period).filter(|&common| common <= 1 << 48)
-        })
+        let periods = self.orbits.iter().map(Orbit::period).chain([self.automaton.time_period() as i64]);
+        Some(common_multiple(periods.map(i64::unsigned_abs)).filter(|&common| common <= 1 << 48)? as i64)
     }
 
     /// The least period of parts that keep together. Where parts take each other's places, it is less than the
@@ -159,8 +171,8 @@ impl Parts {
     pub fn period(&self) -> Option<i64> {
         let (mut period, first) = (self.common_period()?, self.cells(0));
         let recurs = |time: i64| {
-            time % self.physics.beat() as i64 == 0
-                && self.physics.displacement(first.iter().copied(), self.cells(time).into_iter()).is_some()
+            time % self.automaton.time_period() as i64 == 0
+                && self.automaton.displacement(first.iter().copied(), self.cells(time)).is_some()
         };
         let mut untried = period;
         for factor in 2..=self.longest_period() {
@@ -185,11 +197,8 @@ impl Parts {
     }
 
     pub fn population(&self, time: i64) -> usize {
-        self.orbits
-            .iter()
-            .flat_map(|orbit| orbit.cells(time))
-            .filter(|cell| self.physics.counts(cell))
-            .count()
+        let cells = self.orbits.iter().flat_map(|orbit| orbit.cells(time));
+        cells.filter(|cell| self.automaton.counts(cell)).count()
     }
 
     /// The cells of the parts, on average over time.
@@ -201,19 +210,20 @@ impl Parts {
     /// The first time, from `earliest` to 0, from which the parts would not have disturbed each other. From
     /// then on, a world that is once their union stays so.
     pub fn undisturbed_since(&self, earliest: i64) -> i64 {
-        let gap = self.physics.gap();
-        let mut queue: BinaryHeap<_> = (encounters(&self.orbits, gap, &mut Work::new(u64::MAX))
-            .into_iter()
-            .flatten())
-        .map(|(first, second, times)| ((*times.end()).min(-1), (*times.start()).max(earliest), first, second))
-        .filter(|(time, from, ..)| time >= from)
-        .collect();
+        let gap = self.automaton.gap();
+        let mut queue = BinaryHeap::new();
+        for (first, second, times) in
+            encounters(&self.orbits, gap, &mut Work::new(u64::MAX)).unwrap_or_default()
+        {
+            let (from, time) = (earliest.max(*times.start()), (*times.end()).min(-1));
+            queue.extend((time >= from).then_some((time, from, first, second)));
+        }
         let mut tried = 0;
         while let Some((time, from, first, second)) = queue.pop() {
             if time < tried && self.orbits[first].is_near(&self.orbits[second], time, gap) {
                 let (cells, next) = (self.cells(time), self.cells(time + 1));
                 let overlap = cells.windows(2).any(|pair| (pair[0].x, pair[0].y) == (pair[1].x, pair[1].y));
-                if overlap || !self.physics.future(&cells, time).take(1).eq(once(next)) {
+                if overlap || !self.automaton.future(&cells, time).take(1).eq(once(next)) {
                     return time + 1;
                 }
                 tried = time;
@@ -232,21 +242,15 @@ fn is_among(orbit: &Orbit, cells: &[Cell]) -> bool {
 }
 
 /// The orbit of several components, if they recur together.
-fn recurring_together(physics: &Physics, components: &[&Generations]) -> Option<Orbit> {
+fn recurring_together(automaton: &Automaton, components: &[&Generations]) -> Option<Orbit> {
     let first = (components.len() > 1).then(|| Generations::merged(components, 0))?;
     let mut counts = vec![0; components.iter().map(|component| component.len()).max()?];
     for component in components {
-        counts
-            .iter_mut()
-            .enumerate()
-            .take(component.len())
-            .for_each(|(time, count)| *count += component.count(time));
+        (0..component.len()).for_each(|time| counts[time] += component.count(time));
     }
-    let recurs = |time: usize| {
-        physics
-            .displacement(first.iter().copied(), Generations::merged(components, time).into_iter())
-            .is_some()
-    };
-    (1..counts.len()).find(|&time| counts[time] == first.len() && recurs(time))?;
-    Orbit::among(physics, Generations::union(components)).ok()
+    let mut candidates = (1..counts.len()).filter(|&time| counts[time] == first.len());
+    candidates.find_map(|time| {
+        automaton.displacement(first.iter().copied(), Generations::merged(components, time))
+    })?;
+    Orbit::among(automaton, Generations::union(components)).ok()
 }

@@ -5,11 +5,13 @@ use std::{borrow::Cow, ops::RangeInclusive, sync::Arc};
 use num_integer::{gcd, lcm};
 
 use super::{
-    cells::{Bounds, Cell, Physics},
+    cells::{Automaton, Bounds, Cell},
     components::components,
     generations::Generations,
     work::Work,
 };
+
+type Times = RangeInclusive<i64>;
 
 #[derive(Clone, Debug)]
 pub struct Orbit {
@@ -32,11 +34,11 @@ struct Cycle {
 
 impl Orbit {
     /// The orbit of the first of some generations, if it recurs among them. Otherwise they are given back.
-    pub fn among(physics: &Physics, mut generations: Generations) -> Result<Self, Generations> {
+    pub fn among(automaton: &Automaton, mut generations: Generations) -> Result<Self, Generations> {
         let recurs =
-            |time| Some((time, physics.displacement(generations.cells(0), generations.cells(time))?));
+            |time| Some((time, automaton.displacement(generations.cells(0), generations.cells(time))?));
         let Some((period, displacement)) =
-            (physics.beat()..generations.len()).step_by(physics.beat()).find_map(recurs)
+            (automaton.time_period()..generations.len()).step_by(automaton.time_period()).find_map(recurs)
         else {
             return Err(generations);
         };
@@ -54,27 +56,32 @@ impl Orbit {
     }
 
     /// The orbit of some cells, if they recur alone within this many generations.
-    pub fn within(physics: &Physics, cells: &[Cell], longest_period: usize, work: &mut Work) -> Option<Self> {
+    pub fn within(
+        automaton: &Automaton,
+        cells: &[Cell],
+        longest_period: usize,
+        work: &mut Work,
+    ) -> Option<Self> {
         let (mut generations, mut held) = (Generations::default(), cells.len());
         generations.extend(0, cells.iter().copied());
-        for (time, later) in (1..=longest_period).zip(physics.future(cells, 0)) {
+        for (time, later) in (1..=longest_period).zip(automaton.future(cells, 0)) {
             held += later.len();
             work.spend(later.len() + Work::STEP).and_then(|()| work.hold(held))?;
             generations.extend(time, later.iter().copied());
-            if time % physics.beat() == 0
-                && physics.displacement(cells.iter().copied(), later.into_iter()).is_some()
+            if time % automaton.time_period() == 0
+                && automaton.displacement(cells.iter().copied(), later).is_some()
             {
-                return Self::among(physics, generations).ok();
+                return Self::among(automaton, generations).ok();
             }
         }
         None
     }
 
     /// The groups of its cells that never come within reach of a common cell. Each has an orbit of its own.
-    pub fn independent_parts(&self, physics: &Physics, work: &mut Work) -> Option<Vec<Self>> {
+    pub fn independent_parts(&self, automaton: &Automaton, work: &mut Work) -> Option<Vec<Self>> {
         debug_assert_eq!((self.offset, self.epoch), ([0; 2], 0));
-        let components = components(physics, &self.cycle.generations, physics.gap(), true, work)?;
-        components.into_iter().map(|component| Self::among(physics, component).ok()).collect()
+        let components = components(automaton, &self.cycle.generations, automaton.gap(), true, work)?;
+        components.into_iter().map(|component| Self::among(automaton, component).ok()).collect()
     }
 
     /// The same, moved and made later.
@@ -140,7 +147,7 @@ impl Orbit {
 
     /// The times at which the envelopes are within `gap`, if there are any. If that is always, they are the
     /// times from 0 until both are back in phase.
-    pub fn encounter(&self, other: &Self, gap: [i64; 2]) -> Option<RangeInclusive<i64>> {
+    pub fn encounter(&self, other: &Self, gap: [i64; 2]) -> Option<Times> {
         const FOREVER: i128 = 1 << 61;
         let (ours, theirs) = (self.envelope(0).0, other.envelope(0).0);
         let (scale, mut from, mut to) = (i128::from(self.period() * other.period()), -FOREVER, FOREVER);
@@ -148,13 +155,10 @@ impl Orbit {
             let speed =
                 other.displacement()[axis] * self.period() - self.displacement()[axis] * other.period();
             // The other's travel, as seen from this one, has to lie between these.
-            let least = i128::from(ours[axis][0] - theirs[axis][1] - gap[axis]) * scale;
-            let most = i128::from(ours[axis][1] - theirs[axis][0] + gap[axis]) * scale;
-            let (least, most, speed) = if speed < 0 {
-                (-most, -least, i128::from(-speed))
-            } else {
-                (least, most, i128::from(speed))
-            };
+            let ends =
+                [ours[axis][0] - theirs[axis][1] - gap[axis], ours[axis][1] - theirs[axis][0] + gap[axis]];
+            let ([least, most], speed) = (ends.map(|end| i128::from(end) * scale), i128::from(speed));
+            let (least, most, speed) = if speed < 0 { (-most, -least, -speed) } else { (least, most, speed) };
             if speed != 0 {
                 (from, to) = (from.max(least.div_euclid(speed)), to.min(most.div_euclid(speed)));
             } else if least > 0 || most < 0 {
@@ -191,13 +195,7 @@ impl Orbit {
     }
 
     /// The first of `times` at which the two are within `gap`. The outer `None` says that the work ran out.
-    pub fn meeting(
-        &self,
-        other: &Self,
-        times: RangeInclusive<i64>,
-        gap: [i64; 2],
-        work: &mut Work,
-    ) -> Option<Option<i64>> {
+    pub fn meeting(&self, other: &Self, times: Times, gap: [i64; 2], work: &mut Work) -> Option<Option<i64>> {
         let cost = 1 + (self.cells(0).len() + other.cells(0).len()) / 64;
         for time in times {
             work.spend(cost)?;
@@ -213,11 +211,7 @@ impl Orbit {
 ///
 /// Two with given velocities keep their distance across the direction in which one passes the other. So each
 /// is only compared with those in its own lane.
-pub fn encounters(
-    orbits: &[Orbit],
-    gap: [i64; 2],
-    work: &mut Work,
-) -> Option<Vec<(usize, usize, RangeInclusive<i64>)>> {
+pub fn encounters(orbits: &[Orbit], gap: [i64; 2], work: &mut Work) -> Option<Vec<(usize, usize, Times)>> {
     let envelopes: Vec<_> = orbits.iter().map(|orbit| orbit.envelope(0)).collect();
     let mut order: Vec<_> = orbits.iter().map(Orbit::velocity).zip(0..).collect();
     order.sort_unstable();
@@ -247,9 +241,8 @@ pub fn encounters(
                 work.spend((to - from) / 64)?;
                 for &(_, second) in &lanes[from..to] {
                     if ours != theirs || first < second && envelopes[first].is_near(&envelopes[second], gap) {
-                        found.extend(
-                            orbits[first].encounter(&orbits[second], gap).map(|times| (first, second, times)),
-                        );
+                        let times = orbits[first].encounter(&orbits[second], gap);
+                        found.extend(times.map(|times| (first, second, times)));
                     }
                 }
             }

@@ -7,7 +7,7 @@
 use hashbrown::HashMap;
 
 use super::{
-    cells::Physics,
+    cells::Automaton,
     components::components,
     generations::{Generations, Shape},
     orbit::Orbit,
@@ -25,22 +25,26 @@ const MOST_ISLANDS: usize = 4096;
 
 /// Which groups of islands of one rule run alone as they are given, by their shape and whether their first cell
 /// is a triangle that points up. The same few come up again and again.
-#[derive(Default)]
-pub struct Trials(HashMap<(Shape, bool), bool>);
+pub type Trials = HashMap<(Shape, bool), bool>;
 
 /// Two or more pieces, which may lie anywhere and may split further, unless the part is one object.
-pub fn split(physics: &Physics, part: &Orbit, trials: &mut Trials, limits: Limits) -> Option<Vec<Orbit>> {
+pub fn split(
+    automaton: &Automaton,
+    part: &Orbit,
+    trials: &mut Trials,
+    limits: &Limits,
+) -> Option<Vec<Orbit>> {
     let generations = part.generations();
     let mut work = limits.work(16 * generations.total() as u64 + (1 << 22));
-    let islands = components(physics, &generations, physics.reach(), true, &mut work)?;
+    let islands = components(automaton, &generations, automaton.reach(), true, &mut work)?;
     let islands = Some(islands).filter(|islands| (2..=MOST_ISLANDS).contains(&islands.len()))?;
-    let mut splitter = Splitter { physics, islands: islands.iter().collect(), trials, work };
+    let mut splitter = Splitter { automaton, islands: islands.iter().collect(), trials, work };
     let groups = splitter.by_nearness().or_else(|| splitter.by_search()).or_else(|| splitter.by_peeling())?;
-    groups.into_iter().map(|group| Orbit::among(physics, group).ok()).collect()
+    groups.into_iter().map(|group| Orbit::among(automaton, group).ok()).collect()
 }
 
 struct Splitter<'a> {
-    physics: &'a Physics,
+    automaton: &'a Automaton,
     islands: Vec<&'a Generations>,
     trials: &'a mut Trials,
     work: Work<'a>,
@@ -52,9 +56,9 @@ impl Splitter<'_> {
 
     /// Also `false` once the work has run out.
     fn stands_alone(&mut self, group: &[&Generations]) -> bool {
-        let physics = self.physics;
+        let automaton = self.automaton;
         let run = |work: &mut Work| {
-            let mut future = physics.future(&Generations::merged(group, 0), 0);
+            let mut future = automaton.future(&Generations::merged(group, 0), 0);
             (1..group[0].len()).all(|time| {
                 let cells = Generations::merged(group, time);
                 work.spend(cells.len() + Work::STEP).is_some() && future.next() == Some(cells)
@@ -64,26 +68,18 @@ impl Splitter<'_> {
             return run(&mut self.work);
         }
         let whole = Generations::union(group);
-        let is_turned = whole.cells(0).take(1).any(|first| !physics.allows([first.x, first.y]));
+        let is_turned = whole.cells(0).take(1).any(|first| !automaton.allows([first.x, first.y]));
         // These cost no work, or a result would depend on what happens to be remembered.
-        *self
-            .trials
-            .0
-            .entry((whole.shape().clone(), is_turned))
-            .or_insert_with(|| run(&mut Work::new(u64::MAX)))
+        let known = self.trials.entry((whole.shape().clone(), is_turned));
+        *known.or_insert_with(|| run(&mut Work::new(u64::MAX)))
     }
 
     /// The usual case: each island stands alone, or does with those near it that do not.
     fn by_nearness(&mut self) -> Option<Vec<Generations>> {
         let (standing, leaning): (Vec<_>, Vec<_>) =
             self.islands.clone().into_iter().partition(|&island| self.stands_alone(&[island]));
-        let mut groups = components(
-            self.physics,
-            &Generations::union(&leaning),
-            self.physics.gap(),
-            true,
-            &mut self.work,
-        )?;
+        let (automaton, leaning) = (self.automaton, Generations::union(&leaning));
+        let mut groups = components(automaton, &leaning, automaton.gap(), true, &mut self.work)?;
         (groups.len() + standing.len() > 1 && groups.iter().all(|group| self.stands_alone(&[group])))
             .then_some(())?;
         groups.splice(..0, standing.into_iter().cloned());

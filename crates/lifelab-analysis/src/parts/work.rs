@@ -1,63 +1,64 @@
 //! Bounds on the time and memory that taking a world apart may use.
 
-use lifelab_engines::{World, WorldError, memory};
+use std::sync::OnceLock;
+
+use lifelab_engines::{
+    World,
+    memory::{self, OutOfMemory},
+};
 use lifelab_model::Monitor;
 
 /// What the caller allows, whatever the size of the job.
-#[derive(Clone, Copy)]
 pub struct Limits<'a> {
     memory: Option<u64>,
-    monitor: &'a dyn Monitor,
+    pub monitor: &'a dyn Monitor,
+    shortage: OnceLock<OutOfMemory>,
 }
 
-impl<'a> Limits<'a> {
-    pub const NONE: Self = Self { memory: None, monitor: &() };
+pub static NO_LIMITS: Limits = Limits { memory: None, monitor: &(), shortage: OnceLock::new() };
 
+impl<'a> Limits<'a> {
     /// Bytes for a cell of the first generation, as measured where every cell is an object.
     const CELL_BYTES: u64 = 1 << 10;
     /// Bytes for a cell of each further generation, in all the copies that are held at once.
     const LATER_CELL_BYTES: u64 = 8;
-    /// So many cells of each kind take little more than the program does.
-    const FREE_CELLS: u64 = 1 << 14;
-    const FREE_LATER_CELLS: u64 = 1 << 19;
+    /// Work that takes no more than this is never refused, since the program itself takes more.
+    const FREE_BYTES: u64 = 2 << 20;
 
     pub fn of(world: &World, monitor: &'a dyn Monitor) -> Self {
-        Self { memory: world.options().memory, monitor }
+        Self { memory: world.options().memory, monitor, shortage: OnceLock::new() }
     }
 
     pub fn is_cancelled(&self) -> bool {
         self.monitor.is_cancelled()
     }
 
-    /// Refuses to take so many cells apart, if that would not keep to the cap on memory.
-    pub fn check_room(&self, population: u64) -> Result<(), WorldError> {
-        self.check(population, Self::FREE_CELLS, Self::CELL_BYTES)
+    /// `None` if the cap on memory leaves no room to take so many cells apart.
+    pub fn make_room(&self, population: u64) -> Option<()> {
+        self.reserve(population.saturating_mul(Self::CELL_BYTES))
     }
 
-    /// The same, for keeping this many cells of consecutive generations.
-    pub fn check_room_over_time(&self, cells: u64) -> Result<(), WorldError> {
-        self.check(cells, Self::FREE_LATER_CELLS, Self::LATER_CELL_BYTES)
-    }
-
-    fn check(&self, cells: u64, free: u64, bytes: u64) -> Result<(), WorldError> {
-        if cells <= free || self.memory.is_none() {
-            return Ok(());
+    fn reserve(&self, bytes: u64) -> Option<()> {
+        if bytes <= Self::FREE_BYTES || self.memory.is_none() {
+            return Some(());
         }
-        Ok(memory::reserve_within(cells.saturating_mul(bytes), self.memory)?)
+        memory::reserve_within(bytes, self.memory).map_err(|error| self.shortage.set(error)).ok()
     }
 
-    pub fn work(self, units: u64) -> Work<'a> {
-        Work { left: units, limits: self, shortage: None }
+    /// Why memory has been refused, if it has. A search that was cut short for that proves nothing.
+    pub fn shortage(&self) -> Option<OutOfMemory> {
+        self.shortage.get().copied()
+    }
+
+    pub fn work(&self, units: u64) -> Work<'_> {
+        Work { left: units, limits: self }
     }
 }
 
 /// What is left of a bound on work. One unit is a cell followed for a generation.
-#[derive(Clone)]
 pub struct Work<'a> {
     left: u64,
-    limits: Limits<'a>,
-    /// Set if the cap on memory, and not the bound, ended the work.
-    pub shortage: Option<WorldError>,
+    limits: &'a Limits<'a>,
 }
 
 impl Work<'_> {
@@ -65,7 +66,7 @@ impl Work<'_> {
     pub const STEP: usize = 16;
 
     pub fn new(units: u64) -> Self {
-        Limits::NONE.work(units)
+        NO_LIMITS.work(units)
     }
 
     pub fn affords(&self, units: usize) -> bool {
@@ -80,7 +81,7 @@ impl Work<'_> {
     }
 
     /// `None` if there is no room to keep this many cells of consecutive generations.
-    pub fn hold(&mut self, cells: usize) -> Option<()> {
-        self.limits.check_room_over_time(cells as u64).map_err(|error| self.shortage = Some(error)).ok()
+    pub fn hold(&self, cells: usize) -> Option<()> {
+        self.limits.reserve((cells as u64).saturating_mul(Limits::LATER_CELL_BYTES))
     }
 }

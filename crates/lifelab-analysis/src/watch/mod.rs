@@ -11,10 +11,11 @@ mod settling;
 mod timeline;
 
 use hashbrown::HashMap;
-use lifelab_engines::{EngineKind, Options, World, WorldError};
+use lifelab_engines::{EngineKind, Options, World, WorldError, memory::OutOfMemory};
 use lifelab_model::{Budget, Monitor, Progress, Snapshot, Space};
 use num_bigint::BigUint;
 
+pub(crate) use self::proof::displacement;
 use self::{
     proof::{alternates, flashing_grid, is_extinct, prove, repeat},
     schedule::Schedule,
@@ -80,7 +81,7 @@ enum Stage {
     /// Go to the generation at which the run ends.
     Finish(Option<Outcome>),
     /// Go on to a limit that is too far to watch.
-    Coast,
+    RunOn,
 }
 
 impl Watch {
@@ -93,17 +94,8 @@ impl Watch {
         let schedule = Schedule::new(steps, start.space == Space::PLANE);
         let settling = (start.space == Space::PLANE).then(SettlingDetector::default);
         let timeline = Timeline::new(start, options)?;
-        Ok(Self {
-            timeline,
-            schedule,
-            limit,
-            seen: HashMap::new(),
-            scanned: 0,
-            settling,
-            stage: Stage::Scan,
-            wanted: 0,
-            locator: None,
-        })
+        let (seen, scanned, wanted, locator) = Default::default();
+        Ok(Self { timeline, schedule, limit, seen, scanned, settling, stage: Stage::Scan, wanted, locator })
     }
 
     /// Goes on until the watch is over, which is [`Progress::Reached`], or the budget is spent.
@@ -120,14 +112,13 @@ impl Watch {
         mut budget: Budget,
         monitor: &dyn Monitor,
     ) -> Result<Progress, WorldError> {
-        let limits = Limits::of(self.world(), monitor);
         self.check_proof_fits()?;
-        if matches!(self.stage, Stage::Coast) {
+        if matches!(self.stage, Stage::RunOn) {
             return self.timeline.world.advance(&self.limit, budget);
         }
         while self.timeline.seek(self.wanted, &mut budget)? == Progress::Reached {
             if matches!(self.stage, Stage::Finish(None)) && *self.world().generation() < self.limit {
-                self.stage = Stage::Coast;
+                self.stage = Stage::RunOn;
                 break;
             }
             if matches!(self.stage, Stage::Finish(_)) {
@@ -138,11 +129,11 @@ impl Watch {
             // When a GPU fails, another engine takes over, and the fingerprints so far are useless.
             let is_spoilt = self.locator.is_some_and(|locator| locator != engine);
             (self.stage, self.wanted) =
-                if is_spoilt { self.scan_on() } else { self.next_stage(stage, limits) };
+                if is_spoilt { self.scan_on() } else { self.next_stage(stage, monitor) };
             self.check_proof_fits()?;
             self.locator = (!matches!(self.stage, Stage::Scan | Stage::Finish(_))).then_some(engine);
             self.timeline.world.keep_engine(self.locator.is_some());
-            if budget.is_spent() || limits.is_cancelled() {
+            if budget.is_spent() || monitor.is_cancelled() {
                 break;
             }
         }
@@ -150,8 +141,8 @@ impl Watch {
     }
 
     /// To go on without a proof that does not fit would let the cap on memory change a verdict.
-    fn check_proof_fits(&self) -> Result<(), WorldError> {
-        self.settling.as_ref().and_then(|settling| settling.memory_error.clone()).map_or(Ok(()), Err)
+    fn check_proof_fits(&self) -> Result<(), OutOfMemory> {
+        self.settling.as_ref().and_then(|settling| settling.memory_error).map_or(Ok(()), Err)
     }
 
     /// The world, which is always in a valid state. While an outcome is being located it may go back in time.
@@ -167,10 +158,10 @@ impl Watch {
 
     /// As [`Self::growth`], but `None` if `monitor` cancels it.
     pub fn growth_with(&self, monitor: &dyn Monitor) -> Option<Growth> {
-        let is_over = matches!(self.stage, Stage::Finish(None) | Stage::Coast)
+        let is_over = matches!(self.stage, Stage::Finish(None) | Stage::RunOn)
             && *self.world().generation() == self.limit;
         let start = (is_over && self.settling.as_ref()?.sees_growth()).then(|| self.timeline.earliest())?;
-        let limits = Limits::of(self.world(), monitor);
+        let limits = &Limits::of(self.world(), monitor);
         Growth::find(&start, self.world(), limits).filter(|_| !limits.is_cancelled())
     }
 
@@ -184,10 +175,10 @@ impl Watch {
     }
 
     /// Looks at the world, and says what to do next and at which generation.
-    fn next_stage(&mut self, stage: Stage, limits: Limits) -> (Stage, u64) {
+    fn next_stage(&mut self, stage: Stage, monitor: &dyn Monitor) -> (Stage, u64) {
         let now = self.timeline.now();
         match stage {
-            Stage::Scan => self.scan(limits),
+            Stage::Scan => self.scan(monitor),
             Stage::FindPeriod { earlier, fingerprint, divisors } if self.fingerprint() != fingerprint => {
                 self.try_period(earlier, fingerprint, divisors)
             }
@@ -217,7 +208,7 @@ impl Watch {
                 (stage, since + if may_halve { period / 2 } else { period })
             }
             Stage::Prove { since, period } => match prove(&self.timeline, since, now - since) {
-                Some((outcome, end)) if end <= self.schedule.limit() => (Stage::Finish(Some(outcome)), end),
+                Some((outcome, end)) if end <= self.schedule.limit => (Stage::Finish(Some(outcome)), end),
                 Some(_) => self.give_up(),
                 None if now < since + period => (stage, since + period),
                 None => self.scan_on(),
@@ -227,9 +218,9 @@ impl Watch {
                     self.timeline.checkpoint();
                 }
                 let middle = settlement.earliest.midpoint(settlement.latest);
-                self.find_settling(settlement, middle, limits)
+                self.find_settling(settlement, middle, monitor)
             }
-            Stage::Finish(_) | Stage::Coast => (stage, now),
+            Stage::Finish(_) | Stage::RunOn => (stage, now),
         }
     }
 
@@ -239,23 +230,25 @@ impl Watch {
         world.fingerprint() ^ u64::from(alternates(world) && world.generation().bit(0))
     }
 
-    fn scan(&mut self, limits: Limits) -> (Stage, u64) {
+    fn scan(&mut self, monitor: &dyn Monitor) -> (Stage, u64) {
         let (now, fingerprint) = (self.timeline.now(), self.fingerprint());
         self.scanned = now;
         // At the limit there is no later fingerprint, but a world that has died needs none.
         let has_just_died =
-            now == self.schedule.limit() && self.world().rule().has_marks() && is_extinct(self.world());
+            now == self.schedule.limit && self.world().rule().has_marks() && is_extinct(self.world());
         match self.seen.insert(fingerprint, now) {
             Some(earlier) => self.try_period(earlier, fingerprint, divisors(now - earlier)),
             None if fingerprint == 0 || has_just_died => self.try_period(now, fingerprint, vec![2, 1]),
             None => {
-                if let Some(settlement) = self.look_for_settling(limits) {
+                if let Some(settling) = &mut self.settling
+                    && let Some(settlement) = settling.look(&self.timeline, self.schedule.limit, monitor)
+                {
                     let earliest = settlement.earliest;
-                    return self.find_settling(settlement.into(), earliest, limits);
+                    return self.find_settling(settlement.into(), earliest, monitor);
                 }
-                if now == self.schedule.limit() && self.schedule.overshoots() {
+                if now == self.schedule.limit && self.schedule.overshoots() {
                     self.timeline.checkpoint();
-                } else if now + now / 16 < self.schedule.limit() {
+                } else if now + now / 16 < self.schedule.limit {
                     self.timeline.checkpoint_if_due();
                 }
                 self.scan_on()
@@ -263,13 +256,12 @@ impl Watch {
         }
     }
 
-    fn look_for_settling(&mut self, limits: Limits) -> Option<Settlement> {
-        let (timeline, limit) = (&self.timeline, self.schedule.limit());
-        let settling = self.settling.as_mut().filter(|_| timeline.now() <= limit)?;
-        settling.look(&timeline.world, (timeline.first(), timeline.now()), timeline.now() == limit, limits)
-    }
-
-    fn find_settling(&mut self, settlement: Box<Settlement>, trial: u64, limits: Limits) -> (Stage, u64) {
+    fn find_settling(
+        &mut self,
+        settlement: Box<Settlement>,
+        trial: u64,
+        monitor: &dyn Monitor,
+    ) -> (Stage, u64) {
         let (parts, since, rule) = (&settlement.parts, settlement.latest, &self.world().rule().clone());
         if settlement.earliest < since {
             return (Stage::FindSettling(settlement), trial);
@@ -277,7 +269,7 @@ impl Watch {
         // What keeps together repeats as a whole, unless it leaves a History trail or that takes too long.
         let leaves_trail = rule.has_marks() && parts.orbits.iter().any(|orbit| orbit.moves());
         if let Some(period) = (!parts.disperses() && !leaves_trail).then(|| parts.period()).flatten() {
-            let closes = since + period as u64 <= self.schedule.limit();
+            let closes = since + period as u64 <= self.schedule.limit;
             // Trails and marks may begin to repeat later than the live cells, so fingerprints must find that.
             if closes && !rule.has_marks() {
                 return self.close_cycle(&settlement, period as u64);
@@ -285,9 +277,9 @@ impl Watch {
                 return self.scan_on();
             }
         }
-        let objects = Catalogue::within(rule, limits).separation(parts).objects;
+        let objects = Catalogue::new(rule, &Limits::of(self.world(), monitor)).separation(parts).objects;
         let outcome = Outcome::Settled { since: self.timeline.absolute(since), objects };
-        if limits.is_cancelled() { self.scan_on() } else { (Stage::Finish(Some(outcome)), since) }
+        if monitor.is_cancelled() { self.scan_on() } else { (Stage::Finish(Some(outcome)), since) }
     }
 
     /// Goes to the end of the first period of a world whose parts keep together. The periods of a few oscillators may
@@ -308,7 +300,7 @@ impl Watch {
     }
 
     fn give_up(&self) -> (Stage, u64) {
-        (Stage::Finish(None), self.schedule.limit())
+        (Stage::Finish(None), self.schedule.limit)
     }
 
     fn try_period(&self, earlier: u64, fingerprint: u64, mut divisors: Vec<u64>) -> (Stage, u64) {
@@ -320,7 +312,7 @@ impl Watch {
 
     /// Tries generations from `from` to `recurs`, or goes on to the proof if none is left above `floor`.
     fn search(&self, period: u64, floor: u64, from: u64, recurs: u64) -> (Stage, u64) {
-        if floor > self.schedule.limit() {
+        if floor > self.schedule.limit {
             self.give_up()
         } else if floor == recurs {
             (Stage::Prove { since: recurs, period }, recurs)

@@ -1,7 +1,7 @@
 //! Proving a repeat by comparing two states cell for cell.
 
 use lifelab_engines::World;
-use lifelab_model::{Lattice, Pattern, Rect, space::Topology};
+use lifelab_model::{Pattern, Rect, space::Topology};
 use num_bigint::{BigInt, BigUint};
 
 use super::timeline::Timeline;
@@ -47,12 +47,12 @@ pub fn flashing_grid(world: &World) -> Option<Rect> {
 }
 
 /// How far `before` must move to be `after`, if it can be moved there in this world.
-fn displacement(world: &World, before: &Pattern, after: &Pattern) -> Option<(BigInt, BigInt)> {
+pub fn displacement(world: &World, before: &Pattern, after: &Pattern) -> Option<(BigInt, BigInt)> {
     let [from, to] =
         [before, after].map(|pattern| pattern.bounding_box().map(|bounds| bounds.corner).unwrap_or_default());
     let along = |side: Option<u64>, distance: BigInt| if side.is_none() { distance } else { BigInt::ZERO };
     let (dx, dy) =
         (along(world.space().width(), &to.x - &from.x), along(world.space().height(), &to.y - &from.y));
-    let keeps_triangles = world.rule().lattice() != Lattice::Triangular || dx.bit(0) == dy.bit(0);
+    let keeps_triangles = world.rule().allows_shift(dx.bit(0).into(), dy.bit(0).into());
     (keeps_triangles && before.translated(dx.clone(), dy.clone()) == *after).then_some((dx, dy))
 }

@@ -10,7 +10,7 @@
 /// Generations count from the start of the watch.
 #[derive(Clone, Copy)]
 pub struct Schedule {
-    limit: u64,
+    pub limit: u64,
     /// The end of the burst that follows the limit, which finds any repeat that closed by then.
     end: u64,
     first_stride: u64,
@@ -36,10 +36,6 @@ impl Schedule {
         let first_stride = first_stride.min(Self::FIRST_STRIDE);
         let schedule = Self { limit, end: limit, first_stride, longest_burst };
         Self { end: limit + schedule.stride_at(limit).min(limit), ..schedule }
-    }
-
-    pub fn limit(&self) -> u64 {
-        self.limit
     }
 
     /// Whether the world will be taken beyond the limit, and so has to come back.

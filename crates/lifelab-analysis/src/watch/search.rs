@@ -18,11 +18,7 @@ impl Search {
 
     pub fn new(period: u64, floor: u64, from: u64, to: u64) -> Self {
         let step = (to - from).div_ceil(Self::MOST_TRIALS).max(1);
-        let trials = (0..=Self::MOST_TRIALS)
-            .map(|trial| from.saturating_add(trial * step))
-            .take_while(|&trial| trial < to)
-            .chain([to])
-            .collect();
+        let trials = (0..(to - from).div_ceil(step)).map(|trial| from + trial * step).chain([to]).collect();
         Self { period, trials, fingerprints: Vec::new(), failed: 0, floor }
     }
 

@@ -4,10 +4,11 @@
 //! to values that it has had, when it has long had no trend, and once at the limit. Nothing here depends on the
 //! engine.
 
-use lifelab_engines::{World, WorldError};
-use lifelab_model::{Pattern, Point};
+use lifelab_engines::{World, memory::OutOfMemory};
+use lifelab_model::{Monitor, Pattern, Point};
 
-use crate::parts::{LONGEST_PERIOD, Limits, Parts, Physics, pattern_of};
+use super::timeline::Timeline;
+use crate::parts::{Automaton, LONGEST_PERIOD, Limits, Parts, pattern_of};
 
 /// Generations count from the start of the watch.
 #[derive(Default)]
@@ -20,7 +21,7 @@ pub struct SettlingDetector {
     failures: u32,
     next_thorough: u64,
     /// Why a proof that was due could not be tried.
-    pub memory_error: Option<WorldError>,
+    pub memory_error: Option<OutOfMemory>,
 }
 
 /// A proof that a world has settled, and the search for the first generation that it holds for.
@@ -48,19 +49,16 @@ impl SettlingDetector {
     /// From here on, a run is long enough to pay for thorough attempts.
     const LONG_RUN: u64 = 1 << 15;
 
-    /// Looks at the world, whose history goes back to `first`.
-    pub fn look(
-        &mut self,
-        world: &World,
-        (first, now): (u64, u64),
-        is_last: bool,
-        limits: Limits,
-    ) -> Option<Settlement> {
-        // Counting is dear, so it is rare until a population has come back.
+    /// Looks at the present world. `limit` is the last generation of the watch.
+    pub fn look(&mut self, timeline: &Timeline, limit: u64, monitor: &dyn Monitor) -> Option<Settlement> {
+        let (world, first, now) = (&timeline.world, timeline.first(), timeline.now());
+        let (limits, is_last) = (Limits::of(world, monitor), now == limit);
+        // Counting is slow, so it is rare until a population has come back.
         let share = if (1..Self::CONVINCING_STREAK).contains(&self.streak) { 64 } else { 8 };
         let is_due =
             |&(last, _): &(u64, u64)| now.is_multiple_of(Self::LEAST_SPACING) && now > last + last / share;
-        if self.next_attempt == u64::MAX || !is_last && !self.samples.last().is_none_or(is_due) {
+        if now > limit || self.next_attempt == u64::MAX || !is_last && !self.samples.last().is_none_or(is_due)
+        {
             return None;
         }
         let population = world.population().try_into().unwrap_or(u64::MAX);
@@ -87,19 +85,19 @@ impl SettlingDetector {
             _ => return None,
         };
         // A proof that is tried only on the off chance is not worth ending a run for.
-        if let Err(error) = limits.check_room(population) {
-            self.memory_error = Some(error).filter(|_| is_familiar);
+        if limits.make_room(population).is_none() {
+            self.memory_error = limits.shortage().filter(|_| is_familiar);
             return None;
         }
         (self.next_attempt, self.failures) = (now + now / 2, self.failures + 1);
 
         let snapshot = world.snapshot();
-        let (physics, origin) = (Physics::of(&snapshot), Physics::origin(&snapshot)?);
-        let cells = physics.cells(&snapshot.pattern, &origin)?;
+        let (automaton, origin) = (Automaton::of(&snapshot), Automaton::origin(&snapshot)?);
+        let cells = automaton.cells(&snapshot.pattern, &origin)?;
         let mut work = limits.work(8 * population + extra_work);
-        let parts = Parts::find(physics, cells, LONGEST_PERIOD, &mut work);
+        let parts = Parts::find(automaton, cells, LONGEST_PERIOD, &mut work);
         if !parts.is_whole {
-            self.memory_error = work.shortage.filter(|_| is_convincing);
+            self.memory_error = limits.shortage().filter(|_| is_convincing);
             return None;
         }
         self.next_attempt = u64::MAX;
@@ -143,7 +141,7 @@ impl Settlement {
     pub fn observe(&mut self, world: &World, now: u64) -> bool {
         let (parts, time) = (&self.parts, now as i64 - self.proved_at as i64);
         let is_settled = world.population() == parts.population(time).into()
-            && parts.physics.cells(&world.pattern(), &self.origin) == Some(parts.cells(time));
+            && parts.automaton.cells(&world.pattern(), &self.origin) == Some(parts.cells(time));
         if is_settled {
             self.latest = now;
         } else {

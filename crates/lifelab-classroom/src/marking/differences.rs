@@ -1,8 +1,9 @@
 //! The cells in which an answer differs from the right one.
 
+use lifelab_analysis::difference;
 use lifelab_model::{
     Pattern, Point, Rect,
-    pattern::{BLOCK_SIDE, Combine, set_bits},
+    pattern::{BLOCK_SIDE, set_bits},
 };
 use num_bigint::{BigInt, BigUint};
 
@@ -45,7 +46,7 @@ impl Differences {
         home: &Point,
     ) -> Option<Self> {
         let compared = readings.iter().flat_map(|reading| places(reading, right)).map(|cells| {
-            let wrong = unequal(&cells, right);
+            let wrong = difference(&cells, right);
             (wrong.population(), wrong, cells)
         });
         let (count, wrong, cells) = compared.min_by(|one, other| one.0.cmp(&other.0))?;
@@ -74,15 +75,6 @@ fn places(reading: &Reading, right: &Pattern) -> Vec<Pattern> {
             .collect(),
         _ => vec![reading.cells.clone()],
     }
-}
-
-/// The cells whose states differ, as state 1.
-fn unequal(one: &Pattern, other: &Pattern) -> Pattern {
-    let highest = one.highest_state().max(other.highest_state());
-    (0..u8::BITS - highest.leading_zeros()).fold(Pattern::default(), |wrong, bit| {
-        let [one, other] = [one, other].map(|cells| cells.map_states(|state| state >> bit & 1));
-        wrong.combined(&one.combined(&other, Combine::Xor), Combine::Or)
-    })
 }
 
 fn first_cells(cells: &Pattern) -> Vec<Point> {

@@ -1,12 +1,9 @@
 //! Starts from which each mistake gives an answer of its own.
 
-use lifelab_engines::{Options, WorldError, memory};
-use lifelab_formats::{
-    format::Document,
-    start::{Overrides, StartError},
-};
-use lifelab_model::{Monitor, Pattern, Snapshot, pattern::Fill};
-use thiserror::Error;
+use lifelab_engines::{Options, memory};
+use lifelab_formats::{format::Document, start::Overrides};
+use lifelab_jobs::JobError;
+use lifelab_model::{Monitor, Pattern, Rect, Snapshot, pattern::Fill};
 
 use super::{Exam, Mistake};
 
@@ -31,57 +28,32 @@ pub struct Exercise {
     pub unnamed: Vec<Mistake>,
 }
 
-/// An exercise that cannot be made.
-#[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the messages document the variants")]
-pub enum ExerciseError {
-    #[error("an exercise needs a grid with a finite width and height")]
-    Infinite,
-    #[error("the search for an exercise was cancelled")]
-    Cancelled,
-    #[error(transparent)]
-    Start(#[from] StartError),
-    #[error(transparent)]
-    World(#[from] WorldError),
-}
-
 impl Exercise {
     /// The first fill, from the seed of `fill` upward, that tells all mistakes apart, or else the best of those tried.
+    /// `None` if the grid is not finite.
     pub fn find(
         overrides: &Overrides,
         fill: Fill,
         generations: u64,
         options: Options,
         monitor: &dyn Monitor,
-    ) -> Result<Self, ExerciseError> {
+    ) -> Result<Option<Self>, JobError> {
         let flaws = |exercise: &Self| (exercise.hidden.len(), exercise.unnamed.len());
-        let (mut best, visits) = Self::new(overrides, fill, generations, options, monitor)?;
-        for offset in 1..(MOST_VISITS / visits).min(MOST_SEEDS) {
-            if flaws(&best) == (0, 0) {
+        let mut best: Option<Self> = None;
+        for tried in 1..=MOST_SEEDS {
+            let seed = fill.seed.wrapping_add(tried - 1);
+            let start = overrides.fill(Fill { seed, ..fill }, memory::available(options.memory))?;
+            let Some(grid) = start.snapshot.space.area() else { break };
+            let mut exam = Exam::of_each_way(vec![(None, start.clone())], generations, options, monitor)?;
+            best = best.into_iter().chain([Self::new(seed, start, &grid, &mut exam)?]).min_by_key(flaws);
+            if best.as_ref().map(flaws) == Some((0, 0)) || tried >= MOST_VISITS / exam.results.visits(&grid) {
                 break;
             }
-            let fill = Fill { seed: fill.seed.wrapping_add(offset), ..fill };
-            best = std::cmp::min_by_key(
-                best,
-                Self::new(overrides, fill, generations, options, monitor)?.0,
-                flaws,
-            );
         }
         Ok(best)
     }
 
-    /// The exercise of one fill, and what each faulty program has cost.
-    fn new(
-        overrides: &Overrides,
-        fill: Fill,
-        generations: u64,
-        options: Options,
-        monitor: &dyn Monitor,
-    ) -> Result<(Self, u64), ExerciseError> {
-        let start = overrides.fill(fill, memory::available(options.memory))?;
-        let grid = start.snapshot.space.area().ok_or(ExerciseError::Infinite)?;
-        let mut exam = Exam::of_each_way(vec![(None, start.clone())], generations, options, monitor)?
-            .ok_or(ExerciseError::Cancelled)?;
+    fn new(seed: u64, start: Document, grid: &Rect, exam: &mut Exam) -> Result<Self, JobError> {
         let is_oblong = grid.width != grid.height;
         let is_wanted = |mistake: &Mistake| match mistake {
             // These show from any start, by the answer's size or place.
@@ -92,12 +64,12 @@ impl Exercise {
         };
         let wanted: Vec<Mistake> = Mistake::all().filter(is_wanted).collect();
         let answer = |mistake| memory::reserve(0).map(|()| (mistake, exam.answer_with(mistake)));
-        let answers: Vec<_> =
-            wanted.into_iter().map(answer).collect::<Result<_, _>>().map_err(WorldError::from)?;
+        let answers: Vec<_> = wanted.into_iter().map(answer).collect::<Result<_, _>>()?;
 
         let results = &exam.results;
         let document = |cells: &Pattern| {
-            let (pattern, generation) = (results.against_background(cells.clone()), generations.into());
+            let (pattern, generation) =
+                (results.against_background(cells.clone()), results.generations.into());
             Document { snapshot: Snapshot { pattern, generation, ..results.start.clone() }, ..start.clone() }
         };
         let (mut wrong_answers, mut hidden, mut unnamed) = (Vec::new(), Vec::new(), Vec::new());
@@ -111,7 +83,6 @@ impl Exercise {
                 _ => unnamed.push(*mistake),
             }
         }
-        let (answer, visits) = (document(&results.right), results.visits(&grid));
-        Ok((Self { seed: fill.seed, start, answer, wrong_answers, hidden, unnamed }, visits))
+        Ok(Self { seed, answer: document(&results.right), start, wrong_answers, hidden, unnamed })
     }
 }

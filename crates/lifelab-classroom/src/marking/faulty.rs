@@ -1,4 +1,4 @@
-//! A Life program that makes mistakes to order.
+//! A Life program that makes the mistakes that it is told to.
 
 use lifelab_model::{Pattern, Point, Space, rule::ByCount};
 
@@ -18,20 +18,15 @@ pub(super) struct FaultyProgram<'a> {
 
 impl FaultyProgram<'_> {
     /// The cells one generation before the last, at the last, and one after it.
-    pub fn run(&self, start: &Pattern, generations: u64) -> Option<[Pattern; 3]> {
-        let (width, height) = self.size;
-        let mut cells = vec![0; (width * height) as usize];
-        for (x, y, state) in start.cells(&self.corner).ok()? {
-            cells[(y * width + x) as usize] = state;
-        }
+    pub fn run(&self, start: &Pattern, generations: u64) -> [Pattern; 3] {
+        let (width, mut cells) = (self.size.0 as usize, vec![0; (self.size.0 * self.size.1) as usize]);
+        start.copy_states(&self.corner, width, &mut cells);
         let mut generation = 0;
-        Some([generations.saturating_sub(1), generations, generations + 1].map(|target| {
+        [generations.saturating_sub(1), generations, generations + 1].map(|target| {
             (generation..target).for_each(|_| self.advance(&mut cells));
             generation = target;
-            let live = (0..).zip(&cells).filter(|&(_, &state)| state != 0);
-            Pattern::from_cells(live.map(|(index, &state)| (index % width, index / width, state)))
-                .translated(self.corner.x.clone(), self.corner.y.clone())
-        }))
+            Pattern::from_states(&self.corner, width, &cells)
+        })
     }
 
     fn advance(&self, cells: &mut [u8]) {
@@ -58,11 +53,8 @@ impl FaultyProgram<'_> {
                 let neighbours = self.rule.neighbours(x + i64::from(self.is_corner_odd), y).iter();
                 let live = neighbours.filter(|cell| state_at(x + cell.dx, y + cell.dy) == 1);
                 let itself = state == 1 && self.step == Some(Mistake::CountsItself);
-                self.rule.next(
-                    state,
-                    live.map(|cell| cell.weight as i32).sum::<i32>() + i32::from(itself),
-                    false,
-                )
+                let count = live.map(|cell| cell.weight as i32).sum::<i32>() + i32::from(itself);
+                self.rule.next(state, count, false)
             }
         }
     }

@@ -48,7 +48,7 @@ const TABLE: [(Mistake, Part, &str, &str); 22] = [
     (Mistake::WrapsTopBottomOnly, Part::Edges, "wraps-top-bottom-only", "wraps the top and bottom edges only"),
     (Mistake::WrapsBackwardOnly, Part::Edges, "wraps-backward-only", "wraps at the top and left edges only, as an index of -1 does in Python"),
     (Mistake::RowsRunOn, Part::Edges, "rows-run-on", "joins the end of each row to the start of the next, as a flattened grid does"),
-    (Mistake::RepeatedEdges, Part::Edges, "repeated-edges", "takes what lies beyond an edge for a copy of the edge"),
+    (Mistake::RepeatedEdges, Part::Edges, "repeated-edges", "treats the cells beyond an edge as copies of the cells on that edge"),
     (Mistake::FrozenBorder, Part::Edges, "frozen-border", "never updates the cells along the edges"),
     (Mistake::ClearedBorder, Part::Edges, "cleared-border", "leaves the cells along the edges dead"),
     (Mistake::InPlaceByRows, Part::Step, "in-place-by-rows", "updates the grid in place, row by row, so that later cells see new states"),

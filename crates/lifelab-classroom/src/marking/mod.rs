@@ -24,11 +24,12 @@ mod mistake;
 mod results;
 
 pub use differences::{Differences, WrongCell};
-pub use exercise::{Exercise, ExerciseError};
+pub use exercise::Exercise;
 pub use mistake::Mistake;
 
-use lifelab_engines::{Options, WorldError};
+use lifelab_engines::Options;
 use lifelab_formats::format::{CountFrom, Document, ReadOptions};
+use lifelab_jobs::JobError;
 use lifelab_model::{Monitor, Pattern};
 
 use self::{
@@ -100,12 +101,12 @@ impl Verdict {
 
 impl Exam {
     /// Works out the right answer. What the mistakes give is worked out when it is first needed.
-    pub fn new(start: Document, generations: u64, options: Options) -> Result<Self, WorldError> {
-        Ok(Self::of_each_way(vec![(None, start)], generations, options, &())?.expect("nothing cancels it"))
+    pub fn new(start: Document, generations: u64, options: Options) -> Result<Self, JobError> {
+        Self::of_each_way(vec![(None, start)], generations, options, &())
     }
 
     /// An exam that accepts the right answer to any of the starts that
-    /// [`Overrides::apply_each_way`](lifelab_formats::start::Overrides::apply_each_way) gives. `None` if it is cancelled.
+    /// [`Overrides::apply_each_way`](lifelab_formats::start::Overrides::apply_each_way) gives.
     ///
     /// # Panics
     /// If there is no start.
@@ -114,16 +115,14 @@ impl Exam {
         generations: u64,
         options: Options,
         monitor: &dyn Monitor,
-    ) -> Result<Option<Self>, WorldError> {
-        let exam = |(count_from, start): (_, Document)| {
-            let results = Results::new(start.snapshot, start.frame, generations, options, monitor)?;
-            Ok(results.map(|results| Self { results, count_from, alternatives: Vec::new() }))
-        };
-        let exams = starts.into_iter().map(exam).collect::<Result<Option<Vec<_>>, WorldError>>()?;
-        Ok(exams.map(|mut alternatives| {
-            let first = alternatives.remove(0);
-            Self { alternatives, ..first }
-        }))
+    ) -> Result<Self, JobError> {
+        let mut exams = Vec::new();
+        for (count_from, start) in starts {
+            let results = Results::new(start, generations, options, monitor)?;
+            exams.push(Self { results, count_from, alternatives: Vec::new() });
+        }
+        let first = exams.remove(0);
+        Ok(Self { alternatives: exams, ..first })
     }
 
     /// How to read an answer: under the start's rule, whatever it names itself.
@@ -133,31 +132,23 @@ impl Exam {
 
     /// Compares an answer, as it was read, with the right one.
     pub fn mark(&mut self, document: &Document) -> Mark {
-        let own = self.mark_list_or_board(document);
-        let others = self.alternatives.iter_mut().map(|exam| exam.mark_list_or_board(document));
+        let own = self.mark_own_way(document);
+        let others = self.alternatives.iter_mut().map(|exam| exam.mark_own_way(document));
         let distance = |mark: &Mark| {
             let wrong_cells = mark.differences.as_ref().map(|differences| differences.count.clone());
-            (
-                !mark.verdict.passes(),
-                mark.explanations.is_empty(),
-                mark.explanations.first().map(Vec::len),
-                wrong_cells,
-            )
+            let mistakes = mark.explanations.first().map_or(usize::MAX, Vec::len);
+            (!mark.verdict.passes(), mistakes, wrong_cells)
         };
         others.fold(own, |best, mark| std::cmp::min_by_key(best, mark, distance))
     }
 
-    /// A list counts as the start's list does, unless it cannot. If it could count in another way, an answer that is
-    /// off by a row and a column would pass, and so would a glider four generations late.
-    fn mark_list_or_board(&mut self, document: &Document) -> Mark {
+    fn mark_own_way(&mut self, document: &Document) -> Mark {
+        // A list counts as the start's list does, unless it cannot. If it could count in another way, an answer that
+        // is off by a row and a column would pass, and so would a glider four generations late.
         let count_from = document.list.as_ref().and_then(|list| {
             let fits = |way: &CountFrom| list.fitting(&self.results.start.space).contains(way);
             list.count_from.or(self.count_from.filter(fits))
         });
-        self.mark_counted(document, count_from)
-    }
-
-    fn mark_counted(&mut self, document: &Document, count_from: Option<CountFrom>) -> Mark {
         let answer = Answer::new(document, count_from, &self.results);
         let right = self.as_saved(self.results.right.clone(), &answer);
         let is_empty = document.snapshot.pattern.is_empty();

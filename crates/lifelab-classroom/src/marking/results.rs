@@ -1,9 +1,11 @@
 //! What the right program gives from a start, and what each faulty one does.
 
 use hashbrown::HashMap;
-use lifelab_engines::{Options, World, WorldError, memory};
+use lifelab_engines::{Options, World, memory};
+use lifelab_formats::format::Document;
+use lifelab_jobs::{JobError, drive};
 use lifelab_model::{
-    Budget, Monitor, Pattern, Point, Progress, Rect, Snapshot, Space, rule::ByCount, space::Topology,
+    Monitor, Pattern, Point, Progress, Rect, Snapshot, Space, rule::ByCount, space::Topology,
 };
 use num_bigint::BigUint;
 
@@ -12,7 +14,7 @@ use super::{Mistake, faulty::FaultyProgram, mistake::Part};
 /// The most neighbours that one faulty program may visit: a fraction of a second's work.
 const MOST_VISITS: u64 = 100_000_000;
 
-/// About what a faulty program takes for each cell, with the list from which its result is made.
+/// About what a faulty program takes for each cell, with its three results.
 const CELL_BYTES: u64 = 4;
 
 /// A run with other edges may take this long, plus four times as long as the right run.
@@ -40,18 +42,17 @@ pub(super) struct Results {
 }
 
 impl Results {
-    /// `None` if it is cancelled.
     pub fn new(
-        start: Snapshot,
-        frame: Option<Rect>,
+        start: Document,
         generations: u64,
         options: Options,
         monitor: &dyn Monitor,
-    ) -> Result<Option<Self>, WorldError> {
+    ) -> Result<Self, JobError> {
+        let Document { snapshot: start, frame, .. } = start;
         let world = World::new(start.clone(), options)?;
         let visible_start = world.visible_pattern();
-        let Some((ending, work)) = run(world, generations, u64::MAX, monitor)? else { return Ok(None) };
-        Ok(Some(Self {
+        let (ending, work) = run(world, generations, u64::MAX, monitor)?;
+        Ok(Self {
             board: start.space.area().or(frame.filter(|_| start.space == Space::PLANE)),
             right: ending[1].clone(),
             has_gaps: false,
@@ -63,7 +64,7 @@ impl Results {
             endings: [((None, None), Some(ending))].into(),
             start,
             generations,
-        }))
+        })
     }
 
     /// Whether the right program differs from one that makes this mistake, other than by name.
@@ -130,7 +131,7 @@ impl Results {
         let (dx, dy) = (space.corner().x - &board.corner.x, space.corner().y - &board.corner.y);
         let pattern = self.start.pattern.translated(dx.clone(), dy.clone());
         let world = World::new(Snapshot { pattern, space, ..self.start.clone() }, self.options).ok()?;
-        let ending = run(world, self.generations, self.work_limit, &()).ok()??.0;
+        let ending = run(world, self.generations, self.work_limit, &()).ok()?.0;
         Some(ending.map(|cells| cells.translated(-&dx, -&dy)))
     }
 
@@ -155,7 +156,7 @@ impl Results {
             edges,
             step,
         };
-        program.run(&self.start.pattern, self.generations)
+        Some(program.run(&self.start.pattern, self.generations))
     }
 
     /// The top-left cell of the board, or else of the start.
@@ -178,28 +179,22 @@ impl Results {
     }
 }
 
-/// The ending and the work that it took, unless that would pass `work_limit` or it is cancelled.
-fn run(
-    mut world: World,
-    generations: u64,
-    work_limit: u64,
-    monitor: &dyn Monitor,
-) -> Result<Option<(Ending, u64)>, WorldError> {
-    let last = world.generation() + generations;
-    let targets = [&last - u8::from(generations > 0), last.clone(), last + 1u8];
+/// The ending, and the work that it took. A run that passes the `limit` of work counts as cancelled.
+fn run(mut world: World, steps: u64, limit: u64, monitor: &dyn Monitor) -> Result<(Ending, u64), JobError> {
+    let last = world.generation() + steps;
+    let targets = [&last - u8::from(steps > 0), last.clone(), last + 1u8];
     let (mut ending, mut work) = (Ending::default(), 0u64);
     for (cells, target) in ending.iter_mut().zip(targets) {
-        let mut progress = Progress::BudgetSpent;
-        while progress == Progress::BudgetSpent {
-            if work >= work_limit || monitor.is_cancelled() {
-                return Ok(None);
-            }
-            let mut slice = Budget::milliseconds(100);
-            progress = world.advance_within(&target, &mut slice)?;
+        drive(monitor, |mut slice| {
+            let progress = world.advance_within(&target, &mut slice);
             work = work.saturating_add(slice.spent());
+            progress.map(|progress| if work > limit { Progress::Reached } else { progress })
+        })?;
+        if *world.generation() < target {
+            return Err(JobError::Cancelled);
         }
         *cells = world.visible_pattern();
         memory::reserve(0)?;
     }
-    Ok(Some((ending, work)))
+    Ok((ending, work))
 }

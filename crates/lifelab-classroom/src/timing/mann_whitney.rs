@@ -49,11 +49,6 @@ impl MannWhitney {
         };
         Some(Self { u, pairs, p: (2.0 * tail).min(1.0) })
     }
-
-    /// Whether p is below 0.05.
-    pub fn is_significant(&self) -> bool {
-        self.p < SIGNIFICANCE
-    }
 }
 
 /// The groups of equal values, from the lowest.

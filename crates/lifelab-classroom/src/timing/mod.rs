@@ -193,8 +193,8 @@ impl Case {
     pub fn possibly_fastest(&self) -> Vec<&Sample> {
         let ranking = self.ranking();
         let beats = |one: usize, other: usize| {
-            let verdict = self.compare(one, other).faster_and_slower();
-            verdict.is_some_and(|(faster, _)| std::ptr::eq(faster, &self.samples[one]))
+            let verdict = self.compare(one, other).verdict();
+            verdict.is_ok_and(|(faster, _)| std::ptr::eq(faster, &self.samples[one]))
         };
         // Equal medians can hide a difference that the test finds.
         let best = ranking.iter().copied().reduce(|best, next| if beats(next, best) { next } else { best });
@@ -258,10 +258,5 @@ impl<'a> Comparison<'a> {
             true => Ok((second, first)),
             false => Err(Doubt::Chance(p)),
         }
-    }
-
-    /// The faster and the slower method, if the [verdict](Self::verdict) tells them apart.
-    pub fn faster_and_slower(&self) -> Option<(&'a Sample, &'a Sample)> {
-        self.verdict().ok()
     }
 }

@@ -3,8 +3,6 @@
 use lifelab_analysis::batch::student;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::SIGNIFICANCE;
-
 /// The two-sided test that R's `t.test(first, second)` makes. It does not assume equal variances.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Welch {
@@ -44,11 +42,6 @@ impl Welch {
         let p = 2.0 * StudentsT::new(0.0, 1.0, freedom).ok()?.sf(t.abs());
         let margin = student(freedom) * error;
         Some(Self { difference, t, freedom, p, interval: [difference - margin, difference + margin] })
-    }
-
-    /// Whether p is below 0.05, so that the interval leaves out zero.
-    pub fn is_significant(&self) -> bool {
-        self.p < SIGNIFICANCE
     }
 }
 

@@ -136,7 +136,7 @@ impl Request {
                     let overrides = Overrides { rule: rule.clone(), size, edges };
                     let condition = Condition::new(overrides, amount.unwrap_or(DEFAULT_AMOUNT))?;
                     let own = Parameters::of(&condition, named_grid.is_some());
-                    if seen.insert((own.rule.clone(), condition.size(), own.edges, own.random.clone())) {
+                    if seen.insert((own.rule.clone(), condition.size, own.edges, own.random.clone())) {
                         all.extend([(condition, own)]);
                     }
                 }

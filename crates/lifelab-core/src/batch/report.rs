@@ -62,10 +62,10 @@ fn by_name<S: Serializer>(edges: &Edges, serializer: S) -> Result<S::Ok, S::Erro
 impl Parameters {
     /// A grid that was given as the rule's suffix stays in the rule string, since it may have no other name.
     pub(super) fn of(condition: &Condition, with_grid: bool) -> Self {
-        let grid = if with_grid { condition.space().to_string() } else { String::new() };
-        let (rule, edges) = (format!("{}{grid}", condition.rule()), Edges::of(condition.space()));
-        let (width, height) = condition.size();
-        let (random, density) = match condition.amount() {
+        let grid = if with_grid { condition.space.to_string() } else { String::new() };
+        let (rule, edges) = (format!("{}{grid}", condition.rule), Edges::of(&condition.space));
+        let (width, height) = condition.size;
+        let (random, density) = match condition.amount {
             Amount::Count(count) => (count.to_string(), count as f64 / (width as f64 * height as f64)),
             Amount::Density(density) => {
                 let text = density.to_string();

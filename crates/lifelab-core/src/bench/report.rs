@@ -135,7 +135,7 @@ fn test(comparison: Comparison<'_>) -> TestReport<'_> {
         p: test.map(|test| test.p),
         u: ranks.map(|ranks| ranks.u),
         u_p: ranks.map(|ranks| ranks.p),
-        faster: comparison.faster_and_slower().map(|(faster, _)| &*faster.method),
+        faster: comparison.verdict().ok().map(|(faster, _)| &*faster.method),
         sentence: sentence(&comparison),
     }
 }

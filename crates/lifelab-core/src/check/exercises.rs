@@ -68,6 +68,8 @@ impl Exercises {
     /// Makes the next exercise.
     pub fn make(&mut self, monitor: &dyn Monitor) -> Result<Exercise, Error> {
         let exercise = Exercise::find(&self.overrides, self.fill, self.generations, self.options, monitor)?;
+        let cause = "an exercise needs a grid with a finite width and height";
+        let exercise = exercise.ok_or_else(|| Error::usage(cause, Some(Remedy::OtherGrid)))?;
         self.fill.seed = exercise.seed.wrapping_add(1);
         Ok(exercise)
     }

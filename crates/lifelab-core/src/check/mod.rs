@@ -79,8 +79,8 @@ impl Marking {
     ) -> Result<Report, E> {
         let Self { start, files, ways, reading, generations, options } = self;
         let (space, rule) = (start.document.snapshot.space, start.document.snapshot.rule_string());
-        let exam = Exam::of_each_way(ways, generations, options, monitor).map_err(Error::from)?;
-        let (mut exam, mut answers) = (exam.ok_or(Error::Cancelled)?, Vec::new());
+        let mut exam = Exam::of_each_way(ways, generations, options, monitor).map_err(Error::from)?;
+        let mut answers = Vec::new();
         for path in files.iter().take_while(|_| !monitor.is_cancelled()) {
             let memory = memory::available(options.memory);
             let (name, reading) =

@@ -117,8 +117,8 @@ fn paragraphs(mark: &Mark, space: &Space) -> Vec<String> {
     let finding = match (mark.verdict, space.size()) {
         (Verdict::RightShape, _) => Some("The shape is right. The file does not say where it lies, so that is not checked.".to_owned()),
         (Verdict::Unclear, _) => Some(
-            "The file does not say just where its cells lie. They may be right, but to tell, save the whole of a finite \
-             grid as a matrix, or RLE with its position."
+            "The file does not say exactly where its cells lie, so they may or may not be right. Save the whole of a \
+             finite grid as a matrix, or save RLE with its position."
                 .to_owned(),
         ),
         (Verdict::WrongSize(width, height), Some((columns, rows))) => Some(format!(
@@ -171,7 +171,7 @@ fn diagnosis(mark: &Mark) -> Option<String> {
                 rest => format!("\n  or makes one of {rest} more mistakes"),
             };
             format!(
-                "{lead} the answer of a program that{}{rest}\nThis start cannot tell them apart.",
+                "{lead} the answer of a program that{}{rest}\nFrom this start, these mistakes all give the same answer.",
                 listed.replacen("or ", "", 1)
             )
         }

@@ -5,11 +5,14 @@ mod report;
 
 use std::{collections::HashSet, sync::LazyLock, time::Instant};
 
-pub use report::{Find, Report, RuleReport};
+pub use report::{Report, RuleReport};
 
 use crate::{
-    Error, Lattice, Monitor, Options, WorldError,
-    analysis::explore::{Candidate, Class, Exploration, rank},
+    Error, Lattice, Monitor, Options,
+    analysis::{
+        JobError,
+        explore::{Candidate, Class, Exploration, rank},
+    },
     memory, open,
     request::request,
     rule::{CountedRule, NAMED_RULES},
@@ -89,7 +92,7 @@ impl Request {
 
 impl Search {
     /// Measures and classifies every rule of the sample, and gives each to `deliver` in a fixed order.
-    pub fn first_pass<E: From<WorldError> + Send>(
+    pub fn first_pass<E: From<JobError> + Send>(
         &mut self,
         monitor: &dyn Monitor,
         mut deliver: impl FnMut(&Candidate) -> Result<(), E> + Send,
@@ -110,7 +113,7 @@ impl Search {
         self.classes.iter().sum()
     }
 
-    fn add(&mut self, candidate: Candidate) -> Result<(), WorldError> {
+    fn add(&mut self, candidate: Candidate) -> Result<(), JobError> {
         self.classes[candidate.measures.class() as usize] += 1;
         if !candidate.is_promising() {
             self.unranked.extend(Some(candidate).filter(is_named));

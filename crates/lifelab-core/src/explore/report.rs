@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use crate::{
-    Pattern,
     analysis::{
         Object,
         explore::{Candidate, Measures},
@@ -39,32 +38,15 @@ pub struct RuleReport {
     pub class: &'static str,
     #[serde(flatten)]
     pub measures: Measures,
-    pub spaceships: Option<Vec<Find>>,
-    pub oscillators: Option<Vec<Find>>,
+    pub spaceships: Option<Vec<Object>>,
+    pub oscillators: Option<Vec<Object>>,
     /// The rule itself.
     #[serde(skip)]
     pub counts: CountedRule,
 }
 
-/// One kind of spaceship or oscillator.
-#[derive(Clone, Debug, Serialize)]
-#[allow(missing_docs, reason = "the fields are those of `Object`")]
-pub struct Find {
-    pub apgcode: String,
-    pub period: u64,
-    pub dx: i64,
-    pub dy: i64,
-    pub count: u64,
-    #[serde(skip)]
-    pub pattern: Pattern,
-}
-
 impl RuleReport {
     pub(super) fn new((rank, candidate): (Option<u64>, &Candidate)) -> Self {
-        let find = |object: &Object| {
-            let Object { apgcode, period, dx, dy, pattern, count } = object.clone();
-            Find { apgcode, period, dx, dy, count, pattern }
-        };
         let (rule, is_searched) = (candidate.rule.rule(), candidate.finds.is_some());
         Self {
             rank,
@@ -72,8 +54,8 @@ impl RuleReport {
             name: rule.name().map(str::to_owned),
             class: candidate.measures.class().name(),
             measures: candidate.measures,
-            spaceships: is_searched.then(|| candidate.spaceships().map(find).collect()),
-            oscillators: is_searched.then(|| candidate.oscillators().map(find).collect()),
+            spaceships: is_searched.then(|| candidate.spaceships().cloned().collect()),
+            oscillators: is_searched.then(|| candidate.oscillators().cloned().collect()),
             counts: candidate.rule,
         }
     }

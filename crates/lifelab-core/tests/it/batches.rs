@@ -37,7 +37,7 @@ fn runs(batch: &Batch, options: Options) -> Vec<Run> {
 /// A named engine puts every run under a watch.
 #[track_caller]
 fn assert_lanes_agree(batch: &Batch) -> Vec<Run> {
-    let (width, height) = batch.conditions[0].size();
+    let (width, height) = batch.conditions[0].size;
     assert!(batch.replicates > width * height / 8, "so few runs would not go on lanes");
     let watched = runs(batch, Options { engine: Some(EngineKind::Dense), ..Options::default() });
     assert_eq!(watched.len() as u64, batch.replicates);

@@ -53,7 +53,9 @@ fn it_counts_what_a_run_of_each_soup_leaves() {
                 let (outcome, end) =
                     watch(&census.soup(soup), Options::default(), 100_000, Budget::UNLIMITED);
                 let outcome = outcome.unwrap_or_else(|| panic!("{rule}, soup {soup}"));
-                for object in outcome.objects(&World::new(end, Options::default()).unwrap()).objects {
+                for object in
+                    outcome.objects_with(&World::new(end, Options::default()).unwrap(), &()).unwrap().objects
+                {
                     expected.entry(object.apgcode).or_insert((0, soup)).0 += object.count;
                 }
                 lifespans.push((soup, u64::try_from(outcome.since()).unwrap()));

@@ -91,3 +91,58 @@ fn version_1_opens_whole_and_stays_unverified_when_it_is_extended_and_saved() {
         FIRST_VERSION.replace("\ncount xs4_33 ", "\ncount xs4_32 18446744073709551615 0\ncount xs4_33 ");
     assert!(resumed(&overflowing).is_err());
 }
+
+#[test]
+fn version_1_is_refused_if_its_lines_contradict_each_other() {
+    let line = |start: &str| FIRST_VERSION.lines().find(|line| line.starts_with(start)).unwrap();
+    let (block, slowest) = (line("count xs4_33 "), line("slow"));
+    let soup = slowest.rsplit(' ').next().unwrap();
+    for (old, new) in [
+        (block, format!("{block}\n{block}")),
+        (slowest, format!("{slowest}\n{slowest}")),
+        (slowest, format!("slow 1 {soup}")),
+        (slowest, "slow 99999 700".to_owned()),
+        (
+            slowest,
+            format!("slow 99999 {}", FIRST_VERSION.lines().nth_back(1).unwrap().rsplit(' ').next().unwrap()),
+        ),
+        (block, "count xs4_33 0 0".to_owned()),
+        (block, "count xs4_33 5 700".to_owned()),
+        ("count xs4_33 ", "count xs4_32 ".to_owned()),
+        ("count xs4_33 ", "count xs4_66 ".to_owned()),
+        ("count xp2_7 ", "count xp2_3 ".to_owned()),
+        ("count xq4_153 ", "count xq5_153 ".to_owned()),
+        ("soups 700", "soups 70".to_owned()),
+        ("soups 700", "soups 700\nunverified".to_owned()),
+        ("soups 700", "soups 700\ncount exploded 690 1".to_owned()),
+        ("soups 700", format!("soups 700\ncount exploded 1 {soup}")),
+        ("\nend", "\nend\nend".to_owned()),
+        ("\nend", "\nending".to_owned()),
+    ] {
+        assert!(matches!(resumed(&FIRST_VERSION.replacen(old, &new, 1)), Err(Problem::Damaged)), "{new}");
+    }
+    assert!(resumed(&without(FIRST_VERSION, "slow")).is_err());
+    assert!((1..FIRST_VERSION.len() - 1).all(|length| resumed(&FIRST_VERSION[..length]).is_err()));
+}
+
+#[test]
+fn a_sound_file_of_version_1_opens_under_any_rule() {
+    let rules = [
+        "B36/S23",
+        "B3/S12",
+        "B2/S34H",
+        "B45/S34L",
+        "B3yz/S278L",
+        "B026/S1",
+        "B01245/S0125",
+        "B0123478/S01234678",
+    ];
+    for rule in rules.into_iter().chain(["B2e3-a/S23", "B2/S013V", "R2,C0,M0,S6..9,B7..8,NM", "B2/S", "B/S"])
+    {
+        let plan = Plan { rule: rule.parse().unwrap(), size: (10, 10), ..Plan::default() };
+        let mut census = Census::new(plan.clone(), Options::default()).unwrap();
+        census.search(6);
+        let text = format!("lifelab census 1\n{}\nend\n", census.checkpoint().join("\n"));
+        assert_eq!(resumed_as(plan, Options::default(), &text).expect(rule).objects(), census.objects());
+    }
+}

@@ -164,7 +164,7 @@ fn both_passes_of_a_search_are_the_same() {
         let mut all = Vec::new();
         let keep = |some| {
             all.extend(some);
-            Ok::<_, WorldError>(())
+            Ok::<_, BatchError>(())
         };
         exploration.first_pass(options, &(), keep).unwrap();
         all.sort_by_key(|candidate| !candidate.is_promising());
@@ -183,7 +183,7 @@ fn an_interrupt_on_any_rank_ends_a_census_with_a_whole_prefix() {
             let mut census = Census::new(Plan::default(), ranks.options).unwrap();
             let interrupt = |_: &Census| {
                 ranks.interrupts[rank].store(true, Ordering::Relaxed);
-                Ok::<_, WorldError>(())
+                Ok::<_, BatchError>(())
             };
             census.search_with(u64::MAX, ranks.interrupts[0], interrupt).unwrap();
             census

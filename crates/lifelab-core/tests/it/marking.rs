@@ -244,7 +244,8 @@ fn exercises_under_any_rule_are_marked_as_they_say() {
         let spec = lifelab_core::rule::RuleSpec::parse(rule, &Default::default()).unwrap();
         let overrides = Overrides { rule: Some(spec), size: None, edges: Some(edges) };
         let fill = Fill { amount: Amount::Count(50), seed: 1 };
-        let exercise = Exercise::find(&overrides, fill, generations, Options::default(), &()).unwrap();
+        let exercise =
+            Exercise::find(&overrides, fill, generations, Options::default(), &()).unwrap().unwrap();
         assert!(exercise.wrong_answers.len() >= least, "{rule}: {}", exercise.wrong_answers.len());
         let mut exam = Exam::new(exercise.start, generations, Options::default()).unwrap();
         for syntax in [Syntax::Matrix, Syntax::Rle] {

@@ -101,7 +101,9 @@ fn any_camera_gives_a_picture() {
         renderer.render_into(&soup, &camera, &mut image);
         assert!(image == renderer.render(&soup, &camera), "the last picture shows through: {camera:?}");
         assert_eq!(image.pixels.len(), (width * height) as usize);
-        assert!(renderer.svg(&soup, &camera).ends_with("</svg>\n"));
+        let mut svg = Vec::new();
+        renderer.compose(&soup, &camera).write_svg(&mut svg).unwrap();
+        assert!(svg.ends_with(b"</svg>\n"));
     }
 }
 
@@ -124,6 +126,6 @@ fn live_cells_stand_out_from_the_ground_by_lightness() {
     for look in Look::ALL {
         let theme = look.theme(&Rule::default());
         let contrast = lightness(theme.states[1]) / lightness(theme.ground);
-        assert!(contrast.max(1.0 / contrast) > 4.0, "{look}");
+        assert!(contrast.max(1.0 / contrast) > 4.0, "{look:?}");
     }
 }

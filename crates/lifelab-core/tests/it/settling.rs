@@ -145,7 +145,7 @@ fn verdicts_on_random_soups_hold_far_beyond_them() {
         let start = Snapshot::new(soup);
         let (outcome, end) = watch(&start, Options::default(), 100_000, Budget::UNLIMITED);
         let outcome = outcome.unwrap();
-        let left = outcome.objects(&World::new(end, Options::default()).unwrap());
+        let left = outcome.objects_with(&World::new(end, Options::default()).unwrap(), &()).unwrap();
         let later = separate(&after(&start, 30_000), 1 << 20);
         assert!(left.is_whole && later.is_whole);
         assert_eq!(counts(&left.objects), counts(&later.objects), "{seed}");
@@ -210,6 +210,6 @@ fn what_only_the_edges_keep_alive_is_no_object() {
         ..Snapshot::new(Pattern::from_cells((-1..2).map(|x| (x, 0, 1))))
     };
     let (outcome, end) = watch(&ring, Options::default(), 100, Budget::UNLIMITED);
-    let left = outcome.unwrap().objects(&World::new(end, Options::default()).unwrap());
+    let left = outcome.unwrap().objects_with(&World::new(end, Options::default()).unwrap(), &()).unwrap();
     assert!(left.objects.is_empty() && left.other_cells > 0, "{left:?}");
 }

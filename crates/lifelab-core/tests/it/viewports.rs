@@ -2,7 +2,7 @@
 
 use lifelab_core::{
     BigInt, BigUint, Budget, EngineKind, Options, Pattern, Point, Snapshot, Space, Viewport, World,
-    WorldError, render::Subject,
+    WorldError, render::Drawable,
 };
 
 use crate::{
@@ -36,7 +36,7 @@ fn from_afar_a_pixel_is_the_density_of_its_cells() {
             let viewport =
                 Viewport { corner: Point::default(), width: 512 >> zoom, height: 512 >> zoom, zoom };
             let expected = drawn_by_hand(&world, &viewport);
-            for pixels in [world.draw(&viewport), Subject::draw(&soup, &viewport)] {
+            for pixels in [world.draw(&viewport), Drawable::draw(&soup, &viewport)] {
                 for (&share, &count) in pixels.iter().zip(&expected) {
                     let error = u32::from(share).abs_diff((count * 255) >> (2 * zoom));
                     assert!(error <= 1 && (share == 0) == (count == 0), "{engine} at {zoom}");
@@ -68,7 +68,7 @@ fn every_engine_draws_the_cells_that_it_holds() {
                 let [width, height] = [(); 2].map(|()| random.between(0, 200) as usize);
                 let viewport = Viewport { corner: Point::new(x, y), width, height, zoom: 0 };
                 let expected = drawn_by_hand(&world, &viewport);
-                for pixels in [world.draw(&viewport), Subject::draw(&world.snapshot(), &viewport)] {
+                for pixels in [world.draw(&viewport), Drawable::draw(&world.snapshot(), &viewport)] {
                     assert!(
                         pixels.into_iter().map(u32::from).eq(expected.iter().copied()),
                         "{engine}, {viewport:?} of {}",
@@ -146,7 +146,7 @@ fn a_lone_cell_shows_where_the_background_is_alive() {
     for zoom in [4, 7, 10] {
         let viewport =
             Viewport { corner: Point::new(-2048, -2048), width: 4096 >> zoom, height: 4096 >> zoom, zoom };
-        for pixels in [Subject::draw(&world, &viewport), Subject::draw(&start, &viewport)] {
+        for pixels in [Drawable::draw(&world, &viewport), Drawable::draw(&start, &viewport)] {
             assert_eq!(pixels.iter().filter(|&&share| share > 0).count(), 1, "at {zoom}");
         }
     }

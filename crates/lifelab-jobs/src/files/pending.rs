@@ -38,7 +38,7 @@ impl PendingFile {
     /// would get.
     pub fn new(path: &Path) -> io::Result<Self> {
         let permissions = fs::metadata(path).ok().map(|metadata| metadata.permissions());
-        let (file, name) = match path.parent().and_then(|folder| nameless::create(folder, &permissions)) {
+        let (file, name) = match path.parent().and_then(|folder| create_nameless(folder, &permissions)) {
             Some(file) => (file, None),
             None => {
                 let (file, name) = hidden(path, |name| create(name, &permissions))?.into_parts();
@@ -104,7 +104,7 @@ impl PendingFile {
         if let Some(name) = self.name.take() {
             return Ok(name);
         }
-        if let Ok(linked) = hidden(&self.path, |name| nameless::link(&self.file, name)) {
+        if let Ok(linked) = hidden(&self.path, |name| link_nameless(&self.file, name)) {
             return Ok(linked.into_temp_path());
         }
         let (mut copy, name) = hidden(&self.path, |name| create(name, &self.permissions))?.into_parts();
@@ -186,47 +186,32 @@ fn permit(file: &File, permissions: &Option<Permissions>) -> io::Result<()> {
     }
 }
 
+/// Network file systems have no such files, and without `/proc` one could not be given a name.
 #[cfg(target_os = "linux")]
-mod nameless {
-    use std::{
-        fs::{File, Permissions},
-        io,
-        os::fd::AsRawFd,
-        path::Path,
-    };
+fn create_nameless(folder: &Path, permissions: &Option<Permissions>) -> Option<File> {
+    use rustix::fs::{Mode, OFlags};
+    let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
+    let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(mode(permissions))).ok()?);
+    proc_path(&file).exists().then_some(file)
+}
 
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+#[cfg(target_os = "linux")]
+fn link_nameless(file: &File, name: &Path) -> io::Result<()> {
+    use rustix::fs::{AtFlags, CWD};
+    Ok(rustix::fs::linkat(CWD, proc_path(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+}
 
-    /// Network file systems have no such files, and without `/proc` one could not be given a name.
-    pub fn create(folder: &Path, permissions: &Option<Permissions>) -> Option<File> {
-        let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
-        let file =
-            File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(super::mode(permissions))).ok()?);
-        Path::new(&handle(&file)).exists().then_some(file)
-    }
-
-    pub fn link(file: &File, name: &Path) -> io::Result<()> {
-        Ok(rustix::fs::linkat(CWD, handle(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
-    }
-
-    fn handle(file: &File) -> String {
-        format!("/proc/self/fd/{}", file.as_raw_fd())
-    }
+#[cfg(target_os = "linux")]
+fn proc_path(file: &File) -> PathBuf {
+    format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file)).into()
 }
 
 #[cfg(not(target_os = "linux"))]
-mod nameless {
-    use std::{
-        fs::{File, Permissions},
-        io,
-        path::Path,
-    };
+fn create_nameless(_: &Path, _: &Option<Permissions>) -> Option<File> {
+    None
+}
 
-    pub fn create(_: &Path, _: &Option<Permissions>) -> Option<File> {
-        None
-    }
-
-    pub fn link(_: &File, _: &Path) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
+#[cfg(not(target_os = "linux"))]
+fn link_nameless(_: &File, _: &Path) -> io::Result<()> {
+    Err(ErrorKind::Unsupported.into())
 }

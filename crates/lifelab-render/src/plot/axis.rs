@@ -108,11 +108,8 @@ impl Axis {
             (Unit::Percent, _) => in_units(0) + "%",
             (_, power @ 9..) if exponent(step) > 5 => {
                 let raised = |digit: u8| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(usize::from(digit - b'0'));
-                format!(
-                    "{}×10{}",
-                    in_units(power),
-                    power.to_string().bytes().filter_map(raised).collect::<String>()
-                )
+                let raised: String = power.to_string().bytes().filter_map(raised).collect();
+                format!("{}×10{raised}", in_units(power))
             }
             _ => grouped(in_units(0)),
         }

@@ -1,5 +1,7 @@
 //! Box plots.
 
+use lifelab_analysis::batch::Statistics;
+
 use super::{
     axis::Axis,
     chart::colour,
@@ -55,8 +57,8 @@ impl BoxPlot {
             count => format!(" {count} more are left out."),
         };
         figure.closed(&format!(
-            "A box spans the quartiles, with a bar at the median. Its whiskers reach the last values within one and \
-             a half of its lengths. Dots are single values.{left_out}"
+            "A box spans the quartiles, with a bar at the median. Whiskers reach the farthest values within 1.5 \
+             times the length of the box. Dots are single values.{left_out}"
         ))
     }
 }
@@ -83,11 +85,8 @@ fn add_box(figure: &mut Figure, frame: &Frame, level: f64, index: usize, sorted:
 
 /// The ends of Tukey's whiskers, and between them the quartiles, interpolated as R and NumPy do.
 fn hinges(sorted: &[f64]) -> [f64; 5] {
-    let [lower, median, upper] = [0.25, 0.5, 0.75].map(|share| {
-        let place = share * (sorted.len() - 1) as f64;
-        let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
-        below + place.fract() * (above - below)
-    });
+    let [_, lower, median, upper, _] =
+        Statistics::of_values(sorted).quantiles.map(|value| value.unwrap_or(0.0));
     let reach = 1.5 * (upper - lower);
     let within = || sorted.iter().copied().filter(|value| (lower - reach..=upper + reach).contains(value));
     [within().fold(lower, f64::min), lower, median, upper, within().fold(upper, f64::max)]

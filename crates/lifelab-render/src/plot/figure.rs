@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use lifelab_formats::format::harmless;
+use lifelab_model::Snapshot;
 
 use super::{raster, svg};
 pub(super) use crate::render::{Align, Colour};
-use crate::render::{Image, Label, text_width};
+use crate::render::{Label, text_width};
 
 /// A position, in the pixels of an SVG from its top left.
 pub(super) type Spot = [f32; 2];
@@ -49,25 +50,12 @@ pub struct Figure {
 
 #[derive(Clone, Debug)]
 pub(super) enum Mark {
-    Polygon {
-        corners: Vec<Spot>,
-        colour: Colour,
-    },
-    Line {
-        path: Vec<Spot>,
-        width: f32,
-        colour: Colour,
-    },
-    Text {
-        anchor: Spot,
-        text: String,
-        style: Style,
-    },
-    /// It has the pixels of a PNG.
-    Picture {
-        corner: Spot,
-        picture: Image,
-    },
+    Polygon(Vec<Spot>, Colour),
+    /// A path, and its width.
+    Line(Vec<Spot>, f32, Colour),
+    Text(Spot, String, Style),
+    /// The top-left corner of a gallery's picture, and its cells. They are painted only when they are written.
+    Picture(Spot, Snapshot),
 }
 
 /// How words are set. Their anchor is on the baseline.
@@ -117,7 +105,7 @@ impl Style {
 impl Figure {
     /// The bytes of a PNG file, with two pixels each way for one of the SVG's.
     pub fn png(&self) -> Vec<u8> {
-        raster::image(self).png()
+        raster::png(self)
     }
 
     /// The text of an SVG file.
@@ -167,15 +155,15 @@ impl Figure {
     }
 
     pub(super) fn text(&mut self, anchor: Spot, text: &str, style: Style) {
-        self.marks.push(Mark::Text { anchor, text: harmless(text), style });
+        self.marks.push(Mark::Text(anchor, harmless(text), style));
     }
 
     pub(super) fn line(&mut self, path: impl Into<Vec<Spot>>, width: f32, colour: Colour) {
-        self.marks.push(Mark::Line { path: path.into(), width, colour });
+        self.marks.push(Mark::Line(path.into(), width, colour));
     }
 
     pub(super) fn polygon(&mut self, corners: impl Into<Vec<Spot>>, colour: Colour) {
-        self.marks.push(Mark::Polygon { corners: corners.into(), colour });
+        self.marks.push(Mark::Polygon(corners.into(), colour));
     }
 }
 

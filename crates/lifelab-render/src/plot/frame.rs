@@ -45,18 +45,11 @@ impl Frame {
         figure.line([[left, top], [left, frame.bottom], [frame.right, frame.bottom]], 1.0, FAINT_INK);
 
         let label = Style::LABEL.aligned(Align::Middle);
-        figure.text(
-            [(left + frame.right) / 2.0, below + 22.0],
-            &label.shortened(x_label, frame.right - left),
-            label,
-        );
+        let text = label.shortened(x_label, frame.right - left);
+        figure.text([(left + frame.right) / 2.0, below + 22.0], &text, label);
         if !y_label.is_empty() {
-            let turned = Style { is_turned: true, ..label };
-            figure.text(
-                [MARGIN + 11.0, top + height / 2.0],
-                &label.shortened(y_label, height + 40.0),
-                turned,
-            );
+            let text = label.shortened(y_label, height + 40.0);
+            figure.text([MARGIN + 11.0, top + height / 2.0], &text, Style { is_turned: true, ..label });
         }
         figure.height = below + 32.0;
         frame
@@ -72,11 +65,8 @@ impl Frame {
             let x = place(*value);
             figure.line([[x, self.top], [x, self.bottom]], 1.0, GRID);
             if is_turned {
-                figure.text(
-                    [x + 4.5, self.bottom + 8.0],
-                    name,
-                    Style { is_turned, ..NUMBER.aligned(Align::End) },
-                );
+                let style = Style { is_turned, align: Align::End, ..NUMBER };
+                figure.text([x + 4.5, self.bottom + 8.0], name, style);
             } else {
                 let x = x.min(figure.width - 2.0 - NUMBER.room(name) / 2.0);
                 figure.text([x, self.bottom + 20.0], name, NUMBER.aligned(Align::Middle));

@@ -4,16 +4,16 @@ use lifelab_model::Snapshot;
 
 use super::{
     figure::{Align, Colour, Figure, MARGIN, Mark, Style},
-    raster::SCALE,
+    raster::PICTURE_SIDE as SIDE,
 };
-use crate::render::{Look, thumbnail_of_grid};
 
-/// Of a picture, and between two.
-const SIDE: f32 = 120.0;
+/// Between two pictures.
 const GAP: f32 = 12.0;
 
 const PICTURES_ACROSS: usize = 8;
 const LINE: f32 = 17.0;
+const NAME: Style = Style { size: 13.0, ..Style::LABEL };
+const DETAIL: Style = Style { size: 11.5, ..Style::SMALL };
 const BORDER: Colour = [0xd0, 0xd0, 0xd0, 0xff];
 
 /// Patterns side by side.
@@ -62,22 +62,12 @@ impl GalleryItem {
     fn add_to(&self, figure: &mut Figure, [left, top]: [f32; 2], width: f32) {
         let first = left + (width - self.pictures.len().max(1) as f32 * SIDE) / 2.0;
         for place in 0..self.pictures.len().max(1) {
-            let (x, pixels) = (first + place as f32 * SIDE, (SIDE * SCALE) as u32);
-            let picture =
-                self.pictures.get(place).map(|cells| thumbnail_of_grid(cells, pixels, pixels, Look::Light));
-            figure.marks.extend(picture.map(|picture| Mark::Picture { corner: [x, top], picture }));
-            figure.line(
-                [[x, top], [x + SIDE, top], [x + SIDE, top + SIDE], [x, top + SIDE], [x, top]],
-                1.0,
-                BORDER,
-            );
+            let (x, bottom) = (first + place as f32 * SIDE, top + SIDE);
+            figure.marks.extend(self.pictures.get(place).map(|cells| Mark::Picture([x, top], cells.clone())));
+            figure.line([[x, top], [x + SIDE, top], [x + SIDE, bottom], [x, bottom], [x, top]], 1.0, BORDER);
         }
         for (index, line) in self.lines.iter().enumerate() {
-            let style = if index == 0 {
-                Style { size: 13.0, ..Style::LABEL }
-            } else {
-                Style { size: 11.5, ..Style::SMALL }
-            };
+            let style = if index == 0 { NAME } else { DETAIL };
             let anchor = [left + width / 2.0, top + SIDE + (index + 1) as f32 * LINE];
             figure.text(anchor, &style.shortened(line, width + GAP), style.aligned(Align::Middle));
         }

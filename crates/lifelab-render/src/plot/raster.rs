@@ -1,26 +1,50 @@
 //! A figure as pixels. The font's rasteriser fills polygons too.
 
 use ab_glyph_rasterizer::{Rasterizer, point};
+use lifelab_engines::memory;
+use lifelab_model::Snapshot;
 
 use super::figure::{Figure, Mark, PAPER, Spot, regular, with_opacity};
-use crate::render::{Colour, Image};
+use crate::render::{Colour, Image, Look, thumbnail_of, write_png};
 
 /// The pixels of a PNG along one of an SVG.
 pub(super) const SCALE: f32 = 2.0;
 
-pub(super) fn image(figure: &Figure) -> Image {
-    let mut image = Image::new((figure.width * SCALE) as u32, (figure.height * SCALE) as u32, PAPER);
-    for mark in &figure.marks {
-        match mark {
-            Mark::Polygon { corners, colour } => fill(&mut image, std::slice::from_ref(corners), *colour),
-            Mark::Line { path, width, colour } => fill(&mut image, &outline(path, *width), *colour),
-            Mark::Text { anchor, text, style } => style.label(*anchor, text, SCALE).draw(&mut image),
-            Mark::Picture { corner: [x, y], picture } => {
-                image.paste(picture, (x * SCALE) as i64, (y * SCALE) as i64)
+/// The side of a gallery's picture.
+pub(super) const PICTURE_SIDE: f32 = 120.0;
+
+/// A figure that would take much of the memory is painted a band of rows at a time.
+pub(super) fn png(figure: &Figure) -> Vec<u8> {
+    let size @ [width, height] = [figure.width, figure.height].map(|side| (side * SCALE) as u32);
+    let rows = (memory::left() / 16 / u64::from(width)).clamp(64, u32::MAX.into()) as u32;
+    let bands = (0..height).step_by(rows as usize).map(|top| {
+        let mut band = Image::new(width, rows.min(height - top), PAPER);
+        figure.marks.iter().for_each(|mark| paint(mark, &mut band, top.into()));
+        band
+    });
+    let mut file = Vec::new();
+    write_png(size, bands, &mut file).map_or(Vec::new(), |()| file)
+}
+
+/// Paints a mark on the band that starts at the row `top`.
+fn paint(mark: &Mark, band: &mut Image, top: i64) {
+    match mark {
+        Mark::Polygon(corners, colour) => fill(band, top, std::slice::from_ref(corners), *colour),
+        Mark::Line(path, width, colour) => fill(band, top, &outline(path, *width), *colour),
+        Mark::Text(anchor, text, style) => style.label(*anchor, text, SCALE).draw(band, top),
+        Mark::Picture([x, y], cells) => {
+            let y = (y * SCALE) as i64 - top;
+            if (-(PICTURE_SIDE * SCALE) as i64..band.height.into()).contains(&y) {
+                band.paste(&picture(cells), (x * SCALE) as i64, y);
             }
         }
     }
-    image
+}
+
+/// A finite grid is shown whole.
+pub(super) fn picture(cells: &Snapshot) -> Image {
+    let pixels = (PICTURE_SIDE * SCALE) as u32;
+    thumbnail_of(cells, cells.space.area(), pixels, pixels, Look::Light)
 }
 
 /// Polygons that together cover a line. All turn the same way, so that none cancels another.
@@ -34,13 +58,17 @@ fn outline(path: &[Spot], width: f32) -> Vec<Vec<Spot>> {
     path.array_windows().map(stretch).chain(joints).collect()
 }
 
-fn fill(image: &mut Image, polygons: &[Vec<Spot>], colour: Colour) {
+fn fill(band: &mut Image, band_top: i64, polygons: &[Vec<Spot>], colour: Colour) {
     let range = |axis: usize| {
         let places = || polygons.iter().flatten().map(|spot| spot[axis] * SCALE);
         let first = places().reduce(f32::min)?.floor() - 1.0;
         Some((first, (places().reduce(f32::max)? - first) as usize + 2))
     };
     let Some(((left, columns), (top, rows))) = range(0).zip(range(1)) else { return };
+    let first_row = top as i64 - band_top;
+    if first_row >= band.height.into() || first_row + rows as i64 <= 0 {
+        return;
+    }
     let mut rasterizer = Rasterizer::new(columns, rows);
     // On a coarse enough grid the rasteriser's sums are exact, and no error leaks across the picture.
     let snapped = |place: f32| (place * 16.0).round() / 16.0;
@@ -50,15 +78,11 @@ fn fill(image: &mut Image, polygons: &[Vec<Spot>], colour: Colour) {
             rasterizer.draw_line(inside(from), inside(to));
         }
     }
+    let opaque = with_opacity(colour, u8::MAX);
     rasterizer.for_each_pixel_2d(|x, y, cover| {
         if cover > 0.02 {
             let coverage = (cover.min(1.0) * f32::from(colour[3])).round() as u8;
-            image.blend(
-                left as i64 + i64::from(x),
-                top as i64 + i64::from(y),
-                with_opacity(colour, u8::MAX),
-                coverage,
-            );
+            band.blend(left as i64 + i64::from(x), first_row + i64::from(y), opaque, coverage);
         }
     });
 }

@@ -34,6 +34,7 @@ const LONGEST_WATCH: u64 = 1 << 24;
 /// assert!(recorder.take_trace().points().iter().any(|&[_, population]| population == 40.0));
 /// # Ok::<(), lifelab_engines::WorldError>(())
 /// ```
+#[derive(Default)]
 pub struct Recorder {
     first: BigUint,
     options: Options,
@@ -56,12 +57,14 @@ pub struct Recorder {
 }
 
 /// Only one world exists at a time, so the cap on memory holds.
+#[derive(Default)]
 enum Stage {
     Resume(Box<Snapshot>),
     Count(Box<World>),
     /// The state that the watch began in, and the work that it may still do.
     Watch(Box<Watch>, Box<Snapshot>, Budget),
     /// The cycle is known, or there was an error.
+    #[default]
     Done,
 }
 
@@ -82,16 +85,9 @@ impl Recorder {
             options,
             trace: Trace::new(start.generation.clone()),
             stage: Stage::Resume(start.into()),
-            next: BigUint::ZERO,
             allowance: allowance.left() as f64,
-            counting: 0.0,
-            spent: 0,
-            count_cost: 0,
-            step_cost: 0.0,
-            next_estimate: BigUint::ZERO,
             next_watch: 2e7,
-            cycle: None,
-            is_sampling: false,
+            ..Self::default()
         }
     }
 
@@ -213,10 +209,12 @@ impl Recorder {
         }
         let (world, outcome) = watch.finish();
         // Where the background alternates, the objects' periods need not be the population's.
-        let beat = world.rule().time_period();
+        let time_period = world.rule().time_period();
         let cycle = outcome.and_then(|outcome| {
-            let period =
-                outcome.common_period()?.checked_mul(beat).filter(|&period| period <= LONGEST_CYCLE)?;
+            let period = outcome
+                .common_period()?
+                .checked_mul(time_period)
+                .filter(|&period| period <= LONGEST_CYCLE)?;
             let since = (outcome.since() - &self.first).max(self.next.clone());
             let is_affordable = period.saturating_mul(count_cost(&world)) as f64 <= self.allowance;
             self.next_watch = f64::INFINITY;
@@ -236,14 +234,8 @@ impl Recorder {
         let length = usize::try_from(&last - &first + 1u8).unwrap_or(usize::MAX).min(*period);
         let (before, after) = populations.split_at(phase(&first));
         let start = float(&first);
-        let samples = || {
-            after
-                .iter()
-                .chain(before)
-                .take(length)
-                .zip(0..)
-                .map(|(&count, at)| [start + f64::from(at), count])
-        };
+        let counts = after.iter().chain(before).take(length);
+        let samples = || counts.clone().zip(0..).map(|(&count, at)| [start + f64::from(at), count]);
         let extreme = |sign: f64| {
             samples().reduce(|best, next| if sign * next[1] > sign * best[1] { next } else { best })
         };

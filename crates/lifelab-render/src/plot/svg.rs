@@ -2,9 +2,9 @@
 
 use super::{
     figure::{Colour, Figure, Mark, Spot},
-    raster::SCALE,
+    raster::{SCALE, picture},
 };
-use crate::render::LONGEST_SVG_ELEMENT;
+use crate::render::{LONGEST_SVG_ELEMENT, css};
 
 pub(super) fn document(Figure { width, height, marks }: &Figure) -> String {
     format!(
@@ -17,19 +17,22 @@ pub(super) fn document(Figure { width, height, marks }: &Figure) -> String {
 
 fn element(mark: &Mark) -> String {
     match mark {
-        Mark::Polygon { corners, colour } => {
+        Mark::Polygon(corners, colour) => {
             format!("<polygon points=\"{}\" {}/>\n", points(corners), paint("fill", *colour))
         }
-        Mark::Line { path, width, colour } => {
+        Mark::Line(path, width, colour) => {
             let line = |path| {
                 let (points, paint) = (points(path), paint("stroke", *colour));
                 format!("<polyline points=\"{points}\" fill=\"none\" stroke-width=\"{width}\" {paint}/>\n")
             };
             pieces(path).map(line).collect()
         }
-        Mark::Text { anchor, text, style } => style.label(*anchor, text, 1.0).svg(),
-        Mark::Picture { corner: [x, y], picture } => {
-            let image = picture.svg_elements().replace(" style=\"image-rendering:pixelated\"", "");
+        Mark::Text(anchor, text, style) => style.label(*anchor, text, 1.0).svg(),
+        Mark::Picture([x, y], cells) => {
+            let image = picture(cells)
+                .svg_elements()
+                .collect::<String>()
+                .replace(" style=\"image-rendering:pixelated\"", "");
             format!("<g transform=\"translate({x} {y}) scale({})\">{image}</g>\n", 1.0 / SCALE)
         }
     }
@@ -47,8 +50,8 @@ fn points(spots: &[Spot]) -> String {
     spots.iter().map(|[x, y]| format!("{x:.1},{y:.1}")).collect::<Vec<_>>().join(" ")
 }
 
-fn paint(property: &str, [red, green, blue, opacity]: Colour) -> String {
-    let colour = format!("{property}=\"#{red:02x}{green:02x}{blue:02x}\"");
+fn paint(property: &str, colour @ [.., opacity]: Colour) -> String {
+    let colour = format!("{property}=\"{}\"", css(colour));
     match opacity {
         u8::MAX => colour,
         _ => format!("{colour} {property}-opacity=\"{:.2}\"", f32::from(opacity) / 255.0),

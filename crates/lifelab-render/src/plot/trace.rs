@@ -199,16 +199,8 @@ mod tests {
     #[test]
     fn a_long_series_keeps_its_spikes_in_bounded_memory() {
         let mut trace = Trace::new(BigUint::ZERO);
-        for steps in 0..1_000_000 {
-            trace.record(
-                steps,
-                match steps {
-                    123_457 => 900.0,
-                    765_431 => 1.0,
-                    _ => 50.0,
-                },
-            );
-        }
+        let spikes = std::collections::BTreeMap::from([(123_457, 900.0), (765_431, 1.0)]);
+        (0..1_000_000).for_each(|steps| trace.record(steps, spikes.get(&steps).copied().unwrap_or(50.0)));
         let points = trace.points();
         assert!(trace.spans.len() <= 3 * COLUMNS as usize && trace.gap_after(0.0) == 1e6);
         assert!(points.contains(&[123_457.0, 900.0]) && points.contains(&[765_431.0, 1.0]));

@@ -7,7 +7,7 @@ use lifelab_model::{Budget, Point, Progress, Rect, Snapshot, Space};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::{Camera, Film, Picture, RenderError, frame_step::usual_step, gif::check_rate};
+use super::{Camera, GifWriter, Picture, RenderError, frame_step::usual_step};
 
 /// An animation of a run. If it ends as it began, it loops with no seam.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,6 +26,9 @@ pub struct Animation {
     /// Whether the view moves steadily from where the pattern starts to where it ends. With a region, it follows
     /// the cells that start there.
     pub follow: bool,
+    /// Whether the region is an object that someone has selected. Unlike a plain region, that grows to hold every phase
+    /// of an oscillator or spaceship, and follows a spaceship unasked.
+    pub is_selection: bool,
 }
 
 impl Animation {
@@ -35,16 +38,19 @@ impl Animation {
     /// The most generations, where no number is given.
     pub const USUAL_LIMIT: u32 = 100_000;
 
-    /// Writes it as a GIF, however long that takes. A [`Film`] does the same in slices.
+    /// Writes it as a GIF, however long that takes. A [`GifWriter`] does the same in slices.
     pub fn gif<W: Write>(&self, start: Snapshot, options: Options, sink: W) -> Result<W, RenderError> {
-        let mut film = Film::new(self, start, options, sink)?;
-        while film.advance(Budget::UNLIMITED)? == Progress::BudgetSpent {}
-        film.finish()
+        let mut writer = GifWriter::new(self, start, options, sink)?;
+        while writer.advance(Budget::UNLIMITED)? == Progress::BudgetSpent {}
+        writer.finish()
     }
 
     /// Refuses what can be seen to be wrong before any step is taken.
     pub fn check(&self, space: &Space) -> Result<(), RenderError> {
-        self.rate.map_or(Ok(()), check_rate)?;
+        // Browsers slow down a GIF that asks for more than 50 frames a second.
+        if let Some(rate) = self.rate.filter(|rate| !(0.01..=50.0).contains(rate)) {
+            return Err(RenderError::Rate(rate));
+        }
         if self.follow && *space != Space::PLANE {
             return Err(RenderError::FollowOnGrid);
         }
@@ -109,11 +115,8 @@ impl Plan {
     pub fn seen_from_start(&self, area: Rect, steps: &BigUint) -> Rect {
         let (cells, fractions) = self.moved(steps);
         let [across, down] = fractions.map(|fraction| u8::from(fraction > 0.0));
-        Rect::new(
-            area.corner.offset(-cells.x - across, -cells.y - down),
-            area.width + across,
-            area.height + down,
-        )
+        let corner = area.corner.offset(-cells.x - across, -cells.y - down);
+        Rect::new(corner, area.width + across, area.height + down)
     }
 
     /// The camera after some steps.

@@ -7,12 +7,12 @@ use lifelab_engines::Viewport;
 use lifelab_model::{Point, rule::Parity};
 
 use super::{
-    Align, Colour, Image, Label, RenderError, Subject,
+    Align, Colour, Drawable, Image, Label, RenderError,
+    drawable::live_background,
     history::offset_within,
     image::{mix, rgb},
     look::is_light,
     scene::Scene,
-    subject::live_background,
     text_width,
 };
 
@@ -39,28 +39,24 @@ pub(super) struct Surroundings {
 
 impl Surroundings {
     /// With room for the view to move a little.
-    pub fn with_margin(subject: &dyn Subject, view: &Viewport) -> Self {
-        let margin = 8 + subject.rule().reach().0.max(subject.rule().reach().1) as usize;
+    pub fn with_margin(world: &dyn Drawable, view: &Viewport) -> Self {
+        let margin = 8 + world.rule().reach().0.max(world.rule().reach().1) as usize;
         let corner = view.corner.offset(-(margin as i64), -(margin as i64));
-        Self::of(
-            subject,
-            Viewport { corner, width: view.width + 2 * margin, height: view.height + 2 * margin, zoom: 0 },
-        )
+        let (width, height) = (view.width + 2 * margin, view.height + 2 * margin);
+        Self::of(world, Viewport { corner, width, height, zoom: 0 })
     }
 
-    fn of(subject: &dyn Subject, view: Viewport) -> Self {
-        let (rule, space) = (subject.rule(), subject.space());
+    fn of(world: &dyn Drawable, view: Viewport) -> Self {
+        let (rule, space) = (world.rule(), world.space());
         let (across, down) = (i64::from(rule.reach().0), i64::from(rule.reach().1));
         let (width, height) = (view.width + 2 * across as usize, view.height + 2 * down as usize);
         let around = Viewport { corner: view.corner.offset(-across, -down), width, height, zoom: 0 };
-        let mut stored = subject.draw(&around);
+        let mut stored = world.draw(&around);
         // Beyond an edge, a cell sees what the topology says.
-        let (corner, inverted) = (space.corner(), u8::from(live_background(subject).is_some()));
-        let offset = |finite: Option<u64>, offset| finite.and_then(|_| i64::try_from(offset).ok());
-        let (left, top) = (
-            offset(space.width(), &around.corner.x - &corner.x),
-            offset(space.height(), &around.corner.y - &corner.y),
-        );
+        let (corner, inverted) = (space.corner(), u8::from(live_background(world).is_some()));
+        let offset = |side: Option<u64>, offset| side.and_then(|_| i64::try_from(offset).ok());
+        let left = offset(space.width(), &around.corner.x - &corner.x);
+        let top = offset(space.height(), &around.corner.y - &corner.y);
         if left.is_some() || top.is_some() {
             // A view that is this far from the grid shows none of it.
             let [left, top] = [left, top].map(|offset| offset.unwrap_or(0).clamp(i64::MIN / 2, i64::MAX / 2));
@@ -70,7 +66,7 @@ impl Surroundings {
             };
             let state = |x: i64, y: i64| match (x as usize, y as usize) {
                 (x, y) if x < width && y < height => seen[y * width + x],
-                _ => state_of(subject, around.corner.offset(x, y)),
+                _ => state_of(world, around.corner.offset(x, y)),
             };
             for (index, cell) in stored.iter_mut().enumerate() {
                 let (u, v) = (left + (index % width) as i64, top + (index / width) as i64);
@@ -79,7 +75,7 @@ impl Surroundings {
                 }
             }
         }
-        Self { view, states: stored, is_odd: subject.generation().bit(0) }
+        Self { view, states: stored, is_odd: world.generation().bit(0) }
     }
 
     pub fn covers(&self, view: &Viewport) -> bool {
@@ -90,11 +86,11 @@ impl Surroundings {
 /// The counts of the cells in a scene: those of the `causes`, which cover it, or else the present ones. On the open
 /// plane, those of dead cells with no neighbours are left out.
 pub(super) fn count(
-    subject: &dyn Subject,
+    world: &dyn Drawable,
     scene: &Scene,
     causes: Option<&Surroundings>,
 ) -> Result<Vec<Count>, RenderError> {
-    let (rule, space, view) = (subject.rule(), subject.space(), &scene.view);
+    let (rule, space, view) = (world.rule(), world.space(), &scene.view);
     if view.zoom > 0 || scene.scale < LEAST_COUNTED {
         return Err(RenderError::CountsDoNotFit);
     }
@@ -102,7 +98,7 @@ pub(super) fn count(
     if scene.cells().count().saturating_mul(neighbours.cells().len()) > MOST_NEIGHBOURS {
         return Err(RenderError::TooManyCounts);
     }
-    let seen = causes.map_or_else(|| Cow::Owned(Surroundings::of(subject, view.clone())), Cow::Borrowed);
+    let seen = causes.map_or_else(|| Cow::Owned(Surroundings::of(world, view.clone())), Cow::Borrowed);
     let (left, top) = offset_within(view, &seen.view).unwrap_or_default();
     let (across, down) = (i64::from(rule.reach().0), i64::from(rule.reach().1));
     let width = seen.view.width + 2 * across as usize;
@@ -116,25 +112,16 @@ pub(super) fn count(
         let number = rule.count(&neighbours, &state, parity);
         let ([x, y], under) = (scene.centre(column, row), scene.palette[usize::from(ink)]);
         let contrast = rgb(if is_light(under) { 0x11151f } else { 0xffffff });
-        let colour = mix(
-            under,
-            contrast,
-            if ink != 0 {
-                255
-            } else if number == 0 {
-                70
-            } else {
-                170
-            },
-        );
+        let strength_on_dead_cell = if number == 0 { 70 } else { 170 };
+        let colour = mix(under, contrast, if ink != 0 { 255 } else { strength_on_dead_cell });
         let at = [x, y + scene.tiling.incircle(points_up).0 * scene.scale];
         (number != 0 || ink != 0 || space.size().is_some()).then_some(Count { number, at, colour })
     });
     Ok(counts.collect())
 }
 
-fn state_of(subject: &dyn Subject, corner: Point) -> u8 {
-    subject.draw(&Viewport { corner, width: 1, height: 1, zoom: 0 })[0]
+fn state_of(world: &dyn Drawable, corner: Point) -> u8 {
+    world.draw(&Viewport { corner, width: 1, height: 1, zoom: 0 })[0]
 }
 
 impl Count {
@@ -154,10 +141,8 @@ pub(super) fn paint(counts: &[Count], scene: &Scene, image: &mut Image) {
     for count in counts {
         let numeral = numerals.entry(count.number).or_insert_with(|| {
             let mut pixels = Vec::new();
-            count
-                .label(&count.number.to_string(), scene)
-                .rasterise(|x, y, coverage| pixels.push((x, y, coverage)));
-            pixels.retain(|&(.., coverage)| coverage > 0);
+            let note = |x, y, coverage| pixels.extend((coverage > 0).then_some((x, y, coverage)));
+            count.label(&count.number.to_string(), scene).rasterise(note);
             pixels
         });
         let [x, y] = count.at.map(|at| at.round() as i64);

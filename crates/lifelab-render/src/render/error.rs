@@ -36,8 +36,6 @@ pub enum RenderError {
     ZeroStep,
     #[error("a pattern can be followed only on the infinite plane; a finite grid is shown whole")]
     FollowOnGrid,
-    #[error("the frames of a GIF must all have the same size")]
-    FrameSize,
     #[error("a GIF needs at least one frame")]
     NoFrames,
     #[error(transparent)]

@@ -4,7 +4,7 @@ use lifelab_engines::Viewport;
 use lifelab_model::Point;
 use num_bigint::BigUint;
 
-use super::{Subject, counts::Surroundings, look::OLDEST};
+use super::{Drawable, counts::Surroundings, look::OLDEST};
 
 /// The age of a cell that was alive in the picture before. One that has been dead for longer has age 0.
 pub(super) const JUST_DIED: u8 = OLDEST + 1;
@@ -28,14 +28,14 @@ pub(super) struct History {
 
 impl History {
     /// Looks at the cells in and around `view`, which is at zoom 0.
-    pub fn observe(before: Option<Self>, subject: &dyn Subject, view: &Viewport, is_counted: bool) -> Self {
+    pub fn observe(before: Option<Self>, world: &dyn Drawable, view: &Viewport, is_counted: bool) -> Self {
         let [left, top] = [view.width, view.height].map(|side| LEAST_SIDE.saturating_sub(side) / 2);
         let corner = view.corner.offset(-(left as i64), -(top as i64));
         let window =
             Viewport { corner, width: view.width + 2 * left, height: view.height + 2 * top, zoom: 0 };
-        let generation = subject.generation().clone();
-        let is_live: [bool; 256] = std::array::from_fn(|state| subject.rule().is_live(state as u8));
-        let mut ages = subject.draw(&window);
+        let generation = world.generation().clone();
+        let is_live: [bool; 256] = std::array::from_fn(|state| world.rule().is_live(state as u8));
+        let mut ages = world.draw(&window);
         ages.iter_mut().for_each(|cell| *cell = u8::from(is_live[usize::from(*cell)]) * FIRST_SEEN);
         let (mut generations, mut causes) = (0, None);
         if let Some(before) = before.filter(|before| before.generation <= generation) {
@@ -65,7 +65,7 @@ impl History {
                 generations = 0;
             }
         }
-        let surroundings = [is_counted.then(|| Surroundings::with_margin(subject, view)), causes];
+        let surroundings = [is_counted.then(|| Surroundings::with_margin(world, view)), causes];
         Self { window, generation, ages, generations, surroundings }
     }
 
@@ -111,7 +111,7 @@ pub(super) fn offset_within(view: &Viewport, outer: &Viewport) -> Option<(usize,
     place(x, view.width, outer.width).zip(place(y, view.height, outer.height))
 }
 
-/// The generation to look at after `now`, so that a picture of `target` knows the `memory` generations before it.
-pub(super) fn next_to_observe(now: &BigUint, target: &BigUint, memory: u64) -> Option<BigUint> {
-    (now < target).then(|| if now + memory < *target { target - memory } else { now + 1u8 })
+/// The generation to look at after `now`, so that a picture of `target` knows the `depth` generations before it.
+pub(super) fn next_to_observe(now: &BigUint, target: &BigUint, depth: u64) -> Option<BigUint> {
+    (now < target).then(|| if now + depth < *target { target - depth } else { now + 1u8 })
 }

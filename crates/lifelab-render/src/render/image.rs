@@ -1,5 +1,10 @@
 //! Pixels in memory, and as PNG.
 
+use std::{
+    borrow::Borrow,
+    io::{self, Write},
+};
+
 use base64::{Engine, engine::general_purpose::STANDARD};
 use lifelab_formats::format::RENDERING_MARK;
 
@@ -22,7 +27,7 @@ pub(super) fn mix(from: Colour, to: Colour, amount: u8) -> Colour {
 }
 
 /// A colour as CSS writes it.
-pub(super) fn css([red, green, blue, _]: Colour) -> String {
+pub(crate) fn css([red, green, blue, _]: Colour) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
@@ -68,28 +73,19 @@ impl Image {
         &mut self.pixels[y * self.width as usize..][..self.width as usize]
     }
 
-    /// The picture as a PNG file, which is empty if there are no pixels. It is marked as a rendering, so that it
-    /// is never read as a pattern with a pixel for each cell.
+    /// The picture as a PNG file, which is empty if there are no pixels.
     pub fn png(&self) -> Vec<u8> {
         let mut file = Vec::new();
         self.write_png(&mut file).map_or(Vec::new(), |()| file)
     }
 
-    fn write_png(&self, file: &mut Vec<u8>) -> Result<(), png::EncodingError> {
-        let mut encoder = png::Encoder::new(file, self.width, self.height);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_deflate_compression(png::DeflateCompression::Level(3));
-        encoder.set_filter(png::Filter::Up);
-        let mut writer = encoder.write_header()?;
-        writer.write_chunk(png::chunk::tEXt, RENDERING_MARK)?;
-        let colours: Vec<[u8; 3]> =
-            self.pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-        writer.write_image_data(colours.as_flattened())?;
-        writer.finish()
+    /// Writes it as a PNG file.
+    pub fn write_png(&self, sink: &mut dyn Write) -> io::Result<()> {
+        write_png([self.width, self.height], [self], sink)
     }
 
     /// SVG elements that show the picture: one, or tiles if it has too much detail for that.
-    pub(crate) fn svg_elements(&self) -> String {
+    pub(crate) fn svg_elements(&self) -> impl Iterator<Item = String> {
         /// Far less than libxml2 takes in one attribute.
         const MOST_BYTES: usize = 4 << 20;
         /// The PNG of a square of noise this wide is about the longest element.
@@ -103,11 +99,10 @@ impl Image {
                 STANDARD.encode(png)
             )
         };
-        if let Some(png) = Some(self.png()).filter(|png| png.len() <= MOST_BYTES) {
-            return element(self, png, 0, 0);
-        }
+        let whole =
+            Some(self.png()).filter(|png| png.len() <= MOST_BYTES).map(|png| element(self, png, 0, 0));
         let starts = |length: u32| (0..length).step_by(TILE as usize);
-        let tile = |(x, y): (u32, u32)| {
+        let tile = move |(x, y): (u32, u32)| {
             // Tiles overlap by a pixel, so that no seam shows when the picture is scaled.
             let [width, height] = [self.width - x, self.height - y].map(|rest| rest.min(TILE + 1));
             let rows = self.pixels.chunks(self.width as usize).skip(y as usize).take(height as usize);
@@ -115,8 +110,34 @@ impl Image {
             let tile = Self { width, height, pixels };
             element(&tile, tile.png(), x, y)
         };
-        starts(self.height).flat_map(|y| starts(self.width).map(move |x| (x, y))).map(tile).collect()
+        let tiled_height = if whole.is_some() { 0 } else { self.height };
+        let tiles = starts(tiled_height).flat_map(move |y| starts(self.width).map(move |x| (x, y)));
+        whole.into_iter().chain(tiles.map(tile))
     }
+}
+
+/// Writes a PNG of this size, whose rows come in bands from the top. It is marked as a rendering, so that it is never
+/// read as a pattern with a pixel for each cell.
+pub(crate) fn write_png(
+    [width, height]: [u32; 2],
+    bands: impl IntoIterator<Item = impl Borrow<Image>>,
+    sink: &mut dyn Write,
+) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(sink, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    encoder.set_filter(png::Filter::Up);
+    let mut writer = encoder.write_header()?;
+    writer.write_chunk(png::chunk::tEXt, RENDERING_MARK)?;
+    let mut rows = writer.stream_writer_with_size(1 << 18)?;
+    for band in bands {
+        for row in band.borrow().pixels.chunks(width as usize) {
+            let colours: Vec<[u8; 3]> = row.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+            rows.write_all(colours.as_flattened())?;
+        }
+    }
+    rows.finish()?;
+    Ok(writer.finish()?)
 }
 
 #[cfg(test)]
@@ -127,8 +148,8 @@ mod tests {
     fn a_picture_with_much_detail_is_embedded_in_tiles() {
         let next = |&seed: &u64| Some(seed.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1));
         let noise = std::iter::successors(Some(1), next).map(|seed| rgb((seed >> 40) as u32));
-        let svg =
-            Image { width: 1300, height: 1200, pixels: noise.take(1300 * 1200).collect() }.svg_elements();
+        let image = Image { width: 1300, height: 1200, pixels: noise.take(1300 * 1200).collect() };
+        let svg: String = image.svg_elements().collect();
         assert_eq!(svg.lines().filter(|line| line.len() < 40_000).count(), 14 * 13);
         assert!(svg.contains("x=\"1248\" y=\"1152\" width=\"52\" height=\"48\""));
     }

@@ -1,11 +1,7 @@
 //! The built-in looks. Colours that must be told apart differ in lightness or from blue to orange, which every
 //! common kind of colour blindness preserves.
 
-use std::{fmt, str::FromStr};
-
-use lifelab_model::rule::StateKind;
-use lifelab_model::{Lattice, Rule};
-use thiserror::Error;
+use lifelab_model::{Lattice, Rule, rule::StateKind};
 
 use super::{
     Colour,
@@ -24,11 +20,6 @@ pub enum Look {
     Yellow,
     Dots,
 }
-
-/// A name that no look has.
-#[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[error("there is no look called {0:?}; the looks are {names}", names = Look::ALL.map(Look::name).join(", "))]
-pub struct UnknownLook(String);
 
 /// The colours of a look under a rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,20 +44,13 @@ impl Look {
 
     /// The name by which users choose it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Dark => "dark",
-            Self::Light => "light",
-            Self::Age => "age",
-            Self::Changes => "changes",
-            Self::Yellow => "yellow",
-            Self::Dots => "dots",
-        }
+        ["dark", "light", "age", "changes", "yellow", "dots"][self as usize]
     }
 
     /// What it shows, in a few words.
     pub fn description(self) -> &'static str {
         match self {
-            Self::Dark => "Pale cells on a dark ground",
+            Self::Dark => "Pale cells on a dark background",
             Self::Light => "Dark cells on white, for print",
             Self::Age => "Cells turn from yellow to violet as they grow old",
             Self::Changes => "Births in blue, survivors in white, deaths in dark orange",
@@ -75,8 +59,8 @@ impl Look {
         }
     }
 
-    /// How many generations before its own a picture in this look tells of.
-    pub fn memory(self) -> u64 {
+    /// How many generations before its own a picture in this look depends on.
+    pub fn history_depth(self) -> u64 {
         match self {
             Self::Age => OLDEST.into(),
             Self::Changes => 1,
@@ -115,11 +99,8 @@ impl Look {
                 let distinct =
                     [0xe69f00, 0x56b4e9, 0xd55e00, 0x009e73, 0xf0e442, 0x0072b2, 0xcc79a7].map(rgb);
                 let (round, index) = ((state - 2) / 7, usize::from(state - 2) % 7);
-                mix(
-                    distinct[index],
-                    if round % 2 == 0 { live } else { ground },
-                    round.div_ceil(2).wrapping_mul(71) % 160,
-                )
+                let toward = if round % 2 == 0 { live } else { ground };
+                mix(distinct[index], toward, round.div_ceil(2).wrapping_mul(71) % 160)
             }
         };
         let text = if is_light { rgb(0x1b2436) } else { PALE };
@@ -134,14 +115,8 @@ impl Look {
             (_, Lattice::Square) => 26,
             _ => 46,
         };
-        Theme {
-            ground,
-            outside,
-            lines: mix(ground, text, line_strength),
-            edge: mix(ground, text, 110),
-            text,
-            states: states.map(colour).collect(),
-        }
+        let [lines, edge] = [line_strength, 110].map(|strength| mix(ground, text, strength));
+        Theme { ground, outside, lines, edge, text, states: states.map(colour).collect() }
     }
 
     /// The colour of a cell that has lived for `age` generations, counting this one, or that has just died, at 0.
@@ -175,17 +150,11 @@ fn ramp(stops: &[Colour], along: f64) -> Colour {
     mix(stops[index], stops[index + 1], ((at - index as f64) * 255.0) as u8)
 }
 
-impl fmt::Display for Look {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
-    }
-}
+impl std::str::FromStr for Look {
+    type Err = String;
 
-impl FromStr for Look {
-    type Err = UnknownLook;
-
-    fn from_str(name: &str) -> Result<Self, UnknownLook> {
-        let is_meant = |look: &Self| look.name().eq_ignore_ascii_case(name.trim());
-        Self::ALL.into_iter().find(is_meant).ok_or_else(|| UnknownLook(name.into()))
+    fn from_str(name: &str) -> Result<Self, String> {
+        let look = Self::ALL.into_iter().find(|look| look.name().eq_ignore_ascii_case(name.trim()));
+        look.ok_or_else(|| format!("there is no look called {name:?}"))
     }
 }

@@ -1,7 +1,7 @@
 //! Pictures: the one renderer of the command, the app and Python.
 //!
 //! A [`Renderer`] paints what a [`Camera`] sees of a world or a snapshot, in time that follows the pixels.
-//! [`Picture`] chooses the camera too, and [`Animation`] films a whole run.
+//! [`Picture`] chooses the camera too, and [`Animation`] shows a whole run.
 //!
 //! ```
 //! use lifelab_formats::library;
@@ -16,40 +16,41 @@
 mod animation;
 mod camera;
 mod counts;
+mod drawable;
 mod error;
-mod film;
 mod frame_step;
-mod gif;
+mod gif_encoder;
+mod gif_writer;
 mod history;
 mod image;
 mod look;
 mod paint;
 mod picture;
+mod planning;
 mod probe;
 mod renderer;
 mod replay;
 mod scene;
 mod selection;
+mod sliced_run;
 mod stamp;
-mod subject;
 mod svg;
 mod text;
 mod tiling;
-mod timing;
 
-pub use self::gif::Gif;
 pub use animation::Animation;
 pub use camera::Camera;
+pub use drawable::Drawable;
 pub use error::RenderError;
-pub use film::Film;
+pub use gif_writer::GifWriter;
 pub use image::{Colour, Image};
-pub use look::{Look, Theme, UnknownLook};
-pub(crate) use picture::thumbnail_of_grid;
+pub(crate) use image::{css, write_png};
+pub use look::{Look, Theme};
+pub(crate) use picture::thumbnail_of;
 pub use picture::{Picture, Size, thumbnail};
 pub use renderer::{Renderer, Still, Style};
 pub use replay::Replay;
 pub use selection::Velocity;
-pub use subject::Subject;
 pub(crate) use svg::LONGEST_SVG_ELEMENT;
 pub(crate) use text::{Align, Label, text_width};
 pub use tiling::Tiling;

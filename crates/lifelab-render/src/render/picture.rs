@@ -1,11 +1,11 @@
 //! Still pictures that frame themselves.
 
 use lifelab_engines::{Options, Viewport, memory};
-use lifelab_model::{Budget, Lattice, Point, Progress, Rect, Snapshot, Space};
+use lifelab_model::{Lattice, Point, Rect, Snapshot, Space};
 use num_bigint::{BigInt, BigUint};
 
 use super::{
-    Camera, Image, Look, RenderError, Renderer, Replay, Style, Subject, Tiling, camera::log_extent,
+    Camera, Drawable, Image, Look, RenderError, Renderer, Replay, Style, Tiling, camera::log_extent,
     counts::LEAST_COUNTED, renderer::Still,
 };
 
@@ -44,72 +44,47 @@ impl Picture {
     /// The longest side of a picture, in pixels.
     pub const MOST_PIXELS: u32 = 16_384;
 
-    /// Paints it.
-    pub fn image(&self, subject: &dyn Subject) -> Result<Image, RenderError> {
-        Ok(self.still(subject)?.image())
-    }
-
     /// It as a PNG file.
-    pub fn png(&self, subject: &dyn Subject) -> Result<Vec<u8>, RenderError> {
-        Ok(self.image(subject)?.png())
-    }
-
-    /// It as an SVG file.
-    pub fn svg(&self, subject: &dyn Subject) -> Result<String, RenderError> {
-        Ok(self.still(subject)?.svg())
+    pub fn png(&self, world: &dyn Drawable) -> Result<Vec<u8>, RenderError> {
+        Ok(self.still(world)?.image().png())
     }
 
     /// It, ready for any format. With no past to go by, every live cell is shown as a young survivor.
-    pub fn still(&self, subject: &dyn Subject) -> Result<Still, RenderError> {
-        Renderer::new(self.style.clone()).compose(subject, &self.camera(subject)?).complete()
+    pub fn still(&self, world: &dyn Drawable) -> Result<Still, RenderError> {
+        Renderer::new(self.style.clone()).compose(world, &self.camera(world)?).complete()
     }
 
-    /// The picture of `last`, a later state of `start`. A look that colours cells by their past replays the run.
-    pub fn still_after(
-        &self,
-        start: &Snapshot,
-        options: Options,
-        last: &dyn Subject,
-    ) -> Result<Still, RenderError> {
-        let mut replay = self.replay([start.clone()], options, last)?;
-        while replay.advance(Budget::UNLIMITED)? == Progress::BudgetSpent {}
-        replay.still(last)
-    }
-
-    /// The same in slices, from the `states` that [`Replay::new`] takes.
+    /// Prepares the picture of `last`, for which a look may replay the earlier `states` that [`Replay::new`] takes.
     pub fn replay(
         &self,
         states: impl IntoIterator<Item = Snapshot>,
         options: Options,
-        last: &dyn Subject,
+        last: &dyn Drawable,
     ) -> Result<Replay, RenderError> {
         let camera = self.camera(last)?;
-        Self::check_memory(&camera, options.memory)?;
+        Self::check_memory(&camera, false, options.memory)?;
         Ok(Replay::new(self.style.clone(), camera, states, last, options))
     }
 
-    /// Refuses to take a picture with `camera` if that could need more than `memory` bytes, or than the process has left.
-    pub fn check_memory(camera: &Camera, memory: Option<u64>) -> Result<(), RenderError> {
-        /// A GIF takes the most: three copies of a frame, its indices and its samples.
-        const PIXEL_BYTES: u64 = 16;
-        /// A picture of the usual size is always made, so that a run can show where it ran out.
-        const FREE_PIXELS: u64 = 1 << 21;
-        let (width, height) = (camera.width, camera.height);
+    /// Refuses a picture or a GIF from `camera` that could need more than `cap` bytes, or than the process has left.
+    pub fn check_memory(camera: &Camera, is_gif: bool, cap: Option<u64>) -> Result<(), RenderError> {
+        /// A still picture of the usual size is always made, so that a run can show where it ran out of memory.
+        const FREE_PIXELS: u64 = 1200 * 1200;
+        let Camera { width, height, .. } = *camera;
         let pixels = u64::from(width) * u64::from(height);
-        if pixels <= FREE_PIXELS {
-            return Ok(());
-        }
-        memory::reserve_within(pixels * PIXEL_BYTES, memory).map_err(|cause| RenderError::Memory {
-            width,
-            height,
-            cause,
-        })
+        // Four bytes of colour, and the samples and their ages. A GIF also has the last frame, and its indices.
+        let bytes = match is_gif {
+            false if pixels <= FREE_PIXELS => return Ok(()),
+            false => 8 * pixels,
+            true => 13 * pixels,
+        };
+        memory::reserve_within(bytes, cap).map_err(|cause| RenderError::Memory { width, height, cause })
     }
 
     /// The camera that takes it.
-    pub fn camera(&self, subject: &dyn Subject) -> Result<Camera, RenderError> {
-        let extent = if self.needs_extent(subject.space()) { footprint(subject) } else { None };
-        self.camera_around(Tiling::of(subject.rule(), subject.space()), subject.space(), extent)
+    pub fn camera(&self, world: &dyn Drawable) -> Result<Camera, RenderError> {
+        let extent = if self.needs_extent(world.space()) { footprint(world) } else { None };
+        self.camera_around(Tiling::of(world.rule(), world.space()), world.space(), extent)
     }
 
     /// Whether the frame depends on where the cells are.
@@ -176,15 +151,15 @@ impl Picture {
 
 /// A rectangle of cells that takes the same room on the page as the pattern does. Rectangles of hexagons lean, so
 /// the pattern's own may stick far out to one side.
-pub(super) fn footprint(subject: &dyn Subject) -> Option<Rect> {
-    let extent = subject.extent()?;
+pub(super) fn footprint(world: &dyn Drawable) -> Option<Rect> {
+    let extent = world.extent()?;
     let Some((width @ ..=512, height @ ..=512)) =
-        extent.size().filter(|_| subject.rule().lattice() == Lattice::Hexagonal)
+        extent.size().filter(|_| world.rule().lattice() == Lattice::Hexagonal)
     else {
         return Some(extent);
     };
     let view = Viewport { corner: extent.corner, width: width as usize, height: height as usize, zoom: 0 };
-    let (cells, width) = (subject.draw(&view), width as i64);
+    let (cells, width) = (world.draw(&view), width as i64);
     // In half cells from the left of the page.
     let places =
         || (0..).zip(&cells).filter(|(_, state)| **state != 0).map(|(at, _)| 2 * (at % width) - at / width);
@@ -203,22 +178,24 @@ fn with_margin(extent: Option<Rect>, tiling: Tiling) -> Rect {
 }
 
 /// A small picture of the pattern alone, with no text or grid lines.
-pub fn thumbnail(subject: &dyn Subject, width: u32, height: u32, look: Look) -> Image {
-    thumbnail_of(subject, footprint(subject), width, height, look)
+pub fn thumbnail(world: &dyn Drawable, width: u32, height: u32, look: Look) -> Image {
+    thumbnail_of(world, None, width, height, look)
 }
 
-/// The same, but of all of a finite grid.
-pub(crate) fn thumbnail_of_grid(subject: &dyn Subject, width: u32, height: u32, look: Look) -> Image {
-    thumbnail_of(subject, subject.space().area().or_else(|| footprint(subject)), width, height, look)
-}
-
-fn thumbnail_of(subject: &dyn Subject, area: Option<Rect>, width: u32, height: u32, look: Look) -> Image {
-    let mut camera = Camera::new(width, height, Tiling::of(subject.rule(), subject.space()));
-    if let Some(area) = area {
+/// The same, of an area if one is given.
+pub(crate) fn thumbnail_of(
+    world: &dyn Drawable,
+    area: Option<Rect>,
+    width: u32,
+    height: u32,
+    look: Look,
+) -> Image {
+    let mut camera = Camera::new(width, height, Tiling::of(world.rule(), world.space()));
+    if let Some(area) = area.or_else(|| footprint(world)) {
         camera.fit(&area);
     }
     // A block is not blown up to fill the picture.
     camera.zoom = camera.zoom.min(f64::from(width.min(height) / 7).max(1.0).log2());
     let style = Style { look, grid_lines: Some(false), counts: false, title: Some(String::new()) };
-    Renderer::new(style).render(subject, &camera)
+    Renderer::new(style).render(world, &camera)
 }

@@ -1,21 +1,20 @@
 //! Watching one window of a run, to see when what it shows repeats.
 //!
-//! This only times an animation, whose frames are all true whatever it finds. So hashes suffice, and a repeat that
-//! holds for as long as can be afforded is taken to last.
+//! This only decides the length and the step of an animation, whose frames are all true whatever it finds. So hashes
+//! suffice, and a repeat that holds for as long as can be afforded is taken to last.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use lifelab_engines::{Viewport, World, WorldError};
 use lifelab_model::{Budget, Progress, Rect};
 
-pub(super) struct Probe {
-    world: World,
-    window: Viewport,
-    /// Of the window at each generation so far.
-    hashes: Vec<u64>,
-    generations: u64,
-    allowance: Budget,
-}
+use super::sliced_run::SlicedRun;
+
+/// In a larger window, cells are too small for their phases to show.
+const MOST_CELLS: u64 = 1 << 22;
+
+/// Fewer generations than these are too few to judge by.
+const LEAST_GENERATIONS: usize = 64;
 
 /// From `since` steps on, a window shows the same every `period` generations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,53 +23,36 @@ pub(super) struct Repeat {
     pub period: u64,
 }
 
-impl Probe {
-    /// In a larger window, cells are too small for their phases to show.
-    const MOST_CELLS: u64 = 1 << 22;
+/// The view of `area`, unless that is too large to watch.
+pub(super) fn window(area: &Rect) -> Option<Viewport> {
+    let (width, height) =
+        area.size().filter(|&(width, height)| width.saturating_mul(height) <= MOST_CELLS)?;
+    Some(Viewport { corner: area.corner.clone(), width: width as usize, height: height as usize, zoom: 0 })
+}
 
-    /// Fewer generations than these are too few to judge by.
-    const LEAST_GENERATIONS: usize = 64;
-
-    /// The view of `area`, unless that is too large to watch.
-    pub fn window(area: &Rect) -> Option<Viewport> {
-        let (width, height) =
-            area.size().filter(|&(width, height)| width.saturating_mul(height) <= Self::MOST_CELLS)?;
-        Some(Viewport {
-            corner: area.corner.clone(),
-            width: width as usize,
-            height: height as usize,
-            zoom: 0,
-        })
-    }
-
-    /// It looks at so many generations, or as many as `allowance` pays for.
-    pub fn new(world: World, window: Viewport, generations: u64, allowance: Budget) -> Self {
-        Self { world, window, hashes: Vec::new(), generations, allowance }
-    }
-
-    pub fn advance(&mut self, budget: &mut Budget) -> Result<Progress, WorldError> {
-        while self.hashes.len() as u64 <= self.generations && !self.allowance.is_spent() {
-            if budget.is_spent() {
-                return Ok(Progress::BudgetSpent);
-            }
-            let (spent, next) = (budget.spent(), self.world.generation() + u8::from(!self.hashes.is_empty()));
-            if self.world.advance_within(&next, budget)? == Progress::Reached {
-                let cells = self.world.draw(&self.window);
+/// Looks at so many generations, or as many as `allowance` pays for. Returns the repeat, and the world at the end.
+pub(super) async fn probe(
+    run: &SlicedRun,
+    window: Viewport,
+    generations: u64,
+    mut allowance: Budget,
+) -> Result<(Option<Repeat>, World), WorldError> {
+    let (mut world, mut hashes) = (run.new_world()?, Vec::new());
+    while hashes.len() as u64 <= generations && !allowance.is_spent() {
+        run.drive(|budget| {
+            let spent = budget.spent();
+            let progress = world.advance_within(&(&run.start.generation + hashes.len()), budget)?;
+            if progress == Progress::Reached {
+                let cells = world.draw(&window);
                 budget.spend(5000 + 2 * cells.len() as u64);
-                self.hashes.push(BuildHasherDefault::<DefaultHasher>::new().hash_one(cells));
+                hashes.push(BuildHasherDefault::<DefaultHasher>::new().hash_one(cells));
             }
-            self.allowance.spend(budget.spent() - spent);
-        }
-        Ok(Progress::Reached)
+            allowance.spend(budget.spent() - spent);
+            Ok(if allowance.is_spent() { Progress::Reached } else { progress })
+        })
+        .await?;
     }
-
-    pub fn world(&self) -> &World {
-        &self.world
-    }
-
-    pub fn repeat(&self) -> Option<Repeat> {
-        first_repeat(&self.hashes).filter(|_| self.hashes.len() >= Self::LEAST_GENERATIONS)
-    }
+    Ok((first_repeat(&hashes).filter(|_| hashes.len() >= LEAST_GENERATIONS), world))
 }
 
 /// The repeat that closes soonest, of those that go round twice and take up the second half of the values.

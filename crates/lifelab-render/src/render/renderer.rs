@@ -1,11 +1,12 @@
-//! A subject, a camera and a style become a picture.
+//! A world, a camera and a style become a picture.
 
-use lifelab_model::Point;
-use lifelab_model::rule::StateKind;
+use std::io::{self, Write};
+
+use lifelab_model::{Point, rule::StateKind};
 use num_bigint::BigUint;
 
 use super::{
-    Align, Camera, Colour, Image, Label, Look, RenderError, Subject,
+    Align, Camera, Colour, Drawable, Image, Label, Look, RenderError,
     counts::{self, Count, LEAST_COUNTED},
     history::History,
     image::css,
@@ -52,7 +53,7 @@ impl Style {
     }
 }
 
-/// Paints pictures. It remembers the cells of the last one, from which some looks tell ages, births and deaths;
+/// Paints pictures. It remembers the cells of the last one, from which some looks work out ages, births and deaths;
 /// a cell that is alive in two pictures is taken to have lived through the generations between them.
 #[derive(Clone, Debug, Default)]
 pub struct Renderer {
@@ -73,28 +74,28 @@ impl Renderer {
     }
 
     /// Takes note of the cells, as painting them would.
-    pub fn observe(&mut self, subject: &dyn Subject, camera: &Camera) {
+    pub fn observe(&mut self, world: &dyn Drawable, camera: &Camera) {
         let before = self.history.take();
-        if self.memory(subject, camera) > 0 {
+        if self.history_depth(world, camera) > 0 {
             let (view, scale) = samples(camera);
             let is_counted = self.style.counts_causes() && scale >= LEAST_COUNTED;
-            self.history = Some(History::observe(before, subject, &view, is_counted));
+            self.history = Some(History::observe(before, world, &view, is_counted));
         }
     }
 
-    /// Whether its last picture, of `subject`, missed any of the generations from `first` on that its look tells of.
+    /// Whether its last picture, of `world`, missed any of the generations from `first` on that its look depends on.
     /// A [`Replay`](super::Replay) shows them to it.
-    pub fn lacks_past(&self, subject: &dyn Subject, camera: &Camera, first: &BigUint) -> bool {
+    pub fn lacks_past(&self, world: &dyn Drawable, camera: &Camera, first: &BigUint) -> bool {
         let known = self.history.as_ref().map_or(0, History::generations);
-        known < self.memory(subject, camera) && first + known < *subject.generation()
+        known < self.history_depth(world, camera) && first + known < *world.generation()
     }
 
-    /// How many earlier generations a picture would tell of.
-    pub(super) fn memory(&self, subject: &dyn Subject, camera: &Camera) -> u64 {
+    /// How many earlier generations a picture would depend on.
+    pub(super) fn history_depth(&self, world: &dyn Drawable, camera: &Camera) -> u64 {
         // The states of a rule file need not be degrees of life.
-        let rule = subject.rule();
+        let rule = world.rule();
         let has_ages = rule.state_kind(1) == StateKind::Alive;
-        if has_ages && samples(camera).0.zoom == 0 { self.style.look.memory() } else { 0 }
+        if has_ages && samples(camera).0.zoom == 0 { self.style.look.history_depth() } else { 0 }
     }
 
     /// Takes the cells that were seen last to be those of an earlier generation, at another place.
@@ -103,36 +104,31 @@ impl Renderer {
     }
 
     /// Paints what the camera sees.
-    pub fn render(&mut self, subject: &dyn Subject, camera: &Camera) -> Image {
-        self.compose(subject, camera).image()
+    pub fn render(&mut self, world: &dyn Drawable, camera: &Camera) -> Image {
+        self.compose(world, camera).image()
     }
 
     /// Paints over an earlier picture, whose memory is used again.
-    pub fn render_into(&mut self, subject: &dyn Subject, camera: &Camera, image: &mut Image) {
-        self.compose(subject, camera).paint(image);
+    pub fn render_into(&mut self, world: &dyn Drawable, camera: &Camera, image: &mut Image) {
+        self.compose(world, camera).paint(image);
     }
 
-    /// What the camera sees, as an SVG file.
-    pub fn svg(&mut self, subject: &dyn Subject, camera: &Camera) -> String {
-        self.compose(subject, camera).svg()
-    }
-
-    pub(super) fn compose(&mut self, subject: &dyn Subject, camera: &Camera) -> Still {
-        self.observe(subject, camera);
+    /// What the camera sees, ready for any format.
+    pub fn compose(&mut self, world: &dyn Drawable, camera: &Camera) -> Still {
+        self.observe(world, camera);
         let causes = self.history.as_ref().and_then(History::causes);
         // Colours that the counts would contradict are left out.
         let is_unexplained =
             self.style.counts_causes() && causes.is_none() && camera.scale() >= LEAST_COUNTED;
-        let scene =
-            Scene::new(subject, camera, &self.style, self.history.as_ref().filter(|_| !is_unexplained));
-        let counts = if self.style.counts { counts::count(subject, &scene, causes) } else { Ok(Vec::new()) };
+        let scene = Scene::new(world, camera, &self.style, self.history.as_ref().filter(|_| !is_unexplained));
+        let counts = if self.style.counts { counts::count(world, &scene, causes) } else { Ok(Vec::new()) };
         let title = self.style.title().map(|title| {
             let fill = |title: String, key: &str, value: &dyn Fn() -> String| {
                 if title.contains(key) { title.replace(key, &value()) } else { title }
             };
-            let title = fill(title.into(), "{generation}", &|| subject.generation().to_string());
-            let title = fill(title, "{population}", &|| subject.population().to_string());
-            fill(title, "{rule}", &|| format!("{}{}", subject.rule(), subject.space()))
+            let title = fill(title.into(), "{generation}", &|| world.generation().to_string());
+            let title = fill(title, "{population}", &|| world.population().to_string());
+            fill(title, "{rule}", &|| format!("{}{}", world.rule(), world.space()))
         });
         Still { scene, counts, title }
     }
@@ -163,26 +159,22 @@ impl Still {
         counts::paint(self.counts.as_deref().unwrap_or_default(), &self.scene, image);
         if let Some(label) = self.title_label() {
             image.pixels[..(TITLE_HEIGHT.min(image.height) * image.width) as usize].fill(self.band());
-            label.draw(image);
+            label.draw(image, 0);
         }
     }
 
-    /// It as an SVG file.
-    pub fn svg(&self) -> String {
-        let Scene { width, height, .. } = self.scene;
-        let mut text = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n"
-        );
-        text += &svg::elements(&self.scene);
-        text.extend(self.counts.iter().flatten().map(|count| count.svg(&self.scene)));
+    /// Writes it as an SVG file.
+    pub fn write_svg(&self, sink: &mut dyn Write) -> io::Result<()> {
+        let (Scene { width, height, .. }, mut sink) = (&self.scene, io::BufWriter::new(sink));
+        let size = format!("width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\"");
+        writeln!(sink, "<svg xmlns=\"http://www.w3.org/2000/svg\" {size}>")?;
+        svg::write_elements(&self.scene, &mut sink)?;
+        self.counts.iter().flatten().try_for_each(|count| write!(sink, "{}", count.svg(&self.scene)))?;
         if let Some(label) = self.title_label() {
-            text += &format!(
-                "<rect width=\"{width}\" height=\"{TITLE_HEIGHT}\" fill=\"{}\"/>\n",
-                css(self.band())
-            );
-            text += &label.svg();
+            let (fill, text) = (css(self.band()), label.svg());
+            write!(sink, "<rect width=\"{width}\" height=\"{TITLE_HEIGHT}\" fill=\"{fill}\"/>\n{text}")?;
         }
-        text + "</svg>\n"
+        writeln!(sink, "</svg>").and_then(|()| sink.flush())
     }
 
     fn band(&self) -> Colour {

@@ -6,7 +6,7 @@ use lifelab_engines::{Options, World};
 use lifelab_model::{Budget, Progress, Snapshot};
 use num_bigint::BigUint;
 
-use super::{Camera, RenderError, Renderer, Still, Style, Subject, history::next_to_observe};
+use super::{Camera, Drawable, RenderError, Renderer, Still, Style, history::next_to_observe};
 
 /// Shows a [`Renderer`] the generations that lead up to a picture, in slices.
 pub struct Replay {
@@ -19,7 +19,7 @@ pub struct Replay {
     /// The generation to look at next, and that of the picture.
     next: BigUint,
     last: BigUint,
-    memory: u64,
+    depth: u64,
 }
 
 impl Replay {
@@ -29,14 +29,14 @@ impl Replay {
         style: Style,
         camera: Camera,
         states: impl IntoIterator<Item = Snapshot>,
-        last: &dyn Subject,
+        last: &dyn Drawable,
         options: Options,
     ) -> Self {
         let renderer = Renderer::new(style);
-        let memory = renderer.memory(last, &camera);
-        let states = states.into_iter().filter(|_| memory > 0).collect();
+        let depth = renderer.history_depth(last, &camera);
+        let states = states.into_iter().filter(|_| depth > 0).collect();
         let (next, last) = (BigUint::ZERO, last.generation().clone());
-        Self { renderer, camera, options, states, world: None, next, last, memory }
+        Self { renderer, camera, options, states, world: None, next, last, depth }
     }
 
     /// Goes on until the picture can be taken, which is [`Progress::Reached`], or the budget is spent.
@@ -54,7 +54,7 @@ impl Replay {
             self.renderer.observe(world, &self.camera);
             budget.spend(u64::from(self.camera.width) * u64::from(self.camera.height));
             let edit = self.states.front().map_or(&self.last, |edit| &edit.generation);
-            match next_to_observe(&self.next, &self.last, self.memory).filter(|_| self.next < *edit) {
+            match next_to_observe(&self.next, &self.last, self.depth).filter(|_| self.next < *edit) {
                 Some(next) => self.next = next.min(edit.clone()),
                 None => self.world = None,
             }
@@ -62,8 +62,8 @@ impl Replay {
         Ok(Progress::BudgetSpent)
     }
 
-    /// The picture of the subject that it was prepared for.
-    pub fn still(mut self, last: &dyn Subject) -> Result<Still, RenderError> {
+    /// The picture of the world that it was prepared for.
+    pub fn still(mut self, last: &dyn Drawable) -> Result<Still, RenderError> {
         self.renderer.compose(last, &self.camera).complete()
     }
 

@@ -8,7 +8,7 @@ use lifelab_model::{Lattice, Point};
 use num_bigint::BigInt;
 
 use super::{
-    Camera, Colour, Look, Style, Subject, Theme, Tiling,
+    Camera, Colour, Drawable, Look, Style, Theme, Tiling,
     history::{History, JUST_DIED},
     image::mix,
 };
@@ -58,11 +58,11 @@ pub(super) fn samples(camera: &Camera) -> (Viewport, f64) {
 }
 
 impl Scene {
-    pub fn new(subject: &dyn Subject, camera: &Camera, style: &Style, history: Option<&History>) -> Self {
+    pub fn new(world: &dyn Drawable, camera: &Camera, style: &Style, history: Option<&History>) -> Self {
         let (view, scale) = samples(camera);
-        let (rule, space) = (subject.rule(), subject.space());
+        let (rule, space) = (world.rule(), world.space());
         let theme = style.look.theme(rule);
-        let mut inks = subject.draw(&view);
+        let mut inks = world.draw(&view);
         let mut palette = [theme.ground; 256];
         if view.zoom > 0 {
             let live = theme.states.get(1).copied().unwrap_or(theme.text);

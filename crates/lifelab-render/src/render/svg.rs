@@ -1,78 +1,87 @@
 //! A scene as SVG: a shape for each cell or, where the cells are specks, an embedded picture.
 
-use std::{collections::BTreeMap, fmt::Write};
+use std::{
+    collections::BTreeSet,
+    io::{self, Write},
+    ops::Range,
+};
 
 use lifelab_model::Lattice;
 
-use super::{Image, image::css, paint::paint, scene::Scene, stamp::DOT};
+use super::{Colour, Image, image::css, paint::paint, scene::Scene, stamp::DOT};
 
 /// About the most bytes in one element of a large SVG. libxml2 refuses an attribute of 10 MB, and also a file of
 /// that size whose elements are so long that it finds no place to empty its buffer.
 pub(crate) const LONGEST_SVG_ELEMENT: usize = 32 << 10;
 
-/// The elements that show a scene.
-pub(super) fn elements(scene: &Scene) -> String {
+/// Writes the elements that show a scene.
+pub(super) fn write_elements(scene: &Scene, sink: &mut dyn Write) -> io::Result<()> {
     if !scene.is_shaped() {
         let mut image = Image::default();
         paint(scene, &mut image);
-        return image.svg_elements();
+        return image.svg_elements().try_for_each(|element| sink.write_all(element.as_bytes()));
     }
-    let (theme, gap) = (&scene.theme, scene.gap());
-    let backdrop = if scene.shows_outside() { theme.outside } else { theme.ground };
-    let mut svg =
-        format!("<rect width=\"{}\" height=\"{}\" fill=\"{}\"/>\n", scene.width, scene.height, css(backdrop));
-    let mut add = |path: &str, fill: String, stroke: String, width: f64| {
-        for path in pieces(path) {
-            let _ = writeln!(
-                svg,
-                "<path fill=\"{fill}\" stroke=\"{stroke}\" stroke-width=\"{width}\" stroke-linejoin=\"round\" d=\"{path}\"/>"
-            );
-        }
-    };
-    let (none, is_square) = (|| "none".to_owned(), scene.tiling.lattice == Lattice::Square);
-    let every_cell: String = match is_square {
-        true => square_lines(scene),
-        false => scene.cells().map(|(column, row, _)| cell(scene, column, row)).collect(),
-    };
-    if scene.shows_outside() {
-        let grid = if is_square { &boxed(scene, &scene.columns, &scene.rows) } else { &every_cell };
-        add(grid, none(), css(theme.edge), gap + 2.0);
-        add(grid, css(theme.ground), css(theme.ground), gap.max(0.5));
-    }
-    let mut paths: BTreeMap<u8, String> = BTreeMap::new();
-    for row in scene.rows.clone() {
-        let shown = scene.shown_columns(row);
-        let mut column = shown.start;
-        let merges = is_square && gap == 0.0 && !scene.has_dots;
-        for run in scene.inks_of(row).get(shown).unwrap_or_default().chunk_by(|a, b| merges && a == b) {
-            if run[0] != 0 {
-                *paths.entry(run[0]).or_default() += &match (scene.has_dots, merges) {
-                    (true, _) => dot(scene, column, row),
-                    (_, true) => boxed(scene, &(column..column + run.len()), &(row..row + 1)),
-                    _ => cell(scene, column, row),
-                };
+    let (Scene { width, height, theme, columns, rows, .. }, gap) = (scene, scene.gap());
+    let backdrop = css(if scene.shows_outside() { theme.outside } else { theme.ground });
+    writeln!(sink, "<rect width=\"{width}\" height=\"{height}\" fill=\"{backdrop}\"/>")?;
+    // Each element takes as many shapes as keep it short enough.
+    let mut add = |shapes: &mut dyn Iterator<Item = String>, colours: [Option<Colour>; 2], width: f64| {
+        let [fill, stroke] = colours.map(|colour| colour.map_or("none".to_owned(), css));
+        while let Some(mut path) = shapes.next() {
+            while path.len() < LONGEST_SVG_ELEMENT
+                && let Some(shape) = shapes.next()
+            {
+                path += &shape;
             }
-            column += run.len();
+            let line = format!("stroke=\"{stroke}\" stroke-width=\"{width}\" stroke-linejoin=\"round\"");
+            writeln!(sink, "<path fill=\"{fill}\" {line} d=\"{path}\"/>")?;
         }
+        io::Result::Ok(())
+    };
+    let (ground, is_square) = (Some(theme.ground), scene.tiling.lattice == Lattice::Square);
+    // Squares are drawn as one box and long lines, and other cells one by one.
+    let other_cells =
+        || (!is_square).then(|| scene.cells().map(|(x, y, _)| cell(scene, x, y))).into_iter().flatten();
+    if scene.shows_outside() {
+        let grid = || other_cells().chain(is_square.then(|| boxed(scene, columns, rows)));
+        add(&mut grid(), [None, Some(theme.edge)], gap + 2.0)?;
+        add(&mut grid(), [ground, ground], gap.max(0.5))?;
     }
-    for (ink, path) in paths {
-        let seam = if scene.has_dots || scene.has_lines || gap == 0.0 { none() } else { css(theme.ground) };
-        add(&path, css(scene.palette[usize::from(ink)]), seam, gap);
+    let mut inks = BTreeSet::new();
+    inks.extend(scene.cells().map(|(.., ink)| ink).filter(|&ink| ink != 0));
+    for ink in inks {
+        let seam = ground.filter(|_| !scene.has_dots && !scene.has_lines && gap > 0.0);
+        let mut shapes = rows.clone().flat_map(|row| shapes_in_row(scene, row, ink));
+        add(&mut shapes, [Some(scene.palette[usize::from(ink)]), seam], gap)?;
     }
     if scene.has_lines {
-        add(&every_cell, none(), css(theme.lines), gap);
+        let upright = (columns.start..=columns.end).map(|column| boxed(scene, &(column..column), rows));
+        let level = (rows.start..=rows.end).map(|row| boxed(scene, columns, &(row..row)));
+        add(
+            &mut other_cells().chain(upright.chain(level).filter(|_| is_square)),
+            [None, Some(theme.lines)],
+            gap,
+        )?;
     }
-    svg
+    Ok(())
 }
 
-/// A path of closed shapes, in pieces that are short enough for one element each.
-fn pieces(mut path: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let next_shape = path.get(LONGEST_SVG_ELEMENT..).and_then(|rest| rest.find('M'));
-        let piece;
-        (piece, path) = path.split_at(next_shape.map_or(path.len(), |at| LONGEST_SVG_ELEMENT + at));
-        Some(piece).filter(|piece| !piece.is_empty())
-    })
+/// The cells of one ink in a row. Squares that have no gaps between them are joined.
+fn shapes_in_row(scene: &Scene, row: usize, ink: u8) -> impl Iterator<Item = String> {
+    let joins = scene.tiling.lattice == Lattice::Square && scene.gap() == 0.0 && !scene.has_dots;
+    let shown = scene.shown_columns(row);
+    let mut end = shown.start;
+    scene.inks_of(row).get(shown).unwrap_or_default().chunk_by(move |a, b| joins && a == b).filter_map(
+        move |run| {
+            let column = end;
+            end += run.len();
+            (run[0] == ink).then(|| match scene.tiling.lattice {
+                _ if scene.has_dots => dot(scene, column, row),
+                Lattice::Square => boxed(scene, &(column..end), &(row..row + 1)),
+                _ => cell(scene, column, row),
+            })
+        },
+    )
 }
 
 /// A length to a hundredth of a pixel, which prints with no needless digits.
@@ -81,9 +90,6 @@ fn short(length: f64) -> f64 {
 }
 
 fn cell(scene: &Scene, column: usize, row: usize) -> String {
-    if scene.tiling.lattice == Lattice::Square {
-        return boxed(scene, &(column..column + 1), &(row..row + 1));
-    }
     let [x, y] = scene.centre(column, row);
     let corner =
         |[dx, dy]: [f64; 2]| format!("{} {}", short(x + dx * scene.scale), short(y + dy * scene.scale));
@@ -92,7 +98,7 @@ fn cell(scene: &Scene, column: usize, row: usize) -> String {
     format!("M{}z", corners.join(" "))
 }
 
-fn boxed(scene: &Scene, columns: &std::ops::Range<usize>, rows: &std::ops::Range<usize>) -> String {
+fn boxed(scene: &Scene, columns: &Range<usize>, rows: &Range<usize>) -> String {
     let [x, y] = scene.pixel([columns.start as f64, rows.start as f64]).map(short);
     let [width, height] = [columns.len(), rows.len()].map(|cells| short(cells as f64 * scene.scale));
     format!("M{x} {y}h{width}v{height}h-{width}z")
@@ -104,10 +110,4 @@ fn dot(scene: &Scene, column: usize, row: usize) -> String {
     let radius = short(radius * DOT * scene.scale);
     let (left, middle, across) = (short(x - radius), short(y + drop * scene.scale), 2.0 * radius);
     format!("M{left} {middle}a{radius} {radius} 0 1 0 {across} 0a{radius} {radius} 0 1 0-{across} 0z")
-}
-
-fn square_lines(scene: &Scene) -> String {
-    let (columns, rows) = (&scene.columns, &scene.rows);
-    let upright = (columns.start..=columns.end).map(|column| boxed(scene, &(column..column), rows));
-    upright.chain((rows.start..=rows.end).map(|row| boxed(scene, columns, &(row..row)))).collect()
 }

@@ -15,7 +15,6 @@ const HALF_DIGIT: f64 = 0.35;
 
 /// Which part of a text lies at its anchor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names are SVG's")]
 pub enum Align {
     Start,
     Middle,
@@ -62,20 +61,16 @@ fn lay_out(text: &str, size: f64) -> (Vec<Glyph>, f64) {
 }
 
 impl Label<'_> {
-    /// Paints it.
-    pub fn draw(&self, image: &mut Image) {
+    /// Paints it on an image whose first row is the row `top` of the picture.
+    pub fn draw(&self, image: &mut Image, top: i64) {
         let [x, y] = self.at.map(|at| at.round() as i64);
-        self.rasterise(|dx, dy, coverage| image.blend(x + dx, y + dy, self.colour, coverage));
+        self.rasterise(|dx, dy, coverage| image.blend(x + dx, y + dy - top, self.colour, coverage));
     }
 
     /// Shows `visit` the coverage of pixels, which are counted from the anchor.
     pub(super) fn rasterise(&self, mut visit: impl FnMut(i64, i64, u8)) {
         let (glyphs, width) = lay_out(self.text, self.size);
-        let start = match self.align {
-            Align::Start => 0.0,
-            Align::Middle => -width / 2.0,
-            Align::End => -width,
-        };
+        let start = -width * [0.0, 0.5, 1.0][self.align as usize];
         let baseline = (self.size * HALF_DIGIT).round() as i64;
         for mut glyph in glyphs {
             glyph.position.x += start as f32;
@@ -93,11 +88,7 @@ impl Label<'_> {
 
     /// It as an SVG element, in which the text stays text.
     pub fn svg(&self) -> String {
-        let anchor = match self.align {
-            Align::Start => "start",
-            Align::Middle => "middle",
-            Align::End => "end",
-        };
+        let anchor = ["start", "middle", "end"][self.align as usize];
         let [x, y] = self.at;
         let turn =
             if self.upright { format!(" transform=\"rotate(-90 {x:.1} {y:.1})\"") } else { String::new() };

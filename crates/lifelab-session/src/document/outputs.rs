@@ -5,7 +5,7 @@ use lifelab_core::{
     draw::{self, Medium},
     format::{self, Format},
     identify::{self, Report},
-    render::{Film, Style},
+    render::{Animation, GifWriter, Style},
     save,
     wording::grouped,
 };
@@ -74,15 +74,16 @@ impl Document {
         let present = self.state().snapshot.clone();
         let (options, has_threads) = (self.shared.config.options, self.shared.has_threads);
         let task = if request.format == Medium::Gif {
+            let animation = Animation { is_selection: request.region.is_some(), ..animation };
             Task::resumable(
                 has_threads,
-                move || Ok(Film::of_selection(&animation, present, options, Vec::new())?),
-                |film: &mut Film<_>, _| Ok((film.advance(SLICE)?, film.fraction_done())),
-                |film, _| Ok(picture(film.finish()?)),
+                move || Ok(GifWriter::new(&animation, present, options, Vec::new())?),
+                |writer: &mut GifWriter<_>, _| Ok((writer.advance(SLICE)?, writer.fraction_done())),
+                |writer, _| Ok(picture(writer.finish()?)),
             )
         } else {
             // A look that colours cells by their past needs the last generations to be run again.
-            let keyframes = self.recent_keyframes(look.memory());
+            let keyframes = self.recent_keyframes(look.history_depth());
             let replay = animation.picture.replay(snapshots(&keyframes), options, &present)?;
             Task::replay(has_threads, replay, move |replay| {
                 Ok(picture(replay.still(&present)?.image().png()))

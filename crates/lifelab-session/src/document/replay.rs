@@ -89,7 +89,10 @@ impl Document {
 
     /// In a pause, takes a slice of the generations that the look tells of but no frame showed.
     pub(super) fn recolour(&mut self) -> Option<Duration> {
-        if self.run.is_moving() || self.stroke.is_some() || self.viewport.renderer.style.look.memory() == 0 {
+        if self.run.is_moving()
+            || self.stroke.is_some()
+            || self.viewport.renderer.style.look.history_depth() == 0
+        {
             self.viewport.recolouring = None;
             return None;
         }
@@ -112,7 +115,8 @@ impl Document {
 
     fn recolouring_task(&self) -> Option<Task<Renderer>> {
         let (style, camera) = (self.viewport.renderer.style.clone(), self.viewport.camera.clone());
-        let (keyframes, options) = (self.recent_keyframes(style.look.memory()), self.shared.config.options);
+        let (keyframes, options) =
+            (self.recent_keyframes(style.look.history_depth()), self.shared.config.options);
         keyframes.iter().all(|keyframe| keyframe.bytes() <= MAX_RECOLOURED_BYTES).then(|| {
             let replay = Replay::new(style, camera, snapshots(&keyframes), &self.world, options);
             Task::replay(self.shared.has_threads, replay, |replay| Ok(replay.into_renderer()))

@@ -121,13 +121,15 @@ fn changes_and_ages_are_the_same_however_a_generation_was_reached() {
         (0..40).for_each(|_| stepped.step(1));
         jumped.step(50);
         jumped.run(Command::StepBack(big(10)));
-        assert!(stepped.frame().pixels == jumped.frame().pixels, "{look}");
+        assert!(stepped.frame().pixels == jumped.frame().pixels, "{look:?}");
 
         let (picture, start) = (Picture { style, ..Picture::default() }, known("r-pentomino"));
         let last = after(start.clone(), 40);
-        let expected = picture.still_after(&start, Options::default(), &last).unwrap().image().png();
+        let mut replay = picture.replay([start], Options::default(), &last).unwrap();
+        replay.advance(lifelab_core::Budget::UNLIMITED).unwrap();
+        let expected = replay.still(&last).unwrap().image().png();
         assert!(expected != picture.png(&last).unwrap());
-        assert!(jumped.bytes(Export::Png, None) == expected, "{look}");
+        assert!(jumped.bytes(Export::Png, None) == expected, "{look:?}");
     }
 }
 

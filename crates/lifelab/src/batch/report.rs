@@ -15,7 +15,7 @@ pub fn opening(Batch { conditions, replicates, limit, seed, .. }: &Batch) -> Str
         Some(describe(&conditions[0]))
             .filter(|first| conditions.iter().all(|other| describe(other) == *first))
     };
-    let start = |condition: &Condition| match condition.amount() {
+    let start = |condition: &Condition| match condition.amount {
         Amount::Count(count) => counted(count, "random cell"),
         Amount::Density(density) => format!("each cell alive with a chance of {density}"),
     };
@@ -24,8 +24,8 @@ pub fn opening(Batch { conditions, replicates, limit, seed, .. }: &Batch) -> Str
         conditions => format!(" under each of {}", counted(conditions, "condition")),
     };
     fields([
-        ("Rule", shared(|condition| wording::rule(condition.rule()))),
-        ("Grid", shared(|condition| wording::grid(condition.space()))),
+        ("Rule", shared(|condition| wording::rule(&condition.rule))),
+        ("Grid", shared(|condition| wording::grid(&condition.space))),
         ("Start", shared(start)),
         ("Runs", Some(format!("{}{each}, of at most {}", grouped(replicates), counted(limit, "generation")))),
         ("Seed", Some(seed.to_string())),

@@ -59,6 +59,15 @@ fn objects_that_would_not_fit_are_not_listed() {
 }
 
 #[test]
+fn identify_does_not_take_a_fleet_for_one_spaceship_for_lack_of_memory() {
+    let sandbox = Sandbox::new();
+    let gliders = ["bo6b", "2bo5b", "3o5b"].map(|row| row.repeat(40) + "$").concat() + "5$";
+    sandbox.write("fleet.rle", format!("x = 0, y = 0\n{}!", gliders.repeat(30)));
+    assert_eq!(sandbox.json("identify fleet.rle")["kind"], "separate objects");
+    sandbox.refuses("identify fleet.rle --memory 4M --json", 1, &["--memory"]);
+}
+
+#[test]
 fn a_proof_that_would_not_fit_ends_the_run() {
     let sandbox = Sandbox::new();
     let blocks = format!("{}$", "2o2b".repeat(70)).repeat(2) + "2$";

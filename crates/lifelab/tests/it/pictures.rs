@@ -61,10 +61,11 @@ fn every_look_shows_the_cells_where_they_are() {
     let sandbox = Sandbox::new();
     sandbox.write("glider.cells", GLIDER);
     for look in [Look::Dark, Look::Light, Look::Yellow, Look::Dots] {
+        let name = look.name();
         sandbox.text(&format!(
-            "run glider.cells -g 4 -o a.png --look {look} --region 0,0,5,4 --cell-size 10 --title="
+            "run glider.cells -g 4 -o a.png --look {name} --region 0,0,5,4 --cell-size 10 --title="
         ));
-        assert_eq!(letters(&png(&sandbox, "a.png"), 10, &states(look)), "...../..o../...o./.ooo.", "{look}");
+        assert_eq!(letters(&png(&sandbox, "a.png"), 10, &states(look)), "...../..o../...o./.ooo.", "{name}");
     }
     let dots = png(&sandbox, "a.png");
     assert_eq!(
@@ -289,7 +290,7 @@ fn a_rendered_picture_is_not_mistaken_for_cells() {
     sandbox.text("convert glider a.png --cell-size 1");
     sandbox.refuses("run a.png", 1, &["a.png", "pixels are not cells", "--format bitmap"]);
     // Nor is it once another program has saved it without the mark.
-    for look in Look::ALL {
+    for look in Look::ALL.map(Look::name) {
         sandbox.text(&format!("convert glider a.png --cell-size 3 --title= --look {look}"));
         let bytes = fs::read(sandbox.path("a.png")).unwrap();
         let mark_length = 12 + usize::from(bytes[36]);

@@ -21,7 +21,7 @@ fn ending(start: &Snapshot, options: Options) -> (Outcome, World) {
 
 fn remains(start: &Snapshot) -> Separation {
     let (outcome, world) = ending(start, Options::default());
-    outcome.objects(&world)
+    outcome.objects_with(&world, &()).unwrap()
 }
 
 fn periods(separation: &Separation) -> Vec<(u64, u64)> {
@@ -67,7 +67,7 @@ fn distant_clusters_are_listed_beside_an_oscillator_whose_period_is_too_long_to_
         let start = together(&all);
         assert_eq!(after(&start, period).pattern, start.pattern);
         let world = World::new(start, Options::default()).unwrap();
-        let left = Outcome::Periodic { since: 0u8.into(), period }.objects(&world);
+        let left = Outcome::Periodic { since: 0u8.into(), period }.objects_with(&world, &()).unwrap();
         let mut found = periods(&left);
         found.sort_unstable();
         assert_eq!((found, left.is_whole), (vec![(1, blocks as u64), (2, 1), (period, 1)], true));
@@ -148,7 +148,7 @@ fn the_objects_of_small_grids_account_for_their_cells() {
         let space: Space = grid.parse().unwrap();
         let soup = Fill { amount: Amount::Count(50), seed }.pattern(&space.corner(), (12, 12), None).unwrap();
         let (outcome, world) = ending(&Snapshot { space, ..Snapshot::new(soup) }, Options::default());
-        let left = outcome.objects(&world);
+        let left = outcome.objects_with(&world, &()).unwrap();
         let cells = left.objects.iter().map(|object| object.pattern.population() * object.count);
         // Only the first of each kind keeps its cells, and a beacon has two populations.
         if left
@@ -168,9 +168,9 @@ fn the_objects_of_small_grids_account_for_their_cells() {
 fn the_work_after_a_run_can_be_stopped() {
     let (go, stop) = (AtomicBool::new(false), AtomicBool::new(true));
     let (outcome, world) = ending(&Snapshot::new(gun_and_eater()), Options::default());
-    assert_eq!(outcome.objects_with(&world, &go), Some(outcome.objects(&world)));
+    assert!(outcome.objects_with(&world, &go).is_some_and(|left| left.is_whole));
     assert_eq!(outcome.objects_with(&world, &stop), None);
-    assert!(Identity::new_with(&world, Some(outcome), None, &stop).is_none());
+    assert!(Identity::new_with(&world, Some(outcome), None, &stop).is_err());
 
     let mut watch = Watch::new(named("gosper-glider-gun"), Options::default(), 2000u32.into()).unwrap();
     while watch.advance(Budget::UNLIMITED).unwrap() == Progress::BudgetSpent {}
@@ -190,10 +190,10 @@ fn large_spaceships_are_one_object_within_a_small_cap() {
     for (name, period) in [("Corder-lineship", 96), ("Cordership-boat-burner", 576)] {
         let start = from_golly(&format!("Spaceships/{name}"));
         let (outcome, world) = ending(&start, Options { memory: Some(16 << 20), ..Options::default() });
-        let left = outcome.objects(&world);
+        let left = outcome.objects_with(&world, &()).unwrap();
         assert_eq!((periods(&left), left.other_cells), (vec![(period, 1)], 0), "{name}");
         let world = World::new(world.snapshot(), Options { memory: Some(4 << 20), ..Options::default() });
-        assert!(outcome.objects(&world.unwrap()).is_skipped, "{name}");
+        assert!(outcome.objects_with(&world.unwrap(), &()).unwrap().is_skipped, "{name}");
     }
 }
 

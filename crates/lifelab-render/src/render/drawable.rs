@@ -1,12 +1,12 @@
 //! What can be pictured.
 
 use lifelab_engines::{Canvas, Viewport, World};
-use lifelab_model::{Pattern, Rect, Rule, Snapshot, Space};
+use lifelab_model::{Rect, Rule, Snapshot, Space};
 use num_bigint::BigUint;
 
 /// A [`World`] or a [`Snapshot`]. Each method is as the world's of the same name.
 #[allow(missing_docs, reason = "the world documents them")]
-pub trait Subject {
+pub trait Drawable {
     fn rule(&self) -> &Rule;
     fn space(&self) -> &Space;
     fn generation(&self) -> &BigUint;
@@ -17,7 +17,7 @@ pub trait Subject {
     fn extent(&self) -> Option<Rect>;
 }
 
-impl Subject for World {
+impl Drawable for World {
     fn rule(&self) -> &Rule {
         self.rule()
     }
@@ -43,7 +43,7 @@ impl Subject for World {
     }
 }
 
-impl Subject for Snapshot {
+impl Drawable for Snapshot {
     fn rule(&self) -> &Rule {
         &self.rule
     }
@@ -65,10 +65,16 @@ impl Subject for Snapshot {
     }
 
     fn draw(&self, viewport: &Viewport) -> Vec<u8> {
+        let mut canvas = Canvas::new(viewport);
         match live_background(self) {
-            Some(_) if viewport.zoom > 0 => draw_pattern(&self.visible_pattern(), None, viewport),
-            grid => draw_pattern(&self.pattern, grid, viewport),
+            // Only states can be inverted once they are drawn. Densities are estimates, whose opposites could hide a cell.
+            Some(grid) if viewport.zoom == 0 => {
+                canvas.draw_pattern(&self.pattern);
+                canvas.invert(&grid);
+            }
+            _ => canvas.draw_pattern(&self.visible_pattern()),
         }
+        canvas.finish()
     }
 
     fn extent(&self) -> Option<Rect> {
@@ -76,15 +82,7 @@ impl Subject for Snapshot {
     }
 }
 
-/// Only states can be `inverted` once they are drawn. Densities are estimates, whose opposites could hide a cell.
-fn draw_pattern(pattern: &Pattern, inverted: Option<Rect>, viewport: &Viewport) -> Vec<u8> {
-    let mut canvas = Canvas::new(viewport);
-    canvas.draw_pattern(pattern);
-    inverted.inspect(|grid| canvas.invert(grid));
-    canvas.finish()
-}
-
 /// The whole grid, if it is finite and its stored cells are the opposite of those that are seen.
-pub(super) fn live_background(subject: &dyn Subject) -> Option<Rect> {
-    subject.rule().inverted_grid(subject.space(), subject.generation())
+pub(super) fn live_background(world: &dyn Drawable) -> Option<Rect> {
+    world.rule().inverted_grid(world.space(), world.generation())
 }

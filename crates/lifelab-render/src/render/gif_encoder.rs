@@ -11,16 +11,16 @@ use std::{
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use hashbrown::HashMap;
+use lifelab_engines::{Options, memory};
 
-use super::{Colour, Image, Picture, RenderError};
+use super::{Colour, Image, RenderError};
 
 /// A GIF that loops for ever. Its memory does not grow with its frames.
-pub struct Gif<W: Write> {
+pub(super) struct GifEncoder<W: Write> {
     /// Until the first frame gives the size.
     sink: Option<W>,
     encoder: Option<Encoder<W>>,
-    rate: f64,
-    frames: u64,
+    pub frames: u64,
     last: Option<Arc<Image>>,
     threads: usize,
     /// Frames that other threads are compressing, oldest first.
@@ -28,50 +28,26 @@ pub struct Gif<W: Write> {
 }
 
 /// The most pixels that wait to be compressed.
-const MOST_WAITING: usize = 1 << 23;
+const MOST_WAITING: u64 = 1 << 23;
 
-impl<W: Write> Gif<W> {
-    /// A GIF that shows `rate` frames a second.
-    pub fn new(sink: W, rate: f64) -> Self {
-        Self {
-            sink: Some(sink),
-            encoder: None,
-            rate,
-            frames: 0,
-            last: None,
-            threads: 1,
-            under_way: VecDeque::new(),
-        }
+impl<W: Write> GifEncoder<W> {
+    /// The threads of `options` compress frames at once. The file does not depend on them.
+    pub fn new(sink: W, options: &Options) -> Self {
+        let threads =
+            options.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
+        Self { sink: Some(sink), encoder: None, frames: 0, last: None, threads, under_way: VecDeque::new() }
     }
 
-    /// Lets up to this many threads compress frames at once. The file is the same.
-    pub(super) fn with_threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
-    }
-
-    /// Adds a frame, which must be the size of the first.
-    pub fn add(&mut self, image: &Image) -> Result<(), RenderError> {
-        self.add_held(image, 0.0)
-    }
-
-    /// Adds a frame that is shown for some seconds longer than the others.
-    pub(super) fn add_held(&mut self, image: &Image, seconds: f64) -> Result<(), RenderError> {
-        check_rate(self.rate)?;
-        let Image { width, height, .. } = *image;
-        if ![width, height].iter().all(|side| (1..=Picture::MOST_PIXELS).contains(side)) {
-            return Err(RenderError::Size { width: width.into(), height: height.into() });
-        }
+    /// Adds a frame of the same size as the others, which is shown for `delay` hundredths of a second.
+    pub fn add(&mut self, image: Image, delay: u16) -> Result<(), RenderError> {
         if let Some(sink) = self.sink.take() {
-            let encoder = Encoder::new(sink, width as u16, height as u16, &[]).map_err(io_error)?;
+            let encoder =
+                Encoder::new(sink, image.width as u16, image.height as u16, &[]).map_err(io_error)?;
             self.encoder.insert(encoder).set_repeat(Repeat::Infinite).map_err(io_error)?;
-        } else if self.last.as_ref().is_some_and(|last| (width, height) != (last.width, last.height)) {
-            return Err(RenderError::FrameSize);
         }
-        // Delays are whole hundredths of a second, so they vary to keep the rate.
-        let time = |frames: u64| (frames as f64 * 100.0 / self.rate).round();
-        let delay = (time(self.frames + 1) - time(self.frames) + seconds * 100.0) as u16;
-        let room = if self.threads > 1 { self.threads.min(MOST_WAITING / image.pixels.len()) } else { 0 };
-        let image = Arc::new(image.clone());
+        // A frame that waits takes about six bytes a pixel, and the run needs room to grow too.
+        let most = MOST_WAITING.min(memory::left() / 24) as usize / image.pixels.len();
+        let (room, image) = (if self.threads > 1 { self.threads.min(most) } else { 0 }, Arc::new(image));
         let last = self.last.replace(image.clone());
         let compress = move || {
             let mut frame = Frame { delay, ..difference(&image, last.as_deref()) };
@@ -80,6 +56,7 @@ impl<W: Write> Gif<W> {
         };
         self.frames += 1;
         if room == 0 {
+            self.write_all_but(0)?;
             return self.write(&compress());
         }
         self.under_way.push_back(thread::Builder::new().spawn(compress)?);
@@ -107,11 +84,6 @@ impl<W: Write> Gif<W> {
     }
 }
 
-/// Browsers slow down a GIF that asks for more than 50 frames a second.
-pub(super) fn check_rate(rate: f64) -> Result<(), RenderError> {
-    if (0.01..=50.0).contains(&rate) { Ok(()) } else { Err(RenderError::Rate(rate)) }
-}
-
 fn io_error(error: EncodingError) -> io::Error {
     if let EncodingError::Io(error) = error { error } else { io::Error::other(error) }
 }
@@ -133,11 +105,10 @@ fn difference(image: &Image, last: Option<&Image>) -> Frame<'static> {
             _ if above(image) && last.is_none_or(above) => {
                 indices.extend_from_within(indices.len() - row.len()..)
             }
-            Some(old) => indices.extend(
-                row.iter()
-                    .zip(old)
-                    .map(|(&new, &old)| if new == old { UNCHANGED } else { palette.index(new) }),
-            ),
+            Some(old) => {
+                let index = |(&new, &old)| if new == old { UNCHANGED } else { palette.index(new) };
+                indices.extend(row.iter().zip(old).map(index));
+            }
             None => indices.extend(row.iter().map(|&colour| palette.index(colour))),
         }
     }
