@@ -18,8 +18,8 @@ pub use lifelab_formats::format::*;
 
 /// Writes a pattern, and returns what the format could not hold. A pattern that is too large for the format
 /// is refused before any of it is written.
-pub fn write(document: &Document, format: Format, sink: impl Write) -> Result<Vec<Loss>, WriteError> {
-    lifelab_formats::format::write(document, format, sink, apgcode_of)
+pub fn write(document: &Document, format: Format, mut sink: impl Write) -> Result<Vec<Loss>, WriteError> {
+    lifelab_formats::format::write(document, format, &mut sink, apgcode_of)
 }
 
 /// All that `document` would lose in this format. [`write()`] returns the same.

@@ -111,7 +111,11 @@ pub fn write(document: &Document, format: Format, sink: impl Write) -> Result<Ve
 
 /// What to tell someone whose `document` has been written with these `losses`.
 pub fn notices(document: &Document, syntax: Syntax, losses: &[Loss]) -> Vec<Notice> {
-    Loss::sentences(losses).into_iter().chain(format::caveat(document, syntax)).map(Notice::from).collect()
+    Loss::sentences(losses, syntax)
+        .into_iter()
+        .chain(format::caveat(document, syntax))
+        .map(Notice::from)
+        .collect()
 }
 
 /// What the file at `path` says now, and would no longer say if the `new` pattern were saved over it in this format.
@@ -130,8 +134,8 @@ pub fn lost_by_replacing(
     if old.author.is_some() || !old.comments.is_empty() {
         let new = new();
         let dropped = [
-            (old.author.is_some() && old.author != new.author).then_some(Loss::Author(syntax)),
-            old.comments.iter().any(|line| !new.comments.contains(line)).then_some(Loss::Comments(syntax)),
+            (old.author.is_some() && old.author != new.author).then_some(Loss::Author),
+            old.comments.iter().any(|line| !new.comments.contains(line)).then_some(Loss::Comments),
         ];
         losses.extend(dropped.map(|loss| loss.filter(|loss| !losses.contains(loss))).into_iter().flatten());
     }

@@ -1,19 +1,17 @@
 //! Catagolue's names for objects, such as `xq4_153` for the glider: a prefix that says what the object is,
-//! and a body that spells its cells in strips five rows high.
+//! and a body that encodes its cells in strips five rows high.
 //!
 //! [`read`](super::read()) and [`write`](super::write()) take whole apgcodes. These are their parts.
 
-use std::{borrow::Borrow, collections::BTreeMap, io::Write};
+use std::{borrow::Borrow, collections::BTreeMap};
 
 use lifelab_model::{Lattice, Pattern, Point, Rule, Snapshot, pattern::set_bits, rule::StateKind};
 
 use super::{
-    Limit, Problem, WriteError,
-    arrange::Symmetry,
-    codec::{Codec, Part, Reader},
+    Codec, Limit, Parser, Part, Problem, ReadError, Reader, Result, WriteError,
     limits::MAX_APGCODE,
-    parser::Parser,
-    text::{Fault, after, quoted, split_while},
+    text::{after, is_among, is_digit, quoted, split_while},
+    transform::Symmetry,
     write::tight_box,
 };
 
@@ -21,10 +19,8 @@ pub(super) const CODEC: Codec = Codec {
     name: "apgcode",
     endings: &["apgcode", "apg"],
     read: Reader::Layout(|found, parser| read(found.body, parser)),
-    write: Some(|document, output, namer| {
-        let (prefix, body) = namer(&document.snapshot)?;
-        Ok(writeln!(output, "{prefix}_{body}")?)
-    }),
+    // `write` makes the code with its `Namer`.
+    write: None,
     holds: &[Part::States],
     moves: |document| tight_box(&document.snapshot, &document.snapshot.pattern).corner != Point::default(),
 };
@@ -44,24 +40,17 @@ const MAX_BODY: usize = 1280;
 /// # Ok::<(), format::ReadError>(())
 /// ```
 pub fn is_apgcode(word: &str) -> bool {
-    let numbered = |prefix| {
-        after(word, prefix)
-            .map(|rest| split_while(rest, |digit| digit.is_ascii_digit()))
-            .filter(|(number, _)| !number.is_empty())
-    };
-    let has_body =
-        ["xs", "xp", "xq", "yl"].into_iter().filter_map(numbered).any(|(_, rest)| rest.starts_with('_'));
-    let is_label = ["ov_s", "ov_p", "ov_q"].into_iter().any(|prefix| numbered(prefix).is_some())
-        || word.starts_with("zz_")
-        || word == "PATHOLOGICAL";
-    (has_body || is_label)
-        && word.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
+    let (letters, rest) = split_while(word, |next| !is_digit(next));
+    let has_body = is_among(letters, "xs xp xq yl") && rest.trim_start_matches(is_digit).starts_with('_');
+    let is_oversized = is_among(letters, "ov_s ov_p ov_q") && !rest.is_empty();
+    (has_body || is_oversized || word.starts_with("zz_") || word == "PATHOLOGICAL")
+        && word.chars().all(|next| next.is_ascii_alphanumeric() || next == '_')
 }
 
-/// The body that spells `pattern` as it lies, or `None` if it is too large for an apgcode. Triangles are
+/// The body that encodes `pattern` as it lies, or `None` if it is too large for an apgcode. Triangles are
 /// taken to be on the plane.
 pub fn body(pattern: &Pattern, rule: &Rule) -> Option<String> {
-    spell(&cells(pattern, rule)?, rule)
+    encode(&cells(pattern, rule)?, rule)
 }
 
 /// The shortest body, and of those the first in ASCII order, over `phases` and over each orientation in
@@ -97,32 +86,26 @@ pub fn least_body(
         symmetries.iter().filter_map(move |symmetry| {
             // A triangle that is turned upside down must move to a cell of the other kind.
             let shift = i64::from(rule.lattice() == Lattice::Triangular && symmetry.apply((0, 1)).1 < 0);
-            let turned = cells
-                .iter()
-                .map(|&(x, y, value)| (symmetry.apply((x, y)), value))
-                .map(|((x, y), value)| (x + shift, y, value));
-            spell(&turned.collect::<Vec<_>>(), rule)
+            let turned = cells.iter().map(|&(x, y, value)| (symmetry.apply((x, y)), value));
+            encode(&Vec::from_iter(turned.map(|((x, y), value)| (x + shift, y, value))), rule)
         })
     });
     bodies.min_by(|first, second| (first.len(), first).cmp(&(second.len(), second)))
 }
 
-/// The cells of a small pattern near (0, 0), each with the number that its planes spell.
+/// The cells of a small pattern near (0, 0), each with the number that its planes encode.
 fn cells(pattern: &Pattern, rule: &Rule) -> Option<Vec<(i64, i64, u16)>> {
     let pattern = rule.counted_cells(pattern);
     let area = tight_box(&Snapshot { rule: rule.clone(), ..Snapshot::default() }, &pattern);
     area.size().filter(|&(width, height)| width.max(height) <= MAX_AREA && width * height <= 4 * MAX_AREA)?;
-    let value = |state: u8| {
-        if rule.state_kind(state) == StateKind::Dying {
-            (4 * rule.states().saturating_sub(state.into())).saturating_sub(2)
-        } else {
-            state.into()
-        }
+    let value = |state: u8| match rule.state_kind(state) {
+        StateKind::Dying => (4 * rule.states().saturating_sub(state.into())).saturating_sub(2),
+        _ => state.into(),
     };
     Some(pattern.cells(&area.corner).ok()?.into_iter().map(|(x, y, state)| (x, y, value(state))).collect())
 }
 
-fn spell(cells: &[(i64, i64, u16)], rule: &Rule) -> Option<String> {
+fn encode(cells: &[(i64, i64, u16)], rule: &Rule) -> Option<String> {
     let extent = |axis: fn(&(i64, i64, u16)) -> i64| {
         (cells.iter().map(axis).min().unwrap_or(0), cells.iter().map(axis).max().unwrap_or(0))
     };
@@ -133,20 +116,20 @@ fn spell(cells: &[(i64, i64, u16)], rule: &Rule) -> Option<String> {
         return None;
     }
     let planes = cells.iter().fold(1, |any, cell| any | cell.2).ilog2() + 1;
-    let spell_plane = |plane| {
+    let encode_plane = |plane| {
         let mut columns = vec![0; width * height.div_ceil(5)];
         for &(x, y, value) in cells {
             let (x, y) = ((x - left) as usize, (y - top) as usize);
             columns[y / 5 * width + x] |= ((value >> plane & 1) as u8) << (y % 5);
         }
-        let strips = columns.chunks(width).map(spell_strip).collect::<Vec<_>>();
+        let strips = columns.chunks(width).map(encode_strip).collect::<Vec<_>>();
         let used = strips.iter().rposition(|strip| !strip.is_empty());
         used.map_or_else(|| "0".to_owned(), |last| strips[..=last].join("z"))
     };
-    Some((0..planes).map(spell_plane).collect::<Vec<_>>().join("_")).filter(|body| body.len() <= MAX_BODY)
+    Some((0..planes).map(encode_plane).collect::<Vec<_>>().join("_")).filter(|body| body.len() <= MAX_BODY)
 }
 
-fn spell_strip(columns: &[u8]) -> String {
+fn encode_strip(columns: &[u8]) -> String {
     let (mut text, mut empty) = (String::new(), 0);
     for &column in columns {
         if column == 0 {
@@ -167,25 +150,19 @@ fn spell_strip(columns: &[u8]) -> String {
 }
 
 /// Reads a word for which [`is_apgcode`] holds.
-fn read<'a>(code: &'a str, parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
+fn read<'a>(code: &'a str, parser: &mut Parser<'a>) -> Result<Pattern> {
     let rule = parser.rule_so_far();
     parser.document.lacks_position = true;
     let Some((prefix, body)) = code.split_once('_').filter(|_| code.starts_with(['x', 'X'])) else {
-        return Err(Fault::malformed(
-            code,
-            format!("{} is a census label, which holds no cells; only xs, xp and xq codes do", quoted(code)),
-        ));
+        bail!(code, "{} is a census label with no cells; only xs, xp and xq codes hold cells", quoted(code));
     };
     if code.len() > MAX_APGCODE {
-        return Err(Fault::at(code, Limit::Apgcode));
+        return Err(ReadError::at(code, Limit::Apgcode));
     }
     let mut values = BTreeMap::<(i64, i64), u16>::new();
     for (plane, text) in body.split('_').enumerate() {
         if plane >= 10 || text.is_empty() || text.len() % 2 != text.trim_end_matches(['y', 'Y']).len() % 2 {
-            return Err(Fault::malformed(
-                text,
-                "this part of the apgcode is incomplete or does not belong there; copy the code again",
-            ));
+            bail!(text, "this part of the apgcode is incomplete or does not belong; copy the code again");
         }
         let (mut x, mut y) = (0, 0);
         let mut digits = text.chars().filter_map(|character| character.to_digit(36)).map(i64::from);
@@ -204,14 +181,9 @@ fn read<'a>(code: &'a str, parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
     }
     let stated = after(prefix, "xs").filter(|_| !body.contains('_'));
     if let Some(stated) = stated.filter(|stated| stated.parse() != Ok(values.len())) {
-        let message = format!(
-            "the apgcode announces {} cells but encodes {}; copy it again",
-            quoted(stated),
-            values.len()
-        );
-        return Err(Fault::malformed(code, message));
+        let count = values.len();
+        bail!(code, "the apgcode announces {} cells but encodes {count}; copy it again", quoted(stated));
     }
-    let mut canvas = parser.canvas();
     for ((x, y), value) in values {
         let state = match value {
             2.. if rule.states() > 2 && rule.state_kind(2) == StateKind::Dying => {
@@ -220,17 +192,19 @@ fn read<'a>(code: &'a str, parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
             _ => Some(value),
         };
         let state = state.and_then(|state| u8::try_from(state).ok());
-        let state = state.ok_or_else(|| Fault::at(body, Problem::ApgcodeState(rule.to_string())))?;
-        parser.saw_state(state, body);
-        canvas.add_run(x, y, 1, state)?;
+        let state = state.ok_or_else(|| ReadError::at(body, Problem::ApgcodeState(rule.to_string())))?;
+        parser.add_run(x, y, 1, state, body)?;
     }
-    Ok(canvas.finish())
+    Ok(parser.canvas.finish())
 }
 
-/// Finds the prefix and the body of an object's apgcode. That takes an engine, so writers are handed one of these.
-pub type Namer = fn(&Snapshot) -> Result<(String, String), WriteError>;
+/// The prefix and the body of an apgcode.
+pub(super) type Apgcode = (String, String);
 
-/// Whether `pattern` is small enough to be worth spelling.
+/// Finds an object's apgcode. That takes an engine, so writers are handed one of these.
+pub type Namer = fn(&Snapshot) -> Result<Apgcode, WriteError>;
+
+/// Whether `pattern` is small enough to be worth encoding.
 pub fn is_small(pattern: &Pattern, rule: &Rule) -> bool {
     cells(pattern, rule).is_some()
 }

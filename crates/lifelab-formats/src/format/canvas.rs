@@ -2,78 +2,74 @@
 
 use lifelab_model::{Pattern, Point, pattern::Builder};
 
-use super::{Limit, limits::expansion};
+use super::{Limit, ReadError, Result};
 
-/// The memory that reading may still take.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Allowance {
-    bytes: u64,
-    limit: Limit,
-}
-
-impl Allowance {
-    /// What is left for the cells of a file of this length, while `held` bytes are in use.
-    pub fn new(file_bytes: usize, held: usize, memory: Option<u64>) -> Self {
-        let bytes = expansion(file_bytes as u64);
-        match memory.map(|cap| (cap, cap.saturating_sub(held as u64))) {
-            Some((cap, left)) if left < bytes => Self { bytes: left, limit: Limit::Memory(cap) },
-            _ => Self { bytes, limit: Limit::Expansion(bytes) },
-        }
-    }
-
-    pub fn check(self, bytes: u64) -> Result<(), Limit> {
-        if bytes <= self.bytes { Ok(()) } else { Err(self.limit) }
-    }
-}
-
-/// A [`Builder`] that refuses to outgrow its allowance.
+/// A [`Builder`] with a limit on its memory. Each method takes the text that an error should point at.
+#[derive(Default)]
 pub(super) struct Canvas {
     builder: Builder,
-    allowance: Allowance,
+    /// States that wait for [`Self::flush_row`].
+    pub row: Vec<u8>,
+    most_bytes: u64,
+    /// The user's cap on memory, if that is what limits the cells.
+    cap: Option<u64>,
 }
 
 impl Canvas {
-    pub fn new(allowance: Allowance) -> Self {
-        Self { builder: Builder::default(), allowance }
+    /// A canvas for a file of this length, while `held` bytes of the `memory` are in use.
+    pub fn new(file_bytes: usize, held: usize, memory: Option<u64>) -> Self {
+        // Only long runs and packed pictures get more than a few blocks from a byte, so a short file needs little.
+        let fixed = (1 << 30) + ((file_bytes as u64) << 10);
+        let most_bytes = memory.map_or(fixed, |cap| cap.saturating_sub(held as u64).min(fixed));
+        Self { most_bytes, cap: memory.filter(|_| most_bytes < fixed), ..Self::default() }
+    }
+
+    /// Refuses to go on if reading needs this many bytes and they are over the limit.
+    #[inline]
+    pub fn check(&self, bytes: u64, place: &str) -> Result<()> {
+        let limit = || self.cap.map_or(Limit::Expansion(self.most_bytes), Limit::Memory);
+        if bytes <= self.most_bytes { Ok(()) } else { Err(ReadError::at(place, limit())) }
     }
 
     /// Sets `length` cells, from `(x, y)` rightward. A run that cannot fit is refused before it is drawn.
-    pub fn add_run(&mut self, x: i64, y: i64, length: u64, state: u8) -> Result<(), Limit> {
+    pub fn add_run(&mut self, x: i64, y: i64, length: u64, state: u8, place: &str) -> Result<()> {
         let planes = u64::from(u8::BITS - state.leading_zeros());
-        self.allowance.check((length / 64).saturating_mul(planes * 640))?;
+        self.check((length / 64).saturating_mul(planes * 640), place)?;
         self.builder.add_run(x, y, length, state);
-        self.allowance.check(self.builder.bytes())
+        self.check(self.builder.bytes(), place)
     }
 
-    /// Sets the cells from `(x, y)` rightward to `states`.
-    pub fn add_states(&mut self, x: i64, y: i64, states: &[u8]) -> Result<(), Limit> {
-        let (groups, rest) = states.as_chunks::<64>();
-        let mut last = [0; 64];
-        last[..rest.len()].copy_from_slice(rest);
-        (x..)
-            .step_by(64)
-            .zip(groups.iter().chain([&last]))
-            .try_for_each(|(x, group)| self.add_group(x, y, group))
+    /// Moves the states in `row` to the cells from `(x, y)` rightward, and returns how many there were.
+    pub fn flush_row(&mut self, x: i64, y: i64, place: &str) -> Result<usize> {
+        let (length, mut row) = (self.row.len(), std::mem::take(&mut self.row));
+        row.resize(length.next_multiple_of(64), 0);
+        for (x, group) in (x..).step_by(64).zip(row.as_chunks().0) {
+            self.add_group(x, y, group, place)?;
+        }
+        row.clear();
+        self.row = row;
+        Ok(length)
     }
 
     /// Sets the 64 cells from `(x, y)` rightward.
     #[inline]
-    pub fn add_group(&mut self, x: i64, y: i64, states: &[u8; 64]) -> Result<(), Limit> {
+    pub fn add_group(&mut self, x: i64, y: i64, states: &[u8; 64], place: &str) -> Result<()> {
         let any = states.iter().fold(0, |any, state| any | state);
         for plane in lifelab_model::pattern::set_bits(any.into()) {
             let eights = states.as_chunks().0.iter().map(|&eight| gather(u64::from_le_bytes(eight) >> plane));
             let bits = eights.rev().fold(0, |bits, eight| bits << 8 | u64::from(eight));
             self.builder.add_word(x, y, plane, bits);
         }
-        self.allowance.check(self.builder.bytes())
+        self.check(self.builder.bytes(), place)
     }
 
     pub fn state(&self, x: i64, y: i64) -> u8 {
         self.builder.state(x, y)
     }
 
-    pub fn finish(self) -> Pattern {
-        self.builder.build(&Point::default())
+    /// Takes out the cells.
+    pub fn finish(&mut self) -> Pattern {
+        std::mem::take(&mut self.builder).build(&Point::default())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use lifelab_model::Pattern;
 
-use super::{Document, WriteError, apgcode::Namer, find::Found, output::Output, parser::Parser, text::Fault};
+use super::{Document, Found, Output, Parser, Result, WriteError};
 
 pub(super) struct Codec {
     /// The format's name in a sentence.
@@ -10,14 +10,15 @@ pub(super) struct Codec {
     /// The file name endings and other words that select it for writing, the usual one first.
     pub endings: &'static [&'static str],
     pub read: Reader,
-    pub write: Option<fn(&Document, &mut Output, Namer) -> Result<(), WriteError>>,
+    pub write: Option<Writer>,
     /// What it holds besides the live cells. The rest is reported as a [`Loss`](super::Loss).
     pub holds: &'static [Part],
     /// Whether this document's cells would be read back at another position.
     pub moves: fn(&Document) -> bool,
 }
 
-type ReadText = for<'a> fn(&Found<'a>, &mut Parser<'a>) -> Result<Pattern, Fault>;
+type Writer = fn(&Document, &mut Output) -> Result<(), WriteError>;
+type ReadText = for<'a> fn(&Found<'a>, &mut Parser<'a>) -> Result<Pattern>;
 
 /// How a format is recognised, and the function that then reads it.
 pub(super) enum Reader {
@@ -27,7 +28,7 @@ pub(super) enum Reader {
     Layout(ReadText),
     /// By the first bytes of the file. The test returns the part of the file that is text, where errors have a
     /// line and a column.
-    File(fn(&[u8]) -> Option<&str>, for<'a> fn(&'a [u8], &mut Parser<'a>) -> Result<Pattern, Fault>),
+    File(fn(&[u8]) -> Option<&str>, for<'a> fn(&'a [u8], &mut Parser<'a>) -> Result<Pattern>),
 }
 
 /// A part of a document that some formats cannot hold.
@@ -37,11 +38,9 @@ pub(super) enum Part {
     Notes,
     /// The text of a rule file.
     RuleFile,
-    /// The states above 1, under a rule without marks.
+    /// The states above 1, under most rules.
     States,
-    /// The states above 1, under a rule with marks.
+    /// The states above 1, under a History rule.
     Marks,
     Generation,
-    /// The phase and the orientation that the pattern is in.
-    Orientation,
 }

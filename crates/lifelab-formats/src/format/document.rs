@@ -22,8 +22,8 @@ pub struct Document {
     pub author: Option<String>,
     /// Other comments, a line each.
     pub comments: Vec<String>,
-    /// The rows and columns of a matrix, picture or plaintext board, dead margins included. Its cells are the
-    /// true ones, even under a B0 rule.
+    /// The rows and columns of a matrix, picture or plaintext board, dead margins included. Such a file shows
+    /// the true cells, even under a B0 rule.
     pub frame: Option<Rect>,
     /// Whether the rows are of uneven length, so that the frame counts only on a grid of exactly its size.
     pub is_ragged: bool,
@@ -31,7 +31,7 @@ pub struct Document {
     pub lacks_position: bool,
     /// The box that an RLE header describes, where the cells were put when they were read.
     pub header_box: Option<Rect>,
-    /// How a list of coordinates is to be set on a finite grid, until it has been.
+    /// For a list of coordinates, what is needed to place it on a finite grid. Placing it clears this.
     pub list: Option<CellList>,
     /// The first 50 patterns in the file, this one included, if it holds several.
     pub patterns: Vec<Listed>,
@@ -53,9 +53,9 @@ pub struct ReadOptions {
     /// Where to look for a `.rule` file that the pattern names: its own folder first.
     pub rule_sources: RuleSources,
     /// The rule to use in place of the file's, which then need not be known. The file's grid is kept.
-    /// A pattern with marks keeps only its live cells under a rule without marks.
+    /// A History pattern keeps only its live cells under any other kind of rule.
     pub rule: Option<Rule>,
-    /// Whether `rule` stands only for its lattice, and so yields to a rule of the file's on that lattice.
+    /// Whether `rule` is only a default for its lattice, which a file's own rule on that lattice overrides.
     pub rule_is_default: bool,
     /// Which pattern to take from text that holds several, counted from 1.
     pub pick: Option<usize>,
@@ -65,7 +65,7 @@ pub struct ReadOptions {
     pub stagger: Option<Stagger>,
     /// Whether a picture's white pixels are the live cells, rather than its black ones.
     pub invert: bool,
-    /// What the numbers are in a list of pairs that does not say. Two columns of numbers are then no matrix.
+    /// The order of a list of pairs that has no header. With this, two columns of numbers are never a matrix.
     pub pairs: Option<PairOrder>,
     /// How a list of coordinates numbers the cells of a finite grid.
     pub count_from: Option<CountFrom>,

@@ -8,13 +8,10 @@ use lifelab_model::{
 };
 
 use super::{
-    Document, Syntax, WriteError,
-    codec::{Codec, Part, Reader},
+    Codec, Document, Output, Parser, Part, Reader, Result, Syntax, WriteError,
     limits::{MAX_COORDINATE, MAX_LISTED_POPULATION},
-    output::Output,
-    parser::Parser,
-    plaintext::Painter,
-    text::{Fault, after, coordinate, is_blank, is_space, lines, pair, trimmed},
+    plaintext::draw_row,
+    text::{after, coordinate, is_blank, is_digit, is_space, lines, pair, trimmed},
     write::{check_size, needs_rule, write_notes},
 };
 
@@ -22,8 +19,8 @@ pub(super) const BLOCKS: Codec = Codec {
     name: "Life 1.05",
     endings: &["lif", "life", "life105"],
     read: Reader::Signature(|text| has_version(text, "1.05"), |found, parser| read(found.body, parser)),
-    write: Some(|document, output, _| write_blocks(document, output)),
-    holds: &[Part::Notes, Part::Orientation],
+    write: Some(write_blocks),
+    holds: &[Part::Notes],
     moves: |_| false,
 };
 
@@ -31,7 +28,7 @@ pub(super) const CELLS: Codec = Codec {
     name: "Life 1.06",
     endings: &["life106"],
     read: Reader::Signature(|text| has_version(text, "1.06"), |found, parser| read(found.body, parser)),
-    write: Some(|document, output, _| write_cells(document, output)),
+    write: Some(write_cells),
     ..BLOCKS
 };
 
@@ -40,9 +37,8 @@ fn has_version(text: &str, version: &str) -> bool {
     life.is_some_and(|rest| rest.trim_start_matches(is_blank).starts_with(version))
 }
 
-fn read<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
+fn read<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Pattern> {
     let position = |text| pair(text).and_then(|(x, y)| Ok((coordinate(x)?, coordinate(y)?)));
-    let mut painter = Painter::new(parser);
     let (mut x, mut y) = (0, 0);
     for line in lines(text).map(trimmed).filter(|line| !line.is_empty()) {
         if let Some(comment) = line.strip_prefix('#') {
@@ -50,29 +46,25 @@ fn read<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
                 Some(("P" | "p", "")) => {}
                 Some(("P" | "p", corner)) => (x, y) = position(corner)?,
                 Some(("R" | "r", rule)) if rule.starts_with(is_space) => parser.set_rule(rule),
-                Some(("N", "")) => parser.set_usual_rule(line),
+                Some(("N", "")) => parser.set_default_rule(line),
                 Some(("D" | "d" | "C", comment)) => parser.labelled_comment(comment),
                 _ if line.as_ptr() == text.as_ptr() && after(comment.trim_start(), "Life").is_some() => {}
                 _ => parser.hash_line(comment, &['R', 'r']),
             }
-        } else if line.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '-' | '+' | '−'))
-        {
+        } else if line.starts_with(|first| is_digit(first) || matches!(first, '-' | '+' | '−')) {
             let (x, y) = position(line)?;
-            painter.canvas.add_run(x, y, 1, 1).map_err(|limit| Fault::at(line, limit))?;
+            parser.canvas.add_run(x, y, 1, 1, line)?;
         } else {
-            painter.paint(line, x, y)?;
+            draw_row(line, x, y, &mut parser.canvas)?;
             y += 1;
         }
     }
-    Ok(painter.canvas.finish())
+    Ok(parser.canvas.finish())
 }
 
 /// Writes Life 1.05, with a `#P` for each block of the pattern. That keeps lines within its 80 characters.
 fn write_blocks(document: &Document, output: &mut Output) -> Result<(), WriteError> {
-    let pattern = document.snapshot.rule.counted_cells(&document.snapshot.pattern);
-    check_coordinates(&pattern, Syntax::Life105)?;
-    writeln!(output, "#Life 1.05")?;
-    write_preamble(document, "#N\n", output)?;
+    let pattern = write_header(document, Syntax::Life105, output)?;
     pattern.for_each_band(&Point::default(), |y, blocks| {
         for (x, block) in blocks {
             let rows = occupied(block.planes());
@@ -91,50 +83,42 @@ fn write_blocks(document: &Document, output: &mut Output) -> Result<(), WriteErr
     })
 }
 
-/// Writes Life 1.06. It has no comments or rule of its own, so those of 1.05 are used where there are any.
 fn write_cells(document: &Document, output: &mut Output) -> Result<(), WriteError> {
-    let pattern = document.snapshot.rule.counted_cells(&document.snapshot.pattern);
-    check_coordinates(&pattern, Syntax::Life106)?;
-    writeln!(output, "#Life 1.06")?;
-    write_preamble(document, if needs_rule(document) { "#N\n" } else { "" }, output)?;
-    Ok(list_cells(&pattern, b' ', false, output)?)
+    Ok(list_cells(&write_header(document, Syntax::Life106, output)?, b' ', false, output)?)
 }
 
-fn write_preamble(document: &Document, life: &str, output: &mut Output) -> io::Result<()> {
+/// Writes all that precedes the cells, and returns those. Life 1.06 borrows the comments and the rule line of 1.05.
+fn write_header(document: &Document, syntax: Syntax, output: &mut Output) -> Result<Pattern, WriteError> {
     let snapshot = &document.snapshot;
+    let pattern = snapshot.rule.counted_cells(&snapshot.pattern);
+    check_coordinates(&pattern, syntax)?;
+    writeln!(output, "#{syntax}")?;
     write_notes(document, ["#D Name: ", "#D Author: ", "#D "], output)?;
-    if snapshot.rule == Rule::default() && snapshot.space == Space::PLANE {
-        write!(output, "{life}")
-    } else {
-        writeln!(output, "#R {}", snapshot.rule_string())
+    if snapshot.rule != Rule::default() || snapshot.space != Space::PLANE {
+        writeln!(output, "#R {}", snapshot.rule_string())?;
+    } else if syntax == Syntax::Life105 || needs_rule(document) {
+        writeln!(output, "#N")?;
     }
+    Ok(pattern)
 }
 
 /// Refuses a pattern that is too large or too far out for a format that gives true coordinates.
 pub(super) fn check_coordinates(pattern: &Pattern, syntax: Syntax) -> Result<(), WriteError> {
-    let origin = Point::default();
-    let near = |point: &Point| {
-        point
-            .relative_to(&origin)
-            .is_some_and(|(x, y)| x.unsigned_abs().max(y.unsigned_abs()) <= MAX_COORDINATE)
-    };
-    match pattern.bounding_box() {
-        Some(bounds)
-            if bounds.size().is_none_or(|(width, height)| width.max(height) > 2 * MAX_COORDINATE) =>
-        {
-            Err(WriteError::TooLarge(syntax))
-        }
-        Some(bounds) if !near(&bounds.corner) || !near(&bounds.end().offset(-1, -1)) => {
-            Err(WriteError::TooFar(syntax))
-        }
-        _ => check_size(pattern, MAX_LISTED_POPULATION, syntax),
+    let Some(bounds) = pattern.bounding_box() else { return Ok(()) };
+    let is_far = |Point { x, y }: &Point| *x.magnitude().max(y.magnitude()) > MAX_COORDINATE.into();
+    if bounds.size().is_none_or(|(width, height)| width.max(height) > 2 * MAX_COORDINATE) {
+        Err(WriteError::TooLarge(syntax))
+    } else if is_far(&bounds.corner) || is_far(&bounds.end().offset(-1, -1)) {
+        Err(WriteError::TooFar(syntax))
+    } else {
+        check_size(pattern, MAX_LISTED_POPULATION, syntax)
     }
 }
 
-/// Writes a line for each cell, row by row: x, y and perhaps the state.
+/// Writes a line for each cell, row by row: x, y and perhaps the state, with `gap` between them.
 pub(super) fn list_cells(
     pattern: &Pattern,
-    separator: u8,
+    gap: u8,
     with_state: bool,
     output: &mut Output,
 ) -> io::Result<()> {
@@ -144,10 +128,10 @@ pub(super) fn list_cells(
                 for x in set_bits(block.occupied(y)) {
                     output.make_room()?;
                     output.push_number(left + x as i64);
-                    output.push([separator], 1);
+                    output.push([gap], 1);
                     output.push_number(top + y as i64);
                     if with_state {
-                        output.push([separator], 1);
+                        output.push([gap], 1);
                         output.push_number(block.state(x, y).into());
                     }
                     output.push(*b"\n", 1);

@@ -33,13 +33,7 @@ pub(super) const MAX_APGCODE: usize = 1 << 20;
 /// The period of an object that is written as an apgcode.
 pub const MAX_PERIOD: u64 = 4096;
 
-/// The bytes that the cells of a file may take. Only long runs of live cells, or packed pictures, get more
-/// than a few blocks out of each byte, so a short file cannot ask for much.
-pub(super) fn expansion(file_bytes: u64) -> u64 {
-    (1 << 30) + (file_bytes << 10)
-}
-
-/// A limit that a file is past.
+/// A limit that a file exceeds.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the messages document the variants")]
 pub enum Limit {
@@ -49,22 +43,17 @@ pub enum Limit {
     Unpacked,
     #[error("reading this file needs more than the memory limit of {} MiB", .0 >> 20)]
     Memory(u64),
-    #[error(
-        "the live cells need more than {} MiB, the limit for a file of this length; a pattern so large belongs in a .mc file",
-        .0 >> 20
-    )]
+    #[error("the cells would take more than {} MiB, the limit for a file of this length; use a .mc file for so large a pattern", .0 >> 20)]
     Expansion(u64),
-    #[error(
-        "the pattern reaches past the limit of 2^60 cells from the origin; a pattern so wide belongs in a .mc file"
-    )]
+    #[error("the pattern reaches past the limit of 2^60 cells from (0, 0); only a .mc file can hold it")]
     Coordinate,
     #[error("this number is longer than the limit of {MAX_DIGITS} digits")]
     Digits,
-    #[error("this node is above the limit of {MAX_LEVEL} levels")]
+    #[error("this macrocell node is above the limit of {MAX_LEVEL} levels")]
     Level,
-    #[error("the text holds more than the limit of {MAX_PATTERNS} patterns; split it")]
+    #[error("the text holds more than the limit of {MAX_PATTERNS} patterns; split it into several files")]
     Patterns,
-    #[error("the picture is larger than the limit of 2^30 pixels, and 2^24 to a side")]
+    #[error("the picture is larger than the limit of 2^30 pixels, or of 2^24 pixels on a side")]
     Pixels,
     #[error("the apgcode is longer than the limit of {MAX_APGCODE} characters")]
     Apgcode,

@@ -4,9 +4,10 @@ use lifelab_model::{Point, Rect, Space};
 use serde::{Deserialize, Serialize};
 
 /// What the two numbers of a pair are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PairOrder {
     /// The column, then the row.
+    #[default]
     Xy,
     /// The row, then the column.
     RowColumn,
@@ -59,7 +60,7 @@ impl CountFrom {
     }
 }
 
-/// What is needed to set a list of coordinates on a finite grid.
+/// What is needed to place a list of coordinates on a finite grid.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CellList {
     /// Whether the list speaks of x and y, or of rows and columns.
@@ -77,10 +78,10 @@ impl CellList {
     pub fn fitting(&self, space: &Space) -> Vec<CountFrom> {
         let fits = |way: &CountFrom| {
             let Point { x, y } = way.origin(&space.corner());
-            space.holds(&Rect { corner: self.extent.corner.offset(x, y), ..self.extent.clone() })
+            let placed = Rect { corner: self.extent.corner.offset(x, y), ..self.extent.clone() };
+            self.count_from.is_none_or(|asked| asked == *way) && space.holds(&placed)
         };
-        let is_asked = |way: &CountFrom| self.count_from.is_none_or(|asked| asked == *way);
-        let mut ways: Vec<CountFrom> = CountFrom::ALL.into_iter().filter(is_asked).filter(fits).collect();
+        let mut ways: Vec<CountFrom> = CountFrom::ALL.into_iter().filter(fits).collect();
         // Rows and columns count from the middle only if nothing else explains them.
         if self.order == PairOrder::RowColumn && ways.len() > 1 {
             ways.retain(|&way| way != CountFrom::Centre);

@@ -3,11 +3,9 @@
 use lifelab_model::{Pattern, Space, space::Topology};
 
 use super::{
-    Problem,
-    codec::{Codec, Reader},
-    parser::{Parser, Placement},
-    rle::{Dialect, Runs},
-    text::{Fault, after, is_among, is_space, lines, number, quoted, split_while, trimmed},
+    Codec, Parser, Placement, Problem, ReadError, Reader, Result,
+    rle::{Decoder, Dialect},
+    text::{after, end_of, is_space, lines, number, quoted, split_while, trimmed},
 };
 
 pub(super) const CODEC: Codec = Codec {
@@ -22,17 +20,17 @@ pub(super) const CODEC: Codec = Codec {
 /// The families whose `#RULE` is an ordinary rule string. Those of others may look like one, and are not.
 const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
-fn read<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
-    let mut runs = Runs::new(Dialect::MCell, (0, 0), parser);
+fn read<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Pattern> {
+    let mut decoder = Decoder::new(Dialect::MCell, (0, 0));
     let (mut game, mut rule, mut board, mut topology) = (None, None, None, Topology::Dead);
     for line in lines(text).skip(1).map(trimmed).filter(|line| !line.is_empty()) {
         let (key, rest) = split_while(line, |character| !is_space(character));
         let value = rest.trim_start();
         match key.to_ascii_uppercase().as_str() {
             "#L" => {
-                let rest = runs.feed(value, parser)?;
+                let rest = decoder.feed(value, parser)?;
                 if !rest.is_empty() && rest != "!" {
-                    return Err(Fault::stray(rest, "MCell data"));
+                    return Err(ReadError::stray(rest, "MCell data"));
                 }
             }
             "#GAME" => game = Some(value),
@@ -45,30 +43,26 @@ fn read<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
             upper if upper.starts_with("#GOLLY") => parser.set_rule(&line["#GOLLY".len()..]),
             "#SPEED" | "#CCOLORS" | "#COLORING" | "#PALETTE" | "#DIV" => parser.note_unread(line),
             _ if key.starts_with('#') => parser.hash_line(&line[1..], &[]),
-            _ => {
-                return Err(Fault::malformed(
-                    line,
-                    "each line of an MCell file starts with #, and its cells with #L",
-                ));
-            }
+            _ => bail!(line, "each line of an MCell file must start with #, and a line of cells with #L"),
         }
     }
-    if !parser.declares_rule() {
-        match game.filter(|game| !is_among(game, &GAMES)) {
+    if parser.notes.declared_rule.is_none() {
+        match game.filter(|game| !GAMES.iter().any(|known| known.eq_ignore_ascii_case(game))) {
             None => parser.set_rule(rule.unwrap_or_default()),
             Some(_) if parser.overrides_rule() => {}
-            Some(game) => return Err(Fault::at(game, Problem::MCellFamily(quoted(game)))),
+            Some(game) => return Err(ReadError::at(game, Problem::MCellFamily(quoted(game)))),
         }
     }
     if let Some(board) = board {
         let (width, height) = board.split_once(['x', 'X']).unwrap_or((board, board));
         let side = |text: &str| {
-            number::<u64>(text.trim(), "a board such as 300x200")
-                .map(|side| Some(side).filter(|&side| side > 0))
+            number(text.trim(), "a board such as 300x200").map(|side| (side > 0).then_some(side))
         };
-        let grid = Space::new(side(width)?, side(height)?, topology);
-        parser.grid = Some(grid.map_err(|error| Fault::malformed(board, error.to_string()))?);
+        match Space::new(side(width)?, side(height)?, topology) {
+            Ok(grid) => parser.grid = Some(grid),
+            Err(error) => bail!(board, "{error}"),
+        }
     }
     (parser.placement, parser.lenient) = (Placement::Centred, true);
-    Ok(runs.finish(&text[text.trim_end().len()..], parser)?.0)
+    Ok(decoder.finish(end_of(text), parser)?.0)
 }

@@ -1,19 +1,18 @@
 //! Pattern files. [`read`] recognises a format by its content, and [`write()`] says what a format loses.
 //!
 //! Reading has three steps. `find` locates the patterns in a text, whatever surrounds them. The reader of one
-//! format turns its slice of that text into cells, and tells a `Parser` what else it meets. The parser then settles
+//! format turns its slice of that text into cells, and tells a `Parser` what else it meets. The parser then decides
 //! the rule and the placement, in the same way for every format. `syntax` lists the formats.
 
+#[macro_use]
+mod error;
+
 pub mod apgcode;
-mod arrange;
 mod canvas;
 mod codec;
 mod declaration;
 mod document;
-mod error;
 mod find;
-mod parser;
-
 mod life;
 mod limits;
 mod list;
@@ -23,6 +22,7 @@ mod macrocell;
 mod marks;
 mod mcell;
 mod output;
+mod parser;
 mod picture;
 mod plaintext;
 mod raster;
@@ -30,13 +30,12 @@ mod read;
 mod rle;
 mod script;
 mod size;
-mod spelt_rule;
 mod syntax;
 mod table;
 mod text;
+mod transform;
 mod write;
 
-pub use arrange::{Symmetry, Turn, TurnError};
 pub use document::{Document, ReadOptions, Stagger};
 pub use error::{Choice, Listed, Place, Problem, ReadError, Warning, WriteError, harmless};
 pub use limits::{Limit, MAX_PERIOD};
@@ -46,4 +45,12 @@ pub use macrocell::caveat;
 pub use picture::RENDERING_MARK;
 pub use read::read;
 pub use syntax::{Format, Syntax, UnknownFormat};
+pub use transform::{Symmetry, Turn, TurnError};
 pub use write::write;
+
+// What every format is written in terms of.
+use codec::{Codec, Part, Reader};
+use error::Result;
+use find::{Found, Line, classify};
+use output::Output;
+use parser::{Parser, Placement};

@@ -6,14 +6,12 @@ use lifelab_model::Pattern;
 use png::{BitDepth, ColorType, Transformations};
 
 use super::{
-    Choice, Document, Limit, Problem, Syntax, WriteError,
-    canvas::{Canvas, gather, scatter},
-    codec::{Codec, Part, Reader},
+    Choice, Codec, Document, Limit, Output, Parser, Problem, ReadError, Reader, Result, Syntax, WriteError,
+    canvas::{gather, scatter},
+    harmless,
     limits::{MAX_PIXELS, MAX_SIDE},
-    output::Output,
-    parser::Parser,
     raster::{self, Raster},
-    text::{Fault, lines},
+    text::lines,
 };
 
 /// The text chunk that marks a PNG as a drawing by lifelab, whose pixels are not cells.
@@ -23,8 +21,8 @@ pub(super) const PNG: Codec = Codec {
     name: "PNG",
     endings: &["bitmap", "png"],
     read: Reader::File(|bytes| bytes.starts_with(b"\x89PNG").then_some(""), read_png),
-    write: Some(|document, output, _| write_png(document, output)),
-    holds: &[Part::Orientation],
+    write: Some(write_png),
+    holds: &[],
     moves: |document| raster::moves(document, Syntax::Png),
 };
 
@@ -32,60 +30,35 @@ pub(super) const PBM: Codec = Codec {
     name: "PBM",
     endings: &["pbm"],
     read: Reader::File(pbm_text, read_pbm),
-    write: Some(|document, output, _| write_pbm(document, output)),
+    write: Some(write_pbm),
     ..PNG
 };
 
-/// Collects the rows of a picture.
-struct Pixels {
-    canvas: Canvas,
-    /// The row that is being read, with 1 for a live cell.
-    row: Vec<u8>,
-    y: u64,
-    /// Whether any pixel so far was transparent, and whether any was opaque.
-    has_clear: bool,
-    has_opaque: bool,
+/// Checks the size of a picture, and makes it the frame.
+fn begin(width: u64, height: u64, parser: &mut Parser) -> Result<()> {
+    if width.max(height) > MAX_SIDE || width * height > MAX_PIXELS {
+        return Err(Limit::Pixels.into());
+    } else if width == 0 || height == 0 {
+        return Err(Problem::NoPattern("the picture has no pixels").into());
+    }
+    (parser.frame, parser.is_picture) = (Some((width, height)), true);
+    parser.canvas.check(width * 16, "")
 }
 
-impl Pixels {
-    fn new(width: u64, height: u64, parser: &mut Parser) -> Result<Self, Fault> {
-        if width.max(height) > MAX_SIDE || width * height > MAX_PIXELS {
-            return Err(Limit::Pixels.into());
-        } else if width == 0 || height == 0 {
-            return Err(Problem::NoPattern("the picture has no pixels").into());
-        }
-        parser.allowance.check(width * 16)?;
-        (parser.frame, parser.is_picture) = (Some((width, height)), true);
-        Ok(Self { canvas: parser.canvas(), row: Vec::new(), y: 0, has_clear: false, has_opaque: false })
+fn finish(parser: &mut Parser) -> Pattern {
+    let pattern = parser.canvas.finish();
+    let area = parser.frame.map_or(0, |(width, height)| width * height);
+    if !parser.options.invert && area > 16 && pattern.population() > (area / 4 * 3).into() {
+        let message = "most of the picture is black, and black pixels are read as live cells";
+        parser.offer(None, message, Choice::Invert);
     }
-
-    fn end_row(&mut self, parser: &Parser) -> Result<(), Limit> {
-        self.canvas.add_states(parser.indent(self.y), self.y as i64, &self.row)?;
-        self.row.clear();
-        self.y += 1;
-        Ok(())
-    }
-
-    fn finish(self, parser: &mut Parser) -> Pattern {
-        let pattern = self.canvas.finish();
-        let area = parser.frame.map_or(0, |(width, height)| width * height);
-        if !parser.options.invert && area > 16 && pattern.population() > (area / 4 * 3).into() {
-            parser.offer(
-                None,
-                "most of the picture is black, and black pixels are read as live cells",
-                Choice::Invert,
-            );
-        }
-        pattern
-    }
+    pattern
 }
 
-fn read_png(bytes: &[u8], parser: &mut Parser) -> Result<Pattern, Fault> {
+fn read_png(bytes: &[u8], parser: &mut Parser) -> Result<Pattern> {
     let damaged = |error: png::DecodingError| {
-        Problem::Malformed(format!(
-            "the PNG is damaged or cut short ({}); save or download it again",
-            super::harmless(&error.to_string())
-        ))
+        let cause = harmless(&error.to_string());
+        Problem::Malformed(format!("the PNG is damaged or cut short ({cause}); save or download it again"))
     };
     if memchr::memmem::find(&bytes[..bytes.len().min(128)], RENDERING_MARK).is_some() {
         return Err(Problem::Rendering.into());
@@ -95,70 +68,63 @@ fn read_png(bytes: &[u8], parser: &mut Parser) -> Result<Pattern, Fault> {
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
-    let mut pixels = Pixels::new(width.into(), height.into(), parser)?;
+    begin(width.into(), height.into(), parser)?;
     let mut reader = decoder.read_info().map_err(damaged)?;
     if reader.info().animation_control.is_some_and(|animation| animation.num_frames > 1) {
-        return Err(Problem::Malformed("the PNG is an animation; save one frame of it".into()).into());
+        bail!(bytes, "the PNG is an animation; save one frame of it");
     }
     let samples = reader.output_color_type().0.samples();
+    let (mut y, mut has_clear, mut has_opaque) = (0, false, false);
+    let mut add_row = |row: &[u8], parser: &mut Parser| {
+        if samples.is_multiple_of(2) {
+            let opacities = || row.chunks_exact(samples).map(|pixel| pixel[samples - 1]);
+            has_clear = has_clear || opacities().any(|opacity| opacity < 32);
+            has_opaque = has_opaque || opacities().any(|opacity| opacity >= 32);
+        }
+        add_png_row(row, samples, y, parser).map(|()| y += 1)
+    };
     if reader.info().interlaced {
         let size = reader.output_buffer_size().ok_or(Limit::Pixels)?;
-        parser.allowance.check(size as u64 / 4 * 5)?;
+        parser.canvas.check(size as u64 / 4 * 5, "")?;
         let mut all = vec![0; size];
         let line = reader.next_frame(&mut all).map_err(damaged)?.line_size;
-        all.chunks(line).try_for_each(|row| add_png_row(row, samples, &mut pixels, parser))?;
+        all.chunks(line).try_for_each(|row| add_row(row, parser))?;
     } else {
         while let Some(row) = reader.next_row().map_err(damaged)? {
-            add_png_row(row.data(), samples, &mut pixels, parser)?;
+            add_row(row.data(), parser)?;
         }
     }
     reader.finish().map_err(damaged)?;
-    let is_cut_out = pixels.has_clear && pixels.has_opaque;
-    let pattern = pixels.finish(parser);
-    if is_cut_out && pattern.bounding_box().is_none() {
+    let pattern = finish(parser);
+    if has_clear && has_opaque && pattern.is_empty() {
         return Err(Problem::CutOut { is_inverted: parser.options.invert }.into());
     }
     Ok(pattern)
 }
 
-/// Adds a row whose pixels have this many samples: grey or red, green and blue, then perhaps opacity.
-fn add_png_row(row: &[u8], samples: usize, pixels: &mut Pixels, parser: &Parser) -> Result<(), Fault> {
+/// Adds row `y`, whose pixels have this many samples: grey or red, green and blue, then perhaps opacity.
+fn add_png_row(row: &[u8], samples: usize, y: u64, parser: &mut Parser) -> Result<()> {
     const NEITHER: u8 = 2;
-    let invert = u8::from(parser.options.invert);
-    let cell = |darkest: u8, lightest: u8, opacity: u8| match (darkest, lightest, opacity) {
-        (_, _, ..32) => 0,
-        (_, ..32, 224..) => 1 ^ invert,
-        (224.., _, 224..) => invert,
+    let (invert, cells) = (u8::from(parser.options.invert), &mut parser.canvas.row);
+    let cell = |[red, green, blue, opacity]: [u8; 4]| match opacity {
+        ..32 => 0,
+        224.. if red.max(green).max(blue) < 32 => 1 ^ invert,
+        224.. if red.min(green).min(blue) >= 224 => invert,
         _ => NEITHER,
     };
-    let colour = |red: u8, green: u8, blue: u8, opacity| {
-        cell(red.min(green).min(blue), red.max(green).max(blue), opacity)
-    };
     match samples {
-        1 => pixels.row.extend(row.iter().map(|&grey| cell(grey, grey, 255))),
-        2 => pixels.row.extend(row.as_chunks().0.iter().map(|&[grey, opacity]| cell(grey, grey, opacity))),
-        3 => pixels
-            .row
-            .extend(row.as_chunks().0.iter().map(|&[red, green, blue]| colour(red, green, blue, 255))),
-        _ => pixels.row.extend(
-            row.as_chunks().0.iter().map(|&[red, green, blue, opacity]| colour(red, green, blue, opacity)),
-        ),
-    }
-    if samples.is_multiple_of(2) {
-        let opacities = || row.chunks_exact(samples).map(|pixel| pixel[samples - 1]);
-        pixels.has_clear = pixels.has_clear || opacities().any(|opacity| opacity < 32);
-        pixels.has_opaque = pixels.has_opaque || opacities().any(|opacity| opacity >= 32);
+        1 => cells.extend(row.iter().map(|&grey| cell([grey, grey, grey, 255]))),
+        2 => cells.extend(row.as_chunks().0.iter().map(|&[grey, opacity]| cell([grey, grey, grey, opacity]))),
+        3 => cells.extend(row.as_chunks().0.iter().map(|&[red, green, blue]| cell([red, green, blue, 255]))),
+        _ => cells.extend(row.as_chunks().0.iter().copied().map(cell)),
     }
     // An array of 0 and 1 that is saved without scaling looks black all over.
     let unscaled = memchr::memchr(1, row).filter(|_| samples == 1);
-    if let Some(x) = memchr::memchr(NEITHER, &pixels.row).or(unscaled) {
-        let message = format!(
-            "the pixel at ({x}, {}) is neither black (0) nor white (255); save the picture in black and white, with a pixel for each cell",
-            pixels.y
-        );
-        return Err(Problem::Malformed(message).into());
+    if let Some(x) = memchr::memchr(NEITHER, cells).or(unscaled) {
+        let advice = "save the picture in black and white, with a pixel for each cell";
+        bail!(row, "the pixel at ({x}, {y}) is neither black (0) nor white (255); {advice}");
     }
-    Ok(pixels.end_row(parser)?)
+    parser.canvas.flush_row(parser.indent(y), y as i64, "").map(drop)
 }
 
 /// `bytes` after any white space and comments.
@@ -177,10 +143,8 @@ fn pbm_header(bytes: &[u8]) -> Option<(u64, u64, &[u8])> {
     fn side(bytes: &[u8]) -> Option<(u64, &[u8])> {
         let start = Some(skip_filler(bytes)).filter(|start| start.len() < bytes.len())?;
         let (digits, rest) = start.split_at(start.iter().take_while(|byte| byte.is_ascii_digit()).count());
-        let side = digits
-            .iter()
-            .fold(0u64, |side, digit| side.saturating_mul(10).saturating_add((digit - b'0').into()));
-        (!digits.is_empty()).then_some((side, rest))
+        let side = str::from_utf8(digits).ok().filter(|digits| !digits.is_empty())?;
+        Some((side.parse().unwrap_or(u64::MAX), rest))
     }
     let (width, rest) = side(bytes.get(2..)?)?;
     let (height, rest) = side(rest)?;
@@ -199,46 +163,41 @@ fn pbm_text(bytes: &[u8]) -> Option<&str> {
     }
 }
 
-fn read_pbm<'a>(bytes: &'a [u8], parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
+fn read_pbm<'a>(bytes: &'a [u8], parser: &mut Parser<'a>) -> Result<Pattern> {
     let comments = lines(pbm_text(bytes).unwrap_or_default()).filter_map(|line| line.split_once('#'));
     comments.for_each(|(_, comment)| parser.hash_line(comment, &[]));
     let (width, height, mut rest) = pbm_header(bytes.trim_ascii_start()).unwrap_or_default();
-    let mut pixels = Pixels::new(width, height, parser)?;
+    begin(width, height, parser)?;
     let (columns, invert) = (width as usize, u8::from(parser.options.invert));
     for y in 0..height {
-        let cut_short = |end: &[u8]| {
-            Fault::at(
-                &end[end.len()..],
-                Problem::CutShort(format!("it has {y} of its {height} rows; get the whole file")),
-            )
+        let cut_short = || {
+            let reason = format!("it has {y} of its {height} rows; get the whole file");
+            ReadError::at(&bytes[bytes.len()..], Problem::CutShort(reason))
         };
+        let cells = &mut parser.canvas.row;
         if bytes.starts_with(b"P4") {
             let row;
-            (row, rest) = rest.split_at_checked(columns.div_ceil(8)).ok_or_else(|| cut_short(rest))?;
-            pixels.row.extend(row.iter().flat_map(|&byte| scatter(byte ^ (invert * 255)).to_be_bytes()));
-            pixels.row.truncate(columns);
+            (row, rest) = rest.split_at_checked(columns.div_ceil(8)).ok_or_else(cut_short)?;
+            cells.extend(row.iter().flat_map(|&byte| scatter(byte ^ (invert * 255)).to_be_bytes()));
+            cells.truncate(columns);
         }
-        while pixels.row.len() < columns {
+        while cells.len() < columns {
             rest = match skip_filler(rest) {
                 [digit @ (b'0' | b'1'), rest @ ..] => {
-                    pixels.row.push((digit - b'0') ^ invert);
+                    cells.push((digit - b'0') ^ invert);
                     rest
                 }
-                [] => return Err(cut_short(rest)),
-                other => return Err(Fault::malformed(other, "a pixel of a PBM picture is 0 or 1")),
+                [] => return Err(cut_short()),
+                other => bail!(other, "a pixel of a PBM picture must be 0 or 1"),
             };
         }
-        pixels.end_row(parser)?;
+        parser.canvas.flush_row(parser.indent(y), y as i64, "")?;
     }
-    match skip_filler(rest) {
-        [] => Ok(pixels.finish(parser)),
-        extra => Err(Fault::malformed(
-            extra,
-            format!(
-                "more follows the picture's {width}×{height} pixels; correct its size, or keep one picture to a file"
-            ),
-        )),
+    if let extra @ [_, ..] = skip_filler(rest) {
+        let advice = "correct the size, or keep one picture in each file";
+        bail!(extra, "the file goes on after its {width}×{height} pixels; {advice}");
     }
+    Ok(finish(parser))
 }
 
 /// Writes each row with eight pixels to a byte, the leftmost in the top bit, and `flip` applied to each byte.

@@ -3,9 +3,8 @@
 use lifelab_model::{Pattern, Rect};
 
 use super::{
-    Document, Syntax, WriteError,
+    Document, Part, Result, Syntax, WriteError,
     canvas::scatter,
-    codec::Part,
     limits::MAX_SIDE,
     write::{padded, tight_box},
 };
@@ -26,20 +25,13 @@ impl Raster {
     /// The raster has at least one cell, and is refused if it would have more than `most_cells`.
     pub fn new(document: &Document, most_cells: u64, syntax: Syntax) -> Result<Self, WriteError> {
         let (snapshot, (pattern, area)) = (&document.snapshot, shown(document, syntax));
-        let size = area
-            .size()
-            .filter(|&(width, height)| width.max(height) <= MAX_SIDE && width * height <= most_cells);
-        let (width, height) = size.ok_or(WriteError::TooLarge(syntax))?;
+        let fits =
+            |&(width, height): &(u64, u64)| width.max(height) <= MAX_SIDE && width * height <= most_cells;
+        let (width, height) = area.size().filter(fits).ok_or(WriteError::TooLarge(syntax))?;
+        let [width, height] = [width, height].map(|side| side.max(1) as usize);
         let background = snapshot.rule.inverted_grid(&snapshot.space, &snapshot.generation).is_some().into();
         let has_states = syntax.codec().holds.contains(&Part::States);
-        Ok(Self {
-            width: width.max(1) as usize,
-            height: height.max(1) as usize,
-            pattern,
-            area,
-            has_states,
-            background,
-        })
+        Ok(Self { width, height, pattern, area, has_states, background })
     }
 
     /// Fills `states` with the first rows.
@@ -52,14 +44,13 @@ impl Raster {
     pub fn for_each_row<E>(&self, mut visit: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
         // A block may stick out of the area on any side.
         let (mut states, mut next) = (vec![self.background; 64 + self.width + 64], 0);
+        let planes = if self.has_states { 8 } else { 1 };
         self.pattern.for_each_band(&self.area.corner, |top, blocks| {
             while next < (top + 64).min(self.height as i64) {
                 for (left, block) in blocks.iter().take_while(|_| next >= top) {
-                    let (y, eights) =
-                        ((next - top) as usize, states[(64 + left) as usize..][..64].as_chunks_mut().0);
-                    for (bit, plane) in
-                        block.planes().iter().enumerate().take(if self.has_states { 8 } else { 1 })
-                    {
+                    let y = (next - top) as usize;
+                    let eights = states[(64 + left) as usize..][..64].as_chunks_mut().0;
+                    for (bit, plane) in block.planes().iter().enumerate().take(planes) {
                         let row = if self.has_states { plane[y] } else { block.occupied(y) };
                         for (eight, bits) in eights.iter_mut().zip(row.to_le_bytes()) {
                             *eight = (u64::from_le_bytes(*eight) ^ scatter(bits) << bit).to_le_bytes();

@@ -8,16 +8,13 @@ use std::{
 use flate2::bufread::GzDecoder;
 
 use super::{
-    Document, Limit, Problem, ReadError, ReadOptions,
-    canvas::Allowance,
-    codec::Reader,
+    Document, Limit, Parser, Problem, ReadError, ReadOptions, Reader, Result,
+    canvas::Canvas,
     find,
     limits::{MAX_BYTES, MAX_UNPACKED},
     literal, marks,
-    parser::Parser,
     syntax::FORMATS,
     table,
-    text::Fault,
 };
 
 const GZIP: &[u8] = b"\x1f\x8b";
@@ -32,32 +29,24 @@ pub fn read(source: impl Read, options: &ReadOptions) -> Result<Document, ReadEr
     if let Some(document) = read_file(&bytes, bytes.len(), options) {
         return document;
     }
-    if let Some(reason) = find::foreign(&bytes) {
+    if let Some(reason) = find::unsupported(&bytes) {
         return Err(Problem::NoPattern(reason).into());
     }
     // Text that is not UTF-8 is copied, and may take three times the room.
-    let held = if options.memory.is_some_and(|cap| bytes.len() as u64 > cap / 4)
-        && str::from_utf8(&bytes).is_err()
-    {
-        4
-    } else {
-        1
-    };
-    Allowance::new(bytes.len(), 0, options.memory).check(held * bytes.len() as u64)?;
+    let is_large = options.memory.is_some_and(|cap| bytes.len() as u64 > cap / 4);
+    let copies = if is_large && str::from_utf8(&bytes).is_err() { 4 } else { 1 };
+    Canvas::new(bytes.len(), 0, options.memory).check(copies * bytes.len() as u64, "")?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     // A format that is a whole file of text may have come with a byte-order mark, or in another encoding.
     if let Some(document) = read_file(text.as_bytes(), bytes.len() + text.len(), options) {
         return document;
     }
     // Nobody prints a large matrix on the screen.
-    let text = Some(&text)
-        .filter(|text| text.len() < 16 << 20)
-        .and_then(|text| table::unwrapped(text))
-        .map_or(text, Cow::Owned);
-    let text = marks::respelt(&text).filter(|_| !find::has_marked(&text)).map_or(text, Cow::Owned);
+    let joined = if text.len() < 16 << 20 { table::join_blocks(&text) } else { None };
+    let text = joined.map_or(text, Cow::Owned);
+    let text = marks::normalise(&text).filter(|_| !find::has_marked(&text)).map_or(text, Cow::Owned);
     let held = bytes.len() + if let Cow::Owned(copy) = &text { copy.len() } else { 0 };
-    let parser = Parser::new(options, Allowance::new(text.len(), held, options.memory));
-    read_text(&text, parser).map_err(|fault| fault.locate(&text))
+    read_text(&text, Parser::new(options, text.len(), held)).map_err(|error| error.locate(&text))
 }
 
 /// Reads a format that takes up a whole file, if `bytes` are in one. `held` bytes of memory are in use.
@@ -66,15 +55,15 @@ fn read_file(bytes: &[u8], held: usize, options: &ReadOptions) -> Option<Result<
         Reader::File(recognise, read) => Some((syntax, recognise(bytes)?, read)),
         _ => None,
     })?;
-    let mut parser = Parser::new(options, Allowance::new(bytes.len(), held, options.memory));
+    let mut parser = Parser::new(options, bytes.len(), held);
     let pattern = match options.pick {
         None | Some(1) => read(bytes, &mut parser),
         Some(pick) => Err(Problem::Pick { pick, count: 1, first: Vec::new() }.into()),
     };
-    Some(pattern.and_then(|pattern| parser.finish(syntax, pattern, text)).map_err(|fault| fault.locate(text)))
+    Some(pattern.and_then(|pattern| parser.finish(syntax, pattern, text)).map_err(|error| error.locate(text)))
 }
 
-fn read_text<'a>(text: &'a str, mut parser: Parser<'a>) -> Result<Document, Fault> {
+fn read_text<'a>(text: &'a str, mut parser: Parser<'a>) -> Result<Document> {
     let found = find::pattern(text, &mut parser)?;
     let pattern = match found.syntax.codec().read {
         Reader::Signature(_, read) | Reader::Layout(read) if !found.is_literal => read(&found, &mut parser)?,
@@ -93,8 +82,8 @@ fn load(source: &mut dyn Read, memory: Option<u64>) -> Result<Vec<u8>, Problem> 
     let (most, limit) =
         memory.filter(|cap| cap / 2 < fixed.0).map_or(fixed, |cap| (cap / 2, Limit::Memory(cap)));
     if packed {
-        bytes = unpack(BufReader::with_capacity(1 << 16, GZIP.chain(source.take(MAX_BYTES))), most + 1)
-            .map_err(Problem::Gzip)?;
+        let source = BufReader::with_capacity(1 << 16, GZIP.chain(source.take(MAX_BYTES)));
+        bytes = unpack(source, most + 1).map_err(Problem::Gzip)?;
     } else {
         source.take(most).read_to_end(&mut bytes)?;
     }
@@ -108,9 +97,7 @@ fn unpack(mut source: impl BufRead, most: u64) -> io::Result<Vec<u8>> {
         match source.fill_buf()?.first() {
             None => break,
             Some(0 | b'\n' | b'\r') => source.consume(1),
-            Some(_) => {
-                GzDecoder::new(&mut source).take(most - bytes.len() as u64).read_to_end(&mut bytes)?;
-            }
+            _ => _ = GzDecoder::new(&mut source).take(most - bytes.len() as u64).read_to_end(&mut bytes)?,
         }
     }
     Ok(bytes)

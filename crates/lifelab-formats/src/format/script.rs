@@ -1,17 +1,14 @@
 //! LifeViewer's scripts, which stand between `[[` and `]]` in a pattern's comments. They are not run.
 
-use super::text::{offset, trimmed};
-
-/// The commands that add, erase or replace cells.
-const PLACING: [&str; 3] = ["PASTE", "RANDOMIZE", "RANDOMIZE2"];
+use super::text::trimmed;
 
 /// Follows a script through the comments, which it may span.
 #[derive(Default)]
 pub(super) struct Script<'a> {
     is_open: bool,
-    /// The first command that places cells, and where it stands.
-    pub placing: Option<(&'static str, &'a str)>,
-    /// Where it has LifeViewer delete escaping gliders.
+    /// The first command that adds, erases or replaces cells.
+    pub placing: Option<&'a str>,
+    /// The first command that deletes escaping gliders.
     pub kills_gliders: Option<&'a str>,
 }
 
@@ -29,17 +26,15 @@ impl<'a> Script<'a> {
                 "]]" => self.is_open = false,
                 _ if !self.is_open => {}
                 "KILLGLIDERS" => self.kills_gliders = self.kills_gliders.or(Some(word)),
-                _ => {
-                    let command = PLACING.into_iter().find(|command| *command == word);
-                    self.placing = self.placing.or(command.zip(Some(&line[offset(line, word)..])));
-                }
+                "PASTE" | "RANDOMIZE" | "RANDOMIZE2" => self.placing = self.placing.or(Some(word)),
+                _ => {}
             }
             is_quoted ^= self.is_open && (word.matches('"').count() - word.matches("\\\"").count()) % 2 == 1;
         }
     }
 }
 
-/// Whether `line` opens with a command, so that its brackets and numbers make no matrix.
+/// Whether `line` opens with a command, so that its brackets and numbers are not taken for a matrix.
 pub(super) fn is_script(line: &str) -> bool {
     let command = trimmed(line).strip_prefix("[[ ").and_then(|rest| rest.split_whitespace().next());
     command.is_some_and(|word| {

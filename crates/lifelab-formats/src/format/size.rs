@@ -1,8 +1,8 @@
 //! The lines that give a board's size above it, such as `6 9`, `6x9`, or `6` and then `9`.
 
 use super::{
-    parser::Parser,
-    text::{Fault, is_space, trimmed},
+    Parser, Result,
+    text::{is_digit, is_space, trimmed, words},
 };
 
 /// The most lines that a size takes, with a count of generations or cells.
@@ -11,13 +11,12 @@ pub(super) const MAX_LINES: usize = 3;
 /// The numbers on `line`, if it could give a size.
 pub(super) fn numbers(line: &str) -> Option<Vec<u64>> {
     let line = Some(trimmed(line)).filter(|line| line.len() < 200)?;
-    let words = line.split(|next| is_space(next) || ",;xX×\"".contains(next)).filter(|word| !word.is_empty());
     let number = |word: &str| {
-        let is_plain =
-            word.bytes().all(|byte| byte.is_ascii_digit()) && (word == "0" || !word.starts_with('0'));
+        let is_plain = word.chars().all(is_digit) && (word == "0" || !word.starts_with('0'));
         word.parse::<u32>().ok().filter(|_| is_plain).map(u64::from)
     };
-    let numbers: Vec<u64> = words.take(5).map(number).collect::<Option<_>>()?;
+    let fields = words(line, |next| is_space(next) || ",;xX×\"".contains(next));
+    let numbers: Vec<u64> = fields.take(5).map(number).collect::<Option<_>>()?;
     (matches!(numbers.len(), 1..=4) && numbers[0] > 0).then_some(numbers)
 }
 
@@ -50,27 +49,24 @@ impl<'a> Size<'a> {
         }
     }
 
-    /// Notes that it has been found to fit, though it may say more.
+    /// Takes it as the size of the board. Any numbers beside the size are not kept.
     pub fn accept(&self, parser: &mut Parser<'a>) {
         if self.numbers.len() > 2 || (self.lines.len() == 2 && self.numbers[0] != self.numbers[1]) {
             parser.note_unread(self.lines[0]);
         }
         if self.numbers.len() > 2 {
-            parser
-                .warn(self.lines[0], "these numbers include the board's size; the other numbers are ignored");
+            parser.warn(self.lines[0], "only the board's size is taken from these numbers");
         }
     }
 
-    /// Whether it can only be meant as two sides.
+    /// Whether it is just two numbers above 1.
     pub fn is_two_sides(&self) -> bool {
         matches!(self.numbers[..], [one, other] if one.min(other) > 1)
     }
 
-    /// The error for a board of other sides.
-    pub fn misfit(&self, width: u64, height: u64) -> Fault {
-        let message = format!(
-            "this looks like the size of the board, but the board has {height} rows of {width} cells; correct it, or delete it"
-        );
-        Fault::malformed(trimmed(self.lines[0]), message)
+    /// The error for a board of another size.
+    pub fn mismatch<T>(&self, width: u64, height: u64) -> Result<T> {
+        let board = format!("the board has {height} rows of {width} cells; correct the size, or delete it");
+        bail!(trimmed(self.lines[0]), "this looks like the size of the board, but {board}")
     }
 }

@@ -5,7 +5,7 @@ use std::{fmt, path::Path, str::FromStr};
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{apgcode, codec::Codec, harmless, life, macrocell, mcell, picture, plaintext, rle, table};
+use super::{Codec, Result, apgcode, harmless, life, macrocell, mcell, picture, plaintext, rle, table};
 
 macro_rules! formats {
     ($($(#[$attribute:meta])* $variant:ident => $codec:path,)*) => {

@@ -5,59 +5,9 @@ use std::str::FromStr;
 use memchr::memchr2;
 
 use super::{
-    Limit, Place, Problem, ReadError, harmless,
+    Limit, ReadError, Result, harmless,
     limits::{MAX_COORDINATE, MAX_DIGITS},
 };
-
-/// A problem, and the address of the text that has it.
-#[derive(Debug)]
-pub(super) struct Fault {
-    problem: Problem,
-    address: Option<usize>,
-}
-
-impl Fault {
-    pub fn at(place: impl AsRef<[u8]>, problem: impl Into<Problem>) -> Self {
-        Self { problem: problem.into(), address: Some(place.as_ref().as_ptr() as usize) }
-    }
-
-    pub fn malformed(place: impl AsRef<[u8]>, message: impl Into<String>) -> Self {
-        Self::at(place, Problem::Malformed(message.into()))
-    }
-
-    /// The first character of `place` does not belong there.
-    pub fn stray(place: &str, expected: &str) -> Self {
-        Self::malformed(place, format!("{} has no meaning in {expected}", quoted(head(place, 1))))
-    }
-
-    /// The error, with its line and column if it lies in `text`.
-    pub fn locate(self, text: &str) -> ReadError {
-        let at = self.address.and_then(|address| address.checked_sub(text.as_ptr() as usize));
-        let at = at.filter(|&at| at <= text.len() && !text.is_empty());
-        ReadError {
-            problem: self.problem,
-            place: at.map(|at| place(text, text.floor_char_boundary(at)).into()),
-        }
-    }
-}
-
-impl<P: Into<Problem>> From<P> for Fault {
-    fn from(problem: P) -> Self {
-        Self { problem: problem.into(), address: None }
-    }
-}
-
-fn place(text: &str, at: usize) -> Place {
-    let (before, after) = text.split_at(at);
-    let before = &before[before.rfind(['\n', '\r']).map_or(0, |end| end + 1)..];
-    let shown = &before[before.char_indices().nth_back(47).map_or(0, |(start, _)| start)..];
-    Place {
-        line: line_number(text, after),
-        column: before.chars().count() + 1,
-        excerpt: harmless(shown) + &harmless(head(first_line(after), 24)),
-        caret: shown.chars().count(),
-    }
-}
 
 /// The line of `text` on which its slice `part` starts, counted from 1.
 pub(super) fn line_number(text: &str, part: &str) -> usize {
@@ -74,6 +24,26 @@ pub(super) fn offset(text: &str, part: &str) -> usize {
 /// The slice of `text` from the start of `first` to the end of `last`.
 pub(super) fn span<'a>(text: &'a str, first: &str, last: &str) -> &'a str {
     &text[offset(text, first)..offset(text, last) + last.len()]
+}
+
+/// What precedes the slice `part` in `text`.
+pub(super) fn preceding<'a>(text: &'a str, part: &str) -> &'a str {
+    &text[..offset(text, part)]
+}
+
+/// What follows the slice `part` in `text`.
+pub(super) fn following<'a>(text: &'a str, part: &str) -> &'a str {
+    &text[offset(text, part) + part.len()..]
+}
+
+/// The empty slice after the last visible character of `text`.
+pub(super) fn end_of(text: &str) -> &str {
+    &text[text.trim_end().len()..]
+}
+
+/// `text` after its last line end.
+pub(super) fn last_line(text: &str) -> &str {
+    &text[text.rfind(['\n', '\r']).map_or(0, |end| end + 1)..]
 }
 
 /// `text` up to its first line end.
@@ -128,14 +98,25 @@ pub(super) fn trimmed(line: &str) -> &str {
 
 /// What follows `prefix`, whatever its case.
 pub(super) fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    text.split_at_checked(prefix.len())
-        .filter(|(start, _)| start.eq_ignore_ascii_case(prefix))
-        .map(|(_, rest)| rest)
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
 }
 
-/// Whether `word` is one of the `known` words, whatever its case.
-pub(super) fn is_among(word: &str, known: &[&str]) -> bool {
-    known.iter().any(|known| known.eq_ignore_ascii_case(word))
+/// Whether `word`, whatever its case, is one of the `known` words, which spaces separate.
+pub(super) fn is_among(word: &str, known: &str) -> bool {
+    known.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// The parts of `text` between separators, without the empty ones.
+pub(super) fn words(
+    text: &str,
+    is_separator: impl Fn(char) -> bool + Clone,
+) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_separator).filter(|word| !word.is_empty())
+}
+
+pub(super) fn is_digit(character: char) -> bool {
+    character.is_ascii_digit()
 }
 
 /// The start of `text` whose characters are all `wanted`, and the rest.
@@ -144,30 +125,37 @@ pub(super) fn split_while(text: &str, wanted: impl Fn(char) -> bool) -> (&str, &
 }
 
 /// Reads a whole number of any type.
-pub(super) fn number<N: FromStr>(text: &str, what: &str) -> Result<N, Fault> {
+pub(super) fn number<N: FromStr>(text: &str, what: &str) -> Result<N> {
     if text.len() > MAX_DIGITS {
-        return Err(Fault::at(text, Limit::Digits));
+        return Err(ReadError::at(text, Limit::Digits));
     }
-    let parsed = text.parse().ok().or_else(|| text.replace('−', "-").parse().ok());
-    parsed.ok_or_else(|| Fault::malformed(text, format!("expected {what}, but found {}", quoted(text))))
+    match text.parse().or_else(|_| text.replace('−', "-").parse()) {
+        Ok(number) => Ok(number),
+        Err(_) => bail!(text, "expected {what}, but found {}", quoted(text)),
+    }
+}
+
+/// `number` as a state, which the text at `place` gives.
+#[inline]
+pub(super) fn state(number: u32, place: &str) -> Result<u8> {
+    u8::try_from(number).or_else(|_| bail!(place, "this state is above 255, the highest possible"))
 }
 
 /// Reads a column or row.
-pub(super) fn coordinate(text: &str) -> Result<i64, Fault> {
+pub(super) fn coordinate(text: &str) -> Result<i64> {
     let near = match text.parse::<i64>() {
         Ok(value) => Some(value),
         Err(_) => number::<num_bigint::BigInt>(text, "a whole number")?.try_into().ok(),
     };
-    near.filter(|value| value.unsigned_abs() <= MAX_COORDINATE)
-        .ok_or_else(|| Fault::at(text, Limit::Coordinate))
+    let near = near.filter(|value| value.unsigned_abs() <= MAX_COORDINATE);
+    near.ok_or_else(|| ReadError::at(text, Limit::Coordinate))
 }
 
 /// The two words of `text`, which blanks or a comma separate.
-pub(super) fn pair(text: &str) -> Result<(&str, &str), Fault> {
-    let mut words =
-        text.split(|character| is_space(character) || character == ',').filter(|word| !word.is_empty());
-    match (words.next(), words.next(), words.next()) {
+pub(super) fn pair(text: &str) -> Result<(&str, &str)> {
+    let mut parts = words(text, |next| is_space(next) || next == ',');
+    match (parts.next(), parts.next(), parts.next()) {
         (Some(x), Some(y), None) => Ok((x, y)),
-        (.., extra) => Err(Fault::malformed(extra.unwrap_or(text), "expected two numbers, x and y")),
+        (.., extra) => bail!(extra.unwrap_or(text), "expected two numbers, x and y"),
     }
 }

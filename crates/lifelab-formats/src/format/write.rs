@@ -3,17 +3,16 @@
 use std::io::{self, Write};
 
 use flate2::{Compression, write::GzEncoder};
-use lifelab_model::{Lattice, Pattern, Point, Rect, Rule, Snapshot, Space, rule::RuleSources};
+use lifelab_model::{Pattern, Point, Rect, Rule, Snapshot, Space, rule::RuleSources};
 
 use super::{
-    Document, Format, Loss, Syntax, WriteError,
+    Document, Format, Loss, Output, Result, Syntax, WriteError,
     apgcode::Namer,
     declaration::noted_rule,
     harmless,
     limits::MAX_BLOCKS,
-    losses,
-    output::Output,
-    parser::parity_offset,
+    loss::losses_with,
+    parser::triangle_offset,
     text::{after, lines},
 };
 
@@ -22,53 +21,49 @@ use super::{
 pub fn write(
     document: &Document,
     format: Format,
-    mut sink: impl Write,
-    namer: Namer,
-) -> Result<Vec<Loss>, WriteError> {
-    if format.gzip {
-        let mut packer = GzEncoder::new(sink, Compression::default());
-        write_plain(document, format.syntax, &mut packer, namer)?;
-        packer.finish()?.flush()?;
-    } else {
-        write_plain(document, format.syntax, &mut sink, namer)?;
-    }
-    Ok(losses(document, format.syntax, namer))
-}
-
-fn write_plain(
-    document: &Document,
-    syntax: Syntax,
     sink: &mut dyn Write,
     namer: Namer,
-) -> Result<(), WriteError> {
-    let (write, mut output) = (syntax.codec().write.ok_or(WriteError::ReadOnly(syntax))?, Output::new(sink));
-    write(document, &mut output, namer)?;
-    Ok(output.flush()?)
+) -> Result<Vec<Loss>, WriteError> {
+    let Format { syntax, gzip } = format;
+    let apgcode = (syntax == Syntax::Apgcode).then(|| namer(&document.snapshot)).transpose()?;
+    let write_to = |sink: &mut dyn Write| {
+        let mut output = Output::new(sink);
+        match &apgcode {
+            Some((prefix, body)) => writeln!(output, "{prefix}_{body}")?,
+            None => syntax.codec().write.ok_or(WriteError::ReadOnly(syntax))?(document, &mut output)?,
+        }
+        output.flush().map_err(WriteError::Io)
+    };
+    if gzip {
+        let mut encoder = GzEncoder::new(sink, Compression::default());
+        write_to(&mut encoder)?;
+        encoder.finish()?.flush()?;
+    } else {
+        write_to(sink)?;
+    }
+    Ok(losses_with(document, syntax, apgcode))
 }
 
 /// The bounding box of `pattern`. Triangles are padded so that the corner points down, as readers assume.
 pub(super) fn tight_box(snapshot: &Snapshot, pattern: &Pattern) -> Rect {
-    pattern
-        .bounding_box()
-        .map_or_else(|| Rect::new(Point::default(), 0u8, 0u8), |bounds| padded(bounds, snapshot))
+    let bounds = pattern.bounding_box().map(|bounds| padded(bounds, snapshot));
+    bounds.unwrap_or_else(|| Rect::new(Point::default(), 0u8, 0u8))
 }
 
 /// `area`, grown leftward and upward if need be to start with a triangle that points down.
 pub(super) fn padded(area: Rect, Snapshot { rule, space, .. }: &Snapshot) -> Rect {
-    let (dx, dy) =
-        if rule.lattice() == Lattice::Triangular { parity_offset(&area.corner, space) } else { (0, 0) };
+    let (dx, dy) = triangle_offset(&area.corner, rule, space);
     Rect::new(area.corner.offset(-dx, -dy), area.width + dx as u8, area.height + dy as u8)
 }
 
 /// Refuses a pattern whose tree would take too long to write out.
 pub(super) fn check_size(pattern: &Pattern, most_cells: u64, syntax: Syntax) -> Result<(), WriteError> {
     let count = pattern.block_count();
-    let is_large =
-        count > MAX_BLOCKS || (count * 4096 > most_cells && pattern.population() > most_cells.into());
-    if is_large { Err(WriteError::TooLarge(syntax)) } else { Ok(()) }
+    let is_crowded = || count * 4096 > most_cells && pattern.population() > most_cells.into();
+    if count > MAX_BLOCKS || is_crowded() { Err(WriteError::TooLarge(syntax)) } else { Ok(()) }
 }
 
-/// Whether a format whose rule is optional must name it: for any rule but Life on the plane, and where a comment
+/// Whether the rule must be written where it is optional: for any rule but Life on the plane, and where a comment
 /// would otherwise be taken for the rule.
 pub(super) fn needs_rule(document: &Document) -> bool {
     let Snapshot { rule, space, .. } = &document.snapshot;

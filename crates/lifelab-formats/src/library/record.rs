@@ -4,9 +4,7 @@ use super::Entry;
 
 pub(super) fn parse_all(text: &'static str) -> Vec<Entry> {
     let records = text.split("\n\n").map(str::trim).filter(|record| !record.starts_with('#'));
-    records
-        .map(|record| parse(record).unwrap_or_else(|| panic!("malformed library record:\n{record}")))
-        .collect()
+    records.map(|record| parse(record).unwrap_or_else(|| panic!("malformed record:\n{record}"))).collect()
 }
 
 fn parse(record: &'static str) -> Option<Entry> {

@@ -4,7 +4,6 @@
 //! grid.
 
 mod edges;
-mod lists;
 mod placement;
 
 use lifelab_model::{
@@ -19,7 +18,7 @@ use thiserror::Error;
 pub use edges::Edges;
 
 use crate::{
-    format::{self, Choice, CountFrom, Document, ReadError, ReadOptions, Warning, apgcode},
+    format::{self, CountFrom, Document, ReadError, ReadOptions, apgcode},
     library,
 };
 
@@ -29,7 +28,7 @@ pub const DEFAULT_AMOUNT: Amount = Amount::Count(50);
 /// The side of a random fill whose size is not given.
 const DEFAULT_SIDE: u64 = 12;
 
-/// What the user asks for, each part of which beats what a file says.
+/// What the user asks for, which overrides what a file says.
 ///
 /// ```
 /// use lifelab_formats::{library, start::{Edges, Overrides}};
@@ -71,15 +70,13 @@ pub enum StartError {
     #[error("the pattern, {}×{} cells from ({}, {}), lies partly outside its own {} grid, which starts at ({}, {})",
         area.width, area.height, area.corner.x, area.corner.y, sides(space), space.corner().x, space.corner().y)]
     OffGrid { area: Box<Rect>, space: Space },
-    #[error("the pattern would fit the {} grid only with its triangles turned over", sides(space))]
+    #[error("the pattern fits the {} grid only where its triangles would point the other way", sides(space))]
     Flipped { space: Space },
     #[error("the pattern has a cell in state {state}, but the rule {rule} only has states 0 to {highest}")]
     State { state: u8, rule: String, highest: u16 },
-    #[error(
-        "the list does not show whether the first row and column are 0 or 1, and the edges of this grid make that matter"
-    )]
+    #[error("the list does not show whether it counts from 0 or 1, which matters on a grid with these edges")]
     UnclearCounting,
-    #[error("the list reaches from {}, which does not lie on the {} grid", corners(extent), sides(space))]
+    #[error("the list reaches from {}, which does not fit on the {} grid", corners(extent), sides(space))]
     ListOffGrid { extent: Box<Rect>, space: Space },
     #[error(transparent)]
     Space(#[from] SpaceError),
@@ -87,13 +84,6 @@ pub enum StartError {
     Rule(#[from] RuleError),
     #[error(transparent)]
     Fill(#[from] FillError),
-}
-
-impl StartError {
-    /// What the user could say about the file that would let it start.
-    pub fn choice(&self) -> Option<Choice> {
-        (*self == Self::UnclearCounting).then_some(Choice::CountFrom)
-    }
 }
 
 fn corners(area: &Rect) -> String {
@@ -124,8 +114,10 @@ impl Overrides {
         if self.size.is_some() && space.size().is_none() {
             return Err(StartError::SizeOfInfinity);
         }
-        if self.size.is_some() && self.edges.is_none() && self.named_space().is_none() {
-            document.warnings.extend(edges_replaced(Edges::of(&own)));
+        let (own_edges, is_torus) = (Edges::of(&own), self.edges.is_none() && self.named_space().is_none());
+        if self.size.is_some() && is_torus && !matches!(own_edges, Edges::Wrap | Edges::Infinite) {
+            let advice = format!("to keep the file's edges, also ask for the edges \"{own_edges}\"");
+            document.warnings.push(format!("a size without edges makes a torus; {advice}").into());
         }
 
         let snapshot = &mut document.snapshot;
@@ -143,14 +135,12 @@ impl Overrides {
             snapshot.rule = rule.clone();
         }
         snapshot.rule.check_space(&space)?;
-        // A matrix or picture shows the true cells, whereas other files hold what the engines do.
+        // Under B0, a matrix or picture shows the true cells, and other files those that differ from the background.
         let shows_true_cells = document.frame.is_some();
         if document.is_ragged && frame != space.size() {
             document.frame = None;
         }
-        if !lists::place(&mut document, space)? {
-            placement::place(&mut document, space)?;
-        }
+        placement::place(&mut document, space)?;
         if shows_true_cells {
             store_true_cells(&mut document.snapshot);
         }
@@ -208,7 +198,13 @@ impl Overrides {
     /// The grid for a pattern that comes on the grid `own`, perhaps in a frame of some size.
     fn space(&self, own: Space, frame: Option<(u64, u64)>) -> Result<Space, StartError> {
         if let Some(named) = self.named_space() {
-            return self.check_against(named).map(|()| named);
+            if let Some(edges) = self.edges.filter(|&edges| edges != Edges::of(&named)) {
+                return Err(StartError::EdgesContradictRule { edges, named });
+            }
+            let Some((width, height)) = self.size else { return Ok(named) };
+            let agrees =
+                (named.width().unwrap_or(width), named.height().unwrap_or(height)) == (width, height);
+            return agrees.then_some(named).ok_or(StartError::SizeContradictsRule { width, height, named });
         }
         Ok(match (self.size, self.edges) {
             (None, None) => own,
@@ -220,19 +216,6 @@ impl Overrides {
                 edges.around(Some(width), Some(height))?
             }
         })
-    }
-
-    fn check_against(&self, named: Space) -> Result<(), StartError> {
-        if let Some(edges) = self.edges.filter(|&edges| edges != Edges::of(&named)) {
-            return Err(StartError::EdgesContradictRule { edges, named });
-        }
-        let differs = |side: Option<u64>, asked: u64| side.is_some_and(|side| side != asked);
-        match self.size {
-            Some((width, height)) if differs(named.width(), width) || differs(named.height(), height) => {
-                Err(StartError::SizeContradictsRule { width, height, named })
-            }
-            _ => Ok(()),
-        }
     }
 }
 
@@ -247,11 +230,4 @@ fn store_true_cells(snapshot: &mut Snapshot) {
     if let Some(grid) = snapshot.rule.inverted_grid(&snapshot.space, &snapshot.generation) {
         snapshot.pattern = snapshot.rule.inverted(&snapshot.pattern, &grid);
     }
-}
-
-fn edges_replaced(own: Edges) -> Option<Warning> {
-    let message = format!(
-        "a size without edges makes a torus; to keep the file's edges, also ask for the edges \"{own}\""
-    );
-    (!matches!(own, Edges::Wrap | Edges::Infinite)).then_some(message.into())
 }

@@ -70,7 +70,7 @@ impl Document {
 
     /// The unsaved work that a file of the present state holds, in spite of its losses.
     pub(super) fn revisions_in_file(&self, losses: &[Loss]) -> Vec<u64> {
-        let is_of_notes = |loss: &Loss| matches!(loss, Loss::Name(_) | Loss::Author(_) | Loss::Comments(_));
+        let is_of_notes = |loss: &Loss| matches!(loss, Loss::Name | Loss::Author | Loss::Comments);
         let timeline = &self.history.timeline;
         let edit = timeline.edit_before(self.generation());
         let holds_cells = edit.generation() == self.generation() && losses.iter().all(is_of_notes);

@@ -2,7 +2,7 @@
 
 use lifelab_core::format::{Choice, Problem, ReadOptions, Syntax};
 
-use super::{GLIDER, at_origin, drawn, gzip, read, read_with, refusal, refusal_with, text};
+use super::{GLIDER, at_origin, drawn, error_of, error_with, gzip, read, read_with, text};
 
 /// A glider in each text format.
 const CLEAN: [(Syntax, &str); 10] = [
@@ -173,8 +173,8 @@ fn positions_generations_and_notes_are_kept() {
 #[test]
 fn what_is_suspicious_is_read_with_a_warning_that_names_its_line() {
     for (file, line, words) in [
-        ("x = 2, y = 9\no$\n3o$\n4o!", 3, "outgrows"),
-        ("x = 9, y = 2\no$\no$\no!", 4, "outgrows"),
+        ("x = 2, y = 9\no$\n3o$\n4o!", 3, "exceeds its header"),
+        ("x = 9, y = 2\no$\no$\no!", 4, "exceeds its header"),
         ("x = 3, y = 3\nbo$2bo$\n3o\n\n", 3, "without a !"),
         ("x = 3, y = 3\n3o2!", 2, "count"),
         ("x = 3, y = 1, rule = LifeSuper\nAGI!", 1, "Super"),
@@ -202,7 +202,7 @@ fn several_patterns_are_listed_and_never_merged() {
     for (_, glider) in &CLEAN[..9] {
         for block in blocks {
             let post = format!("First:\n[code]{glider}[/code]\nand then\n[code]{block}[/code]\n");
-            assert!(matches!(refusal(&post).problem, Problem::Several { count: 2, .. }), "{post}");
+            assert!(matches!(error_of(&post).problem, Problem::Several { count: 2, .. }), "{post}");
             assert_eq!(at_origin(&read_with(&post, &pick(1)).snapshot.pattern), drawn(GLIDER));
             assert_eq!(at_origin(&read_with(&post, &pick(2)).snapshot.pattern), drawn("11/11"));
         }
@@ -215,7 +215,7 @@ fn several_patterns_are_listed_and_never_merged() {
         "One:\n.O\nOO\nand two:\nOO\nO.\n".to_owned(),
         format!("{}{}", CLEAN[2].1, CLEAN[0].1),
     ]) {
-        assert!(matches!(refusal(&joined).problem, Problem::Several { count: 2, .. }), "{joined}");
+        assert!(matches!(error_of(&joined).problem, Problem::Several { count: 2, .. }), "{joined}");
     }
     let two = format!("{}#N Block\n#CXRLE Pos=5,5\n{}", CLEAN[0].1, blocks[0]);
     // A file that opens with RLE is that pattern, as in Golly.
@@ -225,12 +225,12 @@ fn several_patterns_are_listed_and_never_merged() {
         assert_eq!(first.warnings[0].choice, Some(Choice::Pattern));
     }
     assert_eq!(
-        refusal(format!("Both:\n{two}")).to_string(),
+        error_of(format!("Both:\n{two}")).to_string(),
         "the file holds 2 patterns:\n  1: line 3, RLE: Glider\n  2: line 8, RLE: Block"
     );
     assert_eq!(read_with(&two, &pick(2)).snapshot.pattern, drawn("11/11").translated(5, 5));
     for wrong in [0, 3] {
-        assert!(matches!(refusal_with(&two, &pick(wrong)).problem, Problem::Pick { count: 2, .. }));
+        assert!(matches!(error_with(&two, &pick(wrong)).problem, Problem::Pick { count: 2, .. }));
     }
 }
 
@@ -269,7 +269,7 @@ fn a_rule_that_is_noted_beside_a_pattern_is_obeyed() {
 #[test]
 fn a_ruled_line_parts_dotted_pictures() {
     assert!(matches!(
-        refusal(".O.\n.O.\n.O.\n-----\n...\nOOO\n...\n").problem,
+        error_of(".O.\n.O.\n.O.\n-----\n...\nOOO\n...\n").problem,
         Problem::Several { count: 2, .. }
     ));
     assert_eq!(read("-O-\n---\nOOO\n").snapshot.pattern, drawn(".1./.../111"));

@@ -6,7 +6,7 @@ use lifelab_core::{
     rule::aliases,
 };
 
-use super::{glider_in, read, read_with, refusal, text, under, write};
+use super::{error_of, glider_in, read, read_with, text, under, write};
 
 const RLE: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
 
@@ -90,7 +90,7 @@ fn a_rule_is_understood_as_people_spell_it() {
     for unclear in
         ["High Life on a torus", "highlife variant", "Life (B36/S23)", "B3, S2-4", "B36 and then S23"]
     {
-        let message = refusal(format!("# Rule: {unclear}\n.O.\n..O\nOOO\n")).to_string();
+        let message = error_of(format!("# Rule: {unclear}\n.O.\n..O\nOOO\n")).to_string();
         assert!(message.contains(unclear), "{message}");
     }
 }
@@ -166,7 +166,7 @@ fn a_declaration_that_cannot_be_obeyed_is_refused() {
         ("[M2]\n#G12 or so\n*$\n", "a generation"),
         ("#CXRLE Gen 4\nx = 3, y = 3\nbo$2bo$3o!\n", "Gen=12"),
     ] {
-        let message = refusal(file).to_string();
+        let message = error_of(file).to_string();
         assert!(message.contains(words), "{file:?}: {message}");
     }
     let settled = read_with("#r B36/S23\nx = 1, y = 1, rule = B3/S23\no!", &under("B2/S"));
@@ -222,7 +222,7 @@ fn a_script_that_places_cells_is_refused_unless_the_world_was_stored_with_it() {
         ("#Life 1.05\n#D [[ RANDOMIZE ]]\n.*.\n..*\n***\n", "RANDOMIZE"),
         ("x = 3, y = 3\nbo$2bo$3o!\n[[ RLE g bo$2bo$3o! ]]\n[[ PASTE g 9 9 ]]\n", "PASTE"),
     ] {
-        assert!(matches!(refusal(file).problem, Problem::Script(found) if found == command), "{file:?}");
+        assert!(matches!(error_of(file).problem, Problem::Script(found) if found == command), "{file:?}");
         read_with(file, &stored);
     }
     assert!(read(format!("{RLE}#C [[ KILLGLIDERS ]]")).warnings[0].message.contains("gliders"));
@@ -239,7 +239,7 @@ fn comments_after_the_end_are_kept_inside_a_block_of_code() {
 #[test]
 fn a_script_that_is_not_run_stays_a_comment_through_saving() {
     let file = "x = 3, y = 3\nbo$2bo$3o!\n[[ PASTE 3o! 9 9 ]]\n";
-    assert_eq!(refusal(file).problem.choice(), Some(Choice::IgnoreScripts));
+    assert_eq!(error_of(file).problem.choice(), Some(Choice::IgnoreScripts));
     let options = ReadOptions { ignore_scripts: true, ..ReadOptions::default() };
     let saved = text(&super::glider_in(file, &options), "rle");
     assert_eq!(super::glider_in(&saved, &options).comments, ["[[ PASTE 3o! 9 9 ]]"]);

@@ -4,9 +4,11 @@ use lifelab_core::{
     Options, Pattern, Snapshot, World,
     format::{Choice, Document, Problem, ReadOptions},
     library,
+    pattern::{Amount, Fill},
+    start::Overrides,
 };
 
-use super::{at_origin, read, read_with, refusal, refusal_with, text, under};
+use super::{GLIDER, at_origin, drawn, error_of, error_with, read, read_with, text, under};
 use crate::random_rules::Random;
 
 /// A seeded soup on the grid that `suffix` names, after some generations.
@@ -40,7 +42,7 @@ fn flattened(boards: impl Iterator<Item = Snapshot>) -> String {
 
 #[track_caller]
 fn assert_is_boards(table: &str, options: &ReadOptions, size: (u64, u64)) {
-    let problem = refusal_with(table, options).problem;
+    let problem = error_with(table, options).problem;
     assert!(matches!(problem, Problem::FlattenedBoards(Some(found)) if found == size), "{problem}");
     assert_eq!(problem.choice(), Some(Choice::OneGrid));
     let grid = read_with(table, &ReadOptions { one_grid: true, ..options.clone() });
@@ -63,8 +65,10 @@ fn successive_generations_are_refused_whatever_their_shape() {
 }
 
 #[test]
-fn separate_boards_are_refused_if_they_clump_as_boards_or_the_table_is_thin() {
-    for (side, rows, generations) in [(6, 3, 0), (8, 8, 0), (10, 12, 2), (10, 100, 3), (20, 500, 5)] {
+fn separate_boards_are_refused_if_they_clump_as_boards() {
+    for (side, rows, generations) in
+        [(6, 100, 3), (8, 64, 10), (10, 30, 5), (10, 100, 1), (20, 5, 5), (20, 500, 5)]
+    {
         let suffix = format!(":T{side},{side}");
         let table = flattened((0..rows).map(|seed| soup(seed, "B3/S23", &suffix, generations)));
         assert_is_boards(&table, &ReadOptions::default(), (side, side));
@@ -72,9 +76,54 @@ fn separate_boards_are_refused_if_they_clump_as_boards_or_the_table_is_thin() {
 }
 
 #[test]
+fn a_few_boards_with_an_object_each_are_refused() {
+    for (names, side) in
+        [(["glider", "r-pentomino", "beehive"], 6), (["blinker", "block", "glider"], 8), (["glider"; 3], 10)]
+    {
+        let board = |name| {
+            let cells =
+                at_origin(&library::find(name).unwrap().document().snapshot.pattern).translated(-2, -2);
+            Snapshot { space: format!(":P{side},{side}").parse().unwrap(), ..Snapshot::new(cells) }
+        };
+        assert_is_boards(&flattened(names.map(board).into_iter()), &ReadOptions::default(), (side, side));
+    }
+    let one_glider = Snapshot { space: ":P10,10".parse().unwrap(), ..Snapshot::new(drawn(GLIDER)) };
+    assert_is_boards(&flattened([one_glider].into_iter()), &ReadOptions::default(), (10, 10));
+    let still_life = "0,0,0,0,0,1,1,0,0,1,1,0,0,0,0,0\n".repeat(2);
+    assert_is_boards(&still_life, &ReadOptions::default(), (4, 4));
+    assert!(error_of(still_life.replace(',', " ")).to_string().contains("whole 4×4 board"));
+}
+
+#[test]
+fn a_size_above_a_table_or_a_linear_rule_makes_it_one_grid() {
+    let table = flattened((0..3).map(|generation| soup(3, "B3/S23", ":T6,6", generation)));
+    for document in [read(format!("3 36\n{table}")), read_with(&table, &under("W30"))] {
+        assert_eq!((document.frame.unwrap().size(), document.warnings), (Some((36, 3)), vec![]));
+    }
+}
+
+/// Nothing tells such a table from random boards that have been flattened.
+#[test]
+fn a_random_fill_is_one_grid_at_any_size() {
+    for width in [9, 12, 16, 25, 36, 49, 64, 100, 144, 400] {
+        for height in [1, 2, 3, 5, 8, 12, 50, 64, 100] {
+            for (seed, percent) in (0..).zip([5, 20, 50, 80]) {
+                let overrides = Overrides { size: Some((width, height)), ..Overrides::default() };
+                let fill = Fill { amount: Amount::Count(width * height * percent / 100), seed };
+                let document = read(plain_csv(&overrides.fill(fill, None).unwrap().snapshot));
+                assert_eq!(
+                    (document.frame.unwrap().size(), document.warnings),
+                    (Some((width, height)), vec![])
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn a_header_that_numbers_the_cells_gives_way_to_the_option() {
     let table = "r0c0,r0c1,r1c0,r1c1\n0,1,1,0\n1,1,1,1\n";
-    assert_eq!(refusal(table).problem.choice(), Some(Choice::OneGrid));
+    assert_eq!(error_of(table).problem.choice(), Some(Choice::OneGrid));
     let grid = read_with(table, &ReadOptions { one_grid: true, ..ReadOptions::default() });
     assert_eq!(grid.frame.unwrap().size(), Some((4, 2)));
 }
@@ -107,7 +156,10 @@ fn no_pattern_of_the_library_looks_like_boards() {
 
 #[test]
 fn every_csv_that_is_written_here_reopens() {
-    let mut marked = 0;
+    let run = flattened((0..3).map(|generation| soup(3, "B3/S23", ":T6,6", generation)));
+    let grid = read_with(&run, &ReadOptions { one_grid: true, ..ReadOptions::default() });
+    assert_eq!(text(&grid, "csv"), format!("0{run}"));
+    assert_eq!(read(format!("0{run}")).snapshot, grid.snapshot);
     for (seed, rule) in (0..).zip(["B3/S23", "B36/S125", "345/2/4", "345/2/30", "LifeHistory", "WireWorld"]) {
         for width in [1, 2, 3, 4, 9, 12, 16, 25, 36, 64] {
             for (height, generations) in (1..6).flat_map(|height| [(height, 0), (height, 1), (height, 3)]) {
@@ -118,12 +170,10 @@ fn every_csv_that_is_written_here_reopens() {
                     generations,
                 );
                 let file = text(&Document::from(grid.clone()), "csv");
-                marked += usize::from(file == format!("0{}", plain_csv(&grid)));
                 let back = read_with(&file, &under(rule));
                 assert_eq!(back.frame.unwrap().size(), Some((width, height)), "{file}");
                 assert_eq!(at_origin(&back.snapshot.pattern), at_origin(&grid.pattern), "{file}");
             }
         }
     }
-    assert!(marked > 0);
 }

@@ -7,7 +7,7 @@ use lifelab_core::{
     format::{self, Format, Limit, Problem, ReadOptions, Turn, WriteError},
 };
 
-use super::{drawn, full_square, gzip, read, read_with, refusal, refusal_with, text, write};
+use super::{drawn, error_of, error_with, full_square, gzip, read, read_with, text, write};
 
 fn capped(mebibytes: u64) -> ReadOptions {
     ReadOptions { memory: Some(mebibytes << 20), ..ReadOptions::default() }
@@ -15,7 +15,7 @@ fn capped(mebibytes: u64) -> ReadOptions {
 
 #[test]
 fn a_file_past_a_limit_is_refused() {
-    let limit = |file: &str| match refusal(file).problem {
+    let limit = |file: &str| match error_of(file).problem {
         Problem::Limit(limit) => limit,
         other => panic!("{other}"),
     };
@@ -41,9 +41,9 @@ fn reading_stays_within_the_memory_cap() {
     for error in [
         format::read(io::repeat(b'o'), &capped(4)).unwrap_err(),
         format::read(endless, &capped(4)).unwrap_err(),
-        refusal_with("100000o64$".repeat(10) + "!", &capped(4)),
-        refusal_with("o64b".repeat(20_000) + "!", &capped(4)),
-        refusal_with(format!("[M2]\n*$\n4 1 0 0 0\n5 2 0 0 0\n{}", "6 3 0 0 0\n".repeat(20_000)), &capped(4)),
+        error_with("100000o64$".repeat(10) + "!", &capped(4)),
+        error_with("o64b".repeat(20_000) + "!", &capped(4)),
+        error_with(format!("[M2]\n*$\n4 1 0 0 0\n5 2 0 0 0\n{}", "6 3 0 0 0\n".repeat(20_000)), &capped(4)),
     ] {
         assert!(matches!(error.problem, Problem::Limit(Limit::Memory(_))), "{error}");
     }

@@ -9,7 +9,7 @@ use lifelab_core::{
     start::{Edges, Overrides, StartError},
 };
 
-use super::{GLIDER, drawn, glider_in, listed, read, read_with, refusal, text, under};
+use super::{GLIDER, drawn, error_of, glider_in, listed, read, read_with, text, under};
 
 #[test]
 fn bare_pairs_are_refused_until_their_order_is_given() {
@@ -32,7 +32,7 @@ fn bare_pairs_are_refused_until_their_order_is_given() {
         ("A = [", "X Y", "; ", "];"),
     ] {
         let file = format!("{before}{}{after}", listed(cell, between));
-        assert!(matches!(refusal(&file).problem, Problem::BarePairs), "{file}");
+        assert!(matches!(error_of(&file).problem, Problem::BarePairs), "{file}");
         assert_eq!(glider_in(&file, &order(PairOrder::Xy)).snapshot.pattern, drawn(GLIDER));
         assert_eq!(read_with(&file, &order(PairOrder::RowColumn)).snapshot.pattern, drawn("..1/1.1/.11"));
     }
@@ -45,7 +45,7 @@ fn bare_pairs_are_refused_until_their_order_is_given() {
 fn a_matrix_with_more_states_asks_for_its_rule() {
     for matrix in ["1,2\n1,2\n", "2,0,1\n0,1,0\n"] {
         assert!(
-            matches!(refusal(matrix).problem, Problem::State { highest: 2, names_rule: false, .. }),
+            matches!(error_of(matrix).problem, Problem::State { highest: 2, names_rule: false, .. }),
             "{matrix}"
         );
         assert_eq!(text(&read_with(matrix, &under("/2/3")), "csv"), matrix);
@@ -100,7 +100,7 @@ fn an_answer_is_right_whether_the_start_counts_from_zero_or_one() {
 
 #[test]
 fn a_list_that_would_be_counted_otherwise_loses_its_position() {
-    let position = Loss::Position(Syntax::Coordinates);
+    let position = Loss::Position;
     let placed = |file| on_grid(file, Some(CountFrom::One), Edges::Dead).unwrap();
     let (north_west, south_east) = (placed("x,y\n1,1\n"), placed("x,y\n4,3\n"));
     assert!(losses(&south_east, Syntax::Coordinates).contains(&position));

@@ -45,7 +45,7 @@ fn a_loss_is_reported_just_when_the_file_reads_back_without_it() {
 #[test]
 fn losses_that_leave_the_future_alone_share_a_sentence() {
     let document = read("#CXRLE Gen=2\n#N Row\nx = 3, y = 1, rule = B36/S23\n3o!");
-    let sentences = Loss::sentences(&format::losses(&document, Syntax::Apgcode));
+    let sentences = Loss::sentences(&format::losses(&document, Syntax::Apgcode), Syntax::Apgcode);
     assert!(sentences[0].contains("the rule B36/S23"));
     assert_eq!(
         sentences[1..],

@@ -4,12 +4,12 @@ mod against_golly;
 mod apgcodes;
 mod as_saved;
 mod declarations;
+mod errors;
 mod flattened;
 mod limits;
 mod lists;
 mod losses;
 mod pictures;
-mod refusals;
 mod round_trips;
 mod rules;
 mod samples;
@@ -59,7 +59,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Document {
 }
 
 #[track_caller]
-fn refusal_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> ReadError {
+fn error_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> ReadError {
     match format::read(bytes.as_ref(), options) {
         Ok(document) => panic!("{:?} was read as {document:?}", opening(bytes.as_ref())),
         Err(error) => error,
@@ -67,8 +67,8 @@ fn refusal_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> ReadError {
 }
 
 #[track_caller]
-fn refusal(bytes: impl AsRef<[u8]>) -> ReadError {
-    refusal_with(bytes, &ReadOptions::default())
+fn error_of(bytes: impl AsRef<[u8]>) -> ReadError {
+    error_with(bytes, &ReadOptions::default())
 }
 
 /// Checks that `file` holds a glider, and returns its document.

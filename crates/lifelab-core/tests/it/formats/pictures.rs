@@ -3,7 +3,7 @@
 use lifelab_core::format::{Choice, ReadOptions};
 use png::{BitDepth, ColorType};
 
-use super::{drawn, read, read_with, refusal, text, write};
+use super::{drawn, error_of, read, read_with, text, write};
 
 fn png(colour: ColorType, depth: BitDepth, width: u32, rows: &[&[u8]]) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -51,14 +51,14 @@ fn greys_and_colours_are_refused_by_pixel() {
         png(ColorType::Grayscale, BitDepth::Eight, 2, &[&[0, 0], &[0, 1]]),
         png(ColorType::Rgb, BitDepth::Eight, 2, &[&[255; 6], &[0, 0, 0, 255, 255, 0]]),
     ] {
-        assert!(refusal(picture).to_string().contains("(1, 1)"));
+        assert!(error_of(picture).to_string().contains("(1, 1)"));
     }
 }
 
 #[test]
 fn white_on_a_transparent_ground_is_not_taken_for_an_empty_picture() {
     let picture = png(ColorType::GrayscaleAlpha, BitDepth::Eight, 2, &[&[255, 255, 0, 0]]);
-    assert_eq!(refusal(&picture).problem.choice(), Some(Choice::Invert));
+    assert_eq!(error_of(&picture).problem.choice(), Some(Choice::Invert));
     let inverted = read_with(picture, &ReadOptions { invert: true, ..ReadOptions::default() });
     assert_eq!(text(&inverted, "csv"), "1,0\n");
 }

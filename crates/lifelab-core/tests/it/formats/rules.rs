@@ -4,11 +4,11 @@ use std::fs;
 
 use lifelab_core::{
     Point,
-    format::{self, Format, Problem, ReadOptions},
+    format::{self, Format, Loss, Problem, ReadOptions},
     rule::RuleSources,
 };
 
-use super::{drawn, read, read_with, refusal, refusal_with, text, under, write};
+use super::{drawn, error_of, error_with, read, read_with, text, under, write};
 
 fn corner(file: &str) -> Point {
     read(file).snapshot.pattern.bounding_box().unwrap().corner
@@ -63,11 +63,11 @@ fn a_given_rule_replaces_the_files() {
     assert_eq!(read("x = 3, y = 1, rule = LifeSuper\nGHpA!").snapshot.pattern, drawn("341"));
     assert_eq!(read_with("2A$AB!", &under("/2/3")).snapshot.pattern, drawn("11/12"));
     assert!(matches!(
-        refusal_with("x = 2, y = 1, rule = /2/3\nAB!", &under("life")).problem,
+        error_with("x = 2, y = 1, rule = /2/3\nAB!", &under("life")).problem,
         Problem::State { state: 2, .. }
     ));
     assert!(matches!(
-        refusal("x = 1, y = 1, rule = LifeHistory\nG!").problem,
+        error_of("x = 1, y = 1, rule = LifeHistory\nG!").problem,
         Problem::State { state: 7, .. }
     ));
 }
@@ -76,7 +76,7 @@ fn a_given_rule_replaces_the_files() {
 fn a_rule_file_may_be_embedded_or_lie_beside_the_pattern() {
     let rule = "@RULE Fade\nTry it on\nx = 1, y = 1\no!\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\nvar x={0,1}\n1,0,0,0,0,2\n";
     let pattern = "x = 2, y = 1, rule = Fade\nAB!\n";
-    assert!(matches!(refusal(pattern).problem, Problem::Rule(_)));
+    assert!(matches!(error_of(pattern).problem, Problem::Rule(_)));
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("Fade.rule"), rule).unwrap();
     let rule_sources = RuleSources { folders: vec![folder.path().into()], embedded: None };
@@ -95,8 +95,8 @@ fn a_rule_file_may_be_embedded_or_lie_beside_the_pattern() {
 #[test]
 fn a_format_says_what_it_loses() {
     let losses = |file: &str, format: &str| {
-        let losses = format::write(&read(file), format.parse::<Format>().unwrap(), Vec::new()).unwrap();
-        losses.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
+        let format: Format = format.parse().unwrap();
+        Loss::sentences(&format::write(&read(file), format, Vec::new()).unwrap(), format.syntax).join("\n")
     };
     let brain = "x = 2, y = 2, rule = /2/3\nAB$AB!";
     for format in Format::names() {

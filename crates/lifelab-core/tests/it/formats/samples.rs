@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use lifelab_core::{Options, World};
 
-use super::{read, refusal};
+use super::{error_of, read};
 
 #[test]
 fn every_sample_gives_its_expected_answer() {
@@ -28,7 +28,7 @@ fn check_folder(folder: &str, files: usize) {
         };
         let bytes = fs::read(folder.join(file)).unwrap();
         if outcome == "refuses" {
-            let message = refusal(bytes).to_string();
+            let message = error_of(bytes).to_string();
             assert!(message.contains(cause), "{file}: {message}");
             continue;
         }

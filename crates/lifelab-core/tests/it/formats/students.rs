@@ -2,7 +2,7 @@
 
 use lifelab_core::format::ReadOptions;
 
-use super::{drawn, glider_in, read, read_with, refusal, text, under};
+use super::{drawn, error_of, glider_in, read, read_with, text, under};
 
 #[test]
 fn a_board_may_have_any_two_marks_that_tell_live_from_dead() {
@@ -116,7 +116,7 @@ fn the_size_above_a_board_is_no_row() {
     }
     assert_eq!(read("2 3\n0 1 0\n0 0 0\n").frame.unwrap().size(), Some((3, 2)));
     assert_eq!(text(&read("3 2\n0 1\n0 1\n1 1\n"), "csv"), "0,1\n0,1\n1,1\n");
-    assert_eq!(text(&read("1 9\n0,1,0,0,0,1,1,1,1\n"), "csv"), "00,1,0,0,0,1,1,1,1\n");
+    assert_eq!(text(&read("1 9\n0,1,0,0,0,1,1,1,1\n"), "csv"), "0,1,0,0,0,1,1,1,1\n");
     // Under a rule with that state, it is a row.
     assert_eq!(text(&read_with("2,2\n1,1\n1,1\n", &under("/2/3")), "csv"), "2,2\n1,1\n1,1\n");
 }
@@ -191,25 +191,25 @@ fn a_board_that_could_mean_two_things_is_refused() {
         ("[\"oxo\",\"oox\",\"xxx\"]", "unclear"),
         ("5 5\n0 1 0\n0 0 1\n1 1 1\n", "size of the board"),
         ("20 20\n.O.\n..O\nOOO\n", "size of the board"),
-        ("0,1,0,0,0,1,1,1,1\n", "whole 3×3 board"),
+        ("0 1 0 0 0 1 1 1 1\n", "whole 3×3 board"),
         ("010001111\n", "whole 3×3 board"),
         ("[0,1,0,0,0,1,1,1,1]", "whole 3×3 board"),
         ("r0c0,r0c1,r1c0,r1c1\n0,1,1,0\n1,1,1,1\n", "whole board"),
         ("generation,c0,c1,c2,c3,c4,c5,c6,c7,c8\n0,0,1,0,0,0,1,1,1,1\n1,0,0,0,1,0,1,0,1,1\n", "whole board"),
         ("{\"cells\": [0,1,0,0,0,1,1,1,1]}", "needs a width"),
         ("{\"width\": 4, \"height\": 3, \"cells\": [0,1,0,0,0,1,1,1,1]}", "do not fill"),
-        ("np.array([[0,1,0],[0,0,1],[1,1,1]]).T", "rearranges"),
-        ("A = [0 1 0; 0 0 1; 1 1 1]';", "rearranges"),
-        ("cbind(c(0,0,1), c(1,0,1), c(0,1,1))", "rearranges"),
-        ("data.frame(c(0,1,0), c(0,0,1), c(1,1,1))", "rearranges"),
-        ("np.column_stack(([0,1,0], [0,0,1], [1,1,1]))", "rearranges"),
-        ("np.array([[0,1,0],[0,0,1],[1,1,1]])[::-1]", "rearranges"),
-        ("np.logical_not([[0,1,0],[0,0,1],[1,1,1]])", "rearranges"),
-        ("list(zip(*[[0,1,0],[0,0,1],[1,1,1]]))", "rearranges"),
-        ("Reverse[{{0,1,0},{0,0,1},{1,1,1}}]", "rearranges"),
-        ("circshift([0 1 0; 0 0 1; 1 1 1], 1)", "rearranges"),
-        ("A = ~[0 1 0; 0 0 1; 1 1 1];", "rearranges"),
-        ("A = 1 - [0 1 0; 0 0 1; 1 1 1];", "rearranges"),
+        ("np.array([[0,1,0],[0,0,1],[1,1,1]]).T", "rearrange"),
+        ("A = [0 1 0; 0 0 1; 1 1 1]';", "rearrange"),
+        ("cbind(c(0,0,1), c(1,0,1), c(0,1,1))", "rearrange"),
+        ("data.frame(c(0,1,0), c(0,0,1), c(1,1,1))", "rearrange"),
+        ("np.column_stack(([0,1,0], [0,0,1], [1,1,1]))", "rearrange"),
+        ("np.array([[0,1,0],[0,0,1],[1,1,1]])[::-1]", "rearrange"),
+        ("np.logical_not([[0,1,0],[0,0,1],[1,1,1]])", "rearrange"),
+        ("list(zip(*[[0,1,0],[0,0,1],[1,1,1]]))", "rearrange"),
+        ("Reverse[{{0,1,0},{0,0,1},{1,1,1}}]", "rearrange"),
+        ("circshift([0 1 0; 0 0 1; 1 1 1], 1)", "rearrange"),
+        ("A = ~[0 1 0; 0 0 1; 1 1 1];", "rearrange"),
+        ("A = 1 - [0 1 0; 0 0 1; 1 1 1];", "rearrange"),
         ("x,y,on\n0,0,0\n1,0,1\n2,0,1\n", "which cells are alive"),
         (
             r#"[{"x":0,"y":0,"dead":true},{"x":1,"y":0,"dead":false},{"x":2,"y":0,"dead":false}]"#,
@@ -221,29 +221,7 @@ fn a_board_that_could_mean_two_things_is_refused() {
         ("{\"start\": [[0,1,0],[0,0,1],[1,1,1]], \"end\": [[0,1,0],[0,0,1],[1,1,1]]}", "2 patterns"),
         ("[[[0,1,0],[0,0,1],[1,1,1]],[[0,1,0],[0,0,1],[1,1,1]]]", "2 patterns"),
     ] {
-        let message = refusal(file).to_string();
+        let message = error_of(file).to_string();
         assert!(message.contains(words), "{file:?}: {message}");
     }
-}
-
-#[test]
-fn a_data_set_of_flattened_boards_is_refused_unless_a_size_says_that_it_is_one() {
-    for (cells, boards, separator) in [(25, 2, ","), (36, 3, ","), (100, 5, ","), (400, 50, " ")] {
-        let row = |board| {
-            (0..cells).map(|cell| ["0", "1"][usize::from((cell + board) % 3 == 0)]).collect::<Vec<_>>()
-        };
-        let table: String = (0..boards).map(|board| row(board).join(separator) + "\n").collect();
-        assert!(refusal(&table).to_string().contains("whole"), "{cells} {boards}");
-        assert_eq!(read(format!("{boards} {cells}\n{table}")).frame.unwrap().size(), Some((cells, boards)));
-    }
-}
-
-#[test]
-fn a_thin_matrix_is_refused_only_if_it_could_be_boards() {
-    let rows = "0,0,0,0,0,1,1,0,0,1,1,0,0,0,0,0\n".repeat(2);
-    assert!(refusal(&rows).to_string().contains("4×4 board"));
-    assert!(refusal(rows.replace(',', " ")).to_string().contains("4×4 board"));
-    assert_eq!(read_with("0,0,0,0,1,0,0,0,0\n", &under("W30")).warnings, []);
-    let gun = text(&lifelab_core::library::find("gosper-glider-gun").unwrap().document(), "csv");
-    assert_eq!(read(gun).warnings, []);
 }

@@ -5,7 +5,7 @@ use lifelab_core::{
     format::{Document, ReadOptions, Stagger},
 };
 
-use super::{GLIDER, at_origin, drawn, read, read_with, refusal_with, text, under};
+use super::{GLIDER, at_origin, drawn, error_with, read, read_with, text, under};
 
 #[test]
 fn a_matrix_keeps_its_frame_whatever_saved_it() {
@@ -91,7 +91,7 @@ fn staggered_hexagons_keep_their_neighbours() {
         let mut world = World::new(Snapshot { ..snapshot }, Options::default()).unwrap();
         world.step(1).unwrap();
         assert_eq!(world.population(), 1u8.into());
-        assert!(refusal_with(ring, &ReadOptions { rule: None, ..options }).to_string().contains("hexagonal"));
+        assert!(error_with(ring, &ReadOptions { rule: None, ..options }).to_string().contains("hexagonal"));
     }
     assert_eq!(
         at_origin(&read_with("0 1 1\n 1 0 1\n0 1 1\n", &under("B6/SH")).snapshot.pattern),
@@ -130,11 +130,11 @@ fn the_blocks_of_a_wide_printout_are_joined() {
     }
     let cut_short =
         "     [,1] [,2]\n[1,]    0    1\n [ reached getOption(\"max.print\") -- omitted 2 rows ]\n";
-    assert!(refusal_with(cut_short, &ReadOptions::default()).to_string().contains("only part"));
+    assert!(error_with(cut_short, &ReadOptions::default()).to_string().contains("only part"));
     // Blocks that cannot be joined must not be taken for the titles of the last.
     for printout in
         ["  A B C\na 0 1 0\nb 0 0 1\n  D E\na 1 1\nb 0 1\n", "  A B\na 0 1\nb 0 0\n  C\na 1\nb 0\n"]
     {
-        refusal_with(printout, &ReadOptions::default());
+        error_with(printout, &ReadOptions::default());
     }
 }

@@ -1,11 +1,10 @@
-//! Finding what announces itself: by a signature, by an RLE header, or by RLE's `$` and `!`.
+//! Finding the patterns that are easy to recognise: by a signature, by an RLE header, or by RLE's `$` and `!`.
 
 use memchr::{memchr2, memchr3, memmem};
 
 use super::{Found, wrappers::in_comment};
 use crate::format::{
-    Syntax,
-    codec::Reader,
+    Reader, Result, Syntax,
     rle::{Header, is_data, is_symbol, is_two_state_symbol},
     syntax::FORMATS,
     text::{first_line, head, is_among, is_blank, is_indent, is_space, lines, offset, split_while, trimmed},
@@ -47,43 +46,35 @@ pub(super) fn headerless(text: &str) -> Option<Found<'_>> {
     // Lines of a first row so long that it wraps before its `$`.
     let mut wrapped = None;
     memchr2(b'$', b'!', text.as_bytes())?;
+    let is_pattern = |word: &&str| {
+        word.contains('$') && word.contains('o') && is_data(word) && word.starts_with(is_two_state_symbol)
+    };
     for line in clauses(text) {
         let (data, end) = split_while(line, |character| character != '!');
         let marked = !end.is_empty() || data.contains('$');
         let two_state = data.chars().all(|character| is_two_state_symbol(character) || is_blank(character));
         let unbroken = !data.contains(is_space);
-        let many_state =
-            data.chars().all(is_symbol) && data.contains(|character: char| character.is_ascii_uppercase());
+        let many_state = data.chars().all(is_symbol) && data.contains(|next: char| next.is_ascii_uppercase());
         let counted = data.contains(|character: char| character.is_ascii_digit() || character == '$');
-        let start = if marked
-            && ((two_state && (data.contains('o') || wrapped.is_some())) || (many_state && counted))
-        {
-            Some(wrapped.unwrap_or(line))
-        } else {
-            let is_pattern = |word: &&str| {
-                word.contains('$')
-                    && word.contains('o')
-                    && is_data(word)
-                    && word.starts_with(is_two_state_symbol)
-            };
-            let mut words = line.split(|character| is_space(character) || "\"'`:(=".contains(character));
-            let damaged = unbroken && end == "!" && data.contains('$');
-            (marked && !data.is_empty())
-                .then(|| words.find(is_pattern).or(damaged.then_some(wrapped.unwrap_or(line))))
-                .flatten()
+        let is_whole = (two_state && (data.contains('o') || wrapped.is_some())) || (many_state && counted);
+        let damaged = unbroken && end == "!" && data.contains('$');
+        let mut words = line.split(|character| is_space(character) || "\"'`:(=".contains(character));
+        let start = match wrapped.unwrap_or(line) {
+            _ if !marked => None,
+            first if is_whole => Some(first),
+            _ if data.is_empty() => None,
+            first => words.find(is_pattern).or(damaged.then_some(first)),
         };
         if let Some(start) = start.map(|start| offset(text, start)) {
             return Some(rle(text, start, start));
         }
-        let continues = unbroken
-            && counted
-            && (data.contains('$') || many_state || (two_state && data.contains(['b', 'o'])));
-        wrapped = continues.then(|| wrapped.unwrap_or(line));
+        let is_symbols = data.contains('$') || many_state || (two_state && data.contains(['b', 'o']));
+        wrapped = (unbroken && counted && is_symbols).then(|| wrapped.unwrap_or(line));
     }
     None
 }
 
-/// The lines of `text` that are not `#` comments, trimmed, and parted after each `!` within them.
+/// The lines of `text` that are not `#` comments, trimmed, and split after each `!` within them.
 fn clauses(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         text = text.trim_start_matches(is_indent);
@@ -159,22 +150,16 @@ fn start_at(text: &str, at: usize) -> Result<(Syntax, usize), usize> {
 fn header_at(text: &str, at: usize) -> Result<usize, usize> {
     let start = text[..at].trim_end_matches(is_blank).trim_end_matches(char::is_alphanumeric).len();
     let key = text[start..at].trim_end_matches(is_blank);
-    if !is_among(key, &["x", "y", "rule"]) || in_comment(&text[..start]) {
+    if !is_among(key, "x y rule") || in_comment(&text[..start]) {
         return Err(at + 1);
     }
     let (header, rest) = Header::split(&text[start..]);
-    let next_word = split_while(
-        head(rest.trim_start_matches(|character| is_space(character) || character == '>'), 200),
-        |character| !is_space(character),
-    )
-    .0;
-    let sized = header.width.is_some() && header.height.is_some();
-    let ends_line = first_line(head(rest, 200)).trim().is_empty();
-    let sure = is_data(next_word)
-        || (sized
-            && (starts_line(text, start)
-                || text[..start].ends_with('>')
-                || (ends_line && header.rule.is_some())));
+    let next = head(rest.trim_start_matches(|character| is_space(character) || character == '>'), 200);
+    let has_data = is_data(split_while(next, |character| !is_space(character)).0);
+    let is_sized = header.width.is_some() && header.height.is_some();
+    let ends_line = header.rule.is_some() && first_line(head(rest, 200)).trim().is_empty();
+    let sure =
+        has_data || (is_sized && (ends_line || starts_line(text, start) || text[..start].ends_with('>')));
     if sure { Ok(start) } else { Err(offset(text, rest).max(at + 1)) }
 }
 

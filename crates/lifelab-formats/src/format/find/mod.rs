@@ -9,18 +9,17 @@ mod unmarked;
 mod wrappers;
 
 pub(super) use unmarked::{Line, classify};
-pub(super) use wrappers::{foreign, in_comment};
+pub(super) use wrappers::{in_comment, unsupported};
 
 use self::surroundings::Segments;
 use super::{
-    Choice, Limit, Listed, Problem, Syntax, harmless,
+    Choice, Limit, Listed, Parser, Problem, Result, Syntax, harmless,
     limits::MAX_PATTERNS,
-    parser::Parser,
-    text::{Fault, after, head, line_number, lines, offset, span, split_while, trimmed},
+    text::{after, following, head, line_number, lines, preceding, span, split_while, trimmed},
 };
 
 /// A pattern's part of the text.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Found<'a> {
     pub syntax: Syntax,
     /// The comments above an RLE pattern, or the outermost brackets around a literal.
@@ -35,27 +34,20 @@ pub(super) struct Found<'a> {
     pub headed: bool,
     /// Whether it is written in brackets.
     pub is_literal: bool,
+    /// Whether it could also be a stray line of prose, such as `...`, `1986` or `[1]`.
+    pub is_weak: bool,
     /// Whether the text holds other patterns.
     pub has_others: bool,
 }
 
 impl<'a> Found<'a> {
     pub fn new(syntax: Syntax, body: &'a str) -> Self {
-        Self {
-            syntax,
-            lead: &body[..0],
-            body,
-            tail: "",
-            outer: body,
-            headed: false,
-            is_literal: false,
-            has_others: false,
-        }
+        Self { syntax, lead: &body[..0], body, outer: body, ..Self::default() }
     }
 }
 
 /// Finds the one pattern in `text`, or the one that is picked, and the rule file that came with it.
-pub(super) fn pattern<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Found<'a>, Fault> {
+pub(super) fn pattern<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Found<'a>> {
     let regions = wrappers::regions(text)?;
     let (mut rules, mut found) = (Vec::new(), Vec::new());
     let gaps = extract(regions.clone(), &mut rules, marked::rule_file)?;
@@ -71,7 +63,7 @@ pub(super) fn pattern<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Foun
         (_, 0) => return Err(wrappers::nothing_in(text)),
         (None, 1) => 0,
         (None, _) if segments.opens_with_rle() => {
-            let message = format!("this file holds {count} patterns, and the first is read");
+            let message = format!("this file holds {count} patterns, and only the first is read");
             parser.offer(found[1].body, message, Choice::Pattern);
             0
         }
@@ -83,11 +75,11 @@ pub(super) fn pattern<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Foun
     if chosen.has_others {
         parser.document.patterns = list(text, &found);
     }
-    let following = rules.iter().position(|rule| rule.body.as_ptr() > chosen.body.as_ptr());
-    parser.embedded = following.or(rules.len().checked_sub(1)).map(|own| rules.remove(own).body);
+    let next = rules.iter().position(|rule| rule.body.as_ptr() > chosen.body.as_ptr());
+    parser.embedded = next.or(rules.len().checked_sub(1)).map(|own| rules.remove(own).body);
     rules.iter().for_each(|unused| parser.note_unread(unused.body));
     // Catagolue's addresses end in the code and the rule, as in `xs4_33/b36s23`.
-    let rest = &text[offset(text, chosen.body) + chosen.body.len()..];
+    let rest = following(text, chosen.body);
     if let Some(rest) = rest.strip_prefix('/').filter(|_| chosen.syntax == Syntax::Apgcode) {
         let rule = split_while(rest, |next| next.is_ascii_alphanumeric() || next == '-').0;
         parser.set_rule(rule);
@@ -98,7 +90,7 @@ pub(super) fn pattern<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Foun
     Ok(chosen)
 }
 
-/// Whether `text` holds a pattern or a rule file that announces itself.
+/// Whether `text` holds a pattern or a rule file with a signature, a header or RLE data.
 pub(super) fn has_marked(text: &str) -> bool {
     [marked::rule_file, marked::headed, marked::headerless].iter().any(|first| first(text).is_some())
 }
@@ -112,8 +104,8 @@ fn extract<'a>(
     let mut left = Vec::new();
     for mut gap in gaps {
         while let Some(next) = first(gap) {
-            left.push(&gap[..offset(gap, next.lead)]);
-            gap = &gap[offset(gap, next.body) + next.body.len()..];
+            left.push(preceding(gap, next.lead));
+            gap = following(gap, next.body);
             add(found, next)?;
         }
         left.push(gap);
@@ -128,10 +120,9 @@ fn add<T>(found: &mut Vec<T>, next: T) -> Result<(), Limit> {
 
 fn list(text: &str, found: &[Found]) -> Vec<Listed> {
     let listed = |found: &Found| {
-        let opening = lines(found.lead).chain(lines(found.body).take(3)).map(trimmed);
-        let name = opening
-            .clone()
-            .find_map(|line| ["#N ", "!Name:", "#D Name:"].iter().find_map(|label| after(line, label)));
+        let mut opening = lines(found.lead).chain(lines(found.body).take(3)).map(trimmed);
+        let labels = ["#N ", "!Name:", "#D Name:"];
+        let name = opening.find_map(|line| labels.iter().find_map(|label| after(line, label)));
         let title = name.or(lines(found.body.trim_start()).next()).unwrap_or_default().trim();
         Listed { line: line_number(text, found.body), syntax: found.syntax, title: harmless(head(title, 60)) }
     };

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use super::{Found, Line, classify};
 use crate::format::{
-    Syntax,
-    parser::Parser,
-    text::{line_number, lines, offset},
+    Parser, Syntax,
+    text::{line_number, lines, offset, preceding},
 };
 
 /// A text, split into patterns and gaps.
@@ -25,6 +24,11 @@ impl<'a> Segments<'a, '_> {
         offset(self.text, part)..offset(self.text, part) + part.len()
     }
 
+    /// The region that holds the byte at this offset.
+    fn region_at(&self, at: usize) -> Option<Range<usize>> {
+        self.regions.iter().map(|region| self.range(region)).find(|region| region.contains(&at))
+    }
+
     /// The parts of the gaps that lie in `range`.
     fn gaps_in(&self, range: Range<usize>) -> impl Iterator<Item = &'a str> {
         let clipped = move |gap: &&str| {
@@ -36,24 +40,18 @@ impl<'a> Segments<'a, '_> {
 
     /// Whether the text opens with a whole RLE pattern. As in Golly, all that follows is then its notes.
     pub fn opens_with_rle(&self) -> bool {
-        self.found.first().is_some_and(|first| {
-            first.syntax == Syntax::Rle
-                && first.body.ends_with('!')
-                && self.text[..offset(self.text, first.outer)].trim().is_empty()
-        })
+        let Found { syntax, body, outer, .. } = self.found[0];
+        syntax == Syntax::Rle && body.ends_with('!') && preceding(self.text, outer).trim().is_empty()
     }
 
     /// The notes after the `!` of an RLE pattern that opens the file, or stands in a block of code.
     pub fn tail(&self, index: usize) -> &'a str {
         let Range { start, end } = self.range(self.found[index].outer);
-        let region =
-            self.regions.iter().map(|region| self.range(region)).find(|region| region.contains(&start));
-        let has_tail = self.found[index].syntax == Syntax::Rle
-            && region.is_some_and(|region| {
-                let is_code = region.start > 0
-                    && ["[/c", "[/C", "</"].iter().any(|mark| self.text[region.end..].starts_with(mark));
-                is_code || self.text[region.start..start].trim().is_empty()
-            });
+        let is_alone = |region: Range<usize>| {
+            let is_closed = ["[/c", "[/C", "</"].iter().any(|mark| self.text[region.end..].starts_with(mark));
+            (region.start > 0 && is_closed) || self.text[region.start..start].trim().is_empty()
+        };
+        let has_tail = self.found[index].syntax == Syntax::Rle && self.region_at(start).is_some_and(is_alone);
         let next = self.found.get(index + 1).map_or(self.text.len(), |next| self.range(next.outer).start);
         let tail = self.gaps_in(end..next).next().filter(|gap| has_tail && offset(self.text, gap) == end);
         tail.unwrap_or(&self.text[end..end])
@@ -67,19 +65,16 @@ impl<'a> Segments<'a, '_> {
         let before = index.checked_sub(1).map_or(0, |previous| self.range(self.found[previous].outer).end);
         let after = if self.found.len() == 1 { outer.end + self.tail(index).len() } else { self.text.len() };
         let mut has_warned = chosen.headed;
-        for line in
-            self.gaps_in(before..outer.start).chain(self.gaps_in(after..self.text.len())).flat_map(lines)
-        {
+        let around = self.gaps_in(before..outer.start).chain(self.gaps_in(after..self.text.len()));
+        for line in around.flat_map(lines) {
             match classify(line) {
                 Line::Blank => {}
                 Line::Comment => parser.comment_line(line),
                 // Without a header, nothing but its look tells the pattern from the text around it.
                 _ if !parser.prose(line) && !std::mem::replace(&mut has_warned, true) => {
                     let (syntax, number) = (chosen.syntax, line_number(self.text, chosen.body));
-                    parser.warn(
-                        line,
-                        format!("this text is ignored, and the {syntax} on line {number} is read"),
-                    );
+                    let message = format!("this text is ignored, and the {syntax} on line {number} is read");
+                    parser.warn(line, message);
                 }
                 _ => {}
             }
@@ -87,14 +82,9 @@ impl<'a> Segments<'a, '_> {
         // A script may hold RLE of its own, which looks like another pattern and so ends the tail.
         if self.found.len() > 1 && chosen.syntax == Syntax::Rle {
             let headed = self.found[index + 1..].iter().find(|found| found.headed);
-            let region = self
-                .regions
-                .iter()
-                .map(|region| self.range(region))
-                .find(|region| region.contains(&outer.start));
             let end = headed.map_or(self.text.len(), |next| self.range(next.outer).start);
-            lines(&self.text[outer.end..region.map_or(end, |region| region.end.min(end))])
-                .for_each(|line| parser.scan_script(line));
+            let end = self.region_at(outer.start).map_or(end, |region| region.end.min(end));
+            lines(&self.text[outer.end..end]).for_each(|line| parser.notes.script.scan(line));
         }
         if index > 0 {
             let first = &self.found[0];
@@ -103,9 +93,9 @@ impl<'a> Segments<'a, '_> {
             let is_title =
                 |line: &&str| matches!(classify(line), Line::Comment | Line::Prose) && !line.starts_with('!');
             let titles = lines(first.body).take_while(|line| !first.headed && is_title(line));
-            opening
-                .chain(titles)
-                .for_each(|line| _ = parser.prose_rule(line.trim_start_matches(['#', '!', '%'])));
+            for line in opening.chain(titles) {
+                parser.prose_rule(line.trim_start_matches(['#', '!', '%']));
+            }
         }
     }
 }

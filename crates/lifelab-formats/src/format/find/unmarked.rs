@@ -4,11 +4,13 @@ use std::cell::LazyCell;
 
 use super::{Found, add};
 use crate::format::{
-    Limit, Syntax, apgcode, literal, plaintext,
+    Limit, Result, Syntax, apgcode,
+    limits::MAX_PATTERNS,
+    literal, plaintext,
     script::is_script,
     size::{self, Size},
     table,
-    text::{Fault, after, first_line, head, is_blank, lines, offset, span, trimmed},
+    text::{after, first_line, following, head, is_blank, lines, preceding, span, trimmed, words},
 };
 
 /// What a line looks like.
@@ -16,7 +18,7 @@ use crate::format::{
 pub(in crate::format) enum Line {
     Blank,
     Comment,
-    /// A row of a picture, perhaps with a slip in it.
+    /// A row of a picture, perhaps with a typing mistake in it.
     Cells,
     /// A row of a table.
     Numbers,
@@ -42,9 +44,8 @@ pub(in crate::format) fn classify(line: &str) -> Line {
     let separated = tabbed || content.contains('\t') || (spaced && has_dead);
     // A `#` also draws a cell, and starts a spreadsheet's errors.
     let is_drawn = others == 0 || (cells > 3 * others && !spaced && content.contains('.'));
-    if content.starts_with(['!', '%'])
-        || (content.starts_with('#') && !is_drawn && !table::is_spreadsheet_error(content))
-    {
+    let is_hash_comment = content.starts_with('#') && !is_drawn && !table::is_spreadsheet_error(content);
+    if is_hash_comment || content.starts_with(['!', '%']) {
         Line::Comment
     } else if is_script(content) || is_caption(content) || ["\"\"\"", "'''"].contains(&content) {
         Line::Prose
@@ -73,16 +74,8 @@ fn opens_with_row(content: &str) -> bool {
     word.len() > 2 && (is_drawn_with('O') || (is_drawn_with('*') && word.contains('.')))
 }
 
-/// A stretch of lines that may be a pattern.
-#[derive(Clone, Copy)]
-struct Candidate<'a> {
-    found: Found<'a>,
-    /// Whether it has too much shape to be a stray line of prose, such as `...` or `1986`.
-    strong: bool,
-}
-
 /// Adds the unmarked patterns in `gaps` to those that were found by their marks.
-pub(super) fn add_patterns<'a>(gaps: &[&'a str], found: &mut Vec<Found<'a>>) -> Result<(), Fault> {
+pub(super) fn add_patterns<'a>(gaps: &[&'a str], found: &mut Vec<Found<'a>>) -> Result<()> {
     let marked = !found.is_empty();
     let (mut weak, mut any_prose) = (Vec::new(), false);
     for gap in gaps {
@@ -91,11 +84,9 @@ pub(super) fn add_patterns<'a>(gaps: &[&'a str], found: &mut Vec<Found<'a>>) -> 
         let is_listed =
             lines(gap).take(10).any(|line| line.contains('(') && table::is_coordinate_header(line));
         while let Some(statement) = if is_listed { None } else { literal::first(rest, !marked)? } {
-            let outer = statement.found[0].outer;
-            prose |= plain(&rest[..offset(rest, outer)], &mut candidates)?;
-            rest = &rest[offset(rest, outer) + outer.len()..];
-            let candidate = |found| Candidate { found, strong: statement.is_strong };
-            statement.found.iter().try_for_each(|&found| add(&mut candidates, candidate(found)))?;
+            prose |= plain(preceding(rest, statement[0].outer), &mut candidates)?;
+            rest = following(rest, statement[0].outer);
+            statement.into_iter().try_for_each(|found| add(&mut candidates, found))?;
         }
         // The lines of an object that holds no cells are no table.
         let is_object = rest.trim_start().starts_with('{') && rest.trim_end().ends_with('}');
@@ -106,19 +97,16 @@ pub(super) fn add_patterns<'a>(gaps: &[&'a str], found: &mut Vec<Found<'a>>) -> 
             continue;
         }
         // So do the tabs that a web page leaves after it.
-        candidates.retain(|candidate| !marked || !candidate.found.body.trim().is_empty());
+        candidates.retain(|candidate| !marked || !candidate.body.trim().is_empty());
         for candidate in candidates {
-            add(if candidate.strong { found } else { &mut weak }, candidate.found)?;
+            add(if candidate.is_weak { &mut weak } else { &mut *found }, candidate)?;
         }
     }
     if found.is_empty() {
-        let words = gaps.iter().flat_map(|gap| lines(gap)).filter(|line| classify(line) != Line::Comment);
-        let words = words.flat_map(|line| {
-            line.split(|character: char| !character.is_ascii_alphanumeric() && character != '_')
-        });
-        words
-            .filter(|word| apgcode::is_apgcode(word))
-            .try_for_each(|word| add(found, Found::new(Syntax::Apgcode, word)))?;
+        let all = gaps.iter().flat_map(|gap| lines(gap)).filter(|line| classify(line) != Line::Comment);
+        let all = all.flat_map(|line| words(line, |next| !next.is_ascii_alphanumeric() && next != '_'));
+        let mut codes = all.filter(|word| apgcode::is_apgcode(word));
+        codes.try_for_each(|code| add(found, Found::new(Syntax::Apgcode, code)))?;
     }
     if found.is_empty() && !any_prose {
         *found = weak;
@@ -127,19 +115,18 @@ pub(super) fn add_patterns<'a>(gaps: &[&'a str], found: &mut Vec<Found<'a>>) -> 
 }
 
 /// Adds the tables and pictures in `text`, and says whether there is prose around them.
-fn plain<'a>(mut text: &'a str, candidates: &mut Vec<Candidate<'a>>) -> Result<bool, Limit> {
+fn plain<'a>(mut text: &'a str, candidates: &mut Vec<Found<'a>>) -> Result<bool, Limit> {
     let mut prose = false;
     for table in tables(text)? {
-        let body = table.found.body;
-        prose |= pictures(&text[..offset(text, body)], candidates)?;
-        text = &text[offset(text, body) + body.len()..];
+        prose |= pictures(preceding(text, table.body), candidates)?;
+        text = following(text, table.body);
         add(candidates, table)?;
     }
     Ok(pictures(text, candidates)? || prose)
 }
 
 /// The tables in `text`. Each is a paragraph, with whatever headings it has.
-fn tables(text: &str) -> Result<Vec<Candidate<'_>>, Limit> {
+fn tables(text: &str) -> Result<Vec<Found<'_>>, Limit> {
     // The paragraphs that are mostly numbers, their rows, and how many of them have several.
     let (mut paragraphs, mut all, mut rows, mut tall) = (Vec::new(), None, 0, 0);
     let (mut paragraph, mut numbers, mut cells, mut sizes) = (None, 0, 0, 0);
@@ -173,7 +160,7 @@ fn tables(text: &str) -> Result<Vec<Candidate<'_>>, Limit> {
             if numbers > 0 && numbers == sizes && cells == 0 && all.is_none() && is_two_sides(paragraph) {
                 all = Some(paragraph);
             } else if numbers >= cells.max(1) {
-                if paragraphs.len() <= super::MAX_PATTERNS {
+                if paragraphs.len() <= MAX_PATTERNS {
                     paragraphs.push(paragraph);
                 }
                 all = Some(span(text, all.unwrap_or(paragraph), paragraph));
@@ -183,7 +170,7 @@ fn tables(text: &str) -> Result<Vec<Candidate<'_>>, Limit> {
             (numbers, cells, sizes) = (0, 0, 0);
         }
     }
-    let candidate = |syntax, body, strong| Candidate { found: Found::new(syntax, body), strong };
+    let candidate = |syntax, body, is_strong: bool| Found { is_weak: !is_strong, ..Found::new(syntax, body) };
     Ok(match (header, all) {
         (Some(header), _) => {
             let last =
@@ -192,7 +179,7 @@ fn tables(text: &str) -> Result<Vec<Candidate<'_>>, Limit> {
         }
         // A row that stands alone is no matrix of its own, only double-spaced.
         (None, Some(all)) if tall <= 1 => vec![candidate(Syntax::Matrix, all, rows > 1)],
-        _ if paragraphs.len() > super::MAX_PATTERNS => return Err(Limit::Patterns),
+        _ if paragraphs.len() > MAX_PATTERNS => return Err(Limit::Patterns),
         _ => paragraphs.into_iter().map(|body| candidate(Syntax::Matrix, body, true)).collect(),
     })
 }
@@ -205,13 +192,12 @@ fn is_two_sides(paragraph: &str) -> bool {
 
 /// Whether `line` is several marks with blanks between them.
 fn is_spaced(line: &str) -> bool {
-    let is_mark = |word: &str| word.parse().is_ok_and(|mark| plaintext::cells(mark).is_some());
     let start = head(trimmed(line), 120);
-    start.contains(' ') && start.split_whitespace().all(is_mark)
+    start.contains(' ') && start.split_whitespace().all(plaintext::is_mark)
 }
 
 /// Adds the pictures in `text`, with their comments, and says whether there is prose around them.
-fn pictures<'a>(text: &'a str, candidates: &mut Vec<Candidate<'a>>) -> Result<bool, Limit> {
+fn pictures<'a>(text: &'a str, candidates: &mut Vec<Found<'a>>) -> Result<bool, Limit> {
     let (mut prose, mut body) = (false, None);
     let is_dotted =
         LazyCell::new(|| lines(text).any(|line| line.contains('.') && classify(line) == Line::Cells));
@@ -230,7 +216,7 @@ fn pictures<'a>(text: &'a str, candidates: &mut Vec<Candidate<'a>>) -> Result<bo
                 let strong = live && (rows > 1 || trimmed(body).starts_with('!'));
                 // The first bytes of an RLE file, `#` or a comment and then `x`, are no picture.
                 if strong || positioned || !trimmed(body).starts_with('#') || body.contains('.') {
-                    add(candidates, Candidate { found: Found::new(syntax, body), strong })?;
+                    add(candidates, Found { is_weak: !strong, ..Found::new(syntax, body) })?;
                 }
             }
             (rows, live, positioned) = (0, false, false);

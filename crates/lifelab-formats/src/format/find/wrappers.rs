@@ -1,11 +1,11 @@
 //! What a pattern may come wrapped in, and what may come in its place.
 
-use memchr::memchr3;
+use memchr::{memchr3, memmem};
 
 use super::{Line, add, classify};
 use crate::format::{
-    Limit, Problem,
-    text::{Fault, after, first_line, head, is_indent, lines, offset, trimmed},
+    Limit, Problem, ReadError, Result,
+    text::{after, first_line, following, head, is_indent, lines, offset, trimmed},
 };
 
 /// The stretches of `text` between the marks that open and close code in forums, Markdown and HTML.
@@ -16,8 +16,7 @@ pub(super) fn regions(text: &str) -> Result<Vec<&str>, Limit> {
         at += skipped;
         // A comment may speak of such marks, or end with one.
         let is_mark = |mark: &&str| {
-            let ends_line =
-                text[at + mark.len()..].starts_with(['\n', '\r']) || at + mark.len() == text.len();
+            let ends_line = matches!(following(text, mark).bytes().next(), None | Some(b'\n' | b'\r'));
             !in_comment(&text[start..at]) || (ends_line && mark[1..].starts_with('/'))
         };
         match mark(&text[at..]).filter(is_mark) {
@@ -56,70 +55,46 @@ pub(in crate::format) fn in_comment(before: &str) -> bool {
     start.is_some_and(|start| near[start..].trim_start_matches(is_indent).starts_with(['#', '!', '%']))
 }
 
-/// Why these bytes, which are of a kind that people mistake for a pattern file, hold none.
-pub(in crate::format) fn foreign(bytes: &[u8]) -> Option<&'static str> {
-    Some(match bytes {
-        [b'P', b'K', 3, 4, ..] => {
-            "this is a zip archive or an office document; unpack it, or save the spreadsheet as CSV"
-        }
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => "this is an office document; save it as CSV or plain text",
-        [0xff, 0xd8, 0xff, ..]
-        | [b'G', b'I', b'F', b'8', ..]
-        | [b'P', b'2' | b'3' | b'5' | b'6', b'\n', ..] => {
-            "pictures are read only as black-and-white PNG or PBM; save it as one of those"
-        }
-        [0x1f, 0x8b, ..]
-        | [b'B', b'Z', b'h', ..]
-        | [0xfd, b'7', b'z', ..]
-        | [b'7', b'z', 0xbc, ..]
-        | [0x28, 0xb5, 0x2f, 0xfd, ..] => {
-            "this is compressed in a way other than plain gzip; unpack it first"
-        }
-        _ if bytes.starts_with(b"\x93NUMPY") => {
-            "this is NumPy's binary format; save the array with numpy.savetxt"
-        }
-        _ if bytes.starts_with(b"MATLAB 5") || bytes.starts_with(b"MATLAB 7") => {
-            "this is a MAT-file; save the matrix with writematrix or csvwrite"
-        }
-        _ if bytes.starts_with(b"Octave-1-") => {
-            "this is Octave's binary format; save the matrix with csvwrite"
-        }
-        _ if is_octave_list(bytes) => {
-            "this is Octave's own form of a sparse or integer matrix; save it with csvwrite(name, full(A))"
-        }
-        _ if memchr::memmem::find(&bytes[bytes.len().saturating_sub(200)..], b"max.print").is_some() => {
-            "R has printed only part of this matrix; save it with write.csv"
-        }
-        _ if bytes.starts_with(b"structure(list(") => {
-            "this is a data frame from R's dput; save it with write.csv"
-        }
-        _ if bytes.starts_with(b"RDX") || bytes.starts_with(b"X\n\0") => {
-            "this is R's binary format; save the matrix with write.csv"
-        }
-        _ if bytes.starts_with(b"{\\rtf") || bytes.starts_with(b"%PDF-") => {
-            "this is a formatted document; save it as plain text"
-        }
-        _ => return None,
-    })
-}
+/// The first bytes of files that people mistake for pattern files, and what to do with each kind.
+const UNSUPPORTED: [(&[&[u8]], &str); 10] = [
+    (&[b"PK\x03\x04"], "this is a zip archive or an office document; unpack it, or save the table as CSV"),
+    (&[b"\xd0\xcf\x11\xe0"], "this is an office document; save it as CSV or plain text"),
+    (
+        &[b"\xff\xd8\xff", b"GIF8", b"P2\n", b"P3\n", b"P5\n", b"P6\n"],
+        "pictures are read only as black-and-white PNG or PBM; save it as one of those",
+    ),
+    (
+        &[b"\x1f\x8b", b"BZh", b"\xfd7z", b"7z\xbc", b"\x28\xb5\x2f\xfd"],
+        "this is compressed in a way other than plain gzip; unpack it first",
+    ),
+    (&[b"\x93NUMPY"], "this is NumPy's binary format; save the array with numpy.savetxt"),
+    (&[b"MATLAB 5", b"MATLAB 7"], "this is a MAT-file; save the matrix with writematrix or csvwrite"),
+    (&[b"Octave-1-"], "this is Octave's binary format; save the matrix with csvwrite"),
+    (&[b"structure(list("], "this is a data frame from R's dput; save it with write.csv"),
+    (&[b"RDX", b"X\n\0"], "this is R's binary format; save the matrix with write.csv"),
+    (&[b"{\\rtf", b"%PDF-"], "this is an RTF or PDF document; save it as plain text"),
+];
 
-fn is_octave_list(bytes: &[u8]) -> bool {
-    let opening = &bytes[..bytes.len().min(300)];
-    let has = |mark: &str| memchr::memmem::find(opening, mark.as_bytes()).is_some();
-    has("Compressed Column Sparse (") || has("# name: ") && (has("# type: sparse") || has("# ndims: "))
+/// Why these bytes cannot be read, if they are of a kind that people mistake for a pattern file.
+pub(in crate::format) fn unsupported(bytes: &[u8]) -> Option<&'static str> {
+    let opening = String::from_utf8_lossy(&bytes[..bytes.len().min(300)]);
+    let has = |mark| opening.contains(mark);
+    if has("Compressed Column Sparse (") || (has("# name: ") && (has("# type: sparse") || has("# ndims: "))) {
+        return Some("this is a sparse or integer matrix from Octave; save it with csvwrite(name, full(A))");
+    } else if memmem::find(&bytes[bytes.len().saturating_sub(200)..], b"max.print").is_some() {
+        return Some("R has printed only part of this matrix; save it with write.csv");
+    }
+    let kind = UNSUPPORTED.iter().find(|(starts, _)| starts.iter().any(|start| bytes.starts_with(start)));
+    kind.map(|&(_, reason)| reason)
 }
 
 /// Why no pattern was found in `text`.
-pub(super) fn nothing_in(text: &str) -> Fault {
-    let Some(line) =
-        lines(text).find(|line| !matches!(classify(line), Line::Blank | Line::Comment)).map(trimmed)
-    else {
-        return Problem::NoPattern(if text.trim().is_empty() {
-            "the input is empty"
-        } else {
-            "there are comments but no cells"
-        })
-        .into();
+pub(super) fn nothing_in(text: &str) -> ReadError {
+    let mut content = lines(text).filter(|line| !matches!(classify(line), Line::Blank | Line::Comment));
+    let Some(line) = content.next().map(trimmed) else {
+        let reason =
+            if text.trim().is_empty() { "the input is empty" } else { "it has comments but no cells" };
+        return Problem::NoPattern(reason).into();
     };
     let reason = if head(text, 1000).contains('\0') {
         "this is binary data, or UTF-16 text without a byte-order mark; save it as UTF-8"
@@ -128,7 +103,7 @@ pub(super) fn nothing_in(text: &str) -> Fault {
     } else if line.starts_with('<') {
         "this is a web page, perhaps from a failed download; download the pattern file itself"
     } else {
-        return Fault::at(line, Problem::Unrecognised);
+        return ReadError::at(line, Problem::Unrecognised);
     };
-    Fault::at(line, Problem::NoPattern(reason))
+    ReadError::at(line, Problem::NoPattern(reason))
 }

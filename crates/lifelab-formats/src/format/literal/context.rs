@@ -5,9 +5,8 @@ use super::{
     syntax::{Item, items},
 };
 use crate::format::{
-    find::Found,
-    parser::Parser,
-    text::{Fault, is_among, offset, quoted},
+    Found, Parser, Result,
+    text::{is_among, offset},
 };
 
 /// The functions that leave the cells that they are given where they are. Any other may move or change them.
@@ -28,20 +27,17 @@ pub(super) struct Context<'a> {
 
 impl<'a> Context<'a> {
     /// Goes from the outermost brackets down to the cells, and notes every entry on the way.
-    pub fn of(found: &Found<'a>, parser: &mut Parser<'a>) -> Result<Self, Fault> {
+    pub fn of(found: &Found<'a>, parser: &mut Parser<'a>) -> Result<Self> {
         let (prefix, suffix) = found.outer.split_at(offset(found.outer, found.lead));
         let suffix = suffix[found.lead.len()..].trim_start_matches([')', ']']);
         let is_indexed = suffix.starts_with('[') && !suffix.starts_with("[/");
-        if is_indexed || (suffix.starts_with(['\'', '.']) && suffix != "." && !suffix.starts_with(".astype"))
-        {
-            return Err(rearranged(suffix));
-        }
+        let has_method = suffix.starts_with(['\'', '.']) && suffix != "." && !suffix.starts_with(".astype");
         // A dash may also be part of R's arrow, or open an item of a list in prose.
-        let operand = prefix.rsplit_once("<-").or(prefix.rsplit_once('=')).map(|(_, operand)| operand.trim());
-        if prefix.trim_end().ends_with('~')
-            || operand.is_some_and(|operand| operand.ends_with(['!', '-', '*']))
-        {
-            return Err(rearranged(prefix.trim_start()));
+        let operand = prefix.rsplit_once("<-").or(prefix.rsplit_once('=')).map_or("", |(_, operand)| operand);
+        if is_indexed || has_method {
+            return rearranged(suffix);
+        } else if prefix.trim_end().ends_with('~') || operand.trim_end().ends_with(['!', '-', '*']) {
+            return rearranged(prefix.trim_start());
         }
         parser.prose(prefix);
         let (mut context, mut inside) = (Self::default(), found.lead);
@@ -53,9 +49,8 @@ impl<'a> Context<'a> {
             let has_names = next.inside().is_some_and(|inside| items(inside).all(|item| item.key.is_some()));
             // A name before braces is a type or a class.
             let is_call = !function.is_empty() && !next.value.starts_with('{');
-            let is_in = |functions: &str| is_among(function, &Vec::from_iter(functions.split_whitespace()));
-            if is_call && !is_in(WRAPPERS) && !(has_names && is_in(TABLES)) {
-                return Err(rearranged(next.callee));
+            if is_call && !is_among(function, WRAPPERS) && !(has_names && is_among(function, TABLES)) {
+                return rearranged(next.callee);
             }
             let Some(deeper) = next.inside() else { break };
             (context.item, inside) = (Some(next), deeper);
@@ -72,40 +67,32 @@ impl<'a> Context<'a> {
         &mut self,
         entries: impl Iterator<Item = Item<'a>> + Clone,
         parser: &mut Parser<'a>,
-    ) -> Result<(), Fault> {
+    ) -> Result<()> {
         let callee = self.item.map_or("", |item| item.callee);
         note_counts(entries.clone(), parser)?;
+        let is_setting = |entry: Item| entry.key.is_some() && !entry.has_key(GROUPS);
         for entry in entries {
             let key = entry.key.unwrap_or_default().to_ascii_lowercase();
             match (&*key, entry.string(), entry.inside()) {
                 _ if self.sides.note(&entry, callee) => {}
-                ("rule" | "rules" | "rulestring", _, Some(inside)) if note_counts(items(inside), parser)? => {
-                }
-                ("rule" | "rules" | "rulestring", ..) if ["null", "None"].contains(&entry.value) => {}
-                // PHP escapes its slashes.
-                ("rule" | "rules" | "rulestring", ..) => {
-                    parser.translate_rule(entry.text(), entry.text().replace("\\/", "/"))
+                ("rule" | "rules" | "rulestring", _, inside) => {
+                    let has_counts = note_counts(items(inside.unwrap_or_default()), parser)?;
+                    if !has_counts && !["null", "None"].contains(&entry.value) {
+                        // PHP escapes its slashes.
+                        parser.declare_rule(entry.text(), entry.text().replace("\\/", "/"));
+                    }
                 }
                 ("generation" | "gen", ..) => parser.set_generation(entry.text()),
                 ("name" | "title" | "label", Some(name), _) => parser.set_name(name),
                 ("author", Some(author), _) => parser.set_author(author),
                 ("comment" | "description", Some(comment), _) => parser.comment(comment),
-                ("comments", _, Some(inside)) => {
-                    items(inside).for_each(|comment| parser.comment(comment.text()))
-                }
-                (.., Some(inside))
-                    if entry.has_key(GROUPS)
-                        && items(inside).all(|entry| entry.key.is_some() && !entry.has_key(GROUPS)) =>
-                {
-                    self.note(items(inside), parser)?;
+                ("comments", _, Some(inside)) => items(inside).for_each(|line| parser.comment(line.text())),
+                (.., Some(inside)) if entry.has_key(GROUPS) && items(inside).all(is_setting) => {
+                    self.note(items(inside), parser)?
                 }
                 _ if entry.has_key(BIRTH) || entry.has_key(SURVIVAL) => {}
                 ("" | "dtype", ..) => parser.note_unread(entry.value),
-                _ => {
-                    let key = entry.key.unwrap_or_default();
-                    parser.warn_sparingly(key, format!("{} is ignored", quoted(key)));
-                    parser.note_unread(key);
-                }
+                _ => parser.ignore(entry.key.unwrap_or_default()),
             }
         }
         Ok(())
@@ -113,37 +100,28 @@ impl<'a> Context<'a> {
 }
 
 /// The keys under which settings are grouped.
-const GROUPS: &[&str] = &["meta", "metadata", "config", "settings", "board", "grid", "size"];
-const BIRTH: &[&str] = &["birth", "born", "births"];
-const SURVIVAL: &[&str] = &["survive", "survival", "survives"];
+const GROUPS: &str = "meta metadata config settings board grid size";
+const BIRTH: &str = "birth born births";
+const SURVIVAL: &str = "survive survival survives";
 
 /// Takes the rule from entries such as `"birth": [3], "survive": [2, 3]`. Says whether there are any.
-fn note_counts<'a>(
-    entries: impl Iterator<Item = Item<'a>> + Clone,
-    parser: &mut Parser<'a>,
-) -> Result<bool, Fault> {
+fn note_counts<'a>(entries: impl Iterator<Item = Item<'a>> + Clone, parser: &mut Parser<'a>) -> Result<bool> {
     let entry = |keys| entries.clone().find(|entry| entry.has_key(keys));
-    let short = entry(&["b"]).zip(entry(&["s"]));
-    let (birth, survival) =
-        short.map_or((entry(BIRTH), entry(SURVIVAL)), |(birth, survival)| (Some(birth), Some(survival)));
+    let [birth, survival] = if entry("b").and(entry("s")).is_some() { ["b", "s"] } else { [BIRTH, SURVIVAL] };
+    let (birth, survival) = (entry(birth), entry(survival));
     let Some(place) = birth.or(survival).and_then(|entry| entry.key) else { return Ok(false) };
-    let digits = |entry: Option<Item>| {
-        let counts = items(entry?.inside().unwrap_or(entry?.text())).map(|count| count.text().to_owned());
-        let is_list = entry?.inside().is_some();
-        counts
-            .map(|count| Some(count).filter(|count| !is_list || count.len() == 1))
-            .collect::<Option<String>>()
+    let digits = |entry: Option<Item<'a>>| {
+        let (list, text) = (entry?.inside(), entry?.text());
+        let counts = items(list.unwrap_or(text)).map(|count| count.text());
+        counts.map(|count| (list.is_none() || count.len() == 1).then_some(count)).collect::<Option<String>>()
     };
     let Some((birth, survival)) = digits(birth).zip(digits(survival)) else {
-        return Err(Fault::malformed(place, "this rule cannot be read; write it as in \"rule\": \"B3/S23\""));
+        bail!(place, "this rule cannot be read; write it as in \"rule\": \"B3/S23\"");
     };
-    parser.translate_rule(place, format!("B{birth}/S{survival}"));
+    parser.declare_rule(place, format!("B{birth}/S{survival}"));
     Ok(true)
 }
 
-fn rearranged(place: &str) -> Fault {
-    Fault::malformed(
-        place,
-        "lifelab does not run code, and this code perhaps changes or rearranges the cells; save its result as CSV",
-    )
+fn rearranged<T>(place: &str) -> Result<T> {
+    bail!(place, "lifelab does not run code, and this may rearrange the cells; save its result as CSV")
 }

@@ -7,11 +7,11 @@ use super::{
     syntax::{Item, group, items, skip_filler},
 };
 use crate::format::{
-    Limit, Problem, Syntax,
-    find::{Found, in_comment},
+    Found, Limit, ReadError, Result, Syntax,
+    find::in_comment,
     limits::MAX_PATTERNS,
     script::is_script,
-    text::{Fault, first_line, head, is_space, lines, offset, span},
+    text::{first_line, following, head, is_digit, is_space, last_line, lines, offset, span},
 };
 
 /// How deep in objects and calls cells are looked for.
@@ -20,30 +20,14 @@ const MAX_DEPTH: usize = 8;
 const MAX_UNCLOSED: usize = 16;
 
 /// The keys under which a list is of cells, even if it is empty or could be a narrow matrix.
-pub(super) const LISTS: [&str; 9] = [
-    "points",
-    "alive",
-    "live",
-    "coords",
-    "coordinates",
-    "positions",
-    "live_cells",
-    "alive_cells",
-    "liveCells",
-];
+pub(super) const LISTS: &str =
+    "points alive live coords coordinates positions live_cells alive_cells liveCells";
 /// The keys of lists of numbers that are never cells.
-const SETTINGS: [&str; 10] =
-    ["size", "shape", "dim", ".Dim", "birth", "born", "survive", "survival", "b", "s"];
+const SIZES: &str = "size shape dim .Dim";
+const COUNTS: &str = "birth born survive survival b s";
 
-/// The patterns in one statement.
-pub(in crate::format) struct Statement<'a> {
-    pub found: Vec<Found<'a>>,
-    /// Whether they have too much shape to be a remark in prose, such as `[1]`.
-    pub is_strong: bool,
-}
-
-/// The first statement in `text` that holds cells. With `is_strict`, data whose bracket is never closed is refused.
-pub(in crate::format) fn first(text: &str, is_strict: bool) -> Result<Option<Statement<'_>>, Fault> {
+/// The patterns in the first statement of `text` that has any. With `is_strict`, an unclosed bracket is an error.
+pub(in crate::format) fn first(text: &str, is_strict: bool) -> Result<Option<Vec<Found<'_>>>> {
     let (mut at, mut unclosed) = (0, 0);
     while let Some(skipped) = memchr3(b'[', b'{', b'(', &text.as_bytes()[at..]) {
         at += skipped;
@@ -51,20 +35,18 @@ pub(in crate::format) fn first(text: &str, is_strict: bool) -> Result<Option<Sta
             text[..at].trim_end_matches(|last: char| last.is_alphanumeric() || "._!".contains(last)).len();
         let start = if text[start..].starts_with(char::is_alphabetic) { start } else { at };
         // What precedes the callee on its line, unless that is long.
-        let near = &text[text.ceil_char_boundary(start.saturating_sub(200))..start];
-        let prefix = &near[near.rfind(['\n', '\r']).map_or(0, |end| end + 1)..];
+        let prefix = last_line(&text[text.ceil_char_boundary(start.saturating_sub(200))..start]);
         let opens_line = prefix.trim_end().is_empty() || prefix.trim_end().ends_with(['=', '-', ':']);
         if in_comment(&text[..at]) || prefix.contains("//") || is_script(first_line(head(&text[at..], 40))) {
             at += first_line(&text[at..]).len();
             continue;
         }
         let Some(value) = group(&text[at..]) else {
-            let is_data = text[at + 1..]
-                .trim_start()
-                .starts_with(|next: char| next.is_ascii_digit() || "[{(\"".contains(next));
+            let is_data =
+                text[at + 1..].trim_start().starts_with(|next| is_digit(next) || "[{(\"".contains(next));
             if is_strict && opens_line && is_data {
                 let reason = format!("a {} is never closed; copy the whole list", &text[at..=at]);
-                return Err(Fault::at(&text[text.trim_end().len()..], Problem::CutShort(reason)));
+                return Err(ReadError::cut_short(text, reason));
             } else if unclosed == MAX_UNCLOSED {
                 break;
             }
@@ -89,10 +71,15 @@ pub(in crate::format) fn first(text: &str, is_strict: bool) -> Result<Option<Sta
         let suffix = head(&text[at..], 200).split(is_space).next().unwrap_or_default();
         let ends_line = first_line(head(&text[at + suffix.len()..], 200)).trim().is_empty();
         if !bodies.is_empty() && (is_strong || (opens_line && ends_line)) {
-            let outer = span(text, prefix, suffix);
-            let found =
-                |body| Found { lead: root, outer, is_literal: true, ..Found::new(syntax(body), body) };
-            return Ok(Some(Statement { found: bodies.into_iter().map(found).collect(), is_strong }));
+            let (outer, is_weak) = (span(text, prefix, suffix), !is_strong);
+            let found = |body| Found {
+                lead: root,
+                outer,
+                is_literal: true,
+                is_weak,
+                ..Found::new(syntax(body), body)
+            };
+            return Ok(Some(bodies.into_iter().map(found).collect()));
         }
     }
     Ok(None)
@@ -119,12 +106,11 @@ fn siblings<'a>(text: &'a str, first: Item<'a>) -> (&'a str, usize) {
         let Some(next) = rest.strip_prefix(opening).and_then(|_| group(&rest[opening.len() - 1..])) else {
             break;
         };
-        // A blank line parts two boards, unless every row has one.
-        let is_parted = lines(&text[root.len()..offset(text, rest)])
-            .skip(1)
-            .any(|line| line.trim().is_empty() && offset(text, line) + line.len() < offset(text, rest));
-        is_double_spaced |= is_parted && count == 1;
-        if is_parted && !is_double_spaced {
+        // A blank line separates two boards, unless every row has one.
+        let is_blank_line = |line: &str| line.trim().is_empty() && following(text, line).len() > rest.len();
+        let is_apart = lines(&text[root.len()..offset(text, rest)]).skip(1).any(is_blank_line);
+        is_double_spaced |= is_apart && count == 1;
+        if is_apart && !is_double_spaced {
             break;
         }
         (root, count) = (span(text, root, next), count + 1);
@@ -134,20 +120,19 @@ fn siblings<'a>(text: &'a str, first: Item<'a>) -> (&'a str, usize) {
 
 /// Adds the insides of the groups in `item` that hold cells. `sides` are those that stand beside it.
 fn descend<'a>(item: Item<'a>, sides: Sides, depth: usize, bodies: &mut Vec<&'a str>) -> Result<(), Limit> {
-    let Some(inside) = item.inside().filter(|_| depth < MAX_DEPTH && !item.has_key(&SETTINGS[..4])) else {
+    let Some(inside) = item.inside().filter(|_| depth < MAX_DEPTH && !item.has_key(SIZES)) else {
         return Ok(());
     };
     let is_call = item.value.starts_with('(');
     let holds_cells = match Shape::of(inside, is_call) {
-        Shape::Flat if item.has_key(&SETTINGS) => false,
+        Shape::Flat if item.has_key(COUNTS) => false,
         Shape::Flat if sides.is_given() => items(inside).nth(3).is_some(),
         Shape::Flat => {
             let mut rows = flat_rows(inside);
-            !is_call
-                && rows.next().is_some_and(|row| inside.contains(';') || items(row).nth(1).is_some())
-                && rows.next().is_some()
+            let is_wide = rows.next().is_some_and(|row| inside.contains(';') || items(row).nth(1).is_some());
+            !is_call && is_wide && rows.next().is_some()
         }
-        Shape::Other if inside.trim().is_empty() => item.has_key(&LISTS) || item.has_key(&["cells"]),
+        Shape::Other if inside.trim().is_empty() => item.has_key(LISTS) || item.has_key("cells"),
         Shape::Other => {
             let mut sides = Sides::default();
             items(inside).for_each(|entry| _ = sides.note(&entry, item.callee));

@@ -27,8 +27,8 @@ pub(super) enum Shape {
 }
 
 impl Shape {
-    /// The shape of the items in `inside`. Those of a call that `is_wrapper` may be one board, but not its one row.
-    pub fn of(inside: &str, is_wrapper: bool) -> Self {
+    /// The shape of the items in `inside`. If they are a call's arguments, a single one is not taken for a row.
+    pub fn of(inside: &str, is_call: bool) -> Self {
         let sample: Vec<Item> = items(inside).take(SAMPLE).collect();
         let all = |is_so: fn(&Item) -> bool| sample.iter().all(is_so);
         match () {
@@ -39,7 +39,7 @@ impl Shape {
             () if !all(|item| item.key.is_none()) => Self::Other,
             () if is_strings(&sample) => Self::Strings,
             () if is_cell(&sample[0]) && all(|item| item.inside().is_none()) => Self::Flat,
-            () if is_wrapper && sample.len() == 1 => Self::Other,
+            () if is_call && sample.len() == 1 => Self::Other,
             () if !all(|item| item.inside().is_some()) => Self::Other,
             () if sample[0].inside().is_some_and(is_point) => Self::Points,
             () if sample[0].inside().is_some_and(is_row) => Self::Rows,
@@ -56,9 +56,8 @@ fn is_cell(item: &Item) -> bool {
 
 fn is_strings(sample: &[Item]) -> bool {
     let is_long = |item: &Item| item.text().chars().nth(1).is_some();
-    sample.len() > 1
-        && sample.iter().any(is_long)
-        && sample.iter().all(|item| item.string().is_some_and(is_drawn))
+    let are_drawn = sample.iter().all(|item| item.string().is_some_and(is_drawn));
+    are_drawn && sample.len() > 1 && sample.iter().any(is_long)
 }
 
 fn is_drawn(row: &str) -> bool {
@@ -82,13 +81,10 @@ pub(super) fn is_point(inside: &str) -> bool {
 
 /// The entries that give x and y.
 pub(super) fn axes<'a>(entries: &[Item<'a>]) -> Option<(Item<'a>, Item<'a>, PairOrder)> {
-    table::AXES.iter().find_map(|&(x, y, order)| {
-        let entry = |names| entries.iter().copied().find(|entry| entry.has_key(names));
-        Some((entry(x)?, entry(y)?, order))
-    })
+    table::axes(|names| entries.iter().copied().find(|entry| entry.has_key(names)))
 }
 
-/// The rows of a flat list, which semicolons or line ends part, as in MATLAB.
+/// The rows of a flat list, which semicolons or line ends separate, as in MATLAB.
 pub(super) fn flat_rows(inside: &str) -> impl Iterator<Item = &str> + Clone {
     let code = lines(inside).map(|line| line.split_once('%').map_or(line, |(code, _)| code));
     code.flat_map(|line| line.split(';')).filter(|row| items(row).next().is_some())
@@ -106,24 +102,17 @@ pub(super) struct Sides {
 impl Sides {
     /// Takes what `entry` says of the sides, and says whether it does. Numbers without keys are those of R's `matrix`.
     pub fn note(&mut self, entry: &Item, callee: &str) -> bool {
-        let numbers: Option<Vec<u64>> = items(entry.inside().unwrap_or(entry.value))
-            .take(3)
-            .map(|item| item.text().parse().ok())
-            .collect();
+        let values = items(entry.inside().unwrap_or(entry.value)).take(3);
+        let numbers: Option<Vec<u64>> = values.map(|item| item.text().parse().ok()).collect();
         let is_positional = entry.key.is_none() && callee == "matrix" && entry.inside().is_none();
         match *numbers.unwrap_or_default() {
-            [side] if entry.has_key(&["width", "w", "cols", "columns", "ncol", "ncols"]) => {
-                self.width = Some(side)
-            }
-            [side] if entry.has_key(&["height", "h", "rows", "nrow", "nrows"]) => self.height = Some(side),
-            [side] if entry.has_key(&["size", "side"]) => {
-                (self.width, self.height) = (Some(side), Some(side))
-            }
+            [side] if entry.has_key("width w cols columns ncol ncols") => self.width = Some(side),
+            [side] if entry.has_key("height h rows nrow nrows") => self.height = Some(side),
+            [side] if entry.has_key("size side") => (self.width, self.height) = (Some(side), Some(side)),
             [side] if is_positional && self.height.is_none() => self.height = Some(side),
             [side] if is_positional => self.width = Some(side),
             [rows, columns]
-                if entry.has_key(&["shape", "dim", ".Dim"])
-                    || (rows == columns && entry.has_key(&["size"])) =>
+                if entry.has_key("shape dim .Dim") || (rows == columns && entry.has_key("size")) =>
             {
                 (self.width, self.height) = (Some(columns), Some(rows));
             }

@@ -2,7 +2,7 @@
 //!
 //! Nothing is built: each level is split when it is needed, so a large matrix takes no memory beside its text.
 
-use crate::format::text::{first_line, head, is_among, is_blank, is_space, offset, split_while};
+use crate::format::text::{first_line, following, head, is_among, is_blank, is_digit, is_space, split_while};
 
 const OPENERS: [char; 3] = ['[', '{', '('];
 const CLOSERS: [char; 3] = [']', '}', ')'];
@@ -31,12 +31,11 @@ impl<'a> Item<'a> {
 
     /// Its value without quotes, or without the `L` of R's whole numbers.
     pub fn text(&self) -> &'a str {
-        let number =
-            || self.value.strip_suffix('L').filter(|rest| rest.ends_with(|end: char| end.is_ascii_digit()));
+        let number = || self.value.strip_suffix('L').filter(|rest| rest.ends_with(is_digit));
         self.string().or_else(number).unwrap_or(self.value)
     }
 
-    pub fn has_key(&self, known: &[&str]) -> bool {
+    pub fn has_key(&self, known: &str) -> bool {
         self.key.is_some_and(|key| is_among(key, known))
     }
 }
@@ -82,22 +81,17 @@ fn comment(text: &str) -> Option<&str> {
 pub(super) fn group(text: &str) -> Option<&str> {
     let (bytes, mut depth, mut at) = (text.as_bytes(), 0usize, 0);
     loop {
-        let skipped = match *bytes.get(at)? {
-            b'[' | b'{' | b'(' => {
-                depth += 1;
-                None
-            }
+        let mut skipped = None;
+        match *bytes.get(at)? {
+            b'[' | b'{' | b'(' => depth += 1,
             b']' | b'}' | b')' if depth == 1 => return Some(&text[..=at]),
-            b']' | b'}' | b')' => {
-                depth -= 1;
-                None
-            }
+            b']' | b'}' | b')' => depth -= 1,
             // An apostrophe after a word or a bracket opens no string.
-            b'\'' if bytes[at - 1].is_ascii_alphanumeric() || b"])".contains(&bytes[at - 1]) => None,
-            b'"' | b'\'' => string(&text[at..]),
-            b'#' | b'%' | b'/' => comment(&text[at..]),
-            _ => None,
-        };
+            b'\'' if bytes[at - 1].is_ascii_alphanumeric() || b"])".contains(&bytes[at - 1]) => {}
+            b'"' | b'\'' => skipped = string(&text[at..]),
+            b'#' | b'%' | b'/' => skipped = comment(&text[at..]),
+            _ => {}
+        }
         at += skipped.map_or(1, str::len);
     }
 }
@@ -140,13 +134,12 @@ fn token(text: &str) -> Option<(&str, &str)> {
 /// The items in what is between two brackets.
 pub(super) fn items(mut text: &str) -> impl Iterator<Item = Item<'_>> + Clone {
     std::iter::from_fn(move || {
-        let after = |value: &str| &text[offset(text, value) + value.len()..];
         let (callee, value) = token(skip_filler(text))?;
-        let signed = after(value).trim_start_matches(is_blank).strip_prefix([':', '=']);
+        let signed = following(text, value).trim_start_matches(is_blank).strip_prefix([':', '=']);
         let entry = signed.and_then(|rest| token(skip_filler(rest.strip_prefix('>').unwrap_or(rest))));
         let key = entry.map(|_| unquoted(value).unwrap_or(value));
         let (callee, value) = entry.unwrap_or((callee, value));
-        text = after(value);
+        text = following(text, value);
         Some(Item { key, callee, value })
     })
 }

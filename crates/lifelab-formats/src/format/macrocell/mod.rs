@@ -3,28 +3,21 @@
 //! A node of level k is 2^k cells across, so a [`Block`](lifelab_model::pattern::Block) is one of level 6. Nodes from
 //! there up map one to one onto a pattern's tree, and nothing is expanded.
 
-mod numbering;
+mod node_table;
 mod read;
 mod write;
 
 use lifelab_model::Point;
 use num_bigint::BigInt;
 
-use super::{
-    Document, Syntax,
-    codec::{Codec, Part, Reader},
-    text::after,
-};
+use super::{Codec, Document, Part, Reader, Syntax, text::after};
 
 pub(super) const CODEC: Codec = Codec {
     name: "macrocell",
     endings: &["mc", "macrocell"],
-    read: Reader::Signature(
-        |text| after(text, "[M2]").is_some(),
-        |found, parser| read::read(found.body, parser),
-    ),
-    write: Some(|document, output, _| write::write(document, output)),
-    holds: &[Part::Notes, Part::States, Part::Marks, Part::Generation, Part::Orientation],
+    read: Reader::Signature(|text| after(text, "[M2]").is_some(), read::read),
+    write: Some(write::write),
+    holds: &[Part::Notes, Part::States, Part::Marks, Part::Generation],
     moves: |_| false,
 };
 
@@ -41,16 +34,22 @@ fn root_corner(level: u32) -> Point {
     Point { x: -&half, y: 1 - half }
 }
 
+/// Adds `item` to `list`, and returns its index.
+#[inline]
+fn add<T>(list: &mut Vec<T>, item: T) -> u32 {
+    list.push(item);
+    (list.len() - 1) as u32
+}
+
 /// A warning that Golly cannot open the file, although the file holds the whole pattern.
 pub fn caveat(document: &Document, syntax: Syntax) -> Option<String> {
     // Golly reads macrocell only into its hashing algorithms, which do not run these rules.
     let rule = &document.snapshot.rule;
-
-    let kind = match () {
-        () if syntax != Syntax::Macrocell || rule.file_text().is_some() => return None,
-        () if rule.to_string().starts_with('R') => "a Larger than Life rule",
-        () if rule.background_flashes() => "a B0 rule whose background flashes",
-        () => return None,
+    let kind = if rule.to_string().starts_with('R') {
+        "a Larger than Life rule"
+    } else {
+        rule.background_flashes().then_some("a B0 rule whose background flashes")?
     };
-    Some(format!("Golly cannot open a macrocell file under {kind}; save as .rle to open it there"))
+    (syntax == Syntax::Macrocell && rule.file_text().is_none())
+        .then(|| format!("Golly cannot open a macrocell file under {kind}; save as .rle to open it there"))
 }

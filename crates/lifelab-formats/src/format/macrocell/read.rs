@@ -5,12 +5,11 @@ use lifelab_model::{
     pattern::{BLOCK_SIDE, Block, Node, Plane},
 };
 
-use super::{BLOCK, LEAF, TILE, root_corner};
+use super::{BLOCK, LEAF, TILE, add, root_corner};
 use crate::format::{
-    Limit, Problem,
+    Found, Limit, Parser, ReadError, Result,
     limits::MAX_LEVEL,
-    parser::Parser,
-    text::{Fault, after, first_line, is_indent, is_space},
+    text::{after, end_of, first_line, is_digit, is_indent, is_space, offset, split_while, state},
 };
 
 /// One bit of each state in a 16×16 square, a row to a word. Smaller nodes fill its top-left corner.
@@ -42,7 +41,8 @@ struct Tree {
     node_bytes: usize,
 }
 
-pub(in crate::format) fn read<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Pattern, Fault> {
+pub(super) fn read<'a>(found: &Found<'a>, parser: &mut Parser<'a>) -> Result<Pattern> {
+    let text = found.body;
     let mut tree = Tree {
         records: vec![Record::default()],
         tiles: vec![vec![Tile::default()]],
@@ -51,7 +51,7 @@ pub(in crate::format) fn read<'a>(text: &'a str, parser: &mut Parser<'a>) -> Res
         planes: [[0; BLOCK_SIDE]; 8],
         node_bytes: 0,
     };
-    parser.ignore_noted_generations();
+    parser.notes.ignores_generations = true;
     let mut has_frames = false;
     let mut rest = &text[first_line(text).len()..];
     while let Some(first) = rest.bytes().next() {
@@ -75,27 +75,21 @@ pub(in crate::format) fn read<'a>(text: &'a str, parser: &mut Parser<'a>) -> Res
             }
             _ => line
                 .strip_prefix(|first| is_space(first) || is_indent(first))
-                .ok_or_else(|| Fault::stray(line, "a macrocell file"))?,
+                .ok_or_else(|| ReadError::stray(line, "a macrocell file"))?,
         };
-        parser.allowance.check(tree.bytes()).map_err(|limit| Fault::at(line, limit))?;
+        parser.canvas.check(tree.bytes(), line)?;
     }
 
-    let [earlier @ .., root] = &tree.records[1..] else { return Ok(Pattern::default()) };
-    let root = *root;
+    let Some((&root, earlier)) = tree.records[1..].split_last() else { return Ok(Pattern::default()) };
     // Nodes are written from the leaves up, so a file that stops early leaves many squares unused, or one as
     // large as its last. A timeline has a root for each frame.
     let unused = earlier.iter().filter(|record| !record.used && !has_frames);
     if let Some(level) = unused.clone().map(|record| record.level).max() {
-        let end = &text[text.trim_end().len()..];
         if level >= root.level || unused.count() > 16 {
-            return Err(Fault::at(
-                end,
-                Problem::CutShort(
-                    "its last node does not hold the ones before it; get the whole file".into(),
-                ),
-            ));
+            let reason = "its last node does not contain the earlier ones; get the whole file";
+            return Err(ReadError::cut_short(text, reason));
         }
-        parser.warn(end, "the last node is read as the pattern, and some earlier nodes are not part of it");
+        parser.warn(end_of(text), "the last node is the pattern, and some earlier nodes are not part of it");
     }
     let level = u32::from(root.level);
     let node = match level {
@@ -108,7 +102,7 @@ pub(in crate::format) fn read<'a>(text: &'a str, parser: &mut Parser<'a>) -> Res
 
 impl Tree {
     /// Reads the leaf at the start of `text`, and returns what follows it.
-    fn read_leaf<'a>(&mut self, text: &'a str) -> Result<&'a str, Fault> {
+    fn read_leaf<'a>(&mut self, text: &'a str) -> Result<&'a str> {
         let (mut cells, mut x, mut y, mut length) = (0u64, 0u32, 0u32, 0);
         // Which of the three symbols comes next cannot be predicted, so nothing here branches on it.
         for byte in text.bytes() {
@@ -117,10 +111,7 @@ impl Tree {
             }
             let is_cell = u32::from(byte != b'$');
             if (x | y) * is_cell >= 8 || y > 8 {
-                return Err(Fault::malformed(
-                    &text[length..],
-                    "a macrocell leaf has at most 8 rows of 8 cells",
-                ));
+                bail!(&text[length..], "a macrocell leaf has at most 8 rows of 8 cells");
             }
             cells |= u64::from(byte == b'*').wrapping_shl(y * 8 + x);
             (x, y, length) = ((x + 1) * is_cell, y + 1 - is_cell, length + 1);
@@ -132,12 +123,12 @@ impl Tree {
     }
 
     /// Reads the node at the start of `text`, and returns what follows it.
-    fn read_node<'a>(&mut self, text: &'a str, parser: &mut Parser<'a>) -> Result<&'a str, Fault> {
+    fn read_node<'a>(&mut self, text: &'a str, parser: &mut Parser<'a>) -> Result<&'a str> {
         let (level, mut at) = integer(text, 0)?;
         if level > MAX_LEVEL {
-            return Err(Fault::at(text, Limit::Level));
+            return Err(ReadError::at(text, Limit::Level));
         } else if level == 0 {
-            return Err(Fault::malformed(text, "a node's level is at least 1"));
+            bail!(text, "a node's level must be at least 1");
         }
         // The states of a node of level 1, or the index of each quarter of any other.
         let mut parts = [0; 4];
@@ -148,7 +139,7 @@ impl Tree {
             *part = if level == 1 {
                 self.state(number, place(), parser)?
             } else {
-                self.quarter(number, level).map_err(|message| Fault::malformed(place(), message))?
+                self.quarter(number, level, place)?
             };
         }
         let index = match level {
@@ -171,10 +162,8 @@ impl Tree {
     }
 
     /// Checks a state, and makes sure that there are planes enough for it.
-    fn state<'a>(&mut self, number: u32, place: &'a str, parser: &mut Parser<'a>) -> Result<u32, Fault> {
-        let state = u8::try_from(number)
-            .map_err(|_| Fault::malformed(place, "this state is above 255, the highest there is"))?;
-        parser.saw_state(state, place);
+    fn state<'a>(&mut self, number: u32, place: &'a str, parser: &mut Parser<'a>) -> Result<u32> {
+        parser.saw_state(state(number, place)?, place);
         while number >> self.tiles.len() != 0 {
             self.tiles.push(vec![Tile::default(); self.tiles[0].len()]);
         }
@@ -183,18 +172,15 @@ impl Tree {
 
     /// The index of the node with this number, which one of `level` names.
     #[inline]
-    fn quarter(&mut self, number: u32, level: u32) -> Result<u32, String> {
+    fn quarter<'a>(&mut self, number: u32, level: u32, place: impl Fn() -> &'a str) -> Result<u32> {
         let next = self.records.len();
-        let quarter = self.records.get_mut(number as usize);
-        let quarter = quarter.ok_or_else(|| {
-            format!("node {next} refers to node {number}, but a node may only refer to earlier ones")
-        })?;
+        let Some(quarter) = self.records.get_mut(number as usize) else {
+            bail!(place(), "node {next} refers to node {number}, but a node may only refer to earlier ones");
+        };
         let (expected, found) = (level - 1, u32::from(quarter.level));
         // Only the empty square has level 0.
         if found * found != found * expected {
-            return Err(format!(
-                "a node of level {level} is made of nodes of level {expected}, but node {number} is of level {found}"
-            ));
+            bail!(place(), "node {number} is of level {found}, but level {expected} is needed here");
         }
         quarter.used = true;
         Ok(quarter.index)
@@ -245,23 +231,15 @@ impl Tree {
     }
 }
 
-/// Adds `item` to `list`, and returns its index.
-#[inline]
-fn add<T>(list: &mut Vec<T>, item: T) -> u32 {
-    list.push(item);
-    (list.len() - 1) as u32
-}
-
 /// The number at or after `at`, and where it ends. Its length cannot be predicted, so the usual case of up
 /// to seven digits after one space is read from one word.
 #[inline(always)]
-fn integer(text: &str, at: usize) -> Result<(u32, usize), Fault> {
+fn integer(text: &str, at: usize) -> Result<(u32, usize)> {
     let start = at + usize::from(at > 0);
     if let Some(&word) = text.as_bytes().get(start..).and_then(<[u8]>::first_chunk) {
         let digits = u64::from_le_bytes(word) ^ 0x3030_3030_3030_3030;
-        let length = ((digits | digits.wrapping_add(0x0606_0606_0606_0606)) & 0xf0f0_f0f0_f0f0_f0f0)
-            .trailing_zeros()
-            / 8;
+        let others = (digits | digits.wrapping_add(0x0606_0606_0606_0606)) & 0xf0f0_f0f0_f0f0_f0f0;
+        let length = others.trailing_zeros() / 8;
         if (1..8).contains(&length) && (at == 0 || text.as_bytes()[at] == b' ') {
             let twos = (digits << (64 - 8 * length)).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
             let fours = twos.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
@@ -273,31 +251,23 @@ fn integer(text: &str, at: usize) -> Result<(u32, usize), Fault> {
 
 /// The number after any blanks at `at`, saturating, and where it ends.
 #[cold]
-fn any_integer(text: &str, mut at: usize) -> Result<(u32, usize), Fault> {
-    let bytes = text.as_bytes();
-    while matches!(bytes.get(at), Some(b' ' | b'\t')) {
-        at += 1;
-    }
-    let (start, mut value) = (at, 0u32);
-    while let Some(digit @ b'0'..=b'9') = bytes.get(at) {
-        (value, at) = (value.saturating_mul(10).saturating_add((digit - b'0').into()), at + 1);
-    }
-    match at > start {
-        true => Ok((value, at)),
-        false if text[at..].trim().is_empty() => Err(Fault::at(
-            &text[at..],
-            Problem::CutShort("it ends in the middle of a node; get the whole file".into()),
-        )),
-        false => Err(Fault::malformed(&text[at..], "a macrocell node is a level and four numbers")),
+fn any_integer(text: &str, at: usize) -> Result<(u32, usize)> {
+    let (digits, rest) = split_while(text[at..].trim_start_matches([' ', '\t']), is_digit);
+    if !digits.is_empty() {
+        Ok((digits.parse().unwrap_or(u32::MAX), offset(text, rest)))
+    } else if rest.trim().is_empty() {
+        Err(ReadError::cut_short(rest, "it ends in the middle of a node; get the whole file"))
+    } else {
+        bail!(rest, "a macrocell node must be a level and four numbers")
     }
 }
 
 /// What follows the end of the line, which must be all that is left of it.
 #[inline]
-fn line_end<'a>(text: &'a str, within: &str) -> Result<&'a str, Fault> {
+fn line_end<'a>(text: &'a str, within: &str) -> Result<&'a str> {
     if let Some(rest) = text.strip_prefix('\n') {
         return Ok(rest);
     }
     let junk = first_line(text).trim_start_matches(is_space);
-    if junk.is_empty() { Ok(text) } else { Err(Fault::stray(junk, within)) }
+    if junk.is_empty() { Ok(text) } else { Err(ReadError::stray(junk, within)) }
 }

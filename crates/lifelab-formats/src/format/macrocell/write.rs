@@ -12,10 +12,10 @@ use lifelab_model::{
     pattern::{Block, Plane},
 };
 
-use super::{BLOCK, TILE, numbering::Numbering, root_corner};
-use crate::format::{Document, Syntax, WriteError, limits::MAX_LEVEL, output::Output, write::write_notes};
+use super::{BLOCK, TILE, add, node_table::NodeTable, root_corner};
+use crate::format::{Document, Output, Result, Syntax, WriteError, limits::MAX_LEVEL, write::write_notes};
 
-pub(in crate::format) fn write(document: &Document, output: &mut Output) -> Result<(), WriteError> {
+pub(super) fn write(document: &Document, output: &mut Output) -> Result<(), WriteError> {
     let Snapshot { pattern, rule, generation, .. } = &document.snapshot;
     // The bits of the farthest column or row, as seen from the middle of the root.
     let reach = pattern.bounding_box().map_or(0, |bounds| {
@@ -23,12 +23,11 @@ pub(in crate::format) fn write(document: &Document, output: &mut Output) -> Resu
         let distances = [-&bounds.corner.x - 1, -&bounds.corner.y, end.x - 1, end.y - 2];
         distances.into_iter().max().map_or(0, |farthest: num_bigint::BigInt| farthest.bits())
     });
-    let level = u32::try_from(reach + 1)
-        .ok()
-        .filter(|&level| level <= MAX_LEVEL)
-        .ok_or(WriteError::TooFar(Syntax::Macrocell))?;
-    // The quarters of a larger root are whole blocks, so that a pattern keeps its cut from file to file.
-    let level = level.max(BLOCK + 1);
+    if reach >= MAX_LEVEL.into() {
+        return Err(WriteError::TooFar(Syntax::Macrocell));
+    }
+    // The root is at least two blocks wide, so that a pattern is cut into the same blocks in every file.
+    let level = BLOCK.max(reach as u32) + 1;
 
     writeln!(output, "[M2] (lifelab {})", env!("CARGO_PKG_VERSION"))?;
     writeln!(output, "#R {}", document.snapshot.rule_string())?;
@@ -36,16 +35,23 @@ pub(in crate::format) fn write(document: &Document, output: &mut Output) -> Resu
         writeln!(output, "#G {generation}")?;
     }
     write_notes(document, ["#N ", "#O ", "#C "], output)?;
-    let many_states = rule.states() > 2 || rule.file_text().is_some();
-    let writer = RefCell::new(Writer::new(output, many_states));
-    pattern.fold_square(
-        &root_corner(level),
-        level - BLOCK,
-        &mut |block| writer.borrow_mut().queue_block(block),
-        &mut |below, quarters| {
-            writer.borrow_mut().queue_branch(below + BLOCK + 1, quarters.map(Option::unwrap_or_default))
-        },
-    );
+    let writer = RefCell::new(Writer {
+        output,
+        many_states: rule.states() > 2 || rule.file_text().is_some(),
+        leaves: NodeTable::new(),
+        tiles: NodeTable::new(),
+        nodes: NodeTable::new(),
+        count: 0,
+        numbers: vec![0],
+        blocks: Vec::new(),
+        branches: Vec::new(),
+        outcome: Ok(()),
+    });
+    let mut leaf = |block: &Block| writer.borrow_mut().queue_block(block);
+    let mut branch = |below, quarters: [Option<NodeId>; 4]| {
+        writer.borrow_mut().queue_branch(below + BLOCK + 1, quarters.map(Option::unwrap_or_default))
+    };
+    pattern.fold_square(&root_corner(level), level - BLOCK, &mut leaf, &mut branch);
     let mut writer = writer.into_inner();
     writer.write_batch();
     Ok(writer.outcome?)
@@ -67,16 +73,13 @@ const ROWS: [([u8; 16], usize); 256] = {
     rows
 };
 
-/// The column and row of each 16×16 square of a block, with each four quarters together.
-const POSITIONS: [(usize, usize); 16] = {
-    let mut positions = [(0, 0); 16];
-    let mut position = 0;
-    while position < 16 {
-        positions[position] = (position & 1 | position >> 1 & 2, position >> 1 & 1 | position >> 2 & 2);
-        position += 1;
-    }
-    positions
-};
+/// The 16×16 squares in a block.
+const TILES: usize = 16;
+
+/// The column and row of a 16×16 square in its block. Squares are counted in Z order, which keeps quarters together.
+fn tile_place(index: usize) -> (usize, usize) {
+    (index & 1 | index >> 1 & 2, index >> 1 & 1 | index >> 2 & 2)
+}
 
 /// The blocks in a batch.
 const BATCH: usize = 64;
@@ -84,7 +87,7 @@ const BATCH: usize = 64;
 /// A node of the pattern's tree, by the order in which it was queued. 0 is the empty square.
 type NodeId = u32;
 
-/// A square that lies in a block of the batch, by its index there, with each four quarters together.
+/// A square that lies in a block of the batch, by its index there in Z order.
 type Position = usize;
 
 /// Numbers the distinct nodes, and writes each when it is first met.
@@ -95,11 +98,11 @@ struct Writer<'a, 'b> {
     output: &'a mut Output<'b>,
     many_states: bool,
     /// The smallest squares by their cells: 64 bits, or 4 states.
-    leaves: Numbering<u64>,
+    leaves: NodeTable<u64>,
     /// Two-state squares of 16×16 by the cells of their leaves.
-    tiles: Numbering<[u64; 4]>,
+    tiles: NodeTable<[u64; 4]>,
     /// Other squares by their quarters, whose numbers imply the level.
-    nodes: Numbering<[u32; 4]>,
+    nodes: NodeTable<[u32; 4]>,
     count: u32,
     /// The number of each id's node, once its batch is written.
     numbers: Vec<u32>,
@@ -108,38 +111,18 @@ struct Writer<'a, 'b> {
     outcome: io::Result<()>,
 }
 
-impl<'a, 'b> Writer<'a, 'b> {
-    fn new(output: &'a mut Output<'b>, many_states: bool) -> Self {
-        Self {
-            output,
-            many_states,
-            leaves: Numbering::new(),
-            tiles: Numbering::new(),
-            nodes: Numbering::new(),
-            count: 0,
-            numbers: vec![0],
-            blocks: Vec::new(),
-            branches: Vec::new(),
-            outcome: Ok(()),
-        }
-    }
-
-    fn new_id(&mut self) -> NodeId {
-        self.numbers.push(0);
-        (self.numbers.len() - 1) as NodeId
-    }
-
+impl Writer<'_, '_> {
     fn queue_block(&mut self, block: &Block) -> NodeId {
         if self.blocks.len() == BATCH {
             self.write_batch();
         }
-        let id = self.new_id();
+        let id = add(&mut self.numbers, 0);
         self.blocks.push((id, block.clone()));
         id
     }
 
     fn queue_branch(&mut self, level: u32, quarters: [NodeId; 4]) -> NodeId {
-        let id = self.new_id();
+        let id = add(&mut self.numbers, 0);
         self.branches.push((id, level, quarters));
         id
     }
@@ -149,11 +132,9 @@ impl<'a, 'b> Writer<'a, 'b> {
         let mut squares = self.tiles(&blocks);
         for level in TILE + 1..=BLOCK {
             let parents = parents(&squares);
-            self.nodes.fetch(parents.iter().map(|(_, quarters)| quarters));
+            self.nodes.prefetch(&parents);
             squares.clear();
-            squares.extend(
-                parents.into_iter().map(|(position, quarters)| (position, self.node(level, quarters))),
-            );
+            squares.extend(parents.into_iter().map(|(at, quarters)| (at, self.node(level, quarters))));
         }
         for (position, number) in squares {
             self.numbers[blocks[position].0 as usize] = number;
@@ -166,36 +147,29 @@ impl<'a, 'b> Writer<'a, 'b> {
 
     /// The number of each 16×16 square that holds a cell, in the order of their positions.
     fn tiles(&mut self, blocks: &[(NodeId, Block)]) -> Vec<(Position, u32)> {
-        black_box(
-            blocks
-                .iter()
-                .flat_map(|(_, block)| block.planes()[0].iter().step_by(8))
-                .fold(0, |any, row| any | row),
-        );
-        let (mut tiles, mut count) = (vec![(0, [0; 4]); POSITIONS.len() * blocks.len()], 0);
+        // Touch each cache line of the blocks, so that they all load at once.
+        let cache_lines = blocks.iter().flat_map(|(_, block)| block.planes()[0].iter().step_by(8));
+        black_box(cache_lines.fold(0, |any, row| any | row));
+        let (mut tiles, mut count) = (vec![(0, [0; 4]); TILES * blocks.len()], 0);
         for (index, (_, block)) in blocks.iter().enumerate() {
             let rows: Plane =
                 if self.many_states { std::array::from_fn(|y| block.occupied(y)) } else { block.planes()[0] };
-            let eights = eights_of(rows);
-            for (position, &(column, row)) in POSITIONS.iter().enumerate() {
+            let eights = transpose_bytes(rows);
+            for position in 0..TILES {
+                let (column, row) = tile_place(position);
                 let leaves = [0, 1, 8, 9].map(|quarter| eights[row * 16 + column * 2 + quarter]);
-                tiles[count] = (index * POSITIONS.len() + position, leaves);
+                tiles[count] = (index * TILES + position, leaves);
                 count += usize::from(leaves.iter().fold(0, |any, cells| any | cells) != 0);
             }
         }
         tiles.truncate(count);
-        self.tiles.fetch(tiles.iter().map(|(_, leaves)| leaves));
-        let number = |(position, leaves): (Position, [u64; 4])| {
-            let (block, (column, row)) =
-                (&blocks[position / POSITIONS.len()].1, POSITIONS[position % POSITIONS.len()]);
-            (
-                position,
-                if self.many_states {
-                    self.square(block, TILE, column * 16, row * 16)
-                } else {
-                    self.tile(leaves)
-                },
-            )
+        self.tiles.prefetch(&tiles);
+        if !self.many_states {
+            return tiles.into_iter().map(|(position, leaves)| (position, self.tile(leaves))).collect();
+        }
+        let number = |(position, _): (Position, _)| {
+            let (column, row) = tile_place(position % TILES);
+            (position, self.square(&blocks[position / TILES].1, TILE, column * 16, row * 16))
         };
         tiles.into_iter().map(number).collect()
     }
@@ -277,7 +251,7 @@ fn parents(squares: &[(Position, u32)]) -> Vec<(Position, [u32; 4])> {
 }
 
 /// The cells of each 8×8 square, row by row: in each strip of eight rows, words and bytes change places.
-fn eights_of(mut rows: Plane) -> [u64; 64] {
+fn transpose_bytes(mut rows: Plane) -> [u64; 64] {
     for strip in rows.as_chunks_mut::<8>().0 {
         for (half, west) in [(4, 0xffff_ffff), (2, 0xffff_0000_ffff), (1, 0x00ff_00ff_00ff_00ff)] {
             for y in (0..8).filter(|y| y & half == 0) {

@@ -3,7 +3,7 @@
 use lifelab_model::rule::RuleSpec;
 
 use super::is_data;
-use crate::format::text::{head, is_among, is_blank, is_space, offset, split_while};
+use crate::format::text::{head, is_blank, is_space, offset, split_while};
 
 /// The values in a header, as they are written.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,29 +21,20 @@ impl<'a> Header<'a> {
     pub fn split(mut text: &'a str) -> (Self, &'a str) {
         let mut header = Self::default();
         while let Some((key, rest)) = key(text) {
-            let slot = match key {
-                "x" | "X" => &mut header.width,
-                "y" | "Y" => &mut header.height,
-                _ if key.eq_ignore_ascii_case("rule") => &mut header.rule,
-                _ if is_among(key, &["gen", "generation"]) => &mut header.generation,
-                _ => &mut None,
-            };
-            // A second width starts the next header.
-            if slot.is_some() && key.len() == 1 {
-                break;
-            }
             let (value, rest) = if key.eq_ignore_ascii_case("rule") {
                 split_rule(rest)
             } else {
                 split_while(rest, |character| !is_separator(character) && character != '<')
             };
-            *slot = Some(value);
-            let known = [header.width, header.height, header.rule, header.generation]
-                .iter()
-                .flatten()
-                .any(|known| known.as_ptr() == value.as_ptr());
-            if !known && value.parse::<f64>().is_err() {
-                header.unknown.get_or_insert(key);
+            match &*key.to_ascii_lowercase() {
+                "x" if header.width.is_none() => header.width = Some(value),
+                "y" if header.height.is_none() => header.height = Some(value),
+                // A second width or height starts the next header.
+                "x" | "y" => break,
+                "rule" => header.rule = Some(value),
+                "gen" | "generation" => header.generation = Some(value),
+                _ if value.parse::<f64>().is_err() => header.unknown = header.unknown.or(Some(key)),
+                _ => {}
             }
             text = rest;
         }
@@ -57,20 +48,15 @@ fn is_separator(character: char) -> bool {
 
 /// The key at the start of `text`, and what follows its `=`. After `rule`, people also write a colon.
 fn key(text: &str) -> Option<(&str, &str)> {
-    let (key, rest) =
-        split_while(text.trim_start_matches(is_separator), |character| character.is_ascii_alphabetic());
+    let (key, rest) = split_while(text.trim_start_matches(is_separator), |next| next.is_ascii_alphabetic());
     let is_rule = key.eq_ignore_ascii_case("rule");
     let sign = rest.trim_start_matches(if is_rule { is_space } else { is_blank });
-    let value = sign
-        .strip_prefix(|sign| sign == '=' || (is_rule && sign == ':'))
-        .or((is_rule && sign.len() < rest.len()).then_some(sign))?;
+    let signed = sign.strip_prefix(|sign| sign == '=' || (is_rule && sign == ':'));
+    let value = signed.or((is_rule && sign.len() < rest.len()).then_some(sign))?;
     // The line may have been wrapped after the sign.
     let wrapped = value.trim_start_matches(is_space);
-    let value = if is_rule && (wrapped.starts_with('#') || is_data(word(head(wrapped, 200)))) {
-        value.trim_start_matches(is_blank)
-    } else {
-        wrapped
-    };
+    let is_empty_rule = is_rule && (wrapped.starts_with('#') || is_data(word(head(wrapped, 200))));
+    let value = if is_empty_rule { value.trim_start_matches(is_blank) } else { wrapped };
     (!key.is_empty()).then_some((key, value))
 }
 

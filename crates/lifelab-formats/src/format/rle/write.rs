@@ -8,9 +8,8 @@ use lifelab_model::{
 };
 
 use crate::format::{
-    Document, Syntax, WriteError, harmless,
+    Document, Output, Result, Syntax, WriteError, harmless,
     limits::{MAX_COORDINATE, MAX_RLE_POPULATION},
-    output::Output,
     text::lines,
     write::{check_size, tight_box, write_notes},
 };
@@ -32,9 +31,9 @@ pub(super) fn write(document: &Document, output: &mut Output) -> Result<(), Writ
     write_notes(document, ["#N ", "#O ", "#C "], output)?;
     writeln!(output, "x = {width}, y = {height}, rule = {}", snapshot.rule_string())?;
     if snapshot.rule.states() > 2 || snapshot.pattern.highest_state() > 1 {
-        Items::<true> { output, column: 0 }.write_cells(&snapshot.pattern, &area.corner)?;
+        Encoder::<true> { output, column: 0 }.write_cells(&snapshot.pattern, &area.corner)?;
     } else {
-        Items::<false> { output, column: 0 }.write_cells(&snapshot.pattern, &area.corner)?;
+        Encoder::<false> { output, column: 0 }.write_cells(&snapshot.pattern, &area.corner)?;
     }
     if let Some(rule) = snapshot.rule.file_text() {
         lines(rule).try_for_each(|line| writeln!(output, "{}", harmless(line)))?;
@@ -43,10 +42,10 @@ pub(super) fn write(document: &Document, output: &mut Output) -> Result<(), Writ
 }
 
 /// The characters of a symbol or count, low byte first, and how many there are.
-type Spelling = (u32, usize);
+type Token = (u32, usize);
 
 /// The counts below 100. A count of 1 is left out.
-const COUNTS: [Spelling; 100] = {
+const COUNTS: [Token; 100] = {
     let mut counts = [(0, 0); 100];
     let mut count = 2;
     while count < 100 {
@@ -58,12 +57,12 @@ const COUNTS: [Spelling; 100] = {
 };
 
 /// Writes counts and symbols, in the letters for `MANY` states or for two.
-struct Items<'a, 'b, const MANY: bool> {
+struct Encoder<'a, 'b, const MANY: bool> {
     output: &'a mut Output<'b>,
     column: usize,
 }
 
-impl<const MANY: bool> Items<'_, '_, MANY> {
+impl<const MANY: bool> Encoder<'_, '_, MANY> {
     /// `corner` is the top-left cell of the RLE box.
     fn write_cells(&mut self, pattern: &Pattern, corner: &Point) -> io::Result<()> {
         let mut last_row = 0;
@@ -120,7 +119,7 @@ impl<const MANY: bool> Items<'_, '_, MANY> {
     }
 
     #[inline]
-    fn symbol(state: u8) -> Spelling {
+    fn symbol(state: u8) -> Token {
         let state = u32::from(state);
         match state {
             _ if !MANY => (u32::from(b'b') + state * u32::from(b'o' - b'b'), 1),
@@ -131,13 +130,13 @@ impl<const MANY: bool> Items<'_, '_, MANY> {
 
     /// Writes an item, unless its count is 0.
     #[inline(always)]
-    fn push(&mut self, count: u64, (symbol, letters): Spelling) {
+    fn push(&mut self, count: u64, (symbol, letters): Token) {
         if let 1..100 = count {
             let (digits, length) = COUNTS[count as usize];
-            self.make_way(length, letters);
+            self.wrap(length, letters);
             self.output.push((digits | symbol << (8 * length)).to_le_bytes(), length + letters);
         } else if count > 0 {
-            self.make_way(count.ilog10() as usize + 1, letters);
+            self.wrap(count.ilog10() as usize + 1, letters);
             self.output.push_number(count as i64);
             self.output.push(symbol.to_le_bytes(), letters);
         }
@@ -145,7 +144,7 @@ impl<const MANY: bool> Items<'_, '_, MANY> {
 
     /// Starts a new line if the item might not fit on this one.
     #[inline(always)]
-    fn make_way(&mut self, digits: usize, letters: usize) {
+    fn wrap(&mut self, digits: usize, letters: usize) {
         if self.column + digits + 1 + usize::from(MANY) > LINE {
             self.output.push(*b"\n", 1);
             self.column = 0;

@@ -4,9 +4,8 @@
 use lifelab_model::Pattern;
 
 use crate::format::{
-    find::{Line, classify},
-    plaintext,
-    text::{Fault, after, head, is_among, is_space, lines, quoted, split_while},
+    Line, Result, classify, plaintext,
+    text::{after, head, is_among, is_space, lines, quoted, split_while, trimmed},
 };
 
 /// What stands between the fields of a row.
@@ -16,8 +15,6 @@ pub(super) enum Separator {
     Each(u8),
     /// Any amount of white space.
     Blanks,
-    /// Any amount of white space and commas, as between a program's brackets.
-    Loose,
     /// Nothing: each digit is a cell.
     Digits,
 }
@@ -25,13 +22,19 @@ pub(super) enum Separator {
 impl Separator {
     /// The separator that makes the most sense of `row`.
     pub fn of(row: &str) -> Self {
-        let start = head(row, 400);
-        let present =
-            b";\t,|".iter().filter(|byte| start.as_bytes().contains(byte)).map(|&byte| Self::Each(byte));
         let strays = |separator: &Self| {
             separator.split(row).take(50).filter(|field| Value::of(field) == Value::Text).count()
         };
-        present.chain([Self::Blanks]).min_by_key(strays).unwrap_or(Self::Blanks)
+        Self::delimiters(head(row, 400)).chain([Self::Blanks]).min_by_key(strays).unwrap_or(Self::Blanks)
+    }
+
+    /// The delimiters that appear in `row`, the likeliest first.
+    pub fn delimiters(row: &str) -> impl Iterator<Item = Self> {
+        b";\t,|".iter().filter(|byte| row.as_bytes().contains(byte)).map(|&byte| Self::Each(byte))
+    }
+
+    pub fn first(self, row: &str) -> &str {
+        self.split(row).next().unwrap_or_default()
     }
 
     /// The fields of `row`, trimmed but still in their quotes.
@@ -44,7 +47,7 @@ impl Separator {
 pub(super) struct Fields<'a> {
     /// What has not been split yet.
     pub rest: Option<&'a str>,
-    separator: Separator,
+    pub separator: Separator,
 }
 
 impl<'a> Iterator for Fields<'a> {
@@ -54,17 +57,15 @@ impl<'a> Iterator for Fields<'a> {
         let separator = self.separator;
         let is_gap = |character| match separator {
             Separator::Each(byte) => character != char::from(byte) && is_space(character),
-            _ => is_space(character) || (character == ',' && separator == Separator::Loose),
+            _ => is_space(character),
         };
         let rest = self.rest.take()?.trim_start_matches(is_gap);
         let in_quotes =
             rest.strip_prefix('"').and_then(|inside| inside.find('"')).map_or(0, |length| length + 2);
         let end = match separator {
             Separator::Each(byte) => {
-                let end = rest.as_bytes()[in_quotes..]
-                    .iter()
-                    .position(|&next| next == byte)
-                    .map(|end| in_quotes + end);
+                let unquoted = &rest.as_bytes()[in_quotes..];
+                let end = unquoted.iter().position(|&next| next == byte).map(|end| in_quotes + end);
                 self.rest = end.map(|end| &rest[end + 1..]);
                 return Some(rest[..end.unwrap_or(rest.len())].trim_end_matches(is_space));
             }
@@ -90,39 +91,35 @@ pub(in crate::format) enum Value {
 impl Value {
     pub fn of(field: &str) -> Self {
         let text = bare(field);
-        let is = |words: &[&str]| is_among(text, words);
         let mut characters = text.chars();
         match (characters.next().map(plaintext::cells), characters.next(), text.parse()) {
             (None, ..) => Self::Empty,
             (.., Ok(number)) => Self::Number(number),
             (Some(Some(&[state])), None, _) => Self::Mark(state),
-            _ if is(&["true"]) => Self::Number(1.0),
-            _ if is(&["false"]) => Self::Number(0.0),
-            _ if is(&["NA", "N/A", "null", "None"]) || is_spreadsheet_error(text) => Self::Number(f64::NAN),
+            _ if text.eq_ignore_ascii_case("true") => Self::Number(1.0),
+            _ if text.eq_ignore_ascii_case("false") => Self::Number(0.0),
+            _ if is_among(text, "NA N/A null None") || is_spreadsheet_error(text) => Self::Number(f64::NAN),
             _ if text.len() > 40 => Self::Text,
             _ => text.replacen(',', ".", 1).replacen('−', "-", 1).parse().map_or(Self::Text, Self::Number),
         }
     }
 
     /// The state that `field` gives a cell, unless it is empty.
-    pub fn state(field: &str) -> Result<Option<u8>, Fault> {
+    pub fn state(field: &str) -> Result<Option<u8>> {
         match Self::of(field) {
             Self::Empty => Ok(None),
             Self::Mark(state) => Ok(Some(state)),
             Self::Number(number) if f64::from(number as u8) == number => Ok(Some(number as u8)),
-            _ => Err(Fault::malformed(
-                field,
-                format!("{} is not a cell; a cell is 0, 1, or a higher state up to 255", quoted(bare(field))),
-            )),
+            _ => bail!(field, "{} is not a cell; a cell is 0, 1, or a state up to 255", quoted(bare(field))),
         }
     }
 }
 
-/// The ways in which a matrix spells its cells, which must leave no doubt about which are live.
+/// The ways in which a matrix writes its cells, which must leave no doubt about which are live.
 #[derive(Default)]
 pub(in crate::format) struct Marks<'a> {
     /// The first few distinct marks of live cells.
-    live: Vec<&'a str>,
+    pub live: Vec<&'a str>,
     dead: Option<&'a str>,
     /// Whether any cell is the number 0, any is a higher number, and any is empty.
     pub has_zeros: bool,
@@ -131,15 +128,15 @@ pub(in crate::format) struct Marks<'a> {
 }
 
 impl<'a> Marks<'a> {
-    /// As [`Value::state`], and notes how it is spelt.
+    /// As [`Value::state`], and notes how it is written.
     #[inline]
-    pub fn state(&mut self, field: &'a str) -> Result<Option<u8>, Fault> {
+    pub fn state(&mut self, field: &'a str) -> Result<Option<u8>> {
         let state = match field.as_bytes() {
             [digit @ b'0'..=b'9'] => Some(digit - b'0'),
             _ => Value::state(field)?,
         };
-        let is_mark = |mark: &&str| mark.parse().is_ok_and(|mark| plaintext::cells(mark).is_some());
-        let mark = (!field.starts_with(['0', '1'])).then(|| bare(field)).filter(is_mark);
+        let mark =
+            (!field.starts_with(['0', '1'])).then(|| bare(field)).filter(|mark| plaintext::is_mark(mark));
         match (state, mark) {
             (None, _) => self.has_gaps = true,
             (Some(0), None) => self.has_zeros = true,
@@ -156,32 +153,25 @@ impl<'a> Marks<'a> {
         self.has_zeros || self.dead.is_some()
     }
 
-    pub fn has_live(&self, mark: &str) -> bool {
-        self.live.contains(&mark)
-    }
-
     /// Refuses two marks that both usually mean live, or both dead, where nothing else is in the matrix.
-    pub fn check(&self, pattern: &Pattern) -> Result<(), Fault> {
+    pub fn check(&self, pattern: &Pattern) -> Result<()> {
         let differs = |first: &str, mark: &str| !(self.has_gaps && first.eq_ignore_ascii_case(mark));
-        let doubt = match (self.live.split_first(), self.dead) {
-            (None, Some(dead)) if self.has_zeros && pattern.is_empty() => Some(("0", dead)),
-            _ if self.shows_dead() => None,
-            (Some((&first, _)), _) if self.has_numbers && !self.has_gaps => Some(("1", first)),
-            (Some((&first, rest)), _) => {
-                rest.iter().find(|mark| differs(first, mark)).map(|&second| (first, second))
+        match (&self.live[..], self.dead) {
+            ([], Some(dead)) if self.has_zeros && pattern.is_empty() => unclear("0", dead),
+            _ if self.shows_dead() => Ok(()),
+            ([first, ..], _) if self.has_numbers && !self.has_gaps => unclear("1", first),
+            ([first, rest @ ..], _) => {
+                rest.iter().find(|mark| differs(first, mark)).map_or(Ok(()), |second| unclear(first, second))
             }
-            _ => None,
-        };
-        doubt.map_or(Ok(()), |(first, second)| Err(unclear(first, second)))
+            _ => Ok(()),
+        }
     }
 }
 
 /// The error for a board of two marks, at the second.
-pub(in crate::format) fn unclear(first: &str, second: &str) -> Fault {
-    let message = format!(
-        "it is unclear which of {first} and {second} is the live cell; draw dead cells as . and live ones as O"
-    );
-    Fault::malformed(second, message)
+pub(in crate::format) fn unclear(first: &str, second: &str) -> Result<()> {
+    let advice = "draw dead cells as . and live ones as O";
+    bail!(second, "it is unclear which of {first} and {second} is the live cell; {advice}")
 }
 
 /// `field` without its quotes, or the punctuation of a program that stands beside it.
@@ -191,12 +181,11 @@ pub(super) fn bare(field: &str) -> &str {
 
 /// Whether `text` starts with what a spreadsheet shows for a formula that failed.
 pub(in crate::format) fn is_spreadsheet_error(text: &str) -> bool {
-    ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"]
-        .iter()
-        .any(|error| text.starts_with(error))
+    let errors = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"];
+    errors.iter().any(|error| text.starts_with(error))
 }
 
-/// Whether the start of a line, which may have `tabbed` after it, is mostly values.
+/// Whether the start of a line is mostly values. `tabbed` says whether the line ends in a tab.
 pub(in crate::format) fn is_row(start: &str, tabbed: bool) -> bool {
     let is_punctuation = |character| matches!(character, ',' | ';' | '\t' | '|' | '"' | '[' | ']');
     let (mut values, mut words) = (0, 0);
@@ -216,4 +205,11 @@ pub(super) fn rows(text: &str) -> impl Iterator<Item = &str> + Clone {
         [b'0'..=b'9' | b'-', ..] => true,
         _ => !matches!(classify(line), Line::Blank | Line::Comment) && after(bare(line), "sep=").is_none(),
     })
+}
+
+/// The comment lines of a table.
+pub(super) fn comments(text: &str) -> impl Iterator<Item = &str> + Clone {
+    // Most tables have none, and this spares a pass over their lines.
+    let text = if memchr::memchr3(b'#', b'!', b'%', text.as_bytes()).is_some() { text } else { "" };
+    lines(text).filter(|line| trimmed(line).starts_with(['#', '!', '%']) && classify(line) == Line::Comment)
 }

@@ -18,7 +18,7 @@ impl<'a> Headings<'a> {
     /// Examines `rows`. A number that is at least `states` cannot be a cell.
     pub fn of(rows: impl Iterator<Item = &'a str> + Clone, separator: Separator, states: u16) -> Self {
         let values = |row| separator.split(row).map(Value::of);
-        let first_field = |row| separator.split(row).next().unwrap_or_default();
+        let first_field = |row| separator.first(row);
         let is_empty = |row: &'a str| values(row).all(|value| value == Value::Empty);
         let last = rows.clone().last().unwrap_or_default();
         let width = separator.split(last).count();
@@ -28,33 +28,28 @@ impl<'a> Headings<'a> {
         let (mut skipped, mut header) = (0, None);
         for (index, row) in rows.clone().enumerate().filter(|&(_, row)| !is_empty(row)) {
             let texts = values(row).filter(|&value| value == Value::Text).count();
-            let numbered = values(row).any(|value| matches!(value, Value::Number(_)));
-            let is_title = separator == Separator::Blanks
-                && values(row).next() == Some(Value::Text)
-                && values(row).count() != width
+            let (is_named, count) = (values(row).next() == Some(Value::Text), values(row).count());
+            let is_title = match separator {
                 // A name and several numbers are a row, even if it is longer than the last.
-                && (texts > 1 || values(row).count() <= 2);
-            // Above rows of digits, the digits of `rows=3` are no cells.
-            let is_title = is_title
-                || (separator == Separator::Digits && values(row).next() == Some(Value::Text) && texts > 1);
+                Separator::Blanks => is_named && count != width && (texts > 1 || count <= 2),
+                // Above rows of digits, the digits of `rows=3` are no cells.
+                Separator::Digits => is_named && texts > 1,
+                Separator::Each(_) => false,
+            };
+            let is_only_name = is_named && texts == 1 && last_is_named;
+            let has_numbers = values(row).any(|value| matches!(value, Value::Number(_)));
+            let has_marks = values(row).any(|value| matches!(value, Value::Mark(_)));
             // Dashes under the column names stand for units.
-            let is_rule = header.is_some()
-                && !last.contains('-')
-                && separator.split(row).map(bare).all(|field| ["", "-"].contains(&field));
-            if is_rule {
+            let is_dashes = separator.split(row).map(bare).all(|field| ["", "-"].contains(&field));
+            if is_dashes && header.is_some() && !last.contains('-') {
                 skipped = index + 1;
-                continue;
-            }
-            let only_named = texts == 1 && values(row).next() == Some(Value::Text) && last_is_named;
-            if !is_title
-                && (texts == 0
-                    || numbered
-                    || (only_named
-                        && (header.is_some() || values(row).any(|value| matches!(value, Value::Mark(_))))))
+            } else if !is_title
+                && (texts == 0 || has_numbers || (is_only_name && (header.is_some() || has_marks)))
             {
                 break;
+            } else {
+                (skipped, header) = (index + 1, (!is_only_name).then_some(row));
             }
-            (skipped, header) = (index + 1, (!only_named).then_some(row));
         }
 
         let body = |skipped| rows.clone().skip(skipped).filter(move |&row| !is_empty(row));
@@ -63,16 +58,12 @@ impl<'a> Headings<'a> {
             |last: Option<f64>| last.is_some_and(|last| last >= f64::from(states)) && width >= 3;
         let mut counting = None;
         // pandas numbers its columns.
-        if let Some(row) =
-            rows.clone().nth(skipped).filter(|_| header.is_none() && separator != Separator::Digits)
+        if let (Some(row), None, false) = (rows.clone().nth(skipped), header, separator == Separator::Digits)
         {
             let cornered = bare(first_field(row)).is_empty();
             let numbered = counts_up(values(row).skip(cornered.into()));
-            if cornered
-                && numbered.is_some()
-                && numbered_rows(skipped + 1).is_some()
-                && body(skipped + 1).all(|row| values(row).all(|value| value != Value::Empty))
-            {
+            let is_full = || body(skipped + 1).flat_map(values).all(|value| value != Value::Empty);
+            if cornered && numbered.is_some() && numbered_rows(skipped + 1).is_some() && is_full() {
                 return Self { rows: skipped + 1, header, row_names: true, counting };
             } else if beyond_states(numbered) && body(skipped + 1).next().is_some() {
                 (skipped, header, counting) = (skipped + 1, Some(row), Some(row));
@@ -104,10 +95,6 @@ impl<'a> Headings<'a> {
 
 /// The last of `values`, if they count up from 0 or 1.
 fn counts_up(mut values: impl Iterator<Item = Value>) -> Option<f64> {
-    let first = [0.0, 1.0]
-        .into_iter()
-        .zip([values.next()?; 2])
-        .find(|&(start, first)| first == Value::Number(start))?
-        .0;
+    let Value::Number(first @ (0.0 | 1.0)) = values.next()? else { return None };
     values.try_fold(first, |last, value| (value == Value::Number(last + 1.0)).then_some(last + 1.0))
 }

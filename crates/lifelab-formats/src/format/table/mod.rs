@@ -9,9 +9,9 @@ pub(super) mod pairs;
 mod printout;
 
 pub(super) use coordinates::{
-    AXES, COORDINATES, ListReader, MAX_COLUMNS, STATES, TIMES, is_coordinate_header,
+    COORDINATES, Columns, ListReader, MAX_COLUMNS, STATES, axes, is_coordinate_header,
 };
 pub(super) use fields::{Marks, Value, is_row, is_spreadsheet_error, unclear};
 pub(super) use flattened::check_cells;
 pub(super) use matrix::{MATRIX, uneven};
-pub(super) use printout::unwrapped;
+pub(super) use printout::join_blocks;

@@ -3,15 +3,12 @@
 use lifelab_model::Pattern;
 
 use super::{
-    coordinates::{ListReader, whole},
+    coordinates::{Columns, ListReader, whole},
     fields::rows,
 };
 use crate::format::{
-    Choice, PairOrder, Problem,
-    find::{Line, classify},
-    parser::Parser,
-    size,
-    text::{Fault, is_space, trimmed},
+    Choice, Line, Parser, Problem, ReadError, Result, classify, size,
+    text::{is_space, trimmed, words},
 };
 
 /// How many pairs are searched for a repeat.
@@ -20,14 +17,12 @@ const SAMPLE: usize = 100;
 /// The two whole numbers of a row that has no other field, but perhaps for the name that R gives it.
 fn pair(row: &str) -> Option<[&str; 2]> {
     let row = row.trim_matches(' ');
-    if row.len() > 200
-        || row.starts_with([',', ';', '\t'])
-        || [",,", ";;", "\t\t"].iter().any(|gap| row.contains(gap))
-    {
+    let has_gap =
+        || row.starts_with([',', ';', '\t']) || [",,", ";;", "\t\t"].iter().any(|gap| row.contains(gap));
+    if row.len() > 200 || has_gap() {
         return None;
     }
-    let fields =
-        row.split(|next| is_space(next) || ",;|()[]\"".contains(next)).filter(|field| !field.is_empty());
+    let fields = words(row, |next| is_space(next) || ",;|()[]\"".contains(next));
     let is_named =
         (row.starts_with('"') && !row.ends_with('"')) || (row.starts_with('[') && row.contains(",]"));
     of(fields.skip(is_named.into()))
@@ -40,7 +35,7 @@ pub(in crate::format) fn of<'a>(mut fields: impl Iterator<Item = &'a str>) -> Op
 }
 
 /// The cells of the table in `text`, if it is a list of pairs. A count or a size may stand above them.
-pub(super) fn read_table<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Option<Pattern>, Fault> {
+pub(super) fn read_table<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Option<Pattern>> {
     let is_title = |row: &&str| {
         pair(row).is_none()
             && size::numbers(row).is_none()
@@ -48,71 +43,50 @@ pub(super) fn read_table<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<O
     };
     let body = rows(text).skip_while(is_title);
     let is_lone = |row: &str| size::numbers(row).is_some_and(|numbers| numbers.len() == 1);
-    let above = (1..)
-        .zip(body.clone().take(size::MAX_LINES))
-        .filter(|(_, row)| is_lone(row))
-        .last()
-        .map_or(0, |(count, _)| count);
-    let listed = body.clone().skip(above);
+    let top = Vec::from_iter(body.clone().take(size::MAX_LINES));
+    let above = top.iter().rposition(|row| is_lone(row)).map_or(0, |last| last + 1);
+    let listed = body.skip(above);
     if listed.clone().next().is_none() || !listed.clone().all(|row| pair(row).is_some()) {
         return Ok(None);
     }
-    let pairs = listed.clone().filter_map(pair);
-    if !are_pairs(pairs.clone(), parser) {
-        return Ok(None);
-    }
+    let Some(pattern) = read(listed.clone().filter_map(pair), false, parser)? else { return Ok(None) };
     rows(text).take_while(is_title).for_each(|title| parser.note_unread(title));
     let count = listed.count() as u64;
-    for line in body.take(above).filter(|line| size::numbers(line) != Some(vec![count])) {
-        parser.warn(
-            trimmed(line),
-            format!("this line is ignored, since it is not the number of pairs, which is {count}"),
-        );
+    for line in top[..above].iter().filter(|line| size::numbers(line) != Some(vec![count])) {
+        parser.warn(trimmed(line), format!("this line is ignored, since the number of pairs is {count}"));
         parser.note_unread(line);
     }
-    read(pairs, parser).map(Some)
+    Ok(Some(pattern))
 }
 
-/// Whether two columns of whole numbers are coordinates, rather than the states of a matrix.
-pub(in crate::format) fn are_pairs<'a>(
-    pairs: impl Iterator<Item = [&'a str; 2]> + Clone,
-    parser: &mut Parser<'a>,
-) -> bool {
-    let states = i64::from(parser.rule_so_far().states());
-    let numbers = pairs.clone().map(|pair| pair.map(|field| whole(field).unwrap_or_default()));
-    let lie_below = |limit| numbers.clone().flatten().all(|number| (0..limit).contains(&number));
-    let sample: Vec<[i64; 2]> = numbers.clone().take(SAMPLE).collect();
-    let repeats = (1..sample.len()).any(|index| sample[..index].contains(&sample[index]));
-    if parser.options.pairs.is_some() {
-        return true;
-    } else if !lie_below(states) {
-        // A narrow matrix of a rule with a few more states repeats its rows.
-        return !(repeats && lie_below(4));
-    }
-    if let Some([first, _]) = pairs.clone().next().filter(|_| !repeats && sample.len() > 2) {
-        let message = "this is read as a matrix with two columns, though it could be a list of pairs";
-        parser.offer(first, message, Choice::PairOrder);
-    }
-    false
-}
-
-/// The cells at these pairs, in the order that the user or a title gives.
+/// The cells at these pairs, in the order that the user or a title gives. Unless it `is_list` for certain, two
+/// columns that look like the states of a matrix give `None`.
 pub(in crate::format) fn read<'a>(
     pairs: impl Iterator<Item = [&'a str; 2]> + Clone,
+    is_list: bool,
     parser: &mut Parser<'a>,
-) -> Result<Pattern, Fault> {
-    let first = pairs.clone().next().unwrap_or_default();
-    let order = parser.pair_order().ok_or_else(|| Fault::at(first[0], Problem::BarePairs))?;
-    let beyond = |pair: [&str; 2]| {
-        (0..2).all(|axis| whole(first[axis]).unwrap_or_default() > whole(pair[axis]).unwrap_or_default() + 2)
-    };
-    if pairs.clone().nth(2).is_some() && pairs.clone().skip(1).all(beyond) {
-        parser.warn(first[0], "the first pair is read as a cell; if it is the size of the board, delete it");
+) -> Result<Option<Pattern>> {
+    let [first, _] = pairs.clone().next().unwrap_or_default();
+    let numbers = pairs.clone().map(|pair| pair.map(|field| whole(field).unwrap_or_default()));
+    let sample: Vec<[i64; 2]> = numbers.clone().take(SAMPLE).collect();
+    if !is_list && parser.options.pairs.is_none() {
+        let lie_below = |limit| numbers.clone().flatten().all(|number| (0..limit).contains(&number));
+        let repeats = (1..sample.len()).any(|index| sample[..index].contains(&sample[index]));
+        // A narrow matrix of a rule with a few more states repeats its rows.
+        if lie_below(parser.rule_so_far().states().into()) || (repeats && lie_below(4)) {
+            if !repeats && sample.len() > 2 {
+                let message = "this is read as a matrix with two columns, though it could be a list of pairs";
+                parser.offer(first, message, Choice::PairOrder);
+            }
+            return Ok(None);
+        }
     }
-    let mut list = ListReader::new(parser);
-    for [one, other] in pairs {
-        let (x, y) = if order == PairOrder::Xy { (one, other) } else { (other, one) };
-        list.add(x, y, None, parser)?;
+    let order = parser.options.pairs.or(parser.notes.order);
+    let Some(order) = order else { return Err(ReadError::at(first, Problem::BarePairs)) };
+    if sample.len() > 2 && numbers.skip(1).all(|[x, y]| sample[0][0] > x + 2 && sample[0][1] > y + 2) {
+        parser.warn(first, "the first pair is read as a cell; if it is the size of the board, delete it");
     }
-    Ok(list.finish(order, parser))
+    let mut list = ListReader::new(Columns::pair(order));
+    pairs.into_iter().try_for_each(|pair| list.add(|index| pair[index], parser))?;
+    list.finish(parser).map(Some)
 }

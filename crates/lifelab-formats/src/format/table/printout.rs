@@ -30,7 +30,7 @@ impl Heading {
 
 /// `text` with the blocks of each such printout side by side, and without their headings, if it has any.
 /// Every line keeps its number. A block that does not continue the last one is left for the reader to refuse.
-pub(in crate::format) fn unwrapped(text: &str) -> Option<String> {
+pub(in crate::format) fn join_blocks(text: &str) -> Option<String> {
     lines(head(text, 2000)).find_map(Heading::of)?;
     let all: Vec<&str> = lines(text).collect();
     let mut joined: Vec<String> = all.iter().map(|&line| line.to_owned()).collect();
@@ -40,18 +40,14 @@ pub(in crate::format) fn unwrapped(text: &str) -> Option<String> {
         let names = usize::from(heading.has_row_names);
         let is_row = |line: &&&str| line.split_whitespace().count() == names + heading.columns.len();
         let start = at + 1 + all[at + 1..].iter().take_while(|line| line.trim().is_empty()).count();
-        let height =
-            all[start..].iter().take_while(|line| is_row(line) && Heading::of(line).is_none()).count();
-        let cells =
-            |row: usize| all[start + row].split_whitespace().skip(names).collect::<Vec<_>>().join(" ");
+        let block = all[start..].iter().take_while(|line| is_row(line) && Heading::of(line).is_none());
+        let cells = block.map(|line| Vec::from_iter(line.split_whitespace().skip(names)).join(" "));
+        let height = cells.clone().count();
         if heading.columns.start == 1 {
             first_block = start..start + height;
-            first_block.clone().enumerate().for_each(|(row, line)| joined[line] = cells(row));
+            first_block.clone().zip(cells).for_each(|(line, cells)| joined[line] = cells);
         } else if heading.columns.start == next_column && height == first_block.len() {
-            first_block
-                .clone()
-                .enumerate()
-                .for_each(|(row, line)| joined[line] += &format!(" {}", cells(row)));
+            first_block.clone().zip(cells).for_each(|(line, cells)| joined[line] += &format!(" {cells}"));
             joined[start..start + height].fill(String::new());
             is_wrapped = true;
         } else {

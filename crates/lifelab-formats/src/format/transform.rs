@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{Document, write::tight_box};
+use super::{Document, Result, write::tight_box};
 
 /// A way to turn a pattern, as it is drawn with its lattice's own shapes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,15 +26,11 @@ pub enum Turn {
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the messages document the variants")]
 pub enum TurnError {
-    #[error(
-        "this rule's cells are {cells}, so a pattern is rotated by a multiple of {step} degrees, not by {degrees}"
-    )]
+    #[error("a pattern of {cells} can be rotated by a multiple of {step} degrees, but not by {degrees}")]
     Angle { cells: &'static str, step: i32, degrees: i32 },
     #[error("after this rotation or flip, the pattern would not run the same on the grid {0}")]
     Grid(Space),
-    #[error(
-        "the pattern has too many hexagons for this rotation or flip; only a rotation by 180 degrees has no limit"
-    )]
+    #[error("so large a pattern of hexagons can only be rotated by 180 degrees")]
     TooLarge,
 }
 
@@ -89,7 +85,7 @@ impl Symmetry {
         }
     }
 
-    /// The same, if it keeps rectangles of the array whole.
+    /// The same as an [`Orientation`], if it turns rectangles of the array into rectangles.
     fn orientation(self) -> Option<Orientation> {
         match self.0 {
             [(x, 0), (0, y)] => Some(Orientation { transpose: false, mirror_x: x < 0, mirror_y: y < 0 }),
@@ -105,11 +101,9 @@ impl Document {
         let snapshot = &mut self.snapshot;
         let (lattice, old) = (snapshot.rule.lattice(), snapshot.space);
         let symmetry = Symmetry::of(turn, lattice)?;
-        if !snapshot.rule.is_symmetric_under(|offset| symmetry.apply(offset)) {
-            let message = format!(
-                "the rule {} may tell directions apart, so the turned pattern may run differently",
-                snapshot.rule
-            );
+        let rule = &snapshot.rule;
+        if !rule.is_symmetric_under(|offset| symmetry.apply(offset)) {
+            let message = format!("{rule} may not be symmetric, so the turned pattern may run differently");
             self.warnings.push(message.into());
         }
         let Some(orientation) = symmetry.orientation() else {
@@ -124,43 +118,27 @@ impl Document {
         let turned = oriented_rect(&area, orientation);
 
         // Along a finite side, the grid comes back to its place; along an infinite one, the area does.
-        let grid = oriented_rect(
-            &Rect::new(old.corner(), old.width().unwrap_or(1), old.height().unwrap_or(1)),
-            orientation,
-        );
-        let kept = if orientation.transpose && old != Space::PLANE {
-            Point { x: area.corner.y, y: area.corner.x }
-        } else {
-            area.corner
-        };
-        let mut dx = if space.width().is_some() {
-            space.corner().x - grid.corner.x
-        } else {
-            kept.x - &turned.corner.x
-        };
-        let mut dy = if space.height().is_some() {
-            space.corner().y - grid.corner.y
-        } else {
-            kept.y - &turned.corner.y
-        };
+        let grid = Rect::new(old.corner(), old.width().unwrap_or(1), old.height().unwrap_or(1));
+        let (from, to) = (oriented_rect(&grid, orientation).corner, space.corner());
+        let Point { x, y } = area.corner;
+        let (x, y) = if orientation.transpose && old != Space::PLANE { (y, x) } else { (x, y) };
+        let mut dx = if space.width().is_some() { to.x - from.x } else { x - &turned.corner.x };
+        let mut dy = if space.height().is_some() { to.y - from.y } else { y - &turned.corner.y };
         let mut pattern = snapshot.pattern.oriented(orientation).translated(dx.clone(), dy.clone());
-        // Upside down, each triangle must land on one that points the other way, and otherwise on its like.
+        // A triangle must land on one that points the same way, or the other way if it is turned upside down.
         if lattice == Lattice::Triangular && (&dx + &dy).bit(0) != orientation.mirror_y {
-            let moves = [(1, 0), (-1, 0), (0, 1), (0, -1)].into_iter().filter(|&(x, _)| {
-                space.topology() != Topology::Dead
-                    || if x == 0 { space.height() } else { space.width() }.is_none()
-            });
-            let mut fitting = moves.filter(|&(x, y)| {
-                pattern.translated(x, y).bounding_box().is_none_or(|bounds| space.holds(&bounds))
-            });
-            let (x, y) = fitting.next().ok_or(TurnError::Grid(old))?;
+            let can_move = |&(x, y): &(i8, i8)| {
+                let side = if x == 0 { space.height() } else { space.width() };
+                (space.topology() != Topology::Dead || side.is_none())
+                    && pattern.translated(x, y).bounding_box().is_none_or(|bounds| space.holds(&bounds))
+            };
+            let (x, y) =
+                [(1, 0), (-1, 0), (0, 1), (0, -1)].into_iter().find(can_move).ok_or(TurnError::Grid(old))?;
             (pattern, dx, dy) = (pattern.translated(x, y), dx + x, dy + y);
         }
         (snapshot.pattern, snapshot.space) = (pattern, space);
-        self.frame = self
-            .frame
-            .map(|_| Rect { corner: turned.corner.offset(dx, dy), ..turned })
-            .filter(|frame| space.holds(frame));
+        let frame = Rect { corner: turned.corner.offset(dx, dy), ..turned };
+        self.frame = self.frame.and(Some(frame).filter(|frame| space.holds(frame)));
         Ok(self)
     }
 
@@ -169,8 +147,7 @@ impl Document {
         let snapshot = &mut self.snapshot;
         let Point { x, y } = tight_box(snapshot, &snapshot.pattern).corner;
         if snapshot.space != Space::PLANE {
-            let message =
-                format!("trimming drops the grid {}, and leaves the pattern on the plane", snapshot.space);
+            let message = format!("trimming moves the pattern from the grid {} to the plane", snapshot.space);
             self.warnings.push(message.into());
         }
         (snapshot.pattern, snapshot.space) = (snapshot.pattern.translated(-x, -y), Space::PLANE);
@@ -196,22 +173,16 @@ fn sheared(pattern: &Pattern, symmetry: Symmetry) -> Result<Pattern, TurnError> 
 }
 
 fn oriented_rect(Rect { corner, width, height }: &Rect, orientation: Orientation) -> Rect {
-    let (mut across, mut down) = ((&corner.x, width), (&corner.y, height));
-    if orientation.transpose {
-        std::mem::swap(&mut across, &mut down);
-    }
-    let start = |(at, length): (&BigInt, &num_bigint::BigUint), mirror| {
-        if mirror { 1 - at - BigInt::from(length.clone()) } else { at.clone() }
-    };
-    let corner = Point { x: start(across, orientation.mirror_x), y: start(down, orientation.mirror_y) };
-    Rect::new(corner, across.1.clone(), down.1.clone())
+    let (across, down) = ((&corner.x, width), (&corner.y, height));
+    let ((x, width), (y, height)) = if orientation.transpose { (down, across) } else { (across, down) };
+    let x = if orientation.mirror_x { 1 - x - BigInt::from(width.clone()) } else { x.clone() };
+    let y = if orientation.mirror_y { 1 - y - BigInt::from(height.clone()) } else { y.clone() };
+    Rect::new(Point { x, y }, width.clone(), height.clone())
 }
 
 /// The grid whose edges are joined as those of `space` are once it is turned, if there is one.
-fn oriented_space(
-    space: &Space,
-    Orientation { transpose, mirror_x, mirror_y }: Orientation,
-) -> Option<Space> {
+fn oriented_space(space: &Space, orientation: Orientation) -> Option<Space> {
+    let Orientation { transpose, mirror_x, mirror_y } = orientation;
     let turned = |edges| match edges {
         EdgePair::TopAndBottom if transpose => EdgePair::LeftAndRight,
         EdgePair::LeftAndRight if transpose => EdgePair::TopAndBottom,
@@ -222,13 +193,11 @@ fn oriented_space(
             edges: turned(edges),
             shift: if mirror_x == mirror_y { shift } else { -shift },
         },
-        // Mirrored along its twisted edges, the shift would have to be −1.
-        Topology::Klein { twisted, shifted: true }
-            if [mirror_y, mirror_x][usize::from(turned(twisted) == EdgePair::TopAndBottom)] =>
-        {
-            return None;
+        Topology::Klein { twisted, shifted } => {
+            // Mirrored along its twisted edges, the shift would have to be −1.
+            let is_mirrored = if turned(twisted) == EdgePair::TopAndBottom { mirror_x } else { mirror_y };
+            (!shifted || !is_mirrored).then_some(Topology::Klein { twisted: turned(twisted), shifted })?
         }
-        Topology::Klein { twisted, shifted } => Topology::Klein { twisted: turned(twisted), shifted },
         Topology::Sphere if mirror_x != mirror_y => return None,
         other => other,
     };

@@ -3,16 +3,15 @@
 //! In a soup, whether the next byte is a digit, a dead run or a live one cannot be predicted, so the inner
 //! loop does not ask. It treats every byte alike: it stores eight cells (none of them live, for a digit),
 //! moves right (by nothing, for a digit) and updates the count, all from a table. It stops only at what is
-//! rare, such as the end of a row or a long live run, which is then read with care.
+//! rare, such as the end of a row or a long live run, which the slow path then reads.
 
 use lifelab_model::{Pattern, pattern::set_bits};
 
 use crate::format::{
-    Limit, Problem,
+    Limit, Parser, ReadError, Result,
     canvas::Canvas,
     limits::MAX_COORDINATE,
-    parser::Parser,
-    text::{Fault, after, is_space},
+    text::{after, is_digit, is_space, state},
 };
 
 /// Which letters multiply the next capital's state.
@@ -29,7 +28,7 @@ pub(in crate::format) enum Dialect {
 struct Action {
     /// The byte's state eight times over.
     cells: u64,
-    /// The byte is read with care unless the count so far lies in `least..=least + spread`.
+    /// The byte goes to the slow path unless the count so far lies in `least..=least + spread`.
     least: u64,
     spread: u64,
     digit: u32,
@@ -38,8 +37,8 @@ struct Action {
 }
 
 impl Action {
-    const CAREFUL: Self = Self { cells: 0, least: u64::MAX, spread: 0, digit: 0, ends_run: 0 };
-    const SKIP: Self = Self { least: 0, ..Self::CAREFUL };
+    const SLOW: Self = Self { cells: 0, least: u64::MAX, spread: 0, digit: 0, ends_run: 0 };
+    const SKIP: Self = Self { least: 0, ..Self::SLOW };
 
     fn run(state: u8) -> Self {
         let spread = if state == 0 { WINDOW as u64 } else { 8 };
@@ -50,7 +49,7 @@ impl Action {
 /// The cells of a row that are gathered before they are packed: 64 groups of 64.
 const WINDOW: usize = 4096;
 
-pub(in crate::format) struct Runs {
+pub(in crate::format) struct Decoder {
     dialect: Dialect,
     actions: [Action; 256],
     /// A state for each cell from column `left` on, with room for the last store.
@@ -65,13 +64,12 @@ pub(in crate::format) struct Runs {
     /// The size in the header, until the data is found to outgrow it.
     declared: Option<(u64, u64)>,
     widest: u64,
-    canvas: Canvas,
 }
 
-impl Runs {
+impl Decoder {
     /// A reader for data that is declared to be of this size, where 0 says nothing.
-    pub fn new(dialect: Dialect, declared: (u64, u64), parser: &Parser) -> Self {
-        let mut actions = [Action::CAREFUL; 256];
+    pub fn new(dialect: Dialect, declared: (u64, u64)) -> Self {
+        let mut actions = [Action::SLOW; 256];
         for digit in 0..10 {
             actions[usize::from(b'0') + digit as usize] =
                 Action { least: u64::from(digit == 0), spread: 1 << 32, digit, ..Action::SKIP };
@@ -90,12 +88,11 @@ impl Runs {
             count: 0,
             declared: Some(declared).filter(|&(width, height)| width > 0 && height > 0),
             widest: 0,
-            canvas: parser.canvas(),
         }
     }
 
     /// Reads up to a `!`, a `#` or the end of `text`, and returns what is left.
-    pub fn feed<'a>(&mut self, mut text: &'a str, parser: &mut Parser<'a>) -> Result<&'a str, Fault> {
+    pub fn feed<'a>(&mut self, mut text: &'a str, parser: &mut Parser<'a>) -> Result<&'a str> {
         loop {
             text = &text[self.read_fast(text.as_bytes())..];
             if matches!(text.as_bytes(), [] | [b'!' | b'#', ..]) {
@@ -106,26 +103,18 @@ impl Runs {
     }
 
     /// The cells, and the width and height that the data spans. `end` is where it ended.
-    pub fn finish<'a>(
-        mut self,
-        end: &'a str,
-        parser: &mut Parser<'a>,
-    ) -> Result<(Pattern, (u64, u64)), Fault> {
+    pub fn finish<'a>(mut self, end: &'a str, parser: &mut Parser<'a>) -> Result<(Pattern, (u64, u64))> {
         if self.count > 0 && !end.starts_with('!') {
-            return Err(Fault::at(
-                end,
-                Problem::CutShort("it ends in the middle of a count; get the whole file".into()),
-            ));
-        }
-        if self.count > 0 {
-            parser.warn(end, "the count before the ! has no symbol, and is ignored");
+            return Err(ReadError::cut_short(end, "it ends in the middle of a count; get the whole file"));
+        } else if self.count > 0 {
+            parser.warn(end, "the count before the ! has no symbol after it, and is ignored");
         }
         let height = self.y + u64::from(self.column() > 0);
         self.end_row(end, parser)?;
-        Ok((self.canvas.finish(), (self.widest, height)))
+        Ok((parser.canvas.finish(), (self.widest, height)))
     }
 
-    /// Reads the bytes that need no care, and returns how many there were.
+    /// Reads the bytes that the table can handle, and returns how many there were.
     #[inline(never)]
     fn read_fast(&mut self, bytes: &[u8]) -> usize {
         let (mut x, mut count, mut touched) = (self.x, self.count, self.touched);
@@ -151,7 +140,7 @@ impl Runs {
     }
 
     /// Reads the symbol at the start of `text`, and returns its length.
-    fn read_slow<'a>(&mut self, text: &'a str, parser: &mut Parser<'a>) -> Result<usize, Fault> {
+    fn read_slow<'a>(&mut self, text: &'a str, parser: &mut Parser<'a>) -> Result<usize> {
         let rle = self.dialect == Dialect::Rle;
         let byte = text.as_bytes()[0];
         let (state, length) = match byte {
@@ -161,8 +150,8 @@ impl Runs {
                 return Ok(1);
             }
             // Programs disagree on whether this is no cell or one.
-            b'0' if self.count == 0 && !text[1..].starts_with(|next: char| next.is_ascii_digit()) => {
-                return Err(Fault::malformed(text, "a count cannot be 0; leave it out, with its symbol"));
+            b'0' if self.count == 0 && !text[1..].starts_with(is_digit) => {
+                bail!(text, "a count cannot be 0; delete it and the symbol after it");
             }
             b'0'..=b'9' => {
                 self.count = within_reach(self.count * 10 + u64::from(byte - b'0'), text)?;
@@ -175,26 +164,19 @@ impl Runs {
             b'p'..=b'z' if rle => Self::prefixed(text, byte - b'o', parser)?,
             b'a'..=b'j' if !rle => Self::prefixed(text, byte - b'`', parser)?,
             _ => {
-                return filler(text).ok_or_else(|| {
-                    Fault::stray(
-                        text,
-                        if rle { "RLE data, which is counts, b, o, $ and a last !" } else { "MCell data" },
-                    )
-                });
+                let within = if rle { "RLE data (counts, b, o, $ and a last !)" } else { "MCell data" };
+                return filler(text).ok_or_else(|| ReadError::stray(text, within));
             }
         };
         // From now on the inner loop may read this symbol, since its state has been noted.
         if length == 1 && !(b'p'..=b'z').contains(&byte) && (rle || byte < b'a') {
             self.actions[usize::from(byte)] = Action::run(state);
         }
-        parser.saw_state(state, text);
         let count = std::mem::take(&mut self.count).max(1);
         let (start, end) = (self.column(), within_reach(self.column() + count, text)?);
-        self.canvas
-            .add_run(start as i64, self.y as i64, count, state)
-            .map_err(|limit| Fault::at(text, limit))?;
+        parser.add_run(start as i64, self.y as i64, count, state, text)?;
         if end - self.left >= WINDOW as u64 {
-            self.flush(text)?;
+            self.flush(text, &mut parser.canvas)?;
             self.left = end & !63;
         }
         self.x = (end - self.left) as usize;
@@ -202,51 +184,46 @@ impl Runs {
     }
 
     /// The state and length of the symbol whose first letter stands for `multiple` times 24.
-    fn prefixed<'a>(text: &'a str, multiple: u8, parser: &mut Parser<'a>) -> Result<(u8, usize), Fault> {
-        // Hard wrapping may part the two letters.
+    fn prefixed<'a>(text: &'a str, multiple: u8, parser: &mut Parser<'a>) -> Result<(u8, usize)> {
+        // Hard wrapping may separate the two letters.
         let rest = text[1..].trim_start_matches(['\r', '\n']);
         let Some(capital @ b'A'..=b'X') = rest.bytes().next() else {
-            parser.warn(text, "letters that mark cells, such as x, y and z, are read as live cells");
+            parser.warn(text, "letters such as x, y and z are read as live cells");
             return Ok((1, 1));
         };
-        let state = multiple.checked_mul(24).and_then(|high| high.checked_add(capital - b'@'));
-        let state =
-            state.ok_or_else(|| Fault::malformed(text, "this state is above 255, the highest there is"))?;
-        Ok((state, text.len() - rest.len() + 1))
+        let number = u32::from(multiple) * 24 + u32::from(capital - b'@');
+        Ok((state(number, text)?, text.len() - rest.len() + 1))
     }
 
     fn column(&self) -> u64 {
         self.left + self.x as u64
     }
 
-    fn end_row<'a>(&mut self, place: &'a str, parser: &mut Parser<'a>) -> Result<(), Fault> {
-        self.flush(place)?;
+    fn end_row<'a>(&mut self, place: &'a str, parser: &mut Parser<'a>) -> Result<()> {
+        self.flush(place, &mut parser.canvas)?;
         let (column, row) = (self.column(), self.y);
-        if let Some((width, height)) =
-            self.declared.take_if(|&mut (width, height)| column > width || (column > 0 && row >= height))
-        {
-            parser.warn(
-                place,
-                format!("the data outgrows the {width}×{height} cells in its header; all of it is read"),
-            );
+        let is_outside = |&mut (width, height): &mut _| column > width || (column > 0 && row >= height);
+        if let Some((width, height)) = self.declared.take_if(is_outside) {
+            let message = format!("the pattern exceeds its header's {width}×{height}; all of it is read");
+            parser.warn(place, message);
         }
         (self.widest, self.left, self.x) = (self.widest.max(column), 0, 0);
         Ok(())
     }
 
-    fn flush(&mut self, place: &str) -> Result<(), Fault> {
+    fn flush(&mut self, place: &str, canvas: &mut Canvas) -> Result<()> {
         for index in set_bits(std::mem::take(&mut self.touched)) {
             let group = &mut self.window.as_chunks_mut().0[index];
             let x = self.left as i64 + 64 * index as i64;
-            self.canvas.add_group(x, self.y as i64, group).map_err(|limit| Fault::at(place, limit))?;
+            canvas.add_group(x, self.y as i64, group, place)?;
             group.fill(0);
         }
         Ok(())
     }
 }
 
-fn within_reach(distance: u64, place: &str) -> Result<u64, Fault> {
-    if distance <= MAX_COORDINATE { Ok(distance) } else { Err(Fault::at(place, Limit::Coordinate)) }
+fn within_reach(distance: u64, place: &str) -> Result<u64> {
+    if distance <= MAX_COORDINATE { Ok(distance) } else { Err(ReadError::at(place, Limit::Coordinate)) }
 }
 
 /// The length of what wrapping, quoting or a web page has put at the start of `text`.

@@ -14,7 +14,7 @@ use hashbrown::DefaultHashBuilder;
 const SMALL_BYTES: usize = 1 << 20;
 
 /// The number of each key that has been met. The default key, which is the empty square's, has number 0.
-pub(super) struct Numbering<K> {
+pub(super) struct NodeTable<K> {
     /// A key lies at the first free slot from the one that the top bits of its hash name.
     slots: Vec<(K, u32)>,
     filled: usize,
@@ -23,27 +23,19 @@ pub(super) struct Numbering<K> {
     hasher: DefaultHashBuilder,
 }
 
-impl<K: Copy + Default + Eq + Hash> Numbering<K> {
+impl<K: Copy + Default + Eq + Hash> NodeTable<K> {
     pub fn new() -> Self {
-        Self {
-            slots: vec![Default::default(); 1 << 8],
-            filled: 0,
-            hits: 0,
-            hasher: DefaultHashBuilder::default(),
-        }
+        Self { slots: vec![Default::default(); 1 << 8], filled: 0, hits: 0, hasher: Default::default() }
     }
 
-    /// Loads the slots of `keys`. Nothing waits for the loads, so they all run at once.
-    pub fn fetch<'a>(&self, keys: impl Iterator<Item = &'a K>)
-    where
-        K: 'a,
-    {
+    /// Loads the slots of the keys in `entries`. Nothing waits for the loads, so they all run at once.
+    pub fn prefetch<T>(&self, entries: &[(T, K)]) {
         let last = self.slots.len() - 1;
         // A slot may straddle two cache lines, and a search may go on to the next one.
         let around = |home: usize| {
             [last, 0, 1].into_iter().fold(0, |any, step| any | self.slots[(home + step) & last].1)
         };
-        let homes: Vec<usize> = keys.map(|key| self.home(key)).collect();
+        let homes: Vec<usize> = entries.iter().map(|(_, key)| self.home(key)).collect();
         black_box(homes.into_iter().fold(0, |any, home| any | around(home)));
     }
 

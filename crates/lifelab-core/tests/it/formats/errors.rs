@@ -6,7 +6,7 @@ use proptest::{
     test_runner::{Config, RngSeed},
 };
 
-use super::{GLIDER, drawn, gzip, read, refusal, write};
+use super::{GLIDER, drawn, error_of, gzip, read, write};
 use lifelab_core::{
     Snapshot,
     format::{self, Document, PairOrder, ReadOptions},
@@ -70,7 +70,7 @@ fn an_error_names_its_cause_line_and_column() {
         ("<html><body>Not found!</body></html>", 1, 1, "web page"),
         ("Dear Sir,\nit was 1986...\n", 1, 1, "no pattern"),
     ] {
-        let error = refusal(file);
+        let error = error_of(file);
         let place = error.place.as_ref().map(|place| (place.line, place.column));
         assert!(error.to_string().contains(words) && place == Some((line, column)), "{file:?}: {error}");
     }
@@ -88,14 +88,14 @@ fn what_is_no_pattern_file_is_named() {
         (b"@RULE Mine\n@TABLE\nn_states:2\n", "rule file"),
         (&utf16, "UTF-16"),
     ] {
-        let message = refusal(bytes).to_string();
+        let message = error_of(bytes).to_string();
         assert!(message.contains(words), "{message}");
     }
 }
 
 #[test]
 fn the_offending_text_is_shown_and_harmless() {
-    let message = refusal("x = 3, y = 3\nbo$\x1b[2J\u{202e}o!").to_string();
+    let message = error_of("x = 3, y = 3\nbo$\x1b[2J\u{202e}o!").to_string();
     assert_eq!(message.lines().skip(1).collect::<Vec<_>>(), ["    bo$␛[2J\u{fffd}o!", "       ^"]);
     for file in [
         "x = 1, y = 1, rule = \x1b[31m\no!",
@@ -103,9 +103,9 @@ fn the_offending_text_is_shown_and_harmless() {
         "Two:\n#N \x1b[31m\no!\no!",
         "x,y,\x07\n1,\x1b,3",
     ] {
-        assert!(!refusal(file).to_string().contains(['\x1b', '\x07']), "{file:?}");
+        assert!(!error_of(file).to_string().contains(['\x1b', '\x07']), "{file:?}");
     }
-    assert!(refusal(format!("x = 0, y = 0\n{}?{0}!", "bo".repeat(5000))).to_string().len() < 300);
+    assert!(error_of(format!("x = 0, y = 0\n{}?{0}!", "bo".repeat(5000))).to_string().len() < 300);
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn half_a_download_is_never_taken_for_a_whole_one() {
     }
     let mut damaged = gzip("x = 3, y = 3\nbo$2bo$3o!");
     *damaged.iter_mut().nth_back(5).unwrap() ^= 1;
-    assert!(refusal(damaged).to_string().contains("gzip"));
+    assert!(error_of(damaged).to_string().contains("gzip"));
 }
 
 /// Files that take the readers' less usual paths.
