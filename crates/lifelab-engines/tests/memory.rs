@@ -31,6 +31,12 @@ fn soup(side: u64) -> Snapshot {
     Snapshot::new(fill.pattern(&Point::default(), (side, side), None).unwrap())
 }
 
+fn scattered(cells: u64) -> Pattern {
+    Fill { amount: Amount::Count(cells), seed: 1 }
+        .pattern(&Point::default(), (1 << 20, 1 << 20), None)
+        .unwrap()
+}
+
 /// A world that takes over half of the limit.
 fn large_grid() -> Result<World, WorldError> {
     World::new(Snapshot { space: "T5600,5600".parse().unwrap(), ..soup(20) }, on(EngineKind::Dense))
@@ -61,6 +67,36 @@ fn worlds_that_fit_alone_are_refused_together_but_a_small_one_never_is() {
     }
     drop((first, ballast));
     large_grid().unwrap();
+}
+
+#[test]
+fn a_world_is_refused_if_a_copy_of_its_thin_or_scattered_cells_would_not_fit() {
+    let _turn = limited();
+    let start = |engine, space: &str, pattern| {
+        let start = Snapshot {
+            rule: "B1/S".parse().unwrap(),
+            space: space.parse().unwrap(),
+            ..Snapshot::new(pattern)
+        };
+        World::new(start, Options { memory: Some(LIMIT), ..on(engine) })
+    };
+    assert!(start(EngineKind::Dense, "T300000,1", Pattern::default()).is_ok());
+    assert!(matches!(
+        start(EngineKind::Dense, "T700000,1", Pattern::default()),
+        Err(WorldError::Memory { .. })
+    ));
+    assert!(start(EngineKind::Tiles, "", scattered(2000)).is_ok());
+    assert!(matches!(start(EngineKind::Tiles, "", scattered(3500)), Err(WorldError::Memory { .. })));
+}
+
+#[test]
+fn scattered_cells_are_cut_along_other_lines_in_little_memory() {
+    let _turn = limited();
+    let pattern = scattered(3000);
+    let (before, mut most) = (memory::used(), 0);
+    let leaf = &mut |_: &_| most = memory::used().max(most);
+    pattern.fold_square(&Point::new(-1001, -1001), 16, leaf, &mut |_, _| ()).unwrap();
+    assert!(most < before + 500_000, "{}", most - before);
 }
 
 #[test]

@@ -14,6 +14,9 @@ pub type Visitor<'a> = &'a mut dyn FnMut(i64, i64, &[Plane]);
 
 /// A shorter way to write an [`Engine`], whose methods these mirror.
 pub trait FlatEngine: Send + Sized + 'static {
+    /// Whether the squares of a scan are aligned as blocks, which makes copying them quicker.
+    const SCANS_BLOCKS: bool = false;
+
     fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure>;
 
     /// Shows every cell that is not in state 0 once, in squares that may overlap where they are empty.
@@ -24,6 +27,9 @@ pub trait FlatEngine: Send + Sized + 'static {
     fn fingerprint(&mut self) -> u64;
 
     fn pattern(&self, origin: &Point) -> Pattern {
+        if Self::SCANS_BLOCKS {
+            return Pattern::from_blocks(origin, blocks(|visit| self.scan(visit)));
+        }
         let mut builder = Builder::default();
         self.scan(&mut |x, y, planes| {
             planes.iter().enumerate().for_each(|(plane, rows)| builder.add_square(x, y, plane, rows));

@@ -102,7 +102,7 @@ impl World {
     fn tally(&self) -> &Tally {
         let has_marks = self.rule().has_marks();
         self.tally.get_or_init(|| match self.live_background() {
-            Some(_) if has_marks => Tally::of_pattern(&self.visible_pattern(), &Counted::OddStates),
+            Some(grid) if has_marks => Tally::of_pattern(&self.pattern().odd_states(), &Counted::Empty(grid)),
             Some(grid) => self.runner.engine.count(&Counted::Empty(grid)),
             None if has_marks => self.runner.engine.count(&Counted::OddStates),
             None => self.runner.engine.count(&Counted::Occupied),

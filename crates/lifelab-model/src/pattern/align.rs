@@ -56,9 +56,9 @@ impl Pattern {
             (split(&corner.x - &self.corner.x), split(&corner.y - &self.corner.y));
         let cover =
             [(0, 0), (-1, 0), (0, -1), (-1, -1)].map(|at| if at == (column, row) { &root } else { EMPTY });
-        let mut cutter = Cutter { dx, dy, known: HashMap::new(), whole, join };
+        let mut cutter = Cutter { dx, dy, root: self.root.address(), known: HashMap::new(), whole, join };
         let cover = (height..tall).rev().fold(cover, |cover, below| cutter.descend(cover, below, 0));
-        cutter.cut(cover, height)
+        cutter.cut(cover, height, false)
     }
 }
 
@@ -66,6 +66,8 @@ impl Pattern {
 struct Cutter<T, W, J> {
     dx: BigUint,
     dy: BigUint,
+    /// The address of the pattern's root, which is met only once however many hold it.
+    root: usize,
     known: HashMap<[usize; 4], T>,
     whole: W,
     join: J,
@@ -86,7 +88,8 @@ impl<T: Clone, W: FnMut(Node) -> T, J: FnMut(u32, [T; 4]) -> T> Cutter<T, W, J> 
         })
     }
 
-    fn cut(&mut self, cover: [&Node; 4], height: u32) -> T {
+    /// A cover can recur only at or below a shared node. Remembering the others could take more memory than the cells.
+    fn cut(&mut self, cover: [&Node; 4], height: u32, is_below_shared: bool) -> T {
         let aligned =
             |offset: &BigUint| offset.trailing_zeros().is_none_or(|zeros| zeros >= u64::from(height) + 6);
         if cover.iter().all(|node| node.is_empty()) || (aligned(&self.dx) && aligned(&self.dy)) {
@@ -96,18 +99,17 @@ impl<T: Clone, W: FnMut(Node) -> T, J: FnMut(u32, [T; 4]) -> T> Cutter<T, W, J> 
         if let Some(node) = self.known.get(&key) {
             return node.clone();
         }
-        let node = match height.checked_sub(1) {
-            None => {
-                let leaf = self.cut_leaves(cover).into();
-                (self.whole)(leaf)
-            }
-            Some(below) => {
-                let quadrants =
-                    std::array::from_fn(|quadrant| self.cut(self.descend(cover, below, quadrant), below));
-                (self.join)(below, quadrants)
-            }
+        let may_recur =
+            is_below_shared || cover.iter().any(|node| node.is_shared() && node.address() != self.root);
+        let node = if let Some(below) = height.checked_sub(1) {
+            let quadrants =
+                [0, 1, 2, 3].map(|part| self.cut(self.descend(cover, below, part), below, may_recur));
+            (self.join)(below, quadrants)
+        } else {
+            let leaf = self.cut_leaves(cover).into();
+            (self.whole)(leaf)
         };
-        self.known.insert(key, node.clone());
+        self.known.extend(may_recur.then(|| (key, node.clone())));
         node
     }
 

@@ -53,7 +53,7 @@ impl Pattern {
 
     /// The cells of `area` that are in state 0, as state 1. The area may be far too large to list.
     pub fn inverted(&self, area: &Rect) -> Self {
-        let blocks = (&area.width).max(&area.height) + (BLOCK_SIDE - 1) >> BLOCK_SIDE.ilog2();
+        let blocks = ((&area.width).max(&area.height) + (BLOCK_SIDE - 1)) / BLOCK_SIDE;
         let height = (blocks.max(1u8.into()) - 1u8).bits() as u32;
         let full = Node::from(Block::new(&[[u64::MAX; BLOCK_SIDE]]));
         let root = (0..height).fold(full, |node, _| Node::join([(); 4].map(|()| node.clone())));

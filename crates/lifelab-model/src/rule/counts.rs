@@ -79,12 +79,10 @@ impl FromStr for Counts {
 
 impl fmt::Display for Counts {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, run) in self.0.iter().enumerate() {
-            write!(formatter, "{}{}", if index == 0 { "" } else { "," }, run.start())?;
-            if run.start() != run.end() {
-                write!(formatter, "-{}", run.end())?;
-            }
-        }
-        Ok(())
+        let spelling = |run: &RangeInclusive<i64>| match (run.start(), run.end()) {
+            (low, high) if low == high => low.to_string(),
+            (low, high) => format!("{low}-{high}"),
+        };
+        formatter.write_str(&self.0.iter().map(spelling).collect::<Vec<_>>().join(","))
     }
 }

@@ -8,14 +8,14 @@ use lifelab_kernel::Program;
 
 use super::{
     Counts, Explanation, Neighbours, Offset, Parity, RuleWarning, StateKind, background::Background, history,
-    near, wide,
+    near::NearRule, wide,
 };
 use crate::Lattice;
 
 /// The notations, in the order in which they are tried.
 pub(super) const NOTATIONS: &[Notation] = &[
-    Notation { suffix: "", parse: wide::parse, warning: None },
-    Notation { suffix: "", parse: near::parse, warning: None },
+    Notation { suffix: "", parse: |text| boxed(wide::parse(text)), warning: None },
+    Notation { suffix: "", parse: |text| boxed(NearRule::parse(text)), warning: None },
     Notation { suffix: "history", parse: history::parse, warning: None },
     Notation { suffix: "super", parse: history::parse, warning: Some(RuleWarning::SuperAsHistory) },
     Notation { suffix: "investigator", parse: history::refuse_investigator, warning: None },

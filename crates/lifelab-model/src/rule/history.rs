@@ -13,7 +13,7 @@ use super::{
     compile::{SQUARE_SHAPES, same_cells, square},
     diagram::{Diagram, Node, answer},
     family::{Family, Parsed, Properties, Views, boxed},
-    near::{self, NearRule},
+    near::NearRule,
     wide,
 };
 use crate::Lattice;
@@ -37,7 +37,7 @@ pub(super) fn parse(text: &str) -> Parsed<Box<dyn Family>> {
 }
 
 pub(super) fn refuse_investigator(text: &str) -> Parsed<Box<dyn Family>> {
-    let base = wide::parse(text).or_else(|| near::parse(text))?;
+    let base = boxed(wide::parse(text)).or_else(|| boxed(NearRule::parse(text)))?;
     Some(base.and(Err("Investigator rules are not built in; supply one as a .rule file".into())))
 }
 

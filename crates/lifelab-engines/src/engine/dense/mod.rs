@@ -17,7 +17,7 @@ use std::{ops::Range, sync::Arc};
 use hashbrown::HashMap;
 use lifelab_kernel::{Isa, Program, dense::DenseGrid};
 use lifelab_model::{
-    Budget, Pattern, Point,
+    Budget, Pattern,
     pattern::{BLOCK_SIDE, Placed, Plane},
     space::Topology,
 };
@@ -123,47 +123,27 @@ impl Band {
     }
 }
 
-/// How a grid is cut.
-struct Plan {
-    bands: usize,
-    round: usize,
-    halo: usize,
+/// The generations between exchanges, and the rows of halo that they spoil.
+fn round_and_halo(program: &Program) -> (usize, usize) {
+    let round = if matches!(program, Program::Bits(_)) { 32 } else { 1 };
+    (round, (round * program.vertical_reach()).next_multiple_of(2))
 }
 
-impl Plan {
+/// How many bands to cut these rows of a grid into, given how long a generation of them takes. `None` leaves the
+/// whole grid in one band, which needs no halo.
+fn band_count(setup: &Setup, (width, height): (u64, u64), nanoseconds: u64) -> Option<usize> {
     const CACHED_BYTES: u64 = 640 << 10;
-
-    /// The generations between exchanges, and the rows of halo that they spoil.
-    fn round_and_halo(program: &Program) -> (usize, usize) {
-        let round = if matches!(program, Program::Bits(_)) { 32 } else { 1 };
-        (round, (round * program.vertical_reach()).next_multiple_of(2))
-    }
-
-    /// One band that is the whole grid needs no halo.
-    const WHOLE: Self = Self { bands: 1, round: 1, halo: 0 };
-
-    fn new(
-        Setup { program, space, threads, .. }: &Setup,
-        (width, height): (u64, u64),
-        nanoseconds: u64,
-    ) -> Self {
-        if plain_size(space).is_none() {
-            return Self::WHOLE;
-        }
-        let rows = match program {
-            // A band that spills into the third-level cache costs less than one that is mostly halo.
-            Program::Bits(_) => (Self::CACHED_BYTES / program.row_bytes(width)).max(1024),
-            // These kernels are slower than memory, so only threads call for bands.
-            Program::Bytes(_) => height,
-        };
-        let (round, halo) = Self::round_and_halo(program);
-        let threads = threads.count_for(nanoseconds.saturating_mul(round as u64)) as u64;
-        let bands = height.div_ceil(rows).next_multiple_of(threads).min(Dense::most_bands(program, height));
-        match bands {
-            ..2 if Some(height) == space.height() => Self::WHOLE,
-            _ => Self { bands: bands.max(1) as usize, round, halo },
-        }
-    }
+    let (program, (_, whole_height)) = (&setup.program, plain_size(&setup.space)?);
+    let rows = match program {
+        // A band that spills into the third-level cache costs less than one that is mostly halo.
+        Program::Bits(_) => (CACHED_BYTES / program.row_bytes(width)).max(1024),
+        // These kernels are slower than memory, so only threads call for bands.
+        Program::Bytes(_) => height,
+    };
+    let threads = setup.threads.count_for(nanoseconds.saturating_mul(round_and_halo(program).0 as u64));
+    let bands =
+        height.div_ceil(rows).next_multiple_of(threads as u64).min(Dense::most_bands(program, height));
+    (bands > 1 || height < whole_height).then_some(bands.max(1) as usize)
 }
 
 impl Dense {
@@ -171,7 +151,9 @@ impl Dense {
     pub fn bytes(program: &Program, (width, height): (u64, u64)) -> (u64, u64) {
         let rows = height + height / 5 + 2 * program.vertical_reach() as u64 + 32;
         let grid = program.row_bytes(width).saturating_mul(rows);
-        (grid, (width / 8 * program.planes() as u64).saturating_mul(rows).saturating_add(grid))
+        // A pattern has whole blocks, and copying the cells out takes one more row of them.
+        let pattern = (width.div_ceil(64) * 8 * program.planes() as u64).saturating_mul(rows + 96);
+        (grid, pattern.saturating_add(grid))
     }
 
     /// Roughly how long a generation takes on one thread.
@@ -181,7 +163,7 @@ impl Dense {
 
     /// The most bands that so many rows can be cut into, if none is to be mostly halo.
     pub fn most_bands(program: &Program, height: u64) -> u64 {
-        height / (4 * Plan::round_and_halo(program).1 + BLOCK_SIDE) as u64
+        height / (4 * round_and_halo(program).1 + BLOCK_SIDE) as u64
     }
 
     /// One of so many bands of `rows`. They are whole blocks high, which also fills the lanes of any vector exactly.
@@ -208,21 +190,22 @@ impl Dense {
         let size = space.size().expect("a dense grid is finite");
         let (width, own_size) = (size.0 as usize, (size.0, own.end - own.start));
         let nanoseconds = Self::nanoseconds(program, isa, own_size);
-        let plan = Plan::new(setup, own_size, nanoseconds);
+        let cut = band_count(setup, own_size, nanoseconds);
+        let (count, (round, halo)) = cut.map_or((1, (1, 0)), |count| (count, round_and_halo(program)));
 
         // Working out a dense grid's edges takes longer than copying it, and few heights occur.
         let mut first_of_height: HashMap<usize, usize> = HashMap::new();
-        let mut bands: Vec<Band> = Vec::with_capacity(plan.bands);
-        for band in 0..plan.bands {
-            let Range { start, end } = Self::band_rows(&own, plan.bands, band);
+        let mut bands: Vec<Band> = Vec::with_capacity(count);
+        for band in 0..count {
+            let Range { start, end } = Self::band_rows(&own, count, band);
             let rows = start as usize..end as usize;
             let at_dead_edge =
                 [start == 0, end == size.1].map(|outer| outer && space.topology() == Topology::Dead);
-            let halos = at_dead_edge.map(|dead| if dead { 0 } else { plan.halo });
+            let halos = at_dead_edge.map(|dead| if dead { 0 } else { halo });
             let total = rows.len() + halos[0] + halos[1];
             let grid = match *first_of_height.entry(total).or_insert(band) {
                 first if first < band => bands[first].grid.duplicate(),
-                _ if plan.halo == 0 => program.dense_grid(isa, (width, total), &|x, y| space.source(x, y)),
+                _ if halo == 0 => program.dense_grid(isa, (width, total), &|x, y| space.source(x, y)),
                 _ => program.dense_grid(isa, (width, total), &|x, y| {
                     space.source(x, 0).map(|(x, _)| (x, y)).filter(|_| (0..total as i64).contains(&y))
                 }),
@@ -230,7 +213,7 @@ impl Dense {
             bands.push(Band { grid, rows, halos, buffers: Default::default() });
         }
         setup.threads.share(50 * nanoseconds, &mut bands, |band| band.load(blocks, program.planes()));
-        let (round, bytes) = (plan.round as u64, Self::bytes(program, own_size).1);
+        let (round, bytes) = (round as u64, Self::bytes(program, own_size).1);
         Self { setup: setup.clone(), bands, size, neighbours, round, nanoseconds, bytes, is_edited: true }
     }
 
@@ -318,6 +301,8 @@ impl Dense {
 }
 
 impl FlatEngine for Dense {
+    const SCANS_BLOCKS: bool = true;
+
     fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure> {
         let generations = self.afford(generations, budget);
         self.step(generations, odd);
@@ -347,10 +332,6 @@ impl FlatEngine for Dense {
                 visit(x as i64, y as i64, square);
             }
         }
-    }
-
-    fn pattern(&self, origin: &Point) -> Pattern {
-        Pattern::from_blocks(origin, self.blocks())
     }
 
     fn draw(&self, view: &mut View<'_>) {

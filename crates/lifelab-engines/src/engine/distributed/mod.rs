@@ -135,6 +135,8 @@ impl Distributed {
 }
 
 impl FlatEngine for Distributed {
+    const SCANS_BLOCKS: bool = true;
+
     fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure> {
         let generations = self.own.engine.afford(generations, budget);
         self.tell(Request::Advance { generations, odd });
@@ -149,10 +151,6 @@ impl FlatEngine for Distributed {
             self.ranks.cluster.send(rank, &Order::Band(self.number, encode(&Request::Scan)));
             squares::receive(self.ranks.cluster, rank, visit);
         }
-    }
-
-    fn pattern(&self, origin: &Point) -> Pattern {
-        Pattern::from_blocks(origin, flat::blocks(|visit| self.scan(visit)))
     }
 
     fn count(&self, _: &Point, counted: &Counted) -> Tally {

@@ -7,8 +7,13 @@ use super::{
     table::{EMPTY, Id, hash},
 };
 
-/// A table has no room for another entry.
-pub struct Full;
+/// Why a thread stopped short.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Halt {
+    Paused,
+    /// A table has no room for another entry.
+    Full,
+}
 
 /// One thread's way into the store.
 pub struct Lookup<'a> {
@@ -29,7 +34,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// Makes `nodes` the nodes with these quadrants.
-    pub fn join(&mut self, squares: &[[Id; 4]], nodes: &mut Vec<Id>) -> Result<(), Full> {
+    pub fn join(&mut self, squares: &[[Id; 4]], nodes: &mut Vec<Id>) -> Result<(), Halt> {
         let table = &self.store.nodes;
         let count = self.list_wanted(squares, nodes, |key| {
             let hash = hash(key);
@@ -40,7 +45,7 @@ impl<'a> Lookup<'a> {
         wanted.iter().for_each(|&(_, hash)| table.prefetch_match(hash, NODE_WORDS));
         for &(index, hash) in wanted {
             nodes[index] =
-                table.find(&node_key(squares[index]), hash, &mut self.cursors.nodes).ok_or(Full)?;
+                table.find(&node_key(squares[index]), hash, &mut self.cursors.nodes).ok_or(Halt::Full)?;
         }
         Ok(())
     }
@@ -52,7 +57,7 @@ impl<'a> Lookup<'a> {
         generations: usize,
         odd: bool,
         leaves: &mut Vec<Id>,
-    ) -> Result<u64, Full> {
+    ) -> Result<u64, Halt> {
         let (store, words) = (self.store, self.kernel.words());
         squares.as_flattened().iter().for_each(|&leaf| store.leaves.prefetch_entry(leaf_entry(leaf), words));
         let count = self.list_wanted(squares, leaves, |_| 0);
@@ -68,7 +73,8 @@ impl<'a> Lookup<'a> {
         }
         wanted.iter().for_each(|&(_, hash)| store.leaves.prefetch_match(hash, words));
         for (&(index, hash), middle) in wanted.iter().zip(self.middles.chunks_exact(words)) {
-            leaves[index] = leaf_id(store.leaves.find(middle, hash, &mut self.cursors.leaves).ok_or(Full)?);
+            leaves[index] =
+                leaf_id(store.leaves.find(middle, hash, &mut self.cursors.leaves).ok_or(Halt::Full)?);
         }
         Ok(count as u64 * self.kernel.nanoseconds(generations))
     }

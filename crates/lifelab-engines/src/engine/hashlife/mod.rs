@@ -28,9 +28,10 @@ use lifelab_model::{Budget, Lattice, Pattern, Point, pattern::BLOCK_SIDE};
 use num_bigint::{BigInt, BigUint};
 
 use self::{
+    lookup::Halt,
     store::{BLOCK_LEVEL, Square, Store},
     table::{EMPTY, Id},
-    walk::{Halt, Jump, Task, Walker},
+    walk::{Jump, Task, Walker},
 };
 use super::{Failure, Setup};
 use crate::runtime::memory::{OutOfMemory, Quota};
@@ -56,11 +57,11 @@ impl HashLife {
     fn new(setup: &Arc<Setup>, pattern: &Pattern, memory: Quota) -> Result<Self, OutOfMemory> {
         let kernel = setup.program.leaf_kernel(setup.isa).expect("it has a cost");
         let is_triangular = setup.rule.lattice() == Lattice::Triangular;
-        let (corner, height, root) = pattern.tree();
-        let (corner, height, root) = match is_triangular && corner.is_odd() {
-            true => (corner.offset(-1, 0), height + 1, pattern.square(&corner.offset(-1, 0), height + 1)),
-            false => (corner.clone(), height, root.clone()),
-        };
+        let (corner, height, _) = pattern.tree();
+        // The root's top-left triangle must point down.
+        let shift = u32::from(is_triangular && corner.is_odd());
+        let (corner, height) = (corner.offset(-i64::from(shift), 0), height + shift);
+        let root = pattern.square(&corner, height);
         let mut engine = Self {
             store: Store::new(kernel.words(), memory, setup.clone())?,
             kernel,

@@ -15,7 +15,7 @@ use std::sync::atomic::{
 use lifelab_kernel::leaf::LeafKernel;
 
 use super::{
-    lookup::{Full, Lookup},
+    lookup::{Halt, Lookup},
     store::{NODE_WORDS, Square, Store},
     table::{EMPTY, Id},
 };
@@ -47,19 +47,6 @@ pub struct Task<'a> {
 const BUSY: u64 = u64::MAX << 32;
 
 const NODE_NANOSECONDS: u64 = 200;
-
-/// Why a thread stopped short.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Halt {
-    Paused,
-    Full,
-}
-
-impl From<Full> for Halt {
-    fn from(Full: Full) -> Self {
-        Self::Full
-    }
-}
 
 pub struct Walker<'a> {
     task: &'a Task<'a>,
@@ -144,7 +131,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Makes `parts` the nine squares of each node, row by row. The four at the corners are its quadrants.
-    fn nine_squares(&mut self, batch: &[Id], parts: &mut Vec<Id>, inner: &mut Vec<Id>) -> Result<(), Full> {
+    fn nine_squares(&mut self, batch: &[Id], parts: &mut Vec<Id>, inner: &mut Vec<Id>) -> Result<(), Halt> {
         let store = self.store;
         let quadrants = batch.iter().flat_map(|&node| store.quadrants(node));
         quadrants.for_each(|quadrant| store.nodes.prefetch_entry(quadrant, NODE_WORDS));

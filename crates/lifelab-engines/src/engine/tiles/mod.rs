@@ -46,9 +46,11 @@ impl Factory for TilesFactory {
     fn start(&self, setup: &Arc<Setup>, pattern: Pattern, memory: Quota) -> Started {
         let (origin, count) = (setup.origin(&pattern), pattern.block_count());
         memory.check(count.saturating_mul(1024), count.saturating_mul(size_of::<Placed>() as u64))?;
-        let blocks = pattern.blocks(&origin)?;
+        let (blocks, (_, height, root)) = (pattern.blocks(&origin)?, pattern.tree());
+        let count_branches = &mut |_, below: [Option<u64>; 4]| 1 + below.into_iter().flatten().sum::<u64>();
+        let branches = root.fold(height, &mut |_| 0, count_branches).unwrap_or(0);
         drop(pattern);
-        Tiles::new(setup, blocks, memory)?.at(origin)
+        Tiles::new(setup, blocks, branches.saturating_sub(count / 2), memory)?.at(origin)
     }
 }
 
@@ -67,6 +69,8 @@ struct Tiles {
     stride: Option<usize>,
     longest_stride: usize,
     summaries: Summaries,
+    /// How many more branches the first pattern had than one of as many adjacent blocks.
+    lone_branches: u64,
     /// Roughly how long a tile takes a generation.
     nanoseconds: u64,
     /// The last round's tiles, and what changed in them.
@@ -75,7 +79,12 @@ struct Tiles {
 }
 
 impl Tiles {
-    fn new(setup: &Arc<Setup>, blocks: Vec<Placed>, memory: Quota) -> Result<Self, OutOfMemory> {
+    fn new(
+        setup: &Arc<Setup>,
+        blocks: Vec<Placed>,
+        lone_branches: u64,
+        memory: Quota,
+    ) -> Result<Self, OutOfMemory> {
         let (program, space, isa) = (&setup.program, setup.space, setup.isa);
         let store = Store::new(program.tile_kernel(isa), program.planes(), space);
         let shape = store.shape;
@@ -92,6 +101,7 @@ impl Tiles {
             stride: None,
             longest_stride: if is_plain { shape.generations } else { 1 },
             summaries: Summaries::default(),
+            lone_branches,
             nanoseconds: 4 + (shape.width + 2 * shape.margin).pow(2) as u64 * program.cost(isa) / 1000,
             visited: Vec::new(),
             changes: Vec::new(),
@@ -100,9 +110,14 @@ impl Tiles {
             if !tiles.isolated.absorb(&placed) {
                 tiles.store.load(tiles.current, &placed);
             }
-            memory.check(tiles.store.bytes(), 0)?;
+            memory.check(tiles.bytes(), 0)?;
         }
         Ok(tiles)
+    }
+
+    /// The bytes in use, with room for a copy of the cells. If they are scattered, that copy is mostly branches.
+    fn bytes(&self) -> u64 {
+        self.store.bytes() + self.store.bytes().min(256 * self.lone_branches)
     }
 
     /// Keeps the stride if it leads to the target. A long way is worth the longest, and a change at the end.
@@ -207,7 +222,7 @@ impl Tiles {
     }
 
     fn run(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
-        self.setup.memory.check(self.store.bytes(), 0)?;
+        self.setup.memory.check(self.bytes(), 0)?;
         self.isolated.cells = Vec::new();
         let stride = self.choose_stride(generations);
         if self.stride != Some(stride) {
@@ -226,7 +241,7 @@ impl Tiles {
             if self.store.has_doubled() {
                 self.store.drop_empty_tiles(&self.awake);
             }
-            if budget.is_spent() || self.setup.memory.check(self.store.bytes(), 0).is_err() {
+            if budget.is_spent() || self.setup.memory.check(self.bytes(), 0).is_err() {
                 break;
             }
         }

@@ -1,7 +1,6 @@
 //! The same fills as plain rows of words, for those who need millions of small ones.
 
 use super::{Amount, Area, Fill, SIDE, dense, density::Chance};
-use crate::Point;
 
 /// Fills of one size and amount, with all that does not depend on the seed worked out once.
 pub struct PlainFill {
@@ -38,9 +37,8 @@ impl PlainFill {
     }
 
     fn copy_pattern(&self, seed: u64, words: &mut [u64]) {
-        let (Area { width, height }, corner) = (self.area, Point::default());
-        let pattern = Fill { amount: self.amount, seed }.pattern(&corner, (width, height), None);
-        for placed in pattern.expect("the fill fits").blocks(&corner).expect("the fill is small") {
+        let (Area { width, height }, fill) = (self.area, Fill { amount: self.amount, seed });
+        for placed in fill.blocks((width, height), 0..self.area.rows(), |population| population) {
             for (y, &word) in (placed.row as u64 * SIDE..height).zip(&placed.block.planes()[0]) {
                 words[(y * self.area.columns() + placed.column as u64) as usize] = word;
             }

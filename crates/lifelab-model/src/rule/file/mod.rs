@@ -25,6 +25,11 @@ use crate::Lattice;
 
 pub(super) const WIREWORLD: &str = "WireWorld";
 
+const WIREWORLD_IN_WORDS: &str = "An electron's head (state 1) becomes a tail (state 2), and a tail becomes wire \
+    (state 3). Wire becomes a head if 1 or 2 of its neighbours are heads. Empty cells stay empty.";
+const FILE_IN_WORDS: &str =
+    "The rule's file gives a cell's next state from its own state and those of its neighbours.";
+
 const MOST_BYTES: u64 = 64 << 20;
 
 const STAYS_EMPTY: &str = "state 0 must stay 0 when all its neighbours are 0";
@@ -43,10 +48,8 @@ pub(super) struct FileRule {
     transitions: Transitions,
 }
 
-enum Transitions {
-    Table(Table),
-    Tree(Tree),
-}
+/// The next state, given the states of a rule's `cells`. It reads the table or the tree as it was written.
+type Transitions = Box<dyn Fn(&[u8]) -> u8 + Send + Sync>;
 
 /// A line with its number, without its comment.
 type Line<'a> = (usize, &'a str);
@@ -133,16 +136,14 @@ impl FileRule {
                 titles.contains(&title).then_some((title, &lines[1..]))
             })
         };
-        let (transitions, lattice, lookup) = match section(&["@TABLE", "@TREE"]) {
+        let (lattice, lookup, transitions): (_, _, Transitions) = match section(&["@TABLE", "@TREE"]) {
             Some(("@TABLE", lines)) => {
                 let table = Table::parse(lines)?;
-                let (lattice, lookup) = (table.layout.lattice, table.lookup()?);
-                (Transitions::Table(table), lattice, lookup)
+                (table.layout.lattice, table.lookup()?, Box::new(move |states| table.next_state(states)))
             }
             Some((_, lines)) => {
                 let tree = Tree::parse(lines)?;
-                let lookup = tree.lookup()?;
-                (Transitions::Tree(tree), Lattice::Square, lookup)
+                (Lattice::Square, tree.lookup()?, Box::new(move |states| tree.next_state(states)))
             }
             None => return Err(Fault(None, NO_TRANSITIONS.to_owned())),
         };
@@ -196,10 +197,7 @@ impl Family for FileRule {
     fn next_state(&self, state_at: &dyn Fn(i64, i64) -> u8, _: Parity) -> u8 {
         let mut states = [0; 9];
         states.iter_mut().zip(self.cells).for_each(|(state, &(dx, dy))| *state = state_at(dx, dy));
-        match &self.transitions {
-            Transitions::Table(table) => table.next_state(&states[..self.cells.len()]),
-            Transitions::Tree(tree) => tree.next_state(&states[..self.cells.len()]),
-        }
+        (self.transitions)(&states[..self.cells.len()])
     }
 
     fn compile(&self) -> Program {
@@ -220,15 +218,7 @@ impl Family for FileRule {
             7 => "hexagonal",
             _ => "Moore",
         };
-        let sentence = match self.text {
-            Some(_) => {
-                "The rule's file gives a cell's next state from its own state and those of its neighbours."
-            }
-            None => {
-                "An electron's head (state 1) becomes a tail (state 2), and a tail becomes wire (state 3). \
-                 Wire becomes a head if 1 or 2 of its neighbours are heads. Empty cells stay empty."
-            }
-        };
+        let sentence = if self.text.is_some() { FILE_IN_WORDS } else { WIREWORLD_IN_WORDS };
         Explanation { family: "rule file", neighbourhood: name.into(), sentences: vec![sentence.into()] }
     }
 }

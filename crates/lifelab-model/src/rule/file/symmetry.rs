@@ -8,7 +8,7 @@ pub(super) struct Layout {
     /// The centre, then its neighbours clockwise from N.
     pub cells: &'static [Offset],
     /// Its symmetries besides `none` and `permute`.
-    symmetries: &'static [(&'static str, Symmetry)],
+    symmetries: &'static [&'static str],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,65 +19,50 @@ pub(super) enum Symmetry {
     Permute,
 }
 
-const fn turned(rotations: usize) -> Symmetry {
-    Symmetry::Rigid { rotations, mirrored: false }
-}
-
-const fn mirrored(rotations: usize) -> Symmetry {
-    Symmetry::Rigid { rotations, mirrored: true }
-}
-
 pub(super) const LAYOUTS: [Layout; 4] = [
     Layout {
         name: "vonNeumann",
         lattice: Lattice::Square,
         cells: &[(0, 0), (0, -1), (1, 0), (0, 1), (-1, 0)],
-        symmetries: &[
-            ("rotate4", turned(4)),
-            ("rotate4reflect", mirrored(4)),
-            ("reflect_horizontal", mirrored(1)),
-        ],
+        symmetries: &["rotate4", "rotate4reflect", "reflect_horizontal"],
     },
     Layout {
         name: "Moore",
         lattice: Lattice::Square,
         cells: &[(0, 0), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)],
-        symmetries: &[
-            ("rotate4", turned(4)),
-            ("rotate4reflect", mirrored(4)),
-            ("rotate8", turned(8)),
-            ("rotate8reflect", mirrored(8)),
-            ("reflect_horizontal", mirrored(1)),
-        ],
+        symmetries: &["rotate4", "rotate4reflect", "rotate8", "rotate8reflect", "reflect_horizontal"],
     },
     Layout {
         name: "hexagonal",
         lattice: Lattice::Hexagonal,
         cells: &[(0, 0), (0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)],
-        symmetries: &[
-            ("rotate2", turned(2)),
-            ("rotate3", turned(3)),
-            ("rotate6", turned(6)),
-            ("rotate6reflect", mirrored(6)),
-        ],
+        symmetries: &["rotate2", "rotate3", "rotate6", "rotate6reflect"],
     },
     Layout {
         name: "oneDimensional",
         lattice: Lattice::Square,
         cells: &[(0, 0), (-1, 0), (1, 0)],
-        symmetries: &[("reflect", turned(2))],
+        symmetries: &["reflect"],
     },
 ];
 
 impl Layout {
     pub fn symmetries(&self) -> impl Iterator<Item = (&'static str, Symmetry)> {
-        [("none", turned(1)), ("permute", Symmetry::Permute)]
-            .into_iter()
-            .chain(self.symmetries.iter().copied())
+        ["none", "permute"].iter().chain(self.symmetries).map(|&name| (name, Symmetry::named(name)))
     }
 }
 
 impl Symmetry {
+    fn named(name: &str) -> Self {
+        let rotations = name.trim_matches(|symbol: char| !symbol.is_ascii_digit()).parse().unwrap_or(1);
+        match name {
+            "permute" => Self::Permute,
+            // In one dimension, this swaps the two neighbours.
+            "reflect" => Self::Rigid { rotations: 2, mirrored: false },
+            _ => Self::Rigid { rotations, mirrored: name.contains("reflect") },
+        }
+    }
+
     /// The distinct images of a centre and its ring of neighbours. Permutations are too many to list.
     pub fn images<T: Copy + Ord>(self, cells: &[T]) -> Vec<Vec<T>> {
         let Self::Rigid { rotations, mirrored } = self else { return vec![cells.to_vec()] };

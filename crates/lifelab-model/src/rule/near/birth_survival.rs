@@ -13,14 +13,14 @@ pub(super) struct Conditions([u16; COUNTS.len()]);
 
 impl Conditions {
     pub(super) fn accept(&self, neighbourhood: &Neighbourhood, arrangement: u16) -> bool {
-        let position = neighbourhood.letters.map_or(0, |letters| letters.position(arrangement));
+        let position = neighbourhood.letters().map_or(0, |letters| letters.position(arrangement));
         self.0[arrangement.count_ones() as usize] >> position & 1 == 1
     }
 
     /// Adds an arrangement with all those like it: those of its letter, or else of its count.
     pub(super) fn insert(&mut self, neighbourhood: &Neighbourhood, arrangement: u16, by_letter: bool) {
         let count = arrangement.count_ones() as usize;
-        self.0[count] |= match neighbourhood.letters.filter(|_| by_letter) {
+        self.0[count] |= match neighbourhood.letters().filter(|_| by_letter) {
             Some(letters) => 1 << letters.position(arrangement),
             None => (1 << letters(neighbourhood, count).len().max(1)) - 1,
         };
@@ -105,7 +105,7 @@ impl Conditions {
 }
 
 fn letters(neighbourhood: &Neighbourhood, count: usize) -> String {
-    neighbourhood.letters.map_or(String::new(), |letters| letters.of_count(count))
+    neighbourhood.letters().map_or(String::new(), |letters| letters.of_count(count))
 }
 
 pub(super) fn parse(text: &str) -> Parsed<NearRule> {

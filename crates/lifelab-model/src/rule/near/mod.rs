@@ -17,7 +17,7 @@ use super::{
     Explanation, Neighbours, Offset, Parity, StateKind,
     background::Background,
     compile::{SQUARE_SHAPES, dying_layers, square, triangular},
-    family::{CountTest, Family, Parsed, Properties, Views, boxed},
+    family::{CountTest, Family, Parsed, Properties, Views},
     states::aged,
 };
 use crate::Lattice;
@@ -37,10 +37,6 @@ enum Form {
     Map(map::Map),
     /// By the number of an elementary automaton.
     Wolfram(u8),
-}
-
-pub(super) fn parse(text: &str) -> Parsed<Box<dyn Family>> {
-    boxed(NearRule::parse(text))
 }
 
 impl NearRule {

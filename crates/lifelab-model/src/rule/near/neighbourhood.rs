@@ -13,37 +13,26 @@ pub(in crate::rule) struct Neighbourhood {
     pub lattice: Lattice,
     /// Clockwise from N where there are letters. A triangle's are for one that points down.
     pub cells: &'static [Offset],
-    pub(super) letters: Option<&'static Letters>,
+}
+
+const fn square(suffix: &'static str, name: &'static str, cells: &'static [Offset]) -> Neighbourhood {
+    Neighbourhood { suffix, name, lattice: Lattice::Square, cells }
+}
+
+const fn hexagonal(suffix: &'static str, name: &'static str, cells: &'static [Offset]) -> Neighbourhood {
+    Neighbourhood { suffix, name, lattice: Lattice::Hexagonal, cells }
 }
 
 const fn triangular(suffix: &'static str, name: &'static str, cells: &'static [Offset]) -> Neighbourhood {
-    Neighbourhood { suffix, name, lattice: Lattice::Triangular, cells, letters: None }
+    Neighbourhood { suffix, name, lattice: Lattice::Triangular, cells }
 }
 
 impl Neighbourhood {
-    pub const MOORE: &Self = &Self {
-        suffix: "",
-        name: "Moore",
-        lattice: Lattice::Square,
-        cells: &[(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)],
-        letters: Some(&hensel::SQUARE),
-    };
-
-    pub const VON_NEUMANN: &Self = &Self {
-        suffix: "V",
-        name: "von Neumann",
-        lattice: Lattice::Square,
-        cells: &[(0, -1), (1, 0), (0, 1), (-1, 0)],
-        letters: None,
-    };
-
-    pub const HEXAGONAL: &Self = &Self {
-        suffix: "H",
-        name: "hexagonal",
-        lattice: Lattice::Hexagonal,
-        cells: &[(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)],
-        letters: Some(&hensel::HEXAGONAL),
-    };
+    pub const MOORE: &Self =
+        &square("", "Moore", &[(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)]);
+    pub const VON_NEUMANN: &Self = &square("V", "von Neumann", &[(0, -1), (1, 0), (0, 1), (-1, 0)]);
+    pub const HEXAGONAL: &Self =
+        &hexagonal("H", "hexagonal", &[(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)]);
 
     /// Every neighbourhood. The first of each lattice is its usual one.
     #[rustfmt::skip]
@@ -51,13 +40,7 @@ impl Neighbourhood {
         Self::MOORE,
         Self::VON_NEUMANN,
         Self::HEXAGONAL,
-        &Self {
-            suffix: "HT",
-            name: "hexagonal tripod",
-            lattice: Lattice::Hexagonal,
-            cells: &[(0, -1), (-1, 0), (1, 1)],
-            letters: None,
-        },
+        &hexagonal("HT", "hexagonal tripod", &[(0, -1), (-1, 0), (1, 1)]),
         &triangular("L", "triangular", &[
             (-2, -1), (-1, -1), (0, -1), (1, -1), (2, -1),
             (-2, 0), (-1, 0), (1, 0), (2, 0),
@@ -87,6 +70,14 @@ impl Neighbourhood {
             counts.filter_map(|(count, symbol)| accepts(count).then_some(symbol)).collect()
         });
         format!("B{birth}/S{survival}/{states}{}", self.suffix)
+    }
+
+    pub(super) fn letters(&self) -> Option<&'static Letters> {
+        match self.suffix {
+            "" => Some(&hensel::SQUARE),
+            "H" => Some(&hensel::HEXAGONAL),
+            _ => None,
+        }
     }
 
     /// The number whose bit i says whether the ith of the cells is alive.

@@ -7,17 +7,18 @@ mod shape;
 
 use lifelab_kernel::Program;
 
+pub(super) use self::notation::parse;
 pub(super) use self::shape::{BUILT_IN, WideShape};
 use super::{
     Counts, Explanation, Neighbours, Offset, Parity,
     background::Background,
-    family::{CountTest, Family, Parsed, Properties, Views, boxed},
+    family::{CountTest, Family, Parsed, Properties, Views},
     states::aged,
 };
 use crate::Lattice;
 
 #[derive(Clone)]
-struct WideRule {
+pub(super) struct WideRule {
     shape: WideShape,
     states: u16,
     birth: Counts,
@@ -59,10 +60,6 @@ impl Extent {
         });
         extent
     }
-}
-
-pub(super) fn parse(text: &str) -> Parsed<Box<dyn Family>> {
-    boxed(notation::parse(text))
 }
 
 impl WideRule {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Counts, Notation, Parsed, WideRule, WideShape};
 
-pub(super) fn parse(text: &str) -> Parsed<WideRule> {
+pub(in crate::rule) fn parse(text: &str) -> Parsed<WideRule> {
     let text = text.to_ascii_uppercase();
     let (first, _) = text.split_once(',')?;
     match first.strip_prefix('R') {
