@@ -311,25 +311,31 @@ impl FlatEngine for Dense {
 
     fn scan(&self, visit: Visitor<'_>) {
         let (columns, planes) = ((self.size.0 as usize).div_ceil(BLOCK_SIDE), self.setup.program.planes());
-        let mut squares: Vec<Plane> = Vec::new();
+        // The squares of each row of blocks in a band.
+        let mut strips: Vec<Vec<Plane>> = Vec::new();
         for band in &self.bands {
             let own = band.own_rows();
-            squares.clear();
-            squares.resize(own.len().div_ceil(BLOCK_SIDE) * columns * planes, [0; BLOCK_SIDE]);
+            strips.resize(own.len().div_ceil(BLOCK_SIDE), Vec::new());
+            strips.iter_mut().for_each(|strip| strip.resize(columns * planes, [0; BLOCK_SIDE]));
             for plane in 0..planes {
                 band.grid.read(plane, &mut |row, words| {
                     if own.contains(&row) {
                         let y = row - own.start;
-                        let strip = squares[y / BLOCK_SIDE * columns * planes + plane..].iter_mut();
-                        for (square, &word) in strip.step_by(planes).zip(words) {
-                            square[y % BLOCK_SIDE] = word;
+                        for (square, &word) in strips[y / BLOCK_SIDE].chunks_exact_mut(planes).zip(words) {
+                            square[plane][y % BLOCK_SIDE] = word;
                         }
                     }
                 });
             }
-            for (index, square) in squares.chunks_exact(planes).enumerate() {
-                let (x, y) = (index % columns * BLOCK_SIDE, band.rows.start + index / columns * BLOCK_SIDE);
-                visit(x as i64, y as i64, square);
+            for (y, strip) in band.rows.clone().step_by(BLOCK_SIDE).zip(&mut strips) {
+                for (column, square) in strip.chunks_exact(planes).enumerate() {
+                    visit((column * BLOCK_SIDE) as i64, y as i64, square);
+                }
+                strip.clear();
+                // A lone band is the whole grid, so its strips must make way for the copy that `visit` may build.
+                if self.bands.len() == 1 {
+                    strip.shrink_to_fit();
+                }
             }
         }
     }

@@ -117,7 +117,7 @@ impl Tiles {
 
     /// The bytes in use, with room for a copy of the cells. If they are scattered, that copy is mostly branches.
     fn bytes(&self) -> u64 {
-        self.store.bytes() + self.store.bytes().min(256 * self.lone_branches)
+        self.store.bytes() + self.store.bytes().min(160 * self.lone_branches)
     }
 
     /// Keeps the stride if it leads to the target. A long way is worth the longest, and a change at the end.
