@@ -209,7 +209,7 @@ pub const EDGES: [(Edges, &str); 6] = [
 
 /// Names, each with its value beside it.
 pub fn facts<'a>(ui: &mut Ui, id: &str, rows: impl Iterator<Item = (&'a str, &'a str)>) {
-    Grid::new(id).num_columns(2).min_col_width(56.0).spacing([8.0, 2.0]).show(ui, |ui| {
+    Grid::new(id).num_columns(2).min_col_width(56.0).spacing([14.0, 2.0]).show(ui, |ui| {
         for (name, value) in rows {
             ui.label(theme::muted(name));
             ui.add(Label::new(theme::muted(value).color(TEXT)).wrap().selectable(true));

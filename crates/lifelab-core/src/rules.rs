@@ -161,7 +161,9 @@ pub struct Named {
 
 /// The best-known rules, or `all` that have names in alphabetical order.
 pub fn named(all: bool) -> Vec<Named> {
-    let entry = |names: &[_], rule| Some(Named { name: *names.first()?, aliases: names[1..].to_vec(), rule });
+    let entry = |names: &[&'static str], rule| {
+        Some(Named { name: names.first()?, aliases: names[1..].to_vec(), rule })
+    };
     if !all {
         return NAMED_RULES.iter().filter_map(|named| entry(named.names, named.rule)).collect();
     }

@@ -32,11 +32,13 @@ type State<T> = Result<ControlFlow<T, f64>, Error>;
 
 type Job<T> = Box<dyn FnMut(&dyn Monitor) -> State<T> + Send>;
 
+/// The job back from a slice, with its state and the time that the slice took.
+type Slice<T> = (Job<T>, State<T>, Duration);
+
 /// Dropping a task cancels it.
 pub(crate) struct Task<T> {
     job: Option<Job<T>>,
-    /// It gives the job back, with its state and the time that the slice took.
-    thread: Option<JoinHandle<(Job<T>, State<T>, Duration)>>,
+    thread: Option<JoinHandle<Slice<T>>>,
     has_threads: bool,
     is_cancelled: Arc<AtomicBool>,
     /// What the job last reported.

@@ -140,6 +140,7 @@ impl Store {
         let mut nodes =
             || [capacities.0, self.nodes.capacity()].iter().any(|&size| self.nodes.resize(size, threads));
         let mut leaves = || [capacities.1, old_leaves].iter().any(|&size| self.leaves.resize(size, threads));
+        #[allow(clippy::if_same_then_else, reason = "the order matters")]
         let done = if capacities.1 < old_leaves { leaves() && nodes() } else { nodes() && leaves() };
         assert!(done, "a table can always keep its size");
         Ok(())
