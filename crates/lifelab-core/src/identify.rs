@@ -148,16 +148,18 @@ impl Report {
         let contents = contents.as_ref().filter(adds_something);
         let speed =
             self.speed.as_ref().zip(motion).map(|(speed, motion)| format!("{speed}: {motion} a period"));
+        let rules = |Range { min, max }: &Range<String>| format!("the same in every rule from {min} to {max}");
+        let volatility = |share| format!("{share:.2} of its cells change at some time");
         let lines = [
             ("Name", self.name.map(str::to_owned)),
             ("Apgcode", self.apgcode.clone()),
             ("Period", self.period.map(grouped)),
             ("Speed", speed),
             ("Population", population),
-            ("Heat", self.heat.map(|heat| format!("{heat:.2}"))),
-            ("Volatility", self.volatility.map(|volatility| format!("{volatility:.2}"))),
+            ("Heat", self.heat.map(|heat| format!("{heat:.2} cells change in an average generation"))),
+            ("Volatility", self.volatility.map(volatility)),
             ("Symmetry", self.symmetry.clone()),
-            ("Rules", self.rules.as_ref().map(|Range { min, max }| format!("{min} to {max}"))),
+            ("Rules", self.rules.as_ref().map(rules)),
             ("Objects", contents.map(|contents| objects::list(contents, rule, self.period.is_none()))),
         ];
         lines.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()

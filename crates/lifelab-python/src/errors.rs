@@ -63,18 +63,10 @@ fn advice(remedy: Remedy) -> String {
         Remedy::Overwrite => "save under another name, or add overwrite=True to replace it anyway",
         Remedy::UseBatch => "leave out the rule's suffix, or use lifelab.batch to run soups on a finite grid",
         Remedy::LargerSteps => "take larger steps, or split the work among several calls with the same seed",
-        Remedy::SameSettings => "give the arguments that it was made with, or name another file",
-        Remedy::WaitForCheckpoint => "wait until that has ended, or name another file",
-        Remedy::OtherCheckpoint => "name another file; this one is left as it is",
-        Remedy::MoreSoups => "the number of soups includes the saved ones, so ask for at least that many",
-        Remedy::TrustCheckpoint => "to skip that and get an unverified table, set trust_checkpoint",
-        Remedy::VerifyCheckpoint => "to verify it, leave out trust_checkpoint",
-        Remedy::OtherEngines => "leave it out of the engines",
-        Remedy::MoreMemoryOrOtherEngines => {
-            "allow more with memory=, or choose other engines or a smaller shape"
-        }
-        Remedy::ChooseColumn => "name the column",
-        Remedy::GiveUnit => "give another unit",
+        // The package has neither checkpoints nor benchmarks.
+        Remedy::SameSettings | Remedy::WaitForCheckpoint | Remedy::OtherCheckpoint | Remedy::MoreSoups => "",
+        Remedy::TrustCheckpoint | Remedy::VerifyCheckpoint | Remedy::ChooseColumn | Remedy::GiveUnit => "",
+        Remedy::OtherEngines | Remedy::MoreMemoryOrOtherEngines => "",
     };
     advice.to_owned()
 }

@@ -193,13 +193,10 @@ impl Handle {
     fn settle(&self, py: Python<'_>, limit: Count) -> PyResult<(String, String)> {
         let world = &mut *self.lock(py)?;
         self.past.note_run(world);
-        let start = {
-            let world = &mut *world;
-            unlocked(py, move || Ok(world.snapshot()))?
-        };
         let request = run::Request { generations: Some(limit.0), until_settled: true };
-        let (report, ending) = until_signal(py, |monitor| {
-            let ending = Run::new(start, &request, self.options).map_err(raise)?.finish(monitor);
+        let running = &mut *world;
+        let (report, ending) = until_signal(py, move |monitor| {
+            let ending = Run::new(running.snapshot(), &request, self.options).map_err(raise)?.finish(monitor);
             ending.check().map_err(raise)?;
             Ok((ending.report(self.seed, monitor), ending))
         })?;

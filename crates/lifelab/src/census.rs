@@ -1,20 +1,20 @@
 //! `lifelab census`.
 
-use std::path::PathBuf;
+use std::{io::Write, path::PathBuf};
 
 use clap::Args;
 use lifelab_core::{
     Error, Space,
     analysis::census::{Fate, Plan, Row},
     census::{LongLived, Report, Request, Search},
-    numbers,
+    numbers, save,
     wording::{self, counted, field, fields, grouped},
 };
 
 use crate::{
     Failure, columns,
     machine_options::ProcessorOptions,
-    output::{Outputs, Work},
+    output::{Destination, Outputs, Work},
     progress::Bar,
     rule_options::RuleOptions,
     terminal,
@@ -63,7 +63,8 @@ impl Census {
         if let Some(number) = self.soup {
             let (soup, notices) = request.soup(number)?;
             terminal::notify(notices);
-            return outputs.patterns(&["-".into()], None)?.save(Work::Finished, &soup.into());
+            let write = |sink: &mut dyn Write| save::write(&soup.into(), Default::default(), sink).map(drop);
+            return Destination::check("-".as_ref())?.save_by(Work::Finished, write);
         }
         let plots = outputs.plots(&self.plot)?;
         outputs.checkpoint(&request.checkpoint)?;
@@ -82,7 +83,7 @@ impl Census {
 
 fn opening(search: &Search) -> String {
     let Plan { rule, seed, size: (width, height), symmetry } = search.plan();
-    let mut soups = format!("{width}×{height} at 50%, symmetry {}, seed {seed}", symmetry.name());
+    let mut soups = format!("{width}×{height} cells, 50% alive, symmetry {}, seed {seed}", symmetry.name());
     if search.resumed_after() > 0 {
         soups += &format!("; going on after {}", grouped(search.resumed_after()));
     }

@@ -11,7 +11,6 @@ use lifelab_core::{
     convert::{self, Request},
     draw::{self, Medium},
     machine,
-    request::Parse,
     save::FileKind,
 };
 
@@ -19,7 +18,7 @@ use crate::{
     Failure,
     fates::Matrix,
     machine_options::claim,
-    output::{Overwrite, Work},
+    output::{PatternOptions, Work},
     picture_options::PictureOptions,
     start_options::StartOptions,
     terminal,
@@ -38,6 +37,7 @@ Examples:
 /// Write a pattern in another format or as a picture, without stepping it
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("output", |output| output.help("Another file to write. May be repeated")))]
 // Only `run` writes a GIF.
 #[command(mut_arg("frame_step", hide), mut_arg("frame_rate", hide), mut_arg("follow", hide))]
 pub struct Convert {
@@ -48,17 +48,8 @@ pub struct Convert {
     #[arg(value_name = "FILE", help_heading = "Output")]
     file: Option<PathBuf>,
 
-    /// Another file to write; may be repeated
-    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
-    output: Vec<PathBuf>,
-
-    /// The format for standard output, or for a single file whatever its ending: rle, cells, mc, csv, png and others
-    /// [default: rle]
-    #[arg(long, value_name = "NAME", help_heading = "Output", value_parser = FileKind::parse)]
-    format: Option<FileKind>,
-
     #[command(flatten, next_help_heading = "Output")]
-    overwrite: Overwrite,
+    files: PatternOptions,
 
     /// Instead of the pattern, print a matrix that shows what the next generation does to each cell
     #[arg(long, value_name = "MATRIX", help_heading = "Output", conflicts_with_all = ["file", "output", "format"])]
@@ -87,21 +78,17 @@ fn follows_random(path: &Path) -> bool {
 impl Convert {
     pub fn execute(mut self) -> Result<(), Failure> {
         // A name that comes before `--random` stands where a file to be read does, so it is never overwritten.
-        if self.file.is_none() {
-            self.file = self.start.start.take_if(|path| follows_random(path));
-        }
-        let mut paths: Vec<PathBuf> = self.file.into_iter().chain(self.output).collect();
-        if paths.is_empty() {
-            paths.push("-".into());
-        }
-        let files = self.start.outputs(false).patterns(&paths, self.format)?;
+        let file = self.file.or_else(|| self.start.start.take_if(|path| follows_random(path)));
+        let standard = self.files.output.is_empty().then(|| "-".into());
+        self.files.output.splice(..0, file.or(standard));
+        let files = self.start.outputs(false).patterns(&self.files)?;
         if files.media().contains(&Medium::Gif) {
             return Err(Failure::usage("convert cannot write a GIF, because it does not run the pattern")
                 .help("use `lifelab run` with --output, or write a .png or .svg"));
         }
         let (picture, options) = (self.picture.request(&files.media())?, claim(&self.resources)?);
         let start = self.start.load(options)?;
-        files.check_losses(&start.document, &self.overwrite)?;
+        files.check_losses(&start.document)?;
         start.origin.seed().inspect(|seed| terminal::remark("seed", seed));
         let (document, notices) = convert::convert(start.document, &self.changes)?;
         terminal::notify(notices);

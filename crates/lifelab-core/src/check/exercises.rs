@@ -17,17 +17,6 @@ use crate::{
 /// About the density at which the most cells change.
 const DEFAULT_DENSITY: &str = "35%";
 
-/// Which exercises to make.
-#[derive(Clone, Debug)]
-pub struct Request {
-    /// The rule, the grid and the random fill.
-    pub start: open::Request,
-    /// The steps from a start to its answers.
-    pub generations: u64,
-    /// The format of the files. The default is CSV.
-    pub format: Option<Format>,
-}
-
 /// An endless supply of different exercises.
 pub struct Exercises {
     /// The ending of their files' names.
@@ -41,10 +30,14 @@ pub struct Exercises {
     options: Options,
 }
 
-impl Request {
-    /// Checks the request.
-    pub fn begin(&self, options: Options) -> Result<(Exercises, Vec<Notice>), Error> {
-        let (format, overrides) = (self.format.unwrap_or(Syntax::Matrix.into()), self.start.overrides()?);
+impl super::Request {
+    /// Prepares exercises from random starts, in place of marking answers. The default format is CSV.
+    pub fn exercises(
+        &self,
+        format: Option<Format>,
+        options: Options,
+    ) -> Result<(Exercises, Vec<Notice>), Error> {
+        let (format, overrides) = (format.unwrap_or(Syntax::Matrix.into()), self.start.overrides()?);
         let has_more_states = overrides.rule.as_ref().is_some_and(|spec| spec.rule.states() > 2);
         let refuse = |cause| Err(Error::usage(cause, None));
         let ending = match (format.syntax, format.gzip) {

@@ -31,8 +31,8 @@ Examples:
   lifelab batch --size 10,20,30 --density 30% --rule Life --rule HighLife --series population.csv
   lifelab batch --size 20..200:20 --density 35% --plot sizes.png --checkpoint sizes.batch
 
-A list is written with commas, and a range as FIRST..LAST:STEP. Every combination of rule, edges, size
-and fill is a condition, and gets the same number of runs.
+A list is written with commas, and a range as FIRST..LAST:STEP.
+Each combination of rule, edges, size and fill is a condition, and gets the same number of runs.
 Ctrl-C stops a batch, and reports and saves the runs so far.";
 
 /// Run many random fills until each dies out or repeats, and summarise the results
@@ -43,7 +43,7 @@ pub struct Batch {
     request: Request,
 
     /// The chances that a cell starts alive, as in 20%,35% or 10%..90%:10%
-    #[arg(long, value_name = "LIST", value_parser = lists::densities, display_order = 1)]
+    #[arg(long, value_name = "LIST", value_parser = lists::densities, display_order = 2)]
     density: Vec<List<Amount>>,
 
     /// Save a CSV row for each run; - is standard output

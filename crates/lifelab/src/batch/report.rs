@@ -66,7 +66,7 @@ pub fn closing(report: &Report, has_rows: bool) -> String {
         let counts = [summary.runs()].into_iter().chain(kinds.iter().map(|&kind| summary.count(kind)));
         counts.map(grouped).chain([figure(Some(share)), interval(chance)]).collect()
     });
-    let headings = &["Q1", "median", "Q3", "median's 95%", "mean", "mean's 95%"];
+    let headings = &["Q1", "median", "Q3", "95% interval", "mean", "95% interval"];
     let cells = |Statistics { quantiles, median_interval, mean, mean_interval }| {
         let [_, lower, median, upper, _] = quantiles.map(figure);
         vec![lower, median, upper, interval(median_interval), figure(mean), interval(mean_interval)]
@@ -74,6 +74,7 @@ pub fn closing(report: &Report, has_rows: bool) -> String {
     text += &table("Lifespan, in generations", headings, &|own| cells(own.lifespan));
     let title = format!("Final population{}", if censored > 0 { ", of the finished runs alone" } else { "" });
     text += &table(&title, headings, &|own| cells(own.final_population));
+    text += "\nQ1 and Q3 are the quartiles. A 95% interval is the confidence interval of the share, median or mean.\n";
 
     if censored > 0 {
         let (runs, limit) = (counted(censored, "run"), grouped(report.limit));

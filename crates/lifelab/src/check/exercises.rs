@@ -5,22 +5,27 @@ use std::{fs, path::Path};
 use lifelab_core::{
     Options,
     analysis::marking::{Exercise, Mistake},
-    check::exercises::Request,
+    check::Request,
+    format::Format,
     start::Edges,
     wording::{self, counted, fields, name_of},
 };
 
-use super::Check;
 use crate::{
     Failure, interrupt,
     output::{Destination, Work},
     terminal,
 };
 
-pub fn write(folder: &Path, check: &Check, options: Options) -> Result<(), Failure> {
-    let generations = check.request.generations;
-    let request = Request { start: check.start.request()?, generations, format: check.format };
-    let (mut exercises, notices) = request.begin(options)?;
+/// Writes so many exercises into `folder`.
+pub fn write(
+    folder: &Path,
+    count: u64,
+    format: Option<Format>,
+    request: &Request,
+    options: Options,
+) -> Result<(), Failure> {
+    let ((mut exercises, notices), generations) = (request.exercises(format, options)?, request.generations);
     terminal::notify(notices);
     let (name, ending) = (name_of(folder), exercises.ending);
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
@@ -30,7 +35,7 @@ pub fn write(folder: &Path, check: &Check, options: Options) -> Result<(), Failu
         return Err(Failure::new(format!("{name} is a file")).help("name a new folder"));
     }
     let mut setting = String::new();
-    for number in 1..=check.starts.unwrap_or(1) {
+    for number in 1..=count {
         let exercise = exercises.make(&**interrupt::REQUESTED)?;
         for (path, document) in exercises.files(number, &exercise) {
             Destination::with_folder(&folder.join(path))?
@@ -59,7 +64,7 @@ fn summary(Exercise { seed, wrong_answers, hidden, unnamed, .. }: &Exercise, nam
         let names: Vec<_> = mistakes.iter().map(|mistake| mistake.name()).collect();
         if names.is_empty() { String::new() } else { format!("    {lead}: {}\n", names.join(", ")) }
     };
-    format!("{name}: seed {seed}, tells {} apart\n", counted(wrong_answers.len(), "mistake"))
+    format!("{name}: seed {seed}, exposes {}\n", counted(wrong_answers.len(), "usual mistake"))
         + &list("mistakes that would pass", hidden)
         + &list("mistakes that would not be named", unnamed)
 }

@@ -76,10 +76,10 @@ pub struct Check {
 impl Check {
     pub fn execute(self) -> Result<(), Failure> {
         let options = self.machine.claim()?;
-        if let Some(folder) = &self.exercises {
-            return exercises::write(folder, &self, options);
-        }
         let request = Request { start: self.start.request()?, ..self.request };
+        if let Some(folder) = &self.exercises {
+            return exercises::write(folder, self.starts.unwrap_or(1), self.format, &request, options);
+        }
         let (marking, notices) = request.begin(options)?;
         terminal::notify(notices);
         let inputs = marking.files.iter().map(|path| &**path).chain(self.start.rule.files());

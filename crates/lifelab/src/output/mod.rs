@@ -15,7 +15,7 @@ use lifelab_core::{
     plot::{Figure, PlotFormat},
     wording::name_of,
 };
-pub use patterns::Overwrite;
+pub use patterns::PatternOptions;
 use serde::Serialize;
 use table::Table;
 pub use unfinished::Work;

@@ -7,27 +7,37 @@ use lifelab_core::{
     Error, Notice,
     draw::Medium,
     format::{self, Document},
+    request::Parse,
     save::{self, FileKind},
 };
 
 use super::{Destination, Outputs, Work, destination::Sink, is_standard, place_of_input};
 use crate::{Failure, terminal};
 
-/// Whether the start's own file may be replaced by one that holds less.
 #[derive(Args)]
-pub struct Overwrite {
+pub struct PatternOptions {
+    /// Save the last state. The ending of the name chooses the format: a pattern such as .rle, a .png or .svg
+    /// picture, or a .gif of the whole run. - is standard output. May be repeated
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Vec<PathBuf>,
+
+    /// The format for standard output, or for a single file whatever its ending: rle, cells, mc, csv, png and others
+    /// [default: rle]
+    #[arg(long, value_name = "NAME", value_parser = FileKind::parse)]
+    format: Option<FileKind>,
+
     /// Allow an output to replace the START file even if that loses text, comments or other patterns in it
     #[arg(long, requires = "start")]
     overwrite: bool,
 }
 
-/// Each file with what it holds, and whether the start was read from it.
+/// Each file with what it holds, and whether it is the start's own file and must lose nothing.
 pub struct PatternFiles(Vec<(Destination, FileKind, bool)>);
 
 impl Outputs {
-    /// The files that `--output` names, of which `-` is standard output. `format` is that of `-`, or else of the only
-    /// file.
-    pub fn patterns(&mut self, paths: &[PathBuf], format: Option<FileKind>) -> Result<PatternFiles, Failure> {
+    /// The files that `--output` names.
+    pub fn patterns(&mut self, options: &PatternOptions) -> Result<PatternFiles, Failure> {
+        let PatternOptions { output: ref paths, format, overwrite } = *options;
         if format.is_some() && paths.len() != 1 && !paths.iter().any(|path| is_standard(path)) {
             let help = "add `--output -` to print the pattern; with several files, each name's ending chooses its format";
             return Err(Failure::usage("--format applies to standard output or to a single file").help(help));
@@ -40,7 +50,7 @@ impl Outputs {
             };
             self.claim("--output", path, matches!(kind, FileKind::Pattern(_)))?;
             let is_start = self.start.is_some() && !is_standard(path) && place_of_input(path) == self.start;
-            Ok((Destination::check(path)?, kind, is_start))
+            Ok((Destination::check(path)?, kind, is_start && !overwrite))
         };
         paths.iter().map(check).collect::<Result<_, _>>().map(PatternFiles)
     }
@@ -57,9 +67,9 @@ impl PatternFiles {
     }
 
     /// Refuses a file that would replace the one that `start` has been read from, and hold less.
-    pub fn check_losses(&self, start: &Document, allowed: &Overwrite) -> Result<(), Error> {
+    pub fn check_losses(&self, start: &Document) -> Result<(), Error> {
         self.0.iter().try_for_each(|file| match file {
-            (destination, FileKind::Pattern(format), true) if !allowed.overwrite => {
+            (destination, FileKind::Pattern(format), true) => {
                 save::check_losses(&destination.name, &format::lost_by_replacing(start, format.syntax))
             }
             _ => Ok(()),

@@ -12,7 +12,6 @@ use lifelab_core::{
     World, WorldError,
     draw::{self, Medium},
     open::Start,
-    request::Parse,
     run::{self, Request, Stop},
     save::FileKind,
 };
@@ -25,7 +24,7 @@ use crate::{
     failure::INTERRUPTED,
     interrupt,
     machine_options::{MachineOptions, opened_gpu},
-    output::{Overwrite, Work},
+    output::{PatternOptions, Work},
     picture_options::PictureOptions,
     progress::Bar,
     start_options::StartOptions,
@@ -49,18 +48,8 @@ pub struct Run {
     #[command(flatten)]
     request: Request,
 
-    /// Save the last state. The ending of the name chooses the format: a pattern such as .rle, a .png or .svg
-    /// picture, or a .gif of the whole run. - is standard output. May be repeated
-    #[arg(short, long, value_name = "FILE")]
-    output: Vec<PathBuf>,
-
-    /// The format for `--output -`, or for a single file whatever its ending: rle, cells, mc, csv, png and others
-    /// [default: rle]
-    #[arg(long, value_name = "NAME", value_parser = FileKind::parse)]
-    format: Option<FileKind>,
-
     #[command(flatten)]
-    overwrite: Overwrite,
+    files: PatternOptions,
 
     /// Save the population at every generation as CSV; - is standard output
     #[arg(long, value_name = "FILE")]
@@ -87,7 +76,7 @@ pub struct Run {
 impl Run {
     pub fn execute(self) -> Result<(), Failure> {
         let (request, mut outputs) = (self.request, self.start.outputs(self.json));
-        let (files, plots) = (outputs.patterns(&self.output, self.format)?, outputs.plots(&self.plot)?);
+        let (files, plots) = (outputs.patterns(&self.files)?, outputs.plots(&self.plot)?);
         let media = files.media();
         let mut picture = self.picture.request(&media)?;
         request.generations.iter().filter(|_| !plots.is_empty()).try_for_each(draw::check_plot)?;
@@ -97,7 +86,7 @@ impl Run {
         let needs_all = !files.is_empty() || !plots.is_empty() || request.seeks_verdict();
         let (Start { mut document, origin, .. }, unfilled) =
             bands::load(&self.start, &mut options, needs_all)?;
-        files.check_losses(&document, &self.overwrite)?;
+        files.check_losses(&document)?;
         let snapshot = mem::take(&mut document.snapshot);
         if !media.is_empty() {
             picture.generations = request.generations.clone().filter(|_| !request.until_settled);

@@ -20,6 +20,8 @@ fn bad_usage_ends_with_status_two() {
         ("--edges round", &["wrap", "dead", "infinite"]),
         ("acorn --engine dense", &["dense", "--engine"]),
         ("acorn --random 5", &["--random"]),
+        ("--pick 1", &["<START>"]),
+        ("glider --frame-rate 5 --output a.png", &["GIF"]),
         ("acorn --seed 5", &["--seed"]),
         ("acorn --edges dead", &["--size"]),
         ("acorn --edges infinite --size 20", &["--size"]),
