@@ -396,7 +396,10 @@ def test_a_window_is_counted_from_the_top_left_of_a_finite_grid():
     pixels = [
         np.asarray(Image.open(io.BytesIO(picture.data)).convert("L"))[4, 4]
         for window in [(1, 2, 1, 1), (2, 1, 1, 1)]
-        for picture in (world.picture(cell_size=8, window=window), world.animation(0, cell_size=8, window=window))
+        for picture in (
+            world.picture(cell_size=8, window=window),
+            world.animation(0, cell_size=8, window=window),
+        )
     ]
     assert [pixel > 128 for pixel in pixels] == [True, True, False, False]
 

@@ -121,8 +121,9 @@ def batch(
     summary = _table([_flattened(condition) for condition in report["conditions"]])
     columns = fields.reshape(-1, 9).T.copy()
     condition, replicate, seeds, kind, lifespan, period, generations, first, last = columns
+    parameters = ("rule", "width", "height", "edges", "random", "density")
     runs = Batch(
-        {name: summary[name][condition] for name in ("rule", "width", "height", "edges", "random", "density")},
+        {name: summary[name][condition] for name in parameters},
         replicate=replicate,
         seed=seeds,
         limit=np.full(len(kind), report["limit"]),

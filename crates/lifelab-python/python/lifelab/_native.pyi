@@ -6,7 +6,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from lifelab._values import Count, Rule, Shape
 
-__all__ = ["Handle", "Setting", "__version__", "batch", "call", "census", "explore", "replace_file", "soup", "step"]
+__all__ = [
+    "Handle",
+    "Setting",
+    "__version__",
+    "batch",
+    "call",
+    "census",
+    "explore",
+    "replace_file",
+    "soup",
+    "step",
+]
 
 __version__: str
 

@@ -410,8 +410,8 @@ class World:
         if format not in ("png", "svg"):
             raise ValueError(f'invalid value "{format}" for format; possible values: png, svg')
         style = {"look": look, "grid_lines": grid_lines, "counts": bool(counts), "title": title}
-        asked = request(format=format, cell_size=cell_size, pixels=width, region=self._region(window), **style)
-        return Picture(format, self._handle.picture(asked))
+        view = {"cell_size": cell_size, "pixels": width, "region": self._region(window)}
+        return Picture(format, self._handle.picture(request(format=format, **style, **view)))
 
     def animation(
         self,
