@@ -72,7 +72,7 @@ pub fn run_among(
     let neighbours = world.split_shared(0).size() as u64;
     let cluster =
         Cluster::join(Box::new(Mpi), world.rank() as usize, world.size() as usize, &interrupt::REQUESTED);
-    let cluster = cluster.unwrap_or_else(|mismatch| give_up(mismatch.into()));
+    let cluster = cluster.unwrap_or_else(|mismatch| give_up(Failure::new(mismatch)));
     let cluster = &PLACE.get_or_init(|| Place { cluster, neighbours }).cluster;
     let mut status = ExitCode::SUCCESS;
     if cluster.is_leader() {
