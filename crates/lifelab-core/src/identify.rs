@@ -148,7 +148,8 @@ impl Report {
         let contents = contents.as_ref().filter(adds_something);
         let speed =
             self.speed.as_ref().zip(motion).map(|(speed, motion)| format!("{speed}: {motion} a period"));
-        let rules = |Range { min, max }: &Range<String>| format!("the same in every rule from {min} to {max}");
+        let rules =
+            |Range { min, max }: &Range<String>| format!("the same in every rule from {min} to {max}");
         let volatility = |share| format!("{share:.2} of its cells change at some time");
         let lines = [
             ("Name", self.name.map(str::to_owned)),

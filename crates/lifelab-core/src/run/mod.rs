@@ -53,13 +53,13 @@ impl Request {
 
 /// A run that is under way.
 pub struct Run {
-    subject: Subject,
+    stepper: Stepper,
     request: Request,
     start: State,
     target: BigUint,
 }
 
-enum Subject {
+enum Stepper {
     Plain(Box<World>),
     Watched(Box<Watch>),
 }
@@ -88,33 +88,33 @@ impl Run {
             return Self::of_world(World::new(start, options)?, request);
         }
         let target = request.target(&start.generation);
-        Self::of(Subject::Watched(Watch::new(start, options, target)?.into()), request)
+        Self::of(Stepper::Watched(Watch::new(start, options, target)?.into()), request)
     }
 
     /// The same for a world that exists already. No verdict is looked for.
     pub fn of_world(world: World, request: &Request) -> Result<Self, Error> {
-        Self::of(Subject::Plain(world.into()), request)
+        Self::of(Stepper::Plain(world.into()), request)
     }
 
-    fn of(subject: Subject, request: &Request) -> Result<Self, Error> {
-        let world = subject.world();
+    fn of(stepper: Stepper, request: &Request) -> Result<Self, Error> {
+        let world = stepper.world();
         let target = request.target(world.generation());
         world.check_target(&target)?;
         let start =
             State { generation: Big(world.generation().clone()), population: Big(world.population()) };
-        Ok(Self { subject, request: request.clone(), start, target })
+        Ok(Self { stepper, request: request.clone(), start, target })
     }
 
     /// The world. While a verdict is being located, it may go back in time.
     pub fn world(&self) -> &World {
-        self.subject.world()
+        self.stepper.world()
     }
 
     /// Does one slice of the work, for a caller that has other things to do between slices.
     pub fn advance(&mut self, budget: Budget, monitor: &dyn Monitor) -> Result<Progress, WorldError> {
-        match &mut self.subject {
-            Subject::Plain(world) => world.advance(&self.target, budget),
-            Subject::Watched(watch) => watch.advance_with(budget, monitor),
+        match &mut self.stepper {
+            Stepper::Plain(world) => world.advance(&self.target, budget),
+            Stepper::Watched(watch) => watch.advance_with(budget, monitor),
         }
     }
 
@@ -131,9 +131,9 @@ impl Run {
     ) -> Ending {
         let (first, clock) = (self.start.generation.0.clone(), Instant::now());
         let progress = loop {
-            let progress = match &mut self.subject {
-                Subject::Plain(world) => advance(world, &self.target, SLICE),
-                Subject::Watched(watch) => watch.advance_with(SLICE, monitor),
+            let progress = match &mut self.stepper {
+                Stepper::Plain(world) => advance(world, &self.target, SLICE),
+                Stepper::Watched(watch) => watch.advance_with(SLICE, monitor),
             };
             if progress != Ok(Progress::BudgetSpent) || monitor.is_cancelled() {
                 break progress;
@@ -141,10 +141,10 @@ impl Run {
             let reached = self.world().generation() + self.world().generations_under_way();
             monitor.report(&(reached - &first), Some(&(&self.target - &first)));
         };
-        let (step_time, seeks_verdict) = (clock.elapsed(), matches!(self.subject, Subject::Watched(_)));
-        let (growth, (world, outcome)) = match self.subject {
-            Subject::Plain(world) => (None, (*world, None)),
-            Subject::Watched(watch) => (watch.growth_with(monitor), watch.finish()),
+        let (step_time, seeks_verdict) = (clock.elapsed(), matches!(self.stepper, Stepper::Watched(_)));
+        let (growth, (world, outcome)) = match self.stepper {
+            Stepper::Plain(world) => (None, (*world, None)),
+            Stepper::Watched(watch) => (watch.growth_with(monitor), watch.finish()),
         };
         let stop = match progress {
             Err(WorldError::TooWide(_)) => Stop::Limit,
@@ -160,7 +160,7 @@ impl Run {
     }
 }
 
-impl Subject {
+impl Stepper {
     fn world(&self) -> &World {
         match self {
             Self::Plain(world) => world,
