@@ -22,27 +22,7 @@ pub enum Error {
     #[error("{}{error}", name.as_ref().map_or(String::new(), |name| format!("{name}: ")))]
     Read { name: Option<String>, error: ReadError },
     #[error(transparent)]
-    Rule(#[from] RuleError),
-    #[error(transparent)]
     Start(#[from] StartError),
-    #[error(transparent)]
-    World(#[from] WorldError),
-    #[error(transparent)]
-    Turn(#[from] TurnError),
-    #[error(transparent)]
-    Shift(#[from] ShiftError),
-    #[error(transparent)]
-    TooManyCells(#[from] TooManyCells),
-    #[error(transparent)]
-    Render(#[from] RenderError),
-    #[error(transparent)]
-    Format(#[from] UnknownFormat),
-    #[error(transparent)]
-    Write(#[from] WriteError),
-    #[error(transparent)]
-    Census(#[from] PlanError),
-    #[error(transparent)]
-    Checkpoint(#[from] JournalError),
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("the work was interrupted")]
@@ -100,26 +80,8 @@ impl Error {
                 Problem::Rendering => (Input, Some(Remedy::WriteBitmap)),
                 problem => (Input, problem.choice().map(Remedy::Choose)),
             },
-            Self::Rule(RuleError::File { .. }) => (Input, None),
-            Self::Rule(RuleError::Unreadable { .. }) => (System(io::ErrorKind::Other), None),
-            Self::Rule(RuleError::Unknown { .. }) => (Usage, Some(Remedy::FindRule)),
             Self::Start(error) => classify_start(error),
-            Self::World(error) | Self::Render(RenderError::World(error)) => classify_world(error),
-            Self::Io(cause) | Self::Write(WriteError::Io(cause)) | Self::Render(RenderError::Io(cause)) => {
-                (System(cause.kind()), None)
-            }
-            Self::Render(error) => classify_render(error),
-            Self::Turn(TurnError::Grid(_)) => (Input, Some(Remedy::UsePlane)),
-            Self::Write(WriteError::TooFar(_)) => (Input, Some(Remedy::Trim)),
-            Self::Turn(TurnError::Angle { .. }) | Self::Rule(_) | Self::Format(_) => (Usage, None),
-            Self::Turn(_) | Self::Shift(_) | Self::TooManyCells(_) | Self::Write(_) => (Input, None),
-            Self::Census(_) => (Usage, None),
-            Self::Checkpoint(error) => match &error.problem {
-                journal::Problem::Io(cause) => (System(cause.kind()), None),
-                journal::Problem::OtherSettings { .. } => (Usage, Some(Remedy::SameSettings)),
-                journal::Problem::InUse(_) => (Input, Some(Remedy::WaitForCheckpoint)),
-                _ => (Input, Some(Remedy::OtherCheckpoint)),
-            },
+            Self::Io(cause) => (System(cause.kind()), None),
             Self::Cancelled => (ErrorKind::Cancelled, None),
             &Self::Other { kind, remedy, .. } => (kind, remedy),
         }
@@ -159,6 +121,8 @@ fn classify_world(error: &WorldError) -> Class {
 fn classify_render(error: &RenderError) -> Class {
     use RenderError::{CountsDoNotFit, FollowOnGrid, Rate, Size, TooManyCounts, TooManyFrames, ZeroStep};
     match error {
+        RenderError::World(error) => classify_world(error),
+        RenderError::Io(cause) => (System(cause.kind()), None),
         RenderError::Memory { .. } => (Memory, Some(Remedy::SmallerPicture)),
         Size { .. } | CountsDoNotFit | TooManyCounts => (Usage, Some(Remedy::OtherFraming)),
         Rate(_) => (Usage, Some(Remedy::OtherFrameRate)),
@@ -166,6 +130,50 @@ fn classify_render(error: &RenderError) -> Class {
         FollowOnGrid => (Usage, Some(Remedy::DropFollow)),
         _ => (Input, None),
     }
+}
+
+/// Converts each of these errors, by its message and the class that a function gives it.
+macro_rules! classified {
+    ($($type:ty => $classify:expr,)*) => {$(
+        impl From<$type> for Error {
+            fn from(error: $type) -> Self {
+                let classify: fn(&$type) -> Class = $classify;
+                let (kind, remedy) = classify(&error);
+                Self::new(kind, error, remedy)
+            }
+        }
+    )*};
+}
+
+classified! {
+    WorldError => classify_world,
+    RenderError => classify_render,
+    ShiftError => |_| (Input, None),
+    TooManyCells => |_| (Input, None),
+    UnknownFormat => |_| (Usage, None),
+    PlanError => |_| (Usage, None),
+    RuleError => |error| match error {
+        RuleError::File { .. } => (Input, None),
+        RuleError::Unreadable { .. } => (System(io::ErrorKind::Other), None),
+        RuleError::Unknown { .. } => (Usage, Some(Remedy::FindRule)),
+        _ => (Usage, None),
+    },
+    TurnError => |error| match error {
+        TurnError::Grid(_) => (Input, Some(Remedy::UsePlane)),
+        TurnError::Angle { .. } => (Usage, None),
+        _ => (Input, None),
+    },
+    WriteError => |error| match error {
+        WriteError::Io(cause) => (System(cause.kind()), None),
+        WriteError::TooFar(_) => (Input, Some(Remedy::Trim)),
+        _ => (Input, None),
+    },
+    JournalError => |error| match &error.problem {
+        journal::Problem::Io(cause) => (System(cause.kind()), None),
+        journal::Problem::OtherSettings { .. } => (Usage, Some(Remedy::SameSettings)),
+        journal::Problem::InUse(_) => (Input, Some(Remedy::WaitForCheckpoint)),
+        _ => (Input, Some(Remedy::OtherCheckpoint)),
+    },
 }
 
 impl From<ReadError> for Error {
@@ -182,7 +190,7 @@ impl From<FillError> for Error {
 
 impl From<OutOfMemory> for Error {
     fn from(error: OutOfMemory) -> Self {
-        Self::World(error.into())
+        WorldError::from(error).into()
     }
 }
 

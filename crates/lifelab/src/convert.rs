@@ -38,8 +38,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("output", |output| output.help("Another file to write. May be repeated")))]
-// Only `run` writes a GIF.
-#[command(mut_arg("frame_step", hide), mut_arg("frame_rate", hide), mut_arg("follow", hide))]
+#[command(mut_args = hide_animation)]
 pub struct Convert {
     #[command(flatten)]
     start: StartOptions,
@@ -65,8 +64,10 @@ pub struct Convert {
     resources: machine::Request,
 }
 
-fn hide(option: Arg) -> Arg {
-    option.hide(true)
+/// Only `run` writes a GIF.
+fn hide_animation(option: Arg) -> Arg {
+    let is_for_gif = ["frame_step", "frame_rate", "follow"].contains(&option.get_id().as_str());
+    option.hide(is_for_gif)
 }
 
 fn follows_random(path: &Path) -> bool {

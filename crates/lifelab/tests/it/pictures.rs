@@ -80,7 +80,7 @@ fn an_oscillator_loops_with_no_seam_on_a_live_background_with_marks() {
     let sandbox = Sandbox::new();
     // A blinker of dead cells among live ones, beside a marked cell.
     let rows = "C6A$7A$7A$2A3B2A$7A$7A$7A!";
-    sandbox.write("a.rle", &format!("x = 7, y = 7, rule = B0123478/S01234678History:T7,7\n{rows}"));
+    sandbox.write("a.rle", format!("x = 7, y = 7, rule = B0123478/S01234678History:T7,7\n{rows}"));
     sandbox.text("run a.rle -g 2 -o later.rle");
     sandbox.text("run later.rle -g 2 -o a.gif");
     assert_eq!(gif(&sandbox, "a.gif").len(), 2);
