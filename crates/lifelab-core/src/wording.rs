@@ -2,15 +2,8 @@
 
 use std::{fmt::Display, path::Path};
 
+pub use crate::plot::grouped;
 use crate::{BigInt, Rule, Space, format::harmless, start::Edges};
-
-/// An integer with commas between its thousands.
-pub fn grouped(number: impl Display) -> String {
-    let text = number.to_string();
-    let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{sign}{}", groups.join(","))
-}
 
 /// `1 cell`, `1,024 cells`.
 pub fn counted(number: impl Display, noun: &str) -> String {

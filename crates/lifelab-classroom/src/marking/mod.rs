@@ -64,7 +64,7 @@ pub enum Verdict {
     Wrong,
     /// It is of this width and height, which are not the grid's.
     WrongSize(u64, u64),
-    /// The file does not say just where its cells lie. In one place they are right, and in another they are what a
+    /// The file does not say exactly where its cells lie. In one place they are right, and in another they are what a
     /// mistake gives.
     Unclear,
 }
@@ -155,11 +155,14 @@ impl Exam {
         let mut mark =
             Mark { verdict: Verdict::Wrong, differences: None, explanations: Vec::new(), is_empty };
         if let Some(reading) = answer.readings.iter().find(|reading| reading.matches(&right)) {
-            if answer.readings.len() > 1 || !reading.is_placed {
+            let is_ambiguous = answer.readings.len() > 1 || !reading.is_placed;
+            if is_ambiguous {
                 mark.explanations = self.doubts(&answer, &right);
             }
             mark.verdict = match reading.is_placed || is_empty {
                 _ if !mark.explanations.is_empty() => Verdict::Unclear,
+                // A mistake that there was no room to try might have given this answer too.
+                _ if is_ambiguous && self.results.lacked_memory => Verdict::Unclear,
                 true => Verdict::Right,
                 false => Verdict::RightShape,
             };

@@ -1,7 +1,7 @@
 //! What the right program gives from a start, and what each faulty one does.
 
 use hashbrown::HashMap;
-use lifelab_engines::{Options, World, memory};
+use lifelab_engines::{Options, World, WorldError, memory};
 use lifelab_formats::format::Document;
 use lifelab_jobs::{JobError, drive};
 use lifelab_model::{
@@ -34,6 +34,8 @@ pub(super) struct Results {
     pub right: Pattern,
     /// Whether a mistake has been passed over as too costly to try, or as beyond the faulty program.
     pub has_gaps: bool,
+    /// Whether the cap on memory was the reason for any of those gaps.
+    pub lacked_memory: bool,
     visible_start: Pattern,
     options: Options,
     work_limit: u64,
@@ -56,6 +58,7 @@ impl Results {
             board: start.space.area().or(frame.filter(|_| start.space == Space::PLANE)),
             right: ending[1].clone(),
             has_gaps: false,
+            lacked_memory: false,
             visible_start,
             options: Options { engine: None, ..options },
             work_limit: work.saturating_mul(4).saturating_add(SPARE_NANOSECONDS),
@@ -109,7 +112,7 @@ impl Results {
         visits.try_into().unwrap_or(u64::MAX)
     }
 
-    fn work_out(&self, (edges, step): Faults) -> Option<Ending> {
+    fn work_out(&mut self, (edges, step): Faults) -> Option<Ending> {
         let is_unbounded = edges.map_or(self.start.space == Space::PLANE, |edges| edges == Mistake::NoEdges);
         let ending = match (edges, step) {
             (Some(Mistake::NoEdges), None) => self.on_other_grid(None),
@@ -123,16 +126,19 @@ impl Results {
     }
 
     /// Real edges need no faulty program, so the engines can try them on grids of any size.
-    fn on_other_grid(&self, topology: Option<Topology>) -> Option<Ending> {
+    fn on_other_grid(&mut self, topology: Option<Topology>) -> Option<Ending> {
         let board = self.board.as_ref()?;
         let (width, height) = board.size()?;
         let space =
             topology.map_or(Ok(Space::PLANE), |topology| Space::finite(width, height, topology)).ok()?;
         let (dx, dy) = (space.corner().x - &board.corner.x, space.corner().y - &board.corner.y);
         let pattern = self.start.pattern.translated(dx.clone(), dy.clone());
-        let world = World::new(Snapshot { pattern, space, ..self.start.clone() }, self.options).ok()?;
-        let ending = run(world, self.generations, self.work_limit, &()).ok()?.0;
-        Some(ending.map(|cells| cells.translated(-&dx, -&dy)))
+        let world = World::new(Snapshot { pattern, space, ..self.start.clone() }, self.options);
+        let ended = world
+            .map_err(JobError::from)
+            .and_then(|world| run(world, self.generations, self.work_limit, &()));
+        self.lacked_memory |= matches!(ended, Err(JobError::World(WorldError::Memory { .. })));
+        Some(ended.ok()?.0.map(|cells| cells.translated(-&dx, -&dy)))
     }
 
     /// An array whose edges the cells do not reach in time.
@@ -144,9 +150,9 @@ impl Results {
         Some(Rect::new(corner.offset(back.clone(), back), width + 2u8 * &margin, height + 2u8 * margin))
     }
 
-    fn by_faulty_program(&self, area: Rect, (edges, step): Faults) -> Option<Ending> {
+    fn by_faulty_program(&mut self, area: Rect, (edges, step): Faults) -> Option<Ending> {
         let (width, height) = area.size().filter(|_| self.visits(&area) <= MOST_VISITS)?;
-        memory::reserve(width * height * CELL_BYTES).ok()?;
+        memory::reserve(width * height * CELL_BYTES).map_err(|_| self.lacked_memory = true).ok()?;
         let program = FaultyProgram {
             rule: self.counting.as_ref()?,
             space: self.start.space,

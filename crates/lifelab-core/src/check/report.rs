@@ -157,6 +157,9 @@ fn diagnosis(mark: &Mark) -> Option<String> {
     let lead = if mark.verdict == Verdict::Unclear { "It may also be" } else { "It is exactly" };
     Some(match &mark.explanations[..] {
         _ if mark.verdict.passes() => return None,
+        [] if mark.verdict == Verdict::Unclear => {
+            "There was too little memory to try every mistake.".to_owned()
+        }
         [] if mark.is_empty => "It has no live cell at all.".to_owned(),
         [] => "No usual mistake was found to explain it.".to_owned(),
         [only] => format!("{lead} the answer of a program that {}.", program(only)),

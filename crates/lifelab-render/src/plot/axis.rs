@@ -132,7 +132,7 @@ fn ratio_ticks([low, high]: [f64; 2], wanted: usize) -> Vec<f64> {
 }
 
 /// A number with commas between its thousands.
-pub(super) fn grouped(number: impl ToString) -> String {
+pub fn grouped(number: impl ToString) -> String {
     let mut text = number.to_string();
     let (first, mut place) = (usize::from(text.starts_with('-')), text.find('.').unwrap_or(text.len()));
     while place > first + 3 {

@@ -55,7 +55,7 @@ pub(super) enum Mark {
     Line(Vec<Spot>, f32, Colour),
     Text(Spot, String, Style),
     /// The top-left corner of a gallery's picture, and its cells. They are painted only when they are written.
-    Picture(Spot, Snapshot),
+    Picture(Spot, Box<Snapshot>),
 }
 
 /// How words are set. Their anchor is on the baseline.

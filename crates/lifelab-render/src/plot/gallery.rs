@@ -63,7 +63,9 @@ impl GalleryItem {
         let first = left + (width - self.pictures.len().max(1) as f32 * SIDE) / 2.0;
         for place in 0..self.pictures.len().max(1) {
             let (x, bottom) = (first + place as f32 * SIDE, top + SIDE);
-            figure.marks.extend(self.pictures.get(place).map(|cells| Mark::Picture([x, top], cells.clone())));
+            figure
+                .marks
+                .extend(self.pictures.get(place).map(|cells| Mark::Picture([x, top], cells.clone().into())));
             figure.line([[x, top], [x + SIDE, top], [x + SIDE, bottom], [x, bottom], [x, top]], 1.0, BORDER);
         }
         for (index, line) in self.lines.iter().enumerate() {

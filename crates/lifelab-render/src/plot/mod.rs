@@ -25,7 +25,7 @@ mod recorder;
 mod svg;
 mod trace;
 
-pub use axis::Axis;
+pub use axis::{Axis, grouped};
 pub use boxes::BoxPlot;
 pub use chart::{Chart, Datum, Series};
 pub use figure::{Figure, PlotFormat};

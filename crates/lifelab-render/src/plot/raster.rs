@@ -65,14 +65,17 @@ fn fill(band: &mut Image, band_top: i64, polygons: &[Vec<Spot>], colour: Colour)
         Some((first, (places().reduce(f32::max)? - first) as usize + 2))
     };
     let Some(((left, columns), (top, rows))) = range(0).zip(range(1)) else { return };
-    let first_row = top as i64 - band_top;
-    if first_row >= band.height.into() || first_row + rows as i64 <= 0 {
+    // Only the rows within the band are filled.
+    let [first_row, end] =
+        [0, rows as i64].map(|row| (top as i64 + row - band_top).clamp(0, band.height.into()));
+    if first_row == end {
         return;
     }
-    let mut rasterizer = Rasterizer::new(columns, rows);
+    let (mut rasterizer, skipped) =
+        (Rasterizer::new(columns, (end - first_row) as usize), (band_top + first_row) as f32 - top);
     // On a coarse enough grid the rasteriser's sums are exact, and no error leaks across the picture.
     let snapped = |place: f32| (place * 16.0).round() / 16.0;
-    let inside = |[x, y]: &Spot| point(snapped(x * SCALE - left), snapped(y * SCALE - top));
+    let inside = |[x, y]: &Spot| point(snapped(x * SCALE - left), snapped(y * SCALE - top) - skipped);
     for corners in polygons {
         for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
             rasterizer.draw_line(inside(from), inside(to));

@@ -68,6 +68,25 @@ fn identify_does_not_take_a_fleet_for_one_spaceship_for_lack_of_memory() {
 }
 
 #[test]
+fn check_does_not_pass_a_bare_shape_for_lack_of_memory() {
+    let sandbox = Sandbox::new();
+    sandbox.write("start.rle", "x = 1200, y = 1202\n3o1201$1197b3o!");
+    sandbox.write("shape.rle", "x = 1198, y = 1204\no$o$o1199$1197bo$1197bo$1197bo!");
+    let ended = sandbox.pipe("check start.rle shape.rle --json --memory 2M", "");
+    assert_has(&ended.stdout, &[r#""verdict":"unclear""#, "too little memory"]);
+}
+
+#[test]
+fn a_plot_is_the_same_when_it_is_painted_in_bands() {
+    let sandbox = Sandbox::new();
+    let plot = |options: &str| {
+        sandbox.text(&format!("census --soups 20 --seed 1 --plot a.png {options}"));
+        std::fs::read(sandbox.path("a.png")).unwrap()
+    };
+    assert!(plot("--memory 8M") == plot(""));
+}
+
+#[test]
 fn a_proof_that_would_not_fit_ends_the_run() {
     let sandbox = Sandbox::new();
     let blocks = format!("{}$", "2o2b".repeat(70)).repeat(2) + "2$";
