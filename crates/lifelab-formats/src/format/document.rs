@@ -84,10 +84,3 @@ pub enum Stagger {
     /// The first row, the third, and so on.
     Even,
 }
-
-impl Stagger {
-    /// How far right row `y` moves when hexagons are stored as squares without NE and SW neighbours.
-    pub(super) fn shear(self, y: u64) -> u64 {
-        (y + u64::from(self == Self::Odd)) / 2
-    }
-}

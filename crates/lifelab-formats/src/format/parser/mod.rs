@@ -10,7 +10,7 @@ use num_bigint::{BigInt, BigUint};
 
 use self::notes::Notes;
 use super::{
-    Choice, Document, Problem, ReadError, ReadOptions, Result, Syntax, Warning,
+    Choice, Document, Problem, ReadError, ReadOptions, Result, Stagger, Syntax, Warning,
     canvas::Canvas,
     declaration::parse_rule,
     text::{line_number, quoted},
@@ -72,9 +72,9 @@ impl<'a> Parser<'a> {
         Self { options: options.clone(), canvas, ..Self::default() }
     }
 
-    /// The column at which row `y` of a matrix or picture starts.
+    /// The column at which row `y` of a matrix or picture starts. Staggered rows of hexagons are stored slanting.
     pub fn indent(&self, y: u64) -> i64 {
-        self.options.stagger.map_or(0, |stagger| stagger.shear(y) as i64)
+        self.options.stagger.map_or(0, |stagger| (y as i64 + i64::from(stagger == Stagger::Odd)) / 2)
     }
 
     /// The rule for readers that need one before the end.

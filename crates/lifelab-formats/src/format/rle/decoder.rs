@@ -28,21 +28,21 @@ pub(in crate::format) enum Dialect {
 struct Action {
     /// The byte's state eight times over.
     cells: u64,
-    /// The byte goes to the slow path unless the count so far lies in `least..=least + spread`.
+    /// The byte goes to the slow path unless the count so far lies in `least..=least + margin`.
     least: u64,
-    spread: u64,
+    margin: u64,
     digit: u32,
     /// All ones if the byte ends a run, and 0 if not.
     ends_run: i32,
 }
 
 impl Action {
-    const SLOW: Self = Self { cells: 0, least: u64::MAX, spread: 0, digit: 0, ends_run: 0 };
+    const SLOW: Self = Self { cells: 0, least: u64::MAX, margin: 0, digit: 0, ends_run: 0 };
     const SKIP: Self = Self { least: 0, ..Self::SLOW };
 
     fn run(state: u8) -> Self {
-        let spread = if state == 0 { WINDOW as u64 } else { 8 };
-        Self { cells: u64::from_ne_bytes([state; 8]), spread, ends_run: -1, ..Self::SKIP }
+        let margin = if state == 0 { WINDOW as u64 } else { 8 };
+        Self { cells: u64::from_ne_bytes([state; 8]), margin, ends_run: -1, ..Self::SKIP }
     }
 }
 
@@ -72,7 +72,7 @@ impl Decoder {
         let mut actions = [Action::SLOW; 256];
         for digit in 0..10 {
             actions[usize::from(b'0') + digit as usize] =
-                Action { least: u64::from(digit == 0), spread: 1 << 32, digit, ..Action::SKIP };
+                Action { least: u64::from(digit == 0), margin: 1 << 32, digit, ..Action::SKIP };
         }
         for (symbol, action) in [(b'\n', Action::SKIP), (b'\r', Action::SKIP), (b'.', Action::run(0))] {
             actions[usize::from(symbol)] = action;
@@ -124,7 +124,7 @@ impl Decoder {
             let ends_run = i64::from(action.ends_run) as u64;
             let length = count.max(1) & ends_run;
             let next = (x as u64).wrapping_add(length);
-            if count.wrapping_sub(action.least) > action.spread || next >= WINDOW as u64 {
+            if count.wrapping_sub(action.least) > action.margin || next >= WINDOW as u64 {
                 break;
             }
             let cells = action.cells.wrapping_shr((length as u32).wrapping_mul(8).wrapping_neg());

@@ -4,6 +4,8 @@
 //! in clumps. In one grid, a cell's lower neighbours are in the next row of the table. In a flattened board, they
 //! are in the same row, one board's width further on. Random fills have no clumps, so they never show which they are.
 
+use std::iter::zip;
+
 use lifelab_model::{Pattern, Point, Rule, rule::Parity};
 
 use super::fields::{Separator, bare};
@@ -69,7 +71,7 @@ pub(super) fn board_size(size: (u64, u64), rule: &Rule, copy_top: impl Fn(&mut [
     let (width, height) = (9..=MAX_BOARD).contains(&size.0).then_some((size.0 as usize, size.1 as usize))?;
     let mut cells = vec![0; width * height.min((SAMPLE / width).max(3))];
     copy_top(&mut cells);
-    let sample = Sample { cells, width };
+    let sample = Sample { live: cells.iter().filter(|&&state| state != 0).count() as f64, cells, width };
     let is_run = |&columns: &usize| sample.is_run(columns, &Rule::default()) || sample.is_run(columns, rule);
     let run = (3..=width / 3).filter(|&columns| width.is_multiple_of(columns)).find(is_run);
     let columns = run.or_else(|| square_side(width).filter(|&side| sample.is_boards(side)))?;
@@ -80,6 +82,8 @@ pub(super) fn board_size(size: (u64, u64), rule: &Rule, copy_top: impl Fn(&mut [
 struct Sample {
     cells: Vec<u8>,
     width: usize,
+    /// How many of the cells are live.
+    live: f64,
 }
 
 impl Sample {
@@ -132,33 +136,36 @@ impl Sample {
     /// The join count statistic, if the cells are boards of this size: by how many standard deviations there are more
     /// pairs of live cells at these offsets than chance would give.
     fn clumping(&self, columns: usize, rows: usize, offsets: &[(isize, usize)]) -> f64 {
-        // How many pairs each cell is in. Cells at the edges are in fewer, which adds to the variance.
-        let (mut degrees, mut pairs, mut joins) = (vec![0.0; self.cells.len()], 0.0, 0.0);
-        for (at, (dx, dy)) in (0..self.cells.len()).flat_map(|at| offsets.iter().map(move |&to| (at, to))) {
-            if (at % columns).wrapping_add_signed(dx) < columns && at / columns % rows + dy < rows {
-                let other = (at + dy * columns).wrapping_add_signed(dx);
-                [at, other].into_iter().for_each(|cell| degrees[cell] += 1.0);
-                pairs += 1.0;
-                joins += f64::from(self.cells[at] != 0 && self.cells[other] != 0);
+        // How many pairs each cell of a board is in. Cells at the edges are in fewer, which adds to the variance.
+        let (mut degrees, mut joins) = (vec![0.0; columns * rows], 0);
+        for &(dx, dy) in offsets {
+            let length = columns - dx.unsigned_abs();
+            for y in dy..rows {
+                let (from, to) =
+                    ((y - dy) * columns + (-dx).max(0) as usize, y * columns + dx.max(0) as usize);
+                (from..from + length).chain(to..to + length).for_each(|at| degrees[at] += 1.0);
+                for board in self.cells.chunks(degrees.len()) {
+                    let pairs = zip(&board[from..][..length], &board[to..]);
+                    joins += pairs.filter(|&(&one, &other)| one.min(other) != 0).count();
+                }
             }
         }
-        let (all, live) =
-            (self.cells.len() as f64, self.cells.iter().filter(|&&state| state != 0).count() as f64);
-        let (density, expected) = (live / all, pairs * live * (live - 1.0) / (all * (all - 1.0)));
-        let unevenness: f64 = degrees.iter().map(|degree: &f64| (degree - 2.0 * pairs / all).powi(2)).sum();
-        let variance = density.powi(2) * (1.0 - density) * (pairs * (1.0 - density) + density * unevenness);
-        (joins - expected) / variance.max(1.0).sqrt()
+        let (all, mean) = (self.cells.len() as f64, degrees.iter().sum::<f64>() / degrees.len() as f64);
+        let (pairs, density) = (all * mean / 2.0, self.live / all);
+        let spread = degrees.iter().map(|degree| (degree - mean).powi(2)).sum::<f64>() / degrees.len() as f64;
+        let expected = pairs * density * (self.live - 1.0) / (all - 1.0);
+        let variance = density.powi(2) * (1.0 - density) * (pairs * (1.0 - density) + density * all * spread);
+        (joins as f64 - expected) / variance.max(1.0).sqrt()
     }
 }
 
 /// Whether a square board holds one small object: a few live cells that all hang together.
 fn is_one_object(board: &[u8], side: usize) -> bool {
-    let mut apart =
-        Vec::from_iter((0..board.len()).filter(|&at| board[at] != 0).map(|at| (at % side, at / side)));
+    let mut apart = Vec::from_iter((0..board.len()).filter(|&at| board[at] != 0));
     let is_small = (3..=200.min(board.len() / 4)).contains(&apart.len());
     let mut reached = Vec::from_iter(apart.pop().filter(|_| is_small));
-    while let Some((x, y)) = reached.pop() {
-        reached.extend(apart.extract_if(.., |other| other.0.abs_diff(x) <= 1 && other.1.abs_diff(y) <= 1));
+    while let Some((x, y)) = reached.pop().map(|at| (at % side, at / side)) {
+        reached.extend(apart.extract_if(.., |at| x.abs_diff(*at % side).max(y.abs_diff(*at / side)) <= 1));
     }
     is_small && apart.is_empty()
 }
