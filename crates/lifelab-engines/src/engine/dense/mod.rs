@@ -29,7 +29,10 @@ use super::{
     flat::{self, FlatEngine, Visitor},
     setup::plain_size,
 };
-use crate::{canvas::View, runtime::memory::Quota};
+use crate::{
+    canvas::View,
+    runtime::memory::{self, Quota},
+};
 
 pub struct DenseFactory;
 
@@ -311,30 +314,34 @@ impl FlatEngine for Dense {
 
     fn scan(&self, visit: Visitor<'_>) {
         let (columns, planes) = ((self.size.0 as usize).div_ceil(BLOCK_SIDE), self.setup.program.planes());
-        // The squares of each row of blocks in a band.
-        let mut strips: Vec<Vec<Plane>> = Vec::new();
+        // A band's squares, with its top row of blocks last, so that each row can be freed once it has been shown.
+        let (mut squares, stride): (Vec<Plane>, _) = (Vec::new(), columns * planes);
         for band in &self.bands {
             let own = band.own_rows();
-            strips.resize(own.len().div_ceil(BLOCK_SIDE), Vec::new());
-            strips.iter_mut().for_each(|strip| strip.resize(columns * planes, [0; BLOCK_SIDE]));
+            let last = (own.len() - 1) / BLOCK_SIDE;
+            squares.resize((last + 1) * stride, [0; BLOCK_SIDE]);
             for plane in 0..planes {
                 band.grid.read(plane, &mut |row, words| {
                     if own.contains(&row) {
                         let y = row - own.start;
-                        for (square, &word) in strips[y / BLOCK_SIDE].chunks_exact_mut(planes).zip(words) {
-                            square[plane][y % BLOCK_SIDE] = word;
-                        }
+                        let strip = squares[(last - y / BLOCK_SIDE) * stride + plane..].iter_mut();
+                        strip
+                            .step_by(planes)
+                            .zip(words)
+                            .for_each(|(square, &word)| square[y % BLOCK_SIDE] = word);
                     }
                 });
             }
-            for (y, strip) in band.rows.clone().step_by(BLOCK_SIDE).zip(&mut strips) {
-                for (column, square) in strip.chunks_exact(planes).enumerate() {
+            for y in band.rows.clone().step_by(BLOCK_SIDE) {
+                let start = squares.len() - stride;
+                for (column, square) in squares[start..].chunks_exact(planes).enumerate() {
                     visit((column * BLOCK_SIDE) as i64, y as i64, square);
                 }
-                strip.clear();
-                // A lone band is the whole grid, so its strips must make way for the copy that `visit` may build.
-                if self.bands.len() == 1 {
-                    strip.shrink_to_fit();
+                squares.truncate(start);
+                // A band may be the whole grid, so near the limit it makes way for the copy that `visit` builds.
+                let spare = (squares.capacity() - start) * size_of::<Plane>();
+                if spare as u64 > memory::left().max(1 << 20) {
+                    squares.shrink_to_fit();
                 }
             }
         }
