@@ -102,11 +102,19 @@ fn a_size_above_a_table_or_a_linear_rule_makes_it_one_grid() {
     }
 }
 
-/// Nothing tells such a table from random boards that have been flattened.
 #[test]
-fn a_random_fill_is_one_grid_at_any_size() {
-    for width in [9, 12, 16, 25, 36, 49, 64, 100, 144, 400] {
-        for height in [1, 2, 3, 5, 8, 12, 50, 64, 100] {
+fn a_thin_table_of_random_boards_is_refused() {
+    for (side, rows) in [(5, 2), (6, 3), (8, 8), (10, 1), (10, 12), (20, 50)] {
+        let table = flattened((0..rows).map(|seed| soup(seed, "B3/S23", &format!(":T{side},{side}"), 0)));
+        assert_is_boards(&table, &ReadOptions::default(), (side, side));
+    }
+}
+
+#[test]
+fn any_other_random_fill_is_one_grid() {
+    for width in [9, 12, 16, 25, 36, 49, 50, 64, 100, 144, 400] {
+        let heights = [1, 2, 3, 5, 8, 12, 50, 64, 100].into_iter();
+        for height in heights.filter(|height| [12, 50].contains(&width) || height * 6 > width) {
             for (seed, percent) in (0..).zip([5, 20, 50, 80]) {
                 let overrides = Overrides { size: Some((width, height)), ..Overrides::default() };
                 let fill = Fill { amount: Amount::Count(width * height * percent / 100), seed };

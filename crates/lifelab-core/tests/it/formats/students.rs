@@ -116,7 +116,7 @@ fn the_size_above_a_board_is_no_row() {
     }
     assert_eq!(read("2 3\n0 1 0\n0 0 0\n").frame.unwrap().size(), Some((3, 2)));
     assert_eq!(text(&read("3 2\n0 1\n0 1\n1 1\n"), "csv"), "0,1\n0,1\n1,1\n");
-    assert_eq!(text(&read("1 9\n0,1,0,0,0,1,1,1,1\n"), "csv"), "0,1,0,0,0,1,1,1,1\n");
+    assert_eq!(text(&read("1 9\n0,1,0,0,0,1,1,1,1\n"), "csv"), "00,1,0,0,0,1,1,1,1\n");
     // Under a rule with that state, it is a row.
     assert_eq!(text(&read_with("2,2\n1,1\n1,1\n", &under("/2/3")), "csv"), "2,2\n1,1\n1,1\n");
 }

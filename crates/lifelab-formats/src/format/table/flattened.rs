@@ -1,8 +1,8 @@
 //! Telling one grid from a table in which each row is a whole board, as data sets for machine learning have them.
 //!
-//! Without a header, the cells are the evidence, and a table is one grid unless they show otherwise. Life's cells lie
-//! in clumps. In one grid, a cell's lower neighbours are in the next row of the table. In a flattened board, they
-//! are in the same row, one board's width further on. Random fills have no clumps, so they never show which they are.
+//! Without a header, the cells are the evidence. Life's cells lie in clumps. In one grid, a cell's lower neighbours are
+//! in the next row of the table. In a flattened board, they are in the same row, one board's width further on. Random
+//! fills have no clumps, so there the shape decides: a thin table is refused, and any other is one grid.
 
 use std::iter::zip;
 
@@ -74,9 +74,14 @@ pub(super) fn board_size(size: (u64, u64), rule: &Rule, copy_top: impl Fn(&mut [
     let sample = Sample { live: cells.iter().filter(|&&state| state != 0).count() as f64, cells, width };
     let is_run = |&columns: &usize| sample.is_run(columns, &Rule::default()) || sample.is_run(columns, rule);
     let run = (3..=width / 3).filter(|&columns| width.is_multiple_of(columns)).find(is_run);
-    let columns = run.or_else(|| square_side(width).filter(|&side| sample.is_boards(side)))?;
+    let is_thin = |side| height * 8 <= width || (side > 4 && height < side);
+    let is_boards = |&side: &usize| sample.is_boards(side) || (is_thin(side) && !sample.is_one_grid(side));
+    let columns = run.or_else(|| square_side(width).filter(is_boards))?;
     (!is_linear(rule)).then_some((columns as u64, (width / columns) as u64))
 }
+
+/// The offsets of a cell's three lower neighbours.
+const BELOW: [(isize, usize); 3] = [(-1, 1), (0, 1), (1, 1)];
 
 /// The first rows of a table, one after another.
 struct Sample {
@@ -109,11 +114,26 @@ impl Sample {
         rule.reach() == (1, 1) && is_enough && (is_run(false) || is_run(true))
     }
 
+    /// Whether the cells make more sense as one grid than as square boards of this side.
+    fn is_one_grid(&self, side: usize) -> bool {
+        let rows = Vec::from_iter(self.cells.chunks(self.width));
+        let as_grid = |offsets: &[_]| self.clumping(self.width, rows.len(), offsets);
+        let (beside, down) = (as_grid(&[(1, 0)]), as_grid(&BELOW).max(as_grid(&[(0, 1)]) - 1.0));
+        let folded = self.clumping(side, side, &BELOW);
+        let is_uniform = self.live <= 1.0 || self.live == self.cells.len() as f64;
+        // A short pattern that is saved without margins has a live cell in its first and last columns.
+        let is_tight = side < 5 && [0, self.width - 1].iter().all(|&x| rows.iter().any(|row| row[x] != 0));
+        let has_margins = is_empty(rows[0]) && is_empty(rows[rows.len() - 1]);
+        let has_gap = rows.iter().any(|row| is_empty(row)) && folded < 1.0;
+        let is_clumped = down >= folded.max(1.0) && down + beside >= 3.5;
+        is_uniform || is_tight || has_margins || has_gap || is_clumped
+    }
+
     /// Whether the cells clump as square boards of this side do. The thresholds come from simulated soups.
     fn is_boards(&self, side: usize) -> bool {
-        let (rows, below) = (self.cells.chunks(self.width), [(-1, 1), (0, 1), (1, 1)]);
+        let rows = self.cells.chunks(self.width);
         // Margins and much empty space are marks of one grid.
-        let empty = Vec::from_iter(rows.clone().map(|row| row.iter().all(|&state| state == 0)));
+        let empty = Vec::from_iter(rows.clone().map(is_empty));
         let has_margins = empty[0] && empty[empty.len() - 1];
         if side < 4 || has_margins || empty.iter().filter(|&&is_empty| is_empty).count() * 2 >= rows.len() {
             return false;
@@ -121,14 +141,14 @@ impl Sample {
         let (clumping, half) = (|offsets: &[_]| self.clumping(side, side, offsets), side as isize / 2);
         let down = clumping(&[(0, 1)]);
         // One generation into a dense soup, only cells that share a side clump. A second test needs a higher score.
-        let folded = clumping(&below).max(down - 1.0);
+        let folded = clumping(&BELOW).max(down - 1.0);
         // A large table has evidence to spare, so more is asked of it.
         let is_clumped = folded >= (0.65 * (self.cells.len() as f64).ln()).clamp(4.0, 6.0)
             // In one grid, lines and repeated parts clump along one diagonal, or half a board or three rows away.
             && down > 0.3 * folded
             && clumping(&[(half, 0), (half, 1), (-half, 1)]) < 0.6 * folded
             && clumping(&[(-3, 3), (0, 3), (3, 3)]) < 0.6 * folded
-            && self.clumping(self.width, rows.len(), &below) < 0.6 * folded;
+            && self.clumping(self.width, rows.len(), &BELOW) < 0.6 * folded;
         let is_objects = || self.cells.len() >= 75 && rows.clone().all(|row| is_one_object(row, side));
         is_clumped || (folded >= 2.0 && is_objects())
     }
@@ -157,6 +177,10 @@ impl Sample {
         let variance = density.powi(2) * (1.0 - density) * (pairs * (1.0 - density) + density * all * spread);
         (joins as f64 - expected) / variance.max(1.0).sqrt()
     }
+}
+
+fn is_empty(row: &[u8]) -> bool {
+    row.iter().all(|&state| state == 0)
 }
 
 /// Whether a square board holds one small object: a few live cells that all hang together.
