@@ -55,6 +55,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     Play(play::Play),
     Run(run::Run),
@@ -77,11 +78,14 @@ fn command() -> clap::Command {
         let has_value = !argument.is_positional() && argument.get_action().takes_values();
         argument.allow_negative_numbers(has_value)
     };
-    Arguments::command().mut_subcommands(|command| command.mut_args(take_negatives))
+    let mut whole = Arguments::command();
+    whole.build();
+    whole.mut_subcommands(|command| command.mut_args(take_negatives))
 }
 
+/// Building every subcommand takes a tenth of a small run, so only help, errors and negative values wait for that.
 fn parse() -> Result<Arguments, clap::Error> {
-    Arguments::from_arg_matches(&command().try_get_matches()?)
+    Arguments::try_parse().or_else(|_| Arguments::from_arg_matches(&command().try_get_matches()?))
 }
 
 fn main() -> ExitCode {

@@ -2,7 +2,7 @@
 
 use std::{io, path::PathBuf};
 
-use clap::{Args, Command};
+use clap::{Args, Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::roff::{Roff, roman};
 
@@ -53,7 +53,7 @@ pub struct Man {
 
 impl Man {
     pub fn execute(self) -> Result<(), Failure> {
-        let mut whole = crate::command().disable_help_subcommand(true);
+        let mut whole = crate::Arguments::command().disable_help_subcommand(true);
         whole.build();
         if let Some(folder) = self.folder {
             return whole.get_subcommands().chain([&whole]).try_for_each(|command| {
