@@ -1,4 +1,7 @@
-//! Every operation by name, with JSON in and JSON out. A binding for another language needs nothing else.
+//! Every operation by name, with JSON in and JSON out.
+//!
+//! The rows of a batch or of a search of rules are not in their reports. A binding gets those from [`batch`] and
+//! [`explore`] themselves.
 //!
 //! ```
 //! use lifelab_core::{Options, operations::call};
@@ -50,6 +53,7 @@ impl Reply {
 
 /// Does the operation of this name. `arguments` is a JSON object with the fields of its request. An operation that
 /// works on a pattern takes `pattern`, or else opens one by the fields of an [`open::Request`] in `arguments`.
+/// Other keys are ignored.
 pub fn call(
     name: &str,
     arguments: &str,

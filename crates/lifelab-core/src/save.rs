@@ -66,7 +66,7 @@ pub struct Request {
     /// The format. The default is what the file's ending names, or RLE.
     #[serde(deserialize_with = "parsed")]
     pub format: Option<FileKind>,
-    /// Whether the file that the pattern was read from may be replaced by one that holds less.
+    /// Whether a file may be replaced even if that loses what a person wrote in it.
     pub overwrite: bool,
 }
 
@@ -92,7 +92,8 @@ pub fn save(
     let name = name_of(path);
     let own_file = start.file.as_ref().filter(|(place, _)| place_of(path).as_ref() == Some(place));
     match (own_file.filter(|_| !request.overwrite), kind) {
-        (None, _) => {}
+        (None, _) if request.overwrite => {}
+        (None, _) => check_other_file(path)?,
         (Some(_), FileKind::Picture(_)) => return Err(would_lose(&name, "the pattern")),
         (Some((_, reading)), FileKind::Pattern(format)) => {
             // If the file can no longer be read as it was, it has been replaced already.
@@ -140,6 +141,18 @@ pub fn lost_by_replacing(
         losses.extend(dropped.map(|loss| loss.filter(|loss| !losses.contains(loss))).into_iter().flatten());
     }
     Ok(losses)
+}
+
+/// Refuses to replace a file that has prose or other patterns beside its pattern, since lifelab writes neither.
+pub fn check_other_file(path: &Path) -> Result<(), Error> {
+    // People do not write more than this by hand, and reading a large file would slow every save.
+    let is_small = path.metadata().is_ok_and(|old| old.is_file() && old.len() <= 64 << 10);
+    let read =
+        || format::read(File::open(path).ok()?, &ReadOptions { pick: Some(1), ..Default::default() }).ok();
+    let Some(old) = is_small.then(read).flatten() else { return Ok(()) };
+    let mut lost = format::lost_by_replacing(&old, Syntax::Rle);
+    lost.retain(|loss| matches!(loss, Loss::OtherText(_) | Loss::OtherPatterns));
+    check_losses(&name_of(path), &lost)
 }
 
 /// Refuses to replace the file of this name if anything would be `lost`.

@@ -43,7 +43,7 @@ pub fn advice(remedy: Remedy) -> String {
         Remedy::UsePlane => "put it on the plane with --edges infinite",
         Remedy::FewerCells => "ask for fewer cells with --random, or for a larger grid with --size",
         Remedy::MoreStates => "choose a rule with more states with --rule",
-        Remedy::ClearBorder => "they stay dead only under a --rule without B0",
+        Remedy::ClearBorder => "to keep them dead, use a --rule without B0",
         Remedy::MoreMemory => "allow more with --memory, as in --memory 16G",
         Remedy::SmallerFill => "ask for a smaller --size or fewer cells, or allow more with --memory",
         Remedy::SmallerPicture => "ask for fewer --pixels, or allow more with --memory",

@@ -96,9 +96,9 @@ impl Request {
     pub fn begin(&self, options: Options) -> Result<(Sweep, Vec<Notice>), Error> {
         let Self { replicates, limit, series, .. } = *self;
         // Tables can hold such numbers without rounding.
-        if [replicates, limit].iter().any(|number| !(1..=Fill::SEED_LIMIT).contains(number)) {
-            let cause = "the number of replicates and the limit on generations must each be from 1 to 1e15";
-            return Err(Error::usage(cause, None));
+        let numbers = [(replicates, "number of replicates"), (limit, "limit on generations")];
+        if let Some((_, name)) = numbers.iter().find(|(number, _)| !(1..=Fill::SEED_LIMIT).contains(number)) {
+            return Err(Error::usage(format!("the {name} must be from 1 to 1e15"), None));
         }
         let sources = RuleSources { folders: self.rule_folders.clone(), embedded: None };
         let lists = self.rules.iter().map(|text| rules::list(text, &sources));

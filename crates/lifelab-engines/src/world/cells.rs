@@ -1,12 +1,13 @@
 //! Reading and editing a world's cells.
 
-use lifelab_model::{Pattern, Point, Rect, Snapshot};
+use lifelab_model::{Pattern, Point, Rect, Snapshot, pattern::Plane};
 use num_bigint::BigUint;
 
 use super::{CycleFinder, Selector, World};
 use crate::{
     canvas::{Canvas, Viewport},
     engine::{Counted, Tally, WorldError},
+    runtime::memory::{self, OutOfMemory},
 };
 
 impl World {
@@ -26,9 +27,18 @@ impl World {
         Snapshot { pattern: self.pattern(), rule, space: *self.space(), generation }
     }
 
-    /// The last state. The engine's memory is free once this returns.
+    /// The last state. The engine's memory is free once this returns, but not while the cells are copied.
     pub fn into_snapshot(self) -> Snapshot {
         self.snapshot()
+    }
+
+    /// Sees that a copy of the cells would take the process no more than a fifth beyond its limit on memory. Only a
+    /// dense grid's copy can, since any other is small beside its engine.
+    pub fn reserve_copy(&self) -> Result<(), OutOfMemory> {
+        let excess = |bytes: u64| bytes.saturating_sub(memory::limit() / 5);
+        let grid = self.runner.engine.status().fixed_bytes;
+        let blocks = || u64::try_from(self.population() * size_of::<Plane>()).unwrap_or(u64::MAX);
+        memory::reserve(excess(grid)).or_else(|_| memory::reserve(excess(grid.min(blocks()))))
     }
 
     /// The number of visible cells not in state 0, or under a History rule the number of live ones.

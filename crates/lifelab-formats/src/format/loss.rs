@@ -125,7 +125,7 @@ impl Loss {
                 format!("holds only the name of the rule; keep {rule}.rule beside the file, or save as .rle")
             }
             Self::States => "has two states, so every state above 0 is written as live; save as .rle to keep them all".into(),
-            Self::Marks => "has two states, so trails and marks are dropped; save as .rle to keep them all".into(),
+            Self::Marks => "has two states, so trails, marks and walls are dropped; save as .rle to keep them all".into(),
             Self::OddGeneration => "does not hold the generation, and this B0 rule behaves differently at odd generations; save as .rle".into(),
             _ => return None,
         })

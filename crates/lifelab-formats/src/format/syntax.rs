@@ -68,7 +68,7 @@ pub struct Format {
 
 /// A name or ending that selects no format.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[error("\"{}\" names no format that can be written; use one of {}, and add .gz to compress the file", harmless(.0), Format::names().collect::<Vec<_>>().join(", "))]
+#[error("\"{}\" names no format that can be written; use one of {} (add .gz to compress)", harmless(.0), Format::names().collect::<Vec<_>>().join(", "))]
 pub struct UnknownFormat(pub String);
 
 impl Format {

@@ -140,7 +140,7 @@ impl Recorder {
         let cost_until = |end: &BigUint| (float(end) - float(&self.next)).max(0.0) * rate;
         let whole_cost = (self.counting + cost_until(steps)).min(f64::MAX);
         if self.cycle.is_none() && !self.is_sampling && whole_cost > self.next_watch {
-            return Ok(self.start_watch(*world, steps, whole_cost));
+            return Ok(self.start_watch(world, steps, whole_cost));
         }
         let goal = self.cycle.as_ref().map_or(steps, |cycle| steps.min(&cycle.since)).clone();
         let is_in_cycle = self.cycle.as_ref().is_some_and(|cycle| cycle.since <= self.next);
@@ -179,9 +179,12 @@ impl Recorder {
     }
 
     /// A watch may take a quarter of what counting would. Each is given four times as long as the last.
-    fn start_watch(&mut self, world: World, steps: &BigUint, whole_cost: f64) -> Stage {
+    fn start_watch(&mut self, world: Box<World>, steps: &BigUint, whole_cost: f64) -> Stage {
         let most = self.allowance / 2.0;
         self.next_watch = if whole_cost / 4.0 < most { 4.0 * whole_cost } else { f64::INFINITY };
+        if world.reserve_copy().is_err() {
+            return Stage::Count(world);
+        }
         let state = Box::new(world.into_snapshot());
         let limit = &state.generation + steps.min(&LONGEST_WATCH.into());
         match Watch::new((*state).clone(), self.options, limit) {

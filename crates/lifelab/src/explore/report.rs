@@ -25,7 +25,7 @@ pub fn closing(report: &Report) -> String {
     let percent = |count: u64| format!("{:.2}%", 100.0 * count as f64 / report.rules.max(1) as f64);
     let classes =
         report.classes.0.iter().map(|&(name, count)| vec![name.to_owned(), grouped(count), percent(count)]);
-    let mut text = format!("\nThe rules by what they make of a soup\n{}", aligned(classes, 1));
+    let mut text = format!("\nRules in each class\n{}", aligned(classes, 1));
 
     if let Some(best) = report.ranking.first() {
         let headings = ["rank", "rule", "class", "spaceships", "commonest", "oscillator periods", "mobility"];

@@ -26,8 +26,8 @@ pub struct PatternOptions {
     #[arg(long, value_name = "NAME", value_parser = FileKind::parse)]
     format: Option<FileKind>,
 
-    /// Allow an output to replace the START file even if that loses text, comments or other patterns in it
-    #[arg(long, requires = "start")]
+    /// Allow an output to replace a file even if that loses prose or other patterns in it, or START's own comments
+    #[arg(long)]
     overwrite: bool,
 }
 
@@ -50,6 +50,9 @@ impl Outputs {
             };
             self.claim("--output", path, matches!(kind, FileKind::Pattern(_)))?;
             let is_start = self.start.is_some() && !is_standard(path) && place_of_input(path) == self.start;
+            if !is_start && !overwrite && !is_standard(path) {
+                save::check_other_file(path)?;
+            }
             Ok((Destination::check(path)?, kind, is_start && !overwrite))
         };
         paths.iter().map(check).collect::<Result<_, _>>().map(PatternFiles)
@@ -59,6 +62,11 @@ impl Outputs {
 impl PatternFiles {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Whether no file needs the last state.
+    pub fn are_all_gifs(&self) -> bool {
+        self.0.iter().all(|&(_, kind, _)| kind.picture() == Some(Medium::Gif))
     }
 
     /// The kinds of the files that are pictures.

@@ -9,7 +9,7 @@ use std::{mem, path::PathBuf};
 
 use clap::Args;
 use lifelab_core::{
-    World, WorldError,
+    Error, World, WorldError,
     draw::{self, Medium},
     open::Start,
     run::{self, Request, Stop},
@@ -93,7 +93,7 @@ impl Run {
             picture.check(&snapshot, options)?;
         }
         let replays = media.contains(&Medium::Gif) || !plots.is_empty() || picture.shows_past();
-        let start = if replays { snapshot.clone() } else { Default::default() };
+        let mut start = if replays { snapshot.clone() } else { Default::default() };
         // The search for a verdict skips and revisits generations, so its series comes from a replay.
         let series_start = (request.seeks_verdict() && series.is_some()).then(|| snapshot.clone());
         let run = match unfilled {
@@ -121,9 +121,13 @@ impl Run {
             ended = ended.map_err(|failure| failure.help(help));
         }
         // The engine is gone before anything is written, which leaves its memory for that.
-        if files.is_empty() {
+        let mut room = Ok(());
+        if files.are_all_gifs() {
             drop(ending);
         } else {
+            // If there is no room for both the first state and the last, saving comes before replaying.
+            room = if replays { ending.world.reserve_copy() } else { room };
+            start = if room.is_ok() { start } else { Default::default() };
             document.snapshot = ending.world.into_snapshot();
         }
         let unfinished = Work::Unfinished { start: self.start.start.as_deref() };
@@ -140,6 +144,9 @@ impl Run {
         let replay = Replay { start, options, is_stoppable: stop != Stop::Interrupted };
         let recorded =
             series.map_or(Ok(()), |series| series.finish(work, series_start, steps.clone(), options));
+        if let Err(error) = room {
+            return saved.and(recorded).and(Err(Error::from(error).context("cannot replay the run").into()));
+        }
         let pictured = files.save_each(work, FileKind::picture, |format, name, sink| {
             replay.draw(&draw::Request { format, ..picture.clone() }, &document.snapshot, name, sink)
         });

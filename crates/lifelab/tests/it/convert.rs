@@ -141,6 +141,40 @@ fn a_file_is_not_replaced_by_one_that_holds_less() {
 }
 
 #[test]
+fn another_file_keeps_its_prose_and_its_other_patterns() {
+    let (sandbox, glider) = (Sandbox::new(), "x = 3, y = 3\nbo$2bo$3o!\n");
+    let prose = format!("My notes on the first lesson.\n\n{glider}");
+    for (contents, lost) in [(prose, "the text on line 1"), (glider.repeat(2), "the other patterns")] {
+        sandbox.write("notes.txt", &contents);
+        sandbox.refuses("run --size 9 --random 30% -o notes.txt", 2, &[lost, "--overwrite"]);
+        assert_eq!(sandbox.read("notes.txt"), contents);
+        sandbox.text("run --size 9 --random 30% -o notes.txt --overwrite");
+        assert_ne!(sandbox.read("notes.txt"), contents);
+    }
+    for ending in ["rle", "cells", "mc", "csv", "xy", "lif", "life106", "apgcode", "pbm", "png", "svg"] {
+        for name in ["glider", "pulsar"] {
+            sandbox.text(&format!("convert {name} again.{ending}"));
+        }
+    }
+}
+
+#[test]
+fn a_size_above_pairs_and_edges_in_json_are_not_guessed_at() {
+    let sandbox = Sandbox::new();
+    for pairs in ["10 10\n1 2\n2 3\n3 1\n3 2\n3 3\n", "3 3\n1 1\n1 3\n3 1\n2 2\n"] {
+        sandbox.write("pairs.txt", pairs);
+        sandbox.refuses("convert pairs.txt --pairs row,col", 1, &["line 1", "size or a cell"]);
+    }
+    sandbox.write("pairs.txt", "2 2\n1 0\n2 1\n0 2\n1 2\n");
+    assert_has(&sandbox.text("convert pairs.txt --pairs x,y -o -"), &["bo$2bo$3o!"]);
+    let board = |wrap| format!(r#"{{"wrap": {wrap}, "grid": [[0,1,0],[0,0,1],[1,1,1]]}}"#);
+    sandbox.write("board.json", &board(true));
+    sandbox.refuses("convert board.json", 1, &["edges"]);
+    sandbox.write("board.json", &board(false));
+    sandbox.text("convert board.json");
+}
+
+#[test]
 fn a_macrocell_that_golly_cannot_open_is_pointed_out() {
     let ended = Sandbox::new().pipe("convert glider --rule R2,C0,M1,S2..5,B3..4,NM out.mc", "");
     assert_has(&ended.stderr, &["out.mc", "Golly cannot open"]);

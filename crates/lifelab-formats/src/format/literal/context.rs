@@ -90,6 +90,14 @@ impl<'a> Context<'a> {
                 (.., Some(inside)) if entry.has_key(GROUPS) && items(inside).all(is_setting) => {
                     self.note(items(inside), parser)?
                 }
+                _ if entry.has_key(EDGES)
+                    && !is_among(entry.text(), "false null none no 0 infinite plane") =>
+                {
+                    bail!(
+                        entry.value,
+                        "edges cannot be read from this entry; delete it, and choose them when opening"
+                    )
+                }
                 _ if entry.has_key(BIRTH) || entry.has_key(SURVIVAL) => {}
                 ("" | "dtype", ..) => parser.note_unread(entry.value),
                 _ => parser.ignore(entry.key.unwrap_or_default()),
@@ -101,6 +109,7 @@ impl<'a> Context<'a> {
 
 /// The keys under which settings are grouped.
 const GROUPS: &str = "meta metadata config settings board grid size";
+const EDGES: &str = "wrap wraps wrapping wraparound torus toroidal periodic edges boundary topology";
 const BIRTH: &str = "birth born births";
 const SURVIVAL: &str = "survive survival survives";
 

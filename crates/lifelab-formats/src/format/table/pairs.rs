@@ -83,8 +83,14 @@ pub(in crate::format) fn read<'a>(
     }
     let order = parser.options.pairs.or(parser.notes.order);
     let Some(order) = order else { return Err(ReadError::at(first, Problem::BarePairs)) };
-    if sample.len() > 2 && numbers.skip(1).all(|[x, y]| sample[0][0] > x + 2 && sample[0][1] > y + 2) {
-        parser.warn(first, "the first pair is read as a cell; if it is the size of the board, delete it");
+    // The first pair may be a size if the others fit within it, counting from 0 or from 1.
+    let is_within =
+        |cell: [i64; 2], from| (0..2).all(|at| cell[at] >= from && cell[at] - from < sample[0][at]);
+    if !is_list
+        && sample.len() > 2
+        && (0..2).any(|from| numbers.clone().skip(1).all(|cell| is_within(cell, from)))
+    {
+        bail!(first, "this could be the board's size or a cell; delete a size, or move a cell to the end");
     }
     let mut list = ListReader::new(Columns::pair(order));
     pairs.into_iter().try_for_each(|pair| list.add(|index| pair[index], parser))?;
