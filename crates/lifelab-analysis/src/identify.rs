@@ -12,47 +12,31 @@ use super::{
     remains::distant_clusters,
 };
 
-/// What a pattern is, or ends as.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
-    /// No cells.
-    Nothing,
-    /// It never changes.
-    StillLife,
-    /// It recurs in place.
-    Oscillator,
-    /// It recurs elsewhere.
-    Spaceship,
-    /// Several of those, which lie apart or fly apart.
-    SeparateObjects,
-    /// It seems to stay in place and grow steadily.
-    Gun,
-    /// It seems to move and grow steadily.
-    Puffer,
-    /// It seems to grow steadily, but no one source was found.
-    LinearGrowth,
-    /// It seems to grow with the square of time.
-    QuadraticGrowth,
-    /// None of those, as far as it was run.
-    #[default]
-    Unknown,
-}
-
-impl Kind {
-    /// Its name in plain words.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Nothing => "nothing",
-            Self::StillLife => "still life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::SeparateObjects => "separate objects",
-            Self::Gun => "gun",
-            Self::Puffer => "puffer",
-            Self::LinearGrowth => "linear growth",
-            Self::QuadraticGrowth => "quadratic growth",
-            Self::Unknown => "unknown",
-        }
+lifelab_model::named_enum! {
+    /// What a pattern is, or ends as.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub enum Kind {
+        /// No cells.
+        Nothing = "nothing",
+        /// It never changes.
+        StillLife = "still life",
+        /// It recurs in place.
+        Oscillator = "oscillator",
+        /// It recurs elsewhere.
+        Spaceship = "spaceship",
+        /// Several of those, which lie apart or fly apart.
+        SeparateObjects = "separate objects",
+        /// It seems to stay in place and grow steadily.
+        Gun = "gun",
+        /// It seems to move and grow steadily.
+        Puffer = "puffer",
+        /// It seems to grow steadily, but no one source was found.
+        LinearGrowth = "linear growth",
+        /// It seems to grow with the square of time.
+        QuadraticGrowth = "quadratic growth",
+        /// None of those, as far as it was run.
+        #[default]
+        Unknown = "unknown",
     }
 }
 

@@ -1,7 +1,7 @@
 //! The `convert` operation: turning, mirroring and trimming a pattern without stepping it.
 
 use crate::{
-    Error, Notice,
+    Error, Notice, WithNotices,
     copies::reserve_copy,
     format::{Document, Turn},
     request::{Parse, request},
@@ -41,7 +41,7 @@ impl Parse for Turn {
 }
 
 /// The pattern after the changes, and notices of what they cost.
-pub fn convert(document: Document, request: &Request) -> Result<(Document, Vec<Notice>), Error> {
+pub fn convert(document: Document, request: &Request) -> WithNotices<Document> {
     // Trimming also comes first, so that a grid that will be dropped cannot prevent a turn.
     let trim = |document: Document| if request.trim { document.trimmed() } else { document };
     let mut turns = request.rotate.map(Turn::Rotate).into_iter().chain(request.flip.iter().copied());

@@ -18,16 +18,25 @@ use crate::{
 /// What a plot may spend on counting every generation.
 const PLOT_ALLOWANCE: Budget = Budget::milliseconds(8000);
 
-/// The kind of file that a picture is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Medium {
-    /// A still picture of pixels.
-    #[default]
-    Png,
-    /// A still picture of shapes.
-    Svg,
-    /// An animation.
-    Gif,
+lifelab_model::named_enum! {
+    /// The kind of file that a picture is.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub enum Medium {
+        /// A still picture of pixels.
+        #[default]
+        Png = "png",
+        /// A still picture of shapes.
+        Svg = "svg",
+        /// An animation.
+        Gif = "gif",
+    }
+}
+
+impl Medium {
+    /// The contents of a plot's file, which is a PNG unless this is SVG.
+    pub fn encode(self, figure: &Figure) -> Vec<u8> {
+        if self == Self::Svg { figure.svg().into_bytes() } else { figure.png() }
+    }
 }
 
 request! {
@@ -135,8 +144,7 @@ pub fn draw(
         (false, ..) => still(Vec::new(), start, request, options, monitor, sink).map(|()| Report::default()),
         (true, Medium::Png | Medium::Svg, Some(steps)) => {
             let (figure, report) = plot(start, steps, options, monitor)?;
-            let is_svg = request.format == Medium::Svg;
-            sink.write_all(&if is_svg { figure.svg().into_bytes() } else { figure.png() })?;
+            sink.write_all(&request.format.encode(&figure))?;
             Ok(report)
         }
         (true, ..) => Err(Error::usage("a plot is a PNG or SVG of a given number of generations", None)),
@@ -215,7 +223,7 @@ fn interrupted(cause: &str) -> Error {
     Error::new(ErrorKind::Cancelled, cause, None)
 }
 
-named!(Medium, "format", [Self::Png, Self::Svg, Self::Gif], |medium| ["png", "svg", "gif"][medium as usize]);
+named!(Medium, "format", Self::ALL, Self::name);
 
 parsed_by!(Size, |text: &str| {
     let most = Picture::MOST_PIXELS;

@@ -4,7 +4,7 @@ use std::{fmt::Display, io};
 
 use self::ErrorKind::{Input, Memory, System, Usage};
 use crate::{
-    Cancelled, Remedy, ShiftError, WorldError,
+    Cancelled, Notice, Remedy, ShiftError, WorldError,
     analysis::{JobError, census::PlanError},
     format::{Choice, Limit, Problem, ReadError, TurnError, UnknownFormat, WriteError},
     journal::{self, JournalError},
@@ -30,6 +30,9 @@ pub enum Error {
     #[error("{cause}")]
     Other { cause: String, kind: ErrorKind, remedy: Option<Remedy> },
 }
+
+/// What work gives if it succeeds, with its warnings.
+pub type WithNotices<T> = Result<(T, Vec<Notice>), Error>;
 
 /// The class of an [`Error`], from which a front end chooses an exit status or an exception.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,17 +135,27 @@ fn classify_render(error: &RenderError) -> Class {
     }
 }
 
-/// Converts each of these errors, by its message and the class that a function gives it.
-macro_rules! classified {
-    ($($type:ty => $classify:expr,)*) => {$(
+/// Converts each of these errors by a function.
+macro_rules! converted {
+    ($($type:ty => $convert:expr,)*) => {$(
         impl From<$type> for Error {
             fn from(error: $type) -> Self {
-                let classify: fn(&$type) -> Class = $classify;
-                let (kind, remedy) = classify(&error);
-                Self::new(kind, error, remedy)
+                let convert: fn($type) -> Self = $convert;
+                convert(error)
             }
         }
     )*};
+}
+
+/// Converts each of these errors, by its message and the class that a function gives it.
+macro_rules! classified {
+    ($($type:ty => $classify:expr,)*) => {
+        converted! {$($type => |error| {
+            let classify: fn(&$type) -> Class = $classify;
+            let (kind, remedy) = classify(&error);
+            Self::new(kind, error, remedy)
+        },)*}
+    };
 }
 
 classified! {
@@ -176,37 +189,15 @@ classified! {
     },
 }
 
-impl From<ReadError> for Error {
-    fn from(error: ReadError) -> Self {
-        Self::Read { name: None, error }
-    }
-}
-
-impl From<FillError> for Error {
-    fn from(error: FillError) -> Self {
-        Self::Start(error.into())
-    }
-}
-
-impl From<OutOfMemory> for Error {
-    fn from(error: OutOfMemory) -> Self {
-        WorldError::from(error).into()
-    }
-}
-
-impl From<JobError> for Error {
-    fn from(error: JobError) -> Self {
-        match error {
-            JobError::Cancelled => Self::Cancelled,
-            JobError::Start(error) => error.into(),
-            JobError::World(error) => error.into(),
-            JobError::Checkpoint(error) => error.into(),
-        }
-    }
-}
-
-impl From<Cancelled> for Error {
-    fn from(_: Cancelled) -> Self {
-        Self::Cancelled
-    }
+converted! {
+    ReadError => |error| Self::Read { name: None, error },
+    FillError => |error| Self::Start(error.into()),
+    OutOfMemory => |error| WorldError::from(error).into(),
+    Cancelled => |_| Self::Cancelled,
+    JobError => |error| match error {
+        JobError::Cancelled => Self::Cancelled,
+        JobError::Start(error) => error.into(),
+        JobError::World(error) => error.into(),
+        JobError::Checkpoint(error) => error.into(),
+    },
 }

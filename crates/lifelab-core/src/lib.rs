@@ -58,7 +58,7 @@ pub mod serial;
 pub mod verdict;
 pub mod wording;
 
-pub use error::{Error, ErrorKind};
+pub use error::{Error, ErrorKind, WithNotices};
 pub use lifelab_engines::{
     EngineKind, GridError, GridStepper, Options, Viewport, World, WorldError, gpu, memory,
 };

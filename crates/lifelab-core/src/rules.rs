@@ -8,7 +8,7 @@ use std::{
 use serde::Serialize;
 
 use crate::{
-    Error, Lattice, Notice, Remedy, Rule, Space,
+    Error, Lattice, Notice, Remedy, Rule, Space, WithNotices,
     request::{parsed_by, request},
     rule::{Counts, NAMED_RULES, Neighbours, Recipe, RuleError, RuleSources, RuleSpec, aliases},
 };
@@ -131,7 +131,7 @@ pub struct Report {
 }
 
 /// Explains the rule that is asked for, or else Life.
-pub fn explain(request: &Request) -> Result<(Report, Vec<Notice>), Error> {
+pub fn explain(request: &Request) -> WithNotices<Report> {
     let (rule, space, notices) = request.or_life()?;
     let explanation = rule.explain();
     rule.check_space(&space)?;

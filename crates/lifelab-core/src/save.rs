@@ -9,11 +9,11 @@ use std::{
 use serde::Deserialize;
 
 use crate::{
-    Error, Monitor, Notice, Options, Remedy,
+    Error, Monitor, Notice, Options, Remedy, WithNotices,
     draw::{self, Medium},
     format::{self, Document, Format, Loss, ReadError, ReadOptions, Syntax, UnknownFormat},
     open::{Start, place_of},
-    request::{Parse, parsed},
+    request::{Parse, parsed, parsed_by},
     wording::name_of,
 };
 
@@ -51,11 +51,7 @@ impl Default for FileKind {
     }
 }
 
-impl Parse for FileKind {
-    fn parse(name: &str) -> Result<Self, String> {
-        Self::choose(name, name.parse())
-    }
-}
+parsed_by!(FileKind, |name: &str| Self::choose(name, name.parse()));
 
 /// Where and how to save.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -76,7 +72,7 @@ pub fn save(
     request: &Request,
     options: Options,
     monitor: &dyn Monitor,
-) -> Result<(Vec<u8>, Vec<Notice>), Error> {
+) -> WithNotices<Vec<u8>> {
     let from_path = || request.path.as_deref().map_or(Ok(FileKind::default()), FileKind::from_path);
     let (kind, mut contents) = (request.format.map_or_else(from_path, Ok)?, Vec::new());
     let fill = |sink: &mut dyn Write| match kind {

@@ -60,7 +60,7 @@ fn the_allocator_counts_what_any_thread_allocates_and_frees() {
 fn worlds_that_fit_alone_are_refused_together_but_a_small_one_never_is() {
     let _turn = limited();
     let first = large_grid().unwrap();
-    assert!(matches!(large_grid(), Err(WorldError::Memory { limit: LIMIT, .. })));
+    assert!(matches!(large_grid(), Err(WorldError::Memory(shortage)) if shortage.limit == LIMIT));
     let ballast = std::hint::black_box(vec![0u8; LIMIT as usize]);
     for engine in [EngineKind::Tiles, EngineKind::HashLife, EngineKind::Reference, EngineKind::Sparse] {
         World::new(soup(16), on(engine)).unwrap().step(20).unwrap();
@@ -120,7 +120,7 @@ fn a_refused_world_goes_on_once_memory_is_free() {
     let _turn = limited();
     let mut world = World::new(soup(1500), on(EngineKind::Tiles)).unwrap();
     let ballast = std::hint::black_box(vec![0u8; LIMIT as usize]);
-    assert!(matches!(world.step(4), Err(WorldError::Memory { limit: LIMIT, .. })));
+    assert!(matches!(world.step(4), Err(WorldError::Memory(shortage)) if shortage.limit == LIMIT));
     drop(ballast);
     world.step(4).unwrap();
     let mut expected = World::new(soup(1500), on(EngineKind::Tiles)).unwrap();

@@ -7,6 +7,7 @@ mod budget;
 mod fates;
 mod geometry;
 mod monitor;
+mod named;
 pub mod pattern;
 pub mod rule;
 mod snapshot;

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use lifelab_core::{
-    Options, Pattern, Point, Rule, Snapshot, WorldError,
+    Options, Pattern, Point, Rule, Snapshot,
+    memory::OutOfMemory,
     open::{self, Reading, Request, Source, Start},
     pattern::Builder,
     rule::RuleSpec,
@@ -100,7 +101,7 @@ impl Setting {
             for (&[row, column], &state) in positions.iter().zip(states) {
                 builder.add_cell(column, row, state);
                 if builder.bytes() > limit {
-                    return Err(errors::raise(WorldError::Memory { needed: builder.bytes(), limit }));
+                    return Err(errors::raise(OutOfMemory { needed: builder.bytes(), limit }));
                 }
             }
             Ok(builder.build(&Point::default()))

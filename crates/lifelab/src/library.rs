@@ -35,20 +35,20 @@ impl Library {
     pub fn execute(self) -> Result<(), Failure> {
         let (query, outputs) = (self.words.join(" "), Outputs::new(self.json, None, []));
         if let Some(entry) = library::find(&query) {
-            return outputs.report(&Report::new(entry), || page(entry));
+            return outputs.report(&Report(entry), || page(entry));
         }
-        let entries = library::search(&query);
-        if entries.is_empty() {
+        let reports = library::describe(&Request { query: query.clone() });
+        if reports.is_empty() {
             let remedy = Remedy::FindPattern(library::nearest(&query).map(|entry| entry.name));
             let cause = format!("nothing in the library matches \"{query}\"");
             return Err(Error::new(ErrorKind::Input, cause, Some(remedy)).into());
         }
-        let reports = library::describe(&Request { query });
-        outputs.report(&reports, || aligned(entries.into_iter().zip(&reports).map(line), 3))
+        outputs.report(&reports, || aligned(reports.iter().map(line), 3))
     }
 }
 
-fn line((entry, Report { rule, .. }): (&Entry, &Report)) -> Vec<String> {
+fn line(Report(entry): &Report) -> Vec<String> {
+    let rule = entry.document().snapshot.rule_string();
     let rule = (rule != "B3/S23").then(|| format!("under {rule}"));
     let facts: Vec<String> = behaviour(entry).into_iter().chain(rule).collect();
     vec![entry.name.to_owned(), entry.kind.to_owned(), facts.join(", ")]

@@ -56,28 +56,19 @@ impl Run {
     }
 }
 
-/// The kind of a run's [`Outcome`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[allow(missing_docs, reason = "the outcomes of the same names describe them")]
-pub enum RunKind {
-    Extinct,
-    Still,
-    Periodic,
-    Moving,
-    Settled,
-    /// Nothing was proved by the limit: the run is censored.
-    #[default]
-    Running,
-}
-
-impl RunKind {
-    /// Every kind.
-    pub const ALL: [Self; 6] =
-        [Self::Extinct, Self::Still, Self::Periodic, Self::Moving, Self::Settled, Self::Running];
-
-    /// Its name in reports.
-    pub fn name(self) -> &'static str {
-        ["extinct", "still", "periodic", "moving", "settled", "running"][self as usize]
+lifelab_model::named_enum! {
+    /// The kind of a run's [`Outcome`].
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+    #[allow(missing_docs, reason = "the outcomes of the same names describe them")]
+    pub enum RunKind {
+        Extinct = "extinct",
+        Still = "still",
+        Periodic = "periodic",
+        Moving = "moving",
+        Settled = "settled",
+        /// Nothing was proved by the limit: the run is censored.
+        #[default]
+        Running = "running",
     }
 }
 

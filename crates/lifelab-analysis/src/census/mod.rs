@@ -77,24 +77,16 @@ pub enum PlanError {
     Lattice(&'static str),
 }
 
-/// Why a soup left no objects to count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
-    /// Its population came to exceed the area of its starting box by 20,000.
-    Exploded,
-    /// Its population grew by a steady law for 6,144 generations, as a switch engine's does.
-    Growing,
-    /// It was not proved to have settled within 100,000 generations.
-    Unsettled,
-}
-
-impl Fate {
-    /// Every fate.
-    pub const ALL: [Self; 3] = [Self::Exploded, Self::Growing, Self::Unsettled];
-
-    /// `exploded`, `growing` or `unsettled`.
-    pub fn name(self) -> &'static str {
-        ["exploded", "growing", "unsettled"][self as usize]
+lifelab_model::named_enum! {
+    /// Why a soup left no objects to count.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Fate {
+        /// Its population came to exceed the area of its starting box by 20,000.
+        Exploded = "exploded",
+        /// Its population grew by a steady law for 6,144 generations, as a switch engine's does.
+        Growing = "growing",
+        /// It was not proved to have settled within 100,000 generations.
+        Unsettled = "unsettled",
     }
 }
 

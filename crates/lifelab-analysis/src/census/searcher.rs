@@ -90,7 +90,7 @@ impl Searcher {
                 self.found.clear();
                 let allowed = allowed.unwrap_or(u64::MAX);
                 match self.run_in_world(&cells, time, most_cells(soups), allowed.min(self.memory)) {
-                    Err(error @ WorldError::Memory { limit, .. })
+                    Err(error @ WorldError::Memory(memory::OutOfMemory { limit, .. }))
                         if allowed <= self.memory || limit > self.memory =>
                     {
                         return Err(error);

@@ -17,28 +17,20 @@ pub struct Measures {
     pub mobility: Option<f64>,
 }
 
-/// What a rule does with soups.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    /// Next to nothing is left.
-    Dying,
-    /// What is left stands still, or oscillates in place.
-    Freezing,
-    /// A full soup keeps boiling, though a patch does not spread.
-    Chaotic,
-    /// A patch takes over the grid.
-    Exploding,
-    /// Soups cool and stay within bounds, but activity wanders through them.
-    Complex,
-}
-
-impl Class {
-    /// Every class.
-    pub const ALL: [Self; 5] = [Self::Dying, Self::Freezing, Self::Chaotic, Self::Exploding, Self::Complex];
-
-    /// Its name in reports.
-    pub fn name(self) -> &'static str {
-        ["dying", "freezing", "chaotic", "exploding", "complex"][self as usize]
+lifelab_model::named_enum! {
+    /// What a rule does with soups.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Class {
+        /// Next to nothing is left.
+        Dying = "dying",
+        /// What is left stands still, or oscillates in place.
+        Freezing = "freezing",
+        /// A full soup keeps boiling, though a patch does not spread.
+        Chaotic = "chaotic",
+        /// A patch takes over the grid.
+        Exploding = "exploding",
+        /// Soups cool and stay within bounds, but activity wanders through them.
+        Complex = "complex",
     }
 }
 

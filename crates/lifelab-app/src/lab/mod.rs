@@ -16,6 +16,7 @@ use std::path::PathBuf;
 use egui::Context;
 use lifelab_core::{
     render::{Look, Style},
+    request::Parse,
     rule::RuleSpec,
     rules,
 };
@@ -88,7 +89,7 @@ impl Lab {
         // Damaged settings are not worth an error: they give the defaults.
         let stored = platform.settings().unwrap_or_default();
         let settings: Settings = serde_json::from_slice(&stored).unwrap_or_default();
-        let look = look.or(settings.look.parse().ok()).unwrap_or_default();
+        let look = look.or(Look::parse(settings.look.trim()).ok()).unwrap_or_default();
         let style = Style { look, grid_lines: settings.grid_lines, counts: settings.counts, title: None };
         Self {
             ctx: ctx.clone(),

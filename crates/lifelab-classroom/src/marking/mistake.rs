@@ -1,35 +1,5 @@
 //! The usual mistakes in a first Life program.
 
-use std::fmt;
-
-/// One way for a program to go wrong. It prints as the end of the sentence "The program ...".
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs, reason = "the table below says what each is")]
-pub enum Mistake {
-    WrappedEdges,
-    DeadEdges,
-    NoEdges,
-    WrapsLeftRightOnly,
-    WrapsTopBottomOnly,
-    WrapsBackwardOnly,
-    RowsRunOn,
-    RepeatedEdges,
-    FrozenBorder,
-    ClearedBorder,
-    InPlaceByRows,
-    InPlaceByColumns,
-    CountsItself,
-    OneShort,
-    OneOver,
-    Unchanged,
-    Transposed,
-    UpsideDown,
-    Mirrored,
-    Inverted,
-    KeepsPadding,
-    Moved,
-}
-
 /// Where in a program a mistake lies. A program makes at most one mistake in each part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Part {
@@ -39,31 +9,40 @@ pub(super) enum Part {
     Saving,
 }
 
-#[rustfmt::skip]
-const TABLE: [(Mistake, Part, &str, &str); 22] = [
-    (Mistake::WrappedEdges, Part::Edges, "wrapped-edges", "has edges that wrap round"),
-    (Mistake::DeadEdges, Part::Edges, "dead-edges", "has dead edges"),
-    (Mistake::NoEdges, Part::Edges, "no-edges", "lets cells live beyond the edges, and saves only those within"),
-    (Mistake::WrapsLeftRightOnly, Part::Edges, "wraps-left-right-only", "wraps the left and right edges only"),
-    (Mistake::WrapsTopBottomOnly, Part::Edges, "wraps-top-bottom-only", "wraps the top and bottom edges only"),
-    (Mistake::WrapsBackwardOnly, Part::Edges, "wraps-backward-only", "wraps at the top and left edges only, as an index of -1 does in Python"),
-    (Mistake::RowsRunOn, Part::Edges, "rows-run-on", "joins the end of each row to the start of the next, as a flattened grid does"),
-    (Mistake::RepeatedEdges, Part::Edges, "repeated-edges", "treats the cells beyond an edge as copies of the cells on that edge"),
-    (Mistake::FrozenBorder, Part::Edges, "frozen-border", "never updates the cells along the edges"),
-    (Mistake::ClearedBorder, Part::Edges, "cleared-border", "leaves the cells along the edges dead"),
-    (Mistake::InPlaceByRows, Part::Step, "in-place-by-rows", "updates the grid in place, row by row, so that later cells see new states"),
-    (Mistake::InPlaceByColumns, Part::Step, "in-place-by-columns", "updates the grid in place, column by column, so that later cells see new states"),
-    (Mistake::CountsItself, Part::Step, "counts-itself", "counts the cell itself among its neighbours"),
-    (Mistake::OneShort, Part::Length, "one-generation-short", "takes one generation too few"),
-    (Mistake::OneOver, Part::Length, "one-generation-over", "takes one generation too many"),
-    (Mistake::Unchanged, Part::Length, "unchanged", "saves the start unchanged"),
-    (Mistake::Transposed, Part::Saving, "transposed", "saves the grid transposed, with rows for columns"),
-    (Mistake::UpsideDown, Part::Saving, "upside-down", "saves the grid upside down"),
-    (Mistake::Mirrored, Part::Saving, "mirrored", "saves the grid with left and right exchanged"),
-    (Mistake::Inverted, Part::Saving, "inverted", "saves live cells as dead, and dead ones as live"),
-    (Mistake::KeepsPadding, Part::Saving, "keeps-padding", "saves a ring of padding around the grid"),
-    (Mistake::Moved, Part::Saving, "moved", "saves the right shape in the wrong place"),
-];
+macro_rules! mistakes {
+    ($($mistake:ident = $part:ident, $name:literal, $description:literal;)*) => {
+        /// One way for a program to go wrong. It prints as the end of the sentence "The program ...".
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+        pub enum Mistake { $(#[doc = $description] #[error($description)] $mistake,)* }
+
+        const TABLE: &[(Mistake, Part, &str)] = &[$((Mistake::$mistake, Part::$part, $name)),*];
+    };
+}
+
+mistakes! {
+    WrappedEdges = Edges, "wrapped-edges", "has edges that wrap round";
+    DeadEdges = Edges, "dead-edges", "has dead edges";
+    NoEdges = Edges, "no-edges", "lets cells live beyond the edges, and saves only those within";
+    WrapsLeftRightOnly = Edges, "wraps-left-right-only", "wraps the left and right edges only";
+    WrapsTopBottomOnly = Edges, "wraps-top-bottom-only", "wraps the top and bottom edges only";
+    WrapsBackwardOnly = Edges, "wraps-backward-only", "wraps at the top and left edges only, as an index of -1 does in Python";
+    RowsRunOn = Edges, "rows-run-on", "joins the end of each row to the start of the next, as a flattened grid does";
+    RepeatedEdges = Edges, "repeated-edges", "treats the cells beyond an edge as copies of the cells on that edge";
+    FrozenBorder = Edges, "frozen-border", "never updates the cells along the edges";
+    ClearedBorder = Edges, "cleared-border", "leaves the cells along the edges dead";
+    InPlaceByRows = Step, "in-place-by-rows", "updates the grid in place, row by row, so that later cells see new states";
+    InPlaceByColumns = Step, "in-place-by-columns", "updates the grid in place, column by column, so that later cells see new states";
+    CountsItself = Step, "counts-itself", "counts the cell itself among its neighbours";
+    OneShort = Length, "one-generation-short", "takes one generation too few";
+    OneOver = Length, "one-generation-over", "takes one generation too many";
+    Unchanged = Length, "unchanged", "saves the start unchanged";
+    Transposed = Saving, "transposed", "saves the grid transposed, with rows for columns";
+    UpsideDown = Saving, "upside-down", "saves the grid upside down";
+    Mirrored = Saving, "mirrored", "saves the grid with left and right exchanged";
+    Inverted = Saving, "inverted", "saves live cells as dead, and dead ones as live";
+    KeepsPadding = Saving, "keeps-padding", "saves a ring of padding around the grid";
+    Moved = Saving, "moved", "saves the right shape in the wrong place";
+}
 
 impl Mistake {
     /// Every mistake, the commoner ones of each part first.
@@ -78,11 +57,5 @@ impl Mistake {
 
     pub(super) fn part(self) -> Part {
         TABLE[self as usize].1
-    }
-}
-
-impl fmt::Display for Mistake {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(TABLE[*self as usize].3)
     }
 }

@@ -17,7 +17,7 @@ use std::{collections::HashSet, path::PathBuf};
 pub use report::{ConditionReport, Parameters, Report};
 
 use crate::{
-    Error, Monitor, Notice, Options, Remedy, Space,
+    Error, Monitor, Notice, Options, Remedy, Space, WithNotices,
     analysis::batch::{Batch, BatchError, CHECKPOINT, Condition, Run},
     journal::Journal,
     lists::List,
@@ -72,11 +72,7 @@ request! {
 }
 
 /// Makes the runs, and keeps only their summary.
-pub fn batch(
-    request: &Request,
-    options: Options,
-    monitor: &dyn Monitor,
-) -> Result<(Report, Vec<Notice>), Error> {
+pub fn batch(request: &Request, options: Options, monitor: &dyn Monitor) -> WithNotices<Report> {
     let (sweep, notices) = request.begin(options)?;
     Ok((sweep.finish(monitor, |_, _| (), |_, _, ()| Ok::<_, Error>(()))?, notices))
 }
@@ -93,7 +89,7 @@ pub struct Sweep {
 
 impl Request {
     /// Checks the request, and opens its checkpoint.
-    pub fn begin(&self, options: Options) -> Result<(Sweep, Vec<Notice>), Error> {
+    pub fn begin(&self, options: Options) -> WithNotices<Sweep> {
         let Self { replicates, limit, series, .. } = *self;
         // Tables can hold such numbers without rounding.
         let numbers = [(replicates, "number of replicates"), (limit, "limit on generations")];

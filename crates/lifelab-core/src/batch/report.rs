@@ -1,6 +1,6 @@
 //! The summary of a batch.
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::{
     analysis::batch::{Batch, Condition, Interval, RunKind, Statistics, Summary},
@@ -47,16 +47,11 @@ pub struct Parameters {
     /// The number of rows.
     pub height: u64,
     /// What lies beyond the edges.
-    #[serde(serialize_with = "by_name")]
     pub edges: Edges,
     /// A count of cells, or a percentage.
     pub random: String,
     /// The expected share of live cells, from 0 to 1.
     pub density: f64,
-}
-
-fn by_name<S: Serializer>(edges: &Edges, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(edges.name())
 }
 
 impl Parameters {

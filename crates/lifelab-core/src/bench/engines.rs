@@ -3,19 +3,17 @@
 use crate::{
     EngineKind, Error, ErrorKind, Isa, Notice, Options, Remedy, Snapshot, World, WorldError,
     analysis::timing::Method,
-    request::{Engine, Parse},
+    request::{Engine, parsed_by},
 };
 
 /// An engine, perhaps with an instruction set. It is written as `dense` or `dense:words`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EngineChoice(pub Engine, pub Option<Isa>);
 
-impl Parse for EngineChoice {
-    fn parse(text: &str) -> Result<Self, String> {
-        let (engine, isa) = text.split_once(':').map_or((text, None), |(engine, isa)| (engine, Some(isa)));
-        Ok(Self(Engine::parse(engine.trim())?, isa.map(|isa| Isa::parse(isa.trim())).transpose()?))
-    }
-}
+parsed_by!(EngineChoice, |text: &str| {
+    let (engine, isa) = text.split_once(':').map_or((text, None), |(engine, isa)| (engine, Some(isa)));
+    Ok(Self(Engine::parse(engine.trim())?, isa.map(|isa| Isa::parse(isa.trim())).transpose()?))
+});
 
 /// The engines that were `chosen`, each of which must suit every grid. If none was, the usual ones that suit them.
 pub(super) fn methods(

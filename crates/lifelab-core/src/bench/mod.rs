@@ -10,12 +10,12 @@ mod wording;
 use std::time::Instant;
 
 pub use engines::EngineChoice;
-pub use report::{CaseReport, MethodReport, Report, Results, TestReport};
-use serde::{Serialize, Serializer};
+pub use report::{MethodReport, Results};
+
 pub use wording::{digits, sentence};
 
 use crate::{
-    BigUint, Error, ErrorKind, Monitor, Notice, Options, Remedy, Snapshot,
+    BigUint, Error, ErrorKind, Monitor, Notice, Options, Remedy, Snapshot, WithNotices,
     analysis::timing::{Measurement, Method, Size, Starts, Timer, TimerError},
     lists::List,
     memory,
@@ -54,20 +54,10 @@ request! {
 }
 
 /// Times the engines.
-pub fn bench(
-    request: &Request,
-    options: Options,
-    monitor: &dyn Monitor,
-) -> Result<(Results, Vec<Notice>), Error> {
+pub fn bench(request: &Request, options: Options, monitor: &dyn Monitor) -> WithNotices<Results> {
     let (benchmark, notices) = request.begin(options)?;
     let (results, ended) = benchmark.finish(monitor, |_, _, _, _| Ok::<_, Error>(()));
     ended.map(|()| (results, notices))
-}
-
-impl Serialize for Results {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.report().serialize(serializer)
-    }
 }
 
 /// A benchmark that is ready to run.
@@ -94,7 +84,7 @@ pub struct Workload {
 
 impl Request {
     /// Checks the request, opens its starts and chooses its engines.
-    pub fn begin(&self, options: Options) -> Result<(Benchmark, Vec<Notice>), Error> {
+    pub fn begin(&self, options: Options) -> WithNotices<Benchmark> {
         let (generations, replicates) = (self.generations.clone(), self.replicates);
         if generations == BigUint::ZERO || !(1..=MOST_REPLICATES).contains(&replicates) {
             let cause = "a benchmark needs at least 1 generation, and from 1 to 1,000,000 replicates";
@@ -137,11 +127,7 @@ impl Request {
 
 impl Workload {
     /// Random fills from this seed upward, or else the pattern that `request` names.
-    fn new(
-        mut request: open::Request,
-        seed: Option<u64>,
-        options: Options,
-    ) -> Result<(Self, Vec<Notice>), Error> {
+    fn new(mut request: open::Request, seed: Option<u64>, options: Options) -> WithNotices<Self> {
         let mut fills = None;
         if let Some(seed) = seed {
             let named = request.overrides()?.rule.and_then(|spec| spec.space).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! What a benchmark has measured. All times are in seconds.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::wording::sentence;
 use crate::{
@@ -26,23 +26,21 @@ pub struct Results {
 
 /// The summary of each method, and the test of every pair of methods.
 #[derive(Clone, Debug, Serialize)]
-#[allow(missing_docs, reason = "docs/classroom.md describes the keys")]
-pub struct Report<'a> {
-    pub seed: Option<u64>,
-    pub generations: Option<&'a Big<BigUint>>,
-    pub cases: Vec<CaseReport<'a>>,
-    pub slopes: Option<Pairs<&'a str, Option<f64>>>,
+struct Report<'a> {
+    seed: Option<u64>,
+    generations: Option<&'a Big<BigUint>>,
+    cases: Vec<CaseReport<'a>>,
+    slopes: Option<Pairs<&'a str, Option<f64>>>,
 }
 
 /// The methods at one size.
 #[derive(Clone, Debug, Serialize)]
-#[allow(missing_docs, reason = "docs/classroom.md describes the keys")]
-pub struct CaseReport<'a> {
-    pub size: Option<f64>,
-    pub rule: Option<&'a String>,
-    pub methods: Vec<MethodReport<'a>>,
-    pub tests: Vec<TestReport<'a>>,
-    pub fastest: Option<&'a str>,
+struct CaseReport<'a> {
+    size: Option<f64>,
+    rule: Option<&'a String>,
+    methods: Vec<MethodReport<'a>>,
+    tests: Vec<TestReport<'a>>,
+    fastest: Option<&'a str>,
 }
 
 /// The times of one method at one size.
@@ -63,24 +61,23 @@ pub struct MethodReport<'a> {
 
 /// Welch's test and the Mann-Whitney test of two methods.
 #[derive(Clone, Debug, Serialize)]
-#[allow(missing_docs, reason = "docs/classroom.md describes the keys")]
-pub struct TestReport<'a> {
-    pub first: &'a str,
-    pub second: &'a str,
-    pub difference: f64,
-    pub interval: Option<[f64; 2]>,
-    pub t: Option<f64>,
-    pub df: Option<f64>,
-    pub p: Option<f64>,
-    pub u: Option<f64>,
-    pub u_p: Option<f64>,
-    pub faster: Option<&'a str>,
-    pub sentence: String,
+struct TestReport<'a> {
+    first: &'a str,
+    second: &'a str,
+    difference: f64,
+    interval: Option<[f64; 2]>,
+    t: Option<f64>,
+    df: Option<f64>,
+    p: Option<f64>,
+    u: Option<f64>,
+    u_p: Option<f64>,
+    faster: Option<&'a str>,
+    sentence: String,
 }
 
-impl Results {
-    /// The report. It is made only on request, since it tests every pair of methods.
-    pub fn report(&self) -> Report<'_> {
+/// The report is made only on request, since it tests every pair of methods.
+impl Serialize for Results {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let cases = self.timings.cases.iter().enumerate().map(|(index, case)| CaseReport {
             size: case.size.as_ref().map(|size| size.value),
             rule: self.rules.get(index),
@@ -91,8 +88,11 @@ impl Results {
         let slopes = self.timings.methods().into_iter().map(|method| (method, self.timings.growth(method)));
         let slopes = (self.timings.cases.len() > 1).then(|| slopes.collect());
         Report { seed: self.seed, generations: self.generations.as_ref(), cases: cases.collect(), slopes }
+            .serialize(serializer)
     }
+}
 
+impl Results {
     /// The summary of each method in the case of this number.
     pub fn methods(&self, index: usize) -> Vec<MethodReport<'_>> {
         let (case, setups): (&Case, _) = (&self.timings.cases[index], self.setups.cases.get(index));

@@ -4,13 +4,13 @@ use std::{fs::File, io, path::PathBuf};
 
 use super::Results;
 use crate::{
-    Error, ErrorKind, Notice, Remedy,
+    Error, ErrorKind, Notice, Remedy, WithNotices,
     analysis::timing::{Note, TableError, TableOptions, Timings, Unit},
     request::{named, request},
     wording::{input_name, name_of},
 };
 
-named!(Unit, "unit", Self::ALL, Self::symbol);
+named!(Unit, "unit", Self::ALL, Self::name);
 
 request! {
     /// Which tables to compare.
@@ -28,7 +28,7 @@ request! {
 }
 
 /// Reads the tables. The notices say how they were understood.
-pub fn compare(request: &Request) -> Result<(Results, Vec<Notice>), Error> {
+pub fn compare(request: &Request) -> WithNotices<Results> {
     if request.timings.is_empty() {
         return Err(Error::usage("name at least one table of timings", None));
     }

@@ -14,10 +14,10 @@ mod report;
 
 use std::{mem, path::PathBuf, time::Instant};
 
-pub use report::{LongLived, Report, Size};
+pub use report::{LongLived, Report};
 
 use crate::{
-    Error, Monitor, Notice, Options, Remedy, Snapshot, Space,
+    Error, Monitor, Notice, Options, Remedy, Snapshot, Space, WithNotices,
     analysis::census::{CHECKPOINT, Census, Plan, Symmetry},
     journal::{Journal, Problem, SAVE_INTERVAL},
     open,
@@ -57,11 +57,7 @@ request! {
 }
 
 /// Takes a census.
-pub fn census(
-    request: &Request,
-    options: Options,
-    monitor: &dyn Monitor,
-) -> Result<(Report, Vec<Notice>), Error> {
+pub fn census(request: &Request, options: Options, monitor: &dyn Monitor) -> WithNotices<Report> {
     let (search, mut notices) = request.begin(options)?;
     let (report, ended) = search.finish(monitor, |notice| notices.push(notice));
     ended.map(|()| (report, notices))
@@ -78,7 +74,7 @@ pub struct Search {
 
 impl Request {
     /// Checks the request, and opens its checkpoint.
-    pub fn begin(&self, options: Options) -> Result<(Search, Vec<Notice>), Error> {
+    pub fn begin(&self, options: Options) -> WithNotices<Search> {
         let journal = self.checkpoint.as_deref().map(|path| Journal::open(path, &CHECKPOINT)).transpose()?;
         let (plan, mut notices) = self.plan(journal.as_ref().and_then(|journal| journal.number("seed")))?;
         let census = Census::new(plan.clone(), options)?;
@@ -107,12 +103,12 @@ impl Request {
     }
 
     /// The soup of this number, before its first step.
-    pub fn soup(&self, number: u64) -> Result<(Snapshot, Vec<Notice>), Error> {
+    pub fn soup(&self, number: u64) -> WithNotices<Snapshot> {
         let (plan, notices) = self.plan(None)?;
         Ok((Census::new(plan, Options::default())?.soup(number), notices))
     }
 
-    fn plan(&self, saved_seed: Option<u64>) -> Result<(Plan, Vec<Notice>), Error> {
+    fn plan(&self, saved_seed: Option<u64>) -> WithNotices<Plan> {
         let (rule, space, notices) = self.rule.or_life()?;
         if space != Space::PLANE {
             let cause = format!("a census runs on the infinite plane, not on the grid {space}");

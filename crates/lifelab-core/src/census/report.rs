@@ -7,7 +7,6 @@ use serde::Serialize;
 use crate::{
     Error, Notice,
     analysis::census::{Census, Fate, Plan, Symmetry},
-    plot::Figure,
     serial::Pairs,
 };
 
@@ -20,7 +19,7 @@ const LONGEST_LIVED: usize = 5;
 pub struct Report {
     pub rule: String,
     pub seed: u64,
-    pub size: Size,
+    pub size: Pairs<&'static str, u64>,
     pub symmetry: Symmetry,
     pub soups: u64,
     pub stopped: &'static str,
@@ -41,14 +40,6 @@ pub struct Report {
     /// The census itself.
     #[serde(skip)]
     pub census: Census,
-}
-
-/// The size of a soup, before a symmetry doubles it.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[allow(missing_docs, reason = "the names say it all")]
-pub struct Size {
-    pub width: u64,
-    pub height: u64,
 }
 
 /// One of the soups that took longest to settle.
@@ -82,7 +73,7 @@ impl Report {
         Self {
             rule: rule.to_string(),
             seed,
-            size: Size { width, height },
+            size: Pairs(vec![("width", width), ("height", height)]),
             symmetry,
             soups: census.searched(),
             stopped: if is_complete { "soups" } else { "interrupted" },
@@ -100,10 +91,5 @@ impl Report {
             searched_now: census.searched() - wanted.start,
             census,
         }
-    }
-
-    /// A gallery of the objects.
-    pub fn figure(&self) -> Figure {
-        super::plot::figure(&self.census)
     }
 }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    Error, Monitor, Notice, Options, Remedy,
+    Error, Monitor, Notice, Options, Remedy, WithNotices,
     analysis::marking::Exercise,
     format::{self, Document, Format, Syntax, WriteError},
     numbers, open,
@@ -32,11 +32,7 @@ pub struct Exercises {
 
 impl super::Request {
     /// Prepares exercises from random starts, in place of marking answers. The default format is CSV.
-    pub fn exercises(
-        &self,
-        format: Option<Format>,
-        options: Options,
-    ) -> Result<(Exercises, Vec<Notice>), Error> {
+    pub fn exercises(&self, format: Option<Format>, options: Options) -> WithNotices<Exercises> {
         let (format, overrides) = (format.unwrap_or(Syntax::Matrix.into()), self.start.overrides()?);
         let has_more_states = overrides.rule.as_ref().is_some_and(|spec| spec.rule.states() > 2);
         let refuse = |cause| Err(Error::usage(cause, None));

@@ -6,13 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Error, ErrorKind, Notice, files::resolve, open::Source, wording::name_of};
+use crate::{Error, ErrorKind, Notice, WithNotices, files::resolve, open::Source, wording::name_of};
 
 /// The first line of a table of marks. A file that starts with it is not an answer.
 pub const COLUMNS: &str = "file,verdict,wrong_cells,first_row,first_column,mistakes,details";
 
 /// The files to mark. The start itself and earlier tables of marks are skipped, unless there is nothing else.
-pub(super) fn gather(answers: &[PathBuf], start: &Source) -> Result<(Vec<PathBuf>, Vec<Notice>), Error> {
+pub(super) fn gather(answers: &[PathBuf], start: &Source) -> WithNotices<Vec<PathBuf>> {
     if answers.is_empty() || matches!(start, Source::Random) {
         return Err(Error::usage("name the start, and then at least one answer", None));
     }

@@ -7,10 +7,10 @@ mod report;
 use std::{fs::File, io, path::PathBuf};
 
 pub use files::COLUMNS;
-pub use report::{Answer, Report, WrongCell};
+pub use report::{Answer, Report};
 
 use crate::{
-    Error, Monitor, Notice, Options,
+    Error, Monitor, Options, WithNotices,
     analysis::marking::Exam,
     format::{self, ReadOptions},
     memory,
@@ -35,11 +35,7 @@ request! {
 }
 
 /// Marks the answers.
-pub fn check(
-    request: &Request,
-    options: Options,
-    monitor: &dyn Monitor,
-) -> Result<(Report, Vec<Notice>), Error> {
+pub fn check(request: &Request, options: Options, monitor: &dyn Monitor) -> WithNotices<Report> {
     let (marking, mut notices) = request.begin(options)?;
     let report = marking.finish(monitor, |_| Ok::<_, Error>(()))?;
     notices.extend(report.answers.iter().flat_map(|answer| answer.notices.clone()));
@@ -60,7 +56,7 @@ pub struct Marking {
 
 impl Request {
     /// Finds the answers' files, and opens the start.
-    pub fn begin(&self, options: Options) -> Result<(Marking, Vec<Notice>), Error> {
+    pub fn begin(&self, options: Options) -> WithNotices<Marking> {
         let (files, mut notices) = files::gather(&self.answers, &self.start.source)?;
         let (mut start, ways) = open::each_way(&self.start, options)?;
         notices.append(&mut start.notices);

@@ -3,10 +3,10 @@
 use serde::{Serialize, Serializer};
 
 use crate::{
-    BigInt, BigUint, Error, Notice, Remedy, Space,
-    analysis::marking::{self, Differences, Mark, Mistake, Verdict},
+    BigUint, Error, Notice, Remedy, Space,
+    analysis::marking::{Differences, Mark, Mistake, Verdict, WrongCell},
     format::Warning,
-    serial::Big,
+    serial::{Big, Pairs},
     wording::counted,
 };
 
@@ -38,6 +38,7 @@ pub struct Answer {
     pub file: String,
     pub verdict: &'static str,
     pub wrong_cells: Option<Big<BigUint>>,
+    #[serde(serialize_with = "in_full")]
     pub first_wrong: Vec<WrongCell>,
     pub mistakes: Vec<Vec<&'static str>>,
     pub details: String,
@@ -55,24 +56,17 @@ pub struct Answer {
     pub notices: Vec<Notice>,
 }
 
-/// A cell in the wrong state. Rows and columns count from 1.
-#[derive(Clone, Debug, Serialize)]
-#[allow(missing_docs, reason = "the fields are those of `marking::WrongCell`")]
-pub struct WrongCell {
-    pub row: Big<BigInt>,
-    pub column: Big<BigInt>,
-    pub found: u8,
-    pub expected: u8,
+fn in_full<S: Serializer>(cells: &[WrongCell], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(cells.iter().cloned().map(|WrongCell { row, column, found, expected }| {
+        let values = [row, column, found.into(), expected.into()].map(Big);
+        Pairs::from_iter(["row", "column", "found", "expected"].into_iter().zip(values))
+    }))
 }
 
 impl Answer {
     pub(super) fn marked(file: String, mark: &Mark, warnings: &[Warning], space: &Space) -> Self {
-        let cell = |cell: &marking::WrongCell| {
-            let marking::WrongCell { row, column, found, expected } = cell.clone();
-            WrongCell { row: Big(row), column: Big(column), found, expected }
-        };
         let (passes, paragraphs) = (mark.verdict.passes(), paragraphs(mark, space));
-        let count = mark.differences.as_ref().map(|differences| differences.count.clone());
+        let (count, first) = mark.differences.clone().map(|wrong| (wrong.count, wrong.first)).unzip();
         let flat = paragraphs
             .iter()
             .map(|text| text.replacen("\n  ", " ", 1).replace("\n  ", "; ").replace('\n', ". "));
@@ -80,12 +74,7 @@ impl Answer {
         Self {
             verdict: mark.verdict.name(),
             wrong_cells: if passes { Some(Big::default()) } else { count.map(Big) },
-            first_wrong: mark
-                .differences
-                .iter()
-                .flat_map(|differences| &differences.first)
-                .map(cell)
-                .collect(),
+            first_wrong: first.unwrap_or_default(),
             mistakes: mark
                 .explanations
                 .iter()
@@ -139,7 +128,7 @@ fn differences(Differences { count, first }: &Differences) -> String {
         1 => "alive".to_owned(),
         _ => format!("in state {state}"),
     };
-    let cell = |marking::WrongCell { row, column, expected, .. }: &marking::WrongCell| {
+    let cell = |WrongCell { row, column, expected, .. }: &WrongCell| {
         format!("\n  row {row}, column {column} should be {}", state(*expected))
     };
     let lead = match first.len() {

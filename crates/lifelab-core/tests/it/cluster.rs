@@ -272,5 +272,5 @@ fn bands_hold_a_grid_that_no_one_rank_has_room_for() {
         Ok(start.pattern.population())
     );
     let refusal = among(2, cramped(alone()), |ranks| filled(ranks.options));
-    assert!(matches!(refusal, Err(WorldError::Memory { limit: 512_000, .. })));
+    assert!(matches!(refusal, Err(WorldError::Memory(shortage)) if shortage.limit == 512_000));
 }

@@ -32,14 +32,8 @@ pub enum WorldError {
     UnsuitableEngine { engine: EngineKind, reason: &'static str },
     #[error("the gpu engine cannot run: {0}")]
     Gpu(GpuError),
-    #[error("{}", OutOfMemory { needed: *needed, limit: *limit })]
-    Memory { needed: u64, limit: u64 },
-}
-
-impl From<OutOfMemory> for WorldError {
-    fn from(OutOfMemory { needed, limit }: OutOfMemory) -> Self {
-        Self::Memory { needed, limit }
-    }
+    #[error(transparent)]
+    Memory(#[from] OutOfMemory),
 }
 
 /// Why an engine took no step.

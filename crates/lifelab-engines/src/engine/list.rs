@@ -1,26 +1,16 @@
 //! The list of engines. A new engine needs its module, and one entry here.
 
-use std::fmt;
-
 use super::{Factory, dense, gpu, hashlife, methods::Method, reference, tiles};
 
 macro_rules! engines {
     ($($(#[$doc:meta])* $kind:ident = $name:literal, $factory:expr;)*) => {
-        /// The ways to step a world. All give the same cells.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum EngineKind {
-            $($(#[$doc])* $kind,)*
+        lifelab_model::named_enum! {
+            /// The ways to step a world. All give the same cells.
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+            pub enum EngineKind { $($(#[$doc])* $kind = $name,)* }
         }
 
         impl EngineKind {
-            /// Every engine.
-            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$kind),*];
-
-            /// The name by which users choose it.
-            pub fn name(self) -> &'static str {
-                [$($name),*][self as usize]
-            }
-
             pub(crate) fn factory(self) -> &'static dyn Factory {
                 match self {
                     $(Self::$kind => &$factory,)*
@@ -49,10 +39,4 @@ engines! {
     Matrix = "matrix", Method::Matrix;
     /// A classroom method: only live cells are kept, and each adds to its neighbours' counts.
     Sparse = "sparse", Method::Sparse;
-}
-
-impl fmt::Display for EngineKind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.name())
-    }
 }

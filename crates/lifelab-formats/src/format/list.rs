@@ -3,53 +3,32 @@
 use lifelab_model::{Point, Rect, Space};
 use serde::{Deserialize, Serialize};
 
-/// What the two numbers of a pair are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum PairOrder {
-    /// The column, then the row.
-    #[default]
-    Xy,
-    /// The row, then the column.
-    RowColumn,
-}
-
-impl PairOrder {
-    /// Both orders.
-    pub const ALL: [Self; 2] = [Self::Xy, Self::RowColumn];
-
-    /// The name by which users choose it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Xy => "x,y",
-            Self::RowColumn => "row,col",
-        }
+lifelab_model::named_enum! {
+    /// What the two numbers of a pair are.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    pub enum PairOrder {
+        /// The column, then the row.
+        #[default]
+        Xy = "x,y",
+        /// The row, then the column.
+        RowColumn = "row,col",
     }
 }
 
-/// How a list numbers the cells of a finite grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum CountFrom {
-    /// The top-left cell is (0, 0), as in Python and C.
-    Zero,
-    /// The top-left cell is (1, 1), as in R and MATLAB.
-    One,
-    /// The middle cell is (0, 0), as in Golly and in the lists that are written here.
-    Centre,
+lifelab_model::named_enum! {
+    /// How a list numbers the cells of a finite grid.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+    pub enum CountFrom {
+        /// The top-left cell is (0, 0), as in Python and C.
+        Zero = "0",
+        /// The top-left cell is (1, 1), as in R and MATLAB.
+        One = "1",
+        /// The middle cell is (0, 0), as in Golly and in the lists that are written here.
+        Centre = "centre",
+    }
 }
 
 impl CountFrom {
-    /// Every way.
-    pub const ALL: [Self; 3] = [Self::Zero, Self::One, Self::Centre];
-
-    /// The name by which users choose it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Zero => "0",
-            Self::One => "1",
-            Self::Centre => "centre",
-        }
-    }
-
     /// Where a list's (0, 0) lies on a grid with this top-left corner.
     pub fn origin(self, corner: &Point) -> Point {
         match self {

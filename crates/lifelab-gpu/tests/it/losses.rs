@@ -114,7 +114,7 @@ fn the_gpus_share_of_main_memory_counts_against_the_cap() {
     static GPU: Posing = Posing(Wgpu::new(Tuning::AUTOMATIC), true);
     let start = restless("T1400,1400");
     let needed = |options: Options| match World::new(start.clone(), Options { memory: Some(1), ..options }) {
-        Err(WorldError::Memory { needed, .. }) => needed,
+        Err(WorldError::Memory(shortage)) => shortage.needed,
         _ => panic!("the cap was ignored"),
     };
     let (dense, with_gpu) = (needed(on(EngineKind::Dense)), needed(on_gpu(&GPU.0)));

@@ -6,28 +6,17 @@ use thiserror::Error;
 
 use crate::{Point, Rect};
 
-/// The shape of a cell. Every lattice is stored as a square array; the rule says which one is meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-pub enum Lattice {
-    /// Squares.
-    Square,
-    /// Hexagons: squares that do not touch their NE and SW neighbours.
-    Hexagonal,
-    /// Triangles. One whose column and row, counted from [`Space::corner`], have an even sum points down.
-    Triangular,
-}
-
-impl Lattice {
-    /// Every lattice.
-    pub const ALL: [Self; 3] = [Self::Square, Self::Hexagonal, Self::Triangular];
-
-    /// The name by which users choose it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Square => "square",
-            Self::Hexagonal => "hexagonal",
-            Self::Triangular => "triangular",
-        }
+crate::named_enum! {
+    /// The shape of a cell. Every lattice is stored as a square array; the rule says which one is meant.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+    pub enum Lattice {
+        /// Squares.
+        #[default]
+        Square = "square",
+        /// Hexagons: squares that do not touch their NE and SW neighbours.
+        Hexagonal = "hexagonal",
+        /// Triangles. One whose column and row, counted from [`Space::corner`], have an even sum points down.
+        Triangular = "triangular",
     }
 }
 

@@ -1,7 +1,5 @@
 //! A plot that has been laid out.
 
-use std::path::Path;
-
 use lifelab_formats::format::harmless;
 use lifelab_model::Snapshot;
 
@@ -18,26 +16,6 @@ pub(super) const PAPER: Colour = [0xff; 4];
 
 /// Left blank at the edges of a figure.
 pub(super) const MARGIN: f32 = 20.0;
-
-/// The kinds of file that a plot can be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PlotFormat {
-    /// Pixels.
-    Png,
-    /// Shapes and text.
-    Svg,
-}
-
-impl PlotFormat {
-    /// The format that a file's ending names, if any.
-    pub fn from_path(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "png" => Some(Self::Png),
-            "svg" => Some(Self::Svg),
-            _ => None,
-        }
-    }
-}
 
 /// A finished plot.
 #[derive(Clone, Debug)]
@@ -111,14 +89,6 @@ impl Figure {
     /// The text of an SVG file.
     pub fn svg(&self) -> String {
         svg::document(self)
-    }
-
-    /// The bytes of a file in either format.
-    pub fn encode(&self, format: PlotFormat) -> Vec<u8> {
-        match format {
-            PlotFormat::Png => self.png(),
-            PlotFormat::Svg => self.svg().into_bytes(),
-        }
     }
 
     /// A figure that is only as high as its headings so far. Either may be empty.

@@ -28,7 +28,7 @@ mod trace;
 pub use axis::{Axis, grouped};
 pub use boxes::BoxPlot;
 pub use chart::{Chart, Datum, Series};
-pub use figure::{Figure, PlotFormat};
+pub use figure::Figure;
 pub use gallery::{Gallery, GalleryItem};
 pub use recorder::Recorder;
 pub use trace::{Trace, float};

@@ -26,7 +26,7 @@ pub struct Camera {
 /// No pixels, on square cells.
 impl Default for Camera {
     fn default() -> Self {
-        Self::new(0, 0, Tiling::of(&Default::default(), &Default::default()))
+        Self::new(0, 0, Tiling::default())
     }
 }
 

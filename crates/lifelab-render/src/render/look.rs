@@ -8,17 +8,19 @@ use super::{
     image::{mix, rgb},
 };
 
-/// A set of colours and shapes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-#[allow(missing_docs, reason = "`description` documents the variants")]
-pub enum Look {
-    #[default]
-    Dark,
-    Light,
-    Age,
-    Changes,
-    Yellow,
-    Dots,
+lifelab_model::named_enum! {
+    /// A set of colours and shapes.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+    #[allow(missing_docs, reason = "`description` documents the variants")]
+    pub enum Look {
+        #[default]
+        Dark = "dark",
+        Light = "light",
+        Age = "age",
+        Changes = "changes",
+        Yellow = "yellow",
+        Dots = "dots",
+    }
 }
 
 /// The colours of a look under a rule.
@@ -39,14 +41,6 @@ pub struct Theme {
 }
 
 impl Look {
-    /// Every look.
-    pub const ALL: [Self; 6] = [Self::Dark, Self::Light, Self::Age, Self::Changes, Self::Yellow, Self::Dots];
-
-    /// The name by which users choose it.
-    pub fn name(self) -> &'static str {
-        ["dark", "light", "age", "changes", "yellow", "dots"][self as usize]
-    }
-
     /// What it shows, in a few words.
     pub fn description(self) -> &'static str {
         match self {
@@ -148,13 +142,4 @@ fn ramp(stops: &[Colour], along: f64) -> Colour {
     let at = along.clamp(0.0, 1.0) * (stops.len() - 1) as f64;
     let index = (at as usize).min(stops.len() - 2);
     mix(stops[index], stops[index + 1], ((at - index as f64) * 255.0) as u8)
-}
-
-impl std::str::FromStr for Look {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        let look = Self::ALL.into_iter().find(|look| look.name().eq_ignore_ascii_case(name.trim()));
-        look.ok_or_else(|| format!("there is no look called {name:?}"))
-    }
 }

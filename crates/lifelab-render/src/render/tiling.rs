@@ -10,18 +10,12 @@ const SINE: f64 = 0.866_025_403_784_438_6;
 const TRIANGLE_SIDE: f64 = 1.5;
 
 /// The shape of the cells, and which way the triangles point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Tiling {
     /// The shape of a cell.
     pub lattice: Lattice,
     /// Whether the cell (0, 0), if it is a triangle, points up.
     pub is_flipped: bool,
-}
-
-impl Default for Tiling {
-    fn default() -> Self {
-        Self { lattice: Lattice::Square, is_flipped: false }
-    }
 }
 
 impl Tiling {

@@ -7,10 +7,7 @@ pub mod signals;
 use std::{
     io::{self, IsTerminal},
     process::ExitCode,
-    sync::{
-        Arc, LazyLock, Once,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Arc, LazyLock, Once, atomic::AtomicBool},
     thread,
     time::Duration,
 };
@@ -31,20 +28,16 @@ pub fn flag() -> &'static AtomicBool {
         #[cfg(unix)]
         let listening = signals::listen();
         #[cfg(not(unix))]
-        let listening = ctrlc::set_handler(|| match REQUESTED.swap(true, Ordering::Relaxed) {
-            true => std::process::exit(crate::failure::INTERRUPTED.into()),
-            false => explain_delay(),
-        });
+        let listening =
+            ctrlc::set_handler(|| match REQUESTED.swap(true, std::sync::atomic::Ordering::Relaxed) {
+                true => std::process::exit(crate::failure::INTERRUPTED.into()),
+                false => explain_delay(),
+            });
         if let Err(error) = listening {
             terminal::warn(format!("Ctrl-C will end this run without saving it: {error}"));
         }
     });
     &REQUESTED
-}
-
-/// Whether the flag is set.
-pub fn is_requested() -> bool {
-    flag().load(Ordering::Relaxed)
 }
 
 /// Ends the process by the signal that has come, if one has, and otherwise returns `status`.

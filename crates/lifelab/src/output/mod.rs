@@ -10,10 +10,7 @@ use std::path::{Path, PathBuf};
 pub use destination::Destination;
 use destination::is_standard;
 use lifelab_core::{
-    files::Target,
-    open::place_of,
-    plot::{Figure, PlotFormat},
-    wording::name_of,
+    draw::Medium, files::Target, open::place_of, plot::Figure, save::FileKind, wording::name_of,
 };
 pub use patterns::PatternOptions;
 use serde::Serialize;
@@ -55,7 +52,8 @@ impl Outputs {
             self.claim("--plot", path, false)?;
             let cause = format!("a plot is a PNG or SVG file, but {} is neither", name_of(path));
             let unknown = Failure::usage(cause).help("give a name such as plot.png or plot.svg");
-            Ok((PlotFormat::from_path(path).ok_or(unknown)?, Destination::check(path)?))
+            let medium = FileKind::from_path(path).ok().and_then(FileKind::picture);
+            Ok((medium.filter(|&medium| medium != Medium::Gif).ok_or(unknown)?, Destination::check(path)?))
         };
         paths.iter().map(check).collect::<Result<_, _>>().map(Plots)
     }
@@ -123,7 +121,7 @@ fn place_of_input(path: &Path) -> Option<PathBuf> {
 }
 
 /// The files to save a plot to.
-pub struct Plots(Vec<(PlotFormat, Destination)>);
+pub struct Plots(Vec<(Medium, Destination)>);
 
 impl Plots {
     pub fn is_empty(&self) -> bool {
@@ -133,6 +131,6 @@ impl Plots {
     /// Draws the figure, if it is wanted, and saves it wherever it can.
     pub fn save(&self, work: Work, draw: impl FnOnce() -> Figure) -> Result<(), Failure> {
         let Some(figure) = (!self.is_empty()).then(draw) else { return Ok(()) };
-        self.0.iter().map(|(format, file)| file.save(work, &figure.encode(*format))).fold(Ok(()), Result::and)
+        self.0.iter().map(|(format, file)| file.save(work, &format.encode(&figure))).fold(Ok(()), Result::and)
     }
 }

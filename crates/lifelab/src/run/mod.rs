@@ -9,7 +9,7 @@ use std::{mem, path::PathBuf};
 
 use clap::Args;
 use lifelab_core::{
-    Error, World, WorldError,
+    Error, Monitor, World, WorldError,
     draw::{self, Medium},
     open::Start,
     run::{self, Request, Stop},
@@ -152,7 +152,7 @@ impl Run {
         });
         let result = pictured.and(replay.plot(work, &plots, &steps)).and(reported);
         saved.and(recorded)?;
-        if replays && replay.is_stoppable && interrupt::is_requested() {
+        if replays && replay.is_stoppable && interrupt::flag().is_cancelled() {
             return Err(Failure {
                 status: INTERRUPTED,
                 ..result.err().unwrap_or(Failure::silent(INTERRUPTED))

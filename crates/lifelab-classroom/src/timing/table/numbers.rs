@@ -1,47 +1,40 @@
 //! Times as people write them: `0.563`, `5.63e-1`, `0,563`, `563 ms`.
 
-/// A unit of time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum Unit {
-    Minutes,
-    Seconds,
-    Milliseconds,
-    Microseconds,
-    Nanoseconds,
+lifelab_model::named_enum! {
+    /// A unit of time.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[allow(missing_docs, reason = "the names say it all")]
+    pub enum Unit {
+        Minutes = "min",
+        Seconds = "s",
+        Milliseconds = "ms",
+        Microseconds = "us",
+        Nanoseconds = "ns",
+    }
 }
 
 impl Unit {
-    /// Every unit.
-    pub const ALL: [Self; 5] =
-        [Self::Minutes, Self::Seconds, Self::Milliseconds, Self::Microseconds, Self::Nanoseconds];
-
-    /// Its symbol, its name, and other ways to write it.
+    /// Its name in full, and other ways to write it.
     fn spellings(self) -> &'static [&'static str] {
         match self {
-            Self::Minutes => &["min", "minutes", "mins"],
-            Self::Seconds => &["s", "seconds", "sec", "secs", "second"],
-            Self::Milliseconds => &["ms", "milliseconds", "msec", "millis", "millisecond"],
+            Self::Minutes => &["minutes", "mins"],
+            Self::Seconds => &["seconds", "sec", "secs", "second"],
+            Self::Milliseconds => &["milliseconds", "msec", "millis", "millisecond"],
             // The micro sign, Greek mu, and what is left of a micro sign that was not saved as UTF-8.
             Self::Microseconds => {
-                &["us", "microseconds", "\u{b5}s", "\u{3bc}s", "\u{fffd}s", "usec", "micros", "microsecond"]
+                &["microseconds", "\u{b5}s", "\u{3bc}s", "\u{fffd}s", "usec", "micros", "microsecond"]
             }
-            Self::Nanoseconds => &["ns", "nanoseconds", "nsec", "nanos", "nanosecond"],
+            Self::Nanoseconds => &["nanoseconds", "nsec", "nanos", "nanosecond"],
         }
     }
 
-    /// The symbol by which users choose it.
-    pub fn symbol(self) -> &'static str {
+    pub(super) fn in_full(self) -> &'static str {
         self.spellings()[0]
-    }
-
-    pub(super) fn name(self) -> &'static str {
-        self.spellings()[1]
     }
 
     pub(super) fn named(word: &str) -> Option<Self> {
         let word = word.trim_matches(['(', ')', '[', ']', ' ']).to_lowercase();
-        Self::ALL.into_iter().find(|unit| unit.spellings().contains(&&*word))
+        Self::ALL.into_iter().find(|unit| unit.name() == word || unit.spellings().contains(&&*word))
     }
 
     pub(super) fn to_seconds(self, value: f64) -> f64 {
