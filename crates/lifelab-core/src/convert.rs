@@ -2,7 +2,6 @@
 
 use crate::{
     Error, Notice, WithNotices,
-    copies::reserve_copy,
     format::{Document, Turn},
     request::{Parse, request},
 };
@@ -46,7 +45,7 @@ pub fn convert(document: Document, request: &Request) -> WithNotices<Document> {
     let trim = |document: Document| if request.trim { document.trimmed() } else { document };
     let mut turns = request.rotate.map(Turn::Rotate).into_iter().chain(request.flip.iter().copied());
     let mut document = trim(turns.try_fold(trim(document), |document, turn| {
-        reserve_copy(&document.snapshot.pattern)?;
+        crate::memory::reserve(document.snapshot.pattern.bytes())?;
         Ok::<_, Error>(document.turned(turn)?)
     })?);
     document.warnings.dedup();

@@ -35,7 +35,6 @@ pub mod bench;
 pub mod census;
 pub mod check;
 pub mod convert;
-mod copies;
 pub mod draw;
 mod error;
 pub mod explore;

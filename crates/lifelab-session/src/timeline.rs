@@ -21,14 +21,7 @@ impl Keyframe {
 
     /// The memory that it would take if it shared none with other keyframes.
     pub fn bytes(&self) -> u64 {
-        *self.bytes.get_or_init(|| {
-            let (_, height, root) = self.snapshot.pattern.tree();
-            let (mut leaves, mut branches) = (0, 0);
-            root.fold(height, &mut |block| leaves += 32 + size_of_val(block.planes()) as u64, &mut |_, _| {
-                branches += 128
-            });
-            256 + leaves + branches
-        })
+        *self.bytes.get_or_init(|| self.snapshot.pattern.bytes())
     }
 
     pub fn generation(&self) -> &BigUint {

@@ -16,7 +16,6 @@ pub use source::Source;
 
 use crate::{
     BigUint, Error, Notice, Options, Remedy, Rule, Snapshot, Space,
-    copies::reserve_copy,
     format::{CountFrom, Document, PairOrder, ReadOptions, Stagger},
     memory,
     pattern::{Amount, Fill},
@@ -215,7 +214,7 @@ impl Request {
         if document.frame.is_some() && rule.is_background_alive(generation)
             || own.has_marks() && !rule.has_marks()
         {
-            reserve_copy(pattern)?;
+            crate::memory::reserve(pattern.bytes())?;
         }
         overrides.rule.take_if(|spec| options.rule_is_default && spec.rule.lattice() == lattice);
         let file = self.source.path().and_then(place_of).map(|place| (place, options));

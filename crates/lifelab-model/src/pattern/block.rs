@@ -45,6 +45,9 @@ impl Block {
 
     /// The highest state of any cell.
     pub fn highest_state(&self) -> u8 {
+        if self.0.len() == 1 {
+            return 1;
+        }
         let mut leaders = [u64::MAX; BLOCK_SIDE];
         self.0.iter().rev().fold(0, |state, plane| {
             let ahead: Plane = std::array::from_fn(|y| leaders[y] & plane[y]);

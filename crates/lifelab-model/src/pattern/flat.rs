@@ -110,6 +110,14 @@ impl Pattern {
         self.root.fold(self.height, &mut |_| 1, sum).unwrap_or(0)
     }
 
+    /// About the memory that it would take if it shared none with other patterns.
+    pub fn bytes(&self) -> u64 {
+        let (mut leaves, mut branches) = (0, 0);
+        let leaf = &mut |block: &Block| leaves += 32 + size_of_val(block.planes()) as u64;
+        self.root.fold(self.height, leaf, &mut |_, _| branches += 128);
+        256 + leaves + branches
+    }
+
     /// The number of leaves with shared ones counted once.
     pub fn distinct_block_count(&self) -> u64 {
         let mut count = 0;

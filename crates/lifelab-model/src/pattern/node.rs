@@ -82,8 +82,11 @@ impl Node {
             Self::Empty => return None,
             Self::Leaf(block) => leaf(block),
             Self::Branch(quadrants) => {
-                let values =
-                    quadrants.each_ref().map(|node| node.fold_remembering(height - 1, leaf, branch, known));
+                // Most quadrants of a sparse pattern are empty, and are not worth a call.
+                let values = quadrants.each_ref().map(|node| match node {
+                    Self::Empty => None,
+                    _ => node.fold_remembering(height - 1, leaf, branch, known),
+                });
                 branch(height - 1, values)
             }
         };

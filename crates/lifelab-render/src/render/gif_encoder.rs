@@ -23,9 +23,13 @@ pub(super) struct GifEncoder<W: Write> {
     pub frames: u64,
     last: Option<Arc<Image>>,
     threads: usize,
-    /// Frames that other threads are compressing, oldest first.
-    under_way: VecDeque<JoinHandle<Frame<'static>>>,
+    /// Frames that other threads are compressing, oldest first, each with the picture before it.
+    under_way: VecDeque<JoinHandle<Compressed>>,
+    /// A picture that is no longer needed. Painting over it is quicker than having fresh memory mapped.
+    pub spare: Option<Image>,
 }
+
+type Compressed = (Frame<'static>, Option<Arc<Image>>);
 
 /// The most pixels that wait to be compressed.
 const MOST_WAITING: u64 = 1 << 23;
@@ -35,7 +39,8 @@ impl<W: Write> GifEncoder<W> {
     pub fn new(sink: W, options: &Options) -> Self {
         let threads =
             options.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
-        Self { sink: Some(sink), encoder: None, frames: 0, last: None, threads, under_way: VecDeque::new() }
+        let (sink, under_way) = (Some(sink), VecDeque::new());
+        Self { sink, encoder: None, frames: 0, last: None, threads, under_way, spare: None }
     }
 
     /// Adds a frame of the same size as the others, which is shown for `delay` hundredths of a second.
@@ -52,27 +57,28 @@ impl<W: Write> GifEncoder<W> {
         let compress = move || {
             let mut frame = Frame { delay, ..difference(&image, last.as_deref()) };
             frame.make_lzw_pre_encoded();
-            frame
+            (frame, last)
         };
         self.frames += 1;
         if room == 0 {
             self.write_all_but(0)?;
-            return self.write(&compress());
+            return self.write(compress());
         }
         self.under_way.push_back(thread::Builder::new().spawn(compress)?);
         self.write_all_but(room)
     }
 
-    fn write(&mut self, frame: &Frame<'_>) -> Result<(), RenderError> {
+    fn write(&mut self, (frame, before): Compressed) -> Result<(), RenderError> {
+        self.spare = before.and_then(Arc::into_inner);
         let encoder = self.encoder.as_mut().ok_or(RenderError::NoFrames)?;
-        Ok(encoder.write_lzw_pre_encoded_frame(frame).map_err(io_error)?)
+        Ok(encoder.write_lzw_pre_encoded_frame(&frame).map_err(io_error)?)
     }
 
     fn write_all_but(&mut self, waiting: usize) -> Result<(), RenderError> {
         while self.under_way.len() > waiting
             && let Some(oldest) = self.under_way.pop_front()
         {
-            self.write(&oldest.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))?;
+            self.write(oldest.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))?;
         }
         Ok(())
     }

@@ -47,8 +47,12 @@ impl<W: Write> GifWriter<W> {
         // On a grid, a selection is followed only as far as it can be.
         animation.follow &= !animation.is_selection || start.space == Space::PLANE;
         animation.check(&start.space)?;
-        let shared =
-            Arc::new(Mutex::new(Shared { budget: Budget::UNLIMITED, fraction_done: 0.0, frame: None }));
+        let shared = Arc::new(Mutex::new(Shared {
+            budget: Budget::UNLIMITED,
+            fraction_done: 0.0,
+            frame: None,
+            spare: Default::default(),
+        }));
         let work: Work =
             Box::pin(make_frames(animation, SlicedRun { start, options, shared: shared.clone() }));
         Ok(Self { work: Some(work), shared, encoder: GifEncoder::new(sink, &options), step: None })
@@ -64,6 +68,7 @@ impl<W: Write> GifWriter<W> {
             }
             let mut shared = lock(&self.shared);
             shared.frame.take().map_or(Ok(()), |(image, delay)| self.encoder.add(image, delay))?;
+            self.encoder.spare.take().into_iter().for_each(|image| shared.spare = image);
             if self.work.is_some() && shared.budget.is_spent() {
                 return Ok(Progress::BudgetSpent);
             }
@@ -126,7 +131,8 @@ async fn make_frames(mut animation: Animation, run: SlicedRun) -> Result<BigUint
             if !is_frame || unseen_rounds > 0 {
                 renderer.observe(&world, &camera);
             } else if !(is_end && looks_as_at_start(start, &world, picture.region.as_ref(), &plan.travel)) {
-                let image = renderer.compose(&world, &camera).complete()?.image();
+                let mut image = std::mem::take(&mut lock(&run.shared).spare);
+                renderer.compose(&world, &camera).complete()?.paint(&mut image);
                 let pause = if is_end && rate.is_none() { PAUSE * 100.0 } else { 0.0 };
                 lock(&run.shared).frame = Some((image, (time(frame + 1) - time(frame) + pause) as u16));
             }

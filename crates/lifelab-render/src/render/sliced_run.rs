@@ -28,6 +28,7 @@ pub(super) struct Shared {
     pub fraction_done: f64,
     /// A frame that has yet to be written, and the hundredths of a second for which it is shown.
     pub frame: Option<(Image, u16)>,
+    pub spare: Image,
 }
 
 pub(super) fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
