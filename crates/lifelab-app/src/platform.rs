@@ -139,9 +139,9 @@ pub enum SaveResult {
     Failed(String),
 }
 
-const PATTERN_ENDINGS: [&str; 16] = [
+const PATTERN_ENDINGS: [&str; 17] = [
     "rle", "cells", "txt", "mc", "lif", "life", "life106", "mcl", "l", "apgcode", "csv", "tsv", "xy", "png",
-    "pbm", "gz",
+    "pbm", "json", "gz",
 ];
 
 /// The endings, without their dots, of the files that the app opens: patterns and rules.

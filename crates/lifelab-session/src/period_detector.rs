@@ -8,14 +8,14 @@
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use lifelab_core::{
-    BigUint, Error, Monitor, Options, Snapshot,
+    BigUint, Error, ErrorKind, Monitor, Options, Snapshot,
     analysis::Outcome,
     plot::float,
     run::{self, Run},
     verdict,
 };
 
-use crate::{Verdict, config::Shared, task::Task, timeline::Keyframe};
+use crate::{Verdict, config::Shared, error_message, task::Task, timeline::Keyframe};
 
 /// A verdict, and the state in which it is complete.
 pub(crate) struct Proof {
@@ -65,9 +65,12 @@ impl PeriodDetector {
         self.result.as_ref()?.as_ref().ok()
     }
 
-    /// Why the search has ended without a proof.
-    pub fn failure(&self) -> Option<&Error> {
-        self.result.as_ref()?.as_ref().err()
+    /// Why the search has ended without a proof. Its own error would name its half of the user's `limit` on memory.
+    pub fn failure(&self, limit: Option<u64>) -> Option<String> {
+        let error = self.result.as_ref()?.as_ref().err()?;
+        let (Some(cap), ErrorKind::Memory) = (limit, error.kind()) else { return Some(error_message(error)) };
+        let cause = format!("the memory limit of {} MiB leaves too little room for the search", cap >> 20);
+        Some(error_message(&Error::new(error.kind(), cause, error.remedy())))
     }
 
     /// The generation that it has looked as far as, unless it has stopped looking.

@@ -36,7 +36,7 @@ fn advice(remedy: Remedy) -> Option<String> {
         MoreStates => "choose a rule with more states",
         ClearBorder => "they stay dead only under a rule without B0",
         MoreMemory | SmallerFill => {
-            "use a smaller pattern or grid, or start the desktop app with more memory"
+            "use a smaller pattern or grid, or start lifelab from a terminal with a higher memory limit"
         }
         SmallerPicture | OtherFraming => "select a smaller area, or turn off the neighbour counts",
         AutomaticEngine => "start lifelab again without choosing an engine",
@@ -52,11 +52,9 @@ fn advice(remedy: Remedy) -> Option<String> {
         | DropLattice
         | Overwrite => return None,
         // The app has no experiments.
-        UseBatch | LargerSteps | SameSettings | WaitForCheckpoint | OtherCheckpoint | MoreSoups => {
-            return None;
-        }
+        UseBatch | LargerSteps | SameSettings | WaitForCheckpoint | OtherCheckpoint => return None,
         TrustCheckpoint | VerifyCheckpoint | OtherEngines | MoreMemoryOrOtherEngines => return None,
-        ChooseColumn | GiveUnit => return None,
+        MoreSoups | ChooseColumn | GiveUnit => return None,
     };
     Some(advice.to_owned())
 }

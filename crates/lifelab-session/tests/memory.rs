@@ -75,6 +75,30 @@ fn soup(side: u64) -> Command {
     )
 }
 
+/// A task gives way to the world on the screen, and says so once.
+fn check_that_tasks_give_way() {
+    let mut lab = Lab::new();
+    lab.run([soup(540)]);
+    let far = Some((1u64 << 40).into());
+    let gif = Export::Gif { generations: far.clone(), step: far, rate: None, follow: false };
+    let requests = [Command::Export(gif, None), Command::Identify(None)].map(|task| lab.1.send(task));
+    let ballast = std::hint::black_box(vec![0u8; memory::left() as usize]);
+    let opening = lab.1.send(soup(700));
+    let events = Vec::from_iter((0..3).flat_map(|_| lab.1.poll()));
+    drop(ballast);
+    let results = |wanted| {
+        Vec::from_iter(events.iter().filter_map(|event| match event {
+            Event::Result(request, result) if *request == wanted => Some(format!("{result:?}")),
+            _ => None,
+        }))
+    };
+    assert_eq!(results(opening), ["Ok(Opened(None))"]);
+    for (request, work) in requests.into_iter().zip(["making the picture", "identifying"]) {
+        let cause = format!("{work} was stopped, because the pattern on the screen needed the memory");
+        assert!(matches!(&results(request)[..], [only] if only.contains(&cause)), "{:?}", results(request));
+    }
+}
+
 #[test]
 fn the_world_its_history_and_its_tasks_share_the_limit_and_saving_is_never_refused() {
     thread::spawn(|| {
@@ -87,6 +111,7 @@ fn the_world_its_history_and_its_tasks_share_the_limit_and_saving_is_never_refus
     lab.run([Command::Open(Source::Library("glider".into()), Setting::default())]);
     memory::set_baseline();
     memory::set_limit(LIMIT);
+    check_that_tasks_give_way();
 
     // There is room for this world and a few copies of its cells, but not for two such worlds.
     let step = || Command::Step(8u8.into());
@@ -102,9 +127,15 @@ fn the_world_its_history_and_its_tasks_share_the_limit_and_saving_is_never_refus
     }
     lab.run([step()]);
     assert_eq!(lab.generation(), 24);
+    lab.1.send(Command::SkipToEnd);
+    let failure = |event| if let Event::RunFailed(error) = event { Some(error) } else { None };
+    assert_eq!(
+        (0..3).flat_map(|_| lab.1.poll()).find_map(failure).unwrap(),
+        "the end cannot be found: the memory limit of 6 MiB leaves too little room for the search; \
+         use a smaller pattern or grid, or start lifelab from a terminal with a higher memory limit"
+    );
 
     // A smaller world leaves room for its history and for the period detector.
-
     lab.run([soup(1000)]);
     (0..20).for_each(|x| lab.run(dot(x).into_iter().chain([step()])));
     lab.run([Command::Seek(100u8.into()), Command::Undo]);

@@ -130,10 +130,11 @@ fn progress(stack: &mut Stack, lab: &mut Lab) {
 fn stopped(stack: &mut Stack, lab: &mut Lab) {
     let Some(text) = lab.doc.banners.stopped.clone() else { return };
     banner(stack, &text, &text, |ui| {
-        lab.buttons(ui, &[RunWithNoEnd]);
-        if widgets::close_button(ui, "Close") {
-            lab.doc.banners.stopped = None;
-        }
+        // The two buttons wrap as one.
+        ui.allocate_ui(vec2(176.0, widgets::HEIGHT), |ui| {
+            lab.buttons(ui, &[RunWithNoEnd]);
+            lab.doc.banners.stopped.take_if(|_| widgets::close_button(ui, "Close"));
+        });
     });
 }
 

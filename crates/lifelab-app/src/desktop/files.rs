@@ -8,11 +8,11 @@ use std::{
 };
 
 use lifelab_core::{
-    Error, files,
+    Error, draw, files,
     format::{Document, Loss, ReadOptions, Syntax},
     memory,
     open::with_own_folder,
-    save,
+    save::{self, FileKind},
 };
 use lifelab_session::{Contents, Source, error_message};
 
@@ -52,6 +52,17 @@ pub fn create(path: &Path, contents: Contents) -> Result<SaveResult, String> {
 }
 
 pub fn replace(path: &Path, contents: Contents) -> Result<SaveResult, String> {
+    let chosen = match &contents {
+        Contents::Pattern(_, format) => FileKind::Pattern(*format),
+        Contents::Bytes(bytes) if bytes.starts_with(b"GIF") => FileKind::Picture(draw::Medium::Gif),
+        Contents::Bytes(_) => FileKind::Picture(draw::Medium::Png),
+    };
+    // People keep every format in `.txt` files.
+    let is_text = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"));
+    if !is_text && FileKind::from_path(path).is_ok_and(|named| named != chosen) {
+        let advice = "keep the ending that is suggested, or choose that format before you click “Save as…”";
+        return Err(format!("cannot write {}: that is another format's ending; {advice}", path.display()));
+    }
     if let Contents::Pattern(document, format) = &contents
         && let Some(losses) = describe_losses(path, document, format.syntax)
     {

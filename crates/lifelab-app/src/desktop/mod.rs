@@ -120,8 +120,8 @@ impl Platform for Desktop {
         let dialog = rfd::AsyncFileDialog::new();
         match request {
             Request::PickFile => {
-                let endings = Vec::from_iter(crate::file_endings());
-                let picked = dialog.add_filter("Patterns and rules", &endings).pick_file();
+                let dialog = dialog.add_filter("Patterns and rules", &Vec::from_iter(crate::file_endings()));
+                let picked = dialog.add_filter("All files", &["*"]).pick_file();
                 self.in_background(|| files::answer(picked)?.map(files::read).transpose());
             }
             Request::Save(id, destination, contents) => {
@@ -152,11 +152,7 @@ impl Platform for Desktop {
                 text.map(|text| Some(Reply::Clipboard { text, opens }))
                     .map_err(|error| format!("the clipboard has no text to paste: {error}"))
             }),
-            _ => self
-                .storage
-                .as_ref()
-                .and_then(|(queue, _)| queue.send(request).ok())
-                .expect("its thread runs"),
+            _ => self.storage.as_ref().expect("not dropped").0.send(request).expect("its thread runs"),
         }
     }
 

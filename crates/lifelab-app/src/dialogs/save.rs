@@ -30,6 +30,8 @@ const FORMATS: [(&str, &str); 5] = [
 pub struct SaveForm {
     kind: FileKind,
     name: String,
+    /// Until then, `name` follows the session's, which may lag behind what was typed in the Details panel.
+    is_renamed: bool,
     ending: &'static str,
     is_selection_only: bool,
     is_as_drawn: bool,
@@ -44,13 +46,15 @@ pub struct SaveForm {
 impl SaveForm {
     pub fn new(lab: &mut Lab, kind: FileKind, then: Option<Leaving>) -> Self {
         lab.list_folder();
-        let name = lab.doc.client.properties().notes.name.clone().unwrap_or_default();
-        let (is_as_drawn, follows) =
-            (then.is_some() || has_died_out(lab), lab.doc.client.status().is_following);
-        Self { kind, name, ending: FORMATS[0].0, is_as_drawn, follows, then, ..Self::default() }
+        let is_as_drawn = then.is_some() || has_died_out(lab);
+        let follows = lab.doc.client.status().is_following;
+        Self { kind, ending: FORMATS[0].0, is_as_drawn, follows, then, ..Self::default() }
     }
 
     pub fn show(&mut self, ui: &mut Ui, lab: &mut Lab) -> Option<usize> {
+        if !self.is_renamed {
+            self.name = lab.doc.client.properties().notes.name.clone().unwrap_or_default();
+        }
         if self.then.is_none() {
             self.kind = widgets::chips(ui, &self.kind, KINDS).unwrap_or(self.kind);
         }
@@ -108,7 +112,8 @@ impl SaveForm {
 
     fn pattern(&mut self, ui: &mut Ui) -> Option<Export> {
         widgets::caption(ui, "Name");
-        widgets::field(ui, "Pattern name", &mut self.name, "Untitled", f32::INFINITY);
+        self.is_renamed |=
+            widgets::field(ui, "Pattern name", &mut self.name, "Untitled", f32::INFINITY).changed();
         widgets::caption(ui, "Format");
         self.ending = widgets::chips(ui, &self.ending, FORMATS).unwrap_or(self.ending);
         self.ending.parse::<Format>().ok().map(Export::Pattern)

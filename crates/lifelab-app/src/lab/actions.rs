@@ -5,6 +5,7 @@ use lifelab_core::{
     Lattice,
     format::Turn,
     pattern::{Amount, Fill},
+    render::Look,
 };
 use lifelab_session::{Command, Properties, Setting, Source, Target};
 
@@ -46,7 +47,7 @@ impl Lab {
             Use(tool) => self.window.tool == tool,
             Show(panel) => self.window.panel == Some(panel),
             Follow => self.doc.client.status().is_following,
-            GridLines => style.grid_lines.unwrap_or(true),
+            GridLines => style.grid_lines.unwrap_or(style.look != Look::Dots),
             Counts => style.counts,
             _ => return None,
         })
@@ -142,8 +143,9 @@ impl Lab {
                 self.doc.send(Command::Follow(Some(target)));
             }
             GridLines => {
-                self.settings.grid_lines = is_on.then_some(false);
-                self.doc.client.view.style.grid_lines = self.settings.grid_lines;
+                let style = &mut self.doc.client.view.style;
+                style.grid_lines = (is_on == (style.look != Look::Dots)).then_some(!is_on);
+                self.settings.grid_lines = style.grid_lines;
             }
             Counts => {
                 self.settings.counts = !is_on;

@@ -13,19 +13,17 @@ use crate::{
 
 impl Lab {
     /// Acts on the keys of this frame. `was_typing` is whether a field had the keyboard as the last one ended: egui
-    /// takes it away before an Escape gets here.
+    /// takes it away before an Escape gets here. Only the keys that open and save then work.
     pub fn take_keys(&mut self, was_typing: bool) {
         let ctx = &self.ctx.clone();
-        if was_typing || Popup::is_any_open(ctx) {
-            return;
-        }
         // Enter, Space and the arrows belong to a control that has been reached with Tab.
         let is_navigating = ctx.memory(|memory| memory.focused().is_some());
         for event in ctx.input(|input| input.events.clone()) {
-            if self.is_asking() {
+            if self.is_asking() || Popup::is_any_open(ctx) {
                 return;
             }
             match event {
+                _ if was_typing && !matches!(event, Event::Key { key: Key::O | Key::S, .. }) => {}
                 Event::Cut => self.act(Action::Cut),
                 Event::Copy => self.act(Action::Copy),
                 Event::Paste(text) => self.paste(text, self.window.screen == Screen::Start),
@@ -51,8 +49,8 @@ impl Lab {
         let meant = BINDINGS.iter().filter(|(_, keys)| keys.iter().any(|&keys| is_meant(keys)));
         if let Some(action) = meant.map(|&(action, _)| action).find(|&action| self.can(action)) {
             self.act(action);
-            // Or the key that opens a dialog would also be typed into it.
-            if self.is_asking() {
+            // Or the key that opens a dialog would also be typed into it. A field must still get its text.
+            if self.is_asking() && !self.ctx.text_edit_focused() {
                 self.ctx.input_mut(|input| input.events.clear());
             }
         }

@@ -87,7 +87,7 @@ impl RuleForm {
         let size = numbers::size(&self.size).inspect_err(|error| widgets::error_label(ui, error)).ok();
         let resized = if edges == Edges::Infinite { Edges::Wrap } else { edges };
         let change = |size, edges| Command::Change(Setting { rule: None, size, edges: Some(edges) });
-        match chosen.or(is_applied.then_some(resized)) {
+        match chosen.or((is_applied && size != space.size()).then_some(resized)) {
             Some(Edges::Infinite) => lab.doc.send(change(None, Edges::Infinite)),
             Some(edges) if size.is_some() => {
                 lab.doc.send(change(size, edges));
@@ -98,13 +98,13 @@ impl RuleForm {
     }
 }
 
-/// A field with a button, for which Enter will also do.
+/// A field with a button, for which Enter will also do. The caller checks the text, which is newer than `is_ready`.
 fn applied_field(ui: &mut Ui, name: &str, text: &mut String, verb: &str, is_ready: bool) -> (Response, bool) {
     let row = ui.horizontal(|ui| {
         let field = widgets::field(ui, name, text, "", ui.available_width() - 80.0);
         let button = ui.add_enabled(is_ready, Button::new(verb).at_least(72.0, widgets::HEIGHT));
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        (field, button.clicked() || is_ready && is_entered)
+        (field, button.clicked() || is_entered)
     });
     row.inner
 }

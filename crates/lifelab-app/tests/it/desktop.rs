@@ -126,3 +126,29 @@ fn the_users_folder_is_made_listed_and_never_overwritten_unasked() {
         matches!(answer(&mut desktop, Request::Read(own)), Reply::Failed(error) if error.contains("not a file"))
     );
 }
+
+#[test]
+fn a_file_is_not_given_the_ending_of_another_format() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut desktop = Desktop::new(&egui::Context::default(), folder.path().join("state"));
+    let document = format::read(&b"o!"[..], &Default::default()).unwrap();
+    let rle = Contents::Pattern(document.into(), Syntax::Rle.into());
+    for (contents, taken, refused) in [
+        (rle, &["a.rle", "b.RLE", "a.txt", "a", "a.v2"][..], &["a.csv", "a.MC", "a.png", "a.rle.gz"][..]),
+        (Contents::Bytes(b"GIF89a".into()), &["c.gif"], &["c.png", "c.rle"]),
+        (Contents::Bytes(b"\x89PNG".into()), &["d.png"], &["d.gif", "d.svg"]),
+    ] {
+        for name in taken.iter().chain(refused) {
+            let path = folder.path().join(name);
+            let request = Request::Save(RequestId(1), Destination::Replace(path.clone()), contents.clone());
+            let reply = format!("{:?}", answer(&mut desktop, request));
+            let outcome = (path.exists(), reply.contains("another format's ending"));
+            assert_eq!(outcome, (taken.contains(name), refused.contains(name)), "{reply}");
+        }
+    }
+}
+
+#[test]
+fn the_open_dialog_offers_json() {
+    assert!(lifelab_app::file_endings().any(|ending| ending == "json"));
+}

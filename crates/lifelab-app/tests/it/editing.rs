@@ -137,3 +137,16 @@ fn editing_works_in_a_run_and_the_timeline_scrubs_back() {
     user.click("Details");
     user.expect("Population from generation 0 to 20, at most 6");
 }
+
+#[test]
+fn select_all_and_fit_take_in_the_walls_and_marks_of_a_history_rule() {
+    let mut user = User::with_pattern("x=5,y=3,rule=LifeHistory\n3A.F$4.F$C!");
+    user.press_with(Modifiers::COMMAND, Key::A);
+    user.expect("5 × 3");
+    assert_eq!(user.copied(), "3A.F$4.F$C!");
+
+    let mut user = User::with_pattern("x=300,y=1,rule=LifeHistory\nF298.D!");
+    assert!(!user.sees("Draw some cells"));
+    user.type_keys("6f");
+    assert!([0, 299].iter().all(|&x| user.control("Cells").rect().contains(user.place_of((x, 0)))));
+}

@@ -1,8 +1,8 @@
 //! The rule panel.
 
-use egui::Key;
+use egui::{Event, Key, Modifiers};
 
-use crate::user::User;
+use crate::user::{User, key};
 
 #[test]
 fn a_rule_is_ticked_picked_or_typed() {
@@ -77,4 +77,21 @@ fn a_new_drawing_and_a_random_fill_keep_a_rule_that_came_from_a_file() {
     assert_eq!((user.rule().as_str(), user.figures()), ("Fade:T12,12", (0, 50)));
     user.choose("File", "New drawing");
     assert_eq!((user.rule().as_str(), user.figures()), ("Fade:T12,12", (0, 0)));
+}
+
+#[test]
+fn enter_applies_what_was_typed_in_the_same_frame() {
+    let mut user = User::drawing(&[]);
+    user.click("Rule");
+    for (field, text, rule) in [
+        ("Rule string", "B36/S23:T20,20", "B36/S23:T20,20"),
+        ("Rule string", "B9", "B36/S23:T20,20"),
+        ("Grid size", "30x10", "B36/S23:T30,10"),
+        ("Grid size", "large", "B36/S23:T30,10"),
+    ] {
+        user.click(field);
+        let typed = Event::Text(text.into());
+        user.send_all([key(Modifiers::COMMAND, Key::A), typed, key(Modifiers::NONE, Key::Enter)]);
+        assert_eq!(user.rule(), rule);
+    }
 }

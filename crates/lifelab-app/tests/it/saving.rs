@@ -1,10 +1,10 @@
 //! Files, settings and links, and that drawn work is never lost.
 
-use egui::{Key, Modifiers, ViewportCommand};
+use egui::{Event, Key, Modifiers, ViewportCommand};
 use lifelab_app::{Launch, Slot};
 use lifelab_core::render::Look;
 
-use crate::user::{BLINKER, DESKTOP, GLIDER, Memory, User};
+use crate::user::{BLINKER, DESKTOP, GLIDER, Memory, User, key};
 
 #[test]
 fn replacing_a_drawing_asks_first_and_a_bad_file_changes_nothing() {
@@ -225,4 +225,19 @@ fn a_drawing_that_a_run_leaves_out_is_offered_and_can_be_saved() {
     assert!(!user.close_window());
     user.choose("Save…", "Save as…");
     assert!(user.window.contains(&ViewportCommand::Close) && user.figures() == (1, 6));
+}
+
+#[test]
+fn the_key_for_saving_works_in_a_field_and_saves_what_was_typed() {
+    for (field, file, line) in [("Comments", "pattern.rle", "#C sown\n"), ("Name", "sown.rle", "#N sown\n")] {
+        let mut user = User::drawing(&BLINKER);
+        user.choose("Details", field);
+        user.send_all([key(Modifiers::NONE, Key::S), Event::Text("s".into())]);
+        assert!(!user.sees("Save or export"));
+        user.send_all([Event::Text("own".into()), key(Modifiers::COMMAND, Key::S)]);
+        user.press(Key::Enter);
+        let text = String::from_utf8(user.file(file)).unwrap();
+        assert!(text.contains(line), "{text}");
+        assert!(user.close_window());
+    }
 }

@@ -122,3 +122,33 @@ fn the_controls_of_the_bars_never_overlap_or_leave_the_window() {
         }
     }
 }
+
+#[test]
+fn the_box_for_grid_lines_shows_and_changes_them_in_every_look() {
+    for (look, has_lines) in [("Dark", true), ("Dots", false)] {
+        let mut user = User::drawing(&[]);
+        user.choose("Look", look);
+        for expected in [has_lines, !has_lines, has_lines] {
+            let is_ticked = user.control("Grid lines").accesskit_node().toggled() == Some(true.into());
+            let is_drawn = (0..100).any(|step| {
+                user.colour_near((0, 0), f64::from(step) / 100.0) != user.colour_near((0, 0), 0.0)
+            });
+            assert_eq!((is_ticked, is_drawn), (expected, expected), "{look}");
+            user.type_keys("l");
+        }
+    }
+}
+
+#[test]
+fn the_buttons_of_a_stopped_run_stay_on_one_line() {
+    for width in (360..1100).step_by(37) {
+        let mut user = User::launch(vec2(width as f32, 720.0), Memory::default(), Launch::default());
+        user.send(Event::Paste(GLIDER.into()));
+        user.type_in("Stop after", "50");
+        user.click("Play");
+        user.type_keys("i");
+        user.wait(10.0);
+        let [run, close] = ["Run with no end", "Close"].map(|name| user.control(name).rect());
+        assert!((run.center().y - close.center().y).abs() < 1.0, "{run} and {close} at {width}");
+    }
+}

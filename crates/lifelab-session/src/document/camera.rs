@@ -126,10 +126,10 @@ impl Document {
     pub(super) fn fit(&mut self, area: Option<Rect>) {
         let following = &mut self.viewport.following;
         following.take_if(|following| area.is_some() || matches!(following, Following::Ship(_)));
-        let space = self.world.space();
+        let space = *self.world.space();
         let is_small = space.size().is_some_and(|(width, height)| width.max(height) <= LARGEST_WHOLE_GRID);
-        let whole = || if is_small { space.area() } else { self.world.bounding_box().or(space.area()) };
-        self.show(area.or_else(whole));
+        let whole = if is_small { space.area() } else { self.statistics().1.or(space.area()) };
+        self.show(area.or(whole));
     }
 
     pub(super) fn fit_opening(&mut self) {
@@ -177,7 +177,8 @@ impl Document {
         }
         self.count();
         let (population, bounds) = self.statistics();
-        self.aim(bounds.as_ref());
+        // The camera follows the live cells, and not their trail.
+        self.aim(if self.world.rule().has_marks() { self.world.bounding_box() } else { bounds.clone() });
         let (viewport, world) = (&mut self.viewport, &self.world);
         let frame = Frame {
             last_request: self.last_request,
@@ -205,10 +206,10 @@ impl Document {
         (viewport.fitted, viewport.fits, viewport.is_stale) = (area, viewport.fits + 1, true);
     }
 
-    fn aim(&mut self, bounds: Option<&Rect>) {
+    fn aim(&mut self, bounds: Option<Rect>) {
         let Viewport { following, camera, renderer, .. } = &mut self.viewport;
         let (generation, space) = (self.world.generation(), self.world.space());
-        match (following, bounds) {
+        match (following, &bounds) {
             (Some(Following::Ship(trajectory) | Following::Everything(Some(trajectory))), _) => {
                 trajectory.aim(camera, generation, space);
             }

@@ -1,28 +1,37 @@
 //! Keeping a document within the one limit on memory that the process has.
 //!
-//! The world on the screen comes first. When it or a command is refused memory, the background tasks and part of the
-//! history give theirs up, and it tries again. Copies that only serve undo and the timeline are made if there is room.
-//! Saving and recovery are never refused.
+//! The world on the screen comes first. When it or a command is refused memory, the period detector and part of the
+//! history give theirs up, and it tries again. If that is not enough, the other tasks are stopped too. Copies that only
+//! serve undo and the timeline are made if there is room. Saving and recovery are never refused.
 
 use std::sync::Arc;
 
-use lifelab_core::{Error, ErrorKind, Options, Snapshot, World, WorldError, memory};
+use lifelab_core::{Error, ErrorKind, Options, Remedy, Snapshot, World, WorldError, memory};
 
 use super::Document;
-use crate::timeline::Keyframe;
+use crate::{Activity, timeline::Keyframe};
 
 impl Document {
     /// Calls `job`, and if it lacks memory, calls it again after freeing what can be spared.
     pub(super) fn with_room<T>(&mut self, job: impl Fn(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
-        match job(self) {
-            Err(error) if error.kind() == ErrorKind::Memory => {
-                self.detector.restart(&self.shared);
-                self.history.shrink();
-                self.viewport.recolouring.iter_mut().for_each(|recolouring| recolouring.cancel());
-                job(self)
-            }
-            result => result,
+        let lacks_memory = |error: &Error| error.kind() == ErrorKind::Memory;
+        let mut result = job(self);
+        if result.as_ref().is_err_and(lacks_memory) {
+            self.detector.restart(&self.shared);
+            self.history.shrink();
+            self.viewport.recolouring.iter_mut().for_each(|recolouring| recolouring.cancel());
+            result = job(self);
         }
+        if self.tasks.is_empty() || !result.as_ref().is_err_and(lacks_memory) {
+            return result;
+        }
+        for (request, activity, task) in std::mem::take(&mut self.tasks) {
+            task.cancel_and_wait();
+            let work = if activity == Activity::Identifying { "identifying" } else { "making the picture" };
+            let cause = format!("{work} was stopped, because the pattern on the screen needed the memory");
+            self.respond(request, Err(Error::new(ErrorKind::Memory, cause, Some(Remedy::MoreMemory))));
+        }
+        job(self)
     }
 
     /// Sees that so many bytes can be allocated.

@@ -14,7 +14,7 @@ mod unsaved;
 
 use std::{collections::VecDeque, rc::Rc, sync::Arc, time::Duration};
 
-use lifelab_core::{BigUint, Error, Options, Rect, Snapshot, World};
+use lifelab_core::{BigUint, Error, Options, Rect, Snapshot, World, render::Drawable};
 
 use self::{
     autosave::Autosave,
@@ -41,7 +41,7 @@ pub(crate) struct Document {
     state: Option<Arc<Keyframe>>,
     /// The size of the last copy that was made of its cells.
     last_copy_bytes: u64,
-    /// Its population and bounding box. The world itself forgets them in each slice of an unfinished jump.
+    /// Its population and bounds. The world itself forgets them in each slice of an unfinished jump.
     statistics: Option<(BigUint, Option<Rect>)>,
     history: History,
     run: Run,
@@ -196,8 +196,10 @@ impl Document {
 
     /// Leaves the result of the present request to a task.
     fn start_task(&mut self, activity: Activity, task: Task<TaskOutput>) {
-        // A task runs a world of its own, and comes before the period detector. If it still lacks room, it says so.
-        self.make_room(3 * self.copy_bytes()).ok();
+        // A task runs a world of its own, which comes before the period detector but not before an older task.
+        if self.tasks.is_empty() {
+            self.make_room(3 * self.copy_bytes()).ok();
+        }
         self.tasks.push_back((self.last_request, activity, task));
     }
 
@@ -253,7 +255,10 @@ impl Document {
     }
 
     fn statistics(&mut self) -> (BigUint, Option<Rect>) {
-        self.statistics.get_or_insert_with(|| (self.world.population(), self.world.bounding_box())).clone()
+        // The extent has the marks of a History rule, but lacks its live background.
+        let areas = || [self.world.bounding_box(), self.world.extent()].into_iter().flatten();
+        let measure = || (self.world.population(), areas().reduce(|live, marked| live.union(&marked)));
+        self.statistics.get_or_insert_with(measure).clone()
     }
 
     /// Makes the present something that undo leads back to.

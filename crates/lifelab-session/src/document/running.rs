@@ -252,7 +252,7 @@ impl Document {
                     return pause;
                 }
                 let searched = counted(LONGEST_SKIP, "generation");
-                self.events.push(match self.detector.failure().map(error_message) {
+                self.events.push(match self.detector.failure(self.shared.config.options.memory) {
                     Some(cause) => Event::RunFailed(format!("the end cannot be found: {cause}")),
                     None => Event::Notice(format!("No end was found in the next {searched}.")),
                 });

@@ -158,7 +158,7 @@ pub struct Frame {
     pub pixels: Vec<u8>,
     pub generation: BigUint,
     pub population: BigUint,
-    /// The smallest rectangle around the cells.
+    /// The smallest rectangle around the cells that are not in state 0, with the marks of a History rule.
     pub bounds: Option<Rect>,
     /// The generations a second of late, or 0 in a pause.
     pub speed: f64,
