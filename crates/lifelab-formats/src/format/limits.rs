@@ -41,7 +41,7 @@ pub enum Limit {
     Bytes,
     #[error("the gzip data unpacks to more than the limit of {} GiB; if the file is meant to be that large, unpack it first", MAX_UNPACKED >> 30)]
     Unpacked,
-    #[error("reading this file needs more than the memory limit of {} MiB", .0 >> 20)]
+    #[error("reading this file needs more than the {} MiB of memory that are free", .0 >> 20)]
     Memory(u64),
     #[error("the cells would take more than {} MiB, the limit for a file of this length; use a .mc file for so large a pattern", .0 >> 20)]
     Expansion(u64),

@@ -25,6 +25,36 @@ pub struct TooWide;
 /// Positions stay well inside `i64`, so that sums and differences of them do too.
 const MAX_OFFSET: u64 = 1 << 61;
 
+/// Visits the rows of blocks in `nodes[first..]`, which lie side by side. Their halves are stacked after them in turn.
+fn visit_band<E>(
+    nodes: &mut Vec<(i64, &Node)>,
+    first: usize,
+    height: u32,
+    top: i64,
+    visit: &mut impl FnMut(i64, &[(i64, &Block)]) -> Result<(), E>,
+) -> Result<(), E> {
+    let (end, half) = (nodes.len(), 32i64.checked_shl(height).unwrap_or(0));
+    let leaves = nodes[first..]
+        .iter()
+        .filter_map(|&(left, node)| if let Node::Leaf(block) = node { Some((left, block)) } else { None });
+    let blocks = Vec::from_iter(leaves);
+    if !blocks.is_empty() {
+        return visit(top, &blocks);
+    }
+    for (row, top) in [(0, top), (2, top.wrapping_add(half))] {
+        for index in first..end {
+            let (left, Node::Branch(quadrants)) = nodes[index] else { continue };
+            let pair = [(left, &quadrants[row]), (left.wrapping_add(half), &quadrants[row + 1])];
+            nodes.extend(pair.into_iter().filter(|(_, node)| !node.is_empty()));
+        }
+        if nodes.len() > end {
+            visit_band(nodes, end, height - 1, top, visit)?;
+            nodes.truncate(end);
+        }
+    }
+    Ok(())
+}
+
 impl Pattern {
     /// The pattern made of these blocks, which may come in any order but must not share a place.
     pub fn from_blocks(corner: &Point, blocks: impl IntoIterator<Item = Placed>) -> Self {
@@ -74,32 +104,7 @@ impl Pattern {
     ) -> Result<(), E> {
         let wrapped = |offset: BigInt| u64::try_from(offset & BigInt::from(u64::MAX)).unwrap_or(0) as i64;
         let (left, top) = (wrapped(&self.corner.x - &origin.x), wrapped(&self.corner.y - &origin.y));
-        let mut bands = vec![(self.height, top, vec![(left, &self.root)])];
-        while let Some((height, top, nodes)) = bands.pop() {
-            let (mut blocks, mut halves) = (Vec::new(), [Vec::new(), Vec::new()]);
-            let half = 32i64.checked_shl(height).unwrap_or(0);
-            for (left, node) in nodes {
-                match node {
-                    Node::Empty => {}
-                    Node::Leaf(block) => blocks.push((left, block)),
-                    Node::Branch(quadrants) => {
-                        for (index, quadrant) in
-                            quadrants.iter().enumerate().filter(|part| !part.1.is_empty())
-                        {
-                            halves[index / 2].push((left.wrapping_add(half * (index % 2) as i64), quadrant));
-                        }
-                    }
-                }
-            }
-            let [north, south] = halves;
-            for (top, nodes) in [(top.wrapping_add(half), south), (top, north)] {
-                bands.extend((!nodes.is_empty()).then(|| (height - 1, top, nodes)));
-            }
-            if !blocks.is_empty() {
-                visit(top, &blocks)?;
-            }
-        }
-        Ok(())
+        visit_band(&mut vec![(left, &self.root)], 0, self.height, top, &mut visit)
     }
 
     /// The number of leaves with shared ones counted each time, saturating. Cut along other lines, the

@@ -56,7 +56,7 @@ pub struct Fill {
 pub enum FillError {
     #[error("{count} live cells do not fit a {width}×{height} grid, which has {} cells", u128::from(*width) * u128::from(*height))]
     TooMany { count: u64, width: u64, height: u64 },
-    #[error("this fill of {width}×{height} cells needs about {} MiB of memory, more than the limit of {} MiB", needed.div_ceil(1 << 20), limit >> 20)]
+    #[error("this fill of {width}×{height} cells needs about {} MiB of memory, and only {} MiB are free", needed.div_ceil(1 << 20), limit >> 20)]
     Memory { width: u64, height: u64, needed: u128, limit: u64 },
 }
 
