@@ -156,21 +156,16 @@ impl<'a> Catalogue<'a> {
                     pieces.iter().flat_map(|piece| self.contents(&automaton, piece).to_vec()).collect()
                 }
                 None if shape.iter().any(|cell| automaton.counts(cell)) => {
-                    vec![self.number(&automaton, &part)]
+                    let object = self.describe(&automaton, &part);
+                    let number = *self.numbers.entry_ref(&object.apgcode).or_insert(self.objects.len());
+                    self.objects.extend((number == self.objects.len()).then_some(object));
+                    vec![number]
                 }
                 None => Vec::new(),
             };
             self.contents.insert(shape.clone(), numbers);
         }
         &self.contents[&shape]
-    }
-
-    fn number(&mut self, automaton: &Automaton, orbit: &Orbit) -> usize {
-        let object = self.describe(automaton, orbit);
-        *self.numbers.entry_ref(&object.apgcode).or_insert_with(|| {
-            self.objects.push(object.clone());
-            self.objects.len() - 1
-        })
     }
 
     /// An orbit as one object, without splitting it.

@@ -6,7 +6,7 @@ use lifelab_model::{Pattern, Snapshot, Space};
 use super::{
     Object, Separation,
     objects::{Catalogue, parts_of},
-    parts::{Automaton, Cell, Limits, Parts, Recurrence, Work, clusters, future, pattern_of, unroll},
+    parts::{Automaton, Cell, Limits, Orbit, Parts, Recurrence, Work, clusters, future, pattern_of, unroll},
 };
 
 /// Following more cells than this would take gigabytes.
@@ -130,10 +130,13 @@ impl<'a> Cycle<'a> {
         parts.check_on_grid(snapshot, self.whole, &mut self.limits.work(MOST_WORK)).map(|()| parts)
     }
 
+    /// This follows every cell for a period, and so needs no guess at which of them belong together.
     fn followed(&self, cells: &[Cell]) -> Option<Parts> {
         // Other phases may have more cells than this one.
         let mut work = self.limits.work(self.size().saturating_mul(8).max(1 << 20));
-        Parts::of_cycle(self.automaton.clone(), cells, self.whole.period as usize, &mut work)
+        let whole = Orbit::within(&self.automaton, cells, self.whole.period as usize, &mut work)?;
+        let orbits = whole.independent_parts(&self.automaton, &mut work)?;
+        Some(Parts { automaton: self.automaton.clone(), orbits, rest: Vec::new(), is_whole: true })
     }
 
     /// What cannot be split is one object, which is too large to look for its apgcode.

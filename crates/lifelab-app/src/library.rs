@@ -193,7 +193,7 @@ impl Gallery {
         let (key, pass) = ((entry.name, look, pixels), ui.ctx().cumulative_pass_nr());
         // One a frame keeps the frames short.
         if !self.thumbnails.contains_key(&key) && self.drawn_in.replace(pass) != Some(pass) {
-            let image = render::thumbnail(&entry.document().snapshot, pixels[0], pixels[1], look);
+            let image = render::thumbnail(&entry.document().snapshot, None, pixels[0], pixels[1], look);
             let image = widgets::image(pixels, image.bytes());
             self.thumbnails.insert(key, ui.ctx().load_texture(entry.name, image, TextureOptions::LINEAR));
         }

@@ -111,10 +111,6 @@ pub fn soup(py: Python<'_>, number: Word, request: &str, shape: Shape) -> PyResu
 /// The rule and class of a rule in the first pass, and its spread, density, activity and mobility.
 type Measured = (String, &'static str, f64, Option<f64>, Option<f64>, Option<f64>);
 
-fn measured(Candidate { rule, measures: own, .. }: &Candidate) -> Measured {
-    (rule.rule().to_string(), own.class().name(), own.spread, own.density, own.activity, own.mobility)
-}
-
 /// The report, its plot as SVG, and every rule that was measured.
 #[pyfunction]
 pub fn explore(py: Python<'_>, request: &str) -> PyResult<(String, String, Vec<Measured>)> {
@@ -123,8 +119,9 @@ pub fn explore(py: Python<'_>, request: &str) -> PyResult<(String, String, Vec<M
     check_size(search.exploration.rules() * RULE_BYTES, options, "the table").map_err(raise)?;
     until_signal(py, |monitor| {
         let mut all = Vec::new();
-        let keep = |rule: &Candidate| {
-            all.push(measured(rule));
+        let keep = |Candidate { rule, measures: own, .. }: &Candidate| {
+            let (rule, class) = (rule.rule().to_string(), own.class().name());
+            all.push((rule, class, own.spread, own.density, own.activity, own.mobility));
             Ok(())
         };
         let report = search.first_pass(monitor, keep).and_then(|()| search.finish(monitor)).map_err(raise)?;

@@ -1,14 +1,10 @@
 //! An earlier state of a world, from which the looks that show ages or changes replay its run.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use lifelab_core::{Pattern, Snapshot, World, pattern::Node};
 
-pub struct Past(Mutex<Kept>);
-
-struct Kept {
+pub struct Past {
     start: Option<Snapshot>,
-    is_edited: bool,
+    pub is_edited: bool,
 }
 
 impl Past {
@@ -18,29 +14,20 @@ impl Past {
 
     pub fn new(start: &Snapshot) -> Self {
         let start = has_at_most(&start.pattern, Self::MOST_KEPT).then(|| start.clone());
-        Self(Mutex::new(Kept { start, is_edited: false }))
-    }
-
-    pub fn note_edit(&self) {
-        self.kept().is_edited = true;
+        Self { start, is_edited: false }
     }
 
     /// Notes that a world is about to run.
-    pub fn note_run(&self, world: &World) {
-        let mut kept = self.kept();
-        if std::mem::take(&mut kept.is_edited) {
-            let small = kept.start.take().filter(|start| has_at_most(&start.pattern, Self::MOST_COPIED));
-            kept.start = small.map(|_| world.snapshot());
+    pub fn note_run(&mut self, world: &World) {
+        if std::mem::take(&mut self.is_edited) {
+            let small = self.start.take().filter(|start| has_at_most(&start.pattern, Self::MOST_COPIED));
+            self.start = small.map(|_| world.snapshot());
         }
     }
 
     /// The states from which a world follows, as a replay needs them.
     pub fn states(&self, world: &World) -> Vec<Snapshot> {
-        self.kept().start.iter().cloned().chain([world.snapshot()]).collect()
-    }
-
-    fn kept(&self) -> MutexGuard<'_, Kept> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.start.iter().cloned().chain([world.snapshot()]).collect()
     }
 }
 

@@ -36,15 +36,19 @@ type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
 /// What a `lifelab.World` holds.
 #[pyclass(frozen, module = "lifelab._native")]
 pub struct Handle {
-    world: Mutex<World>,
+    live: Mutex<Live>,
     /// What never changes: the rule, the grid, and the name and comments that came with the cells.
     notes: Document,
     /// The file that the cells came from, which they must not replace at a loss.
     pub file: File,
     pub options: Options,
-    past: Past,
     #[pyo3(get)]
     seed: Option<u64>,
+}
+
+struct Live {
+    world: World,
+    past: Past,
 }
 
 impl Handle {
@@ -52,8 +56,8 @@ impl Handle {
         let Document { snapshot, name, author, comments, .. } = document;
         let setup = Snapshot { rule: snapshot.rule.clone(), space: snapshot.space, ..Snapshot::default() };
         let (notes, past) = (Document { name, author, comments, ..setup.into() }, Past::new(&snapshot));
-        let world = World::new(snapshot, options).map_err(raise)?.into();
-        Ok(Self { world, notes, file, options, past, seed })
+        let live = Live { world: World::new(snapshot, options).map_err(raise)?, past }.into();
+        Ok(Self { live, notes, file, options, seed })
     }
 
     pub fn rule(&self) -> &Rule {
@@ -61,11 +65,11 @@ impl Handle {
     }
 
     /// Waits for any other thread to finish with the world, in such a way that Ctrl-C ends the wait.
-    fn lock(&self, py: Python<'_>) -> PyResult<MutexGuard<'_, World>> {
+    fn lock(&self, py: Python<'_>) -> PyResult<MutexGuard<'_, Live>> {
         loop {
-            match self.world.try_lock() {
-                Ok(world) => return Ok(world),
-                Err(TryLockError::Poisoned(world)) => return Ok(world.into_inner()),
+            match self.live.try_lock() {
+                Ok(live) => return Ok(live),
+                Err(TryLockError::Poisoned(live)) => return Ok(live.into_inner()),
                 Err(TryLockError::WouldBlock) => py.detach(|| thread::sleep(Duration::from_micros(100))),
             }
             py.check_signals()?;
@@ -78,7 +82,7 @@ impl Handle {
         py: Python<'_>,
         work: impl FnOnce(&mut World) -> PyResult<T> + Send,
     ) -> PyResult<T> {
-        let world = &mut *self.lock(py)?;
+        let world = &mut self.lock(py)?.world;
         unlocked(py, || work(world))
     }
 
@@ -106,11 +110,12 @@ impl Handle {
 
     /// Lays such cells over the world's, after clearing a window if one is given.
     pub fn lay(&self, py: Python<'_>, cells: &Pattern, cleared: Option<Window>) -> PyResult<()> {
-        self.with(py, |world| {
+        let Live { world, past } = &mut *self.lock(py)?;
+        unlocked(py, || {
             let cells = placed(world, cells)?;
             let cleared = cleared.map(|window| values::area(world.space(), window)).transpose()?;
             let kept = |old: &Pattern| cleared.map_or_else(|| old.clone(), |area| old.outside(&area));
-            self.past.note_edit();
+            past.is_edited = true;
             world.edit(|old| kept(old).combined(&cells, Combine::Or)).map_err(raise)
         })
     }
@@ -149,15 +154,15 @@ impl Handle {
     }
 
     fn generation(&self, py: Python<'_>) -> PyResult<Integer> {
-        Ok(self.lock(py)?.generation().clone().into())
+        Ok(self.lock(py)?.world.generation().clone().into())
     }
 
     fn engine(&self, py: Python<'_>) -> PyResult<&'static str> {
-        Ok(self.lock(py)?.engine().name())
+        Ok(self.lock(py)?.world.engine().name())
     }
 
     fn background(&self, py: Python<'_>) -> PyResult<bool> {
-        let world = self.lock(py)?;
+        let world = &self.lock(py)?.world;
         Ok(world.space().size().is_none() && world.rule().is_background_alive(world.generation()))
     }
 
@@ -179,8 +184,8 @@ impl Handle {
     }
 
     fn step(&self, py: Python<'_>, generations: Count) -> PyResult<()> {
-        let world = &mut *self.lock(py)?;
-        self.past.note_run(world);
+        let Live { world, past } = &mut *self.lock(py)?;
+        past.note_run(world);
         let target = world.generation() + generations.0;
         let slice = Budget::milliseconds(MILLISECONDS_BETWEEN_LOOKS);
         while unlocked(py, || world.advance(&target, slice).map_err(raise))? == Progress::BudgetSpent {
@@ -191,8 +196,8 @@ impl Handle {
 
     /// Runs until there is a verdict, and returns the report as JSON and in words.
     fn settle(&self, py: Python<'_>, limit: Count) -> PyResult<(String, String)> {
-        let world = &mut *self.lock(py)?;
-        self.past.note_run(world);
+        let Live { world, past } = &mut *self.lock(py)?;
+        past.note_run(world);
         let request = run::Request { generations: Some(limit.0), until_settled: true };
         let running = &mut *world;
         let (report, ending) = until_signal(py, move |monitor| {
@@ -216,9 +221,9 @@ impl Handle {
     /// A still picture. Unless its look shows the past, it is drawn with no copy of the cells.
     fn picture(&self, py: Python<'_>, request: &str) -> PyResult<Vec<u8>> {
         let request: draw::Request = values::parsed(request)?;
-        let world = &mut *self.lock(py)?;
+        let Live { world, past } = &mut *self.lock(py)?;
         until_signal(py, move |monitor| {
-            let history = if request.shows_past() { self.past.states(world) } else { Vec::new() };
+            let history = if request.shows_past() { past.states(world) } else { Vec::new() };
             let mut file = Vec::new();
             draw::still(history, world, &request, self.options, monitor, &mut file).map_err(raise)?;
             Ok(file)
@@ -226,19 +231,19 @@ impl Handle {
     }
 
     fn get(&self, py: Python<'_>, row: Integer, column: Integer) -> PyResult<u8> {
-        let world = self.lock(py)?;
+        let world = &self.lock(py)?.world;
         guarded(|| Ok(world.state(&values::point(world.space(), row, column))))
     }
 
     fn set(&self, py: Python<'_>, row: Integer, column: Integer, state: u8) -> PyResult<()> {
-        let mut world = self.lock(py)?;
+        let Live { world, past } = &mut *self.lock(py)?;
         let cell = values::point(world.space(), row, column);
-        self.past.note_edit();
+        past.is_edited = true;
         guarded(|| world.set_state(&cell, state).map_err(raise))
     }
 
     fn window<'py>(&self, py: Python<'py>, window: Window) -> PyResult<Array<'py, u8>> {
-        let world = &mut *self.lock(py)?;
+        let world = &mut self.lock(py)?.world;
         let Rect { corner, width, height } = values::area(world.space(), window)?;
         let bytes = width.clone().max(1u8.into()) * height.clone().max(1u8.into());
         let what = format_args!("an array of {height} rows and {width} columns");
@@ -342,11 +347,11 @@ impl Handle {
         };
         let cells = other.indexed_cells(py)?;
         let result = self.derived(py, self.document(py)?.snapshot.into(), None)?;
+        result.lock(py)?.past.is_edited = true;
         result.with(py, |world| {
             let Point { x, y } = world.space().corner();
             let adds = matches!(how, Combine::Or | Combine::Xor);
             let cells = if adds { placed(world, &cells)? } else { cells.translated(x, y) };
-            result.past.note_edit();
             world.edit(|own| own.combined(&cells, how)).map_err(raise)
         })?;
         Ok(result)

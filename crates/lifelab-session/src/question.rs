@@ -128,7 +128,7 @@ fn preview(Document { snapshot, .. }: Document) -> Preview {
     let [width, height] = Preview::SIZE;
     Preview {
         summary: Vec::from_iter(size.into_iter().chain(facts)).join(" · "),
-        pixels: render::thumbnail(&snapshot, width, height, Look::Dark).pixels.into_flattened(),
+        pixels: render::thumbnail(&snapshot, None, width, height, Look::Dark).pixels.into_flattened(),
     }
 }
 

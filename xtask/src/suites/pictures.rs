@@ -143,7 +143,7 @@ fn time_frame(bench: &Bench, world: &World, look: Look, scale: Option<f64>) -> R
     let (mut renderer, mut image) = (Renderer::new(Style { look, ..Style::default() }), Image::default());
     let mut paint = || {
         let clock = Instant::now();
-        renderer.render_into(world, &camera, &mut image);
+        renderer.compose(world, &camera).paint(&mut image);
         clock.elapsed().as_secs_f64()
     };
     let best = (0..=2 * bench.settings.repeats()).map(|_| paint()).fold(f64::MAX, f64::min);

@@ -1,5 +1,6 @@
 //! Quantiles, means and their 95% confidence intervals.
 
+use num_traits::AsPrimitive;
 use serde::{Serialize, Serializer};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -32,16 +33,8 @@ fn by_name<S: Serializer>(quantiles: &[Option<f64>; 5], serializer: S) -> Result
 
 impl Statistics {
     /// Describes values, each with how often it occurs, and `censored` more that are higher than all of them.
-    pub fn of(counts: impl IntoIterator<Item = (u64, u64)>, censored: u64) -> Self {
-        Self::of_counts(counts.into_iter().map(|(value, count)| (value as f64, count)).collect(), censored)
-    }
-
-    /// Describes measured values.
-    pub fn of_values(values: &[f64]) -> Self {
-        Self::of_counts(values.iter().map(|&value| (value, 1)).collect(), 0)
-    }
-
-    fn of_counts(mut counts: Vec<(f64, u64)>, censored: u64) -> Self {
+    pub fn of<T: AsPrimitive<f64>>(counts: impl IntoIterator<Item = (T, u64)>, censored: u64) -> Self {
+        let mut counts: Vec<_> = counts.into_iter().map(|(value, count)| (value.as_(), count)).collect();
         counts.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
         let size = counts.iter().map(|(_, count)| count).sum::<u64>() + censored;
         let ranked = |rank: u64| {
@@ -69,6 +62,11 @@ impl Statistics {
         let median_interval = [outside, outside.map(|outside| size - 1 - outside)].map(|rank| ranked(rank?));
         let mean_interval = [-1.0, 1.0].map(|side| Some(mean? + side * margin?));
         Self { quantiles: [0.0, 0.25, 0.5, 0.75, 1.0].map(quantile), median_interval, mean, mean_interval }
+    }
+
+    /// Describes measured values.
+    pub fn of_values(values: &[f64]) -> Self {
+        Self::of(values.iter().map(|&value| (value, 1)), 0)
     }
 }
 

@@ -61,7 +61,7 @@ impl Jobs for SoupJobs {
     }
 
     fn run(&self, job: u64, options: Options, monitor: &dyn Monitor) -> Result<Tally, JobError> {
-        let soups = self.soups.get_or_init(|| self.plan.soups());
+        let soups = self.soups.get_or_init(|| Soups::new(&self.plan));
         let searchers = || self.searchers.lock().expect("no thread has panicked");
         let idle = searchers().pop();
         let mut searcher =

@@ -51,10 +51,6 @@ pub struct Plan {
 impl Plan {
     /// The longest side of a soup.
     pub const LONGEST_SIDE: u64 = 256;
-
-    fn soups(&self) -> Soups {
-        Soups::new(self.seed, [self.size.0 as i64, self.size.1 as i64], self.symmetry)
-    }
 }
 
 impl Default for Plan {
@@ -186,7 +182,7 @@ impl Census {
 
     /// Any soup, whether it has been searched or not.
     pub fn soup(&self, number: u64) -> Snapshot {
-        let pattern = Pattern::from_cells(self.plan.soups().cells(number).map(|[x, y]| (x, y, 1)));
+        let pattern = Pattern::from_cells(Soups::new(&self.plan).cells(number).map(|[x, y]| (x, y, 1)));
         Snapshot { pattern, rule: self.plan.rule.clone(), ..Snapshot::default() }
     }
 
@@ -208,24 +204,21 @@ impl Census {
     /// The numbers and exact lifespans of the soups that took longest to settle, longest first. They are taken from
     /// the 64 that ran longest in the census, which are run again as far as is needed.
     pub fn longest_lived(&self, most: usize) -> Result<Vec<(u64, u64)>, JobError> {
+        let memory = Some(self.options.memory.unwrap_or(u64::MAX).min(searcher::MEMORY));
+        let options = Options { engine: None, memory, ..self.options };
         let mut longest: Vec<(u64, u64)> = Vec::new();
         for &(Reverse(settled_by), soup) in &self.tally.slowest {
             if longest.len() == most && longest.last().is_none_or(|&(_, least)| least > settled_by) {
                 break;
             }
-            longest.extend(self.lifespan(soup, settled_by)?.map(|lifespan| (soup, lifespan)));
+            let limit = settled_by.min(searcher::LIMIT) + searcher::LIMIT;
+            let mut watch = Watch::new(self.soup(soup), options, limit.into())?;
+            drive(&(), |budget| watch.advance(budget))?;
+            let lifespan = watch.finish().1.and_then(|outcome| outcome.since().try_into().ok());
+            longest.extend(lifespan.map(|lifespan| (soup, lifespan)));
             longest.sort_by_key(|&(soup, lifespan)| (Reverse(lifespan), soup));
             longest.truncate(most);
         }
         Ok(longest)
-    }
-
-    fn lifespan(&self, soup: u64, settled_by: u64) -> Result<Option<u64>, JobError> {
-        let limit = settled_by.min(searcher::LIMIT) + searcher::LIMIT;
-        let memory = Some(self.options.memory.unwrap_or(u64::MAX).min(searcher::MEMORY));
-        let mut watch =
-            Watch::new(self.soup(soup), Options { engine: None, memory, ..self.options }, limit.into())?;
-        drive(&(), |budget| watch.advance(budget))?;
-        Ok(watch.finish().1.and_then(|outcome| outcome.since().try_into().ok()))
     }
 }

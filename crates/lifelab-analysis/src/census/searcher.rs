@@ -14,7 +14,7 @@ use super::{Fate, ash::Ash, field::Field, ships::Ships, soups::Soups, tally::Tal
 use crate::{
     growth::grows_steadily,
     objects::{Catalogue, parts_of},
-    parts::{Automaton, Cell, LONGEST_PERIOD, NO_LIMITS, pattern_of},
+    parts::{Automaton, Cell, LONGEST_PERIOD, NO_LIMITS, Parts, pattern_of},
 };
 
 /// The generations after which a soup counts as unsettled.
@@ -188,20 +188,15 @@ impl Searcher {
         };
         let (mut population, mut may_have_settled, mut stage) = (cells.len() as u64, true, 0);
         loop {
-            let work = 8 * population + (8192 << stage);
             if may_have_settled {
                 memory::reserve(PROOF_BYTES_PER_CELL * population)?;
-            }
-            if let Some(parts) = may_have_settled
-                .then(|| parts_of(&state, LONGEST_PERIOD, work, &NO_LIMITS))
-                .flatten()
-                .filter(|parts| parts.is_whole)
-            {
-                parts
-                    .orbits
-                    .iter()
-                    .for_each(|orbit| self.found.extend(self.catalogue.contents(&parts.automaton, orbit)));
-                return Ok(Ok(time));
+                let parts = parts_of(&state, LONGEST_PERIOD, 8 * population + (8192 << stage), &NO_LIMITS);
+                if let Some(Parts { automaton, orbits, is_whole: true, .. }) = parts {
+                    orbits
+                        .iter()
+                        .for_each(|orbit| self.found.extend(self.catalogue.contents(&automaton, orbit)));
+                    return Ok(Ok(time));
+                }
             }
             if time >= LIMIT {
                 return Ok(Err(Fate::Unsettled));
@@ -242,14 +237,14 @@ fn most_cells(soups: &Soups) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::census::Symmetry;
+    use crate::census::Plan;
 
     #[test]
     fn a_soup_that_cannot_be_run_has_not_exploded() {
         let rule = "R9,C0,M1,S1..90,B1..90,NM".parse().unwrap();
         let fate = |memory, allowed| {
             let mut searcher = Searcher { memory, ..Searcher::new(&rule, Isa::best()) };
-            searcher.search(&Soups::new(1, [16, 16], Symmetry::C1), 0, allowed).ok()?;
+            searcher.search(&Soups::new(&Plan { seed: 1, ..Plan::default() }), 0, allowed).ok()?;
             searcher.take_tally().counts.into_keys().next()
         };
         assert_eq!(fate(MEMORY, None).unwrap(), "exploded");

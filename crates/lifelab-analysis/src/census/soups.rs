@@ -7,6 +7,8 @@ use rand_xoshiro::{
 };
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
+use super::Plan;
+
 /// A symmetry of soups, by apgsearch's name: the group, its mirrors, and the number of cells at its centre.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symmetry {
@@ -88,7 +90,8 @@ pub struct Soups {
 }
 
 impl Soups {
-    pub fn new(seed: u64, sides: [i64; 2], symmetry: Symmetry) -> Self {
+    pub fn new(&Plan { seed, size: (width, height), symmetry, .. }: &Plan) -> Self {
+        let sides = [width as i64, height as i64];
         let size = [0, 1].map(|axis| match symmetry.centre[axis] {
             0 => sides[axis],
             // A half turn only doubles the height, and the width just has to suit its centre.

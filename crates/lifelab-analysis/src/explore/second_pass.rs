@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use lifelab_engines::{Options, World, WorldError};
+use lifelab_engines::{Options, World};
 use lifelab_jobs::{JobError, Jobs};
 use lifelab_kernel::Isa;
 use lifelab_model::{Monitor, Pattern, Point, Snapshot, pattern::Fill, rule::CountedRule};
@@ -56,9 +56,16 @@ impl Jobs for SecondPass {
         };
         let picked = likeliest(&rule, if can_travel(counts) { sifted } else { 0 }, seed, isa, monitor)?;
         let mut finds: Vec<Object> = Vec::new();
-        for soup in (0..soups).map(draw).chain(picked) {
+        'soups: for soup in (0..soups).map(draw).chain(picked) {
             monitor.check()?;
-            let objects = objects_left(Snapshot { rule: rule.clone(), ..Snapshot::new(soup) }, options)?;
+            let mut world = World::new(Snapshot { rule: rule.clone(), ..Snapshot::new(soup) }, options)?;
+            for _ in 0..STAGES {
+                world.step(STAGE)?;
+                if world.population() > MOST_CELLS.into() {
+                    continue 'soups;
+                }
+            }
+            let objects = separate(&world.snapshot(), WORK).objects;
             for object in objects.into_iter().filter(|object| object.period > 1 || object.moves()) {
                 match finds.iter_mut().find(|known| known.apgcode == object.apgcode) {
                     Some(known) => known.count += object.count,
@@ -69,15 +76,4 @@ impl Jobs for SecondPass {
         finds.sort_by_key(|object| Reverse(object.count));
         Ok(finds.into_iter().map(|object| (object.clone(), object.pattern)).collect())
     }
-}
-
-fn objects_left(soup: Snapshot, options: Options) -> Result<Vec<Object>, WorldError> {
-    let mut world = World::new(soup, options)?;
-    for _ in 0..STAGES {
-        world.step(STAGE)?;
-        if world.population() > MOST_CELLS.into() {
-            return Ok(Vec::new());
-        }
-    }
-    Ok(separate(&world.snapshot(), WORK).objects)
 }

@@ -6,7 +6,7 @@ use super::cells::Cell;
 /// after the last that has a cell take no room.
 #[derive(Clone, Debug, Default)]
 pub struct Generations {
-    shape: Shape,
+    pub shape: Shape,
     /// The very first cell, from which the first of each generation is counted.
     origin: [i64; 2],
     last: [i64; 2],
@@ -68,10 +68,6 @@ impl Generations {
     /// The cells of all the generations.
     pub fn total(&self) -> usize {
         self.shape.ends.iter().map(|end| end.1 as usize).sum()
-    }
-
-    pub fn shape(&self) -> &Shape {
-        &self.shape
     }
 
     /// The cells of one generation, in order.

@@ -65,13 +65,6 @@ impl Parts {
         parts
     }
 
-    /// The parts of cells that recur as a whole within `period` generations. This follows every cell for a period,
-    /// and so needs no guess at which of them belong together.
-    pub fn of_cycle(automaton: Automaton, cells: &[Cell], period: usize, work: &mut Work) -> Option<Self> {
-        let orbits = Orbit::within(&automaton, cells, period, work)?.independent_parts(&automaton, work)?;
-        Some(Self { automaton, orbits, rest: Vec::new(), is_whole: true })
-    }
-
     fn search(&mut self, longest: i64, work: &mut Work) -> Option<()> {
         const FIRST_HORIZON: i64 = 4;
         let gap = self.automaton.gap();
@@ -81,8 +74,7 @@ impl Parts {
             let mut wakes = vec![false; self.orbits.len()];
             let mut last_meeting = None;
             for (first, second, times) in encounters(&self.orbits, gap, work)? {
-                let future = (*times.start()).max(0)..=*times.end();
-                if let Some(time) = self.orbits[first].meeting(&self.orbits[second], future, gap, work)? {
+                if let Some(time) = self.orbits[first].meeting(&self.orbits[second], times, gap, work)? {
                     (wakes[first], wakes[second], last_meeting) = (true, true, last_meeting.max(Some(time)));
                 }
             }

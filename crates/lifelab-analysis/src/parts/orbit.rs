@@ -191,13 +191,13 @@ impl Orbit {
     pub fn meets_after(&self, other: &Self, time: i64, gap: [i64; 2], work: &mut Work) -> Option<bool> {
         let [ours, theirs] = [self, other].map(|orbit| orbit.placed([0; 2], -time));
         let Some(times) = ours.encounter(&theirs, gap) else { return Some(false) };
-        Some(ours.meeting(&theirs, (*times.start()).max(0)..=*times.end(), gap, work)?.is_some())
+        Some(ours.meeting(&theirs, times, gap, work)?.is_some())
     }
 
-    /// The first of `times` at which the two are within `gap`. The outer `None` says that the work ran out.
+    /// The first of `times`, from 0 on, at which the two are within `gap`. The outer `None` says that the work ran out.
     pub fn meeting(&self, other: &Self, times: Times, gap: [i64; 2], work: &mut Work) -> Option<Option<i64>> {
         let cost = 1 + (self.cells(0).len() + other.cells(0).len()) / 64;
-        for time in times {
+        for time in (*times.start()).max(0)..=*times.end() {
             work.spend(cost)?;
             if self.is_near(other, time, gap) {
                 return Some(Some(time));

@@ -70,7 +70,7 @@ impl Splitter<'_> {
         let whole = Generations::union(group);
         let is_turned = whole.cells(0).take(1).any(|first| !automaton.allows([first.x, first.y]));
         // These cost no work, or a result would depend on what happens to be remembered.
-        let known = self.trials.entry((whole.shape().clone(), is_turned));
+        let known = self.trials.entry((whole.shape, is_turned));
         *known.or_insert_with(|| run(&mut Work::new(u64::MAX)))
     }
 

@@ -17,7 +17,7 @@ use num_bigint::BigUint;
 
 pub(crate) use self::proof::displacement;
 use self::{
-    proof::{alternates, flashing_grid, is_extinct, prove, repeat},
+    proof::{flashing_grid, is_extinct, repeat},
     schedule::Schedule,
     search::Search,
     settling::{Settlement, SettlingDetector},
@@ -189,7 +189,7 @@ impl Watch {
                 self.search(now - self.scanned, first, from, earlier.max(first))
             }
             Stage::FindStart(mut search) => {
-                if !search.has_begun() {
+                if search.fingerprints.is_empty() {
                     self.timeline.checkpoint();
                 }
                 match search.observe(now, self.fingerprint()) {
@@ -207,12 +207,17 @@ impl Watch {
                 let may_halve = period % 4 == 2 && flashing_grid(self.world()).is_some();
                 (stage, since + if may_halve { period / 2 } else { period })
             }
-            Stage::Prove { since, period } => match prove(&self.timeline, since, now - since) {
-                Some((outcome, end)) if end <= self.schedule.limit => (Stage::Finish(Some(outcome)), end),
-                Some(_) => self.give_up(),
-                None if now < since + period => (stage, since + period),
-                None => self.scan_on(),
-            },
+            Stage::Prove { since, period } => {
+                let before = &self.timeline.latest().1;
+                let outcome = repeat(self.world(), before, self.timeline.absolute(since), now - since);
+                let end = if matches!(outcome, Some(Outcome::Extinct { .. })) { since } else { now };
+                match outcome {
+                    Some(_) if end <= self.schedule.limit => (Stage::Finish(outcome), end),
+                    Some(_) => self.give_up(),
+                    None if now < since + period => (stage, since + period),
+                    None => self.scan_on(),
+                }
+            }
             Stage::FindSettling(mut settlement) => {
                 if settlement.observe(self.world(), now) {
                     self.timeline.checkpoint();
@@ -227,7 +232,7 @@ impl Watch {
     /// The engine's fingerprint, and the generation's parity if the rule alternates.
     fn fingerprint(&mut self) -> u64 {
         let world = &mut self.timeline.world;
-        world.fingerprint() ^ u64::from(alternates(world) && world.generation().bit(0))
+        world.fingerprint() ^ u64::from(world.rule().time_period() > 1 && world.generation().bit(0))
     }
 
     fn scan(&mut self, monitor: &dyn Monitor) -> (Stage, u64) {
@@ -246,7 +251,8 @@ impl Watch {
                     let earliest = settlement.earliest;
                     return self.find_settling(settlement.into(), earliest, monitor);
                 }
-                if now == self.schedule.limit && self.schedule.overshoots() {
+                if now == self.schedule.limit {
+                    // The world will be taken beyond the limit, and so has to come back.
                     self.timeline.checkpoint();
                 } else if now + now / 16 < self.schedule.limit {
                     self.timeline.checkpoint_if_due();

@@ -4,15 +4,7 @@ use lifelab_engines::World;
 use lifelab_model::{Pattern, Rect, space::Topology};
 use num_bigint::{BigInt, BigUint};
 
-use super::timeline::Timeline;
 use crate::Outcome;
-
-/// The outcome and the generation at which it is complete, if the present state repeats the one at `since`.
-pub fn prove(timeline: &Timeline, since: u64, period: u64) -> Option<(Outcome, u64)> {
-    let outcome = repeat(&timeline.world, &timeline.latest().1, timeline.absolute(since), period)?;
-    let end = if matches!(outcome, Outcome::Extinct { .. }) { since } else { since + period };
-    Some((outcome, end))
-}
 
 /// The outcome, if the world repeats the state that it had a period `before`.
 pub fn repeat(world: &World, before: &Pattern, since: BigUint, period: u64) -> Option<Outcome> {
@@ -31,11 +23,6 @@ pub fn repeat(world: &World, before: &Pattern, since: BigUint, period: u64) -> O
 
 pub fn is_extinct(world: &World) -> bool {
     world.population() == BigUint::ZERO
-}
-
-/// Whether the stored cells follow one rule at even generations and another at odd ones.
-pub fn alternates(world: &World) -> bool {
-    world.rule().time_period() > 1
 }
 
 /// The whole grid, if its background alternates and no edge shows that: the true cells then have no parity.

@@ -38,11 +38,6 @@ impl Schedule {
         Self { end: limit + schedule.stride_at(limit).min(limit), ..schedule }
     }
 
-    /// Whether the world will be taken beyond the limit, and so has to come back.
-    pub fn overshoots(&self) -> bool {
-        self.end > self.limit
-    }
-
     pub fn stride_at(&self, generation: u64) -> u64 {
         let doublings = (generation / (Self::FIRST_STRIDE * Self::STRIDES_PER_BURST) + 1).next_power_of_two();
         let stride = self.first_stride * doublings;

@@ -6,7 +6,7 @@ pub struct Search {
     /// The generations that are tried, in order. The last is known to recur.
     trials: Vec<u64>,
     /// The fingerprints of as many trials as have been passed.
-    fingerprints: Vec<u64>,
+    pub fingerprints: Vec<u64>,
     /// How many trials have failed.
     failed: usize,
     /// No generation before this one recurs.
@@ -20,10 +20,6 @@ impl Search {
         let step = (to - from).div_ceil(Self::MOST_TRIALS).max(1);
         let trials = (0..(to - from).div_ceil(step)).map(|trial| from + trial * step).chain([to]).collect();
         Self { period, trials, fingerprints: Vec::new(), failed: 0, floor }
-    }
-
-    pub fn has_begun(&self) -> bool {
-        !self.fingerprints.is_empty()
     }
 
     pub fn wanted(&self) -> u64 {

@@ -56,7 +56,7 @@ pub fn run(mut launch: Launch, config: Config) -> Result<(), WindowError> {
 }
 
 fn icon() -> Option<IconData> {
-    let image = render::thumbnail(&library::find("glider")?.document().snapshot, 128, 128, Look::Dark);
+    let image = render::thumbnail(&library::find("glider")?.document().snapshot, None, 128, 128, Look::Dark);
     Some(IconData { rgba: image.bytes().to_vec(), width: 128, height: 128 })
 }
 

@@ -115,7 +115,7 @@ impl Report {
             lifespan.note +=
                 " On the infinite plane, density is the population divided by the area of the start.";
         }
-        lifespan.above(&density)
+        lifespan.above(Some(&density))
     }
 }
 

@@ -226,5 +226,5 @@ fn a_figure_that_depends_on_a_censored_value_is_left_out() {
     assert_eq!(statistics.quantiles, [Some(10.0), Some(20.0), Some(20.0), None, None]);
     assert_eq!(statistics.median_interval, [Some(10.0), None]);
     assert_eq!((statistics.mean, statistics.mean_interval), (None, [None; 2]));
-    assert_eq!(Statistics::of([], 0).quantiles, [None; 5]);
+    assert_eq!(Statistics::of::<u64>([], 0).quantiles, [None; 5]);
 }

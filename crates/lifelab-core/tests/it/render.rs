@@ -98,7 +98,7 @@ fn any_camera_gives_a_picture() {
         let (look, grid_lines) = (random.pick(&Look::ALL), random.pick(&[None, Some(true), Some(false)]));
         renderer.style = Style { look, grid_lines, counts: random.chance(30), title: None };
         renderer.forget();
-        renderer.render_into(&soup, &camera, &mut image);
+        renderer.compose(&soup, &camera).paint(&mut image);
         assert!(image == renderer.render(&soup, &camera), "the last picture shows through: {camera:?}");
         assert_eq!(image.pixels.len(), (width * height) as usize);
         let mut svg = Vec::new();
@@ -111,7 +111,7 @@ fn any_camera_gives_a_picture() {
 fn a_thumbnail_shows_its_pattern() {
     for name in ["block", "sir-robin", "hexagonal-glider", "triangular-glider", "wireworld-clock"] {
         let start = library::find(name).unwrap().document().snapshot;
-        let (image, theme) = (thumbnail(&start, 64, 48, Look::Light), Look::Light.theme(&start.rule));
+        let (image, theme) = (thumbnail(&start, None, 64, 48, Look::Light), Look::Light.theme(&start.rule));
         assert!(image.pixels.iter().any(|colour| theme.states[1..].contains(colour)), "{name}");
     }
 }

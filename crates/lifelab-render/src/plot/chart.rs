@@ -6,17 +6,10 @@ use super::{
     frame::{Frame, WIDTH},
     svg::pieces,
 };
+use crate::render::rgb;
 
 /// Okabe and Ito's, but for the yellow, which is too faint on white.
-const COLOURS: [Colour; 7] = [
-    [0x00, 0x72, 0xb2, 0xff],
-    [0xd5, 0x5e, 0x00, 0xff],
-    [0x00, 0x9e, 0x73, 0xff],
-    [0x33, 0x33, 0x33, 0xff],
-    [0xcc, 0x79, 0xa7, 0xff],
-    [0xe6, 0x9f, 0x00, 0xff],
-    [0x56, 0xb4, 0xe9, 0xff],
-];
+const COLOURS: [u32; 7] = [0x0072b2, 0xd55e00, 0x009e73, 0x333333, 0xcc79a7, 0xe69f00, 0x56b4e9];
 
 /// The radius, sides and turn of each mark. There is one fewer than of colours, so that pairs do not repeat.
 const SHAPES: [(f32, u8, f32); 6] =
@@ -77,31 +70,27 @@ impl Datum {
 impl Chart {
     /// Lays it out.
     pub fn figure(&self) -> Figure {
-        let mut figure = self.headings();
-        let frame = self.add_to(&mut figure, 380.0);
-        self.add_legend(&mut figure, &frame);
-        figure.closed(&self.full_note())
+        self.above(None)
     }
 
-    /// Lays it out over a chart of the same series, which has no headings, legend or note of its own.
-    pub fn above(&self, lower: &Self) -> Figure {
-        let mut figure = self.headings();
-        let frame = self.add_to(&mut figure, 260.0);
-        lower.add_to(&mut figure, 260.0);
-        self.add_legend(&mut figure, &frame);
-        figure.closed(&self.full_note())
-    }
-
-    fn headings(&self) -> Figure {
+    /// Lays it out over any `lower` chart of the same series, which has no headings, legend or note of its own.
+    pub fn above(&self, lower: Option<&Self>) -> Figure {
         let legend = self.legend().map(|(_, name)| Style::LABEL.room(&name) + 42.0).fold(0.0, f32::max);
-        Figure::headed(WIDTH + legend.ceil(), &self.title, &self.subtitle)
-    }
-
-    fn full_note(&self) -> String {
-        match self.series.len() {
+        let mut figure = Figure::headed(WIDTH + legend.ceil(), &self.title, &self.subtitle);
+        let frame = self.add_to(&mut figure, if lower.is_some() { 260.0 } else { 380.0 });
+        if let Some(lower) = lower {
+            lower.add_to(&mut figure, 260.0);
+        }
+        for (row, (index, name)) in self.legend().enumerate() {
+            let [x, y] = [WIDTH - MARGIN + 6.0, frame.top + 8.0 + 20.0 * row as f32];
+            figure.line([[x, y], [x + 28.0, y]], 2.0, colour(index));
+            add_mark(&mut figure, [x + 14.0, y], index, false);
+            figure.text([x + 36.0, y + 5.0], &name, Style::LABEL);
+        }
+        figure.closed(&match self.series.len() {
             ..=MOST_NAMED => self.note.clone(),
             count => format!("{} The {} curves are too many to name.", self.note, grouped(count)),
-        }
+        })
     }
 
     fn legend(&self) -> impl Iterator<Item = (usize, String)> {
@@ -118,7 +107,7 @@ impl Chart {
         if self.series.len() > MOST_NAMED {
             for data in self.series.iter().flat_map(|series| self.stretches(series)) {
                 let path: Vec<_> = data.iter().map(|datum| frame.spot(datum.x, datum.y)).collect();
-                let colour = with_opacity(COLOURS[0], 110);
+                let colour = with_opacity(colour(0), 110);
                 match path[..] {
                     [only] => figure.polygon(regular(only, 2.0, 8, 0.0), colour),
                     _ => figure.line(path, 1.0, colour),
@@ -133,15 +122,6 @@ impl Chart {
             }
         }
         frame
-    }
-
-    fn add_legend(&self, figure: &mut Figure, frame: &Frame) {
-        for (row, (index, name)) in self.legend().enumerate() {
-            let [x, y] = [WIDTH - MARGIN + 6.0, frame.top + 8.0 + 20.0 * row as f32];
-            figure.line([[x, y], [x + 28.0, y]], 2.0, colour(index));
-            add_mark(figure, [x + 14.0, y], index, false);
-            figure.text([x + 36.0, y + 5.0], &name, Style::LABEL);
-        }
     }
 
     /// The parts of a series between its gaps.
@@ -195,7 +175,7 @@ impl Chart {
 }
 
 pub(super) fn colour(index: usize) -> Colour {
-    COLOURS[index % COLOURS.len()]
+    rgb(COLOURS[index % COLOURS.len()])
 }
 
 fn add_mark(figure: &mut Figure, spot: Spot, index: usize, is_hollow: bool) {

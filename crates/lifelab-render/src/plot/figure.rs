@@ -3,7 +3,6 @@
 use lifelab_formats::format::harmless;
 use lifelab_model::Snapshot;
 
-use super::{raster, svg};
 pub(super) use crate::render::{Align, Colour};
 use crate::render::{Label, text_width};
 
@@ -81,16 +80,6 @@ impl Style {
 }
 
 impl Figure {
-    /// The bytes of a PNG file, with two pixels each way for one of the SVG's.
-    pub fn png(&self) -> Vec<u8> {
-        raster::png(self)
-    }
-
-    /// The text of an SVG file.
-    pub fn svg(&self) -> String {
-        svg::document(self)
-    }
-
     /// A figure that is only as high as its headings so far. Either may be empty.
     pub(super) fn headed(width: f32, title: &str, subtitle: &str) -> Self {
         let mut figure = Self { width, height: 12.0, marks: Vec::new() };

@@ -5,7 +5,7 @@ use lifelab_engines::memory;
 use lifelab_model::Snapshot;
 
 use super::figure::{Figure, Mark, PAPER, Spot, regular, with_opacity};
-use crate::render::{Colour, Image, Look, thumbnail_of, write_png};
+use crate::render::{Colour, Image, Look, thumbnail, write_png};
 
 /// The pixels of a PNG along one of an SVG.
 pub(super) const SCALE: f32 = 2.0;
@@ -13,17 +13,20 @@ pub(super) const SCALE: f32 = 2.0;
 /// The side of a gallery's picture.
 pub(super) const PICTURE_SIDE: f32 = 120.0;
 
-/// A figure that would take much of the memory is painted a band of rows at a time.
-pub(super) fn png(figure: &Figure) -> Vec<u8> {
-    let size @ [width, height] = [figure.width, figure.height].map(|side| (side * SCALE) as u32);
-    let rows = (memory::left() / 16 / u64::from(width)).clamp(64, u32::MAX.into()) as u32;
-    let bands = (0..height).step_by(rows as usize).map(|top| {
-        let mut band = Image::new(width, rows.min(height - top), PAPER);
-        figure.marks.iter().for_each(|mark| paint(mark, &mut band, top.into()));
-        band
-    });
-    let mut file = Vec::new();
-    write_png(size, bands, &mut file).map_or(Vec::new(), |()| file)
+impl Figure {
+    /// The bytes of a PNG file, with two pixels each way for one of the SVG's.
+    pub fn png(&self) -> Vec<u8> {
+        let size @ [width, height] = [self.width, self.height].map(|side| (side * SCALE) as u32);
+        // A figure that would take much of the memory is painted a band of rows at a time.
+        let rows = (memory::left() / 16 / u64::from(width)).clamp(64, u32::MAX.into()) as u32;
+        let bands = (0..height).step_by(rows as usize).map(|top| {
+            let mut band = Image::new(width, rows.min(height - top), PAPER);
+            self.marks.iter().for_each(|mark| paint(mark, &mut band, top.into()));
+            band
+        });
+        let mut file = Vec::new();
+        write_png(size, bands, &mut file).map_or(Vec::new(), |()| file)
+    }
 }
 
 /// Paints a mark on the band that starts at the row `top`.
@@ -35,7 +38,10 @@ fn paint(mark: &Mark, band: &mut Image, top: i64) {
         Mark::Picture([x, y], cells) => {
             let y = (y * SCALE) as i64 - top;
             if (-(PICTURE_SIDE * SCALE) as i64..band.height.into()).contains(&y) {
-                band.paste(&picture(cells), (x * SCALE) as i64, y);
+                let (picture, x) = (picture(cells), (x * SCALE) as i64);
+                for (row, pixels) in (y..).zip(picture.pixels.chunks(picture.width as usize)) {
+                    (x..).zip(pixels).for_each(|(column, &colour)| band.blend(column, row, colour, 255));
+                }
             }
         }
     }
@@ -44,7 +50,7 @@ fn paint(mark: &Mark, band: &mut Image, top: i64) {
 /// A finite grid is shown whole.
 pub(super) fn picture(cells: &Snapshot) -> Image {
     let pixels = (PICTURE_SIDE * SCALE) as u32;
-    thumbnail_of(cells, cells.space.area(), pixels, pixels, Look::Light)
+    thumbnail(cells, cells.space.area(), pixels, pixels, Look::Light)
 }
 
 /// Polygons that together cover a line. All turn the same way, so that none cancels another.

@@ -112,7 +112,7 @@ impl Recorder {
 
     /// What has been recorded since the last call.
     pub fn take_trace(&mut self) -> Trace {
-        self.trace.take()
+        std::mem::replace(&mut self.trace, Trace::new(self.first.clone()))
     }
 
     /// The steps that it has covered.

@@ -6,13 +6,16 @@ use super::{
 };
 use crate::render::{LONGEST_SVG_ELEMENT, css};
 
-pub(super) fn document(Figure { width, height, marks }: &Figure) -> String {
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-         viewBox=\"0 0 {width} {height}\" \
-         stroke-linejoin=\"round\">\n<rect width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n{}</svg>\n",
-        marks.iter().map(element).collect::<String>()
-    )
+impl Figure {
+    /// The text of an SVG file.
+    pub fn svg(&self) -> String {
+        let (Self { width, height, .. }, marks) = (self, self.marks.iter().map(element).collect::<String>());
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\" stroke-linejoin=\"round\">\n\
+             <rect width=\"{width}\" height=\"{height}\" fill=\"#ffffff\"/>\n{marks}</svg>\n"
+        )
+    }
 }
 
 fn element(mark: &Mark) -> String {

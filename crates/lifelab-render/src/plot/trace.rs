@@ -180,11 +180,6 @@ impl Trace {
         };
         chart.figure()
     }
-
-    /// Moves what is known into a trace of its own.
-    pub(super) fn take(&mut self) -> Self {
-        Self { first: self.first.clone(), spans: std::mem::take(&mut self.spans) }
-    }
 }
 
 /// The nearest finite float.

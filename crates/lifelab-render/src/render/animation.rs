@@ -85,14 +85,6 @@ impl Plan {
         Ok(Self { generations, step, last, travel })
     }
 
-    pub fn usual_rate(&self) -> f64 {
-        match self.last {
-            ..=4 => 4.0,
-            5..=100 => 10.0,
-            _ => 20.0,
-        }
-    }
-
     /// The steps from the start to a frame.
     pub fn steps_to(&self, frame: u64) -> BigUint {
         (&self.step * frame).min(self.generations.clone())

@@ -23,7 +23,7 @@ pub(super) const LEAST_COUNTED: f64 = 12.0;
 const MOST_NEIGHBOURS: usize = 1 << 26;
 
 pub(super) struct Count {
-    number: i64,
+    pub number: i64,
     at: [f64; 2],
     colour: Colour,
 }
@@ -77,10 +77,6 @@ impl Surroundings {
         }
         Self { view, states: stored, is_odd: world.generation().bit(0) }
     }
-
-    pub fn covers(&self, view: &Viewport) -> bool {
-        offset_within(view, &self.view).is_some()
-    }
 }
 
 /// The counts of the cells in a scene: those of the `causes`, which cover it, or else the present ones. On the open
@@ -125,14 +121,10 @@ fn state_of(world: &dyn Drawable, corner: Point) -> u8 {
 }
 
 impl Count {
-    fn label<'a>(&self, text: &'a str, scene: &Scene) -> Label<'a> {
+    pub fn label<'a>(&self, text: &'a str, scene: &Scene) -> Label<'a> {
         let room = 2.0 * scene.tiling.incircle(false).1 * scene.scale;
         let size = (room * 0.56).max(9.0).min(room * 0.8 / text_width(text, 1.0));
         Label { text, at: self.at, size, align: Align::Middle, colour: self.colour, upright: false }
-    }
-
-    pub fn svg(&self, scene: &Scene) -> String {
-        self.label(&self.number.to_string(), scene).svg()
     }
 }
 

@@ -117,8 +117,13 @@ async fn make_frames(mut animation: Animation, run: SlicedRun) -> Result<BigUint
     let cost = 4 * u64::from(first_camera.width) * u64::from(first_camera.height);
     let mut renderer = Renderer::new(picture.style.clone());
     let depth = renderer.history_depth(start, &first_camera);
+    let usual_rate = match plan.last {
+        ..=4 => 4.0,
+        5..=100 => 10.0,
+        _ => 20.0,
+    };
     // Delays are whole hundredths of a second, so they vary to keep the rate.
-    let time = |frame: u64| (frame as f64 * 100.0 / rate.unwrap_or(plan.usual_rate())).round();
+    let time = |frame: u64| (frame as f64 * 100.0 / rate.unwrap_or(usual_rate)).round();
 
     // A cycle is first gone round unseen, so that its first frame has a past.
     let length = u64::try_from(&plan.generations).unwrap_or(u64::MAX).max(1);
@@ -141,7 +146,7 @@ async fn make_frames(mut animation: Animation, run: SlicedRun) -> Result<BigUint
             next = next_to_observe(&steps, &plan.steps_to(frame), depth);
         }
         if unseen_rounds > 0 {
-            renderer.rewind(&start.generation, &plan.travel);
+            renderer.history.iter_mut().for_each(|history| history.rewind(&start.generation, &plan.travel));
             run.rewind(&mut world)?;
         }
     }

@@ -21,9 +21,11 @@ pub(super) struct History {
     generation: BigUint,
     ages: Vec<u8>,
     /// How many generations in a row before this one were seen, wherever the view is now.
-    generations: u64,
-    /// What the cells in view see now, and saw a generation ago, if their counts are wanted.
-    surroundings: [Option<Surroundings>; 2],
+    pub generations: u64,
+    /// What the cells in view see now, if their counts are wanted.
+    surroundings: Option<Surroundings>,
+    /// What they saw a generation ago, if that is known and they have not been edited since.
+    pub causes: Option<Surroundings>,
 }
 
 impl History {
@@ -54,34 +56,25 @@ impl History {
                     (false, _) => 0,
                 }
             });
-            let [latest, earlier] = before.surroundings;
             (generations, causes) = match elapsed {
-                0 => (before.generations, earlier.filter(|_| !is_edited)),
-                1 => (before.generations + 1, latest),
+                0 => (before.generations, before.causes.filter(|_| !is_edited)),
+                1 => (before.generations + 1, before.surroundings),
                 _ => (0, None),
             };
-            causes.take_if(|causes| !is_counted || !causes.covers(view));
+            causes.take_if(|causes| !is_counted || offset_within(view, &causes.view).is_none());
             if offset_within(view, &before.window).is_none() || is_counted && causes.is_none() {
                 generations = 0;
             }
         }
-        let surroundings = [is_counted.then(|| Surroundings::with_margin(world, view)), causes];
-        Self { window, generation, ages, generations, surroundings }
+        let surroundings = is_counted.then(|| Surroundings::with_margin(world, view));
+        Self { window, generation, ages, generations, surroundings, causes }
     }
 
-    pub fn generations(&self) -> u64 {
-        self.generations
-    }
-
-    /// What the cells in view saw a generation ago, if that is known and they have not been edited since.
-    pub fn causes(&self) -> Option<&Surroundings> {
-        self.surroundings[1].as_ref()
-    }
-
+    /// Takes the cells that were seen last to be those of an earlier generation, at another place.
     pub fn rewind(&mut self, generation: &BigUint, moved: &Point) {
         self.generation.clone_from(generation);
         self.window.corner = self.window.corner.offset(-&moved.x, -&moved.y);
-        for Surroundings { view, .. } in self.surroundings.iter_mut().flatten() {
+        for Surroundings { view, .. } in self.surroundings.iter_mut().chain(&mut self.causes) {
             view.corner = view.corner.offset(-&moved.x, -&moved.y);
         }
     }

@@ -12,7 +12,7 @@ use lifelab_formats::format::RENDERING_MARK;
 pub type Colour = [u8; 4];
 
 /// The opaque colour that is written `0xRRGGBB`.
-pub(super) const fn rgb(hex: u32) -> Colour {
+pub(crate) const fn rgb(hex: u32) -> Colour {
     (hex << 8 | 0xff).to_be_bytes()
 }
 
@@ -59,13 +59,6 @@ impl Image {
         if (0..self.width.into()).contains(&x) && (0..self.height.into()).contains(&y) {
             let pixel = &mut self.pixels[y as usize * self.width as usize + x as usize];
             *pixel = mix(*pixel, colour, coverage);
-        }
-    }
-
-    /// Copies in another picture with its top-left corner at `(x, y)`.
-    pub fn paste(&mut self, other: &Self, x: i64, y: i64) {
-        for (row, pixels) in (y..).zip(other.pixels.chunks(other.width.max(1) as usize)) {
-            (x..).zip(pixels).for_each(|(column, &colour)| self.blend(column, row, colour, 255));
         }
     }
 

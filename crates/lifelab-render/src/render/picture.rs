@@ -177,19 +177,8 @@ fn with_margin(extent: Option<Rect>, tiling: Tiling) -> Rect {
     Rect::new(corner, width + across * 2u8, height + down * 2u8)
 }
 
-/// A small picture of the pattern alone, with no text or grid lines.
-pub fn thumbnail(world: &dyn Drawable, width: u32, height: u32, look: Look) -> Image {
-    thumbnail_of(world, None, width, height, look)
-}
-
-/// The same, of an area if one is given.
-pub(crate) fn thumbnail_of(
-    world: &dyn Drawable,
-    area: Option<Rect>,
-    width: u32,
-    height: u32,
-    look: Look,
-) -> Image {
+/// A small picture of an area, or else of the pattern alone, with no text or grid lines.
+pub fn thumbnail(world: &dyn Drawable, area: Option<Rect>, width: u32, height: u32, look: Look) -> Image {
     let mut camera = Camera::new(width, height, Tiling::of(world.rule(), world.space()));
     if let Some(area) = area.or_else(|| footprint(world)) {
         camera.fit(&area);

@@ -12,7 +12,7 @@ use super::{
     animation::Plan,
     frame_step::LONGEST_UNCUT,
     probe::{probe, window},
-    selection::{Motion, drift},
+    selection::{drift, motion},
     sliced_run::SlicedRun,
 };
 
@@ -92,7 +92,7 @@ async fn follow_region(
     let Some(region) = picture.region.as_mut().filter(|_| *is_selection || *follow) else {
         return Ok((None, None));
     };
-    let Motion { velocity, room } = Motion::of(run, region).await?;
+    let (velocity, room) = motion(run, region).await?;
     if let Some(room) = room.as_ref().filter(|_| *is_selection) {
         *region = region.union(room);
     }

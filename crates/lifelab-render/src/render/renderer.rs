@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use lifelab_model::{Point, rule::StateKind};
+use lifelab_model::rule::StateKind;
 use num_bigint::BigUint;
 
 use super::{
@@ -59,7 +59,7 @@ impl Style {
 pub struct Renderer {
     /// How cells are shown.
     pub style: Style,
-    history: Option<History>,
+    pub(super) history: Option<History>,
 }
 
 impl Renderer {
@@ -86,7 +86,7 @@ impl Renderer {
     /// Whether its last picture, of `world`, missed any of the generations from `first` on that its look depends on.
     /// A [`Replay`](super::Replay) shows them to it.
     pub fn lacks_past(&self, world: &dyn Drawable, camera: &Camera, first: &BigUint) -> bool {
-        let known = self.history.as_ref().map_or(0, History::generations);
+        let known = self.history.as_ref().map_or(0, |history| history.generations);
         known < self.history_depth(world, camera) && first + known < *world.generation()
     }
 
@@ -98,25 +98,15 @@ impl Renderer {
         if has_ages && samples(camera).0.zoom == 0 { self.style.look.history_depth() } else { 0 }
     }
 
-    /// Takes the cells that were seen last to be those of an earlier generation, at another place.
-    pub(super) fn rewind(&mut self, generation: &BigUint, moved: &Point) {
-        self.history.iter_mut().for_each(|history| history.rewind(generation, moved));
-    }
-
     /// Paints what the camera sees.
     pub fn render(&mut self, world: &dyn Drawable, camera: &Camera) -> Image {
         self.compose(world, camera).image()
     }
 
-    /// Paints over an earlier picture, whose memory is used again.
-    pub fn render_into(&mut self, world: &dyn Drawable, camera: &Camera, image: &mut Image) {
-        self.compose(world, camera).paint(image);
-    }
-
     /// What the camera sees, ready for any format.
     pub fn compose(&mut self, world: &dyn Drawable, camera: &Camera) -> Still {
         self.observe(world, camera);
-        let causes = self.history.as_ref().and_then(History::causes);
+        let causes = self.history.as_ref().and_then(|history| history.causes.as_ref());
         // Colours that the counts would contradict are left out.
         let is_unexplained =
             self.style.counts_causes() && causes.is_none() && camera.scale() >= LEAST_COUNTED;
@@ -154,7 +144,8 @@ impl Still {
         image
     }
 
-    pub(super) fn paint(&self, image: &mut Image) {
+    /// Paints over an earlier picture, whose memory is used again.
+    pub fn paint(&self, image: &mut Image) {
         paint(&self.scene, image);
         counts::paint(self.counts.as_deref().unwrap_or_default(), &self.scene, image);
         if let Some(label) = self.title_label() {
@@ -169,7 +160,9 @@ impl Still {
         let size = format!("width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\"");
         writeln!(sink, "<svg xmlns=\"http://www.w3.org/2000/svg\" {size}>")?;
         svg::write_elements(&self.scene, &mut sink)?;
-        self.counts.iter().flatten().try_for_each(|count| write!(sink, "{}", count.svg(&self.scene)))?;
+        for count in self.counts.iter().flatten() {
+            write!(sink, "{}", count.label(&count.number.to_string(), &self.scene).svg())?;
+        }
         if let Some(label) = self.title_label() {
             let (fill, text) = (css(self.band()), label.svg());
             write!(sink, "<rect width=\"{width}\" height=\"{TITLE_HEIGHT}\" fill=\"{fill}\"/>\n{text}")?;

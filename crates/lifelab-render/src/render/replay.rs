@@ -10,7 +10,8 @@ use super::{Camera, Drawable, RenderError, Renderer, Still, Style, history::next
 
 /// Shows a [`Renderer`] the generations that lead up to a picture, in slices.
 pub struct Replay {
-    renderer: Renderer,
+    /// It knows the past once the picture can be taken.
+    pub renderer: Renderer,
     camera: Camera,
     options: Options,
     /// The states that have yet to be entered.
@@ -65,10 +66,5 @@ impl Replay {
     /// The picture of the world that it was prepared for.
     pub fn still(mut self, last: &dyn Drawable) -> Result<Still, RenderError> {
         self.renderer.compose(last, &self.camera).complete()
-    }
-
-    /// The renderer, which now knows the past.
-    pub fn into_renderer(self) -> Renderer {
-        self.renderer
     }
 }

@@ -47,56 +47,44 @@ impl Velocity {
     }
 }
 
-/// What the cells of an area do alone.
-pub(super) struct Motion {
-    /// That of their spaceship, or else of their middle.
-    pub velocity: Velocity,
-    /// If they are just an oscillator or a spaceship, the area that holds all their phases, in a view that moves with them.
-    pub room: Option<Rect>,
-}
+/// What the cells of an area do alone: the velocity of their spaceship, or else of their middle. If they are just an
+/// oscillator or a spaceship, also the area that holds all their phases, in a view that moves with them.
+pub(super) async fn motion(whole: &SlicedRun, area: &Rect) -> Result<(Velocity, Option<Rect>), WorldError> {
+    const SLICE: Budget = Budget::milliseconds(2);
+    // The cells are moved, so that triangles point on the plane as they did on their grid.
+    let Snapshot { pattern, rule, space, generation: first } = &whole.start;
+    let shift = i64::from(rule.lattice() == Lattice::Triangular && space.corner().is_odd());
+    let pattern = pattern.within(area).translated(shift, 0);
+    let start = Snapshot { pattern, space: Space::PLANE, ..whole.start.clone() };
+    // The engine of a grid may not run on the plane.
+    let run =
+        SlicedRun { start, options: Options { engine: None, ..whole.options }, shared: whole.shared.clone() };
 
-impl Motion {
-    pub async fn of(whole: &SlicedRun, area: &Rect) -> Result<Self, WorldError> {
-        const SLICE: Budget = Budget::milliseconds(2);
-        // The cells are moved, so that triangles point on the plane as they did on their grid.
-        let Snapshot { pattern, rule, space, generation: first } = &whole.start;
-        let shift = i64::from(rule.lattice() == Lattice::Triangular && space.corner().is_odd());
-        let pattern = pattern.within(area).translated(shift, 0);
-        let start = Snapshot { pattern, space: Space::PLANE, ..whole.start.clone() };
-        // The engine of a grid may not run on the plane.
-        let run = SlicedRun {
-            start,
-            options: Options { engine: None, ..whole.options },
-            shared: whole.shared.clone(),
-        };
-
-        let mut watch = Watch::new(run.start.clone(), run.options, first + Velocity::WATCHED_GENERATIONS)?;
-        let (mut allowance, mut progress) = (Budget::milliseconds(2000), Progress::BudgetSpent);
-        while progress == Progress::BudgetSpent && !allowance.is_spent() {
-            allowance.spend(SLICE.left());
-            run.drive(|budget| {
-                budget.spend(SLICE.left());
-                progress = watch.advance(SLICE)?;
-                Ok(Progress::Reached)
-            })
-            .await?;
-        }
-        let (end, outcome) = watch.finish();
-        let (generations, travel) =
-            (end.generation() - first, drift(run.start.pattern.bounding_box(), end.bounding_box()));
-        drop(end);
-        let period = u64::try_from(&generations).unwrap_or(1).max(1);
-        let mean = Velocity { period, displacement: [travel.x.clone(), travel.y.clone()] };
-        let velocity = outcome.as_ref().and_then(Velocity::of).unwrap_or(mean);
-        if !matches!(outcome, Some(Outcome::Periodic { since, .. } | Outcome::Moving { since, .. }) if since == *first)
-        {
-            return Ok(Self { velocity, room: None });
-        }
-        let plan = Plan { generations, step: 1u8.into(), last: period, travel };
-        let room = run.extent(&mut run.new_world()?, &plan, 5000, |world, _| world.bounding_box()).await?;
-        let room = room.map(|room| Rect { corner: room.corner.offset(-shift, 0), ..room });
-        Ok(Self { velocity, room })
+    let mut watch = Watch::new(run.start.clone(), run.options, first + Velocity::WATCHED_GENERATIONS)?;
+    let (mut allowance, mut progress) = (Budget::milliseconds(2000), Progress::BudgetSpent);
+    while progress == Progress::BudgetSpent && !allowance.is_spent() {
+        allowance.spend(SLICE.left());
+        run.drive(|budget| {
+            budget.spend(SLICE.left());
+            progress = watch.advance(SLICE)?;
+            Ok(Progress::Reached)
+        })
+        .await?;
     }
+    let (end, outcome) = watch.finish();
+    let (generations, travel) =
+        (end.generation() - first, drift(run.start.pattern.bounding_box(), end.bounding_box()));
+    drop(end);
+    let period = u64::try_from(&generations).unwrap_or(1).max(1);
+    let mean = Velocity { period, displacement: [travel.x.clone(), travel.y.clone()] };
+    let velocity = outcome.as_ref().and_then(Velocity::of).unwrap_or(mean);
+    if !matches!(outcome, Some(Outcome::Periodic { since, .. } | Outcome::Moving { since, .. }) if since == *first)
+    {
+        return Ok((velocity, None));
+    }
+    let plan = Plan { generations, step: 1u8.into(), last: period, travel };
+    let room = run.extent(&mut run.new_world()?, &plan, 5000, |world, _| world.bounding_box()).await?;
+    Ok((velocity, room.map(|room| Rect { corner: room.corner.offset(-shift, 0), ..room })))
 }
 
 /// How far the middle of one area is from that of an earlier one.

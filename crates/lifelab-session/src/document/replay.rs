@@ -119,7 +119,7 @@ impl Document {
             (self.recent_keyframes(style.look.history_depth()), self.shared.config.options);
         keyframes.iter().all(|keyframe| keyframe.bytes() <= MAX_RECOLOURED_BYTES).then(|| {
             let replay = Replay::new(style, camera, snapshots(&keyframes), &self.world, options);
-            Task::replay(self.shared.has_threads, replay, |replay| Ok(replay.into_renderer()))
+            Task::replay(self.shared.has_threads, replay, |replay| Ok(replay.renderer))
         })
     }
 }
