@@ -95,8 +95,8 @@ fn dead_edges_under_b0_get_a_notice_from_every_source() {
 fn saving_spares_a_file_that_holds_more_and_one_that_a_cancelled_animation_would_replace() {
     let folder = tempfile::tempdir().unwrap();
     let (notes, film) = (folder.path().join("notes.rle"), folder.path().join("old.gif"));
-    let text = "My notes.\n\nx = 3, y = 1\n3o!\n";
-    [&notes, &film].into_iter().for_each(|path| fs::write(path, text).unwrap());
+    let texts = ["My notes.\n\nx = 3, y = 1\n3o!\n", "an older animation"];
+    [&notes, &film].into_iter().zip(texts).for_each(|(path, text)| fs::write(path, text).unwrap());
     let start = call("open", &format!(r#"{{"source": {{"path": {notes:?}}}}}"#), None).unwrap().pattern;
 
     let error = call("save", &format!(r#"{{"path": {notes:?}}}"#), start.clone()).unwrap_err();
@@ -105,7 +105,9 @@ fn saving_spares_a_file_that_holds_more_and_one_that_a_cancelled_animation_would
     let error =
         operations::call("save", &request, start.clone(), Options::default(), &cancelled).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Cancelled);
-    assert_eq!([&notes, &film].map(|path| fs::read_to_string(path).unwrap()), [text; 2]);
+    assert_eq!([&notes, &film].map(|path| fs::read_to_string(path).unwrap()), texts);
+    let other = format!(r#"{{"source": {{"name": "glider"}}, "path": {notes:?}}}"#);
+    assert_eq!(call("save", &other, None).unwrap_err().remedy(), Some(Remedy::Overwrite));
 
     call("save", &format!(r#"{{"path": {notes:?}, "overwrite": true}}"#), start).unwrap();
     assert!(!fs::read_to_string(notes).unwrap().contains("My notes"));
