@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::{
     BigInt, BigUint, Budget, Error, ErrorKind, Monitor, Notice, Options, Point, Progress, Rect, Remedy,
-    Snapshot, numbers,
+    Snapshot, WithNotices, numbers,
     plot::{Figure, Recorder},
     render::{Animation, Drawable, GifWriter, Look, Picture, Size, Style},
     request::{named, parsed_by, request},
@@ -140,12 +140,14 @@ pub fn draw(
     sink: &mut dyn Write,
 ) -> Result<Report, Error> {
     match (request.plot, request.format, &request.generations) {
-        (false, Medium::Gif, _) => animate(start, request, options, monitor, sink),
+        (false, Medium::Gif, _) => {
+            animate(GifWriter::new(&request.animation()?, start.clone(), options, sink)?, monitor)
+        }
         (false, ..) => still(Vec::new(), start, request, options, monitor, sink).map(|()| Report::default()),
         (true, Medium::Png | Medium::Svg, Some(steps)) => {
-            let (figure, report) = plot(start, steps, options, monitor)?;
+            let (figure, notices) = plot(start, steps, options, monitor)?;
             sink.write_all(&request.format.encode(&figure))?;
-            Ok(report)
+            Ok(Report { frame_step: None, notices })
         }
         (true, ..) => Err(Error::usage("a plot is a PNG or SVG of a given number of generations", None)),
     }
@@ -169,14 +171,7 @@ pub fn still(
     Ok(if is_svg { still.write_svg(sink) } else { still.image().write_png(sink) }?)
 }
 
-fn animate(
-    start: &Snapshot,
-    request: &Request,
-    options: Options,
-    monitor: &dyn Monitor,
-    sink: &mut dyn Write,
-) -> Result<Report, Error> {
-    let mut writer = GifWriter::new(&request.animation()?, start.clone(), options, sink)?;
+fn animate(mut writer: GifWriter<impl Write>, monitor: &dyn Monitor) -> Result<Report, Error> {
     while writer.advance(SLICE)? == Progress::BudgetSpent && !monitor.is_cancelled() {
         monitor.report(&((writer.fraction_done() * 1000.0) as u32).into(), Some(&1000u32.into()));
     }
@@ -202,21 +197,20 @@ pub fn plot(
     steps: &BigUint,
     options: Options,
     monitor: &dyn Monitor,
-) -> Result<(Figure, Report), Error> {
+) -> WithNotices<Figure> {
     check_plot(steps)?;
     monitor.check().map_err(|_| interrupted("interrupted before the plot was begun"))?;
-    let (mut recorder, mut report) =
-        (Recorder::new(start.clone(), options, PLOT_ALLOWANCE), Report::default());
+    let (mut recorder, mut notices) = (Recorder::new(start.clone(), options, PLOT_ALLOWANCE), Vec::new());
     while recorder.advance(steps, SLICE)? == Progress::BudgetSpent {
         if monitor.is_cancelled() {
             let last = grouped(&start.generation + recorder.steps());
-            report.notices.push(format!("the plot ends at generation {last}").into());
+            notices.push(format!("the plot ends at generation {last}").into());
             break;
         }
         monitor.report(&recorder.steps(), Some(steps));
     }
     let subtitle = format!("{}; {}", wording::rule(&start.rule), wording::grid(&start.space));
-    Ok((recorder.take_trace().figure(&subtitle), report))
+    Ok((recorder.take_trace().figure(&subtitle), notices))
 }
 
 fn interrupted(cause: &str) -> Error {

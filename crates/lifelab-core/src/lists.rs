@@ -30,9 +30,7 @@ fn sizes(text: &str) -> Result<List<(u64, u64)>, String> {
         (width, height) if width == height => Ok(u128::from(width)),
         _ => Err(HOW.to_owned()),
     };
-    list(text, numbers::size, |range| {
-        Ok(steps(range, side)?.map(|side| (side as u64, side as u64)).collect())
-    })
+    list(text, numbers::size, side, |side| (side as u64, side as u64))
 }
 
 /// Counts or densities, but not both: `10,20,30%` may mean either.
@@ -41,9 +39,7 @@ fn amounts(text: &str) -> Result<List<Amount>, String> {
         return densities(text);
     }
     let count = |text: &str| numbers::amount(text).and(numbers::word(text)).map(u128::from);
-    list(text, numbers::amount, |range| {
-        Ok(steps(range, count)?.map(|count| Amount::Count(count as u64)).collect())
-    })
+    list(text, numbers::amount, count, |count| Amount::Count(count as u64))
 }
 
 /// Densities, each with its percent sign.
@@ -54,17 +50,16 @@ pub fn densities(text: &str) -> Result<List<Amount>, String> {
             Err("give every density its percent sign, as in 10%,20% or 10%..90%:10%".to_owned())
         }
     };
-    let range = |range: [&str; 3]| {
-        let all = steps(range, |text| density(text).map(Density::units))?;
-        Ok(all.filter_map(Density::from_units).map(Amount::Density).collect())
-    };
-    list(text, |text| density(text).map(Amount::Density), range)
+    let of_units = |units| Amount::Density(Density::from_units(units).expect("it is between two densities"));
+    list(text, |text| density(text).map(Amount::Density), |text| density(text).map(Density::units), of_units)
 }
 
+/// `one` reads a single value. The parts of a range are read as a `number`, and each step is made a `value`.
 fn list<T>(
     text: &str,
     one: impl Fn(&str) -> Result<T, String>,
-    range: impl Fn([&str; 3]) -> Result<Vec<T>, String>,
+    number: impl Fn(&str) -> Result<u128, String>,
+    value: impl Fn(u128) -> T,
 ) -> Result<List<T>, String> {
     let mut values = Vec::new();
     for item in text.split(',').map(str::trim) {
@@ -72,7 +67,9 @@ fn list<T>(
             return Err("commas separate the values of a list here, so write a thousand as 1000".to_owned());
         }
         match item.split_once("..").map(|(first, rest)| (first, rest.split_once(':'))) {
-            Some((first, Some((last, step)))) => values.extend(range([first, last, step])?),
+            Some((first, Some((last, step)))) => {
+                values.extend(steps(number(first)?, number(last)?, number(step)?)?.map(&value));
+            }
             None if !item.contains(':') => values.push(one(item)?),
             _ => return Err("write a range as FIRST..LAST:STEP, as in 10..50:10 or 10%..90%:10%".to_owned()),
         }
@@ -81,11 +78,7 @@ fn list<T>(
 }
 
 /// The first value, and every step from it up to the last.
-fn steps(
-    [first, last, step]: [&str; 3],
-    parse: impl Fn(&str) -> Result<u128, String>,
-) -> Result<impl Iterator<Item = u128>, String> {
-    let (first, last, step) = (parse(first)?, parse(last)?, parse(step)?);
+fn steps(first: u128, last: u128, step: u128) -> Result<impl Iterator<Item = u128>, String> {
     if last < first || step == 0 {
         return Err("a range goes upward, in steps above zero, as in 10..50:10".to_owned());
     }

@@ -97,7 +97,7 @@ pub fn save(
             check_losses(&name, &lost.unwrap_or_default())?;
         }
     }
-    let saved = crate::files::replace_by(path, |sink| fill(sink));
+    let saved = crate::files::replace_by(path, fill);
     saved.map(|notices| (Vec::new(), notices)).map_err(|error| error.context(format!("cannot write {name}")))
 }
 

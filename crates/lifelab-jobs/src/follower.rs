@@ -120,7 +120,15 @@ impl<T: serde::Serialize> Follower<T> {
             let mut state = self.state();
             if let Some((_, reply)) = reply {
                 has_asked = false;
-                self.receive(reply, &mut state);
+                match reply {
+                    Reply::Jobs(jobs) => state.waiting.extend(jobs),
+                    Reply::Stop => {
+                        self.is_stopped.store(true, Ordering::Relaxed);
+                        state.is_closed = true;
+                        state.waiting.clear();
+                    }
+                }
+                self.has_reply.notify_all();
             }
             state.balance(workers, has_asked);
             let (Status { wanted, is_last, .. }, is_idle) = (&state.status, state.held() < workers);
@@ -141,18 +149,6 @@ impl<T: serde::Serialize> Follower<T> {
                 2 * POLL_INTERVAL
             });
         }
-    }
-
-    fn receive(&self, reply: Reply, state: &mut State<T>) {
-        match reply {
-            Reply::Jobs(jobs) => state.waiting.extend(jobs),
-            Reply::Stop => {
-                self.is_stopped.store(true, Ordering::Relaxed);
-                state.is_closed = true;
-                state.waiting.clear();
-            }
-        }
-        self.has_reply.notify_all();
     }
 }
 

@@ -82,7 +82,7 @@ impl Census {
 }
 
 fn opening(search: &Search) -> String {
-    let Plan { rule, seed, size: (width, height), symmetry } = search.plan();
+    let Plan { rule, seed, size: (width, height), symmetry } = search.census.plan();
     let mut soups = format!("{width}×{height} cells, 50% alive, symmetry {}, seed {seed}", symmetry.name());
     if search.resumed_after() > 0 {
         soups += &format!("; going on after {}", grouped(search.resumed_after()));

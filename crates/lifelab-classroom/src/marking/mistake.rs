@@ -12,8 +12,8 @@ pub(super) enum Part {
 macro_rules! mistakes {
     ($($mistake:ident = $part:ident, $name:literal, $description:literal;)*) => {
         /// One way for a program to go wrong. It prints as the end of the sentence "The program ...".
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
-        pub enum Mistake { $(#[doc = $description] #[error($description)] $mistake,)* }
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, thiserror::Error)]
+        pub enum Mistake { $(#[doc = $description] #[error($description)] #[serde(rename = $name)] $mistake,)* }
 
         const TABLE: &[(Mistake, Part, &str)] = &[$((Mistake::$mistake, Part::$part, $name)),*];
     };

@@ -16,7 +16,7 @@ pub use wording::{digits, sentence};
 
 use crate::{
     BigUint, Error, ErrorKind, Monitor, Notice, Options, Remedy, Snapshot, WithNotices,
-    analysis::timing::{Measurement, Method, Size, Starts, Timer, TimerError},
+    analysis::timing::{Measurement, Method, Size, Starts, Timer, TimerError, Timings},
     lists::List,
     memory,
     open::{self, Origin, Source},
@@ -55,15 +55,17 @@ request! {
 
 /// Times the engines.
 pub fn bench(request: &Request, options: Options, monitor: &dyn Monitor) -> WithNotices<Results> {
-    let (benchmark, notices) = request.begin(options)?;
-    let (results, ended) = benchmark.finish(monitor, |_, _, _, _| Ok::<_, Error>(()));
-    ended.map(|()| (results, notices))
+    let (mut benchmark, notices) = request.begin(options)?;
+    benchmark.run(monitor, |_, _, _, _| Ok::<_, Error>(()))?;
+    Ok((benchmark.results, notices))
 }
 
 /// A benchmark that is ready to run.
 pub struct Benchmark {
     /// One for each size, from the smallest.
     pub workloads: Vec<Workload>,
+    /// The replicates that are complete, even after a failure or a cancellation.
+    pub results: Results,
     methods: Vec<Method>,
     generations: BigUint,
     replicates: u64,
@@ -94,7 +96,20 @@ impl Request {
         let workloads = self.workloads(options, &mut notices)?;
         let grids: Vec<_> = workloads.iter().map(|workload| &workload.grid).collect();
         let methods = engines::methods(&self.engines, &grids, options, &mut notices)?;
-        Ok((Benchmark { workloads, methods, generations, replicates, memory: options.memory }, notices))
+        let mut subtitle = format!("{}, {}", rule(&grids[0].rule), counted(&generations, "generation"));
+        if let [only] = grids[..] {
+            subtitle += &format!(", {}", grid(&only.space));
+        }
+        let results = Results {
+            timings: Timings { size_name: "cells".to_owned(), cases: Vec::new() },
+            setups: Timings::default(),
+            seed: workloads[0].starts.seed(0),
+            generations: Some(Big(generations.clone())),
+            rules: grids.iter().map(|grid| grid.rule_string()).collect(),
+            subtitle,
+        };
+        let memory = options.memory;
+        Ok((Benchmark { workloads, results, methods, generations, replicates, memory }, notices))
     }
 
     fn workloads(&self, options: Options, notices: &mut Vec<Notice>) -> Result<Vec<Workload>, Error> {
@@ -146,33 +161,9 @@ impl Workload {
 
 impl Benchmark {
     /// Times the engines. `deliver` gets each measurement, with its workload, its replicate from 0 and its engine's
-    /// name. After a failure or a cancellation, the results hold the replicates that are complete.
-    pub fn finish<E: From<Error>>(
-        &self,
-        monitor: &dyn Monitor,
-        deliver: impl FnMut(&Workload, u64, &str, Measurement) -> Result<(), E>,
-    ) -> (Results, Result<(), E>) {
-        let first = &self.workloads[0];
-        let mut subtitle =
-            format!("{}, {}", rule(&first.grid.rule), counted(&self.generations, "generation"));
-        if self.workloads.len() == 1 {
-            subtitle += &format!(", {}", grid(&first.grid.space));
-        }
-        let mut results = Results {
-            seed: first.starts.seed(0),
-            generations: Some(Big(self.generations.clone())),
-            rules: self.workloads.iter().map(|workload| workload.grid.rule_string()).collect(),
-            subtitle,
-            ..Results::default()
-        };
-        "cells".clone_into(&mut results.timings.size_name);
-        let ended = self.time(&mut results, monitor, deliver);
-        (results, ended)
-    }
-
-    fn time<E: From<Error>>(
-        &self,
-        results: &mut Results,
+    /// name.
+    pub fn run<E: From<Error>>(
+        &mut self,
         monitor: &dyn Monitor,
         mut deliver: impl FnMut(&Workload, u64, &str, Measurement) -> Result<(), E>,
     ) -> Result<(), E> {
@@ -190,15 +181,15 @@ impl Benchmark {
                     TimerError::Cancelled => Error::Cancelled,
                     TimerError::World { name, error } => engines::failure(&name, error),
                     TimerError::Disagreement { .. } => {
-                        *results = Results::default();
+                        self.results = Results::default();
                         let cause =
                             format!("{error}. This is a fault in lifelab; please report it, with the seed");
                         Error::new(ErrorKind::Input, cause, None)
                     }
                 })?;
                 for (Method { name, .. }, measurement) in self.methods.iter().zip(measurements) {
-                    results.timings.record(size.as_ref(), name, measurement.seconds);
-                    results.setups.record(size.as_ref(), name, measurement.setup_seconds);
+                    self.results.timings.record(size.as_ref(), name, measurement.seconds);
+                    self.results.setups.record(size.as_ref(), name, measurement.setup_seconds);
                     deliver(workload, replicate, name, measurement)?;
                 }
                 monitor.report(&(index * self.replicates + replicate + 1).into(), Some(&total.into()));

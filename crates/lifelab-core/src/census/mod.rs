@@ -65,7 +65,8 @@ pub fn census(request: &Request, options: Options, monitor: &dyn Monitor) -> Wit
 
 /// A census that is ready to search.
 pub struct Search {
-    census: Census,
+    /// Its plan, and what it has found so far.
+    pub census: Census,
     soups: u64,
     journal: Option<Journal>,
     /// What the checkpoint holds, if that is unverified. The file is left as it is until `census` has caught up.
@@ -120,11 +121,6 @@ impl Request {
 }
 
 impl Search {
-    /// All that decides what the census finds.
-    pub fn plan(&self) -> &Plan {
-        self.census.plan()
-    }
-
     /// How many soups the checkpoint held.
     pub fn resumed_after(&self) -> u64 {
         self.unverified.as_ref().unwrap_or(&self.census).searched()

@@ -1,12 +1,9 @@
 //! Exercises to hand out: random starts, each with its right answer and the answer of each usual mistake.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::{io::Write, path::PathBuf};
 
 use crate::{
-    Error, Monitor, Notice, Options, Remedy, WithNotices,
+    Error, Monitor, Notice, Options, Remedy, Snapshot, WithNotices,
     analysis::marking::Exercise,
     format::{self, Document, Format, Syntax, WriteError},
     numbers, open,
@@ -23,9 +20,10 @@ pub struct Exercises {
     pub ending: &'static str,
     /// Their rule and grid.
     pub overrides: Overrides,
+    /// The steps from each start to its answer.
+    pub generations: u64,
     /// The fill from whose seed the next search starts.
     fill: Fill,
-    generations: u64,
     format: Format,
     options: Options,
 }
@@ -77,9 +75,7 @@ impl Exercises {
     pub fn write(&self, document: &Document, sink: impl Write) -> Result<(), Error> {
         let written = match self.format.syntax {
             // A student's program expects the rows alone, without the line that names the grid.
-            Syntax::Plaintext => {
-                format::write(document, self.format, WithoutComments { sink, is_in_comment: false })
-            }
+            Syntax::Plaintext => format::write(&rows_alone(&document.snapshot), self.format, sink),
             _ => format::write(document, self.format, sink),
         };
         let too_large = format!("so large a grid cannot be saved as {}", self.ending);
@@ -90,25 +86,9 @@ impl Exercises {
     }
 }
 
-/// Passes on plaintext without its lines that start with `!`.
-struct WithoutComments<W> {
-    sink: W,
-    is_in_comment: bool,
-}
-
-impl<W: Write> Write for WithoutComments<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-            self.is_in_comment |= line.starts_with(b"!");
-            if !self.is_in_comment {
-                self.sink.write_all(line)?;
-            }
-            self.is_in_comment &= !line.ends_with(b"\n");
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.sink.flush()
-    }
+/// The true cells of a finite grid, in a frame of its size and with no rule or grid to name.
+fn rows_alone(Snapshot { pattern, rule, space, generation }: &Snapshot) -> Document {
+    let grid = rule.inverted_grid(space, generation);
+    let cells = grid.map_or_else(|| pattern.clone(), |grid| pattern.inverted(&grid));
+    Document { frame: space.area(), ..Snapshot::new(cells).into() }
 }

@@ -20,15 +20,10 @@ pub struct Report {
     pub rule: String,
     pub generations: u64,
     pub answers: Vec<Answer>,
-    #[serde(serialize_with = "by_name")]
     pub blind_spots: Vec<Mistake>,
     /// Whether some mistakes were not tried, because the job is large or the rule does not simply count neighbours.
     #[serde(skip)]
     pub has_untried_mistakes: bool,
-}
-
-fn by_name<S: Serializer>(mistakes: &[Mistake], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(mistakes.iter().map(|mistake| mistake.name()))
 }
 
 /// The mark of one answer.
@@ -40,7 +35,7 @@ pub struct Answer {
     pub wrong_cells: Option<Big<BigUint>>,
     #[serde(serialize_with = "in_full")]
     pub first_wrong: Vec<WrongCell>,
-    pub mistakes: Vec<Vec<&'static str>>,
+    pub mistakes: Vec<Vec<Mistake>>,
     pub details: String,
     /// Whether it is right.
     #[serde(skip)]
@@ -75,11 +70,7 @@ impl Answer {
             verdict: mark.verdict.name(),
             wrong_cells: if passes { Some(Big::default()) } else { count.map(Big) },
             first_wrong: first.unwrap_or_default(),
-            mistakes: mark
-                .explanations
-                .iter()
-                .map(|all| all.iter().map(|mistake| mistake.name()).collect())
-                .collect(),
+            mistakes: mark.explanations.clone(),
             details: sentences.map(|text| sentence(&text)).collect::<Vec<_>>().join(" "),
             passes,
             text: paragraphs.join("\n"),

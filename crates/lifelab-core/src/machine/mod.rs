@@ -61,8 +61,10 @@ impl Request {
             format!("the default cap on memory is used, because ulimit or a cgroup allows only {allowed} MiB")
         });
         let memory = asked.filter(|_| allowed.is_none()).or_else(|| Some(default_memory()? / processes));
-        let (engine, threads) = (self.engine.0, self.threads.map(threads));
-        (Options { engine, threads, memory, ..Options::default() }, notice.map(Notice::from))
+        // A few more threads than cores do no harm, but thousands would take long just to start.
+        let most_threads = || limits::most_threads().unwrap_or(usize::MAX).min(8 * cores());
+        let threads = self.threads.map(|asked| asked.get().min(most_threads()));
+        (Options { engine: self.engine.0, threads, memory, ..Options::default() }, notice.map(Notice::from))
     }
 }
 
@@ -71,12 +73,6 @@ pub fn draw_seed() -> Result<u64, Error> {
     let system = ErrorKind::System(io::ErrorKind::Other);
     let failed = |error| Error::new(system, format!("cannot draw a seed: {error}"), Some(Remedy::GiveSeed));
     Ok(getrandom::u64().map_err(failed)? % Fill::SEED_LIMIT)
-}
-
-/// How many threads to start for a user who allows so many. A few more than cores do no harm, but thousands
-/// would take long just to start.
-fn threads(allowed: NonZeroUsize) -> usize {
-    allowed.get().min(limits::most_threads().unwrap_or(usize::MAX)).min(8 * cores())
 }
 
 /// How many threads to start for a user who names no number, unless that is one for each core.

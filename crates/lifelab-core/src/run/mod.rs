@@ -13,7 +13,7 @@ mod report;
 
 use std::time::Duration;
 
-pub use report::{BoundingBox, Grid, Report, State, Stop};
+pub use report::{Grid, Report, State, Stop};
 use web_time::Instant;
 
 use crate::{

@@ -24,7 +24,7 @@ pub struct Report {
     pub seed: Option<u64>,
     pub generation: Big<BigUint>,
     pub population: Big<BigUint>,
-    pub bounding_box: Option<BoundingBox>,
+    pub bounding_box: Option<Pairs<&'static str, Big<BigInt>>>,
     pub background: Option<&'static str>,
     pub stopped: Stop,
     pub outcome: OutcomeReport,
@@ -53,14 +53,6 @@ pub struct State {
     pub population: Big<BigUint>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct BoundingBox {
-    pub x: Big<BigInt>,
-    pub y: Big<BigInt>,
-    pub width: Big<BigUint>,
-    pub height: Big<BigUint>,
-}
-
 /// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -87,11 +79,9 @@ impl Ending {
             seed,
             generation: Big(world.generation().clone()),
             population: Big(world.population()),
-            bounding_box: world.bounding_box().map(|Rect { corner, width, height }| BoundingBox {
-                x: Big(corner.x),
-                y: Big(corner.y),
-                width: Big(width),
-                height: Big(height),
+            bounding_box: world.bounding_box().map(|Rect { corner, width, height }| {
+                let values = [corner.x, corner.y, width.into(), height.into()].map(Big);
+                ["x", "y", "width", "height"].into_iter().zip(values).collect()
             }),
             background: (space.size().is_none() && rule.has_live_background()).then_some(background),
             stopped: self.stop,

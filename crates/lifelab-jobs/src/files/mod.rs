@@ -92,7 +92,7 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
 /// As [`replace`], with the contents that `write` gives.
 pub fn replace_by<T, E: From<io::Error>>(
     path: &Path,
-    write: impl FnOnce(&mut BufWriter<PendingFile>) -> Result<T, E>,
+    write: impl FnOnce(&mut dyn Write) -> Result<T, E>,
 ) -> Result<T, E> {
     let (pending, result) = written(&Target::check(path)?.into_file()?, write)?;
     pending.persist()?;
@@ -107,11 +107,11 @@ pub fn update(path: &Path, contents: &[u8]) -> io::Result<()> {
 /// New contents that are complete, and on the disk.
 pub(crate) fn written<T, E: From<io::Error>>(
     path: &Path,
-    write: impl FnOnce(&mut BufWriter<PendingFile>) -> Result<T, E>,
+    write: impl FnOnce(&mut dyn Write) -> Result<T, E>,
 ) -> Result<(PendingFile, T), E> {
-    let mut sink = BufWriter::new(PendingFile::new(path)?);
+    let pending = PendingFile::new(path)?;
+    let mut sink = BufWriter::new(pending.writer());
     let result = write(&mut sink)?;
-    let pending = sink.into_inner().map_err(io::Error::from)?;
-    pending.sync()?;
+    sink.flush().and_then(|()| pending.sync())?;
     Ok((pending, result))
 }

@@ -5,6 +5,7 @@ use std::{
     fs::{self, File, Permissions},
     io::{self, ErrorKind, Seek, Write},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use lifelab_formats::format::harmless;
@@ -25,7 +26,7 @@ pub struct Kept {
 
 /// The next contents of a file. If it is dropped, nothing has changed.
 pub struct PendingFile {
-    file: File,
+    file: Arc<File>,
     /// Where the system allows it it has no name, so that not even a kill leaves it behind.
     name: Option<TempPath>,
     path: PathBuf,
@@ -46,7 +47,12 @@ impl PendingFile {
             }
         };
         permit(&file, &permissions)?;
-        Ok(Self { file, name, path: path.to_owned(), permissions })
+        Ok(Self { file: file.into(), name, path: path.to_owned(), permissions })
+    }
+
+    /// What takes its contents. Drop it first, since not every system can remove or rename an open file.
+    pub fn writer(&self) -> impl Write + Send + use<> {
+        self.file.clone()
     }
 
     /// The file that it is meant for.
@@ -114,33 +120,17 @@ impl PendingFile {
 
     fn copy_to(&mut self, copy: &mut File) -> io::Result<()> {
         self.file.rewind()?;
-        io::copy(&mut self.file, copy)?;
+        io::copy(&mut &*self.file, copy)?;
         disk::sync(copy)
     }
 
     /// Makes an empty file under the first free name, so that no other process takes the same one.
     fn reserve(&self, label: &str) -> io::Result<PathBuf> {
-        let mut path = labelled(&self.path, label);
-        for number in 2.. {
-            match create(&path, &self.permissions) {
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                    path = labelled(&self.path, &format!("{label}-{number}"));
-                }
-                Err(error) => return Err(error),
-                Ok(_) => break,
-            }
-        }
-        Ok(path)
-    }
-}
-
-impl Write for PendingFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
+        let labels = [label.to_owned()].into_iter().chain((2..).map(|number| format!("{label}-{number}")));
+        let paths = labels.map(|label| labelled(&self.path, &label));
+        let mut attempts = paths.map(|path| create(&path, &self.permissions).map(|_| path));
+        let is_taken = |error: &io::Error| error.kind() == ErrorKind::AlreadyExists;
+        attempts.find(|made| !made.as_ref().is_err_and(is_taken)).expect("the names never run out")
     }
 }
 

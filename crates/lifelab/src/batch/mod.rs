@@ -13,7 +13,6 @@ use lifelab_core::{
     lists::{self, List},
     pattern::Amount,
 };
-use rows::Rows;
 use series::Series;
 
 use crate::{
@@ -83,9 +82,10 @@ impl Batch {
         outputs.say(|| report::opening(&sweep.batch))?;
 
         let (limit, total, has_rows) = (sweep.batch.limit, sweep.batch.runs(), table.is_open());
-        let rows: Vec<_> = sweep.parameters.iter().map(Rows::of).collect();
-        let (mut series, mut made, mut is_read) = (Series::new(series, &rows, limit), 0, true);
-        let prepare = |index: usize, runs: &[_]| has_rows.then(|| rows[index].run_rows(limit, runs));
+        let shared: Vec<_> = sweep.parameters.iter().map(rows::shared_fields).collect();
+        let (mut series, mut made, mut is_read) = (Series::new(series, &shared, limit), 0, true);
+        let prepare =
+            |index: usize, runs: &[_]| has_rows.then(|| rows::run_rows(&shared[index], limit, runs));
         let result = sweep.finish(&bar, prepare, |index, runs, text| {
             let written = table.write(text.unwrap_or_default()).and(series.add(index, runs));
             made += runs.len() as u64;

@@ -13,53 +13,26 @@ pub const RUN_COLUMNS: &str = "rule,width,height,edges,random,density,replicate,
 pub const SERIES_COLUMNS: &str =
     "rule,width,height,edges,random,density,replicate,seed,generation,population";
 
-/// The rows of one condition.
-pub struct Rows {
-    /// How each of them starts.
-    fields: String,
+/// How each row of one condition starts.
+pub fn shared_fields(Parameters { rule, width, height, edges, random, density }: &Parameters) -> String {
+    format!("{},{width},{height},{edges},{random},{density},", rule_field(rule))
 }
 
-impl Rows {
-    pub fn of(Parameters { rule, width, height, edges, random, density }: &Parameters) -> Self {
-        Self { fields: format!("{},{width},{height},{edges},{random},{density},", rule_field(rule)) }
+pub fn run_rows(shared: &str, limit: u64, runs: &[Run]) -> Vec<u8> {
+    let mut text = Vec::with_capacity(runs.len() * (shared.len() + 72));
+    for run in runs {
+        text.extend_from_slice(shared.as_bytes());
+        numbers(&mut text, [run.replicate, run.seed, limit].map(Some), b',');
+        text.extend_from_slice(run.kind.name().as_bytes());
+        text.extend_from_slice(if run.kind == RunKind::Running { b",TRUE," } else { b",FALSE," });
+        numbers(&mut text, [run.lifespan, run.period], b',');
+        numbers(&mut text, [run.generations, run.first_population, run.last_population].map(Some), b'\n');
     }
-
-    pub fn run_rows(&self, limit: u64, runs: &[Run]) -> Vec<u8> {
-        let mut text = Vec::with_capacity(runs.len() * (self.fields.len() + 72));
-        for run in runs {
-            text.extend_from_slice(self.fields.as_bytes());
-            numbers(&mut text, [run.replicate, run.seed, limit].map(Some), b',');
-            text.extend_from_slice(run.kind.name().as_bytes());
-            text.extend_from_slice(if run.kind == RunKind::Running { b",TRUE," } else { b",FALSE," });
-            numbers(&mut text, [run.lifespan, run.period], b',');
-            numbers(&mut text, [run.generations, run.first_population, run.last_population].map(Some), b'\n');
-        }
-        text
-    }
-
-    /// Hands `write` a run's rows up to the generation `last`, a few at a time.
-    pub fn series_rows<E>(
-        &self,
-        run: &Run,
-        last: u64,
-        mut write: impl FnMut(&[u8]) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let start = format!("{}{},{},", self.fields, run.replicate, run.seed);
-        let mut text = Vec::new();
-        for (generation, population) in (0..=last).zip(run.populations()) {
-            text.extend_from_slice(start.as_bytes());
-            numbers(&mut text, [generation, population].map(Some), b'\n');
-            if text.len() >= 1 << 16 {
-                write(&text)?;
-                text.clear();
-            }
-        }
-        write(&text)
-    }
+    text
 }
 
 /// Adds fields, of which a missing one is empty, and then `end`.
-fn numbers<const N: usize>(text: &mut Vec<u8>, numbers: [Option<u64>; N], end: u8) {
+pub fn numbers<const N: usize>(text: &mut Vec<u8>, numbers: [Option<u64>; N], end: u8) {
     for (index, number) in numbers.into_iter().enumerate() {
         if let Some(number) = number {
             text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());

@@ -10,7 +10,7 @@ use std::{
 
 use lifelab_core::analysis::batch::Run;
 
-use super::rows::Rows;
+use super::rows::numbers;
 use crate::{
     Failure,
     output::{Work, table::Table},
@@ -18,8 +18,8 @@ use crate::{
 
 pub struct Series<'a> {
     pub table: Table,
-    /// For each condition.
-    rows: &'a [Rows],
+    /// How the rows of each condition start.
+    shared: &'a [String],
     limit: u64,
     /// The last generation of the longest run so far.
     last: u64,
@@ -28,8 +28,8 @@ pub struct Series<'a> {
 }
 
 impl<'a> Series<'a> {
-    pub fn new(table: Table, rows: &'a [Rows], limit: u64) -> Self {
-        Self { table, rows, limit, last: 0, waiting: None }
+    pub fn new(table: Table, shared: &'a [String], limit: u64) -> Self {
+        Self { table, shared, limit, last: 0, waiting: None }
     }
 
     /// Takes in the next runs, which are of one condition.
@@ -79,6 +79,16 @@ impl<'a> Series<'a> {
         if !self.table.is_open() {
             return Ok(());
         }
-        self.rows[condition].series_rows(run, self.last, |text| self.table.write(text))
+        let start = format!("{}{},{},", self.shared[condition], run.replicate, run.seed);
+        let mut text = Vec::new();
+        for (generation, population) in (0..=self.last).zip(run.populations()) {
+            text.extend_from_slice(start.as_bytes());
+            numbers(&mut text, [generation, population].map(Some), b'\n');
+            if text.len() >= 1 << 16 {
+                self.table.write(&text)?;
+                text.clear();
+            }
+        }
+        self.table.write(&text)
     }
 }

@@ -87,7 +87,7 @@ impl Bench {
         }
 
         let request = Request { start: self.start.request_without_size()?, ..self.request };
-        let (benchmark, notices) = request.begin(options).map_err(|error| match error {
+        let (mut benchmark, notices) = request.begin(options).map_err(|error| match error {
             Error::Read { .. } | Error::Start(_) if self.start.start.as_deref().is_some_and(is_csv) => {
                 Failure::from(error).help("if this is a table of times, put --timings before it")
             }
@@ -97,7 +97,7 @@ impl Bench {
         table.begin(COLUMNS)?;
         let bar = Bar::counting("replicates");
         outputs.say(|| report::opening(&request, &benchmark))?;
-        let (results, ended) = benchmark.finish(&bar, |workload, replicate, name, measurement| {
+        let ended = benchmark.run(&bar, |workload, replicate, name, measurement| {
             let Measurement { seconds, setup_seconds, repeats } = measurement;
             let sides = workload.size.map_or(",".to_owned(), |(width, height)| format!("{width},{height}"));
             let seed = workload.starts.seed(replicate).map_or_else(String::new, |seed| seed.to_string());
@@ -107,6 +107,7 @@ impl Bench {
             ))
         });
         drop(bar);
+        let results = benchmark.results;
         if results.timings.cases.is_empty() {
             return ended;
         }

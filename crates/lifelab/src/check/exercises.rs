@@ -3,10 +3,8 @@
 use std::{fs, path::Path};
 
 use lifelab_core::{
-    Options,
     analysis::marking::{Exercise, Mistake},
-    check::Request,
-    format::Format,
+    check::exercises::Exercises,
     start::Edges,
     wording::{self, counted, fields, name_of},
 };
@@ -18,16 +16,8 @@ use crate::{
 };
 
 /// Writes so many exercises into `folder`.
-pub fn write(
-    folder: &Path,
-    count: u64,
-    format: Option<Format>,
-    request: &Request,
-    options: Options,
-) -> Result<(), Failure> {
-    let ((mut exercises, notices), generations) = (request.exercises(format, options)?, request.generations);
-    terminal::notify(notices);
-    let (name, ending) = (name_of(folder), exercises.ending);
+pub fn write(folder: &Path, count: u64, mut exercises: Exercises) -> Result<(), Failure> {
+    let (name, ending, generations) = (name_of(folder), exercises.ending, exercises.generations);
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Failure::new(format!("the folder {name} is not empty")).help("name a new one"));
     }

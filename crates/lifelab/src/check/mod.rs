@@ -78,7 +78,9 @@ impl Check {
         let options = self.machine.claim()?;
         let request = Request { start: self.start.request()?, ..self.request };
         if let Some(folder) = &self.exercises {
-            return exercises::write(folder, self.starts.unwrap_or(1), self.format, &request, options);
+            let (exercises, notices) = request.exercises(self.format, options)?;
+            terminal::notify(notices);
+            return exercises::write(folder, self.starts.unwrap_or(1), exercises);
         }
         let (marking, notices) = request.begin(options)?;
         terminal::notify(notices);

@@ -33,7 +33,8 @@ pub fn row(answer: &Answer) -> String {
     let count = answer.wrong_cells.as_ref().map_or_else(String::new, |count| count.0.to_string());
     let place =
         answer.first_wrong.first().map_or(",".to_owned(), |cell| format!("{},{}", cell.row, cell.column));
-    let mistakes: Vec<_> = answer.mistakes.iter().map(|names| names.join(" and ")).collect();
+    let names = answer.mistakes.iter().map(|all| Vec::from_iter(all.iter().map(|mistake| mistake.name())));
+    let mistakes: Vec<_> = names.map(|names| names.join(" and ")).collect();
     let [name, mistakes, details] = [&*answer.file, &mistakes.join(" or "), &answer.details].map(text_field);
     format!("{name},{},{count},{place},{mistakes},{details}\n", answer.verdict)
 }

@@ -19,7 +19,7 @@ use crate::{Failure, interrupt, terminal};
 pub struct Destination {
     /// What messages call it.
     pub name: String,
-    target: Target,
+    pub(super) target: Target,
 }
 
 impl Destination {
@@ -44,7 +44,7 @@ impl Destination {
     }
 
     /// Opens it for results that are ready. From now on a signal waits until a file is saved.
-    pub fn open(&self) -> io::Result<BufWriter<Sink>> {
+    pub fn open(&self) -> io::Result<Sink> {
         if self.is_file() {
             interrupt::flag();
         }
@@ -52,13 +52,14 @@ impl Destination {
     }
 
     /// Opens it before the work has begun. Opening a named pipe waits for its reader.
-    pub fn open_early(&self) -> io::Result<BufWriter<Sink>> {
-        let sink = match &self.target {
-            Target::Standard => Sink::Stream(Box::new(io::stdout())),
-            Target::Stream(path) => Sink::Stream(Box::new(File::options().append(true).open(path)?)),
-            Target::File(path) => Sink::File(PendingFile::new(path)?),
+    pub fn open_early(&self) -> io::Result<Sink> {
+        let mut file = None;
+        let writer: Box<dyn Write + Send> = match &self.target {
+            Target::Standard => Box::new(io::stdout()),
+            Target::Stream(path) => Box::new(File::options().append(true).open(path)?),
+            Target::File(path) => Box::new(file.insert(PendingFile::new(path)?).writer()),
         };
-        Ok(BufWriter::with_capacity(1 << 16, sink))
+        Ok(Sink { writer: BufWriter::with_capacity(1 << 16, writer), file })
     }
 
     /// Gives it these contents.
@@ -72,55 +73,30 @@ impl Destination {
         work: Work,
         write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
     ) -> Result<(), Failure> {
-        let written = self.open().map_err(Error::from).and_then(|mut sink| write(&mut sink).map(|()| sink));
+        let fill = |mut sink: Sink| write(&mut sink.writer).map(|()| sink);
+        let written = self.open().map_err(Error::from).and_then(fill);
         written.map_or_else(|error| terminal::excuse(&self.name, error), |sink| self.finish(work, sink))
     }
 
     /// Writes what is left, and puts a file in its place.
-    pub fn finish(&self, work: Work, sink: BufWriter<Sink>) -> Result<(), Failure> {
-        match Sink::close(sink) {
+    pub fn finish(&self, work: Work, sink: Sink) -> Result<(), Failure> {
+        match sink.close() {
             Ok(file) => file.map_or(Ok(()), |file| work.persist(file, &self.name)),
             Err(error) => terminal::excuse(&self.name, error),
-        }
-    }
-
-    /// A file that vanishes when it is closed. It is on the same disk, since the usual place may be in memory.
-    pub fn temporary_file(&self) -> io::Result<File> {
-        match &self.target {
-            Target::File(path) => tempfile::tempfile_in(path.parent().unwrap_or(path)),
-            _ => tempfile::tempfile(),
         }
     }
 }
 
 /// A destination that is being written.
-pub enum Sink {
-    Stream(Box<dyn Write + Send>),
-    File(PendingFile),
+pub struct Sink {
+    pub writer: BufWriter<Box<dyn Write + Send>>,
+    file: Option<PendingFile>,
 }
 
 impl Sink {
     /// Writes what is left. A file is not yet in its place, and is returned.
-    pub fn close(mut sink: BufWriter<Self>) -> io::Result<Option<PendingFile>> {
-        sink.flush()?;
-        Ok(if let (Self::File(file), _) = sink.into_parts() { Some(file) } else { None })
-    }
-
-    fn inner(&mut self) -> &mut dyn Write {
-        match self {
-            Self::Stream(stream) => stream,
-            Self::File(file) => file,
-        }
-    }
-}
-
-impl Write for Sink {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.inner().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.inner().flush()
+    pub fn close(mut self) -> io::Result<Option<PendingFile>> {
+        self.writer.flush().map(|()| self.file)
     }
 }
 

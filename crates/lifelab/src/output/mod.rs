@@ -14,7 +14,6 @@ use lifelab_core::{
 };
 pub use patterns::PatternOptions;
 use serde::Serialize;
-use table::Table;
 pub use unfinished::Work;
 
 use crate::{Failure, terminal};
@@ -37,13 +36,6 @@ impl Outputs {
         let inputs = inputs.into_iter().filter_map(place_of_input).collect();
         let claimed = Vec::from_iter(is_json.then(|| ("-".into(), "--json")));
         Self { is_json, inputs, start: start.and_then(place_of_input), claimed }
-    }
-
-    /// The CSV file that an option names, if it was given.
-    pub fn table(&mut self, option: &'static str, path: &Option<PathBuf>) -> Result<Table, Failure> {
-        let Some(path) = path else { return Ok(Table::default()) };
-        self.claim(option, path, false)?;
-        Table::check(path)
     }
 
     /// The files that `--plot` names.

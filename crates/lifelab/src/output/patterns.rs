@@ -11,7 +11,7 @@ use lifelab_core::{
     save::{self, FileKind},
 };
 
-use super::{Destination, Outputs, Work, destination::Sink, is_standard, place_of_input};
+use super::{Destination, Outputs, Work, is_standard, place_of_input};
 use crate::{Failure, terminal};
 
 #[derive(Args)]
@@ -103,8 +103,9 @@ impl PatternFiles {
             let (Some(format), name) = (select(*kind), &destination.name) else { continue };
             let attempt = || {
                 let mut sink = destination.open()?;
-                terminal::notify(write(format, name, &mut sink)?.into_iter().map(|note| note.about(name)));
-                Ok::<_, Error>(Sink::close(sink)?)
+                let notices = write(format, name, &mut sink.writer)?;
+                terminal::notify(notices.into_iter().map(|note| note.about(name)));
+                Ok::<_, Error>(sink.close()?)
             };
             match attempt() {
                 Ok(file) => files.extend(file.map(|file| (name, file))),

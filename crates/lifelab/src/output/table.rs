@@ -2,11 +2,13 @@
 
 use std::{
     fs::File,
-    io::{self, BufWriter, Write},
-    path::Path,
+    io::{self, Write},
+    path::{Path, PathBuf},
 };
 
-use super::{Destination, Work, destination::Sink};
+use lifelab_core::files::Target;
+
+use super::{Destination, Outputs, Work, destination::Sink};
 use crate::{Failure, terminal};
 
 /// A table. The default is one that nobody asked for, which drops its rows.
@@ -14,19 +16,24 @@ use crate::{Failure, terminal};
 pub struct Table {
     destination: Option<Destination>,
     /// It is gone once a write has failed, or the reader of a pipe has gone away.
-    sink: Option<BufWriter<Sink>>,
+    sink: Option<Sink>,
 }
 
-impl Table {
-    pub(super) fn check(path: &Path) -> Result<Self, Failure> {
+impl Outputs {
+    /// The CSV file that an option names, if it was given.
+    pub fn table(&mut self, option: &'static str, path: &Option<PathBuf>) -> Result<Table, Failure> {
+        let Some(path) = path else { return Ok(Table::default()) };
+        self.claim(option, path, false)?;
         let destination = Destination::check(path)?;
         if destination.is_file() && !is_csv(path) {
             let cause = format!("{} does not end in .csv, but a table is written as CSV", destination.name);
             return Err(Failure::usage(cause).help("give a name such as table.csv, or - for standard output"));
         }
-        Ok(Self { destination: Some(destination), sink: None })
+        Ok(Table { destination: Some(destination), sink: None })
     }
+}
 
+impl Table {
     /// Opens it, and writes a line of column names.
     pub fn begin(&mut self, columns: &str) -> Result<(), Failure> {
         let Some(file) = &self.destination else { return Ok(()) };
@@ -41,7 +48,7 @@ impl Table {
 
     /// Adds whole lines.
     pub fn write(&mut self, lines: impl AsRef<[u8]>) -> Result<(), Failure> {
-        let written = self.sink.as_mut().map_or(Ok(()), |sink| sink.write_all(lines.as_ref()));
+        let written = self.sink.as_mut().map_or(Ok(()), |sink| sink.writer.write_all(lines.as_ref()));
         written.or_else(|error| self.give_up(error))
     }
 
@@ -51,9 +58,12 @@ impl Table {
         self.destination.as_ref().map_or(Ok(()), |file| terminal::excuse(&file.name, error))
     }
 
-    /// A place for rows that cannot be written yet.
+    /// A place for rows that cannot be written yet. It is on the same disk, since the usual place may be in memory.
     pub fn temporary_file(&self) -> io::Result<File> {
-        self.destination.as_ref().map_or_else(tempfile::tempfile, Destination::temporary_file)
+        match self.destination.as_ref().map(|file| &file.target) {
+            Some(Target::File(path)) => tempfile::tempfile_in(path.parent().unwrap_or(path)),
+            _ => tempfile::tempfile(),
+        }
     }
 
     /// Puts the table in its place.

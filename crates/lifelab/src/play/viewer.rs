@@ -19,7 +19,7 @@ use ratatui::{
 };
 
 use super::{
-    half_blocks::HalfBlocks,
+    half_blocks,
     screen::{Input, Screen},
 };
 use crate::{
@@ -74,7 +74,12 @@ pub fn run(commands: Vec<Command>, look: Look, config: Config) -> Result<(), Fai
     let status = loop {
         viewer.client.sync_view();
         let mut all = iter::once(inputs.recv().unwrap_or(Input::End(1))).chain(inputs.try_iter());
-        if let Some(status) = all.find_map(|input| viewer.take(input)) {
+        let take = |input| match input {
+            Input::End(status) => Some(status),
+            Input::Terminal(event::Event::Key(key)) if key.kind != KeyEventKind::Release => viewer.press(key),
+            _ => None,
+        };
+        if let Some(status) = all.find_map(take) {
             break status;
         }
         if viewer.listen()? {
@@ -89,14 +94,6 @@ pub fn run(commands: Vec<Command>, look: Look, config: Config) -> Result<(), Fai
 
 impl Viewer {
     /// Returns the exit status if this is the end.
-    fn take(&mut self, input: Input) -> Option<u8> {
-        match input {
-            Input::End(status) => Some(status),
-            Input::Terminal(event::Event::Key(key)) if key.kind != KeyEventKind::Release => self.press(key),
-            _ => None,
-        }
-    }
-
     fn press(&mut self, KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<u8> {
         let status = self.client.status().clone();
         let code = code.as_char().map_or(code, |key| KeyCode::Char(key.to_ascii_lowercase()));
@@ -206,7 +203,7 @@ impl Viewer {
         frame.render_widget(HINTS.dim(), bottom);
         if let Some(shown) = self.client.frame().filter(|_| self.is_open) {
             let theme = self.client.view.style.look.theme(&self.client.properties().rule);
-            frame.render_widget(HalfBlocks { frame: shown, theme: &theme }, picture);
+            half_blocks::draw(shown, &theme, picture, frame.buffer_mut());
         }
         let verdict = self.client.status().verdict.as_ref().map(|verdict| &verdict.text);
         let lines: Vec<String> = match (&self.question, self.message.as_ref().or(verdict)) {

@@ -53,9 +53,9 @@ impl Replay {
             return Ok(());
         }
         let bar = Bar::labelled("plotting".into(), self.is_stoppable);
-        let (figure, report) = draw::plot(&self.start, steps, self.options, &bar)?;
+        let (figure, notices) = draw::plot(&self.start, steps, self.options, &bar)?;
         drop(bar);
-        terminal::notify(report.notices);
+        terminal::notify(notices);
         plots.save(work, || figure)
     }
 }

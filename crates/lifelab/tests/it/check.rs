@@ -32,6 +32,26 @@ fn exercises_are_repeatable_and_each_wrong_answer_is_named_as_its_file_is() {
 }
 
 #[test]
+fn a_plaintext_exercise_has_the_rows_of_the_matrix_and_nothing_else() {
+    for rule in ["B3/S23", "B03/S23", "B03/S238", "B2/S34H"] {
+        let sandbox = Sandbox::new();
+        for format in ["csv", "txt"] {
+            sandbox.text(&format!(
+                "check --exercises {format} --format {format} --rule {rule} --size 6x4 --seed 1"
+            ));
+        }
+        for name in ["start-1", "answer-1"] {
+            let rows = sandbox.read(&format!("csv/{name}.csv")).replace(',', "");
+            assert_eq!(
+                sandbox.read(&format!("txt/{name}.txt")),
+                rows.replace('0', ".").replace('1', "O"),
+                "{rule}"
+            );
+        }
+    }
+}
+
+#[test]
 fn bad_files_among_good_ones_each_get_their_row() {
     let sandbox = Sandbox::new();
     sandbox.write("start.csv", "0,1,1,1,0\n0,0,0,0,0\n0,0,0,0,0\n0,0,0,0,0\n");

@@ -196,7 +196,7 @@ fn check_commas(rows: &[Row], separator: u8) -> Result<(), TableError> {
     let mut commas = numbers.clone().filter(|(_, field)| field.contains(','));
     let Some((line, text)) = commas.clone().next() else { return Ok(()) };
     let has_points = numbers.clone().any(|(_, field)| field.contains('.'));
-    if has_points || separator != b';' && commas.all(|(_, field)| may_be_grouped(field, ',')) {
+    if has_points || separator != b';' && commas.all(|(_, field)| may_be_grouped(field)) {
         return Err(TableError::Comma { line, text: text.to_owned() });
     }
     Ok(())

@@ -79,7 +79,7 @@ pub enum TableError {
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the messages document the variants")]
 pub enum Note {
-    #[error("the times have no unit, so they are read as {}", .0.in_full())]
+    #[error("the times have no unit, so they are read as {}", .0.spellings()[0])]
     AssumedUnit(Unit),
     #[error("{0}")]
     Layout(String),

@@ -15,7 +15,7 @@ lifelab_model::named_enum! {
 
 impl Unit {
     /// Its name in full, and other ways to write it.
-    fn spellings(self) -> &'static [&'static str] {
+    pub(super) fn spellings(self) -> &'static [&'static str] {
         match self {
             Self::Minutes => &["minutes", "mins"],
             Self::Seconds => &["seconds", "sec", "secs", "second"],
@@ -26,10 +26,6 @@ impl Unit {
             }
             Self::Nanoseconds => &["nanoseconds", "nsec", "nanos", "nanosecond"],
         }
-    }
-
-    pub(super) fn in_full(self) -> &'static str {
-        self.spellings()[0]
     }
 
     pub(super) fn named(word: &str) -> Option<Self> {
@@ -63,9 +59,9 @@ pub(super) fn quantity(field: &str) -> Option<(f64, Option<Unit>)> {
     Some((number.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())?, unit))
 }
 
-/// Whether a number could as well be one with its thousands grouped by `mark`, as `1,250` could.
-pub(super) fn may_be_grouped(field: &str, mark: char) -> bool {
-    field.split_once(mark).is_some_and(|(before, after)| {
+/// Whether a number could as well be one with its thousands grouped by a comma, as `1,250` could.
+pub(super) fn may_be_grouped(field: &str) -> bool {
+    field.split_once(',').is_some_and(|(before, after)| {
         let digits = after.bytes().take_while(u8::is_ascii_digit).count();
         (1..=3).contains(&before.len()) && !before.starts_with('0') && digits == 3
     })
