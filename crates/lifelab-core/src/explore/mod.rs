@@ -78,7 +78,7 @@ impl Request {
     pub fn begin(&self, options: Options) -> Result<Search, Error> {
         let Self { lattice, sample, soups, .. } = *self;
         if sample == 0 {
-            return Err(Error::usage("the sample must be a number of rules from 1 up", None));
+            return Err(Error::usage("the sample must be a number of rules from 1 up, or all of them", None));
         }
         // On hexagons, every spaceship is rare.
         let sifted = self.sift.unwrap_or(if lattice == Lattice::Hexagonal { 16_384 } else { 1024 });

@@ -385,8 +385,8 @@ class World:
         """Write a file in the format that its name ends in, or in `format`. A failure leaves an older one whole.
 
         The formats are the command's. A .png or .svg is a picture, and a .gif an animation. A warning names
-        whatever the format drops. The file that this world was read from is not replaced by one that holds
-        less, such as the pattern without the prose around it, unless `overwrite` is true.
+        whatever the format drops. A file is not replaced if that would lose what a person wrote in it, such as
+        the prose around its pattern, unless `overwrite` is true.
         """
         self._handle.save(os.path.expanduser(path), request(format=format, overwrite=bool(overwrite)))
 
