@@ -93,7 +93,7 @@ fn bad_files_among_good_ones_each_get_their_row() {
     sandbox.pipe(command, "");
     assert_eq!(sandbox.read("in/marks.csv"), marks);
     sandbox.refuses("check start.csv in --edges wrap --output in/bo.csv", 2, &["would replace"]);
-    sandbox.refuses("check start.csv", 2, &["at least one answer"]);
+    sandbox.refuses("check start.csv", 2, &["at least one file with an answer"]);
 }
 
 #[test]

@@ -168,9 +168,9 @@ fn a_size_above_pairs_and_edges_in_json_are_not_guessed_at() {
     sandbox.write("pairs.txt", "2 2\n1 0\n2 1\n0 2\n1 2\n");
     assert_has(&sandbox.text("convert pairs.txt --pairs x,y -o -"), &["bo$2bo$3o!"]);
     let board = |wrap| format!(r#"{{"wrap": {wrap}, "grid": [[0,1,0],[0,0,1],[1,1,1]]}}"#);
-    sandbox.write("board.json", &board(true));
+    sandbox.write("board.json", board(true));
     sandbox.refuses("convert board.json", 1, &["edges"]);
-    sandbox.write("board.json", &board(false));
+    sandbox.write("board.json", board(false));
     sandbox.text("convert board.json");
 }
 
