@@ -202,7 +202,7 @@ fn statistics_are_those_of_scipy() {
             [499937.69868775335, 501069.2869222466],
         ),
     ] {
-        let ours = Statistics::of((0..size).map(|index| (index * index % 1009 + index, 1)), 0);
+        let ours = Statistics::of((0u64..size).map(|index| (index * index % 1009 + index, 1)), 0);
         assert_close([1, 2, 3].map(|index| ours.quantiles[index]), quartiles);
         assert_close(ours.median_interval, median);
         assert_close(ours.mean_interval, mean);
