@@ -52,7 +52,8 @@ impl<Size: Args> StartOptions<Size> {
             Some(path) if path == "-" => Source::Stdin,
             Some(path) => Source::Path(path.clone()),
         };
-        Ok(Request { source, rule: self.rule.request()?, reading: self.reading, ..self.request.clone() })
+        let (rule, reading) = (self.rule.request()?, self.reading);
+        Ok(Request { source, rule, reading, has_global_pool: true, ..self.request.clone() })
     }
 }
 

@@ -51,6 +51,10 @@ request! {
         /// How a file or a text is read.
         #[serde(flatten)]
         pub reading: Reading,
+        /// Whether the program has set up rayon's global pool, so that a fill may use it from the calling thread. That is
+        /// quicker, because the heap of a pool's thread grows by one system call for each page.
+        #[serde(skip)]
+        pub has_global_pool: bool,
     }
 }
 
@@ -191,7 +195,8 @@ impl Request {
                 overrides.rule.as_ref().is_some_and(|spec| spec.rule.is_background_alive(&BigUint::ZERO));
             let draw =
                 || overrides.fill(fill, memory.map(|bytes| if is_inverted { bytes / 2 } else { bytes }));
-            let document = if is_large(overrides) { options.install(draw) } else { draw() }?;
+            let needs_pool = !self.has_global_pool && is_large(overrides);
+            let document = if needs_pool { options.install(draw) } else { draw() }?;
             return Ok(Start { document, origin: Origin::Random(fill), ..Start::default() });
         }
         let name = self.source.name();
