@@ -122,6 +122,8 @@ pub enum Reply {
     Listing(Vec<PathBuf>),
     /// What went wrong, and the way out.
     Failed(String),
+    /// The system asks the app to end, so there is nobody to ask about unsaved work.
+    Quit,
 }
 
 /// What became of a [`Request::Save`].

@@ -89,7 +89,7 @@ impl Convert {
         }
         let (picture, options) = (self.picture.request(&files.media())?, claim(&self.resources)?);
         let start = self.start.load(options)?;
-        files.check_losses(&start.document)?;
+        files.check_losses(&start)?;
         start.origin.seed().inspect(|seed| terminal::remark("seed", seed));
         let (document, notices) = convert::convert(start.document, &self.changes)?;
         terminal::notify(notices);

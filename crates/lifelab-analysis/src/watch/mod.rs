@@ -302,7 +302,9 @@ impl Watch {
     }
 
     fn scan_on(&self) -> (Stage, u64) {
-        self.schedule.after(self.scanned).map_or(self.give_up(), |next| (Stage::Scan, next))
+        let is_level = || self.settling.as_ref().is_some_and(|settling| !settling.sees_growth());
+        let beyond = || self.schedule.beyond(self.scanned).filter(|_| is_level());
+        self.schedule.after(self.scanned).or_else(beyond).map_or(self.give_up(), |next| (Stage::Scan, next))
     }
 
     fn give_up(&self) -> (Stage, u64) {

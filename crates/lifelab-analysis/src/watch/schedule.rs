@@ -5,7 +5,8 @@
 //! any length, one of those must match one of the strides'. Nothing here depends on the engine.
 //!
 //! On the plane, bursts have a greatest length. There the strides shrink to that length again before the limit, so
-//! that the burst after it finds any period up to the square of that length, which is 9,437,184.
+//! that the burst after it finds any period up to the square of that length, which is 9,437,184. A world that is
+//! not growing then gets a longer burst, followed by strides of that length, which find any period up to 2^30.
 
 /// Generations count from the start of the watch.
 #[derive(Clone, Copy)]
@@ -27,6 +28,9 @@ impl Schedule {
 
     /// The periods of ordinary ash divide this.
     const LEAST_STRIDE: u64 = 12;
+
+    /// Finding a period takes about twice its square root in fingerprints, so there has to be a bound.
+    const LONGEST_PERIOD: u64 = 1 << 30;
 
     pub fn new(limit: u64, can_jump: bool) -> Self {
         // Beside HashLife's jumps, a long burst would be nearly all of the work.
@@ -62,6 +66,14 @@ impl Schedule {
         let next = last_look.min((generation + 1).next_multiple_of(stride));
         Some(if generation < self.approach() { next.min(self.approach()) } else { next })
     }
+
+    /// The generation to fingerprint once [`Self::after`] has no more, in search of a period too long for its bursts.
+    pub fn beyond(&self, generation: u64) -> Option<u64> {
+        let (longest, past) = (self.limit.min(Self::LONGEST_PERIOD), generation - self.limit);
+        let burst = longest.isqrt();
+        let next = generation + if past < burst { 1 } else { burst };
+        (longest > self.longest_burst.saturating_mul(self.longest_burst) && past < longest).then_some(next)
+    }
 }
 
 #[cfg(test)]
@@ -74,11 +86,11 @@ mod tests {
     fn a_repeat_that_closes_at_the_limit_is_seen_twice() {
         for limit in [100, 100_000, 1_600_001, 20_000_003, 1 << 40] {
             let schedule = Schedule::new(limit, true);
-            let looks: Vec<_> = std::iter::successors(Some(0), |&now| schedule.after(now)).collect();
-            assert!(looks.is_sorted_by(|first, second| first < second) && looks.len() < 30_000);
-            for period in
-                [1, 7, 46, 3079, 99_991, 1_000_003, 9_437_183].into_iter().filter(|&period| period <= limit)
-            {
+            let next = |&now: &u64| schedule.after(now).or_else(|| schedule.beyond(now));
+            let looks: Vec<_> = std::iter::successors(Some(0), next).collect();
+            assert!(looks.is_sorted_by(|first, second| first < second) && looks.len() < 100_000);
+            let periods = [1, 7, 46, 3079, 99_991, 1_000_003, 9_437_183, 20_000_003, (1 << 30) - 35];
+            for period in periods.into_iter().filter(|&period| period <= limit) {
                 let mut phases = HashSet::new();
                 let mut in_cycle = looks.iter().filter(|&&look| look >= limit - period);
                 assert!(in_cycle.any(|look| !phases.insert(look % period)), "{period} by {limit}");

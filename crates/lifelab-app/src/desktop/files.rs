@@ -9,9 +9,7 @@ use std::{
 
 use lifelab_core::{
     Error, draw, files,
-    format::{Document, Loss, ReadOptions, Syntax},
-    memory,
-    open::with_own_folder,
+    format::Loss,
     save::{self, FileKind},
 };
 use lifelab_session::{Contents, Source, error_message};
@@ -63,10 +61,12 @@ pub fn replace(path: &Path, contents: Contents) -> Result<SaveResult, String> {
         let advice = "keep the ending that is suggested, or choose that format before you click “Save as…”";
         return Err(format!("cannot write {}: that is another format's ending; {advice}", path.display()));
     }
-    if let Contents::Pattern(document, format) = &contents
-        && let Some(losses) = describe_losses(path, document, format.syntax)
-    {
-        return Ok(SaveResult::WouldLose { path: path.to_owned(), contents, losses });
+    if let Contents::Pattern(document, format) = &contents {
+        let lost = save::lost_by_replacing(path, None, format.syntax, document);
+        let losses = lost.map_or("the text that lifelab cannot read".to_owned(), |lost| Loss::list(&lost));
+        if !losses.is_empty() {
+            return Ok(SaveResult::WouldLose { path: path.to_owned(), contents, losses });
+        }
     }
     overwrite(path, contents)
 }
@@ -76,17 +76,6 @@ pub fn overwrite(path: &Path, contents: Contents) -> Result<SaveResult, String> 
     let written = folder.and_then(|()| files::replace_by(path, |sink| contents.write(sink)));
     written.map_err(|error| error_message(&error.context(format!("cannot write {}", path.display()))))?;
     Ok(SaveResult::Written(path.display().to_string()))
-}
-
-/// What the file at `path` says and `new` does not, in words.
-fn describe_losses(path: &Path, new: &Document, syntax: Syntax) -> Option<String> {
-    let (rule_sources, memory) = (with_own_folder(Default::default(), Some(path)), memory::available(None));
-    let first =
-        ReadOptions { pick: Some(1), ignore_scripts: true, rule_sources, memory, ..Default::default() };
-    match save::lost_by_replacing(path, &first, syntax, || new.clone()) {
-        Ok(losses) => (!losses.is_empty()).then(|| Loss::list(&losses)),
-        Err(_) => Some("the text that lifelab cannot read".to_owned()),
-    }
 }
 
 /// The nearest files first, so that a folder as large as a home still gives those at its top.

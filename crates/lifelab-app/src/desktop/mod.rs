@@ -24,8 +24,9 @@ use crate::{App, Destination, Launch, Platform, Reply, Request, SaveResult};
 #[error("cannot open a window, which needs a display and OpenGL: {0}")]
 pub struct WindowError(String);
 
-/// Shows the app until its window is closed. Call it on the main thread.
-pub fn run(mut launch: Launch, config: Config) -> Result<(), WindowError> {
+/// Shows the app until its window is closed, or until `wait_for_signal` returns and a recovery copy is stored. Call it
+/// on the main thread.
+pub fn run(mut launch: Launch, config: Config, wait_for_signal: fn()) -> Result<(), WindowError> {
     // winit would panic for want of it.
     #[cfg(target_os = "linux")]
     if std::env::var_os("WAYLAND_DISPLAY").is_none_or(|name| name.is_empty())
@@ -47,6 +48,10 @@ pub fn run(mut launch: Launch, config: Config) -> Result<(), WindowError> {
         let state = std::env::var_os("LIFELAB_STATE").map(PathBuf::from);
         let state = state.or_else(|| Some(dirs::data_local_dir()?.join("lifelab")));
         let desktop = Desktop::new(ctx, state.unwrap_or_else(|| ".lifelab".into()));
+        desktop.in_background(move || {
+            wait_for_signal();
+            Ok(Some(Reply::Quit))
+        });
         Ok(Box::new(App::new(ctx, desktop, link, launch)))
     };
     eframe::run_native("lifelab", options, Box::new(create)).map_err(|error| {

@@ -48,6 +48,8 @@ pub(super) enum Pending {
     MarkSaved(String, Writing),
     /// The session is making a recovery copy, or the platform is storing it, to be kept for later.
     Keep(Leaving),
+    /// The session is making the last recovery copy before the app ends.
+    Quit,
 }
 
 /// The banners over the cells.

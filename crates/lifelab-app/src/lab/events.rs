@@ -38,6 +38,13 @@ impl Lab {
 
     fn take_result(&mut self, request: RequestId, result: Result<Response, String>) {
         match (self.doc.pending.remove(&request), result) {
+            (Some(Pending::Quit), result) => {
+                if let Ok(Response::Recovery(bytes)) = result {
+                    self.store_recovery(bytes);
+                }
+                self.window.is_closing = true;
+                self.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+            }
             (pending, Err(error)) => {
                 self.messages.error = Some(error);
                 if let Some(Pending::Recover(copy)) = pending {
@@ -94,6 +101,7 @@ impl Lab {
                 files.sort();
                 self.files.own = files;
             }
+            Reply::Quit => self.doc.request(Command::SaveRecovery, Pending::Quit),
             Reply::Failed(error) => (self.messages.error, self.files.dropped) = (Some(error), Vec::new()),
         }
     }

@@ -222,7 +222,8 @@ impl Request {
             crate::memory::reserve(pattern.bytes())?;
         }
         overrides.rule.take_if(|spec| options.rule_is_default && spec.rule.lattice() == lattice);
-        let file = self.source.path().and_then(place_of).map(|place| (place, options));
+        let redirected = matches!(self.source, Source::Stdin).then_some(Path::new("/dev/stdin"));
+        let file = self.source.path().or(redirected).and_then(place_of).map(|place| (place, options));
         Ok(Start { document, origin: name.map_or(Origin::Unnamed, Origin::Named), notices: Vec::new(), file })
     }
 }

@@ -38,7 +38,9 @@ pub enum Loss {
     Generation,
     #[error("the orientation and phase")]
     Orientation,
-    /// Only [`lost_by_replacing`] reports this and the next.
+    /// Only replacing a file loses this and the next two.
+    #[error("the pattern")]
+    Cells,
     #[error("the text on line {0}")]
     OtherText(usize),
     #[error("the other patterns")]

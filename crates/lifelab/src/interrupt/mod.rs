@@ -31,13 +31,23 @@ pub fn flag() -> &'static AtomicBool {
         let listening =
             ctrlc::set_handler(|| match REQUESTED.swap(true, std::sync::atomic::Ordering::Relaxed) {
                 true => std::process::exit(crate::failure::INTERRUPTED.into()),
-                false => explain_delay(),
+                false => on_first_signal(),
             });
         if let Err(error) = listening {
             terminal::warn(format!("Ctrl-C will end this run without saving it: {error}"));
         }
     });
     &REQUESTED
+}
+
+/// Completed by the first signal.
+static SIGNALLED: Once = Once::new();
+
+/// Blocks until a signal asks the work to stop.
+#[cfg(feature = "app")]
+pub fn wait() {
+    flag();
+    SIGNALLED.wait();
 }
 
 /// Ends the process by the signal that has come, if one has, and otherwise returns `status`.
@@ -47,7 +57,9 @@ pub fn end(status: ExitCode) -> ExitCode {
     status
 }
 
-fn explain_delay() {
+/// Wakes whoever waits for a signal, and explains the delay if stopping takes long.
+fn on_first_signal() {
+    SIGNALLED.call_once(|| {});
     if io::stderr().is_terminal() {
         let _ = thread::Builder::new().spawn(|| {
             thread::sleep(GRACE_PERIOD);

@@ -14,7 +14,7 @@ use std::{
 pub use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::{flag, iterator::Signals, low_level};
 
-use super::{GRACE_PERIOD, REQUESTED, explain_delay};
+use super::{GRACE_PERIOD, REQUESTED, on_first_signal};
 
 /// `timeout` sends its signal to the process and then to its group. A person needs longer to press Ctrl-C again.
 const DUPLICATE_WINDOW: Duration = Duration::from_millis(100);
@@ -53,7 +53,7 @@ pub(super) fn listen() -> io::Result<()> {
         let mut first = None;
         for signal in signals.forever() {
             let since = first.get_or_insert_with(|| {
-                explain_delay();
+                on_first_signal();
                 Instant::now()
             });
             if signal == SIGINT && since.elapsed() > DUPLICATE_WINDOW

@@ -6,12 +6,13 @@ use clap::Args;
 use lifelab_core::{
     Error, Notice,
     draw::Medium,
-    format::{self, Document},
+    format::Document,
+    open::Start,
     request::Parse,
     save::{self, FileKind},
 };
 
-use super::{Destination, Outputs, Work, is_standard, place_of_input};
+use super::{Destination, Outputs, Work, is_standard};
 use crate::{Failure, terminal};
 
 #[derive(Args)]
@@ -26,13 +27,13 @@ pub struct PatternOptions {
     #[arg(long, value_name = "NAME", value_parser = FileKind::parse)]
     format: Option<FileKind>,
 
-    /// Allow an output to replace a file even if that loses prose or other patterns in it, or START's own comments
+    /// Allow an output to replace a file even if that loses comments, prose or other patterns in it
     #[arg(long)]
     overwrite: bool,
 }
 
-/// Each file with what it holds, and whether it is the start's own file and must lose nothing.
-pub struct PatternFiles(Vec<(Destination, FileKind, bool)>);
+/// Each file with what it holds, and its path if it must lose nothing that a person wrote.
+pub struct PatternFiles(Vec<(Destination, FileKind, Option<PathBuf>)>);
 
 impl Outputs {
     /// The files that `--output` names.
@@ -49,11 +50,7 @@ impl Outputs {
                 _ => FileKind::from_path(path)?,
             };
             self.claim("--output", path, matches!(kind, FileKind::Pattern(_)))?;
-            let is_start = self.start.is_some() && !is_standard(path) && place_of_input(path) == self.start;
-            if !is_start && !overwrite && !is_standard(path) {
-                save::check_other_file(path)?;
-            }
-            Ok((Destination::check(path)?, kind, is_start && !overwrite))
+            Ok((Destination::check(path)?, kind, (!overwrite && !is_standard(path)).then(|| path.clone())))
         };
         paths.iter().map(check).collect::<Result<_, _>>().map(PatternFiles)
     }
@@ -74,14 +71,10 @@ impl PatternFiles {
         self.0.iter().filter_map(|&(_, kind, _)| kind.picture()).collect()
     }
 
-    /// Refuses a file that would replace the one that `start` has been read from, and hold less.
-    pub fn check_losses(&self, start: &Document) -> Result<(), Error> {
-        self.0.iter().try_for_each(|file| match file {
-            (destination, FileKind::Pattern(format), true) => {
-                save::check_losses(&destination.name, &format::lost_by_replacing(start, format.syntax))
-            }
-            _ => Ok(()),
-        })
+    /// Refuses a file that would lose what a person wrote in it.
+    pub fn check_losses(&self, start: &Start) -> Result<(), Error> {
+        let mut guarded = self.0.iter().filter_map(|(_, kind, path)| Some((path.as_ref()?, *kind)));
+        guarded.try_for_each(|(path, kind)| save::check_replacing(path, kind, start))
     }
 
     /// Writes `document` to every file that is a pattern.

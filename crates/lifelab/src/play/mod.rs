@@ -118,7 +118,7 @@ fn show(commands: Vec<Command>, look: Option<Look>, config: Config, has_window: 
     #[cfg(feature = "app")]
     if has_window {
         let launch = lifelab_app::Launch { commands, look, ..Default::default() };
-        return lifelab_app::run(launch, config)
+        return lifelab_app::run(launch, config, crate::interrupt::wait)
             .map_err(|error| Failure::new(error).help("`lifelab play --terminal` needs no window"));
     }
     viewer::run(commands, look.unwrap_or_default(), config)

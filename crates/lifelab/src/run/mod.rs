@@ -84,9 +84,9 @@ impl Run {
 
         let mut options = self.machine.claim()?;
         let needs_all = !files.is_empty() || !plots.is_empty() || request.seeks_verdict();
-        let (Start { mut document, origin, .. }, unfilled) =
-            bands::load(&self.start, &mut options, needs_all)?;
-        files.check_losses(&document)?;
+        let (loaded, unfilled) = bands::load(&self.start, &mut options, needs_all)?;
+        files.check_losses(&loaded)?;
+        let Start { mut document, origin, .. } = loaded;
         let snapshot = mem::take(&mut document.snapshot);
         if !media.is_empty() {
             picture.generations = request.generations.clone().filter(|_| !request.until_settled);

@@ -144,15 +144,25 @@ fn a_file_is_not_replaced_by_one_that_holds_less() {
 fn another_file_keeps_its_prose_and_its_other_patterns() {
     let (sandbox, glider) = (Sandbox::new(), "x = 3, y = 3\nbo$2bo$3o!\n");
     let prose = format!("My notes on the first lesson.\n\n{glider}");
-    for (contents, lost) in [(prose, "the text on line 1"), (glider.repeat(2), "the other patterns")] {
+    let long = format!("x = 1, y = 40000\n{}o!\n", "o$\n".repeat(39_999));
+    for (contents, lost) in [
+        (prose, "the text on line 1"),
+        (glider.repeat(2), "the other patterns"),
+        (format!("#O Ada\n#C Found on Monday.\n{glider}"), "the author and the comments"),
+        (format!("My notes on the first lesson.\n\n{long}"), "the text on line 1"),
+        (format!("{long}It took me a whole week.\n"), "the comments"),
+        ("Lesson 1\nA cell with three neighbours is born.\n".to_owned(), "the text on line 2"),
+    ] {
         sandbox.write("notes.txt", &contents);
         sandbox.refuses("run --size 9 --random 30% -o notes.txt", 2, &[lost, "--overwrite"]);
         assert_eq!(sandbox.read("notes.txt"), contents);
         sandbox.text("run --size 9 --random 30% -o notes.txt --overwrite");
         assert_ne!(sandbox.read("notes.txt"), contents);
     }
-    for ending in ["rle", "cells", "mc", "csv", "xy", "lif", "life106", "apgcode", "pbm", "png", "svg"] {
-        for name in ["glider", "pulsar"] {
+    for ending in
+        ["rle", "cells", "mc", "csv", "xy", "lif", "life106", "apgcode", "pbm", "png", "svg", "rle.gz"]
+    {
+        for name in ["glider", "pulsar", "block"] {
             sandbox.text(&format!("convert {name} again.{ending}"));
         }
     }

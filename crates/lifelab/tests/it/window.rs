@@ -122,3 +122,23 @@ fn a_double_click_opens_a_card_unchanged_and_a_crash_does_not_lose_it() {
     let _app = screen.start("", "R-pentomino");
     screen.expect_copy("\nb2o$2o$bo!");
 }
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs Xvfb, xdotool and xclip"]
+fn a_signal_just_after_a_stroke_keeps_the_stroke() {
+    use std::os::unix::process::ExitStatusExt;
+
+    for signal in [1, 2, 15] {
+        let screen = Screen::new();
+        screen.sandbox.write("row.rle", "x = 3, y = 1\n3o!");
+        let mut app = screen.start("play row.rle --size 9", "row.*Generation.0");
+        screen.expect_copy("\n3o!");
+        // The title shows that the click has been handled, well before the usual recovery copy is due.
+        screen
+            .tool("xdotool mousemove 668 387 click 1 sleep 0.1 key space search --sync --name Generation.1");
+        screen.tool(&format!("kill -{signal} {}", app.0.id()));
+        assert_eq!(app.0.wait().unwrap().signal(), Some(signal));
+        screen.expect_kept("unsaved 0");
+    }
+}

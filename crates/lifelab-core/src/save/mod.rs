@@ -1,18 +1,20 @@
 //! The `save` operation: writing a pattern or its picture, and saying what the file does not hold.
 
+mod replacing;
+
 use std::{
-    fs::File,
     io::Write,
     path::{Path, PathBuf},
 };
 
+pub use replacing::{check_replacing, lost_by_replacing};
 use serde::Deserialize;
 
 use crate::{
-    Error, Monitor, Notice, Options, Remedy, WithNotices,
+    Error, Monitor, Notice, Options, WithNotices,
     draw::{self, Medium},
-    format::{self, Document, Format, Loss, ReadError, ReadOptions, Syntax, UnknownFormat},
-    open::{Start, place_of},
+    format::{self, Document, Format, Loss, Syntax, UnknownFormat},
+    open::Start,
     request::{Parse, parsed, parsed_by},
     wording::name_of,
 };
@@ -85,20 +87,11 @@ pub fn save(
         }
     };
     let Some(path) = &request.path else { return fill(&mut contents).map(|notices| (contents, notices)) };
-    let name = name_of(path);
-    let own_file = start.file.as_ref().filter(|(place, _)| place_of(path).as_ref() == Some(place));
-    match (own_file.filter(|_| !request.overwrite), kind) {
-        (None, _) if request.overwrite => {}
-        (None, _) => check_other_file(path)?,
-        (Some(_), FileKind::Picture(_)) => return Err(would_lose(&name, "the pattern")),
-        (Some((_, reading)), FileKind::Pattern(format)) => {
-            // If the file can no longer be read as it was, it has been replaced already.
-            let lost = lost_by_replacing(path, reading, format.syntax, || start.document.clone());
-            check_losses(&name, &lost.unwrap_or_default())?;
-        }
+    if !request.overwrite {
+        check_replacing(path, kind, start)?;
     }
     let saved = crate::files::replace_by(path, fill);
-    saved.map(|notices| (Vec::new(), notices)).map_err(|error| error.context(format!("cannot write {name}")))
+    Ok((Vec::new(), saved.map_err(|error| error.context(format!("cannot write {}", name_of(path))))?))
 }
 
 /// Writes a pattern, and returns notices of what the format could not hold.
@@ -113,49 +106,4 @@ pub fn notices(document: &Document, syntax: Syntax, losses: &[Loss]) -> Vec<Noti
         .chain(format::caveat(document, syntax))
         .map(Notice::from)
         .collect()
-}
-
-/// What the file at `path` says now, and would no longer say if the `new` pattern were saved over it in this format.
-/// It is an error if the file cannot be read with `options`.
-pub fn lost_by_replacing(
-    path: &Path,
-    options: &ReadOptions,
-    syntax: Syntax,
-    new: impl FnOnce() -> Document,
-) -> Result<Vec<Loss>, ReadError> {
-    if !path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
-        return Ok(Vec::new());
-    }
-    let old = format::read(File::open(path)?, options)?;
-    let mut losses = format::lost_by_replacing(&old, syntax);
-    if old.author.is_some() || !old.comments.is_empty() {
-        let new = new();
-        let dropped = [
-            (old.author.is_some() && old.author != new.author).then_some(Loss::Author),
-            old.comments.iter().any(|line| !new.comments.contains(line)).then_some(Loss::Comments),
-        ];
-        losses.extend(dropped.map(|loss| loss.filter(|loss| !losses.contains(loss))).into_iter().flatten());
-    }
-    Ok(losses)
-}
-
-/// Refuses to replace a file that has prose or other patterns beside its pattern, since lifelab writes neither.
-pub fn check_other_file(path: &Path) -> Result<(), Error> {
-    // People do not write more than this by hand, and reading a large file would slow every save.
-    let is_small = path.metadata().is_ok_and(|old| old.is_file() && old.len() <= 64 << 10);
-    let read =
-        || format::read(File::open(path).ok()?, &ReadOptions { pick: Some(1), ..Default::default() }).ok();
-    let Some(old) = is_small.then(read).flatten() else { return Ok(()) };
-    let mut lost = format::lost_by_replacing(&old, Syntax::Rle);
-    lost.retain(|loss| matches!(loss, Loss::OtherText(_) | Loss::OtherPatterns));
-    check_losses(&name_of(path), &lost)
-}
-
-/// Refuses to replace the file of this name if anything would be `lost`.
-pub fn check_losses(name: &str, lost: &[Loss]) -> Result<(), Error> {
-    if lost.is_empty() { Ok(()) } else { Err(would_lose(name, &Loss::list(lost))) }
-}
-
-fn would_lose(name: &str, what: &str) -> Error {
-    Error::usage(format!("replacing {name} would lose {what}"), Some(Remedy::Overwrite))
 }
