@@ -1,10 +1,16 @@
 //! Taking the terminal over, and giving it back however the viewer ends.
 
-use std::{io, mem::ManuallyDrop, panic, process, sync::mpsc::Sender, thread};
+use std::{
+    io::{self, Write},
+    panic, process,
+    sync::mpsc::Sender,
+    thread,
+};
 
-use ratatui::{
-    DefaultTerminal,
-    crossterm::{cursor, event, execute},
+use crossterm::{
+    cursor, event, execute, queue,
+    style::{Print, ResetColor},
+    terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen},
 };
 
 /// What the viewer wakes for.
@@ -16,9 +22,10 @@ pub enum Input {
 }
 
 /// The terminal in raw mode and on its second screen, until this is dropped.
-///
-/// Ratatui's own clean-up is left out, since it panics if the terminal has gone.
-pub struct Screen(pub ManuallyDrop<DefaultTerminal>);
+pub struct Screen {
+    size: (u16, u16),
+    shown: Vec<String>,
+}
 
 impl Screen {
     /// Also sends keys, changes of size and signals to `inputs`.
@@ -42,13 +49,31 @@ impl Screen {
             report(panic);
             process::exit(101);
         }));
-        let screen = Self(ManuallyDrop::new(ratatui::try_init().inspect_err(|_| restore())?));
+        let screen = Self { size: (0, 0), shown: Vec::new() };
+        terminal::enable_raw_mode()?;
+        execute!(io::stdout(), EnterAlternateScreen, cursor::Hide)?;
         let inputs = inputs.clone();
         thread::spawn(move || {
             while event::read().is_ok_and(|event| inputs.send(Input::Terminal(event)).is_ok()) {}
             inputs.send(Input::End(1))
         });
         Ok(screen)
+    }
+
+    /// Shows the rows that `make` gives for the terminal's width and height. Only those that changed are sent.
+    pub fn draw(&mut self, make: impl FnOnce(usize, usize) -> Vec<String>) -> io::Result<()> {
+        let size = terminal::size()?;
+        if std::mem::replace(&mut self.size, size) != size {
+            self.shown.clear();
+        }
+        let (rows, mut bytes) = (make(size.0.into(), size.1.into()), Vec::new());
+        for (y, row) in (0..size.1).zip(&rows).filter(|&(y, row)| self.shown.get(usize::from(y)) != Some(row))
+        {
+            queue!(bytes, cursor::MoveTo(0, y), Clear(ClearType::CurrentLine), Print(row), ResetColor)?;
+        }
+        self.shown = rows;
+        io::stdout().write_all(&bytes)?;
+        io::stdout().flush()
     }
 }
 
@@ -60,6 +85,6 @@ impl Drop for Screen {
 
 /// If the terminal has gone, there is nothing to restore and nowhere to say so.
 fn restore() {
-    let _ = ratatui::try_restore();
-    let _ = execute!(io::stdout(), cursor::Show);
+    let _ = terminal::disable_raw_mode();
+    let _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
 }

@@ -2,6 +2,10 @@
 
 use std::{iter, sync::mpsc, thread, time::Duration};
 
+use crossterm::{
+    event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers},
+    style::Stylize,
+};
 use lifelab_core::{
     format::harmless,
     render::{Look, Style},
@@ -9,13 +13,6 @@ use lifelab_core::{
 use lifelab_session::{
     Activity, Client, Command, Config, Event, Pace, Properties, Question, Response, Target, ThreadLink,
     figure, summary,
-};
-use ratatui::{
-    crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers},
-    layout::{Constraint, Layout, Rect},
-    style::Stylize,
-    text::Line,
-    widgets::{Clear, Paragraph, Wrap},
 };
 
 use super::{
@@ -68,7 +65,7 @@ pub fn run(commands: Vec<Command>, look: Look, config: Config) -> Result<(), Fai
     let client = Client::new(link, 0, 0, style);
     let (message, question) = (None, None);
     let mut viewer = Viewer { client, message, is_open: false, question, shows_keys: false, fits: 0 };
-    screen.0.draw(|frame| viewer.draw(frame))?;
+    screen.draw(|width, height| viewer.rows(width, height))?;
     commands.into_iter().for_each(|command| _ = viewer.client.send(command));
 
     let status = loop {
@@ -83,7 +80,7 @@ pub fn run(commands: Vec<Command>, look: Look, config: Config) -> Result<(), Fai
             break status;
         }
         if viewer.listen()? {
-            screen.0.draw(|frame| viewer.draw(frame))?;
+            screen.draw(|width, height| viewer.rows(width, height))?;
             thread::sleep(MIN_FRAME_TIME);
         }
     };
@@ -192,34 +189,32 @@ impl Viewer {
         Ok(self.client.view.camera == fitted)
     }
 
-    fn draw(&mut self, frame: &mut ratatui::Frame<'_>) {
-        let rows = [Constraint::Length(2), Constraint::Fill(1), Constraint::Length(1)];
-        let [top, picture, bottom] = Layout::vertical(rows).areas(frame.area());
-        let camera = &mut self.client.view.camera;
-        (camera.width, camera.height) = (picture.width.into(), 2 * u32::from(picture.height));
+    /// Two rows of heading, the picture with any banner over its foot, and a row of hints.
+    fn rows(&mut self, width: usize, height: usize) -> Vec<String> {
+        let (camera, height) = (&mut self.client.view.camera, height.saturating_sub(3));
+        (camera.width, camera.height) = (width as u32, 2 * height as u32);
+        let theme = self.client.view.style.look.theme(&self.client.properties().rule);
+        let shown = self.client.frame().filter(|_| self.is_open);
+        let mut picture = shown.map(|shown| half_blocks::rows(shown, &theme, width)).unwrap_or_default();
 
-        let heading = vec![self.heading().bold().into(), Line::from(self.figures())];
-        frame.render_widget(Paragraph::new(heading), top);
-        frame.render_widget(HINTS.dim(), bottom);
-        if let Some(shown) = self.client.frame().filter(|_| self.is_open) {
-            let theme = self.client.view.style.look.theme(&self.client.properties().rule);
-            half_blocks::draw(shown, &theme, picture, frame.buffer_mut());
-        }
+        let banner = self.banner();
+        let banner = Vec::from_iter(banner.iter().flat_map(|line| textwrap::wrap(line, width)).take(height));
+        picture.resize(height - banner.len(), String::new());
+        let padding = |row: &str| " ".repeat(width.saturating_sub(textwrap::core::display_width(row)));
+        picture.extend(banner.iter().map(|row| format!("{row}{}", padding(row)).reverse().to_string()));
+
+        let cut = |text: &str| textwrap::wrap(text, width)[0].to_string();
+        let heading = vec![cut(&self.heading()).bold().to_string(), cut(&self.figures())];
+        [heading, picture, vec![cut(HINTS).dim().to_string()]].concat()
+    }
+
+    fn banner(&self) -> Vec<String> {
         let verdict = self.client.status().verdict.as_ref().map(|verdict| &verdict.text);
-        let lines: Vec<String> = match (&self.question, self.message.as_ref().or(verdict)) {
+        match (&self.question, self.message.as_ref().or(verdict)) {
             (Some((question, marked)), _) => listing(question, *marked),
             _ if self.shows_keys => KEYS.iter().map(|(key, action)| format!("{key:<11}{action}")).collect(),
-            (_, Some(text)) => text.lines().map(harmless).collect(),
-            _ => return,
-        };
-        // Wrapping at blanks leaves the end of each row unused.
-        let rows = |line: &String| {
-            line.chars().count().div_ceil(usize::from(picture.width).saturating_sub(8).max(1))
-        };
-        let height = lines.iter().map(rows).sum::<usize>().min(picture.height.into()) as u16;
-        let banner = Rect { y: picture.bottom() - height, height, ..picture };
-        frame.render_widget(Clear, banner);
-        frame.render_widget(Paragraph::new(lines.join("\n")).wrap(Wrap { trim: false }).reversed(), banner);
+            (_, text) => text.iter().flat_map(|text| text.lines()).map(harmless).collect(),
+        }
     }
 
     /// `glider · B3/S23 (Life) · the infinite plane`.
