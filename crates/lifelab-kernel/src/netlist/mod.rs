@@ -106,8 +106,14 @@ fn counted(circuit: &Compiled) -> Step {
 struct Tracer<'a>(&'a mut Option<Step>);
 
 impl CircuitJob for Tracer<'_> {
-    /// It runs the circuit on [`Wire`], whatever the back end.
     fn run<V: Vector, C: Circuit>(self, circuit: &C) {
+        self.trace(circuit);
+    }
+}
+
+impl Tracer<'_> {
+    /// Runs the circuit on [`Wire`], whatever the back end.
+    fn trace<C: Circuit>(self, circuit: &C) {
         let row = trace(5, |cells| circuit.row(std::array::from_fn(|x| cells[x])).as_mut().to_vec());
         let width = row.outputs.len();
         let next = trace(4 * width + 1, |inputs| {
