@@ -302,8 +302,8 @@ impl Watch {
     }
 
     fn scan_on(&self) -> (Stage, u64) {
-        let is_level = || self.settling.as_ref().is_some_and(|settling| !settling.sees_growth());
-        let beyond = || self.schedule.beyond(self.scanned).filter(|_| is_level());
+        let may_repeat = || self.settling.as_ref().is_some_and(SettlingDetector::may_repeat);
+        let beyond = || self.schedule.beyond(self.scanned).filter(|_| may_repeat());
         self.schedule.after(self.scanned).or_else(beyond).map_or(self.give_up(), |next| (Stage::Scan, next))
     }
 

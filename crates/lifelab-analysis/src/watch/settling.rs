@@ -123,6 +123,11 @@ impl SettlingDetector {
         if spread == 0.0 { 2.0 } else { steps / spread }
     }
 
+    /// Whether the population shows no rising trend. A large oscillator's may be higher at any one look.
+    pub fn may_repeat(&self) -> bool {
+        !self.sees_growth() || self.roughness() >= 1.0
+    }
+
     /// Whether the population was greater at the last look than it was well before.
     pub fn sees_growth(&self) -> bool {
         let recent = self.recent();
@@ -148,5 +153,19 @@ impl Settlement {
             self.earliest = now + 1;
         }
         !is_settled
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_population_that_scatters_may_repeat_and_one_that_rises_may_not() {
+        let may_repeat = |populations: [u64; 8]| {
+            SettlingDetector { samples: (0..).zip(populations).collect(), ..Default::default() }.may_repeat()
+        };
+        assert!(may_repeat([1900, 2300, 1800, 2100, 2000, 2400, 1700, 2200]));
+        assert!(!may_repeat([100, 130, 150, 180, 190, 230, 260, 280]));
     }
 }

@@ -72,8 +72,9 @@ fn lost_in_other_file(path: &Path, new: &Document) -> io::Result<Vec<Loss>> {
     (&file).take(MARGIN).read_to_end(&mut head)?;
     let is_small = file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(MARGIN)))? <= MARGIN;
     file.read_to_end(&mut tail)?;
-    // Reading a large pattern would slow every save.
-    if !is_small && sentences(&head).chain(sentences(&tail)).next().is_none() {
+    // Reading a large pattern would slow every save. The nodes of our macrocell may differ when it is written again.
+    let is_own_macrocell = head.starts_with(b"[M2] (lifelab ");
+    if is_own_macrocell || !is_small && sentences(&head).chain(sentences(&tail)).next().is_none() {
         return Ok(Vec::new());
     }
     let Ok(old) = read(path, None) else {

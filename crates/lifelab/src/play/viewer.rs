@@ -24,7 +24,8 @@ use crate::{
     wording::{self, counted},
 };
 
-const HINTS: &str = "Enter play/stop  Space step  + - speed  [ ] zoom  arrows pan  ? keys  Q quit";
+/// A narrow terminal cuts off the end, so the way out comes first.
+const HINTS: &str = "Q quit  ? keys  Enter play/stop  Space step  + - speed  [ ] zoom  arrows pan";
 
 const KEYS: [(&str, &str); 13] = [
     ("Enter", "play or stop"),
