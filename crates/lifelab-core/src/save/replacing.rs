@@ -74,7 +74,11 @@ fn lost_in_other_file(path: &Path, new: &Document) -> io::Result<Vec<Loss>> {
     file.read_to_end(&mut tail)?;
     // Reading a large pattern would slow every save. The nodes of our macrocell may differ when it is written again.
     let is_own_macrocell = head.starts_with(b"[M2] (lifelab ");
-    if is_own_macrocell || !is_small && sentences(&head).chain(sentences(&tail)).next().is_none() {
+    let notes = Vec::from_iter(new.name.iter().chain(&new.author).chain(&new.comments));
+    let is_kept = |(_, line): (usize, &[u8])| {
+        notes.iter().any(|note| line.strip_suffix(note.as_bytes()).is_some_and(|marker| marker.len() <= 3))
+    };
+    if is_own_macrocell || !is_small && sentences(&head).chain(sentences(&tail)).all(is_kept) {
         return Ok(Vec::new());
     }
     let Ok(old) = read(path, None) else {

@@ -1,10 +1,10 @@
 //! A rectangle of cells, dead ones included, row by row.
 
+use lifelab_kernel::Isa;
 use lifelab_model::{Pattern, Rect};
 
 use super::{
     Document, Part, Result, Syntax, WriteError,
-    canvas::scatter,
     limits::MAX_SIDE,
     write::{padded, tight_box},
 };
@@ -42,28 +42,28 @@ impl Raster {
 
     /// Calls `visit` with the states of each row, from the top.
     pub fn for_each_row<E>(&self, mut visit: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
-        // A block may stick out of the area on any side.
-        let (mut states, mut next) = (vec![self.background; 64 + self.width + 64], 0);
-        let planes = if self.has_states { 8 } else { 1 };
+        // A block may stick out of the area on any side, so the words start with the one before the area.
+        let (mut words, blank) = (vec![0; self.width / 64 + 3], vec![self.background; self.width]);
+        let (mut states, mut next) = (vec![0; 64 * words.len()], 0);
+        let background = u64::from(self.background).wrapping_neg();
         self.pattern.for_each_band(&self.area.corner, |top, blocks| {
-            while next < (top + 64).min(self.height as i64) {
-                for (left, block) in blocks.iter().take_while(|_| next >= top) {
-                    let y = (next - top) as usize;
-                    let eights = states[(64 + left) as usize..][..64].as_chunks_mut().0;
-                    for (bit, plane) in block.planes().iter().enumerate().take(planes) {
-                        let row = if self.has_states { plane[y] } else { block.occupied(y) };
-                        for (eight, bits) in eights.iter_mut().zip(row.to_le_bytes()) {
-                            *eight = (u64::from_le_bytes(*eight) ^ scatter(bits) << bit).to_le_bytes();
-                        }
+            (next..top).try_for_each(|_| visit(&blank))?;
+            next = (top + 64).min(self.height as i64);
+            let planes = blocks.iter().map(|(_, block)| block.planes().len()).max().filter(|_| self.has_states);
+            for y in (top.max(0)..next).map(|y| (y - top) as usize) {
+                for plane in 0..planes.unwrap_or(1) {
+                    words.fill(if plane == 0 { background } else { 0 });
+                    for (left, block) in blocks {
+                        let bits = block.planes().get(plane).map_or(0, |rows| rows[y]);
+                        words[(64 + left) as usize / 64] ^= if self.has_states { bits } else { block.occupied(y) };
                     }
+                    Isa::best().unpack(&words, states.len(), plane, &mut states);
                 }
-                visit(&states[64..][..self.width])?;
-                states.fill(self.background);
-                next += 1;
+                visit(&states[64 - blocks[0].0.rem_euclid(64) as usize..][..self.width])?;
             }
             Ok(())
         })?;
-        (next..self.height as i64).try_for_each(|_| visit(&states[64..][..self.width]))
+        (next..self.height as i64).try_for_each(|_| visit(&blank))
     }
 }
 
