@@ -49,13 +49,15 @@ impl Raster {
         self.pattern.for_each_band(&self.area.corner, |top, blocks| {
             (next..top).try_for_each(|_| visit(&blank))?;
             next = (top + 64).min(self.height as i64);
-            let planes = blocks.iter().map(|(_, block)| block.planes().len()).max().filter(|_| self.has_states);
+            let planes =
+                blocks.iter().map(|(_, block)| block.planes().len()).max().filter(|_| self.has_states);
             for y in (top.max(0)..next).map(|y| (y - top) as usize) {
                 for plane in 0..planes.unwrap_or(1) {
                     words.fill(if plane == 0 { background } else { 0 });
                     for (left, block) in blocks {
                         let bits = block.planes().get(plane).map_or(0, |rows| rows[y]);
-                        words[(64 + left) as usize / 64] ^= if self.has_states { bits } else { block.occupied(y) };
+                        words[(64 + left) as usize / 64] ^=
+                            if self.has_states { bits } else { block.occupied(y) };
                     }
                     Isa::best().unpack(&words, states.len(), plane, &mut states);
                 }
