@@ -127,6 +127,9 @@ pub fn set_limit(bytes: u64) {
         let threshold = (bytes / 128).max(128 << 10) as i32;
         glibc::mallopt(glibc::M_MMAP_THRESHOLD, threshold);
         glibc::mallopt(glibc::M_TRIM_THRESHOLD, 2 * threshold);
+    } else {
+        // Freeing this raises them at once. Otherwise each job of a batch gives its memory back, and asks for it again.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
     }
 }
 
