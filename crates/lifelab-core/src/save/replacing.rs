@@ -8,7 +8,7 @@ use std::{
 
 use super::FileKind;
 use crate::{
-    Error, Remedy,
+    Error, Remedy, Space,
     format::{self, Document, Format, Loss, Problem, ReadError, ReadOptions, Syntax},
     memory,
     open::{Start, place_of, with_own_folder},
@@ -72,18 +72,12 @@ fn lost_in_other_file(path: &Path, new: &Document) -> io::Result<Vec<Loss>> {
     (&file).take(MARGIN).read_to_end(&mut head)?;
     let is_small = file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(MARGIN)))? <= MARGIN;
     file.read_to_end(&mut tail)?;
-    // Reading a large pattern would slow every save. The nodes of our macrocell may differ when it is written again.
-    let is_own_macrocell = head.starts_with(b"[M2] (lifelab ");
-    let notes = Vec::from_iter(new.name.iter().chain(&new.author).chain(&new.comments));
-    let is_kept = |(_, line): (usize, &[u8])| {
-        notes.iter().any(|note| line.strip_suffix(note.as_bytes()).is_some_and(|marker| marker.len() <= 3))
-    };
-    if is_own_macrocell || !is_small && sentences(&head).chain(sentences(&tail)).all(is_kept) {
+    // Reading a large pattern would slow every save.
+    if !is_small && !may_lose_words(&head, new) && !may_lose_words(&tail, new) {
         return Ok(Vec::new());
     }
     let Ok(old) = read(path, None) else {
-        let is_text = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"));
-        let prose = sentences(&head).find(|(_, line)| is_text && !matches!(line[0], b'#' | b'!'));
+        let prose = (1..).zip(lines(&head)).find(|(_, line)| word_count(line) >= 2);
         return Ok(Vec::from_iter(prose.map(|(number, _)| Loss::OtherText(number))));
     };
     let mut lost = format::lost_by_replacing(&old, Syntax::Rle);
@@ -95,7 +89,13 @@ fn lost_in_other_file(path: &Path, new: &Document) -> io::Result<Vec<Loss>> {
         let _ =
             format::write(&old, Format { syntax, gzip: head.starts_with(b"\x1f\x8b") }, &mut rewritten[..]);
     }
-    Ok(if rewritten == head { Vec::new() } else { lost })
+    // These formats may cut the same cells into other blocks, so only what precedes the cells can be compared.
+    let is_cut = old.syntax == Some(Syntax::Macrocell)
+        || old.syntax == Some(Syntax::Life105) && old.snapshot.space != Space::PLANE;
+    let is_header = |line: &&[u8]| matches!(line, [b'#' | b'[', ..]) && !line.starts_with(b"#P");
+    let has_own_header = || lines(&head).take_while(is_header).eq(lines(&rewritten).take_while(is_header));
+    let is_own = rewritten == head || is_cut && has_own_header();
+    Ok(lost.into_iter().filter(|loss| !is_own || !matches!(loss, Loss::Author | Loss::Comments)).collect())
 }
 
 /// Reads the first pattern of a file, unless `reading` says how to read it.
@@ -113,14 +113,25 @@ fn lost_notes(old: &Document, new: &Document) -> impl Iterator<Item = Loss> {
         .chain(old.comments.iter().any(|line| !new.comments.contains(line)).then_some(Loss::Comments))
 }
 
-/// The lines that have four words or more, with their numbers.
-fn sentences(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+/// Whether one end of a file has anything after the `!` that ends RLE, or a note or a sentence that `new` lacks.
+fn may_lose_words(text: &[u8], new: &Document) -> bool {
+    let notes = Vec::from_iter(new.name.iter().chain(&new.author).chain(&new.comments));
+    let is_kept = |line: &[u8]| notes.iter().any(|note| !note.is_empty() && line.ends_with(note.as_bytes()));
+    let is_note =
+        |line: &[u8]| matches!(line, [b'#', b'C' | b'c' | b'D' | b'O', b' ', _, ..] | [b'!', _, ..]);
+    let mut cells = lines(text.trim_ascii()).filter(|line| !matches!(line, [b'#' | b'!', ..]));
+    cells.any(|line| line.contains(&b'!')) && cells.next().is_some()
+        || lines(text).any(|line| (is_note(line) || word_count(line) >= 4) && !is_kept(line))
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end)
+}
+
+/// The words in a line that has a space.
+fn word_count(line: &[u8]) -> usize {
     let is_word = |word: &&[u8]| {
         word.len() > 1 && word.iter().all(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
     };
-    let has_words =
-        move |line: &[u8]| line.split(|byte| b" ,.".contains(byte)).filter(is_word).nth(3).is_some();
-    (1..)
-        .zip(text.split(|&byte| byte == b'\n'))
-        .filter(move |(_, line)| line.contains(&b' ') && has_words(line))
+    if line.contains(&b' ') { line.split(|byte| b" ,.".contains(byte)).filter(is_word).count() } else { 0 }
 }

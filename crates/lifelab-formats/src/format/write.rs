@@ -76,7 +76,7 @@ pub(super) fn write_notes(document: &Document, prefixes: [&str; 3], output: &mut
     let kinds = [document.name.as_slice(), document.author.as_slice(), &document.comments];
     for (prefix, notes) in prefixes.into_iter().zip(kinds) {
         for line in notes.iter().flat_map(|note| lines(note).chain(note.is_empty().then_some(""))) {
-            // Reading drops one blank. It keeps an indent whole, and a comment from being read as plaintext's rule.
+            // The reader drops one blank. Adding one keeps an indent whole, and keeps `Rule:` a comment.
             let needs_gap = prefix == "!" && (line.starts_with(' ') || after(line, "Rule:").is_some());
             let gap = if needs_gap { " " } else { "" };
             writeln!(output, "{}", format!("{prefix}{gap}{}", harmless(line)).trim_end())?;

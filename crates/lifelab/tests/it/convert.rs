@@ -152,6 +152,10 @@ fn another_file_keeps_its_prose_and_its_other_patterns() {
         (format!("My notes on the first lesson.\n\n{long}"), "the text on line 1"),
         (format!("{long}It took me a whole week.\n"), "the comments"),
         ("Lesson 1\nA cell with three neighbours is born.\n".to_owned(), "the text on line 2"),
+        ("#C careful notes\nx = 1, y = 1, rule = Mine\no!\n".to_owned(), "the text on line 1"),
+        (format!("#O Ada\n{long}"), "the author"),
+        (format!("{long}{glider}"), "the other patterns"),
+        ("[M2] (lifelab 0.1.0)\n#R B3/S23\n*$\n4 1 0 0 0\nmy own notes on it\n".to_owned(), "would lose"),
     ] {
         sandbox.write("notes.txt", &contents);
         sandbox.refuses("run --size 9 --random 30% -o notes.txt", 2, &[lost, "--overwrite"]);
@@ -165,6 +169,7 @@ fn another_file_keeps_its_prose_and_its_other_patterns() {
         sandbox.write("indented.rle", &format!("#C A list:\n#C   one item\n{glider}"));
         for name in ["glider", "pulsar", "indented.rle", "block"] {
             sandbox.text(&format!("convert {name} again.{ending}"));
+            sandbox.text(&format!("convert {name} --size 50 grid.{ending}"));
         }
     }
 }
