@@ -59,10 +59,6 @@ struct Settings {
     #[arg(long, value_name = "PATH")]
     lifealg_avx2: Option<PathBuf>,
 
-    /// A build of xtask/src/peers/lifelib_tiles.cpp [default: fetch lifelib with pip and build it under target/]
-    #[arg(long, value_name = "PATH")]
-    lifelib_tiles: Option<PathBuf>,
-
     /// A Python that has NumPy
     #[arg(long, value_name = "PATH", default_value = "python3")]
     python: PathBuf,
@@ -75,7 +71,7 @@ struct Settings {
     #[arg(long, value_name = "PATH")]
     large_patterns: Option<PathBuf>,
 
-    /// A build of xtask/src/peers/lifelib_hashlife.cpp [default: as for --lifelib-tiles]
+    /// A build of xtask/src/peers/lifelib_hashlife.cpp [default: fetch lifelib with pip and build it under target/]
     #[arg(long, value_name = "PATH")]
     lifelib_hashlife: Option<PathBuf>,
 

@@ -1,4 +1,4 @@
-//! Markdown tables, which close with the geometric mean of each column of ratios.
+//! Markdown tables, which close with the geometric mean and the lowest of each column of ratios.
 
 use std::fmt;
 
@@ -67,11 +67,9 @@ impl Table {
         }
     }
 
-    fn geometric_mean(&self, column: usize) -> Option<f64> {
-        let logarithm =
-            |row: &Vec<Cell>| if let Cell::Ratio(ratio) = row[column] { ratio.map(f64::ln) } else { None };
-        let sum: f64 = self.rows.iter().map(logarithm).sum::<Option<f64>>()?;
-        Some((sum / self.rows.len() as f64).exp())
+    /// The figures of a column, if all are ratios.
+    fn ratios(&self, column: usize) -> Option<Vec<f64>> {
+        self.rows.iter().map(|row| if let Cell::Ratio(ratio) = row[column] { ratio } else { None }).collect()
     }
 }
 
@@ -80,10 +78,15 @@ impl fmt::Display for Table {
         let strings = |row: &[Cell]| row.iter().map(Cell::to_string).collect::<Vec<_>>();
         let mut lines = vec![self.columns.iter().map(ToString::to_string).collect::<Vec<_>>()];
         lines.extend(self.rows.iter().map(|row| strings(row)));
-        let means: Vec<_> = (1..self.columns.len()).map(|column| self.geometric_mean(column)).collect();
-        if self.rows.len() > 1 && means.iter().any(Option::is_some) {
-            let cells = means.into_iter().map(|mean| mean.map_or(Cell::text(""), |_| Cell::Ratio(mean)));
-            lines.push(strings(&[Cell::text("geometric mean")].into_iter().chain(cells).collect::<Vec<_>>()));
+        let ratios: Vec<_> = (1..self.columns.len()).map(|column| self.ratios(column)).collect();
+        let mean = |all: &[f64]| (all.iter().map(|ratio| ratio.ln()).sum::<f64>() / all.len() as f64).exp();
+        let least = |all: &[f64]| all.iter().copied().fold(f64::INFINITY, f64::min);
+        for (label, summary) in [("geometric mean", mean as fn(&[f64]) -> f64), ("lowest", least)] {
+            if self.rows.len() > 1 && ratios.iter().any(Option::is_some) {
+                let cell = |all: &Option<Vec<f64>>| all.as_ref().map(|all| Cell::Ratio(Some(summary(all))));
+                let cells = ratios.iter().map(|all| cell(all).unwrap_or(Cell::text("")));
+                lines.push(strings(&[Cell::text(label)].into_iter().chain(cells).collect::<Vec<_>>()));
+            }
         }
         let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
         let widths: Vec<usize> = (0..self.columns.len()).map(width).collect();
@@ -112,6 +115,7 @@ mod tests {
 | a              | 0.0123 | 2.00× | absent  |
 | b              | 432    | 8.00× | 1.00×   |
 | geometric mean |        | 4.00× |         |
+| lowest         |        | 2.00× |         |
 ";
         assert!(table.to_string().ends_with(expected), "{table}");
     }

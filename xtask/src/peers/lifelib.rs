@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Result, bail};
+use lifelab_kernel::Isa;
 
 use crate::{
     Bench,
@@ -20,12 +21,11 @@ const PACKAGE: &str = "python-lifelib==2.5.6";
 pub struct LifelibTiles(PathBuf);
 
 impl LifelibTiles {
-    pub fn find(bench: &Bench) -> Option<Self> {
-        let driver = bench.settings.lifelib_tiles.clone().map_or_else(|| compile(bench, "lifelib_tiles"), Ok);
-        bench.peer("lifelib", driver.map(Self))
+    pub fn find(bench: &Bench, rule: &str, isa: Isa) -> Option<Self> {
+        bench.peer("lifelib", compile("lifelib_tiles", rule, isa).map(Self))
     }
 
-    /// Times the stepping of an RLE file under Life, for an even number of generations.
+    /// Times the stepping of an RLE file, for an even number of generations.
     pub fn run(&self, file: &Path, generations: u64) -> Result<Sample> {
         let finished = process::run(Command::new(&self.0).arg(file).arg(generations.to_string()))?;
         let [seconds, population, _tiles] = finished.output.split_whitespace().collect::<Vec<_>>()[..] else {
@@ -41,8 +41,8 @@ pub struct LifelibHashLife(PathBuf);
 
 impl LifelibHashLife {
     pub fn find(bench: &Bench) -> Option<Self> {
-        let driver =
-            bench.settings.lifelib_hashlife.clone().map_or_else(|| compile(bench, "lifelib_hashlife"), Ok);
+        let built = || compile("lifelib_hashlife", "B3/S23", Isa::best());
+        let driver = bench.settings.lifelib_hashlife.clone().map_or_else(built, Ok);
         bench.peer("lifelib", driver.map(Self))
     }
 
@@ -58,8 +58,9 @@ impl LifelibHashLife {
     }
 }
 
-/// Builds a driver from this folder for the present processor. The headers are fetched once, under `target/`.
-pub fn compile(bench: &Bench, driver: &str) -> Result<PathBuf> {
+/// Builds a driver from this folder for the present processor, with no instructions beyond `isa`. lifelib generates
+/// code for each rule. Its headers are fetched once, under `target/`.
+fn compile(driver: &str, rule: &str, isa: Isa) -> Result<PathBuf> {
     let folder = workspace().join("target/peers").join(PACKAGE.replace("==", "-"));
     let headers = folder.join("lifelib");
     if !fs::exists(headers.join("upattern.h"))? {
@@ -67,18 +68,18 @@ pub fn compile(bench: &Bench, driver: &str) -> Result<PathBuf> {
         process::run(
             Command::new("python3")
                 .args(["-m", "pip", "install", "--no-deps", PACKAGE, "--target"])
-                .arg(folder),
+                .arg(&folder),
         )?;
     }
-    let (source, program) =
-        (workspace().join(format!("xtask/src/peers/{driver}.cpp")), bench.scratch(driver));
+    let rule = rule.to_lowercase().replace('/', "");
+    let source = workspace().join(format!("xtask/src/peers/{driver}.cpp"));
+    let program = folder.join(format!("{driver}-{rule}-{isa}"));
+    let generate = format!("import lifelib.autocompile as generator; generator.set_rules('{rule}')");
+    process::run(Command::new("python3").args(["-c", &generate]).current_dir(&folder))?;
     let mut compiler = Command::new("g++");
     compiler
-        .args(["-std=c++11", "-O3", "-march=native", "-I"])
-        .arg(headers)
-        .arg(source)
-        .arg("-o")
-        .arg(&program);
-    process::run(&mut compiler)?;
+        .args(["-std=c++11", "-O3", "-march=native"])
+        .args((isa.name() == "avx2").then_some("-mno-avx512f"));
+    process::run(compiler.arg("-I").arg(headers).arg(source).arg("-o").arg(&program))?;
     Ok(program)
 }

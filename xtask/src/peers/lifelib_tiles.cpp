@@ -1,7 +1,8 @@
-// Times lifelib's tile engine on a two-state RLE file under Life.
+// Times lifelib's tile engine on a two-state RLE file, under the rule for which its headers were generated.
 // Usage: lifelib-tiles FILE.rle GENERATIONS
 // Prints the seconds spent stepping, the population and the tiles processed, for the faster tile size.
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <fstream>
@@ -37,10 +38,17 @@ int main(int argc, char **argv) {
     std::vector<apg::bitworld> planes = apg::rle2vec(cells);
     uint64_t generations = std::stoull(argv[2]);
 
+#ifndef __AVX512F__
+    // lifelib asks the processor, whatever it was compiled for. 10 is its number for AVX2.
+    apg::__best_instruction_set = std::min(apg::best_instruction_set(), 10);
+#endif
     Timing best = run<apg::upattern<apg::VTile28, 28, 28>>(planes, generations);
 #ifdef __AVX512F__
-    Timing tall = run<apg::upattern<apg::VTile44, 28, 44>>(planes, generations);
-    if (tall.seconds < best.seconds) best = tall;
+    // It has taller tiles for Life alone.
+    if (apg::rule2int("b3s23") == 0) {
+        Timing tall = run<apg::upattern<apg::VTile44, 28, 44>>(planes, generations);
+        if (tall.seconds < best.seconds) best = tall;
+    }
 #endif
     std::printf("%.6f %d %llu\n", best.seconds, best.population, best.tiles);
 }
