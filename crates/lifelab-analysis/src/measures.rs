@@ -74,7 +74,8 @@ fn symmetry(automaton: &Automaton, cells: &[Cell]) -> String {
         };
         let mut turned: Vec<_> = cells.iter().map(turn).collect();
         turned.sort_unstable();
-        cells.is_empty() || automaton.displacement(cells.iter().copied(), turned).is_some()
+        cells.is_empty()
+            || lifelab_model::orbit::displacement(&automaton.rule, cells.iter().copied(), turned).is_some()
     };
     // Rotations and reflections come in turn.
     let kept: Vec<_> = Symmetry::all(lattice).enumerate().filter(|(_, symmetry)| keeps(symmetry)).collect();

@@ -198,5 +198,5 @@ pub(super) fn orbit_of(snapshot: &Snapshot, period: u64, limits: &Limits) -> Opt
     const MOST_WORK: u64 = 1 << 26;
     let automaton = Automaton::of(snapshot);
     let cells = automaton.cells(&snapshot.pattern, &Automaton::origin(snapshot)?)?;
-    Orbit::within(&automaton, &cells, period as usize, &mut limits.work(MOST_WORK))
+    automaton.orbit(&cells, period as usize, &mut limits.work(MOST_WORK))
 }

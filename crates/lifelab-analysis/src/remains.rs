@@ -6,7 +6,7 @@ use lifelab_model::{Pattern, Snapshot, Space};
 use super::{
     Object, Separation,
     objects::{Catalogue, parts_of},
-    parts::{Automaton, Cell, Limits, Orbit, Parts, Recurrence, Work, clusters, future, pattern_of, unroll},
+    parts::{Automaton, Cell, Limits, Parts, Recurrence, Work, clusters, future, pattern_of, unroll},
 };
 
 /// Following more cells than this would take gigabytes.
@@ -134,8 +134,8 @@ impl<'a> Cycle<'a> {
     fn followed(&self, cells: &[Cell]) -> Option<Parts> {
         // Other phases may have more cells than this one.
         let mut work = self.limits.work(self.size().saturating_mul(8).max(1 << 20));
-        let whole = Orbit::within(&self.automaton, cells, self.whole.period as usize, &mut work)?;
-        let orbits = whole.independent_parts(&self.automaton, &mut work)?;
+        let whole = self.automaton.orbit(cells, self.whole.period as usize, &mut work)?;
+        let orbits = self.automaton.independent_parts(&whole, &mut work)?;
         Some(Parts { automaton: self.automaton.clone(), orbits, rest: Vec::new(), is_whole: true })
     }
 

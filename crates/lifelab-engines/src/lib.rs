@@ -10,7 +10,10 @@ mod runtime;
 mod world;
 
 pub use canvas::{Canvas, Viewport};
-pub use engine::{EngineKind, Options, WorldError};
+pub use engine::{
+    EngineKind, Options, WorldError,
+    tiles::{Cluster, Flight, Shapes, Universe},
+};
 pub use grids::{GridError, GridStepper};
 pub use lanes::Lanes;
 pub use runtime::{cluster, gpu, memory};

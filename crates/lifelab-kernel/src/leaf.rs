@@ -277,7 +277,7 @@ impl Job for AnyStep<'_> {
         for (plane, window) in windows.states(planes).iter_mut().enumerate() {
             *window = assemble::<V>(&leaves[plane..], planes).0;
         }
-        windows.advance(stepper, generations, odd, &[]);
+        windows.advance(stepper, generations, odd);
         for (window, middle) in windows.states(planes).iter().zip(middle) {
             take_middle::<V>(window, middle);
         }

@@ -7,7 +7,6 @@ use crate::{
     Isa,
     circuit::{Circuit, CircuitJob, Compiled},
     layers::{Stepper, Surface},
-    moves::{self, Move},
     vector::{Aligned, Vector},
 };
 
@@ -22,15 +21,18 @@ pub const fn slot<const ROWS: usize>(row: usize, lanes: usize) -> usize {
 #[inline(always)]
 pub fn step<V: Vector, C: Circuit, const ROWS: usize>(circuit: &C, window: &mut [u64; ROWS]) {
     let band = ROWS / V::LANES;
-    let (first, last) = (sum_up::<V, C>(circuit, window, 0), sum_up::<V, C>(circuit, window, band - 1));
+    let (first, last) =
+        (sum_up::<V, C>(circuit, V::load(window, 0)), sum_up::<V, C>(circuit, V::load(window, band - 1)));
     let (mut above, mut upper, mut after_last) = (last, first, first);
     for (above, below) in above.as_mut().iter_mut().zip(after_last.as_mut()) {
         (*above, *below) = (above.previous_lanes(), below.next_lanes());
     }
     let down = V::splat(0x5555_5555_5555_5555);
     for pair in 0..band / 2 - 1 {
-        let (lower, below) =
-            (sum_up::<V, C>(circuit, window, 2 * pair + 1), sum_up::<V, C>(circuit, window, 2 * pair + 2));
+        let (lower, below) = (
+            sum_up::<V, C>(circuit, V::load(window, 2 * pair + 1)),
+            sum_up::<V, C>(circuit, V::load(window, 2 * pair + 2)),
+        );
         let next = circuit.next([above, upper, lower, below], down);
         next[0].store(window, 2 * pair);
         next[1].store(window, 2 * pair + 1);
@@ -41,9 +43,9 @@ pub fn step<V: Vector, C: Circuit, const ROWS: usize>(circuit: &C, window: &mut 
     next[1].store(window, band - 1);
 }
 
+/// Sums up rows whose cells lie side by side in each lane.
 #[inline(always)]
-fn sum_up<V: Vector, C: Circuit>(circuit: &C, window: &[u64], row: usize) -> C::Row<V> {
-    let cells = V::load(window, row);
+pub fn sum_up<V: Vector, C: Circuit>(circuit: &C, cells: V) -> C::Row<V> {
     circuit.row([cells.shl(2), cells.add(cells), cells, cells.shr(1), cells.shr(2)])
 }
 
@@ -63,10 +65,9 @@ impl<const ROWS: usize> Windows<ROWS> {
         &mut self.0.0[usize::from(planes > 1)..][..planes]
     }
 
-    /// Takes some steps, making the moves `clears` after each.
-    pub fn advance(&mut self, stepper: &Stepper, generations: usize, odd: bool, clears: &[Move]) {
+    pub fn advance(&mut self, stepper: &Stepper, generations: usize, odd: bool) {
         let [window, states @ ..] = &mut self.0.0;
-        let mut live = LiveWindow { isa: stepper.isa, window, clears };
+        let mut live = LiveWindow { isa: stepper.isa, window };
         stepper.advance(&mut live, states.as_flattened_mut(), generations, odd);
     }
 }
@@ -74,7 +75,6 @@ impl<const ROWS: usize> Windows<ROWS> {
 struct LiveWindow<'a, const ROWS: usize> {
     isa: Isa,
     window: &'a mut [u64; ROWS],
-    clears: &'a [Move],
 }
 
 impl<const ROWS: usize> Surface for LiveWindow<'_, ROWS> {
@@ -85,7 +85,6 @@ impl<const ROWS: usize> Surface for LiveWindow<'_, ROWS> {
 
     fn step(&mut self, circuit: &Compiled) {
         circuit.dispatch(self.isa, &mut *self.window);
-        moves::apply_all(self.clears, self.window);
     }
 }
 

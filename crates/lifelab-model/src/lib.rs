@@ -8,6 +8,7 @@ mod fates;
 mod geometry;
 mod monitor;
 mod named;
+pub mod orbit;
 pub mod pattern;
 pub mod rule;
 mod snapshot;

@@ -12,11 +12,8 @@
 
 mod ash;
 mod checkpoint;
-mod field;
 mod jobs;
 mod searcher;
-mod shapes;
-mod ships;
 mod soups;
 mod tally;
 

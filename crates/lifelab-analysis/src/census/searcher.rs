@@ -1,16 +1,14 @@
 //! Running one soup after another to its end, on one thread.
 //!
-//! Nearly every soup ends in the [`Field`]. The rest, which outgrow it or leave an oscillator that keeps it
-//! awake, go on in a [`World`] and get the general proof.
+//! Nearly every soup ends in one [`Universe`], as ash that repeats and ships that have left it. The rest, which grow or
+//! leave something unusual, go on in a [`World`] and get the general proof.
 
-use std::hash::BuildHasher;
-
-use hashbrown::DefaultHashBuilder;
-use lifelab_engines::{EngineKind, Options, World, WorldError, memory};
+use hashbrown::{DefaultHashBuilder, HashMap};
+use lifelab_engines::{EngineKind, Options, Universe, World, WorldError, memory};
 use lifelab_kernel::Isa;
 use lifelab_model::{Rule, Snapshot, Space};
 
-use super::{Fate, ash::Ash, field::Field, ships::Ships, soups::Soups, tally::Tally};
+use super::{Fate, ash::Ash, soups::Soups, tally::Tally};
 use crate::{
     growth::grows_steadily,
     objects::{Catalogue, parts_of},
@@ -38,19 +36,21 @@ const PROOF_BYTES_PER_CELL: u64 = 400;
 /// A soup in this many tiles is not yet worth counting.
 const FEW_TILES: usize = 36;
 
-/// The tiles that stay awake are hashed this often, which is a multiple of most periods.
-const HASH_STRIDE: i64 = 240;
+/// The activity is hashed this often, which is a multiple of most periods.
+const HASH_STRIDE: i64 = 96;
 
 pub struct Searcher {
     automaton: Automaton,
     isa: Isa,
     memory: u64,
     catalogue: Catalogue<'static>,
-    field: Option<Field>,
-    ships: Ships,
+    universe: Option<Universe>,
+    /// The numbers of the objects in each shape of ship.
+    ships: HashMap<usize, Vec<usize>>,
     ash: Ash,
     hasher: DefaultHashBuilder,
-    hashes: Vec<u64>,
+    /// The activity at each look so far, and its time.
+    hashes: Vec<(u64, i64)>,
     /// The numbers of the present soup's objects.
     found: Vec<usize>,
     /// The count and first soup of each object, by its number, and all the rest.
@@ -71,8 +71,8 @@ impl Searcher {
             isa,
             memory: MEMORY,
             catalogue: Catalogue::new(rule, &NO_LIMITS),
-            field: Field::new(rule, isa),
-            ships: Ships::new(),
+            universe: Universe::plane(rule, isa),
+            ships: HashMap::new(),
             ash: Ash::new(),
             hasher: DefaultHashBuilder::default(),
             hashes: Vec::new(),
@@ -124,44 +124,36 @@ impl Searcher {
 
     /// The generation by which it had settled, or else its cells and their generation.
     fn run_in_field(&mut self, soups: &Soups, number: u64) -> Result<u64, (Vec<Cell>, u64)> {
-        let Self { automaton, catalogue, ships, hashes, .. } = self;
-        let Some(field) = &mut self.field else {
-            return Err((soups.cells(number).map(|[x, y]| Cell { x, y, state: 1 }).collect(), 0));
-        };
-        ships.reset(field);
+        let Self { automaton, catalogue, ships, hashes, ash, found, .. } = self;
+        let from_start = || (soups.cells(number).map(|[x, y]| Cell { x, y, state: 1 }).collect(), 0);
+        let universe = self.universe.as_mut().ok_or_else(from_start)?;
+        soups.load(number, universe);
         hashes.clear();
-        field.load(soups, number);
-        let gap = automaton.gap();
-        while !field.is_full {
-            field.step();
-            ships.put_back(field, gap);
-            if field.time % Ships::STRIDE != 0 {
-                continue;
-            }
-            if field.awake().is_empty() && ships.have_left(field, gap) {
-                if self.ash.count(field, automaton, catalogue, &mut self.found).is_none() {
+        while universe.time() < FIELD_LIMIT {
+            universe.advance(HASH_STRIDE);
+            let (time, (tiles, awake)) = (universe.time(), universe.tile_counts());
+            let hash = universe.activity_hash(&self.hasher);
+            let repeat = || Some(time - hashes.iter().rfind(|(earlier, _)| *earlier == hash)?.1);
+            if let Some(longest) = universe.is_asleep().then_some(HASH_STRIDE).or_else(repeat) {
+                ash.copy(universe, longest.min(Ash::LONGEST_PERIOD)).ok_or_else(from_start)?;
+                if ash.count(universe.tile_size()[0], automaton, catalogue, found).is_none() {
                     break;
                 }
-                self.found.extend(ships.objects());
-                return Ok(field.time as u64);
+                for flight in universe.flights() {
+                    let contents = || catalogue.contents(automaton, &flight.orbit).to_vec();
+                    found.extend(&*ships.entry(flight.shape).or_insert_with(contents));
+                }
+                return Ok(time as u64);
             }
-            ships.take_out(field, automaton, catalogue);
-            if field.awake().len() > MOST_AWAKE || ships.count() > MOST_SHIPS || field.time >= FIELD_LIMIT {
+            let has_exploded = || tiles > FEW_TILES && universe.field_population() > most_cells(soups);
+            if awake > MOST_AWAKE || universe.flights().len() > MOST_SHIPS || has_exploded() {
                 break;
             }
-            if field.time % HASH_STRIDE == 0 && !field.awake().is_empty() {
-                let hash = |&tile: &u32| self.hasher.hash_one((tile, field.tile(tile)));
-                let hash = field.awake().iter().map(hash).fold(0, u64::wrapping_add);
-                let population =
-                    || field.used.iter().map(|&tile| u64::from(field.population(tile))).sum::<u64>();
-                if hashes.contains(&hash) || field.used.len() > FEW_TILES && population() > most_cells(soups)
-                {
-                    break;
-                }
-                hashes.push(hash);
-            }
+            hashes.push((hash, time));
         }
-        Err((field.cells().chain(ships.cells(field.time)).collect(), field.time as u64))
+        let mut cells = universe.cells();
+        cells.sort_unstable();
+        Err((cells, universe.time() as u64))
     }
 
     fn run_in_world(
@@ -205,7 +197,7 @@ impl Searcher {
             let mut samples = Vec::new();
             while samples.len() < MOST_SAMPLES.min(4 << stage) && time < LIMIT {
                 // Wide rules can explode within one stride.
-                let steps = if self.field.is_some() { SAMPLE_STRIDE } else { 1 };
+                let steps = if self.universe.is_some() { SAMPLE_STRIDE } else { 1 };
                 for _ in 0..SAMPLE_STRIDE / steps {
                     world.step(steps)?;
                     population = world.population().try_into().unwrap_or(u64::MAX);

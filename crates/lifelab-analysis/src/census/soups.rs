@@ -1,5 +1,6 @@
 //! The numbered random soups of a census.
 
+use lifelab_engines::Universe;
 use lifelab_model::pattern::set_bits;
 use rand_xoshiro::{
     SplitMix64, Xoshiro256PlusPlus,
@@ -119,6 +120,19 @@ impl Soups {
         };
         let orbits = (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| [x, y])).filter_map(orbit).collect();
         Self { key: SplitMix64::seed_from_u64(seed).next_u64(), size, orbits }
+    }
+
+    /// Makes a soup all that a universe holds.
+    pub(super) fn load(&self, number: u64, universe: &mut Universe) {
+        universe.clear();
+        // In the middle of a tile, a small soup wakes few others. An even corner keeps triangles as they are.
+        let [left, top] = [0, 1].map(|axis| ((universe.tile_size()[axis] as i64 - self.size[axis]) / 2) & !1);
+        let height = self.size[1] as usize;
+        let mut columns = vec![0; (self.size[0] as usize).div_ceil(64) * height];
+        self.cells(number).for_each(|[x, y]| columns[x as usize / 64 * height + y as usize] |= 1 << (x % 64));
+        for (column, x) in columns.chunks(height).zip((left..).step_by(64)) {
+            column.chunks(64).zip((top..).step_by(64)).for_each(|(rows, y)| universe.add_rows(x, y, rows));
+        }
     }
 
     /// The live cells of a soup.

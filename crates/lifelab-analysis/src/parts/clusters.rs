@@ -5,12 +5,7 @@
 use hashbrown::HashMap;
 use lifelab_model::{Pattern, Point, Snapshot, pattern::BLOCK_SIDE};
 
-use super::{
-    Recurrence,
-    cells::{Automaton, future},
-    components::DisjointSets,
-    work::Work,
-};
+use super::{Automaton, Recurrence, components::DisjointSets, future, work::Work};
 
 /// The work of stepping and listing one block.
 const BLOCK_WORK: usize = 8;

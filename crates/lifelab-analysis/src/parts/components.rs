@@ -1,10 +1,6 @@
 //! Sorting the cells of several generations into *components*: groups that are connected through space and time.
 
-use super::{
-    cells::{Automaton, Bounds, Cell},
-    generations::Generations,
-    work::Work,
-};
+use super::{Automaton, Bounds, Cell, Generations, work::Work};
 
 /// Cells of one row, each near the next.
 struct Span {

@@ -8,12 +8,7 @@ use lifelab_model::{
     space::Topology,
 };
 
-use super::{
-    Orbit, Parts, Recurrence,
-    cells::{Automaton, Cell, future, pattern_of},
-    unroll::fold,
-    work::Work,
-};
+use super::{Automaton, Cell, Orbit, Parts, Recurrence, future, pattern_of, unroll::fold, work::Work};
 
 /// Parts that stay in place, with a period of up to this, are drawn once for each phase.
 const SHORT_PERIOD: i64 = 6;

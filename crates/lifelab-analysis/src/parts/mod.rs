@@ -5,30 +5,29 @@
 //! part. Parts are then left out, unless they are going to meet or lie in the way of a component that has not
 //! recurred, and the rest is run for twice as long. That brings together the pieces of a shuttle or a loop.
 
-mod cells;
+mod automaton;
 mod clusters;
 mod components;
-mod generations;
 mod grid;
-mod orbit;
+mod orbits;
 mod split;
 mod unroll;
 mod work;
 
 use std::{collections::BinaryHeap, iter::once};
 
-pub use cells::{Automaton, Bounds, Cell, future, pattern_of};
+pub use automaton::{Automaton, future};
 pub use clusters::clusters;
 pub use grid::difference;
-pub use orbit::Orbit;
+pub use lifelab_model::orbit::{Bounds, Cell, Orbit, pattern_of};
 pub use split::{Trials, split};
 pub use unroll::unroll;
 pub use work::{Limits, NO_LIMITS, Work};
 
 use components::{Unsettled, components, gathered};
-use generations::Generations;
+use lifelab_model::orbit::{Generations, displacement};
 use num_integer::gcd;
-use orbit::encounters;
+use orbits::{encounters, meeting};
 
 /// The longest period that is looked for.
 pub const LONGEST_PERIOD: i64 = 1 << 14;
@@ -74,7 +73,7 @@ impl Parts {
             let mut wakes = vec![false; self.orbits.len()];
             let mut last_meeting = None;
             for (first, second, times) in encounters(&self.orbits, gap, work)? {
-                if let Some(time) = self.orbits[first].meeting(&self.orbits[second], times, gap, work)? {
+                if let Some(time) = meeting([&self.orbits[first], &self.orbits[second]], times, gap, work)? {
                     (wakes[first], wakes[second], last_meeting) = (true, true, last_meeting.max(Some(time)));
                 }
             }
@@ -113,7 +112,7 @@ impl Parts {
         }
         let (mut found, mut unsettled) = (Vec::new(), Vec::<Unsettled>::new());
         for component in components(automaton, &{ generations }, gap, false, work)? {
-            Orbit::among(automaton, component)
+            Orbit::among(&automaton.rule, component)
                 .map_or_else(|component| unsettled.push(component.into()), |orbit| found.push(orbit));
         }
         // A spark that has already left its source dies alone, and the source only recurs together with it. The
@@ -122,7 +121,7 @@ impl Parts {
             for group in gathered(std::mem::take(&mut unsettled), gap.map(|gap| distance * gap)) {
                 let components: Vec<_> = group.iter().map(|component| &component.generations).collect();
                 match recurring_together(automaton, &components) {
-                    Some(orbit) => found.extend(orbit.independent_parts(automaton, work)?),
+                    Some(orbit) => found.extend(automaton.independent_parts(&orbit, work)?),
                     None => unsettled.extend(group),
                 }
             }
@@ -164,7 +163,7 @@ impl Parts {
         let (mut period, first) = (self.common_period()?, self.cells(0));
         let recurs = |time: i64| {
             time % self.automaton.time_period() as i64 == 0
-                && self.automaton.displacement(first.iter().copied(), self.cells(time)).is_some()
+                && displacement(&self.automaton.rule, first.iter().copied(), self.cells(time)).is_some()
         };
         let mut untried = period;
         for factor in 2..=self.longest_period() {
@@ -242,7 +241,7 @@ fn recurring_together(automaton: &Automaton, components: &[&Generations]) -> Opt
     }
     let mut candidates = (1..counts.len()).filter(|&time| counts[time] == first.len());
     candidates.find_map(|time| {
-        automaton.displacement(first.iter().copied(), Generations::merged(components, time))
+        displacement(&automaton.rule, first.iter().copied(), Generations::merged(components, time))
     })?;
-    Orbit::among(automaton, Generations::union(components)).ok()
+    Orbit::among(&automaton.rule, Generations::union(components)).ok()
 }

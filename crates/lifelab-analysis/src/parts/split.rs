@@ -6,11 +6,11 @@
 
 use hashbrown::HashMap;
 
+use lifelab_model::orbit::{Generations, Orbit, Shape};
+
 use super::{
-    cells::Automaton,
+    Automaton,
     components::components,
-    generations::{Generations, Shape},
-    orbit::Orbit,
     work::{Limits, Work},
 };
 
@@ -40,7 +40,7 @@ pub fn split(
     let islands = Some(islands).filter(|islands| (2..=MOST_ISLANDS).contains(&islands.len()))?;
     let mut splitter = Splitter { automaton, islands: islands.iter().collect(), trials, work };
     let groups = splitter.by_nearness().or_else(|| splitter.by_search()).or_else(|| splitter.by_peeling())?;
-    groups.into_iter().map(|group| Orbit::among(automaton, group).ok()).collect()
+    groups.into_iter().map(|group| Orbit::among(&automaton.rule, group).ok()).collect()
 }
 
 struct Splitter<'a> {

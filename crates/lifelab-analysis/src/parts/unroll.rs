@@ -8,7 +8,7 @@ use lifelab_model::{
     space::{EdgePair, Topology},
 };
 
-use super::cells::Cell;
+use super::Cell;
 
 /// Where more cells than this hang together with the edges, they reach all round the grid in any case.
 const MOST_CELLS: usize = 1 << 16;

@@ -15,7 +15,7 @@ mod polynomial;
 mod reference;
 mod setup;
 mod tally;
-mod tiles;
+pub mod tiles;
 
 use std::sync::Arc;
 

@@ -144,6 +144,18 @@ impl Vector for Wire {
         unreachable!("{NO_GATE}")
     }
 
+    fn next_halves(self, _: Self) -> Self {
+        unreachable!("{NO_GATE}")
+    }
+
+    fn previous_halves(self, _: Self) -> Self {
+        unreachable!("{NO_GATE}")
+    }
+
+    fn test_halves(self, _: u32) -> u32 {
+        unreachable!("{NO_GATE}")
+    }
+
     fn look_up(self, _: &[u8; 64]) -> Self {
         unreachable!("{NO_GATE}")
     }

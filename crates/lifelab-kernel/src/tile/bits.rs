@@ -1,221 +1,223 @@
 //! The tiles of the bit-plane kernel.
 //!
-//! A tile is stored as its [window](crate::window) with the margin cleared.
+//! Only the [segments](super::segments) that are awake are stepped. Each run of them, with one more segment at either end
+//! as a margin, is copied to the end of one long [strip](super::strip). That is stepped as a whole, and the runs are
+//! copied back. So vectors stay full however small and scattered the activity is.
 
-use std::ops::Range;
+use std::{cell::RefCell, ops::Range};
+
+use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::{
-    CENTRE, Changes, Crossing, Edge, EdgeSource, Links, Round, Target, TileKernel, TileShape, changes,
+    ALL, Changes, Crossing, Edge, EdgeSource, Round, Target, TileKernel, TileShape, Visit,
+    layout::*,
+    runs::{Commit, Gather, Run},
+    segments::with_margins,
+    strip::{ROWS, Strip},
 };
 use crate::{
-    BitProgram, Isa,
-    circuit::{Circuit, CircuitJob},
+    BitProgram, Buffer, Isa,
     layers::Stepper,
     moves::{Place, set_bit},
-    vector::{Aligned, Job, MAX_LANES, Vector},
-    window::{Windows, slot, step},
+    vector::{Job, Vector},
 };
 
-const MARGIN: usize = 6;
-const ROWS: usize = 64;
-const WIDTH: usize = 64 - 2 * MARGIN;
-const HEIGHT: usize = ROWS - 2 * MARGIN;
-const INSIDE: u64 = ((1 << WIDTH) - 1) << MARGIN;
-const WEST: u64 = ((1 << MARGIN) - 1) << MARGIN;
-const EAST: u64 = WEST << (WIDTH - MARGIN);
+/// Runs are collected until they have this many segments, which stay in the fastest cache.
+const BATCH: usize = 256;
 
-type Window = [u64; ROWS];
-
-/// The window that has `word` in these rows, and is clear elsewhere.
-const fn stripe(rows: Range<usize>, word: u64, lanes: usize) -> Window {
-    let mut window = [0; ROWS];
-    let mut row = rows.start;
-    while row < rows.end {
-        window[slot::<ROWS>(row, lanes)] = word;
-        row += 1;
-    }
-    window
+thread_local! {
+    /// The long strip, a plane after another, and its runs.
+    static WORKSPACE: RefCell<(Buffer, Vec<Run>)> = RefCell::default();
 }
 
 pub struct BitTiles {
     stepper: Stepper,
     planes: usize,
-    /// The word of each row of a window.
-    slots: [usize; ROWS],
+    lanes: usize,
 }
 
 impl BitTiles {
     pub fn new(program: &BitProgram, isa: Isa) -> Self {
         let stepper = Stepper::new(program, isa);
-        let lanes = stepper.isa.lanes();
-        Self { planes: stepper.planes(), slots: std::array::from_fn(|row| slot::<ROWS>(row, lanes)), stepper }
+        Self { planes: stepper.planes(), lanes: stepper.isa.lanes(), stepper }
+    }
+
+    /// The length of each array of a long strip with so many segments.
+    #[inline(always)]
+    fn stride(lanes: usize, segments: usize) -> usize {
+        (segments + 4 * lanes - 1) & (2 * lanes).wrapping_neg()
+    }
+
+    /// If there is an edge, there is one visit.
+    fn run(
+        &self,
+        round: &Round<'_>,
+        mut visits: &[Visit],
+        edge: Option<Crossing<'_>>,
+        target: Target<'_>,
+        mut changes: &mut [Changes],
+    ) {
+        let Self { ref stepper, planes, lanes } = *self;
+        let (isa, size) = (stepper.isa, planes * PLANE + PADDING);
+        WORKSPACE.with_borrow_mut(|(buffer, runs)| {
+            while !visits.is_empty() {
+                let (count, segments) = isa.run(
+                    #[inline(always)]
+                    || batch(visits),
+                );
+                let length = ROWS * Self::stride(lanes, segments) / 2;
+                if buffer.len() < (1 + stepper.extra_planes()) * length {
+                    buffer.grow((1 + stepper.extra_planes()) * length);
+                }
+                let (words, states) = buffer.split_at_mut(length);
+                let mut strip = Strip { isa, words, clears: edge.map_or(&[], |(edge, _)| &edge.clears) };
+                for plane in 0..planes {
+                    let words =
+                        if planes == 1 { &mut *strip.words } else { &mut states[plane * length..][..length] };
+                    let (tiles, long) = (cast_slice(round.source), cast_slice_mut(words));
+                    isa.dispatch(Gather {
+                        tiles,
+                        size,
+                        plane,
+                        links: round.links,
+                        visits: &visits[..count],
+                        long,
+                        runs,
+                    });
+                    if let Some((edge, sources)) = edge {
+                        edge.complete(words, round.source, sources, plane * PLANE / 2);
+                    }
+                }
+                stepper.advance(&mut strip, states, round.generations, round.odd);
+                changes[..count].fill(Changes::default());
+                for plane in 0..planes {
+                    let words =
+                        if planes == 1 { &mut *strip.words } else { &mut states[plane * length..][..length] };
+                    if let Some((edge, _)) = edge {
+                        clip(cast_slice_mut(words), edge);
+                    }
+                    let (tiles, first) =
+                        (&mut cast_slice_mut(target.words)[plane * PLANE..], target.first * size);
+                    isa.dispatch(Commit { tiles, first, long: cast_slice(words), runs, changes });
+                }
+                (visits, changes) = (&visits[count..], &mut std::mem::take(&mut changes)[count..]);
+            }
+        });
     }
 }
 
 impl TileKernel for BitTiles {
     fn shape(&self) -> TileShape {
-        let generations = MARGIN / self.stepper.reach();
-        TileShape { width: WIDTH, height: HEIGHT, margin: MARGIN, generations, words: self.planes * ROWS }
+        let (generations, words) = (MARGIN / self.stepper.reach(), (self.planes * PLANE + PADDING) / 2);
+        TileShape { width: WIDTH, height: HEIGHT, margin: MARGIN, generations, words }
     }
 
-    fn visit(&self, round: &Round<'_>, tiles: &[u32], mut target: Target<'_>, changes: &mut [Changes]) {
-        let isa = self.stepper.isa;
-        if self.stepper.is_simple {
-            return self.stepper.circuits[0].dispatch(isa, SimpleVisits { round, tiles, target, changes });
-        }
-        let windows = &mut Windows::default();
-        for (&tile, changes) in tiles.iter().zip(changes) {
-            let target = target.tile(tile, self.planes * ROWS);
-            *changes = isa.dispatch(AnyVisit { kernel: self, round, tile, edge: None, windows, target });
-        }
+    fn visit(&self, round: &Round<'_>, visits: &[Visit], target: Target<'_>, changes: &mut [Changes]) {
+        self.run(round, visits, None, target, changes);
     }
 
-    fn visit_edge(&self, round: &Round<'_>, tile: u32, edge: Crossing<'_>, target: &mut [u64]) -> Changes {
-        let (edge, windows) = (Some(edge), &mut Windows::default());
-        self.stepper.isa.dispatch(AnyVisit { kernel: self, round, tile, edge, windows, target })
+    fn visit_edge(&self, round: &Round<'_>, tile: u32, edge: Crossing<'_>, words: &mut [u64]) -> Changes {
+        let (target, mut changes) = (Target { words, first: tile as usize }, [Changes::default()]);
+        self.run(round, &[Visit { tile, segments: ALL }], Some(edge), target, &mut changes);
+        changes[0]
     }
 
     fn edge(&self, columns: Range<i64>, rows: Range<i64>, source: EdgeSource<'_>) -> Edge {
-        let margin = MARGIN as i64;
-        let place =
-            |x: i64, y: i64| Place { word: self.slots[(y + margin) as usize], bit: (x + margin) as u32 };
-        Edge::new(self.shape(), 1, [&place, &place], columns, rows, source)
+        let stride = Self::stride(self.lanes, 2 * ARRAY);
+        let [west, east] = [0, 1].map(|strip| {
+            move |x: i64, y: i64| {
+                let bit = x + MARGIN as i64 - (strip * COLUMNS) as i64;
+                (0..32).contains(&bit).then(|| place(window_place(stride, strip, y), bit as usize))
+            }
+        });
+        Edge::new(self.shape(), 1, &[&west, &east], &cell_place, columns, rows, source)
     }
 
     fn write(&self, tile: &mut [u64], plane: usize, x: usize, y: usize, rows: &[u64]) {
-        for (slot, bits) in self.slots[MARGIN + y..].iter().zip(rows) {
-            tile[plane * ROWS + slot] |= bits << (MARGIN + x);
+        let halves: &mut [u32] = &mut cast_slice_mut(tile)[plane * PLANE..][..PLANE];
+        for (y, bits) in (y as i64..).zip(rows) {
+            halves[row_place(y)] |= (bits << x << MARGIN) as u32 & INSIDE;
+            halves[STRIP + row_place(y)] |= (bits << x >> COLUMNS << MARGIN) as u32;
         }
     }
 
-    fn set(&self, tile: &mut [u64], x: usize, y: usize, state: u8) {
-        for (plane, window) in tile.chunks_exact_mut(ROWS).enumerate() {
-            set_bit(&mut window[self.slots[MARGIN + y]], (MARGIN + x) as u32, state >> plane & 1 == 1);
+    fn set(&self, tile: &mut [u64], x: usize, y: usize, state: u8) -> Changes {
+        let Place { word, bit } = cell_place(x as i64, y as i64);
+        for plane in 0..self.planes {
+            set_bit(&mut tile[plane * PLANE / 2 + word], bit, state >> plane & 1 == 1);
+        }
+        let segment = 2 << (x / COLUMNS * ARRAY + y / ROWS);
+        Changes([WEST, INSIDE, EAST].map(|columns| segment * u64::from(columns >> (bit % 32) & 1)))
+    }
+
+    fn read(&self, tile: &[u64], plane: usize, x: usize, y: usize, rows: &mut [u64]) {
+        let halves: &[u32] = &cast_slice(tile)[plane * PLANE..][..PLANE];
+        for (bits, y) in rows.iter_mut().zip(y..HEIGHT) {
+            let [west, east] = [0, STRIP].map(|strip| u64::from(halves[strip + row_place(y as i64)]));
+            *bits = (west | east << COLUMNS) >> MARGIN >> x;
         }
     }
 
-    fn read(&self, tile: &[u64], plane: usize, x: usize, y: usize) -> [u64; 64] {
-        let mut rows = [0; 64];
-        for (bits, slot) in rows.iter_mut().zip(&self.slots[MARGIN + y..]) {
-            *bits = tile[plane * ROWS + slot] >> (MARGIN + x);
-        }
-        rows
+    fn bounds(&self, tile: &[u64], columns: Range<usize>) -> Option<[[usize; 2]; 2]> {
+        self.stepper
+            .isa
+            .dispatch(Bounds(&cast_slice(tile)[..PLANE], (1 << columns.end) - (1 << columns.start)))
     }
 }
 
-/// Visits for a rule of two states and one circuit, away from any edge.
-struct SimpleVisits<'a> {
-    round: &'a Round<'a>,
-    tiles: &'a [u32],
-    target: Target<'a>,
-    changes: &'a mut [Changes],
-}
+/// Finds the bounds of the cells of a plane that lie in the columns of a mask.
+struct Bounds<'a>(&'a [u32], u64);
 
-impl CircuitJob for SimpleVisits<'_> {
-    #[inline(always)]
-    fn run<V: Vector, C: Circuit>(self, circuit: &C) {
-        let Self { round, tiles, target, changes } = self;
-        let (source, targets) = (round.source.as_chunks().0, target.words.as_chunks_mut().0);
-        for (&tile, changes) in tiles.iter().zip(changes) {
-            let mut window = Aligned([0; ROWS]);
-            gather::<V>(source, &round.links[tile as usize], 1, &mut window.0);
-            for _ in 0..round.generations {
-                step::<V, C, ROWS>(circuit, &mut window.0);
-            }
-            *changes = commit::<V>(&window.0, &mut targets[tile as usize - target.first]);
-        }
-    }
-}
-
-/// A visit for any rule, with or without an edge.
-struct AnyVisit<'a> {
-    kernel: &'a BitTiles,
-    round: &'a Round<'a>,
-    tile: u32,
-    edge: Option<Crossing<'a>>,
-    windows: &'a mut Windows<ROWS>,
-    target: &'a mut [u64],
-}
-
-impl Job for AnyVisit<'_> {
-    type Output = Changes;
+impl Job for Bounds<'_> {
+    type Output = Option<[[usize; 2]; 2]>;
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> Changes {
-        let Self { kernel, round, tile, edge, windows, target } = self;
-        let (stepper, planes) = (&kernel.stepper, kernel.planes);
-        for (plane, window) in windows.states(planes).iter_mut().enumerate() {
-            gather::<V>(&round.source.as_chunks().0[plane..], &round.links[tile as usize], planes, window);
-            if let Some((edge, sources)) = edge {
-                edge.complete(window, round.source, sources, plane * ROWS);
+    fn run<V: Vector>(self) -> Self::Output {
+        let Self(plane, mask) = self;
+        let masks = [(mask << MARGIN) as u32 & INSIDE, (mask >> COLUMNS << MARGIN) as u32 & INSIDE];
+        let (mut columns, mut segments) = (0, 0);
+        for (strip, mask) in masks.into_iter().enumerate() {
+            let mut all = V::zero();
+            for segment in (0..ARRAY).step_by(2 * V::LANES) {
+                let mut cells = V::zero();
+                for row in 0..ROWS {
+                    cells = cells | V::load_halves(&plane[strip * STRIP + row * ARRAY + segment..]);
+                }
+                (all, segments) = (all | cells, segments | cells.test_halves(mask) << segment);
             }
+            let all = all.any();
+            columns |= u64::from((all | all >> 32) as u32 & mask) >> MARGIN << (strip * COLUMNS);
         }
-        windows.advance(stepper, round.generations, round.odd, edge.map_or(&[], |(edge, _)| &edge.clears));
-        let mut changes = 0;
-        for (window, target) in windows.states(planes).iter_mut().zip(target.as_chunks_mut().0) {
-            if let Some((edge, _)) = edge {
-                kernel.clip(window, edge);
-            }
-            changes |= commit::<V>(window, target);
-        }
-        changes
+        let rows = |segment: u32| {
+            let cells = |at: usize| plane[at] & masks[0] | plane[STRIP + at] & masks[1];
+            (0..ROWS).fold(0, |rows, row| rows | u32::from(cells(row * ARRAY + segment as usize) != 0) << row)
+        };
+        let (first, last) = (segments.trailing_zeros(), segments.checked_ilog2()?);
+        let row = |segment: u32, row: u32| (segment - 1) * ROWS as u32 + row;
+        let down = [row(first, rows(first).trailing_zeros()), row(last, rows(last).ilog2())];
+        Some([[columns.trailing_zeros(), columns.ilog2()], down].map(|ends| ends.map(|end| end as usize)))
     }
 }
 
-impl BitTiles {
-    /// Clears what lies beyond the grid.
-    fn clip(&self, window: &mut Window, edge: &Edge) {
-        let before = |x: i64| ((1u128 << (x + MARGIN as i64)) - 1) as u64;
-        let columns = before(edge.columns.end) & !before(edge.columns.start);
-        for (y, &slot) in (-(MARGIN as i64)..).zip(&self.slots) {
-            window[slot] &= if edge.rows.contains(&y) { columns } else { 0 };
-        }
-    }
-}
-
-/// Fills `window` from one plane of nine tiles, each of which is `planes` entries of `tiles`.
+/// How many of the first visits make a batch, and how many segments their long strip has.
 #[inline(always)]
-fn gather<V: Vector>(tiles: &[Window], links: &Links, planes: usize, window: &mut Window) {
-    const { assert!(MARGIN <= ROWS / MAX_LANES) };
-    let band = ROWS / V::LANES;
-    let mut around = [&tiles[links[CENTRE] as usize * planes]; 9];
-    for (tile, &link) in around.iter_mut().zip(links) {
-        *tile = &tiles[link as usize * planes];
+fn batch(visits: &[Visit]) -> (usize, usize) {
+    let (mut count, mut segments) = (0, 0);
+    while count < visits.len() && segments < BATCH {
+        (count, segments) =
+            (count + 1, segments + with_margins(visits[count].segments).count_ones() as usize);
     }
-    for row in 0..band {
-        let mut columns = [V::zero(); 3];
-        for (column, cells) in columns.iter_mut().enumerate() {
-            *cells = V::load(around[3 + column], row);
-            if row < MARGIN {
-                *cells = *cells
-                    | (V::splat(around[column][slot::<ROWS>(row + HEIGHT, V::LANES)]) & V::lane_mask(0));
-            }
-            if row + MARGIN >= band {
-                let south = around[6 + column][slot::<ROWS>(row + 2 * MARGIN - band, V::LANES)];
-                *cells = *cells | (V::splat(south) & V::lane_mask(V::LANES - 1));
-            }
-        }
-        (columns[0].shr(WIDTH as u32) | columns[1] | columns[2].shl(WIDTH as u32)).store(window, row);
-    }
+    (count, segments)
 }
 
-/// Overwrites `tile` with the inside of `window`, and says where they differed.
-#[inline(always)]
-fn commit<V: Vector>(window: &Window, tile: &mut Window) -> Changes {
-    let inside = &const { stripe(MARGIN..ROWS - MARGIN, INSIDE, V::LANES) };
-    let top = &const { stripe(MARGIN..2 * MARGIN, u64::MAX, V::LANES) };
-    let bottom = &const { stripe(HEIGHT..ROWS - MARGIN, u64::MAX, V::LANES) };
-    let mut changed = [V::zero(); 3];
-    for row in 0..ROWS / V::LANES {
-        let cells = V::load(window, row) & V::load(inside, row);
-        let difference = cells ^ V::load(tile, row);
-        cells.store(tile, row);
-        changed[0] = changed[0] | (difference & V::load(top, row));
-        changed[1] = changed[1] | difference;
-        changed[2] = changed[2] | (difference & V::load(bottom, row));
+/// Clears what lies beyond the grid, in a long strip that holds one whole tile.
+fn clip(long: &mut [u32], edge: &Edge) {
+    let stride = long.len() / ROWS;
+    for strip in 0..2 {
+        let columns = (edge.columns.end - (strip * COLUMNS) as i64).clamp(0, COLUMNS as i64);
+        for y in 0..HEIGHT as i64 {
+            long[window_place(stride, strip, y)] &=
+                if y < edge.rows.end { ((1 << columns) - 1) << MARGIN } else { 0 };
+        }
     }
-    changes(
-        [changed[0].any(), changed[1].any(), changed[2].any()]
-            .map(|row| [row & WEST != 0, row != 0, row & EAST != 0]),
-    )
 }

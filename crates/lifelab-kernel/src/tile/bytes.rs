@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, ops::Range, sync::Arc};
 
-use super::{Changes, Crossing, Edge, EdgeSource, Round, Target, TileKernel, TileShape, changes};
+use super::{Changes, Crossing, Edge, EdgeSource, Round, Target, TileKernel, TileShape, Visit};
 use crate::{
     Buffer, Isa,
     bytes::{ByteProgram, Patch, Scratch},
@@ -163,7 +163,7 @@ impl ByteTiles {
                 }
             }
         }
-        changes(found)
+        Changes::of_whole_tile(found)
     }
 }
 
@@ -186,8 +186,8 @@ impl TileKernel for ByteTiles {
         TileShape { width: side, height: side, margin, generations: 1, words: side * side / 8 }
     }
 
-    fn visit(&self, round: &Round<'_>, tiles: &[u32], mut target: Target<'_>, changes: &mut [Changes]) {
-        for (&tile, changes) in tiles.iter().zip(changes) {
+    fn visit(&self, round: &Round<'_>, visits: &[Visit], mut target: Target<'_>, changes: &mut [Changes]) {
+        for (&Visit { tile, .. }, changes) in visits.iter().zip(changes) {
             *changes = self.visit_one(round, tile, None, target.tile(tile, self.shape().words));
         }
     }
@@ -199,8 +199,8 @@ impl TileKernel for ByteTiles {
     fn edge(&self, columns: Range<i64>, rows: Range<i64>, source: EdgeSource<'_>) -> Edge {
         let place = |byte: i64| Place { word: byte as usize / 8, bit: 8 * (byte % 8) as u32 };
         let (side, margin, stride) = (self.side as i64, self.margin as i64, self.stride as i64);
-        let in_window = |x: i64, y: i64| place((y + margin) * stride + x + margin);
-        Edge::new(self.shape(), 8, [&in_window, &|x, y| place(y * side + x)], columns, rows, source)
+        let in_window = |x: i64, y: i64| Some(place((y + margin) * stride + x + margin));
+        Edge::new(self.shape(), 8, &[&in_window], &|x, y| place(y * side + x), columns, rows, source)
     }
 
     fn write(&self, tile: &mut [u64], plane: usize, x: usize, y: usize, rows: &[u64]) {
@@ -209,15 +209,26 @@ impl TileKernel for ByteTiles {
         }
     }
 
-    fn set(&self, tile: &mut [u64], x: usize, y: usize, state: u8) {
+    fn set(&self, tile: &mut [u64], x: usize, y: usize, state: u8) -> Changes {
         bytemuck::cast_slice_mut(tile)[y * self.side + x] = state;
+        let near = |at: usize| [at < self.margin, true, at + self.margin >= self.side];
+        Changes::of_whole_tile(near(y).map(|row| near(x).map(|column| row && column)))
     }
 
-    fn read(&self, tile: &[u64], plane: usize, x: usize, y: usize) -> [u64; 64] {
-        let mut rows = [0; 64];
-        for (row, bits) in bytemuck::cast_slice(tile).chunks_exact(self.side).skip(y).zip(&mut rows) {
+    fn read(&self, tile: &[u64], plane: usize, x: usize, y: usize, rows: &mut [u64]) {
+        for (row, bits) in bytemuck::cast_slice(tile).chunks_exact(self.side).skip(y).zip(rows) {
             *bits = crate::vector::pack(&row[x..self.side.min(x + 64)], plane);
         }
-        rows
+    }
+
+    fn bounds(&self, tile: &[u64], columns: Range<usize>) -> Option<[[usize; 2]; 2]> {
+        let rows = bytemuck::cast_slice(tile).chunks_exact(self.side).map(|row: &[u8]| &row[columns.clone()]);
+        let ends = rows.enumerate().filter(|(_, row)| row.contains(&1)).filter_map(|(y, row)| {
+            let ends = [row.iter().position(|&cell| cell == 1)?, row.iter().rposition(|&cell| cell == 1)?];
+            Some([ends.map(|x| columns.start + x), [y; 2]])
+        });
+        ends.reduce(|[across, down], [ends, [y, _]]| {
+            [[across[0].min(ends[0]), across[1].max(ends[1])], [down[0], y]]
+        })
     }
 }

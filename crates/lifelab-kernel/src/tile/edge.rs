@@ -18,10 +18,12 @@ pub struct Edge {
 }
 
 impl Edge {
+    /// A kernel may step a tile in several overlapping `windows`, each of which has a place for some cells.
     pub(super) fn new(
         shape: TileShape,
         cell_bits: u32,
-        [in_window, in_tile]: [Locate<'_>; 2],
+        windows: &[Locate<'_, Option<Place>>],
+        in_tile: Locate<'_>,
         columns: Range<i64>,
         rows: Range<i64>,
         source: EdgeSource<'_>,
@@ -31,13 +33,16 @@ impl Edge {
             (on_grid.start - margin).max(-margin)..(on_grid.end + margin).min(side as i64 + margin)
         };
         let mut moves = MoveList::new(cell_bits);
-        for y in near(&rows, shape.height) {
+        for (window, y) in
+            windows.iter().flat_map(|window| near(&rows, shape.height).map(move |y| (window, y)))
+        {
             for x in near(&columns, shape.width).filter(|x| !(columns.contains(x) && rows.contains(&y))) {
+                let Some(to) = window(x, y) else { continue };
                 let from = source(x, y).map(|(index, x, y)| {
                     let Place { word, bit } = in_tile(x, y);
                     Place { word: index * shape.words + word, bit }
                 });
-                moves.add(in_window(x, y), from);
+                moves.add(to, from);
             }
         }
         let (clears, moves) = moves.moves.into_iter().partition(|step| step.turn == Turn::Cleared);

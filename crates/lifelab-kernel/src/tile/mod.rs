@@ -6,10 +6,15 @@
 mod bits;
 mod bytes;
 mod edge;
+mod layout;
+mod runs;
+mod segments;
+mod strip;
 
 use std::ops::Range;
 
 pub use edge::Edge;
+pub use segments::{ALL, Changes, Segments};
 
 use crate::{Isa, Program, moves::Place};
 
@@ -19,8 +24,14 @@ pub type Links = [u32; 9];
 /// The entry of [`Links`] that is the tile itself.
 pub const CENTRE: usize = 4;
 
-/// A bit for each entry of [`Links`] whose window holds a cell that a visit changed.
-pub type Changes = u16;
+/// A tile to step, and which of its cells. The target keeps the others as they are.
+#[derive(Clone, Copy, Debug)]
+pub struct Visit {
+    /// Its number.
+    pub tile: u32,
+    /// At least these are stepped.
+    pub segments: Segments,
+}
 
 /// The measurements of a kernel's tiles.
 #[derive(Clone, Copy, Debug)]
@@ -73,10 +84,10 @@ pub trait TileKernel: Send + Sync {
     /// The measurements of a tile.
     fn shape(&self) -> TileShape;
 
-    /// Visits `tiles`, and reports in `changes` how each differs from what the target held.
-    fn visit(&self, round: &Round<'_>, tiles: &[u32], target: Target<'_>, changes: &mut [Changes]);
+    /// Makes `visits`, and reports in `changes` how each tile differs from what the target held.
+    fn visit(&self, round: &Round<'_>, visits: &[Visit], target: Target<'_>, changes: &mut [Changes]);
 
-    /// Visits a tile whose window crosses the edge of the grid.
+    /// Visits the whole of a tile whose window crosses the edge of the grid.
     fn visit_edge(&self, round: &Round<'_>, tile: u32, edge: Crossing<'_>, target: &mut [u64]) -> Changes;
 
     /// Prepares for [`Self::visit_edge`]. All positions count from the tile's top-left cell: `columns` and
@@ -88,18 +99,21 @@ pub trait TileKernel: Send + Sync {
     /// All of them must lie in the tile.
     fn write(&self, tile: &mut [u64], plane: usize, x: usize, y: usize, rows: &[u64]);
 
-    /// Sets the state of one cell of a tile.
-    fn set(&self, tile: &mut [u64], x: usize, y: usize, state: u8);
+    /// Sets the state of one cell of a tile, and reports that as a change.
+    fn set(&self, tile: &mut [u64], x: usize, y: usize, state: u8) -> Changes;
 
-    /// The 64×64 cells of a plane from `(x, y)`, with zeros beyond the tile.
-    fn read(&self, tile: &[u64], plane: usize, x: usize, y: usize) -> [u64; 64];
+    /// Copies up to 64 cells of each row of a plane from `(x, y)`, until `rows` or the tile ends.
+    fn read(&self, tile: &[u64], plane: usize, x: usize, y: usize, rows: &mut [u64]);
+
+    /// The first and last column, and the first and last row, of a tile's cells in state 1 that lie within `columns`.
+    fn bounds(&self, tile: &[u64], columns: Range<usize>) -> Option<[[usize; 2]; 2]>;
 }
 
 /// See [`TileKernel::edge`].
 pub type EdgeSource<'a> = &'a mut dyn FnMut(i64, i64) -> Option<(usize, i64, i64)>;
 
 /// Where a layout keeps the cell at a position counted from the tile's top-left cell.
-type Locate<'a> = &'a dyn Fn(i64, i64) -> Place;
+type Locate<'a, T = Place> = &'a dyn Fn(i64, i64) -> T;
 
 impl Program {
     /// The kernel that steps this program's tiles.
@@ -109,11 +123,4 @@ impl Program {
             Self::Bytes(program) => Box::new(bytes::ByteTiles::new(program.clone(), isa)),
         }
     }
-}
-
-/// The changes of a tile, given for its top margin, its whole and its bottom margin whether there are any
-/// in their western margin, anywhere, and in their eastern margin.
-#[inline(always)]
-fn changes(found: [[bool; 3]; 3]) -> Changes {
-    found.as_flattened().iter().rev().fold(0, |changes, &found| changes << 1 | Changes::from(found))
 }

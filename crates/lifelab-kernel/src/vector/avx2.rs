@@ -54,6 +54,32 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn next_halves(self, after: Self) -> Self {
+        Self(unsafe { _mm256_alignr_epi8::<4>(_mm256_permute2x128_si256::<0x21>(self.0, after.0), self.0) })
+    }
+
+    #[inline(always)]
+    fn previous_halves(self, before: Self) -> Self {
+        Self(unsafe { _mm256_alignr_epi8::<12>(self.0, _mm256_permute2x128_si256::<0x21>(before.0, self.0)) })
+    }
+
+    #[inline(always)]
+    fn test_halves(self, mask: u32) -> u32 {
+        let is_clear = unsafe { _mm256_cmpeq_epi32((self & Self::splat_halves(mask)).0, Self::zero().0) };
+        unsafe { _mm256_movemask_ps(_mm256_castsi256_ps(is_clear)) as u32 ^ 0xff }
+    }
+
+    #[inline(always)]
+    fn shl_halves(self, bits: u32) -> Self {
+        Self(unsafe { _mm256_sllv_epi32(self.0, Self::splat_halves(bits).0) })
+    }
+
+    #[inline(always)]
+    fn shr_halves(self, bits: u32) -> Self {
+        Self(unsafe { _mm256_srlv_epi32(self.0, Self::splat_halves(bits).0) })
+    }
+
+    #[inline(always)]
     fn look_up(self, table: &[u8; 64]) -> Self {
         let mut found = Self::zero();
         for (quarter, entries) in (0..).zip(differences(table)) {

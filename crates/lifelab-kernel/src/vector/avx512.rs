@@ -58,6 +58,21 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn next_halves(self, after: Self) -> Self {
+        Self(unsafe { _mm512_alignr_epi32::<1>(after.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn previous_halves(self, before: Self) -> Self {
+        Self(unsafe { _mm512_alignr_epi32::<15>(self.0, before.0) })
+    }
+
+    #[inline(always)]
+    fn test_halves(self, mask: u32) -> u32 {
+        unsafe { _mm512_test_epi32_mask(self.0, Self::splat_halves(mask).0).into() }
+    }
+
+    #[inline(always)]
     fn look_up(self, table: &[u8; 64]) -> Self {
         // SAFETY: only a mapped circuit looks up, and `Isa::for_look_up` keeps it off a processor without VBMI.
         Self(unsafe { permute_bytes(self.0, _mm512_loadu_si512(table.as_ptr().cast())) })

@@ -56,6 +56,15 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
     /// Lane l of the result is lane `sources[l]`. Each source is less than `LANES`.
     fn permute(self, sources: [u8; MAX_LANES]) -> Self;
 
+    /// The halves of lanes from the second of `self` to the first of `after`.
+    fn next_halves(self, after: Self) -> Self;
+
+    /// The halves of lanes from the last of `before` to the last but one of `self`.
+    fn previous_halves(self, before: Self) -> Self;
+
+    /// A bit for each half of a lane that has any of the bits of `mask`.
+    fn test_halves(self, mask: u32) -> u32;
+
     /// Replaces each byte, which must be less than 64, with that entry of `table`.
     fn look_up(self, table: &[u8; 64]) -> Self;
 
@@ -111,6 +120,29 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
     fn store(self, words: &mut [u64], index: usize) {
         // SAFETY: the slice has just been cut to `LANES` words.
         unsafe { self.write(words[index * Self::LANES..][..Self::LANES].as_mut_ptr()) }
+    }
+
+    /// The vector at the start of some halves of words.
+    #[inline(always)]
+    fn load_halves(halves: &[u32]) -> Self {
+        // SAFETY: the slice has just been cut to the size of a vector.
+        unsafe { Self::read(halves[..2 * Self::LANES].as_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    fn splat_halves(half: u32) -> Self {
+        Self::splat(u64::from(half) * 0x1_0000_0001)
+    }
+
+    /// Shifts each half of a lane toward its high end.
+    #[inline(always)]
+    fn shl_halves(self, bits: u32) -> Self {
+        self.shl(bits) & Self::splat_halves(u32::MAX << bits)
+    }
+
+    #[inline(always)]
+    fn shr_halves(self, bits: u32) -> Self {
+        self.shr(bits) & Self::splat_halves(u32::MAX >> bits)
     }
 
     /// Loads a constant each time that it is used. A gate overwrites an operand, and copying one that is kept

@@ -60,6 +60,22 @@ impl Vector for Neon {
     }
 
     #[inline(always)]
+    fn next_halves(self, after: Self) -> Self {
+        Self::from_bytes(unsafe { vextq_u8::<4>(self.bytes(), after.bytes()) })
+    }
+
+    #[inline(always)]
+    fn previous_halves(self, before: Self) -> Self {
+        Self::from_bytes(unsafe { vextq_u8::<12>(before.bytes(), self.bytes()) })
+    }
+
+    #[inline(always)]
+    fn test_halves(self, mask: u32) -> u32 {
+        let bits = bytemuck::cast([1u32, 2, 4, 8]);
+        unsafe { vaddvq_u32(vandq_u32(vtstq_u32(vreinterpretq_u32_u64(self.0), vdupq_n_u32(mask)), bits)) }
+    }
+
+    #[inline(always)]
     fn look_up(self, table: &[u8; 64]) -> Self {
         Self::from_bytes(unsafe { vqtbl4q_u8(bytemuck::cast(*table), self.bytes()) })
     }

@@ -45,6 +45,21 @@ impl Vector for Simd128 {
     }
 
     #[inline(always)]
+    fn next_halves(self, after: Self) -> Self {
+        Self(u32x4_shuffle::<1, 2, 3, 4>(self.0, after.0))
+    }
+
+    #[inline(always)]
+    fn previous_halves(self, before: Self) -> Self {
+        Self(u32x4_shuffle::<3, 4, 5, 6>(before.0, self.0))
+    }
+
+    #[inline(always)]
+    fn test_halves(self, mask: u32) -> u32 {
+        u32x4_bitmask(u32x4_ne(v128_and(self.0, u32x4_splat(mask)), u32x4_splat(0))).into()
+    }
+
+    #[inline(always)]
     fn look_up(self, table: &[u8; 64]) -> Self {
         // A swizzle gives zero for an index beyond its 16 entries, so each quarter answers for its own.
         let mut found = Self::zero();

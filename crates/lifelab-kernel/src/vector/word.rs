@@ -36,6 +36,21 @@ impl Vector for u64 {
     }
 
     #[inline(always)]
+    fn next_halves(self, after: Self) -> Self {
+        self >> 32 | after << 32
+    }
+
+    #[inline(always)]
+    fn previous_halves(self, before: Self) -> Self {
+        before >> 32 | self << 32
+    }
+
+    #[inline(always)]
+    fn test_halves(self, mask: u32) -> u32 {
+        u32::from(self as u32 & mask != 0) | u32::from((self >> 32) as u32 & mask != 0) << 1
+    }
+
+    #[inline(always)]
     fn look_up(self, table: &[u8; 64]) -> Self {
         Self::from_le_bytes(self.to_le_bytes().map(|index| table[usize::from(index % 64)]))
     }

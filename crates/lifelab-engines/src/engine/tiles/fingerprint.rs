@@ -2,7 +2,7 @@
 
 use lifelab_model::pattern::{Plane, occupied};
 
-use super::Tiles;
+use super::{Field, Tiles};
 use crate::engine::polynomial;
 
 /// The sum over some cells, and their least column and row.
@@ -53,11 +53,14 @@ impl Summaries {
 
 impl Tiles {
     pub(super) fn hash(&mut self) -> u64 {
-        let Self { setup, store, summaries: Summaries { known, stale }, current, isolated, .. } = self;
+        let Self { setup, universe, isolated, .. } = self;
+        let of_cell = |(left, top): (i64, i64)| Summary { sum: polynomial::weight(left, top), left, top };
+        let flying = universe.flights().iter().flat_map(|flight| flight.orbit.cells(universe.time()));
+        let outside_tiles = isolated.cells.iter().copied().chain(flying.map(|cell| (cell.x, cell.y)));
+        let mut total = outside_tiles.map(of_cell).fold(Summary::EMPTY, Summary::add);
+        let Field { store, summaries: Summaries { known, stale }, current, .. } = &mut universe.field;
         known.resize(store.slots(), [None; 2]);
         stale.resize(store.slots(), false);
-        let of_cell = |&(left, top): &(i64, i64)| Summary { sum: polynomial::weight(left, top), left, top };
-        let mut total = isolated.cells.iter().map(of_cell).fold(Summary::EMPTY, Summary::add);
         for tile in store.tiles() {
             let known = &mut known[tile as usize];
             if std::mem::take(&mut stale[tile as usize]) {

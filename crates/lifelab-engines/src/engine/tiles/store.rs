@@ -6,21 +6,18 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use hashbrown::HashMap;
 use lifelab_kernel::{
     Line, Pages,
-    tile::{CENTRE, Edge, Links, TileKernel, TileShape},
+    tile::{CENTRE, Changes, Edge, Links, TileKernel, TileShape},
 };
-use lifelab_model::{
-    Space,
-    pattern::{BLOCK_SIDE, Placed},
-};
+use lifelab_model::{Space, orbit::Bounds, pattern::BLOCK_SIDE};
 
-use super::wake_list::WakeList;
+use super::schedule::Schedule;
 use crate::engine::flat::Visitor;
 
 /// A tile's column and row, counted in tiles.
 pub type Key = (i64, i64);
 
 /// The tile that stands for all that do not exist. It is always empty.
-const NONE: u32 = 0;
+pub const NONE: u32 = 0;
 
 pub struct Store {
     pub kernel: Box<dyn TileKernel>,
@@ -81,34 +78,40 @@ impl Store {
         (column * self.shape.width as i64, row * self.shape.height as i64)
     }
 
+    /// The words of one tile after another.
+    pub fn all_words(&self, copy: usize) -> &[u64] {
+        &cast_slice(&self.copies[copy])[..self.keys.len() * self.shape.words]
+    }
+
     pub fn words(&self, copy: usize, tile: u32) -> &[u64] {
         &cast_slice(&self.copies[copy])[tile as usize * self.shape.words..][..self.shape.words]
     }
 
-    /// Adds the cells of a block to one copy.
-    pub fn load(&mut self, copy: usize, Placed { column, row, block }: &Placed) {
-        for (tile_y, y, rows) in pieces(row * 64, self.shape.height) {
-            for (tile_x, x, columns) in pieces(column * 64, self.shape.width) {
-                for (plane, cells) in block.planes().iter().enumerate() {
-                    let cut = cells.map(|word| word >> columns.start & u64::MAX >> (64 - columns.len()));
-                    if cut[rows.clone()].iter().fold(0, |any, word| any | word) != 0 {
-                        let start = self.find_or_add((tile_x, tile_y)) as usize * self.shape.words;
-                        let words = &mut cast_slice_mut(&mut self.copies[copy])[start..][..self.shape.words];
-                        self.kernel.write(words, plane, x, y, &cut[rows.clone()]);
-                    }
+    /// Adds to a plane of one copy the 64 cells of each of up to 64 rows from `(left, top)` down.
+    pub fn load(&mut self, copy: usize, plane: usize, left: i64, top: i64, cells: &[u64]) {
+        let mut cut = [0; BLOCK_SIDE];
+        for (tile_y, y, rows) in pieces(top, cells.len(), self.shape.height) {
+            for (tile_x, x, columns) in pieces(left, 64, self.shape.width) {
+                let cut = &mut cut[..rows.len()];
+                for (cut, word) in cut.iter_mut().zip(&cells[rows.clone()]) {
+                    *cut = word >> columns.start & u64::MAX >> (64 - columns.len());
+                }
+                if cut.iter().fold(0, |any, word| any | word) != 0 {
+                    let start = self.find_or_add((tile_x, tile_y)) as usize * self.shape.words;
+                    let words = &mut cast_slice_mut(&mut self.copies[copy])[start..][..self.shape.words];
+                    self.kernel.write(words, plane, x, y, cut);
                 }
             }
         }
     }
 
-    /// Sets a cell of one copy, and returns its tile.
-    pub fn set(&mut self, copy: usize, x: i64, y: i64, state: u8) -> u32 {
+    /// Sets a cell of one copy, and returns its tile and the change.
+    pub fn set(&mut self, copy: usize, x: i64, y: i64, state: u8) -> (u32, Changes) {
         let TileShape { width, height, words, .. } = self.shape;
         let tile = self.find_or_add((x.div_euclid(width as i64), y.div_euclid(height as i64)));
         let (left, top) = self.corner(tile);
         let words = &mut cast_slice_mut(&mut self.copies[copy])[tile as usize * words..][..words];
-        self.kernel.set(words, (x - left) as usize, (y - top) as usize, state);
-        tile
+        (tile, self.kernel.set(words, (x - left) as usize, (y - top) as usize, state))
     }
 
     /// Shows the cells of one copy of a tile.
@@ -116,14 +119,52 @@ impl Store {
         if self.is_empty(copy, tile) {
             return;
         }
-        let ((left, top), words, mut squares) = (self.corner(tile), self.words(copy, tile), Vec::new());
+        let ((left, top), words, mut squares) =
+            (self.corner(tile), self.words(copy, tile), vec![[0; BLOCK_SIDE]; self.planes]);
         for y in (0..self.shape.height).step_by(BLOCK_SIDE) {
             for x in (0..self.shape.width).step_by(BLOCK_SIDE) {
-                squares.clear();
-                squares.extend((0..self.planes).map(|plane| self.kernel.read(words, plane, x, y)));
-                visit(left + x as i64, top + y as i64, &squares);
+                for (plane, square) in squares.iter_mut().enumerate() {
+                    square[BLOCK_SIDE.min(self.shape.height - y)..].fill(0);
+                    self.kernel.read(words, plane, x, y, square);
+                }
+                if squares.as_flattened().iter().fold(0, |any, row| any | row) != 0 {
+                    visit(left + x as i64, top + y as i64, &squares);
+                }
             }
         }
+    }
+
+    /// The bounds of a tile's cells in state 1, among some of its columns.
+    pub fn bounds(&self, copy: usize, tile: u32, columns: Range<usize>) -> Option<Bounds> {
+        Some(self.placed(tile, self.kernel.bounds(self.words(copy, tile), columns)?))
+    }
+
+    /// Bounds within a tile, as bounds on the grid.
+    pub fn placed(&self, tile: u32, bounds: [[usize; 2]; 2]) -> Bounds {
+        Bounds(bounds.map(|ends| ends.map(|end| end as i64))).moved(self.corner(tile).into())
+    }
+
+    /// Adds to `rows` the 64 cells of the first plane in each row from `(left, top)` down.
+    pub fn read(&self, copy: usize, left: i64, top: i64, rows: &mut [u64]) {
+        let mut piece = [0; BLOCK_SIDE];
+        for (tile_y, y, down) in pieces(top, rows.len(), self.shape.height) {
+            for (tile_x, x, across) in pieces(left, 64, self.shape.width) {
+                let Some(&tile) = self.index.get(&(tile_x, tile_y)) else { continue };
+                self.kernel.read(self.words(copy, tile), 0, x, y, &mut piece[..down.len()]);
+                rows[down.clone()].iter_mut().zip(piece).for_each(|(row, bits)| *row |= bits << across.start);
+            }
+        }
+    }
+
+    /// Frees every tile.
+    pub fn clear(&mut self) {
+        (0..2).for_each(|copy| self.clear_copy(copy));
+        self.keys.truncate(1);
+        self.links.truncate(1);
+        self.index.clear();
+        self.edges.clear();
+        self.free.clear();
+        self.kept = 0;
     }
 
     pub fn is_empty(&self, copy: usize, tile: u32) -> bool {
@@ -161,21 +202,14 @@ impl Store {
         self.tiles().filter(|&tile| is_within(&self.keys[tile as usize])).collect()
     }
 
-    /// The tile in one of the nine directions, unless that is off the grid.
-    #[inline]
-    pub fn neighbour_or_add(&mut self, tile: u32, direction: usize) -> Option<u32> {
-        match self.links[tile as usize][direction] {
-            NONE => self.add_if_on_grid(beside(self.keys[tile as usize], direction)),
-            neighbour => Some(neighbour),
-        }
-    }
-
     pub fn find_or_add(&mut self, key: Key) -> u32 {
         self.index.get(&key).copied().unwrap_or_else(|| self.add(key))
     }
 
+    /// Adds the tile in one of the nine directions, unless that is off the grid.
     #[cold]
-    fn add_if_on_grid(&mut self, key: Key) -> Option<u32> {
+    pub fn add_beside(&mut self, tile: u32, direction: usize) -> Option<u32> {
+        let key = beside(self.keys[tile as usize], direction);
         let within = |tile: i64, side: usize, length: Option<u64>| {
             length.is_none_or(|length| (0..length as i64).contains(&(tile * side as i64)))
         };
@@ -235,8 +269,9 @@ impl Store {
     }
 
     /// Frees the tiles that spaceships have left behind.
-    pub fn drop_empty_tiles(&mut self, awake: &WakeList) {
-        let is_idle = |&tile: &u32| !awake.contains(tile) && self.is_empty(0, tile) && self.is_empty(1, tile);
+    pub fn drop_empty_tiles(&mut self, awake: &Schedule) {
+        let is_idle =
+            |&tile: &u32| awake.segments(tile) == 0 && self.is_empty(0, tile) && self.is_empty(1, tile);
         for tile in self.tiles().filter(is_idle).collect::<Vec<_>>().into_iter().rev() {
             let links = std::mem::take(&mut self.links[tile as usize]);
             for (direction, neighbour) in links.into_iter().enumerate() {
@@ -250,11 +285,11 @@ impl Store {
     }
 }
 
-/// Where tiles of this side cut 64 cells from `start`: each tile, where in it the piece starts, and its cells.
-fn pieces(start: i64, side: usize) -> impl Iterator<Item = (i64, usize, Range<usize>)> {
-    let side = side as i64;
-    (start.div_euclid(side)..=(start + 63).div_euclid(side)).map(move |tile| {
-        let (from, to) = (start.max(tile * side), (start + 64).min((tile + 1) * side));
+/// Where tiles of this side cut some cells from `start`: each tile, where in it the piece starts, and its cells.
+fn pieces(start: i64, cells: usize, side: usize) -> impl Iterator<Item = (i64, usize, Range<usize>)> {
+    let (side, end) = (side as i64, start + cells as i64);
+    (start.div_euclid(side)..=(end - 1).div_euclid(side)).map(move |tile| {
+        let (from, to) = (start.max(tile * side), end.min((tile + 1) * side));
         (tile, (from - tile * side) as usize, (from - start) as usize..(to - start) as usize)
     })
 }

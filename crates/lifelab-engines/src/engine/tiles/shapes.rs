@@ -3,22 +3,27 @@
 use std::ops::Range;
 
 use hashbrown::HashMap;
-use lifelab_model::pattern::{Plane, set_bits};
-
-use crate::parts::{Automaton, Cell};
+use lifelab_model::{
+    Rule,
+    orbit::Cell,
+    pattern::{Plane, set_bits},
+};
 
 /// Cells that lie near each other, in a window of 64×64.
 pub struct Cluster {
     /// Only `rows` of it mean anything.
     pub bits: Plane,
+    /// The first row that has a cell, to the last.
     pub rows: Range<usize>,
 }
 
-impl Cluster {
-    pub fn new() -> Self {
+impl Default for Cluster {
+    fn default() -> Self {
         Self { bits: [0; 64], rows: 0..0 }
     }
+}
 
+impl Cluster {
     /// Becomes the cells of the window that are reached from one of them by steps of at most `gap`.
     #[inline(always)]
     pub fn flood(&mut self, window: impl Fn(usize) -> u64, (column, row): (u32, usize), gap: [i64; 2]) {
@@ -45,6 +50,7 @@ impl Cluster {
     }
 
     /// The columns that it has cells in.
+    #[inline]
     pub fn shadow(&self) -> u64 {
         self.bits[self.rows.clone()].iter().fold(0, |any, bits| any | bits)
     }
@@ -57,31 +63,33 @@ pub struct Shapes<T> {
     known: Vec<T>,
 }
 
+impl<T> Default for Shapes<T> {
+    fn default() -> Self {
+        Self { numbers: HashMap::new(), known: Vec::new() }
+    }
+}
+
 impl<T> Shapes<T> {
     /// Rules with wild sparks have no end of shapes, so the table starts again at this many.
     const MOST: usize = 1 << 18;
-
-    pub fn new() -> Self {
-        Self { numbers: HashMap::new(), known: Vec::new() }
-    }
 
     /// What is known of a cluster whose window lies at `corner`, and how far it is from where that was learnt.
     /// The cluster must leave one column of the window empty, and is used up.
     pub fn look_up(
         &mut self,
-        automaton: &Automaton,
+        rule: &Rule,
         cluster: &mut Cluster,
         corner: [i64; 2],
         learn: impl FnOnce(Vec<Cell>) -> T,
     ) -> (&T, [i64; 2]) {
         let left = cluster.shadow().trailing_zeros() % 64;
         let [x, y] = [corner[0] + i64::from(left), corner[1] + cluster.rows.start as i64];
-        let is_odd = !automaton.allows([x, y]);
+        let is_odd = !rule.allows_shift(x, y);
         let rows = &mut cluster.bits[cluster.rows.clone()];
         rows.iter_mut().for_each(|bits| *bits = *bits >> left << u32::from(is_odd));
         let number = self.numbers.get(&*rows).copied().unwrap_or_else(|| {
             if self.known.len() == Self::MOST {
-                *self = Self::new();
+                *self = Self::default();
             }
             let cells = (0..)
                 .zip(&*rows)

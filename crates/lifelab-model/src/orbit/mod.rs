@@ -1,18 +1,20 @@
 //! Something that recurs alone, at any time past or future.
 
+mod cells;
+mod generations;
+
 use std::{borrow::Cow, ops::RangeInclusive, sync::Arc};
 
+pub use cells::{Bounds, Cell, displacement, pattern_of};
+pub use generations::{Generations, Shape};
 use num_integer::{gcd, lcm};
 
-use super::{
-    cells::{Automaton, Bounds, Cell},
-    components::components,
-    generations::Generations,
-    work::Work,
-};
+use crate::Rule;
 
-type Times = RangeInclusive<i64>;
+/// The first and last of some generations.
+pub type Times = RangeInclusive<i64>;
 
+/// A still life, an oscillator or a spaceship, as a formula for its cells in every generation.
 #[derive(Clone, Debug)]
 pub struct Orbit {
     cycle: Arc<Cycle>,
@@ -34,12 +36,10 @@ struct Cycle {
 
 impl Orbit {
     /// The orbit of the first of some generations, if it recurs among them. Otherwise they are given back.
-    pub fn among(automaton: &Automaton, mut generations: Generations) -> Result<Self, Generations> {
-        let recurs =
-            |time| Some((time, automaton.displacement(generations.cells(0), generations.cells(time))?));
-        let Some((period, displacement)) =
-            (automaton.time_period()..generations.len()).step_by(automaton.time_period()).find_map(recurs)
-        else {
+    pub fn among(rule: &Rule, mut generations: Generations) -> Result<Self, Generations> {
+        let recurs = |time| Some((time, displacement(rule, generations.cells(0), generations.cells(time))?));
+        let step = rule.time_period() as usize;
+        let Some((period, displacement)) = (step..generations.len()).step_by(step).find_map(recurs) else {
             return Err(generations);
         };
         generations.truncate(period + 1);
@@ -55,49 +55,25 @@ impl Orbit {
         Ok(Self { cycle, offset: [0; 2], epoch: 0 })
     }
 
-    /// The orbit of some cells, if they recur alone within this many generations.
-    pub fn within(
-        automaton: &Automaton,
-        cells: &[Cell],
-        longest_period: usize,
-        work: &mut Work,
-    ) -> Option<Self> {
-        let (mut generations, mut held) = (Generations::default(), cells.len());
-        generations.extend(0, cells.iter().copied());
-        for (time, later) in (1..=longest_period).zip(automaton.future(cells, 0)) {
-            held += later.len();
-            work.spend(later.len() + Work::STEP).and_then(|()| work.hold(held))?;
-            generations.extend(time, later.iter().copied());
-            if time % automaton.time_period() == 0
-                && automaton.displacement(cells.iter().copied(), later).is_some()
-            {
-                return Self::among(automaton, generations).ok();
-            }
-        }
-        None
-    }
-
-    /// The groups of its cells that never come within reach of a common cell. Each has an orbit of its own.
-    pub fn independent_parts(&self, automaton: &Automaton, work: &mut Work) -> Option<Vec<Self>> {
-        debug_assert_eq!((self.offset, self.epoch), ([0; 2], 0));
-        let components = components(automaton, &self.cycle.generations, automaton.gap(), true, work)?;
-        components.into_iter().map(|component| Self::among(automaton, component).ok()).collect()
-    }
-
     /// The same, moved and made later.
     pub fn placed(&self, by: [i64; 2], delay: i64) -> Self {
         let offset = [0, 1].map(|axis| self.offset[axis] + by[axis]);
         Self { cycle: self.cycle.clone(), offset, epoch: self.epoch + delay }
     }
 
+    /// The generations after which it has its shape again.
+    #[inline]
     pub fn period(&self) -> i64 {
         self.cycle.bounds.len() as i64
     }
 
+    /// How far right and down it moves in a period.
+    #[inline]
     pub fn displacement(&self) -> [i64; 2] {
         self.cycle.displacement
     }
 
+    /// Whether it is a spaceship.
     pub fn moves(&self) -> bool {
         self.displacement() != [0; 2]
     }
@@ -117,11 +93,13 @@ impl Orbit {
         (phase as usize, [x + laps * dx, y + laps * dy])
     }
 
+    /// Its cells at a time, in reading order.
     pub fn cells(&self, time: i64) -> impl ExactSizeIterator<Item = Cell> + Clone {
         let (phase, by) = self.phase(time);
         self.cycle.generations.cells(phase).map(move |cell| cell.moved(by))
     }
 
+    /// The bounds of those cells.
     pub fn bounds(&self, time: i64) -> Bounds {
         let (phase, by) = self.phase(time);
         self.cycle.bounds[phase].moved(by)
@@ -186,67 +164,4 @@ impl Orbit {
         };
         !theirs.is_empty() && self.cells(time).filter(lies_near(their_bounds)).any(is_near)
     }
-
-    /// Whether the two come within `gap` from a time on. `None` says that the work ran out.
-    pub fn meets_after(&self, other: &Self, time: i64, gap: [i64; 2], work: &mut Work) -> Option<bool> {
-        let [ours, theirs] = [self, other].map(|orbit| orbit.placed([0; 2], -time));
-        let Some(times) = ours.encounter(&theirs, gap) else { return Some(false) };
-        Some(ours.meeting(&theirs, times, gap, work)?.is_some())
-    }
-
-    /// The first of `times`, from 0 on, at which the two are within `gap`. The outer `None` says that the work ran out.
-    pub fn meeting(&self, other: &Self, times: Times, gap: [i64; 2], work: &mut Work) -> Option<Option<i64>> {
-        let cost = 1 + (self.cells(0).len() + other.cells(0).len()) / 64;
-        for time in (*times.start()).max(0)..=*times.end() {
-            work.spend(cost)?;
-            if self.is_near(other, time, gap) {
-                return Some(Some(time));
-            }
-        }
-        Some(None)
-    }
-}
-
-/// The pairs of orbits that have an [encounter](Orbit::encounter), with its times.
-///
-/// Two with given velocities keep their distance across the direction in which one passes the other. So each
-/// is only compared with those in its own lane.
-pub fn encounters(orbits: &[Orbit], gap: [i64; 2], work: &mut Work) -> Option<Vec<(usize, usize, Times)>> {
-    let envelopes: Vec<_> = orbits.iter().map(|orbit| orbit.envelope(0)).collect();
-    let mut order: Vec<_> = orbits.iter().map(Orbit::velocity).zip(0..).collect();
-    order.sort_unstable();
-    let mut fleets: Vec<&[([i64; 3], usize)]> = order.chunk_by(|a, b| a.0 == b.0).collect();
-    fleets.sort_by_key(|fleet| fleet.len());
-    let mut found = Vec::new();
-    for (number, few) in fleets.iter().enumerate() {
-        for many in &fleets[number..] {
-            let (ours, theirs) = (few[0].0, many[0].0);
-            let passing = [0, 1].map(|axis| theirs[axis] * ours[2] - ours[axis] * theirs[2]);
-            let across = if ours == theirs { [1, 0] } else { [-passing[1], passing[0]] };
-            let lane = |index: usize, gap: [i64; 2]| {
-                (0..2).fold([0; 2], |[least, most], axis| {
-                    let [first, last] = envelopes[index].0[axis];
-                    let ends = [first - gap[axis], last + gap[axis]]
-                        .map(|at| i128::from(at) * i128::from(across[axis]));
-                    [least + ends[0].min(ends[1]), most + ends[0].max(ends[1])]
-                })
-            };
-            let mut lanes: Vec<_> = many.iter().map(|&(_, index)| (lane(index, [0; 2]), index)).collect();
-            lanes.sort_unstable();
-            let widest = lanes.iter().map(|([least, most], _)| most - least).max().unwrap_or(0);
-            for &(_, first) in *few {
-                let [least, most] = lane(first, gap);
-                let [from, to] =
-                    [least - widest, most + 1].map(|at| lanes.partition_point(|(lane, _)| lane[0] < at));
-                work.spend((to - from) / 64)?;
-                for &(_, second) in &lanes[from..to] {
-                    if ours != theirs || first < second && envelopes[first].is_near(&envelopes[second], gap) {
-                        let times = orbits[first].encounter(&orbits[second], gap);
-                        found.extend(times.map(|times| (first, second, times)));
-                    }
-                }
-            }
-        }
-    }
-    Some(found)
 }

@@ -6,6 +6,7 @@ use super::cells::Cell;
 /// after the last that has a cell take no room.
 #[derive(Clone, Debug, Default)]
 pub struct Generations {
+    /// All but their position.
     pub shape: Shape,
     /// The very first cell, from which the first of each generation is counted.
     origin: [i64; 2],
@@ -44,15 +45,18 @@ impl Generations {
         ends[time] = (bytes.len() as u32, ends[time].1 + 1);
     }
 
+    /// [Adds](Self::push) each of some cells.
     pub fn extend(&mut self, time: usize, cells: impl IntoIterator<Item = Cell>) {
         cells.into_iter().for_each(|cell| self.push(time, cell));
     }
 
     /// The generations from this one on are empty.
+    #[allow(clippy::len_without_is_empty, reason = "nothing asks that")]
     pub fn len(&self) -> usize {
         self.shape.ends.len()
     }
 
+    /// Keeps this many generations.
     pub fn truncate(&mut self, len: usize) {
         let Shape { bytes, ends } = &mut self.shape;
         ends.truncate(len);
@@ -61,6 +65,7 @@ impl Generations {
         ends.shrink_to_fit();
     }
 
+    /// The population of one generation.
     pub fn count(&self, time: usize) -> usize {
         self.shape.ends.get(time).map_or(0, |end| end.1 as usize)
     }
@@ -93,6 +98,7 @@ impl Generations {
         cells
     }
 
+    /// The generations of some disjoint groups together.
     pub fn union(groups: &[&Self]) -> Self {
         let (mut union, mut groups) = (Self::default(), groups.to_vec());
         while !groups.is_empty() {
@@ -120,6 +126,7 @@ fn write(bytes: &mut Vec<u8>, mut number: u64) {
     bytes.push(number as u8);
 }
 
+#[inline]
 fn read(bytes: &mut impl Iterator<Item = u8>) -> u64 {
     let mut number = 0;
     for (place, byte) in bytes.enumerate() {

@@ -1,0 +1,229 @@
+//! Tiles, and the rounds that step those of their segments that are awake.
+//!
+//! A *round* takes each segment that is awake through a few generations, using its *window*: its own cells and a margin
+//! of its neighbours'. Every tile has two copies, which rounds read and write in turn, so a result overwrites the segment
+//! as it was two rounds earlier. If its whole window is as it was two rounds earlier, its next result would equal the
+//! copy that is already there. So the segment can sleep, and both copies stay right. Still lifes, blinkers and anything
+//! else whose period divides two rounds therefore cost nothing. A change wakes the segments whose windows hold it.
+//!
+//! That reasoning needs all rounds to be the same length, so changing the length wakes everything.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use lifelab_kernel::{
+    Isa, Program,
+    tile::{ALL, Changes, Round, Segments, Target, Visit},
+};
+use lifelab_model::{
+    Space,
+    orbit::Cell,
+    pattern::{Plane, count_cells, set_bits},
+};
+
+use super::{
+    fingerprint::Summaries,
+    schedule::Schedule,
+    store::{NONE, Store},
+};
+use crate::runtime::Threads;
+
+pub struct Field {
+    pub store: Store,
+    pub isa: Isa,
+    /// The copy that holds the present generation.
+    pub current: usize,
+    pub awake: Schedule,
+    /// Segments whose older copy is no result of a round, so that the round after next must step them too.
+    unstepped: Vec<Visit>,
+    /// The length of a round, once the tiles have been woken for it.
+    pub stride: Option<usize>,
+    pub summaries: Summaries,
+    /// Roughly how many picoseconds a segment takes a generation.
+    picoseconds: u64,
+    /// Roughly how long the last round took.
+    pub nanoseconds: u64,
+    /// The last round's visits, and what changed in them.
+    visits: Vec<Visit>,
+    changes: Vec<Changes>,
+}
+
+impl Field {
+    /// Rounds with this many tiles take them in the order of their memory.
+    const MANY_TILES: usize = 64;
+
+    pub fn new(program: &Program, space: Space, isa: Isa) -> Self {
+        let store = Store::new(program.tile_kernel(isa), program.planes(), space);
+        let cells =
+            (store.shape.width + 2 * store.shape.margin) * (store.shape.height + 2 * store.shape.margin);
+        let picoseconds = 100 + cells as u64 * program.cost(isa) / u64::from(ALL.count_ones());
+        let (awake, unstepped, summaries, visits, changes) = Default::default();
+        Self {
+            store,
+            isa,
+            current: 0,
+            awake,
+            unstepped,
+            stride: None,
+            summaries,
+            picoseconds,
+            nanoseconds: 0,
+            visits,
+            changes,
+        }
+    }
+
+    /// Removes every cell, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.awake.drain_into(&mut self.visits);
+        self.unstepped.clear();
+        self.store.clear();
+        self.stride = None;
+    }
+
+    /// The cells of a rule with two states, in no order.
+    pub fn cells(&self) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        let mut add = |left: i64, top: i64, planes: &[Plane]| {
+            for (y, &bits) in (top..).zip(&planes[0]).filter(|(_, bits)| **bits != 0) {
+                cells.extend(set_bits(bits).map(|x| Cell { x: left + x as i64, y, state: 1 }));
+            }
+        };
+        self.store.tiles().for_each(|tile| self.store.scan(self.current, tile, &mut add));
+        cells
+    }
+
+    /// The number of cells of a rule with two states.
+    pub fn population(&self) -> u64 {
+        count_cells(self.isa, self.store.all_words(self.current)).into()
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        self.awake.tiles().is_empty() && self.unstepped.is_empty()
+    }
+
+    /// Prepares for rounds of another length: wakes every segment that has a cell in its window, and forgets the past.
+    pub fn restart(&mut self, stride: usize, threads: &Threads) {
+        let older = 1 - self.current;
+        self.awake.drain_into(&mut self.visits);
+        self.visits.clear();
+        let occupied = self.store.tiles().filter(|&tile| !self.store.is_empty(self.current, tile));
+        self.visits.extend(occupied.map(|tile| Visit { tile, segments: ALL }));
+        // Against an empty past, a round of no generations reports each cell as a change.
+        self.store.clear_copy(older);
+        self.visit(0, false, threads);
+        self.store.clear_copy(older);
+        self.wake_changed();
+        self.summaries.forget_all();
+        self.unstepped.clear();
+        let own =
+            |(visit, changes): (&Visit, &Changes)| Visit { segments: changes.by_neighbour()[1][1], ..*visit };
+        self.unstepped.extend(self.visits.iter().zip(&self.changes).map(own));
+        self.stride = Some(stride);
+    }
+
+    /// Takes a round of the length given to [`Self::restart`].
+    pub fn round(&mut self, odd: bool, threads: &Threads) {
+        if self.awake.tiles().len() >= Self::MANY_TILES {
+            self.awake.sort();
+        }
+        self.awake.drain_into(&mut self.visits);
+        self.visit(self.stride.expect("the field has been restarted"), odd, threads);
+        self.current = 1 - self.current;
+        self.wake_changed();
+        self.unstepped.drain(..).for_each(|visit| self.awake.wake(visit.tile, visit.segments));
+    }
+
+    /// Makes `visits`, into the older copies.
+    fn visit(&mut self, generations: usize, odd: bool, threads: &Threads) {
+        self.changes.resize(self.visits.len(), Changes::default());
+        let segments: u64 = self.visits.iter().map(|visit| 4 + u64::from(visit.segments.count_ones())).sum();
+        self.nanoseconds = 20 + segments * (generations as u64 + 1) * self.picoseconds / 1000;
+        // The older copy leaves the store for the round, so that threads can write it while they read the rest.
+        let mut older = std::mem::take(&mut self.store.copies[1 - self.current]);
+        let (store @ Store { kernel, links, .. }, words) = (&self.store, self.store.shape.words);
+        let round = Round { links, source: cast_slice(&store.copies[self.current]), generations, odd };
+        let visit = |(visits, target, changes): &mut (&[Visit], Target<'_>, &mut [Changes])| {
+            let mut done = 0;
+            for index in 0..if store.has_edges() { visits.len() } else { 0 } {
+                let (before, tile) = (&visits[done..index], visits[index].tile);
+                let Some((edge, sources)) = store.edge(tile) else { continue };
+                kernel.visit(&round, before, Target { words: target.words, ..*target }, &mut changes[done..]);
+                changes[index] = kernel.visit_edge(&round, tile, (edge, &sources), target.tile(tile, words));
+                done = index + 1;
+            }
+            let rest = Target { words: target.words, ..*target };
+            kernel.visit(&round, &visits[done..], rest, &mut changes[done..]);
+        };
+        let mut target = cast_slice_mut(&mut older);
+        match threads.count_for(self.nanoseconds) {
+            count @ 2.. => {
+                // In order, each share of the tiles has a stretch of the target to itself.
+                self.visits.sort_unstable_by_key(|visit| visit.tile);
+                let share = self.visits.len().div_ceil(4 * count);
+                let (mut first, mut shares) = (0, Vec::new());
+                for (visits, changes) in self.visits.chunks(share).zip(self.changes.chunks_mut(share)) {
+                    let end = visits[visits.len() - 1].tile as usize + 1;
+                    let own;
+                    (own, target) = target.split_at_mut((end - first) * words);
+                    shares.push((visits, Target { words: own, first }, changes));
+                    first = end;
+                }
+                threads.share(self.nanoseconds, &mut shares, visit);
+            }
+            _ => visit(&mut (&self.visits, Target { words: target, first: 0 }, &mut self.changes)),
+        }
+        self.store.copies[1 - self.current] = older;
+    }
+
+    fn wake_changed(&mut self) {
+        for index in 0..self.visits.len() {
+            if !self.changes[index].is_empty() {
+                self.wake(self.visits[index].tile, self.changes[index]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn wake(&mut self, tile: u32, changes: Changes) {
+        self.summaries.forget(tile);
+        let woken = changes.by_neighbour();
+        // Changes reach the tiles on either side too often for a branch to be predicted, and the others seldom.
+        self.wake_row(tile, 1, woken[1]);
+        for row in [0, 2] {
+            if woken[row][0] | woken[row][1] | woken[row][2] != 0 {
+                self.wake_row(tile, row, woken[row]);
+            }
+        }
+        if self.store.has_edges() {
+            for key in self.store.keys_across_edge(tile) {
+                self.awake.wake(self.store.find_or_add(key), ALL);
+            }
+        }
+    }
+
+    /// Wakes segments in a row of a tile's neighbourhood.
+    #[inline(always)]
+    fn wake_row(&mut self, tile: u32, row: usize, woken: [Segments; 3]) {
+        for (direction, mut segments) in (3 * row..).zip(woken) {
+            let mut neighbour = self.store.links[tile as usize][direction];
+            if (neighbour == NONE) & (segments != 0) {
+                (neighbour, segments) =
+                    self.store.add_beside(tile, direction).map_or((NONE, 0), |added| (added, segments));
+            }
+            self.awake.wake(neighbour, segments);
+        }
+    }
+
+    /// Sets a cell of the present generation.
+    pub fn set(&mut self, x: i64, y: i64, state: u8) {
+        let (tile, changes) = self.store.set(self.current, x, y, state);
+        self.summaries.forget(tile);
+        if self.stride.is_some() {
+            let segments = changes.by_neighbour()[1][1];
+            match self.unstepped.last_mut().filter(|last| last.tile == tile) {
+                Some(last) => last.segments |= segments,
+                None => self.unstepped.push(Visit { tile, segments }),
+            }
+            self.wake(tile, changes);
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! A field of tiles and the spaceships that have left it. The tile engine is one of these, and a census runs soup after
+//! soup in one.
+
+use std::hash::BuildHasher;
+
+use lifelab_kernel::{Isa, Program};
+use lifelab_model::{
+    Rule, Space,
+    orbit::{Bounds, Cell},
+    pattern::{BLOCK_SIDE, Plane, count_cells},
+};
+
+use super::{
+    field::Field,
+    ships::{Flight, Ships},
+};
+use crate::runtime::Threads;
+
+/// The cells of a world on tiles. Its public methods are for a rule of two states on the plane, and use one thread.
+pub struct Universe {
+    pub(super) field: Field,
+    ships: Option<Ships>,
+    /// The generations that it has taken.
+    time: i64,
+    /// Whether the ships have been reviewed since the field fell asleep, and so are safe for ever.
+    have_ships_left: bool,
+    /// For [`Self::cycle`]: the words of the first phase, and of all phases together.
+    phases: [Vec<u64>; 2],
+}
+
+impl Universe {
+    /// Ships fly as formulas until this time, so that their positions fit machine words.
+    const LAST_FLIGHT: i64 = 1 << 48;
+
+    /// An empty plane, unless the rule has more than two states or reaches more than eight cells.
+    pub fn plane(rule: &Rule, isa: Isa) -> Option<Self> {
+        Some(Self::new(&rule.program(), Space::PLANE, isa, Some(Ships::new(rule, isa)?)))
+    }
+
+    pub(super) fn new(program: &Program, space: Space, isa: Isa, ships: Option<Ships>) -> Self {
+        let field = Field::new(program, space, isa);
+        Self { field, ships, time: 0, have_ships_left: false, phases: Default::default() }
+    }
+
+    /// Starts again from an even generation, with no cells.
+    pub fn clear(&mut self) {
+        self.field.clear();
+        self.ships.iter_mut().for_each(Ships::clear);
+        (self.time, self.have_ships_left) = (0, false);
+    }
+
+    /// Before the first step, adds the 64 cells of each of up to 64 rows from `(left, top)` down.
+    pub fn add_rows(&mut self, left: i64, top: i64, rows: &[u64]) {
+        self.field.store.load(self.field.current, 0, left, top, rows);
+    }
+
+    /// The width and height of a tile. One has its top left at (0, 0).
+    pub fn tile_size(&self) -> [usize; 2] {
+        [self.field.store.shape.width, self.field.store.shape.height]
+    }
+
+    /// The generations that it has taken.
+    pub fn time(&self) -> i64 {
+        self.time
+    }
+
+    /// Takes this many generations, which must be a multiple of four, unless it falls asleep before that.
+    pub fn advance(&mut self, generations: i64) {
+        let (threads, stride, end) =
+            (&Threads::new(Some(1)), self.field.store.shape.generations, self.time + generations);
+        if self.field.stride != Some(stride) {
+            self.field.restart(stride, threads);
+        }
+        while self.time < end && !(self.time % 2 == 0 && self.field.is_asleep()) {
+            self.round(self.time % 2 == 1, threads);
+        }
+    }
+
+    #[inline]
+    pub(super) fn round(&mut self, odd: bool, threads: &Threads) {
+        let stride = self.field.stride.unwrap_or(0) as i64;
+        if let Some(ships) = self.ships.as_mut().filter(|ships| self.time + stride > ships.next_review) {
+            ships.review(&mut self.field, self.time);
+        }
+        self.field.round(odd, threads);
+        if self.field.store.has_doubled() {
+            self.field.store.drop_empty_tiles(&self.field.awake);
+        }
+        (self.time, self.have_ships_left) = (self.time + stride, false);
+    }
+
+    /// Whether the field will repeat itself every two rounds for ever, and no ship will return to it.
+    pub fn is_asleep(&mut self) -> bool {
+        if self.field.is_asleep()
+            && !self.flights().is_empty()
+            && !std::mem::replace(&mut self.have_ships_left, true)
+        {
+            self.ships.iter_mut().for_each(|ships| ships.review(&mut self.field, self.time));
+        }
+        self.field.is_asleep()
+    }
+
+    /// Takes up to this many rounds at once, when it [is asleep](Self::is_asleep). Returns how many.
+    pub(super) fn skip(&mut self, mut rounds: u64) -> u64 {
+        if !self.flights().is_empty() {
+            let stride = self.field.stride.unwrap_or(1) as i64;
+            let most = (Self::LAST_FLIGHT - self.time).max(0) / stride;
+            rounds = rounds.min(most as u64);
+            self.time += rounds as i64 * stride;
+            if most == 0 {
+                self.put_ships_back();
+                self.ships = None;
+            }
+        }
+        self.field.current ^= (rounds % 2) as usize;
+        rounds
+    }
+
+    pub(super) fn put_ships_back(&mut self) {
+        self.ships.iter_mut().for_each(|ships| ships.put_back(&mut self.field, self.time));
+    }
+
+    /// The spaceships that have left the field.
+    pub fn flights(&self) -> &[Flight] {
+        self.ships.as_ref().map_or(&[], |ships| &ships.flights)
+    }
+
+    /// All the cells, in no order.
+    pub fn cells(&self) -> Vec<Cell> {
+        let mut cells = self.field.cells();
+        cells.extend(self.flights().iter().flat_map(|flight| flight.orbit.cells(self.time)));
+        cells
+    }
+
+    /// How many tiles there are, and how many of them are awake.
+    pub fn tile_counts(&self) -> (usize, usize) {
+        (self.field.store.tiles().count(), self.field.awake.tiles().len())
+    }
+
+    /// The number of cells that are not in flight.
+    pub fn field_population(&self) -> u64 {
+        self.field.population()
+    }
+
+    /// A hash of which segments are awake, and of how many cells their tiles have.
+    pub fn activity_hash(&self, hasher: &impl BuildHasher) -> u64 {
+        let Field { store, current, awake, .. } = &self.field;
+        let cells = |tile: u32| count_cells(self.field.isa, store.words(*current, tile));
+        let hash = |&tile: &u32| hasher.hash_one((store.corner(tile), awake.segments(tile), cells(tile)));
+        awake.tiles().iter().map(hash).fold(0, u64::wrapping_add)
+    }
+
+    /// From an even generation, steps the field until it is as it was, and returns that even period. Each square of the
+    /// field is then shown: its position, its cells, and the cells that are alive in any phase.
+    ///
+    /// It is `None` if the period is over `longest`, or a ship might meet the field. The universe must then be cleared.
+    pub fn cycle(&mut self, longest: i64, mut show: impl FnMut(i64, i64, [&Plane; 2])) -> Option<i64> {
+        let threads = &Threads::new(Some(1));
+        self.field.restart(1, threads);
+        let [mut first, mut envelope] = std::mem::take(&mut self.phases);
+        for words in [&mut first, &mut envelope] {
+            words.clear();
+            words.extend_from_slice(self.field.store.all_words(self.field.current));
+        }
+        let period = (1..=longest).find(|&period| {
+            self.field.round(period % 2 == 0, threads);
+            let words = self.field.store.all_words(self.field.current);
+            first.resize(words.len(), 0);
+            envelope.resize(words.len(), 0);
+            let difference = self.field.isa.run(
+                #[inline(always)]
+                || {
+                    let all = words.iter().zip(&first).zip(&mut envelope);
+                    all.fold(0, |difference, ((word, first), envelope)| {
+                        *envelope |= word;
+                        difference | word ^ first
+                    })
+                },
+            );
+            period % 2 == 0 && difference == 0
+        });
+        let (store, mut extent) = (&self.field.store, Bounds::EMPTY);
+        for tile in store.tiles().filter(|_| period.is_some()) {
+            let words = [&first, &envelope]
+                .map(|words| &words[tile as usize * store.shape.words..][..store.shape.words]);
+            let Some(bounds @ [_, [top, bottom]]) = store.kernel.bounds(words[1], 0..store.shape.width)
+            else {
+                continue;
+            };
+            extent = extent.joined(store.placed(tile, bounds));
+            let (left, tile_top) = store.corner(tile);
+            for y in (top..=bottom).step_by(BLOCK_SIDE) {
+                let mut squares = [[0; BLOCK_SIDE]; 2];
+                for (square, words) in squares.iter_mut().zip(words) {
+                    store.kernel.read(words, 0, 0, y, &mut square[..BLOCK_SIDE.min(bottom + 1 - y)]);
+                }
+                show(left, tile_top + y as i64, squares.each_ref());
+            }
+        }
+        self.phases = [first, envelope];
+        period.filter(|_| self.ships.as_ref().is_none_or(|ships| ships.have_left(self.time, extent)))
+    }
+}
