@@ -28,7 +28,8 @@ impl LifelibTiles {
     /// Times the stepping of an RLE file, for an even number of generations.
     pub fn run(&self, file: &Path, generations: u64) -> Result<Sample> {
         let finished = process::run(Command::new(&self.0).arg(file).arg(generations.to_string()))?;
-        let [seconds, population, _tiles] = finished.output.split_whitespace().collect::<Vec<_>>()[..] else {
+        let last_line = finished.output.lines().last().unwrap_or_default();
+        let [seconds, population, _tiles] = last_line.split_whitespace().collect::<Vec<_>>()[..] else {
             bail!("lifelib gave no result:\n{}", finished.output);
         };
         let population = Some(population.to_owned());
