@@ -24,8 +24,9 @@ pub struct Flight {
     pub orbit: Orbit,
     /// A number for the shape in which it left. No other shape of the same universe ever has it.
     pub shape: usize,
-    /// When it left.
+    /// When it left, and by which of the [`SIDES`].
     left: i64,
+    side: usize,
     /// Nothing can come near it before this.
     safe_until: i64,
     /// The orbit's envelope when it left.
@@ -44,6 +45,9 @@ struct Trend {
     advance: i64,
     /// How many advances in a row were about the same.
     streak: u32,
+    /// Ships that leave are put straight back if others follow closely, as in a stream. Each time, the side waits longer.
+    failures: u32,
+    waits_until: i64,
 }
 
 pub struct Ships {
@@ -117,17 +121,18 @@ impl Ships {
             let (trend, edge) = (&mut self.trends[index], outward(extent, side));
             let advance = edge - trend.edge;
             let is_steady = advance > 0 && (advance - trend.advance).abs() <= 1;
-            *trend = Trend { edge, advance, streak: if is_steady { trend.streak + 1 } else { 0 } };
+            *trend = Trend { edge, advance, streak: if is_steady { trend.streak + 1 } else { 0 }, ..*trend };
             // A ship that could not leave alone may be followed closely by others.
             let is_thorough = trend.streak > Self::STEADY
                 || interval > Self::INTERVAL
                 || time % Self::ALL_SIDES < Self::INTERVAL;
-            if is_thorough || trend.streak == Self::STEADY {
+            if (is_thorough || trend.streak == Self::STEADY) && time >= trend.waits_until {
                 (0..if is_thorough { Self::MOST_AT_ONCE } else { 1 })
                     .try_for_each(|_| self.take_outermost(field, side, time));
                 extent = self.extent();
             }
         }
+        let mut wasted = [0; 4];
 
         // A ship that is put back widens the field, so all the others are then looked at again.
         let (mut next, mut due) = (interval, time + interval);
@@ -139,9 +144,13 @@ impl Ships {
                 }
                 let safe = flight.safe_for(time, extent, self.reach) / Self::INTERVAL * Self::INTERVAL;
                 if safe == 0 || flight.left == time && safe < interval / 2 {
+                    wasted[flight.side] += i64::from(flight.left == time);
                     flight.draw(field, time, 1);
                     extent = extent.joined(flight.orbit.bounds(time));
                     return false;
+                }
+                if flight.left == time {
+                    self.trends[flight.side].failures = 0;
                 }
                 (flight.safe_until, next) = (time + safe, next.min(safe));
                 true
@@ -150,6 +159,10 @@ impl Ships {
                 break;
             }
             due = i64::MAX;
+        }
+        for (trend, wasted) in self.trends.iter_mut().zip(wasted).filter(|(_, wasted)| *wasted > 0) {
+            trend.waits_until = time + ((interval * wasted / 2) << trend.failures.min(8));
+            trend.failures += 1;
         }
         self.next_review = time + next;
     }
@@ -198,8 +211,14 @@ impl Ships {
         });
         let (orbit, shape) = ship.as_ref().filter(|(orbit, _)| speed(orbit, side) > 0)?;
         let orbit = orbit.placed(place, time);
-        let flight =
-            Flight { envelope: orbit.envelope(time), orbit, shape: *shape, left: time, safe_until: time };
+        let flight = Flight {
+            envelope: orbit.envelope(time),
+            orbit,
+            shape: *shape,
+            left: time,
+            side: 2 * axis + end,
+            safe_until: time,
+        };
         self.flights.iter().all(|other| flight.misses(other, time, gap)).then_some(())?;
 
         flight.draw(field, time, 0);
