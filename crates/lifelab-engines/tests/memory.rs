@@ -85,8 +85,8 @@ fn a_world_is_refused_if_a_copy_of_its_thin_or_scattered_cells_would_not_fit() {
         start(EngineKind::Dense, "T700000,1", Pattern::default()),
         Err(WorldError::Memory { .. })
     ));
-    assert!(start(EngineKind::Tiles, "", scattered(2000)).is_ok());
-    assert!(matches!(start(EngineKind::Tiles, "", scattered(3500)), Err(WorldError::Memory { .. })));
+    assert!(start(EngineKind::Tiles, "", scattered(1200)).is_ok());
+    assert!(matches!(start(EngineKind::Tiles, "", scattered(2500)), Err(WorldError::Memory { .. })));
 }
 
 #[test]

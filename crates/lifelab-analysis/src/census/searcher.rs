@@ -12,7 +12,7 @@ use super::{Fate, ash::Ash, soups::Soups, tally::Tally};
 use crate::{
     growth::grows_steadily,
     objects::{Catalogue, parts_of},
-    parts::{Automaton, Cell, LONGEST_PERIOD, NO_LIMITS, Parts, pattern_of},
+    parts::{Automaton, Bounds, Cell, LONGEST_PERIOD, NO_LIMITS, Parts, pattern_of},
 };
 
 /// The generations after which a soup counts as unsettled.
@@ -26,9 +26,15 @@ pub const MEMORY: u64 = 1 << 30;
 const EXPLOSION: u64 = 20_000;
 
 /// In the field a soup may have this many tiles awake and this many ships in flight, for this many generations.
-const MOST_AWAKE: usize = 128;
+const MOST_AWAKE: usize = 64;
 const MOST_SHIPS: usize = 256;
 const FIELD_LIMIT: i64 = 1 << 16;
+
+/// A soup also leaves the field in the first generation, among multiples of six, in which it has a cell this far from its
+/// centre. Its population is sampled from then on, and a replicator's fate depends on those samples. So changing either
+/// number would change a census.
+const FIELD_RADIUS: i64 = 800;
+const BORDER_STRIDE: i64 = 6;
 
 /// About what the general proof takes for each live cell.
 const PROOF_BYTES_PER_CELL: u64 = 400;
@@ -37,7 +43,7 @@ const PROOF_BYTES_PER_CELL: u64 = 400;
 const FEW_TILES: usize = 36;
 
 /// The activity is hashed this often, which is a multiple of most periods.
-const HASH_STRIDE: i64 = 96;
+const HASH_STRIDE: i64 = 48;
 
 pub struct Searcher {
     automaton: Automaton,
@@ -127,14 +133,29 @@ impl Searcher {
         let Self { automaton, catalogue, ships, hashes, ash, found, .. } = self;
         let from_start = || (soups.cells(number).map(|[x, y]| Cell { x, y, state: 1 }).collect(), 0);
         let universe = self.universe.as_mut().ok_or_else(from_start)?;
-        soups.load(number, universe);
+        let corner = soups.load(number, universe);
+        let centre = [0, 1].map(|axis| corner[axis] - ((-soups.size[axis]).div_euclid(2) & !1));
+        let (reach, mut inside_until) = (automaton.reach().into_iter().fold(1, i64::max), 0);
         hashes.clear();
         while universe.time() < FIELD_LIMIT {
-            universe.advance(HASH_STRIDE);
+            let now = universe.time();
+            if now + HASH_STRIDE > inside_until {
+                let bounds = universe.field_bounds().0;
+                let room =
+                    |axis: usize| (bounds[axis][0] - centre[axis]).min(centre[axis] - 1 - bounds[axis][1]);
+                let room = FIELD_RADIUS + room(0).min(room(1)).min(0);
+                if room < 0 && now % BORDER_STRIDE == 0 {
+                    break;
+                }
+                inside_until = now + room / reach;
+            }
+            let stride = if now + HASH_STRIDE > inside_until { BORDER_STRIDE } else { HASH_STRIDE };
+            universe.advance_to((now / stride + 1) * stride);
             let (time, (tiles, awake)) = (universe.time(), universe.tile_counts());
             let hash = universe.activity_hash(&self.hasher);
-            let repeat = || Some(time - hashes.iter().rfind(|(earlier, _)| *earlier == hash)?.1);
-            if let Some(longest) = universe.is_asleep().then_some(HASH_STRIDE).or_else(repeat) {
+            let earlier = || Some(hashes.iter().rfind(|(earlier, _)| *earlier == hash)?.1);
+            if let Some(settled) = universe.is_asleep().then_some(time).or_else(earlier) {
+                let longest = (time - settled).max(HASH_STRIDE);
                 ash.copy(universe, longest.min(Ash::LONGEST_PERIOD)).ok_or_else(from_start)?;
                 if ash.count(universe.tile_size()[0], automaton, catalogue, found).is_none() {
                     break;
@@ -143,7 +164,7 @@ impl Searcher {
                     let contents = || catalogue.contents(automaton, &flight.orbit).to_vec();
                     found.extend(&*ships.entry(flight.shape).or_insert_with(contents));
                 }
-                return Ok(time as u64);
+                return Ok(settled as u64);
             }
             let has_exploded = || tiles > FEW_TILES && universe.field_population() > most_cells(soups);
             if awake > MOST_AWAKE || universe.flights().len() > MOST_SHIPS || has_exploded() {
@@ -165,24 +186,31 @@ impl Searcher {
     ) -> Result<Ending, WorldError> {
         const SAMPLE_STRIDE: u64 = 96;
         const MOST_SAMPLES: usize = 64;
+        const FEW_CELLS: usize = 4096;
         if cells.len() as u64 > most_cells {
             return Ok(Err(Fate::Exploded));
         }
         let rule = self.automaton.rule.clone();
-        let mut state =
+        // What has spread far on few cells is a replicator or a puffer, and so is regular.
+        let is_wide = Bounds::of(cells).0.iter().any(|[first, last]| last - first >= FIELD_RADIUS);
+        let engine =
+            if is_wide && cells.len() < FEW_CELLS { EngineKind::HashLife } else { EngineKind::Tiles };
+        let state =
             Snapshot { pattern: pattern_of(cells), rule, space: Space::PLANE, generation: time.into() };
         let options = Options {
-            engine: Some(EngineKind::Tiles),
+            engine: Some(engine),
             threads: Some(1),
             memory: Some(cap),
             isa: Some(self.isa),
             ..Options::default()
         };
         let (mut population, mut may_have_settled, mut stage) = (cells.len() as u64, true, 0);
+        let mut world = World::new(state, options)?;
         loop {
             if may_have_settled {
                 memory::reserve(PROOF_BYTES_PER_CELL * population)?;
-                let parts = parts_of(&state, LONGEST_PERIOD, 8 * population + (8192 << stage), &NO_LIMITS);
+                let parts =
+                    parts_of(&world.snapshot(), LONGEST_PERIOD, 8 * population + (8192 << stage), &NO_LIMITS);
                 if let Some(Parts { automaton, orbits, is_whole: true, .. }) = parts {
                     orbits
                         .iter()
@@ -193,7 +221,6 @@ impl Searcher {
             if time >= LIMIT {
                 return Ok(Err(Fate::Unsettled));
             }
-            let mut world = World::new(state, options)?;
             let mut samples = Vec::new();
             while samples.len() < MOST_SAMPLES.min(4 << stage) && time < LIMIT {
                 // Wide rules can explode within one stride.
@@ -211,7 +238,7 @@ impl Searcher {
             if samples.len() == MOST_SAMPLES && grows_steadily(&samples) {
                 return Ok(Err(Fate::Growing));
             }
-            (state, stage) = (world.snapshot(), (stage + 1).min(7));
+            stage = (stage + 1).min(7);
             // A proof that fails is costly. It needs a population that repeats, except for a last, modest try.
             may_have_settled =
                 (1..=samples.len() / 2).any(|lag| samples[lag..] == samples[..samples.len() - lag]);

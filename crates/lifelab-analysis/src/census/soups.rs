@@ -122,8 +122,8 @@ impl Soups {
         Self { key: SplitMix64::seed_from_u64(seed).next_u64(), size, orbits }
     }
 
-    /// Makes a soup all that a universe holds.
-    pub(super) fn load(&self, number: u64, universe: &mut Universe) {
+    /// Makes a soup all that a universe holds, and returns the position of its top-left cell.
+    pub(super) fn load(&self, number: u64, universe: &mut Universe) -> [i64; 2] {
         universe.clear();
         // In the middle of a tile, a small soup wakes few others. An even corner keeps triangles as they are.
         let [left, top] = [0, 1].map(|axis| ((universe.tile_size()[axis] as i64 - self.size[axis]) / 2) & !1);
@@ -133,6 +133,7 @@ impl Soups {
         for (column, x) in columns.chunks(height).zip((left..).step_by(64)) {
             column.chunks(64).zip((top..).step_by(64)).for_each(|(rows, y)| universe.add_rows(x, y, rows));
         }
+        [left, top]
     }
 
     /// The live cells of a soup.

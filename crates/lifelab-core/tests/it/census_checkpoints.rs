@@ -76,7 +76,17 @@ fn any_change_to_a_checkpoint_is_refused() {
 
 #[test]
 fn version_2_opens_whole() {
-    assert_eq!(resumed(SECOND_VERSION).unwrap().checkpoint(), census(700).checkpoint());
+    let (old, new) = (resumed(SECOND_VERSION).unwrap(), census(700));
+    let lines = |census: &Census, slow: bool| {
+        Vec::from_iter(census.checkpoint().into_iter().filter(|line| line.starts_with("slow") == slow))
+    };
+    assert_eq!(lines(&old, false), lines(&new, false));
+    // When a soup is seen to have settled is not fixed, but its lifespan is.
+    assert_eq!(
+        lines(&old, true),
+        Vec::from_iter(SECOND_VERSION.lines().filter(|line| line.starts_with("slow")))
+    );
+    assert_eq!(old.longest_lived(10).unwrap(), new.longest_lived(10).unwrap());
 }
 
 #[test]

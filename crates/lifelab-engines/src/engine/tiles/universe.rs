@@ -7,7 +7,7 @@ use lifelab_kernel::{Isa, Program};
 use lifelab_model::{
     Rule, Space,
     orbit::{Bounds, Cell},
-    pattern::{BLOCK_SIDE, Plane, count_cells},
+    pattern::{BLOCK_SIDE, Plane},
 };
 
 use super::{
@@ -64,10 +64,10 @@ impl Universe {
         self.time
     }
 
-    /// Takes this many generations, which must be a multiple of four, unless it falls asleep before that.
-    pub fn advance(&mut self, generations: i64) {
-        let (threads, stride, end) =
-            (&Threads::new(Some(1)), self.field.store.shape.generations, self.time + generations);
+    /// Goes on to an even time, or stops at an earlier one if the field falls asleep.
+    pub fn advance_to(&mut self, end: i64) {
+        let (threads, longest) = (&Threads::new(Some(1)), self.field.store.shape.generations);
+        let stride = if (end - self.time) % longest as i64 == 0 { longest } else { 2 };
         if self.field.stride != Some(stride) {
             self.field.restart(stride, threads);
         }
@@ -142,11 +142,19 @@ impl Universe {
         self.field.population()
     }
 
-    /// A hash of which segments are awake, and of how many cells their tiles have.
+    /// The bounds of the cells that are not in flight.
+    pub fn field_bounds(&self) -> Bounds {
+        let Field { store, current, .. } = &self.field;
+        store
+            .tiles()
+            .filter_map(|tile| store.bounds(*current, tile, 0..store.shape.width))
+            .fold(Bounds::EMPTY, Bounds::joined)
+    }
+
+    /// A hash of the tiles that are awake.
     pub fn activity_hash(&self, hasher: &impl BuildHasher) -> u64 {
         let Field { store, current, awake, .. } = &self.field;
-        let cells = |tile: u32| count_cells(self.field.isa, store.words(*current, tile));
-        let hash = |&tile: &u32| hasher.hash_one((store.corner(tile), awake.segments(tile), cells(tile)));
+        let hash = |&tile: &u32| hasher.hash_one((store.corner(tile), store.words(*current, tile)));
         awake.tiles().iter().map(hash).fold(0, u64::wrapping_add)
     }
 
