@@ -3,9 +3,12 @@
 //! The states are kept as binary digits, a plane to each. One more plane holds the live cells, and only that
 //! one is stepped with its neighbours. The rest follows cell by cell, so it is the same in every layout.
 
+use std::sync::Arc;
+
 use crate::{
     BitProgram, Isa, Layers, Program, Shape, Transition,
     circuit::Compiled,
+    jit::OnDemand,
     vector::{Job, Vector},
 };
 
@@ -14,8 +17,8 @@ pub trait Surface {
     /// The words of the plane. Each plane of states has the same cells in the same places.
     fn words(&mut self) -> &mut [u64];
 
-    /// Replaces the plane with its next generation.
-    fn step(&mut self, circuit: &Compiled);
+    /// Replaces the plane with its next generation. `code` does the same as the circuit.
+    fn step(&mut self, circuit: &Compiled, code: Option<&OnDemand>);
 }
 
 /// A [`BitProgram`] that is ready to run.
@@ -24,6 +27,7 @@ pub struct Stepper {
     /// What its circuits must be run on, which may be less than was asked for.
     pub isa: Isa,
     pub circuits: [Compiled; 2],
+    pub code: [Option<Arc<OnDemand>>; 2],
     pub layers: Layers,
     /// Whether the first circuit does the whole job, so that a small window can stay in registers.
     pub is_simple: bool,
@@ -42,6 +46,7 @@ impl Stepper {
         Self {
             isa: if looks_up { isa.for_look_up() } else { isa },
             circuits: program.transitions.each_ref().map(Compiled::new),
+            code: program.code.clone(),
             layers: if program.layers.states() == 2 { Layers::Plain } else { program.layers },
             is_simple: program.layers.states() == 2 && program.transitions[0] == program.transitions[1],
             touch: Compiled::new(&Transition::Counted { shape, birth: !1, survival: !1 }),
@@ -81,7 +86,8 @@ impl Stepper {
         }
         self.pass(Pass::FindLive, surface.words(), states);
         for generation in 0..generations {
-            surface.step(&self.circuits[(generation + usize::from(odd)) % 2]);
+            let parity = (generation + usize::from(odd)) % 2;
+            surface.step(&self.circuits[parity], self.code[parity].as_deref());
             self.pass(Pass::Settle, surface.words(), states);
         }
     }
@@ -91,7 +97,7 @@ impl Stepper {
         let length = surface.words().len();
         self.pass(Pass::FindWalls, surface.words(), states);
         if surface.words().iter().fold(0, |any, word| any | word) != 0 {
-            surface.step(&self.touch);
+            surface.step(&self.touch, None);
         }
         states[3 * length..][..length].copy_from_slice(surface.words());
     }

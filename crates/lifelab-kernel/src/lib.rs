@@ -13,6 +13,7 @@ mod circuit;
 pub mod dense;
 pub mod heap;
 mod isa;
+mod jit;
 mod layers;
 pub mod leaf;
 mod moves;

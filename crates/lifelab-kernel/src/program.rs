@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::bytes::ByteProgram;
+use crate::{bytes::ByteProgram, circuit::Compiled, jit::OnDemand};
 
 /// What a kernel runs.
 #[derive(Clone, Debug)]
@@ -14,13 +14,36 @@ pub enum Program {
 }
 
 /// A two-state rule of short reach, with any further states layered on top.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct BitProgram {
     /// The step from an even generation, and from an odd one. Neither may bring an empty region to life.
     pub transitions: [Transition; 2],
     /// How the states relate to the live and dead cells that the transitions see.
     pub layers: Layers,
+    /// The machine code of each transition that may have a shorter circuit than the compiled one. Clones share it.
+    pub(crate) code: [Option<Arc<OnDemand>>; 2],
 }
+
+impl BitProgram {
+    /// See its fields.
+    pub fn new(transitions: [Transition; 2], layers: Layers) -> Self {
+        let code = |transition: &Transition| {
+            matches!(Compiled::new(transition), Compiled::Moore(_) | Compiled::Mapped(_))
+                .then(|| Arc::new(OnDemand::new(transition)))
+        };
+        let even = code(&transitions[0]);
+        let odd = if transitions[1] == transitions[0] { even.clone() } else { code(&transitions[1]) };
+        Self { transitions, layers, code: [even, odd] }
+    }
+}
+
+impl PartialEq for BitProgram {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.transitions, self.layers) == (&other.transitions, other.layers)
+    }
+}
+
+impl Eq for BitProgram {}
 
 /// Says from the live cells around it whether a cell lives.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -6,6 +6,7 @@
 use crate::{
     Isa,
     circuit::{Circuit, CircuitJob, Compiled},
+    jit::OnDemand,
     layers::{Stepper, Surface},
     vector::{Aligned, Vector},
 };
@@ -83,7 +84,7 @@ impl<const ROWS: usize> Surface for LiveWindow<'_, ROWS> {
         self.window
     }
 
-    fn step(&mut self, circuit: &Compiled) {
+    fn step(&mut self, circuit: &Compiled, _: Option<&OnDemand>) {
         circuit.dispatch(self.isa, &mut *self.window);
     }
 }

@@ -8,6 +8,12 @@ mod stack;
 mod step;
 mod transpose;
 
+#[cfg(all(test, target_arch = "x86_64"))]
+pub(crate) use {
+    layout::Layout,
+    step::{Border, LivePlane},
+};
+
 use std::ops::Range;
 
 pub use stack::{Stack, Worlds};

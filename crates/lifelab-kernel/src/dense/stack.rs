@@ -50,7 +50,8 @@ impl Stack {
     pub fn mix_rules(&mut self, shape: Shape, rules: &[[u16; 2]]) {
         assert!(rules.len() <= 64 && self.0.stepper.planes() == 1);
         let circuit = Compiled::mixed(shape, rules);
-        Arc::make_mut(&mut self.0.stepper).circuits = [circuit.clone(), circuit];
+        let stepper = Arc::make_mut(&mut self.0.stepper);
+        (stepper.circuits, stepper.code) = ([circuit.clone(), circuit], [None, None]);
     }
 
     /// How many worlds it holds: a multiple of 64, and a divisor of 512.

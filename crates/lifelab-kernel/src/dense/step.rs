@@ -10,6 +10,7 @@ use super::{edges::Edges, layout::Layout};
 use crate::{
     Buffer, Isa,
     circuit::{Circuit, CircuitJob, Compiled},
+    jit::{self, Function, OnDemand},
     layers::{Stepper, Surface},
     vector::Vector,
 };
@@ -54,21 +55,26 @@ impl Surface for LivePlane {
         &mut self.words[inner]
     }
 
-    fn step(&mut self, circuit: &Compiled) {
-        circuit.dispatch(self.isa, &mut *self);
+    fn step(&mut self, circuit: &Compiled, code: Option<&OnDemand>) {
+        let function = code.and_then(|code| code.function(self.isa, jit::Layout::Column, self.words.len()));
+        circuit.dispatch(self.isa, Step(self, function));
         self.lies_east = !self.lies_east;
     }
 }
 
-impl CircuitJob for &mut LivePlane {
+/// A step of a plane, with the circuit's generated code if it has some.
+struct Step<'a>(&'a mut LivePlane, Option<&'a Function>);
+
+impl CircuitJob for Step<'_> {
     #[inline(always)]
     fn run<V: Vector, C: Circuit>(self, circuit: &C) {
-        let (Layout { columns, rows, border, .. }, lies_east) = (self.layout, self.lies_east);
-        let words = &mut self.words[..];
+        let Self(plane, function) = self;
+        let (Layout { columns, rows, border, .. }, lies_east) = (plane.layout, plane.lies_east);
+        let words = &mut plane.words[..];
         let stride = (rows + 2) * V::LANES;
         let start = usize::from(lies_east) * border;
         let bordered = &mut words[start * stride..];
-        match &*self.border {
+        match &*plane.border {
             Border::Edges(edges) => edges.fill::<V>(bordered),
             Border::Ghosts(ghosts) => {
                 for &(to, from) in ghosts {
@@ -82,12 +88,14 @@ impl CircuitJob for &mut LivePlane {
         let words = words.as_mut_ptr();
         for done in 0..columns {
             let column = if lies_east { done } else { columns - 1 - done };
-            // SAFETY: by the assertion, both columns and a border on either side lie in `words`.
+            // SAFETY: by the assertion, both columns and a border on either side lie in `words`. There are two rows at least.
             unsafe {
                 let from = words.add((start + border + column) * stride);
                 let to = words.add((2 * border - start + column) * stride);
-                // Only triangles care, and for them a constant saves gates.
-                if C::REACH == 2 && column % 2 == 1 {
+                if let Some(function) = function {
+                    function.call([from, from.sub(stride), from.add(stride), to], rows * V::LANES);
+                } else if C::REACH == 2 && column % 2 == 1 {
+                    // Only triangles care, and for them a constant saves gates.
                     Column { circuit, from, to, stride, down: V::zero() }.step(rows);
                 } else {
                     Column { circuit, from, to, stride, down: V::splat(u64::MAX) }.step(rows);

@@ -1,10 +1,14 @@
 //! The bit-plane kernel's gates as data, from which a GPU's shaders are printed.
 //!
 //! The circuits and layers are run as they are, on a back end that records them. Only a mapped transition
-//! differs: the processor looks it up, and here it becomes a decision diagram.
+//! differs: the processor looks it up, and here it becomes a decision diagram. Where a rule has a shorter circuit of its
+//! [own](synthesis), that is used, both for shaders and for [machine code](crate::jit).
 
+mod formula;
+mod synthesis;
 mod wire;
 
+pub(crate) use synthesis::Synthesis;
 use wire::{Wire, trace};
 
 use crate::{
@@ -83,9 +87,15 @@ impl Netlists {
     /// The gates of a program.
     pub fn new(program: &BitProgram) -> Self {
         let stepper = Stepper::new(program, Isa::best());
-        let steps = [0, 1].map(|parity| match &program.transitions[parity] {
-            Transition::Mapped(table) => mapped(table),
-            Transition::Counted { .. } => counted(&stepper.circuits[parity]),
+        let steps = [0, 1].map(|parity| {
+            let (transition, circuit) = (&program.transitions[parity], &stepper.circuits[parity]);
+            let general =
+                if let Transition::Mapped(table) = transition { mapped(table) } else { counted(circuit) };
+            let own = program.code[parity]
+                .as_ref()
+                .and_then(|_| Synthesis::new(transition))
+                .map(|own| own.step(true));
+            own.filter(|own| own.next.gates.len() < general.next.gates.len()).unwrap_or(general)
         });
         let layering = (stepper.layers != Layers::Plain).then(|| Layering {
             find_live: pass(&stepper, Pass::FindLive),

@@ -15,6 +15,8 @@ use std::ops::Range;
 
 pub use edge::Edge;
 pub use segments::{ALL, Changes, Segments};
+#[cfg(all(test, target_arch = "x86_64"))]
+pub(crate) use strip::Strip;
 
 use crate::{Isa, Program, moves::Place};
 

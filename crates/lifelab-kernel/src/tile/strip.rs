@@ -7,6 +7,7 @@
 use crate::{
     Isa,
     circuit::{Circuit, CircuitJob, Compiled},
+    jit::{Layout, OnDemand},
     layers::Surface,
     moves::{self, Move},
     vector::Vector,
@@ -31,8 +32,16 @@ impl Surface for Strip<'_> {
     }
 
     #[inline(always)]
-    fn step(&mut self, circuit: &Compiled) {
-        circuit.dispatch(self.isa, Step(self.words));
+    fn step(&mut self, circuit: &Compiled, code: Option<&OnDemand>) {
+        if let Some(function) = code.and_then(|code| code.function(self.isa, Layout::Strip, self.words.len()))
+        {
+            let (length, lanes, words) = (self.words.len() / ROWS, self.isa.lanes(), self.words.as_mut_ptr());
+            assert!(length % lanes == 0 && length >= 2 * lanes);
+            // SAFETY: a turn uses a vector of each array and the next, and the last turn is at the last but one.
+            unsafe { function.call([0, 1, 2, 3].map(|row| words.add(row * length)), length - lanes) };
+        } else {
+            circuit.dispatch(self.isa, Step(self.words));
+        }
         moves::apply_all(self.clears, self.words);
     }
 }

@@ -54,7 +54,7 @@ pub(super) fn square(rule: &dyn Family, layers: Layers, shapes: &[Shape]) -> Bit
         Transition::Mapped(std::array::from_fn(word))
     };
     let transitions = shapes.iter().find_map(counted).unwrap_or_else(|| tables.each_ref().map(mapped));
-    BitProgram { transitions, layers }
+    BitProgram::new(transitions, layers)
 }
 
 /// The program for a rule that counts `cells`, if they are one of the seven triangular neighbourhoods.
@@ -69,7 +69,7 @@ pub(super) fn triangular(rule: &dyn Family, layers: Layers, cells: &[Offset]) ->
         let [birth, survival] = counts(rule, odd, cells);
         Transition::Counted { shape, birth, survival }
     });
-    Some(BitProgram { transitions, layers })
+    Some(BitProgram::new(transitions, layers))
 }
 
 #[cfg(test)]

@@ -29,7 +29,7 @@ impl IsolatedCells {
                 (0..9).map(|cell| 1 << cell).all(|square: usize| table[square / 64] >> (square % 64) & 1 == 0)
             }
         };
-        let is_possible = matches!(program, Program::Bits(BitProgram { transitions, layers: Layers::Plain })
+        let is_possible = matches!(program, Program::Bits(BitProgram { transitions, layers: Layers::Plain, .. })
             if transitions.iter().all(kills_a_lone_cell));
         Self { is_possible, space, cells: Vec::new() }
     }
