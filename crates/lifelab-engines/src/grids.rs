@@ -80,7 +80,7 @@ impl GridStepper {
         let streams = (wraps || space.topology() == Topology::Dead)
             && !rule.has_live_background()
             && options.engine.is_none()
-            && program.row_bytes(size.0) <= MOST_GRID_BYTES;
+            && program.row_bytes(size) <= MOST_GRID_BYTES;
         let single = streams.then(|| program.single_stepper(isa, (width, height), wraps)).flatten();
         let nanoseconds = Dense::nanoseconds(&program, isa, size);
         Ok(Self { rule, space, options, isa, width, height, nanoseconds, commutes: None, single, grid: None })
@@ -130,7 +130,11 @@ impl GridStepper {
         }
         let suits_grid = self.options.engine.is_none()
             && steps.saturating_mul(self.nanoseconds) <= SLICE_NANOSECONDS
-            && self.rule.program().row_bytes(self.width as u64).saturating_mul(self.height as u64)
+            && self
+                .rule
+                .program()
+                .row_bytes((self.width as u64, self.height as u64))
+                .saturating_mul(self.height as u64)
                 <= MOST_GRID_BYTES;
         let [inverts_first, inverts_last] =
             [&BigUint::ZERO, generations].map(|generation| self.rule.is_background_alive(generation));

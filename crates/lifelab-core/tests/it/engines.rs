@@ -135,8 +135,8 @@ fn random_rules_of_every_family_match_the_reference_on_every_topology() {
 #[test]
 fn awkward_sizes_match_the_reference() {
     let mut random = Random::new(2);
-    for width in [1, 2, 51, 52, 53, 57, 63, 64, 65, 104, 126, 127, 128, 129, 130, 256, 384] {
-        for height in [1, 2, 15, 16, 17, 32, 52, 55] {
+    for width in [1, 2, 23, 24, 25, 47, 48, 49, 63, 64, 65, 96, 126, 127, 128, 129, 130, 256, 384] {
+        for height in [1, 2, 8, 15, 16, 17, 32, 119, 120, 123] {
             let rule = parse(random.pick(&["B3/S23", "B3/S23", "B2/S34H", "B4/S345L", "345/2/4", "W30"]));
             let (short, long) =
                 if random.chance(25) && width < 100 { (height, width) } else { (width, height) };
@@ -189,6 +189,7 @@ fn bands_and_threads_match_the_reference() {
         ("B4/S45L", Topology::Torus, (3000, 1302), [33, 1]),
         ("LifeHistory", Topology::Torus, (2500, 1001), [1, 34]),
         ("R2,C0,S6-9,B7-8", Topology::Torus, (2000, 1500), [1, 5]),
+        ("345/2/4", Topology::Torus, (16, 40_000), [1, 33]),
     ] {
         let (rule, space) = (parse(rule), Space::finite(width, height, topology).unwrap());
         let mut cells = std::collections::HashMap::new();
@@ -204,6 +205,75 @@ fn bands_and_threads_match_the_reference() {
         let start = Snapshot { pattern, rule, space, ..Snapshot::default() };
         assert_all_agree(&start, EngineKind::Reference, &steps, &[1, 3]);
     }
+}
+
+#[test]
+fn narrow_grids_match_the_reference_under_every_family() {
+    let mut random = Random::new(8);
+    for (family, width) in
+        Family::ALL.into_iter().flat_map(|family| [2, 16, 34, 64].map(|width| (family, width)))
+    {
+        let rule = random.rule(family);
+        let space = loop {
+            match Space::finite(width, random.pick(&[128, 130, 256]), random.space(&rule, 3, 9).topology()) {
+                Ok(space) if rule.check_space(&space).is_ok() => break Some(space),
+                _ if random.chance(5) => break None,
+                _ => {}
+            }
+        };
+        let Some(space) = space else { continue };
+        assert_all_agree(&random.soup(&rule, space, 0), EngineKind::Reference, &[1, 4], &[1]);
+    }
+}
+
+/// Ships leave the tiles as formulas. Here they are chased, cross each other's paths, and have cells set in their way.
+#[test]
+fn ships_that_escape_the_tiles_give_the_same_cells_as_hashlife() {
+    let mut random = Random::new(9);
+    let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+    let ship = [(0, 0), (3, 0), (4, 1), (0, 2), (4, 2), (1, 3), (2, 3), (3, 3), (4, 3)];
+    for round in 0..60 {
+        let mut cells = std::collections::BTreeSet::new();
+        for _ in 0..2 + round % 7 {
+            let shape: &[(i64, i64)] = if random.chance(60) { &glider } else { &ship };
+            let places = Vec::from_iter(-90..90);
+            let (left, top, sign) = (random.pick(&places), random.pick(&places), random.pick(&[1, 1, 1, -1]));
+            cells.extend(shape.iter().map(|&(x, y)| (left + x, top + sign * y, 1)));
+        }
+        // The glider leaves, and then the faster ship catches it.
+        if round < 20 {
+            cells = glider
+                .iter()
+                .map(|&(x, y)| (x, y, 1))
+                .chain(ship.map(|(x, y)| (x - 200, y + 190 + round, 1)))
+                .collect();
+        }
+        let soup = random.soup(&parse("B3/S23"), Space::PLANE, 16).pattern;
+        let start =
+            Snapshot::new(if round % 3 == 2 && round >= 20 { soup } else { Pattern::from_cells(cells) });
+        let mut worlds = [EngineKind::Tiles, EngineKind::HashLife]
+            .map(|engine| World::new(start.clone(), on(engine)).unwrap());
+        for generations in [300, 1, 7, 500, 3, 2000, 5000u64] {
+            worlds.iter_mut().for_each(|world| world.step(generations).unwrap());
+            assert_eq!(worlds[0].pattern(), worlds[1].pattern(), "round {round}");
+            assert_eq!(worlds[0].population(), worlds[1].population());
+            if let Some(bounds) = worlds[0].bounding_box().filter(|_| generations == 3) {
+                for (x, y) in [(6, 6), (6, 7), (7, 6), (7, 7)] {
+                    worlds
+                        .iter_mut()
+                        .for_each(|world| world.set_state(&bounds.end().offset(x, y), 1).unwrap());
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_lone_glider_on_the_tiles_is_a_formula() {
+    let glider = Pattern::from_cells([(1, 0, 1), (2, 1, 1), (0, 2, 1), (1, 2, 1), (2, 2, 1)]);
+    let mut world = World::new(Snapshot::new(glider.clone()), on(EngineKind::Tiles)).unwrap();
+    world.step(1u64 << 42).unwrap();
+    assert_eq!(world.pattern(), glider.translated(1i64 << 40, 1i64 << 40));
 }
 
 /// Long enough for tiles to sleep, wake and be dropped, and large enough for them to be shared out.

@@ -6,8 +6,9 @@ use super::{
     DenseGrid, Source,
     edges::Edges,
     layout::Layout,
-    mix,
+    load_rows, mix,
     step::{Border, LivePlane},
+    store_rows,
     transpose::{ReadRows, WriteRows},
 };
 use crate::{
@@ -82,23 +83,14 @@ impl DenseGrid for BitGrid {
     }
 
     fn load(&mut self, cells: &[u8]) {
-        let (isa, Layout { width, height, .. }) = (self.live.isa, self.live.layout);
-        let stride = width.div_ceil(64);
-        let mut plain = vec![0; stride * height];
-        for plane in 0..self.stepper.planes() {
-            isa.pack(cells, width, plane, &mut plain);
-            self.write(plane, &mut |y, words| words.copy_from_slice(&plain[y * stride..][..stride]));
-        }
+        let (isa, Layout { width, height, .. }, planes) =
+            (self.live.isa, self.live.layout, self.stepper.planes());
+        load_rows(self, isa, (width, height), planes, cells);
     }
 
     fn store(&self, cells: &mut [u8]) {
         let Layout { width, height, .. } = self.live.layout;
-        let stride = width.div_ceil(64);
-        let mut plain = vec![0; stride * height];
-        for plane in 0..self.stepper.planes() {
-            self.read(plane, &mut |y, words| plain[y * stride..][..stride].copy_from_slice(words));
-            self.live.isa.unpack(&plain, width, plane, cells);
-        }
+        store_rows(self, self.live.isa, (width, height), self.stepper.planes(), cells);
     }
 
     fn sample(&self, columns: &[usize], rows: &[usize]) -> Vec<u8> {

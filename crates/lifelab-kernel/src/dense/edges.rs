@@ -136,9 +136,15 @@ impl Edges {
         sweeps
     }
 
-    /// Fills the ghosts and the border of `words`, which start with the western border.
+    /// Whether the cells above the grid and below it are dead, if they are either dead or those of its other end.
+    pub fn has_dead_ends(&self) -> Option<bool> {
+        (self.down != Join::Moved).then_some(self.down == Join::Dead)
+    }
+
+    /// Fills the ghosts and the border of `words`, which start with the western border. The border's rows above and below
+    /// may be left out.
     #[inline(always)]
-    pub fn fill<V: Vector>(&self, words: &mut [u64]) {
+    pub fn fill<V: Vector>(&self, words: &mut [u64], fills_ends: bool) {
         moves::apply_all(&self.moves, words);
         for sweep in &self.sweeps {
             sweep.apply::<V>(words);
@@ -150,7 +156,7 @@ impl Edges {
         let (first, last) = (&inner[..border * stride], &inner[(columns - border) * stride..]);
         self.across.repeat_column::<V>(west, last, 1, 1);
         self.across.repeat_column::<V>(east, first, 63, 1 << 63);
-        for column in words.chunks_exact_mut(stride).take(columns + 2 * border) {
+        for column in words.chunks_exact_mut(stride).take(if fills_ends { columns + 2 * border } else { 0 }) {
             let (above, below) = (V::load(column, rows).previous_lanes(), V::load(column, 1).next_lanes());
             self.down.border(V::lane_mask(0), V::load(column, 0), above).store(column, 0);
             self.down

@@ -4,6 +4,7 @@ mod bits;
 mod bytes;
 mod edges;
 mod layout;
+mod narrow;
 mod stack;
 mod step;
 mod transpose;
@@ -18,6 +19,7 @@ use std::ops::Range;
 
 pub use stack::{Stack, Worlds};
 
+use self::narrow::NarrowGrid;
 use crate::{Isa, Program};
 
 /// A topology: for a position outside the grid, the cell that is seen there, or `None` if it is dead.
@@ -65,20 +67,63 @@ impl Program {
     /// An empty grid. Its top-left cell, if it is a triangle, points down.
     pub fn dense_grid(&self, isa: Isa, size: (usize, usize), source: Source<'_>) -> Box<dyn DenseGrid> {
         match self {
+            Self::Bits(program) if NarrowGrid::suits(program, (size.0 as u64, size.1 as u64)) => {
+                Box::new(NarrowGrid::new(program, isa, size, source))
+            }
             Self::Bits(program) => Box::new(bits::BitGrid::new(program, isa, size, source)),
             Self::Bytes(program) => Box::new(bytes::ByteGrid::new(program.clone(), isa, size, source)),
         }
     }
 
+    /// How many cells are stepped for each row of a dense grid, with those that only fill its vectors.
+    pub fn stepped_width(&self, size @ (width, _): (u64, u64)) -> u64 {
+        let is_narrow = matches!(self, Self::Bits(program) if NarrowGrid::suits(program, size));
+        width.next_multiple_of(if is_narrow { 16 } else { 128 })
+    }
+
     /// The bytes that a row of a dense grid takes.
-    pub fn row_bytes(&self, width: u64) -> u64 {
+    pub fn row_bytes(&self, size @ (width, _): (u64, u64)) -> u64 {
         match self {
             Self::Bits(program) => {
+                // A narrow grid is read and written through a word for each row.
                 let planes = crate::layers::Stepper::new(program, Isa::best()).extra_planes() as u64 + 1;
-                (width.div_ceil(128) * 16 + 24) * planes
+                (self.stepped_width(size) / 8 + if NarrowGrid::suits(program, size) { 10 } else { 24 })
+                    * planes
             }
             Self::Bytes(program) => 2 * (width + 2 * program.reach().0 as u64),
         }
+    }
+}
+
+/// [`DenseGrid::load`], for a grid that keeps planes of bits.
+fn load_rows(
+    grid: &mut impl DenseGrid,
+    isa: Isa,
+    (width, height): (usize, usize),
+    planes: usize,
+    cells: &[u8],
+) {
+    let stride = width.div_ceil(64);
+    let mut plain = vec![0; stride * height];
+    for plane in 0..planes {
+        isa.pack(cells, width, plane, &mut plain);
+        grid.write(plane, &mut |y, words| words.copy_from_slice(&plain[y * stride..][..stride]));
+    }
+}
+
+/// Likewise [`DenseGrid::store`].
+fn store_rows(
+    grid: &impl DenseGrid,
+    isa: Isa,
+    (width, height): (usize, usize),
+    planes: usize,
+    cells: &mut [u8],
+) {
+    let stride = width.div_ceil(64);
+    let mut plain = vec![0; stride * height];
+    for plane in 0..planes {
+        grid.read(plane, &mut |y, words| plain[y * stride..][..stride].copy_from_slice(words));
+        isa.unpack(&plain, width, plane, cells);
     }
 }
 

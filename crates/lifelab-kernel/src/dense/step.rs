@@ -74,8 +74,12 @@ impl CircuitJob for Step<'_> {
         let stride = (rows + 2) * V::LANES;
         let start = usize::from(lies_east) * border;
         let bordered = &mut words[start * stride..];
+        let mut short = None;
         match &*plane.border {
-            Border::Edges(edges) => edges.fill::<V>(bordered),
+            Border::Edges(edges) => {
+                short = edges.has_dead_ends().filter(|_| rows == 2 && C::REACH == 1 && function.is_none());
+                edges.fill::<V>(bordered, short.is_none());
+            }
             Border::Ghosts(ghosts) => {
                 for &(to, from) in ghosts {
                     if let Some(from) = from { V::load(bordered, from) } else { V::zero() }
@@ -94,6 +98,8 @@ impl CircuitJob for Step<'_> {
                 let to = words.add((2 * border - start + column) * stride);
                 if let Some(function) = function {
                     function.call([from, from.sub(stride), from.add(stride), to], rows * V::LANES);
+                } else if let Some(has_dead_ends) = short {
+                    Column { circuit, from, to, stride, down: V::zero() }.step_short(has_dead_ends);
                 } else if C::REACH == 2 && column % 2 == 1 {
                     // Only triangles care, and for them a constant saves gates.
                     Column { circuit, from, to, stride, down: V::zero() }.step(rows);
@@ -131,6 +137,27 @@ impl<V: Vector, C: Circuit> Column<'_, V, C> {
             if rows % 4 == 2 {
                 self.step_pair(known, rows - 1);
             }
+        }
+    }
+
+    /// Steps a column of two rows. Its border would double the work, so the sums of those rows are moved between lanes.
+    ///
+    /// # Safety
+    /// Each column must have four vectors.
+    #[inline(always)]
+    unsafe fn step_short(&self, has_dead_ends: bool) {
+        let dead = V::splat(u64::from(has_dead_ends).wrapping_neg());
+        // SAFETY: only rows 1 and 2 are touched.
+        unsafe {
+            let (upper, lower) = (self.sum_up(1), self.sum_up(2));
+            let (mut above, mut below) = (lower, upper);
+            for (above, below) in above.as_mut().iter_mut().zip(below.as_mut()) {
+                *above = above.previous_lanes().without(dead & V::lane_mask(0));
+                *below = below.next_lanes().without(dead & V::lane_mask(V::LANES - 1));
+            }
+            let next = self.circuit.next([above, upper, lower, below], self.down);
+            next[0].write(self.to.add(V::LANES));
+            next[1].write(self.to.add(2 * V::LANES));
         }
     }
 

@@ -95,7 +95,7 @@ fn split(x: usize) -> (usize, u32) {
 
 /// Transposes the 64×64 square of bits in each lane, by swapping ever smaller corners.
 #[inline(always)]
-fn transpose<V: Vector>(square: &mut [V; 64]) {
+pub fn transpose<V: Vector>(square: &mut [V; 64]) {
     for size in [32, 16, 8, 4, 2, 1] {
         let low_bits = V::splat(u64::MAX / ((1 << size) + 1));
         for pair in 0..32 {

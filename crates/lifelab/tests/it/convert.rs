@@ -166,7 +166,7 @@ fn another_file_keeps_its_prose_and_its_other_patterns() {
     for ending in
         ["rle", "cells", "mc", "csv", "xy", "lif", "life106", "apgcode", "pbm", "png", "svg", "rle.gz"]
     {
-        sandbox.write("indented.rle", &format!("#C A list:\n#C   one item\n{glider}"));
+        sandbox.write("indented.rle", format!("#C A list:\n#C   one item\n{glider}"));
         for name in ["glider", "pulsar", "indented.rle", "block"] {
             sandbox.text(&format!("convert {name} again.{ending}"));
             sandbox.text(&format!("convert {name} --size 50 grid.{ending}"));

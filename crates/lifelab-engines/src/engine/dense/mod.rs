@@ -139,7 +139,7 @@ fn band_count(setup: &Setup, (width, height): (u64, u64), nanoseconds: u64) -> O
     let (program, (_, whole_height)) = (&setup.program, plain_size(&setup.space)?);
     let rows = match program {
         // A band that spills into the third-level cache costs less than one that is mostly halo.
-        Program::Bits(_) => (CACHED_BYTES / program.row_bytes(width)).max(1024),
+        Program::Bits(_) => (CACHED_BYTES / program.row_bytes((width, height))).max(1024),
         // These kernels are slower than memory, so only threads call for bands.
         Program::Bytes(_) => height,
     };
@@ -153,7 +153,7 @@ impl Dense {
     /// Roughly the bytes that a grid takes: alone, and with the pattern that it is loaded from or saved to.
     pub fn bytes(program: &Program, (width, height): (u64, u64)) -> (u64, u64) {
         let rows = height + height / 5 + 2 * program.vertical_reach() as u64 + 32;
-        let grid = program.row_bytes(width).saturating_mul(rows);
+        let grid = program.row_bytes((width, height)).saturating_mul(rows);
         // A pattern has whole blocks, and copying the cells out takes one more row of them.
         let pattern = (width.div_ceil(64) * 8 * program.planes() as u64).saturating_mul(rows + 96);
         (grid, pattern.saturating_add(grid))
@@ -161,7 +161,8 @@ impl Dense {
 
     /// Roughly how long a generation takes on one thread.
     pub fn nanoseconds(program: &Program, isa: Isa, (width, height): (u64, u64)) -> u64 {
-        30 + width.next_multiple_of(128).saturating_mul(height).saturating_mul(program.cost(isa)) / 1000
+        30 + program.stepped_width((width, height)).saturating_mul(height).saturating_mul(program.cost(isa))
+            / 1000
     }
 
     /// The most bands that so many rows can be cut into, if none is to be mostly halo.
