@@ -83,6 +83,10 @@ struct Settings {
     #[arg(long, value_name = "PATH")]
     apgsearch: Option<PathBuf>,
 
+    /// The same without AVX-512, as the peer of the AVX2 path on a processor that has both
+    #[arg(long, value_name = "PATH")]
+    apgsearch_avx2: Option<PathBuf>,
+
     /// A driver of fast-game-of-life's CUDA kernel, as docs/development.md describes it
     #[arg(long, value_name = "PATH")]
     fast_game_of_life: Option<PathBuf>,

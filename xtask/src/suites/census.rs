@@ -20,16 +20,20 @@ pub fn run(bench: &Bench) -> Result<()> {
         "census",
         format!(
             "Soups a second, over {soups} soups of 16x16 in Life. lifelab's time is the whole process, and \
-             apgsearch's only its calls of `censusSoup`, on one thread and this processor's best instructions."
+             apgsearch's only its calls of `censusSoup`, on one thread and the same instruction set. HighLife is \
+             run on one thread, and its ratio is to our own rate for Life."
         ),
-        &["instruction set", "apgsearch", "one thread", "ratio", "all threads"],
+        &["instruction set", "apgsearch", "one thread", "ratio", "all threads", "HighLife", "ratio"],
     );
     for isa in Isa::available().into_iter().filter(|isa| isa.name() != "words") {
         if !bench.wants(&table, isa.name()) {
             continue;
         }
         let (their_counts, our_counts) = (Counts::default(), Counts::default());
-        let driver = bench.settings.apgsearch.as_deref().context("give --apgsearch PATH");
+        let driver = match isa == Isa::best() {
+            true => bench.settings.apgsearch.as_deref().context("give --apgsearch PATH"),
+            false => bench.settings.apgsearch_avx2.as_deref().context("give --apgsearch-avx2 PATH"),
+        };
         let theirs = bench.peer("apgsearch", driver).map(|driver| || apgsearch(driver, soups, &their_counts));
         let ours = |threads: &str| {
             let options = format!("--soups {soups} --seed 1 --instruction-set {isa} {threads}");
@@ -40,9 +44,19 @@ pub fn run(bench: &Bench) -> Result<()> {
             );
             Ok(sample)
         };
+        let highlife = || {
+            let options =
+                format!("--rule B36/S23 --soups {soups} --seed 1 --instruction-set {isa} --threads 1");
+            Ok(bench.lifelab.report("census", &options, None)?.0)
+        };
         let samples = race(
             bench,
-            [theirs.as_ref().map(|run| run as _), Some(&|| ours("--threads 1")), Some(&|| ours(""))],
+            [
+                theirs.as_ref().map(|run| run as _),
+                Some(&|| ours("--threads 1")),
+                Some(&|| ours("")),
+                Some(&highlife),
+            ],
         )?;
         // Objects come in clusters, so their counts scatter several times as widely as Poisson's.
         for (code, &theirs) in
@@ -55,10 +69,18 @@ pub fn run(bench: &Bench) -> Result<()> {
                 "apgsearch found {theirs} of {code}, and lifelab {ours}"
             );
         }
-        let [theirs, one, all] = samples.each_ref().map(|sample| Some(soups as f64 / seconds(sample)?));
+        let [theirs, one, all, highlife] =
+            samples.each_ref().map(|sample| Some(soups as f64 / seconds(sample)?));
         table.add(
             isa.name(),
-            [Cell::Number(theirs), Cell::Number(one), Cell::ratio(one, theirs), Cell::Number(all)],
+            [
+                Cell::Number(theirs),
+                Cell::Number(one),
+                Cell::ratio(one, theirs),
+                Cell::Number(all),
+                Cell::Number(highlife),
+                Cell::ratio(highlife, one),
+            ],
         );
     }
     table.print();

@@ -3,6 +3,7 @@
 use std::{fs, path::Path};
 
 use anyhow::{Context, Result};
+use lifelab_kernel::Isa;
 use rand_xoshiro::{
     Xoshiro256PlusPlus,
     rand_core::{Rng, SeedableRng},
@@ -23,19 +24,23 @@ const RANDOM_MAP: &str =
     "MAPa3Xq0Zk9LwT4cRb7NfY2uHs8JdV1mGe6PiC5oAx+KtW/yBn3hUz0lQr9FjD4vSg7EpM2wIc8OaX1kZb6TqL5fQ";
 
 /// Each rule with its family, and the share of Life's speed that is aimed for.
-const NEAR_RULES: [(&str, &str, u32); 12] = [
-    ("birth/survival", "B3678/S34678", 33),
-    ("birth/survival", "B1357/S02468", 33),
-    ("B0", "B013568/S01", 33),
+const NEAR_RULES: [(&str, &str, u32); 16] = [
+    ("birth/survival", "B36/S23", 65),
+    ("birth/survival", "B3678/S34678", 65),
+    ("birth/survival", "B147/S02567", 65),
+    ("B0", "B013568/S01", 65),
     ("hexagonal", "B2/S34H", 33),
     ("von Neumann", "B13/S012V", 33),
     ("triangular", "B4/S456L", 15),
     ("Generations", "/2/3", 20),
     ("Generations", "345/2/4", 20),
-    ("Hensel", "B3/S2-i34q", 10),
-    ("Hensel", "B2-a/S12", 10),
+    ("Hensel", "B3/S2-i34q", 30),
+    ("Hensel", "B2-a/S12", 30),
+    ("Hensel", "B3-j6i/S23-c4i", 30),
     ("Hensel", "B2ein3cijn4cnrwy5cnq6e/S1c2-ai3acny4anqy5c6ek8", 10),
     ("random MAP", RANDOM_MAP, 4),
+    ("Life, 16 wide", "B3/S23:T16,65536", 50),
+    ("Life, 16 high", "B3/S23:T65536,16", 50),
 ];
 
 /// Each rule with the generations to run, and the speed-up that is aimed for. Golly is at its fastest under
@@ -71,7 +76,9 @@ const TOPOLOGIES: [(&str, f64); 8] = [
 ];
 
 pub fn run(bench: &Bench) -> Result<()> {
-    near_rules(bench)?;
+    for isa in Isa::available().into_iter().filter(|isa| isa.name() != "words") {
+        near_rules(bench, isa)?;
+    }
     wide_rules(bench)?;
     tables(bench)?;
     topologies(bench)?;
@@ -89,10 +96,13 @@ fn rate(generations: u64, seconds: Option<f64>) -> Option<f64> {
 }
 
 /// The speeds of Life on the torus and of another rule or grid.
-fn beside_life(bench: &Bench, rule: &str) -> Result<[Option<f64>; 2]> {
-    const GENERATIONS: u64 = 4000;
+fn beside_life(bench: &Bench, rule: &str, isa: Isa) -> Result<[Option<f64>; 2]> {
+    const GENERATIONS: u64 = 20_000;
     let step = |rule: &str| {
-        bench.lifelab.stepping(None, &format!("{} {DENSE} --generations {GENERATIONS}", soup(rule)))
+        bench.lifelab.stepping(
+            None,
+            &format!("{} {DENSE} --generations {GENERATIONS} --instruction-set {isa}", soup(rule)),
+        )
     };
     Ok(race(bench, [Some(&|| step("B3/S23")), Some(&|| step(rule))])?
         .map(|sample| rate(GENERATIONS, seconds(&sample))))
@@ -102,16 +112,16 @@ fn shortened(rule: &str) -> String {
     if rule.len() > 30 { format!("{}...", &rule[..24]) } else { rule.to_owned() }
 }
 
-fn near_rules(bench: &Bench) -> Result<()> {
+fn near_rules(bench: &Bench, isa: Isa) -> Result<()> {
     let mut table = Table::new(
-        "rules near",
-        "10^9 cell updates a second on one thread, on a 1024x1024 torus, beside Life.",
+        format!("rules near {isa}"),
+        "10^9 cell updates a second on one thread, on a 1024x1024 torus or another of as many cells, beside Life.",
         &["rule", "Life", "this rule", "% of Life", "target"],
     );
     for (family, rule, target) in NEAR_RULES {
         let label = format!("{family} {}", shortened(rule));
         if bench.wants(&table, &label) {
-            let [life, ours] = beside_life(bench, rule)?;
+            let [life, ours] = beside_life(bench, rule, isa)?;
             let share = ours.zip(life).map(|(ours, life)| 100.0 * ours / life);
             table.add(&label, [life, ours, share].map(Cell::Number).into_iter().chain([Cell::text(target)]));
         }
@@ -128,7 +138,7 @@ fn topologies(bench: &Bench) -> Result<()> {
     );
     for (grid, target) in TOPOLOGIES {
         if bench.wants(&table, grid) {
-            let [torus, ours] = beside_life(bench, &format!("B3/S23{grid}"))?;
+            let [torus, ours] = beside_life(bench, &format!("B3/S23{grid}"), Isa::best())?;
             table.add(
                 grid,
                 [
@@ -248,7 +258,7 @@ fn preparation(bench: &Bench) -> Result<()> {
     );
     let strings = [
         "B3/S23",
-        NEAR_RULES[10].1,
+        NEAR_RULES[12].1,
         RANDOM_MAP,
         "B2o/S2m34HHistory",
         "R500,C0,S1-9,B9",

@@ -14,6 +14,7 @@ mod ash;
 mod checkpoint;
 mod jobs;
 mod searcher;
+mod settler;
 mod soups;
 mod tally;
 

@@ -41,73 +41,70 @@ impl Job for Gather<'_> {
     fn run<V: Vector>(self) {
         let Self { tiles, size, plane, links, visits, long, runs } = self;
         let (tiles, stride) = (&tiles[plane * PLANE..], long.len() / ROWS);
-        let last_strip = tiles.len().checked_sub(STRIP + PADDING).expect("there is a tile");
-        // Whatever starts in a strip that is found thus may be read to the end of its vector.
-        let strip_at = |tile: u32, strip: usize| {
-            let place = tile as usize * size + strip * STRIP;
-            assert!(place <= last_strip);
-            place
+        let last_tile = tiles.len().checked_sub(PLANE + PADDING).expect("there is a tile");
+        // The eastern strip of the western tile, the two of the middle one, and the western of the eastern.
+        let strips_of = |row: &[u32]| {
+            let [west, own, east] = [row[0], row[1], row[2]].map(|tile| tile as usize * size);
+            assert!(west.max(own).max(east) <= last_tile);
+            [west + STRIP, own, own + STRIP, east]
         };
         let (tiles, long, mut at) = (tiles.as_ptr(), long.as_mut_ptr(), 0);
         runs.clear();
         for (visit, &Visit { tile, segments }) in visits.iter().enumerate() {
             // A gap of two segments or less costs no more than the margins beside it.
-            let (links, wide) = (&links[tile as usize], with_margins(segments));
-            let mut rest = wide & wide << 1 & wide >> 1 & ALL;
+            let (links, wide) = (&links[tile as usize], with_margins(segments & ALL));
+            let (mut rest, strips) = (wide & wide << 1 & wide >> 1 & ALL, strips_of(&links[3..6]));
+            assert!(at + wide.count_ones() as usize + 2 * V::LANES - 1 <= stride);
+            let start = at;
             while rest != 0 {
                 let (first, carried) = (rest.trailing_zeros() as usize, rest + (rest & rest.wrapping_neg()));
-                let (length, strip, top) =
-                    (carried.trailing_zeros() as usize - first, first / ARRAY % 2, first % ARRAY);
-                // The strip and those beside it, in a row of tiles.
-                let strips = |row: usize| {
-                    [
-                        strip_at(links[3 * row + strip], 1 - strip),
-                        strip_at(links[3 * row + 1], strip),
-                        strip_at(links[3 * row + 1 + strip], 1 - strip),
-                    ]
-                };
-                let [west, own, east] = strips(1);
-                assert!(at + length + 1 + 2 * V::LANES <= stride);
-                // SAFETY: each vector starts within its strip, and within the run's part of an array of the long strip.
+                let (length, strip) = (carried.trailing_zeros() as usize - first, first / ARRAY % 2);
+                let (place, mut done) = (strips[strip + 1] + first % ARRAY, 0);
+                // SAFETY: each vector starts within its strip, and within the tile's part of an array of the long strip.
                 // The assertions leave room for a whole vector after each.
                 unsafe {
-                    let (mut from, mut to) = (tiles.add(top - 1), long.add(at));
-                    while to < long.add(at + length + 2) {
+                    let [west, own, east] =
+                        [0, 1, 2].map(|side| tiles.add(strips[strip + side] + first % ARRAY - 1));
+                    while done < length + 2 {
+                        let to = long.add(at + done);
                         for row in 0..ROWS {
-                            let from = from.add(row * ARRAY);
-                            let cells = V::read(from.add(west).cast()).shr_halves(COLUMNS as u32)
-                                | V::read(from.add(own).cast())
-                                | V::read(from.add(east).cast()).shl_halves(COLUMNS as u32);
+                            let from = done + row * ARRAY;
+                            let cells = V::read(west.add(from).cast()).shr_halves(COLUMNS as u32)
+                                | V::read(own.add(from).cast())
+                                | V::read(east.add(from).cast()).shl_halves(COLUMNS as u32);
                             cells.write(to.add(row * stride).cast());
                         }
-                        (from, to) = (from.add(2 * V::LANES), to.add(2 * V::LANES));
-                    }
-                    if top == 1 {
-                        copy_segment(tiles.add(PER_STRIP), strips(0), long.add(at), stride);
-                    }
-                    if top + length > PER_STRIP {
-                        copy_segment(tiles.add(1), strips(2), long.add(at + length + 1), stride);
+                        done += 2 * V::LANES;
                     }
                 }
-                let [visit, first, length] = [visit as u16, first as u16, length as u16];
-                runs.push(Run { place: own + top, at: at as u16 + 1, visit, first, length });
-                (at, rest) = (at + usize::from(length) + 2, rest & carried);
+                runs.push(Run {
+                    place,
+                    at: at as u16 + 1,
+                    visit: visit as u16,
+                    first: first as u16,
+                    length: length as u16,
+                });
+                (at, rest) = (at + length + 2, rest & carried);
             }
-        }
-    }
-}
-
-/// Copies a segment with its margins from three strips side by side.
-///
-/// # Safety
-/// A segment must be readable at each of the strips after `from`, and writable at `to`, where its rows are `stride` apart.
-#[inline(always)]
-unsafe fn copy_segment(from: *const u32, [west, own, east]: [usize; 3], to: *mut u32, stride: usize) {
-    for row in 0..ROWS {
-        // SAFETY: the caller vouches for each row.
-        unsafe {
-            let from = from.add(row * ARRAY);
-            *to.add(row * stride) = *from.add(west) >> COLUMNS | *from.add(own) | *from.add(east) << COLUMNS;
+            // Margins that lie in the tiles above and below are copied over the spare segments that stood for them.
+            let mut beyond = wide & !ALL;
+            while beyond != 0 {
+                let bit = beyond.trailing_zeros() as usize;
+                let (row, segment) = if bit % ARRAY == 0 { (0, PER_STRIP) } else { (6, 1) };
+                let (strips, to) = (
+                    strips_of(&links[row..row + 3]),
+                    start + (wide & !(u64::MAX << bit)).count_ones() as usize,
+                );
+                for row in 0..ROWS {
+                    // SAFETY: the segment lies in each strip, and `to` lies in the tile's part of the long strip.
+                    unsafe {
+                        let [west, own, east] = [0, 1, 2]
+                            .map(|side| *tiles.add(strips[bit / ARRAY % 2 + side] + row * ARRAY + segment));
+                        *long.add(row * stride + to) = west >> COLUMNS | own | east << COLUMNS;
+                    }
+                }
+                beyond &= beyond - 1;
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The engine that steps only the regions where cells are changing.
 
+mod ensemble;
 mod field;
 mod fingerprint;
 mod isolated;
@@ -17,12 +18,13 @@ use lifelab_model::{
     space::Topology,
 };
 
-use self::{field::Field, isolated::IsolatedCells, ships::Ships};
 pub use self::{
+    ensemble::Ensemble,
     shapes::{Cluster, Shapes},
     ships::Flight,
     universe::Universe,
 };
+use self::{field::Field, isolated::IsolatedCells, ships::Ships};
 use super::{
     Cost, Factory, Failure, Setup, Started,
     flat::{FlatEngine, Visitor},
