@@ -108,6 +108,8 @@ fn the_world_its_history_and_its_tasks_share_the_limit_and_saving_is_never_refus
         }
     });
     let mut lab = Lab::new();
+    // The assembler's tables stay once a rule has been given machine code, so they belong to the baseline.
+    lab.run([soup(1000), Command::Step(200u8.into())]);
     lab.run([Command::Open(Source::Library("glider".into()), Setting::default())]);
     memory::set_baseline();
     memory::set_limit(LIMIT);
