@@ -47,7 +47,8 @@ impl Screen {
 
     /// Starts the app, and gives it the keyboard once its title has `words`.
     fn start(&self, arguments: &str, words: &str) -> Running {
-        let mut command = self.sandbox.command(arguments);
+        // The tests may run in the background, where Ctrl-C is ignored.
+        let mut command = self.sandbox.wrapped(&["env", "--default-signal"], arguments);
         command.env("DISPLAY", &self.display).env("LIFELAB_STATE", self.sandbox.path("state"));
         let app = Running(command.spawn().unwrap());
         self.tool(&format!("xdotool windowfocus --sync {}", self.window(words)));
@@ -138,7 +139,7 @@ fn a_signal_just_after_a_stroke_keeps_the_stroke() {
         screen
             .tool("xdotool mousemove 668 387 click 1 sleep 0.1 key space search --sync --name Generation.1");
         screen.tool(&format!("kill -{signal} {}", app.0.id()));
-        assert_eq!(app.0.wait().unwrap().signal(), Some(signal));
+        assert_eq!(eventually("the end", || app.0.try_wait().unwrap()).signal(), Some(signal));
         screen.expect_kept("unsaved 0");
     }
 }
