@@ -136,14 +136,11 @@ impl Field {
 
     /// A hash of the tiles that are awake among some columns.
     pub fn activity_hash(&self, columns: &Range<i64>, hasher: &impl BuildHasher) -> u64 {
-        let tiles = self
-            .awake
-            .tiles()
-            .iter()
-            .map(|&tile| (tile, self.store.key(tile)))
-            .filter(|(_, key)| columns.contains(&key.0));
-        tiles
-            .map(|(tile, key)| hasher.hash_one((key, self.store.words(self.current, tile))))
+        let hash = |tile: u32| hasher.hash_one((self.store.key(tile), self.store.words(self.current, tile)));
+        self.store
+            .tiles_in(columns)
+            .filter(|&tile| self.awake.segments(tile) != 0)
+            .map(hash)
             .fold(0, u64::wrapping_add)
     }
 

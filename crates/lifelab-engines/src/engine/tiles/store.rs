@@ -8,7 +8,11 @@ use lifelab_kernel::{
     Line, Pages,
     tile::{CENTRE, Changes, Edge, Links, TileKernel, TileShape},
 };
-use lifelab_model::{Space, orbit::Bounds, pattern::BLOCK_SIDE};
+use lifelab_model::{
+    Space,
+    orbit::Bounds,
+    pattern::{BLOCK_SIDE, set_bits},
+};
 
 use super::schedule::Schedule;
 use crate::engine::flat::Visitor;
@@ -77,8 +81,17 @@ impl Store {
 
     /// The tiles in some columns of tiles.
     pub fn tiles_in(&self, columns: &Range<i64>) -> impl Iterator<Item = u32> {
-        let all = self.keys.iter().zip(&self.links).filter(|((column, _), _)| columns.contains(column));
-        all.map(|(_, links)| links[CENTRE]).filter(|&tile| tile != NONE)
+        // A branch for each tile would be mispredicted.
+        let within = |keys: &[Key]| {
+            let is_within = |key: &Key| (key.0 >= columns.start) & (key.0 < columns.end);
+            keys.iter().rev().fold(0, |bits, key| bits << 1 | u64::from(is_within(key)))
+        };
+        let tiles = self
+            .keys
+            .chunks(64)
+            .enumerate()
+            .flat_map(move |(chunk, keys)| set_bits(within(keys)).map(move |bit| 64 * chunk + bit));
+        tiles.map(|tile| self.links[tile][CENTRE]).filter(|&tile| tile != NONE)
     }
 
     pub fn key(&self, tile: u32) -> Key {
