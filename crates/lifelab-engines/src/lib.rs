@@ -12,7 +12,7 @@ mod world;
 pub use canvas::{Canvas, Viewport};
 pub use engine::{
     EngineKind, Options, WorldError,
-    tiles::{Cluster, Ensemble, Flight, Shapes, Universe},
+    tiles::{Cluster, Flight, Shapes, Universe},
 };
 pub use grids::{GridError, GridStepper};
 pub use lanes::Lanes;

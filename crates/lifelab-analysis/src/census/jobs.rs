@@ -66,10 +66,13 @@ impl Jobs for SoupJobs {
         let idle = searchers().pop();
         let mut searcher =
             idle.unwrap_or_else(|| Searcher::new(&self.plan.rule, options.isa.unwrap_or_else(Isa::best)));
-        if let Err(error) = searcher.search(soups, self.soups_of(job), options.memory, monitor) {
-            // The next attempt can then use the memory of their caches.
-            searchers().clear();
-            return Err(error);
+        for number in self.soups_of(job) {
+            monitor.check()?;
+            if let Err(error) = searcher.search(soups, number, options.memory) {
+                // The next attempt can then use the memory of their caches.
+                searchers().clear();
+                return Err(error.into());
+            }
         }
         let tally = searcher.take_tally();
         // Its caches grow without end, so it is dropped when memory runs short.

@@ -14,7 +14,6 @@ mod ash;
 mod checkpoint;
 mod jobs;
 mod searcher;
-mod settler;
 mod soups;
 mod tally;
 

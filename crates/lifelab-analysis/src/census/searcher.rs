@@ -1,21 +1,14 @@
-//! Running soups to their ends, on one thread.
+//! Running one soup after another to its end, on one thread.
 //!
-//! Nearly every soup ends in the [`Settler`]. The rest, which grow or leave something unusual, go on in a [`World`] and get
-//! the general proof.
+//! Nearly every soup ends in one [`Universe`], as ash that repeats and ships that have left it. The rest, which grow or
+//! leave something unusual, go on in a [`World`] and get the general proof.
 
-use std::ops::Range;
-
-use lifelab_engines::{EngineKind, Options, World, WorldError, memory};
-use lifelab_jobs::JobError;
+use hashbrown::{DefaultHashBuilder, HashMap};
+use lifelab_engines::{EngineKind, Options, Universe, World, WorldError, memory};
 use lifelab_kernel::Isa;
-use lifelab_model::{Monitor, Rule, Snapshot, Space};
+use lifelab_model::{Rule, Snapshot, Space};
 
-use super::{
-    Fate,
-    settler::{self, RADIUS, Settler},
-    soups::Soups,
-    tally::Tally,
-};
+use super::{Fate, ash::Ash, soups::Soups, tally::Tally};
 use crate::{
     growth::grows_steadily,
     objects::{Catalogue, parts_of},
@@ -29,15 +22,41 @@ pub const LIMIT: u64 = 100_000;
 /// that outgrows a lower cap is an error.
 pub const MEMORY: u64 = 1 << 30;
 
+/// A soup has exploded once it has this many cells more than its box holds.
+const EXPLOSION: u64 = 20_000;
+
+/// In the field a soup may have this many tiles awake and this many ships in flight, for this many generations.
+const MOST_AWAKE: usize = 64;
+const MOST_SHIPS: usize = 256;
+const FIELD_LIMIT: i64 = 1 << 16;
+
+/// A soup also leaves the field in the first generation, among multiples of six, in which it has a cell this far from its
+/// centre. Its population is sampled from then on, and a replicator's fate depends on those samples. So changing either
+/// number would change a census.
+const FIELD_RADIUS: i64 = 800;
+const BORDER_STRIDE: i64 = 6;
+
 /// About what the general proof takes for each live cell.
 const PROOF_BYTES_PER_CELL: u64 = 400;
+
+/// A soup in this many tiles is not yet worth counting.
+const FEW_TILES: usize = 36;
+
+/// The activity is hashed this often, which is a multiple of most periods.
+const HASH_STRIDE: i64 = 48;
 
 pub struct Searcher {
     automaton: Automaton,
     isa: Isa,
     memory: u64,
     catalogue: Catalogue<'static>,
-    settler: Option<Settler>,
+    universe: Option<Universe>,
+    /// The numbers of the objects in each shape of ship.
+    ships: HashMap<usize, Vec<usize>>,
+    ash: Ash,
+    hasher: DefaultHashBuilder,
+    /// The activity at each look so far, and its time.
+    hashes: Vec<(u64, i64)>,
     /// The numbers of the present soup's objects.
     found: Vec<usize>,
     /// The count and first soup of each object, by its number, and all the rest.
@@ -53,51 +72,30 @@ impl Searcher {
     pub const BYTES: u64 = 4 << 20;
 
     pub fn new(rule: &Rule, isa: Isa) -> Self {
-        let automaton = Automaton { rule: rule.clone(), starts_odd: false };
         Self {
-            settler: Settler::new(&automaton, isa),
-            automaton,
+            automaton: Automaton { rule: rule.clone(), starts_odd: false },
             isa,
             memory: MEMORY,
             catalogue: Catalogue::new(rule, &NO_LIMITS),
+            universe: Universe::plane(rule, isa),
+            ships: HashMap::new(),
+            ash: Ash::new(),
+            hasher: DefaultHashBuilder::default(),
+            hashes: Vec::new(),
             found: Vec::new(),
             counts: Vec::new(),
             tally: Tally::default(),
         }
     }
 
-    /// Adds some soups to the tally, in at most `allowed` bytes. After an error the searcher must not be used again.
-    pub fn search(
-        &mut self,
-        soups: &Soups,
-        mut numbers: Range<u64>,
-        allowed: Option<u64>,
-        monitor: &dyn Monitor,
-    ) -> Result<(), JobError> {
-        loop {
-            monitor.check()?;
-            let next = match &mut self.settler {
-                Some(settler) => settler.next(soups, &mut numbers, &mut self.catalogue, &mut self.found),
-                None => numbers.next().map(|number| (number, Err((soups.list(number), 0)))),
-            };
-            let Some((number, result)) = next else { return Ok(()) };
-            self.add(soups, number, result, allowed)?;
-        }
-    }
-
-    fn add(
-        &mut self,
-        soups: &Soups,
-        number: u64,
-        result: settler::Result,
-        allowed: Option<u64>,
-    ) -> Result<(), WorldError> {
-        let ending = match result {
+    /// Adds a soup to the tally, in at most `allowed` bytes. After an error the searcher must not be used again.
+    pub fn search(&mut self, soups: &Soups, number: u64, allowed: Option<u64>) -> Result<(), WorldError> {
+        let ending = match self.run_in_field(soups, number) {
             Ok(time) => Ok(time),
             Err((cells, time)) => {
                 self.found.clear();
                 let allowed = allowed.unwrap_or(u64::MAX);
-                match self.run_in_world(&cells, time, soups.most_cells(), allowed.min(self.memory)) {
+                match self.run_in_world(&cells, time, most_cells(soups), allowed.min(self.memory)) {
                     Err(error @ WorldError::Memory(memory::OutOfMemory { limit, .. }))
                         if allowed <= self.memory || limit > self.memory =>
                     {
@@ -130,6 +128,55 @@ impl Searcher {
         std::mem::take(&mut self.tally)
     }
 
+    /// The generation by which it had settled, or else its cells and their generation.
+    fn run_in_field(&mut self, soups: &Soups, number: u64) -> Result<u64, (Vec<Cell>, u64)> {
+        let Self { automaton, catalogue, ships, hashes, ash, found, .. } = self;
+        let from_start = || (soups.cells(number).map(|[x, y]| Cell { x, y, state: 1 }).collect(), 0);
+        let universe = self.universe.as_mut().ok_or_else(from_start)?;
+        let corner = soups.load(number, universe);
+        let centre = [0, 1].map(|axis| corner[axis] - ((-soups.size[axis]).div_euclid(2) & !1));
+        let (reach, mut inside_until) = (automaton.reach().into_iter().fold(1, i64::max), 0);
+        hashes.clear();
+        while universe.time() < FIELD_LIMIT {
+            let now = universe.time();
+            if now + HASH_STRIDE > inside_until {
+                let bounds = universe.field_bounds().0;
+                let room =
+                    |axis: usize| (bounds[axis][0] - centre[axis]).min(centre[axis] - 1 - bounds[axis][1]);
+                let room = FIELD_RADIUS + room(0).min(room(1)).min(0);
+                if room < 0 && now % BORDER_STRIDE == 0 {
+                    break;
+                }
+                inside_until = now + room / reach;
+            }
+            let stride = if now + HASH_STRIDE > inside_until { BORDER_STRIDE } else { HASH_STRIDE };
+            universe.advance_to((now / stride + 1) * stride);
+            let (time, (tiles, awake)) = (universe.time(), universe.tile_counts());
+            let hash = universe.activity_hash(&self.hasher);
+            let earlier = || Some(hashes.iter().rfind(|(earlier, _)| *earlier == hash)?.1);
+            if let Some(settled) = universe.is_asleep().then_some(time).or_else(earlier) {
+                let longest = (time - settled).max(HASH_STRIDE);
+                ash.copy(universe, longest.min(Ash::LONGEST_PERIOD)).ok_or_else(from_start)?;
+                if ash.count(universe.tile_size()[0], automaton, catalogue, found).is_none() {
+                    break;
+                }
+                for flight in universe.flights() {
+                    let contents = || catalogue.contents(automaton, &flight.orbit).to_vec();
+                    found.extend(&*ships.entry(flight.shape).or_insert_with(contents));
+                }
+                return Ok(settled as u64);
+            }
+            let has_exploded = || tiles > FEW_TILES && universe.field_population() > most_cells(soups);
+            if awake > MOST_AWAKE || universe.flights().len() > MOST_SHIPS || has_exploded() {
+                break;
+            }
+            hashes.push((hash, time));
+        }
+        let mut cells = universe.cells();
+        cells.sort_unstable();
+        Err((cells, universe.time() as u64))
+    }
+
     fn run_in_world(
         &mut self,
         cells: &[Cell],
@@ -145,7 +192,7 @@ impl Searcher {
         }
         let rule = self.automaton.rule.clone();
         // What has spread far on few cells is a replicator or a puffer, and so is regular.
-        let is_wide = Bounds::of(cells).0.iter().any(|[first, last]| last - first >= RADIUS);
+        let is_wide = Bounds::of(cells).0.iter().any(|[first, last]| last - first >= FIELD_RADIUS);
         let engine =
             if is_wide && cells.len() < FEW_CELLS { EngineKind::HashLife } else { EngineKind::Tiles };
         let state =
@@ -177,7 +224,7 @@ impl Searcher {
             let mut samples = Vec::new();
             while samples.len() < MOST_SAMPLES.min(4 << stage) && time < LIMIT {
                 // Wide rules can explode within one stride.
-                let steps = if self.settler.is_some() { SAMPLE_STRIDE } else { 1 };
+                let steps = if self.universe.is_some() { SAMPLE_STRIDE } else { 1 };
                 for _ in 0..SAMPLE_STRIDE / steps {
                     world.step(steps)?;
                     population = world.population().try_into().unwrap_or(u64::MAX);
@@ -202,6 +249,10 @@ impl Searcher {
     }
 }
 
+fn most_cells(soups: &Soups) -> u64 {
+    EXPLOSION + (soups.size[0] * soups.size[1]) as u64
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -212,7 +263,7 @@ mod tests {
         let rule = "R9,C0,M1,S1..90,B1..90,NM".parse().unwrap();
         let fate = |memory, allowed| {
             let mut searcher = Searcher { memory, ..Searcher::new(&rule, Isa::best()) };
-            searcher.search(&Soups::new(&Plan { seed: 1, ..Plan::default() }), 0..1, allowed, &()).ok()?;
+            searcher.search(&Soups::new(&Plan { seed: 1, ..Plan::default() }), 0, allowed).ok()?;
             searcher.take_tally().counts.into_keys().next()
         };
         assert_eq!(fate(MEMORY, None).unwrap(), "exploded");

@@ -1,7 +1,6 @@
 //! The numbered random soups of a census.
 
-use lifelab_engines::Ensemble;
-use lifelab_model::orbit::Cell;
+use lifelab_engines::Universe;
 use lifelab_model::pattern::set_bits;
 use rand_xoshiro::{
     SplitMix64, Xoshiro256PlusPlus,
@@ -123,25 +122,18 @@ impl Soups {
         Self { key: SplitMix64::seed_from_u64(seed).next_u64(), size, orbits }
     }
 
-    /// A soup has exploded once it has more cells than this, which is 20,000 more than its box holds.
-    pub(super) fn most_cells(&self) -> u64 {
-        20_000 + (self.size[0] * self.size[1]) as u64
-    }
-
-    /// Starts a soup as a member of an ensemble, with its top left at `corner`.
-    pub(super) fn start(&self, number: u64, [left, top]: [i64; 2], ensemble: &mut Ensemble, member: usize) {
+    /// Makes a soup all that a universe holds, and returns the position of its top-left cell.
+    pub(super) fn load(&self, number: u64, universe: &mut Universe) -> [i64; 2] {
+        universe.clear();
+        // In the middle of a tile, a small soup wakes few others. An even corner keeps triangles as they are.
+        let [left, top] = [0, 1].map(|axis| ((universe.tile_size()[axis] as i64 - self.size[axis]) / 2) & !1);
         let height = self.size[1] as usize;
         let mut columns = vec![0; (self.size[0] as usize).div_ceil(64) * height];
         self.cells(number).for_each(|[x, y]| columns[x as usize / 64 * height + y as usize] |= 1 << (x % 64));
-        let columns = (left..).step_by(64).zip(columns.chunks(height));
-        ensemble.start(
-            member,
-            columns.flat_map(|(x, column)| (top..).step_by(64).map(move |y| [x, y]).zip(column.chunks(64))),
-        );
-    }
-
-    pub(super) fn list(&self, number: u64) -> Vec<Cell> {
-        self.cells(number).map(|[x, y]| Cell { x, y, state: 1 }).collect()
+        for (column, x) in columns.chunks(height).zip((left..).step_by(64)) {
+            column.chunks(64).zip((top..).step_by(64)).for_each(|(rows, y)| universe.add_rows(x, y, rows));
+        }
+        [left, top]
     }
 
     /// The live cells of a soup.

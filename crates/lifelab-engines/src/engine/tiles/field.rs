@@ -8,8 +8,6 @@
 //!
 //! That reasoning needs all rounds to be the same length, so changing the length wakes everything.
 
-use std::{hash::BuildHasher, ops::Range};
-
 use bytemuck::{cast_slice, cast_slice_mut};
 use lifelab_kernel::{
     Isa, Program,
@@ -17,14 +15,14 @@ use lifelab_kernel::{
 };
 use lifelab_model::{
     Space,
-    orbit::{Bounds, Cell},
+    orbit::Cell,
     pattern::{Plane, count_cells, set_bits},
 };
 
 use super::{
     fingerprint::Summaries,
     schedule::Schedule,
-    store::{EVERYWHERE, NONE, Store},
+    store::{NONE, Store},
 };
 use crate::runtime::Threads;
 
@@ -104,50 +102,22 @@ impl Field {
 
     /// Prepares for rounds of another length: wakes every segment that has a cell in its window, and forgets the past.
     pub fn restart(&mut self, stride: usize, threads: &Threads) {
+        let older = 1 - self.current;
         self.awake.drain_into(&mut self.visits);
-        self.unstepped.clear();
-        self.store.clear_copy(1 - self.current);
-        self.wake_new(&EVERYWHERE, threads);
-        self.summaries.forget_all();
-        self.stride = Some(stride);
-    }
-
-    /// Wakes every segment that has a cell in its window, in columns of tiles whose older copies are empty.
-    pub fn wake_new(&mut self, columns: &Range<i64>, threads: &Threads) {
-        let occupied = self.store.tiles_in(columns).filter(|&tile| !self.store.is_empty(self.current, tile));
         self.visits.clear();
+        let occupied = self.store.tiles().filter(|&tile| !self.store.is_empty(self.current, tile));
         self.visits.extend(occupied.map(|tile| Visit { tile, segments: ALL }));
         // Against an empty past, a round of no generations reports each cell as a change.
+        self.store.clear_copy(older);
         self.visit(0, false, threads);
+        self.store.clear_copy(older);
         self.wake_changed();
-        for (&Visit { tile, .. }, changes) in self.visits.iter().zip(&self.changes) {
-            self.store.words_mut(1 - self.current, tile).fill(0);
-            self.unstepped.push(Visit { tile, segments: changes.by_neighbour()[1][1] });
-        }
-    }
-
-    /// Removes a tile with its cells. No tile that stays may be near it.
-    pub fn remove(&mut self, tile: u32) {
-        (0..2).for_each(|copy| self.store.words_mut(copy, tile).fill(0));
-        self.awake.remove(tile);
-        self.unstepped.retain(|visit| visit.tile != tile);
-        self.store.remove(tile);
-    }
-
-    /// A hash of the tiles that are awake among some columns.
-    pub fn activity_hash(&self, columns: &Range<i64>, hasher: &impl BuildHasher) -> u64 {
-        let hash = |tile: u32| hasher.hash_one((self.store.key(tile), self.store.words(self.current, tile)));
-        self.store
-            .tiles_in(columns)
-            .filter(|&tile| self.awake.segments(tile) != 0)
-            .map(hash)
-            .fold(0, u64::wrapping_add)
-    }
-
-    /// The bounds of the cells in state 1 among some columns of tiles.
-    pub fn bounds(&self, columns: &Range<i64>) -> Bounds {
-        let of_tile = |tile: u32| self.store.bounds(self.current, tile, 0..self.store.shape.width);
-        self.store.tiles_in(columns).filter_map(of_tile).fold(Bounds::EMPTY, Bounds::joined)
+        self.summaries.forget_all();
+        self.unstepped.clear();
+        let own =
+            |(visit, changes): (&Visit, &Changes)| Visit { segments: changes.by_neighbour()[1][1], ..*visit };
+        self.unstepped.extend(self.visits.iter().zip(&self.changes).map(own));
+        self.stride = Some(stride);
     }
 
     /// Takes a round of the length given to [`Self::restart`].

@@ -1,6 +1,5 @@
 //! The engine that steps only the regions where cells are changing.
 
-mod ensemble;
 mod field;
 mod fingerprint;
 mod isolated;
@@ -18,13 +17,12 @@ use lifelab_model::{
     space::Topology,
 };
 
+use self::{field::Field, isolated::IsolatedCells, ships::Ships};
 pub use self::{
-    ensemble::Ensemble,
     shapes::{Cluster, Shapes},
     ships::Flight,
     universe::Universe,
 };
-use self::{field::Field, isolated::IsolatedCells, ships::Ships};
 use super::{
     Cost, Factory, Failure, Setup, Started,
     flat::{FlatEngine, Visitor},

@@ -37,14 +37,6 @@ impl Schedule {
         &self.tiles[..self.count]
     }
 
-    /// Lets a tile sleep.
-    pub fn remove(&mut self, tile: u32) {
-        if let Some(index) = self.tiles().iter().position(|&awake| awake == tile) {
-            (self.count, self.segments[tile as usize]) = (self.count - 1, 0);
-            self.tiles.swap(index, self.count);
-        }
-    }
-
     /// Puts the tiles in ascending order.
     pub fn sort(&mut self) {
         if self.count < self.segments.len() / 16 {

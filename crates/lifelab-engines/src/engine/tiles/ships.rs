@@ -5,8 +5,6 @@
 //! field spreads faster than the rule's reach, so a ship's lead over the field's bounds says how long it is safe. One that
 //! is not safe until the next review is put back. So no cell ever depends on whether a ship was taken out.
 
-use std::ops::Range;
-
 use lifelab_kernel::Isa;
 use lifelab_model::{
     Rule, Space,
@@ -52,43 +50,14 @@ struct Trend {
     waits_until: i64,
 }
 
-/// The ships that have left one pattern.
-pub struct Fleet {
-    pub flights: Vec<Flight>,
-    /// The flights are safe until this time.
-    pub next_review: i64,
-    trends: [Trend; 4],
-}
-
-impl Default for Fleet {
-    fn default() -> Self {
-        let trend = Trend { edge: i64::MIN / 4, ..Trend::default() };
-        Self { flights: Vec::new(), next_review: Ships::INTERVAL, trends: [trend; 4] }
-    }
-}
-
-impl Fleet {
-    /// Returns every ship to the field.
-    pub fn put_back(&mut self, field: &mut Field, time: i64) {
-        self.flights.drain(..).for_each(|flight| flight.draw(field, time, 1));
-    }
-
-    /// Moves it right, as its pattern has been.
-    pub fn shift(&mut self, columns: i64) {
-        for flight in &mut self.flights {
-            (flight.orbit, flight.envelope) =
-                (flight.orbit.placed([columns, 0], 0), flight.envelope.moved([columns, 0]));
-        }
-        self.trends[0].edge -= columns;
-        self.trends[1].edge += columns;
-    }
-}
-
-/// What reviews know of a rule's ships.
 pub struct Ships {
     rule: Rule,
     isa: Isa,
     reach: [i64; 2],
+    pub flights: Vec<Flight>,
+    /// The flights are safe until this time.
+    pub next_review: i64,
+    trends: [Trend; 4],
     /// The tiles that have cells, with their bounds.
     occupied: Vec<(u32, Bounds)>,
     shapes: Shapes<Option<(Orbit, usize)>>,
@@ -112,11 +81,15 @@ impl Ships {
     /// `None` unless the rule has two states and a short reach.
     pub fn new(rule: &Rule, isa: Isa) -> Option<Self> {
         let reach = <[u32; 2]>::from(rule.reach()).map(|reach| i64::from(reach.max(1)));
-        let (occupied, shapes, shapes_learnt, trial) = Default::default();
+        let (flights, trends, occupied, shapes) = Default::default();
+        let (next_review, shapes_learnt, trial) = (Self::INTERVAL, 0, None);
         (rule.states() == 2 && reach[0].max(reach[1]) <= 8).then(|| Self {
             rule: rule.clone(),
             isa,
             reach,
+            flights,
+            next_review,
+            trends,
             occupied,
             shapes,
             shapes_learnt,
@@ -124,23 +97,28 @@ impl Ships {
         })
     }
 
-    /// Takes ships out and puts them back. Under a rule that alternates, the generation must be even. The
-    /// pattern is the tiles in `columns`.
-    pub fn review(&mut self, fleet: &mut Fleet, field: &mut Field, columns: &Range<i64>, time: i64) {
+    /// Starts again at time 0, with no flights.
+    pub fn clear(&mut self) {
+        self.flights.clear();
+        (self.next_review, self.trends) = (Self::INTERVAL, Default::default());
+    }
+
+    /// Takes ships out and puts them back. Under a rule that alternates, the generation must be even.
+    pub fn review(&mut self, field: &mut Field, time: i64) {
         let (store, copy) = (&field.store, field.current);
         self.occupied.clear();
-        // The interval counts no time, so that it is the same on every processor.
-        let mut awake = 0;
-        for tile in store.tiles_in(columns) {
-            self.occupied.extend(store.bounds(copy, tile, 0..store.shape.width).map(|bounds| (tile, bounds)));
-            awake += field.awake.segments(tile).count_ones();
-        }
-        let cost = (self.occupied.len() + 2 * fleet.flights.len()) as i64;
+        self.occupied.extend(
+            store.tiles().filter_map(|tile| Some((tile, store.bounds(copy, tile, 0..store.shape.width)?))),
+        );
+        // This counts no time, so that it is the same on every processor.
+        let awake: u32 =
+            field.awake.tiles().iter().map(|&tile| field.awake.segments(tile).count_ones()).sum();
+        let cost = (self.occupied.len() + 2 * self.flights.len()) as i64;
         let interval = Self::INTERVAL * (1 + 8 * cost / (256 + i64::from(awake)));
 
         let mut extent = self.extent();
         for (index, side) in SIDES.into_iter().enumerate() {
-            let (trend, edge) = (&mut fleet.trends[index], outward(extent, side));
+            let (trend, edge) = (&mut self.trends[index], outward(extent, side));
             let advance = edge - trend.edge;
             let is_steady = advance > 0 && (advance - trend.advance).abs() <= 1;
             *trend = Trend { edge, advance, streak: if is_steady { trend.streak + 1 } else { 0 }, ..*trend };
@@ -150,7 +128,7 @@ impl Ships {
                 || time % Self::ALL_SIDES < Self::INTERVAL;
             if (is_thorough || trend.streak == Self::STEADY) && time >= trend.waits_until {
                 (0..if is_thorough { Self::MOST_AT_ONCE } else { 1 })
-                    .try_for_each(|_| self.take_outermost(fleet, field, side, time));
+                    .try_for_each(|_| self.take_outermost(field, side, time));
                 extent = self.extent();
             }
         }
@@ -159,8 +137,8 @@ impl Ships {
         // A ship that is put back widens the field, so all the others are then looked at again.
         let (mut next, mut due) = (interval, time + interval);
         loop {
-            let count = fleet.flights.len();
-            fleet.flights.retain_mut(|flight| {
+            let count = self.flights.len();
+            self.flights.retain_mut(|flight| {
                 if flight.safe_until >= due {
                     return true;
                 }
@@ -172,26 +150,31 @@ impl Ships {
                     return false;
                 }
                 if flight.left == time {
-                    fleet.trends[flight.side].failures = 0;
+                    self.trends[flight.side].failures = 0;
                 }
                 (flight.safe_until, next) = (time + safe, next.min(safe));
                 true
             });
-            if fleet.flights.len() == count {
+            if self.flights.len() == count {
                 break;
             }
             due = i64::MAX;
         }
-        for (trend, wasted) in fleet.trends.iter_mut().zip(wasted).filter(|(_, wasted)| *wasted > 0) {
+        for (trend, wasted) in self.trends.iter_mut().zip(wasted).filter(|(_, wasted)| *wasted > 0) {
             trend.waits_until = time + ((interval * wasted / 2) << trend.failures.min(8));
             trend.failures += 1;
         }
-        fleet.next_review = time + next;
+        self.next_review = time + next;
+    }
+
+    /// Returns every ship to the field.
+    pub fn put_back(&mut self, field: &mut Field, time: i64) {
+        self.flights.drain(..).for_each(|flight| flight.draw(field, time, 1));
     }
 
     /// Whether every flight is sure never to meet anything that stays within `extent`.
-    pub fn have_left(&self, fleet: &Fleet, time: i64, extent: Bounds) -> bool {
-        fleet.flights.iter().all(|flight| flight.safe_for(time, extent, self.reach) > 0)
+    pub fn have_left(&self, time: i64, extent: Bounds) -> bool {
+        self.flights.iter().all(|flight| flight.safe_for(time, extent, self.reach) > 0)
     }
 
     fn extent(&self) -> Bounds {
@@ -199,13 +182,7 @@ impl Ships {
     }
 
     /// Takes out the ship that has the outermost cell on a side. `None` if there is none that can leave.
-    fn take_outermost(
-        &mut self,
-        fleet: &mut Fleet,
-        field: &mut Field,
-        side @ (axis, end): Side,
-        time: i64,
-    ) -> Option<()> {
+    fn take_outermost(&mut self, field: &mut Field, side @ (axis, end): Side, time: i64) -> Option<()> {
         let &(tile, bounds) = self.occupied.iter().max_by_key(|&&(_, bounds)| outward(bounds, side))?;
         (field.awake.segments(tile) != 0).then_some(())?;
         let (store, gap) = (&field.store, self.reach.map(|reach| 2 * reach));
@@ -242,7 +219,7 @@ impl Ships {
             side: 2 * axis + end,
             safe_until: time,
         };
-        fleet.flights.iter().all(|other| flight.misses(other, time, gap)).then_some(())?;
+        self.flights.iter().all(|other| flight.misses(other, time, gap)).then_some(())?;
 
         flight.draw(field, time, 0);
         let (removed, store) = (flight.orbit.bounds(time), &field.store);
@@ -253,7 +230,7 @@ impl Ships {
                     .map(|rest| *bounds = rest)
                     .is_some()
         });
-        fleet.flights.push(flight);
+        self.flights.push(flight);
         Some(())
     }
 

@@ -8,11 +8,7 @@ use lifelab_kernel::{
     Line, Pages,
     tile::{CENTRE, Changes, Edge, Links, TileKernel, TileShape},
 };
-use lifelab_model::{
-    Space,
-    orbit::Bounds,
-    pattern::{BLOCK_SIDE, set_bits},
-};
+use lifelab_model::{Space, orbit::Bounds, pattern::BLOCK_SIDE};
 
 use super::schedule::Schedule;
 use crate::engine::flat::Visitor;
@@ -22,9 +18,6 @@ pub type Key = (i64, i64);
 
 /// The tile that stands for all that do not exist. It is always empty.
 pub const NONE: u32 = 0;
-
-/// Every column of tiles.
-pub const EVERYWHERE: Range<i64> = i64::MIN..i64::MAX;
 
 pub struct Store {
     pub kernel: Box<dyn TileKernel>,
@@ -79,25 +72,6 @@ impl Store {
         self.links.iter().map(|links| links[CENTRE]).filter(|&tile| tile != NONE)
     }
 
-    /// The tiles in some columns of tiles.
-    pub fn tiles_in(&self, columns: &Range<i64>) -> impl Iterator<Item = u32> {
-        // A branch for each tile would be mispredicted.
-        let within = |keys: &[Key]| {
-            let is_within = |key: &Key| (key.0 >= columns.start) & (key.0 < columns.end);
-            keys.iter().rev().fold(0, |bits, key| bits << 1 | u64::from(is_within(key)))
-        };
-        let tiles = self
-            .keys
-            .chunks(64)
-            .enumerate()
-            .flat_map(move |(chunk, keys)| set_bits(within(keys)).map(move |bit| 64 * chunk + bit));
-        tiles.map(|tile| self.links[tile][CENTRE]).filter(|&tile| tile != NONE)
-    }
-
-    pub fn key(&self, tile: u32) -> Key {
-        self.keys[tile as usize]
-    }
-
     /// The position of a tile's top-left cell.
     pub fn corner(&self, tile: u32) -> (i64, i64) {
         let (column, row) = self.keys[tile as usize];
@@ -111,10 +85,6 @@ impl Store {
 
     pub fn words(&self, copy: usize, tile: u32) -> &[u64] {
         &cast_slice(&self.copies[copy])[tile as usize * self.shape.words..][..self.shape.words]
-    }
-
-    pub fn words_mut(&mut self, copy: usize, tile: u32) -> &mut [u64] {
-        &mut cast_slice_mut(&mut self.copies[copy])[tile as usize * self.shape.words..][..self.shape.words]
     }
 
     /// Adds to a plane of one copy the 64 cells of each of up to 64 rows from `(left, top)` down.
@@ -302,19 +272,16 @@ impl Store {
     pub fn drop_empty_tiles(&mut self, awake: &Schedule) {
         let is_idle =
             |&tile: &u32| awake.segments(tile) == 0 && self.is_empty(0, tile) && self.is_empty(1, tile);
-        self.tiles().filter(is_idle).collect::<Vec<_>>().into_iter().rev().for_each(|tile| self.remove(tile));
-        self.kept = self.index.len();
-    }
-
-    /// Frees a tile, both of whose copies must be empty.
-    pub fn remove(&mut self, tile: u32) {
-        let links = std::mem::take(&mut self.links[tile as usize]);
-        for (direction, neighbour) in links.into_iter().enumerate() {
-            self.links[neighbour as usize][8 - direction] = NONE;
+        for tile in self.tiles().filter(is_idle).collect::<Vec<_>>().into_iter().rev() {
+            let links = std::mem::take(&mut self.links[tile as usize]);
+            for (direction, neighbour) in links.into_iter().enumerate() {
+                self.links[neighbour as usize][8 - direction] = NONE;
+            }
+            self.index.remove(&self.keys[tile as usize]);
+            self.edges.remove(&tile);
+            self.free.push(tile);
         }
-        self.index.remove(&self.keys[tile as usize]);
-        self.edges.remove(&tile);
-        self.free.push(tile);
+        self.kept = self.index.len();
     }
 }
 

@@ -1,31 +1,29 @@
-//! A field of tiles and the spaceships that have left it. The tile engine is one of these, and so is a soup
-//! of a census once it has left its [`Ensemble`](super::Ensemble).
+//! A field of tiles and the spaceships that have left it. The tile engine is one of these, and a census runs soup after
+//! soup in one.
 
 use std::hash::BuildHasher;
 
 use lifelab_kernel::{Isa, Program};
 use lifelab_model::{
-    Space,
+    Rule, Space,
     orbit::{Bounds, Cell},
     pattern::{BLOCK_SIDE, Plane},
 };
 
 use super::{
     field::Field,
-    ships::{Fleet, Flight, Ships},
-    store::EVERYWHERE,
+    ships::{Flight, Ships},
 };
 use crate::runtime::Threads;
 
 /// The cells of a world on tiles. Its public methods are for a rule of two states on the plane, and use one thread.
 pub struct Universe {
     pub(super) field: Field,
-    pub(super) ships: Option<Ships>,
-    pub(super) fleet: Fleet,
+    ships: Option<Ships>,
     /// The generations that it has taken.
-    pub(super) time: i64,
+    time: i64,
     /// Whether the ships have been reviewed since the field fell asleep, and so are safe for ever.
-    pub(super) have_ships_left: bool,
+    have_ships_left: bool,
     /// For [`Self::cycle`]: the words of the first phase, and of all phases together.
     phases: [Vec<u64>; 2],
 }
@@ -34,16 +32,26 @@ impl Universe {
     /// Ships fly as formulas until this time, so that their positions fit machine words.
     const LAST_FLIGHT: i64 = 1 << 48;
 
+    /// An empty plane, unless the rule has more than two states or reaches more than eight cells.
+    pub fn plane(rule: &Rule, isa: Isa) -> Option<Self> {
+        Some(Self::new(&rule.program(), Space::PLANE, isa, Some(Ships::new(rule, isa)?)))
+    }
+
     pub(super) fn new(program: &Program, space: Space, isa: Isa, ships: Option<Ships>) -> Self {
         let field = Field::new(program, space, isa);
-        Self {
-            field,
-            ships,
-            fleet: Fleet::default(),
-            time: 0,
-            have_ships_left: false,
-            phases: Default::default(),
-        }
+        Self { field, ships, time: 0, have_ships_left: false, phases: Default::default() }
+    }
+
+    /// Starts again from an even generation, with no cells.
+    pub fn clear(&mut self) {
+        self.field.clear();
+        self.ships.iter_mut().for_each(Ships::clear);
+        (self.time, self.have_ships_left) = (0, false);
+    }
+
+    /// Before the first step, adds the 64 cells of each of up to 64 rows from `(left, top)` down.
+    pub fn add_rows(&mut self, left: i64, top: i64, rows: &[u64]) {
+        self.field.store.load(self.field.current, 0, left, top, rows);
     }
 
     /// The width and height of a tile. One has its top left at (0, 0).
@@ -71,8 +79,8 @@ impl Universe {
     #[inline]
     pub(super) fn round(&mut self, odd: bool, threads: &Threads) {
         let stride = self.field.stride.unwrap_or(0) as i64;
-        if let Some(ships) = self.ships.as_mut().filter(|_| self.time + stride > self.fleet.next_review) {
-            ships.review(&mut self.fleet, &mut self.field, &EVERYWHERE, self.time);
+        if let Some(ships) = self.ships.as_mut().filter(|ships| self.time + stride > ships.next_review) {
+            ships.review(&mut self.field, self.time);
         }
         self.field.round(odd, threads);
         if self.field.store.has_doubled() {
@@ -87,9 +95,7 @@ impl Universe {
             && !self.flights().is_empty()
             && !std::mem::replace(&mut self.have_ships_left, true)
         {
-            self.ships
-                .iter_mut()
-                .for_each(|ships| ships.review(&mut self.fleet, &mut self.field, &EVERYWHERE, self.time));
+            self.ships.iter_mut().for_each(|ships| ships.review(&mut self.field, self.time));
         }
         self.field.is_asleep()
     }
@@ -111,12 +117,12 @@ impl Universe {
     }
 
     pub(super) fn put_ships_back(&mut self) {
-        self.fleet.put_back(&mut self.field, self.time);
+        self.ships.iter_mut().for_each(|ships| ships.put_back(&mut self.field, self.time));
     }
 
     /// The spaceships that have left the field.
     pub fn flights(&self) -> &[Flight] {
-        &self.fleet.flights
+        self.ships.as_ref().map_or(&[], |ships| &ships.flights)
     }
 
     /// All the cells, in no order.
@@ -126,9 +132,9 @@ impl Universe {
         cells
     }
 
-    /// How many tiles are awake.
-    pub fn awake_tiles(&self) -> usize {
-        self.field.awake.tiles().len()
+    /// How many tiles there are, and how many of them are awake.
+    pub fn tile_counts(&self) -> (usize, usize) {
+        (self.field.store.tiles().count(), self.field.awake.tiles().len())
     }
 
     /// The number of cells that are not in flight.
@@ -138,18 +144,24 @@ impl Universe {
 
     /// The bounds of the cells that are not in flight.
     pub fn field_bounds(&self) -> Bounds {
-        self.field.bounds(&EVERYWHERE)
+        let Field { store, current, .. } = &self.field;
+        store
+            .tiles()
+            .filter_map(|tile| store.bounds(*current, tile, 0..store.shape.width))
+            .fold(Bounds::EMPTY, Bounds::joined)
     }
 
     /// A hash of the tiles that are awake.
     pub fn activity_hash(&self, hasher: &impl BuildHasher) -> u64 {
-        self.field.activity_hash(&EVERYWHERE, hasher)
+        let Field { store, current, awake, .. } = &self.field;
+        let hash = |&tile: &u32| hasher.hash_one((store.corner(tile), store.words(*current, tile)));
+        awake.tiles().iter().map(hash).fold(0, u64::wrapping_add)
     }
 
     /// From an even generation, steps the field until it is as it was, and returns that even period. Each square of the
     /// field is then shown: its position, its cells, and the cells that are alive in any phase.
     ///
-    /// It is `None` if the period is over `longest`, or a ship might meet the field. The universe is then spoilt.
+    /// It is `None` if the period is over `longest`, or a ship might meet the field. The universe must then be cleared.
     pub fn cycle(&mut self, longest: i64, mut show: impl FnMut(i64, i64, [&Plane; 2])) -> Option<i64> {
         let threads = &Threads::new(Some(1));
         self.field.restart(1, threads);
@@ -194,8 +206,6 @@ impl Universe {
             }
         }
         self.phases = [first, envelope];
-        period.filter(|_| {
-            self.ships.as_ref().is_none_or(|ships| ships.have_left(&self.fleet, self.time, extent))
-        })
+        period.filter(|_| self.ships.as_ref().is_none_or(|ships| ships.have_left(self.time, extent)))
     }
 }
