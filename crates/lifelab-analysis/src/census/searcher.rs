@@ -191,10 +191,13 @@ impl Searcher {
             return Ok(Err(Fate::Exploded));
         }
         let rule = self.automaton.rule.clone();
-        // What has spread far on few cells is a replicator or a puffer, and so is regular.
+        // What has spread far and slowly on few cells is a replicator or the like, which is regular and runs long.
         let is_wide = Bounds::of(cells).0.iter().any(|[first, last]| last - first >= FIELD_RADIUS);
-        let engine =
-            if is_wide && cells.len() < FEW_CELLS { EngineKind::HashLife } else { EngineKind::Tiles };
+        let engine = if is_wide && time > 4 * FIELD_RADIUS as u64 && cells.len() < FEW_CELLS {
+            EngineKind::HashLife
+        } else {
+            EngineKind::Tiles
+        };
         let state =
             Snapshot { pattern: pattern_of(cells), rule, space: Space::PLANE, generation: time.into() };
         let options = Options {
