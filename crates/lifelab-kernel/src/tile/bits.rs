@@ -215,7 +215,7 @@ fn clip(long: &mut [u32], edge: &Edge) {
     let stride = long.len() / ROWS;
     for strip in 0..2 {
         let columns = (edge.columns.end - (strip * COLUMNS) as i64).clamp(0, COLUMNS as i64);
-        for y in 0..HEIGHT as i64 {
+        for y in if columns == COLUMNS as i64 { edge.rows.end } else { 0 }..HEIGHT as i64 {
             long[window_place(stride, strip, y)] &=
                 if y < edge.rows.end { ((1 << columns) - 1) << MARGIN } else { 0 };
         }

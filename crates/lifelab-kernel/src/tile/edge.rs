@@ -7,8 +7,8 @@ use crate::moves::{Move, MoveList, Place, Turn};
 
 /// The moves that complete the window of one tile.
 pub struct Edge {
-    /// They read from the source tiles as if those lay one after another.
-    moves: Vec<Move>,
+    /// Each with the index of the tile that it reads.
+    moves: Vec<(usize, Move)>,
     /// They clear the cells beyond a dead edge, which must be done after every generation.
     pub(super) clears: Vec<Move>,
     tile_words: usize,
@@ -33,9 +33,14 @@ impl Edge {
             (on_grid.start - margin).max(-margin)..(on_grid.end + margin).min(side as i64 + margin)
         };
         let mut moves = MoveList::new(cell_bits);
-        for (window, y) in
-            windows.iter().flat_map(|window| near(&rows, shape.height).map(move |y| (window, y)))
-        {
+        // Rows that share a word come one after the other, so that their moves merge.
+        let mut order = Vec::from_iter(
+            windows.iter().flat_map(|window| near(&rows, shape.height).map(move |y| (window, y))),
+        );
+        order.sort_by_cached_key(|&(window, y)| {
+            near(&columns, shape.width).find_map(|x| window(x, y)).map(|place| place.word)
+        });
+        for (window, y) in order {
             for x in near(&columns, shape.width).filter(|x| !(columns.contains(x) && rows.contains(&y))) {
                 let Some(to) = window(x, y) else { continue };
                 let from = source(x, y).map(|(index, x, y)| {
@@ -45,15 +50,16 @@ impl Edge {
                 moves.add(to, from);
             }
         }
-        let (clears, moves) = moves.moves.into_iter().partition(|step| step.turn == Turn::Cleared);
-        Self { moves, clears, tile_words: shape.words, columns, rows }
+        let (clears, moves): (_, Vec<_>) =
+            moves.moves.into_iter().partition(|step| step.turn == Turn::Cleared);
+        let split = |step: Move| (step.from / shape.words, Move { from: step.from % shape.words, ..step });
+        Self { moves: moves.into_iter().map(split).collect(), clears, tile_words: shape.words, columns, rows }
     }
 
     /// Copies in the cells beyond the edge. `offset` picks a plane of the tiles.
     pub(super) fn complete(&self, window: &mut [u64], tiles: &[u64], sources: &[u32], offset: usize) {
-        for step in &self.moves {
-            let from =
-                sources[step.from / self.tile_words] as usize * self.tile_words + step.from % self.tile_words;
+        for (tile, step) in &self.moves {
+            let from = sources[*tile] as usize * self.tile_words + step.from;
             window[step.to] = step.apply(window[step.to], tiles[from + offset]);
         }
     }

@@ -54,7 +54,7 @@ impl Field {
         let store = Store::new(program.tile_kernel(isa), program.planes(), space);
         let cells =
             (store.shape.width + 2 * store.shape.margin) * (store.shape.height + 2 * store.shape.margin);
-        let picoseconds = 100 + cells as u64 * program.cost(isa) / u64::from(ALL.count_ones());
+        let picoseconds = 550 + cells as u64 * program.cost(isa) / u64::from(ALL.count_ones());
         let (awake, unstepped, summaries, visits, changes) = Default::default();
         Self {
             store,
@@ -94,6 +94,11 @@ impl Field {
     /// The number of cells of a rule with two states.
     pub fn population(&self) -> u64 {
         count_cells(self.isa, self.store.all_words(self.current)).into()
+    }
+
+    /// Roughly how long [`Self::restart`] takes, with the two rounds after it.
+    pub fn restart_nanoseconds(&self) -> u64 {
+        self.store.slots() as u64 * self.picoseconds / 2
     }
 
     pub fn is_asleep(&self) -> bool {

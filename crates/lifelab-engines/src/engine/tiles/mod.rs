@@ -7,29 +7,34 @@ mod schedule;
 mod shapes;
 mod ships;
 mod store;
+mod stride;
 mod universe;
 
 use std::sync::Arc;
 
 use lifelab_model::{
-    Budget, Pattern, Space,
+    Budget, Pattern, Point, Space,
+    orbit::Bounds,
     pattern::{Placed, count_cells},
     space::Topology,
 };
 
-use self::{field::Field, isolated::IsolatedCells, ships::Ships};
+use self::{field::Field, isolated::IsolatedCells, ships::Ships, stride::Strides};
 pub use self::{
     shapes::{Cluster, Shapes},
     ships::Flight,
     universe::Universe,
 };
 use super::{
-    Cost, Factory, Failure, Setup, Started,
+    Cost, Counted, Factory, Failure, Setup, Started, Tally,
     flat::{FlatEngine, Visitor},
 };
 use crate::{
     canvas::View,
-    runtime::memory::{OutOfMemory, Quota},
+    runtime::{
+        gpu::Statistics,
+        memory::{OutOfMemory, Quota},
+    },
 };
 
 /// A ship in flight, and the block and the branches that it takes in a copy of the cells.
@@ -60,7 +65,7 @@ struct Tiles {
     universe: Universe,
     /// Empty after the first step or edit.
     isolated: IsolatedCells,
-    longest_stride: usize,
+    strides: Strides,
     /// How many more branches the first pattern had than one of as many adjacent blocks.
     lone_branches: u64,
 }
@@ -79,9 +84,9 @@ impl Tiles {
         // A mirrored edge is only defined one cell deep.
         let is_plain =
             matches!(space.topology(), Topology::Dead | Topology::Torus | Topology::ShiftedTorus { .. });
-        let longest_stride = if is_plain { universe.field.store.shape.generations } else { 1 };
+        let strides = Strides::new(if is_plain { universe.field.store.shape.generations } else { 1 });
         let isolated = IsolatedCells::new(program, space);
-        let mut tiles = Self { setup: setup.clone(), universe, isolated, longest_stride, lone_branches };
+        let mut tiles = Self { setup: setup.clone(), universe, isolated, strides, lone_branches };
         for placed in blocks {
             if !tiles.isolated.absorb(&placed) {
                 let Field { store, current, .. } = &mut tiles.universe.field;
@@ -105,20 +110,10 @@ impl Tiles {
         self.universe.flights().iter().for_each(|flight| flight.scan(self.universe.time(), visit));
     }
 
-    /// Keeps the stride if it leads to the target. A long way is worth the longest, and a change at the end.
-    fn choose_stride(&self, generations: u64) -> usize {
-        let fits = |stride: &usize| generations.is_multiple_of(*stride as u64);
-        match self.universe.field.stride {
-            Some(stride) if stride == self.longest_stride && generations >= stride as u64 => stride,
-            _ if generations >= 64 => self.longest_stride,
-            stride => stride.filter(fits).or_else(|| (1..=self.longest_stride).rfind(fits)).unwrap_or(1),
-        }
-    }
-
     fn run(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
         self.setup.memory.check(self.bytes(), 0)?;
         self.isolated.cells = Vec::new();
-        let stride = self.choose_stride(generations);
+        let stride = self.strides.choose(self.universe.field.stride, generations);
         let threads = &self.setup.threads;
         if self.universe.field.stride != Some(stride) {
             self.universe.field.restart(stride, threads);
@@ -132,8 +127,10 @@ impl Tiles {
             }
             self.universe.round(odd != (done * stride as u64 % 2 == 1), threads);
             done += 1;
-            budget.spend(self.universe.field.nanoseconds);
-            if budget.is_spent() || self.setup.memory.check(self.bytes(), 0).is_err() {
+            let field = &self.universe.field;
+            budget.spend(field.nanoseconds);
+            let is_changing = self.strides.record(stride, field.nanoseconds, field.restart_nanoseconds());
+            if is_changing || budget.is_spent() || self.setup.memory.check(self.bytes(), 0).is_err() {
                 break;
             }
         }
@@ -151,6 +148,30 @@ impl FlatEngine for Tiles {
         let Field { store, current, .. } = &self.universe.field;
         self.scan_outside_tiles(visit);
         store.tiles().for_each(|tile| store.scan(*current, tile, visit));
+    }
+
+    /// With two states, the tiles' words are counted as they lie.
+    fn count(&self, origin: &Point, counted: &Counted) -> Tally {
+        let (universe, Field { store, current, .. }) = (&self.universe, &self.universe.field);
+        if self.setup.program.planes() > 1
+            || matches!(counted, Counted::Empty(_))
+            || !self.isolated.cells.is_empty()
+        {
+            return Tally::by_scan(self, origin, counted);
+        }
+        let (mut population, mut bounds) = (0, Bounds::EMPTY);
+        for (tile, found) in
+            store.tiles().filter_map(|tile| Some((tile, store.bounds(*current, tile, 0..store.shape.width)?)))
+        {
+            population += u64::from(count_cells(self.setup.isa, store.words(*current, tile)));
+            bounds = bounds.joined(found);
+        }
+        for Flight { orbit, .. } in universe.flights() {
+            population += orbit.cells(universe.time()).len() as u64;
+            bounds = bounds.joined(orbit.bounds(universe.time()));
+        }
+        let extent = bounds.0.map(|[first, last]| first..last + 1);
+        Tally::new(Statistics { population, extent, ..Statistics::default() }, origin)
     }
 
     fn draw(&self, view: &mut View<'_>) {
