@@ -19,6 +19,12 @@ pub trait Surface {
 
     /// Replaces the plane with its next generation. `code` does the same as the circuit.
     fn step(&mut self, circuit: &Compiled, code: Option<&OnDemand>);
+
+    /// Takes several such steps.
+    #[inline(always)]
+    fn steps(&mut self, circuit: &Compiled, code: Option<&OnDemand>, generations: usize) {
+        (0..generations).for_each(|_| self.step(circuit, code));
+    }
 }
 
 /// A [`BitProgram`] that is ready to run.
@@ -81,7 +87,9 @@ impl Stepper {
     /// one after another, and the surface and any plane beyond the last are working space.
     #[inline(always)]
     pub fn advance(&self, surface: &mut impl Surface, states: &mut [u64], generations: usize, odd: bool) {
-        if self.layers == Layers::History {
+        if self.is_simple {
+            return surface.steps(&self.circuits[0], self.code[0].as_deref(), generations);
+        } else if self.layers == Layers::History {
             self.find_walls(surface, states);
         }
         self.pass(Pass::FindLive, surface.words(), states);

@@ -11,7 +11,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::{
     ALL, Changes, Crossing, Edge, EdgeSource, Round, Target, TileKernel, TileShape, Visit,
     layout::*,
-    runs::{Commit, Gather, Run},
+    runs::{Run, commit, gather},
     segments::with_margins,
     strip::{ROWS, Strip},
 };
@@ -33,77 +33,88 @@ thread_local! {
 pub struct BitTiles {
     stepper: Stepper,
     planes: usize,
-    lanes: usize,
 }
 
 impl BitTiles {
     pub fn new(program: &BitProgram, isa: Isa) -> Self {
         let stepper = Stepper::new(program, isa);
-        Self { planes: stepper.planes(), lanes: stepper.isa.lanes(), stepper }
-    }
-
-    /// The length of each array of a long strip with so many segments.
-    #[inline(always)]
-    fn stride(lanes: usize, segments: usize) -> usize {
-        (segments + 4 * lanes - 1) & (2 * lanes).wrapping_neg()
+        Self { planes: stepper.planes(), stepper }
     }
 
     /// If there is an edge, there is one visit.
+    #[inline(always)]
     fn run(
         &self,
         round: &Round<'_>,
-        mut visits: &[Visit],
+        visits: &[Visit],
         edge: Option<Crossing<'_>>,
         target: Target<'_>,
-        mut changes: &mut [Changes],
+        changes: &mut [Changes],
     ) {
-        let Self { ref stepper, planes, lanes } = *self;
-        let (isa, size) = (stepper.isa, planes * PLANE + PADDING);
-        WORKSPACE.with_borrow_mut(|(buffer, runs)| {
-            while !visits.is_empty() {
-                let (count, segments) = isa.run(
-                    #[inline(always)]
-                    || batch(visits),
-                );
-                let length = ROWS * Self::stride(lanes, segments) / 2;
-                if buffer.len() < (1 + stepper.extra_planes()) * length {
-                    buffer.grow((1 + stepper.extra_planes()) * length);
-                }
-                let (words, states) = buffer.split_at_mut(length);
-                let mut strip = Strip { isa, words, clears: edge.map_or(&[], |(edge, _)| &edge.clears) };
-                for plane in 0..planes {
-                    let words =
-                        if planes == 1 { &mut *strip.words } else { &mut states[plane * length..][..length] };
-                    let (tiles, long) = (cast_slice(round.source), cast_slice_mut(words));
-                    isa.dispatch(Gather {
-                        tiles,
-                        size,
-                        plane,
-                        links: round.links,
-                        visits: &visits[..count],
-                        long,
-                        runs,
-                    });
-                    if let Some((edge, sources)) = edge {
-                        edge.complete(words, round.source, sources, plane * PLANE / 2);
-                    }
-                }
-                stepper.advance(&mut strip, states, round.generations, round.odd);
-                changes[..count].fill(Changes::default());
-                for plane in 0..planes {
-                    let words =
-                        if planes == 1 { &mut *strip.words } else { &mut states[plane * length..][..length] };
-                    if let Some((edge, _)) = edge {
-                        clip(cast_slice_mut(words), edge);
-                    }
-                    let (tiles, first) =
-                        (&mut cast_slice_mut(target.words)[plane * PLANE..], target.first * size);
-                    isa.dispatch(Commit { tiles, first, long: cast_slice(words), runs, changes });
-                }
-                (visits, changes) = (&visits[count..], &mut std::mem::take(&mut changes)[count..]);
-            }
+        let Self { ref stepper, planes } = *self;
+        WORKSPACE.with_borrow_mut(|workspace| {
+            stepper.isa.dispatch(Visits { stepper, planes, round, visits, edge, target, changes, workspace });
         });
     }
+}
+
+struct Visits<'a, 'b> {
+    stepper: &'a Stepper,
+    planes: usize,
+    round: &'a Round<'a>,
+    visits: &'a [Visit],
+    edge: Option<Crossing<'a>>,
+    target: Target<'b>,
+    changes: &'a mut [Changes],
+    workspace: &'a mut (Buffer, Vec<Run>),
+}
+
+impl Job for Visits<'_, '_> {
+    type Output = ();
+
+    /// A round of a small pattern is so short that calls would be a fifth of it, so all but the circuit is inlined here.
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Self { stepper, planes, round, mut visits, edge, target, mut changes, workspace: (buffer, runs) } =
+            self;
+        let size = planes * PLANE + PADDING;
+        while !visits.is_empty() {
+            let (count, segments) = batch(visits);
+            let length = ROWS * stride(V::LANES, segments) / 2;
+            if buffer.len() < (1 + stepper.extra_planes()) * length {
+                buffer.grow((1 + stepper.extra_planes()) * length);
+            }
+            let (words, states) = buffer.split_at_mut(length);
+            let mut strip =
+                Strip { isa: stepper.isa, words, clears: edge.map_or(&[], |(edge, _)| &edge.clears) };
+            for plane in 0..planes {
+                let words =
+                    if planes == 1 { &mut *strip.words } else { &mut states[plane * length..][..length] };
+                let tiles = &cast_slice(round.source)[plane * PLANE..];
+                gather::<V>(tiles, size, round.links, &visits[..count], cast_slice_mut(words), runs);
+                if let Some((edge, sources)) = edge {
+                    edge.complete(words, round.source, sources, plane * PLANE / 2);
+                }
+            }
+            stepper.advance(&mut strip, states, round.generations, round.odd);
+            for plane in 0..planes {
+                let words =
+                    if planes == 1 { &mut *strip.words } else { &mut states[plane * length..][..length] };
+                if let Some((edge, _)) = edge {
+                    clip(cast_slice_mut(words), edge);
+                }
+                let tiles = &mut cast_slice_mut(target.words)[plane * PLANE..];
+                commit::<V>(cast_slice(words), runs, tiles, target.first * size, changes);
+            }
+            (visits, changes) = (&visits[count..], &mut changes[count..]);
+        }
+    }
+}
+
+/// The length of each array of a long strip with so many segments.
+#[inline(always)]
+fn stride(lanes: usize, segments: usize) -> usize {
+    (segments + 4 * lanes - 1) & (2 * lanes).wrapping_neg()
 }
 
 impl TileKernel for BitTiles {
@@ -123,14 +134,26 @@ impl TileKernel for BitTiles {
     }
 
     fn edge(&self, columns: Range<i64>, rows: Range<i64>, source: EdgeSource<'_>) -> Edge {
-        let stride = Self::stride(self.lanes, 2 * ARRAY);
+        let stride = stride(self.stepper.isa.lanes(), 2 * ARRAY);
         let [west, east] = [0, 1].map(|strip| {
             move |x: i64, y: i64| {
                 let bit = x + MARGIN as i64 - (strip * COLUMNS) as i64;
                 (0..32).contains(&bit).then(|| place(window_place(stride, strip, y), bit as usize))
             }
         });
-        Edge::new(self.shape(), 1, &[&west, &east], &cell_place, columns, rows, source)
+        // Along one axis, whether a part of the tile with its margins reaches off the grid.
+        let crosses = |on_grid: &Range<i64>, length: usize, part: usize| {
+            on_grid.start > (part * length) as i64 - MARGIN as i64
+                || on_grid.end < ((part + 1) * length + MARGIN) as i64
+        };
+        let segments = (0..2).flat_map(|strip| (0..HEIGHT / ROWS).map(move |segment| (strip, segment)));
+        let crossing = segments
+            .filter(|&(strip, segment)| crosses(&columns, COLUMNS, strip) || crosses(&rows, ROWS, segment))
+            .map(|(strip, segment)| 2 << (strip * ARRAY + segment))
+            .sum();
+        let mut edge = Edge::new(self.shape(), 1, &[&west, &east], &cell_place, columns, rows, source);
+        edge.crossing = crossing;
+        edge
     }
 
     fn write(&self, tile: &mut [u64], plane: usize, x: usize, y: usize, rows: &[u64]) {

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use super::{EdgeSource, Locate, TileShape};
+use super::{ALL, EdgeSource, Locate, Segments, TileShape};
 use crate::moves::{Move, MoveList, Place, Turn};
 
 /// The moves that complete the window of one tile.
 pub struct Edge {
+    /// The segments whose windows do not lie on the grid. The others can be stepped like those of any tile.
+    pub crossing: Segments,
     /// Each with the index of the tile that it reads.
     moves: Vec<(usize, Move)>,
     /// They clear the cells beyond a dead edge, which must be done after every generation.
@@ -53,7 +55,8 @@ impl Edge {
         let (clears, moves): (_, Vec<_>) =
             moves.moves.into_iter().partition(|step| step.turn == Turn::Cleared);
         let split = |step: Move| (step.from / shape.words, Move { from: step.from % shape.words, ..step });
-        Self { moves: moves.into_iter().map(split).collect(), clears, tile_words: shape.words, columns, rows }
+        let moves = moves.into_iter().map(split).collect();
+        Self { crossing: ALL, moves, clears, tile_words: shape.words, columns, rows }
     }
 
     /// Copies in the cells beyond the edge. `offset` picks a plane of the tiles.

@@ -86,7 +86,7 @@ pub trait TileKernel: Send + Sync {
     /// The measurements of a tile.
     fn shape(&self) -> TileShape;
 
-    /// Makes `visits`, and reports in `changes` how each tile differs from what the target held.
+    /// Makes `visits`, and reports in `changes`, which start empty, how each tile differs from what the target held.
     fn visit(&self, round: &Round<'_>, visits: &[Visit], target: Target<'_>, changes: &mut [Changes]);
 
     /// Visits the whole of a tile whose window crosses the edge of the grid.

@@ -30,10 +30,10 @@ impl Changes {
         Self([column(0), column(1), column(2) << 32])
     }
 
-    /// Whether nothing changed.
+    /// The segments that changed.
     #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.0[1] == 0
+    pub fn segments(self) -> Segments {
+        self.0[1]
     }
 
     /// The segments whose windows hold a change, in the tile at each entry of [`Links`](super::Links).

@@ -116,12 +116,12 @@ impl Field {
         self.store.clear_copy(older);
         self.visit(0, false, threads);
         self.store.clear_copy(older);
-        self.wake_changed();
         self.summaries.forget_all();
         self.unstepped.clear();
         let own =
             |(visit, changes): (&Visit, &Changes)| Visit { segments: changes.by_neighbour()[1][1], ..*visit };
         self.unstepped.extend(self.visits.iter().zip(&self.changes).map(own));
+        self.wake_changed();
         self.stride = Some(stride);
     }
 
@@ -130,59 +130,65 @@ impl Field {
         if self.awake.tiles().len() >= Self::MANY_TILES {
             self.awake.sort();
         }
-        self.awake.drain_into(&mut self.visits);
-        self.visit(self.stride.expect("the field has been restarted"), odd, threads);
-        self.current = 1 - self.current;
-        self.wake_changed();
-        self.unstepped.drain(..).for_each(|visit| self.awake.wake(visit.tile, visit.segments));
+        self.isa.run(
+            #[inline(always)]
+            || {
+                self.awake.drain_into(&mut self.visits);
+                self.visit(self.stride.expect("the field has been restarted"), odd, threads);
+                self.current = 1 - self.current;
+                self.wake_changed();
+            },
+        );
+        while let Some(visit) = self.unstepped.pop() {
+            self.awake.wake(visit.tile, visit.segments);
+        }
     }
 
     /// Makes `visits`, into the older copies.
+    #[inline(always)]
     fn visit(&mut self, generations: usize, odd: bool, threads: &Threads) {
-        self.changes.resize(self.visits.len(), Changes::default());
+        if self.changes.len() < self.visits.len() {
+            self.changes.resize(self.visits.len(), Changes::default());
+        }
         let segments: u64 = self.visits.iter().map(|visit| 4 + u64::from(visit.segments.count_ones())).sum();
         self.nanoseconds = 20 + segments * (generations as u64 + 1) * self.picoseconds / 1000;
-        // The older copy leaves the store for the round, so that threads can write it while they read the rest.
-        let mut older = std::mem::take(&mut self.store.copies[1 - self.current]);
-        let (store @ Store { kernel, links, .. }, words) = (&self.store, self.store.shape.words);
-        let round = Round { links, source: cast_slice(&store.copies[self.current]), generations, odd };
-        let visit = |(visits, target, changes): &mut (&[Visit], Target<'_>, &mut [Changes])| {
-            let mut done = 0;
-            for index in 0..if store.has_edges() { visits.len() } else { 0 } {
-                let (before, tile) = (&visits[done..index], visits[index].tile);
-                let Some((edge, sources)) = store.edge(tile) else { continue };
-                kernel.visit(&round, before, Target { words: target.words, ..*target }, &mut changes[done..]);
-                changes[index] = kernel.visit_edge(&round, tile, (edge, &sources), target.tile(tile, words));
-                done = index + 1;
-            }
-            let rest = Target { words: target.words, ..*target };
-            kernel.visit(&round, &visits[done..], rest, &mut changes[done..]);
+        let Store { kernel, links, copies: [even, uneven], edges, index, shape, .. } = &mut self.store;
+        let (source, target) = if self.current == 0 { (even, uneven) } else { (uneven, even) };
+        let (round, tiles) =
+            (Round { links, source: cast_slice(source), generations, odd }, (&**kernel, &*index));
+        let mut target = cast_slice_mut(target);
+        let count @ 2.. = threads.count_for(self.nanoseconds) else {
+            return edges.visit(
+                tiles,
+                &round,
+                &self.visits,
+                Target { words: target, first: 0 },
+                &mut self.changes,
+            );
         };
-        let mut target = cast_slice_mut(&mut older);
-        match threads.count_for(self.nanoseconds) {
-            count @ 2.. => {
-                // In order, each share of the tiles has a stretch of the target to itself.
-                self.visits.sort_unstable_by_key(|visit| visit.tile);
-                let share = self.visits.len().div_ceil(4 * count);
-                let (mut first, mut shares) = (0, Vec::new());
-                for (visits, changes) in self.visits.chunks(share).zip(self.changes.chunks_mut(share)) {
-                    let end = visits[visits.len() - 1].tile as usize + 1;
-                    let own;
-                    (own, target) = target.split_at_mut((end - first) * words);
-                    shares.push((visits, Target { words: own, first }, changes));
-                    first = end;
-                }
-                threads.share(self.nanoseconds, &mut shares, visit);
-            }
-            _ => visit(&mut (&self.visits, Target { words: target, first: 0 }, &mut self.changes)),
+        // In order, each share of the tiles has a stretch of the target to itself.
+        self.visits.sort_unstable_by_key(|visit| visit.tile);
+        let share = self.visits.len().div_ceil(4 * count);
+        let (mut first, mut shares) = (0, Vec::new());
+        for (visits, changes) in self.visits.chunks(share).zip(self.changes.chunks_mut(share)) {
+            let end = visits[visits.len() - 1].tile as usize + 1;
+            let own;
+            (own, target) = target.split_at_mut((end - first) * shape.words);
+            shares.push((visits, Target { words: own, first }, changes));
+            first = end;
         }
-        self.store.copies[1 - self.current] = older;
+        threads.share(self.nanoseconds, &mut shares, |(visits, target, changes)| {
+            edges.visit(tiles, &round, visits, Target { words: target.words, ..*target }, changes);
+        });
     }
 
+    /// Wakes what the last visits changed, and leaves `changes` empty.
+    #[inline(always)]
     fn wake_changed(&mut self) {
         for index in 0..self.visits.len() {
-            if !self.changes[index].is_empty() {
-                self.wake(self.visits[index].tile, self.changes[index]);
+            let changes = std::mem::take(&mut self.changes[index]);
+            if changes.segments() != 0 {
+                self.wake(self.visits[index].tile, changes);
             }
         }
     }
@@ -198,10 +204,15 @@ impl Field {
                 self.wake_row(tile, row, woken[row]);
             }
         }
-        if self.store.has_edges() {
-            for key in self.store.keys_across_edge(tile) {
-                self.awake.wake(self.store.find_or_add(key), ALL);
-            }
+        if self.store.edges.is_crossed(Visit { tile, segments: changes.segments() }) {
+            self.wake_across_edge(tile);
+        }
+    }
+
+    fn wake_across_edge(&mut self, tile: u32) {
+        for index in 0..self.store.edges.keys_across(tile).len() {
+            let key = self.store.edges.keys_across(tile)[index];
+            self.awake.wake(self.store.find_or_add(key), ALL);
         }
     }
 

@@ -1,5 +1,6 @@
 //! The engine that steps only the regions where cells are changing.
 
+mod edges;
 mod field;
 mod fingerprint;
 mod isolated;

@@ -6,11 +6,11 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use hashbrown::HashMap;
 use lifelab_kernel::{
     Line, Pages,
-    tile::{CENTRE, Changes, Edge, Links, TileKernel, TileShape},
+    tile::{CENTRE, Changes, Links, TileKernel, TileShape},
 };
 use lifelab_model::{Space, orbit::Bounds, pattern::BLOCK_SIDE};
 
-use super::schedule::Schedule;
+use super::{edges::Edges, schedule::Schedule};
 use crate::engine::flat::Visitor;
 
 /// A tile's column and row, counted in tiles.
@@ -28,9 +28,8 @@ pub struct Store {
     keys: Vec<Key>,
     /// A tile that is free is its own neighbour `NONE`.
     pub links: Vec<Links>,
-    /// For a tile whose window crosses the grid's edge: how to complete it, and from which tiles.
-    edges: HashMap<u32, (Edge, Vec<Key>)>,
-    index: HashMap<Key, u32>,
+    pub edges: Edges,
+    pub index: HashMap<Key, u32>,
     free: Vec<u32>,
     /// How many tiles were left when the empty ones were last dropped.
     kept: usize,
@@ -59,8 +58,8 @@ impl Store {
     /// The bytes in use, near enough, with room for the cells to be copied out as a pattern.
     pub fn bytes(&self) -> u64 {
         const BOOKKEEPING: usize = 160;
-        (self.keys.len() * (3 * 8 * self.shape.words + BOOKKEEPING) + self.edges.len() * 8 * self.shape.words)
-            as u64
+        (self.keys.len() * (3 * 8 * self.shape.words + BOOKKEEPING)
+            + self.edges.count() * 8 * self.shape.words) as u64
     }
 
     /// One more than the highest number of a tile.
@@ -175,21 +174,6 @@ impl Store {
         cast_slice_mut(&mut self.copies[copy])[..self.keys.len() * self.shape.words].fill(0u64);
     }
 
-    /// For a tile whose window crosses the grid's edge: how to complete it, and from which tiles.
-    pub fn edge(&self, tile: u32) -> Option<(&Edge, Vec<u32>)> {
-        let (edge, keys) = self.edges.get(&tile)?;
-        Some((edge, keys.iter().map(|key| self.index.get(key).copied().unwrap_or(NONE)).collect()))
-    }
-
-    pub fn has_edges(&self) -> bool {
-        !self.edges.is_empty()
-    }
-
-    /// The tiles that are joined to this one by the grid's edges.
-    pub fn keys_across_edge(&self, tile: u32) -> Vec<Key> {
-        self.edges.get(&tile).map_or(Vec::new(), |(_, keys)| keys.clone())
-    }
-
     /// The tiles that hold any of these cells, found by looking up each place or by going through all tiles.
     pub fn tiles_within(&self, columns: Range<i64>, rows: Range<i64>) -> Vec<u32> {
         let [columns, rows] = [(columns, self.shape.width as i64), (rows, self.shape.height as i64)]
@@ -233,34 +217,8 @@ impl Store {
                 self.links[neighbour as usize][8 - direction] = tile;
             }
         }
-        self.note_edge(tile);
+        self.edges.add(tile, self.corner(tile), &*self.kernel, self.space);
         tile
-    }
-
-    fn note_edge(&mut self, tile: u32) {
-        let (left, top) = self.corner(tile);
-        let [width, height, margin] =
-            [self.shape.width, self.shape.height, self.shape.margin].map(|cells| cells as i64);
-        let on_grid = |start: i64, side: i64, length: Option<u64>| match length {
-            Some(length) => (-margin).max(-start)..(side + margin).min(length as i64 - start),
-            None => -margin..side + margin,
-        };
-        let (columns, rows) =
-            (on_grid(left, width, self.space.width()), on_grid(top, height, self.space.height()));
-        if (&columns, &rows) == (&(-margin..width + margin), &(-margin..height + margin)) {
-            return;
-        }
-        let mut keys: Vec<Key> = Vec::new();
-        let edge = self.kernel.edge(columns, rows, &mut |x, y| {
-            let (x, y) = self.space.source(left + x, top + y)?;
-            let key = (x.div_euclid(width), y.div_euclid(height));
-            let index = keys.iter().position(|&known| known == key).unwrap_or_else(|| {
-                keys.push(key);
-                keys.len() - 1
-            });
-            Some((index, x.rem_euclid(width), y.rem_euclid(height)))
-        });
-        self.edges.insert(tile, (edge, keys));
     }
 
     /// Whether enough tiles have been added to repay looking for empty ones.
@@ -278,7 +236,7 @@ impl Store {
                 self.links[neighbour as usize][8 - direction] = NONE;
             }
             self.index.remove(&self.keys[tile as usize]);
-            self.edges.remove(&tile);
+            self.edges.remove(tile);
             self.free.push(tile);
         }
         self.kept = self.index.len();
