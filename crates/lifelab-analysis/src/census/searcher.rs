@@ -90,7 +90,7 @@ impl Searcher {
 
     /// Adds a soup to the tally, in at most `allowed` bytes. After an error the searcher must not be used again.
     pub fn search(&mut self, soups: &Soups, number: u64, allowed: Option<u64>) -> Result<(), WorldError> {
-        let ending = match self.run_in_field(soups, number) {
+        let ending = match self.run_in_universe(soups, number) {
             Ok(time) => Ok(time),
             Err((cells, time)) => {
                 self.found.clear();
@@ -129,7 +129,7 @@ impl Searcher {
     }
 
     /// The generation by which it had settled, or else its cells and their generation.
-    fn run_in_field(&mut self, soups: &Soups, number: u64) -> Result<u64, (Vec<Cell>, u64)> {
+    fn run_in_universe(&mut self, soups: &Soups, number: u64) -> Result<u64, (Vec<Cell>, u64)> {
         let Self { automaton, catalogue, ships, hashes, ash, found, .. } = self;
         let from_start = || (soups.cells(number).map(|[x, y]| Cell { x, y, state: 1 }).collect(), 0);
         let universe = self.universe.as_mut().ok_or_else(from_start)?;

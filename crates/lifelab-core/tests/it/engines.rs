@@ -214,14 +214,10 @@ fn narrow_grids_match_the_reference_under_every_family() {
         Family::ALL.into_iter().flat_map(|family| [2, 16, 34, 64].map(|width| (family, width)))
     {
         let rule = random.rule(family);
-        let space = loop {
-            match Space::finite(width, random.pick(&[128, 130, 256]), random.space(&rule, 3, 9).topology()) {
-                Ok(space) if rule.check_space(&space).is_ok() => break Some(space),
-                _ if random.chance(5) => break None,
-                _ => {}
-            }
-        };
-        let Some(space) = space else { continue };
+        let mut spaces = (0..100).filter_map(|_| {
+            Space::finite(width, random.pick(&[128, 130, 256]), random.space(&rule, 3, 9).topology()).ok()
+        });
+        let space = spaces.find(|space| rule.check_space(space).is_ok()).expect("some edges suit the rule");
         assert_all_agree(&random.soup(&rule, space, 0), EngineKind::Reference, &[1, 4], &[1]);
     }
 }
@@ -249,8 +245,9 @@ fn ships_that_escape_the_tiles_give_the_same_cells_as_hashlife() {
                 .collect();
         }
         let soup = random.soup(&parse("B3/S23"), Space::PLANE, 16).pattern;
-        let start =
-            Snapshot::new(if round % 3 == 2 && round >= 20 { soup } else { Pattern::from_cells(cells) });
+        let pattern = if round % 3 == 2 && round >= 20 { soup } else { Pattern::from_cells(cells) };
+        let rule = parse(["B3/S23", "B36/S23", "B3/S2-i34q", "B38/S238"][round as usize % 4]);
+        let start = Snapshot { rule, ..Snapshot::new(pattern) };
         let mut worlds = [EngineKind::Tiles, EngineKind::HashLife]
             .map(|engine| World::new(start.clone(), on(engine)).unwrap());
         for generations in [300, 1, 7, 500, 3, 2000, 5000u64] {
@@ -265,6 +262,34 @@ fn ships_that_escape_the_tiles_give_the_same_cells_as_hashlife() {
                 }
             }
         }
+    }
+}
+
+#[test]
+fn a_cell_can_be_set_when_every_ship_has_left_the_tiles() {
+    let glider = Pattern::from_cells([(1, 0, 1), (2, 1, 1), (0, 2, 1), (1, 2, 1), (2, 2, 1)]);
+    let mut world = World::new(Snapshot::new(glider.clone()), on(EngineKind::Tiles)).unwrap();
+    world.step(400u64).unwrap();
+    world.set_state(&Default::default(), 1).unwrap();
+    world.step(400u64).unwrap();
+    assert_eq!(world.pattern(), glider.translated(200, 200));
+}
+
+/// Only the segments of a tile that are near an edge look across it.
+#[test]
+fn gliders_cross_every_kind_of_edge_on_the_tiles() {
+    let mut random = Random::new(10);
+    for grid in ["T", "P", "K"].repeat(4) {
+        let (width, height) = (random.between(90, 200), random.between(115, 260));
+        let space = format!("{grid}{width}{},{height}", if grid == "K" { "*" } else { "" }).parse().unwrap();
+        let cells = [[1, 1], [1, -1], [-1, 1], [-1, -1]].into_iter().flat_map(|[across, down]| {
+            let [left, top] = [(); 2].map(|()| random.between(3, 40) as i64);
+            [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| (across * (left + x), down * (top + y), 1))
+        });
+        let start = Snapshot { space, ..Snapshot::new(Pattern::from_cells(cells)) };
+        let [tiles, dense] = [EngineKind::Tiles, EngineKind::Dense]
+            .map(|engine| history(&start, on(engine), &[401, 800, 1203]));
+        assert!(tiles == dense, "{}", start.rule_string());
     }
 }
 

@@ -92,7 +92,8 @@ impl CircuitJob for Step<'_> {
         let words = words.as_mut_ptr();
         for done in 0..columns {
             let column = if lies_east { done } else { columns - 1 - done };
-            // SAFETY: by the assertion, both columns and a border on either side lie in `words`. There are two rows at least.
+            // SAFETY: by the assertion, both columns and a border on either side lie in `words`.
+            // `Layout::new` makes `rows` even and not zero, so a turn of two rows reads no further than the border rows.
             unsafe {
                 let from = words.add((start + border + column) * stride);
                 let to = words.add((2 * border - start + column) * stride);

@@ -48,7 +48,8 @@ impl Body {
     pub fn apply(&mut self, netlist: &Netlist, inputs: &[Value]) -> Vec<Value> {
         let zero = self.add(Kind::Zero, &[]);
         let value = |signal: &Signal| match *signal {
-            Signal::Constant(_) => zero,
+            Signal::Constant(false) => zero,
+            Signal::Constant(true) => unreachable!("in every circuit, empty space stays empty"),
             Signal::Input(input) => inputs[input as usize],
             Signal::Gate(gate) => zero + 1 + gate as usize,
         };

@@ -1,6 +1,6 @@
 //! Machine code for a rule's own circuit, generated at run time.
 //!
-//! The compiled circuits take any rule as data, and so use up to five times the gates that one rule needs. Once a rule has
+//! The compiled circuits take any rule as data, and so use several times the gates that one rule needs. Once a rule has
 //! run for about as long as generating takes, its [own circuit](crate::netlist::Synthesis) is assembled into the loops of the
 //! dense grid and of the tiles. That is done for AVX2 and AVX-512. Elsewhere, and where the system forbids it, the compiled
 //! circuits go on.
@@ -29,7 +29,7 @@ pub struct OnDemand {
     transition: Transition,
     /// The words that have been stepped without it.
     words: AtomicUsize,
-    /// For four lanes, and for eight.
+    /// For four lanes, which only AVX2 has, and for the eight of AVX-512.
     code: [OnceLock<Option<[Function; 2]>>; 2],
 }
 
@@ -69,7 +69,10 @@ impl Function {
     /// Runs the loop until its pointers have moved this many words, and for one turn at least.
     ///
     /// # Safety
-    /// All that those turns read and write must be valid. See `loops.rs`.
+    /// All that those turns read and write must be valid:
+    /// - A turn of [`Layout::Column`] moves two vectors. It reads four vectors from each of the first three pointers, and
+    ///   writes the second and third from the last.
+    /// - A turn of [`Layout::Strip`] moves one vector. It reads and writes one at each pointer, and reads a second from the first.
     #[inline(always)]
     #[allow(unused_variables, reason = "only one architecture has functions")]
     pub unsafe fn call(&self, [a, b, c, d]: [*mut u64; 4], words: usize) {

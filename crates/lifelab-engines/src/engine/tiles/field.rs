@@ -15,7 +15,7 @@ use lifelab_kernel::{
 };
 use lifelab_model::{
     Space,
-    orbit::Cell,
+    orbit::{Bounds, Cell},
     pattern::{Plane, count_cells, set_bits},
 };
 
@@ -89,6 +89,12 @@ impl Field {
         };
         self.store.tiles().for_each(|tile| self.store.scan(self.current, tile, &mut add));
         cells
+    }
+
+    /// The tiles that have cells in state 1, with the bounds of those.
+    pub fn occupied(&self) -> impl Iterator<Item = (u32, Bounds)> {
+        let Self { store, current, .. } = self;
+        store.tiles().filter_map(|tile| Some((tile, store.bounds(*current, tile, 0..store.shape.width)?)))
     }
 
     /// The number of cells of a rule with two states.

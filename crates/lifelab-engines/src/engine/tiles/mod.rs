@@ -1,9 +1,12 @@
 //! The engine that steps only the regions where cells are changing.
 
+mod cycle;
 mod edges;
 mod field;
 mod fingerprint;
+mod flight;
 mod isolated;
+mod recogniser;
 mod schedule;
 mod shapes;
 mod ships;
@@ -22,8 +25,8 @@ use lifelab_model::{
 
 use self::{field::Field, isolated::IsolatedCells, ships::Ships, stride::Strides};
 pub use self::{
+    flight::Flight,
     shapes::{Cluster, Shapes},
-    ships::Flight,
     universe::Universe,
 };
 use super::{
@@ -161,9 +164,7 @@ impl FlatEngine for Tiles {
             return Tally::by_scan(self, origin, counted);
         }
         let (mut population, mut bounds) = (0, Bounds::EMPTY);
-        for (tile, found) in
-            store.tiles().filter_map(|tile| Some((tile, store.bounds(*current, tile, 0..store.shape.width)?)))
-        {
+        for (tile, found) in universe.field.occupied() {
             population += u64::from(count_cells(self.setup.isa, store.words(*current, tile)));
             bounds = bounds.joined(found);
         }

@@ -60,7 +60,7 @@ impl Strides {
             }
         };
         if changes {
-            (self.preferred, self.repeated) = (7 - self.preferred, 0);
+            (self.preferred, self.repeated) = (if self.preferred == 4 { 3 } else { 4 }, 0);
         }
         changes
     }
