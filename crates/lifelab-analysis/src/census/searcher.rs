@@ -186,15 +186,20 @@ impl Searcher {
     ) -> Result<Ending, WorldError> {
         const SAMPLE_STRIDE: u64 = 96;
         const MOST_SAMPLES: usize = 64;
+        const FEW_CELLS: usize = 6000;
         if cells.len() as u64 > most_cells {
             return Ok(Err(Fate::Exploded));
         }
         let rule = self.automaton.rule.clone();
-        let mut may_replicate = Bounds::of(cells).0.iter().any(|[first, last]| last - first >= FIELD_RADIUS);
+        // What has spread far and slowly in both directions, on few cells, is a replicator or the like. It is regular, and
+        // runs long. Chaos, and a puffer's thin trail, are faster on the tiles.
+        let is_wide = Bounds::of(cells).0.iter().all(|[first, last]| last - first >= FIELD_RADIUS / 2);
+        let is_regular = is_wide && time > 4 * FIELD_RADIUS as u64 && cells.len() < FEW_CELLS;
+        let engine = if is_regular { EngineKind::HashLife } else { EngineKind::Tiles };
         let state =
             Snapshot { pattern: pattern_of(cells), rule, space: Space::PLANE, generation: time.into() };
         let options = Options {
-            engine: Some(EngineKind::Tiles),
+            engine: Some(engine),
             threads: Some(1),
             memory: Some(cap),
             isa: Some(self.isa),
@@ -227,11 +232,6 @@ impl Searcher {
                     if population > most_cells {
                         return Ok(Err(Fate::Exploded));
                     }
-                }
-                // A replicator spreads far, and keeps losing most of its cells. It is regular, and runs to the limit.
-                if may_replicate && samples.iter().any(|&earlier| 2 * earlier > 3 * population as i64) {
-                    let options = Options { engine: Some(EngineKind::HashLife), ..options };
-                    (world, may_replicate) = (World::new(world.snapshot(), options)?, false);
                 }
                 samples.push(population as i64);
                 time += SAMPLE_STRIDE;

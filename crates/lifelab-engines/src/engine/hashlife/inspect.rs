@@ -1,5 +1,7 @@
 //! Reading HashLife's tree: its population, bounds and fingerprint.
 
+use std::iter::Sum;
+
 use lifelab_kernel::Isa;
 use lifelab_model::{
     Rect,
@@ -32,9 +34,14 @@ impl Outline for HashLife {
 
 impl HashLife {
     pub fn population(&self) -> BigUint {
+        // A `BigUint` allocates for each node.
+        if self.root.level < 64 { self.count::<u128>().into() } else { self.count() }
+    }
+
+    fn count<T: From<u32> + Sum + Clone + Default>(&self) -> T {
         let isa = Isa::best();
         let count = &mut |planes: &[Plane]| count_cells(isa, &occupied(planes)).into();
-        self.fold(count, &mut |_, counts: [BigUint; 4]| counts.into_iter().sum())
+        self.fold(count, &mut |_, counts: [T; 4]| counts.into_iter().sum())
     }
 
     pub fn bounding_box(&self) -> Option<Rect> {
