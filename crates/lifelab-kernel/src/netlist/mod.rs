@@ -4,6 +4,7 @@
 //! differs: the processor looks it up, and here it becomes a decision diagram. Where a rule has a shorter circuit of its
 //! [own](synthesis), that is used, both for shaders and for [machine code](crate::jit).
 
+mod cubes;
 mod formula;
 mod synthesis;
 mod wire;

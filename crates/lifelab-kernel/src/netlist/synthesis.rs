@@ -4,22 +4,15 @@
 //! Where the arrangement of a count matters, as under a Hensel rule, a *correction* picks out the arrangements that are
 //! exceptions. It only has to tell them from others of the same count, which takes few gates.
 
-use std::cmp::Reverse;
-
 use super::{
     Step,
+    cubes::{Cube, Square, any_holds, cost, cover, holds, terms_in},
     formula::{Formula, Formulas, Table},
     wire::{Wire, trace},
 };
 use crate::{Shape, Transition, vector::Vector};
 
-/// A square of cells, numbered as in [`Transition::Mapped`].
-type Square = usize;
-
 const CENTRE: Square = 1 << 4;
-
-/// Cells that must be alive, and cells that must be dead.
-type Cube = [Square; 2];
 
 /// The number of live cells in a square, and whether the centre is one.
 type Class = (u32, bool);
@@ -69,16 +62,14 @@ impl Synthesis {
         (mixed.count() <= Self::MOST_CORRECTIONS).then_some(())?;
 
         // Each class follows whichever of its two outcomes is harder to pick out, and the other is the exception.
-        let (mut base, mut exceptions) = (0, Vec::new());
+        let (mut base, mut exceptions, mut paid) = (0, Vec::new(), 0);
         for (wanted, (live, dead)) in classes {
             let mut gives_life = !dead.is_empty();
             if !live.is_empty() && !dead.is_empty() {
-                let covers = [(true, cover(&live, &dead)), (false, cover(&dead, &live))];
-                let literals = |cubes: &[Cube]| {
-                    cubes.iter().map(|[alive, dead]| (alive | dead).count_ones()).sum::<u32>()
-                };
+                let covers = [(true, cover(&live, &dead, paid)), (false, cover(&dead, &live, paid))];
                 let cubes;
-                (gives_life, cubes) = covers.into_iter().min_by_key(|(_, cubes)| literals(cubes))?;
+                (gives_life, cubes) = covers.into_iter().min_by_key(|(_, cubes)| cost(cubes, paid))?;
+                paid |= terms_in(&cubes);
                 exceptions.push((wanted, gives_life, cubes));
             }
             base |= if gives_life { 0 } else { cases(wanted) };
@@ -126,7 +117,7 @@ impl Synthesis {
     fn decide(&self, signals: &[Wire; Formulas::SIGNALS], cells: &[Wire; 9]) -> Wire {
         self.corrections.iter().fold(self.formulas.trace(&self.base, signals), |next, correction| {
             let condition = self.formulas.trace(&correction.condition, signals);
-            let exception = condition & factored(&correction.cubes, cells, condition);
+            let exception = condition & any_holds(&correction.cubes, *cells, condition);
             if correction.gives_life { next | exception } else { next.without(exception) }
         })
     }
@@ -147,48 +138,4 @@ fn cases_where(holds: impl Fn(u32) -> bool) -> Table {
 fn cases((count, is_alive): Class) -> Table {
     let sum = |case: u32| (case >> 1 & 1) + 2 * (case >> 2 & 3).count_ones() + 4 * (case >> 4);
     cases_where(|case| sum(case) == count && (case & 1 == 1) == is_alive)
-}
-
-fn holds([alive, dead]: Cube, square: Square) -> bool {
-    square & alive == alive && square & dead == 0
-}
-
-/// Few short cubes that hold for all of some squares together, and for none of the `others`.
-fn cover(squares: &[Square], others: &[Square]) -> Vec<Cube> {
-    let (mut left, mut cubes) = (squares.to_vec(), Vec::new());
-    while let Some(&square) = left.first() {
-        let candidates =
-            (1..512).filter(|cells| cells & CENTRE == 0).map(|cells| [square & cells, !square & cells]);
-        let allowed = candidates.filter(|&cube| !others.iter().any(|&other| holds(cube, other)));
-        let worth = |&cube @ [alive, dead]: &Cube| {
-            let covered = left.iter().filter(|&&square| holds(cube, square)).count() as u32;
-            (840 * covered / (alive | dead).count_ones(), alive.count_ones())
-        };
-        let cube = allowed.max_by_key(worth).expect("all the neighbours pick out one square");
-        left.retain(|&square| !holds(cube, square));
-        cubes.push(cube);
-    }
-    cubes
-}
-
-/// Whether any cube holds, wherever `condition` does. The cell that the most cubes ask for is asked for once.
-fn factored(cubes: &[Cube], cells: &[Wire; 9], condition: Wire) -> Wire {
-    let literals = (0..2).flat_map(|side| (0..9).map(move |bit| (side, bit)));
-    let uses = |&(side, bit): &(usize, usize)| cubes.iter().filter(|cube| cube[side] >> bit & 1 == 1).count();
-    // A dead cell is taken last, so that there is something for it to be taken from.
-    let Some((side, bit)) = literals
-        .filter(|literal| uses(literal) > 0)
-        .min_by_key(|literal| (Reverse(uses(literal)), 1 - literal.0))
-    else {
-        return Wire::zero();
-    };
-    let (mut with, without): (Vec<Cube>, Vec<Cube>) =
-        cubes.iter().partition(|cube| cube[side] >> bit & 1 == 1);
-    with.iter_mut().for_each(|cube| cube[side] ^= 1 << bit);
-    let rest = (!with.contains(&[0; 2])).then(|| factored(&with, cells, condition));
-    let term = match side {
-        0 => rest.map_or(cells[bit], |rest| rest & cells[bit]),
-        _ => rest.unwrap_or(condition).without(cells[bit]),
-    };
-    term | factored(&without, cells, condition)
 }
