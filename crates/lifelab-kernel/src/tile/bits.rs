@@ -234,13 +234,16 @@ fn batch(visits: &[Visit]) -> (usize, usize) {
 }
 
 /// Clears what lies beyond the grid, in a long strip that holds one whole tile.
+#[inline(always)]
 fn clip(long: &mut [u32], edge: &Edge) {
-    let stride = long.len() / ROWS;
-    for strip in 0..2 {
-        let columns = (edge.columns.end - (strip * COLUMNS) as i64).clamp(0, COLUMNS as i64);
-        for y in if columns == COLUMNS as i64 { edge.rows.end } else { 0 }..HEIGHT as i64 {
-            long[window_place(stride, strip, y)] &=
-                if y < edge.rows.end { ((1 << columns) - 1) << MARGIN } else { 0 };
+    for (row, array) in (0..).zip(long.chunks_exact_mut(long.len() / ROWS)) {
+        // The first segment of a strip is its margin.
+        let on_grid = (1 + (edge.rows.end - row + ROWS as i64 - 1).max(0) as usize / ROWS).min(ARRAY);
+        for (strip, segments) in (0..2).zip(array.as_chunks_mut::<ARRAY>().0) {
+            let columns = (edge.columns.end - strip * COLUMNS as i64).clamp(0, COLUMNS as i64);
+            for (segment, cells) in segments.iter_mut().enumerate() {
+                *cells &= if segment < on_grid { ((1 << columns) - 1) << MARGIN } else { 0 };
+            }
         }
     }
 }

@@ -156,7 +156,15 @@ impl Field {
         if self.changes.len() < self.visits.len() {
             self.changes.resize(self.visits.len(), Changes::default());
         }
-        let segments: u64 = self.visits.iter().map(|visit| 4 + u64::from(visit.segments.count_ones())).sum();
+        // A visit that crosses the grid's edge steps the whole tile, and takes as long again to complete its window.
+        let cost = |&visit: &Visit| {
+            if self.store.edges.is_crossed(visit) {
+                2 * ALL.count_ones()
+            } else {
+                4 + visit.segments.count_ones()
+            }
+        };
+        let segments: u64 = self.visits.iter().map(|visit| u64::from(cost(visit))).sum();
         self.nanoseconds = 20 + segments * (generations as u64 + 1) * self.picoseconds / 1000;
         let Store { kernel, links, copies: [even, uneven], edges, index, shape, .. } = &mut self.store;
         let (source, target) = if self.current == 0 { (even, uneven) } else { (uneven, even) };
