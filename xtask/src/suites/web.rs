@@ -45,7 +45,8 @@ pub fn run(bench: &Bench) -> Result<()> {
             "own work",
             "stall",
             "Pause",
-            "paused, % of a core",
+            "busy after the stop, s",
+            "then, % of a core",
         ],
     );
     let rows = [("B3/S23", 1024, 10_000), ("B34/S34", 1024, 30_000)];
@@ -100,14 +101,21 @@ pub fn run(bench: &Bench) -> Result<()> {
             ensure!(population == expected, "the browser has {population} cells, and the command {expected}");
         }
 
-        sleep(Duration::from_secs(1));
-        let (before, idle) = (chromium.cpu_seconds()?, if bench.settings.quick { 2 } else { 10 });
-        sleep(Duration::from_secs(idle));
-        let share = (chromium.cpu_seconds()? - before) / idle as f64;
+        let share_over = |seconds: u32| -> Result<f64> {
+            let before = chromium.cpu_seconds()?;
+            sleep(Duration::from_secs(seconds.into()));
+            Ok((chromium.cpu_seconds()? - before) / f64::from(seconds))
+        };
+        // A paused world first counts the generations that its graph lacks.
+        let mut busy = 0.0;
+        while share_over(1)? > 0.2 && busy < 60.0 {
+            busy += 1.0;
+        }
+        let share = share_over(if bench.settings.quick { 2 } else { 10 })?;
 
         let ([seconds, work, stall, frames], generations) = (best, f64::from(generations));
         let figures = [generations / seconds, generations / native.seconds, frames / seconds, work, stall];
-        let figures = figures.map(Some).into_iter().chain([pause]).map(Cell::Number);
+        let figures = figures.map(Some).into_iter().chain([pause, Some(busy)]).map(Cell::Number);
         table.add(&label, figures.chain([Cell::text(format!("{:.1}", 100.0 * share))]));
     }
     table.print();

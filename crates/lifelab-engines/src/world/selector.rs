@@ -144,7 +144,8 @@ impl Selector {
         if runner.kind == EngineKind::Tiles {
             if (rate - 1.2 * dense_rate) * horizon > move_cost && can_run(setup, EngineKind::Dense) {
                 self.change(runner, EngineKind::Dense).ok();
-                self.next_trial = 2.0 * self.work;
+                // The nearer the tiles came, the sooner a soup that is settling will suit them.
+                self.next_trial = (rate / dense_rate / 2.0).clamp(1.25, 3.0) * self.work;
             }
         } else if self.work >= self.next_trial.max(16.0 * move_cost) && rate * horizon > 16.0 * move_cost {
             self.next_trial = 2.0 * self.work;
