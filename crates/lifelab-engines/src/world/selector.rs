@@ -22,6 +22,9 @@ const FIRST_REVIEW: f64 = 200_000.0;
 /// A run that will be over in this long is not worth a trial of HashLife, and any other is worth this much.
 const SHORT_RUN: f64 = 8_000_000.0;
 
+/// The generations for which the tile engine steps everything, before anything can sleep.
+const TILES_WARM_UP: f64 = 8.0;
+
 /// Opening a GPU and compiling its shaders.
 const GPU_START: f64 = 1e9;
 
@@ -44,6 +47,8 @@ pub(super) struct Selector {
     /// work until which HashLife is still on trial.
     tile_rate: f64,
     trial_end: f64,
+    /// On a finite grid, the generation from which a trial of the tiles shows what they cost.
+    warm_from: f64,
     /// What a generation takes on the GPU, once that has been tried. It is infinite if the GPU is of no use.
     gpu_rate: Option<f64>,
 }
@@ -119,6 +124,9 @@ impl Selector {
         match (runner.kind, grid_blocks(&runner.setup)) {
             (EngineKind::HashLife, _) => self.review_hashlife(runner, rate, horizon),
             (EngineKind::Tiles, None) => self.review_plane(runner, rate, horizon),
+            (EngineKind::Tiles, _) if self.generations - generations < self.warm_from => {
+                self.next_review = self.work + self.move_cost() / 4.0;
+            }
             (_, Some(blocks)) if blocks >= 8 => {
                 self.blocks = blocks as f64;
                 self.review_grid(runner, rate, horizon);
@@ -150,7 +158,8 @@ impl Selector {
         } else if self.work >= self.next_trial.max(16.0 * move_cost) && rate * horizon > 16.0 * move_cost {
             self.next_trial = 2.0 * self.work;
             self.change(runner, EngineKind::Tiles).ok();
-            self.next_review = self.work + move_cost;
+            (self.warm_from, self.next_review) =
+                (self.generations + TILES_WARM_UP, self.work + move_cost / 4.0);
         }
     }
 

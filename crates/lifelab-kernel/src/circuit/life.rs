@@ -7,6 +7,7 @@
 use super::{Circuit, Span, sum_of_three};
 use crate::vector::Vector;
 
+#[derive(Clone)]
 pub struct Life;
 
 impl Circuit for Life {

@@ -20,7 +20,7 @@ use crate::{
 /// A vector of cells, in the middle, with those up to two columns west and east of it.
 pub type Span<V> = [V; 5];
 
-pub trait Circuit {
+pub trait Circuit: Clone {
     /// How many columns away it looks. The outer entries of a [`Span`] may be anything if this is 1.
     const REACH: usize = 1;
 
@@ -44,7 +44,9 @@ impl<J: CircuitJob, C: Circuit> Job for (J, &C) {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        self.0.run::<V, C>(self.1);
+        // No store to the cells can change a copy, so its constants need not be loaded again after each. Ternary gates
+        // reload theirs anyway.
+        if V::TERNARY { self.0.run::<V, C>(self.1) } else { self.0.run::<V, C>(&self.1.clone()) }
     }
 }
 
