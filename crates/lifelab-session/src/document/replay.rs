@@ -14,7 +14,7 @@ use super::{Document, camera::Viewport};
 use crate::{TimelineSpan, populations::Recount, task::Task, timeline::Keyframe};
 
 /// A run that has no time to spare gives the graph one slice in this long.
-const GRAPH_REST: Duration = Duration::from_millis(125);
+const GRAPH_REST: Duration = Duration::from_millis(500);
 
 /// A larger world is not copied just for the colours on the screen.
 const MAX_RECOLOURED_BYTES: u64 = 4 << 20;
