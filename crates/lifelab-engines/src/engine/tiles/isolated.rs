@@ -8,21 +8,21 @@ use lifelab_model::{
     pattern::{BLOCK_SIDE, Placed},
 };
 
-use crate::engine::flat::Visitor;
+use crate::engine::{Setup, flat::Visitor};
 
 pub struct IsolatedCells {
     /// Whether the rule kills an isolated cell.
     is_possible: bool,
+    /// Cells that are further apart than this have no neighbour in common.
+    gap: i64,
     space: Space,
     pub cells: Vec<(i64, i64)>,
 }
 
 impl IsolatedCells {
-    /// Cells that are further apart than this have no neighbour in common, even among triangles.
-    const GAP: i64 = 4;
     const MOST_IN_A_BLOCK: usize = 4;
 
-    pub fn new(program: &Program, space: Space) -> Self {
+    pub fn new(Setup { program, rule, space, .. }: &Setup) -> Self {
         let kills_a_lone_cell = |transition: &Transition| match transition {
             Transition::Counted { birth, survival, .. } => birth & 0b10 == 0 && survival & 0b1 == 0,
             Transition::Mapped(table) => {
@@ -31,20 +31,21 @@ impl IsolatedCells {
         };
         let is_possible = matches!(program, Program::Bits(BitProgram { transitions, layers: Layers::Plain, .. })
             if transitions.iter().all(kills_a_lone_cell));
-        Self { is_possible, space, cells: Vec::new() }
+        let (across, down) = rule.reach();
+        Self { is_possible, gap: 2 * i64::from(across.max(down)), space: *space, cells: Vec::new() }
     }
 
     /// Takes in a block if all its cells are isolated, whatever lies around it.
     pub fn absorb(&mut self, Placed { column, row, block }: &Placed) -> bool {
         let is_inside = |at: i64, side: Option<u64>| {
-            (Self::GAP..64 - Self::GAP).contains(&(at & 63))
-                && side.is_none_or(|side| at + Self::GAP < side as i64)
+            (self.gap..64 - self.gap).contains(&(at & 63))
+                && side.is_none_or(|side| at + self.gap < side as i64)
         };
         let first = self.cells.len();
         let is_isolated = self.is_possible
             && block.cells().all(|(x, y, _)| {
                 let (x, y, others) = (64 * column + x as i64, 64 * row + y as i64, &self.cells[first..]);
-                let is_alone = others.iter().all(|other| (x - other.0).abs().max(y - other.1) > Self::GAP);
+                let is_alone = others.iter().all(|other| (x - other.0).abs().max(y - other.1) > self.gap);
                 let is_few = others.len() < Self::MOST_IN_A_BLOCK;
                 self.cells.push((x, y));
                 is_few && is_alone && is_inside(x, self.space.width()) && is_inside(y, self.space.height())

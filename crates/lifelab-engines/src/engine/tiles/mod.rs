@@ -89,7 +89,7 @@ impl Tiles {
         let is_plain =
             matches!(space.topology(), Topology::Dead | Topology::Torus | Topology::ShiftedTorus { .. });
         let strides = Strides::new(if is_plain { universe.field.store.shape.generations } else { 1 });
-        let isolated = IsolatedCells::new(program, space);
+        let isolated = IsolatedCells::new(setup);
         let mut tiles = Self { setup: setup.clone(), universe, isolated, strides, lone_branches };
         for placed in blocks {
             if !tiles.isolated.absorb(&placed) {
