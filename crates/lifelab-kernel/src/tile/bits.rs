@@ -72,7 +72,7 @@ struct Visits<'a, 'b> {
 impl Job for Visits<'_, '_> {
     type Output = ();
 
-    /// A round of a small pattern is so short that calls would be a fifth of it, so all but the circuit is inlined here.
+    /// A round of a small pattern is very short, so all but the circuit is inlined into one call.
     #[inline(always)]
     fn run<V: Vector>(self) {
         let Self { stepper, planes, round, mut visits, edge, target, mut changes, workspace: (buffer, runs) } =
