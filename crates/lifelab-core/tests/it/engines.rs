@@ -228,7 +228,8 @@ fn ships_that_escape_the_tiles_give_the_same_cells_as_hashlife() {
     let mut random = Random::new(9);
     let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
     let ship = [(0, 0), (3, 0), (4, 1), (0, 2), (4, 2), (1, 3), (2, 3), (3, 3), (4, 3)];
-    for round in 0..60 {
+    let other_rules = ["B36/S23", "B3/S2-i34q", "B38/S238"].into_iter().cycle();
+    for (rule, round) in std::iter::repeat("B3/S23").zip(0..60).chain(other_rules.zip(0..60)) {
         let mut cells = std::collections::BTreeSet::new();
         for _ in 0..2 + round % 7 {
             let shape: &[(i64, i64)] = if random.chance(60) { &glider } else { &ship };
@@ -246,13 +247,12 @@ fn ships_that_escape_the_tiles_give_the_same_cells_as_hashlife() {
         }
         let soup = random.soup(&parse("B3/S23"), Space::PLANE, 16).pattern;
         let pattern = if round % 3 == 2 && round >= 20 { soup } else { Pattern::from_cells(cells) };
-        let rule = parse(["B3/S23", "B36/S23", "B3/S2-i34q", "B38/S238"][round as usize % 4]);
-        let start = Snapshot { rule, ..Snapshot::new(pattern) };
+        let start = Snapshot { rule: parse(rule), ..Snapshot::new(pattern) };
         let mut worlds = [EngineKind::Tiles, EngineKind::HashLife]
             .map(|engine| World::new(start.clone(), on(engine)).unwrap());
         for generations in [300, 1, 7, 500, 3, 2000, 5000u64] {
             worlds.iter_mut().for_each(|world| world.step(generations).unwrap());
-            assert_eq!(worlds[0].pattern(), worlds[1].pattern(), "round {round}");
+            assert_eq!(worlds[0].pattern(), worlds[1].pattern(), "{rule}, round {round}");
             assert_eq!(worlds[0].population(), worlds[1].population());
             if let Some(bounds) = worlds[0].bounding_box().filter(|_| generations == 3) {
                 for (x, y) in [(6, 6), (6, 7), (7, 6), (7, 7)] {
@@ -277,7 +277,7 @@ fn a_cell_can_be_set_when_every_ship_has_left_the_tiles() {
 
 /// Only the segments of a tile that are near an edge look across it.
 #[test]
-fn gliders_cross_every_kind_of_edge_on_the_tiles() {
+fn gliders_meet_wrapped_dead_and_twisted_edges_on_the_tiles() {
     let mut random = Random::new(10);
     for grid in ["T", "P", "K"].repeat(4) {
         let (width, height) = (random.between(90, 200), random.between(115, 260));

@@ -43,9 +43,10 @@ fn terms_of(square: Square) -> u32 {
     (0..TERMS).map(|number| term(number, cells) << number).sum()
 }
 
-pub fn holds([set, clear]: Cube, square: Square) -> bool {
+/// Whether any cube holds for a square.
+pub fn picks(cubes: &[Cube], square: Square) -> bool {
     let terms = terms_of(square);
-    terms & set == set && terms & clear == 0
+    cubes.iter().any(|&[set, clear]| terms & set == set && terms & clear == 0)
 }
 
 /// The terms that some cubes test.

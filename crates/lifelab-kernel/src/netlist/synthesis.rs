@@ -6,7 +6,7 @@
 
 use super::{
     Step,
-    cubes::{Cube, Square, any_holds, cost, cover, holds, terms_in},
+    cubes::{Cube, Square, any_holds, cost, cover, picks, terms_in},
     formula::{Formula, Formulas, Table},
     wire::{Wire, trace},
 };
@@ -81,8 +81,7 @@ impl Synthesis {
         let base = formulas.find(base, possible)?;
         let mut corrections = Vec::new();
         for (wanted, gives_life, cubes) in exceptions {
-            let is_picked = |square: Square| cubes.iter().any(|&cube| holds(cube, square));
-            let harmed = (0..512).filter(|&square| is_picked(square) && lives[square] != gives_life);
+            let harmed = (0..512).filter(|&square| lives[square] != gives_life && picks(&cubes, square));
             let cares = harmed.fold(cases(wanted), |cares, square| cares | cases(class(square)));
             corrections.push(Correction {
                 gives_life,

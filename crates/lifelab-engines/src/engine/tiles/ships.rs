@@ -58,7 +58,7 @@ impl Ships {
 
     /// `None` unless the rule has two states and a short reach.
     pub fn new(rule: &Rule, isa: Isa) -> Option<Self> {
-        let reach = <[u32; 2]>::from(rule.reach()).map(|reach| i64::from(reach.max(1)));
+        let reach = <[u32; 2]>::from(rule.reach()).map(i64::from);
         (rule.states() == 2 && reach[0].max(reach[1]) <= 8).then(|| {
             let ((flights, trends, occupied), recogniser) = (Default::default(), Recogniser::new(rule, isa));
             Self { reach, flights, next_review: Self::INTERVAL, trends, occupied, recogniser }
@@ -81,7 +81,7 @@ impl Ships {
         let cost = (self.occupied.len() + 2 * self.flights.len()) as i64;
         let interval = Self::INTERVAL * (1 + 8 * cost / (256 + i64::from(awake)));
         let extent = self.take_leaving(field, time, interval);
-        self.next_review = time + self.put_back_unsafe(field, time, interval, extent);
+        self.next_review = time + self.put_back_threatened(field, time, interval, extent);
     }
 
     /// Takes out ships on the sides that are worth a look. Returns the bounds of what is left.
@@ -104,7 +104,13 @@ impl Ships {
     }
 
     /// Puts back the ships that what spreads from `extent` could soon reach. Returns how long the rest are safe, up to `interval`.
-    fn put_back_unsafe(&mut self, field: &mut Field, time: i64, interval: i64, mut extent: Bounds) -> i64 {
+    fn put_back_threatened(
+        &mut self,
+        field: &mut Field,
+        time: i64,
+        interval: i64,
+        mut extent: Bounds,
+    ) -> i64 {
         let (mut next, mut due, mut wasted) = (interval, time + interval, [[0; 2]; 2]);
         // A ship that is put back widens the field, so all the others are then looked at again.
         loop {
