@@ -20,7 +20,7 @@ use crate::{
     memory,
     pattern::{Amount, Fill},
     request::request,
-    rule::RuleSources,
+    rule::{ByCount, RuleSources},
     rules,
     start::{DEFAULT_AMOUNT, Edges, Overrides},
 };
@@ -138,7 +138,7 @@ pub fn open(request: &Request, options: Options) -> Result<Start, Error> {
     if !matches!(start.origin, Origin::Random(_)) {
         start.document = overrides.apply(start.document)?;
     }
-    Ok(start.with_notices(&overrides))
+    start.finish(&overrides)
 }
 
 /// As [`open`], but a list of coordinates need not say where it counts from. The start is the first of its ways.
@@ -149,7 +149,7 @@ pub fn each_way(request: &Request, options: Options) -> Result<(Start, Ways), Er
         Origin::Random(_) => vec![(None, start.document)],
         _ => overrides.apply_each_way(start.document)?,
     };
-    Ok((Start { document: ways[0].1.clone(), ..start }.with_notices(&overrides), ways))
+    Ok((Start { document: ways[0].1.clone(), ..start }.finish(&overrides)?, ways))
 }
 
 /// What a user should know whose `overrides` have led to this rule and this grid.
@@ -219,7 +219,7 @@ impl Request {
         if document.frame.is_some() && rule.is_background_alive(generation)
             || own.has_marks() && !rule.has_marks()
         {
-            crate::memory::reserve(pattern.bytes())?;
+            memory::reserve(pattern.bytes())?;
         }
         overrides.rule.take_if(|spec| options.rule_is_default && spec.rule.lattice() == lattice);
         let redirected = matches!(self.source, Source::Stdin).then_some(Path::new("/dev/stdin"));
@@ -235,15 +235,19 @@ fn is_large(Overrides { rule, size, .. }: &Overrides) -> bool {
 }
 
 impl Start {
-    /// Turns the document's warnings into notices, and adds those about its rule and grid.
-    fn with_notices(mut self, overrides: &Overrides) -> Self {
+    /// Turns the document's warnings into notices, and adds those about its rule and grid. It refuses a rule whose list of
+    /// neighbours has no room, since pictures, marking and several engines make one.
+    fn finish(mut self, overrides: &Overrides) -> Result<Self, Error> {
         let Document { snapshot, warnings, .. } = &mut self.document;
+        if let bytes @ 0x10_0000.. = ByCount::bytes(&snapshot.rule) {
+            memory::reserve(bytes)?;
+        }
         self.notices = notices(overrides, &snapshot.rule, &snapshot.space);
         self.notices.extend(warnings.drain(..).map(|warning| match &self.origin {
             Origin::Named(name) => Notice::from(&warning).about(name),
             _ => Notice::from(&warning),
         }));
-        self
+        Ok(self)
     }
 }
 

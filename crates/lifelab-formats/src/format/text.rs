@@ -68,7 +68,8 @@ pub(super) fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// The first `characters` characters of `text`.
 pub(super) fn head(text: &str, characters: usize) -> &str {
-    &text[..text.char_indices().nth(characters).map_or(text.len(), |(end, _)| end)]
+    let ascii = text.get(..characters.min(text.len())).filter(|start| start.is_ascii());
+    ascii.unwrap_or_else(|| &text[..text.char_indices().nth(characters).map_or(text.len(), |(end, _)| end)])
 }
 
 /// The start of `text` in quotes, fit for a message.

@@ -35,6 +35,11 @@ trait Kernel: Debug + Send + Sync {
     /// Roughly how many picoseconds a cell takes.
     fn cost(&self) -> u64;
 
+    /// Roughly the working memory for a patch of this width, if that is more than a few rows.
+    fn scratch_bytes(&self, _width: usize) -> usize {
+        0
+    }
+
     /// Steps a patch that is at least a chunk wide. `rows` is working memory for cells and for sums.
     fn step(&self, isa: Isa, patch: Patch<'_>, rows: &mut [Buffer; 2]);
 }
@@ -150,6 +155,16 @@ impl ByteProgram {
         self.kernel.cost()
     }
 
+    /// Roughly the bytes that a [`Scratch`] takes once it has served a patch of this width.
+    pub fn scratch_bytes(&self, width: u64) -> u64 {
+        self.kernel.scratch_bytes(width.min(2 * self.strip_width() as u64) as usize) as u64
+    }
+
+    /// Strips of even width keep the rows that are in use in the cache, however wide a patch is. Each is at least this wide.
+    fn strip_width(&self) -> usize {
+        2048 + 8 * self.reach.0
+    }
+
     /// Steps a patch by one generation.
     pub fn step(&self, isa: Isa, patch: Patch<'_>, scratch: &mut Scratch) {
         let Patch { width, height, .. } = patch;
@@ -159,8 +174,7 @@ impl ByteProgram {
         if width < CHUNK {
             return self.step_widened(isa, patch, scratch);
         }
-        // Strips of even width keep the rows that are in use in the cache, however wide the patch is.
-        let strips = (width / (2048 + 8 * self.reach.0)).max(1);
+        let strips = (width / self.strip_width()).max(1);
         for strip in 0..strips {
             let [left, right] = [strip, strip + 1]
                 .map(|edge| if edge == strips { width } else { width / strips / CHUNK * CHUNK * edge });

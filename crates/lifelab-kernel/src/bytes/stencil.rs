@@ -36,40 +36,25 @@ pub(super) struct Stencil {
     pub taps: Vec<Vec<[Tap; 4]>>,
 }
 
-/// Weights in reading order, with a margin all round.
-struct Weights {
-    values: Vec<i32>,
-    width: usize,
-}
-
-impl Weights {
-    fn new<'a>(rows: impl Iterator<Item = &'a [i16]>, columns: usize) -> Self {
-        let width = columns + 2 * MARGIN;
-        let mut values = vec![0; MARGIN * width];
-        for row in rows {
-            values.extend([0; MARGIN]);
-            values.extend(row.iter().map(|&weight| i32::from(weight)));
-            values.extend([0; MARGIN]);
-        }
-        Self { values, width }
-    }
-
-    fn step(&self, (right, down): Direction) -> usize {
-        (down * self.width).wrapping_add_signed(right)
-    }
-
-    fn difference(&mut self, direction: Direction) {
-        let step = self.step(direction);
-        for index in step..self.values.len() {
-            self.values[index - step] -= self.values[index];
-        }
-    }
-
-    fn taps(&self) -> Vec<Tap> {
-        let used = self.values.iter().enumerate().filter(|&(_, &weight)| weight != 0);
-        used.map(|(index, &weight)| Tap { column: index % self.width, row: index / self.width, weight })
-            .collect()
-    }
+/// The weights that are not 0 in reading order, or their differences along a direction. A wide rule has a million weights,
+/// so no copy is made of them.
+fn first_taps(rule: &SumRule, is_inverted: bool, along: Option<Direction>) -> impl Iterator<Item = Tap> {
+    let (columns, rows) = (2 * rule.reach.0 + 1, 2 * rule.reach.1 + 1);
+    let row_of = move |row: usize| match row.checked_sub(MARGIN).filter(|&row| row < rows) {
+        Some(row) => &rule.weights[if is_inverted { rows - 1 - row } else { row } * columns..][..columns],
+        None => &[],
+    };
+    let at = |weights: &[i16], column: usize| {
+        weights.get(column.wrapping_sub(MARGIN)).map_or(0, |&weight| i32::from(weight))
+    };
+    (0..rows + MARGIN).flat_map(move |row| {
+        let (right, next) = along.map_or((0, &[][..]), |(right, down)| (right, row_of(row + down)));
+        let own = row_of(row);
+        (0..columns + 2 * MARGIN).filter_map(move |column| {
+            let weight = at(own, column) - at(next, column.wrapping_add_signed(right));
+            (weight != 0).then_some(Tap { column, row, weight })
+        })
+    })
 }
 
 /// The differences of weights that are mostly 0 already, in reading order.
@@ -111,33 +96,29 @@ fn work(directions: &[Direction], taps: usize) -> usize {
 impl Stencil {
     /// The cheapest stencil over any choice of directions.
     pub fn new(rule: &SumRule) -> Self {
-        let columns = 2 * rule.reach.0 + 1;
-        let rows = || rule.weights.chunks(columns);
-        let upright = || Weights::new(rows(), columns);
+        const MOST_FIRST_TAPS: usize = 1 << 14;
         // Totals along a row are begun in bytes, which hold 64 cells only if each counts for little.
         let usable = |direction: &&Direction| **direction != RIGHT || rule.state_weights.is_none();
         let directions: Vec<_> = DIRECTIONS.iter().filter(usable).copied().collect();
 
         let mut best = (rule.weights.iter().filter(|&&weight| weight != 0).count(), Vec::new());
         for (index, &first) in directions.iter().enumerate().take(directions.len() - 1) {
-            let mut weights = upright();
-            weights.difference(first);
+            let taps = Vec::from_iter(first_taps(rule, false, Some(first)).take(MOST_FIRST_TAPS + 1));
             // A first difference that leaves the inside of a large shape full is a dead end, and slow to follow.
-            if weights.values.iter().filter(|&&weight| weight != 0).count() <= 1 << 14 {
-                search(&weights.taps(), vec![first], &directions[index + 1..], &mut best);
+            if taps.len() <= MOST_FIRST_TAPS {
+                search(&taps, vec![first], &directions[index + 1..], &mut best);
             }
         }
 
         let chosen = best.1;
-        let taps = |mut weights: Weights| {
-            chosen.iter().for_each(|&direction| weights.difference(direction));
-            in_fours(weights.taps())
+        let taps = |is_inverted: bool| {
+            let first = first_taps(rule, is_inverted, chosen.first().copied()).collect();
+            in_fours(chosen.iter().skip(1).fold(first, |taps: Vec<_>, &next| sparse_difference(&taps, next)))
         };
-        let inverted = rule.triangular.then(|| Weights::new(rows().rev(), columns));
         Self {
             across: chosen.contains(&RIGHT),
             slants: chosen.iter().filter(|&&direction| direction != RIGHT).map(|&(right, _)| right).collect(),
-            taps: [upright()].into_iter().chain(inverted).map(taps).collect(),
+            taps: [false].into_iter().chain(rule.triangular.then_some(true)).map(taps).collect(),
         }
     }
 

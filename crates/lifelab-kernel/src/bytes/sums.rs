@@ -27,6 +27,10 @@ impl<S: Sum> Kernel for Sums<S> {
         40 + by_state + (5 * size_of::<S>() * self.stencil.work()) as u64 + self.decisions[0].cost()
     }
 
+    fn scratch_bytes(&self, width: usize) -> usize {
+        (2 * self.reach.1 + 2 * MARGIN) * (width + 2 * self.reach.0 + 2 * CHUNK) * size_of::<S>()
+    }
+
     fn step(&self, isa: Isa, patch: Patch<'_>, [cells, totals]: &mut [Buffer; 2]) {
         let Patch { source, target, stride, width, height, odd_corner, odd_generation } = patch;
         let (across, down) = self.reach;

@@ -120,7 +120,7 @@ fn stride(lanes: usize, segments: usize) -> usize {
 impl TileKernel for BitTiles {
     fn shape(&self) -> TileShape {
         let (generations, words) = (MARGIN / self.stepper.reach(), (self.planes * PLANE + PADDING) / 2);
-        TileShape { width: WIDTH, height: HEIGHT, margin: MARGIN, generations, words }
+        TileShape { width: WIDTH, height: HEIGHT, margin: MARGIN, generations, words, scratch_bytes: 0 }
     }
 
     fn visit(&self, round: &Round<'_>, visits: &[Visit], target: Target<'_>, changes: &mut [Changes]) {

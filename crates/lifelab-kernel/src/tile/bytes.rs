@@ -182,13 +182,15 @@ fn is_clear(window: &[u8], columns: Range<usize>, rows: Range<usize>, stride: us
 
 impl TileKernel for ByteTiles {
     fn shape(&self) -> TileShape {
-        let Self { side, margin, .. } = *self;
-        TileShape { width: side, height: side, margin, generations: 1, words: side * side / 8 }
+        let Self { side, margin, stride, .. } = *self;
+        let scratch_bytes = (2 * (side + margin) * stride) as u64 + self.program.scratch_bytes(side as u64);
+        TileShape { width: side, height: side, margin, generations: 1, words: side * side / 8, scratch_bytes }
     }
 
     fn visit(&self, round: &Round<'_>, visits: &[Visit], mut target: Target<'_>, changes: &mut [Changes]) {
+        let words = self.shape().words;
         for (&Visit { tile, .. }, changes) in visits.iter().zip(changes) {
-            *changes = self.visit_one(round, tile, None, target.tile(tile, self.shape().words));
+            *changes = self.visit_one(round, tile, None, target.tile(tile, words));
         }
     }
 

@@ -59,6 +59,11 @@ impl Edge {
         Self { crossing: ALL, moves, clears, tile_words: shape.words, columns, rows }
     }
 
+    /// The memory that it holds. A wide margin makes that several times a tile's.
+    pub fn bytes(&self) -> u64 {
+        (size_of_val(&self.moves[..]) + size_of_val(&self.clears[..])) as u64
+    }
+
     /// Copies in the cells beyond the edge. `offset` picks a plane of the tiles.
     pub(super) fn complete(&self, window: &mut [u64], tiles: &[u64], sources: &[u32], offset: usize) {
         for (tile, step) in &self.moves {

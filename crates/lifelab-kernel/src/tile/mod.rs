@@ -48,6 +48,8 @@ pub struct TileShape {
     pub generations: usize,
     /// The words that a tile takes. An empty tile is all zeros.
     pub words: usize,
+    /// Roughly the working memory of each thread that makes visits, if that is more than a few kilobytes.
+    pub scratch_bytes: u64,
 }
 
 /// Visits to some tiles, all for the same generations.

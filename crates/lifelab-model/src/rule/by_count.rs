@@ -25,8 +25,8 @@ impl ByCount {
     /// `rule` in this form, or why an engine that counts cannot run it.
     pub fn of(rule: &Rule) -> Result<Self, &'static str> {
         const NEEDS_COUNTS: &str = "runs only rules that go by the number of live neighbours, such as B3/S23";
-        let mut neighbours = rule.neighbours().cells().to_vec();
         let CountTest { birth, survival, own_weight } = rule.family().count_test().ok_or(NEEDS_COUNTS)?;
+        let mut neighbours = rule.neighbours().0;
         neighbours.extend((own_weight != 0).then_some(Neighbour { dx: 0, dy: 0, weight: own_weight }));
         let sum = |part: fn(i64, i64) -> i64| neighbours.iter().map(|cell| part(cell.weight, 0)).sum::<i64>();
         let (lowest, highest) = (sum(i64::min), sum(i64::max));
@@ -40,7 +40,8 @@ impl ByCount {
             // The last place is for a program that wrongly counts the cell itself.
             (lowest..=highest + 1).map(|count| aged(state, lives(count) != after, rule.states())).collect()
         };
-        let upside_down = neighbours.iter().map(|&cell| Neighbour { dy: -cell.dy, ..cell }).collect();
+        let of_triangles = neighbours.iter().take_while(|_| rule.lattice() == Lattice::Triangular);
+        let upside_down = of_triangles.map(|&cell| Neighbour { dy: -cell.dy, ..cell }).collect();
         Ok(Self {
             lattice: rule.lattice(),
             reach: (rule.reach().0.into(), rule.reach().1.into()),
@@ -49,6 +50,13 @@ impl ByCount {
             states: rule.states(),
             lowest_count: lowest as i32,
         })
+    }
+
+    /// At most the bytes that `rule` takes in this form, or as its [neighbours](Rule::neighbours), if each counts for 1.
+    pub fn bytes(rule: &Rule) -> u64 {
+        let (across, down) = rule.reach();
+        let lists = if rule.lattice() == Lattice::Triangular { 2 } else { 1 };
+        u64::from((2 * across + 1) * (2 * down + 1)) * (lists * size_of::<Neighbour>() as u64 + 4)
     }
 
     /// The cells that the cell `(x, y)` counts, by their offsets from it. Only triangles differ among themselves.

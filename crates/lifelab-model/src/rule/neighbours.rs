@@ -24,7 +24,7 @@ pub struct Neighbour {
 
 /// The cells around a cell that decide its fate. A triangle's are for one that points down.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Neighbours(Vec<Neighbour>);
+pub struct Neighbours(pub(super) Vec<Neighbour>);
 
 impl Neighbours {
     pub(super) fn unweighted(cells: impl IntoIterator<Item = Offset>) -> Self {
@@ -35,7 +35,7 @@ impl Neighbours {
         let cells = cells.into_iter().map(|(dx, dy)| Neighbour { dx, dy, weight: weight((dx, dy)) });
         let mut cells: Vec<_> =
             cells.filter(|cell| cell.weight != 0 && (cell.dx, cell.dy) != (0, 0)).collect();
-        cells.sort_by_key(|cell| (cell.dy, cell.dx));
+        cells.sort_unstable_by_key(|cell| (cell.dy, cell.dx));
         Self(cells)
     }
 

@@ -52,6 +52,17 @@ fn a_copy_that_would_not_fit_beside_the_cells_is_refused() {
 }
 
 #[test]
+fn a_wide_neighbourhood_counts_toward_the_cap() {
+    let (sandbox, rule) = (Sandbox::new(), "--rule R500,C0,S2-3,B3,NC");
+    let show = format!("convert block --size 2 --edges dead --show counts {rule}");
+    sandbox.refuses(&format!("{show} --memory 8M"), 1, &["--memory"]);
+    // The tiles take 30 MiB, and the windows and running totals 14 more.
+    let run = format!("run block -g 2 --engine tiles --threads 1 {rule}");
+    sandbox.refuses(&format!("{run} --memory 32M"), 1, &["--memory"]);
+    sandbox.text(&format!("{run} --memory 64M"));
+}
+
+#[test]
 fn a_watch_leaves_room_for_its_checkpoints() {
     let (sandbox, run) = (Sandbox::new(), "run --size 4000 --random 50% -g 1 --engine dense --memory 6M");
     sandbox.text(run);

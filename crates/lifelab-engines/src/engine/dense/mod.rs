@@ -40,7 +40,7 @@ impl Factory for DenseFactory {
     fn cost(&self, setup: &Setup) -> Result<Cost, &'static str> {
         let (program, size) = (&setup.program, setup.size()?);
         let nanoseconds = Dense::nanoseconds(program, setup.isa, size) as f64;
-        Ok(Cost { nanoseconds, bytes: Dense::bytes(program, size).1, ..Cost::default() })
+        Ok(Cost { nanoseconds, bytes: Dense::bytes(setup, size).1, ..Cost::default() })
     }
 
     fn start(&self, setup: &Arc<Setup>, pattern: Pattern, memory: Quota) -> Started {
@@ -48,7 +48,7 @@ impl Factory for DenseFactory {
             return distributed::start(setup, ranks, &pattern, memory);
         }
         let origin = setup.space.corner();
-        let (grid, total) = Dense::bytes(&setup.program, setup.size().expect("a dense grid is finite"));
+        let (grid, total) = Dense::bytes(setup, setup.size().expect("a dense grid is finite"));
         memory.check(total, grid)?;
         Dense::new(setup, &pattern.blocks(&origin)?).at(origin)
     }
@@ -151,9 +151,14 @@ fn band_count(setup: &Setup, (width, height): (u64, u64), nanoseconds: u64) -> O
 
 impl Dense {
     /// Roughly the bytes that a grid takes: alone, and with the pattern that it is loaded from or saved to.
-    pub fn bytes(program: &Program, (width, height): (u64, u64)) -> (u64, u64) {
+    pub fn bytes(setup: &Setup, size @ (width, height): (u64, u64)) -> (u64, u64) {
+        let program = &setup.program;
         let rows = height + height / 5 + 2 * program.vertical_reach() as u64 + 32;
-        let grid = program.row_bytes((width, height)).saturating_mul(rows);
+        let mut grid = program.row_bytes(size).saturating_mul(rows);
+        if let Program::Bytes(bytes) = program {
+            let bands = band_count(setup, size, Self::nanoseconds(program, setup.isa, size)).unwrap_or(1);
+            grid = grid.saturating_add(bands as u64 * bytes.scratch_bytes(width));
+        }
         // A pattern has whole blocks, and copying the cells out takes one more row of them.
         let pattern = (width.div_ceil(64) * 8 * program.planes() as u64).saturating_mul(rows + 96);
         (grid, pattern.saturating_add(grid))
@@ -217,7 +222,7 @@ impl Dense {
             bands.push(Band { grid, rows, halos, buffers: Default::default() });
         }
         setup.threads.share(50 * nanoseconds, &mut bands, |band| band.load(blocks, program.planes()));
-        let (round, bytes) = (round as u64, Self::bytes(program, own_size).1);
+        let (round, bytes) = (round as u64, Self::bytes(setup, own_size).1);
         Self { setup: setup.clone(), bands, size, neighbours, round, nanoseconds, bytes, is_edited: true }
     }
 

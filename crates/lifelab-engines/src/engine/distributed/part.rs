@@ -90,7 +90,7 @@ impl Part {
         let (origin, rows) = (space.corner(), ranks.rows(&space, rank));
         let (size, height) = (setup.size().expect("a grid in bands is finite"), rows.end - rows.start);
         let scratch = fill.map_or(0, |fill| fill.scratch_bytes(size));
-        let bytes = Dense::bytes(&setup.program, (size.0, height)).1.max(scratch);
+        let bytes = Dense::bytes(setup, (size.0, height)).1.max(scratch);
         ranks.all_reduce(memory.check(bytes, bytes), Result::and)?;
 
         let area = Rect::new(origin.offset(0, rows.start), size.0, height);

@@ -42,11 +42,14 @@ pub fn check(gpu: &dyn Gpu, request: GridRequest<'_>, setup: &Setup) -> Result<(
 /// A fill that gets denser from left to right, so that every count of neighbours occurs.
 fn soup((width, height): (u64, u64), states: u16) -> Pattern {
     let mut random = SplitMix64::seed_from_u64(1);
-    let cell = |index: u64| match (random.next_u64() % (width + 1) <= index % width, random.next_u32() % 8) {
-        (false, _) => 0,
-        (true, 0) => (random.next_u32() % u32::from(states)) as u8,
-        (true, _) => 1,
+    let mut cell = |x: u64| {
+        // One number serves three draws, since this is done for two million cells at each start.
+        let bits = random.next_u64();
+        let is_filled = ((bits >> 32) * (width + 1)) >> 32 <= x;
+        let state = if bits >> 16 & 7 == 0 { (((bits & 0xffff) * u64::from(states)) >> 16) as u8 } else { 1 };
+        state * u8::from(is_filled)
     };
-    let states: Vec<_> = (0..width * height).map(cell).collect();
+    let mut states = Vec::new();
+    (0..height).for_each(|_| states.extend((0..width).map(&mut cell)));
     Pattern::from_states(&Point::default(), width as usize, &states)
 }

@@ -44,7 +44,7 @@ impl Factory for GpuFactory {
         let ((gpu, request), origin) = (request(setup).expect("it has a cost"), setup.space.corner());
         // There must be room for the saved cells, and for the dense engine in case the GPU is lost.
         let buffer_bytes = gpu.main_memory(&request).map_err(WorldError::Gpu)?;
-        let (grid_bytes, bytes) = Dense::bytes(&setup.program, request.size);
+        let (grid_bytes, bytes) = Dense::bytes(setup, request.size);
         let bytes = bytes.saturating_add(buffer_bytes);
         memory.check(bytes, grid_bytes.saturating_add(buffer_bytes))?;
 

@@ -26,12 +26,12 @@ pub(super) fn step(
     // A cell that is alive needs a new state even if it has no neighbours.
     let mut counts: HashMap<Position, i32> = cells.keys().map(|&cell| (cell, 0)).collect();
     for (&cell, _) in cells.iter().filter(|&(_, &state)| state == 1) {
+        let bytes = (counts.len() + rule.neighbours(0, 0).len()) as u64 * COUNT_BYTES;
+        // About half of that is still to be allocated.
+        memory.check(bytes, bytes / 2)?;
         for_each_dependent(cell, space, rule, |dependent, weight| {
             *counts.entry(dependent).or_insert(0) += weight
         });
-        // About half of that is still to be allocated.
-        let bytes = counts.len() as u64 * COUNT_BYTES;
-        memory.check(bytes, bytes / 2)?;
     }
 
     let mut next = CellMap::with_capacity(cells.len());

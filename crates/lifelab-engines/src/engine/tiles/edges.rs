@@ -12,16 +12,18 @@ pub struct Edges {
     known: HashMap<u32, (Edge, Vec<Key>)>,
     /// For every tile up to the last of those, the segments whose windows cross the edge.
     crossing: Vec<Segments>,
+    bytes: u64,
 }
 
 impl Edges {
-    pub fn count(&self) -> usize {
-        self.known.len()
+    pub fn bytes(&self) -> u64 {
+        self.bytes
     }
 
     pub fn clear(&mut self) {
         self.known.clear();
         self.crossing.clear();
+        self.bytes = 0;
     }
 
     /// Notes a new tile with this top-left cell, if it is near an edge.
@@ -48,11 +50,13 @@ impl Edges {
         });
         self.crossing.resize(self.crossing.len().max(tile as usize + 1), 0);
         self.crossing[tile as usize] = edge.crossing;
+        self.bytes += edge.bytes();
         self.known.insert(tile, (edge, keys));
     }
 
     pub fn remove(&mut self, tile: u32) {
-        if self.known.remove(&tile).is_some() {
+        if let Some((edge, _)) = self.known.remove(&tile) {
+            self.bytes -= edge.bytes();
             self.crossing[tile as usize] = 0;
         }
     }

@@ -105,8 +105,10 @@ impl Tiles {
 
     /// The bytes in use, with room for a copy of the cells. If they are scattered, that copy is mostly branches.
     fn bytes(&self) -> u64 {
-        let bytes = self.universe.field.store.bytes() + FLIGHT_BYTES * self.universe.flights().len() as u64;
-        bytes + bytes.min(160 * self.lone_branches)
+        let Field { store, nanoseconds, .. } = &self.universe.field;
+        let bytes = store.bytes() + FLIGHT_BYTES * self.universe.flights().len() as u64;
+        let threads = self.setup.threads.count_for(*nanoseconds).min(store.slots());
+        bytes + bytes.min(160 * self.lone_branches) + threads as u64 * store.shape.scratch_bytes
     }
 
     fn scan_outside_tiles(&self, visit: Visitor<'_>) {
@@ -121,6 +123,7 @@ impl Tiles {
         let threads = &self.setup.threads;
         if self.universe.field.stride != Some(stride) {
             self.universe.field.restart(stride, threads);
+            self.setup.memory.check(self.bytes(), 0)?;
         }
         let (rounds, mut done) = (generations / stride as u64, 0);
         while done < rounds {

@@ -58,8 +58,7 @@ impl Store {
     /// The bytes in use, near enough, with room for the cells to be copied out as a pattern.
     pub fn bytes(&self) -> u64 {
         const BOOKKEEPING: usize = 160;
-        (self.keys.len() * (3 * 8 * self.shape.words + BOOKKEEPING)
-            + self.edges.count() * 8 * self.shape.words) as u64
+        (self.keys.len() * (3 * 8 * self.shape.words + BOOKKEEPING)) as u64 + self.edges.bytes()
     }
 
     /// One more than the highest number of a tile.

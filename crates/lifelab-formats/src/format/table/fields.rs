@@ -89,7 +89,15 @@ pub(in crate::format) enum Value {
 }
 
 impl Value {
+    #[inline]
     pub fn of(field: &str) -> Self {
+        match field.as_bytes() {
+            [digit @ b'0'..=b'9'] => Self::Number((digit - b'0').into()),
+            _ => Self::parse(field),
+        }
+    }
+
+    fn parse(field: &str) -> Self {
         let text = bare(field);
         let mut characters = text.chars();
         match (characters.next().map(plaintext::cells), characters.next(), text.parse()) {
