@@ -1,7 +1,7 @@
 //! Telling some 3×3 squares from others with as many live cells, as a sum of products.
 //!
-//! A product, or *cube*, tests a few *terms*. A term is a cell, or one gate on two cells. The gates pair cells that lie
-//! opposite each other, which is what most Hensel letters turn on.
+//! A product, or *cube*, tests a few *terms*. A term is a cell, a bit of the sum of the top or bottom row, or one gate on two
+//! cells. The gates pair cells that lie opposite each other, which is what most Hensel letters turn on.
 
 use std::{
     cmp::Reverse,
@@ -17,30 +17,36 @@ pub type Square = usize;
 /// A bit for each term that must hold, and for each that must not.
 pub type Cube = [u32; 2];
 
-const TERMS: usize = 22;
-/// The first terms are cells.
-const CELLS: u32 = 0xff;
+/// A square's cells, and the low and high bit of the sums of its top and bottom rows.
+pub type Inputs<T> = ([T; 9], [T; 4]);
+
+const TERMS: usize = 26;
+/// The first terms are inputs, which take no gate.
+const FREE: u32 = 0xfff;
 
 /// Of eight neighbours, the live ones or the dead ones are at most this many, and they pick out a square.
 const LONGEST: u32 = 4;
 
-fn term<T>(number: usize, [nw, n, ne, w, _, e, sw, s, se]: [T; 9]) -> T
+fn term<T>(number: usize, ([nw, n, ne, w, _, e, sw, s, se], sums): Inputs<T>) -> T
 where
     T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T>,
 {
     let pair = |number: usize| [(n, s), (w, e), (nw, se), (ne, sw), (n, w), (nw, ne)][number];
     match number {
         0..8 => [nw, n, ne, w, e, sw, s, se][number],
-        8..12 => pair(number - 8).0 & pair(number - 8).1,
-        12..16 => pair(number - 12).0 | pair(number - 12).1,
-        _ => pair(number - 16).0 ^ pair(number - 16).1,
+        8..12 => sums[number - 8],
+        12..16 => pair(number - 12).0 & pair(number - 12).1,
+        16..20 => pair(number - 16).0 | pair(number - 16).1,
+        _ => pair(number - 20).0 ^ pair(number - 20).1,
     }
 }
 
 /// A bit for each term that holds.
 fn terms_of(square: Square) -> u32 {
     let cells = std::array::from_fn(|cell| square as u32 >> cell & 1);
-    (0..TERMS).map(|number| term(number, cells) << number).sum()
+    let [top, bottom] = [square & 7, square >> 6].map(usize::count_ones);
+    let sums = [top & 1, top >> 1, bottom & 1, bottom >> 1];
+    (0..TERMS).map(|number| term(number, (cells, sums)) << number).sum()
 }
 
 /// Whether any cube holds for a square.
@@ -57,7 +63,7 @@ pub fn terms_in(cubes: &[Cube]) -> u32 {
 /// About the gates that some cubes take, when the terms in `paid` are there already.
 pub fn cost(cubes: &[Cube], paid: u32) -> u32 {
     let tests: u32 = cubes.iter().map(|[set, clear]| (set | clear).count_ones()).sum();
-    tests + (terms_in(cubes) & !paid & !CELLS).count_ones()
+    tests + (terms_in(cubes) & !paid & !FREE).count_ones()
 }
 
 /// Few short cubes that hold for all of some squares together, and for none of the `others`. There are at most 128 in all.
@@ -69,7 +75,7 @@ pub fn cover(squares: &[Square], others: &[Square], paid: u32) -> Vec<Cube> {
     let [wanted, every] = [squares.len(), all.len()].map(|count| (1 << count) - 1);
     let with = |terms: usize| {
         let (mut search, mut cubes) =
-            (Search { holding, terms, wanted, others: every ^ wanted, paid: paid | CELLS }, Vec::new());
+            (Search { holding, terms, wanted, others: every ^ wanted, paid: paid | FREE }, Vec::new());
         while search.wanted != 0 {
             let seed = all[search.wanted.trailing_zeros() as usize];
             let Found { used, picked, .. } =
@@ -79,7 +85,7 @@ pub fn cover(squares: &[Square], others: &[Square], paid: u32) -> Vec<Cube> {
         }
         cubes
     };
-    let [plain, paired] = [CELLS.count_ones() as usize, TERMS].map(with);
+    let [plain, paired] = [FREE.count_ones() as usize, TERMS].map(with);
     if cost(&paired, paid) < cost(&plain, paid) { paired } else { plain }
 }
 
@@ -121,7 +127,7 @@ impl Search {
 }
 
 /// Whether any cube holds, wherever `condition` does. The term that the most cubes ask for is asked for once.
-pub fn any_holds(cubes: &[Cube], cells: [Wire; 9], condition: Wire) -> Wire {
+pub fn any_holds(cubes: &[Cube], inputs: Inputs<Wire>, condition: Wire) -> Wire {
     let literals = (0..2).flat_map(|side| (0..TERMS).map(move |bit| (side, bit)));
     let uses = |&(side, bit): &(usize, usize)| cubes.iter().filter(|cube| cube[side] >> bit & 1 == 1).count();
     // A term that must not hold is taken last, so that there is something for it to be taken from.
@@ -134,10 +140,10 @@ pub fn any_holds(cubes: &[Cube], cells: [Wire; 9], condition: Wire) -> Wire {
     let (mut with, without): (Vec<Cube>, Vec<Cube>) =
         cubes.iter().partition(|cube| cube[side] >> bit & 1 == 1);
     with.iter_mut().for_each(|cube| cube[side] ^= 1 << bit);
-    let rest = (!with.contains(&[0; 2])).then(|| any_holds(&with, cells, condition));
+    let rest = (!with.contains(&[0; 2])).then(|| any_holds(&with, inputs, condition));
     let product = match side {
-        0 => rest.map_or(term(bit, cells), |rest| rest & term(bit, cells)),
-        _ => rest.unwrap_or(condition).without(term(bit, cells)),
+        0 => rest.map_or(term(bit, inputs), |rest| rest & term(bit, inputs)),
+        _ => rest.unwrap_or(condition).without(term(bit, inputs)),
     };
-    product | any_holds(&without, cells, condition)
+    product | any_holds(&without, inputs, condition)
 }

@@ -6,7 +6,7 @@
 
 use super::{
     Step,
-    cubes::{Cube, Square, any_holds, cost, cover, picks, terms_in},
+    cubes::{Cube, Inputs, Square, any_holds, cost, cover, picks, terms_in},
     formula::{Formula, Formulas, Table},
     wire::{Wire, trace},
 };
@@ -105,18 +105,19 @@ impl Synthesis {
                 let [[ones, carry], [twos, fours]] =
                     [0, 1].map(|bit| add(rows[3 * y][bit], rows[1][bit], rows[2][bit]));
                 let cells: [Wire; 9] = std::array::from_fn(|bit| rows[y + 2 - bit / 3][4 - bit % 3]);
-                self.decide(&[cells[4], ones, carry ^ twos, carry & twos, fours], &cells)
+                let sums = [rows[y + 2][0], rows[y + 2][1], rows[y][0], rows[y][1]];
+                self.decide(&[cells[4], ones, carry ^ twos, carry & twos, fours], (cells, sums))
             };
             vec![next(0), next(1)]
         });
         Step { row, next }
     }
 
-    /// A cell's next state, from the [`signals`] of its square and the square's cells.
-    fn decide(&self, signals: &[Wire; Formulas::SIGNALS], cells: &[Wire; 9]) -> Wire {
+    /// A cell's next state, from the [`signals`] of its square and the square itself.
+    fn decide(&self, signals: &[Wire; Formulas::SIGNALS], square: Inputs<Wire>) -> Wire {
         self.corrections.iter().fold(self.formulas.trace(&self.base, signals), |next, correction| {
             let condition = self.formulas.trace(&correction.condition, signals);
-            let exception = condition & any_holds(&correction.cubes, *cells, condition);
+            let exception = condition & any_holds(&correction.cubes, square, condition);
             if correction.gives_life { next | exception } else { next.without(exception) }
         })
     }
