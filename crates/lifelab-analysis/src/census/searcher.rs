@@ -5,7 +5,7 @@
 
 use hashbrown::{DefaultHashBuilder, HashMap};
 use lifelab_engines::{EngineKind, Options, Universe, World, WorldError, memory};
-use lifelab_kernel::Isa;
+use lifelab_kernel::{Isa, SingleWindow};
 use lifelab_model::{Rule, Snapshot, Space};
 
 use super::{Fate, ash::Ash, soups::Soups, tally::Tally};
@@ -51,6 +51,7 @@ pub struct Searcher {
     memory: u64,
     catalogue: Catalogue<'static>,
     universe: Option<Universe>,
+    window: Option<SingleWindow>,
     /// The numbers of the objects in each shape of ship.
     ships: HashMap<usize, Vec<usize>>,
     ash: Ash,
@@ -78,6 +79,7 @@ impl Searcher {
             memory: MEMORY,
             catalogue: Catalogue::new(rule, &NO_LIMITS),
             universe: Universe::plane(rule, isa),
+            window: SingleWindow::new(&rule.program(), isa),
             ships: HashMap::new(),
             ash: Ash::new(),
             hasher: DefaultHashBuilder::default(),
@@ -133,7 +135,7 @@ impl Searcher {
         let Self { automaton, catalogue, ships, hashes, ash, found, .. } = self;
         let from_start = || (soups.cells(number).map(|[x, y]| Cell { x, y, state: 1 }).collect(), 0);
         let universe = self.universe.as_mut().ok_or_else(from_start)?;
-        let corner = soups.load(number, universe);
+        let corner = soups.load(number, universe, self.window.as_ref());
         let centre = [0, 1].map(|axis| corner[axis] - ((-soups.size[axis]).div_euclid(2) & !1));
         let (reach, mut inside_until) = (automaton.reach().into_iter().fold(1, i64::max), 0);
         hashes.clear();

@@ -1,6 +1,7 @@
 //! The numbered random soups of a census.
 
 use lifelab_engines::Universe;
+use lifelab_kernel::SingleWindow;
 use lifelab_model::pattern::set_bits;
 use rand_xoshiro::{
     SplitMix64, Xoshiro256PlusPlus,
@@ -122,11 +123,25 @@ impl Soups {
         Self { key: SplitMix64::seed_from_u64(seed).next_u64(), size, orbits }
     }
 
-    /// Makes a soup all that a universe holds, and returns the position of its top-left cell.
-    pub(super) fn load(&self, number: u64, universe: &mut Universe) -> [i64; 2] {
-        universe.clear();
+    /// Makes a soup all that a universe holds, and returns the position of its top-left cell. A small soup first takes as
+    /// many generations in `window` as it can.
+    pub(super) fn load(
+        &self,
+        number: u64,
+        universe: &mut Universe,
+        window: Option<&SingleWindow>,
+    ) -> [i64; 2] {
         // In the middle of a tile, a small soup wakes few others. An even corner keeps triangles as they are.
         let [left, top] = [0, 1].map(|axis| ((universe.tile_size()[axis] as i64 - self.size[axis]) / 2) & !1);
+        let margins = self.size.map(|side| ((SingleWindow::SIDE as i64 - side) / 2) & !1);
+        if let Some(window) = window.filter(|_| margins[0].min(margins[1]) > 0) {
+            let mut rows = [0; SingleWindow::SIDE];
+            self.cells(number).for_each(|[x, y]| rows[(y + margins[1]) as usize] |= 1 << (x + margins[0]));
+            universe.clear(window.advance(&mut rows) as i64);
+            universe.add_rows(left - margins[0], top - margins[1], &rows);
+            return [left, top];
+        }
+        universe.clear(0);
         let height = self.size[1] as usize;
         let mut columns = vec![0; (self.size[0] as usize).div_ceil(64) * height];
         self.cells(number).for_each(|[x, y]| columns[x as usize / 64 * height + y as usize] |= 1 << (x % 64));

@@ -156,6 +156,18 @@ impl Vector for Wire {
         unreachable!("{NO_GATE}")
     }
 
+    fn select_halves(_: u32, _: u32) -> Self {
+        unreachable!("{NO_GATE}")
+    }
+
+    fn compress_halves(self, _: u32) -> Self {
+        unreachable!("{NO_GATE}")
+    }
+
+    fn expand_halves(self, _: u32) -> Self {
+        unreachable!("{NO_GATE}")
+    }
+
     fn look_up(self, _: &[u8; 64]) -> Self {
         unreachable!("{NO_GATE}")
     }

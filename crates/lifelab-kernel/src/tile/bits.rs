@@ -11,7 +11,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::{
     ALL, Changes, Crossing, Edge, EdgeSource, Round, Target, TileKernel, TileShape, Visit,
     layout::*,
-    runs::{Run, commit, gather},
+    packing::{commit, gather},
     segments::with_margins,
     strip::{ROWS, Strip},
 };
@@ -22,12 +22,12 @@ use crate::{
     vector::{Job, Vector},
 };
 
-/// Runs are collected until they have this many segments, which stay in the fastest cache.
+/// Visits are collected until they have this many segments, which stay in the fastest cache.
 const BATCH: usize = 256;
 
 thread_local! {
-    /// The long strip, a plane after another, and its runs.
-    static WORKSPACE: RefCell<(Buffer, Vec<Run>)> = RefCell::default();
+    /// The long strip, a plane after another.
+    static WORKSPACE: RefCell<Buffer> = RefCell::default();
 }
 
 pub struct BitTiles {
@@ -52,8 +52,8 @@ impl BitTiles {
         changes: &mut [Changes],
     ) {
         let Self { ref stepper, planes } = *self;
-        WORKSPACE.with_borrow_mut(|workspace| {
-            stepper.isa.dispatch(Visits { stepper, planes, round, visits, edge, target, changes, workspace });
+        WORKSPACE.with_borrow_mut(|buffer| {
+            stepper.isa.dispatch(Visits { stepper, planes, round, visits, edge, target, changes, buffer });
         });
     }
 }
@@ -66,7 +66,7 @@ struct Visits<'a, 'b> {
     edge: Option<Crossing<'a>>,
     target: Target<'b>,
     changes: &'a mut [Changes],
-    workspace: &'a mut (Buffer, Vec<Run>),
+    buffer: &'a mut Buffer,
 }
 
 impl Job for Visits<'_, '_> {
@@ -75,8 +75,7 @@ impl Job for Visits<'_, '_> {
     /// A round of a small pattern is very short, so all but the circuit is inlined into one call.
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Self { stepper, planes, round, mut visits, edge, target, mut changes, workspace: (buffer, runs) } =
-            self;
+        let Self { stepper, planes, round, mut visits, edge, target, mut changes, buffer } = self;
         let size = planes * PLANE + PADDING;
         while !visits.is_empty() {
             let (count, segments) = batch(visits);
@@ -91,7 +90,7 @@ impl Job for Visits<'_, '_> {
                 let words =
                     if planes == 1 { &mut *strip.words } else { &mut states[plane * length..][..length] };
                 let tiles = &cast_slice(round.source)[plane * PLANE..];
-                gather::<V>(tiles, size, round.links, &visits[..count], cast_slice_mut(words), runs);
+                gather::<V>(tiles, size, round.links, &visits[..count], cast_slice_mut(words));
                 if let Some((edge, sources)) = edge {
                     edge.complete(words, round.source, sources, plane * PLANE / 2);
                 }
@@ -104,7 +103,7 @@ impl Job for Visits<'_, '_> {
                     clip(cast_slice_mut(words), edge);
                 }
                 let tiles = &mut cast_slice_mut(target.words)[plane * PLANE..];
-                commit::<V>(cast_slice(words), runs, tiles, target.first * size, changes);
+                commit::<V>(cast_slice(words), &visits[..count], (tiles, target.first), size, changes);
             }
             (visits, changes) = (&visits[count..], &mut changes[count..]);
         }

@@ -17,7 +17,7 @@ pub const EAST: u32 = WEST << (COLUMNS - MARGIN);
 pub const ARRAY: usize = PER_STRIP + 2;
 pub const STRIP: usize = ROWS * ARRAY;
 pub const PLANE: usize = 2 * STRIP;
-/// A vector may start at any segment, so a tile ends with this much that is never used.
+/// A tile ends with a line that is never used, so that the same row of different tiles falls in different sets of the cache.
 pub const PADDING: usize = 2 * MAX_LANES;
 
 /// Where a tile keeps a row of its western strip. The rows of the margins lie beyond its own.

@@ -7,7 +7,7 @@ mod bits;
 mod bytes;
 mod edge;
 mod layout;
-mod runs;
+mod packing;
 mod segments;
 mod strip;
 

@@ -5,13 +5,23 @@
 
 use std::arch::x86_64::*;
 
-use super::{MAX_LANES, POWERS_OF_TWO, Vector, bit_operators};
+use super::{MAX_LANES, POWERS_OF_TWO, Vector, bit_operators, orders::Orders};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Avx2(__m256i);
 
 bit_operators!(Avx2: _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256);
+
+static ORDERS: Orders<8, 256> = Orders::new();
+
+impl Avx2 {
+    #[inline(always)]
+    fn permute_halves(self, sources: &[u8; 8]) -> Self {
+        let sources = unsafe { _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(*sources))) };
+        Self(unsafe { _mm256_permutevar8x32_epi32(self.0, sources) })
+    }
+}
 
 impl Vector for Avx2 {
     const LANES: usize = 4;
@@ -77,6 +87,24 @@ impl Vector for Avx2 {
     #[inline(always)]
     fn shr_halves(self, bits: u32) -> Self {
         Self(unsafe { _mm256_srlv_epi32(self.0, Self::splat_halves(bits).0) })
+    }
+
+    #[inline(always)]
+    fn select_halves(half: u32, chosen: u32) -> Self {
+        let tops = unsafe {
+            _mm256_sllv_epi32(Self::splat_halves(chosen).0, _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24))
+        };
+        Self(unsafe { _mm256_srai_epi32::<31>(tops) }) & Self::splat_halves(half)
+    }
+
+    #[inline(always)]
+    fn compress_halves(self, chosen: u32) -> Self {
+        self.permute_halves(ORDERS.compress(chosen))
+    }
+
+    #[inline(always)]
+    fn expand_halves(self, chosen: u32) -> Self {
+        self.permute_halves(ORDERS.expand(chosen))
     }
 
     #[inline(always)]

@@ -73,6 +73,21 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn select_halves(half: u32, chosen: u32) -> Self {
+        Self(unsafe { _mm512_maskz_mov_epi32(chosen as u16, Self::splat_halves(half).0) })
+    }
+
+    #[inline(always)]
+    fn compress_halves(self, chosen: u32) -> Self {
+        Self(unsafe { _mm512_mask_compress_epi32(self.0, chosen as u16, self.0) })
+    }
+
+    #[inline(always)]
+    fn expand_halves(self, chosen: u32) -> Self {
+        Self(unsafe { _mm512_mask_expand_epi32(self.0, chosen as u16, self.0) })
+    }
+
+    #[inline(always)]
     fn look_up(self, table: &[u8; 64]) -> Self {
         // SAFETY: only a mapped circuit looks up, and `Isa::for_look_up` keeps it off a processor without VBMI.
         Self(unsafe { permute_bytes(self.0, _mm512_loadu_si512(table.as_ptr().cast())) })

@@ -12,6 +12,8 @@ pub mod avx2;
 pub mod avx512;
 #[cfg(target_arch = "aarch64")]
 pub mod neon;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+mod orders;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 pub mod simd128;
 mod word;
@@ -64,6 +66,15 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
 
     /// A bit for each half of a lane that has any of the bits of `mask`.
     fn test_halves(self, mask: u32) -> u32;
+
+    /// `half` in the halves of lanes that have a bit in `chosen`, and zero in the rest. Bits beyond the last half are ignored.
+    fn select_halves(half: u32, chosen: u32) -> Self;
+
+    /// Moves the halves of lanes that have a bit in `chosen` to the front. The rest are rubbish.
+    fn compress_halves(self, chosen: u32) -> Self;
+
+    /// The reverse of [`Self::compress_halves`].
+    fn expand_halves(self, chosen: u32) -> Self;
 
     /// Replaces each byte, which must be less than 64, with that entry of `table`.
     fn look_up(self, table: &[u8; 64]) -> Self;

@@ -5,13 +5,15 @@
 
 use std::arch::aarch64::*;
 
-use super::{MAX_LANES, Vector, bit_operators};
+use super::{MAX_LANES, Vector, bit_operators, orders::Orders};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Neon(uint64x2_t);
 
 bit_operators!(Neon: vandq_u64, vorrq_u64, veorq_u64);
+
+static ORDERS: Orders<16, 16> = Orders::new();
 
 impl Neon {
     #[inline(always)]
@@ -73,6 +75,23 @@ impl Vector for Neon {
     fn test_halves(self, mask: u32) -> u32 {
         let bits = bytemuck::cast([1u32, 2, 4, 8]);
         unsafe { vaddvq_u32(vandq_u32(vtstq_u32(vreinterpretq_u32_u64(self.0), vdupq_n_u32(mask)), bits)) }
+    }
+
+    #[inline(always)]
+    fn select_halves(half: u32, chosen: u32) -> Self {
+        let bits = bytemuck::cast([1u32, 2, 4, 8]);
+        Self(unsafe { vreinterpretq_u64_u32(vtstq_u32(vdupq_n_u32(chosen), bits)) })
+            & Self::splat_halves(half)
+    }
+
+    #[inline(always)]
+    fn compress_halves(self, chosen: u32) -> Self {
+        Self::from_bytes(unsafe { vqtbl1q_u8(self.bytes(), bytemuck::cast(*ORDERS.compress(chosen))) })
+    }
+
+    #[inline(always)]
+    fn expand_halves(self, chosen: u32) -> Self {
+        Self::from_bytes(unsafe { vqtbl1q_u8(self.bytes(), bytemuck::cast(*ORDERS.expand(chosen))) })
     }
 
     #[inline(always)]

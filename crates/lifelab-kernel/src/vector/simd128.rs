@@ -2,13 +2,15 @@
 
 use std::arch::wasm32::*;
 
-use super::{MAX_LANES, POWERS_OF_TWO, Vector, bit_operators};
+use super::{MAX_LANES, POWERS_OF_TWO, Vector, bit_operators, orders::Orders};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Simd128(v128);
 
 bit_operators!(Simd128: v128_and, v128_or, v128_xor);
+
+static ORDERS: Orders<16, 16> = Orders::new();
 
 impl Vector for Simd128 {
     const LANES: usize = 2;
@@ -57,6 +59,22 @@ impl Vector for Simd128 {
     #[inline(always)]
     fn test_halves(self, mask: u32) -> u32 {
         u32x4_bitmask(u32x4_ne(v128_and(self.0, u32x4_splat(mask)), u32x4_splat(0))).into()
+    }
+
+    #[inline(always)]
+    fn select_halves(half: u32, chosen: u32) -> Self {
+        let is_chosen = u32x4_ne(v128_and(u32x4_splat(chosen), u32x4(1, 2, 4, 8)), u32x4_splat(0));
+        Self(v128_and(is_chosen, u32x4_splat(half)))
+    }
+
+    #[inline(always)]
+    fn compress_halves(self, chosen: u32) -> Self {
+        Self(u8x16_swizzle(self.0, bytemuck::cast(*ORDERS.compress(chosen))))
+    }
+
+    #[inline(always)]
+    fn expand_halves(self, chosen: u32) -> Self {
+        Self(u8x16_swizzle(self.0, bytemuck::cast(*ORDERS.expand(chosen))))
     }
 
     #[inline(always)]

@@ -51,6 +51,21 @@ impl Vector for u64 {
     }
 
     #[inline(always)]
+    fn select_halves(half: u32, chosen: u32) -> Self {
+        u64::from(half) * (u64::from(chosen & 1) | u64::from(chosen & 2) << 31)
+    }
+
+    #[inline(always)]
+    fn compress_halves(self, chosen: u32) -> Self {
+        self >> (32 * (!chosen & 1))
+    }
+
+    #[inline(always)]
+    fn expand_halves(self, chosen: u32) -> Self {
+        self << (32 * (!chosen & 1))
+    }
+
+    #[inline(always)]
     fn look_up(self, table: &[u8; 64]) -> Self {
         Self::from_le_bytes(self.to_le_bytes().map(|index| table[usize::from(index % 64)]))
     }

@@ -65,7 +65,7 @@ impl Ships {
         })
     }
 
-    /// Starts again at time 0, with no flights.
+    /// Starts again with no flights.
     pub fn clear(&mut self) {
         self.flights.clear();
         (self.next_review, self.trends) = (Self::INTERVAL, Default::default());

@@ -36,11 +36,11 @@ impl Universe {
         Self { field, ships, time: 0, have_ships_left: false, phases: Default::default() }
     }
 
-    /// Starts again from an even generation, with no cells.
-    pub fn clear(&mut self) {
+    /// Starts again with no cells, at an even `time`.
+    pub fn clear(&mut self, time: i64) {
         self.field.clear();
         self.ships.iter_mut().for_each(Ships::clear);
-        (self.time, self.have_ships_left) = (0, false);
+        (self.time, self.have_ships_left) = (time, false);
     }
 
     /// Before the first step, adds the 64 cells of each of up to 64 rows from `(left, top)` down.
