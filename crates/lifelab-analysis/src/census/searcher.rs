@@ -135,7 +135,7 @@ impl Searcher {
         let Self { automaton, catalogue, ships, hashes, ash, found, .. } = self;
         let from_start = || (soups.cells(number).map(|[x, y]| Cell { x, y, state: 1 }).collect(), 0);
         let universe = self.universe.as_mut().ok_or_else(from_start)?;
-        let corner = soups.load(number, universe, self.window.as_ref());
+        let corner = soups.load(number, universe, self.window);
         let centre = [0, 1].map(|axis| corner[axis] - ((-soups.size[axis]).div_euclid(2) & !1));
         let (reach, mut inside_until) = (automaton.reach().into_iter().fold(1, i64::max), 0);
         hashes.clear();

@@ -129,7 +129,7 @@ impl Soups {
         &self,
         number: u64,
         universe: &mut Universe,
-        window: Option<&SingleWindow>,
+        window: Option<SingleWindow>,
     ) -> [i64; 2] {
         // In the middle of a tile, a small soup wakes few others. An even corner keeps triangles as they are.
         let [left, top] = [0, 1].map(|axis| ((universe.tile_size()[axis] as i64 - self.size[axis]) / 2) & !1);

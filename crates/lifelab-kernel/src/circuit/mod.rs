@@ -9,7 +9,7 @@ mod life;
 mod mapped;
 
 use counted::{Hexagonal, Moore, Triangular, VonNeumann};
-use life::Life;
+pub use life::Life;
 use mapped::Mapped;
 
 use crate::{

@@ -43,7 +43,9 @@ impl Edge {
             near(&columns, shape.width).find_map(|x| window(x, y)).map(|place| place.word)
         });
         for (window, y) in order {
-            for x in near(&columns, shape.width).filter(|x| !(columns.contains(x) && rows.contains(&y))) {
+            let Range { start, end } = near(&columns, shape.width);
+            let on_grid = if rows.contains(&y) { columns.clone() } else { end..end };
+            for x in (start..on_grid.start).chain(on_grid.end..end) {
                 let Some(to) = window(x, y) else { continue };
                 let from = source(x, y).map(|(index, x, y)| {
                     let Place { word, bit } = in_tile(x, y);

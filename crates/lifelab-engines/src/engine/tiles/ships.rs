@@ -22,7 +22,7 @@ struct Trend {
     advance: i64,
     /// How many advances in a row were about the same.
     streak: u32,
-    /// Ships that leave are put straight back if others follow closely, as in a stream. Each time, the side waits longer.
+    /// Ships that leave are put straight back if something follows them closely. Each time, the side waits longer.
     failures: u32,
     waits_until: i64,
 }
@@ -104,40 +104,28 @@ impl Ships {
     }
 
     /// Puts back the ships that what spreads from `extent` could soon reach. Returns how long the rest are safe, up to `interval`.
-    fn put_back_threatened(
-        &mut self,
-        field: &mut Field,
-        time: i64,
-        interval: i64,
-        mut extent: Bounds,
-    ) -> i64 {
-        let (mut next, mut due, mut wasted) = (interval, time + interval, [[0; 2]; 2]);
-        // A ship that is put back widens the field, so all the others are then looked at again.
-        loop {
-            let count = self.flights.len();
-            self.flights.retain_mut(|flight| {
-                if flight.safe_until >= due {
-                    return true;
-                }
-                let (is_new, (axis, end)) = (flight.departure == time, flight.side);
-                let safe = flight.safe_for(time, extent, self.reach) / Self::INTERVAL * Self::INTERVAL;
-                if safe == 0 || is_new && safe < interval / 2 {
-                    wasted[axis][end] += i64::from(is_new);
-                    flight.draw(field, time, 1);
-                    extent = extent.joined(flight.orbit.bounds(time));
-                    return false;
-                }
-                if is_new {
-                    self.trends[axis][end].failures = 0;
-                }
-                (flight.safe_until, next) = (time + safe, next.min(safe));
-                true
-            });
-            if self.flights.len() == count {
-                break;
+    ///
+    /// A ship that is put back threatens no other: it misses them all, and keeps its course until what spreads from `extent`
+    /// reaches it. So a stream leaves too, but for its last ships.
+    fn put_back_threatened(&mut self, field: &mut Field, time: i64, interval: i64, extent: Bounds) -> i64 {
+        let (mut next, mut wasted) = (interval, [[0; 2]; 2]);
+        self.flights.retain_mut(|flight| {
+            if flight.safe_until >= time + interval {
+                return true;
             }
-            due = i64::MAX;
-        }
+            let (is_new, (axis, end)) = (flight.departure == time, flight.side);
+            let safe = flight.safe_for(time, extent, self.reach) / Self::INTERVAL * Self::INTERVAL;
+            if safe == 0 || is_new && safe < interval / 2 {
+                wasted[axis][end] += i64::from(is_new);
+                flight.draw(field, time, 1);
+                return false;
+            }
+            if is_new {
+                self.trends[axis][end].failures = 0;
+            }
+            (flight.safe_until, next) = (time + safe, next.min(safe));
+            true
+        });
         for (axis, end) in SIDES.into_iter().filter(|&(axis, end)| wasted[axis][end] > 0) {
             let trend = &mut self.trends[axis][end];
             trend.waits_until = time + ((interval * wasted[axis][end] / 2) << trend.failures.min(8));
