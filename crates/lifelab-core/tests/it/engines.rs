@@ -1,8 +1,8 @@
 //! Every engine, on every instruction set and on one thread and several, is held to the reference.
 
 use lifelab_core::{
-    BigUint, Budget, EngineKind, Isa, Options, Pattern, Progress, Rect, Snapshot, Space, World, WorldError,
-    pattern::Combine, space::Topology,
+    BigUint, Budget, EngineKind, Isa, Options, Pattern, Point, Progress, Rect, Snapshot, Space, World,
+    WorldError, pattern::Combine, space::Topology,
 };
 
 use crate::random_rules::{Family, Random, parse};
@@ -262,6 +262,23 @@ fn ships_that_escape_the_tiles_give_the_same_cells_as_hashlife() {
                 }
             }
         }
+    }
+}
+
+/// A gun's gliders leave the tiles while those behind them stay, and a faster ship then flies into the stream.
+#[test]
+fn a_stream_that_has_left_the_tiles_can_be_hit() {
+    let gun = lifelab_core::library::find("gosper-glider-gun").unwrap().document().snapshot.pattern;
+    let ship = [(0, 0), (3, 0), (4, 1), (0, 2), (4, 2), (1, 3), (2, 3), (3, 3), (4, 3)];
+    for delay in 0..20 {
+        let mut worlds = [EngineKind::Tiles, EngineKind::HashLife]
+            .map(|engine| World::new(Snapshot::new(gun.clone()), on(engine)).unwrap());
+        for world in &mut worlds {
+            world.step(3000 + delay).unwrap();
+            ship.iter().for_each(|&(x, y)| world.set_state(&Point::new(x - 900, y + 400), 1).unwrap());
+            world.step(6000u64).unwrap();
+        }
+        assert_eq!(worlds[0].pattern(), worlds[1].pattern(), "delay {delay}");
     }
 }
 
