@@ -138,6 +138,7 @@ impl Searcher {
         let corner = soups.load(number, universe, self.window);
         let centre = [0, 1].map(|axis| corner[axis] - ((-soups.size[axis]).div_euclid(2) & !1));
         let (reach, mut inside_until) = (automaton.reach().into_iter().fold(1, i64::max), 0);
+        let start = universe.time();
         hashes.clear();
         while universe.time() < FIELD_LIMIT {
             let now = universe.time();
@@ -166,7 +167,9 @@ impl Searcher {
                     let contents = || catalogue.contents(automaton, &flight.orbit).to_vec();
                     found.extend(&*ships.entry(flight.shape).or_insert_with(contents));
                 }
-                return Ok(settled as u64);
+                // Falling asleep takes two rounds, unless there are no cells. That must not make a soup seem to live longer.
+                let had_settled = self.window.is_some() && settled <= start + 8;
+                return Ok(if had_settled { start } else { settled } as u64);
             }
             let has_exploded = || tiles > FEW_TILES && universe.field_population() > most_cells(soups);
             if awake > MOST_AWAKE || universe.flights().len() > MOST_SHIPS || has_exploded() {

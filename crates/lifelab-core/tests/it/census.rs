@@ -70,6 +70,12 @@ fn it_counts_what_a_run_of_each_soup_leaves() {
 }
 
 #[test]
+fn a_soup_that_dies_late_outlives_many_that_are_still_at_once() {
+    let plan = Plan { seed: 1, size: (2, 2), ..plan("B3/S23", "C4_4") };
+    assert_eq!(taken(&plan, Options::default(), &[500]).longest_lived(1).unwrap(), [(0, 4)]);
+}
+
+#[test]
 fn frequencies_agree_with_apgsearch() {
     const SOUPS: u64 = 20_000;
     let census = taken(&Plan::default(), Options::default(), &[SOUPS]);

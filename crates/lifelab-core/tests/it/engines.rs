@@ -270,6 +270,10 @@ fn ships_that_escape_the_tiles_give_the_same_cells_as_hashlife() {
 fn a_stream_that_has_left_the_tiles_can_be_hit() {
     let gun = lifelab_core::library::find("gosper-glider-gun").unwrap().document().snapshot.pattern;
     let ship = [(0, 0), (3, 0), (4, 1), (0, 2), (4, 2), (1, 3), (2, 3), (3, 3), (4, 3)];
+    let mut universe = lifelab_engines::Universe::plane(&parse("B3/S23"), Isa::best()).unwrap();
+    gun.cells(&Point::default()).unwrap().into_iter().for_each(|(x, y, _)| universe.add_rows(x, y, &[1]));
+    universe.advance_to(6000);
+    assert!(universe.flights().len() > 150, "{} of 200 gliders have left", universe.flights().len());
     for delay in 0..20 {
         let mut worlds = [EngineKind::Tiles, EngineKind::HashLife]
             .map(|engine| World::new(Snapshot::new(gun.clone()), on(engine)).unwrap());
@@ -279,6 +283,9 @@ fn a_stream_that_has_left_the_tiles_can_be_hit() {
             world.step(6000u64).unwrap();
         }
         assert_eq!(worlds[0].pattern(), worlds[1].pattern(), "delay {delay}");
+        let mut alone = World::new(Snapshot::new(gun.clone()), on(EngineKind::HashLife)).unwrap();
+        alone.step(9000 + delay).unwrap();
+        assert_ne!(worlds[0].population(), alone.population() + 9u8, "the ship missed at delay {delay}");
     }
 }
 

@@ -113,6 +113,11 @@ impl Selector {
         20_000.0 + self.blocks * MOVE_NANOSECONDS
     }
 
+    /// When to look again at a trial of the tiles on a finite grid.
+    fn soon(&self) -> f64 {
+        self.work + self.move_cost() / 4.0
+    }
+
     /// If a review is due, changes the engine where that is likely to pay over the `remaining` generations.
     pub fn review(&mut self, runner: &mut Runner, remaining: f64) {
         if self.is_held || self.work < self.next_review {
@@ -125,7 +130,7 @@ impl Selector {
             (EngineKind::HashLife, _) => self.review_hashlife(runner, rate, horizon),
             (EngineKind::Tiles, None) => self.review_plane(runner, rate, horizon),
             (EngineKind::Tiles, _) if self.generations - generations < self.warm_from => {
-                self.next_review = self.work + self.move_cost() / 4.0;
+                self.next_review = self.soon();
             }
             (_, Some(blocks)) if blocks >= 8 => {
                 self.blocks = blocks as f64;
@@ -158,8 +163,7 @@ impl Selector {
         } else if self.work >= self.next_trial.max(16.0 * move_cost) && rate * horizon > 16.0 * move_cost {
             self.next_trial = 2.0 * self.work;
             self.change(runner, EngineKind::Tiles).ok();
-            (self.warm_from, self.next_review) =
-                (self.generations + TILES_WARM_UP, self.work + move_cost / 4.0);
+            (self.warm_from, self.next_review) = (self.generations + TILES_WARM_UP, self.soon());
         }
     }
 

@@ -66,7 +66,7 @@ pub fn cost(cubes: &[Cube], paid: u32) -> u32 {
     tests + (terms_in(cubes) & !paid & !FREE).count_ones()
 }
 
-/// Few short cubes that hold for all of some squares together, and for none of the `others`. There are at most 128 in all.
+/// Few short cubes that hold for all of some squares together, and for none of the `others`. There are under 128 in all.
 pub fn cover(squares: &[Square], others: &[Square], paid: u32) -> Vec<Cube> {
     let all = Vec::from_iter(squares.iter().chain(others).map(|&square| terms_of(square)));
     let holding = std::array::from_fn(|term| {

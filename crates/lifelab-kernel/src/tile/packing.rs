@@ -15,6 +15,7 @@ use crate::vector::Vector;
 /// Cuts some segments into *groups*, each of which lies in one vector. It gives a group's first bit, and its segments from there.
 #[inline(always)]
 fn groups<V: Vector>(mut segments: Segments) -> impl Iterator<Item = (usize, u32)> {
+    const { assert!(ARRAY.is_multiple_of(2 * V::LANES)) };
     std::iter::from_fn(
         #[inline(always)]
         move || {
@@ -46,8 +47,8 @@ pub fn gather<V: Vector>(tiles: &[u32], size: usize, links: &[Links], visits: &[
         let (start, strips) = (at, strips_of(&links[3..6]));
         for (first, copied) in groups::<V>(wide) {
             let strip = first / ARRAY % 2;
-            // SAFETY: each vector that is read lies within its strip. Each that is written starts within the tile's part of an
-            // array of the long strip, and the assertion leaves room for a whole vector after that.
+            // SAFETY: an array is a whole number of groups, so each vector that is read lies within its strip. Each that is
+            // written starts within the tile's part of an array of the long strip, and the assertion leaves room for it.
             unsafe {
                 let [west, own, east] = [0, 1, 2].map(|side| tiles.add(strips[strip + side] + first % ARRAY));
                 for row in 0..ROWS {
@@ -63,9 +64,11 @@ pub fn gather<V: Vector>(tiles: &[u32], size: usize, links: &[Links], visits: &[
         let mut beyond = wide & !ALL;
         while beyond != 0 {
             let bit = beyond.trailing_zeros() as usize;
-            let (row, segment) = if bit.is_multiple_of(ARRAY) { (0, PER_STRIP) } else { (6, 1) };
-            let (strips, to) =
-                (strips_of(&links[row..row + 3]), start + (wide & !(u64::MAX << bit)).count_ones() as usize);
+            let (link, segment) = if bit.is_multiple_of(ARRAY) { (0, PER_STRIP) } else { (6, 1) };
+            let (strips, to) = (
+                strips_of(&links[link..link + 3]),
+                start + (wide & !(u64::MAX << bit)).count_ones() as usize,
+            );
             for row in 0..ROWS {
                 // SAFETY: the segment lies in each strip, and `to` lies in the tile's part of the long strip.
                 unsafe {

@@ -14,6 +14,7 @@ impl<const N: usize, const SETS: usize> Orders<N, SETS> {
             let (chosen, entry) = (index / N, index % N);
             let chosen_before = (chosen & ((1 << (entry / per_half)) - 1)).count_ones() as usize;
             let packed = chosen_before * per_half + entry % per_half;
+            // A half that is not chosen has the place of the next that is, which then overwrites it.
             (orders.compress[chosen][packed], orders.expand[chosen][entry]) = (entry as u8, packed as u8);
             index += 1;
         }

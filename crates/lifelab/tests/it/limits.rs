@@ -56,10 +56,15 @@ fn a_wide_neighbourhood_counts_toward_the_cap() {
     let (sandbox, rule) = (Sandbox::new(), "--rule R500,C0,S2-3,B3,NC");
     let show = format!("convert block --size 2 --edges dead --show counts {rule}");
     sandbox.refuses(&format!("{show} --memory 8M"), 1, &["--memory"]);
-    // The tiles take 30 MiB, and the windows and running totals 14 more.
+    // The tiles take 15 MiB, and the windows and running totals 14 more.
     let run = format!("run block -g 2 --engine tiles --threads 1 {rule}");
-    sandbox.refuses(&format!("{run} --memory 32M"), 1, &["--memory"]);
+    sandbox.refuses(&format!("{run} --memory 28M"), 1, &["--memory"]);
     sandbox.text(&format!("{run} --memory 64M"));
+    // On a torus the tiles would take 80 MiB with their edges, so they give way to the dense engine before making those.
+    let torus = "run block --size 2100 -g 2 --threads 1 --rule R500,C0,S2-3,B3,NM --memory 40M";
+    if cfg!(target_os = "linux") {
+        assert_has(&sandbox.under("-d 66000", torus).stdout, &["dense"]);
+    }
 }
 
 #[test]

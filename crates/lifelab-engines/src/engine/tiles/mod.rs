@@ -117,7 +117,10 @@ impl Tiles {
     }
 
     fn run(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, OutOfMemory> {
-        self.setup.memory.check(self.bytes(), 0)?;
+        // One round may wake several tiles at the grid's edge, and under a wide rule each needs a long list of moves.
+        let is_plane = self.setup.space == Space::PLANE;
+        let for_edges = if is_plane { 0 } else { 4 * self.universe.field.store.shape.scratch_bytes };
+        self.setup.memory.check(self.bytes() + for_edges, for_edges)?;
         self.isolated.cells = Vec::new();
         let stride = self.strides.choose(self.universe.field.stride, generations);
         let threads = &self.setup.threads;

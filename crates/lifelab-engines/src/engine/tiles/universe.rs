@@ -14,7 +14,6 @@ use crate::runtime::Threads;
 pub struct Universe {
     pub(super) field: Field,
     pub(super) ships: Option<Ships>,
-    /// The generations that it has taken.
     time: i64,
     /// Whether the ships have been reviewed since the field fell asleep, and so are safe for ever.
     have_ships_left: bool,
@@ -38,6 +37,7 @@ impl Universe {
 
     /// Starts again with no cells, at an even `time`.
     pub fn clear(&mut self, time: i64) {
+        assert!(time % 2 == 0, "{time} is odd");
         self.field.clear();
         self.ships.iter_mut().for_each(Ships::clear);
         (self.time, self.have_ships_left) = (time, false);
@@ -54,7 +54,7 @@ impl Universe {
         [self.field.store.shape.width, self.field.store.shape.height]
     }
 
-    /// The generations that it has taken.
+    /// The generation that it is in.
     pub fn time(&self) -> i64 {
         self.time
     }
