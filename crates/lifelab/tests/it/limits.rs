@@ -58,7 +58,7 @@ fn a_wide_neighbourhood_counts_toward_the_cap() {
     sandbox.refuses(&format!("{show} --memory 8M"), 1, &["--memory"]);
     // The tiles take 15 MiB, and the windows and running totals 14 more.
     let run = format!("run block -g 2 --engine tiles --threads 1 {rule}");
-    sandbox.refuses(&format!("{run} --memory 28M"), 1, &["--memory"]);
+    assert_has(&sandbox.pipe(&format!("{run} --memory 28M"), "").stderr, &["at least 30 MiB"]);
     sandbox.text(&format!("{run} --memory 64M"));
     // On a torus the tiles would take 80 MiB with their edges, so they give way to the dense engine before making those.
     let torus = "run block --size 2100 -g 2 --threads 1 --rule R500,C0,S2-3,B3,NM --memory 40M";
