@@ -150,6 +150,15 @@ fn hashlife_gives_its_cache_to_other_worlds_and_keeps_its_cells() {
 }
 
 #[test]
+fn the_tiles_stop_before_a_wide_rule_fills_the_memory_with_edges() {
+    let _turn = limited();
+    let (rule, space) = ("R190,C0,S2-3,B3,NM".parse().unwrap(), "T800,800".parse().unwrap());
+    let mut world = World::new(Snapshot { rule, space, ..soup(2) }, on(EngineKind::Tiles)).unwrap();
+    assert!(matches!(world.step(2), Err(WorldError::Memory(_))));
+    assert!(memory::used() < LIMIT, "{}", memory::used());
+}
+
+#[test]
 fn a_world_within_the_pool_runs_on_its_threads() {
     let _turn = limited();
     let options = Options { threads: Some(3), ..Options::default() };

@@ -60,11 +60,6 @@ fn a_wide_neighbourhood_counts_toward_the_cap() {
     let run = format!("run block -g 2 --engine tiles --threads 1 {rule}");
     assert_has(&sandbox.pipe(&format!("{run} --memory 28M"), "").stderr, &["at least 30 MiB"]);
     sandbox.text(&format!("{run} --memory 64M"));
-    // On a torus the tiles would take 80 MiB with their edges, so they give way to the dense engine before making those.
-    let torus = "run block --size 2100 -g 2 --threads 1 --rule R500,C0,S2-3,B3,NM --memory 40M";
-    if cfg!(target_os = "linux") {
-        assert_has(&sandbox.under("-d 66000", torus).stdout, &["dense"]);
-    }
 }
 
 #[test]
