@@ -10,16 +10,17 @@ use crate::{
     bytes::{ByteProgram, Patch, Scratch},
     circuit::{Circuit, CircuitJob},
     layers::Stepper,
+    motion::{Directions, FindDirections},
     packing,
     vector::{Aligned, Job, Vector},
     window::{Windows, slot, step},
 };
 
 const SIDE: usize = 32;
-const ROWS: usize = 2 * SIDE;
+pub(crate) const ROWS: usize = 2 * SIDE;
 
 /// The rows of one plane of a leaf, in the order of [`leaf_slot`].
-type LeafPlane = [u32; SIDE];
+pub(crate) type LeafPlane = [u32; SIDE];
 
 /// Steps the leaves of one rule, and knows how their cells are laid out. An empty leaf is all zeros.
 pub struct LeafKernel {
@@ -138,6 +139,19 @@ impl LeafKernel {
         }
     }
 
+    /// Whether [`Self::directions`] suits the rule: it has two states, is the same in every generation, and reaches one cell.
+    pub fn finds_directions(&self) -> bool {
+        matches!(&self.kind, Kind::Bits(stepper, _) if stepper.is_simple && stepper.reach() == 1)
+    }
+
+    /// The directions in which the square made of four leaves [moves](crate::motion), and those in which its middle does.
+    pub fn directions(&self, leaves: &[u64]) -> [Directions; 2] {
+        let Kind::Bits(stepper, _) = &self.kind else { panic!("the rule keeps its cells in bytes") };
+        let mut found = [0; 2];
+        stepper.circuits[0].dispatch(stepper.isa, FindDirections(bytemuck::cast_slice(leaves), &mut found));
+        found
+    }
+
     /// Steps the square made of four leaves, NW, NE, SW and SE in turn, and writes the leaf in its middle.
     ///
     /// The generations times the reach must be at most half a leaf's side.
@@ -214,7 +228,7 @@ const fn leaf_slot(row: usize, lanes: usize) -> usize {
 
 /// The window of the first plane of four leaves, each of which has this many.
 #[inline(always)]
-fn assemble<V: Vector>(leaves: &[LeafPlane], planes: usize) -> Aligned<[u64; ROWS]> {
+pub(crate) fn assemble<V: Vector>(leaves: &[LeafPlane], planes: usize) -> Aligned<[u64; ROWS]> {
     let (mut window, half) = (Aligned([0; ROWS]), V::LANES.div_ceil(2));
     for pair in 0..2 {
         let (west, east) = (&leaves[2 * pair * planes], &leaves[(2 * pair + 1) * planes]);

@@ -16,6 +16,7 @@ mod isa;
 mod jit;
 mod layers;
 pub mod leaf;
+pub mod motion;
 mod moves;
 pub mod netlist;
 mod packing;

@@ -3,6 +3,7 @@
 use lifelab_model::pattern::set_bits;
 
 use super::{
+    motion::Motion,
     store::{NODE_WORDS, Store, is_leaf, leaf_entry, leaf_id, node_key},
     table::{CLAIM, EMPTY, Id, MOST_ENTRIES},
 };
@@ -123,14 +124,15 @@ impl Store {
 
         survivors.leaves.number();
         survivors.nodes.number();
-        self.leaves.compact(survivors.leaves.ids(), |_| {});
-        self.nodes.compact(survivors.nodes.ids(), |entry| {
+        self.leaves.compact(survivors.leaves.ids(), |_| {}, |note| note);
+        let renumber = |entry: &mut [u64]| {
             let quadrants: [Id; 4] = bytemuck::cast([entry[0], entry[1]]);
             entry[..2].copy_from_slice(&node_key(quadrants.map(|part| survivors.renumbered(part))));
             let (kind, result) = (entry[2] >> 32, entry[2] as Id);
             let is_kept = survivors.contains(result);
             entry[2] = if is_kept { kind << 32 | u64::from(survivors.renumbered(result)) } else { 0 };
-        });
+        };
+        self.nodes.compact(survivors.nodes.ids(), renumber, Motion::without_lanes);
         roots.iter_mut().for_each(|root| *root = survivors.renumbered(*root));
         self.cursors.fill(Default::default());
 

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use hashbrown::HashMap;
+use lifelab_kernel::leaf::LeafKernel;
 use lifelab_model::{
     Pattern,
     pattern::{BLOCK_SIDE, Block, Node, Plane},
@@ -10,7 +11,7 @@ use lifelab_model::{
 
 use super::{
     HashLife,
-    store::{BLOCK_LEVEL, Square},
+    store::{BLOCK_LEVEL, Square, Store},
     table::{EMPTY, Id},
 };
 use crate::runtime::memory::OutOfMemory;
@@ -29,6 +30,26 @@ impl Part {
     fn quadrants(self) -> [Self; 4] {
         let side = self.side / 2;
         [0, 1, 2, 3].map(|index| Self { x: self.x + index % 2 * side, y: self.y + index / 2 * side, side })
+    }
+}
+
+impl Store {
+    /// The cells of a node that is as large as a block.
+    pub(super) fn block_planes(&self, kernel: &LeafKernel, node: Id) -> Vec<Plane> {
+        let mut planes = vec![[0; BLOCK_SIDE]; kernel.planes()];
+        self.export_part(kernel, node, Part::BLOCK, &mut planes, &mut vec![0; kernel.words()]);
+        planes
+    }
+
+    fn export_part(&self, kernel: &LeafKernel, id: Id, part: Part, planes: &mut [Plane], leaf: &mut [u64]) {
+        if id != EMPTY && part.side == kernel.side() {
+            self.read_leaf(id, leaf);
+            kernel.paste(leaf, planes, part.x, part.y);
+        } else if id != EMPTY {
+            for (id, part) in self.quadrants(id).into_iter().zip(part.quadrants()) {
+                self.export_part(kernel, id, part, planes, leaf);
+            }
+        }
     }
 }
 
@@ -62,24 +83,6 @@ impl HashLife {
         Pattern::from_tree(self.corner.clone(), self.root.level - BLOCK_LEVEL, root)
     }
 
-    /// The cells of a node that is as large as a block.
-    pub(super) fn block_planes(&self, node: Id) -> Vec<Plane> {
-        let mut planes = vec![[0; BLOCK_SIDE]; self.kernel.planes()];
-        self.export_part(node, Part::BLOCK, &mut planes, &mut vec![0; self.kernel.words()]);
-        planes
-    }
-
-    fn export_part(&self, id: Id, part: Part, planes: &mut [Plane], leaf: &mut [u64]) {
-        if id != EMPTY && part.side == self.kernel.side() {
-            self.store.read_leaf(id, leaf);
-            self.kernel.paste(leaf, planes, part.x, part.y);
-        } else if id != EMPTY {
-            for (id, part) in self.store.quadrants(id).into_iter().zip(part.quadrants()) {
-                self.export_part(id, part, planes, leaf);
-            }
-        }
-    }
-
     /// Computes a value from the blocks up, once for each distinct node. An empty square's is the default.
     ///
     /// `branch` is given the level of the quadrants, and their values.
@@ -102,7 +105,7 @@ impl HashLife {
             return value;
         }
         let value = if level == BLOCK_LEVEL {
-            block(&self.block_planes(id))
+            block(&self.store.block_planes(&self.kernel, id))
         } else {
             let quadrants = self.store.quadrants(id).map(|id| Square { id, level: level - 1 });
             let values = quadrants.map(|square| self.fold_remembering(square, block, branch, known));

@@ -28,7 +28,7 @@ impl Outline for HashLife {
     }
 
     fn with_planes<T>(&self, node: Id, read: impl FnOnce(&[Plane]) -> T) -> T {
-        read(&self.block_planes(node))
+        read(&self.store.block_planes(&self.kernel, node))
     }
 }
 

@@ -3,6 +3,7 @@
 use lifelab_kernel::leaf::{LeafKernel, Workspace};
 
 use super::{
+    motion::Motion,
     store::{Cursors, NODE_WORDS, Store, leaf_entry, leaf_id, node_key},
     table::{EMPTY, Id, hash},
 };
@@ -17,8 +18,8 @@ pub enum Halt {
 
 /// One thread's way into the store.
 pub struct Lookup<'a> {
-    store: &'a Store,
-    kernel: &'a LeafKernel,
+    pub store: &'a Store,
+    pub kernel: &'a LeafKernel,
     pub cursors: Cursors,
     /// For each square that is not empty, its place in the request and its hash.
     wanted: Vec<(usize, u64)>,
@@ -64,9 +65,7 @@ impl<'a> Lookup<'a> {
         self.middles.resize(self.middles.len().max(count * words), 0);
         let wanted = &mut self.wanted[..count];
         for ((index, middle_hash), middle) in wanted.iter_mut().zip(self.middles.chunks_exact_mut(words)) {
-            for (cells, leaf) in self.leaves.chunks_exact_mut(words).zip(squares[*index]) {
-                store.read_leaf(leaf, cells);
-            }
+            store.read_leaves(squares[*index], &mut self.leaves);
             self.kernel.step(&self.leaves, generations, odd, middle, &mut self.workspace);
             *middle_hash = hash(middle);
             store.leaves.prefetch_slot(*middle_hash);
@@ -77,6 +76,32 @@ impl<'a> Lookup<'a> {
                 leaf_id(store.leaves.find(middle, hash, &mut self.cursors.leaves).ok_or(Halt::Full)?);
         }
         Ok(count as u64 * self.kernel.nanoseconds(generations))
+    }
+
+    /// The leaf with these words.
+    pub fn leaf(&mut self, words: &[u64]) -> Result<Id, Halt> {
+        self.store.leaves.find(words, hash(words), &mut self.cursors.leaves).map(leaf_id).ok_or(Halt::Full)
+    }
+
+    /// The leaf that has the cells of two others, under a rule that [has streams](LeafKernel::finds_directions).
+    pub fn unite(&mut self, pair: [Id; 2]) -> Result<Id, Halt> {
+        let [first, second] = pair.map(|leaf| {
+            let mut words = [0; 16];
+            self.store.read_leaf(leaf, &mut words);
+            words
+        });
+        self.leaf(&std::array::from_fn::<_, 16, _>(|word| first[word] | second[word]))
+    }
+
+    /// Notes the motions of some nodes whose quadrants are leaves.
+    pub fn find_motions(&mut self, nodes: &[Id]) {
+        let (store, words) = (self.store, self.kernel.words());
+        let leaves = nodes.iter().flat_map(|&node| store.quadrants(node));
+        leaves.for_each(|leaf| store.leaves.prefetch_entry(leaf_entry(leaf), words));
+        for &node in nodes {
+            store.read_leaves(store.quadrants(node), &mut self.leaves);
+            store.set_motion(node, Motion::new(self.kernel.directions(&self.leaves)));
+        }
     }
 
     /// Answers every square with the empty one for now, and lists the others without a branch on each.

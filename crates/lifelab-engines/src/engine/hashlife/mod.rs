@@ -16,8 +16,11 @@ mod collect;
 mod convert;
 mod inspect;
 mod lookup;
+mod motion;
 mod shared;
 mod store;
+mod streams;
+mod survey;
 mod table;
 mod walk;
 
@@ -31,7 +34,7 @@ use self::{
     lookup::Halt,
     store::{BLOCK_LEVEL, Square, Store},
     table::{EMPTY, Id},
-    walk::{Jump, Task, Walker},
+    walk::{Goal, Jump, Task, Walker},
 };
 use super::{Failure, Setup};
 use crate::runtime::memory::{OutOfMemory, Quota};
@@ -43,11 +46,28 @@ struct HashLife {
     root: Square,
     /// The root's top-left cell. If it is a triangle, it points down.
     corner: Point,
+    /// `None` unless [StreamLife](streams) is at work.
+    streams: Option<Streams>,
     /// The exponent of the longest jump to try next.
     longest: u32,
     /// What a jump that has stopped short needs to go on, and roughly how many generations it is worth.
     unfinished: Vec<Id>,
     unfinished_generations: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Streams {
+    /// The node that stands for the root as a pair, with the level of the pair's squares, which have the same centre as
+    /// the root. It is empty until a jump has split the cells.
+    pair: Square,
+    /// How much more work may be done before some streams must pass each other.
+    credit: i64,
+}
+
+impl Streams {
+    /// Streams that pass each other less often than once in this much work do not repay keeping pairs.
+    const PASS_NANOSECONDS: i64 = 200_000;
+    const MOST_CREDIT: i64 = 100_000_000;
 }
 
 impl HashLife {
@@ -67,6 +87,7 @@ impl HashLife {
             kernel,
             root: Square { id: EMPTY, level: BLOCK_LEVEL },
             corner,
+            streams: None,
             // A jump cannot be stopped at a generation in between, so they start short and double.
             longest: height + BLOCK_LEVEL,
             unfinished: Vec::new(),
@@ -106,31 +127,51 @@ impl HashLife {
         let mut is_shared = !self.unfinished.is_empty();
         loop {
             // The cells must lie in the middle quarter, and so be unable to leave the middle half.
-            self.make_room(4 * (jump.exponent + 8).max(self.root.level))?;
+            self.make_room(16 * (jump.exponent + 8).max(self.root.level))?;
             self.crop()?;
             let (mut root, mut corner) = (self.root, self.corner.clone());
             while root.level < (self.root.level + 2).max(jump.exponent + jump.slowness + 1) {
                 (root, corner) = self.surround(root, &corner)?;
             }
+            if let Some(Streams { pair, .. }) = self.streams {
+                root.id = self.pair_for(root, pair)?;
+            }
             match self.walk(root, jump, is_shared, budget) {
-                Ok(id) => {
+                Ok([id, pair]) => {
                     (self.root, self.corner) = middle(id, root.level, &corner);
+                    let pair = Square { id: pair, ..self.root };
+                    self.streams = self
+                        .streams
+                        .filter(|streams| streams.credit > 0)
+                        .map(|streams| Streams { pair, ..streams });
                     self.forget_unfinished();
                     return Ok(true);
                 }
                 Err(Halt::Paused) if budget.is_spent() => return Ok(false),
                 Err(Halt::Paused) => is_shared = true,
-                Err(Halt::Full) => self.make_room(16 * root.level)?,
+                Err(Halt::Full) => {
+                    self.consider_streams();
+                    self.make_room(16 * root.level)?;
+                }
             }
         }
     }
 
-    fn walk(&mut self, root: Square, jump: Jump, is_shared: bool, budget: &mut Budget) -> Result<Id, Halt> {
+    fn walk(
+        &mut self,
+        root: Square,
+        jump: Jump,
+
+        is_shared: bool,
+        budget: &mut Budget,
+    ) -> Result<[Id; 2], Halt> {
         let allowance = if is_shared { budget.left() } else { budget.left().min(Self::SOLO_NANOSECONDS) };
         let threads = if is_shared { self.store.setup.threads.count_for(u64::MAX) } else { 1 };
         self.store.cursors.resize(threads.max(self.store.cursors.len()), Default::default());
         let (store, kernel, (stop, helpers)) = (&self.store, &self.kernel, Default::default());
-        let task = Task { store, kernel, jump, is_shared: threads > 1, allowance, stop, helpers };
+        let has_streams = self.streams.is_some();
+        let task =
+            Task { store, kernel, jump, has_streams, is_shared: threads > 1, allowance, stop, helpers };
         let mut walkers: Vec<_> =
             (0..threads).map(|thread| (Walker::new(&task, thread), Err(Halt::Paused))).collect();
         let nanoseconds = if is_shared { u64::MAX } else { 0 };
@@ -138,6 +179,10 @@ impl HashLife {
         let (walkers, endings): (Vec<_>, Vec<_>) = walkers.into_iter().unzip();
 
         budget.spend(walkers.iter().map(|walker| walker.work).max().unwrap_or(0));
+        if let Some(Streams { credit, .. }) = &mut self.streams {
+            let earned = |walker: &Walker<'_>| walker.passes * Streams::PASS_NANOSECONDS - walker.work as i64;
+            *credit = (*credit + walkers.iter().map(earned).sum::<i64>()).min(Streams::MOST_CREDIT);
+        }
         let fraction = walkers.iter().map(|walker| walker.fraction).fold(0.0, f64::max);
         self.unfinished_generations = fraction * f64::from(jump.exponent).exp2();
         self.unfinished =
@@ -146,6 +191,18 @@ impl HashLife {
         self.store.cursors[..threads].clone_from_slice(&cursors);
         let halt = if endings.contains(&Err(Halt::Full)) { Halt::Full } else { Halt::Paused };
         endings.into_iter().find_map(Result::ok).ok_or(halt)
+    }
+
+    /// Starts StreamLife if it would pay. The jump that is under way then starts again.
+    fn consider_streams(&mut self) {
+        if self.streams.is_none() && survey::streams_would_pay(&self.store, &self.kernel) {
+            self.forget_unfinished();
+            let add_notes = |store: &mut Store| store.nodes.add_notes(store.spare());
+            if add_notes(&mut self.store) || self.shrink() && add_notes(&mut self.store) {
+                self.streams =
+                    Some(Streams { pair: Square { id: EMPTY, ..self.root }, credit: Streams::MOST_CREDIT });
+            }
+        }
     }
 
     fn forget_unfinished(&mut self) {
@@ -172,9 +229,12 @@ impl HashLife {
 
     /// See [`Store::collect`].
     fn collect(&mut self, bytes: u64, room: u32) -> Result<(), u64> {
-        self.unfinished.push(self.root.id);
+        let mut none = EMPTY;
+        let pair = self.streams.as_mut().map_or(&mut none, |streams| &mut streams.pair.id);
+        self.unfinished.extend([*pair, self.root.id]);
         let collected = self.store.collect(&mut self.unfinished, bytes, room);
         self.root.id = self.unfinished.pop().unwrap_or(self.root.id);
+        *pair = self.unfinished.pop().unwrap_or(*pair);
         collected
     }
 
@@ -209,6 +269,32 @@ impl HashLife {
         Ok((Square { id, level: square.level + 1 }, corner.offset(half.clone(), half)))
     }
 
+    /// The middle half of a square.
+    fn centre(&mut self, Square { id, level }: Square) -> Result<Square, OutOfMemory> {
+        let parts = self.store.quadrants(id).map(|quadrant| self.store.quadrants(quadrant));
+        let id = self.store.join(std::array::from_fn(|quadrant| parts[quadrant][3 - quadrant]))?;
+        Ok(Square { id, level: level - 1 })
+    }
+
+    /// The node that stands for `root` as a pair. It is the present root in a larger square.
+    fn pair_for(&mut self, root: Square, pair: Square) -> Result<Id, OutOfMemory> {
+        let mut squares = [root.id, EMPTY];
+        if pair.id != EMPTY {
+            for (side, id) in self.store.pair(pair.id).into_iter().enumerate() {
+                let mut square = Square { id, ..pair };
+                while square.level != root.level {
+                    square = if square.level > root.level {
+                        self.centre(square)?
+                    } else {
+                        self.surround(square, &Point::default())?.0
+                    };
+                }
+                squares[side] = square.id;
+            }
+        }
+        self.store.join(streams::pair_key(squares, Goal::PairFuture))
+    }
+
     /// Shrinks the root while its cells lie in its middle half.
     fn crop(&mut self) -> Result<(), OutOfMemory> {
         while self.root.level > BLOCK_LEVEL {
@@ -216,7 +302,7 @@ impl HashLife {
             if (0..16).any(|part| part % 4 != 3 - part / 4 && parts[part / 4][part % 4] != EMPTY) {
                 break;
             }
-            let id = self.store.join(std::array::from_fn(|quadrant| parts[quadrant][3 - quadrant]))?;
+            let id = self.centre(self.root)?.id;
             (self.root, self.corner) = middle(id, self.root.level, &self.corner);
         }
         Ok(())
@@ -232,6 +318,7 @@ impl HashLife {
 
     pub fn set(&mut self, at: &Point, state: u8) -> Result<(), OutOfMemory> {
         self.forget_unfinished();
+        self.streams.iter_mut().for_each(|streams| streams.pair.id = EMPTY);
         let offset = loop {
             self.make_room(self.root.level + 8)?;
             match self.offset_of(at) {
@@ -247,7 +334,7 @@ impl HashLife {
         let (Square { id, level }, [x, y]) = (square, offset);
         if level == BLOCK_LEVEL {
             let [x, y] = [x, y].map(|at| at.iter_u32_digits().next().unwrap_or(0) as usize % BLOCK_SIDE);
-            let mut planes = self.block_planes(id);
+            let mut planes = self.store.block_planes(&self.kernel, id);
             for (plane, rows) in planes.iter_mut().enumerate() {
                 rows[y] = rows[y] & !(1 << x) | u64::from(state >> plane & 1) << x;
             }

@@ -97,6 +97,15 @@ impl Store {
         self.leaves.read(leaf_entry(leaf), words.len(), words);
     }
 
+    /// Reads four leaves, one after another.
+    #[inline(always)]
+    pub fn read_leaves(&self, leaves: [Id; 4], words: &mut [u64]) {
+        words
+            .chunks_exact_mut(words.len() / 4)
+            .zip(leaves)
+            .for_each(|(words, leaf)| self.read_leaf(leaf, words));
+    }
+
     /// The node with these quadrants. This never renumbers, so it may grow the table but not collect.
     pub fn join(&mut self, quadrants: [Id; 4]) -> Result<Id, OutOfMemory> {
         let key = node_key(quadrants);
@@ -125,6 +134,11 @@ impl Store {
     /// The bytes that the tables take.
     pub fn bytes(&self) -> u64 {
         self.bytes_for(self.nodes.capacity(), self.leaves.capacity())
+    }
+
+    /// How many more bytes the tables could have now.
+    pub fn spare(&self) -> u64 {
+        self.quota.most(self.bytes()).saturating_sub(self.bytes())
     }
 
     /// Before giving up for want of `needed` bytes, shrinks another world's cache if the process is what is full.

@@ -35,6 +35,8 @@ pub struct Cursor(Range<Id>);
 pub struct Table<const EXTRA: usize> {
     entries: Pages<AtomicU64>,
     slots: Pages<AtomicU32>,
+    /// One more word for each entry, or none. They are kept apart since few worlds need them.
+    notes: Pages<AtomicU64>,
     key_words: usize,
     capacity: u32,
     /// The bits of a slot that hold the number.
@@ -62,13 +64,21 @@ pub fn hash(key: &[u64]) -> u64 {
 
 impl<const EXTRA: usize> Table<EXTRA> {
     pub fn new(key_words: usize) -> Self {
-        let (entries, slots) = Default::default();
-        Self { entries, slots, key_words, capacity: 0, id_mask: 0, claimed: Claimed(AtomicU32::new(1)) }
+        let (entries, slots, notes) = Default::default();
+        Self {
+            entries,
+            slots,
+            notes,
+            key_words,
+            capacity: 0,
+            id_mask: 0,
+            claimed: Claimed(AtomicU32::new(1)),
+        }
     }
 
     /// The bytes that an entry takes, with its slot and a half.
     pub fn entry_bytes(&self) -> u64 {
-        8 * (self.key_words + EXTRA) as u64 + 6
+        8 * (self.key_words + EXTRA + usize::from(self.has_notes())) as u64 + 6
     }
 
     pub fn capacity(&self) -> u32 {
@@ -89,6 +99,21 @@ impl<const EXTRA: usize> Table<EXTRA> {
     #[inline(always)]
     pub fn entry(&self, id: Id, key_words: usize) -> &[AtomicU64] {
         &self.entries[id as usize * (key_words + EXTRA)..][..key_words + EXTRA]
+    }
+
+    pub fn has_notes(&self) -> bool {
+        !self.notes.is_empty()
+    }
+
+    /// Gives every entry a note, unless they take more than `spare` bytes or the system refuses.
+    pub fn add_notes(&mut self, spare: u64) -> bool {
+        self.has_notes() || 8 * u64::from(self.capacity) <= spare && self.notes.resize(self.capacity as usize)
+    }
+
+    /// An entry's note, which starts as zero.
+    #[inline(always)]
+    pub fn note(&self, id: Id) -> &AtomicU64 {
+        &self.notes[id as usize]
     }
 
     /// Copies the first words of an entry whose key is this many words long.
@@ -166,7 +191,10 @@ impl<const EXTRA: usize> Table<EXTRA> {
     /// Makes room for this many entries, at least as many as there are, or says that the system refused.
     pub fn resize(&mut self, capacity: u32, threads: &Threads) -> bool {
         let (stride, entries) = (self.key_words + EXTRA, capacity as usize);
-        if !self.entries.resize(entries.saturating_mul(stride)) || !self.slots.resize(entries + entries / 2) {
+        if !self.entries.resize(entries.saturating_mul(stride))
+            || !self.slots.resize(entries + entries / 2)
+            || self.has_notes() && !self.notes.resize(entries)
+        {
             return false;
         }
         (self.capacity, self.id_mask) = (capacity, capacity.next_power_of_two() - 1);
@@ -210,19 +238,28 @@ impl<const EXTRA: usize> Table<EXTRA> {
         if slot + 1 == self.slots.len() { 0 } else { slot + 1 }
     }
 
-    /// Slides the entries `kept`, in ascending order, down to the numbers from 1, passing each through
-    /// `rewrite`. Every cursor must be dropped, and [`Self::resize`] must follow.
-    pub fn compact(&mut self, kept: impl Iterator<Item = Id>, mut rewrite: impl FnMut(&mut [u64])) {
+    /// Slides the entries `kept`, in ascending order, down to the numbers from 1, passing each and its note through
+    /// the two functions. Every cursor must be dropped, and [`Self::resize`] must follow.
+    pub fn compact(
+        &mut self,
+        kept: impl Iterator<Item = Id>,
+        mut rewrite: impl FnMut(&mut [u64]),
+        rewrite_note: fn(u64) -> u64,
+    ) {
         let stride = self.key_words + EXTRA;
         let (mut words, mut end) = (vec![0; stride], stride);
         for id in kept {
             self.read(id, self.key_words, &mut words);
             rewrite(&mut words);
             self.entries[end..].iter_mut().zip(&words).for_each(|(word, &value)| *word.get_mut() = value);
+            if self.has_notes() {
+                *self.notes[end / stride].get_mut() = rewrite_note(*self.notes[id as usize].get_mut());
+            }
             end += stride;
         }
-        let old_end = self.len() as usize * stride;
-        self.entries[end..old_end].iter_mut().for_each(|word| *word.get_mut() = 0);
+        let old_len = self.len() as usize;
+        self.notes.iter_mut().take(old_len).skip(end / stride).for_each(|note| *note.get_mut() = 0);
+        self.entries[end..old_len * stride].iter_mut().for_each(|word| *word.get_mut() = 0);
         *self.claimed.0.get_mut() = (end / stride) as u32;
     }
 }

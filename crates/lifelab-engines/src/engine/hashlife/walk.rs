@@ -30,11 +30,21 @@ pub struct Jump {
     pub slowness: u32,
 }
 
+/// What is wanted of a node. The last two are for a node that stands for a [pair](super::streams).
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    Future,
+    PairFuture,
+    Union,
+}
+
 /// What all threads share.
 pub struct Task<'a> {
     pub store: &'a Store,
     pub kernel: &'a LeafKernel,
     pub jump: Jump,
+    /// Whether the root stands for a pair.
+    pub has_streams: bool,
     pub is_shared: bool,
     /// The work after which a thread stops them all.
     pub allowance: u64,
@@ -46,25 +56,25 @@ pub struct Task<'a> {
 /// The memo of a node that some thread has started on.
 const BUSY: u64 = u64::MAX << 32;
 
-const NODE_NANOSECONDS: u64 = 200;
-
 pub struct Walker<'a> {
     task: &'a Task<'a>,
-    store: &'a Store,
+    pub(super) store: &'a Store,
     pub lookup: Lookup<'a>,
     /// The level of the nodes whose quadrants are leaves, and whose results come from the kernel.
     base_level: u32,
-    largest_batch: usize,
+    pub(super) largest_batch: usize,
     is_helping: bool,
-    has_progressed: bool,
+    pub(super) has_progressed: bool,
     pub work: u64,
+    /// How many pairs of streams have passed each other.
+    pub passes: i64,
     /// After it has stopped short: the nodes whose results it would need to go on, and roughly what part of
     /// the whole was done.
     pub unfinished: Vec<Id>,
     pub fraction: f64,
-    squares: Vec<[Id; 4]>,
+    pub(super) squares: Vec<[Id; 4]>,
     /// Lists that are not in use, so that the recursion seldom allocates.
-    spare: Vec<Vec<Id>>,
+    pub(super) spare: Vec<Vec<Id>>,
 }
 
 /// The 2×2 window at each of the four corners of a 3×3 array.
@@ -74,6 +84,8 @@ fn windows(&[nw, n, ne, w, c, e, sw, s, se]: &[Id; 9]) -> [[Id; 4]; 4] {
 }
 
 impl<'a> Walker<'a> {
+    pub(super) const NODE_NANOSECONDS: u64 = 200;
+
     pub fn new(task: &'a Task<'a>, thread: usize) -> Self {
         let store = task.store;
         Self {
@@ -86,6 +98,7 @@ impl<'a> Walker<'a> {
             is_helping: false,
             has_progressed: false,
             work: 0,
+            passes: 0,
             unfinished: Vec::new(),
             fraction: 0.0,
             squares: Vec::new(),
@@ -93,12 +106,18 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// The middle of `root` after the jump. However this thread ends, the others stop.
-    pub fn run(&mut self, root: Square) -> Result<Id, Halt> {
+    /// The middle of `root` after the jump, and the node for its pair if there are streams. However this thread ends, the
+    /// others stop.
+    pub fn run(&mut self, root: Square) -> Result<[Id; 2], Halt> {
         let mut results = Vec::new();
-        let ending = self.results(&[root.id], root.level, &mut results);
+        let ending = match self.task.has_streams {
+            true => self.jump_pair(root),
+            false => {
+                self.results(&[root.id], root.level, Goal::Future, &mut results).map(|()| [results[0], EMPTY])
+            }
+        };
         self.task.stop.store(true, Relaxed);
-        ending.map(|()| results[0])
+        ending
     }
 
     /// Works out the middle of each node, as far ahead as the jump or the node's size allows.
@@ -106,10 +125,13 @@ impl<'a> Walker<'a> {
     /// Nine overlapping squares of half its size yield their own middles, which tile the middle three
     /// quarters of it. Four overlapping squares of those yield the quadrants of the result: by a second step
     /// of the same length if the node is to go at full speed, and otherwise just by cutting.
-    fn advance(&mut self, batch: &[Id], level: u32, results: &mut Vec<Id>) -> Result<(), Halt> {
-        if (self.work > self.task.allowance && self.has_progressed) || self.task.stop.load(Relaxed) {
-            return Err(Halt::Paused);
-        }
+    pub(super) fn advance(
+        &mut self,
+        batch: &[Id],
+        level: u32,
+        goal: Goal,
+        results: &mut Vec<Id>,
+    ) -> Result<(), Halt> {
         let (store, Jump { exponent, odd, slowness }) = (self.store, self.task.jump);
         if level == self.base_level {
             self.squares.clear();
@@ -118,20 +140,26 @@ impl<'a> Walker<'a> {
             self.work += self.lookup.step(&self.squares, generations, odd, results)?;
             return Ok(());
         }
-        self.work += batch.len() as u64 * NODE_NANOSECONDS;
+        self.work += batch.len() as u64 * Self::NODE_NANOSECONDS;
         let is_full_speed = level - slowness <= exponent;
         let first_share = if is_full_speed { 0.5 } else { 1.0 };
         let mut parts = self.list();
         self.nine_squares(batch, &mut parts, results)?;
-        self.results(&parts, level - 1, results).inspect_err(|_| self.unwind(&parts, 0.0, first_share))?;
-        let second_half = self.finish(level - 1, is_full_speed, results);
+        self.futures(&parts, level - 1, goal, results)
+            .inspect_err(|_| self.unwind(&parts, 0.0, first_share))?;
+        let second_half = self.finish(level - 1, goal, is_full_speed, results);
         second_half.inspect_err(|_| self.unwind(&parts, first_share, 1.0 - first_share))?;
         self.spare.push(parts);
         Ok(())
     }
 
     /// Makes `parts` the nine squares of each node, row by row. The four at the corners are its quadrants.
-    fn nine_squares(&mut self, batch: &[Id], parts: &mut Vec<Id>, inner: &mut Vec<Id>) -> Result<(), Halt> {
+    pub(super) fn nine_squares(
+        &mut self,
+        batch: &[Id],
+        parts: &mut Vec<Id>,
+        inner: &mut Vec<Id>,
+    ) -> Result<(), Halt> {
         let store = self.store;
         let quadrants = batch.iter().flat_map(|&node| store.quadrants(node));
         quadrants.for_each(|quadrant| store.nodes.prefetch_entry(quadrant, NODE_WORDS));
@@ -157,13 +185,20 @@ impl<'a> Walker<'a> {
     }
 
     /// Turns each nine middles of `results` into one result. Four of them make a square of this level.
-    fn finish(&mut self, level: u32, is_full_speed: bool, results: &mut Vec<Id>) -> Result<(), Halt> {
+    fn finish(
+        &mut self,
+        level: u32,
+        goal: Goal,
+        is_full_speed: bool,
+        results: &mut Vec<Id>,
+    ) -> Result<(), Halt> {
         let (store, mut quadrants) = (self.store, self.list());
         self.squares.clear();
         results.as_chunks().0.iter().for_each(|middles| self.squares.extend_from_slice(&windows(middles)));
         if is_full_speed {
             self.lookup.join(&self.squares, results)?;
-            self.results(results, level, &mut quadrants).inspect_err(|_| self.unwind(results, 0.0, 1.0))?;
+            self.futures(results, level, goal, &mut quadrants)
+                .inspect_err(|_| self.unwind(results, 0.0, 1.0))?;
         } else if level == self.base_level {
             self.work += self.lookup.step(&self.squares, 0, false, &mut quadrants)?;
         } else {
@@ -180,10 +215,25 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
+    /// Makes `results` the futures of a list of squares, or of pairs.
+    fn futures(&mut self, list: &[Id], level: u32, goal: Goal, results: &mut Vec<Id>) -> Result<(), Halt> {
+        match goal {
+            Goal::PairFuture => self.pair_results(list, level, results),
+            _ => self.results(list, level, goal, results),
+        }
+    }
+
     /// Makes `results` those of some nodes of one level, from their memos where they have them.
-    fn results(&mut self, nodes: &[Id], level: u32, results: &mut Vec<Id>) -> Result<(), Halt> {
+    pub(super) fn results(
+        &mut self,
+        nodes: &[Id],
+        level: u32,
+        goal: Goal,
+        results: &mut Vec<Id>,
+    ) -> Result<(), Halt> {
         let (store, Jump { exponent, odd, slowness }) = (self.store, self.task.jump);
-        let kind = u64::from(2 * exponent.min(level - slowness) + u32::from(odd) + 1);
+        let step = if goal == Goal::Union { 0 } else { 2 * exponent.min(level - slowness) + u32::from(odd) };
+        let kind = u64::from(4 * step + goal as u32 + 1);
         // The places in `nodes` of those that have no result yet.
         let mut missing = self.list();
         missing.extend(0..nodes.len() as u32);
@@ -204,7 +254,12 @@ impl<'a> Walker<'a> {
             }
             let (mut batch, mut found) = (self.list(), self.list());
             self.choose(missing.iter().map(|&place| nodes[place as usize]), kind, &mut batch);
-            if let Err(halt) = self.advance(&batch, level, &mut found) {
+            let ending = self.check_pause().and_then(|()| match goal {
+                Goal::Future => self.advance(&batch, level, goal, &mut found),
+                Goal::PairFuture => self.advance_pairs(&batch, level, &mut found),
+                Goal::Union => self.unite(&batch, level, &mut found),
+            });
+            if let Err(halt) = ending {
                 for &node in &batch {
                     _ = store.memo(node).compare_exchange(BUSY, 0, Relaxed, Relaxed);
                 }
@@ -253,14 +308,19 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn list(&mut self) -> Vec<Id> {
+    pub(super) fn check_pause(&self) -> Result<(), Halt> {
+        let is_due = (self.work > self.task.allowance && self.has_progressed) || self.task.stop.load(Relaxed);
+        if is_due { Err(Halt::Paused) } else { Ok(()) }
+    }
+
+    pub(super) fn list(&mut self) -> Vec<Id> {
         let mut list = self.spare.pop().unwrap_or_default();
         list.clear();
         list
     }
 
     #[cold]
-    fn unwind(&mut self, nodes: &[Id], done: f64, share: f64) {
+    pub(super) fn unwind(&mut self, nodes: &[Id], done: f64, share: f64) {
         self.unfinished.extend(nodes);
         self.fraction = done + share * self.fraction;
     }
