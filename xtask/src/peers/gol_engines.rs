@@ -1,4 +1,4 @@
-//! The parallel HashLife of the crate `gol_engines`.
+//! The HashLife and StreamLife of the crate `gol_engines`.
 
 use std::{
     fs,
@@ -30,10 +30,12 @@ impl GolEngines {
     }
 
     /// Times the whole process that jumps 2^`exponent` generations, with a worker for each core.
-    pub fn run(&self, file: &Path, exponent: u32, gigabytes: u32) -> Result<Sample> {
+    /// `algorithm` is one of its names for `--engine`.
+    pub fn run(&self, file: &Path, exponent: u32, gigabytes: u32, algorithm: &str) -> Result<Sample> {
         let workers = std::thread::available_parallelism()?;
-        let options =
-            format!("--population --gens-log2 {exponent} --mem-limit-gib {gigabytes} --workers {workers}");
+        let options = format!(
+            "--population --gens-log2 {exponent} --mem-limit-gib {gigabytes} --workers {workers} --engine {algorithm}"
+        );
         let mut command = Command::new(&self.program);
         let finished = process::run(
             command.arg("update").arg(file).args(options.split(' ')).arg("--output").arg(&self.output),

@@ -37,7 +37,7 @@ impl LifelibTiles {
     }
 }
 
-/// Its HashLife, `lifetree`.
+/// Its HashLife, `lifetree`, and its StreamLife, `streamtree`.
 pub struct LifelibHashLife(PathBuf);
 
 impl LifelibHashLife {
@@ -48,11 +48,12 @@ impl LifelibHashLife {
     }
 
     /// Times the whole process that takes a macrocell file 2^`exponent` generations on, under Life.
-    pub fn run(&self, file: &Path, exponent: u32, gigabytes: u32) -> Result<Sample> {
+    pub fn run(&self, file: &Path, exponent: u32, gigabytes: u32, algorithm: &str) -> Result<Sample> {
         let finished = process::run(
             Command::new(&self.0)
                 .arg(file)
-                .args([exponent, gigabytes << 10].map(|number| number.to_string())),
+                .args([exponent, gigabytes << 10].map(|number| number.to_string()))
+                .arg(algorithm),
         )?;
         let population = finished.output.lines().last().map(str::to_owned);
         Ok(Sample { seconds: finished.seconds, population, peak_bytes: finished.peak_bytes })

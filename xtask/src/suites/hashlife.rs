@@ -32,9 +32,38 @@ const TUNED: [(&str, u32); 11] = [
 const UNTUNED: [(&str, u32); 3] =
     [("catacryst", 22), ("gotts-dots", 26), ("demonoid-c512-hashlife-friendly", 18)];
 
+/// Patterns that build copies of themselves from long streams of gliders.
+const SELF_CONSTRUCTING: [(&str, u32); 6] = [
+    ("demonoid-0hd", 17),
+    ("demonoid-0hd", 20),
+    ("linear-propagator", 23),
+    ("linear-propagator", 26),
+    ("camelship", 22),
+    ("gemini", 17),
+];
+
+/// How the programs run the rows of a table. A peer with several algorithms is given its best time.
+struct Algorithms {
+    /// Golly has no StreamLife.
+    has_golly: bool,
+    lifelib: &'static [&'static str],
+    gol_engines: &'static [&'static str],
+    lifelab: &'static str,
+}
+
+const HASHLIFE: Algorithms =
+    Algorithms { has_golly: true, lifelib: &["hashlife"], gol_engines: &["hashlife"], lifelab: "hashlife" };
+const STREAMLIFE: Algorithms = Algorithms {
+    has_golly: false,
+    lifelib: &["streamlife"],
+    gol_engines: &["streamlife", "streamlife-st"],
+    lifelab: "auto",
+};
+
 pub fn run(bench: &Bench) -> Result<()> {
-    beside_peers(bench, "hashlife tuned", &TUNED)?;
-    beside_peers(bench, "hashlife untuned", &UNTUNED)?;
+    beside_peers(bench, "hashlife tuned", &TUNED, &HASHLIFE)?;
+    beside_peers(bench, "hashlife untuned", &UNTUNED, &HASHLIFE)?;
+    beside_peers(bench, "hashlife streams", &SELF_CONSTRUCTING, &STREAMLIFE)?;
     choice_of_engine(bench)
 }
 
@@ -57,7 +86,20 @@ fn best_of(bench: &Bench, run: Contender<'_>) -> Result<Option<Sample>> {
     Ok(best)
 }
 
-fn beside_peers(bench: &Bench, name: &str, rows: &[(&str, u32)]) -> Result<()> {
+/// The sample of whichever of a peer's algorithms is fastest, unless the peer is absent.
+fn fastest(
+    bench: &Bench,
+    algorithms: &[&str],
+    run: Option<impl Fn(&str) -> Result<Sample>>,
+) -> Result<Option<Sample>> {
+    let Some(run) = run else { return Ok(None) };
+    let samples = algorithms.iter().map(|algorithm| best_of(bench, Some(&|| run(algorithm))));
+    let samples = samples.collect::<Result<Vec<_>>>()?;
+    agree(samples.iter().map(Option::as_ref))?;
+    Ok(samples.into_iter().flatten().min_by(|a, b| a.seconds.total_cmp(&b.seconds)))
+}
+
+fn beside_peers(bench: &Bench, name: &str, rows: &[(&str, u32)], algorithms: &Algorithms) -> Result<()> {
     let mut table = Table::new(
         name,
         "Seconds for the whole process, with 2 GB and every core, and the peak memory in MB.",
@@ -69,7 +111,7 @@ fn beside_peers(bench: &Bench, name: &str, rows: &[(&str, u32)]) -> Result<()> {
             "gol_engines",
             "lifelab",
             "over the best",
-            "Golly MB",
+            "least peer MB",
             "lifelab MB",
         ],
     );
@@ -86,21 +128,28 @@ fn beside_peers(bench: &Bench, name: &str, rows: &[(&str, u32)]) -> Result<()> {
         let megabytes = (GIGABYTES << 10).to_string();
         let golly = golly
             .as_ref()
+            .filter(|_| algorithms.has_golly)
             .map(|peer| || peer.run(file, 1 << exponent, &["-a", "HashLife", "-M", &megabytes]));
-        let lifelib = lifelib.as_ref().map(|peer| || peer.run(file, exponent, GIGABYTES));
-        let gol_engines = gol_engines.as_ref().map(|peer| || peer.run(file, exponent, GIGABYTES));
-        let options = format!("--engine hashlife --generations 2^{exponent} --memory {GIGABYTES}G");
+        let lifelib =
+            lifelib.as_ref().map(|peer| |algorithm: &str| peer.run(file, exponent, GIGABYTES, algorithm));
+        let gol_engines =
+            gol_engines.as_ref().map(|peer| |algorithm: &str| peer.run(file, exponent, GIGABYTES, algorithm));
+        let options =
+            format!("--engine {} --generations 2^{exponent} --memory {GIGABYTES}G", algorithms.lifelab);
         let samples = [
             best_of(bench, golly.as_ref().map(|run| run as _))?,
-            best_of(bench, lifelib.as_ref().map(|run| run as _))?,
-            best_of(bench, gol_engines.as_ref().map(|run| run as _))?,
+            fastest(bench, algorithms.lifelib, lifelib)?,
+            fastest(bench, algorithms.gol_engines, gol_engines)?,
             best_of(bench, Some(&|| bench.lifelab.whole(Some(file), &options)))?,
         ];
         let population = Cell::text(agree(samples.iter().map(Option::as_ref))?.unwrap_or_default());
         let times = samples.each_ref().map(seconds);
         let ratio = Cell::ratio(times[..3].iter().flatten().copied().reduce(f64::min), times[3]);
-        let memory = [0, 3]
-            .map(|index| Cell::Number(samples[index].as_ref().map(|sample| sample.peak_bytes as f64 / 1e6)));
+        let memory = [&samples[..3], &samples[3..]].map(|samples| {
+            Cell::Number(
+                samples.iter().flatten().map(|sample| sample.peak_bytes as f64 / 1e6).reduce(f64::min),
+            )
+        });
         table.add(
             &label,
             [population].into_iter().chain(times.map(Cell::Number)).chain([ratio]).chain(memory),

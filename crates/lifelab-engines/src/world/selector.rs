@@ -22,6 +22,9 @@ const FIRST_REVIEW: f64 = 200_000.0;
 /// A run that will be over in this long is not worth a trial of HashLife, and any other is worth this much.
 const SHORT_RUN: f64 = 8_000_000.0;
 
+/// The most that HashLife's one long trial may take.
+const LONG_TRIAL: f64 = 5e8;
+
 /// The generations for which the tile engine steps everything, before anything can sleep.
 const TILES_WARM_UP: f64 = 8.0;
 
@@ -47,6 +50,8 @@ pub(super) struct Selector {
     /// work until which HashLife is still on trial.
     tile_rate: f64,
     trial_end: f64,
+    /// On the plane, the most that a generation has cost the tile engine. It is infinite once there has been a long trial.
+    highest_rate: f64,
     /// On a finite grid, the generation from which a trial of the tiles shows what they cost.
     warm_from: f64,
     /// What a generation takes on the GPU, once that has been tried. It is infinite if the GPU is of no use.
@@ -187,7 +192,14 @@ impl Selector {
 
     fn review_plane(&mut self, runner: &mut Runner, rate: f64, horizon: f64) {
         // A trial takes a quarter of what the tiles still need, and at most half of what has been spent.
-        let allowance = (rate * horizon / 4.0).min(self.work / 2.0 + SHORT_RUN);
+        let mut allowance = (rate * horizon / 4.0).min(self.work / 2.0 + SHORT_RUN);
+        // A soup slows down, but what has not done so is likely to need all that time. One trial may then be longer, since
+        // HashLife's first jump shows little progress until it is well under way.
+        self.highest_rate = self.highest_rate.max(rate);
+        let is_steady = rate >= 0.97 * self.highest_rate && self.generations >= 8.0 * TILES_WARM_UP;
+        if is_steady {
+            allowance = allowance.max((rate * horizon / 16.0).min(LONG_TRIAL));
+        }
         self.blocks = self.blocks.max(rate / cost(&runner.setup, EngineKind::Tiles).block_nanoseconds);
         if self.work < self.next_trial
             || rate * horizon < SHORT_RUN
@@ -195,6 +207,9 @@ impl Selector {
             || !can_run(&runner.setup, EngineKind::HashLife)
         {
             return;
+        }
+        if allowance > self.work + SHORT_RUN {
+            self.highest_rate = f64::INFINITY;
         }
         self.change(runner, EngineKind::HashLife).ok();
         (self.tile_rate, self.trial_end, self.next_review) =

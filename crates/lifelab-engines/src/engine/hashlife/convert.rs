@@ -94,7 +94,7 @@ impl HashLife {
         self.fold_remembering(self.root, block, branch, &mut HashMap::new())
     }
 
-    fn fold_remembering<T: Clone + Default>(
+    pub(super) fn fold_remembering<T: Clone + Default>(
         &self,
         Square { id, level }: Square,
         block: &mut dyn FnMut(&[Plane]) -> T,

@@ -22,15 +22,19 @@ mod store;
 mod streams;
 mod survey;
 mod table;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 use std::sync::Arc;
 
+use hashbrown::HashMap;
 use lifelab_kernel::leaf::LeafKernel;
 use lifelab_model::{Budget, Lattice, Pattern, Point, pattern::BLOCK_SIDE};
 use num_bigint::{BigInt, BigUint};
 
 use self::{
+    inspect::Summary,
     lookup::Halt,
     store::{BLOCK_LEVEL, Square, Store},
     table::{EMPTY, Id},
@@ -53,6 +57,7 @@ struct HashLife {
     /// What a jump that has stopped short needs to go on, and roughly how many generations it is worth.
     unfinished: Vec<Id>,
     unfinished_generations: f64,
+    summaries: HashMap<Id, Summary>,
 }
 
 #[derive(Clone, Copy)]
@@ -66,7 +71,7 @@ struct Streams {
 
 impl Streams {
     /// Streams that pass each other less often than once in this much work do not repay keeping pairs.
-    const PASS_NANOSECONDS: i64 = 200_000;
+    const PASS_NANOSECONDS: i64 = 10_000;
     const MOST_CREDIT: i64 = 100_000_000;
 }
 
@@ -92,6 +97,7 @@ impl HashLife {
             longest: height + BLOCK_LEVEL,
             unfinished: Vec::new(),
             unfinished_generations: 0.0,
+            summaries: HashMap::new(),
         };
         engine.root = engine.import(&root, height)?;
         engine.store.quota = setup.memory;
@@ -126,8 +132,13 @@ impl HashLife {
     fn try_jump(&mut self, jump: Jump, budget: &mut Budget) -> Result<bool, OutOfMemory> {
         let mut is_shared = !self.unfinished.is_empty();
         loop {
+            let room = 16 * (jump.exponent + 8).max(self.root.level + 2);
+            let is_full = !self.store.has_room(room);
+            if is_full && self.streams.is_none() && survey::streams_would_pay(&self.store, &self.kernel) {
+                self.start_streams();
+            }
+            self.make_room(room)?;
             // The cells must lie in the middle quarter, and so be unable to leave the middle half.
-            self.make_room(16 * (jump.exponent + 8).max(self.root.level))?;
             self.crop()?;
             let (mut root, mut corner) = (self.root, self.corner.clone());
             while root.level < (self.root.level + 2).max(jump.exponent + jump.slowness + 1) {
@@ -149,10 +160,7 @@ impl HashLife {
                 }
                 Err(Halt::Paused) if budget.is_spent() => return Ok(false),
                 Err(Halt::Paused) => is_shared = true,
-                Err(Halt::Full) => {
-                    self.consider_streams();
-                    self.make_room(16 * root.level)?;
-                }
+                Err(Halt::Full) => {}
             }
         }
     }
@@ -193,15 +201,13 @@ impl HashLife {
         endings.into_iter().find_map(Result::ok).ok_or(halt)
     }
 
-    /// Starts StreamLife if it would pay. The jump that is under way then starts again.
-    fn consider_streams(&mut self) {
-        if self.streams.is_none() && survey::streams_would_pay(&self.store, &self.kernel) {
-            self.forget_unfinished();
-            let add_notes = |store: &mut Store| store.nodes.add_notes(store.spare());
-            if add_notes(&mut self.store) || self.shrink() && add_notes(&mut self.store) {
-                self.streams =
-                    Some(Streams { pair: Square { id: EMPTY, ..self.root }, credit: Streams::MOST_CREDIT });
-            }
+    /// Starts StreamLife, if there is memory for it. The jump that is under way then starts again.
+    fn start_streams(&mut self) {
+        self.forget_unfinished();
+        let add_notes = |store: &mut Store| store.nodes.add_notes(store.spare());
+        if add_notes(&mut self.store) || self.shrink() && add_notes(&mut self.store) {
+            self.streams =
+                Some(Streams { pair: Square { id: EMPTY, ..self.root }, credit: Streams::MOST_CREDIT });
         }
     }
 
@@ -212,13 +218,12 @@ impl HashLife {
 
     /// Sees that both tables can take this many more entries, by growing if it may and else by collecting.
     fn make_room(&mut self, entries: u32) -> Result<(), OutOfMemory> {
-        let has_room = |store: &Store| store.nodes.has_room_for(entries) && store.leaves.has_room_for(16);
-        while !has_room(&self.store) {
+        while !self.store.has_room(entries) {
             if self.store.grow(entries, 16).is_ok() {
                 continue;
             }
             let needed = match self.collect(self.store.allowance, entries) {
-                Ok(()) if has_room(&self.store) => break,
+                Ok(()) if self.store.has_room(entries) => break,
                 Ok(()) => self.store.allowance.saturating_add(1),
                 Err(needed) => needed,
             };
@@ -229,6 +234,7 @@ impl HashLife {
 
     /// See [`Store::collect`].
     fn collect(&mut self, bytes: u64, room: u32) -> Result<(), u64> {
+        self.summaries = HashMap::new();
         let mut none = EMPTY;
         let pair = self.streams.as_mut().map_or(&mut none, |streams| &mut streams.pair.id);
         self.unfinished.extend([*pair, self.root.id]);

@@ -136,6 +136,11 @@ impl Store {
         self.bytes_for(self.nodes.capacity(), self.leaves.capacity())
     }
 
+    /// Whether there is room for this many more nodes, and a few leaves.
+    pub fn has_room(&self, nodes: u32) -> bool {
+        self.nodes.has_room_for(nodes) && self.leaves.has_room_for(16)
+    }
+
     /// How many more bytes the tables could have now.
     pub fn spare(&self) -> u64 {
         self.quota.most(self.bytes()).saturating_sub(self.bytes())
