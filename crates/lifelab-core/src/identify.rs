@@ -1,13 +1,16 @@
 //! The `identify` operation: saying what a pattern is.
 
+use std::num::NonZeroU64;
+
 use serde::Serialize;
 
 use crate::{
     BigUint, Error, Lattice, Monitor, Options, Rule, Snapshot,
     analysis::{Identity, Kind, Measures, Separation},
+    numbers,
     objects::{self, GrowthReport},
     open::Start,
-    request::request,
+    request::{parsed_by, request},
     run::{self, Ending, Run},
     serial::{Big, Pairs},
     wording::{self, counted, fields, grouped},
@@ -19,12 +22,22 @@ request! {
         /// Run the pattern for at most N generations [default: 100,000]
         #[option(short, long, value_name = "N")]
         pub generations: Option<BigUint>,
+        /// Only check whether the pattern is back after N generations, in place or moved
+        #[option(long, value_name = "N", conflicts_with = "generations")]
+        pub period: Option<NonZeroU64>,
     }
 }
+
+parsed_by!(NonZeroU64, |text| {
+    NonZeroU64::new(numbers::up_to(1 << 40, text)?).ok_or_else(|| "a period is at least 1".to_owned())
+});
 
 impl Request {
     /// The run whose ending [`Report::new`] takes, for a caller that works in slices.
     pub fn begin(&self, start: Snapshot, options: Options) -> Result<Run, Error> {
+        if let Some(period) = self.period {
+            return Run::of_period(start, period, options);
+        }
         Run::new(start, &run::Request { generations: self.generations.clone(), until_settled: true }, options)
     }
 }
@@ -90,7 +103,7 @@ impl Report {
         monitor: &dyn Monitor,
     ) -> Result<Self, Error> {
         ending.check()?;
-        let (steps, Ending { world, outcome, growth, .. }) = (ending.steps(), ending);
+        let (steps, Ending { world, outcome, growth, checks_period, .. }) = (ending.steps(), ending);
         let identity = Identity::new_with(&world, outcome, growth, monitor)?;
         let Identity { kind, since, period, displacement, whole, measures, contents, growth } = &identity;
         let delay =
@@ -119,7 +132,12 @@ impl Report {
             growth: growth.as_ref().map(GrowthReport::new),
             text: String::new(),
             details: Vec::new(),
-            headline: headline(&identity, &start.rule, delay, steps),
+            headline: match kind {
+                Kind::Unknown if checks_period => {
+                    format!("It is not back after {}.", counted(steps, "generation"))
+                }
+                _ => headline(&identity, &start.rule, delay, steps),
+            },
         };
         let details = report.details(&identity, &start.rule);
         let text = format!("{}\n\n{}", report.headline, fields(details.clone())).trim_end().to_owned() + "\n";

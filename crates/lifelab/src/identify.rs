@@ -11,6 +11,7 @@ const EXAMPLES: &str = "\
 Examples:
   lifelab identify found.rle
   lifelab identify xq4_6frc
+  lifelab identify demonoid.mc --period 438852
   lifelab identify gosper-glider-gun --json
   lifelab identify glider --rule B36/S23";
 
@@ -41,7 +42,8 @@ impl Identify {
         let opening = run::opening(&start.origin, run.world(), &start.document);
         let ending = run.finish(&Bar::labelled("identifying".into(), true));
         let report = Report::new(cells, ending, start.origin.seed(), interrupt::flag())?;
-        let advice = if report.is_unknown() { format!("\n{}\n", run::RUN_LONGER) } else { String::new() };
+        let may_run_longer = report.is_unknown() && self.request.period.is_none();
+        let advice = if may_run_longer { format!("\n{}\n", run::RUN_LONGER) } else { String::new() };
         self.start.outputs(self.json).report(&report, || format!("{opening}\n{}{advice}", report.text))
     }
 }

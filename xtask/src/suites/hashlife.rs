@@ -42,23 +42,20 @@ const SELF_CONSTRUCTING: [(&str, u32); 6] = [
     ("gemini", 17),
 ];
 
-/// How the programs run the rows of a table. A peer with several algorithms is given its best time.
+/// What each program is asked to use for the rows of a table.
 struct Algorithms {
-    /// Golly has no StreamLife.
-    has_golly: bool,
-    lifelib: &'static [&'static str],
-    gol_engines: &'static [&'static str],
+    golly: Option<&'static str>,
+    lifelib: &'static str,
+    gol_engines: &'static str,
     lifelab: &'static str,
 }
 
 const HASHLIFE: Algorithms =
-    Algorithms { has_golly: true, lifelib: &["hashlife"], gol_engines: &["hashlife"], lifelab: "hashlife" };
-const STREAMLIFE: Algorithms = Algorithms {
-    has_golly: false,
-    lifelib: &["streamlife"],
-    gol_engines: &["streamlife", "streamlife-st"],
-    lifelab: "auto",
-};
+    Algorithms { golly: Some("HashLife"), lifelib: "hashlife", gol_engines: "hashlife", lifelab: "hashlife" };
+
+/// Golly has no StreamLife. On two cores, gol_engines' parallel one is slower than its other, and takes minutes on some rows.
+const STREAMLIFE: Algorithms =
+    Algorithms { golly: None, lifelib: "streamlife", gol_engines: "streamlife-st", lifelab: "auto" };
 
 pub fn run(bench: &Bench) -> Result<()> {
     beside_peers(bench, "hashlife tuned", &TUNED, &HASHLIFE)?;
@@ -84,19 +81,6 @@ fn best_of(bench: &Bench, run: Contender<'_>) -> Result<Option<Sample>> {
     }
     let [best] = race(bench, [run])?;
     Ok(best)
-}
-
-/// The sample of whichever of a peer's algorithms is fastest, unless the peer is absent.
-fn fastest(
-    bench: &Bench,
-    algorithms: &[&str],
-    run: Option<impl Fn(&str) -> Result<Sample>>,
-) -> Result<Option<Sample>> {
-    let Some(run) = run else { return Ok(None) };
-    let samples = algorithms.iter().map(|algorithm| best_of(bench, Some(&|| run(algorithm))));
-    let samples = samples.collect::<Result<Vec<_>>>()?;
-    agree(samples.iter().map(Option::as_ref))?;
-    Ok(samples.into_iter().flatten().min_by(|a, b| a.seconds.total_cmp(&b.seconds)))
 }
 
 fn beside_peers(bench: &Bench, name: &str, rows: &[(&str, u32)], algorithms: &Algorithms) -> Result<()> {
@@ -126,20 +110,18 @@ fn beside_peers(bench: &Bench, name: &str, rows: &[(&str, u32)], algorithms: &Al
         bench.lifelab.convert(Some(&source), "", file)?;
         let (golly, lifelib, gol_engines) = &*peers;
         let megabytes = (GIGABYTES << 10).to_string();
-        let golly = golly
-            .as_ref()
-            .filter(|_| algorithms.has_golly)
-            .map(|peer| || peer.run(file, 1 << exponent, &["-a", "HashLife", "-M", &megabytes]));
-        let lifelib =
-            lifelib.as_ref().map(|peer| |algorithm: &str| peer.run(file, exponent, GIGABYTES, algorithm));
+        let golly = golly.as_ref().zip(algorithms.golly);
+        let golly =
+            golly.map(|(peer, name)| || peer.run(file, 1 << exponent, &["-a", name, "-M", &megabytes]));
+        let lifelib = lifelib.as_ref().map(|peer| || peer.run(file, exponent, GIGABYTES, algorithms.lifelib));
         let gol_engines =
-            gol_engines.as_ref().map(|peer| |algorithm: &str| peer.run(file, exponent, GIGABYTES, algorithm));
+            gol_engines.as_ref().map(|peer| || peer.run(file, exponent, GIGABYTES, algorithms.gol_engines));
         let options =
             format!("--engine {} --generations 2^{exponent} --memory {GIGABYTES}G", algorithms.lifelab);
         let samples = [
             best_of(bench, golly.as_ref().map(|run| run as _))?,
-            fastest(bench, algorithms.lifelib, lifelib)?,
-            fastest(bench, algorithms.gol_engines, gol_engines)?,
+            best_of(bench, lifelib.as_ref().map(|run| run as _))?,
+            best_of(bench, gol_engines.as_ref().map(|run| run as _))?,
             best_of(bench, Some(&|| bench.lifelab.whole(Some(file), &options)))?,
         ];
         let population = Cell::text(agree(samples.iter().map(Option::as_ref))?.unwrap_or_default());

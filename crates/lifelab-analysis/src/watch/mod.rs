@@ -10,6 +10,8 @@ mod search;
 mod settling;
 mod timeline;
 
+use std::num::NonZeroU64;
+
 use hashbrown::HashMap;
 use lifelab_engines::{EngineKind, Options, World, WorldError, memory::OutOfMemory};
 use lifelab_model::{Budget, Monitor, Progress, Snapshot, Space};
@@ -76,6 +78,8 @@ enum Stage {
         since: u64,
         period: u64,
     },
+    /// Compare the start with the state after each of these numbers of generations, least last.
+    CheckClaim(Vec<u64>),
     /// Halve the generations among which the world settled.
     FindSettling(Box<Settlement>),
     /// Go to the generation at which the run ends.
@@ -96,6 +100,17 @@ impl Watch {
         let timeline = Timeline::new(start, options)?;
         let (seen, scanned, wanted, locator) = Default::default();
         Ok(Self { timeline, schedule, limit, seen, scanned, settling, stage: Stage::Scan, wanted, locator })
+    }
+
+    /// Only checks whether `start` itself recurs after `period` generations, in the time that they take. If it does, the
+    /// outcome has its least period.
+    pub fn of_period(start: Snapshot, options: Options, period: NonZeroU64) -> Result<Self, WorldError> {
+        let limit = &start.generation + period.get();
+        let (mut watch, mut periods) = (Self::new(start, options, limit)?, divisors(period.get()));
+        let is_flashing = flashing_grid(watch.world()).is_some();
+        periods.retain(|period| is_flashing || period.is_multiple_of(watch.world().rule().time_period()));
+        (watch.stage, watch.wanted) = watch.try_claim(periods);
+        Ok(watch)
     }
 
     /// Goes on until the watch is over, which is [`Progress::Reached`], or the budget is spent.
@@ -131,7 +146,8 @@ impl Watch {
             (self.stage, self.wanted) =
                 if is_spoilt { self.scan_on() } else { self.next_stage(stage, monitor) };
             self.check_proof_fits()?;
-            self.locator = (!matches!(self.stage, Stage::Scan | Stage::Finish(_))).then_some(engine);
+            self.locator = (!matches!(self.stage, Stage::Scan | Stage::CheckClaim(_) | Stage::Finish(_)))
+                .then_some(engine);
             self.timeline.world.keep_engine(self.locator.is_some());
             if budget.is_spent() || monitor.is_cancelled() {
                 break;
@@ -216,6 +232,13 @@ impl Watch {
                     Some(_) => self.give_up(),
                     None if now < since + period => (stage, since + period),
                     None => self.scan_on(),
+                }
+            }
+            Stage::CheckClaim(periods) => {
+                match repeat(self.world(), &self.timeline.latest().1, self.timeline.absolute(0), now) {
+                    Some(outcome @ Outcome::Extinct { .. }) => (Stage::Finish(Some(outcome)), 0),
+                    Some(outcome) => (Stage::Finish(Some(outcome)), now),
+                    None => self.try_claim(periods),
                 }
             }
             Stage::FindSettling(mut settlement) => {
@@ -316,6 +339,10 @@ impl Watch {
             Some(period) => (Stage::FindPeriod { earlier, fingerprint, divisors }, self.scanned + period),
             None => self.scan_on(),
         }
+    }
+
+    fn try_claim(&self, mut periods: Vec<u64>) -> (Stage, u64) {
+        periods.pop().map_or(self.give_up(), |period| (Stage::CheckClaim(periods), period))
     }
 
     /// Tries generations from `from` to `recurs`, or goes on to the proof if none is left above `floor`.

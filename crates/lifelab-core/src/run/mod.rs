@@ -11,7 +11,7 @@
 
 mod report;
 
-use std::time::Duration;
+use std::{num::NonZeroU64, time::Duration};
 
 pub use report::{Grid, Report, State, Stop};
 use web_time::Instant;
@@ -57,6 +57,7 @@ pub struct Run {
     request: Request,
     start: State,
     target: BigUint,
+    checks_period: bool,
 }
 
 enum Stepper {
@@ -77,6 +78,7 @@ pub struct Ending {
     /// How it seems to grow, if there is no outcome.
     pub growth: Option<Growth>,
     seeks_verdict: bool,
+    pub(crate) checks_period: bool,
     start: State,
     step_time: Duration,
 }
@@ -91,6 +93,13 @@ impl Run {
         Self::of(Stepper::Watched(Watch::new(start, options, target)?.into()), request)
     }
 
+    /// A run that only checks whether `start` recurs after `period` generations.
+    pub(crate) fn of_period(start: Snapshot, period: NonZeroU64, options: Options) -> Result<Self, Error> {
+        let request = Request { generations: Some(period.get().into()), until_settled: true };
+        let run = Self::of(Stepper::Watched(Watch::of_period(start, options, period)?.into()), &request)?;
+        Ok(Self { checks_period: true, ..run })
+    }
+
     /// The same for a world that exists already. No verdict is looked for.
     pub fn of_world(world: World, request: &Request) -> Result<Self, Error> {
         Self::of(Stepper::Plain(world.into()), request)
@@ -102,7 +111,7 @@ impl Run {
         world.check_target(&target)?;
         let start =
             State { generation: Big(world.generation().clone()), population: Big(world.population()) };
-        Ok(Self { stepper, request: request.clone(), start, target })
+        Ok(Self { stepper, request: request.clone(), start, target, checks_period: false })
     }
 
     /// The world. While a verdict is being located, it may go back in time.
@@ -155,8 +164,8 @@ impl Run {
             Ok(_) if self.request.generations.is_none() => Stop::Limit,
             Ok(_) => Stop::Generations,
         };
-        let (failure, start) = (progress.err(), self.start);
-        Ending { world, stop, failure, outcome, growth, seeks_verdict, start, step_time }
+        let (failure, start, checks_period) = (progress.err(), self.start, self.checks_period);
+        Ending { world, stop, failure, outcome, growth, seeks_verdict, checks_period, start, step_time }
     }
 }
 

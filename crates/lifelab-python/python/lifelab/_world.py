@@ -455,18 +455,21 @@ class World:
         return f"<World {self.rule}, {grid}, {state}{seed}>"
 
 
-def identify(source: Source, *, limit: Count = 100_000, **options: Any) -> Identity:
+def identify(
+    source: Source, *, limit: Count = 100_000, period: Count | None = None, **options: Any
+) -> Identity:
     """Say what a pattern is, by running a copy for at most `limit` generations.
 
+    With `period`, it only checks whether the pattern is back after that many generations, and `limit` is not used.
     `source` and `options` are those of `World`, except that an array lies on the infinite plane by default.
     """
     names_grid = options.get("shape") is not None or ":" in (rule_text(options.get("rule")) or "")
     if not isinstance(source, str | bytes | os.PathLike | World) and not names_grid:
         options["edges"] = options.get("edges") or "infinite"
     world = source if isinstance(source, World) and not options else World(source, **options)
-    report, text, _ = world._handle.call("identify", request(generations=limit))
+    report, text, _ = world._handle.call("identify", request(generations=limit, period=period))
     fields = _parsed(report) | {"seed": world.seed}
-    if fields["kind"] == "unknown":
+    if fields["kind"] == "unknown" and period is None:
         text = f"{text}\nTo run it for longer, give a larger limit=.\n"
     return Identity(text=text, **fields)
 

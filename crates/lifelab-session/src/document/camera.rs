@@ -149,7 +149,8 @@ impl Document {
         };
         let (ship, options) = (self.excerpt(Some(&area)), self.shared.config.options);
         let (area, generation) = (ship.pattern.bounding_box().ok_or_else(no_cells)?, ship.generation.clone());
-        let request = identify::Request { generations: Some(Velocity::WATCHED_GENERATIONS.into()) };
+        let request =
+            identify::Request { generations: Some(Velocity::WATCHED_GENERATIONS.into()), period: None };
         let begin = move || request.begin(ship, options);
         let task = Task::run(self.shared.has_threads, begin, move |ending, _| {
             let velocity = ending.outcome.as_ref().and_then(Velocity::of).ok_or_else(|| error(NO_SHIP))?;

@@ -7,6 +7,18 @@ use serde_json::{Value, json};
 use crate::sandbox::{Sandbox, assert_has};
 
 #[test]
+fn a_claimed_period_is_checked_and_reduced() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json("identify lwss --period 4"), sandbox.json("identify lwss"));
+    assert_eq!(sandbox.json("identify pulsar --period 3e6"), sandbox.json("identify pulsar"));
+    let text = sandbox.text("identify pulsar --period 4");
+    assert!(text.ends_with("It is not back after 4 generations.\n"), "{text}");
+    // It repeats, but not from its start.
+    assert_eq!(sandbox.json("identify r-pentomino --period 2000")["kind"], "unknown");
+    sandbox.refuses("identify pulsar --period 0", 2, &["at least 1"]);
+}
+
+#[test]
 fn a_run_says_what_is_left() {
     let sandbox = Sandbox::new();
     let sentence = "Settled at generation 1,103 with 116 cells: 8 blocks, 6 gliders escaping, 4 beehives, \

@@ -11,9 +11,12 @@
 //! A jump can stop anywhere, when the budget is spent or a table is full. The recursion then unwinds, and lists the
 //! nodes that it was working on. Their results are kept, so starting again from the root soon reaches the same
 //! place. Tables therefore grow, or have their garbage collected, only while no thread is using them.
+//!
+//! Where streams of spaceships fly past each other, a layer called [StreamLife](streams) takes over the recursion.
 
 mod collect;
 mod convert;
+mod framing;
 mod inspect;
 mod lookup;
 mod motion;
@@ -32,13 +35,15 @@ use hashbrown::HashMap;
 use lifelab_kernel::leaf::LeafKernel;
 use lifelab_model::{Budget, Lattice, Pattern, Point, pattern::BLOCK_SIDE};
 use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
 
 use self::{
+    framing::middle,
     inspect::Summary,
     lookup::Halt,
     store::{BLOCK_LEVEL, Square, Store},
     table::{EMPTY, Id},
-    walk::{Goal, Jump, Task, Walker},
+    walk::{Jump, Task, Walker},
 };
 use super::{Failure, Setup};
 use crate::runtime::memory::{OutOfMemory, Quota};
@@ -52,6 +57,7 @@ struct HashLife {
     corner: Point,
     /// `None` unless [StreamLife](streams) is at work.
     streams: Option<Streams>,
+    wants_streams: bool,
     /// The exponent of the longest jump to try next.
     longest: u32,
     /// What a jump that has stopped short needs to go on, and roughly how many generations it is worth.
@@ -93,6 +99,7 @@ impl HashLife {
             root: Square { id: EMPTY, level: BLOCK_LEVEL },
             corner,
             streams: None,
+            wants_streams: false,
             // A jump cannot be stopped at a generation in between, so they start short and double.
             longest: height + BLOCK_LEVEL,
             unfinished: Vec::new(),
@@ -113,9 +120,10 @@ impl HashLife {
         }
         let (odd, slowness) =
             (odd && self.store.setup.rule.time_period() > 1, 2 + self.kernel.reach().ilog2());
+        let whole_way = generations.to_f64().unwrap_or(f64::MAX);
         loop {
             let exponent = u64::from(self.longest).min(generations.bits() - 1) as u32;
-            match self.try_jump(Jump { exponent, odd, slowness }, budget) {
+            match self.try_jump(Jump { exponent, odd, slowness }, whole_way, budget) {
                 Ok(false) => return Ok(BigUint::ZERO),
                 Ok(true) => {
                     self.longest += u32::from(exponent == self.longest);
@@ -128,13 +136,16 @@ impl HashLife {
         }
     }
 
-    /// Whether it finished.
-    fn try_jump(&mut self, jump: Jump, budget: &mut Budget) -> Result<bool, OutOfMemory> {
+    /// Whether it finished. The jump is the first part of a way of so many generations.
+    fn try_jump(&mut self, jump: Jump, whole_way: f64, budget: &mut Budget) -> Result<bool, OutOfMemory> {
         let mut is_shared = !self.unfinished.is_empty();
         loop {
             let room = 16 * (jump.exponent + 8).max(self.root.level + 2);
-            let is_full = !self.store.has_room(room);
-            if is_full && self.streams.is_none() && survey::streams_would_pay(&self.store, &self.kernel) {
+            if !self.store.has_room(room) && self.streams.is_none() {
+                self.wants_streams = survey::streams_would_pay(&self.store, &self.kernel);
+            }
+            // Starting again does not pay when much of the way is done.
+            if self.wants_streams && self.unfinished_generations < whole_way / 3.0 {
                 self.start_streams();
             }
             self.make_room(room)?;
@@ -169,7 +180,6 @@ impl HashLife {
         &mut self,
         root: Square,
         jump: Jump,
-
         is_shared: bool,
         budget: &mut Budget,
     ) -> Result<[Id; 2], Halt> {
@@ -203,6 +213,7 @@ impl HashLife {
 
     /// Starts StreamLife, if there is memory for it. The jump that is under way then starts again.
     fn start_streams(&mut self) {
+        self.wants_streams = false;
         self.forget_unfinished();
         let add_notes = |store: &mut Store| store.nodes.add_notes(store.spare());
         if add_notes(&mut self.store) || self.shrink() && add_notes(&mut self.store) {
@@ -263,57 +274,6 @@ impl HashLife {
         self.pattern()
     }
 
-    /// The square of twice the size that has `square` in its middle, and its corner.
-    fn surround(&mut self, square: Square, corner: &Point) -> Result<(Square, Point), OutOfMemory> {
-        let mut quadrants = self.store.quadrants(square.id);
-        for (index, quadrant) in quadrants.iter_mut().enumerate() {
-            let parts = std::array::from_fn(|place| if place == 3 - index { *quadrant } else { EMPTY });
-            *quadrant = self.store.join(parts)?;
-        }
-        let half = BigInt::from(-1) << (square.level - 1);
-        let id = self.store.join(quadrants)?;
-        Ok((Square { id, level: square.level + 1 }, corner.offset(half.clone(), half)))
-    }
-
-    /// The middle half of a square.
-    fn centre(&mut self, Square { id, level }: Square) -> Result<Square, OutOfMemory> {
-        let parts = self.store.quadrants(id).map(|quadrant| self.store.quadrants(quadrant));
-        let id = self.store.join(std::array::from_fn(|quadrant| parts[quadrant][3 - quadrant]))?;
-        Ok(Square { id, level: level - 1 })
-    }
-
-    /// The node that stands for `root` as a pair. It is the present root in a larger square.
-    fn pair_for(&mut self, root: Square, pair: Square) -> Result<Id, OutOfMemory> {
-        let mut squares = [root.id, EMPTY];
-        if pair.id != EMPTY {
-            for (side, id) in self.store.pair(pair.id).into_iter().enumerate() {
-                let mut square = Square { id, ..pair };
-                while square.level != root.level {
-                    square = if square.level > root.level {
-                        self.centre(square)?
-                    } else {
-                        self.surround(square, &Point::default())?.0
-                    };
-                }
-                squares[side] = square.id;
-            }
-        }
-        self.store.join(streams::pair_key(squares, Goal::PairFuture))
-    }
-
-    /// Shrinks the root while its cells lie in its middle half.
-    fn crop(&mut self) -> Result<(), OutOfMemory> {
-        while self.root.level > BLOCK_LEVEL {
-            let parts = self.store.quadrants(self.root.id).map(|quadrant| self.store.quadrants(quadrant));
-            if (0..16).any(|part| part % 4 != 3 - part / 4 && parts[part / 4][part % 4] != EMPTY) {
-                break;
-            }
-            let id = self.centre(self.root)?.id;
-            (self.root, self.corner) = middle(id, self.root.level, &self.corner);
-        }
-        Ok(())
-    }
-
     /// The offset of a cell from the root's corner, if it lies in the root.
     fn offset_of(&self, at: &Point) -> Option<[BigUint; 2]> {
         let inside = |offset: BigInt| {
@@ -352,10 +312,4 @@ impl HashLife {
             self.with_cell(Square { id: quadrants[index], level: level - 1 }, offset, state)?;
         self.store.join(quadrants)
     }
-}
-
-/// The node `id` and its corner, where it is the middle half of a square of this level and corner.
-fn middle(id: Id, level: u32, corner: &Point) -> (Square, Point) {
-    let quarter = BigInt::from(1u8) << (level - 2);
-    (Square { id, level: level - 1 }, corner.offset(quarter.clone(), quarter))
 }

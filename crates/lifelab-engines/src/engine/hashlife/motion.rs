@@ -84,13 +84,16 @@ impl Store {
 impl Lookup<'_> {
     /// Whether two nodes of this level, whose motions are known, only move and are sure to pass each other.
     #[inline]
-    pub fn pass_each_other(&mut self, pair: [Id; 2], level: u32) -> Result<bool, Halt> {
+    pub fn pass_each_other(&mut self, pair: [Id; 2], level: u32) -> bool {
         let axes = self.store.motion(pair[0]).axes() & self.store.motion(pair[1]).axes();
         if axes == 0 || pair.contains(&EMPTY) {
-            return Ok(axes != 0);
+            return axes != 0;
         }
-        let [first, second] = pair.map(|id| self.lanes(Square { id, level }, axes.trailing_zeros() as usize));
-        Ok(first?.into_iter().zip(second?).fold(0, |shared, (first, second)| shared | first & second) == 0)
+        // To stop for a full table would lose the lanes found so far, and so might never end.
+        match pair.map(|id| self.lanes(Square { id, level }, axes.trailing_zeros() as usize)) {
+            [Ok(first), Ok(second)] => first.iter().zip(second).all(|(first, second)| first & second == 0),
+            _ => false,
+        }
     }
 
     /// The lanes along an axis that hold a cell, or are next to one that does.

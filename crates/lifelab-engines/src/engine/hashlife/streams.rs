@@ -78,7 +78,7 @@ impl Walker<'_> {
         alone.extend_from_slice(pairs);
         together.resize(pairs.len(), EMPTY);
         for (index, pair) in pairs_in(pairs).enumerate() {
-            if self.lookup.pass_each_other(pair, level)? {
+            if self.lookup.pass_each_other(pair, level) {
                 self.passes += i64::from(!pair.contains(&EMPTY));
             } else {
                 for place in [index, count + index] {
