@@ -1,4 +1,4 @@
-//! HashLife beside Golly's, lifelib's and gol_engines', and the choice of engine beside the fixed ones.
+//! HashLife and StreamLife beside Golly's, lifelib's and gol_engines', and the choice of engine beside the fixed ones.
 
 use std::{cell::LazyCell, path::PathBuf};
 
@@ -53,7 +53,7 @@ struct Algorithms {
 const HASHLIFE: Algorithms =
     Algorithms { golly: Some("HashLife"), lifelib: "hashlife", gol_engines: "hashlife", lifelab: "hashlife" };
 
-/// Golly has no StreamLife. On two cores, gol_engines' parallel one is slower than its other, and takes minutes on some rows.
+/// Golly has no StreamLife. gol_engines' parallel one takes minutes on some rows.
 const STREAMLIFE: Algorithms =
     Algorithms { golly: None, lifelib: "streamlife", gol_engines: "streamlife-st", lifelab: "auto" };
 
