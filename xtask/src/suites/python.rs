@@ -35,7 +35,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     for (name, rows) in tables {
         let mut table = Table::new(
             format!("python {name}"),
-            "Microseconds for a call on a torus at 40%. NumPy takes separable sums on uint8, whatever lifelab is given.",
+            "Microseconds for a call on a torus at 40%. NumPy takes separable sums on uint8, and converts a wider dtype.",
             &["grids, dtype, generations", "NumPy", "lifelab", "ratio"],
         );
         for (grids, side, generations, dtype) in rows {

@@ -41,6 +41,11 @@ pub trait FlatEngine: Send + Sized + 'static {
         Tally::by_scan(self, origin, counted)
     }
 
+    /// See [`Engine::quick_population`].
+    fn quick_population(&self) -> Option<u64> {
+        None
+    }
+
     fn draw(&self, view: &mut View<'_>) {
         self.scan(&mut |x, y, planes| view.plot(x, y, planes));
     }
@@ -85,6 +90,10 @@ impl<E: FlatEngine> Engine for Flat<E> {
 
     fn count(&self, counted: &Counted) -> Tally {
         self.engine.count(&self.origin, counted)
+    }
+
+    fn quick_population(&self) -> Option<BigUint> {
+        self.engine.quick_population().map(BigUint::from)
     }
 
     fn draw(&self, canvas: &mut Canvas) {

@@ -69,6 +69,11 @@ pub(crate) trait Engine: Send {
 
     fn count(&self, counted: &Counted) -> Tally;
 
+    /// The number of occupied cells, if that is much quicker to find without their bounds.
+    fn quick_population(&self) -> Option<BigUint> {
+        None
+    }
+
     /// The number of 64×64 blocks that hold a cell, saturating.
     fn block_count(&self) -> u64 {
         self.pattern().block_count()

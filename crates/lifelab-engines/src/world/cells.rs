@@ -43,7 +43,10 @@ impl World {
 
     /// The number of visible cells not in state 0, or under a History rule the number of live ones.
     pub fn population(&self) -> BigUint {
-        self.tally().population.clone()
+        let counts_occupied = || !self.rule().has_marks() && self.live_background().is_none();
+        let quick =
+            (self.tally.get().is_none() && counts_occupied()).then(|| self.runner.engine.quick_population());
+        quick.flatten().unwrap_or_else(|| self.tally().population.clone())
     }
 
     /// The smallest rectangle around the cells that [`Self::population`] counts.

@@ -63,6 +63,10 @@ impl Engine for Shared {
         }
     }
 
+    fn quick_population(&self) -> Option<BigUint> {
+        Some(self.lock().population())
+    }
+
     fn block_count(&self) -> u64 {
         self.lock().fold(&mut |_| 1, &mut |_, counts| counts.into_iter().fold(0, u64::saturating_add))
     }

@@ -79,6 +79,35 @@ impl Flight {
     }
 }
 
+/// The number of cells of many flights, which takes no longer to tell than that of one.
+#[derive(Default)]
+pub struct Population {
+    /// For the flights of each period, their cells in each phase.
+    by_period: Vec<Vec<u64>>,
+}
+
+impl Population {
+    /// Adds a flight if `sign` is 1, and takes it away if that is −1.
+    pub fn add(&mut self, Flight { orbit, .. }: &Flight, sign: i64) {
+        let period = orbit.period() as usize;
+        let index = self.by_period.iter().position(|phases| phases.len() == period).unwrap_or_else(|| {
+            self.by_period.push(vec![0; period]);
+            self.by_period.len() - 1
+        });
+        for (time, cells) in (0..).zip(&mut self.by_period[index]) {
+            *cells = cells.wrapping_add_signed(sign * orbit.cells(time).len() as i64);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.by_period.iter_mut().for_each(|phases| phases.fill(0));
+    }
+
+    pub fn at(&self, time: i64) -> u64 {
+        self.by_period.iter().map(|phases| phases[time as usize % phases.len()]).sum()
+    }
+}
+
 /// How far out some bounds reach on a side.
 pub fn outward(Bounds(bounds): Bounds, (axis, end): Side) -> i64 {
     if end == 1 { bounds[axis][1] } else { -bounds[axis][0] }

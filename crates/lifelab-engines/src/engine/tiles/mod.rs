@@ -161,24 +161,21 @@ impl FlatEngine for Tiles {
     }
 
     /// With two states, the tiles' words are counted as they lie.
-    fn count(&self, origin: &Point, counted: &Counted) -> Tally {
+    fn quick_population(&self) -> Option<u64> {
         let (universe, Field { store, current, .. }) = (&self.universe, &self.universe.field);
-        if self.setup.program.planes() > 1
-            || matches!(counted, Counted::Empty(_))
-            || !self.isolated.cells.is_empty()
-        {
-            return Tally::by_scan(self, origin, counted);
-        }
-        let (mut population, mut bounds) = (0, Bounds::EMPTY);
-        for (tile, found) in universe.field.occupied() {
-            population += u64::from(count_cells(self.setup.isa, store.words(*current, tile)));
-            bounds = bounds.joined(found);
-        }
-        for Flight { orbit, .. } in universe.flights() {
-            population += orbit.cells(universe.time()).len() as u64;
-            bounds = bounds.joined(orbit.bounds(universe.time()));
-        }
-        let extent = bounds.0.map(|[first, last]| first..last + 1);
+        (self.setup.program.planes() == 1 && self.isolated.cells.is_empty()).then(|| {
+            let in_tiles =
+                store.tiles().map(|tile| u64::from(count_cells(self.setup.isa, store.words(*current, tile))));
+            in_tiles.chain(universe.ships.as_ref().map(|ships| ships.in_flight.at(universe.time()))).sum()
+        })
+    }
+
+    fn count(&self, origin: &Point, counted: &Counted) -> Tally {
+        let population = if let Counted::Empty(_) = counted { None } else { self.quick_population() };
+        let Some(population) = population else { return Tally::by_scan(self, origin, counted) };
+        let flights = self.universe.flights().iter().map(|flight| flight.orbit.bounds(self.universe.time()));
+        let extent =
+            flights.fold(self.universe.field_bounds(), Bounds::joined).0.map(|[first, last]| first..last + 1);
         Tally::new(Statistics { population, extent, ..Statistics::default() }, origin)
     }
 

@@ -10,7 +10,7 @@ use lifelab_model::{Rule, orbit::Bounds};
 
 use super::{
     field::Field,
-    flight::{Flight, SIDES, Side, outward, speed},
+    flight::{Flight, Population, SIDES, Side, outward, speed},
     recogniser::{Recogniser, WIDEST},
     shapes::Cluster,
 };
@@ -38,6 +38,7 @@ impl Trend {
 pub struct Ships {
     reach: [i64; 2],
     pub flights: Vec<Flight>,
+    pub in_flight: Population,
     /// The flights are safe until this time.
     pub next_review: i64,
     /// By axis and end.
@@ -60,14 +61,16 @@ impl Ships {
     pub fn new(rule: &Rule, isa: Isa) -> Option<Self> {
         let reach = <[u32; 2]>::from(rule.reach()).map(i64::from);
         (rule.states() == 2 && reach[0].max(reach[1]) <= 8).then(|| {
-            let ((flights, trends, occupied), recogniser) = (Default::default(), Recogniser::new(rule, isa));
-            Self { reach, flights, next_review: Self::INTERVAL, trends, occupied, recogniser }
+            let ((flights, in_flight, trends, occupied), recogniser) =
+                (Default::default(), Recogniser::new(rule, isa));
+            Self { reach, flights, in_flight, next_review: Self::INTERVAL, trends, occupied, recogniser }
         })
     }
 
     /// Starts again with no flights.
     pub fn clear(&mut self) {
         self.flights.clear();
+        self.in_flight.clear();
         (self.next_review, self.trends) = (Self::INTERVAL, Default::default());
     }
 
@@ -118,6 +121,7 @@ impl Ships {
             if safe == 0 || is_new && safe < interval / 2 {
                 wasted[axis][end] += i64::from(is_new);
                 flight.draw(field, time, 1);
+                self.in_flight.add(flight, -1);
                 return false;
             }
             if is_new {
@@ -137,6 +141,7 @@ impl Ships {
     /// Returns every ship to the field.
     pub fn put_back(&mut self, field: &mut Field, time: i64) {
         self.flights.drain(..).for_each(|flight| flight.draw(field, time, 1));
+        self.in_flight.clear();
     }
 
     /// Whether every flight is sure never to meet anything that stays within `extent`.
@@ -179,6 +184,7 @@ impl Ships {
                     .map(|rest| *bounds = rest)
                     .is_some()
         });
+        self.in_flight.add(&flight, 1);
         self.flights.push(flight);
         Some(())
     }
