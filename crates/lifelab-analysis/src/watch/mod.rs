@@ -19,7 +19,7 @@ use num_bigint::BigUint;
 
 pub(crate) use self::proof::displacement;
 use self::{
-    proof::{flashing_grid, is_extinct, repeat},
+    proof::{flashing_grid, is_extinct, repeat, repeat_in},
     schedule::Schedule,
     search::Search,
     settling::{Settlement, SettlingDetector},
@@ -103,7 +103,7 @@ impl Watch {
     }
 
     /// Only checks whether `start` itself recurs after `period` generations, in the time that they take. If it does, the
-    /// outcome has its least period.
+    /// outcome has its least period. The trail that a History rule leaves is ignored.
     pub fn of_period(start: Snapshot, options: Options, period: NonZeroU64) -> Result<Self, WorldError> {
         let limit = &start.generation + period.get();
         let (mut watch, mut periods) = (Self::new(start, options, limit)?, divisors(period.get()));
@@ -235,7 +235,10 @@ impl Watch {
                 }
             }
             Stage::CheckClaim(periods) => {
-                match repeat(self.world(), &self.timeline.latest().1, self.timeline.absolute(0), now) {
+                let (world, start) = (self.world(), &self.timeline.latest().1);
+                match repeat_in(world, start, self.timeline.absolute(0), now, |cells| {
+                    world.rule().without_marks(cells)
+                }) {
                     Some(outcome @ Outcome::Extinct { .. }) => (Stage::Finish(Some(outcome)), 0),
                     Some(outcome) => (Stage::Finish(Some(outcome)), now),
                     None => self.try_claim(periods),

@@ -8,11 +8,22 @@ use crate::Outcome;
 
 /// The outcome, if the world repeats the state that it had a period `before`.
 pub fn repeat(world: &World, before: &Pattern, since: BigUint, period: u64) -> Option<Outcome> {
+    repeat_in(world, before, since, period, Pattern::clone)
+}
+
+/// As [`repeat`], for only that part of each state which `part` gives.
+pub fn repeat_in(
+    world: &World,
+    before: &Pattern,
+    since: BigUint,
+    period: u64,
+    part: impl Fn(&Pattern) -> Pattern,
+) -> Option<Outcome> {
     let after = match flashing_grid(world).filter(|_| period % 2 == 1) {
         Some(grid) => world.pattern().inverted(&grid),
         None => world.pattern(),
     };
-    let (dx, dy) = displacement(world, before, &after)?;
+    let (dx, dy) = displacement(world, &part(before), &part(&after))?;
     Some(match period {
         _ if dx != BigInt::ZERO || dy != BigInt::ZERO => Outcome::Moving { since, period, dx, dy },
         1 if is_extinct(world) => Outcome::Extinct { since },

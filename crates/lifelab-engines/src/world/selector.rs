@@ -50,8 +50,9 @@ pub(super) struct Selector {
     /// work until which HashLife is still on trial.
     tile_rate: f64,
     trial_end: f64,
-    /// On the plane, the most that a generation has cost the tile engine. It is infinite once there has been a long trial.
+    /// On the plane, the most that a generation has cost the tile engine.
     highest_rate: f64,
+    has_tried_long: bool,
     /// On a finite grid, the generation from which a trial of the tiles shows what they cost.
     warm_from: f64,
     /// What a generation takes on the GPU, once that has been tried. It is infinite if the GPU is of no use.
@@ -191,15 +192,15 @@ impl Selector {
     }
 
     fn review_plane(&mut self, runner: &mut Runner, rate: f64, horizon: f64) {
-        // A trial takes a quarter of what the tiles still need, and at most half of what has been spent.
-        let mut allowance = (rate * horizon / 4.0).min(self.work / 2.0 + SHORT_RUN);
+        // A trial takes a quarter of what the tiles still need, but no more than half of what has been spent.
+        let usual = (rate * horizon / 4.0).min(self.work / 2.0 + SHORT_RUN);
         // A soup slows down, but what has not done so is likely to need all that time. One trial may then be longer, since
         // HashLife's first jump shows little progress until it is well under way.
         self.highest_rate = self.highest_rate.max(rate);
         let is_steady = rate >= 0.97 * self.highest_rate && self.generations >= 8.0 * TILES_WARM_UP;
-        if is_steady {
-            allowance = allowance.max((rate * horizon / 16.0).min(LONG_TRIAL));
-        }
+        let long =
+            if is_steady && !self.has_tried_long { (rate * horizon / 16.0).min(LONG_TRIAL) } else { 0.0 };
+        let allowance = usual.max(long);
         self.blocks = self.blocks.max(rate / cost(&runner.setup, EngineKind::Tiles).block_nanoseconds);
         if self.work < self.next_trial
             || rate * horizon < SHORT_RUN
@@ -208,9 +209,7 @@ impl Selector {
         {
             return;
         }
-        if allowance > self.work + SHORT_RUN {
-            self.highest_rate = f64::INFINITY;
-        }
+        self.has_tried_long |= long > usual;
         self.change(runner, EngineKind::HashLife).ok();
         (self.tile_rate, self.trial_end, self.next_review) =
             (rate, self.work + allowance, self.work + allowance / 3.0);

@@ -11,6 +11,13 @@ fn a_claimed_period_is_checked_and_reduced() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.json("identify lwss --period 4"), sandbox.json("identify lwss"));
     assert_eq!(sandbox.json("identify pulsar --period 3e6"), sandbox.json("identify pulsar"));
+    for (start, period) in
+        [("glider --rule LifeHistory", 8), ("glider --size 8", 64), ("glider --rule B0123478/S01234678", 4)]
+    {
+        let [claimed, found] = [format!("--period {period}"), String::new()]
+            .map(|claim| sandbox.json(&format!("identify {start} {claim}")));
+        assert_eq!((&claimed["kind"], &claimed["period"]), (&found["kind"], &found["period"]), "{start}");
+    }
     let text = sandbox.text("identify pulsar --period 4");
     assert!(text.ends_with("It is not back after 4 generations.\n"), "{text}");
     // It repeats, but not from its start.

@@ -4,7 +4,7 @@
 //! then goes on shifting, in all that it can see of its future. So its cells stay in their *lanes*, the lines along that
 //! direction, and two squares whose lanes lie apart never meet.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
 use lifelab_kernel::motion::{AXES, Directions};
 use lifelab_model::pattern::{BLOCK_SIDE, set_bits};
@@ -72,12 +72,12 @@ impl Store {
         if node == EMPTY {
             Motion::new([Directions::MAX; 2])
         } else {
-            Motion(self.nodes.note(node).load(Relaxed))
+            Motion(self.nodes.note(node).load(Acquire))
         }
     }
 
     pub fn set_motion(&self, node: Id, motion: Motion) {
-        self.nodes.note(node).store(motion.0, Relaxed);
+        self.nodes.note(node).store(motion.0, Release);
     }
 }
 

@@ -18,7 +18,8 @@ use super::{
     walk::{Goal, Walker},
 };
 
-/// The quadrants of the node that stands for a pair. Each goal has its own, so that their memos stay apart.
+/// The quadrants of the node that stands for a pair. A node has one memo, so each goal has a node of its own. That only saves
+/// work: a memo says which goal it is for.
 pub fn pair_key([first, second]: [Id; 2], goal: Goal) -> [Id; 4] {
     if goal == Goal::Union { [first, second, second, first] } else { [first, second, first, second] }
 }
@@ -56,12 +57,19 @@ impl Walker<'_> {
     ) -> Result<(), Halt> {
         let (store, mut pairs, mut middles) = (self.store, self.list(), self.list());
         pairs.extend((0..2).flat_map(|side| batch.iter().map(move |&node| store.pair(node)[side])));
+        let outer = self.unfinished.len();
         self.advance(&pairs, level, Goal::PairFuture, &mut middles)?;
-        self.squares.clear();
-        self.squares.extend(pairs_in(&middles).map(|pair| pair_key(pair, Goal::PairFuture)));
-        self.lookup.join(&self.squares, results)?;
+        self.join_pairs(&middles, results)?;
+        self.unfinished.truncate(outer);
         self.spare.extend([pairs, middles]);
         Ok(())
+    }
+
+    /// Makes `nodes` those that stand for a list of pairs.
+    fn join_pairs(&mut self, pairs: &[Id], nodes: &mut Vec<Id>) -> Result<(), Halt> {
+        self.squares.clear();
+        self.squares.extend(pairs_in(pairs).map(|pair| pair_key(pair, Goal::PairFuture)));
+        self.lookup.join(&self.squares, nodes)
     }
 
     /// Makes `results` the list of the pairs that a list of pairs leads to.
@@ -89,16 +97,18 @@ impl Walker<'_> {
         let (mut nodes, mut found) = (self.list(), self.list());
         if level == BLOCK_LEVEL {
             self.unions(&together, level, &mut nodes)?;
-            alone.iter_mut().zip(&nodes).for_each(|(square, union)| *square |= union);
-            self.find_motions(&nodes, level).inspect_err(|_| self.unwind(&nodes, 0.0, 0.0))?;
         } else {
-            self.squares.clear();
-            self.squares.extend(pairs_in(&together).map(|pair| pair_key(pair, Goal::PairFuture)));
-            self.lookup.join(&self.squares, &mut nodes)?;
-            self.results(&nodes, level, Goal::PairFuture, &mut found)
-                .inspect_err(|_| self.unwind(&nodes, 0.0, 1.0))?;
+            self.join_pairs(&together, &mut nodes)?;
         }
-        self.results(&alone, level, Goal::Future, results).inspect_err(|_| self.unwind(&nodes, 1.0, 0.0))?;
+        // No square leads to these nodes, so a collection would free their memos before the batch above is done.
+        self.unfinished.extend(&nodes);
+        if level == BLOCK_LEVEL {
+            alone.iter_mut().zip(&nodes).for_each(|(square, union)| *square |= union);
+            self.find_motions(&nodes, level)?;
+        } else {
+            self.results(&nodes, level, Goal::PairFuture, &mut found)?;
+        }
+        self.results(&alone, level, Goal::Future, results).inspect_err(|_| self.unwind(&[], 1.0, 0.0))?;
         for (index, [first, second]) in pairs_in(&alone).enumerate() {
             if first | second == EMPTY {
                 let pair = found.get(index).map_or([EMPTY; 2], |&node| store.pair(node));

@@ -52,7 +52,7 @@ fn streams_that_pass_graze_or_crash_give_the_cells_of_plain_hashlife() {
             isa: Some(Isa::available()[pick(Isa::available().len())]),
             ..Options::default()
         };
-        let rule = ["B3/S23", "B3/S23", "B36/S23", "B38/S238"][pick(4)];
+        let rule = ["B3/S23", "B3/S234c", "B36/S23", "B38/S238"][pick(4)];
         let mut engines = [options, Options::default()].map(|options| engine(rule, &pattern, options));
         engines[0].start_streams();
         assert!(engines[0].streams.is_some());
@@ -77,6 +77,22 @@ fn streamlife_starts_for_streams_that_pass_and_saves_most_nodes() {
         assert!(engine.store.nodes.has_notes() && nodes < 150_000, "{nodes} on axis {axis}");
         assert_eq!(engine.population(), pattern.population());
     }
+}
+
+#[test]
+fn a_jump_with_streams_goes_on_through_many_collections() {
+    let pattern = streams(&mut SplitMix64::seed_from_u64(4), 0, 3000, 2, 3050);
+    let options = Options { threads: Some(1), memory: Some(1 << 20), ..Options::default() };
+    let mut engines = [options, Options::default()].map(|options| engine("B3/S23", &pattern, options));
+    engines[0].start_streams();
+    for engine in &mut engines {
+        let (mut left, budget) = (BigUint::from(4096u32), &mut Budget::milliseconds(20_000));
+        while left != BigUint::ZERO {
+            left -= engine.advance(&left, false, budget).ok().unwrap();
+            assert!(!budget.is_spent(), "the jump goes round in circles");
+        }
+    }
+    assert!(engines[0].pattern() == engines[1].pattern());
 }
 
 #[test]
