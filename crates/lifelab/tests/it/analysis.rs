@@ -19,7 +19,10 @@ fn a_claimed_period_is_checked_and_reduced() {
         assert_eq!((&claimed["kind"], &claimed["period"]), (&found["kind"], &found["period"]), "{start}");
     }
     let text = sandbox.text("identify pulsar --period 4");
-    assert!(text.ends_with("It is not back after 4 generations.\n"), "{text}");
+    assert!(
+        text.contains("It is not back after 4 generations.") && !text.contains("--generations"),
+        "{text}"
+    );
     // It repeats, but not from its start.
     assert_eq!(sandbox.json("identify r-pentomino --period 2000")["kind"], "unknown");
     sandbox.refuses("identify pulsar --period 0", 2, &["at least 1"]);

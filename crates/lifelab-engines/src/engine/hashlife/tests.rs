@@ -81,12 +81,12 @@ fn streamlife_starts_for_streams_that_pass_and_saves_most_nodes() {
 
 #[test]
 fn a_jump_with_streams_goes_on_through_many_collections() {
-    let pattern = streams(&mut SplitMix64::seed_from_u64(4), 0, 3000, 2, 3050);
+    let pattern = streams(&mut SplitMix64::seed_from_u64(4), 0, 30_000, 150, 0);
     let options = Options { threads: Some(1), memory: Some(1 << 20), ..Options::default() };
     let mut engines = [options, Options::default()].map(|options| engine("B3/S23", &pattern, options));
     engines[0].start_streams();
     for engine in &mut engines {
-        let (mut left, budget) = (BigUint::from(4096u32), &mut Budget::milliseconds(20_000));
+        let (mut left, budget) = (BigUint::from(1u32 << 16), &mut Budget::milliseconds(3000));
         while left != BigUint::ZERO {
             left -= engine.advance(&left, false, budget).ok().unwrap();
             assert!(!budget.is_spent(), "the jump goes round in circles");
