@@ -28,9 +28,8 @@ request! {
     }
 }
 
-parsed_by!(NonZeroU64, |text| {
-    NonZeroU64::new(numbers::up_to(1 << 40, text)?).ok_or_else(|| "a period is at least 1".to_owned())
-});
+parsed_by!(NonZeroU64, |text| numbers::up_to(1 << 40, text)
+    .map(|period| NonZeroU64::new(period).expect("it is from 1")));
 
 impl Request {
     /// The run whose ending [`Report::new`] takes, for a caller that works in slices.

@@ -25,7 +25,7 @@ fn a_claimed_period_is_checked_and_reduced() {
     );
     // It repeats, but not from its start.
     assert_eq!(sandbox.json("identify r-pentomino --period 2000")["kind"], "unknown");
-    sandbox.refuses("identify pulsar --period 0", 2, &["at least 1"]);
+    sandbox.refuses("identify pulsar --period 0", 2, &["from 1 to"]);
 }
 
 #[test]

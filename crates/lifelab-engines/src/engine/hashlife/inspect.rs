@@ -1,5 +1,6 @@
 //! Reading HashLife's tree: its population, bounds and fingerprint.
 
+use hashbrown::HashMap;
 use lifelab_kernel::Isa;
 use lifelab_model::{
     Rect,
@@ -30,51 +31,35 @@ impl Outline for HashLife {
     }
 }
 
-/// What is kept of a node from one look at the world to the next, so that each costs only the nodes that are new.
-#[derive(Clone, Copy, Default)]
-pub struct Summary {
-    /// It saturates.
-    population: u64,
-    /// The [`polynomial`] sum from the node's corner.
-    sum: u64,
-}
+/// A number for each node that has been looked at. It is kept, so that the next look costs only the nodes that are new.
+pub type Known = HashMap<Id, u64>;
 
 impl HashLife {
-    fn summary(&mut self) -> Summary {
-        const BYTES: u64 = 2 * size_of::<(Id, Summary)>() as u64;
-        // The weights of moving across and down by the side of a square of each level.
-        let doubled = |side: &[u64; 2]| Some(side.map(|weight| polynomial::times(weight, weight)));
-        let sides =
-            std::iter::successors(Some([polynomial::weight(1, 0), polynomial::weight(0, 1)]), doubled);
-        let (sides, isa) = (Vec::from_iter(sides.take(self.root.level as usize)), Isa::best());
-        let block = &mut |planes: &[Plane]| Summary {
-            population: count_cells(isa, &occupied(planes)).into(),
-            sum: polynomial::of_square(planes),
-        };
-        let branch = &mut |level: u32, parts @ [nw, ne, sw, se]: [Summary; 4]| {
-            let [across, down] = sides[level as usize];
-            let [north, south] = [(nw, ne), (sw, se)]
-                .map(|(west, east)| polynomial::plus(west.sum, polynomial::times(east.sum, across)));
-            Summary {
-                population: parts.iter().fold(0, |all, part| part.population.saturating_add(all)),
-                sum: polynomial::plus(north, polynomial::times(south, down)),
-            }
-        };
-        let mut known = std::mem::take(&mut self.summaries);
-        let summary = self.fold_remembering(self.root, block, branch, &mut known);
-        if known.len() as u64 * BYTES <= self.store.bytes().min(self.store.allowance / 4) / 2 {
-            self.summaries = known;
+    /// As [`Self::fold`], from what is `known`. That is emptied if it has outgrown its share of the memory.
+    fn fold_known(
+        &self,
+        known: &mut Known,
+        block: &mut dyn FnMut(&[Plane]) -> u64,
+        branch: &mut dyn FnMut(u32, [u64; 4]) -> u64,
+    ) -> u64 {
+        let value = self.fold_remembering(self.root, block, branch, known);
+        if known.allocation_size() as u64 > self.store.bytes().min(self.store.allowance / 16) {
+            *known = Known::new();
         }
-        summary
+        value
     }
 
     pub fn population(&mut self) -> BigUint {
-        match self.summary().population {
+        let (isa, mut known) = (Isa::best(), std::mem::take(&mut self.populations));
+        let count = |planes: &[Plane]| u64::from(count_cells(isa, &occupied(planes)));
+        let add = &mut |_, counts: [u64; 4]| counts.into_iter().fold(0, u64::saturating_add);
+        let population = self.fold_known(&mut known, &mut { count }, add);
+        self.populations = known;
+        match population {
             u64::MAX => {
-                let count = &mut |planes: &[Plane]| count_cells(Isa::best(), &occupied(planes)).into();
-                self.fold(count, &mut |_, counts: [BigUint; 4]| counts.into_iter().sum())
+                self.fold(&mut |planes| count(planes).into(), &mut |_, counts| counts.into_iter().sum())
             }
-            population => population.into(),
+            _ => population.into(),
         }
     }
 
@@ -85,8 +70,21 @@ impl HashLife {
     /// The same as the tile engine's for the same cells.
     pub fn fingerprint(&mut self) -> u64 {
         let Some(bounds) = self.bounding_box() else { return 0 };
+        // The weights of moving across and down by the side of a square of each level.
+        let doubled = |side: &[u64; 2]| Some(side.map(|weight| polynomial::times(weight, weight)));
+        let sides =
+            std::iter::successors(Some([polynomial::weight(1, 0), polynomial::weight(0, 1)]), doubled);
+        let sides: Vec<[u64; 2]> = sides.take(self.root.level as usize).collect();
+        let mut known = std::mem::take(&mut self.sums);
+        let sum = self.fold_known(&mut known, &mut polynomial::of_square, &mut |level, [nw, ne, sw, se]| {
+            let [across, down] = sides[level as usize];
+            let [north, south] = [(nw, ne), (sw, se)]
+                .map(|(west, east)| polynomial::plus(west, polynomial::times(east, across)));
+            polynomial::plus(north, polynomial::times(south, down))
+        });
+        self.sums = known;
         let [left, top] = [&bounds.corner.x - &self.corner.x, &bounds.corner.y - &self.corner.y]
             .map(|offset| polynomial::exponent(&offset));
-        polynomial::fingerprint(self.summary().sum, left, top, self.store.setup.rule.lattice())
+        polynomial::fingerprint(sum, left, top, self.store.setup.rule.lattice())
     }
 }

@@ -31,7 +31,6 @@ mod walk;
 
 use std::sync::Arc;
 
-use hashbrown::HashMap;
 use lifelab_kernel::leaf::LeafKernel;
 use lifelab_model::{Budget, Lattice, Pattern, Point, pattern::BLOCK_SIDE};
 use num_bigint::{BigInt, BigUint};
@@ -39,7 +38,7 @@ use num_traits::ToPrimitive;
 
 use self::{
     framing::middle,
-    inspect::Summary,
+    inspect::Known,
     lookup::Halt,
     store::{BLOCK_LEVEL, Square, Store},
     table::{EMPTY, Id},
@@ -63,7 +62,9 @@ struct HashLife {
     /// What a jump that has stopped short needs to go on, and roughly how many generations it is worth.
     unfinished: Vec<Id>,
     unfinished_generations: f64,
-    summaries: HashMap<Id, Summary>,
+    /// The cells of nodes, saturating, and their sums for a fingerprint.
+    populations: Known,
+    sums: Known,
 }
 
 #[derive(Clone, Copy)]
@@ -104,7 +105,8 @@ impl HashLife {
             longest: height + BLOCK_LEVEL,
             unfinished: Vec::new(),
             unfinished_generations: 0.0,
-            summaries: HashMap::new(),
+            populations: Known::new(),
+            sums: Known::new(),
         };
         engine.root = engine.import(&root, height)?;
         engine.store.quota = setup.memory;
@@ -245,7 +247,7 @@ impl HashLife {
 
     /// See [`Store::collect`].
     fn collect(&mut self, bytes: u64, room: u32) -> Result<(), u64> {
-        self.summaries = HashMap::new();
+        (self.populations, self.sums) = Default::default();
         let mut none = EMPTY;
         let pair = self.streams.as_mut().map_or(&mut none, |streams| &mut streams.pair.id);
         self.unfinished.extend([*pair, self.root.id]);
