@@ -16,7 +16,7 @@ const LEAST_NODES: u32 = 10_000;
 const SAMPLES: u32 = 256;
 
 /// The two take about as long at this share, which then rises as the streams go on passing.
-const LEAST_PERCENT: u32 = 55;
+const LEAST_PERCENT: u32 = 65;
 
 /// Whether most of the newest nodes hold only streams that pass each other.
 pub fn streams_would_pay(store: &Store, kernel: &LeafKernel) -> bool {
