@@ -73,7 +73,9 @@ def measure(repeats: int, grids: int, side: int, generations: int, dtype: str) -
         given = cells.astype(dtype)
         ours = lifelab.step(given, timed)
         # NumPy too is faster in bytes, even with the two conversions.
-        converting = (lambda: run(given.astype(np.uint8), timed).astype(dtype)) if given.itemsize > 1 else None
+        converting = (
+            (lambda: run(given.astype(np.uint8), timed).astype(dtype)) if given.itemsize > 1 else None
+        )
         calls = [converting or numpy_call, lambda: lifelab.step(given, generations)]
     if not np.array_equal(ours, run(cells, timed)):
         sys.exit(f"NumPy and lifelab differ on {shape} after {timed} generations")
