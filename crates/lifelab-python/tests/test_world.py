@@ -171,6 +171,7 @@ def test_verdicts_are_the_command_s(command):
     report = json.loads(command("identify lwss --json"))
     assert vars(lifelab.identify("lwss")) == {**report, "text": str(lifelab.identify("lwss"))}
     assert lifelab.identify(GLIDER).speed == "c/4 diagonal"
+    assert [lifelab.identify(GLIDER, period=claim).period for claim in (12, 6)] == [4, None]
 
 
 def test_turns_and_shifts_are_numpy_s():
