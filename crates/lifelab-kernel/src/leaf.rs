@@ -3,24 +3,26 @@
 //! A leaf is as large as can be stepped in about the time of a cache miss: 32×32 cells in bit planes, 8×8
 //! in bytes, or 4×4 under rule files, whose cells are looked up one by one.
 
+pub mod motion;
+
 use std::sync::Arc;
 
+use self::motion::{Directions, FindDirections};
 use crate::{
     Isa, Program,
     bytes::{ByteProgram, Patch, Scratch},
     circuit::{Circuit, CircuitJob},
     layers::Stepper,
-    motion::{Directions, FindDirections},
     packing,
     vector::{Aligned, Job, Vector},
     window::{Windows, slot, step},
 };
 
 const SIDE: usize = 32;
-pub(crate) const ROWS: usize = 2 * SIDE;
+const ROWS: usize = 2 * SIDE;
 
 /// The rows of one plane of a leaf, in the order of [`leaf_slot`].
-pub(crate) type LeafPlane = [u32; SIDE];
+type LeafPlane = [u32; SIDE];
 
 /// Steps the leaves of one rule, and knows how their cells are laid out. An empty leaf is all zeros.
 pub struct LeafKernel {
@@ -144,7 +146,7 @@ impl LeafKernel {
         matches!(&self.kind, Kind::Bits(stepper, _) if stepper.is_simple && stepper.reach() == 1)
     }
 
-    /// The directions in which the square made of four leaves [moves](crate::motion), and those in which its middle does.
+    /// The directions in which the square made of four leaves [moves](motion), and those in which its middle does.
     pub fn directions(&self, leaves: &[u64]) -> [Directions; 2] {
         let Kind::Bits(stepper, _) = &self.kind else { panic!("the rule keeps its cells in bytes") };
         let mut found = [0; 2];
@@ -228,7 +230,7 @@ const fn leaf_slot(row: usize, lanes: usize) -> usize {
 
 /// The window of the first plane of four leaves, each of which has this many.
 #[inline(always)]
-pub(crate) fn assemble<V: Vector>(leaves: &[LeafPlane], planes: usize) -> Aligned<[u64; ROWS]> {
+fn assemble<V: Vector>(leaves: &[LeafPlane], planes: usize) -> Aligned<[u64; ROWS]> {
     let (mut window, half) = (Aligned([0; ROWS]), V::LANES.div_ceil(2));
     for pair in 0..2 {
         let (west, east) = (&leaves[2 * pair * planes], &leaves[(2 * pair + 1) * planes]);

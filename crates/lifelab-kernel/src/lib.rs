@@ -16,7 +16,6 @@ mod isa;
 mod jit;
 mod layers;
 pub mod leaf;
-pub mod motion;
 mod moves;
 pub mod netlist;
 mod packing;

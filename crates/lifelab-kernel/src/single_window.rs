@@ -7,7 +7,7 @@ use crate::{
     circuit::{Compiled, Life},
     layers::Stepper,
     vector::{Aligned, Job, Vector},
-    window::{slot, step},
+    window::{inside, slot, step},
 };
 
 const SIDE: usize = SingleWindow::SIDE;
@@ -46,15 +46,8 @@ impl Job for Advance<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> usize {
-        // The cells from which something could leave the window within a stride.
-        let border = &const {
-            let (mut border, mut row) = (Aligned([u64::MAX; SIDE]), STRIDE);
-            while row < SIDE - STRIDE {
-                border.0[slot::<SIDE>(row, V::LANES)] = !(u64::MAX >> STRIDE & u64::MAX << STRIDE);
-                row += 1;
-            }
-            border
-        };
+        // Nothing can leave the window from these cells within a stride.
+        let safe = &const { inside::<SIDE>(STRIDE, V::LANES) };
         let (mut window, mut before, mut generations) = (Aligned([0; SIDE]), Aligned([0; SIDE]), 0);
         for (row, &cells) in self.0.iter().enumerate() {
             window.0[slot::<SIDE>(row, V::LANES)] = cells;
@@ -63,7 +56,7 @@ impl Job for Advance<'_> {
             let (mut near_edge, mut changes) = (V::zero(), V::zero());
             for vector in 0..SIDE / V::LANES {
                 let cells = V::load(&window.0, vector);
-                near_edge = near_edge | cells & V::load(&border.0, vector);
+                near_edge = near_edge | cells.without(V::load(&safe.0, vector));
                 changes = changes | cells ^ V::load(&before.0, vector);
             }
             if near_edge.test_halves(u32::MAX) != 0 || changes.test_halves(u32::MAX) == 0 {

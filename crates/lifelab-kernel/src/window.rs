@@ -18,6 +18,16 @@ pub const fn slot<const ROWS: usize>(row: usize, lanes: usize) -> usize {
     row % band * lanes + row / band
 }
 
+/// The cells of a window that are at least `margin` from its edges.
+pub const fn inside<const ROWS: usize>(margin: usize, lanes: usize) -> Aligned<[u64; ROWS]> {
+    let (mut cells, mut row) = ([0; ROWS], margin);
+    while row < ROWS - margin {
+        cells[slot::<ROWS>(row, lanes)] = u64::MAX >> margin & u64::MAX << margin;
+        row += 1;
+    }
+    Aligned(cells)
+}
+
 /// Takes one generation of one circuit.
 #[inline(always)]
 pub fn step<V: Vector, C: Circuit, const ROWS: usize>(circuit: &C, window: &mut [u64; ROWS]) {

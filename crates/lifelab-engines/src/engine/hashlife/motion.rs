@@ -1,12 +1,12 @@
 //! Which way the cells of a square are flying, and in which lanes.
 //!
-//! A square [moves](lifelab_kernel::motion) in a direction if four generations only shift its cells that way. By induction it
+//! A square [moves](lifelab_kernel::leaf::motion) in a direction if four generations only shift its cells that way. By induction it
 //! then goes on shifting, in all that it can see of its future. So its cells stay in their *lanes*, the lines along that
 //! direction, and two squares whose lanes lie apart never meet.
 
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use lifelab_kernel::motion::{AXES, Directions};
+use lifelab_kernel::leaf::motion::{AXES, Directions};
 use lifelab_model::pattern::{BLOCK_SIDE, set_bits};
 
 use super::{

@@ -8,7 +8,7 @@
 //! A list of pairs holds all their first squares and then all their second ones, so the recursion's steps take it for a
 //! list of nodes. A pair's memo is that of a node made of its squares, so the store knows nothing of pairs.
 
-use lifelab_kernel::motion::Directions;
+use lifelab_kernel::leaf::motion::Directions;
 
 use super::{
     lookup::Halt,

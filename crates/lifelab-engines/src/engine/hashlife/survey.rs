@@ -4,7 +4,7 @@
 //! streams in opposite directions, and would spend two or three times as long on each of the rest.
 
 use hashbrown::HashMap;
-use lifelab_kernel::{leaf::LeafKernel, motion::Directions};
+use lifelab_kernel::leaf::{LeafKernel, motion::Directions};
 
 use super::{
     store::{Store, is_leaf},

@@ -3,11 +3,11 @@
 //! A window *moves* in a direction if four generations shift its cells that way. That is asked of all but its outermost four
 //! cells, whose future it does not decide.
 
+use super::{LeafPlane, ROWS, assemble};
 use crate::{
     circuit::{Circuit, CircuitJob},
-    leaf::{LeafPlane, ROWS, assemble},
     vector::{Aligned, MAX_LANES, Vector},
-    window::{slot, step},
+    window::{inside, step},
 };
 
 /// The period of the glider, and of the light, middle and heavy spaceships.
@@ -20,17 +20,7 @@ pub const AXES: [[i64; 2]; 4] = [[1, 1], [1, -1], [2, 0], [0, 2]];
 pub type Directions = u8;
 
 /// Finds the directions in which four leaves move, and those in which the leaf in their middle does.
-pub(crate) struct FindDirections<'a>(pub &'a [LeafPlane], pub &'a mut [Directions; 2]);
-
-/// The cells of a window that are at least `margin` from its edges.
-const fn inside(margin: usize, lanes: usize) -> Aligned<[u64; ROWS]> {
-    let (mut cells, mut row) = ([0; ROWS], margin);
-    while row < ROWS - margin {
-        cells[slot::<ROWS>(row, lanes)] = u64::MAX >> margin & u64::MAX << margin;
-        row += 1;
-    }
-    Aligned(cells)
-}
+pub(super) struct FindDirections<'a>(pub &'a [LeafPlane], pub &'a mut [Directions; 2]);
 
 impl CircuitJob for FindDirections<'_> {
     #[inline(always)]
@@ -46,7 +36,8 @@ impl CircuitJob for FindDirections<'_> {
         for _ in 0..PERIOD {
             step::<V, C, ROWS>(circuit, &mut window.0);
         }
-        let (parts, mut found) = (&const { [inside(PERIOD, V::LANES), inside(ROWS / 4, V::LANES)] }, [0; 2]);
+        let (parts, mut found) =
+            (&const { [inside::<ROWS>(PERIOD, V::LANES), inside(ROWS / 4, V::LANES)] }, [0; 2]);
         for direction in 0..8 {
             let (sign, [dx, dy]) = (if direction < 4 { 1 } else { -1 }, AXES[direction % 4]);
             let (dx, dy, mut differences) = (sign * dx, sign * dy, [V::zero(); 2]);
