@@ -3,7 +3,7 @@
 use lifelab_model::{Pattern, Point, Rect, Snapshot, pattern::Plane};
 use num_bigint::BigUint;
 
-use super::{CycleFinder, Selector, World};
+use super::{Counts, CycleFinder, Selector, World};
 use crate::{
     canvas::{Canvas, Viewport},
     engine::{Counted, Tally, WorldError},
@@ -43,10 +43,13 @@ impl World {
 
     /// The number of visible cells not in state 0, or under a History rule the number of live ones.
     pub fn population(&self) -> BigUint {
-        let counts_occupied = || !self.rule().has_marks() && self.live_background().is_none();
-        let quick =
-            (self.tally.get().is_none() && counts_occupied()).then(|| self.runner.engine.quick_population());
-        quick.flatten().unwrap_or_else(|| self.tally().population.clone())
+        let count = || {
+            let counts_occupied = !self.rule().has_marks() && self.live_background().is_none();
+            let is_quick = counts_occupied && self.counts.tally.get().is_none();
+            let quick = if is_quick { self.runner.engine.quick_population() } else { None };
+            quick.unwrap_or_else(|| self.tally().population.clone())
+        };
+        self.counts.population.get_or_init(count).clone()
     }
 
     /// The smallest rectangle around the cells that [`Self::population`] counts.
@@ -87,7 +90,7 @@ impl World {
             return Err(WorldError::CellOffGrid { cell: cell.clone().into(), space: *self.space() });
         }
         let stored = state ^ u8::from(self.live_background().is_some());
-        self.tally.take();
+        self.counts = Counts::default();
         self.cycles = CycleFinder::default();
         self.runner.engine.set(cell, stored).or_else(|error| {
             Selector::widen(&mut self.runner, error)?;
@@ -114,7 +117,7 @@ impl World {
 
     fn tally(&self) -> &Tally {
         let has_marks = self.rule().has_marks();
-        self.tally.get_or_init(|| match self.live_background() {
+        self.counts.tally.get_or_init(|| match self.live_background() {
             Some(grid) if has_marks => Tally::of_pattern(&self.pattern().odd_states(), &Counted::Empty(grid)),
             Some(grid) => self.runner.engine.count(&Counted::Empty(grid)),
             None if has_marks => self.runner.engine.count(&Counted::OddStates),

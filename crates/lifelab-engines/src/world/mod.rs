@@ -32,7 +32,13 @@ pub struct World {
     /// Changes the engine, unless the user chose one.
     selector: Selector,
     cycles: CycleFinder,
-    /// Kept until the cells change.
+    counts: Counts,
+}
+
+/// What has been counted since the cells last changed.
+#[derive(Default)]
+struct Counts {
+    population: OnceLock<BigUint>,
     tally: OnceLock<Tally>,
 }
 
@@ -64,7 +70,7 @@ impl World {
     }
 
     fn running(runner: Runner, selector: Selector, generation: BigUint) -> Self {
-        Self { runner, generation, selector, cycles: CycleFinder::default(), tally: OnceLock::new() }
+        Self { runner, generation, selector, cycles: CycleFinder::default(), counts: Counts::default() }
     }
 
     /// A world at generation 0 whose finite grid is filled at random. Each rank of the cluster in `options` fills
@@ -100,7 +106,7 @@ impl World {
         self.check_target(target)?;
         while self.generation < *target {
             let remaining = target - &self.generation;
-            self.tally.take();
+            self.counts = Counts::default();
             let advanced = if self.runner.setup.options.engine.is_some() {
                 let taken = self.runner.engine.advance(&remaining, self.generation.bit(0), budget);
                 taken.map(|taken| self.generation += taken)
@@ -165,7 +171,7 @@ impl World {
         let replaced = self.runner.replace(self.runner.kind, pattern);
         self.generation = generation;
         self.cycles = CycleFinder::default();
-        self.tally.take();
+        self.counts = Counts::default();
         if self.options().engine.is_some() { replaced } else { Ok(()) }
     }
 
