@@ -15,6 +15,7 @@ use crate::names::is_true_apgcode;
 pub const CHECKPOINT: Format = Format { kind: "census", version: 3, read_earlier };
 
 const UNVERIFIED: &str = "unverified";
+const SLOWEST_IN_VERSION_1: u64 = 64;
 
 fn read_earlier(version: u32, lines: Lines<'_>) -> Option<Vec<String>> {
     let (mut header, last) = lines_before("end", lines)?;
@@ -81,7 +82,7 @@ impl Census {
             true => count <= searched - first,
             false => fates.iter().all(|fate| fate.1 != first) && is_true_apgcode(label, &plan.rule),
         };
-        settled.is_some_and(|settled| slowest.len() as u64 == settled.min(Tally::SLOWEST as u64))
+        settled.is_some_and(|settled| slowest.len() as u64 == settled.min(SLOWEST_IN_VERSION_1))
             && soups.len() == slowest.len() + fates.len()
             && soups.last().is_none_or(|last| last < searched)
             && counts.iter().all(is_possible)

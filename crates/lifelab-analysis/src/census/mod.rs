@@ -199,7 +199,7 @@ impl Census {
     }
 
     /// The numbers and exact lifespans of the soups that took longest to settle, longest first. They are taken from
-    /// the 64 that ran longest in the census, which are run again as far as is needed.
+    /// the 1,024 that ran longest in the census, which are run again as far as is needed.
     pub fn longest_lived(&self, most: usize) -> Result<Vec<(u64, u64)>, JobError> {
         let memory = Some(self.options.memory.unwrap_or(u64::MAX).min(searcher::MEMORY));
         let options = Options { engine: None, memory, ..self.options };

@@ -11,7 +11,8 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub const SLOWEST: usize = 64;
+    /// A soup whose ship takes long to leave is seen to have settled late, and so can crowd out those that lived longer.
+    pub const SLOWEST: usize = 1024;
 
     pub fn add(&mut self, label: &str, count: u64, first: u64) {
         let entry = self.counts.entry(label.to_owned()).or_insert((0, first));

@@ -76,6 +76,12 @@ fn a_soup_that_dies_late_outlives_many_that_are_still_at_once() {
 }
 
 #[test]
+fn soups_whose_ships_leave_slowly_do_not_crowd_out_the_longest_lived() {
+    let census = taken(&Plan { seed: 7, ..plan("B4/S456L", "C1") }, Options::default(), &[2000]);
+    assert_eq!(census.longest_lived(4).unwrap(), [(1591, 167), (1056, 152), (364, 150), (787, 150)]);
+}
+
+#[test]
 fn frequencies_agree_with_apgsearch() {
     const SOUPS: u64 = 20_000;
     let census = taken(&Plan::default(), Options::default(), &[SOUPS]);
