@@ -17,6 +17,7 @@ use lifelab_core::{
 use crate::{
     Failure,
     fates::Matrix,
+    interrupt,
     machine_options::claim,
     output::{PatternOptions, Work},
     picture_options::PictureOptions,
@@ -97,6 +98,10 @@ impl Convert {
         let document = ManuallyDrop::new(document);
         if let Some(matrix) = self.show {
             return matrix.print(&document);
+        }
+        let may_take_long = !files.media().is_empty() || document.snapshot.pattern.block_count() > 64;
+        if may_take_long && files.has_file() {
+            interrupt::flag();
         }
         let saved = files.save(Work::Finished, &document);
         saved.and(files.save_each(Work::Finished, FileKind::picture, |format, _, sink| {

@@ -5,6 +5,7 @@
 pub mod signals;
 
 use std::{
+    fmt::Display,
     io::{self, IsTerminal},
     process::ExitCode,
     sync::{Arc, LazyLock, Once, atomic::AtomicBool},
@@ -17,27 +18,42 @@ use crate::terminal;
 /// Saving, or replaying a run for its pictures, may go on for longer than this after Ctrl-C.
 const GRACE_PERIOD: Duration = Duration::from_secs(2);
 
-/// The flag that asks work to stop. Signals set it only once [`flag`] has been called.
+/// The flag that asks work to stop. Signals set it only once [`flag`] or [`defer`] has been called.
 pub static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// The flag that asks work to stop. Until the first call there is nothing to save, and a signal ends the process at
 /// once. From then on it only sets the flag, unless it is repeated.
 pub fn flag() -> &'static AtomicBool {
-    static LISTENING: Once = Once::new();
-    LISTENING.call_once(|| {
+    defer();
+    #[cfg(unix)]
+    {
+        static LISTENING: Once = Once::new();
+        LISTENING.call_once(|| warn_unless(signals::listen()));
+    }
+    &REQUESTED
+}
+
+/// From now on a signal waits for the work. It is for work of a moment, since it does not start the thread that lets a
+/// second Ctrl-C end the process.
+pub fn defer() {
+    static CATCHING: Once = Once::new();
+    CATCHING.call_once(|| {
         #[cfg(unix)]
-        let listening = signals::listen();
+        warn_unless(signals::catch());
         #[cfg(not(unix))]
-        let listening =
-            ctrlc::set_handler(|| match REQUESTED.swap(true, std::sync::atomic::Ordering::Relaxed) {
+        warn_unless(ctrlc::set_handler(|| {
+            match REQUESTED.swap(true, std::sync::atomic::Ordering::Relaxed) {
                 true => std::process::exit(crate::failure::INTERRUPTED.into()),
                 false => on_first_signal(),
-            });
-        if let Err(error) = listening {
-            terminal::warn(format!("Ctrl-C will end this run without saving it: {error}"));
-        }
+            }
+        }));
     });
-    &REQUESTED
+}
+
+fn warn_unless(caught: Result<(), impl Display>) {
+    if let Err(error) = caught {
+        terminal::warn(format!("Ctrl-C will end this run without saving it: {error}"));
+    }
 }
 
 /// Completed by the first signal.

@@ -44,8 +44,17 @@ fn child_survives(signal: i32) -> bool {
         .is_ok_and(|status| status.success())
 }
 
-/// From now on a signal only asks the work to stop. Ctrl-C again ends the process, as does SIGTERM after a while.
-/// SIGHUP never does: both the shell and the terminal send it.
+/// From now on a signal only asks the work to stop.
+pub(super) fn catch() -> io::Result<()> {
+    heeded().iter().try_for_each(|&signal| {
+        // In this order, so that whoever sees the request also finds its signal.
+        flag::register_usize(signal, RECEIVED.clone(), signal as usize)?;
+        flag::register(signal, REQUESTED.clone()).map(drop)
+    })
+}
+
+/// From now on Ctrl-C ends the process if it is repeated, as does SIGTERM after a while. SIGHUP never does: both the shell
+/// and the terminal send it.
 pub(super) fn listen() -> io::Result<()> {
     let mut signals = Signals::new([0; 0])?;
     let handle = signals.handle();
@@ -63,12 +72,7 @@ pub(super) fn listen() -> io::Result<()> {
             }
         }
     })?;
-    heeded().iter().try_for_each(|&signal| {
-        // In this order, so that whoever sees the request also finds its signal.
-        flag::register_usize(signal, RECEIVED.clone(), signal as usize)?;
-        flag::register(signal, REQUESTED.clone())?;
-        handle.add_signal(signal)
-    })
+    heeded().iter().try_for_each(|&signal| handle.add_signal(signal))
 }
 
 /// The last signal that has come.

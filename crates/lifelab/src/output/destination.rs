@@ -46,7 +46,7 @@ impl Destination {
     /// Opens it for results that are ready. From now on a signal waits until a file is saved.
     pub fn open(&self) -> io::Result<Sink> {
         if self.is_file() {
-            interrupt::flag();
+            interrupt::defer();
         }
         self.open_early()
     }

@@ -61,6 +61,11 @@ impl PatternFiles {
         self.0.is_empty()
     }
 
+    /// Whether any is an ordinary file, and not a stream.
+    pub fn has_file(&self) -> bool {
+        self.0.iter().any(|(destination, ..)| destination.is_file())
+    }
+
     /// Whether no file needs the last state.
     pub fn are_all_gifs(&self) -> bool {
         self.0.iter().all(|&(_, kind, _)| kind.picture() == Some(Medium::Gif))
