@@ -168,7 +168,7 @@ pub fn still(
         monitor.check()?;
     }
     let (still, is_svg) = (replay.still(last)?, request.format == Medium::Svg);
-    Ok(if is_svg { still.write_svg(sink) } else { still.image().write_png(sink) }?)
+    Ok(if is_svg { still.write_svg(sink) } else { still.write_png(sink) }?)
 }
 
 fn animate(mut writer: GifWriter<impl Write>, monitor: &dyn Monitor) -> Result<Report, Error> {

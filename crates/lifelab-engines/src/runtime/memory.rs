@@ -68,6 +68,11 @@ pub fn left() -> u64 {
     limit().saturating_sub(used())
 }
 
+/// How far the process may go beyond the limit, for work that must not be refused.
+pub fn margin() -> u64 {
+    limit() / 5
+}
+
 /// Sees that `bytes` more can be allocated now, and shrinks HashLife's caches if that is needed. It sets nothing
 /// aside, so the caller should allocate soon.
 pub fn reserve(bytes: u64) -> Result<(), OutOfMemory> {

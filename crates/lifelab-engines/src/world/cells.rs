@@ -35,7 +35,7 @@ impl World {
     /// Sees that a copy of the cells would take the process no more than a fifth beyond its limit on memory. Only a
     /// dense grid's copy can, since any other is small beside its engine.
     pub fn reserve_copy(&self) -> Result<(), OutOfMemory> {
-        let excess = |bytes: u64| bytes.saturating_sub(memory::limit() / 5);
+        let excess = |bytes: u64| bytes.saturating_sub(memory::margin());
         let grid = self.runner.engine.status().fixed_bytes;
         let blocks = || u64::try_from(self.population() * size_of::<Plane>()).unwrap_or(u64::MAX);
         memory::reserve(excess(grid)).or_else(|_| memory::reserve(excess(grid.min(blocks()))))

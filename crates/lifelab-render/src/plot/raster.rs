@@ -1,11 +1,10 @@
 //! A figure as pixels. The font's rasteriser fills polygons too.
 
 use ab_glyph_rasterizer::{Rasterizer, point};
-use lifelab_engines::memory;
 use lifelab_model::Snapshot;
 
 use super::figure::{Figure, Mark, PAPER, Spot, regular, with_opacity};
-use crate::render::{Colour, Image, Look, thumbnail, write_png};
+use crate::render::{Colour, Image, Look, band_height, thumbnail, write_png};
 
 /// The pixels of a PNG along one of an SVG.
 pub(super) const SCALE: f32 = 2.0;
@@ -17,8 +16,7 @@ impl Figure {
     /// The bytes of a PNG file, with two pixels each way for one of the SVG's.
     pub fn png(&self) -> Vec<u8> {
         let size @ [width, height] = [self.width, self.height].map(|side| (side * SCALE) as u32);
-        // A figure that would take much of the memory is painted a band of rows at a time.
-        let rows = (memory::left() / 16 / u64::from(width)).clamp(64, u32::MAX.into()) as u32;
+        let rows = band_height(width);
         let bands = (0..height).step_by(rows as usize).map(|top| {
             let mut band = Image::new(width, rows.min(height - top), PAPER);
             self.marks.iter().for_each(|mark| paint(mark, &mut band, top.into()));

@@ -128,7 +128,7 @@ impl Count {
     }
 }
 
-pub(super) fn paint(counts: &[Count], scene: &Scene, image: &mut Image) {
+pub(super) fn paint(counts: &[Count], scene: &Scene, image: &mut Image, top: i64) {
     let mut numerals: HashMap<i64, Vec<(i64, i64, u8)>> = HashMap::new();
     for count in counts {
         let numeral = numerals.entry(count.number).or_insert_with(|| {
@@ -138,6 +138,8 @@ pub(super) fn paint(counts: &[Count], scene: &Scene, image: &mut Image) {
             pixels
         });
         let [x, y] = count.at.map(|at| at.round() as i64);
-        numeral.iter().for_each(|&(dx, dy, coverage)| image.blend(x + dx, y + dy, count.colour, coverage));
+        numeral
+            .iter()
+            .for_each(|&(dx, dy, coverage)| image.blend(x + dx, y + dy - top, count.colour, coverage));
     }
 }

@@ -6,6 +6,7 @@ use std::{
 };
 
 use base64::{Engine, engine::general_purpose::STANDARD};
+use lifelab_engines::memory;
 use lifelab_formats::format::RENDERING_MARK;
 
 /// Red, green, blue and opacity.
@@ -107,6 +108,11 @@ impl Image {
         let tiles = starts(tiled_height).flat_map(move |y| starts(self.width).map(move |x| (x, y)));
         whole.into_iter().chain(tiles.map(tile))
     }
+}
+
+/// How many rows of this width may be painted at once, without taking much of the memory.
+pub(crate) fn band_height(width: u32) -> u32 {
+    (memory::left() / 16 / u64::from(width)).clamp(64, u32::MAX.into()) as u32
 }
 
 /// Writes a PNG of this size, whose rows come in bands from the top. It is marked as a rendering, so that it is never

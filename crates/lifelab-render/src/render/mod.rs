@@ -44,7 +44,7 @@ pub use drawable::Drawable;
 pub use error::RenderError;
 pub use gif_writer::GifWriter;
 pub use image::{Colour, Image};
-pub(crate) use image::{css, rgb, write_png};
+pub(crate) use image::{band_height, css, rgb, write_png};
 pub use look::{Look, Theme};
 pub use picture::{Picture, Size, thumbnail};
 pub use renderer::{Renderer, Still, Style};

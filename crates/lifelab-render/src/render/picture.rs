@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::{
     Camera, Drawable, Image, Look, RenderError, Renderer, Replay, Style, Tiling, camera::log_extent,
-    counts::LEAST_COUNTED, renderer::Still,
+    counts::LEAST_COUNTED, renderer::Still, scene::samples,
 };
 
 /// The longer side of a picture whose size is not chosen is near this many pixels.
@@ -68,15 +68,17 @@ impl Picture {
 
     /// Refuses a picture or a GIF from `camera` that could need more than `cap` bytes, or than the process has left.
     pub fn check_memory(camera: &Camera, is_gif: bool, cap: Option<u64>) -> Result<(), RenderError> {
-        /// A still picture of the usual size is always made, so that a run can show where it ran out of memory.
-        const FREE_PIXELS: u64 = 1200 * 1200;
-        let Camera { width, height, .. } = *camera;
+        /// A still picture of up to the usual size can always be painted in bands.
+        const USUAL_PIXELS: u64 = 1200 * 1200;
+        let (&Camera { width, height, .. }, view) = (camera, samples(camera).0);
         let pixels = u64::from(width) * u64::from(height);
         // Four bytes of colour, and the samples and their ages. A GIF also has the last frame, and its indices.
-        let bytes = match is_gif {
-            false if pixels <= FREE_PIXELS => return Ok(()),
-            false => 8 * pixels,
-            true => 13 * pixels,
+        let bytes = match (is_gif, 4 * (view.width * view.height) as u64) {
+            (true, _) => 13 * pixels,
+            (false, _) if pixels > USUAL_PIXELS => 8 * pixels,
+            // So a run can show where it ran out of memory.
+            (false, bytes) if bytes <= memory::margin().max(1 << 20) => return Ok(()),
+            (false, bytes) => bytes,
         };
         memory::reserve_within(bytes, cap).map_err(|cause| RenderError::Memory { width, height, cause })
     }

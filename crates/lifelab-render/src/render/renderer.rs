@@ -9,7 +9,7 @@ use super::{
     Align, Camera, Colour, Drawable, Image, Label, Look, RenderError,
     counts::{self, Count, LEAST_COUNTED},
     history::History,
-    image::css,
+    image::{band_height, css, write_png},
     paint::paint,
     scene::{Scene, samples},
     svg, text_width,
@@ -146,12 +146,42 @@ impl Still {
 
     /// Paints over an earlier picture, whose memory is used again.
     pub fn paint(&self, image: &mut Image) {
-        paint(&self.scene, image);
-        counts::paint(self.counts.as_deref().unwrap_or_default(), &self.scene, image);
+        self.paint_band(image, 0);
+    }
+
+    /// Paints the scene, whose first row is the row `top` of the picture.
+    fn paint_band(&self, band: &mut Image, top: u32) {
+        paint(&self.scene, band);
+        counts::paint(self.counts.as_deref().unwrap_or_default(), &self.scene, band, top.into());
         if let Some(label) = self.title_label() {
-            image.pixels[..(TITLE_HEIGHT.min(image.height) * image.width) as usize].fill(self.band());
-            label.draw(image, 0);
+            let rows = TITLE_HEIGHT.saturating_sub(top).min(band.height);
+            band.pixels[..(rows * band.width) as usize].fill(self.title_ground());
+            label.draw(band, top.into());
         }
+    }
+
+    /// Writes it as a PNG file. If it would take much of the memory, it is painted a band of rows at a time.
+    pub fn write_png(self, sink: &mut dyn Write) -> io::Result<()> {
+        let rows = band_height(self.scene.width);
+        self.write_png_in_bands(rows, sink)
+    }
+
+    fn write_png_in_bands(mut self, rows: u32, sink: &mut dyn Write) -> io::Result<()> {
+        /// A grid's edge is painted with the cells beside it, which may lie in the next band.
+        const OVERLAP: u32 = 2;
+        let (Scene { width, height, .. }, origin) = (&self.scene, self.scene.origin[1]);
+        let (width, height) = (*width, *height);
+        let bands = (0..height).step_by(rows as usize).map(|top| {
+            let (first, end) = (top.saturating_sub(OVERLAP), top.saturating_add(rows).min(height));
+            (self.scene.origin[1], self.scene.height) =
+                (origin - f64::from(first), height.min(end + OVERLAP) - first);
+            let mut band = Image::default();
+            self.paint_band(&mut band, first);
+            band.pixels.truncate((end - first) as usize * width as usize);
+            band.pixels.drain(..((top - first) * width) as usize);
+            band
+        });
+        write_png([width, height], bands, sink)
     }
 
     /// Writes it as an SVG file.
@@ -164,13 +194,13 @@ impl Still {
             write!(sink, "{}", count.label(&count.number.to_string(), &self.scene).svg())?;
         }
         if let Some(label) = self.title_label() {
-            let (fill, text) = (css(self.band()), label.svg());
+            let (fill, text) = (css(self.title_ground()), label.svg());
             write!(sink, "<rect width=\"{width}\" height=\"{TITLE_HEIGHT}\" fill=\"{fill}\"/>\n{text}")?;
         }
         writeln!(sink, "</svg>").and_then(|()| sink.flush())
     }
 
-    fn band(&self) -> Colour {
+    fn title_ground(&self) -> Colour {
         if self.scene.shows_outside() { self.scene.theme.outside } else { self.scene.theme.ground }
     }
 
@@ -179,5 +209,50 @@ impl Still {
         let size = (width * 0.96 / text_width(text, 1.0)).clamp(6.0, 24.0);
         let at = [width / 2.0, f64::from(TITLE_HEIGHT) / 2.0 + 1.0];
         Some(Label { text, at, size, align: Align::Middle, colour: self.scene.theme.text, upright: false })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use lifelab_model::{Pattern, Snapshot, Space, space::Topology};
+
+    use super::*;
+    use crate::render::{Picture, Size};
+
+    #[test]
+    fn bands_give_the_same_picture_as_the_whole() {
+        let cells = (0..60).map(|n: i64| (n * 7 % 11 - 5, n * 5 % 9 - 4, 1));
+        let pattern = Pattern::from_cells(cells);
+        let sizes = [Size::Cell(2.0), Size::Cell(14.0), Size::Exact(150, 333)];
+        for (rule, look) in [
+            ("B3/S23", Look::Light),
+            ("B3/S23", Look::Dots),
+            ("B2/S34H", Look::Light),
+            ("B4/S456L", Look::Dots),
+        ] {
+            for (space, size) in [Space::PLANE, Space::finite(12, 10, Topology::Torus).unwrap()]
+                .into_iter()
+                .flat_map(|space| sizes.map(|size| (space, size)))
+            {
+                let world = Snapshot {
+                    pattern: pattern.clone(),
+                    rule: rule.parse().unwrap(),
+                    space,
+                    ..Snapshot::default()
+                };
+                let style = Style {
+                    look,
+                    counts: size == sizes[1],
+                    title: Some("A title".into()),
+                    ..Style::default()
+                };
+                let still = || Picture { style: style.clone(), size, region: None }.still(&world).unwrap();
+                for rows in [1, 17] {
+                    let mut file = Vec::new();
+                    still().write_png_in_bands(rows, &mut file).unwrap();
+                    assert!(file == still().image().png(), "{rule}{space} at {size:?} in {rows} rows");
+                }
+            }
+        }
     }
 }

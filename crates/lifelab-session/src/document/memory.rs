@@ -46,7 +46,7 @@ impl Document {
     /// whatever it takes, and must not go more than a fifth beyond the limit.
     pub(super) fn make_room_for_state(&mut self, is_edit: bool) -> Result<(), Error> {
         let state = if self.state.is_none() { self.copy_bytes() } else { 0 };
-        let recovery = if is_edit { self.copy_bytes().saturating_sub(memory::limit() / 5) } else { 0 };
+        let recovery = if is_edit { self.copy_bytes().saturating_sub(memory::margin()) } else { 0 };
         self.make_room(state + recovery)
     }
 

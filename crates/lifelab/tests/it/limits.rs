@@ -28,6 +28,11 @@ fn a_picture_keeps_to_the_cap() {
     for job in ["run glider -o a.png", "run glider -o a.gif", "convert glider a.png"] {
         sandbox.refuses(&format!("{job} --pixels 16384x16384 --memory 200M"), 1, &["--pixels", "--memory"]);
     }
+    sandbox.refuses(
+        "run --size 1190 --random 30% -g 1 -o a.png --pixels 1200x1200 --memory 2M",
+        1,
+        &["--memory"],
+    );
     sandbox.text("run glider -o a.png --memory 1M");
     assert_eq!(sandbox.files(), ["a.png"]);
 }
