@@ -11,7 +11,7 @@ mod world;
 
 pub use canvas::{Canvas, Viewport};
 pub use engine::{
-    EngineKind, Options, WorldError,
+    EngineKind, Options, Repeat, WorldError,
     tiles::{Cluster, Flight, Shapes, Universe},
 };
 pub use grids::{GridError, GridStepper};

@@ -4,6 +4,7 @@
 //! the first generation: where two differ, the states surely do. The states at that generation and one
 //! period later are then compared cell for cell.
 
+mod leaps;
 mod proof;
 mod schedule;
 mod search;
@@ -19,10 +20,11 @@ use num_bigint::BigUint;
 
 pub(crate) use self::proof::displacement;
 use self::{
+    leaps::Leaps,
     proof::{flashing_grid, is_extinct, repeat, repeat_in},
     schedule::Schedule,
     search::Search,
-    settling::{Settlement, SettlingDetector},
+    settling::{Attempt, Settlement, SettlingDetector},
     timeline::Timeline,
 };
 use super::{
@@ -56,6 +58,9 @@ pub struct Watch {
     scanned: u64,
     /// Only on the plane can parts draw apart for ever.
     settling: Option<SettlingDetector>,
+    leaps: Leaps,
+    /// The rough nanoseconds that stepping has taken.
+    work: u64,
     stage: Stage,
     /// The generation that the stage needs to see next.
     wanted: u64,
@@ -66,6 +71,19 @@ pub struct Watch {
 /// Generations count from the start of the watch.
 enum Stage {
     Scan,
+    /// Count the population at the end of a [leap](leaps).
+    Leap,
+    /// Try to prove that the world has settled, and otherwise leap on.
+    Settle(Attempt),
+    /// Leap on from here.
+    Resume,
+    /// Look for the present state in the past, with what is left of this much work.
+    LookBack(Budget),
+    /// See whether a fingerprint is back after the period that a look suggested.
+    CheckRepeat {
+        period: u64,
+        fingerprint: u64,
+    },
     /// The fingerprint at `earlier` came back at `scanned`: try the divisors of that gap, least last.
     FindPeriod {
         earlier: u64,
@@ -98,8 +116,20 @@ impl Watch {
         let schedule = Schedule::new(steps, start.space == Space::PLANE);
         let settling = (start.space == Space::PLANE).then(SettlingDetector::default);
         let timeline = Timeline::new(start, options)?;
-        let (seen, scanned, wanted, locator) = Default::default();
-        Ok(Self { timeline, schedule, limit, seen, scanned, settling, stage: Stage::Scan, wanted, locator })
+        let (seen, scanned, leaps, work, wanted, locator) = Default::default();
+        Ok(Self {
+            timeline,
+            schedule,
+            limit,
+            seen,
+            scanned,
+            settling,
+            leaps,
+            work,
+            stage: Stage::Scan,
+            wanted,
+            locator,
+        })
     }
 
     /// Only checks whether `start` itself recurs after `period` generations, in the time that they take. If it does, the
@@ -131,7 +161,7 @@ impl Watch {
         if matches!(self.stage, Stage::RunOn) {
             return self.timeline.world.advance(&self.limit, budget);
         }
-        while self.timeline.seek(self.wanted, &mut budget)? == Progress::Reached {
+        while self.seek(&mut budget)? == Progress::Reached {
             if matches!(self.stage, Stage::Finish(None)) && *self.world().generation() < self.limit {
                 self.stage = Stage::RunOn;
                 break;
@@ -144,16 +174,40 @@ impl Watch {
             // When a GPU fails, another engine takes over, and the fingerprints so far are useless.
             let is_spoilt = self.locator.is_some_and(|locator| locator != engine);
             (self.stage, self.wanted) =
-                if is_spoilt { self.scan_on() } else { self.next_stage(stage, monitor) };
+                if is_spoilt { self.scan_on() } else { self.next_stage(stage, &mut budget, monitor) };
             self.check_proof_fits()?;
-            self.locator = (!matches!(self.stage, Stage::Scan | Stage::CheckClaim(_) | Stage::Finish(_)))
-                .then_some(engine);
+            let is_free =
+                matches!(self.stage, Stage::Scan | Stage::Leap | Stage::CheckClaim(_) | Stage::Finish(_));
+            self.locator = (!is_free).then_some(engine);
             self.timeline.world.keep_engine(self.locator.is_some());
             if budget.is_spent() || monitor.is_cancelled() {
                 break;
             }
         }
         Ok(Progress::BudgetSpent)
+    }
+
+    /// Steps toward the generation that the stage wants. A leap is given up as soon as the engine changes.
+    fn seek(&mut self, budget: &mut Budget) -> Result<Progress, WorldError> {
+        /// Until it has taken this much work, a world is expected to settle soon.
+        const SHORT_RUN: u64 = 4_000_000;
+        loop {
+            let is_leap = matches!(self.stage, Stage::Leap);
+            let most = if is_leap { SHORT_RUN.max(self.work / 4) } else { u64::MAX };
+            let mut slice = Budget::nanoseconds(budget.left().min(most));
+            if self.work > SHORT_RUN && self.settling.is_some() {
+                self.timeline.world.expect(self.schedule.limit.saturating_sub(self.wanted));
+            }
+            let progress = self.timeline.seek(self.wanted, &mut slice);
+            budget.spend(slice.spent());
+            self.work = self.work.saturating_add(slice.spent());
+            if is_leap && !self.leaps.are_possible(self.world()) {
+                (self.stage, self.wanted) = self.abandon_leaps();
+                progress?;
+            } else if progress != Ok(Progress::BudgetSpent) || budget.is_spent() {
+                return progress;
+            }
+        }
     }
 
     /// To go on without a proof that does not fit would let the cap on memory change a verdict.
@@ -191,10 +245,15 @@ impl Watch {
     }
 
     /// Looks at the world, and says what to do next and at which generation.
-    fn next_stage(&mut self, stage: Stage, monitor: &dyn Monitor) -> (Stage, u64) {
+    fn next_stage(&mut self, stage: Stage, budget: &mut Budget, monitor: &dyn Monitor) -> (Stage, u64) {
         let now = self.timeline.now();
         match stage {
             Stage::Scan => self.scan(monitor),
+            Stage::Leap => self.land(monitor),
+            Stage::Settle(attempt) => self.settle(&attempt, monitor).unwrap_or_else(|| self.leap_on()),
+            Stage::Resume => self.leap_on(),
+            Stage::LookBack(allowance) => self.look_back(allowance, budget),
+            Stage::CheckRepeat { period, fingerprint } => self.check_repeat(period, fingerprint),
             Stage::FindPeriod { earlier, fingerprint, divisors } if self.fingerprint() != fingerprint => {
                 self.try_period(earlier, fingerprint, divisors)
             }
@@ -231,7 +290,7 @@ impl Watch {
                     Some(_) if end <= self.schedule.limit => (Stage::Finish(outcome), end),
                     Some(_) => self.give_up(),
                     None if now < since + period => (stage, since + period),
-                    None => self.scan_on(),
+                    None => self.end_leaps(),
                 }
             }
             Stage::CheckClaim(periods) => {
@@ -271,13 +330,14 @@ impl Watch {
             Some(earlier) => self.try_period(earlier, fingerprint, divisors(now - earlier)),
             None if fingerprint == 0 || has_just_died => self.try_period(now, fingerprint, vec![2, 1]),
             None => {
-                if let Some(settling) = &mut self.settling
-                    && let Some(settlement) = settling.look(&self.timeline, self.schedule.limit, monitor)
-                {
-                    let earliest = settlement.earliest;
-                    return self.find_settling(settlement.into(), earliest, monitor);
-                }
-                if now == self.schedule.limit {
+                let limit = self.schedule.limit;
+                let settling = self.settling.as_mut().filter(|settling| settling.is_due(now, limit));
+                let attempt = settling.and_then(|settling| settling.count(&self.timeline, limit));
+                if let Some(next) = attempt.and_then(|attempt| self.settle(&attempt, monitor)) {
+                    return next;
+                } else if now < limit && self.leaps.are_possible(self.world()) {
+                    return self.begin_leaps();
+                } else if now == self.schedule.limit {
                     // The world will be taken beyond the limit, and so has to come back.
                     self.timeline.checkpoint();
                 } else if now + now / 16 < self.schedule.limit {
@@ -286,6 +346,13 @@ impl Watch {
                 self.scan_on()
             }
         }
+    }
+
+    /// What to do next, if the world is proved to have settled.
+    fn settle(&mut self, attempt: &Attempt, monitor: &dyn Monitor) -> Option<(Stage, u64)> {
+        let settlement = self.settling.as_mut()?.prove(attempt, &self.timeline, monitor)?;
+        let earliest = settlement.earliest;
+        Some(self.find_settling(settlement.into(), earliest, monitor))
     }
 
     fn find_settling(
@@ -355,7 +422,9 @@ impl Watch {
         } else if floor == recurs {
             (Stage::Prove { since: recurs, period }, recurs)
         } else {
-            (Stage::FindStart(Search::new(period, floor, from, recurs)), from)
+            // A stop is costly for an engine that jumps, and a replay is cheap.
+            let most_trials = if self.world().remembered_generations().is_some() { 8 } else { 256 };
+            (Stage::FindStart(Search::new(period, floor, from, recurs, most_trials)), from)
         }
     }
 }

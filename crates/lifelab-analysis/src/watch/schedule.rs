@@ -30,7 +30,7 @@ impl Schedule {
     const LEAST_STRIDE: u64 = 12;
 
     /// Finding a period takes about twice its square root in fingerprints, so there has to be a bound.
-    const LONGEST_PERIOD: u64 = 1 << 30;
+    pub const LONGEST_PERIOD: u64 = 1 << 30;
 
     pub fn new(limit: u64, can_jump: bool) -> Self {
         // Beside HashLife's jumps, a long burst would be nearly all of the work.

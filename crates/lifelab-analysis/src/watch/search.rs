@@ -14,10 +14,9 @@ pub struct Search {
 }
 
 impl Search {
-    const MOST_TRIALS: u64 = 256;
-
-    pub fn new(period: u64, floor: u64, from: u64, to: u64) -> Self {
-        let step = (to - from).div_ceil(Self::MOST_TRIALS).max(1);
+    /// A replay with at most so many trials, from `from` to `to`.
+    pub fn new(period: u64, floor: u64, from: u64, to: u64, most_trials: u64) -> Self {
+        let step = (to - from).div_ceil(most_trials).next_power_of_two();
         let trials = (0..(to - from).div_ceil(step)).map(|trial| from + trial * step).chain([to]).collect();
         Self { period, trials, fingerprints: Vec::new(), failed: 0, floor }
     }
@@ -38,6 +37,9 @@ impl Search {
                 return Some(trial);
             }
             (self.failed, self.floor) = (self.failed + 1, trial + 1);
+            if self.failed + 1 == self.trials.len() {
+                return self.trials.last().copied();
+            }
         }
         None
     }

@@ -35,6 +35,32 @@ pub struct Settlement {
     pub latest: u64,
 }
 
+/// A proof that is worth trying.
+pub struct Attempt {
+    population: u64,
+    /// The highest of the recent populations.
+    highest: u64,
+    work: u64,
+    is_familiar: bool,
+    is_convincing: bool,
+}
+
+impl Attempt {
+    /// Whether it may take over ten milliseconds.
+    pub fn is_costly(&self) -> bool {
+        self.work > 1 << 17
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.population > SettlingDetector::LARGE
+    }
+
+    /// More cells than the world is likely ever to have, if it has settled.
+    pub fn most_population(&self) -> u64 {
+        self.highest.saturating_mul(4).saturating_add(1024)
+    }
+}
+
 impl SettlingDetector {
     const LEAST_SPACING: u64 = 192;
     const REMEMBERED: usize = 16;
@@ -49,23 +75,58 @@ impl SettlingDetector {
     /// From here on, a run is long enough to pay for thorough attempts.
     const LONG_RUN: u64 = 1 << 15;
 
-    /// Looks at the present world. `limit` is the last generation of the watch.
-    pub fn look(&mut self, timeline: &Timeline, limit: u64, monitor: &dyn Monitor) -> Option<Settlement> {
-        let (world, first, now) = (&timeline.world, timeline.first(), timeline.now());
-        let (limits, is_last) = (Limits::of(world, monitor), now == limit);
+    /// The periods of ordinary ash divide this.
+    const ASH_PERIODS: u64 = 7680;
+
+    /// The generation of the next count, unless the world is known to have settled.
+    fn next_regular_count(&self) -> Option<u64> {
         // Counting is slow, so it is rare until a population has come back.
         let share = if (1..Self::CONVINCING_STREAK).contains(&self.streak) { 64 } else { 8 };
-        let is_due =
-            |&(last, _): &(u64, u64)| now.is_multiple_of(Self::LEAST_SPACING) && now > last + last / share;
-        if now > limit || self.next_attempt == u64::MAX || !is_last && !self.samples.last().is_none_or(is_due)
-        {
-            return None;
+        let after = |&(last, _): &(u64, u64)| (last + last / share + 1).next_multiple_of(Self::LEAST_SPACING);
+        (self.next_attempt < u64::MAX).then(|| self.samples.last().map_or(0, after))
+    }
+
+    /// Whether a scan counts the population at `now`. `limit` is the last generation of the watch.
+    pub fn is_due(&self, now: u64, limit: u64) -> bool {
+        let is_regular = |next| now >= next && now.is_multiple_of(Self::LEAST_SPACING);
+        self.next_regular_count().is_some_and(is_regular) || now == limit
+    }
+
+    /// Where a watch that leaps should stop next for a count. A large world is only counted where it stops anyway, and
+    /// shortly before the limit.
+    pub fn next_count(&self, now: u64, limit: u64) -> Option<u64> {
+        if self.is_large() {
+            return limit.checked_sub(Self::ASH_PERIODS).filter(|&last| last > now);
         }
+        self.next_regular_count().map(|next| next.max((now + 1).next_multiple_of(Self::LEAST_SPACING)))
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.samples.last().is_some_and(|&(_, population)| population > Self::LARGE)
+    }
+
+    /// Forgets the counts that a scan from this generation will make again.
+    pub fn forget_after(&mut self, generation: u64) {
+        self.samples.retain(|sample| sample.0 <= generation);
+    }
+
+    /// Makes no attempt for a long time after `now`, other than at the limit.
+    pub fn put_off(&mut self, now: u64) {
+        (self.next_attempt, self.next_thorough) =
+            (now.saturating_mul(16).min(u64::MAX - 1), now.saturating_mul(16));
+    }
+
+    /// Counts the population, and says whether to try a proof.
+    pub fn count(&mut self, timeline: &Timeline, limit: u64) -> Option<Attempt> {
+        let (world, now) = (&timeline.world, timeline.now());
+        (now <= limit && self.next_attempt < u64::MAX).then_some(())?;
+        let is_last = now == limit;
         let population = world.population().try_into().unwrap_or(u64::MAX);
         let is_familiar = self.recent().iter().any(|sample| sample.1 == population);
         self.streak = if is_familiar { self.streak + 1 } else { 0 };
         self.samples.push((now, population));
-        let is_convincing = self.streak >= Self::CONVINCING_STREAK;
+        let is_convincing =
+            self.streak >= Self::CONVINCING_STREAK || is_familiar && is_last && population > Self::LARGE;
         // Oscillators of many periods seldom give the same population twice, but neither do they give it a trend.
         let least_roughness = if is_last && now >= Self::LONG_RUN { 0.25 } else { 1.0 };
         let is_level = self.roughness() >= least_roughness;
@@ -84,6 +145,20 @@ impl SettlingDetector {
             (false, true) if now >= self.next_attempt => (8 * population + 4096) << self.failures.min(4),
             _ => return None,
         };
+        let highest = self.recent().iter().map(|sample| sample.1).max().unwrap_or(0);
+        Some(Attempt { population, highest, work: 8 * population + extra_work, is_familiar, is_convincing })
+    }
+
+    /// Tries to prove that the present world has settled.
+    pub fn prove(
+        &mut self,
+        attempt: &Attempt,
+        timeline: &Timeline,
+        monitor: &dyn Monitor,
+    ) -> Option<Settlement> {
+        let (world, first, now) = (&timeline.world, timeline.first(), timeline.now());
+        let (&Attempt { population, work, is_familiar, is_convincing, .. }, limits) =
+            (attempt, Limits::of(world, monitor));
         // A proof that is tried only on the off chance is not worth ending a run for.
         if limits.make_room(population).is_none() {
             self.memory_error = limits.shortage().filter(|_| is_familiar);
@@ -94,7 +169,7 @@ impl SettlingDetector {
         let snapshot = world.snapshot();
         let (automaton, origin) = (Automaton::of(&snapshot), Automaton::origin(&snapshot)?);
         let cells = automaton.cells(&snapshot.pattern, &origin)?;
-        let mut work = limits.work(8 * population + extra_work);
+        let mut work = limits.work(work);
         let parts = Parts::find(automaton, cells, LONGEST_PERIOD, &mut work);
         if !parts.is_whole {
             self.memory_error = limits.shortage().filter(|_| is_convincing);

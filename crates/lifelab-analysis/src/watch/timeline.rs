@@ -44,8 +44,10 @@ impl Timeline {
     pub fn seek(&mut self, generation: u64, budget: &mut Budget) -> Result<Progress, WorldError> {
         if generation < self.now {
             self.checkpoints.retain(|(taken, _)| *taken <= generation);
-            let (taken, pattern) = self.latest().clone();
-            self.world.rewind(pattern, self.absolute(taken))?;
+            if !self.world.go_back(self.now - generation) {
+                let (taken, pattern) = self.latest().clone();
+                self.world.rewind(pattern, self.absolute(taken))?;
+            }
         }
         let progress = self.world.advance_within(&self.absolute(generation), budget);
         self.now = u64::try_from(self.world.generation() - &self.start).unwrap_or(generation);

@@ -26,7 +26,10 @@ pub(crate) use self::{dense::Dense, distributed::start_filled, error::Failure, s
 pub use self::{error::WorldError, list::EngineKind, setup::Options};
 pub(crate) use tally::{Counted, Tally};
 
-use crate::{canvas::Canvas, runtime::memory::Quota};
+use crate::{
+    canvas::Canvas,
+    runtime::memory::{OutOfMemory, Quota},
+};
 
 /// A run on the plane has fewer than 2^this generations, which bounds the depth of HashLife's recursion.
 pub(crate) const MOST_DOUBLINGS: u64 = 1000;
@@ -88,6 +91,30 @@ pub(crate) trait Engine: Send {
     fn fingerprint(&mut self) -> u64;
 
     fn status(&self) -> Status;
+
+    /// See [`World::remembered_generations`](crate::World::remembered_generations).
+    fn remembered_generations(&self) -> Option<u64> {
+        None
+    }
+
+    /// Returns to the latest state that it remembers from at least `generations` ago, if there is one. Returns its age, or 0.
+    fn go_back(&mut self, _generations: u64) -> u64 {
+        0
+    }
+
+    /// See [`World::look_back`](crate::World::look_back).
+    fn look_back(&mut self, _budget: &mut Budget) -> Result<Option<Repeat>, OutOfMemory> {
+        Ok(Some(Repeat::Never))
+    }
+}
+
+/// Whether a world was in its present state before, in the same place or another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repeat {
+    /// It was not, in any generation that its engine remembers.
+    Never,
+    /// It may have been so many generations ago, and surely was not since.
+    Likely(u64),
 }
 
 /// What an engine knows of its own work.

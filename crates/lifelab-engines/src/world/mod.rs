@@ -2,6 +2,7 @@
 
 mod cells;
 mod cycle;
+mod history;
 mod runner;
 mod selector;
 
@@ -173,6 +174,11 @@ impl World {
         self.cycles = CycleFinder::default();
         self.counts = Counts::default();
         if self.options().engine.is_some() { replaced } else { Ok(()) }
+    }
+
+    /// Says that about so many more generations are likely to be asked for, which helps to choose an engine.
+    pub fn expect(&mut self, generations: u64) {
+        self.selector.announced = generations as f64;
     }
 
     /// Stops the world from changing its engine, or lets it again.

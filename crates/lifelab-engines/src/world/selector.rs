@@ -44,6 +44,8 @@ pub(super) struct Selector {
     generations: f64,
     /// The generations taken by the time that a target was last reached. As many again are likely to follow.
     expected: f64,
+    /// The generations that the caller has said are likely to follow.
+    pub announced: f64,
     /// The number of blocks when they were last counted.
     blocks: f64,
     /// While HashLife runs: what a generation cost the tile engine on that many blocks, and the amount of
@@ -130,7 +132,7 @@ impl Selector {
             return;
         }
         let (work, generations) = std::mem::take(&mut self.recent);
-        let (rate, horizon) = (work / generations.max(1e-9), remaining + self.expected);
+        let (rate, horizon) = (work / generations.max(1e-9), remaining + self.expected.max(self.announced));
         self.next_review = self.work * 1.25;
         match (runner.kind, grid_blocks(&runner.setup)) {
             (EngineKind::HashLife, _) => self.review_hashlife(runner, rate, horizon),

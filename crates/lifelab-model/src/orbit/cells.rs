@@ -23,7 +23,7 @@ impl Cell {
 }
 
 /// The first and last column, and the first and last row.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounds(pub [[i64; 2]; 2]);
 
 impl Bounds {
@@ -42,6 +42,14 @@ impl Bounds {
         Self(
             [0, 1].map(|axis| [self.0[axis][0].min(other.0[axis][0]), self.0[axis][1].max(other.0[axis][1])]),
         )
+    }
+
+    /// The cells that lie in both, if any do.
+    #[inline]
+    pub fn shared_with(self, other: Self) -> Option<Self> {
+        let shared =
+            [0, 1].map(|axis| [self.0[axis][0].max(other.0[axis][0]), self.0[axis][1].min(other.0[axis][1])]);
+        shared.iter().all(|[first, last]| first <= last).then_some(Self(shared))
     }
 
     /// The same, this far right and down.

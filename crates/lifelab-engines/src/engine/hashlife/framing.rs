@@ -36,20 +36,24 @@ impl HashLife {
         Ok(Square { id, level: level - 1 })
     }
 
+    /// The square of this level that has the same centre.
+    pub(super) fn with_level(&mut self, mut square: Square, level: u32) -> Result<Square, OutOfMemory> {
+        while square.level != level {
+            square = if square.level > level {
+                self.centre(square)?
+            } else {
+                self.surround(square, &Point::default())?.0
+            };
+        }
+        Ok(square)
+    }
+
     /// The node that stands for `root` as a pair. It is the present root in a larger square.
     pub(super) fn pair_for(&mut self, root: Square, pair: Square) -> Result<Id, OutOfMemory> {
         let mut squares = [root.id, EMPTY];
         if pair.id != EMPTY {
             for (side, id) in self.store.pair(pair.id).into_iter().enumerate() {
-                let mut square = Square { id, ..pair };
-                while square.level != root.level {
-                    square = if square.level > root.level {
-                        self.centre(square)?
-                    } else {
-                        self.surround(square, &Point::default())?.0
-                    };
-                }
-                squares[side] = square.id;
+                squares[side] = self.with_level(Square { id, ..pair }, root.level)?.id;
             }
         }
         self.store.join(streams::pair_key(squares, Goal::PairFuture))

@@ -78,6 +78,22 @@ impl<'a> Lookup<'a> {
         Ok(count as u64 * self.kernel.nanoseconds(generations))
     }
 
+    /// Reads the leaves of a pair of nodes, united, for [`Self::step_loaded`].
+    pub fn load(&mut self, [first, second]: [Id; 2]) {
+        self.middles.resize(self.middles.len().max(self.leaves.len()), 0);
+        let others = &mut self.middles[..self.leaves.len()];
+        self.store.read_leaves(self.store.quadrants(first), &mut self.leaves);
+        self.store.read_leaves(self.store.quadrants(second), others);
+        self.leaves.iter_mut().zip(others).for_each(|(word, other)| *word |= *other);
+    }
+
+    /// The middle of the loaded leaves, some generations on. It is not stored.
+    pub fn step_loaded(&mut self, generations: usize, odd: bool) -> &[u64] {
+        let middle = &mut self.middles[..self.kernel.words()];
+        self.kernel.step(&self.leaves, generations, odd, middle, &mut self.workspace);
+        middle
+    }
+
     /// The leaf with these words.
     pub fn leaf(&mut self, words: &[u64]) -> Result<Id, Halt> {
         self.store.leaves.find(words, hash(words), &mut self.cursors.leaves).map(leaf_id).ok_or(Halt::Full)

@@ -17,9 +17,11 @@
 mod collect;
 mod convert;
 mod framing;
+mod history;
 mod inspect;
 mod lookup;
 mod motion;
+mod repeats;
 mod shared;
 mod store;
 mod streams;
@@ -38,8 +40,10 @@ use num_traits::ToPrimitive;
 
 use self::{
     framing::middle,
+    history::{History, PastJump},
     inspect::Known,
     lookup::Halt,
+    repeats::Search,
     store::{BLOCK_LEVEL, Square, Store},
     table::{EMPTY, Id},
     walk::{Jump, Task, Walker},
@@ -65,6 +69,10 @@ struct HashLife {
     /// The cells of nodes, saturating, and their sums for a fingerprint.
     populations: Known,
     sums: Known,
+    /// It is lost in a collection.
+    history: History,
+    /// A look back from the present state that has stopped short.
+    search: Option<Search>,
 }
 
 #[derive(Clone, Copy)]
@@ -107,6 +115,8 @@ impl HashLife {
             unfinished_generations: 0.0,
             populations: Known::new(),
             sums: Known::new(),
+            history: History::default(),
+            search: None,
         };
         engine.root = engine.import(&root, height)?;
         engine.store.quota = setup.memory;
@@ -118,6 +128,7 @@ impl HashLife {
     fn advance(&mut self, generations: &BigUint, odd: bool, budget: &mut Budget) -> Result<BigUint, Failure> {
         budget.spend(1000);
         if self.root.id == EMPTY {
+            self.history = History::default();
             return Ok(generations.clone());
         }
         let (odd, slowness) =
@@ -157,12 +168,12 @@ impl HashLife {
             while root.level < (self.root.level + 2).max(jump.exponent + jump.slowness + 1) {
                 (root, corner) = self.surround(root, &corner)?;
             }
-            if let Some(Streams { pair, .. }) = self.streams {
-                root.id = self.pair_for(root, pair)?;
-            }
-            match self.walk(root, jump, is_shared, budget) {
+            let pair = self.streams.map(|streams| self.pair_for(root, streams.pair)).transpose()?;
+            let past = PastJump { root, corner, pair: pair.unwrap_or(EMPTY), jump };
+            match self.walk(Square { id: pair.unwrap_or(root.id), ..root }, jump, is_shared, budget) {
                 Ok([id, pair]) => {
-                    (self.root, self.corner) = middle(id, root.level, &corner);
+                    (self.root, self.corner) = middle(id, root.level, &past.corner);
+                    self.history.push(past);
                     let pair = Square { id: pair, ..self.root };
                     self.streams = self
                         .streams
@@ -188,29 +199,45 @@ impl HashLife {
         let allowance = if is_shared { budget.left() } else { budget.left().min(Self::SOLO_NANOSECONDS) };
         let threads = if is_shared { self.store.setup.threads.count_for(u64::MAX) } else { 1 };
         self.store.cursors.resize(threads.max(self.store.cursors.len()), Default::default());
-        let (store, kernel, (stop, helpers)) = (&self.store, &self.kernel, Default::default());
-        let has_streams = self.streams.is_some();
-        let task =
-            Task { store, kernel, jump, has_streams, is_shared: threads > 1, allowance, stop, helpers };
+        let task = self.task(jump, threads, allowance);
         let mut walkers: Vec<_> =
             (0..threads).map(|thread| (Walker::new(&task, thread), Err(Halt::Paused))).collect();
         let nanoseconds = if is_shared { u64::MAX } else { 0 };
-        store.setup.threads.share(nanoseconds, &mut walkers, |(walker, ending)| *ending = walker.run(root));
+        self.store
+            .setup
+            .threads
+            .share(nanoseconds, &mut walkers, |(walker, ending)| *ending = walker.run(root));
         let (walkers, endings): (Vec<_>, Vec<_>) = walkers.into_iter().unzip();
 
         budget.spend(walkers.iter().map(|walker| walker.work).max().unwrap_or(0));
-        if let Some(Streams { credit, .. }) = &mut self.streams {
-            let earned = |walker: &Walker<'_>| walker.passes * Streams::PASS_NANOSECONDS - walker.work as i64;
-            *credit = (*credit + walkers.iter().map(earned).sum::<i64>()).min(Streams::MOST_CREDIT);
-        }
+        let earned = |walker: &Walker<'_>| walker.passes * Streams::PASS_NANOSECONDS - walker.work as i64;
+        let earned: i64 = walkers.iter().map(earned).sum();
         let fraction = walkers.iter().map(|walker| walker.fraction).fold(0.0, f64::max);
-        self.unfinished_generations = fraction * f64::from(jump.exponent).exp2();
-        self.unfinished =
+        let unfinished =
             walkers.iter().flat_map(|walker| &walker.unfinished).chain([&root.id]).copied().collect();
         let cursors: Vec<_> = walkers.into_iter().map(|walker| walker.lookup.cursors).collect();
         self.store.cursors[..threads].clone_from_slice(&cursors);
+        (self.unfinished, self.unfinished_generations) =
+            (unfinished, fraction * f64::from(jump.exponent).exp2());
+        if let Some(Streams { credit, .. }) = &mut self.streams {
+            *credit = (*credit + earned).min(Streams::MOST_CREDIT);
+        }
         let halt = if endings.contains(&Err(Halt::Full)) { Halt::Full } else { Halt::Paused };
         endings.into_iter().find_map(Result::ok).ok_or(halt)
+    }
+
+    fn task(&self, jump: Jump, threads: usize, allowance: u64) -> Task<'_> {
+        let (Self { store, kernel, .. }, (stop, helpers)) = (self, Default::default());
+        Task {
+            store,
+            kernel,
+            jump,
+            has_streams: self.streams.is_some(),
+            is_shared: threads > 1,
+            allowance,
+            stop,
+            helpers,
+        }
     }
 
     /// Starts StreamLife, if there is memory for it. The jump that is under way then starts again.
@@ -226,7 +253,7 @@ impl HashLife {
 
     fn forget_unfinished(&mut self) {
         self.unfinished.clear();
-        self.unfinished_generations = 0.0;
+        (self.unfinished_generations, self.search) = (0.0, None);
     }
 
     /// Sees that both tables can take this many more entries, by growing if it may and else by collecting.
@@ -247,7 +274,7 @@ impl HashLife {
 
     /// See [`Store::collect`].
     fn collect(&mut self, bytes: u64, room: u32) -> Result<(), u64> {
-        (self.populations, self.sums) = Default::default();
+        (self.populations, self.sums, self.history, self.search) = Default::default();
         let mut none = EMPTY;
         let pair = self.streams.as_mut().map_or(&mut none, |streams| &mut streams.pair.id);
         self.unfinished.extend([*pair, self.root.id]);
@@ -286,6 +313,7 @@ impl HashLife {
 
     pub fn set(&mut self, at: &Point, state: u8) -> Result<(), OutOfMemory> {
         self.forget_unfinished();
+        self.history = History::default();
         self.streams.iter_mut().for_each(|streams| streams.pair.id = EMPTY);
         let offset = loop {
             self.make_room(self.root.level + 8)?;

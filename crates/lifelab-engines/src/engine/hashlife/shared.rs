@@ -9,9 +9,10 @@ use super::{HashLife, table::EMPTY};
 use crate::{
     canvas::Canvas,
     engine::{
-        Cost, Counted, Engine, Factory, Failure, MOST_DOUBLINGS, Setup, Started, Status, Tally, WorldError,
+        Cost, Counted, Engine, Factory, Failure, MOST_DOUBLINGS, Repeat, Setup, Started, Status, Tally,
+        WorldError,
     },
-    runtime::memory::{self, Cache, Quota},
+    runtime::memory::{self, Cache, OutOfMemory, Quota},
 };
 
 pub struct HashLifeFactory;
@@ -91,5 +92,17 @@ impl Engine for Shared {
 
     fn status(&self) -> Status {
         Status { unfinished_generations: self.lock().unfinished_generations, ..Status::default() }
+    }
+
+    fn remembered_generations(&self) -> Option<u64> {
+        Some(self.lock().history.span() as u64)
+    }
+
+    fn go_back(&mut self, generations: u64) -> u64 {
+        self.lock().go_back(generations)
+    }
+
+    fn look_back(&mut self, budget: &mut Budget) -> Result<Option<Repeat>, OutOfMemory> {
+        self.lock().look_back(budget)
     }
 }

@@ -60,8 +60,9 @@ pub struct Walker<'a> {
     task: &'a Task<'a>,
     pub(super) store: &'a Store,
     pub lookup: Lookup<'a>,
+    pub(super) jump: Jump,
     /// The level of the nodes whose quadrants are leaves, and whose results come from the kernel.
-    base_level: u32,
+    pub(super) base_level: u32,
     pub(super) largest_batch: usize,
     is_helping: bool,
     pub(super) has_progressed: bool,
@@ -79,7 +80,7 @@ pub struct Walker<'a> {
 
 /// The 2×2 window at each of the four corners of a 3×3 array.
 #[inline(always)]
-fn windows(&[nw, n, ne, w, c, e, sw, s, se]: &[Id; 9]) -> [[Id; 4]; 4] {
+pub fn windows(&[nw, n, ne, w, c, e, sw, s, se]: &[Id; 9]) -> [[Id; 4]; 4] {
     [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]
 }
 
@@ -91,6 +92,7 @@ impl<'a> Walker<'a> {
         Self {
             task,
             store,
+            jump: task.jump,
             lookup: Lookup::new(store, task.kernel, store.cursors[thread].clone()),
             // What a batch is in the middle of cannot be collected.
             largest_batch: (store.allowance >> 20).clamp(1, 96) as usize,
@@ -132,7 +134,7 @@ impl<'a> Walker<'a> {
         goal: Goal,
         results: &mut Vec<Id>,
     ) -> Result<(), Halt> {
-        let (store, Jump { exponent, odd, slowness }) = (self.store, self.task.jump);
+        let (store, Jump { exponent, odd, slowness }) = (self.store, self.jump);
         if level == self.base_level {
             self.squares.clear();
             self.squares.extend(batch.iter().map(|&node| store.quadrants(node)));
@@ -216,7 +218,13 @@ impl<'a> Walker<'a> {
     }
 
     /// Makes `results` the futures of a list of squares, or of pairs.
-    fn futures(&mut self, list: &[Id], level: u32, goal: Goal, results: &mut Vec<Id>) -> Result<(), Halt> {
+    pub(super) fn futures(
+        &mut self,
+        list: &[Id],
+        level: u32,
+        goal: Goal,
+        results: &mut Vec<Id>,
+    ) -> Result<(), Halt> {
         match goal {
             Goal::PairFuture => self.pair_results(list, level, results),
             _ => self.results(list, level, goal, results),
@@ -231,7 +239,7 @@ impl<'a> Walker<'a> {
         goal: Goal,
         results: &mut Vec<Id>,
     ) -> Result<(), Halt> {
-        let (store, Jump { exponent, odd, slowness }) = (self.store, self.task.jump);
+        let (store, Jump { exponent, odd, slowness }) = (self.store, self.jump);
         let step = if goal == Goal::Union { 0 } else { 2 * exponent.min(level - slowness) + u32::from(odd) };
         let kind = u64::from(4 * step + goal as u32 + 1);
         // The places in `nodes` of those that have no result yet.
