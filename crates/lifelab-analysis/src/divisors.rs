@@ -8,3 +8,12 @@ pub fn divisors(number: u64) -> Vec<u64> {
     all.dedup();
     all
 }
+
+/// It is 1 for 1.
+pub fn largest_prime_factor(number: u64) -> u64 {
+    let all = divisors(number);
+    all.iter()
+        .copied()
+        .find(|&divisor| all.iter().all(|&other| other == 1 || other >= divisor || divisor % other != 0))
+        .unwrap_or(1)
+}

@@ -6,7 +6,7 @@ use lifelab_model::{Monitor, Space};
 use num_bigint::BigUint;
 
 use super::{
-    Growth, Measures, Object, Outcome, Separation,
+    Growth, Measures, Object, Outcome, Separation, Trend,
     objects::{Catalogue, orbit_of},
     parts::{Automaton, LONGEST_PERIOD, Limits, Recurrence},
     remains::distant_clusters,
@@ -26,17 +26,47 @@ lifelab_model::named_enum! {
         Spaceship = "spaceship",
         /// Several of those, which lie apart or fly apart.
         SeparateObjects = "separate objects",
-        /// It seems to stay in place and grow steadily.
+        /// It stays in place and grows steadily. Unless [`Identity::since`] is given, it only seems to, as do the next five.
         Gun = "gun",
-        /// It seems to move and grow steadily.
+        /// It moves, and leaves still lifes or oscillators behind.
         Puffer = "puffer",
-        /// It seems to grow steadily, but no one source was found.
+        /// It moves, and makes nothing but spaceships.
+        Rake = "rake",
+        /// It moves, and draws out one object that gets ever longer.
+        Wickstretcher = "wickstretcher",
+        /// It grows steadily, but no one source was found.
         LinearGrowth = "linear growth",
-        /// It seems to grow with the square of time.
+        /// It grows with the square of time.
         QuadraticGrowth = "quadratic growth",
         /// None of those, as far as it was run.
         #[default]
         Unknown = "unknown",
+    }
+}
+
+impl Growth {
+    /// The kind of pattern that grows like this.
+    pub fn kind(&self) -> Kind {
+        match self.source {
+            Some((0, 0)) => Kind::Gun,
+            Some(_) if self.products.is_empty() => Kind::Wickstretcher,
+            Some(_) if self.products.iter().all(Object::moves) => Kind::Rake,
+            Some(_) => Kind::Puffer,
+            None if self.cells.is_some() => Kind::LinearGrowth,
+            None => Kind::QuadraticGrowth,
+        }
+    }
+}
+
+impl Trend {
+    /// The kind of pattern that this suggests, where no exact law is known.
+    pub fn kind(&self) -> Kind {
+        match self.exponent {
+            _ if !self.is_steady => Kind::Unknown,
+            0.9..1.1 => Kind::LinearGrowth,
+            1.65..2.25 => Kind::QuadraticGrowth,
+            _ => Kind::Unknown,
+        }
     }
 }
 
@@ -94,7 +124,13 @@ impl Identity {
         growth: Option<Growth>,
         monitor: &dyn Monitor,
     ) -> Result<Self, JobError> {
-        let Some(outcome) = outcome else { return Ok(growth.map(Self::growing).unwrap_or_default()) };
+        let outcome = match outcome {
+            None => return Ok(growth.map(Self::growing).unwrap_or_default()),
+            Some(Outcome::Growing { since, growth }) => {
+                return Ok(Self { since: Some(since), ..Self::growing(growth) });
+            }
+            Some(outcome) => outcome,
+        };
         let (limits, is_on_plane) = (&Limits::of(world, monitor), *world.space() == Space::PLANE);
         let ((contents, is_scattered), mut whole) = (outcome.contents(world, limits), outcome.recurrence());
         let mut kind = match outcome {
@@ -102,7 +138,7 @@ impl Identity {
             Outcome::Still { .. } => Kind::StillLife,
             Outcome::Periodic { .. } => Kind::Oscillator,
             Outcome::Moving { .. } => Kind::Spaceship,
-            Outcome::Settled { .. } => Kind::SeparateObjects,
+            Outcome::Settled { .. } | Outcome::Growing { .. } => Kind::SeparateObjects,
         };
         match (&contents.objects[..], whole) {
             _ if !is_on_plane => {}
@@ -127,13 +163,7 @@ impl Identity {
     }
 
     fn growing(growth: Growth) -> Self {
-        let kind = match growth.source {
-            Some((0, 0)) => Kind::Gun,
-            Some(_) => Kind::Puffer,
-            None if growth.cells.is_some() => Kind::LinearGrowth,
-            None => Kind::QuadraticGrowth,
-        };
-        let (period, displacement) = (Some(growth.period), growth.source);
+        let (kind, period, displacement) = (growth.kind(), Some(growth.period), growth.source);
         Self { kind, period, displacement, growth: Some(growth), ..Self::default() }
     }
 

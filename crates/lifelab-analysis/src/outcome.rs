@@ -5,7 +5,7 @@ use lifelab_model::Monitor;
 use num_bigint::{BigInt, BigUint};
 
 use super::{
-    Object, Separation,
+    Growth, Object, Separation,
     parts::{Limits, Recurrence, common_multiple},
     remains::remains,
 };
@@ -25,6 +25,9 @@ pub enum Outcome {
     /// The world is the union of these objects, which recur alone and never disturb each other. Either they draw
     /// apart, or they are not all back in phase within the limit of the watch.
     Settled { since: BigUint, objects: Vec<Object> },
+    /// A source recurs, and in each of its periods makes objects that never disturb it or each other. `since` is a generation
+    /// from which that is proved, and may not be the first. Only a watch that [is asked to](super::Watch::proving_growth) finds this.
+    Growing { since: BigUint, growth: Growth },
 }
 
 impl Outcome {
@@ -35,7 +38,8 @@ impl Outcome {
             | Self::Still { since }
             | Self::Periodic { since, .. }
             | Self::Moving { since, .. }
-            | Self::Settled { since, .. } => since,
+            | Self::Settled { since, .. }
+            | Self::Growing { since, .. } => since,
         }
     }
 
@@ -43,7 +47,7 @@ impl Outcome {
     pub(super) fn recurrence(&self) -> Option<Recurrence> {
         let word = |distance| i64::try_from(distance).unwrap_or(i64::MAX);
         let (period, displacement) = match self {
-            Self::Extinct { .. } | Self::Settled { .. } => return None,
+            Self::Extinct { .. } | Self::Settled { .. } | Self::Growing { .. } => return None,
             Self::Still { .. } => (1, [0; 2]),
             Self::Periodic { period, .. } => (*period, [0; 2]),
             Self::Moving { period, dx, dy, .. } => (*period, [dx, dy].map(word)),
@@ -55,6 +59,7 @@ impl Outcome {
     pub fn common_period(&self) -> Option<u64> {
         match self {
             Self::Settled { objects, .. } => common_multiple(objects.iter().map(|object| object.period)),
+            Self::Growing { .. } => None,
             _ => Some(self.recurrence().map_or(1, |whole| whole.period)),
         }
     }

@@ -5,8 +5,12 @@ use lifelab_model::{Pattern, Snapshot, Space};
 
 use super::{
     Object, Separation,
+    divisors::largest_prime_factor,
     objects::{Catalogue, parts_of},
-    parts::{Automaton, Cell, Limits, Parts, Recurrence, Work, clusters, future, pattern_of, unroll},
+    parts::{
+        Automaton, Cell, LONGEST_PERIOD, Limits, Parts, Recurrence, Work, clusters, future, pattern_of,
+        unroll,
+    },
 };
 
 /// Following more cells than this would take gigabytes.
@@ -110,6 +114,8 @@ impl<'a> Cycle<'a> {
         let (size, first_round) = (self.size(), 8 * self.cells.len() as u64);
         // A search is far quicker where most parts have short periods, but it may fail.
         let work = &mut self.limits.work(match size / 4 {
+            // Each prime factor of the whole's period divides that of some part.
+            _ if size > MOST_WORK && largest_prime_factor(self.whole.period) > LONGEST_PERIOD as u64 => 0,
             _ if size > MOST_WORK => MOST_WORK,
             quarter if quarter < first_round => 0,
             quarter => quarter,

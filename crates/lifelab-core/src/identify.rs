@@ -5,21 +5,26 @@ use std::num::NonZeroU64;
 use serde::Serialize;
 
 use crate::{
-    BigUint, Error, Lattice, Monitor, Options, Rule, Snapshot,
-    analysis::{Identity, Kind, Measures, Separation},
+    BigUint, Error, Lattice, Monitor, Options, Rect, Rule, Snapshot, Space,
+    analysis::{Effort, Identity, Kind, Measures, Separation, Trend},
     numbers,
     objects::{self, GrowthReport},
     open::Start,
     request::{parsed_by, request},
     run::{self, Ending, Run},
     serial::{Big, Pairs},
+    verdict::DEFAULT_LIMIT,
     wording::{self, counted, fields, grouped},
 };
+
+/// The most generations that a large pattern is run for, unless the user asks for more.
+const LONGEST_DEFAULT: u32 = 50_000_000;
 
 request! {
     /// How long to look.
     pub struct Request {
-        /// Run the pattern for at most N generations [default: 100,000]
+        /// Run the pattern for at most N generations [default: 20 times the pattern's longer side, from 100,000 to
+        /// 50,000,000]
         #[option(short, long, value_name = "N")]
         pub generations: Option<BigUint>,
         /// Only check whether the pattern is back after N generations, in place or moved
@@ -37,8 +42,16 @@ impl Request {
         if let Some(period) = self.period {
             return Run::of_period(start, period, options);
         }
-        Run::new(start, &run::Request { generations: self.generations.clone(), until_settled: true }, options)
+        let generations = Some(self.generations.clone().unwrap_or_else(|| default_limit(&start)));
+        Run::watched(start, &run::Request { generations, until_settled: true }, Effort::Thorough, options)
     }
+}
+
+/// A pattern that builds itself takes as long as its gliders need to cross it a few times.
+fn default_limit(start: &Snapshot) -> BigUint {
+    let bounds = start.pattern.bounding_box().filter(|_| start.space == Space::PLANE);
+    let side = bounds.map_or_else(BigUint::default, |bounds| bounds.width.max(bounds.height));
+    (side * 20u8).clamp(DEFAULT_LIMIT.into(), LONGEST_DEFAULT.into())
 }
 
 /// Runs a copy of a pattern, and says what it is.
@@ -75,6 +88,7 @@ pub struct Report {
     pub objects: Option<Pairs<String, u64>>,
     pub other_cells: Option<u64>,
     pub growth: Option<GrowthReport>,
+    pub growth_exponent: Option<f64>,
     /// The same in words: the `headline`, a blank line, and the `details` in two columns.
     #[serde(skip)]
     pub text: String,
@@ -102,11 +116,15 @@ impl Report {
         monitor: &dyn Monitor,
     ) -> Result<Self, Error> {
         ending.check()?;
-        let (steps, Ending { world, outcome, growth, checks_period, .. }) = (ending.steps(), ending);
-        let identity = Identity::new_with(&world, outcome, growth, monitor)?;
+        let (steps, Ending { world, outcome, growth, trend, checks_period, .. }) = (ending.steps(), ending);
+        let mut identity = Identity::new_with(&world, outcome, growth, monitor)?;
+        let trend = trend.filter(|_| identity.kind == Kind::Unknown);
+        identity.kind = trend.map_or(identity.kind, |trend| trend.kind());
         let Identity { kind, since, period, displacement, whole, measures, contents, growth } = &identity;
-        let delay =
-            since.as_ref().filter(|&since| *since > start.generation).map(|since| since - &start.generation);
+        let delay = since
+            .as_ref()
+            .filter(|&since| *since > start.generation && growth.is_none())
+            .map(|since| since - &start.generation);
         let motion = period.zip(displacement.filter(|&by| by != (0, 0)));
         let ((dx, dy), measures) = (displacement.unzip(), measures.as_ref());
         let report = Self {
@@ -129,13 +147,17 @@ impl Report {
             objects: contents.as_ref().map(objects::counts),
             other_cells: contents.as_ref().map(|contents| contents.other_cells),
             growth: growth.as_ref().map(GrowthReport::new),
+            growth_exponent: trend.map(|trend| trend.exponent),
             text: String::new(),
             details: Vec::new(),
             headline: match kind {
                 Kind::Unknown if checks_period => {
                     format!("It is not back after {}.", counted(steps, "generation"))
                 }
-                _ => headline(&identity, &start.rule, delay, steps),
+                _ if since.is_none() && growth.is_none() => {
+                    measured(*kind, trend, [start.pattern.bounding_box(), world.bounding_box()], steps)
+                }
+                _ => headline(&identity, &start.rule, delay),
             },
         };
         let details = report.details(&identity, &start.rule);
@@ -184,12 +206,29 @@ impl Report {
     }
 }
 
-/// The first sentence about a pattern that took `delay` generations to become what it is, and ran for `steps`.
+/// What was measured in so many `steps` of a pattern that has no outcome or law. `bounds` are the first and the last.
+fn measured(kind: Kind, trend: Option<Trend>, bounds: [Option<Rect>; 2], steps: BigUint) -> String {
+    let steps = counted(steps, "generation");
+    let mut sentences = vec![match kind {
+        Kind::Unknown => format!("No repeat, settled state or steady growth was found in {steps}."),
+        _ => format!("It seems to show {}, but no exact law was found in {steps}.", kind.name()),
+    }];
+    sentences.extend(trend.as_ref().map(objects::trend));
+    if let [Some(first), Some(last)] = bounds
+        && (last.width > &first.width * 2u8 || last.height > &first.height * 2u8)
+    {
+        let [first, last] =
+            [first, last].map(|bounds| format!("{}×{}", grouped(bounds.width), grouped(bounds.height)));
+        sentences.push(format!("It has spread from {first} to {last} cells."));
+    }
+    sentences.join(" ")
+}
+
+/// The first sentence about a pattern that took `delay` generations to become what it is.
 fn headline(
-    Identity { kind, contents, growth, .. }: &Identity,
+    Identity { kind, since, contents, growth, .. }: &Identity,
     rule: &Rule,
     delay: Option<BigUint>,
-    steps: BigUint,
 ) -> String {
     let mut what = match kind {
         Kind::Oscillator => "an oscillator".to_owned(),
@@ -200,10 +239,12 @@ fn headline(
     if contents.as_ref().is_some_and(|contents| contents.is_skipped) {
         what += ", or several objects that repeat together";
     }
-    let steps = counted(steps, "generation");
     match (kind, delay.map(|delay| counted(delay, "generation")), growth) {
-        (_, _, Some(growth)) => format!("It seems to be {}.", objects::growth(growth, rule)),
-        (Kind::Unknown, ..) => format!("No repeat, settled state or steady growth was found in {steps}."),
+        (_, _, Some(growth)) => format!(
+            "It {} {}.",
+            if since.is_some() { "is" } else { "seems to be" },
+            objects::growth(growth, rule)
+        ),
         (Kind::Nothing, None, _) => "It has no cells.".to_owned(),
         (Kind::Nothing, Some(delay), _) => format!("It dies out after {delay}."),
         (_, None, _) => format!("It is {what}."),

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::{
     Rule,
-    analysis::{Growth, Object, Separation},
+    analysis::{Growth, Object, Separation, Trend},
     serial::Pairs,
     wording::{self, counted, grouped},
 };
@@ -70,9 +70,9 @@ pub fn growth(growth: &Growth, rule: &Rule) -> String {
         return format!("a pattern whose population grows with the square of time, with period {period}");
     };
     let (kind, mut clauses) = match growth.source {
-        Some((0, 0)) => ("gun", Vec::new()),
+        Some((0, 0)) => (growth.kind().name(), Vec::new()),
         Some((dx, dy)) => {
-            ("puffer", vec![format!("moves {}", wording::displacement(&dx.into(), &dy.into()))])
+            (growth.kind().name(), vec![format!("moves {}", wording::displacement(&dx.into(), &dy.into()))])
         }
         None => ("growing pattern", Vec::new()),
     };
@@ -83,6 +83,17 @@ pub fn growth(growth: &Growth, rule: &Rule) -> String {
         clauses.extend((!nouns.is_empty()).then(|| format!("{verb} {}", series(&nouns))));
     }
     format!("a {kind} of period {period} that {}", series(&clauses))
+}
+
+/// `Its population rose from 1,200 to 90,000 in the last 87,520 generations, about as time to the power 1.6.`
+pub fn trend(&Trend { from, to, exponent, is_steady }: &Trend) -> String {
+    let (before, after, time) = (grouped(from.1), grouped(to.1), counted(to.0 - from.0, "generation"));
+    let manner = if is_steady {
+        format!("about as time to the power {exponent:.1}")
+    } else {
+        "by fits and starts".into()
+    };
+    format!("Its population rose from {before} to {after} in the last {time}, {manner}.")
 }
 
 /// From apgcode to count.

@@ -28,6 +28,12 @@ pub fn sentence(outcome: &Outcome, world: &World, left: Option<&Separation>) -> 
             let cells = counted(world.population(), "cell");
             return format!("Settled at generation {since} with {cells}{}.", left(": "));
         }
+        Outcome::Growing { growth, .. } => {
+            return format!(
+                "Grows for ever from generation {since}. It is {}.",
+                objects::growth(growth, world.rule())
+            );
+        }
         Outcome::Still { .. } => "Stands still".to_owned(),
         Outcome::Periodic { period, .. } => format!("Repeats with period {}", grouped(period)),
         Outcome::Moving { period, dx, dy, .. } => {
@@ -55,12 +61,16 @@ impl OutcomeReport {
             None => ("running", None),
             Some(Outcome::Extinct { .. }) => ("extinct", None),
             Some(Outcome::Settled { .. }) => ("settled", None),
+            Some(Outcome::Growing { growth, .. }) => ("growing", Some(growth.period)),
             Some(Outcome::Still { .. }) => ("still", Some(1)),
             Some(&Outcome::Periodic { period, .. }) => ("periodic", Some(period)),
             Some(&Outcome::Moving { period, .. }) => ("moving", Some(period)),
         };
         let (dx, dy) = match outcome {
             Some(Outcome::Moving { dx, dy, .. }) => (Some(Big(dx.clone())), Some(Big(dy.clone()))),
+            Some(Outcome::Growing { growth, .. }) => {
+                growth.source.map(|(dx, dy)| (Big(dx.into()), Big(dy.into()))).unzip()
+            }
             _ => period.map(|_| Default::default()).unzip(),
         };
         Self { kind, since: outcome.map(|outcome| Big(outcome.since().clone())), period, dx, dy }

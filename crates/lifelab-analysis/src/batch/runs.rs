@@ -126,6 +126,7 @@ impl Runner<'_> {
                 Outcome::Periodic { .. } => RunKind::Periodic,
                 Outcome::Moving { .. } => RunKind::Moving,
                 Outcome::Settled { .. } => RunKind::Settled,
+                Outcome::Growing { .. } => unreachable!("the watch was not asked to prove growth"),
             };
             run.lifespan = Some(word(outcome.since()));
             run.period = outcome.recurrence().map(|whole| whole.period);

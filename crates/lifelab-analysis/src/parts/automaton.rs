@@ -63,10 +63,13 @@ impl Automaton {
 
     /// The generations that follow `cells`, which are at `time`.
     pub fn future<'a>(&'a self, cells: &[Cell], time: i64) -> impl Iterator<Item = Vec<Cell>> + use<'a> {
+        future(self.snapshot(cells, time)).map_while(|pattern| self.cells(&pattern, &Point::default()))
+    }
+
+    /// A world of `cells`, which are at `time`.
+    pub fn snapshot(&self, cells: &[Cell], time: i64) -> Snapshot {
         let generation = u8::from(self.starts_odd != (time % 2 != 0)).into();
-        let start =
-            Snapshot { pattern: pattern_of(cells), rule: self.rule.clone(), space: Space::PLANE, generation };
-        future(start).map_while(|pattern| self.cells(&pattern, &Point::default()))
+        Snapshot { pattern: pattern_of(cells), rule: self.rule.clone(), space: Space::PLANE, generation }
     }
 }
 

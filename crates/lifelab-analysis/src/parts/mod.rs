@@ -20,6 +20,7 @@ pub use automaton::{Automaton, future};
 pub use clusters::clusters;
 pub use grid::difference;
 pub use lifelab_model::orbit::{Bounds, Cell, Orbit, pattern_of};
+pub use orbits::meeting;
 pub use split::{Trials, split};
 pub use unroll::unroll;
 pub use work::{Limits, NO_LIMITS, Work};
@@ -27,7 +28,7 @@ pub use work::{Limits, NO_LIMITS, Work};
 use components::{Unsettled, components, gathered};
 use lifelab_model::orbit::{Generations, displacement};
 use num_integer::gcd;
-use orbits::{encounters, meeting};
+use orbits::encounters;
 
 /// The longest period that is looked for.
 pub const LONGEST_PERIOD: i64 = 1 << 14;

@@ -1,26 +1,35 @@
 //! Watching a world whose engine remembers its past, as HashLife does.
 //!
-//! Stopping often for a fingerprint would cost such an engine many times what the run does. So the watch leaps, twice as far
-//! each time, and after each leap the engine [looks back](World::look_back) for the present state. A look that finds nothing,
+//! Stopping often for a fingerprint would cost such an engine many times what the run does. So the watch leaps, farther
+//! each time, and now and then the engine [looks back](World::look_back) for the present state. A look that finds nothing,
 //! over as many generations as the run has, rules out every repeat.
 
 use lifelab_engines::{Repeat, World};
 use lifelab_model::{Budget, Monitor, Progress};
 
 use super::{Stage, Watch, schedule::Schedule, search::Search, settling::Attempt};
+use crate::parts::LONGEST_PERIOD;
 
 /// Generations count from the start of the watch, and work is in rough nanoseconds.
 #[derive(Default)]
 pub struct Leaps {
-    /// Whether they have failed, so that the watch must scan.
-    are_over: bool,
+    /// How often they have been given up after a long way, which a scan then had to go again.
+    failures: u32,
+    /// Where the present leap ends, how long it is, and the work that had been done before it.
+    end: u64,
+    length: u64,
+    work_before: u64,
+    /// The work of the leap before.
+    last_work: u64,
+    /// Looks take a bounded share of the work: the next is made once leaps have taken this much.
     next_look: u64,
     false_repeats: u32,
 }
 
 impl Leaps {
-    const FIRST: u64 = 256;
-    const MOST_FALSE_REPEATS: u32 = 8;
+    const FIRST: u64 = 1024;
+    const MOST_FALSE_REPEATS: u32 = 24;
+    const MOST_FAILURES: u32 = 3;
 
     /// The work that any look gets, besides its share of the run's.
     const FREE_WORK: u64 = 15_000_000;
@@ -29,7 +38,7 @@ impl Leaps {
     const AHEAD: u64 = 256;
 
     pub fn are_possible(&self, world: &World) -> bool {
-        !self.are_over && world.remembered_generations().is_some()
+        self.failures < Self::MOST_FAILURES && world.remembered_generations().is_some()
     }
 }
 
@@ -37,20 +46,28 @@ impl Watch {
     /// Starts to leap from the generation that was scanned last.
     pub(super) fn begin_leaps(&mut self) -> (Stage, u64) {
         self.timeline.checkpoint();
-        self.leaps.next_look = self.scanned + Leaps::FIRST;
+        // HashLife is on trial, and only shows its worth on a long jump.
+        let length = (8 * self.scanned.min(1 << 57)).next_power_of_two().max(Leaps::FIRST);
+        self.leaps = Leaps {
+            end: self.scanned + length,
+            length,
+            work_before: self.work,
+            failures: self.leaps.failures,
+            ..Leaps::default()
+        };
         self.leap_on()
     }
 
-    /// Goes back to scanning. HashLife may be tried again if it had not got far.
+    /// Goes back to scanning.
     pub(super) fn abandon_leaps(&mut self) -> (Stage, u64) {
-        self.leaps.are_over |= self.timeline.now() > 2 * self.scanned + 4 * Leaps::FIRST;
+        self.leaps.failures += u32::from(self.timeline.now() > 2 * self.scanned + 2 * Leaps::FIRST);
         self.settling.iter_mut().for_each(|settling| settling.forget_after(self.scanned));
         self.scan_on()
     }
 
     /// The same for good, since a look or its answer was of no use.
     pub(super) fn end_leaps(&mut self) -> (Stage, u64) {
-        self.leaps.are_over = true;
+        self.leaps.failures = Leaps::MOST_FAILURES;
         self.abandon_leaps()
     }
 
@@ -67,14 +84,21 @@ impl Watch {
                 now + if missing > 0 { missing.next_power_of_two() } else { 0 },
             );
         }
-        if now >= self.leaps.next_look {
-            self.leaps.next_look = 2 * now - self.scanned;
-            if now <= limit / 2 {
-                return (Stage::LookBack(Budget::nanoseconds(self.work + Leaps::FREE_WORK)), now);
+        if now >= self.leaps.end {
+            let Leaps { length, work_before, last_work, next_look, .. } = self.leaps;
+            // A leap that is much too long only does harm if the work grows with its length.
+            let work = self.work - work_before;
+            let length = length
+                .saturating_mul(if work < (last_work + last_work / 2).min(Leaps::FREE_WORK) { 4 } else { 2 })
+                .min(1 << 61);
+            self.leaps =
+                Leaps { end: now + length, length, work_before: self.work, last_work: work, ..self.leaps };
+            if now <= limit - limit / 4 && self.work >= next_look {
+                return (Stage::LookBack(Budget::nanoseconds(4 * (self.work + Leaps::FREE_WORK))), now);
             }
         }
         let count = self.settling.as_ref().and_then(|settling| settling.next_count(now, limit));
-        (Stage::Leap, self.leaps.next_look.min(count.unwrap_or(limit)).min(limit))
+        (Stage::Leap, self.leaps.end.min(count.unwrap_or(limit)).min(limit))
     }
 
     /// How many more generations a look back must cover to find every period that the watch promises.
@@ -86,9 +110,15 @@ impl Watch {
     /// Counts the population at the end of a leap. A costly proof that the world has settled must first seem likely.
     pub(super) fn land(&mut self, monitor: &dyn Monitor) -> (Stage, u64) {
         let (now, limit) = (self.timeline.now(), self.schedule.limit);
-        let settling =
-            self.settling.as_mut().filter(|settling| settling.is_large() || settling.is_due(now, limit));
-        let attempt = settling.and_then(|settling| settling.count(&self.timeline, limit));
+        let Some(settling) =
+            self.settling.as_mut().filter(|settling| settling.is_large() || settling.is_due(now, limit))
+        else {
+            return self.leap_on();
+        };
+        let attempt = settling.count(&self.timeline, limit);
+        if let Some(next) = (now < limit).then(|| self.prove_growth(monitor)).flatten() {
+            return next;
+        }
         match attempt {
             Some(attempt) if !attempt.is_costly() || self.seems_settled(&attempt, monitor) => {
                 (Stage::Settle(attempt), now)
@@ -101,13 +131,26 @@ impl Watch {
         }
     }
 
-    /// Runs far ahead, with a bounded amount of work.
+    /// Looks back, and then runs far ahead, each with a bounded amount of work.
     fn seems_settled(&mut self, attempt: &Attempt, monitor: &dyn Monitor) -> bool {
         let (now, mut allowance) =
             (self.timeline.now(), Budget::nanoseconds(self.work / 2 + Leaps::FREE_WORK));
+        // A cell that was missing for longer than any oscillator's period belongs to a ship, or to something that has not
+        // settled. Ships that escape have long left the area where they started, unless that is vast.
+        let (longest, look) = (LONGEST_PERIOD as u64, &mut Budget::nanoseconds(Leaps::FREE_WORK));
+        if !attempt.is_steady && self.timeline.world.has_new_cell(longest / 2..=longest / 2 + longest, look) {
+            return false;
+        }
+        // By then a ship has crossed the world.
+        let side = self
+            .world()
+            .bounding_box()
+            .map_or(0, |bounds| bounds.width.max(bounds.height).try_into().unwrap_or(u64::MAX));
+        let farthest =
+            (now.max(Leaps::FIRST).saturating_mul(Leaps::AHEAD)).max(side.saturating_mul(16)).min(1 << 62);
         self.timeline.world.keep_engine(true);
         let mut distance = now.max(Leaps::FIRST).next_power_of_two();
-        while distance <= now.max(Leaps::FIRST).saturating_mul(Leaps::AHEAD).min(1 << 62) {
+        while distance <= farthest {
             let mut slice = Budget::nanoseconds(allowance.left().min(Leaps::FREE_WORK));
             let progress = self.timeline.seek(now + distance, &mut slice);
             allowance.spend(slice.spent());
@@ -126,37 +169,44 @@ impl Watch {
     pub(super) fn look_back(&mut self, mut allowance: Budget, budget: &mut Budget) -> (Stage, u64) {
         let (now, mut slice) =
             (self.timeline.now(), Budget::nanoseconds(allowance.left().min(budget.left())));
-        let repeat = self.timeline.world.look_back(&mut slice);
+        let look = self.timeline.world.look_back(&mut slice);
         budget.spend(slice.spent());
         allowance.spend(slice.spent());
-        match repeat {
+        self.leaps.next_look = self.work + allowance.spent() / 2;
+        match look {
             Ok(None) if !allowance.is_spent() => (Stage::LookBack(allowance), now),
-            // Short periods are often false, where the witnesses all lie in something that oscillates.
-            Ok(Some(Repeat::Likely(period)))
-                if period <= now / 4 || now.saturating_sub(period) > self.schedule.limit =>
-            {
-                (Stage::CheckRepeat { period, fingerprint: self.fingerprint() }, now + period)
+            Ok(Some(Repeat::Likely(period))) => {
+                // A short period is cheaper to check ahead, and a long one behind.
+                let other = if period <= now / 4 {
+                    now + period
+                } else {
+                    now.saturating_sub(period).max(self.timeline.first())
+                };
+                (Stage::CheckRepeat { period, seen_at: now, fingerprint: self.fingerprint() }, other)
             }
-            Ok(Some(Repeat::Likely(period))) => self.locate(period),
             _ if now < self.schedule.limit => self.leap_on(),
             Ok(Some(Repeat::Never)) if self.missing_generations() == 0 => self.give_up(),
             _ => self.end_leaps(),
         }
     }
 
-    /// Where a repeat was false, the two states give the next look better witnesses.
-    pub(super) fn check_repeat(&mut self, period: u64, fingerprint: u64) -> (Stage, u64) {
-        if self.fingerprint() == fingerprint {
-            return self.locate(period);
+    /// A repeat is false where all the witnesses lie in something that oscillates. The two states then give the next look
+    /// better ones.
+    pub(super) fn check_repeat(&mut self, period: u64, seen_at: u64, fingerprint: u64) -> (Stage, u64) {
+        let now = self.timeline.now();
+        if self.fingerprint() == fingerprint && now.abs_diff(seen_at) == period {
+            // Most patterns are posted in their cycle, so the first generation is tried alone.
+            let first = self.timeline.first();
+            return (Stage::FindStart(Search::new(period, first, first, now.min(seen_at), 1)), first);
         }
-        self.leaps.false_repeats += u32::from(self.timeline.now() > self.schedule.limit);
-        if self.leaps.false_repeats > Leaps::MOST_FALSE_REPEATS { self.end_leaps() } else { self.leap_on() }
-    }
-
-    /// Looks for the first generation of a cycle that the world is now in. Most patterns are posted in theirs.
-    fn locate(&mut self, period: u64) -> (Stage, u64) {
-        let first = self.timeline.first();
-        let recurs = self.timeline.now().saturating_sub(period).max(first);
-        (Stage::FindStart(Search::new(period, first, first, recurs, 1)), first)
+        if seen_at >= self.schedule.limit {
+            self.leaps.false_repeats += 1;
+            if self.leaps.false_repeats > Leaps::MOST_FALSE_REPEATS {
+                return self.end_leaps();
+            }
+            return (Stage::Resume, seen_at + period);
+        }
+        self.leaps.end += now.saturating_sub(seen_at);
+        (Stage::Resume, now.max(seen_at))
     }
 }

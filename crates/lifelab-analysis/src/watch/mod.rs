@@ -28,8 +28,9 @@ use self::{
     timeline::Timeline,
 };
 use super::{
-    Growth, Outcome,
+    Effort, Growth, Outcome, Trend,
     divisors::divisors,
+    growth::GrowthFinder,
     objects::Catalogue,
     parts::{LONGEST_PERIOD, Limits},
 };
@@ -58,6 +59,8 @@ pub struct Watch {
     scanned: u64,
     /// Only on the plane can parts draw apart for ever.
     settling: Option<SettlingDetector>,
+    /// `None` unless growth is to be proved.
+    growth: Option<GrowthFinder>,
     leaps: Leaps,
     /// The rough nanoseconds that stepping has taken.
     work: u64,
@@ -82,6 +85,7 @@ enum Stage {
     /// See whether a fingerprint is back after the period that a look suggested.
     CheckRepeat {
         period: u64,
+        seen_at: u64,
         fingerprint: u64,
     },
     /// The fingerprint at `earlier` came back at `scanned`: try the divisors of that gap, least last.
@@ -100,6 +104,8 @@ enum Stage {
     CheckClaim(Vec<u64>),
     /// Halve the generations among which the world settled.
     FindSettling(Box<Settlement>),
+    /// Go to the limit, where only growth is left to prove.
+    LastTry,
     /// Go to the generation at which the run ends.
     Finish(Option<Outcome>),
     /// Go on to a limit that is too far to watch.
@@ -116,7 +122,7 @@ impl Watch {
         let schedule = Schedule::new(steps, start.space == Space::PLANE);
         let settling = (start.space == Space::PLANE).then(SettlingDetector::default);
         let timeline = Timeline::new(start, options)?;
-        let (seen, scanned, leaps, work, wanted, locator) = Default::default();
+        let (seen, scanned, growth, leaps, work, wanted, locator) = Default::default();
         Ok(Self {
             timeline,
             schedule,
@@ -124,12 +130,18 @@ impl Watch {
             seen,
             scanned,
             settling,
+            growth,
             leaps,
             work,
             stage: Stage::Scan,
             wanted,
             locator,
         })
+    }
+
+    /// The same watch, which also ends if it proves that the world is [growing](Outcome::Growing). It must not have advanced.
+    pub fn proving_growth(self, effort: Effort) -> Self {
+        Self { growth: Some(GrowthFinder::new(self.timeline.earliest(), &self.limit, effort)), ..self }
     }
 
     /// Only checks whether `start` itself recurs after `period` generations, in the time that they take. If it does, the
@@ -176,8 +188,10 @@ impl Watch {
             (self.stage, self.wanted) =
                 if is_spoilt { self.scan_on() } else { self.next_stage(stage, &mut budget, monitor) };
             self.check_proof_fits()?;
-            let is_free =
-                matches!(self.stage, Stage::Scan | Stage::Leap | Stage::CheckClaim(_) | Stage::Finish(_));
+            let is_free = matches!(
+                self.stage,
+                Stage::Scan | Stage::Leap | Stage::CheckClaim(_) | Stage::LastTry | Stage::Finish(_)
+            );
             self.locator = (!is_free).then_some(engine);
             self.timeline.world.keep_engine(self.locator.is_some());
             if budget.is_spent() || monitor.is_cancelled() {
@@ -228,11 +242,27 @@ impl Watch {
 
     /// As [`Self::growth`], but `None` if `monitor` cancels it.
     pub fn growth_with(&self, monitor: &dyn Monitor) -> Option<Growth> {
+        let (samples, limits) = (self.final_samples()?, &Limits::of(self.world(), monitor));
+        let own = self
+            .growth
+            .is_none()
+            .then(|| GrowthFinder::new(self.timeline.earliest(), &self.limit, Effort::Usual));
+        self.growth
+            .as_ref()
+            .or(own.as_ref())?
+            .guess(self.world(), samples, limits)
+            .filter(|_| !limits.is_cancelled())
+    }
+
+    /// How the population rose, if the world is on the plane and has reached the limit without an outcome.
+    pub fn trend(&self) -> Option<Trend> {
+        Trend::of(self.final_samples()?)
+    }
+
+    fn final_samples(&self) -> Option<&[(u64, u64)]> {
         let is_over = matches!(self.stage, Stage::Finish(None) | Stage::RunOn)
             && *self.world().generation() == self.limit;
-        let start = (is_over && self.settling.as_ref()?.sees_growth()).then(|| self.timeline.earliest())?;
-        let limits = &Limits::of(self.world(), monitor);
-        Growth::find(&start, self.world(), limits).filter(|_| !limits.is_cancelled())
+        Some(&self.settling.as_ref().filter(|_| is_over)?.samples)
     }
 
     /// The world, and its outcome if one was proved.
@@ -253,7 +283,9 @@ impl Watch {
             Stage::Settle(attempt) => self.settle(&attempt, monitor).unwrap_or_else(|| self.leap_on()),
             Stage::Resume => self.leap_on(),
             Stage::LookBack(allowance) => self.look_back(allowance, budget),
-            Stage::CheckRepeat { period, fingerprint } => self.check_repeat(period, fingerprint),
+            Stage::CheckRepeat { period, seen_at, fingerprint } => {
+                self.check_repeat(period, seen_at, fingerprint)
+            }
             Stage::FindPeriod { earlier, fingerprint, divisors } if self.fingerprint() != fingerprint => {
                 self.try_period(earlier, fingerprint, divisors)
             }
@@ -310,6 +342,7 @@ impl Watch {
                 let middle = settlement.earliest.midpoint(settlement.latest);
                 self.find_settling(settlement, middle, monitor)
             }
+            Stage::LastTry => self.prove_growth(monitor).unwrap_or((Stage::Finish(None), now)),
             Stage::Finish(_) | Stage::RunOn => (stage, now),
         }
     }
@@ -331,9 +364,14 @@ impl Watch {
             None if fingerprint == 0 || has_just_died => self.try_period(now, fingerprint, vec![2, 1]),
             None => {
                 let limit = self.schedule.limit;
-                let settling = self.settling.as_mut().filter(|settling| settling.is_due(now, limit));
-                let attempt = settling.and_then(|settling| settling.count(&self.timeline, limit));
-                if let Some(next) = attempt.and_then(|attempt| self.settle(&attempt, monitor)) {
+                let is_due = self.settling.as_ref().is_some_and(|settling| settling.is_due(now, limit));
+                let attempt = self
+                    .settling
+                    .as_mut()
+                    .filter(|_| is_due)
+                    .and_then(|settling| settling.count(&self.timeline, limit));
+                let growing = (is_due && now < limit).then(|| self.prove_growth(monitor)).flatten();
+                if let Some(next) = growing.or_else(|| self.settle(&attempt?, monitor)) {
                     return next;
                 } else if now < limit && self.leaps.are_possible(self.world()) {
                     return self.begin_leaps();
@@ -346,6 +384,15 @@ impl Watch {
                 self.scan_on()
             }
         }
+    }
+
+    /// What to do next, if the world is proved to grow. Its population has just been counted.
+    fn prove_growth(&mut self, monitor: &dyn Monitor) -> Option<(Stage, u64)> {
+        let (world, samples) = (&self.timeline.world, &self.settling.as_ref()?.samples);
+        let (since, growth) = self.growth.as_mut()?.prove(world, samples, &Limits::of(world, monitor))?;
+        let end = u64::try_from(&since + growth.period - self.timeline.absolute(0)).ok()?;
+        (end <= self.schedule.limit && !monitor.is_cancelled())
+            .then_some((Stage::Finish(Some(Outcome::Growing { since, growth })), end))
     }
 
     /// What to do next, if the world is proved to have settled.
@@ -401,7 +448,7 @@ impl Watch {
     }
 
     fn give_up(&self) -> (Stage, u64) {
-        (Stage::Finish(None), self.schedule.limit)
+        (Stage::LastTry, self.schedule.limit)
     }
 
     fn try_period(&self, earlier: u64, fingerprint: u64, mut divisors: Vec<u64>) -> (Stage, u64) {

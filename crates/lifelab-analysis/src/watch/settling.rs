@@ -14,7 +14,7 @@ use crate::parts::{Automaton, LONGEST_PERIOD, Limits, Parts, pattern_of};
 #[derive(Default)]
 pub struct SettlingDetector {
     /// Generations and their populations.
-    samples: Vec<(u64, u64)>,
+    pub samples: Vec<(u64, u64)>,
     /// How many samples in a row were among those shortly before them.
     streak: u32,
     next_attempt: u64,
@@ -42,6 +42,8 @@ pub struct Attempt {
     highest: u64,
     work: u64,
     is_familiar: bool,
+    /// Whether the population is as it was at the count before.
+    pub is_steady: bool,
     is_convincing: bool,
 }
 
@@ -57,7 +59,7 @@ impl Attempt {
 
     /// More cells than the world is likely ever to have, if it has settled.
     pub fn most_population(&self) -> u64 {
-        self.highest.saturating_mul(4).saturating_add(1024)
+        self.highest.saturating_mul(if self.is_large() { 2 } else { 4 }).saturating_add(1024)
     }
 }
 
@@ -124,6 +126,7 @@ impl SettlingDetector {
         let population = world.population().try_into().unwrap_or(u64::MAX);
         let is_familiar = self.recent().iter().any(|sample| sample.1 == population);
         self.streak = if is_familiar { self.streak + 1 } else { 0 };
+        let is_steady = self.samples.last().is_some_and(|sample| sample.1 == population);
         self.samples.push((now, population));
         let is_convincing =
             self.streak >= Self::CONVINCING_STREAK || is_familiar && is_last && population > Self::LARGE;
@@ -146,7 +149,14 @@ impl SettlingDetector {
             _ => return None,
         };
         let highest = self.recent().iter().map(|sample| sample.1).max().unwrap_or(0);
-        Some(Attempt { population, highest, work: 8 * population + extra_work, is_familiar, is_convincing })
+        Some(Attempt {
+            population,
+            highest,
+            work: 8 * population + extra_work,
+            is_familiar,
+            is_steady,
+            is_convincing,
+        })
     }
 
     /// Tries to prove that the present world has settled.
@@ -204,7 +214,7 @@ impl SettlingDetector {
     }
 
     /// Whether the population was greater at the last look than it was well before.
-    pub fn sees_growth(&self) -> bool {
+    fn sees_growth(&self) -> bool {
         let recent = self.recent();
         recent.len() > 1 && recent[recent.len() - 1].1 > recent[0].1
     }

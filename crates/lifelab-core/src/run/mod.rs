@@ -18,7 +18,7 @@ use web_time::Instant;
 
 use crate::{
     BigUint, Budget, Error, Monitor, Options, Progress, Snapshot, World, WorldError,
-    analysis::{Growth, Outcome, Watch},
+    analysis::{Effort, Growth, Outcome, Trend, Watch},
     request::request,
     serial::Big,
     verdict::DEFAULT_LIMIT,
@@ -34,7 +34,7 @@ request! {
         /// but at most 100,000]
         #[option(short, long, value_name = "N")]
         pub generations: Option<BigUint>,
-        /// Stop before N generations if the pattern dies out, stands still, repeats or settles
+        /// Stop before N generations if the pattern dies out, stands still, repeats, settles or is proved to grow for ever
         #[option(long)]
         pub until_settled: bool,
     }
@@ -75,8 +75,10 @@ pub struct Ending {
     pub failure: Option<WorldError>,
     /// What the pattern was proved to become.
     pub outcome: Option<Outcome>,
-    /// How it seems to grow, if there is no outcome.
+    /// How it grows, or seems to if there is no outcome.
     pub growth: Option<Growth>,
+    /// How its population was measured to rise, if there is no outcome.
+    pub trend: Option<Trend>,
     seeks_verdict: bool,
     pub(crate) checks_period: bool,
     start: State,
@@ -89,8 +91,17 @@ impl Run {
         if !request.seeks_verdict() {
             return Self::of_world(World::new(start, options)?, request);
         }
+        Self::watched(start, request, Effort::Usual, options)
+    }
+
+    pub(crate) fn watched(
+        start: Snapshot,
+        request: &Request,
+        effort: Effort,
+        options: Options,
+    ) -> Result<Self, Error> {
         let target = request.target(&start.generation);
-        Self::of(Stepper::Watched(Watch::new(start, options, target)?.into()), request)
+        Self::of(Stepper::Watched(Watch::new(start, options, target)?.proving_growth(effort).into()), request)
     }
 
     /// A run that only checks whether `start` recurs after `period` generations.
@@ -151,10 +162,12 @@ impl Run {
             monitor.report(&(reached - &first), Some(&(&self.target - &first)));
         };
         let (step_time, seeks_verdict) = (clock.elapsed(), matches!(self.stepper, Stepper::Watched(_)));
-        let (growth, (world, outcome)) = match self.stepper {
-            Stepper::Plain(world) => (None, (*world, None)),
-            Stepper::Watched(watch) => (watch.growth_with(monitor), watch.finish()),
+        let (growth, trend, (world, outcome)) = match self.stepper {
+            Stepper::Plain(world) => (None, None, (*world, None)),
+            Stepper::Watched(watch) => (watch.growth_with(monitor), watch.trend(), watch.finish()),
         };
+        let growth =
+            if let Some(Outcome::Growing { growth, .. }) = &outcome { Some(growth.clone()) } else { growth };
         let stop = match progress {
             Err(WorldError::TooWide(_)) => Stop::Limit,
             Err(WorldError::Gpu(_)) => Stop::Gpu,
@@ -165,7 +178,18 @@ impl Run {
             Ok(_) => Stop::Generations,
         };
         let (failure, start, checks_period) = (progress.err(), self.start, self.checks_period);
-        Ending { world, stop, failure, outcome, growth, seeks_verdict, checks_period, start, step_time }
+        Ending {
+            world,
+            stop,
+            failure,
+            outcome,
+            growth,
+            trend,
+            seeks_verdict,
+            checks_period,
+            start,
+            step_time,
+        }
     }
 }
 

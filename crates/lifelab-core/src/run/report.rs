@@ -31,6 +31,7 @@ pub struct Report {
     pub objects: Option<Pairs<String, u64>>,
     pub other_cells: Option<u64>,
     pub growth: Option<GrowthReport>,
+    pub growth_exponent: Option<f64>,
     pub engine: &'static str,
     /// It is left for the front end that opened the GPU to fill in.
     pub gpu: Option<String>,
@@ -70,7 +71,11 @@ impl Ending {
     /// they are left out if `monitor` cancels that.
     pub fn report(&self, seed: Option<u64>, monitor: &dyn Monitor) -> Report {
         let (world, space, rule) = (&self.world, self.world.space(), self.world.rule());
-        let left = self.outcome.as_ref().and_then(|outcome| outcome.objects_with(world, monitor));
+        let left = self
+            .outcome
+            .as_ref()
+            .filter(|_| self.growth.is_none())
+            .and_then(|outcome| outcome.objects_with(world, monitor));
         let background = if rule.is_background_alive(world.generation()) { "alive" } else { "dead" };
         Report {
             rule: format!("{rule}{space}"),
@@ -89,6 +94,7 @@ impl Ending {
             objects: left.as_ref().map(objects::counts),
             other_cells: left.as_ref().map(|left| left.other_cells),
             growth: self.growth.as_ref().map(GrowthReport::new),
+            growth_exponent: self.trend.map(|trend| trend.exponent),
             engine: world.engine().name(),
             gpu: None,
             step_seconds: self.step_time.as_secs_f64(),
@@ -107,7 +113,11 @@ impl Ending {
                 format!("Still running after {steps}. It seems to be {growth}.")
             }
             _ if self.seeks_verdict => {
-                format!("Still running after {steps}, with no repeat or settled state found.")
+                let trend = self
+                    .trend
+                    .as_ref()
+                    .map_or_else(String::new, |trend| format!(" {}", objects::trend(trend)));
+                format!("Still running after {steps}, with no repeat or settled state found.{trend}")
             }
             _ if self.world.population() == BigUint::ZERO => format!("Ran {steps}, and no cell is left."),
             _ => format!("Ran {steps}."),

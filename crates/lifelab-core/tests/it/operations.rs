@@ -18,7 +18,7 @@ fn a_run_reports_its_keys_in_order_and_its_integers_in_full() {
     let reply = call("run", r#"{"source": {"name": "glider"}, "generations": "4e30"}"#, None).unwrap();
     let far = format!("1{}", "0".repeat(30));
     let expected = format!(
-        r#"{{"rule":"B3/S23","grid":{{"width":null,"height":null,"edges":"infinite"}},"start":{{"generation":0,"population":5}},"seed":null,"generation":4{},"population":5,"bounding_box":{{"x":-{far},"y":-{far},"width":3,"height":3}},"background":null,"stopped":"generations","outcome":{{"kind":"running","since":null,"period":null,"dx":null,"dy":null}},"objects":null,"other_cells":null,"growth":null,"engine":"#,
+        r#"{{"rule":"B3/S23","grid":{{"width":null,"height":null,"edges":"infinite"}},"start":{{"generation":0,"population":5}},"seed":null,"generation":4{},"population":5,"bounding_box":{{"x":-{far},"y":-{far},"width":3,"height":3}},"background":null,"stopped":"generations","outcome":{{"kind":"running","since":null,"period":null,"dx":null,"dy":null}},"objects":null,"other_cells":null,"growth":null,"growth_exponent":null,"engine":"#,
         &far[1..]
     );
     assert_eq!(reply.report[..expected.len()], expected);

@@ -17,7 +17,7 @@ mod setup;
 mod tally;
 pub mod tiles;
 
-use std::sync::Arc;
+use std::{ops::RangeInclusive, sync::Arc};
 
 use lifelab_model::{Budget, Pattern, Point};
 use num_bigint::BigUint;
@@ -106,6 +106,11 @@ pub(crate) trait Engine: Send {
     fn look_back(&mut self, _budget: &mut Budget) -> Result<Option<Repeat>, OutOfMemory> {
         Ok(Some(Repeat::Never))
     }
+
+    /// See [`World::has_new_cell`](crate::World::has_new_cell).
+    fn has_new_cell(&mut self, _ages: RangeInclusive<u64>, _budget: &mut Budget) -> bool {
+        false
+    }
 }
 
 /// Whether a world was in its present state before, in the same place or another.
@@ -113,7 +118,7 @@ pub(crate) trait Engine: Send {
 pub enum Repeat {
     /// It was not, in any generation that its engine remembers.
     Never,
-    /// It may have been so many generations ago, and surely was not since.
+    /// It may have been so many generations ago, and surely has not been since.
     Likely(u64),
 }
 
@@ -124,6 +129,8 @@ pub(crate) struct Status {
     pub unfinished_generations: f64,
     /// How long a generation has been taking, if the engine is timed by a clock.
     pub measured_nanoseconds: Option<u64>,
+    /// Roughly how long a fingerprint takes, if that can be long beside its steps.
+    pub fingerprint_nanoseconds: u64,
     /// The memory that it set aside when it started.
     pub fixed_bytes: u64,
 }

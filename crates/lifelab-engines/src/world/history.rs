@@ -1,5 +1,7 @@
 //! The past of a world, as far as its engine remembers it.
 
+use std::ops::RangeInclusive;
+
 use lifelab_model::Budget;
 
 use super::{Counts, World};
@@ -24,5 +26,11 @@ impl World {
     /// that the budget is spent, and another call goes on from there. The look may itself make the engine forget.
     pub fn look_back(&mut self, budget: &mut Budget) -> Result<Option<Repeat>, WorldError> {
         Ok(self.runner.engine.look_back(budget)?)
+    }
+
+    /// Whether it finds a cell that never had its present state in a stretch of the remembered generations, counted back from
+    /// now. It tries a sample of the cells that have changed, within the bounds of the earliest state that is remembered.
+    pub fn has_new_cell(&mut self, ages: RangeInclusive<u64>, budget: &mut Budget) -> bool {
+        self.runner.engine.has_new_cell(ages, budget)
     }
 }

@@ -189,6 +189,9 @@ impl World {
     /// A hash of the cells, which is 0 if there are none. Engines of one kind in one space agree on it. Moving the
     /// cells along an infinite side does not change it.
     pub fn fingerprint(&mut self) -> u64 {
+        if *self.space() == Space::PLANE {
+            self.selector.record(self.runner.engine.status().fingerprint_nanoseconds, 0.0);
+        }
         self.runner.engine.fingerprint()
     }
 

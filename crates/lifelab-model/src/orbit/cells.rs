@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use crate::{Pattern, Rule};
+use crate::{Pattern, Point, Rect, Rule};
 
 /// Lists of cells are kept in this type's order, which is reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,6 +30,9 @@ impl Bounds {
     /// Those of no cells.
     pub const EMPTY: Self = Self([[i64::MAX / 2, i64::MIN / 2]; 2]);
 
+    /// Those of every cell.
+    pub const ALL: Self = Self([[i64::MIN / 2, i64::MAX / 2]; 2]);
+
     /// The smallest that hold some cells.
     pub fn of(cells: impl IntoIterator<Item = impl Borrow<Cell>>) -> Self {
         let around = |&Cell { x, y, .. }: &Cell| Self([[x; 2], [y; 2]]);
@@ -50,6 +53,18 @@ impl Bounds {
         let shared =
             [0, 1].map(|axis| [self.0[axis][0].max(other.0[axis][0]), self.0[axis][1].min(other.0[axis][1])]);
         shared.iter().all(|[first, last]| first <= last).then_some(Self(shared))
+    }
+
+    /// Those of a rectangle, if they fit machine words.
+    pub fn of_rect(rect: &Rect) -> Option<Self> {
+        let [(left, top), (right, bottom)] =
+            [rect.corner.relative_to(&Point::default())?, rect.end().relative_to(&Point::default())?];
+        Some(Self([[left, right - 1], [top, bottom - 1]]))
+    }
+
+    /// The same with so many more columns and rows on each side.
+    pub fn widened(self, by: [i64; 2]) -> Self {
+        Self([0, 1].map(|axis| [self.0[axis][0] - by[axis], self.0[axis][1] + by[axis]]))
     }
 
     /// The same, this far right and down.

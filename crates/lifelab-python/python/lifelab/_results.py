@@ -31,9 +31,9 @@ class Fates:
 class Outcome:
     """What a world was proved to become. Printed, it is a sentence.
 
-    `kind` is "extinct", "still", "periodic", "moving", "settled" (parts that never meet again), or "running"
-    if nothing was proved. `since` is the first generation of that behaviour. In a `period` the cells move
-    `dx` columns right and `dy` rows down. `objects` counts what is left, by apgcode.
+    `kind` is "extinct", "still", "periodic", "moving", "settled" (parts that never meet again), "growing" (as a
+    gun does), or "running" if nothing was proved. `since` is the first generation of that behaviour. In a `period`
+    the cells move `dx` columns right and `dy` rows down. `objects` counts what is left, by apgcode.
     """
 
     kind: str
@@ -52,7 +52,7 @@ class Outcome:
 class Identity:
     """What a pattern is, with the fields of `lifelab identify --json`. Printed, it is that command's report.
 
-    `kind` is "still life", "oscillator", "spaceship", "gun", "puffer" and so on. It is "transient" for a
+    `kind` is "still life", "oscillator", "spaceship", "gun", "rake" and so on. It is "transient" for a
     pattern that only `becomes` one of those, at the generation `since`. What does not apply is None.
     """
 
@@ -75,6 +75,7 @@ class Identity:
     objects: dict[str, int] | None
     other_cells: int | None
     growth: dict[str, Any] | None
+    growth_exponent: float | None
     text: str = field(repr=False)
 
     def __str__(self) -> str:

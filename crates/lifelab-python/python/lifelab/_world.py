@@ -167,10 +167,10 @@ class World:
         return self
 
     def settle(self, limit: Count = 100_000) -> Outcome:
-        """Run until it dies out, stands still, repeats or settles, for at most `limit` generations.
+        """Run until it dies out, stands still, repeats, settles or is proved to grow, for at most `limit` generations.
 
-        A world that died out or settled stops at the generation `outcome.since`. One that repeats stops one
-        period later. After Ctrl-C it is as it was before the call.
+        A world that died out or settled stops at the generation `outcome.since`. One that repeats or grows stops
+        one period later. After Ctrl-C it is as it was before the call.
         """
         report, text = self._handle.settle(limit)
         run = _parsed(report)
@@ -456,10 +456,11 @@ class World:
 
 
 def identify(
-    source: Source, *, limit: Count = 100_000, period: Count | None = None, **options: Any
+    source: Source, *, limit: Count | None = None, period: Count | None = None, **options: Any
 ) -> Identity:
     """Say what a pattern is, by running a copy for at most `limit` generations.
 
+    The default is 20 times the pattern's longer side, from 100,000 to 50,000,000.
     With `period`, it only checks whether the pattern is back after that many generations, and `limit` is not used.
     `source` and `options` are those of `World`, except that an array lies on the infinite plane by default.
     """

@@ -114,7 +114,7 @@ impl Run {
         let report = run::Report { gpu: opened_gpu(), ..ending.report(origin.seed(), interrupt::flag()) };
         // Nothing may come between a long run and its files, not even a report that cannot be printed.
         let reported = outputs.report(&report, || report::closing(&report, &ending.world));
-        let (stop, steps) = (ending.stop, ending.steps());
+        let (stop, steps, grows) = (ending.stop, ending.steps(), ending.growth.is_some());
         let mut ended = ending.check().map_err(Failure::from);
         if files.is_empty() && matches!(ending.failure, Some(WorldError::Memory { .. })) {
             let help = "allow more with --memory, or keep the last state that fits with --output FILE";
@@ -135,8 +135,9 @@ impl Run {
 
         // An animation that finds the ending for itself knows whether it shows a spaceship. One of a region ends when
         // what is seen there repeats, even in a world that never settles.
-        let is_open =
-            ended.is_ok() && (stop == Stop::Settled || stop == Stop::Limit && picture.region.is_some());
+        let (has_ended, is_watched) =
+            (stop == Stop::Settled && !grows, matches!(stop, Stop::Settled | Stop::Limit));
+        let is_open = ended.is_ok() && (has_ended || is_watched && picture.region.is_some());
         picture.generations =
             (request.generations.is_some() && steps.bits() > 0 || !is_open).then(|| steps.clone());
         // The other outputs replay the run, so a signal can cut them short even after it has finished.

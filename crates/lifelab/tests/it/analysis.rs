@@ -42,9 +42,9 @@ fn a_run_says_what_is_left() {
 }
 
 #[test]
-fn a_gun_stays_running_with_its_period() {
+fn a_gun_is_growing_with_its_period() {
     let report = Sandbox::new().json("run gosper-glider-gun");
-    assert_eq!((&report["outcome"]["kind"], &report["objects"]), (&json!("running"), &json!(null)));
+    assert_eq!((&report["outcome"]["kind"], &report["objects"]), (&json!("growing"), &json!(null)));
     assert_eq!(
         (&report["growth"]["period"], &report["growth"]["products"]),
         (&json!(30), &json!(["xq4_153"]))

@@ -24,6 +24,8 @@ use super::{
 #[derive(Default)]
 pub struct History {
     pub jumps: Vec<PastJump>,
+    /// Whether a look back has been made from the present state.
+    has_looked: bool,
 }
 
 pub struct PastJump {
@@ -33,6 +35,7 @@ pub struct PastJump {
     /// The node that stood for the root as a [pair](super::streams), or the empty one.
     pub pair: Id,
     pub jump: Jump,
+    pub was_looked_from: bool,
 }
 
 impl History {
@@ -47,7 +50,11 @@ impl History {
         if self.jumps.len() == Self::MOST_JUMPS {
             self.jumps.drain(..Self::MOST_JUMPS / 2);
         }
-        self.jumps.push(jump);
+        self.jumps.push(PastJump { was_looked_from: std::mem::take(&mut self.has_looked), ..jump });
+    }
+
+    pub fn mark_present(&mut self) {
+        self.has_looked = true;
     }
 
     /// The generations that it covers.
@@ -62,7 +69,9 @@ impl HashLife {
     pub fn go_back(&mut self, generations: u64) -> u64 {
         let mut undone = 0;
         while undone < generations && generations - undone <= self.history.span() as u64 {
-            let PastJump { root, corner, pair, jump } = self.history.jumps.pop().expect("it has a span");
+            let PastJump { root, corner, pair, jump, was_looked_from } =
+                self.history.jumps.pop().expect("it has a span");
+            self.history.has_looked = was_looked_from;
             (self.root, self.corner, undone) = (root, corner, undone + (1 << jump.exponent));
             self.streams.iter_mut().for_each(|streams| streams.pair = Square { id: pair, ..root });
             self.forget_unfinished();
@@ -87,7 +96,8 @@ struct Cone {
 pub struct Question {
     pub area: Bounds,
     pub state: u8,
-    /// No later time counts.
+    /// The first and the last time that count.
+    pub since: i64,
     pub until: i64,
 }
 
@@ -104,6 +114,9 @@ impl Walker<'_> {
     ) -> Result<Option<i64>, Halt> {
         let mut time = 0;
         for &PastJump { root: Square { id, level }, pair, jump, .. } in history.jumps.iter().rev() {
+            if time <= question.since {
+                break;
+            }
             time -= 1 << jump.exponent;
             if time > question.until {
                 continue;
@@ -119,7 +132,7 @@ impl Walker<'_> {
             }
             self.jump = jump;
             if let Some(found) = self.last_in_cone(cone, goal, question, absences)? {
-                return Ok(Some(found));
+                return Ok(Some(found).filter(|&found| found >= question.since));
             }
         }
         Ok(None)
@@ -135,7 +148,9 @@ impl Walker<'_> {
         let Jump { exponent, odd, slowness } = self.jump;
         let exponent = exponent.min(cone.level - slowness);
         let (end, state) = (cone.time + (1 << exponent), question.state);
-        let Some(area) = cone.within(question.area).filter(|_| cone.time <= question.until) else {
+        let Some(area) =
+            cone.within(question.area).filter(|_| cone.time <= question.until && question.since < end)
+        else {
             return Ok(None);
         };
         let last = question.until.min(end - 1);
@@ -152,14 +167,29 @@ impl Walker<'_> {
         let found = if cone.level == self.base_level {
             self.last_in_leaves(cone.pair, own_area, state, 0..(last + 1 - cone.time) as usize)
                 .map(|generations| cone.time + generations as i64)
+        } else if goal == Goal::PairFuture
+            && (state != 0 || cone.pair.contains(&EMPTY))
+            && self.go_alone(cone)?
+        {
+            // That is how the jump went, and so where its memos are.
+            let sides = cone.pair.into_iter().filter(|&side| side != EMPTY);
+            let mut alone = sides.map(|side| {
+                self.last_in_cone(Cone { pair: [side, EMPTY], ..cone }, Goal::Future, question, absences)
+            });
+            alone.try_fold(None, |latest, time| Ok(time?.max(latest)))?
         } else {
-            self.last_in_parts(cone, goal, Question { area, state, until: last }, absences)?
+            self.last_in_parts(cone, goal, Question { area, until: last, ..question }, absences)?
         };
-        if found.is_none() && last == end - 1 {
+        if found.is_none() && last == end - 1 && cone.time >= question.since {
             absences.insert(key);
             self.has_progressed = true;
         }
         Ok(found)
+    }
+
+    fn go_alone(&mut self, Cone { pair, level, .. }: Cone) -> Result<bool, Halt> {
+        self.find_motions(&pair, level)?;
+        Ok(self.lookup.pass_each_other(pair, level))
     }
 
     /// Asks the four squares that take the second half of the way, if there is one, and then the nine that take the first.

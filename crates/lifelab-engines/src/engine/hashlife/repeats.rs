@@ -6,22 +6,18 @@
 //! agree on a time is split, until it is a single shift. The outermost cells rule out most boxes at once, and cells that have
 //! changed rule out most times.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cmp::Reverse, collections::BinaryHeap, ops::RangeInclusive};
 
-use hashbrown::HashSet;
-use lifelab_model::{
-    Budget,
-    orbit::Bounds,
-    pattern::{BLOCK_SIDE, occupied},
-};
+use lifelab_model::{Budget, Point, orbit::Bounds, pattern::Outline};
 
 use super::{
     HashLife,
     history::{Absences, Question},
     lookup::Halt,
     store::{BLOCK_LEVEL, Square},
-    table::{EMPTY, Id},
+    table::EMPTY,
     walk::Walker,
+    witnesses::{Sample, Witness},
 };
 use crate::{engine::Repeat, runtime::memory::OutOfMemory};
 
@@ -30,12 +26,6 @@ pub struct Search {
     witnesses: Vec<Witness>,
     cases: BinaryHeap<Case>,
     absences: Absences,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Witness {
-    cell: [i64; 2],
-    state: u8,
 }
 
 /// Some shifts that are not yet ruled out, at any time up to `until`. The latest case is taken first.
@@ -51,12 +41,13 @@ struct Case {
 impl Search {
     /// A box of several shifts is only put to the four outermost cells and a few others.
     const FIRST_WITNESSES: usize = 6;
-    /// Witnesses are taken from this many earlier states.
-    const STATES: usize = 24;
+    /// Witnesses are taken from this many earlier states of each kind.
+    const STATES: usize = 12;
 
     fn run(&mut self, engine: &HashLife, walker: &mut Walker<'_>) -> Result<Repeat, Halt> {
         let (reach, time_period) =
             (engine.kernel.reach() as i64, engine.store.setup.rule.time_period() as i64);
+        let span = engine.history.span();
         while let Some(&case) = self.cases.peek() {
             let Case { until, agreed, asked, shifts } = case;
             let is_single = shifts.iter().all(|[least, most]| least == most);
@@ -74,25 +65,38 @@ impl Search {
             let Witness { cell, state } = self.witnesses[asked % count];
             let area =
                 Bounds([0, 1].map(|axis| [cell[axis] - shifts[axis][1], cell[axis] - shifts[axis][0]]));
-            let last =
-                walker.last_time(&engine.history, Question { area, state, until }, &mut self.absences)?;
+            // Another case may hold a later repeat, so this one is not taken much further back at once.
+            let since = (until + until / 2).min(until - 4096);
+            let last = walker.last_time(
+                &engine.history,
+                Question { area, state, since, until },
+                &mut self.absences,
+            )?;
             walker.has_progressed = true;
             self.cases.pop();
-            self.cases.extend(last.map(|last| {
-                let time = last - last.rem_euclid(time_period);
-                let agreed = if time == until { agreed + 1 } else { usize::from(time == last) };
-                Case { until: time, agreed, asked: asked + 1, shifts }
-            }));
+            let next = match last {
+                Some(last) => {
+                    let agreed =
+                        if last == until { agreed + 1 } else { usize::from(last % time_period == 0) };
+                    Case { until: last, agreed, asked: asked + 1, shifts }
+                }
+                None => Case { until: since - 1, agreed: 0, ..case },
+            };
+            let until = next.until - next.until.rem_euclid(time_period);
+            self.cases.extend((until >= -span).then_some(Case { until, ..next }));
         }
         Ok(Repeat::Never)
     }
 }
 
-/// A box of shifts in two parts. No shift at all is the likeliest and small ones come next, so those are split off first.
+/// A box of shifts in two parts. Small shifts are split off first, since the others are ruled out without a close look, and
+/// then no shift at all, which is the likeliest.
 fn halves(shifts: [[i64; 2]; 2]) -> [[[i64; 2]; 2]; 2] {
+    const SMALL: i64 = 96;
     let urgency = |axis: usize| {
         let [least, most] = shifts[axis];
-        (least < most && least <= 0 && 0 <= most, most - least)
+        let has_zero = least < most && least <= 0 && 0 <= most;
+        (has_zero && most.max(-least) > SMALL, has_zero, most - least)
     };
     let axis = usize::from(urgency(1) > urgency(0));
     let last_of_lower = |least: i64, most: i64| match least {
@@ -101,6 +105,8 @@ fn halves(shifts: [[i64; 2]; 2]) -> [[[i64; 2]; 2]; 2] {
         _ => least.midpoint(most),
     };
     let last = match shifts[axis] {
+        [least, most] if least < -SMALL && most >= 0 => -SMALL - 1,
+        [least, most] if least <= 0 && most > SMALL => SMALL,
         [least, most] if least >= 0 => last_of_lower(least, most),
         [least, most] if most <= 0 => -last_of_lower(-most, -least) - 1,
         _ => -1,
@@ -125,7 +131,10 @@ impl HashLife {
             self.store.cursors[0] = walker.lookup.cursors;
             self.search = ending.is_err().then_some(search);
             match ending {
-                Ok(repeat) => return Ok(Some(repeat)),
+                Ok(look) => {
+                    self.history.mark_present();
+                    return Ok(Some(look));
+                }
                 Err(Halt::Paused) => return Ok(None),
                 Err(Halt::Full) => self.make_room(1024)?,
             }
@@ -133,93 +142,74 @@ impl HashLife {
         Ok(Some(Repeat::Never))
     }
 
-    fn new_search(&mut self) -> Result<Search, OutOfMemory> {
-        let level = self.history.jumps.iter().fold(self.root.level, |level, past| level.max(past.root.level));
-        let (present, half) = (self.with_level(self.root, level)?, 1i64 << (level - 1));
-        let (whole, bounds) = (Bounds([[-half, half - 1]; 2]), self.bounding_box().expect("there are cells"));
-        let centre = self.corner.offset(1i64 << (self.root.level - 1), 1i64 << (self.root.level - 1));
-        let ends = [(bounds.corner.x - centre.x, bounds.width), (bounds.corner.y - centre.y, bounds.height)]
-            .map(|(first, length)| {
-                let (first, length) = (
-                    i64::try_from(first).expect("it is in the root"),
-                    i64::try_from(length).expect("it fits the root"),
-                );
-                [first, first + length - 1]
-            });
-        let mut places = Vec::new();
-        for (axis, end) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            let mut edge = whole;
-            edge.0[axis] = [ends[axis][end]; 2];
-            places.push((EMPTY, edge));
+    /// See [`World::has_new_cell`](crate::World::has_new_cell).
+    pub fn has_new_cell(&mut self, ages: RangeInclusive<u64>, budget: &mut Budget) -> bool {
+        let [until, since] = [ages.start(), ages.end()].map(|&age| -(age as i64));
+        if self.root.id == EMPTY
+            || self.history.span() < -since
+            || self.make_room(1 << 14).is_err()
+            || self.history.jumps.is_empty()
+        {
+            return false;
         }
-        places.extend([(EMPTY, whole); 8]);
-        let mut earlier =
-            Vec::from_iter(self.history.jumps.iter().rev().map(|past| (past.root, past.jump.exponent)));
-        // The states before the longest jumps differ most, and the latest ones differ in what changes fastest.
-        earlier
-            .get_mut(Search::STATES / 2..)
-            .unwrap_or_default()
-            .sort_by_key(|&(_, exponent)| Reverse(exponent));
-        for (root, _) in earlier.into_iter().take(Search::STATES) {
-            places.extend([(self.with_level(root, level)?.id, whole); 2]);
-        }
-        let witnesses = (1..).zip(places).filter_map(|(seed, (other, area))| {
-            let mut difference = Difference { engine: self, area, seed, equal: HashSet::new() };
-            difference.find(present, other, [-half; 2])
+        // The periods of most oscillators divide 60, and then they do not count among the differences.
+        let area = self.bounds_of(self.history.jumps[0].root);
+        let samples = self.history.jumps.iter().rev().take(Search::STATES).scan(0, |age, past| {
+            *age += 1u64 << past.jump.exponent;
+            Some(Sample { area, ..self.sample(past.root, if *age % 60 == 0 { 64 } else { 4 }) })
         });
+        let Ok(witnesses) = self.witnesses(samples.collect()) else { return false };
+        let (task, mut absences) = (self.task(self.history.jumps[0].jump, 1, budget.left()), Absences::new());
+        let mut walker = Walker::new(&task, 0);
+        let mut answers = witnesses.into_iter().map(|Witness { cell, state }| {
+            let area = Bounds(cell.map(|at| [at; 2]));
+            walker.last_time(&self.history, Question { area, state, since, until }, &mut absences)
+        });
+        let has_one = answers.find(|answer| !matches!(answer, Ok(Some(_)))) == Some(Ok(None));
+        budget.spend(walker.work);
+        self.store.cursors[0] = walker.lookup.cursors;
+        has_one
+    }
+
+    fn new_search(&mut self) -> Result<Search, OutOfMemory> {
+        let (nothing, bounds) = (Square { id: EMPTY, ..self.root }, self.bounds_of(self.root));
+        let edges = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(axis, end)| {
+            let mut area = Bounds::ALL;
+            area.0[axis] = [bounds.0[axis][end]; 2];
+            Sample { area, ..self.sample(nothing, 1) }
+        });
+        // Where a look was made before, the oscillators are likely to be in phase, so that all the differences tell.
+        let (looked_from, plain): (Vec<_>, Vec<_>) =
+            self.history.jumps.iter().rev().partition(|past| past.was_looked_from);
+        let in_phase = looked_from.iter().take(Search::STATES).map(|past| self.sample(past.root, 4));
+        let recent = plain.iter().take(Search::STATES).map(|past| self.sample(past.root, 2));
+        // What changed long ago and is still now, such as the high bit of a counter, rules out most.
+        let mut longest = Vec::from_iter(&self.history.jumps);
+        longest.sort_by_key(|past| Reverse(past.jump.exponent));
+        let latest = self.history.jumps[self.history.jumps.len() - 1].root;
+        let old = longest.iter().take(4).flat_map(|past| {
+            [self.sample(past.root, 4), Sample { unchanged_since: latest, ..self.sample(past.root, 4) }]
+        });
+        let samples = edges
+            .into_iter()
+            .chain([self.sample(nothing, 8)])
+            .chain(in_phase)
+            .chain(old)
+            .chain(recent)
+            .collect();
+        let witnesses = self.witnesses(samples)?;
         let farthest = self.history.span() * self.kernel.reach() as i64;
         let until = -(self.store.setup.rule.time_period() as i64);
         let case = Case { until, agreed: 0, asked: 0, shifts: [[-farthest, farthest]; 2] };
-        Ok(Search { witnesses: witnesses.collect(), cases: [case].into(), absences: Absences::new() })
+        Ok(Search { witnesses, cases: [case].into(), absences: Absences::new() })
     }
-}
 
-/// Looks for a cell in which two squares differ, within all of them or along one row or column.
-struct Difference<'a> {
-    engine: &'a HashLife,
-    area: Bounds,
-    /// It decides which cell is found.
-    seed: u64,
-    equal: HashSet<[Id; 2]>,
-}
-
-impl Difference<'_> {
-    fn find(&mut self, Square { id, level }: Square, other: Id, corner: [i64; 2]) -> Option<Witness> {
-        let area = self.area.shared_with(Bounds(corner.map(|at| [at, at + (1 << level) - 1])))?;
-        (id != other && !self.equal.contains(&[id, other])).then_some(())?;
-        self.seed = self.seed.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
-        let (HashLife { store, kernel, .. }, turn) = (self.engine, (self.seed >> 40) as usize);
-        let found = if level == BLOCK_LEVEL {
-            let [ours, theirs] = [id, other].map(|id| store.block_planes(kernel, id));
-            let [[left, right], [top, bottom]] =
-                area.moved(corner.map(|at| -at)).0.map(|ends| ends.map(|at| at as usize));
-            let columns = u64::MAX >> (63 - (right - left)) << left;
-            let rows =
-                (0..BLOCK_SIDE).map(|row| (row + turn) % BLOCK_SIDE).filter(|y| (top..=bottom).contains(y));
-            let changed =
-                |y: usize| ours.iter().zip(&theirs).fold(0, |any, (a, b)| any | (a[y] ^ b[y])) & columns;
-            // An empty cell says little, since most are empty most of the time.
-            let live = occupied(&ours);
-            let mut choices =
-                rows.clone().map(|y| (y, changed(y) & live[y])).chain(rows.map(|y| (y, changed(y))));
-            choices.find(|&(_, bits)| bits != 0).map(|(y, bits)| {
-                let x = bits.trailing_zeros();
-                let state = ours.iter().rev().fold(0, |higher, rows| higher << 1 | (rows[y] >> x & 1) as u8);
-                Witness { cell: [corner[0] + i64::from(x), corner[1] + y as i64], state }
-            })
-        } else {
-            let ([ours, theirs], level) = ([id, other].map(|id| store.quadrants(id)), level - 1);
-            let mut places = [0, 1, 2, 3].map(|place| (place + turn) % 4);
-            places.sort_by_key(|&place| ours[place] == EMPTY);
-            places.into_iter().find_map(|place| {
-                let corner =
-                    [corner[0] + ((place as i64 % 2) << level), corner[1] + ((place as i64 / 2) << level)];
-                self.find(Square { id: ours[place], level }, theirs[place], corner)
-            })
-        };
-        if found.is_none() {
-            self.equal.insert([id, other]);
-        }
-        found
+    /// Counted from the square's centre.
+    fn bounds_of(&self, Square { id, level }: Square) -> Bounds {
+        let corner = Point::new(-1i64 << (level - 1), -1i64 << (level - 1));
+        self.measure(id, level - BLOCK_LEVEL, &corner)
+            .as_ref()
+            .and_then(Bounds::of_rect)
+            .unwrap_or(Bounds::EMPTY)
     }
 }

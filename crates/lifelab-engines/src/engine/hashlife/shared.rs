@@ -1,6 +1,9 @@
 //! HashLife as an [`Engine`]. Its tables are a cache, which other work can shrink while this world is not stepping.
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::{
+    ops::RangeInclusive,
+    sync::{Arc, Mutex, MutexGuard},
+};
 
 use lifelab_model::{Budget, Pattern, Point, Space, pattern::TooWide};
 use num_bigint::BigUint;
@@ -104,5 +107,9 @@ impl Engine for Shared {
 
     fn look_back(&mut self, budget: &mut Budget) -> Result<Option<Repeat>, OutOfMemory> {
         self.lock().look_back(budget)
+    }
+
+    fn has_new_cell(&mut self, ages: RangeInclusive<u64>, budget: &mut Budget) -> bool {
+        self.lock().has_new_cell(ages, budget)
     }
 }

@@ -162,7 +162,7 @@ impl Walker<'_> {
     }
 
     /// Sees that the motions of some nodes of one level are known.
-    fn find_motions(&mut self, nodes: &[Id], level: u32) -> Result<(), Halt> {
+    pub(super) fn find_motions(&mut self, nodes: &[Id], level: u32) -> Result<(), Halt> {
         let (store, mut missing) = (self.store, self.list());
         missing.extend_from_slice(nodes);
         // No branch depends on a note, so that their cache misses overlap.

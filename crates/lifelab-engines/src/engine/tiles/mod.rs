@@ -30,7 +30,7 @@ pub use self::{
     universe::Universe,
 };
 use super::{
-    Cost, Counted, Factory, Failure, Setup, Started, Tally,
+    Cost, Counted, Factory, Failure, Setup, Started, Status, Tally,
     flat::{FlatEngine, Visitor},
 };
 use crate::{
@@ -205,5 +205,11 @@ impl FlatEngine for Tiles {
 
     fn fingerprint(&mut self) -> u64 {
         self.hash()
+    }
+
+    fn status(&self) -> Status {
+        let (tiles, flights) =
+            (self.universe.field.store.slots() as u64, self.universe.flights().len() as u64);
+        Status { fingerprint_nanoseconds: 20 * tiles + 200 * flights, ..Status::default() }
     }
 }

@@ -1,0 +1,213 @@
+//! Guns, puffers and other patterns that grow for ever.
+//!
+//! A copy of the world is run from the start, and counted in every generation of a few *trials*. A [law](law) that fits those
+//! counts suggests the period of a source, with which the growth may be [proved](proof). Failing that, a law that also gives
+//! the last population of the run is reported as a [guess](guess).
+
+mod guess;
+mod law;
+mod proof;
+mod replay;
+mod trend;
+
+use lifelab_engines::World;
+use lifelab_model::Snapshot;
+use num_bigint::BigUint;
+
+pub(crate) use self::law::grows_steadily;
+pub use self::trend::Trend;
+use self::{
+    law::Law,
+    proof::Source,
+    replay::Replay,
+    trend::{Samples, smooth_rise},
+};
+use super::{objects::Object, parts::Limits};
+
+/// How a population grows. Unless it comes with a verdict, it only seems to: the population followed this law for a while, and
+/// the law also gave the exact population at the end of the run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Growth {
+    /// The period of the source if that was found, and otherwise that of the law.
+    pub period: u64,
+    /// The cells gained in a period on average. `None` if they grow with the square of time.
+    pub cells: Option<f64>,
+    /// How far right and down the source moves in a period, if it was found: (0, 0) for a gun.
+    pub source: Option<(i64, i64)>,
+    /// The objects that keep growing in number, commonest first. Their counts are 0.
+    pub products: Vec<Object>,
+}
+
+/// The cells are always a number.
+impl Eq for Growth {}
+
+/// How much is spent on growth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Effort {
+    /// Little beside the run itself.
+    #[default]
+    Usual,
+    /// Up to several seconds, which finds longer periods.
+    Thorough,
+}
+
+/// The generations that a pattern gets to start growing steadily, and the generations that are then counted.
+const TRIALS: [(u64, u64); 6] =
+    [(0, 256), (256, 768), (1024, 2048), (8192, 2560), (12_288, 8192), (32_768, 24_576)];
+
+/// The trials that do not wait for a sign of success, and those that a usual effort makes at all.
+const SHORT_TRIALS: usize = 2;
+const USUAL_TRIALS: usize = 4;
+
+/// Counting one block for one generation is the unit. A cheap trial is always made, and an expensive one never.
+const CHEAP: u64 = 1 << 14;
+const EXPENSIVE: u64 = 1 << 22;
+
+/// Up to this many blocks, the short trials take a few milliseconds.
+const SMALL_BLOCKS: u64 = 256;
+
+/// So many of the laws that fit a trial are tried.
+const MOST_LAWS: usize = 8;
+
+/// The search for the growth of one world, which goes on as that world runs.
+pub(crate) struct GrowthFinder {
+    start: Snapshot,
+    /// The generations that the run will take.
+    length: BigUint,
+    effort: Effort,
+    /// The number of trials that have been made, and the copy of the world after them.
+    trials: usize,
+    copy: Option<World>,
+    /// The law of the latest trial, and the state from which it holds.
+    law: Option<(Law, Snapshot)>,
+    /// The source that was seen under that law.
+    seen: Option<Growth>,
+}
+
+impl GrowthFinder {
+    pub fn new(start: Snapshot, limit: &BigUint, effort: Effort) -> Self {
+        Self {
+            length: limit.max(&start.generation) - &start.generation,
+            start,
+            effort,
+            trials: 0,
+            copy: None,
+            law: None,
+            seen: None,
+        }
+    }
+
+    /// Makes the trials that the populations so far call for. Returns the generation from which growth is proved, if it is.
+    pub fn prove(&mut self, world: &World, samples: Samples, limits: &Limits) -> Option<(BigUint, Growth)> {
+        let replay = Replay::beside(world, limits);
+        self.find_law(world, samples, replay).then_some(())?;
+        let (law, first) = self.law.as_ref()?;
+        let periods = law.source_periods();
+        let (warm_up, delay) = (&first.generation - &self.start.generation, 4 * periods.first()?);
+        let at =
+            |state: &Snapshot| Some((state.generation.clone(), proof::find_source(state, &periods, replay)?));
+        let mut found = at(first);
+        // In the first few periods, no product may have left the source yet.
+        if warm_up < delay.into() && found.as_ref().is_none_or(|(_, source)| !source.is_proved) {
+            found = replay.after(first, delay).as_ref().and_then(at).or(found);
+        }
+        let (since, Source { growth, is_proved }) = found?;
+        self.seen = Some(growth.clone());
+        is_proved.then_some((since, growth))
+    }
+
+    /// How a world that is at the end of its run seems to grow.
+    pub fn guess(&self, world: &World, samples: Samples, limits: &Limits) -> Option<Growth> {
+        let (replay, mut own) = (
+            Replay::beside(world, limits),
+            Self { trials: self.trials, ..Self::new(self.start.clone(), world.generation(), self.effort) },
+        );
+        let known = self.law.as_ref().filter(|law| predicts(law, world));
+        if let Some(((law, _), seen)) = known.zip(self.seen.clone()) {
+            let (period, gain) = law.least_period();
+            return Some(Growth {
+                cells: gain.map(|gain| gain * seen.period as f64 / period as f64),
+                ..seen
+            });
+        }
+        let (law, first) =
+            known.or_else(|| own.find_law(world, samples, replay).then_some(own.law.as_ref())?)?;
+        Some(guess::guess(law, first, replay))
+    }
+
+    /// Whether it has found a new law that gives the world's present population.
+    fn find_law(&mut self, world: &World, samples: Samples, replay: Replay) -> bool {
+        if self.law.as_ref().is_some_and(|law| predicts(law, world)) {
+            return false;
+        }
+        self.seen = None;
+        let due = self.trials_due(&(world.generation() - &self.start.generation), samples);
+        while self.trials < due {
+            let Some((populations, first)) = self.count(replay) else {
+                self.trials = TRIALS.len();
+                break;
+            };
+            let mut laws = Law::all_fitting(&populations).take(MOST_LAWS).map(|law| (law, first.clone()));
+            self.law = laws.find(|law| predicts(law, world) && law.0.grows());
+            if self.law.is_some() {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// How many trials are worth making after so many generations.
+    fn trials_due(&self, elapsed: &BigUint, samples: Samples) -> usize {
+        let begun = |share: u64| {
+            TRIALS.iter().take_while(|(warm_up, _)| *elapsed >= (share * warm_up).into()).count()
+        };
+        let recent = &samples[samples.len().saturating_sub(16)..];
+        let Some((&(_, before), &(_, last))) = recent.first().zip(recent.last()) else { return 0 };
+        let is_short = *elapsed < (4 * TRIALS[SHORT_TRIALS].1).into();
+        let due = match self.effort {
+            _ if *elapsed < self.length => {
+                let is_linear =
+                    smooth_rise(samples, 0.1, 0.0).is_some_and(|ratio| (0.75..1.33).contains(&ratio));
+                if is_linear { begun(2).min(USUAL_TRIALS) } else { 0 }
+            }
+            Effort::Thorough => TRIALS.len(),
+            _ if last <= before => 0,
+            _ if is_short || smooth_rise(samples, 0.03, samples[0].1 as f64 / 4.0).is_some() => USUAL_TRIALS,
+            _ if self.start.pattern.block_count() <= SMALL_BLOCKS => SHORT_TRIALS,
+            _ => 0,
+        };
+        due.min(begun(1))
+    }
+
+    /// Makes the next trial, unless it is too expensive. Returns its populations and its first state.
+    fn count(&mut self, replay: Replay) -> Option<(Vec<i64>, Snapshot)> {
+        let (warm_up, window) = TRIALS[self.trials];
+        let is_affordable = |state: &Snapshot| {
+            let cost = state.pattern.block_count().saturating_mul(window);
+            match self.effort {
+                Effort::Usual => {
+                    cost <= CHEAP || cost <= EXPENSIVE && self.length >= (4 * (warm_up + window)).into()
+                }
+                Effort::Thorough => cost <= 8 * EXPENSIVE,
+            }
+        };
+        is_affordable(&self.start).then_some(())?;
+        let mut world = self.copy.take().or_else(|| replay.world(&self.start))?;
+        let ahead = u64::try_from(&self.start.generation + warm_up - world.generation()).ok()?;
+        replay.step(&mut world, ahead)?;
+        let first = Some(world.snapshot()).filter(is_affordable)?;
+        let mut count = |_| {
+            let population = i64::try_from(world.population()).ok()?;
+            replay.step(&mut world, 1).map(|()| population)
+        };
+        let populations = (0..window).map(&mut count).collect::<Option<_>>()?;
+        (self.trials, self.copy) = (self.trials + 1, Some(world));
+        Some((populations, first))
+    }
+}
+
+/// Whether a law that holds from some state gives the present population of a world.
+fn predicts((law, first): &(Law, Snapshot), world: &World) -> bool {
+    *world.generation() >= first.generation
+        && law.after(&(world.generation() - &first.generation)) == world.population().into()
+}

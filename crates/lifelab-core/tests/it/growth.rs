@@ -1,0 +1,126 @@
+//! The verdict `growing`, and what is reported of growth that is not proved.
+
+use lifelab_core::{
+    EngineKind, Options, Pattern, Snapshot, World,
+    analysis::{Kind, Outcome},
+    identify, library,
+    open::{self, Start},
+    pattern::Combine,
+    run::{Ending, Request, Run},
+};
+
+fn named(name: &str) -> Snapshot {
+    library::find(name).unwrap().document().snapshot
+}
+
+fn ending(start: &Snapshot, limit: u64, engine: Option<EngineKind>) -> Ending {
+    let request = Request { generations: Some(limit.into()), until_settled: true };
+    Run::new(start.clone(), &request, Options { engine, ..Options::default() }).unwrap().finish(&())
+}
+
+fn with(start: &Snapshot, more: &Pattern) -> Snapshot {
+    Snapshot { pattern: start.pattern.combined(more, Combine::Or), ..start.clone() }
+}
+
+fn population_at(start: &Snapshot, generation: u64) -> u64 {
+    let mut world = World::new(start.clone(), Options::default()).unwrap();
+    world.step(generation).unwrap();
+    world.population().try_into().unwrap()
+}
+
+#[test]
+fn a_gun_is_proved_to_grow_on_every_engine() {
+    for engine in [None, Some(EngineKind::Tiles), Some(EngineKind::HashLife)] {
+        let end = ending(&named("gosper-glider-gun"), 100_000, engine);
+        let report = end.report(None, &());
+        assert_eq!(
+            report.text,
+            "Grows for ever from generation 0. It is a gun of period 30 that gains 5 cells a period and emits gliders."
+        );
+        assert_eq!(
+            (report.outcome.kind, report.outcome.period, end.steps()),
+            ("growing", Some(30), 30u8.into())
+        );
+    }
+}
+
+#[test]
+fn nothing_is_proved_of_a_gun_whose_gliders_will_hit_something() {
+    let (gun, block) = (named("gosper-glider-gun"), named("block").pattern);
+    let mut later = World::new(gun.clone(), Options::default()).unwrap();
+    later.step(4000).unwrap();
+    let head = later.bounding_box().unwrap().end();
+    let kinds = (-16..16).map(|lane| {
+        let start = with(&gun, &block.translated(head.x.clone() + lane, head.y.clone()));
+        let is_proved = matches!(ending(&start, 3000, None).outcome, Some(Outcome::Growing { .. }));
+        let is_untouched = population_at(&start, 6000) == population_at(&gun, 6000) + 4;
+        assert!(is_untouched || !is_proved, "lane {lane}");
+        is_proved
+    });
+    assert!((18..26).contains(&kinds.filter(|&is_proved| is_proved).count()));
+}
+
+#[test]
+fn streams_that_will_cross_are_not_proved_and_streams_that_part_are() {
+    let gun = named("gosper-glider-gun");
+    let cells = gun.pattern.cells(&Default::default()).unwrap();
+    let mirrored = Pattern::from_cells(cells.into_iter().map(|(x, y, state)| (-x, y, state)));
+    let is_proved =
+        |dx: i64, dy: i64| ending(&with(&gun, &mirrored.translated(dx, dy)), 3000, None).outcome.is_some();
+    // Gliders that are 30 generations apart leave no gap to cross in.
+    assert!((0..30).all(|lower| !is_proved(2000, lower) && is_proved(-100, lower)));
+}
+
+/// Every proof is checked against the population far beyond what it has seen.
+#[test]
+fn proofs_of_the_growing_patterns_in_the_library_hold() {
+    let mut kinds = Vec::new();
+    for entry in library::entries().iter().filter(|entry| entry.growth.is_some()) {
+        let start = entry.document().snapshot;
+        if let Some(Outcome::Growing { since, growth }) = ending(&start, 100_000, None).outcome {
+            let (first, laps) = (u64::try_from(since).unwrap() + 480 * growth.period, 480 * 100);
+            let gain = population_at(&start, first + laps * growth.period) - population_at(&start, first);
+            assert_eq!(gain as f64, (laps as f64 * growth.cells.unwrap()).round(), "{}", entry.name);
+            kinds.push(growth.kind());
+        }
+    }
+    assert!([Kind::Gun, Kind::Puffer].iter().all(|kind| kinds.contains(kind)), "{kinds:?}");
+}
+
+#[test]
+fn growth_without_a_law_is_measured() {
+    let snapshot = Snapshot { rule: "B1357/S1357".parse().unwrap(), ..named("glider") };
+    let start = Start { document: snapshot.into(), ..Start::default() };
+    let report = identify::identify(&start, &identify::Request::default(), Options::default(), &()).unwrap();
+    assert_eq!(report.kind, "unknown");
+    assert!(
+        report.headline.contains("It has spread from 3×3 to 200,003×200,003 cells."),
+        "{}",
+        report.headline
+    );
+}
+
+#[test]
+#[ignore = "needs Golly's patterns"]
+fn gollys_growing_patterns_are_what_their_comments_say() {
+    for (path, kind, period, is_proved) in [
+        ("Guns/2c5-spaceship-gun-p416.rle", "gun", 416, true),
+        ("Guns/vacuum-cleaner.rle", "gun", 138, true),
+        ("Rakes/c2-Cordership-rake.rle", "rake", 240, true),
+        ("Rakes/spider-rake.rle", "rake", 360, true),
+        ("Puffers/puffer-2c5.rle", "puffer", 10_150, true),
+        ("Puffers/pi-fuse-puffer.rle", "puffer", 90, false),
+        ("Puffers/zigzag-wickstretcher.rle", "wickstretcher", 60, false),
+        ("Breeders/breeder.lif", "quadratic growth", 960, false),
+    ] {
+        let source = open::Source::Name(format!("/usr/share/golly/Patterns/Life/{path}").into());
+        let start = open::open(&open::Request { source, ..Default::default() }, Options::default()).unwrap();
+        let report =
+            identify::identify(&start, &identify::Request::default(), Options::default(), &()).unwrap();
+        assert_eq!(
+            (report.kind, report.period, report.since.is_some()),
+            (kind, Some(period), is_proved),
+            "{path}"
+        );
+    }
+}
