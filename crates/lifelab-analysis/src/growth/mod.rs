@@ -161,18 +161,18 @@ impl GrowthFinder {
         let begun = |share: u64| {
             TRIALS.iter().take_while(|(warm_up, _)| *elapsed >= (share * warm_up).into()).count()
         };
-        let recent = &samples[samples.len().saturating_sub(16)..];
-        let Some((&(_, before), &(_, last))) = recent.first().zip(recent.last()) else { return 0 };
-        let is_short = *elapsed < (4 * TRIALS[SHORT_TRIALS].1).into();
+        let Some(&(now, last)) = samples.last() else { return 0 };
+        let since = |time: u64| &samples[samples.partition_point(|sample| sample.0 < time)..];
+        // Whatever has a law has followed it since the last trial began.
+        let (late, slack) = (since(TRIALS[USUAL_TRIALS - 1].0.max(now / 16)), samples[0].1 as f64 / 4.0);
         let due = match self.effort {
             _ if *elapsed < self.length => {
-                let is_linear =
-                    smooth_rise(samples, 0.1, 0.0).is_some_and(|ratio| (0.75..1.33).contains(&ratio));
+                let is_linear = smooth_rise(since(now / 4), 0.1, 0.0).is_some_and(|ratio| (0.75..1.33).contains(&ratio));
                 if is_linear { begun(2).min(USUAL_TRIALS) } else { 0 }
             }
             Effort::Thorough => TRIALS.len(),
-            _ if last <= before => 0,
-            _ if is_short || smooth_rise(samples, 0.03, samples[0].1 as f64 / 4.0).is_some() => USUAL_TRIALS,
+            _ if last <= samples[samples.len().saturating_sub(16)].1 => 0,
+            _ if late.len() < 4 || smooth_rise(late, 0.03, slack).is_some() => USUAL_TRIALS,
             _ if self.start.pattern.block_count() <= SMALL_BLOCKS => SHORT_TRIALS,
             _ => 0,
         };

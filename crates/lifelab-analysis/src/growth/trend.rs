@@ -40,19 +40,14 @@ impl Trend {
     }
 }
 
-/// If the populations of the last three quarters of a run rise along a parabola: its slope in the last half, as a multiple of
-/// that before. They may miss it by a `share` of their rise, and by `slack` cells.
+/// If some populations, at least four, rise along a parabola: its slope in the later part, as a multiple of that in the earlier.
+/// They may miss it by a `share` of their rise, and by `slack` cells.
 pub fn smooth_rise(samples: Samples, share: f64, slack: f64) -> Option<f64> {
-    let end = samples.last()?.0;
-    let [first, middle] = [4, 2].map(|part| samples.iter().rposition(|&(time, _)| time <= end / part));
-    let (first, middle) =
-        first.zip(middle).filter(|&(first, middle)| first < middle && middle + 1 < samples.len())?;
-    // One earlier count stands in, if there are no others to check.
-    let checked = Some(first).filter(|first| first + 3 < samples.len()).or(first.checked_sub(1))?;
+    (samples.len() >= 4).then_some(())?;
     let point = |index: usize| (samples[index].0 as f64, samples[index].1 as f64);
-    let [a, b, c] = [first, middle, samples.len() - 1].map(point);
+    let [a, b, c] = [0, (samples.len() - 1) / 2, samples.len() - 1].map(point);
     let [early, late] = [(a, b), (b, c)].map(|(from, to)| (to.1 - from.1) / (to.0 - from.0));
     let curve = |time: f64| a.1 + (time - a.0) * (early + (time - b.0) * (late - early) / (c.0 - a.0));
     let is_close = |(time, cells): (f64, f64)| (curve(time) - cells).abs() <= share * (c.1 - a.1) + slack;
-    (early > 0.0 && late > 0.0 && (checked..samples.len()).map(point).all(is_close)).then_some(late / early)
+    (early > 0.0 && late > 0.0 && (0..samples.len()).map(point).all(is_close)).then_some(late / early)
 }

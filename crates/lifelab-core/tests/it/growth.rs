@@ -113,7 +113,7 @@ fn gollys_growing_patterns_are_what_their_comments_say() {
         ("Puffers/zigzag-wickstretcher.rle", "wickstretcher", 60, false),
         ("Breeders/breeder.lif", "quadratic growth", 960, false),
     ] {
-        let source = open::Source::Name(format!("/usr/share/golly/Patterns/Life/{path}").into());
+        let source = open::Source::Path(format!("/usr/share/golly/Patterns/Life/{path}").into());
         let start = open::open(&open::Request { source, ..Default::default() }, Options::default()).unwrap();
         let report =
             identify::identify(&start, &identify::Request::default(), Options::default(), &()).unwrap();
