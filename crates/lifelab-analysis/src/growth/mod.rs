@@ -167,7 +167,8 @@ impl GrowthFinder {
         let (late, slack) = (since(TRIALS[USUAL_TRIALS - 1].0.max(now / 16)), samples[0].1 as f64 / 4.0);
         let due = match self.effort {
             _ if *elapsed < self.length => {
-                let is_linear = smooth_rise(since(now / 4), 0.1, 0.0).is_some_and(|ratio| (0.75..1.33).contains(&ratio));
+                let is_linear =
+                    smooth_rise(since(now / 4), 0.1, 0.0).is_some_and(|ratio| (0.75..1.33).contains(&ratio));
                 if is_linear { begun(2).min(USUAL_TRIALS) } else { 0 }
             }
             Effort::Thorough => TRIALS.len(),

@@ -23,12 +23,14 @@ pub struct Leaps {
     last_work: u64,
     /// Looks take a bounded share of the work: the next is made once leaps have taken this much.
     next_look: u64,
-    false_repeats: u32,
+    /// Where the last look was made, and the repeats that it has suggested in vain.
+    looked_at: u64,
+    false_repeats: Vec<u64>,
 }
 
 impl Leaps {
-    const FIRST: u64 = 1024;
-    const MOST_FALSE_REPEATS: u32 = 24;
+    const FIRST: u64 = 256;
+    const MOST_FALSE_REPEATS: usize = 24;
     const MOST_FAILURES: u32 = 3;
 
     /// The work that any look gets, besides its share of the run's.
@@ -79,23 +81,24 @@ impl Watch {
             let missing =
                 self.missing_generations().max(u64::from(now == limit && self.world().rule().has_marks()));
             let allowance = Budget::nanoseconds(16 * (self.work + Leaps::FREE_WORK));
-            return (
-                Stage::LookBack(allowance),
-                now + if missing > 0 { missing.next_power_of_two() } else { 0 },
-            );
-        }
-        if now >= self.leaps.end {
-            let Leaps { length, work_before, last_work, next_look, .. } = self.leaps;
-            // A leap that is much too long only does harm if the work grows with its length.
-            let work = self.work - work_before;
-            let length = length
-                .saturating_mul(if work < (last_work + last_work / 2).min(Leaps::FREE_WORK) { 4 } else { 2 })
-                .min(1 << 61);
-            self.leaps =
-                Leaps { end: now + length, length, work_before: self.work, last_work: work, ..self.leaps };
-            if now <= limit - limit / 4 && self.work >= next_look {
-                return (Stage::LookBack(Budget::nanoseconds(4 * (self.work + Leaps::FREE_WORK))), now);
+            if self.leaps.false_repeats.is_empty() {
+                self.leaps.looked_at = now + if missing > 0 { missing.next_power_of_two() } else { 0 };
             }
+            return (Stage::LookBack(allowance), self.leaps.looked_at);
+        }
+        let leaps = &mut self.leaps;
+        if now >= leaps.end {
+            // A leap that is much too long only does harm if the work grows with its length.
+            let work = self.work - std::mem::replace(&mut leaps.work_before, self.work);
+            let is_flat = work < (leaps.last_work + leaps.last_work / 2).min(Leaps::FREE_WORK);
+            leaps.length = leaps.length.saturating_mul(if is_flat { 4 } else { 2 }).min(1 << 61);
+            (leaps.end, leaps.last_work) = (now + leaps.length, work);
+        }
+        let is_due = now >= (self.scanned + Leaps::FIRST).max(leaps.looked_at + leaps.looked_at / 2)
+            && self.work >= leaps.next_look;
+        if is_due && now <= limit / 3 * 2 {
+            leaps.looked_at = now;
+            return (Stage::LookBack(Budget::nanoseconds(4 * (self.work + Leaps::FREE_WORK))), now);
         }
         let count = self.settling.as_ref().and_then(|settling| settling.next_count(now, limit));
         (Stage::Leap, self.leaps.end.min(count.unwrap_or(limit)).min(limit))
@@ -133,8 +136,10 @@ impl Watch {
 
     /// Looks back, and then runs far ahead, each with a bounded amount of work.
     fn seems_settled(&mut self, attempt: &Attempt, monitor: &dyn Monitor) -> bool {
-        let (now, mut allowance) =
-            (self.timeline.now(), Budget::nanoseconds(self.work / 2 + Leaps::FREE_WORK));
+        let (now, mut allowance) = (
+            self.timeline.now(),
+            Budget::nanoseconds((self.work / 2).min(attempt.nanoseconds() / 8) + Leaps::FREE_WORK),
+        );
         // A cell that was missing for longer than any oscillator's period belongs to a ship, or to something that has not
         // settled. Ships that escape have long left the area where they started, unless that is vast.
         let (longest, look) = (LONGEST_PERIOD as u64, &mut Budget::nanoseconds(Leaps::FREE_WORK));
@@ -169,7 +174,8 @@ impl Watch {
     pub(super) fn look_back(&mut self, mut allowance: Budget, budget: &mut Budget) -> (Stage, u64) {
         let (now, mut slice) =
             (self.timeline.now(), Budget::nanoseconds(allowance.left().min(budget.left())));
-        let look = self.timeline.world.look_back(&mut slice);
+        let beyond = self.leaps.false_repeats.last().copied().unwrap_or(0);
+        let look = self.timeline.world.look_back(beyond, &mut slice);
         budget.spend(slice.spent());
         allowance.spend(slice.spent());
         self.leaps.next_look = self.work + allowance.spent() / 2;
@@ -199,14 +205,14 @@ impl Watch {
             let first = self.timeline.first();
             return (Stage::FindStart(Search::new(period, first, first, now.min(seen_at), 1)), first);
         }
-        if seen_at >= self.schedule.limit {
-            self.leaps.false_repeats += 1;
-            if self.leaps.false_repeats > Leaps::MOST_FALSE_REPEATS {
-                return self.end_leaps();
-            }
-            return (Stage::Resume, seen_at + period);
+        if seen_at < self.schedule.limit {
+            return (Stage::Resume, seen_at);
         }
-        self.leaps.end += now.saturating_sub(seen_at);
-        (Stage::Resume, now.max(seen_at))
+        self.leaps.false_repeats.push(period);
+        if self.leaps.false_repeats.len() > Leaps::MOST_FALSE_REPEATS {
+            self.end_leaps()
+        } else {
+            (Stage::Resume, seen_at)
+        }
     }
 }

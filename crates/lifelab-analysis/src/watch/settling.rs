@@ -48,9 +48,13 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    /// Whether it may take over ten milliseconds.
+    /// Roughly how long it takes if it fails.
+    pub fn nanoseconds(&self) -> u64 {
+        75 * self.work
+    }
+
     pub fn is_costly(&self) -> bool {
-        self.work > 1 << 17
+        self.nanoseconds() > 10_000_000
     }
 
     pub fn is_large(&self) -> bool {

@@ -14,7 +14,10 @@ fn shape(world: &World) -> Pattern {
 
 /// In the smallest slices, so that every pause is taken.
 fn look_back(world: &mut World) -> Repeat {
-    std::iter::repeat_with(|| world.look_back(&mut Budget::nanoseconds(0)).unwrap()).flatten().next().unwrap()
+    std::iter::repeat_with(|| world.look_back(0, &mut Budget::nanoseconds(0)).unwrap())
+        .flatten()
+        .next()
+        .unwrap()
 }
 
 #[test]

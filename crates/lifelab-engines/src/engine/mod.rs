@@ -103,7 +103,7 @@ pub(crate) trait Engine: Send {
     }
 
     /// See [`World::look_back`](crate::World::look_back).
-    fn look_back(&mut self, _budget: &mut Budget) -> Result<Option<Repeat>, OutOfMemory> {
+    fn look_back(&mut self, _beyond: u64, _budget: &mut Budget) -> Result<Option<Repeat>, OutOfMemory> {
         Ok(Some(Repeat::Never))
     }
 
@@ -118,7 +118,7 @@ pub(crate) trait Engine: Send {
 pub enum Repeat {
     /// It was not, in any generation that its engine remembers.
     Never,
-    /// It may have been so many generations ago, and surely has not been since.
+    /// It may have been so many generations ago, and surely was not at any shorter distance that was looked at.
     Likely(u64),
 }
 

@@ -22,10 +22,11 @@ impl World {
         undone >= generations
     }
 
-    /// Looks for the present state among the remembered ones, at a small part of the cost of visiting them. `None` says
-    /// that the budget is spent, and another call goes on from there. The look may itself make the engine forget.
-    pub fn look_back(&mut self, budget: &mut Budget) -> Result<Option<Repeat>, WorldError> {
-        Ok(self.runner.engine.look_back(budget)?)
+    /// Looks for the present state among the remembered ones that lie `beyond` so many generations ago, at a small part of
+    /// the cost of visiting them. `None` says that the budget is spent, and another call goes on from there.
+    /// The look may itself make the engine forget.
+    pub fn look_back(&mut self, beyond: u64, budget: &mut Budget) -> Result<Option<Repeat>, WorldError> {
+        Ok(self.runner.engine.look_back(beyond, budget)?)
     }
 
     /// Whether it finds a cell that never had its present state in a stretch of the remembered generations, counted back from

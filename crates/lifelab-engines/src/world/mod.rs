@@ -190,7 +190,7 @@ impl World {
     /// cells along an infinite side does not change it.
     pub fn fingerprint(&mut self) -> u64 {
         if *self.space() == Space::PLANE {
-            self.selector.record(self.runner.engine.status().fingerprint_nanoseconds, 0.0);
+            self.selector.record_fingerprint(self.runner.engine.status().fingerprint_nanoseconds);
         }
         self.runner.engine.fingerprint()
     }

@@ -42,6 +42,8 @@ pub(super) struct Selector {
     /// The work and the generations since the last review.
     recent: (f64, f64),
     generations: f64,
+    /// The work that fingerprints of the tiles have taken, which a watch of HashLife does without.
+    fingerprints: f64,
     /// The generations taken by the time that a target was last reached. As many again are likely to follow.
     expected: f64,
     /// The generations that the caller has said are likely to follow.
@@ -106,6 +108,11 @@ impl Selector {
         self.work += work as f64;
         self.generations += generations;
         self.recent = (self.recent.0 + work as f64, self.recent.1 + generations);
+    }
+
+    pub fn record_fingerprint(&mut self, work: u64) {
+        self.work += work as f64;
+        self.fingerprints += work as f64;
     }
 
     /// Notes that a target has been reached.
@@ -194,12 +201,13 @@ impl Selector {
     }
 
     fn review_plane(&mut self, runner: &mut Runner, rate: f64, horizon: f64) {
+        self.highest_rate = self.highest_rate.max(rate);
+        let is_steady = rate >= 0.97 * self.highest_rate && self.generations >= 8.0 * TILES_WARM_UP;
+        let rate = rate + self.fingerprints / self.generations.max(1.0);
         // A trial takes a quarter of what the tiles still need, but no more than half of what has been spent.
         let usual = (rate * horizon / 4.0).min(self.work / 2.0 + SHORT_RUN);
         // A soup slows down, but what has not done so is likely to need all that time. One trial may then be longer, since
         // HashLife's first jump shows little progress until it is well under way.
-        self.highest_rate = self.highest_rate.max(rate);
-        let is_steady = rate >= 0.97 * self.highest_rate && self.generations >= 8.0 * TILES_WARM_UP;
         let long =
             if is_steady && !self.has_tried_long { (rate * horizon / 16.0).min(LONG_TRIAL) } else { 0.0 };
         let allowance = usual.max(long);

@@ -24,8 +24,8 @@ use super::{
 #[derive(Default)]
 pub struct History {
     pub jumps: Vec<PastJump>,
-    /// Whether a look back has been made from the present state.
-    has_looked: bool,
+    /// The latest states that were gone back from.
+    pub futures: Vec<Square>,
 }
 
 pub struct PastJump {
@@ -35,11 +35,11 @@ pub struct PastJump {
     /// The node that stood for the root as a [pair](super::streams), or the empty one.
     pub pair: Id,
     pub jump: Jump,
-    pub was_looked_from: bool,
 }
 
 impl History {
     const MOST_JUMPS: usize = 1024;
+    const MOST_FUTURES: usize = 12;
     /// Up to this level, the positions and times of all the jumps fit machine words.
     const HIGHEST_LEVEL: u32 = 50;
 
@@ -50,11 +50,7 @@ impl History {
         if self.jumps.len() == Self::MOST_JUMPS {
             self.jumps.drain(..Self::MOST_JUMPS / 2);
         }
-        self.jumps.push(PastJump { was_looked_from: std::mem::take(&mut self.has_looked), ..jump });
-    }
-
-    pub fn mark_present(&mut self) {
-        self.has_looked = true;
+        self.jumps.push(jump);
     }
 
     /// The generations that it covers.
@@ -67,11 +63,12 @@ impl HashLife {
     /// Undoes the fewest jumps that make up at least `generations`, and returns how many generations that was. It does
     /// nothing if the history is shorter.
     pub fn go_back(&mut self, generations: u64) -> u64 {
-        let mut undone = 0;
+        let (mut undone, futures) = (0, &mut self.history.futures);
+        futures.push(self.root);
+        futures.drain(..futures.len().saturating_sub(History::MOST_FUTURES));
         while undone < generations && generations - undone <= self.history.span() as u64 {
-            let PastJump { root, corner, pair, jump, was_looked_from } =
-                self.history.jumps.pop().expect("it has a span");
-            self.history.has_looked = was_looked_from;
+            let PastJump { root, corner, pair, jump } = self.history.jumps.pop().expect("it has a span");
+
             (self.root, self.corner, undone) = (root, corner, undone + (1 << jump.exponent));
             self.streams.iter_mut().for_each(|streams| streams.pair = Square { id: pair, ..root });
             self.forget_unfinished();

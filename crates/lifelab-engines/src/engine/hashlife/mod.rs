@@ -170,7 +170,7 @@ impl HashLife {
                 (root, corner) = self.surround(root, &corner)?;
             }
             let pair = self.streams.map(|streams| self.pair_for(root, streams.pair)).transpose()?;
-            let past = PastJump { root, corner, pair: pair.unwrap_or(EMPTY), jump, was_looked_from: false };
+            let past = PastJump { root, corner, pair: pair.unwrap_or(EMPTY), jump };
             match self.walk(Square { id: pair.unwrap_or(root.id), ..root }, jump, is_shared, budget) {
                 Ok([id, pair]) => {
                     (self.root, self.corner) = middle(id, root.level, &past.corner);

@@ -41,7 +41,7 @@ struct Case {
 impl Search {
     /// A box of several shifts is only put to the four outermost cells and a few others.
     const FIRST_WITNESSES: usize = 6;
-    /// Witnesses are taken from this many earlier states of each kind.
+    /// Witnesses are taken from this many of the latest states.
     const STATES: usize = 12;
 
     fn run(&mut self, engine: &HashLife, walker: &mut Walker<'_>) -> Result<Repeat, Halt> {
@@ -118,12 +118,12 @@ fn halves(shifts: [[i64; 2]; 2]) -> [[[i64; 2]; 2]; 2] {
 
 impl HashLife {
     /// See [`World::look_back`](crate::World::look_back).
-    pub fn look_back(&mut self, budget: &mut Budget) -> Result<Option<Repeat>, OutOfMemory> {
+    pub fn look_back(&mut self, beyond: u64, budget: &mut Budget) -> Result<Option<Repeat>, OutOfMemory> {
         if self.root.id == EMPTY {
             return Ok(Some(Repeat::Likely(self.store.setup.rule.time_period())));
         }
         while !self.history.jumps.is_empty() {
-            let mut search = self.search.take().map_or_else(|| self.new_search(), Ok)?;
+            let mut search = self.search.take().map_or_else(|| self.new_search(beyond as i64), Ok)?;
             let task = self.task(self.history.jumps[0].jump, 1, budget.left());
             let mut walker = Walker::new(&task, 0);
             let ending = search.run(self, &mut walker);
@@ -131,10 +131,7 @@ impl HashLife {
             self.store.cursors[0] = walker.lookup.cursors;
             self.search = ending.is_err().then_some(search);
             match ending {
-                Ok(look) => {
-                    self.history.mark_present();
-                    return Ok(Some(look));
-                }
+                Ok(repeat) => return Ok(Some(repeat)),
                 Err(Halt::Paused) => return Ok(None),
                 Err(Halt::Full) => self.make_room(1024)?,
             }
@@ -171,18 +168,17 @@ impl HashLife {
         has_one
     }
 
-    fn new_search(&mut self) -> Result<Search, OutOfMemory> {
+    fn new_search(&mut self, beyond: i64) -> Result<Search, OutOfMemory> {
         let (nothing, bounds) = (Square { id: EMPTY, ..self.root }, self.bounds_of(self.root));
         let edges = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(axis, end)| {
             let mut area = Bounds::ALL;
             area.0[axis] = [bounds.0[axis][end]; 2];
             Sample { area, ..self.sample(nothing, 1) }
         });
-        // Where a look was made before, the oscillators are likely to be in phase, so that all the differences tell.
-        let (looked_from, plain): (Vec<_>, Vec<_>) =
-            self.history.jumps.iter().rev().partition(|past| past.was_looked_from);
-        let in_phase = looked_from.iter().take(Search::STATES).map(|past| self.sample(past.root, 4));
-        let recent = plain.iter().take(Search::STATES).map(|past| self.sample(past.root, 2));
+        // A state that was found to differ after a likely period has its oscillators in phase, so all its differences tell.
+        let in_phase = self.history.futures.iter().map(|&future| self.sample(future, 6));
+        let recent =
+            self.history.jumps.iter().rev().take(Search::STATES).map(|past| self.sample(past.root, 2));
         // What changed long ago and is still now, such as the high bit of a counter, rules out most.
         let mut longest = Vec::from_iter(&self.history.jumps);
         longest.sort_by_key(|past| Reverse(past.jump.exponent));
@@ -199,7 +195,7 @@ impl HashLife {
             .collect();
         let witnesses = self.witnesses(samples)?;
         let farthest = self.history.span() * self.kernel.reach() as i64;
-        let until = -(self.store.setup.rule.time_period() as i64);
+        let until = -beyond - (self.store.setup.rule.time_period() as i64);
         let case = Case { until, agreed: 0, asked: 0, shifts: [[-farthest, farthest]; 2] };
         Ok(Search { witnesses, cases: [case].into(), absences: Absences::new() })
     }

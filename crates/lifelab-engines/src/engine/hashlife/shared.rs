@@ -105,8 +105,8 @@ impl Engine for Shared {
         self.lock().go_back(generations)
     }
 
-    fn look_back(&mut self, budget: &mut Budget) -> Result<Option<Repeat>, OutOfMemory> {
-        self.lock().look_back(budget)
+    fn look_back(&mut self, beyond: u64, budget: &mut Budget) -> Result<Option<Repeat>, OutOfMemory> {
+        self.lock().look_back(beyond, budget)
     }
 
     fn has_new_cell(&mut self, ages: RangeInclusive<u64>, budget: &mut Budget) -> bool {
