@@ -59,6 +59,8 @@ pub(crate) struct Cost {
     /// For each 64×64 block that holds cells.
     pub block_nanoseconds: f64,
     pub block_bytes: u64,
+    /// The work that a pattern of the usual kind takes before the engine shows any progress.
+    pub warm_up_nanoseconds: f64,
 }
 
 /// Holds the cells of a world, and steps them.

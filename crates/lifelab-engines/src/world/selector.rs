@@ -210,7 +210,12 @@ impl Selector {
         // HashLife's first jump shows little progress until it is well under way.
         let long =
             if is_steady && !self.has_tried_long { (rate * horizon / 16.0).min(LONG_TRIAL) } else { 0.0 };
-        let allowance = usual.max(long);
+        let warm_up = if self.trial_end == 0.0 {
+            cost(&runner.setup, EngineKind::HashLife).warm_up_nanoseconds.min(rate * horizon)
+        } else {
+            0.0
+        };
+        let allowance = usual.max(long).max(warm_up);
         self.blocks = self.blocks.max(rate / cost(&runner.setup, EngineKind::Tiles).block_nanoseconds);
         if self.work < self.next_trial
             || rate * horizon < SHORT_RUN
@@ -222,7 +227,7 @@ impl Selector {
         self.has_tried_long |= long > usual;
         self.change(runner, EngineKind::HashLife).ok();
         (self.tile_rate, self.trial_end, self.next_review) =
-            (rate, self.work + allowance, self.work + allowance / 3.0);
+            (rate, self.work + allowance, self.work + warm_up.max(allowance / 3.0));
         self.next_trial = 2.0 * self.work;
     }
 

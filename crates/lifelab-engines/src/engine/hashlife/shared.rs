@@ -25,8 +25,9 @@ impl Factory for HashLifeFactory {
         if setup.space != Space::PLANE {
             return Err("runs on the infinite plane only");
         }
-        setup.program.leaf_kernel(setup.isa).ok_or("cannot run a rule that reaches this far")?;
-        Ok(Cost::default())
+        let kernel = setup.program.leaf_kernel(setup.isa).ok_or("cannot run a rule that reaches this far")?;
+        // Rule files have the smallest leaves, and so the most nodes to fill. Their patterns are mostly circuits, which repay that.
+        Ok(Cost { warm_up_nanoseconds: if kernel.side() <= 4 { 3e7 } else { 0.0 }, ..Cost::default() })
     }
 
     fn start(&self, setup: &Arc<Setup>, pattern: Pattern, memory: Quota) -> Started {
