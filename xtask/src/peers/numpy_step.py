@@ -8,6 +8,7 @@ Prints a line for each row: the seconds that a call takes in NumPy, and in lifel
 import sys
 import timeit
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +19,10 @@ import lifelab
 MOST_CELL_STEPS = 1 << 26
 
 
-def step(grid: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def neighbours(grid: NDArray[Any]) -> NDArray[Any]:
     """Separable sums of slices of a padded copy. On small grids that is three times as fast as numpy.roll."""
     rows, columns = grid.shape
-    padded = np.empty((rows + 2, columns + 2), np.uint8)
+    padded = np.empty((rows + 2, columns + 2), grid.dtype)
     padded[1:-1, 1:-1] = grid
     padded[0, 1:-1] = grid[-1]
     padded[-1, 1:-1] = grid[0]
@@ -29,9 +30,21 @@ def step(grid: NDArray[np.uint8]) -> NDArray[np.uint8]:
     padded[:, -1] = padded[:, 1]
     threes = padded[:-2] + padded[1:-1]
     threes += padded[2:]
-    count = threes[:, :-2] + threes[:, 1:-1]
+    count: NDArray[Any] = threes[:, :-2] + threes[:, 1:-1]
     count += threes[:, 2:]
     count -= grid
+    return count
+
+
+def step_wide(grid: NDArray[Any]) -> NDArray[Any]:
+    """In the array's own dtype throughout."""
+    count = neighbours(grid)
+    lives: NDArray[np.bool_] = (count == 3) | (count == 2) & (grid == 1)
+    return lives.astype(grid.dtype)
+
+
+def step(grid: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    count = neighbours(grid)
     count |= grid
     lives: NDArray[np.bool_] = count == 3
     return lives.view(np.uint8)
@@ -69,6 +82,12 @@ def measure(repeats: int, grids: int, side: int, generations: int, dtype: str) -
         world = lifelab.World(cells)
         ours = world.copy().step(timed).to_array()
         calls = [numpy_call, lambda: world.step(generations)]
+    elif dtype.endswith(" throughout"):
+        given = cells.astype(dtype.split()[0])
+        ours = lifelab.step(given)
+        if not np.array_equal(ours, step_wide(given)):
+            sys.exit(f"NumPy and lifelab differ in {dtype}")
+        calls = [lambda: step_wide(given), lambda: lifelab.step(given)]
     else:
         given = cells.astype(dtype)
         ours = lifelab.step(given, timed)

@@ -13,7 +13,7 @@ type Row = (u32, u32, u32, &'static str);
 
 const SIDES: [u32; 11] = [30, 64, 100, 128, 200, 256, 512, 1000, 1024, 2048, 4096];
 
-const OTHERS: [Row; 11] = [
+const OTHERS: [Row; 13] = [
     (1, 8, 1, "uint8"),
     (1, 8, 1, "World"),
     (1, 30, 1, "bool"),
@@ -21,6 +21,8 @@ const OTHERS: [Row; 11] = [
     (1, 1024, 1, "bool"),
     (1, 1024, 1, "int64"),
     (1, 1024, 1, "float64"),
+    (1, 1024, 1, "int64 throughout"),
+    (1, 1024, 1, "float64 throughout"),
     (1, 256, 10, "uint8"),
     (1, 4096, 2, "uint8"),
     (1000, 30, 1, "uint8"),
@@ -35,7 +37,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     for (name, rows) in tables {
         let mut table = Table::new(
             format!("python {name}"),
-            "Microseconds for a call on a torus at 40%. NumPy takes separable sums on uint8, and converts a wider dtype.",
+            "Microseconds for a call on a torus at 40%. NumPy takes separable sums on uint8, and converts a wider dtype unless it is used throughout.",
             &["grids, dtype, generations", "NumPy", "lifelab", "ratio"],
         );
         for (grids, side, generations, dtype) in rows {
