@@ -124,13 +124,7 @@ impl Identity {
         growth: Option<Growth>,
         monitor: &dyn Monitor,
     ) -> Result<Self, JobError> {
-        let outcome = match outcome {
-            None => return Ok(growth.map(Self::growing).unwrap_or_default()),
-            Some(Outcome::Growing { since, growth }) => {
-                return Ok(Self { since: Some(since), ..Self::growing(growth) });
-            }
-            Some(outcome) => outcome,
-        };
+        let Some(outcome) = outcome else { return Ok(growth.map(Self::growing).unwrap_or_default()) };
         let (limits, is_on_plane) = (&Limits::of(world, monitor), *world.space() == Space::PLANE);
         let ((contents, is_scattered), mut whole) = (outcome.contents(world, limits), outcome.recurrence());
         let mut kind = match outcome {
@@ -138,7 +132,10 @@ impl Identity {
             Outcome::Still { .. } => Kind::StillLife,
             Outcome::Periodic { .. } => Kind::Oscillator,
             Outcome::Moving { .. } => Kind::Spaceship,
-            Outcome::Settled { .. } | Outcome::Growing { .. } => Kind::SeparateObjects,
+            Outcome::Settled { .. } => Kind::SeparateObjects,
+            Outcome::Growing { since, growth } => {
+                return Ok(Self { since: Some(since), ..Self::growing(growth) });
+            }
         };
         match (&contents.objects[..], whole) {
             _ if !is_on_plane => {}

@@ -85,15 +85,14 @@ pub fn growth(growth: &Growth, rule: &Rule) -> String {
     format!("a {kind} of period {period} that {}", series(&clauses))
 }
 
-/// `Its population rose from 1,200 to 90,000 in the last 87,520 generations, about as time to the power 1.6.`
-pub fn trend(&Trend { from, to, exponent, is_steady }: &Trend) -> String {
-    let (before, after, time) = (grouped(from.1), grouped(to.1), counted(to.0 - from.0, "generation"));
+/// `Its population rose to 90,000, and the gain was about proportional to time^1.6.`
+pub fn trend(&Trend { population, exponent, is_steady }: &Trend) -> String {
     let manner = if is_steady {
-        format!("about as time to the power {exponent:.1}")
+        format!(", and the gain was about proportional to time^{exponent:.1}")
     } else {
-        "by fits and starts".into()
+        ", but not steadily".into()
     };
-    format!("Its population rose from {before} to {after} in the last {time}, {manner}.")
+    format!("Its population rose to {}{manner}.", grouped(population))
 }
 
 /// From apgcode to count.

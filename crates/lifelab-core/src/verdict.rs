@@ -30,7 +30,7 @@ pub fn sentence(outcome: &Outcome, world: &World, left: Option<&Separation>) -> 
         }
         Outcome::Growing { growth, .. } => {
             return format!(
-                "Grows for ever from generation {since}. It is {}.",
+                "Grows for ever, as proved from generation {since}. It is {}.",
                 objects::growth(growth, world.rule())
             );
         }

@@ -29,7 +29,7 @@ pub fn guess(law: &Law, first: &Snapshot, replay: Replay) -> Growth {
     // In its own period, a source makes whole objects.
     let mut periods = divisors(4 * period);
     periods.retain(|own| products.iter().all(|object| (object.count * own).is_multiple_of(4 * period)));
-    let source = source(first, &unsettled, periods, replay);
+    let source = source(first, &unsettled, periods, replay).filter(|_| !products.is_empty());
     products.iter_mut().for_each(|object| object.count = 0);
     let own_period = source.map_or(period, |(period, _)| period);
     let cells = Some(gain * own_period as f64 / period as f64);
@@ -60,7 +60,10 @@ fn products(first: &Snapshot, time: u64, gain: f64, replay: Replay) -> Option<(V
     let [old, mut products] = parts.each_ref().map(|parts| catalogue.separation(parts).objects);
     for object in &mut products {
         let old = old.iter().find(|old| old.apgcode == object.apgcode);
-        object.count = object.count.saturating_sub(old.map_or(0, |old| old.count));
+        // A still life of a new kind is likely to be a wick, which has got longer.
+        object.count = old.map_or(if object.moves() { object.count } else { 0 }, |old| {
+            object.count.saturating_sub(old.count)
+        });
     }
     products.retain(|object| object.count > 0);
     let [Parts { rest, .. }, _] = parts;

@@ -111,7 +111,7 @@ impl GrowthFinder {
         if warm_up < delay.into() && found.as_ref().is_none_or(|(_, source)| !source.is_proved) {
             found = replay.after(first, delay).as_ref().and_then(at).or(found);
         }
-        let (since, Source { growth, is_proved }) = found?;
+        let (since, Source { growth, is_proved, .. }) = found?;
         self.seen = Some(growth.clone());
         is_proved.then_some((since, growth))
     }
@@ -141,8 +141,19 @@ impl GrowthFinder {
             return false;
         }
         self.seen = None;
-        let due = self.trials_due(&(world.generation() - &self.start.generation), samples);
+        let due = self.trials_due(world, samples);
+        let is_checked =
+            self.effort == Effort::Usual && *world.generation() >= &self.start.generation + &self.length;
+        let mut is_smooth = None;
         while self.trials < due {
+            let is_long = self.trials >= SHORT_TRIALS || self.start.pattern.block_count() > SMALL_BLOCKS;
+            if is_checked
+                && is_long
+                && self.is_affordable(&self.start)
+                && !*is_smooth.get_or_insert_with(|| self.rises_smoothly(world, replay))
+            {
+                break;
+            }
             let Some((populations, first)) = self.count(replay) else {
                 self.trials = TRIALS.len();
                 break;
@@ -156,47 +167,65 @@ impl GrowthFinder {
         false
     }
 
-    /// How many trials are worth making after so many generations.
-    fn trials_due(&self, elapsed: &BigUint, samples: Samples) -> usize {
-        let begun = |share: u64| {
-            TRIALS.iter().take_while(|(warm_up, _)| *elapsed >= (share * warm_up).into()).count()
-        };
+    /// How many trials are worth making by now. Before the end of the run, that only decides how soon growth is proved.
+    fn trials_due(&self, world: &World, samples: Samples) -> usize {
+        let elapsed = world.generation() - &self.start.generation;
+        let begun =
+            |share: u64| TRIALS.iter().take_while(|(warm_up, _)| elapsed >= (share * warm_up).into()).count();
         let Some(&(now, last)) = samples.last() else { return 0 };
-        let since = |time: u64| &samples[samples.partition_point(|sample| sample.0 < time)..];
-        // Whatever has a law has followed it since the last trial began.
-        let (late, slack) = (since(TRIALS[USUAL_TRIALS - 1].0.max(now / 16)), samples[0].1 as f64 / 4.0);
+        let late = &samples[samples.partition_point(|sample| sample.0 < now / 4)..];
         let due = match self.effort {
-            _ if *elapsed < self.length => {
+            _ if elapsed < self.length => {
                 let is_linear =
-                    smooth_rise(since(now / 4), 0.1, 0.0).is_some_and(|ratio| (0.75..1.33).contains(&ratio));
-                if is_linear { begun(2).min(USUAL_TRIALS) } else { 0 }
+                    smooth_rise(late, 0.1, 0.0).is_some_and(|ratio| (0.75..1.33).contains(&ratio));
+                if is_linear && &elapsed * 4u8 <= self.length { begun(2).min(USUAL_TRIALS) } else { 0 }
             }
             Effort::Thorough => TRIALS.len(),
-            _ if last <= samples[samples.len().saturating_sub(16)].1 => 0,
-            _ if late.len() < 4 || smooth_rise(late, 0.03, slack).is_some() => USUAL_TRIALS,
-            _ if self.start.pattern.block_count() <= SMALL_BLOCKS => SHORT_TRIALS,
-            _ => 0,
+            Effort::Usual if last > samples[0].1.min(late[0].1) => USUAL_TRIALS,
+            Effort::Usual => 0,
         };
         due.min(begun(1))
+    }
+
+    /// Whether a long run has gone as a law would have it. The counts of the watch would not do, since they depend on the engine.
+    fn rises_smoothly(&self, end: &World, replay: Replay) -> bool {
+        let count = |world: &World| u64::try_from(world.population()).ok();
+        let is_smooth = || {
+            let length = u64::try_from(&self.length)
+                .ok()
+                .filter(|&length| length >= 8 * TRIALS[USUAL_TRIALS - 1].0)?;
+            let (mut world, mut samples, half) =
+                (replay.world(&self.start)?, vec![], 1 << (length / 2).ilog2());
+            let slack = count(&world)? as f64 / 4.0;
+            for (time, steps) in [(half / 4, half / 4), (half / 2, half / 4), (half, half / 2)] {
+                samples.push((time, replay.step(&mut world, steps).and_then(|()| count(&world))?));
+            }
+            samples.push((length, count(end)?));
+            Some(smooth_rise(&samples, 0.03, slack).is_some())
+        };
+        is_smooth().unwrap_or(true)
+    }
+
+    /// Whether the next trial can be paid for, in a world as large as `state`.
+    fn is_affordable(&self, state: &Snapshot) -> bool {
+        let (warm_up, window) = TRIALS[self.trials];
+        let cost = state.pattern.block_count().saturating_mul(window);
+        match self.effort {
+            Effort::Usual => {
+                cost <= CHEAP || cost <= EXPENSIVE && self.length >= (4 * (warm_up + window)).into()
+            }
+            Effort::Thorough => cost <= 8 * EXPENSIVE,
+        }
     }
 
     /// Makes the next trial, unless it is too expensive. Returns its populations and its first state.
     fn count(&mut self, replay: Replay) -> Option<(Vec<i64>, Snapshot)> {
         let (warm_up, window) = TRIALS[self.trials];
-        let is_affordable = |state: &Snapshot| {
-            let cost = state.pattern.block_count().saturating_mul(window);
-            match self.effort {
-                Effort::Usual => {
-                    cost <= CHEAP || cost <= EXPENSIVE && self.length >= (4 * (warm_up + window)).into()
-                }
-                Effort::Thorough => cost <= 8 * EXPENSIVE,
-            }
-        };
-        is_affordable(&self.start).then_some(())?;
+        self.is_affordable(&self.start).then_some(())?;
         let mut world = self.copy.take().or_else(|| replay.world(&self.start))?;
         let ahead = u64::try_from(&self.start.generation + warm_up - world.generation()).ok()?;
         replay.step(&mut world, ahead)?;
-        let first = Some(world.snapshot()).filter(is_affordable)?;
+        let first = Some(world.snapshot()).filter(|first| self.is_affordable(first))?;
         let mut count = |_| {
             let population = i64::try_from(world.population()).ok()?;
             replay.step(&mut world, 1).map(|()| population)

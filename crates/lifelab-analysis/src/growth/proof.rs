@@ -14,7 +14,7 @@ use lifelab_model::{Point, Snapshot};
 use super::{Growth, replay::Replay};
 use crate::{
     objects::Catalogue,
-    parts::{Automaton, Bounds, Cell, Orbit, Parts, Work, meeting},
+    parts::{Automaton, Bounds, Cell, Orbit, Parts, Work, meeting, without_clusters},
 };
 
 const MOST_CELLS: u64 = 1 << 18;
@@ -29,6 +29,7 @@ pub struct Source {
     pub growth: Growth,
     /// Whether the world is proved to grow like that for ever.
     pub is_proved: bool,
+    cells: Vec<Cell>,
 }
 
 /// The source of a world, with the first of these periods that serves.
@@ -46,18 +47,43 @@ pub fn find_source(state: &Snapshot, periods: &[u64], replay: Replay) -> Option<
     for &period in periods.iter().filter(|period| period.is_multiple_of(state.rule.time_period())) {
         replay.step(&mut world, period - std::mem::replace(&mut now, period))?;
         let later = automaton.cells(&world.pattern(), &Point::default())?;
-        let cycle = |shift| Cycle { automaton: &automaton, period: period as i64, shift, replay };
-        match likely_shifts(&automaton, &active, &later, period as i64)
-            .into_iter()
-            .find_map(|shift| cycle(shift).examine(&cells, &active, &later))
-        {
-            // A gun may have an oscillator beside it, with which it only recurs later.
-            Some(source) if !source.is_proved && source.growth.source == Some((0, 0)) => {
-                first = first.or(Some(source))
-            }
-            Some(source) => return Some(source),
-            None => {}
+        let cycle = |period: u64, shift| Cycle {
+            automaton: &automaton,
+            period: period as i64,
+            shift,
+            cells: &cells,
+            active: &active,
+            replay,
+        };
+        let shifts = likely_shifts(&automaton, &active, &later, period as i64);
+        let Some((shift, source)) =
+            shifts.into_iter().find_map(|shift| Some((shift, cycle(period, shift).examine(&cells, &later)?)))
+        else {
+            continue;
+        };
+        // A gun may have an oscillator beside it, with which it only recurs later.
+        if !source.is_proved && shift == [0; 2] {
+            first = first.or(Some(source));
+            continue;
         }
+        // Among many leftovers a shorter period may have been missed, which the source alone shows.
+        let shorter = periods
+            .iter()
+            .filter(|&&other| {
+                other < period
+                    && period.is_multiple_of(other)
+                    && other.is_multiple_of(state.rule.time_period())
+            })
+            .find_map(|&other| {
+                let times = (period / other) as i64;
+                let own = Some(shift.map(|by| by / times))
+                    .filter(|own| own.map(|by| by * times) == shift && automaton.allows(*own))?;
+                let cycle = cycle(other, own);
+                cycle
+                    .examine(&source.cells, &cycle.after_period(&source.cells)?)
+                    .filter(|other| other.is_proved >= source.is_proved)
+            });
+        return shorter.or(Some(source));
     }
     first
 }
@@ -106,27 +132,42 @@ struct Cycle<'a> {
     automaton: &'a Automaton,
     period: i64,
     shift: [i64; 2],
+    /// The whole world, and the [active](active_cells) part of it.
+    cells: &'a [Cell],
+    active: &'a [Cell],
     replay: Replay<'a>,
 }
 
 impl Cycle<'_> {
-    /// `later` is what `cells` become in a period.
-    fn examine(&self, cells: &[Cell], active: &[Cell], later: &[Cell]) -> Option<Source> {
-        let (source, made) = self.source_among(cells, later)?;
+    /// Looks for the source among some of the world's cells. `later` is what those become in a period.
+    fn examine(&self, some: &[Cell], later: &[Cell]) -> Option<Source> {
+        let (source, made) = self.source_among(some, later)?;
         let is_in_source = |cell: &&Cell| source.binary_search(cell).is_ok();
-        (2 * active.iter().filter(is_in_source).count() > active.len() && !made.is_empty()).then_some(())?;
+        (2 * self.active.iter().filter(is_in_source).count() > self.active.len() && !made.is_empty())
+            .then_some(())?;
         let (period, shift) = (self.period as u64, Some(self.shift.into()));
         let mut growth =
             Growth { period, cells: Some(made.len() as f64), source: shift, products: Vec::new() };
-        let Some(products) = self.objects(made) else { return Some(Source { growth, is_proved: false }) };
+        let Some(products) = self.objects(made.clone()) else {
+            // A wick is all of a piece with what stretches it.
+            let moved = Vec::from_iter(source.iter().map(|cell| cell.moved(self.shift)));
+            let is_wick = self.shift != [0; 2]
+                && without_clusters(moved, made, self.automaton.gap()).len() < source.len();
+            return is_wick.then_some(Source { growth, is_proved: false, cells: source });
+        };
         growth.products =
             Catalogue::new(&self.automaton.rule, self.replay.limits).separation(&products).objects;
         growth.products.iter_mut().for_each(|object| object.count = 0);
         growth.cells = Some(products.mean_population());
-        let leftovers = self.objects(cells.iter().filter(|cell| !is_in_source(cell)).copied().collect());
+        let leftovers = self.objects(self.cells.iter().filter(|cell| !is_in_source(cell)).copied().collect());
         let is_proved =
             leftovers.and_then(|leftovers| self.keep_apart(&source, &products, leftovers)).is_some();
-        Some(Source { growth, is_proved })
+        Some(Source { growth, is_proved, cells: source })
+    }
+
+    fn after_period(&self, cells: &[Cell]) -> Option<Vec<Cell>> {
+        let end = self.replay.after(&self.automaton.snapshot(cells, 0), self.period as u64)?;
+        self.automaton.cells(&end.pattern, &Point::default())
     }
 
     /// `None` unless no leftover or product ever comes near the source or another.
@@ -156,8 +197,7 @@ impl Cycle<'_> {
                 return Some((source, later));
             }
             source = without_clusters(source, lost, self.automaton.gap());
-            let end = self.replay.after(&self.automaton.snapshot(&source, 0), self.period as u64)?;
-            later = self.automaton.cells(&end.pattern, &Point::default())?;
+            later = self.after_period(&source)?;
         }
         None
     }
@@ -253,22 +293,6 @@ fn is_near(world: &World, orbit: &Orbit, time: i64, gap: [i64; 2]) -> Option<boo
         (cell.y - gap[1]..=cell.y + gap[1])
             .any(|y| seen[first(y)..][..=2 * gap[0] as usize].iter().any(|&state| state != 0))
     }))
-}
-
-/// `cells` less the `lost` ones, and all that hang together with those by steps of at most `gap`.
-fn without_clusters(cells: Vec<Cell>, mut lost: Vec<Cell>, gap: [i64; 2]) -> Vec<Cell> {
-    let mut is_kept = vec![true; cells.len()];
-    while let Some(Cell { x, y, .. }) = lost.pop() {
-        for y in y - gap[1]..=y + gap[1] {
-            let first = cells.partition_point(|cell| (cell.y, cell.x) < (y, x - gap[0]));
-            let near =
-                (first..).zip(&cells[first..]).take_while(|(_, cell)| (cell.y, cell.x) <= (y, x + gap[0]));
-            lost.extend(
-                near.filter(|&(index, _)| std::mem::take(&mut is_kept[index])).map(|(_, &cell)| cell),
-            );
-        }
-    }
-    cells.into_iter().zip(is_kept).filter_map(|(cell, is_kept)| is_kept.then_some(cell)).collect()
 }
 
 /// The numbers of laps, from 0 up, after which the second box can come within `gap` of the first. In each lap it moves by

@@ -6,10 +6,8 @@ pub type Samples<'a> = &'a [(u64, u64)];
 /// A population that rose over the last seven eighths of a run, or more.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trend {
-    /// The generations from the start to an early count, and the population then.
-    pub from: (u64, u64),
-    /// The same for the last count.
-    pub to: (u64, u64),
+    /// The last population.
+    pub population: u64,
     /// The power of time that the cells gained since the start follow best: 1 for a gun, and 2 for a breeder.
     pub exponent: f64,
     /// Whether every count is within a quarter of what that power gives.
@@ -36,7 +34,7 @@ impl Trend {
         let exponent = moment(1, gain) / moment(0, time);
         let is_steady =
             points.iter().all(|point| (point[1] - gain - exponent * (point[0] - time)).abs() < 0.25);
-        Some(Self { from: late[0], to, exponent, is_steady })
+        Some(Self { population: to.1, exponent, is_steady })
     }
 }
 
@@ -45,7 +43,7 @@ impl Trend {
 pub fn smooth_rise(samples: Samples, share: f64, slack: f64) -> Option<f64> {
     (samples.len() >= 4).then_some(())?;
     let point = |index: usize| (samples[index].0 as f64, samples[index].1 as f64);
-    let [a, b, c] = [0, (samples.len() - 1) / 2, samples.len() - 1].map(point);
+    let [a, b, c] = [0, samples.len() / 2, samples.len() - 1].map(point);
     let [early, late] = [(a, b), (b, c)].map(|(from, to)| (to.1 - from.1) / (to.0 - from.0));
     let curve = |time: f64| a.1 + (time - a.0) * (early + (time - b.0) * (late - early) / (c.0 - a.0));
     let is_close = |(time, cells): (f64, f64)| (curve(time) - cells).abs() <= share * (c.1 - a.1) + slack;

@@ -159,3 +159,19 @@ pub fn gathered(components: Vec<Unsettled>, gap: [i64; 2]) -> Vec<Vec<Unsettled>
     }
     links.grouped(components)
 }
+
+/// `cells` less the `lost` ones, and all that hang together with those by steps of at most `gap`.
+pub fn without_clusters(cells: Vec<Cell>, mut lost: Vec<Cell>, gap: [i64; 2]) -> Vec<Cell> {
+    let mut is_kept = vec![true; cells.len()];
+    while let Some(Cell { x, y, .. }) = lost.pop() {
+        for y in y - gap[1]..=y + gap[1] {
+            let first = cells.partition_point(|cell| (cell.y, cell.x) < (y, x - gap[0]));
+            let near =
+                (first..).zip(&cells[first..]).take_while(|(_, cell)| (cell.y, cell.x) <= (y, x + gap[0]));
+            lost.extend(
+                near.filter(|&(index, _)| std::mem::take(&mut is_kept[index])).map(|(_, &cell)| cell),
+            );
+        }
+    }
+    cells.into_iter().zip(is_kept).filter_map(|(cell, is_kept)| is_kept.then_some(cell)).collect()
+}

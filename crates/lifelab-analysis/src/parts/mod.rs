@@ -18,6 +18,7 @@ use std::{collections::BinaryHeap, iter::once};
 
 pub use automaton::{Automaton, future};
 pub use clusters::clusters;
+pub use components::without_clusters;
 pub use grid::difference;
 pub use lifelab_model::orbit::{Bounds, Cell, Orbit, pattern_of};
 pub use orbits::meeting;

@@ -5,10 +5,10 @@
 //! over as many generations as the run has, rules out every repeat.
 
 use lifelab_engines::{Repeat, World};
-use lifelab_model::{Budget, Monitor, Progress};
+use lifelab_jobs::drive;
+use lifelab_model::{Budget, Monitor};
 
-use super::{Stage, Watch, schedule::Schedule, search::Search, settling::Attempt};
-use crate::parts::LONGEST_PERIOD;
+use super::{Stage, Watch, collisions::Suspects, schedule::Schedule, search::Search};
 
 /// Generations count from the start of the watch, and work is in rough nanoseconds.
 #[derive(Default)]
@@ -35,9 +35,6 @@ impl Leaps {
 
     /// The work that any look gets, besides its share of the run's.
     const FREE_WORK: u64 = 15_000_000;
-
-    /// A settled world is so regular that HashLife can go this many times as far for a part of the work.
-    const AHEAD: u64 = 256;
 
     pub fn are_possible(&self, world: &World) -> bool {
         self.failures < Self::MOST_FAILURES && world.remembered_generations().is_some()
@@ -110,7 +107,8 @@ impl Watch {
         longest.saturating_sub(self.world().remembered_generations().unwrap_or(0))
     }
 
-    /// Counts the population at the end of a leap. A costly proof that the world has settled must first seem likely.
+    /// Counts the population at the end of a leap. Before a costly proof that the world has settled, it looks for a sign
+    /// that it has not.
     pub(super) fn land(&mut self, monitor: &dyn Monitor) -> (Stage, u64) {
         let (now, limit) = (self.timeline.now(), self.schedule.limit);
         let Some(settling) =
@@ -123,52 +121,38 @@ impl Watch {
             return next;
         }
         match attempt {
-            Some(attempt) if !attempt.is_costly() || self.seems_settled(&attempt, monitor) => {
-                (Stage::Settle(attempt), now)
-            }
-            Some(_) => {
-                self.settling.iter_mut().for_each(|settling| settling.put_off(now));
+            Some(attempt)
+                if attempt.is_costly() && self.sees_collision(attempt.nanoseconds() / 8, monitor) =>
+            {
+                self.settling.iter_mut().for_each(|settling| settling.note_attempt(now));
                 (Stage::Resume, now)
             }
+            Some(attempt) => (Stage::Settle(attempt), now),
             None => self.leap_on(),
         }
     }
 
-    /// Looks back, and then runs far ahead, each with a bounded amount of work.
-    fn seems_settled(&mut self, attempt: &Attempt, monitor: &dyn Monitor) -> bool {
-        let (now, mut allowance) = (
-            self.timeline.now(),
-            Budget::nanoseconds((self.work / 2).min(attempt.nanoseconds() / 8) + Leaps::FREE_WORK),
-        );
-        // A cell that was missing for longer than any oscillator's period belongs to a ship, or to something that has not
-        // settled. Ships that escape have long left the area where they started, unless that is vast.
-        let (longest, look) = (LONGEST_PERIOD as u64, &mut Budget::nanoseconds(Leaps::FREE_WORK));
-        if !attempt.is_steady && self.timeline.world.has_new_cell(longest / 2..=longest / 2 + longest, look) {
-            return false;
-        }
-        // By then a ship has crossed the world.
-        let side = self
-            .world()
-            .bounding_box()
-            .map_or(0, |bounds| bounds.width.max(bounds.height).try_into().unwrap_or(u64::MAX));
-        let farthest =
-            (now.max(Leaps::FIRST).saturating_mul(Leaps::AHEAD)).max(side.saturating_mul(16)).min(1 << 62);
+    /// Whether a ship is found to be on its way to a [collision](super::collisions). That takes the world further on,
+    /// until it has taken `most_work`.
+    fn sees_collision(&mut self, most_work: u64, monitor: &dyn Monitor) -> bool {
+        let (world, longest) = (&mut self.timeline.world, Suspects::GENERATIONS);
+        let changed = world
+            .changed_cells(longest / 2..=longest / 2 + longest, &mut Budget::nanoseconds(Leaps::FREE_WORK));
+        let (suspects, now) = (Suspects::among(world, &changed), self.timeline.now());
+        let (mut later, mut work) = (longest, 0);
         self.timeline.world.keep_engine(true);
-        let mut distance = now.max(Leaps::FIRST).next_power_of_two();
-        while distance <= farthest {
-            let mut slice = Budget::nanoseconds(allowance.left().min(Leaps::FREE_WORK));
-            let progress = self.timeline.seek(now + distance, &mut slice);
-            allowance.spend(slice.spent());
-            match progress {
-                Ok(Progress::Reached) if self.world().population() > attempt.most_population().into() => {
-                    return false;
-                }
-                Ok(Progress::Reached) => distance *= 2,
-                Ok(Progress::BudgetSpent) if !allowance.is_spent() && !monitor.is_cancelled() => {}
-                _ => return !attempt.is_large(),
+        while suspects.may_collide(later) && work < most_work && later <= 64 * longest {
+            let went = drive(monitor, |mut budget| {
+                let progress = self.timeline.seek(now + later, &mut budget);
+                work += budget.spent();
+                progress
+            });
+            if went.is_err() || suspects.collide(self.world(), later) {
+                return went.is_ok();
             }
+            later *= 2;
         }
-        true
+        false
     }
 
     pub(super) fn look_back(&mut self, mut allowance: Budget, budget: &mut Budget) -> (Stage, u64) {

@@ -4,6 +4,7 @@
 //! the first generation: where two differ, the states surely do. The states at that generation and one
 //! period later are then compared cell for cell.
 
+mod collisions;
 mod leaps;
 mod proof;
 mod schedule;

@@ -1,8 +1,8 @@
 //! When to try to prove that a world on the plane has settled, and from which generation it has.
 //!
 //! A proof costs as much as thousands of generations, so it is only tried when the population keeps coming back
-//! to values that it has had, when it has long had no trend, and once at the limit. Nothing here depends on the
-//! engine.
+//! to values that it has had, when it has long had no trend, and once at the limit. A watch that leaps counts a large
+//! world less often, and so may leave its proof to the limit.
 
 use lifelab_engines::{World, memory::OutOfMemory};
 use lifelab_model::{Monitor, Pattern, Point};
@@ -38,12 +38,8 @@ pub struct Settlement {
 /// A proof that is worth trying.
 pub struct Attempt {
     population: u64,
-    /// The highest of the recent populations.
-    highest: u64,
     work: u64,
     is_familiar: bool,
-    /// Whether the population is as it was at the count before.
-    pub is_steady: bool,
     is_convincing: bool,
 }
 
@@ -55,15 +51,6 @@ impl Attempt {
 
     pub fn is_costly(&self) -> bool {
         self.nanoseconds() > 10_000_000
-    }
-
-    pub fn is_large(&self) -> bool {
-        self.population > SettlingDetector::LARGE
-    }
-
-    /// More cells than the world is likely ever to have, if it has settled.
-    pub fn most_population(&self) -> u64 {
-        self.highest.saturating_mul(if self.is_large() { 2 } else { 4 }).saturating_add(1024)
     }
 }
 
@@ -116,10 +103,9 @@ impl SettlingDetector {
         self.samples.retain(|sample| sample.0 <= generation);
     }
 
-    /// Makes no attempt for a long time after `now`, other than at the limit.
-    pub fn put_off(&mut self, now: u64) {
-        (self.next_attempt, self.next_thorough) =
-            (now.saturating_mul(16).min(u64::MAX - 1), now.saturating_mul(16));
+    /// Notes that a proof was tried, or is known to fail.
+    pub fn note_attempt(&mut self, now: u64) {
+        (self.next_attempt, self.failures) = (now + now / 2, self.failures + 1);
     }
 
     /// Counts the population, and says whether to try a proof.
@@ -130,18 +116,21 @@ impl SettlingDetector {
         let population = world.population().try_into().unwrap_or(u64::MAX);
         let is_familiar = self.recent().iter().any(|sample| sample.1 == population);
         self.streak = if is_familiar { self.streak + 1 } else { 0 };
-        let is_steady = self.samples.last().is_some_and(|sample| sample.1 == population);
         self.samples.push((now, population));
-        let is_convincing =
-            self.streak >= Self::CONVINCING_STREAK || is_familiar && is_last && population > Self::LARGE;
+        let is_sparsely_level = self.is_sparsely_level();
+        let is_convincing = self.streak >= Self::CONVINCING_STREAK;
         // Oscillators of many periods seldom give the same population twice, but neither do they give it a trend.
         let least_roughness = if is_last && now >= Self::LONG_RUN { 0.25 } else { 1.0 };
-        let is_level = self.roughness() >= least_roughness;
+        let is_level = is_sparsely_level.unwrap_or_else(|| self.roughness() >= least_roughness);
         let thorough = (now.saturating_mul(now) / 2048).saturating_add(1 << 15).min(Self::MOST_WORK);
         let is_overdue = (self.next_thorough.max(Self::LONG_RUN)..Self::MOST_WORK).contains(&now);
         let extra_work = match (is_last, is_convincing) {
             _ if population > Self::LARGEST => return None,
-            (true, true) => thorough.max(1 << 21),
+            (true, _)
+                if is_convincing || is_sparsely_level.is_some_and(|is_level| is_level || is_familiar) =>
+            {
+                thorough.max(1 << 21)
+            }
             (true, false) if !is_familiar && population > Self::LARGE && now < Self::LONG_RUN => return None,
             (true, false) if is_level => thorough,
             (true, false) if is_familiar || population <= Self::LARGE => 1 << 13,
@@ -152,15 +141,7 @@ impl SettlingDetector {
             (false, true) if now >= self.next_attempt => (8 * population + 4096) << self.failures.min(4),
             _ => return None,
         };
-        let highest = self.recent().iter().map(|sample| sample.1).max().unwrap_or(0);
-        Some(Attempt {
-            population,
-            highest,
-            work: 8 * population + extra_work,
-            is_familiar,
-            is_steady,
-            is_convincing,
-        })
+        Some(Attempt { population, work: 8 * population + extra_work, is_familiar, is_convincing })
     }
 
     /// Tries to prove that the present world has settled.
@@ -178,7 +159,7 @@ impl SettlingDetector {
             self.memory_error = limits.shortage().filter(|_| is_familiar);
             return None;
         }
-        (self.next_attempt, self.failures) = (now + now / 2, self.failures + 1);
+        self.note_attempt(now);
 
         let snapshot = world.snapshot();
         let (automaton, origin) = (Automaton::of(&snapshot), Automaton::origin(&snapshot)?);
@@ -210,6 +191,16 @@ impl SettlingDetector {
         let steps: f64 = samples.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum();
         let spread: f64 = samples.iter().map(|sample| (sample - mean).powi(2)).sum();
         if spread == 0.0 { 2.0 } else { steps / spread }
+    }
+
+    /// Whether the last counts of a large world show no trend, if they lie too far apart for [`Self::roughness`].
+    fn is_sparsely_level(&self) -> Option<bool> {
+        let late = &self.samples[self.samples.len().saturating_sub(5)..];
+        let (first, last) = (late.first()?.0, late.last()?.0);
+        let [rises, falls] =
+            [u64::lt, u64::gt].map(|order| late.is_sorted_by(|earlier, later| order(&earlier.1, &later.1)));
+        // In a long run, the fall may have ended long ago.
+        (self.is_large() && last >= 2 * first).then_some(!rises && (!falls || last >= Self::LONG_RUN))
     }
 
     /// Whether the population shows no rising trend. A large oscillator's may be higher at any one look.

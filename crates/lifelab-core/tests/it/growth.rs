@@ -35,7 +35,7 @@ fn a_gun_is_proved_to_grow_on_every_engine() {
         let report = end.report(None, &());
         assert_eq!(
             report.text,
-            "Grows for ever from generation 0. It is a gun of period 30 that gains 5 cells a period and emits gliders."
+            "Grows for ever, as proved from generation 0. It is a gun of period 30 that gains 5 cells a period and emits gliders."
         );
         assert_eq!(
             (report.outcome.kind, report.outcome.period, end.steps()),
@@ -69,6 +69,17 @@ fn streams_that_will_cross_are_not_proved_and_streams_that_part_are() {
         |dx: i64, dy: i64| ending(&with(&gun, &mirrored.translated(dx, dy)), 3000, None).outcome.is_some();
     // Gliders that are 30 generations apart leave no gap to cross in.
     assert!((0..30).all(|lower| !is_proved(2000, lower) && is_proved(-100, lower)));
+}
+
+#[test]
+fn a_field_of_blocks_far_from_a_puffer_does_not_multiply_its_period() {
+    let puffer = named("block-laying-switch-engine");
+    let places = (0..20 * 70).map(|index| (20_000 + index % 70 * 8, index / 70 * 8 - 9000));
+    let field = Pattern::from_cells(
+        places.flat_map(|(x, y)| [(x, y, 1), (x + 1, y, 1), (x, y + 1, 1), (x + 1, y + 1, 1)]),
+    );
+    let period = |start: &Snapshot| ending(start, 100_000, None).growth.unwrap().period;
+    assert_eq!([period(&puffer), period(&with(&puffer, &field))], [288; 2]);
 }
 
 /// Every proof is checked against the population far beyond what it has seen.

@@ -1,6 +1,11 @@
 //! HashLife's look at its past, held to what stepping one generation at a time shows.
 
-use lifelab_core::{Budget, EngineKind, Options, Pattern, Rule, Snapshot, World, library};
+use lifelab_core::{
+    Budget, EngineKind, Options, Pattern, Rule, Snapshot, World,
+    analysis::Outcome,
+    library,
+    run::{Request, Run},
+};
 use lifelab_engines::Repeat;
 
 fn on(engine: EngineKind, start: &Snapshot) -> World {
@@ -85,4 +90,24 @@ fn going_back_restores_the_cells() {
     assert!(!world.go_back(3001) && world.go_back(100));
     judge.step(world.generation().try_into().unwrap()).unwrap();
     assert!(*world.generation() <= 2900u32.into() && world.pattern() == judge.pattern());
+}
+
+#[test]
+fn a_ship_among_many_oscillators_does_not_cost_a_verdict() {
+    let cells = |name: &str| {
+        library::find(name).unwrap().document().snapshot.pattern.cells(&Default::default()).unwrap()
+    };
+    let placed = |name: &str, left: i64, top: i64| {
+        cells(name).into_iter().map(move |(x, y, state)| (left + x, top + y, state))
+    };
+    let field = (0..900).flat_map(|index| {
+        placed(["pulsar", "pentadecathlon"][index as usize % 2], index % 30 * 30, index / 30 * 30)
+    });
+    let pattern = Pattern::from_cells(
+        field.chain(placed("loafer", 500_000, 3000)).chain(placed("glider", 1_000_000, 100_000)),
+    );
+    let request = Request { generations: Some(70_001u32.into()), until_settled: true };
+    let options = Options { engine: Some(EngineKind::HashLife), ..Options::default() };
+    let outcome = Run::new(Snapshot::new(pattern), &request, options).unwrap().finish(&()).outcome;
+    assert!(matches!(outcome, Some(Outcome::Settled { .. })), "{outcome:?}");
 }

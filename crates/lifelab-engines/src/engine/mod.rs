@@ -109,9 +109,9 @@ pub(crate) trait Engine: Send {
         Ok(Some(Repeat::Never))
     }
 
-    /// See [`World::has_new_cell`](crate::World::has_new_cell).
-    fn has_new_cell(&mut self, _ages: RangeInclusive<u64>, _budget: &mut Budget) -> bool {
-        false
+    /// See [`World::changed_cells`](crate::World::changed_cells).
+    fn changed_cells(&mut self, _ages: RangeInclusive<u64>, _budget: &mut Budget) -> Vec<([i64; 2], bool)> {
+        Vec::new()
     }
 }
 

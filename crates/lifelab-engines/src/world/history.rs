@@ -29,9 +29,9 @@ impl World {
         Ok(self.runner.engine.look_back(beyond, budget)?)
     }
 
-    /// Whether it finds a cell that never had its present state in a stretch of the remembered generations, counted back from
-    /// now. It tries a sample of the cells that have changed, within the bounds of the earliest state that is remembered.
-    pub fn has_new_cell(&mut self, ages: RangeInclusive<u64>, budget: &mut Budget) -> bool {
-        self.runner.engine.has_new_cell(ages, budget)
+    /// A sample of the live cells that have changed lately, within the bounds of the earliest state that is remembered. Each
+    /// comes with whether it is known never to have had its present state in a stretch of generations, counted back from now.
+    pub fn changed_cells(&mut self, ages: RangeInclusive<u64>, budget: &mut Budget) -> Vec<([i64; 2], bool)> {
+        self.runner.engine.changed_cells(ages, budget)
     }
 }

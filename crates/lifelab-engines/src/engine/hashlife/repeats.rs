@@ -139,33 +139,40 @@ impl HashLife {
         Ok(Some(Repeat::Never))
     }
 
-    /// See [`World::has_new_cell`](crate::World::has_new_cell).
-    pub fn has_new_cell(&mut self, ages: RangeInclusive<u64>, budget: &mut Budget) -> bool {
+    /// See [`World::changed_cells`](crate::World::changed_cells).
+    pub fn changed_cells(
+        &mut self,
+        ages: RangeInclusive<u64>,
+        budget: &mut Budget,
+    ) -> Option<Vec<([i64; 2], bool)>> {
         let [until, since] = [ages.start(), ages.end()].map(|&age| -(age as i64));
-        if self.root.id == EMPTY
-            || self.history.span() < -since
-            || self.make_room(1 << 14).is_err()
-            || self.history.jumps.is_empty()
-        {
-            return false;
-        }
+        self.make_room(1 << 14).ok()?;
+        let (first, half) = (self.history.jumps.first()?, 1i64 << (self.root.level - 1));
+        let centre = self
+            .corner
+            .offset(half, half)
+            .relative_to(&Point::default())
+            .filter(|(x, y)| x.unsigned_abs().max(y.unsigned_abs()) < 1 << 56)?;
+        let (area, jump) = (self.bounds_of(first.root), first.jump);
         // The periods of most oscillators divide 60, and then they do not count among the differences.
-        let area = self.bounds_of(self.history.jumps[0].root);
         let samples = self.history.jumps.iter().rev().take(Search::STATES).scan(0, |age, past| {
             *age += 1u64 << past.jump.exponent;
             Some(Sample { area, ..self.sample(past.root, if *age % 60 == 0 { 64 } else { 4 }) })
         });
-        let Ok(witnesses) = self.witnesses(samples.collect()) else { return false };
-        let (task, mut absences) = (self.task(self.history.jumps[0].jump, 1, budget.left()), Absences::new());
+        let witnesses = self.witnesses(samples.collect()).ok()?;
+        let (task, mut absences) = (self.task(jump, 1, budget.left()), Absences::new());
         let mut walker = Walker::new(&task, 0);
-        let mut answers = witnesses.into_iter().map(|Witness { cell, state }| {
-            let area = Bounds(cell.map(|at| [at; 2]));
-            walker.last_time(&self.history, Question { area, state, since, until }, &mut absences)
-        });
-        let has_one = answers.find(|answer| !matches!(answer, Ok(Some(_)))) == Some(Ok(None));
+        let cells = Vec::from_iter(witnesses.into_iter().filter(|witness| witness.state != 0).map(
+            |Witness { cell, state }| {
+                let question = Question { area: Bounds(cell.map(|at| [at; 2])), state, since, until };
+                let is_new = self.history.span() >= -since
+                    && walker.last_time(&self.history, question, &mut absences) == Ok(None);
+                ([centre.0 + cell[0], centre.1 + cell[1]], is_new)
+            },
+        ));
         budget.spend(walker.work);
         self.store.cursors[0] = walker.lookup.cursors;
-        has_one
+        Some(cells)
     }
 
     fn new_search(&mut self, beyond: i64) -> Result<Search, OutOfMemory> {

@@ -110,7 +110,7 @@ impl Engine for Shared {
         self.lock().look_back(beyond, budget)
     }
 
-    fn has_new_cell(&mut self, ages: RangeInclusive<u64>, budget: &mut Budget) -> bool {
-        self.lock().has_new_cell(ages, budget)
+    fn changed_cells(&mut self, ages: RangeInclusive<u64>, budget: &mut Budget) -> Vec<([i64; 2], bool)> {
+        self.lock().changed_cells(ages, budget).unwrap_or_default()
     }
 }
