@@ -60,10 +60,10 @@ fn products(first: &Snapshot, time: u64, gain: f64, replay: Replay) -> Option<(V
     let [old, mut products] = parts.each_ref().map(|parts| catalogue.separation(parts).objects);
     for object in &mut products {
         let old = old.iter().find(|old| old.apgcode == object.apgcode);
-        // A still life of a new kind is likely to be a wick, which has got longer.
-        object.count = old.map_or(if object.moves() { object.count } else { 0 }, |old| {
-            object.count.saturating_sub(old.count)
-        });
+        // What stands still, is of a new kind and outweighs the gain of a period is a wick that has got longer.
+        let is_wick =
+            !object.moves() && old.is_none() && object.pattern.population() > (gain as u64 / 4).into();
+        object.count = if is_wick { 0 } else { object.count.saturating_sub(old.map_or(0, |old| old.count)) };
     }
     products.retain(|object| object.count > 0);
     let [Parts { rest, .. }, _] = parts;

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 
 use hashbrown::HashSet;
 use lifelab_engines::{Viewport, World};
-use lifelab_model::{Point, Snapshot};
+use lifelab_model::{Pattern, Point, Snapshot};
 
 use super::{Growth, replay::Replay};
 use crate::{
@@ -46,7 +46,7 @@ pub fn find_source(state: &Snapshot, periods: &[u64], replay: Replay) -> Option<
     let mut first = None;
     for &period in periods.iter().filter(|period| period.is_multiple_of(state.rule.time_period())) {
         replay.step(&mut world, period - std::mem::replace(&mut now, period))?;
-        let later = automaton.cells(&world.pattern(), &Point::default())?;
+        let later = listed(&automaton, &world.pattern())?;
         let cycle = |period: u64, shift| Cycle {
             automaton: &automaton,
             period: period as i64,
@@ -86,6 +86,11 @@ pub fn find_source(state: &Snapshot, periods: &[u64], replay: Replay) -> Option<
         return shorter.or(Some(source));
     }
     first
+}
+
+/// The cells of a later state, unless it has exploded.
+fn listed(automaton: &Automaton, pattern: &Pattern) -> Option<Vec<Cell>> {
+    (pattern.population() <= (2 * MOST_CELLS).into()).then(|| automaton.cells(pattern, &Point::default()))?
 }
 
 /// Cells that are likely to belong to the source: those in no common object. In a quiet moment, those of spaceships serve.
@@ -167,7 +172,7 @@ impl Cycle<'_> {
 
     fn after_period(&self, cells: &[Cell]) -> Option<Vec<Cell>> {
         let end = self.replay.after(&self.automaton.snapshot(cells, 0), self.period as u64)?;
-        self.automaton.cells(&end.pattern, &Point::default())
+        listed(self.automaton, &end.pattern)
     }
 
     /// `None` unless no leftover or product ever comes near the source or another.
@@ -208,7 +213,8 @@ impl Cycle<'_> {
         let parts = Parts::find(self.automaton.clone(), cells.clone(), LONGEST_PRODUCT_PERIOD, &mut work);
         // The pieces of a Cordership are slow to bring together.
         let as_one = || {
-            let work = &mut self.replay.limits.work(300 * (cells.len() + Work::STEP) as u64);
+            let work =
+                &mut self.replay.limits.work((300 * (cells.len() + Work::STEP) as u64).min(MOST_WORK / 2));
             let whole = self.automaton.orbit(&cells, LONGEST_PRODUCT_PERIOD as usize, work)?;
             let orbits = self.automaton.independent_parts(&whole, work)?;
             Some(Parts { automaton: self.automaton.clone(), orbits, rest: Vec::new(), is_whole: true })
