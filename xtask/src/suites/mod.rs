@@ -14,6 +14,7 @@ mod pictures;
 mod plane;
 mod python;
 mod rules;
+mod verdicts;
 mod web;
 
 use anyhow::Result;
@@ -27,6 +28,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("dense", dense::run),
     ("plane", plane::run),
     ("hashlife", hashlife::run),
+    ("verdicts", verdicts::run),
     ("gpu", gpu::run),
     ("web", web::run),
     ("rules", rules::run),

@@ -13,6 +13,11 @@ fn named(name: &str) -> Snapshot {
     library::find(name).unwrap().document().snapshot
 }
 
+fn of_golly(path: &str) -> Start {
+    let source = open::Source::Path(format!("/usr/share/golly/Patterns/Life/{path}").into());
+    open::open(&open::Request { source, ..Default::default() }, Options::default()).unwrap()
+}
+
 fn ending(start: &Snapshot, limit: u64, engine: Option<EngineKind>) -> Ending {
     let request = Request { generations: Some(limit.into()), until_settled: true };
     Run::new(start.clone(), &request, Options { engine, ..Options::default() }).unwrap().finish(&())
@@ -72,14 +77,14 @@ fn streams_that_will_cross_are_not_proved_and_streams_that_part_are() {
 }
 
 #[test]
-fn a_field_of_blocks_far_from_a_puffer_does_not_multiply_its_period() {
-    let puffer = named("block-laying-switch-engine");
-    let places = (0..20 * 70).map(|index| (20_000 + index % 70 * 8, index / 70 * 8 - 9000));
+#[ignore = "needs Golly's patterns"]
+fn a_field_of_blocks_far_from_a_rake_does_not_multiply_its_period() {
+    let places = (0..70 * 70).map(|index| (-3000 - index % 70 * 8, 20_000 + index / 70 * 8));
     let field = Pattern::from_cells(
         places.flat_map(|(x, y)| [(x, y, 1), (x + 1, y, 1), (x, y + 1, 1), (x + 1, y + 1, 1)]),
     );
-    let period = |start: &Snapshot| ending(start, 100_000, None).growth.unwrap().period;
-    assert_eq!([period(&puffer), period(&with(&puffer, &field))], [288; 2]);
+    let end = ending(&with(&of_golly("Rakes/spider-rake.rle").document.snapshot, &field), 100_000, None);
+    assert_eq!((end.outcome.is_some(), end.growth.unwrap().period), (true, 360));
 }
 
 /// Every proof is checked against the population far beyond what it has seen.
@@ -124,8 +129,7 @@ fn gollys_growing_patterns_are_what_their_comments_say() {
         ("Puffers/zigzag-wickstretcher.rle", "wickstretcher", 60, false),
         ("Breeders/breeder.lif", "quadratic growth", 960, false),
     ] {
-        let source = open::Source::Path(format!("/usr/share/golly/Patterns/Life/{path}").into());
-        let start = open::open(&open::Request { source, ..Default::default() }, Options::default()).unwrap();
+        let start = of_golly(path);
         let report =
             identify::identify(&start, &identify::Request::default(), Options::default(), &()).unwrap();
         assert_eq!(
