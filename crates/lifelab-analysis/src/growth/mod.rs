@@ -152,6 +152,7 @@ impl GrowthFinder {
                 && self.is_affordable(&self.start)
                 && !*is_smooth.get_or_insert_with(|| self.rises_smoothly(world, replay))
             {
+                self.trials = TRIALS.len();
                 break;
             }
             let Some((populations, first)) = self.count(replay) else {
@@ -196,12 +197,17 @@ impl GrowthFinder {
                 .filter(|&length| length >= 8 * TRIALS[USUAL_TRIALS - 1].0)?;
             let (mut world, mut samples, half) =
                 (replay.world(&self.start)?, vec![], 1 << (length / 2).ilog2());
-            let slack = count(&world)? as f64 / 4.0;
+            let first = count(&world)?;
+            // A large pattern that builds something gains a few cells too, and its trials are slow.
+            if self.start.pattern.block_count() > SMALL_BLOCKS && count(end)?.abs_diff(first) < first / 64 {
+                return Some(false);
+            }
+            world.expect(length);
             for (time, steps) in [(half / 4, half / 4), (half / 2, half / 4), (half, half / 2)] {
                 samples.push((time, replay.step(&mut world, steps).and_then(|()| count(&world))?));
             }
             samples.push((length, count(end)?));
-            Some(smooth_rise(&samples, 0.03, slack).is_some())
+            Some(smooth_rise(&samples, 0.03, first as f64 / 4.0).is_some())
         };
         is_smooth().unwrap_or(true)
     }
