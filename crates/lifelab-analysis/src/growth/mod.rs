@@ -118,26 +118,29 @@ impl GrowthFinder {
 
     /// How a world that is at the end of its run seems to grow.
     pub fn guess(&self, world: &World, samples: Samples, limits: &Limits) -> Option<Growth> {
-        let (replay, mut own) = (
-            Replay::beside(world, limits),
-            Self { trials: self.trials, ..Self::new(self.start.clone(), world.generation(), self.effort) },
-        );
-        let known = self.law.as_ref().filter(|law| predicts(law, world));
-        if let Some(((law, _), seen)) = known.zip(self.seen.clone()) {
-            let (period, gain) = law.least_period();
-            return Some(Growth {
-                cells: gain.map(|gain| gain * seen.period as f64 / period as f64),
-                ..seen
-            });
-        }
-        let (law, first) =
-            known.or_else(|| own.find_law(world, samples, replay).then_some(own.law.as_ref())?)?;
-        Some(guess::guess(law, first, replay))
+        let mut further =
+            Self { trials: self.trials, ..Self::new(self.start.clone(), world.generation(), self.effort) };
+        let finder = if self.has_law_for(world) {
+            self
+        } else {
+            further.prove(world, samples, limits);
+            &further
+        };
+        let (law, first) = finder.law.as_ref()?;
+        let Some(seen) = finder.seen.clone() else {
+            return Some(guess::guess(law, first, Replay::beside(world, limits)));
+        };
+        let (period, gain) = law.least_period();
+        Some(Growth { cells: gain.map(|gain| gain * seen.period as f64 / period as f64), ..seen })
+    }
+
+    fn has_law_for(&self, world: &World) -> bool {
+        self.law.as_ref().is_some_and(|law| predicts(law, world))
     }
 
     /// Whether it has found a new law that gives the world's present population.
     fn find_law(&mut self, world: &World, samples: Samples, replay: Replay) -> bool {
-        if self.law.as_ref().is_some_and(|law| predicts(law, world)) {
+        if self.has_law_for(world) {
             return false;
         }
         self.seen = None;
