@@ -167,7 +167,7 @@ def test_verdicts_are_the_command_s(command):
     )
     assert str(outcome) in command("run r-pentomino")
     gun = World("gosper-glider-gun").settle(1000)
-    assert gun.kind == "running" and str(gun) in command("run gosper-glider-gun -g 1000 --until-settled")
+    assert gun.kind == "growing" and str(gun) in command("run gosper-glider-gun -g 1000 --until-settled")
     report = json.loads(command("identify lwss --json"))
     assert vars(lifelab.identify("lwss")) == {**report, "text": str(lifelab.identify("lwss"))}
     assert lifelab.identify(GLIDER).speed == "c/4 diagonal"

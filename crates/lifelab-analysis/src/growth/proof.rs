@@ -13,6 +13,7 @@ use lifelab_model::{Pattern, Point, Snapshot};
 
 use super::{Growth, replay::Replay};
 use crate::{
+    divisors::divisors,
     objects::Catalogue,
     parts::{Automaton, Bounds, Cell, Orbit, Parts, Work, meeting, without_clusters},
 };
@@ -66,24 +67,7 @@ pub fn find_source(state: &Snapshot, periods: &[u64], replay: Replay) -> Option<
             first = first.or(Some(source));
             continue;
         }
-        // Among many leftovers a shorter period may have been missed, which the source alone shows.
-        let shorter = periods
-            .iter()
-            .filter(|&&other| {
-                other < period
-                    && period.is_multiple_of(other)
-                    && other.is_multiple_of(state.rule.time_period())
-            })
-            .find_map(|&other| {
-                let times = (period / other) as i64;
-                let own = Some(shift.map(|by| by / times))
-                    .filter(|own| own.map(|by| by * times) == shift && automaton.allows(*own))?;
-                let cycle = cycle(other, own);
-                cycle
-                    .examine(&source.cells, &cycle.after_period(&source.cells)?)
-                    .filter(|other| other.is_proved >= source.is_proved)
-            });
-        return shorter.or(Some(source));
+        return cycle(period, shift).shorter(&source).or(Some(source));
     }
     first
 }
@@ -168,6 +152,25 @@ impl Cycle<'_> {
         let is_proved =
             leftovers.and_then(|leftovers| self.keep_apart(&source, &products, leftovers)).is_some();
         Some(Source { growth, is_proved, cells: source })
+    }
+
+    /// The same source with its least period, if that is shorter. Among leftovers, it may have been missed.
+    fn shorter(&self, source: &Source) -> Option<Source> {
+        let (mut world, mut now) = (self.replay.world(&self.automaton.snapshot(&source.cells, 0))?, 0);
+        let active =
+            Vec::from_iter(self.active.iter().filter(|cell| source.cells.binary_search(cell).is_ok()));
+        divisors(self.period as u64).into_iter().skip(1).rev().find_map(|period| {
+            let times = self.period / period as i64;
+            let shift = self.shift.map(|by| by / times);
+            let is_possible = shift.map(|by| by * times) == self.shift && self.automaton.allows(shift);
+            (is_possible && period.is_multiple_of(self.automaton.rule.time_period())).then_some(())?;
+            self.replay.step(&mut world, period - std::mem::replace(&mut now, period))?;
+            let later = listed(self.automaton, &world.pattern())?;
+            let back = active.iter().filter(|cell| later.binary_search(&cell.moved(shift)).is_ok()).count();
+            let cycle =
+                (4 * back >= 3 * active.len()).then_some(Cycle { period: period as i64, shift, ..*self })?;
+            cycle.examine(&source.cells, &later).filter(|other| other.is_proved >= source.is_proved)
+        })
     }
 
     fn after_period(&self, cells: &[Cell]) -> Option<Vec<Cell>> {
@@ -268,9 +271,11 @@ impl Cycle<'_> {
             }
         }
         let mut world = self.replay.world(&self.automaton.snapshot(source, 0))?;
-        let mut close = Vec::new();
+        // A world's bounding box leaves out what its population does.
+        let (walls, mut close) =
+            (Bounds::of(source.iter().filter(|cell| !self.automaton.counts(cell))), Vec::new());
         for time in 0..self.period {
-            let bounds = Bounds::of_rect(&world.bounding_box()?)?;
+            let bounds = Bounds::of_rect(&world.bounding_box()?)?.joined(walls);
             if time % SIFTING == 0 {
                 let soon = bounds.widened(reach.map(|reach| reach * SIFTING));
                 let may_be_near = |orbit: &&Orbit| {

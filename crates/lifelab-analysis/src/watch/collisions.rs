@@ -21,8 +21,8 @@ const MOST_SHIPS: usize = 32;
 
 /// What is seen at one time, to be compared with the world [`Self::GENERATIONS`] or more later.
 pub struct Suspects {
-    /// Ships that have come to new cells, each with the cells beside it.
-    newcomers: Vec<(Orbit, Vec<Cell>)>,
+    /// Ships that have come to new cells, each with that cell and the number of cells beside it.
+    newcomers: Vec<(Orbit, [i64; 2], usize)>,
     /// Ships with something far ahead on their course, each with the cells around that.
     aimed: Vec<(Orbit, Vec<Cell>)>,
 }
@@ -43,9 +43,7 @@ impl Suspects {
             }
         }
         let newcomers = ships.iter().filter(|&&(.., is_new)| is_new).map(|(ship, at, _)| {
-            let mut beside = cells_around(world, *at, BESIDE);
-            beside.retain(|cell| ship.cells(0).all(|own| own != *cell));
-            (ship.clone(), beside)
+            (ship.clone(), *at, cells_around(world, *at, BESIDE).len().saturating_sub(ship.cells(0).len()))
         });
         let newcomers = newcomers.collect();
         let pattern = std::cell::LazyCell::new(|| world.pattern());
@@ -59,18 +57,28 @@ impl Suspects {
         Self { newcomers, aimed: aimed.collect() }
     }
 
+    /// Forgets the targets that have moved by the time of `soon`. In a fleet, another ship may later take the place of one.
+    pub fn keep_still_targets(&mut self, soon: &World) {
+        let is_there = |cell: &&Cell| soon.state(&Point::new(cell.x, cell.y)) == cell.state;
+        self.aimed.retain(|(_, target)| 4 * target.iter().filter(is_there).count() > 3 * target.len());
+    }
+
+    pub fn has_targets(&self) -> bool {
+        !self.aimed.is_empty()
+    }
+
     /// Whether the world so many generations `later` could show anything.
     pub fn may_collide(&self, later: u64) -> bool {
-        !self.newcomers.is_empty() || later == Self::GENERATIONS && !self.aimed.is_empty()
+        !self.newcomers.is_empty() || later == Self::GENERATIONS && self.has_targets()
     }
 
     /// Whether the world so many generations `later` shows that a ship has hit something, or is going to.
     pub fn collide(&self, world: &World, later: u64) -> bool {
         let is_there = |cell: &Cell| world.state(&Point::new(cell.x, cell.y)) == cell.state;
         let is_on_course = |ship: &Orbit| ship.cells(later as i64).all(|cell| is_there(&cell));
-        // A glider inside a large spaceship vanishes too, but then all that is beside it moves away.
-        let has_hit = |(ship, beside): &(Orbit, Vec<Cell>)| {
-            !is_on_course(ship) && (beside.is_empty() || beside.iter().any(is_there))
+        // A glider inside a large spaceship vanishes too, but then that spaceship leaves the place as well.
+        let has_hit = |&(ref ship, at, beside): &(Orbit, [i64; 2], usize)| {
+            !is_on_course(ship) && 8 * cells_around(world, at, BESIDE).len() >= 7 * beside
         };
         let will_hit = |(ship, target): &(Orbit, Vec<Cell>)| {
             later == Self::GENERATIONS

@@ -138,9 +138,22 @@ impl Watch {
         let (world, longest) = (&mut self.timeline.world, Suspects::GENERATIONS);
         let changed = world
             .changed_cells(longest / 2..=longest / 2 + longest, &mut Budget::nanoseconds(Leaps::FREE_WORK));
-        let (suspects, now) = (Suspects::among(world, &changed), self.timeline.now());
+        let (mut suspects, now) = (Suspects::among(world, &changed), self.timeline.now());
         let (mut later, mut work) = (longest, 0);
         self.timeline.world.keep_engine(true);
+        let go_to = |watch: &mut Self, generation: u64| {
+            drive(monitor, |mut budget| watch.timeline.seek(generation, &mut budget))
+        };
+        if suspects.has_targets() {
+            // It comes back, so that the next jump is one of a power of two.
+            if go_to(self, now + 8)
+                .map(|()| suspects.keep_still_targets(self.world()))
+                .and_then(|()| go_to(self, now))
+                .is_err()
+            {
+                return false;
+            }
+        }
         while suspects.may_collide(later) && work < most_work && later <= 64 * longest {
             let went = drive(monitor, |mut budget| {
                 let progress = self.timeline.seek(now + later, &mut budget);

@@ -87,6 +87,26 @@ fn a_field_of_blocks_far_from_a_rake_does_not_multiply_its_period() {
     assert_eq!((end.outcome.is_some(), end.growth.unwrap().period), (true, 360));
 }
 
+#[test]
+fn a_wall_on_a_guns_lane_ends_its_growth() {
+    let gun = Snapshot { rule: "LifeHistory".parse().unwrap(), ..named("gosper-glider-gun") };
+    let corner = gun.pattern.bounding_box().unwrap().corner;
+    let wall = Pattern::from_cells((508..520).map(|x| (x, 500, 6))).translated(corner.x, corner.y);
+    let outcome = ending(&with(&gun, &wall), 100_000, None).outcome;
+    assert_eq!(outcome, Some(Outcome::Periodic { since: 1985u32.into(), period: 30 }));
+}
+
+#[test]
+fn a_gap_in_a_guns_stream_does_not_multiply_its_period() {
+    let gun = named("gosper-glider-gun");
+    let corner = gun.pattern.bounding_box().unwrap().corner;
+    for (x, y) in [(118, 100), (314, 300), (514, 500)] {
+        let block = Pattern::from_cells([(0, 0, 1), (1, 0, 1), (0, 1, 1), (1, 1, 1)])
+            .translated(&corner.x + x, &corner.y + y);
+        assert_eq!(ending(&with(&gun, &block), 100_000, None).growth.unwrap().period, 30, "{x}, {y}");
+    }
+}
+
 /// Every proof is checked against the population far beyond what it has seen.
 #[test]
 fn proofs_of_the_growing_patterns_in_the_library_hold() {
