@@ -37,6 +37,8 @@ pub struct Settlement {
 
 /// A proof that is worth trying.
 pub struct Attempt {
+    /// When the population was counted.
+    pub generation: u64,
     population: u64,
     work: u64,
     is_familiar: bool,
@@ -47,6 +49,15 @@ impl Attempt {
     /// Roughly how long it takes if it fails.
     pub fn nanoseconds(&self) -> u64 {
         75 * self.work
+    }
+
+    /// An earlier generation to try, where the last attempt of a watch that leaps has failed. A proof can depend on the phase of
+    /// a spaceship, and a scan would have tried a large world in this phase too.
+    pub fn second_chance(&self, limit: u64) -> Option<u64> {
+        let is_affordable =
+            (SettlingDetector::LARGE + 1..=8 * SettlingDetector::LARGE).contains(&self.population);
+        Some(limit - limit % SettlingDetector::LEAST_SPACING)
+            .filter(|&earlier| earlier < limit && is_affordable && self.is_familiar)
     }
 
     pub fn is_costly(&self) -> bool {
@@ -141,7 +152,13 @@ impl SettlingDetector {
             (false, true) if now >= self.next_attempt => (8 * population + 4096) << self.failures.min(4),
             _ => return None,
         };
-        Some(Attempt { population, work: 8 * population + extra_work, is_familiar, is_convincing })
+        Some(Attempt {
+            generation: now,
+            population,
+            work: 8 * population + extra_work,
+            is_familiar,
+            is_convincing,
+        })
     }
 
     /// Tries to prove that the present world has settled.
