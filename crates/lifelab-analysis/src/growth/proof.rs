@@ -169,7 +169,11 @@ impl Cycle<'_> {
             let back = active.iter().filter(|cell| later.binary_search(&cell.moved(shift)).is_ok()).count();
             let cycle =
                 (4 * back >= 3 * active.len()).then_some(Cycle { period: period as i64, shift, ..*self })?;
-            cycle.examine(&source.cells, &later).filter(|other| other.is_proved >= source.is_proved)
+            // In half a period, a puffer may seem to stretch a wick.
+            let is_as_good = |other: &Source| {
+                other.is_proved >= source.is_proved && other.growth.kind() == source.growth.kind()
+            };
+            cycle.examine(&source.cells, &later).filter(is_as_good)
         })
     }
 
