@@ -67,7 +67,7 @@ pub fn find_source(state: &Snapshot, periods: &[u64], replay: Replay) -> Option<
             first = first.or(Some(source));
             continue;
         }
-        return cycle(period, shift).shorter(&source).or(Some(source));
+        return source.is_proved.then(|| cycle(period, shift).shorter(&source)).flatten().or(Some(source));
     }
     first
 }
@@ -154,7 +154,7 @@ impl Cycle<'_> {
         Some(Source { growth, is_proved, cells: source })
     }
 
-    /// The same source with its least period, if that is shorter. Among leftovers, it may have been missed.
+    /// The same proof for the least period, if that is shorter. Among leftovers, it may have been missed.
     fn shorter(&self, source: &Source) -> Option<Source> {
         let (mut world, mut now) = (self.replay.world(&self.automaton.snapshot(&source.cells, 0))?, 0);
         let active =
@@ -169,11 +169,7 @@ impl Cycle<'_> {
             let back = active.iter().filter(|cell| later.binary_search(&cell.moved(shift)).is_ok()).count();
             let cycle =
                 (4 * back >= 3 * active.len()).then_some(Cycle { period: period as i64, shift, ..*self })?;
-            // In half a period, a puffer may seem to stretch a wick.
-            let is_as_good = |other: &Source| {
-                other.is_proved >= source.is_proved && other.growth.kind() == source.growth.kind()
-            };
-            cycle.examine(&source.cells, &later).filter(is_as_good)
+            cycle.examine(&source.cells, &later).filter(|other| other.is_proved)
         })
     }
 
