@@ -59,8 +59,7 @@ impl Suspects {
 
     /// Forgets the targets that have moved by the time of `soon`. In a fleet, another ship may later take the place of one.
     pub fn keep_still_targets(&mut self, soon: &World) {
-        let is_there = |cell: &&Cell| soon.state(&Point::new(cell.x, cell.y)) == cell.state;
-        self.aimed.retain(|(_, target)| 4 * target.iter().filter(is_there).count() > 3 * target.len());
+        self.aimed.retain(|(_, target)| 4 * count_present(soon, target) > 3 * target.len());
     }
 
     pub fn has_targets(&self) -> bool {
@@ -74,8 +73,7 @@ impl Suspects {
 
     /// Whether the world so many generations `later` shows that a ship has hit something, or is going to.
     pub fn collide(&self, world: &World, later: u64) -> bool {
-        let is_there = |cell: &Cell| world.state(&Point::new(cell.x, cell.y)) == cell.state;
-        let is_on_course = |ship: &Orbit| ship.cells(later as i64).all(|cell| is_there(&cell));
+        let is_on_course = |ship: &Orbit| ship.cells(later as i64).all(|cell| is_present(world, cell));
         // A glider inside a large spaceship vanishes too, but then that spaceship leaves the place as well.
         let has_hit = |&(ref ship, at, beside): &(Orbit, [i64; 2], usize)| {
             !is_on_course(ship) && 8 * cells_around(world, at, BESIDE).len() >= 7 * beside
@@ -83,10 +81,18 @@ impl Suspects {
         let will_hit = |(ship, target): &(Orbit, Vec<Cell>)| {
             later == Self::GENERATIONS
                 && is_on_course(ship)
-                && 2 * target.iter().filter(|cell| is_there(cell)).count() > target.len()
+                && 2 * count_present(world, target) > target.len()
         };
         self.newcomers.iter().any(has_hit) || self.aimed.iter().any(will_hit)
     }
+}
+
+fn is_present(world: &World, cell: Cell) -> bool {
+    world.state(&Point::new(cell.x, cell.y)) == cell.state
+}
+
+fn count_present(world: &World, cells: &[Cell]) -> usize {
+    cells.iter().filter(|&&cell| is_present(world, cell)).count()
 }
 
 fn cells_around(world: &World, [x, y]: [i64; 2], distance: i64) -> Vec<Cell> {

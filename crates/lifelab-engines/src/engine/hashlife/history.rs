@@ -66,7 +66,10 @@ impl HashLife {
         let (mut undone, futures) = (0, &mut self.history.futures);
         futures.push(self.root);
         futures.drain(..futures.len().saturating_sub(History::MOST_FUTURES));
-        while undone < generations && generations - undone <= self.history.span() as u64 {
+        if generations > self.history.span() as u64 {
+            return 0;
+        }
+        while undone < generations {
             let PastJump { root, corner, pair, jump } = self.history.jumps.pop().expect("it has a span");
 
             (self.root, self.corner, undone) = (root, corner, undone + (1 << jump.exponent));

@@ -162,11 +162,12 @@ impl HashLife {
         let witnesses = self.witnesses(samples.collect()).ok()?;
         let (task, mut absences) = (self.task(jump, 1, budget.left()), Absences::new());
         let mut walker = Walker::new(&task, 0);
+        let is_remembered = self.history.span() >= -since;
         let cells = Vec::from_iter(witnesses.into_iter().filter(|witness| witness.state != 0).map(
             |Witness { cell, state }| {
                 let question = Question { area: Bounds(cell.map(|at| [at; 2])), state, since, until };
-                let is_new = self.history.span() >= -since
-                    && walker.last_time(&self.history, question, &mut absences) == Ok(None);
+                let is_new =
+                    is_remembered && walker.last_time(&self.history, question, &mut absences) == Ok(None);
                 ([centre.0 + cell[0], centre.1 + cell[1]], is_new)
             },
         ));
