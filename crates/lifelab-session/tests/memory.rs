@@ -99,6 +99,14 @@ fn check_that_tasks_give_way() {
     }
 }
 
+/// The pixels of a usual picture would not fit, so they are painted a band at a time.
+fn check_that_a_picture_fits() {
+    let mut lab = Lab::new();
+    lab.run([Command::Open(Source::Library("glider".into()), Setting::default())]);
+    let _ballast = std::hint::black_box(vec![0u8; memory::left() as usize - (1 << 19)]);
+    lab.run([Command::Export(Export::Png, None)]);
+}
+
 #[test]
 fn the_world_its_history_and_its_tasks_share_the_limit_and_saving_is_never_refused() {
     thread::spawn(|| {
@@ -114,6 +122,7 @@ fn the_world_its_history_and_its_tasks_share_the_limit_and_saving_is_never_refus
     memory::set_baseline();
     memory::set_limit(LIMIT);
     check_that_tasks_give_way();
+    check_that_a_picture_fits();
 
     // There is room for this world and a few copies of its cells, but not for two such worlds.
     let step = || Command::Step(8u8.into());

@@ -46,7 +46,7 @@ impl Picture {
 
     /// It as a PNG file.
     pub fn png(&self, world: &dyn Drawable) -> Result<Vec<u8>, RenderError> {
-        Ok(self.still(world)?.image().png())
+        Ok(self.still(world)?.png())
     }
 
     /// It, ready for any format. With no past to go by, every live cell is shown as a young survivor.

@@ -160,6 +160,12 @@ impl Still {
         }
     }
 
+    /// It as a PNG file, which is empty if there are no pixels.
+    pub fn png(self) -> Vec<u8> {
+        let mut file = Vec::new();
+        self.write_png(&mut file).map_or(Vec::new(), |()| file)
+    }
+
     /// Writes it as a PNG file. If it would take much of the memory, it is painted a band of rows at a time.
     pub fn write_png(self, sink: &mut dyn Write) -> io::Result<()> {
         let rows = band_height(self.scene.width);

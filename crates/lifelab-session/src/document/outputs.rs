@@ -85,9 +85,7 @@ impl Document {
             // A look that colours cells by their past needs the last generations to be run again.
             let keyframes = self.recent_keyframes(look.history_depth());
             let replay = animation.picture.replay(snapshots(&keyframes), options, &present)?;
-            Task::replay(has_threads, replay, move |replay| {
-                Ok(picture(replay.still(&present)?.image().png()))
-            })
+            Task::replay(has_threads, replay, move |replay| Ok(picture(replay.still(&present)?.png())))
         };
         self.start_task(Activity::Recording(0.0), task);
         Ok(())
