@@ -80,6 +80,16 @@ impl Grid {
         Ok(2 * strip + if shares_memory(&device.info) { on_gpu } else { 0 })
     }
 
+    /// See [`Gpu::test_size`](lifelab_engines::gpu::Gpu::test_size).
+    pub fn test_size(
+        device: &Device,
+        request: &GridRequest<'_>,
+        tuning: Tuning,
+    ) -> Result<(u64, u64), GpuError> {
+        let (width, height) = plan(device, &Netlists::new(request.program), request, tuning)?.0.test_size();
+        Ok((request.size.0.min(width.into()), request.size.1.min(height.into())))
+    }
+
     pub fn new(device: Arc<Device>, request: &GridRequest<'_>, tuning: Tuning) -> Result<Self, GpuError> {
         let netlists = Netlists::new(request.program);
         let (layout, bands) = plan(&device, &netlists, request, tuning)?;

@@ -62,6 +62,11 @@ impl Layout {
         u64::from(self.columns()) * u64::from(height.div_ceil(THREADS * self.brick_rows - 2 * MARGIN))
     }
 
+    /// The size of a small grid that has a workgroup which touches no edge.
+    pub fn test_size(&self) -> (u32, u32) {
+        (2 * OWN_CELLS + 12, 2 * THREADS * self.brick_rows + 4)
+    }
+
     /// The number of words in a row, over all its planes.
     pub fn row_words(&self) -> u64 {
         u64::from(self.columns()) * u64::from(self.planes * WORDS)

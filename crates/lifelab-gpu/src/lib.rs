@@ -86,6 +86,10 @@ impl Gpu for Wgpu {
         Grid::main_memory(&*self.open()?, request, self.tuning)
     }
 
+    fn test_size(&self, request: &GridRequest<'_>) -> Result<(u64, u64), GpuError> {
+        Grid::test_size(&*self.open()?, request, self.tuning)
+    }
+
     fn grid(&self, request: &GridRequest<'_>) -> Result<Box<dyn GpuGrid>, GpuError> {
         Ok(Box::new(Grid::new(self.open()?, request, self.tuning)?))
     }

@@ -21,6 +21,11 @@ pub trait Gpu: Debug + Sync + RefUnwindSafe {
         Ok(0)
     }
 
+    /// The size of a grid that is enough to reach every part of the shaders that `request` needs.
+    fn test_size(&self, request: &GridRequest<'_>) -> Result<(u64, u64), GpuError> {
+        Ok(request.size)
+    }
+
     /// An empty grid on the GPU.
     fn grid(&self, request: &GridRequest<'_>) -> Result<Box<dyn GpuGrid>, GpuError>;
 }

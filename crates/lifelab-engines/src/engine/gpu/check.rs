@@ -12,12 +12,9 @@ use crate::{
     runtime::gpu::{Gpu, GpuError, GridRequest},
 };
 
-/// Enough for a workgroup that touches no edge, however tall they are.
-const LARGEST: (u64, u64) = (460, 4100);
-
 /// Steps a small random grid with the shaders that `request` needs, and compares it with the dense engine's.
 pub fn check(gpu: &dyn Gpu, request: GridRequest<'_>, setup: &Setup) -> Result<(), GpuError> {
-    let size = (request.size.0.min(LARGEST.0), request.size.1.min(LARGEST.1));
+    let size = gpu.test_size(&request)?;
     let space = Space::finite(size.0, size.1, setup.space.topology()).expect("a smaller grid is valid");
     let start = soup(size, setup.rule.states()).blocks(&Point::default()).expect("the grid is small");
     let mut dense = Dense::new(&Setup::new(setup.rule.clone(), space, setup.options, 1), &start);
@@ -43,7 +40,7 @@ pub fn check(gpu: &dyn Gpu, request: GridRequest<'_>, setup: &Setup) -> Result<(
 fn soup((width, height): (u64, u64), states: u16) -> Pattern {
     let mut random = SplitMix64::seed_from_u64(1);
     let mut cell = |x: u64| {
-        // One number serves three draws, since this is done for two million cells at each start.
+        // One number serves three draws, since this is done for up to two million cells at each start.
         let bits = random.next_u64();
         let is_filled = ((bits >> 32) * (width + 1)) >> 32 <= x;
         let state = if bits >> 16 & 7 == 0 { (((bits & 0xffff) * u64::from(states)) >> 16) as u8 } else { 1 };
