@@ -1,15 +1,16 @@
 //! The objects in a world that is proved to repeat. Each must recur alone, and do the same among the rest.
 
 use lifelab_engines::World;
+use lifelab_jobs::drive;
 use lifelab_model::{Pattern, Snapshot, Space};
 
 use super::{
     Object, Separation,
-    divisors::largest_prime_factor,
+    divisors::{divisors, largest_prime_factor},
     objects::{Catalogue, parts_of},
     parts::{
-        Automaton, Cell, LONGEST_PERIOD, Limits, Parts, Recurrence, Work, clusters, future, pattern_of,
-        unroll,
+        Automaton, Cell, LONGEST_PERIOD, Limits, Parts, Recurrence, Work, clusters, pattern_of, unroll,
+        world_of,
     },
 };
 
@@ -76,12 +77,14 @@ fn by_cluster(
 /// The least period of a cluster and its displacement, given those of the whole world.
 fn own_recurrence(cluster: &Snapshot, whole: Recurrence, limits: &Limits) -> Option<Recurrence> {
     let Snapshot { rule, pattern: first, .. } = cluster;
-    let generations = (1..=whole.period).zip(future(cluster.clone())).take_while(|_| !limits.is_cancelled());
-    let is_possible =
-        |time: u64| whole.period.is_multiple_of(time) && time.is_multiple_of(rule.time_period());
-    generations.filter(|&(time, _)| is_possible(time)).find_map(|(period, pattern)| {
+    let mut world = world_of(cluster.clone())?;
+    let mut periods =
+        divisors(whole.period).into_iter().rev().filter(|period| period.is_multiple_of(rule.time_period()));
+    periods.find_map(|period| {
+        let target = &cluster.generation + period;
+        drive(limits.monitor, |budget| world.advance(&target, budget)).ok()?;
         let displacement @ [dx, dy] = whole.displacement.map(|by| by / (whole.period / period) as i64);
-        (rule.allows_shift(dx, dy) && rule.without_marks(&pattern) == first.translated(dx, dy))
+        (rule.allows_shift(dx, dy) && rule.without_marks(&world.pattern()) == first.translated(dx, dy))
             .then_some(Recurrence { period, displacement })
     })
 }

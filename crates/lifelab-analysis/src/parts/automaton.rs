@@ -4,8 +4,11 @@ use lifelab_engines::{EngineKind, Options, World};
 use lifelab_model::{
     Pattern, Point, Rule, Snapshot, Space,
     orbit::{Cell, pattern_of},
+    pattern::Visitor,
     rule::StateKind,
 };
+
+use super::strip::{Strip, listed};
 
 /// A rule on the plane, with the parity of the generation that is called time 0.
 #[derive(Clone, Debug)]
@@ -63,20 +66,50 @@ impl Automaton {
 
     /// The generations that follow `cells`, which are at `time`.
     pub fn future<'a>(&'a self, cells: &[Cell], time: i64) -> impl Iterator<Item = Vec<Cell>> + use<'a> {
-        future(self.snapshot(cells, time)).map_while(|pattern| self.cells(&pattern, &Point::default()))
+        let (mut world, mut strips) = (self.world(cells, time), Vec::new());
+        std::iter::from_fn(move || {
+            let world = world.as_mut()?;
+            world.step(1).ok()?;
+            strips.clear();
+            self.scan(world, &mut |x, y, planes| {
+                for (plane, square) in (0..).zip(planes) {
+                    Strip::cut(x, y, square, |strip| strips.push((strip, plane)));
+                }
+            });
+            Some(listed(&strips))
+        })
     }
 
     /// A world of `cells`, which are at `time`.
+    pub fn world(&self, cells: &[Cell], time: i64) -> Option<World> {
+        world_of(self.snapshot(cells, time))
+    }
+
+    /// Shows those cells of a world that bear on the future.
+    pub fn scan(&self, world: &World, visit: Visitor<'_>) {
+        if self.rule.has_marks() {
+            self.rule.without_marks(&world.pattern()).scan(visit)
+        } else {
+            world.scan(visit)
+        }
+    }
+
+    /// The state that has `cells`, which are at `time`.
     pub fn snapshot(&self, cells: &[Cell], time: i64) -> Snapshot {
         let generation = u8::from(self.starts_odd != (time % 2 != 0)).into();
         Snapshot { pattern: pattern_of(cells), rule: self.rule.clone(), space: Space::PLANE, generation }
     }
 }
 
+/// A world on an engine that starts quickly and takes single steps well.
+pub fn world_of(start: Snapshot) -> Option<World> {
+    World::new(start, Options { engine: Some(EngineKind::Tiles), threads: Some(1), ..Options::default() })
+        .ok()
+}
+
 /// The generations that follow a state.
 pub fn future(start: Snapshot) -> impl Iterator<Item = Pattern> {
-    let options = Options { engine: Some(EngineKind::Tiles), threads: Some(1), ..Options::default() };
-    let mut world = World::new(start, options).ok();
+    let mut world = world_of(start);
     std::iter::from_fn(move || {
         let world = world.as_mut()?;
         world.step(1).ok().map(|()| world.pattern())

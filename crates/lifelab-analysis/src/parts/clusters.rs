@@ -3,9 +3,12 @@
 //! This lists no single cells, so it also works on a world that is too large to split into parts.
 
 use hashbrown::HashMap;
-use lifelab_model::{Pattern, Point, Snapshot, pattern::BLOCK_SIDE};
+use lifelab_model::{
+    Pattern, Point, Snapshot,
+    pattern::{BLOCK_SIDE, occupied},
+};
 
-use super::{Automaton, Recurrence, components::DisjointSets, future, work::Work};
+use super::{Automaton, Recurrence, components::DisjointSets, strip::Strip, work::Work, world_of};
 
 /// The work of stepping and listing one block.
 const BLOCK_WORK: usize = 8;
@@ -26,22 +29,32 @@ pub fn clusters(start: &Snapshot, whole: Recurrence, work: &mut Work) -> Option<
     work.hold(start.pattern.block_count() as usize * BLOCK_CELLS)?;
 
     let first = start.pattern.blocks(&origin).ok()?;
-    let mut numbers: HashMap<_, _> = first.iter().map(|block| (block.column, block.row)).zip(0..).collect();
-    let mut future = future(start.clone());
+    let mut numbers: Visited =
+        first.iter().zip(0..).map(|(block, number)| ([block.column, block.row], (number, 0))).collect();
+    let (mut world, mut sets) = (
+        world_of(Snapshot { pattern: start.pattern.translated(-origin.x, -origin.y), ..start.clone() })?,
+        touching(&numbers),
+    );
     for time in 1..period {
-        let [dx, dy] = displacement.map(|whole| i128::from(whole) * i128::from(time) / i128::from(period));
-        let blocks = automaton.rule.without_marks(&future.next()?).blocks(&origin.offset(dx, dy)).ok()?;
-        work.spend(BLOCK_WORK * blocks.len())?;
-        for block in blocks {
-            let next = numbers.len() as u32;
-            numbers.entry((block.column, block.row)).or_insert(next);
+        // Clusters only ever join.
+        if time.is_power_of_two() && sets.is_one(first.len()) {
+            break;
         }
-    }
-    let mut sets = DisjointSets::new(numbers.len());
-    for (&(column, row), &number) in &numbers {
-        let touching =
-            [(1, 0), (-1, 1), (0, 1), (1, 1)].map(|(dx, dy)| numbers.get(&(column + dx, row + dy)));
-        touching.into_iter().flatten().for_each(|&other| sets.join(number, other));
+        let [dx, dy] =
+            displacement.map(|whole| (i128::from(whole) * i128::from(time) / i128::from(period)) as i64);
+        let mut blocks = 0;
+        world.step(1).ok()?;
+        automaton.scan(&world, &mut |x, y, planes| {
+            Strip::cut(x - dx, y - dy, &occupied(planes), |strip| {
+                let next = numbers.len() as u32;
+                let (_, seen) = numbers.entry(strip.block()).or_insert((next, 0));
+                blocks += usize::from(std::mem::replace(seen, time) != time);
+            });
+        });
+        work.spend(BLOCK_WORK * blocks)?;
+        if (time + 1).is_power_of_two() || time + 1 == period {
+            sets = touching(&numbers);
+        }
     }
     Some(
         sets.grouped(first)
@@ -49,4 +62,17 @@ pub fn clusters(start: &Snapshot, whole: Recurrence, work: &mut Work) -> Option<
             .map(|blocks| Pattern::from_blocks(&Point::default(), blocks))
             .collect(),
     )
+}
+
+/// For each block that has held a cell, its number and the last time that it did.
+type Visited = HashMap<[i64; 2], (u32, u64)>;
+
+/// The sets of blocks that touch.
+fn touching(blocks: &Visited) -> DisjointSets {
+    let mut sets = DisjointSets::new(blocks.len());
+    for (&[column, row], &(number, _)) in blocks {
+        let others = [(1, 0), (-1, 1), (0, 1), (1, 1)].map(|(dx, dy)| blocks.get(&[column + dx, row + dy]));
+        others.into_iter().flatten().for_each(|&(other, _)| sets.join(number, other));
+    }
+    sets
 }

@@ -1,6 +1,8 @@
 //! Sorting the cells of several generations into *components*: groups that are connected through space and time.
 
-use super::{Automaton, Bounds, Cell, Generations, work::Work};
+use lifelab_model::orbit::Generations;
+
+use super::{Automaton, Cell, work::Work};
 
 /// Cells of one row, each near the next.
 struct Span {
@@ -19,7 +21,8 @@ impl DisjointSets {
         Self((0..len as u32).collect())
     }
 
-    fn root(&mut self, mut id: u32) -> u32 {
+    #[inline]
+    pub fn root(&mut self, mut id: u32) -> u32 {
         while self.0[id as usize] != id {
             self.0[id as usize] = self.0[self.0[id as usize] as usize];
             id = self.0[id as usize];
@@ -34,8 +37,13 @@ impl DisjointSets {
         }
     }
 
+    /// Whether so many of the first members are all in one set.
+    pub fn is_one(&mut self, members: usize) -> bool {
+        members > 0 && (0..members as u32).all(|member| self.root(member) == 0)
+    }
+
     /// Numbers the sets in the order of their first members. Returns each member's number, and how many there are.
-    fn numbered(mut self) -> (Vec<u32>, usize) {
+    pub fn numbered(mut self) -> (Vec<u32>, usize) {
         let mut sets = 0;
         for id in 0..self.0.len() {
             // A link leads to an earlier member, which has its number already.
@@ -117,6 +125,9 @@ pub fn components(
             pairs(&now, &now, dy, gap[0], |index, other| links.join(own[index], other.ancestor));
         }
         before = now;
+        if time.is_power_of_two() && links.is_one(links.0.len()) {
+            return Some(vec![generations.clone()]);
+        }
     }
     if is_cycle {
         (0..).zip(&before).for_each(|(first, last)| links.join(first, last.ancestor));
@@ -134,30 +145,6 @@ pub fn components(
         }
     }
     Some(components)
-}
-
-/// A component that has not recurred, and the box around all its generations.
-pub struct Unsettled {
-    pub generations: Generations,
-    pub path: Bounds,
-}
-
-impl From<Generations> for Unsettled {
-    fn from(generations: Generations) -> Self {
-        let path = Bounds::of((0..generations.len()).flat_map(|time| generations.cells(time)));
-        Self { generations, path }
-    }
-}
-
-/// The groups of components whose paths come within `gap`, unless there are too many to compare.
-pub fn gathered(components: Vec<Unsettled>, gap: [i64; 2]) -> Vec<Vec<Unsettled>> {
-    let mut links = DisjointSets::new(components.len());
-    for (second, component) in (0..).zip(&components).filter(|_| components.len() <= 1024) {
-        (0..second)
-            .filter(|&first| components[first as usize].path.is_near(&component.path, gap))
-            .for_each(|first| links.join(first, second));
-    }
-    links.grouped(components)
 }
 
 /// `cells` less the `lost` ones, and all that hang together with those by steps of at most `gap`.

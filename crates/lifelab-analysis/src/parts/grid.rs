@@ -68,23 +68,23 @@ impl Parts {
         let is_uniform = matches!(space.topology(), Topology::Torus | Topology::ShiftedTorus { .. });
         let enough = self.common_period().filter(|_| is_uniform && self.is_whole && !self.disperses());
 
-        let (mut differences, mut future) = (Builder::default(), future(start));
+        let (mut differing, mut future) = (Pattern::default(), future(start));
         for time in 1..=period {
             work.spend(cost)?;
             let expected = (short.iter().map(|phases| &phases[time as usize % phases.len()]))
                 .fold(draw(&others, time), |all, phase| all.combined(phase, Combine::Or));
-            let cells = difference(&self.automaton.rule.without_marks(&future.next()?), &expected)
-                .cells(origin)
-                .ok()?;
-            work.spend(cells.len())?;
-            for (x, y) in
-                cells.into_iter().flat_map(|(x, y, _)| (0..9).map(move |n| (x + n % 3 - 1, y + n / 3 - 1)))
-            {
+            let cells = difference(&self.automaton.rule.without_marks(&future.next()?), &expected);
+            work.spend(cells.population().try_into().ok()?)?;
+            differing = differing.combined(&cells, Combine::Or);
+            if enough == Some(time) && differing.is_empty() {
+                break;
+            }
+        }
+        let mut differences = Builder::default();
+        for (x, y, _) in differing.cells(origin).ok()? {
+            for (x, y) in (0..9).map(|n| (x + n % 3 - 1, y + n / 3 - 1)) {
                 let (x, y) = space.source(x, y).unwrap_or((x, y));
                 differences.add_cell(x, y, 1);
-            }
-            if enough == Some(time) && differences.block_count() == 0 {
-                break;
             }
         }
         Some(differences)

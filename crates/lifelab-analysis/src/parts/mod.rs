@@ -11,12 +11,14 @@ mod components;
 mod grid;
 mod orbits;
 mod split;
+mod strip;
+mod tracker;
 mod unroll;
 mod work;
 
 use std::{collections::BinaryHeap, iter::once};
 
-pub use automaton::{Automaton, future};
+pub use automaton::{Automaton, future, world_of};
 pub use clusters::clusters;
 pub use components::without_clusters;
 pub use grid::difference;
@@ -26,10 +28,12 @@ pub use split::{Trials, split};
 pub use unroll::unroll;
 pub use work::{Limits, NO_LIMITS, Work};
 
-use components::{Unsettled, components, gathered};
-use lifelab_model::orbit::{Generations, displacement};
+use components::DisjointSets;
+use hashbrown::HashMap;
+use lifelab_model::orbit::displacement;
 use num_integer::gcd;
 use orbits::encounters;
+use tracker::{Record, Tracker};
 
 /// The longest period that is looked for.
 pub const LONGEST_PERIOD: i64 = 1 << 14;
@@ -70,15 +74,23 @@ impl Parts {
         const FIRST_HORIZON: i64 = 4;
         let gap = self.automaton.gap();
         let (mut awake, mut horizon) = (self.rest.clone(), FIRST_HORIZON);
+        let automaton = &self.automaton.clone();
+        let (mut last, mut known) = (None::<Tracker>, KnownOrbits::default());
         loop {
-            let unsettled = self.follow(&awake, horizon, work)?;
+            work.affords((awake.len() / 2 + Work::STEP) * horizon as usize).then_some(())?;
+            last.take_if(|tracker| tracker.first != awake);
+            let mut tracker = last.or_else(|| Tracker::new(automaton, awake.clone(), work))?;
+            tracker.run_to(horizon as usize, work)?;
+            let unsettled = self.note_parts(&mut tracker, &mut known, work)?;
+            last = Some(tracker);
             let mut wakes = vec![false; self.orbits.len()];
             let mut last_meeting = None;
-            for (first, second, times) in encounters(&self.orbits, gap, work)? {
-                if let Some(time) = meeting([&self.orbits[first], &self.orbits[second]], times, gap, work)? {
+            encounters(&self.orbits, gap, work, |pair @ [first, second], times, work| {
+                if let Some(time) = meeting(pair.map(|index| &self.orbits[index]), times, gap, work)? {
                     (wakes[first], wakes[second], last_meeting) = (true, true, last_meeting.max(Some(time)));
                 }
-            }
+                Some(())
+            })?;
             if unsettled.is_empty() && last_meeting.is_none() {
                 return Some(());
             }
@@ -101,35 +113,37 @@ impl Parts {
         }
     }
 
-    /// Runs `awake` alone, and notes the parts that it shows. Returns where the other components went.
-    fn follow(&mut self, awake: &[Cell], horizon: i64, work: &mut Work) -> Option<Vec<Bounds>> {
+    /// Notes the parts among the components of a run. Returns where the others went.
+    fn note_parts(
+        &mut self,
+        tracker: &mut Tracker,
+        known: &mut KnownOrbits,
+        work: &mut Work,
+    ) -> Option<Vec<Bounds>> {
         let (automaton, gap) = (&self.automaton, self.automaton.gap());
-        work.affords((awake.len() / 2 + Work::STEP) * horizon as usize).then_some(())?;
-        let (mut generations, mut future, mut held) = (Generations::default(), automaton.future(awake, 0), 0);
-        generations.extend(0, awake.iter().copied());
-        for time in 0..horizon as usize {
-            held += generations.count(time);
-            work.spend(generations.count(time) + Work::STEP).and_then(|()| work.hold(held))?;
-            generations.extend(time + 1, future.next()?);
-        }
-        let (mut found, mut unsettled) = (Vec::new(), Vec::<Unsettled>::new());
-        for component in components(automaton, &{ generations }, gap, false, work)? {
-            Orbit::among(&automaton.rule, component)
-                .map_or_else(|component| unsettled.push(component.into()), |orbit| found.push(orbit));
+        let (mut found, mut unsettled) = (Vec::new(), Vec::new());
+        for (cells, record) in tracker.components() {
+            match known.orbit(automaton, &cells, record, work) {
+                Some(orbit) => found.push(orbit),
+                None => unsettled.push((cells, record)),
+            }
+            work.spend(0)?;
         }
         // A spark that has already left its source dies alone, and the source only recurs together with it. The
         // nearest source is tried first, since two together may have a very long period.
         for distance in [1, 4] {
             for group in gathered(std::mem::take(&mut unsettled), gap.map(|gap| distance * gap)) {
-                let components: Vec<_> = group.iter().map(|component| &component.generations).collect();
-                match recurring_together(automaton, &components) {
+                match recurring_together(automaton, &group, work) {
                     Some(orbit) => found.extend(automaton.independent_parts(&orbit, work)?),
                     None => unsettled.extend(group),
                 }
             }
         }
-        let mut loose: Vec<_> =
-            unsettled.iter().flat_map(|component| component.generations.cells(0)).collect();
+        let mut loose: Vec<_> = unsettled.iter().flat_map(|(cells, _)| cells).copied().collect();
+        let paths = gathered(unsettled, gap.map(|gap| 4 * gap)).into_iter();
+        let paths = paths
+            .map(|group| group.iter().fold(Bounds::EMPTY, |all, (_, one)| all.joined(one.path)))
+            .collect();
         loose.sort_unstable();
         // A part that has run into trouble still recurs alone, so it is kept until a larger one takes it in.
         let mut in_trouble = Vec::new();
@@ -138,14 +152,13 @@ impl Parts {
             if is_in_trouble {
                 in_trouble.extend(orbit.cells(0));
             }
-            is_in_trouble || !is_among(orbit, awake)
+            is_in_trouble || !is_among(orbit, &tracker.first)
         });
         in_trouble.sort_unstable();
         loose.retain(|cell| in_trouble.binary_search(cell).is_err());
         self.orbits.extend(found);
         self.rest = loose;
-        let paths = gathered(unsettled, gap.map(|gap| 4 * gap)).into_iter();
-        Some(paths.map(|group| group.iter().fold(Bounds::EMPTY, |all, one| all.joined(one.path))).collect())
+        Some(paths)
     }
 
     /// The longest period of a part.
@@ -205,12 +218,11 @@ impl Parts {
     pub fn undisturbed_since(&self, earliest: i64) -> i64 {
         let gap = self.automaton.gap();
         let mut queue = BinaryHeap::new();
-        for (first, second, times) in
-            encounters(&self.orbits, gap, &mut Work::new(u64::MAX)).unwrap_or_default()
-        {
+        encounters(&self.orbits, gap, &mut Work::new(u64::MAX), |[first, second], times, _| {
             let (from, time) = (earliest.max(*times.start()), (*times.end()).min(-1));
             queue.extend((time >= from).then_some((time, from, first, second)));
-        }
+            Some(())
+        });
         let mut tried = 0;
         while let Some((time, from, first, second)) = queue.pop() {
             if time < tried && self.orbits[first].is_near(&self.orbits[second], time, gap) {
@@ -234,16 +246,50 @@ fn is_among(orbit: &Orbit, cells: &[Cell]) -> bool {
     orbit.cells(0).take(1).all(|cell| cells.binary_search(&cell).is_ok())
 }
 
-/// The orbit of several components, if they recur together.
-fn recurring_together(automaton: &Automaton, components: &[&Generations]) -> Option<Orbit> {
-    let first = (components.len() > 1).then(|| Generations::merged(components, 0))?;
-    let mut counts = vec![0; components.iter().map(|component| component.len()).max()?];
-    for component in components {
-        (0..component.len()).for_each(|time| counts[time] += component.count(time));
+/// A component that has not recurred: its first cells, and its record.
+type Unsettled<'a> = (Vec<Cell>, &'a Record);
+
+/// The groups of components whose paths come within `gap`, unless there are too many to compare.
+fn gathered(components: Vec<Unsettled>, gap: [i64; 2]) -> Vec<Vec<Unsettled>> {
+    let mut links = DisjointSets::new(components.len());
+    for (second, (_, record)) in (0..).zip(&components).filter(|_| components.len() <= 1024) {
+        (0..second)
+            .filter(|&first| components[first as usize].1.path.is_near(&record.path, gap))
+            .for_each(|first| links.join(first, second));
     }
-    let mut candidates = (1..counts.len()).filter(|&time| counts[time] == first.len());
-    candidates.find_map(|time| {
-        displacement(&automaton.rule, first.iter().copied(), Generations::merged(components, time))
-    })?;
-    Orbit::among(&automaton.rule, Generations::union(components)).ok()
+    links.grouped(components)
+}
+
+/// The orbit of several components, if they recur together.
+fn recurring_together(automaton: &Automaton, components: &[Unsettled], work: &Work) -> Option<Orbit> {
+    let mut whole = (components.len() > 1).then_some(Record::EMPTY)?;
+    components.iter().for_each(|(_, record)| whole.join(record));
+    let longest_period = whole.last_return()?;
+    let mut cells: Vec<_> = components.iter().flat_map(|(cells, _)| cells).copied().collect();
+    cells.sort_unstable();
+    automaton.orbit(&cells, longest_period, &mut work.prepaid())
+}
+
+/// The orbits that have been worked out, by their cells when the first lies at the origin, as near as triangles allow.
+#[derive(Default)]
+struct KnownOrbits(HashMap<Vec<Cell>, Orbit>);
+
+impl KnownOrbits {
+    /// The orbit of a component, if it has recurred.
+    fn orbit(
+        &mut self,
+        automaton: &Automaton,
+        cells: &[Cell],
+        record: &Record,
+        work: &Work,
+    ) -> Option<Orbit> {
+        let (longest_period, &Cell { x, y, .. }) = (record.last_return()?, cells.first()?);
+        let place = [x + i64::from(!automaton.allows([x, y])), y];
+        let shape = Vec::from_iter(cells.iter().map(|cell| cell.moved(place.map(|by| -by))));
+        if let Some(orbit) = self.0.get(&shape) {
+            return Some(orbit.placed(place, 0));
+        }
+        let orbit = automaton.orbit(&shape, longest_period, &mut work.prepaid())?;
+        Some(self.0.entry(shape).or_insert(orbit).placed(place, 0))
+    }
 }

@@ -47,17 +47,21 @@ pub fn meeting(
     Some(None)
 }
 
-/// The pairs of orbits that have an [encounter](Orbit::encounter), with its times.
+/// Shows the pairs of orbits that have an [encounter](Orbit::encounter), with its times, until `visit` returns `None`.
 ///
 /// Two with given velocities keep their distance across the direction in which one passes the other. So each
 /// is only compared with those in its own lane.
-pub fn encounters(orbits: &[Orbit], gap: [i64; 2], work: &mut Work) -> Option<Vec<(usize, usize, Times)>> {
+pub fn encounters(
+    orbits: &[Orbit],
+    gap: [i64; 2],
+    work: &mut Work,
+    mut visit: impl FnMut([usize; 2], Times, &mut Work) -> Option<()>,
+) -> Option<()> {
     let envelopes: Vec<_> = orbits.iter().map(|orbit| orbit.envelope(0)).collect();
     let mut order: Vec<_> = orbits.iter().map(Orbit::velocity).zip(0..).collect();
     order.sort_unstable();
     let mut fleets: Vec<&[([i64; 3], usize)]> = order.chunk_by(|a, b| a.0 == b.0).collect();
     fleets.sort_by_key(|fleet| fleet.len());
-    let mut found = Vec::new();
     for (number, few) in fleets.iter().enumerate() {
         for many in &fleets[number..] {
             let (ours, theirs) = (few[0].0, many[0].0);
@@ -82,11 +86,11 @@ pub fn encounters(orbits: &[Orbit], gap: [i64; 2], work: &mut Work) -> Option<Ve
                 for &(_, second) in &lanes[from..to] {
                     if ours != theirs || first < second && envelopes[first].is_near(&envelopes[second], gap) {
                         let times = orbits[first].encounter(&orbits[second], gap);
-                        found.extend(times.map(|times| (first, second, times)));
+                        times.map_or(Some(()), |times| visit([first, second], times, work))?;
                     }
                 }
             }
         }
     }
-    Some(found)
+    Some(())
 }

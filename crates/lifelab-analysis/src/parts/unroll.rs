@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 use lifelab_model::{
     Space,
     space::{EdgePair, Topology},
@@ -48,14 +48,14 @@ pub fn unroll(space: &Space, cells: &[Cell], steps: i64) -> Vec<Cell> {
     let is_near =
         |at: i64, side: Option<u64>| side.is_some_and(|side| at < steps || side as i64 - at <= steps);
     let find = |(x, y): Pair| cells.binary_search_by_key(&(y, x), |cell| (cell.y, cell.x)).ok();
-    let (mut unrolled, mut seen, mut queue) = (cells.to_vec(), HashSet::new(), BinaryHeap::new());
+    let (mut unrolled, mut nearest, mut queue) = (cells.to_vec(), HashMap::new(), BinaryHeap::new());
     let (mut is_placed, mut placed) = (vec![false; cells.len()], 0);
     for (index, seed) in cells.iter().enumerate() {
         if is_placed[index] || !is_near(seed.x, space.width()) && !is_near(seed.y, space.height()) {
             continue;
         }
         let at = (seed.x, seed.y);
-        seen.clear();
+        nearest.clear();
         queue.push(Reverse((0, at, Lift { at, right: (1, 0), down: (0, 1) })));
         while let Some(Reverse((mut distance, (x, y), lift))) = queue.pop() {
             if let Some(index) = find((x, y)) {
@@ -67,8 +67,10 @@ pub fn unroll(space: &Space, cells: &[Cell], steps: i64) -> Vec<Cell> {
                     return cells.to_vec();
                 }
                 (unrolled[index].x, unrolled[index].y, distance) = (lift.at.0, lift.at.1, 0);
-            } else if distance == steps || !seen.insert((x, y, distance)) {
+            } else if distance >= *nearest.entry((x, y)).or_insert(steps) {
                 continue;
+            } else {
+                nearest.insert((x, y), distance);
             }
             for (dx, dy) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
                 let Some(next) = space.source(x + dx, y + dy) else { continue };

@@ -69,6 +69,11 @@ impl Work<'_> {
         NO_LIMITS.work(units)
     }
 
+    /// Work with the same limits on memory and time, for what has been paid for already.
+    pub fn prepaid(&self) -> Self {
+        Self { left: u64::MAX, limits: self.limits }
+    }
+
     pub fn affords(&self, units: usize) -> bool {
         units as u64 <= self.left
     }

@@ -120,7 +120,7 @@ impl Watch {
         let steps = u64::try_from(limit.clone().max(start.generation.clone()) - &start.generation)
             .unwrap_or(u64::MAX)
             .min(1 << 62);
-        let schedule = Schedule::new(steps, start.space == Space::PLANE);
+        let schedule = Schedule::new(steps, start.space == Space::PLANE, start.rule.reach().1 > 1);
         let settling = (start.space == Space::PLANE).then(SettlingDetector::default);
         let timeline = Timeline::new(start, options)?;
         let (seen, scanned, growth, leaps, work, wanted, locator) = Default::default();

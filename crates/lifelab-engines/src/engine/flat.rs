@@ -1,16 +1,14 @@
 //! Engines that take every generation, and count positions in machine words from some origin.
 
+pub use lifelab_model::pattern::Visitor;
 use lifelab_model::{
     Budget, Pattern, Point,
-    pattern::{Block, Builder, Placed, Plane, TooWide},
+    pattern::{Block, Builder, Placed, TooWide},
 };
 use num_bigint::BigUint;
 
 use super::{Counted, Engine, Failure, Started, Status, Tally, WorldError};
 use crate::canvas::{Canvas, View};
-
-/// Receives the position of a 64×64 square's top-left cell, and its planes.
-pub type Visitor<'a> = &'a mut dyn FnMut(i64, i64, &[Plane]);
 
 /// A shorter way to write an [`Engine`], whose methods these mirror.
 pub trait FlatEngine: Send + Sized + 'static {
@@ -86,6 +84,15 @@ impl<E: FlatEngine> Engine for Flat<E> {
 
     fn pattern(&self) -> Pattern {
         self.engine.pattern(&self.origin)
+    }
+
+    fn scan(&self, visit: Visitor<'_>) {
+        match self.origin.relative_to(&Point::default()) {
+            Some((left, top)) => {
+                self.engine.scan(&mut |x, y, planes| visit(left.wrapping_add(x), top.wrapping_add(y), planes))
+            }
+            None => self.pattern().scan(visit),
+        }
     }
 
     fn count(&self, counted: &Counted) -> Tally {

@@ -19,7 +19,7 @@ pub mod tiles;
 
 use std::{ops::RangeInclusive, sync::Arc};
 
-use lifelab_model::{Budget, Pattern, Point};
+use lifelab_model::{Budget, Pattern, Point, pattern::Visitor};
 use num_bigint::BigUint;
 
 pub(crate) use self::{dense::Dense, distributed::start_filled, error::Failure, setup::Setup};
@@ -71,6 +71,11 @@ pub(crate) trait Engine: Send {
 
     /// A copy of the cells. It is never refused for lack of memory.
     fn pattern(&self) -> Pattern;
+
+    /// See [`World::scan`](crate::World::scan).
+    fn scan(&self, visit: Visitor<'_>) {
+        self.pattern().scan(visit);
+    }
 
     fn count(&self, counted: &Counted) -> Tally;
 

@@ -1,6 +1,9 @@
 //! Reading and editing a world's cells.
 
-use lifelab_model::{Pattern, Point, Rect, Snapshot, pattern::Plane};
+use lifelab_model::{
+    Pattern, Point, Rect, Snapshot,
+    pattern::{Plane, Visitor},
+};
 use num_bigint::BigUint;
 
 use super::{Counts, CycleFinder, Selector, World};
@@ -14,6 +17,12 @@ impl World {
     /// The cells as files hold them: under a B0 rule, those that differ from the background.
     pub fn pattern(&self) -> Pattern {
         self.runner.engine.pattern()
+    }
+
+    /// Shows each cell of [`Self::pattern`] once, without making that copy. Squares may overlap where they are empty, and
+    /// positions wrap if they do not fit an `i64`.
+    pub fn scan(&self, visit: Visitor<'_>) {
+        self.runner.engine.scan(visit);
     }
 
     /// The cells as people see them. See [`Snapshot::visible_pattern`].

@@ -8,10 +8,12 @@ use crate::Point;
 /// Collects cells at positions relative to a corner that is given at the end. Each cell is set at most once.
 #[derive(Debug, Default)]
 pub struct Builder {
-    blocks: HashMap<(i64, i64), Vec<Plane>>,
+    /// The column, row and planes of each block, and where each stands in that list.
+    blocks: Vec<((i64, i64), Vec<Plane>)>,
+    indices: HashMap<(i64, i64), usize>,
+    /// The block that was used last, which the next cell mostly lies in too.
+    latest: usize,
     bytes: u64,
-    /// The block that was made last.
-    latest: (i64, i64),
 }
 
 impl Builder {
@@ -69,7 +71,7 @@ impl Builder {
 
     /// The state that a cell has been given so far.
     pub fn state(&self, x: i64, y: i64) -> u8 {
-        let planes = self.blocks.get(&(x >> 6, y >> 6)).into_iter().flatten();
+        let planes = self.indices.get(&(x >> 6, y >> 6)).into_iter().flat_map(|&index| &self.blocks[index].1);
         planes.rev().fold(0, |state, plane| state << 1 | (plane[(y & 63) as usize] >> (x & 63) & 1) as u8)
     }
 
@@ -84,16 +86,30 @@ impl Builder {
 
     #[inline]
     fn plane(&mut self, column: i64, row: i64, plane: usize) -> &mut Plane {
-        let planes = self.blocks.entry((column, row)).or_default();
-        if planes.len() <= plane {
+        if self
+            .blocks
+            .get(self.latest)
+            .is_none_or(|(place, planes)| *place != (column, row) || planes.len() <= plane)
+        {
+            self.find_or_add(column, row, plane);
+        }
+        &mut self.blocks[self.latest].1[plane]
+    }
+
+    fn find_or_add(&mut self, column: i64, row: i64, plane: usize) {
+        self.latest = *self.indices.entry((column, row)).or_insert_with(|| {
             // A block far from the others hangs from a long chain of branches of its own.
-            let distance = column.abs_diff(self.latest.0) | row.abs_diff(self.latest.1);
-            let chain = if planes.is_empty() { 1 + (distance | 1).ilog2() as usize } else { 0 };
-            self.bytes += ((plane + 1 - planes.len()) * size_of::<Plane>() + chain * 128) as u64;
-            self.latest = (column, row);
-            planes.reserve_exact(plane + 1 - planes.len());
+            let (last_column, last_row) = self.blocks.last().map_or((0, 0), |(place, _)| *place);
+            self.bytes +=
+                128 * (1 + u64::from((column.abs_diff(last_column) | row.abs_diff(last_row) | 1).ilog2()));
+            self.blocks.push(((column, row), Vec::new()));
+            self.blocks.len() - 1
+        });
+        let planes = &mut self.blocks[self.latest].1;
+        if let Some(missing @ 1..) = (plane + 1).checked_sub(planes.len()) {
+            self.bytes += (missing * size_of::<Plane>()) as u64;
+            planes.reserve_exact(missing);
             planes.resize(plane + 1, [0; BLOCK_SIDE]);
         }
-        &mut planes[plane]
     }
 }

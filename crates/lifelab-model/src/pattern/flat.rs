@@ -1,9 +1,11 @@
 //! A pattern as a flat list of blocks, which is how readers, fills and engines exchange cells.
 
+use std::convert::Infallible;
+
 use num_bigint::BigInt;
 use thiserror::Error;
 
-use super::{BLOCK_SIDE, Block, Node, Pattern, set_bits};
+use super::{BLOCK_SIDE, Block, Node, Pattern, Plane, set_bits};
 use crate::Point;
 
 /// A block and its place, counted in blocks from some corner.
@@ -16,6 +18,9 @@ pub struct Placed {
     /// Its cells.
     pub block: Block,
 }
+
+/// Receives the position of a 64×64 square's top-left cell, and its planes.
+pub type Visitor<'a> = &'a mut dyn FnMut(i64, i64, &[Plane]);
 
 /// Some cells lie too far from a corner for their positions to fit machine words.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
@@ -105,6 +110,14 @@ impl Pattern {
         let wrapped = |offset: BigInt| u64::try_from(offset & BigInt::from(u64::MAX)).unwrap_or(0) as i64;
         let (left, top) = (wrapped(&self.corner.x - &origin.x), wrapped(&self.corner.y - &origin.y));
         visit_band(&mut vec![(left, &self.root)], 0, self.height, top, &mut visit)
+    }
+
+    /// Shows each of the tree's own blocks. Positions wrap if they do not fit an `i64`.
+    pub fn scan(&self, visit: Visitor<'_>) {
+        let Ok(()) = self.for_each_band(&Point::default(), |y, band| {
+            band.iter().for_each(|(x, block)| visit(*x, y, block.planes()));
+            Ok::<_, Infallible>(())
+        });
     }
 
     /// The number of leaves with shared ones counted each time, saturating. Cut along other lines, the

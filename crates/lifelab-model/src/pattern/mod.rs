@@ -22,7 +22,7 @@ pub use block::{BLOCK_SIDE, Block, Plane, count_cells, occupied, set_bits};
 pub use builder::Builder;
 pub use combine::Combine;
 pub use fill::{Amount, Density, DensityError, Fill, FillError, PlainFill};
-pub use flat::{Placed, TooWide};
+pub use flat::{Placed, TooWide, Visitor};
 pub use node::Node;
 pub use outline::Outline;
 pub use transform::Orientation;
