@@ -38,6 +38,8 @@ lifelab_model::named_enum! {
         LinearGrowth = "linear growth",
         /// It grows with the square of time.
         QuadraticGrowth = "quadratic growth",
+        /// It seems to make copies of itself again and again.
+        Replicator = "replicator",
         /// None of those, as far as it was run.
         #[default]
         Unknown = "unknown",

@@ -20,7 +20,7 @@ mod watch;
 use lifelab_jobs::Kind as JobKind;
 
 pub use apgcode::apgcode_of;
-pub use growth::{Effort, Growth, Trend};
+pub use growth::{Effort, Growth, Outlook, Trend};
 pub use identify::{Identity, Kind};
 pub use lifelab_jobs::JobError;
 pub use measures::Measures;

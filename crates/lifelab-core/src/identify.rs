@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::{
     BigUint, Error, Lattice, Monitor, Options, Rect, Rule, Snapshot, Space,
-    analysis::{Effort, Identity, Kind, Measures, Separation, Trend},
+    analysis::{Effort, Identity, Kind, Measures, Outlook, Separation},
     numbers,
     objects::{self, GrowthReport},
     open::Start,
@@ -118,8 +118,10 @@ impl Report {
         ending.check()?;
         let (steps, Ending { world, outcome, growth, trend, checks_period, .. }) = (ending.steps(), ending);
         let mut identity = Identity::new_with(&world, outcome, growth, monitor)?;
-        let trend = trend.filter(|_| identity.kind == Kind::Unknown);
-        identity.kind = trend.map_or(identity.kind, |trend| trend.kind());
+        let outlook = (identity.kind == Kind::Unknown && !checks_period)
+            .then(|| Outlook::of(start, &world, trend, monitor));
+        monitor.check()?;
+        identity.kind = outlook.map_or(identity.kind, |outlook| outlook.kind);
         let Identity { kind, since, period, displacement, whole, measures, contents, growth } = &identity;
         let delay = since
             .as_ref()
@@ -147,17 +149,17 @@ impl Report {
             objects: contents.as_ref().map(objects::counts),
             other_cells: contents.as_ref().map(|contents| contents.other_cells),
             growth: growth.as_ref().map(GrowthReport::new),
-            growth_exponent: trend.map(|trend| trend.exponent),
+            growth_exponent: outlook.and_then(|outlook| outlook.trend).map(|trend| trend.exponent),
             text: String::new(),
             details: Vec::new(),
-            headline: match kind {
-                Kind::Unknown if checks_period => {
+            headline: match outlook {
+                Some(outlook) => {
+                    measured(outlook, [start.pattern.bounding_box(), world.bounding_box()], steps)
+                }
+                None if *kind == Kind::Unknown => {
                     format!("It is not back after {}.", counted(steps, "generation"))
                 }
-                _ if since.is_none() && growth.is_none() => {
-                    measured(*kind, trend, [start.pattern.bounding_box(), world.bounding_box()], steps)
-                }
-                _ => headline(&identity, &start.rule, delay),
+                None => headline(&identity, &start.rule, delay),
             },
         };
         let details = report.details(&identity, &start.rule);
@@ -207,13 +209,25 @@ impl Report {
 }
 
 /// What was measured in so many `steps` of a pattern that has no outcome or law. `bounds` are the first and the last.
-fn measured(kind: Kind, trend: Option<Trend>, bounds: [Option<Rect>; 2], steps: BigUint) -> String {
-    let steps = counted(steps, "generation");
-    let mut sentences = vec![match kind {
-        Kind::Unknown => format!("No repeat, settled state or steady growth was found in {steps}."),
-        _ => format!("It seems to show {}, but no exact law was found in {steps}.", kind.name()),
+fn measured(
+    Outlook { kind, trend, replication }: Outlook,
+    bounds: [Option<Rect>; 2],
+    length: BigUint,
+) -> String {
+    let steps = counted(&length, "generation");
+    let mut sentences = vec![match (kind, replication) {
+        (_, Some((time, copies))) => {
+            format!(
+                "It seems to be a replicator: after {} it is {copies} copies of itself.",
+                counted(time, "generation")
+            )
+        }
+        (Kind::Unknown, _) => format!("No repeat, settled state or steady growth was found in {steps}."),
+        (Kind::LinearGrowth | Kind::QuadraticGrowth, _) => {
+            format!("It seems to show {}, but no exact law was found in {steps}.", kind.name())
+        }
+        _ => format!("It seems to be a {}, but no period was found in {steps}.", kind.name()),
     }];
-    sentences.extend(trend.as_ref().map(objects::trend));
     if let [Some(first), Some(last)] = bounds
         && (last.width > &first.width * 2u8 || last.height > &first.height * 2u8)
     {
@@ -221,6 +235,14 @@ fn measured(kind: Kind, trend: Option<Trend>, bounds: [Option<Rect>; 2], steps: 
             [first, last].map(|bounds| format!("{}×{}", grouped(bounds.width), grouped(bounds.height)));
         sentences.push(format!("It has spread from {first} to {last} cells."));
     }
+    sentences.extend(trend.map(|trend| match length == trend.generations.into() {
+        true => format!("Its {}.", objects::trend(&trend)),
+        false => format!(
+            "In a longer run of {}, its {}.",
+            counted(trend.generations, "generation"),
+            objects::trend(&trend)
+        ),
+    }));
     sentences.join(" ")
 }
 

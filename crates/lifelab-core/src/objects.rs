@@ -85,14 +85,14 @@ pub fn growth(growth: &Growth, rule: &Rule) -> String {
     format!("a {kind} of period {period} that {}", series(&clauses))
 }
 
-/// `Its population rose to 90,000, and the gain was about proportional to time^1.6.`
-pub fn trend(&Trend { population, exponent, is_steady }: &Trend) -> String {
+/// `population rose to 90,000, and the gain was about proportional to time^1.6`.
+pub fn trend(&Trend { population, exponent, is_steady, .. }: &Trend) -> String {
     let manner = if is_steady {
         format!(", and the gain was about proportional to time^{exponent:.1}")
     } else {
         ", but not steadily".into()
     };
-    format!("Its population rose to {}{manner}.", grouped(population))
+    format!("population rose to {}{manner}", grouped(population))
 }
 
 /// From apgcode to count.

@@ -6,6 +6,7 @@
 
 mod guess;
 mod law;
+mod outlook;
 mod proof;
 mod replay;
 mod trend;
@@ -15,13 +16,13 @@ use lifelab_model::Snapshot;
 use num_bigint::BigUint;
 
 pub(crate) use self::law::grows_steadily;
-pub use self::trend::Trend;
 use self::{
     law::Law,
     proof::Source,
     replay::Replay,
     trend::{Samples, smooth_rise},
 };
+pub use self::{outlook::Outlook, trend::Trend};
 use super::{objects::Object, parts::Limits};
 
 /// How a population grows. Unless it comes with a verdict, it only seems to: the population followed this law for a while, and

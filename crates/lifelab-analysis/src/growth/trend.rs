@@ -6,6 +6,8 @@ pub type Samples<'a> = &'a [(u64, u64)];
 /// A population that rose over the last seven eighths of a run, or more.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trend {
+    /// The length of the run.
+    pub generations: u64,
     /// The last population.
     pub population: u64,
     /// The power of time that the cells gained since the start follow best: 1 for a gun, and 2 for a breeder.
@@ -34,7 +36,7 @@ impl Trend {
         let exponent = moment(1, gain) / moment(0, time);
         let is_steady =
             points.iter().all(|point| (point[1] - gain - exponent * (point[0] - time)).abs() < 0.25);
-        Some(Self { population: to.1, exponent, is_steady })
+        Some(Self { generations: to.0, population: to.1, exponent, is_steady })
     }
 }
 

@@ -8,7 +8,7 @@ use lifelab_engines::{Repeat, World};
 use lifelab_jobs::drive;
 use lifelab_model::{Budget, Monitor};
 
-use super::{Stage, Watch, collisions::Suspects, schedule::Schedule, search::Search, settling::Attempt};
+use super::{Stage, Watch, collisions::Suspects, schedule::Schedule, search::Search};
 
 /// Generations count from the start of the watch, and work is in rough nanoseconds.
 #[derive(Default)]
@@ -129,14 +129,6 @@ impl Watch {
             }
             Some(attempt) => (Stage::Settle(attempt), now),
             None => self.leap_on(),
-        }
-    }
-
-    pub(super) fn after_failed_proof(&mut self, attempt: Attempt) -> (Stage, u64) {
-        let (now, limit) = (self.timeline.now(), self.schedule.limit);
-        match attempt.second_chance(limit) {
-            Some(earlier) if now == limit => (Stage::Settle(attempt), earlier),
-            _ => (Stage::Resume, attempt.generation),
         }
     }
 

@@ -281,9 +281,7 @@ impl Watch {
         match stage {
             Stage::Scan => self.scan(monitor),
             Stage::Leap => self.land(monitor),
-            Stage::Settle(attempt) => {
-                self.settle(&attempt, monitor).unwrap_or_else(|| self.after_failed_proof(attempt))
-            }
+            Stage::Settle(attempt) => self.settle(&attempt, monitor).unwrap_or_else(|| self.leap_on()),
             Stage::Resume => self.leap_on(),
             Stage::LookBack(allowance) => self.look_back(allowance, budget),
             Stage::CheckRepeat { period, seen_at, fingerprint } => {

@@ -37,8 +37,6 @@ pub struct Settlement {
 
 /// A proof that is worth trying.
 pub struct Attempt {
-    /// When the population was counted.
-    pub generation: u64,
     population: u64,
     work: u64,
     is_familiar: bool,
@@ -49,15 +47,6 @@ impl Attempt {
     /// Roughly how long it takes if it fails.
     pub fn nanoseconds(&self) -> u64 {
         75 * self.work
-    }
-
-    /// An earlier generation to try, where the last attempt of a watch that leaps has failed. A proof can depend on the phase of
-    /// a spaceship, and a scan would have tried a large world in this phase too.
-    pub fn second_chance(&self, limit: u64) -> Option<u64> {
-        let is_affordable =
-            (SettlingDetector::LARGE + 1..=8 * SettlingDetector::LARGE).contains(&self.population);
-        Some(limit - limit % SettlingDetector::LEAST_SPACING)
-            .filter(|&earlier| earlier < limit && is_affordable && self.is_familiar)
     }
 
     pub fn is_costly(&self) -> bool {
@@ -134,13 +123,16 @@ impl SettlingDetector {
         let least_roughness = if is_last && now >= Self::LONG_RUN { 0.25 } else { 1.0 };
         let is_level = is_sparsely_level.unwrap_or_else(|| self.roughness() >= least_roughness);
         let thorough = (now.saturating_mul(now) / 2048).saturating_add(1 << 15).min(Self::MOST_WORK);
+        let regular = |failures: u32| (8 * population + 4096) << failures;
         let is_overdue = (self.next_thorough.max(Self::LONG_RUN)..Self::MOST_WORK).contains(&now);
         let extra_work = match (is_last, is_convincing) {
             _ if population > Self::LARGEST => return None,
             (true, _)
                 if is_convincing || is_sparsely_level.is_some_and(|is_level| is_level || is_familiar) =>
             {
-                thorough.max(1 << 21)
+                // A watch that leaps may have made no other attempt, and a spaceship in another phase may take more work. So this one
+                // gets twice as much as any of those.
+                thorough.max(1 << 21).max(if is_familiar { regular(5).min(2 * Self::MOST_WORK) } else { 0 })
             }
             (true, false) if !is_familiar && population > Self::LARGE && now < Self::LONG_RUN => return None,
             (true, false) if is_level => thorough,
@@ -149,16 +141,10 @@ impl SettlingDetector {
                 self.next_thorough = 4 * now;
                 thorough
             }
-            (false, true) if now >= self.next_attempt => (8 * population + 4096) << self.failures.min(4),
+            (false, true) if now >= self.next_attempt => regular(self.failures.min(4)),
             _ => return None,
         };
-        Some(Attempt {
-            generation: now,
-            population,
-            work: 8 * population + extra_work,
-            is_familiar,
-            is_convincing,
-        })
+        Some(Attempt { population, work: 8 * population + extra_work, is_familiar, is_convincing })
     }
 
     /// Tries to prove that the present world has settled.

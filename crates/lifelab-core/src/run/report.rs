@@ -116,7 +116,7 @@ impl Ending {
                 let trend = self
                     .trend
                     .as_ref()
-                    .map_or_else(String::new, |trend| format!(" {}", objects::trend(trend)));
+                    .map_or_else(String::new, |trend| format!(" Its {}.", objects::trend(trend)));
                 format!("Still running after {steps}, with no repeat or settled state found.{trend}")
             }
             _ if self.world.population() == BigUint::ZERO => format!("Ran {steps}, and no cell is left."),

@@ -123,17 +123,31 @@ fn proofs_of_the_growing_patterns_in_the_library_hold() {
     assert!([Kind::Gun, Kind::Puffer].iter().all(|kind| kinds.contains(kind)), "{kinds:?}");
 }
 
-#[test]
-fn growth_without_a_law_is_measured() {
-    let snapshot = Snapshot { rule: "B1357/S1357".parse().unwrap(), ..named("glider") };
+fn identified(snapshot: Snapshot) -> identify::Report {
     let start = Start { document: snapshot.into(), ..Start::default() };
-    let report = identify::identify(&start, &identify::Request::default(), Options::default(), &()).unwrap();
-    assert_eq!(report.kind, "unknown");
-    assert!(
-        report.headline.contains("It has spread from 3×3 to 200,003×200,003 cells."),
-        "{}",
-        report.headline
-    );
+    identify::identify(&start, &identify::Request::default(), Options::default(), &()).unwrap()
+}
+
+#[test]
+fn a_replicator_is_named_and_its_growth_is_measured() {
+    let report = identified(Snapshot { rule: "B1357/S1357".parse().unwrap(), ..named("glider") });
+    assert_eq!(report.kind, "replicator");
+    let expected =
+        "after 4 generations it is 8 copies of itself. It has spread from 3×3 to 200,003×200,003 cells.";
+    assert!(report.headline.contains(expected), "{}", report.headline);
+}
+
+#[test]
+#[ignore = "needs Golly's patterns"]
+fn growth_without_a_law_is_told_by_its_source_or_by_a_longer_run() {
+    for (path, kind) in [
+        ("Puffers/line-puffer-superstable.rle", "puffer"),
+        ("Breeders/one-cell-thick-quadratic-growth-2596x1.rle", "quadratic growth"),
+        ("Miscellaneous/sawtooth6b.rle", "unknown"),
+    ] {
+        let report = identified(of_golly(path).document.snapshot);
+        assert_eq!((report.kind, report.period), (kind, None), "{path}");
+    }
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::{fs, sync::atomic::AtomicBool};
 
 use lifelab_core::{
-    Budget, Options, Pattern, Point, Progress, Snapshot, Space, World,
-    analysis::{Identity, Kind, Outcome, Separation, Watch},
+    Budget, EngineKind, Options, Pattern, Point, Progress, Snapshot, Space, World,
+    analysis::{Identity, Kind, Object, Outcome, Separation, Watch},
     pattern::{Amount, Combine, Fill},
 };
 
@@ -217,4 +217,21 @@ fn a_wick_that_lengthens_is_a_product_though_it_burns() {
 fn a_proof_on_the_off_chance_does_not_end_a_run_for_memory() {
     let capped = Options { memory: Some(16 << 20), ..Options::default() };
     assert_eq!(watch(&from_golly("Rakes/c4-sideways-rake"), capped, 40_000, Budget::UNLIMITED).0, None);
+}
+
+#[test]
+#[ignore = "needs Golly's patterns"]
+fn a_cordership_that_passes_a_long_row_of_blocks_has_settled_on_hashlife_too() {
+    let fleet = remains(&from_golly("Spaceships/corderships")).objects;
+    let ships = fleet.into_iter().filter(|object| object.period == 96);
+    let Object { pattern: ship, dx, dy, .. } = ships.min_by_key(|ship| ship.pattern.population()).unwrap();
+    let corners =
+        (0..4500).map(|block| [150 * dx.signum() + 4 * dx.signum() * block, 4 * dy.signum() * block]);
+    let row = corners.flat_map(|[x, y]| [0, 1, 2, 3].map(|cell| (x + cell % 2, y + cell / 2, 1)));
+    let start = together(&[ship, Pattern::from_cells(row)]);
+    for limit in [30_000, 50_001] {
+        let options = Options { engine: Some(EngineKind::HashLife), ..Options::default() };
+        let outcome = watch(&start, options, limit, Budget::UNLIMITED).0;
+        assert!(matches!(outcome, Some(Outcome::Settled { .. })), "{limit}");
+    }
 }
