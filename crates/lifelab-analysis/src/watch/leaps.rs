@@ -8,7 +8,13 @@ use lifelab_engines::{Repeat, World};
 use lifelab_jobs::drive;
 use lifelab_model::{Budget, Monitor};
 
-use super::{Stage, Watch, collisions::Suspects, schedule::Schedule, search::Search};
+use super::{
+    Stage, Watch,
+    collisions::Suspects,
+    proof::{flashing_grid, repeat},
+    schedule::Schedule,
+    search::Search,
+};
 
 /// Generations count from the start of the watch, and work is in rough nanoseconds.
 #[derive(Default)]
@@ -175,17 +181,16 @@ impl Watch {
         let look = self.timeline.world.look_back(beyond, &mut slice);
         budget.spend(slice.spent());
         allowance.spend(slice.spent());
-        self.leaps.next_look = self.work + allowance.spent() / 2;
+        self.leaps.next_look = self.work + 2 * allowance.spent().saturating_sub(Leaps::FREE_WORK);
         match look {
             Ok(None) if !allowance.is_spent() => (Stage::LookBack(allowance), now),
             Ok(Some(Repeat::Likely(period))) => {
-                // A short period is cheaper to check ahead, and a long one behind.
-                let other = if period <= now / 4 {
-                    now + period
-                } else {
-                    now.saturating_sub(period).max(self.timeline.first())
-                };
-                (Stage::CheckRepeat { period, seen_at: now, fingerprint: self.fingerprint() }, other)
+                let stage = Stage::CheckRepeat { period, seen_at: now, fingerprint: self.fingerprint() };
+                // A short period is cheaper to check ahead. A long one is checked from the start, where most cycles begin.
+                (
+                    stage,
+                    if period <= now / 4 { now + period } else { now.min(self.timeline.first() + period) },
+                )
             }
             _ if now < self.schedule.limit => self.leap_on(),
             Ok(Some(Repeat::Never)) if self.missing_generations() == 0 => self.give_up(),
@@ -196,10 +201,21 @@ impl Watch {
     /// A repeat is false where all the witnesses lie in something that oscillates. The two states then give the next look
     /// better ones.
     pub(super) fn check_repeat(&mut self, period: u64, seen_at: u64, fingerprint: u64) -> (Stage, u64) {
-        let now = self.timeline.now();
+        let (now, first) = (self.timeline.now(), self.timeline.first());
+        // The look gave the latest repeat, so the period is the least.
+        if now == first + period
+            && now <= self.schedule.limit
+            && flashing_grid(self.world()).is_none()
+            && let outcome @ Some(_) =
+                repeat(self.world(), &self.timeline.earliest().pattern, self.timeline.absolute(first), period)
+        {
+            return (Stage::Finish(outcome), now);
+        }
+        if now.abs_diff(seen_at) != period && seen_at >= first + period {
+            return (Stage::CheckRepeat { period, seen_at, fingerprint }, seen_at - period);
+        }
         if self.fingerprint() == fingerprint && now.abs_diff(seen_at) == period {
             // Most patterns are posted in their cycle, so the first generation is tried alone.
-            let first = self.timeline.first();
             return (Stage::FindStart(Search::new(period, first, first, now.min(seen_at), 1)), first);
         }
         if seen_at < self.schedule.limit {

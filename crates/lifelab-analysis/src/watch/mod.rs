@@ -468,7 +468,10 @@ impl Watch {
         if floor > self.schedule.limit {
             self.give_up()
         } else if floor == recurs {
-            (Stage::Prove { since: recurs, period }, recurs)
+            // The replay that found the start may have kept it, and have ended a period later.
+            let is_at_end = (self.timeline.latest().0, self.timeline.now()) == (recurs, recurs + period)
+                && flashing_grid(self.world()).is_none();
+            (Stage::Prove { since: recurs, period }, if is_at_end { recurs + period } else { recurs })
         } else {
             // A stop is costly for an engine that jumps, and a replay is cheap.
             let most_trials = if self.world().remembered_generations().is_some() { 8 } else { 256 };

@@ -3,7 +3,7 @@
 //! A jump shows no generation but its last. Yet its memos hold every square on the way, so the past of a small area can be
 //! read by following the recursion down into that area alone.
 
-use std::ops::Range;
+use std::{hash::BuildHasher, ops::Range};
 
 use hashbrown::HashSet;
 use lifelab_model::{
@@ -101,8 +101,9 @@ pub struct Question {
     pub until: i64,
 }
 
-/// The cones that never have a state in an area, which is counted from their corner.
-pub type Absences = HashSet<([Id; 2], [[i64; 2]; 2], u8, u32, bool)>;
+/// Hashes of the cones that never have a state in an area, which is counted from their corner. There may be millions, and the
+/// whole keys would take six times the memory. Like a fingerprint, a hash never proves a repeat.
+pub type Absences = HashSet<u64>;
 
 impl Walker<'_> {
     /// The time that answers a question, if there is one in the history.
@@ -158,7 +159,7 @@ impl Walker<'_> {
             return Ok((state == 0).then_some(last));
         }
         let own_area = area.moved(cone.corner.map(|at| -at));
-        let key = (cone.pair, own_area.0, state, exponent, odd);
+        let key = absences.hasher().hash_one((cone.pair, own_area.0, state, exponent, odd));
         if absences.contains(&key) {
             return Ok(None);
         }
