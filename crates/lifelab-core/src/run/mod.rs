@@ -89,7 +89,13 @@ impl Run {
     /// Prepares a run, and takes no step yet.
     pub fn new(start: Snapshot, request: &Request, options: Options) -> Result<Self, Error> {
         if !request.seeks_verdict() {
-            return Self::of_world(World::new(start, options)?, request);
+            // An engine that the user names is always started, so that it can be refused.
+            let needs_engine =
+                request.target(&start.generation) > start.generation || options.engine.is_some();
+            return Self::of_world(
+                if needs_engine { World::new } else { World::unstarted }(start, options)?,
+                request,
+            );
         }
         Self::watched(start, request, Effort::Usual, options)
     }

@@ -15,6 +15,8 @@ mod polynomial;
 mod reference;
 mod setup;
 mod tally;
+mod unstarted;
+pub(crate) use unstarted::Unstarted;
 pub mod tiles;
 
 use std::{ops::RangeInclusive, sync::Arc};

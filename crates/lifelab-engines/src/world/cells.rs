@@ -98,6 +98,7 @@ impl World {
         if !self.space().holds(&Rect::new(cell.clone(), 1u8, 1u8)) {
             return Err(WorldError::CellOffGrid { cell: cell.clone().into(), space: *self.space() });
         }
+        self.runner.start()?;
         let stored = state ^ u8::from(self.live_background().is_some());
         self.counts = Counts::default();
         self.cycles = CycleFinder::default();

@@ -6,7 +6,7 @@ mod history;
 mod runner;
 mod selector;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use lifelab_model::{Budget, Pattern, Progress, Rule, Snapshot, Space, pattern::Fill};
 use num_bigint::BigUint;
@@ -46,15 +46,25 @@ struct Counts {
 impl World {
     /// A world in the state `start`.
     pub fn new(start: Snapshot, options: Options) -> Result<Self, WorldError> {
-        Self::in_shares(start, options, 1)
+        Self::in_shares(start, options, 1, Runner::new)
+    }
+
+    /// A world that may never be stepped. It only starts its engine when it is, so that is when memory may run out.
+    pub fn unstarted(start: Snapshot, options: Options) -> Result<Self, WorldError> {
+        Self::in_shares(start, options, 1, |setup, kind, pattern| Ok(Runner::unstarted(setup, kind, pattern)))
     }
 
     /// A world that leaves half of its cap on memory for copies of its cells.
     pub fn with_checkpoints(start: Snapshot, options: Options) -> Result<Self, WorldError> {
-        Self::in_shares(start, options, 2)
+        Self::in_shares(start, options, 2, Runner::new)
     }
 
-    fn in_shares(start: Snapshot, options: Options, shares: u64) -> Result<Self, WorldError> {
+    fn in_shares(
+        start: Snapshot,
+        options: Options,
+        shares: u64,
+        runner: fn(Arc<Setup>, EngineKind, Pattern) -> Result<Runner, WorldError>,
+    ) -> Result<Self, WorldError> {
         let Snapshot { pattern, rule, space, generation } = start;
         rule.check_space(&space)?;
         let state = pattern.highest_state();
@@ -67,7 +77,7 @@ impl World {
         }
         let setup = Setup::new(rule, space, options, shares);
         let (selector, kind) = Selector::new(&setup, &pattern);
-        Ok(Self::running(Runner::new(setup, kind, pattern)?, selector, generation))
+        Ok(Self::running(runner(setup, kind, pattern)?, selector, generation))
     }
 
     fn running(runner: Runner, selector: Selector, generation: BigUint) -> Self {
@@ -85,7 +95,7 @@ impl World {
         rule.check_space(&space)?;
         let kind = EngineKind::Dense;
         let setup = Setup::new(rule, space, Options { engine: Some(kind), ..options }, 1);
-        let runner = Runner { engine: engine::start_filled(&setup, fill)?, setup, kind };
+        let runner = Runner { engine: engine::start_filled(&setup, fill)?, setup, kind, is_started: true };
         Ok(Self::running(runner, Selector::default(), BigUint::ZERO))
     }
 
@@ -106,6 +116,7 @@ impl World {
     pub fn advance_within(&mut self, target: &BigUint, budget: &mut Budget) -> Result<Progress, WorldError> {
         self.check_target(target)?;
         while self.generation < *target {
+            self.runner.start()?;
             let remaining = target - &self.generation;
             self.counts = Counts::default();
             let advanced = if self.runner.setup.options.engine.is_some() {
@@ -189,6 +200,10 @@ impl World {
     /// A hash of the cells, which is 0 if there are none. Engines of one kind in one space agree on it. Moving the
     /// cells along an infinite side does not change it.
     pub fn fingerprint(&mut self) -> u64 {
+        if self.runner.start().is_err() {
+            // The next step reports the lack of memory.
+            self.runner.replace(self.runner.kind, self.pattern()).ok();
+        }
         if *self.space() == Space::PLANE {
             self.selector.record_fingerprint(self.runner.engine.status().fingerprint_nanoseconds);
         }

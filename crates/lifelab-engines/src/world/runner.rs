@@ -5,7 +5,7 @@ use std::sync::Arc;
 use lifelab_model::Pattern;
 
 use crate::{
-    engine::{Engine, EngineKind, Setup, Started, WorldError},
+    engine::{Engine, EngineKind, Setup, Started, Unstarted, WorldError},
     runtime::memory::Quota,
 };
 
@@ -13,11 +13,25 @@ pub(super) struct Runner {
     pub setup: Arc<Setup>,
     pub kind: EngineKind,
     pub engine: Box<dyn Engine>,
+    /// Whether `engine` is of that kind, and does not merely hold the cells.
+    pub is_started: bool,
 }
 
 impl Runner {
     pub fn new(setup: Arc<Setup>, kind: EngineKind, pattern: Pattern) -> Result<Self, WorldError> {
-        Ok(Self { engine: start(&setup, kind, pattern, setup.memory)?, setup, kind })
+        Ok(Self { engine: start(&setup, kind, pattern, setup.memory)?, setup, kind, is_started: true })
+    }
+
+    pub fn unstarted(setup: Arc<Setup>, kind: EngineKind, pattern: Pattern) -> Self {
+        Self { engine: Box::new(Unstarted(pattern)), setup, kind, is_started: false }
+    }
+
+    /// Starts the engine if it has not been started. After an error nothing has changed.
+    pub fn start(&mut self) -> Result<(), WorldError> {
+        if !self.is_started {
+            *self = Self::new(self.setup.clone(), self.kind, self.engine.pattern())?;
+        }
+        Ok(())
     }
 
     /// Puts cells like the present ones on a new engine of this kind. If that cannot start, they go on the present
@@ -38,7 +52,8 @@ impl Runner {
 
     /// Drops the cells, so that a grid which fills the memory is not there twice when the next engine starts.
     pub fn free(&mut self) {
-        self.engine = force(&self.setup, EngineKind::Reference, Pattern::default());
+        (self.engine, self.is_started) =
+            (force(&self.setup, EngineKind::Reference, Pattern::default()), true);
     }
 
     pub fn fallback(&self) -> EngineKind {

@@ -120,27 +120,12 @@ impl Pattern {
         });
     }
 
-    /// The number of leaves with shared ones counted each time, saturating. Cut along other lines, the
-    /// pattern has at most four times as many.
-    pub fn block_count(&self) -> u64 {
-        let sum =
-            &mut |_, counts: [Option<u64>; 4]| counts.into_iter().flatten().fold(0, u64::saturating_add);
-        self.root.fold(self.height, &mut |_| 1, sum).unwrap_or(0)
-    }
-
     /// About the memory that it would take if it shared none with other patterns.
     pub fn bytes(&self) -> u64 {
         let (mut leaves, mut branches) = (0, 0);
         let leaf = &mut |block: &Block| leaves += 32 + size_of_val(block.planes()) as u64;
         self.root.fold(self.height, leaf, &mut |_, _| branches += 128);
         256 + leaves + branches
-    }
-
-    /// The number of leaves with shared ones counted once.
-    pub fn distinct_block_count(&self) -> u64 {
-        let mut count = 0;
-        self.root.fold(self.height, &mut |_| count += 1, &mut |_, _| ());
-        count
     }
 
     /// The position from `corner` and the state of every cell not in state 0, row by row. For small patterns.

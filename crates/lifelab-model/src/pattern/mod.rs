@@ -44,13 +44,24 @@ pub struct Pattern {
     corner: Point,
     height: u32,
     root: Node,
+    /// What has been measured so far.
     bounds: OnceLock<Option<Rect>>,
+    totals: OnceLock<Totals>,
+    population: OnceLock<BigUint>,
+}
+
+/// What one walk over the tree finds, without counting cells.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    blocks: u64,
+    distinct_blocks: u64,
+    highest_state: u8,
 }
 
 impl Pattern {
     /// The pattern whose cells are those of `root`, a square of this height with its top-left at `corner`.
     pub fn from_tree(corner: Point, height: u32, root: Node) -> Self {
-        Self { corner, height, root, bounds: OnceLock::new() }
+        Self { corner, height, root, ..Self::default() }
     }
 
     /// The pattern with these `(x, y, state)` cells.
@@ -72,14 +83,45 @@ impl Pattern {
 
     /// The number of cells not in state 0.
     pub fn population(&self) -> BigUint {
-        let sum = &mut |_, counts: [Option<BigUint>; 4]| counts.into_iter().flatten().sum();
-        self.root.fold(self.height, &mut |block| block.population().into(), sum).unwrap_or_default()
+        let count =
+            || match self.root.fold(self.height, &mut Block::population, &mut saturating_sum).unwrap_or(0) {
+                u64::MAX => {
+                    let sum = &mut |_, counts: [Option<BigUint>; 4]| counts.into_iter().flatten().sum();
+                    self.root
+                        .fold(self.height, &mut |block| block.population().into(), sum)
+                        .unwrap_or_default()
+                }
+                population => population.into(),
+            };
+        self.population.get_or_init(count).clone()
     }
 
     /// The highest state of any cell.
     pub fn highest_state(&self) -> u8 {
-        let highest = &mut |_, states: [Option<u8>; 4]| states.into_iter().flatten().max().unwrap_or(0);
-        self.root.fold(self.height, &mut Block::highest_state, highest).unwrap_or(0)
+        self.totals().highest_state
+    }
+
+    /// The number of leaves with shared ones counted each time, saturating. Cut along other lines, the
+    /// pattern has at most four times as many.
+    pub fn block_count(&self) -> u64 {
+        self.totals().blocks
+    }
+
+    /// The number of leaves with shared ones counted once.
+    pub fn distinct_block_count(&self) -> u64 {
+        self.totals().distinct_blocks
+    }
+
+    fn totals(&self) -> Totals {
+        *self.totals.get_or_init(|| {
+            let mut totals = Totals::default();
+            let leaf = &mut |block: &Block| {
+                totals.distinct_blocks += 1;
+                totals.highest_state = totals.highest_state.max(block.highest_state());
+                1
+            };
+            Totals { blocks: self.root.fold(self.height, leaf, &mut saturating_sum).unwrap_or(0), ..totals }
+        })
     }
 
     /// The smallest rectangle around the cells not in state 0.
@@ -94,7 +136,7 @@ impl Pattern {
 
     /// The same cells moved right by `dx` and down by `dy`.
     pub fn translated(&self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Self {
-        Self::from_tree(self.corner.offset(dx, dy), self.height, self.root.clone())
+        Self { corner: self.corner.offset(dx, dy), bounds: OnceLock::new(), ..self.clone() }
     }
 
     /// The pattern with each distinct block replaced. `change` is not told where a block lies.
@@ -111,6 +153,10 @@ impl Pattern {
             if block.planes().len() == 1 { Some(block.clone()) } else { Block::new(&block.planes()[..1]) }
         })
     }
+}
+
+fn saturating_sum(_height: u32, counts: [Option<u64>; 4]) -> u64 {
+    counts.into_iter().flatten().fold(0, u64::saturating_add)
 }
 
 impl Outline for Pattern {
