@@ -99,7 +99,8 @@ impl Convert {
         if let Some(matrix) = self.show {
             return matrix.print(&document);
         }
-        let may_take_long = !files.media().is_empty() || document.snapshot.pattern.block_count() > 64;
+        // A tree of height 3 has at most 64 blocks. Counting those of a larger one would take a twentieth of the time.
+        let may_take_long = !files.media().is_empty() || document.snapshot.pattern.tree().1 > 3;
         if may_take_long && files.has_file() {
             interrupt::flag();
         }
