@@ -136,6 +136,8 @@ pub enum Repeat {
 pub(crate) struct Status {
     /// Roughly how many generations the work on an unfinished jump amounts to.
     pub unfinished_generations: f64,
+    /// Whether a jump has hardly begun, and is filling the cache with squares of a kind that recur. Its speed cannot be told yet.
+    pub is_warming_up: bool,
     /// How long a generation has been taking, if the engine is timed by a clock.
     pub measured_nanoseconds: Option<u64>,
     /// Roughly how long a fingerprint takes, if that can be long beside its steps.

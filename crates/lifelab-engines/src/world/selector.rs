@@ -50,9 +50,10 @@ pub(super) struct Selector {
     pub announced: f64,
     /// The number of blocks when they were last counted.
     blocks: f64,
-    /// While HashLife runs: what a generation cost the tile engine on that many blocks, and the amount of
-    /// work until which HashLife is still on trial.
+    /// While HashLife runs: what a generation cost the tile engine on that many blocks, and the amounts of
+    /// work between which HashLife is on trial.
     tile_rate: f64,
+    trial_start: f64,
     trial_end: f64,
     /// On the plane, the most that a generation has cost the tile engine.
     highest_rate: f64,
@@ -228,10 +229,17 @@ impl Selector {
         self.change(runner, EngineKind::HashLife).ok();
         (self.tile_rate, self.trial_end, self.next_review) =
             (rate, self.work + allowance, self.work + warm_up.max(allowance / 3.0));
-        self.next_trial = 2.0 * self.work;
+        (self.trial_start, self.next_trial) = (self.work, 2.0 * self.work);
     }
 
     fn review_hashlife(&mut self, runner: &mut Runner, rate: f64, horizon: f64) {
+        // On a regular pattern, most of a first jump's work comes before it shows any progress.
+        let spent = self.work - self.trial_start;
+        let patience = (self.tile_rate * horizon / 2.0).min(LONG_TRIAL) - spent;
+        if patience > 0.0 && runner.engine.status().is_warming_up {
+            self.next_review = self.work + patience.min(spent);
+            return;
+        }
         // HashLife starts with an empty cache, so at first it is only dropped if it is far behind.
         let tolerance = if self.work < self.trial_end { 16.0 } else { 1.0 };
         self.next_review = if self.work < self.trial_end { self.trial_end } else { self.work * 1.5 };

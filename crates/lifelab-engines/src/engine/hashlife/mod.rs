@@ -64,9 +64,10 @@ struct HashLife {
     wants_streams: bool,
     /// The exponent of the longest jump to try next.
     longest: u32,
-    /// What a jump that has stopped short needs to go on, and roughly how many generations it is worth.
+    /// What a jump that has stopped short needs to go on, and roughly how many generations and what share of it are done.
     unfinished: Vec<Id>,
     unfinished_generations: f64,
+    unfinished_share: f64,
     /// The cells of nodes, saturating, and their sums for a fingerprint.
     populations: Known,
     sums: Known,
@@ -114,6 +115,7 @@ impl HashLife {
             longest: height + BLOCK_LEVEL,
             unfinished: Vec::new(),
             unfinished_generations: 0.0,
+            unfinished_share: 0.0,
             populations: Known::new(),
             sums: Known::new(),
             history: History::default(),
@@ -218,8 +220,8 @@ impl HashLife {
             walkers.iter().flat_map(|walker| &walker.unfinished).chain([&root.id]).copied().collect();
         let cursors: Vec<_> = walkers.into_iter().map(|walker| walker.lookup.cursors).collect();
         self.store.cursors[..threads].clone_from_slice(&cursors);
-        (self.unfinished, self.unfinished_generations) =
-            (unfinished, fraction * f64::from(jump.exponent).exp2());
+        (self.unfinished, self.unfinished_share, self.unfinished_generations) =
+            (unfinished, fraction, fraction * f64::from(jump.exponent).exp2());
         if let Some(Streams { credit, .. }) = &mut self.streams {
             *credit = (*credit + earned).min(Streams::MOST_CREDIT);
         }
@@ -254,7 +256,7 @@ impl HashLife {
 
     fn forget_unfinished(&mut self) {
         self.unfinished.clear();
-        (self.unfinished_generations, self.search) = (0.0, None);
+        (self.unfinished_generations, self.unfinished_share, self.search) = (0.0, 0.0, None);
     }
 
     /// Sees that both tables can take this many more entries, by growing if it may and else by collecting.

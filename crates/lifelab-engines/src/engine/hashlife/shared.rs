@@ -95,7 +95,10 @@ impl Engine for Shared {
     }
 
     fn status(&self) -> Status {
-        Status { unfinished_generations: self.lock().unfinished_generations, ..Status::default() }
+        let HashLife { store, unfinished_generations, unfinished_share, .. } = &*self.lock();
+        // Chaos makes about as many leaves as nodes.
+        let is_warming_up = *unfinished_share < 0.03 && 2 * store.leaves.len() < store.nodes.len();
+        Status { unfinished_generations: *unfinished_generations, is_warming_up, ..Status::default() }
     }
 
     fn remembered_generations(&self) -> Option<u64> {
