@@ -13,7 +13,7 @@ fn named(name: &str) -> Snapshot {
     library::find(name).unwrap().document().snapshot
 }
 
-fn of_golly(path: &str) -> Start {
+pub fn of_golly(path: &str) -> Start {
     let source = open::Source::Path(format!("/usr/share/golly/Patterns/Life/{path}").into());
     open::open(&open::Request { source, ..Default::default() }, Options::default()).unwrap()
 }

@@ -25,6 +25,9 @@ const SHORT_RUN: f64 = 8_000_000.0;
 /// The most that HashLife's one long trial may take.
 const LONG_TRIAL: f64 = 5e8;
 
+/// How long HashLife is given to warm up at the start of a long run, which may yet end early.
+const LONGEST_WARM_UP: f64 = 2e9;
+
 /// The generations for which the tile engine steps everything, before anything can sleep.
 const TILES_WARM_UP: f64 = 8.0;
 
@@ -235,7 +238,7 @@ impl Selector {
     fn review_hashlife(&mut self, runner: &mut Runner, rate: f64, horizon: f64) {
         // On a regular pattern, most of a first jump's work comes before it shows any progress.
         let spent = self.work - self.trial_start;
-        let patience = (self.tile_rate * horizon / 2.0).min(LONG_TRIAL) - spent;
+        let patience = (self.tile_rate * horizon / 2.0).min(LONGEST_WARM_UP + self.trial_start) - spent;
         if patience > 0.0 && runner.engine.status().is_warming_up {
             self.next_review = self.work + patience.min(spent);
             return;
