@@ -25,9 +25,6 @@ const SHORT_RUN: f64 = 8_000_000.0;
 /// The most that HashLife's one long trial may take.
 const LONG_TRIAL: f64 = 5e8;
 
-/// How long HashLife is given to warm up at the start of a long run, which may yet end early.
-const LONGEST_WARM_UP: f64 = 2e9;
-
 /// The generations for which the tile engine steps everything, before anything can sleep.
 const TILES_WARM_UP: f64 = 8.0;
 
@@ -238,7 +235,9 @@ impl Selector {
     fn review_hashlife(&mut self, runner: &mut Runner, rate: f64, horizon: f64) {
         // On a regular pattern, most of a first jump's work comes before it shows any progress.
         let spent = self.work - self.trial_start;
-        let patience = (self.tile_rate * horizon / 2.0).min(LONGEST_WARM_UP + self.trial_start) - spent;
+        // A long run may yet end early, and the cache takes memory, so the wait also follows the pattern's size.
+        let longest = LONG_TRIAL + 32.0 * self.move_cost() + self.trial_start / 2.0;
+        let patience = (self.tile_rate * horizon / 2.0).min(longest) - spent;
         if patience > 0.0 && runner.engine.status().is_warming_up {
             self.next_review = self.work + patience.min(spent);
             return;
