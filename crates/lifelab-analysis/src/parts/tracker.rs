@@ -183,6 +183,7 @@ impl<'a> Tracker<'a> {
             record.add_moments(0, [weight, weight * row, weight * row * row]);
             record.path = record.path.joined(Bounds([[x; 2], [y; 2]]));
         }
+        work.spend(0)?;
         let (world, sets, population) = (automaton.world(&first, 0)?, DisjointSets::new(count), first.len());
         Some(Self {
             automaton,
@@ -207,13 +208,14 @@ impl<'a> Tracker<'a> {
             work.spend(self.population + Work::STEP).and_then(|()| work.hold(self.sums))?;
             self.world.step(1).ok()?;
             self.time += 1;
-            self.label();
+            self.label(work);
+            work.spend(0)?;
         }
         Some(())
     }
 
-    /// Gives the cells of a new generation their labels.
-    fn label(&mut self) {
+    /// Gives the cells of a new generation their labels, unless the caller asks to stop.
+    fn label(&mut self, work: &mut Work) {
         let Self { automaton, world, sets, records, covers, time, population, sums, .. } = self;
         let (reach, isa, mut joined) = (automaton.reach(), Isa::best(), Vec::new());
         covers.swap(0, 1);
@@ -221,6 +223,9 @@ impl<'a> Tracker<'a> {
         now.clear();
         *population = 0;
         automaton.scan(world, &mut |x, y, planes| {
+            if work.spend(0).is_none() {
+                return;
+            }
             *population += count_cells(isa, &occupied(planes)) as usize;
             isa.run(
                 #[inline(always)]

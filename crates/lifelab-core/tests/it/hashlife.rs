@@ -193,7 +193,7 @@ fn a_watch_goes_on_to_any_limit() {
 #[test]
 #[ignore = "needs Golly's patterns"]
 fn a_regular_pattern_stays_on_hashlife_through_a_first_jump_that_shows_no_progress() {
-    let start = crate::growth::of_golly("Breeders/pi-blink-breeder1.rle").document.snapshot;
-    let world = after(&start, Options { threads: Some(1), ..Options::default() }, &10_000u32.into());
+    let start = crate::growth::of_golly("Signal-Circuitry/chase-the-glider.rle").document.snapshot;
+    let world = after(&start, Options { threads: Some(1), ..Options::default() }, &20_000u32.into());
     assert_eq!(world.engine(), EngineKind::HashLife);
 }
