@@ -138,10 +138,9 @@ impl Store {
 
         // The table that shrinks goes first, so that the two never exceed the cap together. If the system
         // will not let one grow, it keeps its size, which its survivors fit.
-        let (threads, old_leaves) = (&self.setup.threads, self.leaves.capacity());
-        let mut nodes =
-            || [capacities.0, self.nodes.capacity()].iter().any(|&size| self.nodes.resize(size, threads));
-        let mut leaves = || [capacities.1, old_leaves].iter().any(|&size| self.leaves.resize(size, threads));
+        let old_leaves = self.leaves.capacity();
+        let mut nodes = || [capacities.0, self.nodes.capacity()].iter().any(|&size| self.nodes.resize(size));
+        let mut leaves = || [capacities.1, old_leaves].iter().any(|&size| self.leaves.resize(size));
         #[allow(clippy::if_same_then_else, reason = "the order matters")]
         let done = if capacities.1 < old_leaves { leaves() && nodes() } else { nodes() && leaves() };
         assert!(done, "a table can always keep its size");

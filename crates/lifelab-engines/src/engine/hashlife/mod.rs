@@ -165,6 +165,9 @@ impl HashLife {
                 self.start_streams();
             }
             self.make_room(room)?;
+            if !self.store.rebuild_indices(budget) {
+                return Ok(false);
+            }
             // The cells must lie in the middle quarter, and so be unable to leave the middle half.
             self.crop()?;
             let (mut root, mut corner) = (self.root, self.corner.clone());
@@ -202,6 +205,8 @@ impl HashLife {
         let allowance = if is_shared { budget.left() } else { budget.left().min(Self::SOLO_NANOSECONDS) };
         let threads = if is_shared { self.store.setup.threads.count_for(u64::MAX) } else { 1 };
         self.store.cursors.resize(threads.max(self.store.cursors.len()), Default::default());
+        // Framing the root may have made a table grow.
+        self.store.finish_indices();
         let task = self.task(jump, threads, allowance);
         let mut walkers: Vec<_> =
             (0..threads).map(|thread| (Walker::new(&task, thread), Err(Halt::Paused))).collect();

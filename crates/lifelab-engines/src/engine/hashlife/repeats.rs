@@ -124,6 +124,10 @@ impl HashLife {
         }
         while !self.history.jumps.is_empty() {
             let mut search = self.search.take().map_or_else(|| self.new_search(beyond as i64), Ok)?;
+            if !self.store.rebuild_indices(budget) {
+                self.search = Some(search);
+                return Ok(None);
+            }
             let task = self.task(self.history.jumps[0].jump, 1, budget.left());
             let mut walker = Walker::new(&task, 0);
             let ending = search.run(self, &mut walker);
@@ -160,6 +164,7 @@ impl HashLife {
             Some(Sample { area, ..self.sample(past.root, if *age % 60 == 0 { 64 } else { 4 }) })
         });
         let witnesses = self.witnesses(samples.collect()).ok()?;
+        self.store.finish_indices();
         let (task, mut absences) = (self.task(jump, 1, budget.left()), Absences::new());
         let mut walker = Walker::new(&task, 0);
         let is_remembered = self.history.span() >= -since;

@@ -8,7 +8,9 @@ use std::sync::atomic::{
 
 use lifelab_model::pattern::BLOCK_SIDE;
 
-use super::table::{CLAIM, Cursor, EMPTY, Id, MOST_ENTRIES, Table, hash};
+use lifelab_model::Budget;
+
+use super::table::{CLAIM, Cursor, EMPTY, Id, MOST_ENTRIES, REBUILD_NANOSECONDS, Table, hash};
 use crate::{
     engine::Setup,
     runtime::memory::{self, OutOfMemory, Quota},
@@ -110,6 +112,7 @@ impl Store {
     pub fn join(&mut self, quadrants: [Id; 4]) -> Result<Id, OutOfMemory> {
         let key = node_key(quadrants);
         loop {
+            self.finish_indices();
             match self.nodes.find(&key, hash(&key), &mut self.cursors[0].nodes) {
                 Some(id) => return Ok(id),
                 None => self.grow(1, 0).or_else(|needed| self.reclaim(needed))?,
@@ -120,11 +123,34 @@ impl Store {
     /// The leaf with these words. Like [`Self::join`], it never renumbers.
     pub fn leaf(&mut self, key: &[u64]) -> Result<Id, OutOfMemory> {
         loop {
+            self.finish_indices();
             match self.leaves.find(key, hash(key), &mut self.cursors[0].leaves) {
                 Some(entry) => return Ok(leaf_id(entry)),
                 None => self.grow(0, 1).or_else(|needed| self.reclaim(needed))?,
             }
         }
+    }
+
+    /// Works on the indices of tables that have been resized, and says whether they are done. Nothing can be found before that.
+    #[inline]
+    pub fn rebuild_indices(&mut self, budget: &mut Budget) -> bool {
+        let is_done = |store: &Self| store.nodes.is_indexed() && store.leaves.is_indexed();
+        while !is_done(self) {
+            self.nodes.rebuild_some(&self.setup.threads);
+            self.leaves.rebuild_some(&self.setup.threads);
+            if !is_done(self) {
+                budget.spend(REBUILD_NANOSECONDS);
+                if budget.is_spent() {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    #[inline]
+    pub fn finish_indices(&mut self) {
+        self.rebuild_indices(&mut { Budget::UNLIMITED });
     }
 
     pub fn bytes_for(&self, nodes: u32, leaves: u32) -> u64 {
@@ -185,8 +211,8 @@ impl Store {
     }
 
     fn resize(&mut self, nodes: u32, leaves: u32) -> Result<(), u64> {
-        let done = (nodes == self.nodes.capacity() || self.nodes.resize(nodes, &self.setup.threads))
-            && (leaves == self.leaves.capacity() || self.leaves.resize(leaves, &self.setup.threads));
+        let done = (nodes == self.nodes.capacity() || self.nodes.resize(nodes))
+            && (leaves == self.leaves.capacity() || self.leaves.resize(leaves));
         if done { Ok(()) } else { Err(self.bytes_for(nodes, leaves)) }
     }
 }

@@ -27,6 +27,8 @@ pub const MOST_ENTRIES: u32 = 1 << 31;
 /// How many numbers a thread claims at a time.
 pub const CLAIM: u32 = 64;
 
+pub const REBUILD_NANOSECONDS: u64 = 10_000_000;
+
 /// Numbers that one thread has claimed and not yet used.
 #[derive(Clone, Default)]
 pub struct Cursor(Range<Id>);
@@ -42,6 +44,9 @@ pub struct Table<const EXTRA: usize> {
     /// The bits of a slot that hold the number.
     id_mask: u32,
     claimed: Claimed,
+    /// What is left to do before the index serves again: the slots to clear, and then the entries to give slots to.
+    uncleared: Range<usize>,
+    unindexed: Range<Id>,
 }
 
 /// Alone in its cache line, since it is the one field that changes while the rest are being read.
@@ -73,6 +78,8 @@ impl<const EXTRA: usize> Table<EXTRA> {
             capacity: 0,
             id_mask: 0,
             claimed: Claimed(AtomicU32::new(1)),
+            uncleared: 0..0,
+            unindexed: 0..0,
         }
     }
 
@@ -152,6 +159,7 @@ impl<const EXTRA: usize> Table<EXTRA> {
     /// The number of `key`, which is added if it is new, unless the table is full.
     #[inline(always)]
     pub fn find(&self, key: &[u64], hash: u64, cursor: &mut Cursor) -> Option<Id> {
+        debug_assert!(self.is_indexed());
         if key.iter().fold(0, |any, word| any | word) == 0 {
             return Some(EMPTY);
         }
@@ -188,8 +196,9 @@ impl<const EXTRA: usize> Table<EXTRA> {
         Some(Cursor(start..start + CLAIM))
     }
 
-    /// Makes room for this many entries, at least as many as there are, or says that the system refused.
-    pub fn resize(&mut self, capacity: u32, threads: &Threads) -> bool {
+    /// Makes room for this many entries, at least as many as there are, or says that the system refused. Nothing can be found
+    /// until the index is [rebuilt](Self::rebuild_some).
+    pub fn resize(&mut self, capacity: u32) -> bool {
         let (stride, entries) = (self.key_words + EXTRA, capacity as usize);
         if !self.entries.resize(entries.saturating_mul(stride))
             || !self.slots.resize(entries + entries / 2)
@@ -198,15 +207,30 @@ impl<const EXTRA: usize> Table<EXTRA> {
             return false;
         }
         (self.capacity, self.id_mask) = (capacity, capacity.next_power_of_two() - 1);
-        let nanoseconds = u64::from(self.len()) * 10;
-        let mut stretches: Vec<_> = self.slots.chunks_mut(1 << 19).collect();
+        (self.uncleared, self.unindexed) = (0..self.slots.len(), 1..self.len());
+        true
+    }
+
+    #[inline]
+    pub fn is_indexed(&self) -> bool {
+        self.uncleared.is_empty() && self.unindexed.is_empty()
+    }
+
+    /// Does up to [`REBUILD_NANOSECONDS`] of the work on the index. A large table takes too long to keep a stop waiting.
+    pub fn rebuild_some(&mut self, threads: &Threads) {
+        let nanoseconds = self.unindexed.len() as u64 * 10;
+        let end = self.uncleared.end.min(self.uncleared.start + (1 << 23));
+        let mut stretches: Vec<_> =
+            self.slots[std::mem::replace(&mut self.uncleared.start, end)..end].chunks_mut(1 << 19).collect();
         threads.share(nanoseconds, &mut stretches, |slots| {
             slots.iter_mut().for_each(|slot| *slot.get_mut() = 0)
         });
-        let mut shares: Vec<Range<Id>> =
-            (1..self.len()).step_by(1 << 14).map(|first| first..self.len().min(first + (1 << 14))).collect();
-        threads.share(nanoseconds, &mut shares, |ids| self.index(ids.clone()));
-        true
+        if self.uncleared.is_empty() {
+            let end = self.unindexed.end.min(self.unindexed.start + (1 << 20));
+            let firsts = (std::mem::replace(&mut self.unindexed.start, end)..end).step_by(1 << 14);
+            let mut shares: Vec<Range<Id>> = firsts.map(|first| first..end.min(first + (1 << 14))).collect();
+            threads.share(nanoseconds, &mut shares, |ids| self.index(ids.clone()));
+        }
     }
 
     /// Gives slots to entries that have none.
@@ -269,10 +293,24 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_large_index_is_rebuilt_in_several_steps() {
+        let (mut table, mut cursor, threads) = (Table::<1>::new(2), Cursor::default(), Threads::new(Some(1)));
+        for (capacity, steps) in [(1_200_000, 1), (6_000_000, 3)] {
+            assert!(table.resize(capacity));
+            for _ in 0..steps {
+                assert!(!table.is_indexed());
+                table.rebuild_some(&threads);
+            }
+            assert!((1..1_100_000).all(|n| table.find(&[n, 7], hash(&[n, 7]), &mut cursor) == Some(n as Id)));
+        }
+    }
+
+    #[test]
     fn threads_that_race_for_the_same_keys_agree_on_their_numbers() {
         for round in 0..20 {
             let mut table = Table::<1>::new(2);
-            assert!(table.resize(20_000 + 8 * CLAIM, &Threads::new(Some(1))));
+            assert!(table.resize(20_000 + 8 * CLAIM));
+            table.rebuild_some(&Threads::new(Some(1)));
             let barrier = std::sync::Barrier::new(4);
             let fill = || {
                 let mut cursor = Cursor::default();
