@@ -18,7 +18,7 @@ use super::{
 };
 
 pub struct Tracker<'a> {
-    automaton: &'a Automaton,
+    pub automaton: &'a Automaton,
     world: World,
     /// The cells of time 0, and the label of each.
     pub first: Vec<Cell>,
