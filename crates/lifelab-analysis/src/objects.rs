@@ -70,7 +70,7 @@ impl Separation {
 /// close together are told apart as apgsearch does it, and the seams of a grid are no obstacle. Unless the result
 /// [is whole](Separation::is_whole), the other cells may disturb them later.
 ///
-/// `work` bounds the search. One unit is one cell followed for one generation, and takes about 0.1 µs. Common
+/// `work` bounds the search. One unit is one cell followed for one generation, and takes up to 0.1 µs. Common
 /// ash needs six for each of its cells; what does not recur may use up all that there is.
 ///
 /// ```

@@ -1,14 +1,24 @@
-//! What a pattern that grows by no exact law seems to be. Copies of it, and of its parts, are run to find out.
+//! What a pattern that grows by no exact law seems to be. It is run again, whole and in pieces, to find out.
+
+use std::ops::Range;
 
 use lifelab_engines::World;
 use lifelab_jobs::drive;
-use lifelab_model::{Budget, Monitor, Point, Progress, Rect, Snapshot, Space, pattern::Combine};
+use lifelab_model::{Budget, Monitor, Pattern, Point, Progress, Rect, Snapshot, Space, pattern::Combine};
 
 use super::{Trend, replay::Replay};
 use crate::{
     Kind,
-    parts::{Automaton, Bounds, Cell, Limits, future},
+    parts::{Automaton, Bounds, Cell, Limits, future, without_clusters},
 };
+
+/// A shorter run says too little of a source, and should not take seconds.
+const LONG_RUN: u64 = 100_000;
+
+/// The exponents that are measured for a source which works at an uneven pace.
+const ABOUT_LINEAR: Range<f64> = 0.8..1.2;
+
+const MOST_COPIES: usize = 64;
 
 /// What is known of a pattern that has neither an outcome nor a [`Growth`](super::Growth).
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,59 +36,63 @@ impl Outlook {
     pub fn of(start: &Snapshot, end: &World, trend: Option<Trend>, monitor: &dyn Monitor) -> Self {
         let (limits, kind) = (&Limits::of(end, monitor), trend.map_or(Kind::Unknown, |trend| trend.kind()));
         let (replay, plain) = (Replay::beside(end, limits), Self { kind, trend, replication: None });
-        let length =
-            u64::try_from(end.generation() - &start.generation).ok().filter(|_| start.space == Space::PLANE);
-        if let replication @ Some(_) = length.and_then(|length| replication(start, length, limits)) {
+        let length = u64::try_from(end.generation() - &start.generation).unwrap_or(u64::MAX);
+        if start.space != Space::PLANE {
+            return plain;
+        } else if let replication @ Some(_) = replication(start, length, replay) {
             return Self { kind: Kind::Replicator, replication, ..plain };
         }
-        // Below this exponent, the products of a source would be dying out.
-        let Some(trend) = trend.filter(|trend| trend.exponent > 0.8 && kind != Kind::QuadraticGrowth) else {
+        let is_promising =
+            |trend: &Trend| trend.exponent > ABOUT_LINEAR.start && kind != Kind::QuadraticGrowth;
+        let Some(trend) = trend.filter(|trend| length >= LONG_RUN && is_promising(trend)) else {
             return plain;
         };
         match quadratic_later(start, trend, replay) {
             trend @ Some(_) => Self { kind: Kind::QuadraticGrowth, trend, ..plain },
-            None if trend.exponent < 1.2 => {
-                Self { kind: source(start, end, replay).unwrap_or(kind), ..plain }
+            None if ABOUT_LINEAR.contains(&trend.exponent) => {
+                Self { kind: source(start, end, length, replay).unwrap_or(kind), ..plain }
             }
             None => plain,
         }
     }
 }
 
-/// The first time at which a small pattern is several copies of itself, and their number. That must hold again after twice the
-/// time, which it does not where the copies destroy each other.
-fn replication(start: &Snapshot, length: u64, limits: &Limits) -> Option<(u64, usize)> {
+/// The first time at which a small pattern is several copies of itself, and their number. It must be nothing but copies after two
+/// and four times as long, too, which it is not where the copies destroy each other.
+fn replication(start: &Snapshot, length: u64, replay: Replay) -> Option<(u64, usize)> {
     const MOST_CELLS: u64 = 1 << 10;
-    const LONGEST: u64 = 512;
+    const LONGEST: u64 = 256;
     (start.pattern.population() <= MOST_CELLS.into()).then_some(())?;
     let (automaton, origin) = (Automaton::of(start), Automaton::origin(start)?);
-    let (first, mut counts) = (automaton.cells(&start.pattern, &origin)?, vec![None]);
-    for pattern in future(start.clone()).take(length.min(LONGEST) as usize) {
-        (pattern.population() <= (16 * MOST_CELLS).into() && !limits.is_cancelled()).then_some(())?;
-        let (time, count) = (counts.len(), copies(&automaton, &first, &automaton.cells(&pattern, &origin)?));
-        if let (Some(_), Some(count)) =
-            (count, counts[time / 2].filter(|_| time % (2 * automaton.time_period()) == 0))
-        {
-            return Some((time as u64 / 2, count));
-        }
-        counts.push(count);
-    }
-    None
+    let shape = automaton.cells(&start.pattern, &origin)?;
+    let is_small = |pattern: &Pattern| pattern.population() <= (MOST_COPIES as u64 * MOST_CELLS).into();
+    let copies = |pattern: &Pattern| {
+        is_small(pattern).then(|| copies(&automaton, &shape, &automaton.cells(pattern, &origin)?))?
+    };
+    let states = (1..=LONGEST.min(length / 4)).zip(future(start.clone()));
+    let states = states.take_while(|(_, pattern)| is_small(pattern) && !replay.limits.is_cancelled());
+    states.filter(|(time, _)| time.is_multiple_of(start.rule.time_period())).find_map(|(time, pattern)| {
+        let count = copies(&pattern)?;
+        [2, 4]
+            .into_iter()
+            .try_for_each(|times| copies(&replay.after(start, times * time)?.pattern).map(drop))?;
+        Some((time, count))
+    })
 }
 
-/// How many moved copies of `shape` some cells consist of, if there are several.
+/// How many moved copies of `shape` some cells consist of, if there are several and none touches another.
 fn copies(automaton: &Automaton, shape: &[Cell], cells: &[Cell]) -> Option<usize> {
-    (cells.len() > shape.len() && cells.len().is_multiple_of(shape.len())).then_some(())?;
-    let mut is_left = vec![true; cells.len()];
-    for (index, cell) in cells.iter().enumerate() {
-        // The first cell that is left can only be the first of a copy.
-        let by = [cell.x - shape[0].x, cell.y - shape[0].y];
-        let is_first = is_left[index];
-        let take =
-            |own: &Cell| cells.binary_search(&own.moved(by)).is_ok_and(|at| std::mem::take(&mut is_left[at]));
-        (!is_first || automaton.allows(by) && shape.iter().all(take)).then_some(())?;
+    let count = cells.len().checked_div(shape.len()).filter(|count| (2..=MOST_COPIES).contains(count))?;
+    let mut left = cells.to_vec();
+    // The first cell that is left can only be the first of a copy.
+    while let Some(first) = left.first() {
+        let by = Some([first.x - shape[0].x, first.y - shape[0].y]).filter(|&by| automaton.allows(by))?;
+        let (copy, before) = (Vec::from_iter(shape.iter().map(|cell| cell.moved(by))), left.len());
+        copy.iter().all(|cell| left.binary_search(cell).is_ok()).then_some(())?;
+        left = without_clusters(left, copy, automaton.reach());
+        (left.len() + shape.len() == before).then_some(())?;
     }
-    Some(cells.len() / shape.len())
+    Some(count)
 }
 
 /// The trend of a longer run, if that is quadratic. A breeder that starts slowly looks linear for a long time.
@@ -103,40 +117,43 @@ fn quadratic_later(start: &Snapshot, trend: Trend, replay: Replay) -> Option<Tre
     None
 }
 
-/// The kind of source that a world has, if a piece that is cut from it goes on growing alone. The pieces are the place where
-/// it started, and its four edges.
-fn source(start: &Snapshot, end: &World, replay: Replay) -> Option<Kind> {
+/// The kind of source that a world has after so long a run, if a piece that is cut from it goes on growing alone. The pieces are
+/// the place where it started, and its four edges.
+fn source(start: &Snapshot, end: &World, length: u64, replay: Replay) -> Option<Kind> {
+    /// A source may reach this far beyond its first cells.
     const MARGIN: i64 = 64;
+    /// The periods of ordinary ash divide this, and by then a spaceship has left its cells.
+    const ASH_PERIODS: u64 = 120;
     let [first, last] =
         [start.pattern.bounding_box(), end.bounding_box()].map(|bounds| Bounds::of_rect(&bounds?));
     let (home, last, end) = (first?.widened([MARGIN; 2]), last?, end.snapshot());
-    let (depth, time) = (
-        home.0.map(|[first, last]| last - first).into_iter().max()?,
-        u64::try_from((&end.generation - &start.generation) / 8u8).ok()?,
-    );
-    let regrown = |Bounds([[left, right], [top, bottom]])| {
+    let count = |pattern: &Pattern| i64::try_from(pattern.population()).ok();
+    let ash = |state: &Snapshot| {
+        count(&replay.after(state, ASH_PERIODS)?.pattern.combined(&state.pattern, Combine::And))
+    };
+    let whole_gain = count(&end.pattern)? - count(&start.pattern)?;
+    // If a piece gains at least half as fast as the whole did: whether a good part of that is ash.
+    let leaves_ash = |Bounds([[left, right], [top, bottom]])| {
         let area = Rect::new(Point::new(left, top), (right - left + 1) as u64, (bottom - top + 1) as u64);
         let piece = Snapshot { pattern: end.pattern.within(&area), ..end.clone() };
-        let later = replay.after(&piece, time)?;
-        // It must make at least half of what the whole did in such a time.
-        let gain = |from: &Snapshot, to: &Snapshot| {
-            to.pattern.population().max(from.pattern.population()) - from.pattern.population()
-        };
-        (gain(&piece, &later) * 16u8 >= gain(start, &end)).then_some(later)
+        let later = replay.after(&piece, length / 8)?;
+        let gain =
+            Some(count(&later.pattern)? - count(&piece.pattern)?).filter(|&gain| gain >= whole_gain / 16)?;
+        Some(ash(&later)? - ash(&piece)? > gain / 4)
     };
+    let depth = home.0.map(|[first, last]| last - first).into_iter().max()?;
     let edges = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(axis, side)| {
         let mut edge = last;
         edge.0[axis][1 - side] = last.0[axis][side] + [depth, -depth][side];
         edge
     });
-    let front = edges.into_iter().filter(|edge| !edge.is_near(&home, [0; 2])).find_map(regrown);
-    match (regrown(home), front) {
-        (Some(_), None) => Some(Kind::Gun),
-        (None, Some(later)) => {
-            // Spaceships soon leave their cells, and ash keeps most of them.
-            let kept = replay.after(&later, 120)?.pattern.combined(&later.pattern, Combine::And).population();
-            Some(if kept * 4u8 > later.pattern.population() { Kind::Puffer } else { Kind::Rake })
-        }
+    match (
+        leaves_ash(home),
+        edges.into_iter().filter(|edge| !edge.is_near(&home, [0; 2])).find_map(leaves_ash),
+    ) {
+        (Some(false), None) => Some(Kind::Gun),
+        (None, Some(true)) => Some(Kind::Puffer),
+        (None, Some(false)) => Some(Kind::Rake),
         _ => None,
     }
 }

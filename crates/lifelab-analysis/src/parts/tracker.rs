@@ -102,7 +102,7 @@ struct Layer {
 const NONE: u32 = u32::MAX;
 
 impl Cover {
-    /// Calls `join` for two labels that overlap. It returns the root of both.
+    /// Joins the sets of labels that overlap, and tells `join` of their roots. The first is the root of both from then on.
     #[inline(always)]
     fn add(&mut self, strip: &Strip, label: u32, sets: &mut DisjointSets, join: &mut impl FnMut([u32; 2])) {
         let first = self.places.entry(strip.place).or_insert(NONE);

@@ -8,13 +8,7 @@ use lifelab_engines::{Repeat, World};
 use lifelab_jobs::drive;
 use lifelab_model::{Budget, Monitor};
 
-use super::{
-    Stage, Watch,
-    collisions::Suspects,
-    proof::{flashing_grid, repeat},
-    schedule::Schedule,
-    search::Search,
-};
+use super::{Stage, Watch, collisions::Suspects, proof::repeat, schedule::Schedule, search::Search};
 
 /// Generations count from the start of the watch, and work is in rough nanoseconds.
 #[derive(Default)]
@@ -27,7 +21,7 @@ pub struct Leaps {
     work_before: u64,
     /// The work of the leap before.
     last_work: u64,
-    /// Looks take a bounded share of the work: the next is made once leaps have taken this much.
+    /// Looks take a bounded share of the work: the next is made once leaps have taken this much, or gone eight times as far.
     next_look: u64,
     /// Where the last look was made, and the repeats that it has suggested in vain.
     looked_at: u64,
@@ -98,7 +92,7 @@ impl Watch {
             (leaps.end, leaps.last_work) = (now + leaps.length, work);
         }
         let is_due = now >= (self.scanned + Leaps::FIRST).max(leaps.looked_at + leaps.looked_at / 2)
-            && self.work >= leaps.next_look;
+            && (self.work >= leaps.next_look || now / 8 >= leaps.looked_at);
         if is_due && now <= limit / 3 * 2 {
             leaps.looked_at = now;
             return (Stage::LookBack(Budget::nanoseconds(4 * (self.work + Leaps::FREE_WORK))), now);
@@ -181,7 +175,7 @@ impl Watch {
         let look = self.timeline.world.look_back(beyond, &mut slice);
         budget.spend(slice.spent());
         allowance.spend(slice.spent());
-        self.leaps.next_look = self.work + 2 * allowance.spent().saturating_sub(Leaps::FREE_WORK);
+        self.leaps.next_look = self.work + allowance.spent().saturating_sub(Leaps::FREE_WORK) / 2 * 3;
         match look {
             Ok(None) if !allowance.is_spent() => (Stage::LookBack(allowance), now),
             Ok(Some(Repeat::Likely(period))) => {
@@ -205,7 +199,6 @@ impl Watch {
         // The look gave the latest repeat, so the period is the least.
         if now == first + period
             && now <= self.schedule.limit
-            && flashing_grid(self.world()).is_none()
             && let outcome @ Some(_) =
                 repeat(self.world(), &self.timeline.earliest().pattern, self.timeline.absolute(first), period)
         {

@@ -120,7 +120,8 @@ impl Watch {
         let steps = u64::try_from(limit.clone().max(start.generation.clone()) - &start.generation)
             .unwrap_or(u64::MAX)
             .min(1 << 62);
-        let schedule = Schedule::new(steps, start.space == Space::PLANE, start.rule.reach().1 > 1);
+        let mut schedule = Schedule::new(steps, start.space == Space::PLANE);
+        schedule.opens_with_burst = start.rule.reach().1 > 1;
         let settling = (start.space == Space::PLANE).then(SettlingDetector::default);
         let timeline = Timeline::new(start, options)?;
         let (seen, scanned, growth, leaps, work, wanted, locator) = Default::default();
@@ -468,7 +469,8 @@ impl Watch {
         if floor > self.schedule.limit {
             self.give_up()
         } else if floor == recurs {
-            // The replay that found the start may have kept it, and have ended a period later.
+            // The replay that found the start may have kept it, and have ended a period later. A flashing grid must
+            // also be seen half way.
             let is_at_end = (self.timeline.latest().0, self.timeline.now()) == (recurs, recurs + period)
                 && flashing_grid(self.world()).is_none();
             (Stage::Prove { since: recurs, period }, if is_at_end { recurs + period } else { recurs })

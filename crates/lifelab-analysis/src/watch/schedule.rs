@@ -15,8 +15,8 @@ pub struct Schedule {
     /// The end of the burst that follows the limit, which finds any repeat that closed by then.
     end: u64,
     first_stride: u64,
-    /// Whether the first stride is a burst.
-    opens_with_burst: bool,
+    /// Whether the first stride is a burst. That pays under a wide rule, whose generations cost more than fingerprints.
+    pub opens_with_burst: bool,
     /// A stride beyond this gets no burst.
     longest_burst: u64,
 }
@@ -34,15 +34,13 @@ impl Schedule {
     /// Finding a period takes about twice its square root in fingerprints, so there has to be a bound.
     pub const LONGEST_PERIOD: u64 = 1 << 30;
 
-    /// Where generations are costly, a fingerprint of each is cheap beside them.
-    pub fn new(limit: u64, can_jump: bool, has_costly_generations: bool) -> Self {
+    pub fn new(limit: u64, can_jump: bool) -> Self {
         // Beside HashLife's jumps, a long burst would be nearly all of the work.
         let longest_burst = if can_jump { 16 * Self::FIRST_STRIDE } else { u64::MAX };
         // A short run has fewest fingerprints when its last burst has about as many as its strides.
         let first_stride = Self::LEAST_STRIDE * (limit.isqrt() / Self::LEAST_STRIDE).next_power_of_two();
         let first_stride = first_stride.min(Self::FIRST_STRIDE);
-        let schedule =
-            Self { limit, end: limit, first_stride, opens_with_burst: has_costly_generations, longest_burst };
+        let schedule = Self { limit, end: limit, first_stride, opens_with_burst: false, longest_burst };
         Self { end: limit + schedule.stride_at(limit).min(limit), ..schedule }
     }
 
@@ -90,7 +88,7 @@ mod tests {
     #[test]
     fn a_repeat_that_closes_at_the_limit_is_seen_twice() {
         for limit in [100, 100_000, 1_600_001, 20_000_003, 1 << 40] {
-            let schedule = Schedule::new(limit, true, false);
+            let schedule = Schedule::new(limit, true);
             let next = |&now: &u64| schedule.after(now).or_else(|| schedule.beyond(now));
             let looks: Vec<_> = std::iter::successors(Some(0), next).collect();
             assert!(looks.is_sorted_by(|first, second| first < second) && looks.len() < 100_000);

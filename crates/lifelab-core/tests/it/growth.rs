@@ -138,11 +138,27 @@ fn a_replicator_is_named_and_its_growth_is_measured() {
 }
 
 #[test]
+fn a_cell_that_grows_into_a_blot_is_no_replicator() {
+    for rule in ["W30", "B1/S012345678", "B1/S134H"] {
+        let snapshot =
+            Snapshot { rule: rule.parse().unwrap(), ..Snapshot::new(Pattern::from_cells([(0, 0, 1)])) };
+        let request = identify::Request { generations: Some(300u32.into()), period: None };
+        let start = Start { document: snapshot.into(), ..Start::default() };
+        assert_ne!(
+            identify::identify(&start, &request, Options::default(), &()).unwrap().kind,
+            "replicator",
+            "{rule}"
+        );
+    }
+}
+
+#[test]
 #[ignore = "needs Golly's patterns"]
 fn growth_without_a_law_is_told_by_its_source_or_by_a_longer_run() {
     for (path, kind) in [
         ("Puffers/line-puffer-superstable.rle", "puffer"),
         ("Breeders/one-cell-thick-quadratic-growth-2596x1.rle", "quadratic growth"),
+        ("../HashLife/jagged.mc", "rake"),
         ("Miscellaneous/sawtooth6b.rle", "unknown"),
     ] {
         let report = identified(of_golly(path).document.snapshot);
