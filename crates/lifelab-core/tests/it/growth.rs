@@ -139,7 +139,7 @@ fn a_replicator_is_named_and_its_growth_is_measured() {
 
 #[test]
 fn a_cell_that_grows_into_a_blot_is_no_replicator() {
-    for rule in ["W30", "B1/S012345678", "B1/S134H"] {
+    for rule in ["W30", "W110", "B1/S012345678"] {
         let snapshot =
             Snapshot { rule: rule.parse().unwrap(), ..Snapshot::new(Pattern::from_cells([(0, 0, 1)])) };
         let request = identify::Request { generations: Some(300u32.into()), period: None };
