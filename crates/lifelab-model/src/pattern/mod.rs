@@ -12,7 +12,10 @@ mod serial;
 mod states;
 mod transform;
 
-use std::{fmt, sync::OnceLock};
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 use hashbrown::HashSet;
 use num_bigint::{BigInt, BigUint};
@@ -45,9 +48,10 @@ pub struct Pattern {
     height: u32,
     root: Node,
     /// What has been measured so far.
-    bounds: OnceLock<Option<Rect>>,
+    bounds: OnceLock<Option<Arc<Rect>>>,
     totals: OnceLock<Totals>,
-    population: OnceLock<BigUint>,
+    /// It saturates.
+    population: OnceLock<u64>,
 }
 
 /// What one walk over the tree finds, without counting cells.
@@ -83,17 +87,13 @@ impl Pattern {
 
     /// The number of cells not in state 0.
     pub fn population(&self) -> BigUint {
-        let count =
-            || match self.root.fold(self.height, &mut Block::population, &mut saturating_sum).unwrap_or(0) {
-                u64::MAX => {
-                    let sum = &mut |_, counts: [Option<BigUint>; 4]| counts.into_iter().flatten().sum();
-                    self.root
-                        .fold(self.height, &mut |block| block.population().into(), sum)
-                        .unwrap_or_default()
-                }
-                population => population.into(),
-            };
-        self.population.get_or_init(count).clone()
+        let count = || self.root.fold(self.height, &mut Block::population, &mut saturating_sum).unwrap_or(0);
+        let population = *self.population.get_or_init(count);
+        if population < u64::MAX {
+            return population.into();
+        }
+        let sum = &mut |_, counts: [Option<BigUint>; 4]| counts.into_iter().flatten().sum();
+        self.root.fold(self.height, &mut |block| block.population().into(), sum).unwrap_or_default()
     }
 
     /// The highest state of any cell.
@@ -126,7 +126,10 @@ impl Pattern {
 
     /// The smallest rectangle around the cells not in state 0.
     pub fn bounding_box(&self) -> Option<Rect> {
-        self.bounds.get_or_init(|| self.measure(&self.root, self.height, &self.corner)).clone()
+        self.bounds
+            .get_or_init(|| self.measure(&self.root, self.height, &self.corner).map(Arc::new))
+            .as_deref()
+            .cloned()
     }
 
     /// The state of one cell.
