@@ -86,6 +86,7 @@ impl Separation {
 /// # Ok::<(), lifelab_engines::WorldError>(())
 /// ```
 pub fn separate(snapshot: &Snapshot, work: u64) -> Separation {
+    let snapshot = &Snapshot { space: snapshot.space.interior(), ..snapshot.clone() };
     match parts_of(snapshot, LONGEST_PERIOD, work, &NO_LIMITS) {
         Some(parts) => Catalogue::new(&snapshot.rule, &NO_LIMITS).separation(&parts),
         None => Separation::skipped(snapshot.pattern.population()),

@@ -22,7 +22,9 @@ const MOST_WORK: u64 = 1 << 23;
 /// or too far apart.
 pub(super) fn remains(world: &World, whole: Recurrence, limits: &Limits) -> Option<(Separation, bool)> {
     limits.make_room(u64::try_from(world.population()).ok().filter(|&cells| cells <= MOST_CELLS)?)?;
-    let snapshot = without_marks(world);
+    // An object is defined by what it does alone on the plane, where a rule for one row means something else.
+    let snapshot = Some(without_marks(world)).filter(|snapshot| !snapshot.rule.is_one_dimensional())?;
+    let rule = snapshot.rule.clone();
     // The true cells of a flashing grid may have an odd period, but the stored ones cannot.
     let turns = if whole.period.is_multiple_of(world.rule().time_period()) { 1 } else { 2 };
     let displacement = whole.displacement.map(|by| by * turns as i64);
@@ -37,7 +39,7 @@ pub(super) fn remains(world: &World, whole: Recurrence, limits: &Limits) -> Opti
     } else {
         return Some((Separation::of(vec![cycle.as_one_object()?]), false));
     };
-    Some((Catalogue::new(world.rule(), limits).separation(&parts), parts.orbits.len() > 1))
+    Some((Catalogue::new(&rule, limits).separation(&parts), parts.orbits.len() > 1))
 }
 
 /// The clusters of a world on the plane, if several are proved to stay far apart. It may be too large for [`remains`].
@@ -45,9 +47,15 @@ pub(super) fn distant_clusters(world: &World, whole: Recurrence, limits: &Limits
     clusters(&without_marks(world), whole, &mut limits.work(MOST_WORK)).filter(|all| all.len() > 1)
 }
 
+/// The world without what plays no part in its objects: marks, chance and a border.
 fn without_marks(world: &World) -> Snapshot {
-    let snapshot = world.snapshot();
-    Snapshot { pattern: snapshot.rule.without_marks(&snapshot.pattern), ..snapshot }
+    let Snapshot { pattern, rule, space, generation } = world.snapshot();
+    Snapshot {
+        pattern: rule.without_marks(&pattern),
+        rule: rule.without_chance(),
+        space: space.interior(),
+        generation,
+    }
 }
 
 /// The objects of a world that is too large to follow cell by cell. Its smallest clusters are split for as long as

@@ -198,10 +198,11 @@ pub fn chips<'a, T: PartialEq>(
     row.inner.map(|(choice, _)| choice)
 }
 
-pub const EDGES: [(Edges, &str); 6] = [
+pub const EDGES: [(Edges, &str); 7] = [
     (Edges::Infinite, "Infinite"),
     (Edges::Wrap, "Wrap round"),
     (Edges::Dead, "Dead"),
+    (Edges::Border, "Dead border"),
     (Edges::Klein, "Klein bottle"),
     (Edges::Cross, "Cross-surface"),
     (Edges::Sphere, "Sphere"),

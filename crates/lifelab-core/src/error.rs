@@ -103,6 +103,7 @@ fn classify_start(error: &StartError) -> Class {
         Fill(FillError::TooMany { .. }) => (Usage, Remedy::FewerCells),
         Fill(FillError::Memory { .. }) => (Memory, Remedy::SmallerFill),
         TooLarge { .. } | OffGrid { .. } | Flipped { .. } => (Input, Remedy::LargerGrid),
+        OnBorder { .. } => (Input, Remedy::OtherGrid),
         ListOffGrid { .. } => (Input, Remedy::LargerGridOrOtherCounting),
         UnclearCounting => (Input, Remedy::Choose(Choice::CountFrom)),
         State { .. } => (Input, Remedy::MoreStates),

@@ -7,10 +7,9 @@ use serde::Serialize;
 use crate::{
     BigUint, Error, Lattice, Monitor, Options, Rect, Rule, Snapshot, Space,
     analysis::{Effort, Identity, Kind, Measures, Outlook, Separation},
-    numbers,
     objects::{self, GrowthReport},
     open::Start,
-    request::{parsed_by, request},
+    request::request,
     run::{self, Ending, Run},
     serial::{Big, Pairs},
     verdict::DEFAULT_LIMIT,
@@ -33,12 +32,10 @@ request! {
     }
 }
 
-parsed_by!(NonZeroU64, |text| numbers::up_to(1 << 40, text)
-    .map(|period| NonZeroU64::new(period).expect("it is from 1")));
-
 impl Request {
     /// The run whose ending [`Report::new`] takes, for a caller that works in slices.
     pub fn begin(&self, start: Snapshot, options: Options) -> Result<Run, Error> {
+        crate::rules::refuse_chance(&start.rule, "identifying a pattern")?;
         if let Some(period) = self.period {
             return Run::of_period(start, period, options);
         }

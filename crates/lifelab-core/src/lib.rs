@@ -23,7 +23,7 @@
 //! | run many soups | [`batch`], [`census`], [`explore`] | `census` |
 //! | mark answers, and time engines | [`check`], [`bench`](mod@bench) | |
 //! | draw | [`render`], [`plot`] | `film` |
-//! | do what the command does | [`open`], [`run`], [`identify`], [`convert`], [`draw`], [`save`] | |
+//! | do what the command does | [`open`], [`run`], [`identify`], [`convert`], [`draw`], [`history`], [`save`] | |
 //! | bind another language | [`operations::call`] | |
 //!
 //! `cargo run --release --example NAME` runs an example.
@@ -39,6 +39,7 @@ pub mod draw;
 mod error;
 pub mod explore;
 pub mod format;
+pub mod history;
 pub mod identify;
 pub mod library;
 pub mod lists;
@@ -74,7 +75,7 @@ pub use remedy::{Notice, Remedy};
 
 /// Rules: their notations, what they mean, and what one step does to each cell.
 pub mod rule {
-    pub use lifelab_model::{CellFate, Fates, TooManyCells, rule::*};
+    pub use lifelab_model::{CellFate, Detail, Fates, TooManyCells, rule::*};
 }
 
 /// What became of a world, or of many.

@@ -22,6 +22,7 @@ impl<T: Clone> List<T> {
 
 parsed_by!(List<(u64, u64)>, sizes);
 parsed_by!(List<Amount>, amounts);
+parsed_by!(List<Density>, |text| percentages(text, numbers::chance));
 
 /// Sizes, and ranges of the sides of squares.
 fn sizes(text: &str) -> Result<List<(u64, u64)>, String> {
@@ -50,8 +51,12 @@ pub fn densities(text: &str) -> Result<List<Amount>, String> {
             Err("give every density its percent sign, as in 10%,20% or 10%..90%:10%".to_owned())
         }
     };
-    let of_units = |units| Amount::Density(Density::from_units(units).expect("it is between two densities"));
-    list(text, |text| density(text).map(Amount::Density), |text| density(text).map(Density::units), of_units)
+    Ok(List(percentages(text, density)?.0.into_iter().map(Amount::Density).collect()))
+}
+
+fn percentages(text: &str, one: fn(&str) -> Result<Density, String>) -> Result<List<Density>, String> {
+    let of_units = |units| Density::from_units(units).expect("it is between two densities");
+    list(text, one, |text| one(text).map(Density::units), of_units)
 }
 
 /// `one` reads a single value. The parts of a range are read as a `number`, and each step is made a `value`.

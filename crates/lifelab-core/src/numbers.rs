@@ -93,6 +93,12 @@ pub fn amount(text: &str) -> Result<Amount, String> {
     })
 }
 
+/// A chance, as a percentage.
+pub fn chance(text: &str) -> Result<Density, String> {
+    text.parse()
+        .map_err(|_| "write a chance from 0% to 100% with its percent sign, as in 90% or 0.1%".to_owned())
+}
+
 /// An amount of memory: `4G`, `1.5GB`, `512MiB`. The units are powers of 1024.
 pub fn bytes(text: &str) -> Result<u64, String> {
     let parse = || {

@@ -17,7 +17,8 @@
 use serde::Serialize;
 
 use crate::{
-    Error, Monitor, Notice, Options, batch, bench, census, check, convert, draw, explore, identify, library,
+    Error, Monitor, Notice, Options, batch, bench, census, check, convert, draw, explore, history, identify,
+    library, memory,
     open::{self, Start},
     request::from_json as request,
     rules,
@@ -90,9 +91,17 @@ pub fn call(
             Reply { contents, notices, ..Reply::default() }
         }
         "draw" => {
-            let (start, mut contents) = (start()?.document.snapshot, Vec::new());
-            let report = draw::draw(&start, &request(arguments)?, options, monitor, &mut contents)?;
+            let (start, mut contents) = (start()?, Vec::new());
+            let picture = draw::Request { subject: start.subject(), ..request(arguments)? };
+            let report = draw::draw(&start.document.snapshot, &picture, options, monitor, &mut contents)?;
             Reply { contents, notices: report.notices.clone(), ..Reply::of(&report) }
+        }
+        "history" => {
+            let mut contents = Vec::new();
+            let stack = history::Stack::new(&start()?.document, &request(arguments)?, options, monitor)?;
+            memory::reserve(stack.shape().iter().product())?;
+            stack.write_npy(monitor, &mut contents)?;
+            Reply { contents, ..Reply::default() }
         }
         "census" => Reply::with_notices(census::census(&request(arguments)?, options, monitor)?),
         "batch" => Reply::with_notices(batch::batch(&request(arguments)?, options, monitor)?),

@@ -40,6 +40,8 @@ pub enum Remedy {
     MoreStates,
     /// Keep the cells round the grid dead in some other way than by dead edges.
     ClearBorder,
+    /// Give the rule without its chance.
+    DropChance,
     /// Raise the cap on memory.
     MoreMemory,
     /// Ask for a smaller random fill, or raise the cap on memory.
@@ -52,6 +54,10 @@ pub enum Remedy {
     FewerGenerations,
     /// Change a picture's size, its cell size or its region.
     OtherFraming,
+    /// Count a region from the grid's centre. These are the column and row of the grid's top-left cell.
+    MoveRegion(i64, i64),
+    /// Keep fewer generations of a run.
+    FewerFrames,
     /// Change the frames a second.
     OtherFrameRate,
     /// Change the generations from one frame to the next.

@@ -3,7 +3,7 @@
 //! A value is spelt in JSON as on a command line: `{"generations": "2^20", "size": "120x80"}`. A count below 2^64 may
 //! also be a plain number.
 
-use std::path::PathBuf;
+use std::{num::NonZeroU64, path::PathBuf};
 
 #[cfg(feature = "clap")]
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser, ValueParser};
@@ -14,8 +14,9 @@ use crate::{
     BigUint, EngineKind, Error, Isa, Lattice,
     format::{CountFrom, PairOrder, Stagger},
     numbers,
-    pattern::Amount,
+    pattern::{Amount, Density},
     render::Look,
+    rule::Detail,
     start::Edges,
 };
 
@@ -195,6 +196,20 @@ impl Parse for Look {
     }
 }
 
+impl Parse for Detail {
+    fn parse(text: &str) -> Result<Self, String> {
+        choice("matrix", if COUNTS_ALIASES.contains(&text) { "counts" } else { text }, &Self::ALL, Self::name)
+    }
+
+    #[cfg(feature = "clap")]
+    fn parser() -> ValueParser {
+        let aliases = |detail| COUNTS_ALIASES.into_iter().filter(move |_| detail == Self::Counts);
+        one_of::<Self>(Self::ALL.map(|detail| PossibleValue::new(detail.name()).aliases(aliases(detail))))
+    }
+}
+
+const COUNTS_ALIASES: [&str; 2] = ["neighbours", "neighbors"];
+
 /// An engine, or `None` for `auto`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Engine(pub Option<EngineKind>);
@@ -211,9 +226,12 @@ parsed_by!(i32, |text: &str| text.parse().map_err(|_| "write a whole number, as 
 parsed_by!(f64, |text: &str| text.trim().parse().map_err(|_| "write a number, as in 8 or 0.25".into()));
 parsed_by!(usize, |text| numbers::up_to(u32::MAX.into(), text).map(|number| number as usize));
 parsed_by!(u64, numbers::word);
+parsed_by!(NonZeroU64, |text| numbers::up_to(1 << 40, text)
+    .map(|number| NonZeroU64::new(number).expect("it is from 1")));
 parsed_by!(BigUint, numbers::whole);
 parsed_by!((u64, u64), numbers::size);
 parsed_by!(Amount, numbers::amount);
+parsed_by!(Density, numbers::chance);
 named!(CountFrom, "count_from", Self::ALL, Self::name);
 named!(Edges, "edges", Self::ALL, Self::name);
 named!(Engine, "engine", [None].into_iter().chain(EngineKind::ALL.map(Some)).map(Self), Self::name);

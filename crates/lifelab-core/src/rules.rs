@@ -9,8 +9,11 @@ use serde::Serialize;
 
 use crate::{
     Error, Lattice, Notice, Remedy, Rule, Space, WithNotices,
+    pattern::Density,
     request::{parsed_by, request},
-    rule::{Counts, NAMED_RULES, Neighbours, Recipe, RuleError, RuleSources, RuleSpec, aliases},
+    rule::{
+        Chance, Counts, NAMED_RULES, Neighbours, Recipe, RuleError, RuleSources, RuleSpec, Tabulated, aliases,
+    },
 };
 
 /// The most rules in a range such as `B3/S23..B368/S238`.
@@ -38,6 +41,9 @@ request! {
         /// Which cells are neighbours. In JSON it is a text picture.
         #[serde(deserialize_with = "crate::request::parsed")]
         pub neighbourhood: Option<Neighbours>,
+        /// The rule as the result for every 3×3 square.
+        #[serde(default)]
+        pub table: Option<Tabulated>,
         /// The texts of `.rule` files that a pattern may name, for a user who opens them one by one.
         #[serde(rename = "rule_files")]
         pub files: Vec<String>,
@@ -48,6 +54,42 @@ request! {
         #[serde(skip)]
         pub in_use: Option<Rule>,
     }
+}
+
+request! {
+    /// What to leave to chance. What is left out stays as the rule has it.
+    #[derive(Copy)]
+    pub struct ChanceRequest {
+        /// In each generation, update each cell with this chance, as in 90%, and otherwise leave it as it is. The seed
+        /// decides which cells [default: 100%]
+        #[option(long, value_name = "P%")]
+        pub update_chance: Option<Density>,
+        /// After each generation, flip each cell with this chance, as in 0.1%. The grid must be finite [default: 0%]
+        #[option(long, value_name = "P%")]
+        pub noise: Option<Density>,
+    }
+}
+
+impl ChanceRequest {
+    /// Whether it asks for anything.
+    pub fn is_given(&self) -> bool {
+        self.update_chance.is_some() || self.noise.is_some()
+    }
+
+    /// `chance`, with what is asked for.
+    pub fn added_to(&self, chance: Chance) -> Chance {
+        Chance {
+            update: self.update_chance.unwrap_or(chance.update),
+            noise: self.noise.unwrap_or(chance.noise),
+            ..chance
+        }
+    }
+}
+
+/// Refuses a rule with chance for work that rests on what a pattern is sure to do. `work` is its name in a sentence.
+pub(crate) fn refuse_chance(rule: &Rule, work: &str) -> Result<(), Error> {
+    let cause = || format!("{work} needs a rule without chance, but the rule is {rule}");
+    rule.chance().map_or(Ok(()), |_| Err(Error::usage(cause(), Some(Remedy::DropChance))))
 }
 
 /// The path of a folder that can be read.
@@ -65,6 +107,10 @@ parsed_by!(Neighbours, |text: &str| Self::from_picture(text.as_bytes()).map_err(
 impl Request {
     /// The rule that is asked for, if one is.
     pub fn spec(&self) -> Result<Option<RuleSpec>, Error> {
+        if let Some(table) = &self.table {
+            let rule = table.rule(self.lattice.unwrap_or_default())?;
+            return Ok(Some(RuleSpec { rule, space: None, warning: None }));
+        }
         let written =
             self.parsed.clone().map(Ok).or_else(|| self.rule.as_deref().map(|text| self.parse(text)));
         let written = written.transpose()?;
@@ -128,13 +174,17 @@ pub struct Report {
     pub neighbours: Vec<[i64; 3]>,
     pub background: [u8; 2],
     pub explanation: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
 }
 
 /// Explains the rule that is asked for, or else Life.
 pub fn explain(request: &Request) -> WithNotices<Report> {
     let (rule, space, notices) = request.or_life()?;
     let explanation = rule.explain();
-    rule.check_space(&space)?;
+    if space != Space::PLANE {
+        rule.check_space(&space)?;
+    }
     let report = Report {
         rule: format!("{rule}{space}"),
         name: rule.name().map(str::to_owned),
@@ -146,6 +196,7 @@ pub fn explain(request: &Request) -> WithNotices<Report> {
         neighbours: rule.neighbours().cells().iter().map(|cell| [cell.dx, cell.dy, cell.weight]).collect(),
         background: [0u8, 1].map(|generation| rule.is_background_alive(&generation.into()).into()),
         explanation: explanation.sentences.join(" "),
+        file: rule.file_text().filter(|_| request.table.is_some()).map(str::to_owned),
     };
     Ok((report, notices))
 }

@@ -19,7 +19,7 @@ pub fn sentence(outcome: &Outcome, world: &World, left: Option<&Separation>) -> 
     let left = |lead: &str| {
         let ships_escape = matches!(outcome, Outcome::Settled { .. });
         left.map_or_else(String::new, |left| {
-            format!("{lead}{}", objects::list(left, world.rule(), ships_escape))
+            format!("{lead}{}", objects::list(left, &world.rule().without_chance(), ships_escape))
         })
     };
     let behaviour = match outcome {

@@ -3,7 +3,7 @@
 use std::{fmt::Display, path::Path};
 
 pub use crate::plot::grouped;
-use crate::{BigInt, Rule, Space, format::harmless, start::Edges};
+use crate::{BigInt, Rule, Space, format::harmless, pattern::Density, rule::Chance, start::Edges};
 
 /// `1 cell`, `1,024 cells`.
 pub fn counted(number: impl Display, noun: &str) -> String {
@@ -11,13 +11,28 @@ pub fn counted(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
-/// `B36/S23 (HighLife)`.
+/// `B36/S23 (HighLife)`, or `B3/S23 (Life) with an update chance of 90%, seed 7`.
 pub fn rule(rule: &Rule) -> String {
+    if let Some(chance) = rule.chance() {
+        return format!(
+            "{} with {}, seed {}",
+            self::rule(&rule.without_chance()),
+            self::chance(chance),
+            chance.seed
+        );
+    }
     let canonical = rule.to_string();
     match rule.name().filter(|&name| name != canonical) {
         Some(name) => format!("{canonical} ({name})"),
         None => canonical,
     }
+}
+
+/// `an update chance of 90% and 0.1% noise`.
+pub fn chance(chance: Chance) -> String {
+    let update = (chance.update != Density::ALL).then(|| format!("an update chance of {}", chance.update));
+    let noise = chance.has_noise().then(|| format!("{} noise", chance.noise));
+    Vec::from_iter(update.into_iter().chain(noise)).join(" and ")
 }
 
 /// `12×12, edges wrap round (a torus)`.
@@ -27,6 +42,7 @@ pub fn grid(space: &Space) -> String {
         Edges::Wrap if space.size().is_none() => "edges wrap round (a tube)",
         Edges::Wrap => "edges wrap round (a torus)",
         Edges::Dead => "dead edges",
+        Edges::Border => "the outer ring is a border that stays dead",
         Edges::Klein => "edges joined as a Klein bottle",
         Edges::Cross => "edges joined as a cross-surface",
         Edges::Sphere => "edges joined as a sphere",

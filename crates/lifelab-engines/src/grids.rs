@@ -47,6 +47,8 @@ pub struct GridStepper {
     commutes: Option<bool>,
     single: Option<SingleStepper>,
     grid: Option<Box<dyn DenseGrid>>,
+    /// The stepper of the cells inside a border.
+    interior: Option<Box<Self>>,
 }
 
 /// Grids that cannot be stepped.
@@ -57,6 +59,8 @@ pub enum GridError {
     Infinite,
     #[error("the cell number {index} is in a state that the rule does not have")]
     State { index: usize },
+    #[error("the array has cells in its outer ring, which is a border that stays dead")]
+    OnBorder,
     #[error("the work was stopped")]
     Stopped,
     #[error(transparent)]
@@ -74,16 +78,32 @@ impl GridStepper {
     pub fn new(rule: Rule, space: Space, options: Options) -> Result<Self, GridError> {
         let size = space.size().ok_or(GridError::Infinite)?;
         rule.check_space(&space).map_err(WorldError::from)?;
+        let interior =
+            (space != space.interior()).then(|| Self::new(rule.clone(), space.interior(), options));
+        let (rule, interior) = (rule.on(&space), interior.transpose()?.map(Box::new));
         let (program, isa) = (rule.program(), options.isa.unwrap_or_else(Isa::best));
         let (width, height) = (size.0 as usize, size.1 as usize);
         let wraps = space.topology() == Topology::Torus;
         let streams = (wraps || space.topology() == Topology::Dead)
             && !rule.has_live_background()
+            && !rule.needs_every_cell()
             && options.engine.is_none()
             && program.row_bytes(size) <= MOST_GRID_BYTES;
         let single = streams.then(|| program.single_stepper(isa, (width, height), wraps)).flatten();
         let nanoseconds = Dense::nanoseconds(&program, isa, size);
-        Ok(Self { rule, space, options, isa, width, height, nanoseconds, commutes: None, single, grid: None })
+        Ok(Self {
+            rule,
+            space,
+            options,
+            isa,
+            width,
+            height,
+            nanoseconds,
+            commutes: None,
+            single,
+            grid: None,
+            interior,
+        })
     }
 
     /// The rule.
@@ -96,6 +116,7 @@ impl GridStepper {
         *self.commutes.get_or_insert_with(|| {
             matches!(self.space.topology(), Topology::Torus | Topology::Dead)
                 && self.rule.lattice() != Lattice::Triangular
+                && self.rule.chance().is_none()
                 && self.rule.is_symmetric_under(|(x, y)| (y, x))
         })
     }
@@ -125,10 +146,14 @@ impl GridStepper {
             return Ok(());
         }
         self.check(from)?;
+        if self.interior.is_some() {
+            return self.inside_border(from, to, generations, stop);
+        }
         if self.on_stack(from, to, steps, stop)? || self.singly(from, to, steps, stop)? {
             return Ok(());
         }
         let suits_grid = self.options.engine.is_none()
+            && self.rule.chance().is_none()
             && steps.saturating_mul(self.nanoseconds) <= SLICE_NANOSECONDS
             && self
                 .rule
@@ -160,6 +185,31 @@ impl GridStepper {
                 to.iter_mut().for_each(|cell| *cell ^= 1);
             }
         }
+        Ok(())
+    }
+
+    fn inside_border(
+        &mut self,
+        from: &[u8],
+        to: &mut [u8],
+        generations: &BigUint,
+        stop: &AtomicBool,
+    ) -> Result<(), GridError> {
+        let (width, height) = (self.width, self.height);
+        let is_inner = |y: usize| (1..height - 1).contains(&(y % height));
+        let mut inner = Vec::with_capacity(from.len());
+        for (y, row) in from.chunks_exact(width).enumerate() {
+            if row.iter().step_by(if is_inner(y) { width - 1 } else { 1 }).any(|&state| state != 0) {
+                return Err(GridError::OnBorder);
+            }
+            inner.extend_from_slice(if is_inner(y) { &row[1..width - 1] } else { &[] });
+        }
+        let mut later = vec![0; inner.len()];
+        self.interior.as_mut().expect("there is a border").step(&inner, &mut later, generations, stop)?;
+        to.fill(0);
+        let rows = to.chunks_exact_mut(width).enumerate().filter(|&(y, _)| is_inner(y));
+        rows.zip(later.chunks_exact(width - 2))
+            .for_each(|((_, row), cells)| row[1..width - 1].copy_from_slice(cells));
         Ok(())
     }
 

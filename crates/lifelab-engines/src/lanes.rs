@@ -21,6 +21,8 @@ pub struct Verdict {
     pub cycle: Option<(u64, u64)>,
     /// The population at that generation, or else at the limit.
     pub population: u64,
+    /// How many cells change in the step from there.
+    pub changes: u64,
 }
 
 /// Worlds are plain ones, as [`Stack`] describes them, one after another.
@@ -57,7 +59,8 @@ impl<'a> Lanes<'a> {
 
     const FIRST_STRETCH: u64 = 48;
 
-    /// Lanes for this rule and space, if they suit: a small finite grid, and a bit-plane rule without B0.
+    /// Lanes for this rule and space, if they suit: a small finite grid, and a bit-plane rule without B0 or
+    /// chance. A border is left out of the worlds.
     pub fn new(rule: &Rule, space: &Space, isa: Isa, monitor: &'a dyn Monitor) -> Option<Self> {
         let runner = Self::stack(rule, space, isa)?;
         let is_one_plane = rule.has_marks() || rule.states() == 2;
@@ -68,12 +71,14 @@ impl<'a> Lanes<'a> {
     pub fn suit(rule: &Rule, space: &Space) -> bool {
         space.size().is_some_and(|(width, height)| width.saturating_mul(height) <= Self::MOST_CELLS)
             && !rule.has_live_background()
+            && rule.chance().is_none()
             && matches!(rule.program(), Program::Bits(_))
     }
 
     /// An empty stack, for those who only step.
     pub fn stack(rule: &Rule, space: &Space, isa: Isa) -> Option<Stack> {
-        let (width, height) = space.size().filter(|_| Self::suit(rule, space))?;
+        let (rule, space) = (rule.on(space), space.interior());
+        let (width, height) = space.size().filter(|_| Self::suit(&rule, &space))?;
         let Program::Bits(program) = rule.program() else { return None };
         Some(Stack::new(&program, isa, width as usize, height as usize, &|x, y| space.source(x, y)))
     }
@@ -116,11 +121,19 @@ impl<'a> Lanes<'a> {
                 let worlds: Vec<_> = cohort.cells[first * length..].chunks(length).take(capacity).collect();
                 let periods = self.periods(&worlds, stretch)?;
                 self.runner.read(&mut ends[..worlds.len() * length]);
-                for (lane, &period) in periods.iter().enumerate() {
+                if now == limit {
+                    self.runner.write(&worlds);
+                    let lasts = self.measure(worlds.len());
+                    cohort.members[first..]
+                        .iter()
+                        .zip(lasts)
+                        .for_each(|(&(world, _), last)| verdicts[world] = last);
+                }
+                for (lane, &period) in
+                    periods.iter().enumerate().filter(|&(_, &period)| period > 0 || now < limit)
+                {
                     let (world, place) = cohort.members[first + lane];
-                    if period == 0 && now == limit {
-                        verdicts[world].population = self.population(worlds[lane]);
-                    } else if period == 0 {
+                    if period == 0 {
                         next.members.push((world, first + lane));
                         next.cells.extend_from_slice(&ends[lane * length..][..length]);
                     } else {
@@ -141,14 +154,40 @@ impl<'a> Lanes<'a> {
         for cycles in cycles.rchunks(capacity) {
             let worlds: Vec<_> = cycles.iter().map(|cycle| &origins[cycle.offset..][..length]).collect();
             let beginnings = self.beginnings(&worlds, cycles)?;
-            self.kept.read(&mut ends[..worlds.len() * length]);
-            for ((cycle, since), cells) in cycles.iter().zip(beginnings).zip(ends.chunks(length)) {
-                verdicts[cycle.world] =
-                    Verdict { cycle: Some((since, cycle.period)), population: self.population(cells) };
+            self.runner.copy(&self.kept, &ALL);
+            for ((cycle, since), last) in cycles.iter().zip(beginnings).zip(self.measure(worlds.len())) {
+                verdicts[cycle.world] = Verdict { cycle: Some((since, cycle.period)), ..last };
             }
         }
         self.censor(starts, limit, &mut verdicts)?;
         Ok(verdicts)
+    }
+
+    /// What each world is like after exactly so many steps. No cycle is looked for.
+    pub fn run(&mut self, starts: &[&[u64]], steps: u64) -> Result<Vec<Verdict>, Cancelled> {
+        let mut verdicts = Vec::with_capacity(starts.len());
+        for starts in starts.chunks(self.runner.capacity()) {
+            self.runner.write(starts);
+            (0..steps).try_for_each(|_| self.step())?;
+            verdicts.extend(self.measure(starts.len()));
+        }
+        Ok(verdicts)
+    }
+
+    /// The populations of the runner's first worlds, and the changes in the step that it then takes.
+    fn measure(&mut self, worlds: usize) -> Vec<Verdict> {
+        let length = self.world_words();
+        let (mut before, mut changed) = (vec![0; worlds * length], vec![0; worlds * length]);
+        self.runner.read(&mut before);
+        self.runner.advance(1, false);
+        self.runner.read(&mut changed);
+        changed.iter_mut().zip(&before).for_each(|(after, before)| *after ^= before);
+        let verdict = |(cells, changed)| Verdict {
+            cycle: None,
+            population: self.population(cells),
+            changes: self.population(changed),
+        };
+        before.chunks(length).zip(changed.chunks(length)).map(verdict).collect()
     }
 
     /// Each world's population at every generation from 0 to its own end.
@@ -233,17 +272,9 @@ impl<'a> Lanes<'a> {
             let has_died = |period| period == 1 && verdict.population == 0;
             verdict.cycle.is_some_and(|(since, period)| since + period > limit && !has_died(period))
         };
-        let mut late: Vec<_> =
-            verdicts.iter_mut().zip(starts.chunks(length)).filter(|(verdict, _)| is_late(verdict)).collect();
-        for late in late.chunks_mut(self.runner.capacity()) {
-            self.runner.write(&late.iter().map(|(_, start)| *start).collect::<Vec<_>>());
-            (0..limit).try_for_each(|_| self.step())?;
-            let mut ends = vec![0; late.len() * length];
-            self.runner.read(&mut ends);
-            for ((verdict, _), cells) in late.iter_mut().zip(ends.chunks(length)) {
-                **verdict = Verdict { cycle: None, population: self.population(cells) };
-            }
-        }
+        let (late, starts): (Vec<_>, Vec<_>) =
+            verdicts.iter_mut().zip(starts.chunks(length)).filter(|(verdict, _)| is_late(verdict)).unzip();
+        late.into_iter().zip(self.run(&starts, limit)?).for_each(|(verdict, last)| *verdict = last);
         Ok(())
     }
 }

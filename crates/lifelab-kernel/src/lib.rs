@@ -9,6 +9,7 @@ compile_error!("the byte kernels take the first byte of a word to be its lowest"
 
 mod buffer;
 pub mod bytes;
+mod chance;
 mod circuit;
 pub mod dense;
 pub mod heap;
@@ -28,6 +29,7 @@ mod vector;
 mod window;
 
 pub use buffer::{Buffer, Line};
+pub use chance::Draws;
 pub use isa::Isa;
 pub use pages::{Pages, prefetch};
 use program::planes_for;

@@ -5,6 +5,7 @@ use thiserror::Error;
 use crate::{
     Lattice, Rect, Snapshot,
     rule::{ByCount, Neighbour, Neighbours, Offset, Parity, Rule},
+    space::Topology,
 };
 
 /// The most cells that are listed, and the most neighbours that are looked at for them in all.
@@ -49,7 +50,33 @@ pub struct TooManyCells {
     limit: u64,
 }
 
+crate::named_enum! {
+    /// A number that describes what a step does to a cell.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Detail {
+        /// Its number of live neighbours.
+        Counts = "counts",
+        /// 1 if it comes to life.
+        Births = "births",
+        /// 1 if it dies.
+        Deaths = "deaths",
+        /// 1 if it stays alive.
+        Survivals = "survivals",
+    }
+}
+
 impl CellFate {
+    /// One of the numbers that describe it.
+    pub fn detail(self, detail: Detail) -> i64 {
+        match detail {
+            Detail::Counts => self.count,
+            Detail::Births => self.is_born().into(),
+            Detail::Deaths => self.dies().into(),
+            Detail::Survivals => self.survives().into(),
+        }
+    }
+
     /// Whether it comes to life.
     pub fn is_born(self) -> bool {
         !self.alive && self.lives
@@ -70,6 +97,7 @@ impl Fates {
     /// The fates on the whole of a finite grid. Along an infinite side they cover the `frame` if one is given,
     /// which must hold the pattern, and otherwise every cell within reach of the pattern.
     pub fn new(snapshot: &Snapshot, frame: Option<&Rect>) -> Result<Self, TooManyCells> {
+        let snapshot = &Snapshot { rule: snapshot.rule.on(&snapshot.space), ..snapshot.clone() };
         let (area, (across, down)) = (area(snapshot, frame), snapshot.rule.reach());
         let limit = MOST_CELLS.min(MOST_NEIGHBOURS / u64::from((2 * across + 1) * (2 * down + 1)));
         let size = area.size().filter(|&(width, height)| width.max(1).saturating_mul(height.max(1)) <= limit);
@@ -77,7 +105,15 @@ impl Fates {
         let grid = Bordered::new(snapshot, &area, (width as i64, height as i64));
         let by_count = ByCount::of(&snapshot.rule).ok();
         let row = |y| by_count.as_ref().map_or_else(|| grid.row_by_cell(y), |rule| grid.row_by_sums(rule, y));
-        Ok(Self { rows: (0..height as i64).map(row).collect(), area })
+        let mut rows: Vec<Vec<CellFate>> = (0..height as i64).map(row).collect();
+        // Nothing is counted for the cells of a border.
+        for (y, row) in (0..).zip(&mut rows).filter(|_| snapshot.space.topology() == Topology::Border) {
+            let stride = if y == 0 || y == height - 1 { 1 } else { row.len() - 1 };
+            row.iter_mut()
+                .step_by(stride)
+                .for_each(|fate| *fate = CellFate { count: 0, alive: false, lives: false });
+        }
+        Ok(Self { rows, area })
     }
 }
 

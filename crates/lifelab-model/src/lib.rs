@@ -15,7 +15,7 @@ mod snapshot;
 pub mod space;
 
 pub use budget::{Budget, Progress};
-pub use fates::{CellFate, Fates, TooManyCells};
+pub use fates::{CellFate, Detail, Fates, TooManyCells};
 pub use geometry::{Point, Rect};
 pub use monitor::{Cancelled, Monitor};
 pub use pattern::Pattern;

@@ -50,12 +50,15 @@ fn advice(remedy: Remedy) -> String {
         Remedy::ClearBorder => {
             "for edges that stay dead, pad the array with zeros before each step, and cut them off after it"
         }
+        Remedy::DropChance => "give the part before the first ~ with rule=",
         Remedy::MoreMemory => r#"allow more with memory=, as in memory="16G""#,
         Remedy::SmallerFill => "ask for a smaller shape or fewer cells, or allow more with memory=",
         Remedy::SmallerPicture => "ask for a smaller width=, or allow the world more with memory=",
         Remedy::AutomaticEngine => "leave out engine=, and lifelab will choose an engine that can do the job",
         Remedy::FewerGenerations => "ask for fewer generations",
         Remedy::OtherFraming => "change width=, cell_size= or window=",
+        Remedy::MoveRegion(..) => "window= counts from the top-left cell of the grid",
+        Remedy::FewerFrames => "ask for fewer generations, or give a larger every=",
         Remedy::OtherFrameRate => "change rate=",
         Remedy::OtherFrameStep => "change every=, or leave it out",
         Remedy::DropFollow => r#"leave out follow=, or put the world on the plane with edges="infinite""#,

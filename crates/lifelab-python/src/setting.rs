@@ -46,7 +46,10 @@ impl Setting {
     /// The setting for cells that are on their way into `world`. An array keeps its rows and columns.
     #[staticmethod]
     fn like(world: &Handle, is_array: bool, path: Option<PathBuf>) -> Self {
-        let parsed = Some(RuleSpec { rule: world.rule().clone(), space: None, warning: None });
+        // The cells are read on the plane, where a rule that fills empty space cannot run. It has two states, as Life has.
+        let rule =
+            if world.rule().fills_empty_space() { Rule::default() } else { world.rule().without_chance() };
+        let parsed = Some(RuleSpec { rule, space: None, warning: None });
         let request = Request {
             source: path.map_or(Source::Empty, Source::Path),
             edges: is_array.then_some(Edges::Infinite),

@@ -108,6 +108,7 @@ impl Cached {
         let nanoseconds = self.stepper.nanoseconds(cells / (self.size.0 * self.size.1) as usize, generations);
         let work = |stop: &AtomicBool| match work(&mut self.stepper, stop) {
             Err(GridError::World(error)) => Err(errors::raise(error)),
+            Err(error @ GridError::OnBorder) => Err(errors::value(error)),
             result => Ok(result.is_ok()),
         };
         match nanoseconds {
@@ -178,7 +179,7 @@ impl Cached {
 /// cannot hold the rule's states. A value that is no state of the rule raises ValueError.
 ///
 /// `rule` is a string such as "B36/S23", a name such as "HighLife", or the path of a .rule file. The default
-/// is Life. `edges` is "wrap" (the default), "dead", "klein", "cross" or "sphere". Only long runs of large
+/// is Life. `edges` is "wrap" (the default), "dead", "border" (the outer ring stays dead), "klein", "cross" or "sphere". Only long runs of large
 /// grids use several threads, of which `threads` is the most.
 #[pyfunction]
 #[pyo3(signature = (cells, generations = Count(1u8.into()), *, rule = None, edges = None, threads = None))]

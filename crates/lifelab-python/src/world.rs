@@ -223,7 +223,7 @@ impl Handle {
         let request: draw::Request = values::parsed(request)?;
         let Live { world, past } = &mut *self.lock(py)?;
         until_signal(py, move |monitor| {
-            let history = if request.shows_past() { past.states(world) } else { Vec::new() };
+            let history = if request.shows_past(world.rule()) { past.states(world) } else { Vec::new() };
             let mut file = Vec::new();
             draw::still(history, world, &request, self.options, monitor, &mut file).map_err(raise)?;
             Ok(file)

@@ -35,6 +35,7 @@ fn advice(remedy: Remedy) -> Option<String> {
         FewerCells => "ask for fewer cells, or for a larger grid",
         MoreStates => "choose a rule with more states",
         ClearBorder => "they stay dead only under a rule without B0",
+        DropChance => "set the update chance to 100% and the noise to 0% in the Rule panel",
         MoreMemory | SmallerFill => {
             "use a smaller pattern or grid, or start lifelab from a terminal with a higher memory limit"
         }
@@ -50,6 +51,8 @@ fn advice(remedy: Remedy) -> Option<String> {
         | OneStart
         | GiveSeed
         | DropLattice
+        | MoveRegion(..)
+        | FewerFrames
         | Overwrite => return None,
         // The app has no experiments.
         UseBatch | LargerSteps | SameSettings | WaitForCheckpoint | OtherCheckpoint => return None,

@@ -11,13 +11,13 @@ use lifelab_core::{
     convert::{self, Request},
     draw::{self, Medium},
     machine,
+    request::Parse,
+    rule::Detail,
     save::FileKind,
 };
 
 use crate::{
-    Failure,
-    fates::Matrix,
-    interrupt,
+    Failure, fates, interrupt,
     machine_options::claim,
     output::{PatternOptions, Work},
     picture_options::PictureOptions,
@@ -51,9 +51,10 @@ pub struct Convert {
     #[command(flatten, next_help_heading = "Output")]
     files: PatternOptions,
 
-    /// Instead of the pattern, print a matrix that shows what the next generation does to each cell
-    #[arg(long, value_name = "MATRIX", help_heading = "Output", conflicts_with_all = ["file", "output", "format"])]
-    show: Option<Matrix>,
+    /// Instead of the pattern, print a matrix that has each cell's number of live neighbours, or a 1 for each cell that is born,
+    /// dies or survives in the next generation
+    #[arg(long, value_name = "MATRIX", value_parser = Detail::parser(), help_heading = "Output", conflicts_with_all = ["file", "output", "format"])]
+    show: Option<Detail>,
 
     #[command(flatten, next_help_heading = "Changes")]
     changes: Request,
@@ -96,8 +97,8 @@ impl Convert {
         terminal::notify(notices);
         // The process is about to end, and freeing a large tree node by node takes a tenth of its time.
         let document = ManuallyDrop::new(document);
-        if let Some(matrix) = self.show {
-            return matrix.print(&document);
+        if let Some(detail) = self.show {
+            return fates::print(detail, &document);
         }
         // A tree of height 3 has at most 64 blocks. Counting those of a larger one would take a twentieth of the time.
         let may_take_long = !files.media().is_empty() || document.snapshot.pattern.tree().1 > 3;

@@ -1,48 +1,27 @@
 //! `lifelab convert --show`: the next step as a matrix to check by eye.
 
-use clap::ValueEnum;
 use lifelab_core::{
     format::Document,
     memory,
-    rule::{CellFate, Fates},
+    rule::{CellFate, Detail, Fates},
 };
 
 use crate::{Failure, terminal};
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Matrix {
-    /// Each cell's number of live neighbours
-    #[value(alias = "neighbours", alias = "neighbors")]
-    Counts,
-    /// 1 for each cell that the next step brings to life
-    Births,
-    /// 1 for each cell that dies
-    Deaths,
-    /// 1 for each cell that stays alive
-    Survivals,
-}
-
-impl Matrix {
-    pub fn print(self, document: &Document) -> Result<(), Failure> {
-        let Document { snapshot, frame, .. } = document;
-        let size = snapshot.space.area().or(frame.clone()).or_else(|| snapshot.pattern.bounding_box());
-        let cells = size.and_then(|area| area.size()).and_then(|(width, height)| width.checked_mul(height));
-        // `Fates` refuses a larger area itself, with a message that more memory would not change.
-        memory::reserve(cells.filter(|&cells| cells <= 1 << 22).unwrap_or(0) * size_of::<CellFate>() as u64)?;
-        let Fates { area, rows } = Fates::new(&document.snapshot, document.frame.as_ref())?;
-        if document.snapshot.space.size().is_none() && document.frame.is_none() {
-            terminal::remark("top-left cell", format!("({}, {})", area.corner.x, area.corner.y));
-        }
-        let entry = |fate: &CellFate| match self {
-            Self::Counts => fate.count,
-            Self::Births => fate.is_born().into(),
-            Self::Deaths => fate.dies().into(),
-            Self::Survivals => fate.survives().into(),
-        };
-        let width = rows.iter().flatten().map(|fate| entry(fate).to_string().len()).max().unwrap_or(0);
-        let line = |row: &Vec<CellFate>| {
-            row.iter().map(|fate| format!("{:width$}", entry(fate))).collect::<Vec<_>>().join(" ") + "\n"
-        };
-        rows.iter().try_for_each(|row| terminal::print(&line(row)))
+pub fn print(detail: Detail, document: &Document) -> Result<(), Failure> {
+    let Document { snapshot, frame, .. } = document;
+    let size = snapshot.space.area().or(frame.clone()).or_else(|| snapshot.pattern.bounding_box());
+    let cells = size.and_then(|area| area.size()).and_then(|(width, height)| width.checked_mul(height));
+    // `Fates` refuses a larger area itself, with a message that more memory would not change.
+    memory::reserve(cells.filter(|&cells| cells <= 1 << 22).unwrap_or(0) * size_of::<CellFate>() as u64)?;
+    let Fates { area, rows } = Fates::new(&document.snapshot, document.frame.as_ref())?;
+    if document.snapshot.space.size().is_none() && document.frame.is_none() {
+        terminal::remark("top-left cell", format!("({}, {})", area.corner.x, area.corner.y));
     }
+    let entry = |fate: &CellFate| fate.detail(detail);
+    let width = rows.iter().flatten().map(|fate| entry(fate).to_string().len()).max().unwrap_or(0);
+    let line = |row: &Vec<CellFate>| {
+        row.iter().map(|fate| format!("{:width$}", entry(fate))).collect::<Vec<_>>().join(" ") + "\n"
+    };
+    rows.iter().try_for_each(|row| terminal::print(&line(row)))
 }

@@ -20,7 +20,7 @@ pub struct PictureOptions {
     no_grid_lines: bool,
 
     #[command(flatten)]
-    request: Request,
+    pub request: Request,
 }
 
 impl PictureOptions {

@@ -44,6 +44,7 @@ pub fn advice(remedy: Remedy) -> String {
         Remedy::FewerCells => "ask for fewer cells with --random, or for a larger grid with --size",
         Remedy::MoreStates => "choose a rule with more states with --rule",
         Remedy::ClearBorder => "to keep them dead, use a --rule without B0",
+        Remedy::DropChance => "give the part before the first ~ with --rule",
         Remedy::MoreMemory => "allow more with --memory, as in --memory 16G",
         Remedy::SmallerFill => "ask for a smaller --size or fewer cells, or allow more with --memory",
         Remedy::SmallerPicture => "ask for fewer --pixels, or allow more with --memory",
@@ -52,6 +53,12 @@ pub fn advice(remedy: Remedy) -> String {
         }
         Remedy::FewerGenerations => "ask for fewer --generations",
         Remedy::OtherFraming => "change --pixels, --cell-size or --region",
+        Remedy::MoveRegion(x, y) => {
+            return format!(
+                "--region counts from the centre of the grid, so the top-left cell is at {x},{y}"
+            );
+        }
+        Remedy::FewerFrames => "ask for fewer --generations, or give a larger --every",
         Remedy::OtherFrameRate => "change --frame-rate",
         Remedy::OtherFrameStep => "change --frame-step, or leave it out",
         Remedy::DropFollow => "leave out --follow, or add --edges infinite",

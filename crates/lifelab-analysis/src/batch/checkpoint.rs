@@ -5,9 +5,9 @@
 //! that is changed, missing or out of place, the runs are made again.
 //!
 //! Version 1 has no checksum of its header or of positions. Its first and last runs are replayed to check that they
-//! belong to this batch.
+//! belong to this batch. Nor does it hold the runs' activity, for which the short ones are replayed too.
 
-use lifelab_engines::Options;
+use lifelab_engines::{Options, World};
 use lifelab_jobs::{
     JobError,
     journal::{Format, Journal, JournalError, Problem, checksum},
@@ -30,6 +30,9 @@ const SETTINGS: usize = 5;
 /// How many runs are replayed at each end of a file of version 1.
 const REPLAYED: usize = 4;
 
+/// A run of version 1 is replayed for its activity if its cells times its generations are at most this many.
+const SHORT_RUN: u128 = 1 << 30;
+
 /// The most populations in a record, unless one run has more. A record is held in memory when it is read.
 const MOST_POPULATIONS: u64 = 1 << 17;
 
@@ -44,7 +47,12 @@ impl Batch {
             let (rule, (width, height)) = (&condition.rule, condition.size);
             // A rule file can change under one name.
             let file: String = rule.file_text().into_iter().flat_map(str::lines).collect();
-            format!("{rule}{} {width}x{height} {}\n{file}", condition.space, spelling(condition.amount))
+            let exact = if condition.is_exact { " exact" } else { "" };
+            format!(
+                "{rule}{} {width}x{height} {}{exact}\n{file}",
+                condition.space,
+                spelling(condition.amount)
+            )
         };
         let (count, checksum) = (self.conditions.len(), checksum(self.conditions.iter().map(describe)));
         [
@@ -66,23 +74,35 @@ impl Batch {
         let most =
             if self.series { (MOST_POPULATIONS / self.limit.max(1)).max(1) as usize } else { usize::MAX };
         runs.chunks(most).try_for_each(|runs| {
-            journal
-                .append(&[index as u64, runs[0].replicate - 1], &runs.iter().map(saved).collect::<Vec<_>>())
+            let (position, saved) =
+                ([index as u64, runs[0].replicate - 1], Vec::from_iter(runs.iter().map(saved)));
+            match journal.version() {
+                1 => journal.append(&position, &saved),
+                _ => journal.append(&position, &(saved, Vec::from_iter(runs.iter().map(|run| run.changes)))),
+            }
         })
     }
 
     /// The next record, which follows so many runs in all, with the number of its condition. `None` if it is not sound.
     fn read(&self, journal: &mut Journal, made: u64) -> Result<Option<(usize, Vec<Run>)>, JournalError> {
         let (index, before) = (made / self.replicates.max(1), made % self.replicates.max(1));
-        let Some(saved) = journal.read::<Vec<SavedRun>>(&[index, before])? else { return Ok(None) };
+        let record: Option<(Vec<SavedRun>, Vec<Option<u64>>)> = match journal.version() {
+            1 => journal.read(&[index, before])?.map(|saved| (saved, Vec::new())),
+            _ => journal.read(&[index, before])?,
+        };
+        let Some((saved, changes)) = record else { return Ok(None) };
         let damaged = || journal.error(Problem::Damaged);
         let seed = self.conditions.get(index as usize).ok_or_else(damaged)?.seeds(self.seed);
         let restore = |(replicate, saved): (u64, SavedRun)| {
             let (mut run, last) = (Run::new(replicate, seed(replicate)), saved.3);
             (run.kind, run.lifespan, run.period, _, run.first_population, run.last_population, run.series) =
                 saved;
-            let fits_limit =
-                if run.kind == RunKind::Running { last == self.limit } else { last <= self.limit };
+            run.changes = changes.get((replicate - before - 1) as usize).copied().flatten();
+            let fits_limit = if matches!(run.kind, RunKind::Running | RunKind::Exact) {
+                last == self.limit
+            } else {
+                last <= self.limit
+            };
             if replicate > self.replicates || !fits_limit || self.series != (run.series.len() as u64 > last) {
                 return Err(damaged());
             }
@@ -132,6 +152,14 @@ impl Batch {
             let is_incomplete = |run: &&mut Run| run.kind == RunKind::Settled && run.continuation.is_empty();
             for run in runs.iter_mut().filter(is_incomplete).filter(|_| self.series && is_first_version) {
                 *run = runner(index).alone(run.replicate)?;
+            }
+            let (condition, (width, height)) = (&self.conditions[index], self.conditions[index].size);
+            let is_short = |run: &&mut Run| {
+                u128::from(width) * u128::from(height) <= SHORT_RUN / u128::from(run.generations + 1)
+            };
+            for run in runs.iter_mut().filter(|run| run.changes.is_none()).filter(is_short) {
+                let world = World::new(condition.start(run.seed, options.memory)?, options)?;
+                run.changes = Some(runner(index).changes(world, run.generations)?);
             }
             made += runs.len() as u64;
             if let Err(error) = deliver(index, &runs) {

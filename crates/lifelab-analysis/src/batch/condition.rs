@@ -4,14 +4,14 @@ use lifelab_formats::start::{Overrides, StartError};
 use lifelab_model::{
     Rect, Rule, Snapshot, Space,
     pattern::{Amount, Fill},
-    rule::RuleSpec,
+    rule::{Chance, RuleSpec},
 };
 
 /// A rule, a grid and an amount of random cells.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Condition {
-    /// The rule.
+    /// The rule. If it has chance, each run gives that its own seed.
     pub rule: Rule,
     /// The grid and its edges.
     pub space: Space,
@@ -19,6 +19,8 @@ pub struct Condition {
     pub size: (u64, u64),
     /// How many cells start alive.
     pub amount: Amount,
+    /// Whether each run goes on to the batch's limit, with no look for an end. It must be so under noise.
+    pub is_exact: bool,
 }
 
 impl Condition {
@@ -26,8 +28,16 @@ impl Condition {
     pub fn new(overrides: Overrides, amount: Amount) -> Result<Self, StartError> {
         let empty = overrides.fill(Fill { amount: Amount::Count(0), seed: 0 }, None)?;
         let size = empty.frame.as_ref().and_then(Rect::size).expect("a fill has a frame");
-        Fill { amount, seed: 0 }.check(size)?;
-        Ok(Self { rule: empty.snapshot.rule, space: empty.snapshot.space, size, amount })
+        let Snapshot { rule, space, .. } = empty.snapshot;
+        let is_exact = rule.chance().is_some_and(|chance| chance.has_noise());
+        let condition = Self { rule, space, size, amount, is_exact };
+        Fill { amount, seed: 0 }.check(condition.filled_size())?;
+        Ok(condition)
+    }
+
+    /// The width and height of the fill, without any border.
+    pub fn filled_size(&self) -> (u64, u64) {
+        self.space.interior().size().unwrap_or(self.size)
     }
 
     /// The seed of each replicate. The rule and the edges have no part in it, so they are compared on the same fills.
@@ -38,7 +48,8 @@ impl Condition {
     }
 
     pub(super) fn start(&self, seed: u64, memory: Option<u64>) -> Result<Snapshot, StartError> {
-        let rule = RuleSpec { rule: self.rule.clone(), space: Some(self.space), warning: None };
+        let rule = self.rule.with_chance(Chance { seed, ..self.rule.chance().unwrap_or_default() })?;
+        let rule = RuleSpec { rule, space: Some(self.space), warning: None };
         let overrides = Overrides { rule: Some(rule), size: Some(self.size), edges: None };
         Ok(overrides.fill(Fill { amount: self.amount, seed }, memory)?.snapshot)
     }
@@ -58,10 +69,11 @@ pub(super) mod grouped_by_rule {
 
     use super::{Amount, Condition, Rule, Space};
 
-    type Group = (Rule, Vec<(Space, (u64, u64), Amount)>);
+    type Group = (Rule, Vec<(Space, (u64, u64), Amount, bool)>);
 
     pub fn serialize<S: Serializer>(conditions: &[Condition], serializer: S) -> Result<S::Ok, S::Error> {
-        let start = |condition: &Condition| (condition.space, condition.size, condition.amount);
+        let start =
+            |condition: &Condition| (condition.space, condition.size, condition.amount, condition.is_exact);
         let group = |group: &[Condition]| (group[0].rule.clone(), group.iter().map(start).collect());
         serializer
             .collect_seq(conditions.chunk_by(|a, b| a.rule == b.rule).map(group).collect::<Vec<Group>>())
@@ -69,8 +81,13 @@ pub(super) mod grouped_by_rule {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Condition>, D::Error> {
         let conditions = |(rule, starts): Group| {
-            let condition =
-                move |(space, size, amount)| Condition { rule: rule.clone(), space, size, amount };
+            let condition = move |(space, size, amount, is_exact)| Condition {
+                rule: rule.clone(),
+                space,
+                size,
+                amount,
+                is_exact,
+            };
             starts.into_iter().map(condition)
         };
         Ok(Vec::deserialize(deserializer)?.into_iter().flat_map(conditions).collect())

@@ -77,7 +77,9 @@ impl Batch {
     /// How many runs a job makes on lanes and the bytes that those may take, unless runs are better made one at a time.
     fn runs_side_by_side(&self, condition: &Condition, options: &Options) -> Option<(u64, u64)> {
         const LANES: u64 = 512;
-        if options.engine.is_some() || !Lanes::suit(&condition.rule, &condition.space) {
+        // Lanes take every step, where a world alone skips round its cycle.
+        let is_long = condition.is_exact && self.limit > 1 << 17;
+        if is_long || options.engine.is_some() || !Lanes::suit(&condition.rule, &condition.space) {
             return None;
         }
         let ((width, height), planes) =

@@ -9,7 +9,7 @@ use lifelab_model::{Monitor, pattern::PlainFill};
 use num_bigint::BigUint;
 
 use super::{Batch, Condition};
-use crate::{Outcome, Watch};
+use crate::{Outcome, Watch, difference};
 
 /// One random fill, and what became of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -30,6 +30,8 @@ pub struct Run {
     pub first_population: u64,
     /// The population at the end.
     pub last_population: u64,
+    /// How many cells change in the step from the end, if that is known.
+    pub changes: Option<u64>,
     /// The population at every generation from 0 to the end, if that was asked for.
     pub series: Vec<u64>,
     /// For a settled run with a series, the populations that follow it: one cycle of them, or all up to the limit.
@@ -69,6 +71,8 @@ lifelab_model::named_enum! {
         /// Nothing was proved by the limit: the run is censored.
         #[default]
         Running = "running",
+        /// It ran for exactly the limit, and no end was looked for.
+        Exact = "exact",
     }
 }
 
@@ -85,7 +89,7 @@ impl Runner<'_> {
         let isa = options.isa.unwrap_or_else(Isa::best);
         let mut lanes =
             Lanes::new(&condition.rule, &condition.space, isa, monitor).expect("lanes suit the job");
-        let (fill, length) = (PlainFill::new(condition.amount, condition.size), lanes.world_words());
+        let (fill, length) = (PlainFill::new(condition.amount, condition.filled_size()), lanes.world_words());
         let seed = condition.seeds(batch.seed);
         let mut runs: Vec<Run> = replicates.map(|replicate| Run::new(replicate, seed(replicate))).collect();
         let mut starts = vec![0; runs.len() * length];
@@ -93,9 +97,15 @@ impl Runner<'_> {
             fill.draw(run.seed, cells);
             run.first_population = lanes.population(cells);
         }
-        for (run, verdict) in runs.iter_mut().zip(lanes.settle(&starts, batch.limit)?) {
+        let verdicts = match condition.is_exact {
+            true => lanes.run(&Vec::from_iter(starts.chunks(length)), batch.limit)?,
+            false => lanes.settle(&starts, batch.limit)?,
+        };
+        for (run, verdict) in runs.iter_mut().zip(verdicts) {
+            run.changes = Some(verdict.changes);
             (run.lifespan, run.last_population) = (verdict.cycle.map(|(since, _)| since), verdict.population);
             (run.kind, run.period, run.generations) = match verdict.cycle {
+                None if condition.is_exact => (RunKind::Exact, None, batch.limit),
                 None => (RunKind::Running, None, batch.limit),
                 Some((since, 1)) if verdict.population == 0 => (RunKind::Extinct, None, since),
                 Some((since, 1)) => (RunKind::Still, Some(1), since + 1),
@@ -112,12 +122,20 @@ impl Runner<'_> {
     pub fn alone(&self, replicate: u64) -> Result<Run, JobError> {
         let Self { batch, condition, options, monitor } = *self;
         let mut run = Run::new(replicate, condition.seeds(batch.seed)(replicate));
-        let mut watch = Watch::new(condition.start(run.seed, options.memory)?, options, batch.limit.into())?;
-        run.first_population = word(&watch.world().population());
-        drive(monitor, |budget| watch.advance_with(budget, monitor))?;
-        let (world, outcome) = watch.finish();
+        let (start, limit) = (condition.start(run.seed, options.memory)?, batch.limit.into());
+        let (world, outcome) = if condition.is_exact {
+            let mut world = World::new(start, options)?;
+            (run.kind, run.first_population) = (RunKind::Exact, word(&world.population()));
+            drive(monitor, |budget| world.advance(&limit, budget))?;
+            (world, None)
+        } else {
+            let mut watch = Watch::new(start, options, limit)?;
+            run.first_population = word(&watch.world().population());
+            drive(monitor, |budget| watch.advance_with(budget, monitor))?;
+            watch.finish()
+        };
         (run.generations, run.last_population) = (word(world.generation()), word(&world.population()));
-        drop(world);
+        run.changes = Some(self.changes(world, run.generations)?);
         let mut last = run.generations;
         if let Some(outcome) = outcome {
             run.kind = match outcome {
@@ -143,6 +161,15 @@ impl Runner<'_> {
             run.continuation = run.series.split_off(run.generations as usize + 1);
         }
         Ok(run)
+    }
+
+    /// How many cells of a world change in the step from a generation that it has not passed.
+    pub fn changes(&self, mut world: World, generation: u64) -> Result<u64, JobError> {
+        let mut cells_at = |generation: u64| {
+            drive(self.monitor, |budget| world.advance(&generation.into(), budget))?;
+            Ok::<_, JobError>(world.rule().counted_cells(&world.visible_pattern()))
+        };
+        Ok(word(&difference(&cells_at(generation)?, &cells_at(generation + 1)?).population()))
     }
 
     /// The populations of the fill with this seed, at some generations in order.

@@ -11,6 +11,7 @@ pub struct Summary {
     /// How many finished runs had each value.
     lifespans: HashMap<u64, u64>,
     populations: HashMap<u64, u64>,
+    changes: HashMap<u64, u64>,
 }
 
 impl Summary {
@@ -19,7 +20,10 @@ impl Summary {
         self.kinds[run.kind as usize] += 1;
         if let Some(lifespan) = run.lifespan {
             *self.lifespans.entry(lifespan).or_default() += 1;
+        }
+        if run.kind != RunKind::Running {
             *self.populations.entry(run.last_population).or_default() += 1;
+            run.changes.into_iter().for_each(|changes| *self.changes.entry(changes).or_default() += 1);
         }
     }
 
@@ -44,9 +48,9 @@ impl Summary {
         Statistics::of(self.lifespans.clone(), self.count(RunKind::Running))
     }
 
-    /// The lifespans and the last populations of the finished runs, in order, each with how many runs had it.
-    pub fn distributions(&self) -> [Vec<(u64, u64)>; 2] {
-        [&self.lifespans, &self.populations].map(|counts| {
+    /// The lifespans, the last populations and the changes of the finished runs, in order, each with how many runs had it.
+    pub fn distributions(&self) -> [Vec<(u64, u64)>; 3] {
+        [&self.lifespans, &self.populations, &self.changes].map(|counts| {
             let mut counts: Vec<_> = counts.clone().into_iter().collect();
             counts.sort_unstable();
             counts
@@ -56,5 +60,11 @@ impl Summary {
     /// The last populations of the finished runs alone, since a censored run has no final state.
     pub fn final_population(&self) -> Statistics {
         Statistics::of(self.populations.clone(), 0)
+    }
+
+    /// The last populations of those runs, and the cells that change in their next steps, as shares of so many cells.
+    pub fn density_and_activity(&self, cells: f64) -> [Statistics; 2] {
+        let share = |(&value, &runs): (&u64, &u64)| (value as f64 / cells, runs);
+        [&self.populations, &self.changes].map(|counts| Statistics::of(counts.iter().map(share), 0))
     }
 }

@@ -7,6 +7,7 @@
 mod collisions;
 mod leaps;
 mod proof;
+mod rest;
 mod schedule;
 mod search;
 mod settling;
@@ -105,6 +106,11 @@ enum Stage {
     CheckClaim(Vec<u64>),
     /// Halve the generations among which the world settled.
     FindSettling(Box<Settlement>),
+    /// Under chance, look for the generation from which [nothing can change](rest).
+    FindRest {
+        earliest: u64,
+        latest: Option<u64>,
+    },
     /// Go to the limit, where only growth is left to prove.
     LastTry,
     /// Go to the generation at which the run ends.
@@ -122,7 +128,13 @@ impl Watch {
             .min(1 << 62);
         let mut schedule = Schedule::new(steps, start.space == Space::PLANE);
         schedule.opens_with_burst = start.rule.reach().1 > 1;
-        let settling = (start.space == Space::PLANE).then(SettlingDetector::default);
+        let chance = start.rule.chance();
+        let settling = (start.space == Space::PLANE && chance.is_none()).then(SettlingDetector::default);
+        let stage = match chance {
+            None => Stage::Scan,
+            Some(chance) if chance.has_noise() => Stage::RunOn,
+            Some(_) => Stage::FindRest { earliest: 0, latest: None },
+        };
         let timeline = Timeline::new(start, options)?;
         let (seen, scanned, growth, leaps, work, wanted, locator) = Default::default();
         Ok(Self {
@@ -135,7 +147,7 @@ impl Watch {
             growth,
             leaps,
             work,
-            stage: Stage::Scan,
+            stage,
             wanted,
             locator,
         })
@@ -153,7 +165,9 @@ impl Watch {
         let (mut watch, mut periods) = (Self::new(start, options, limit)?, divisors(period.get()));
         let is_flashing = flashing_grid(watch.world()).is_some();
         periods.retain(|period| is_flashing || period.is_multiple_of(watch.world().rule().time_period()));
-        (watch.stage, watch.wanted) = watch.try_claim(periods);
+        if watch.world().rule().chance().is_none() {
+            (watch.stage, watch.wanted) = watch.try_claim(periods);
+        }
         Ok(watch)
     }
 
@@ -187,8 +201,11 @@ impl Watch {
             let engine = self.world().engine();
             // When a GPU fails, another engine takes over, and the fingerprints so far are useless.
             let is_spoilt = self.locator.is_some_and(|locator| locator != engine);
-            (self.stage, self.wanted) =
-                if is_spoilt { self.scan_on() } else { self.next_stage(stage, &mut budget, monitor) };
+            (self.stage, self.wanted) = match stage {
+                Stage::FindRest { earliest, latest } => self.find_rest(earliest, latest)?,
+                _ if is_spoilt => self.scan_on(),
+                _ => self.next_stage(stage, &mut budget, monitor),
+            };
             self.check_proof_fits()?;
             let is_free = matches!(
                 self.stage,
@@ -345,7 +362,7 @@ impl Watch {
                 self.find_settling(settlement, middle, monitor)
             }
             Stage::LastTry => self.prove_growth(monitor).unwrap_or((Stage::Finish(None), now)),
-            Stage::Finish(_) | Stage::RunOn => (stage, now),
+            Stage::FindRest { .. } | Stage::Finish(_) | Stage::RunOn => (stage, now),
         }
     }
 

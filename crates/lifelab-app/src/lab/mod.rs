@@ -90,7 +90,8 @@ impl Lab {
         let stored = platform.settings().unwrap_or_default();
         let settings: Settings = serde_json::from_slice(&stored).unwrap_or_default();
         let look = look.or(Look::parse(settings.look.trim()).ok()).unwrap_or_default();
-        let style = Style { look, grid_lines: settings.grid_lines, counts: settings.counts, title: None };
+        let style =
+            Style { look, grid_lines: settings.grid_lines, counts: settings.counts, ..Style::default() };
         Self {
             ctx: ctx.clone(),
             platform,

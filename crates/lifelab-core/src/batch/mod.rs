@@ -22,10 +22,10 @@ use crate::{
     journal::Journal,
     lists::List,
     memory, open,
-    pattern::{Amount, Fill},
+    pattern::{Amount, Density, Fill},
     request::request,
-    rule::{RuleSources, RuleSpec},
-    rules,
+    rule::{Chance, RuleSources, RuleSpec},
+    rules::{self, ChanceRequest},
     start::{DEFAULT_AMOUNT, Edges, Overrides},
 };
 
@@ -53,6 +53,12 @@ request! {
         /// What lies beyond the edges. With `infinite`, the size is that of the random fill [default: wrap]
         #[option(long, value_name = "KINDS", value_delimiter = ',')]
         pub edges: Vec<Edges>,
+        /// The chances that a cell is updated in a generation, as in 90% or 80%..100%:2% [default: 100%]
+        #[option(long = "update-chance", value_name = "LIST")]
+        pub update_chances: Vec<List<Density>>,
+        /// The chances that a cell is flipped after a generation, as in 0.1%,1%. Noise implies --exact [default: 0%]
+        #[option(long = "noise", value_name = "LIST")]
+        pub noises: Vec<List<Density>>,
         /// How many runs to make under each condition
         #[option(short = 'n', long, alias = "runs", value_name = "N")]
         pub replicates: u64 = "100",
@@ -62,6 +68,9 @@ request! {
         /// Stop a run that has not ended by this generation. It counts as censored: its lifespan is unknown
         #[option(short = 'g', long = "generations", alias = "limit", value_name = "N")]
         pub limit: u64 = "100,000",
+        /// Run every replicate for exactly the given generations, and do not look for its end
+        #[option(long)]
+        pub exact: bool,
         /// Save the runs in this file as they are made, and resume from the file if it exists
         #[option(long, value_name = "FILE")]
         pub checkpoint: Option<PathBuf>,
@@ -116,23 +125,46 @@ impl Request {
         let (rules, edges) = (or_default(rules), or_default(self.edges.clone()));
         let (sizes, amounts) =
             (or_default(List::joined(&self.sizes)), or_default(List::joined(&self.amounts)));
-        let count =
-            [rules.len(), edges.len(), sizes.len()].into_iter().fold(amounts.len(), usize::saturating_mul);
+        let [updates, noises] =
+            [&self.update_chances, &self.noises].map(|lists| or_default(List::joined(lists)));
+        let lengths = [rules.len(), edges.len(), sizes.len(), updates.len(), noises.len()];
+        let count = lengths.into_iter().fold(amounts.len(), usize::saturating_mul);
         if count > MOST_CONDITIONS {
-            let cause = "a batch can have at most 100,000 combinations of rule, grid and amount";
+            let cause = "a batch can have at most 100,000 combinations of rule, chance, grid and amount";
             return Err(Error::usage(cause, Some(Remedy::LargerSteps)));
         }
         memory::reserve(count as u64 * CONDITION_BYTES)?;
         let (mut all, mut seen) = ((Vec::new(), Vec::new()), HashSet::new());
+        let chances = updates.iter().flat_map(|&update_chance| {
+            noises.iter().map(move |&noise| ChanceRequest { update_chance, noise })
+        });
+        let with_chance = |(spec, chance): (&Option<RuleSpec>, ChanceRequest)| {
+            let spec =
+                spec.clone().unwrap_or(RuleSpec { rule: Default::default(), space: None, warning: None });
+            let chance = Chance { seed: 0, ..chance.added_to(spec.rule.chance().unwrap_or_default()) };
+            Ok(Some(RuleSpec { rule: spec.rule.with_chance(chance)?, ..spec }))
+        };
+        let pairs = rules.iter().flat_map(|spec| chances.clone().map(move |chance| (spec, chance)));
+        let rules = pairs.map(with_chance).collect::<Result<Vec<_>, Error>>()?;
+        // Conditions are only comparable if all run in the same way.
+        let is_exact = self.exact
+            || rules.iter().flatten().any(|spec| spec.rule.chance().is_some_and(|chance| chance.has_noise()));
         for rule in &rules {
             let named_grid = rule.as_ref().and_then(|spec| spec.space).filter(|&space| space != Space::PLANE);
             for (edges, size) in edges.iter().flat_map(|&edges| sizes.iter().map(move |&size| (edges, size)))
             {
                 for amount in &amounts {
                     let overrides = Overrides { rule: rule.clone(), size, edges };
-                    let condition = Condition::new(overrides, amount.unwrap_or(DEFAULT_AMOUNT))?;
+                    let mut condition = Condition::new(overrides, amount.unwrap_or(DEFAULT_AMOUNT))?;
+                    condition.is_exact = is_exact;
                     let own = Parameters::of(&condition, named_grid.is_some());
-                    if seen.insert((own.rule.clone(), condition.size, own.edges, own.random.clone())) {
+                    if seen.insert((
+                        own.rule.clone(),
+                        own.chance.to_string(),
+                        condition.size,
+                        own.edges,
+                        own.random.clone(),
+                    )) {
                         all.extend([(condition, own)]);
                     }
                 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::{
     analysis::batch::{Batch, Condition, Interval, RunKind, Statistics, Summary},
     pattern::Amount,
+    rule::Chance,
     serial::Pairs,
     start::Edges,
 };
@@ -16,6 +17,7 @@ pub struct Report {
     pub seed: u64,
     pub replicates: u64,
     pub limit: u64,
+    pub exact: bool,
     pub interrupted: bool,
     pub conditions: Vec<ConditionReport>,
 }
@@ -32,6 +34,8 @@ pub struct ConditionReport {
     pub extinct_interval: Interval,
     pub lifespan: Statistics,
     pub final_population: Statistics,
+    pub final_density: Statistics,
+    pub activity: Statistics,
     /// The distributions from which the figures come.
     #[serde(skip)]
     pub summary: Summary,
@@ -52,43 +56,70 @@ pub struct Parameters {
     pub random: String,
     /// The expected share of live cells, from 0 to 1.
     pub density: f64,
+    /// The chance that a cell is updated, from 0 to 1.
+    pub update_chance: f64,
+    /// The chance that a cell is flipped, from 0 to 1.
+    pub noise: f64,
+    /// The same two, exactly.
+    #[serde(skip)]
+    pub chance: Chance,
+    /// The number of cells of which the densities and the activity are shares.
+    #[serde(skip)]
+    pub cells: f64,
 }
 
 impl Parameters {
     /// A grid that was given as the rule's suffix stays in the rule string, since it may have no other name.
     pub(super) fn of(condition: &Condition, with_grid: bool) -> Self {
         let grid = if with_grid { condition.space.to_string() } else { String::new() };
-        let (rule, edges) = (format!("{}{grid}", condition.rule), Edges::of(&condition.space));
-        let (width, height) = condition.size;
+        let (rule, edges) =
+            (format!("{}{grid}", condition.rule.without_chance()), Edges::of(&condition.space));
+        let ((width, height), (columns, rows)) = (condition.size, condition.filled_size());
+        let cells = columns as f64 * rows as f64;
         let (random, density) = match condition.amount {
-            Amount::Count(count) => (count.to_string(), count as f64 / (width as f64 * height as f64)),
-            Amount::Density(density) => {
-                let text = density.to_string();
-                (text.clone(), text.replace('%', "e-2").parse().expect("a percentage is a number"))
-            }
+            Amount::Count(count) => (count.to_string(), count as f64 / cells),
+            Amount::Density(density) => (density.to_string(), density.share()),
         };
-        // Six significant digits, so that no spreadsheet rounds it further.
-        let density: f64 = format!("{density:.5e}").parse().expect("a number reads back");
-        Self { rule, width, height, edges, random, density }
+        let chance = condition.rule.chance().unwrap_or_default();
+        let [density, update_chance, noise] =
+            [density, chance.update.share(), chance.noise.share()].map(rounded);
+        Self { rule, width, height, edges, random, density, update_chance, noise, chance, cells }
     }
+
+    /// A number of cells as a share of the grid, as tables give it.
+    pub fn share(&self, cells: u64) -> f64 {
+        rounded(cells as f64 / self.cells)
+    }
+}
+
+/// Six significant digits, so that no spreadsheet rounds it further.
+fn rounded(value: f64) -> f64 {
+    format!("{value:.5e}").parse().expect("a number reads back")
 }
 
 impl Report {
     pub(super) fn new(batch: &Batch, parameters: Vec<Parameters>, summaries: Vec<Summary>) -> Self {
-        let condition = |(parameters, summary): (Parameters, Summary)| ConditionReport {
-            parameters,
-            runs: summary.runs(),
-            censored: summary.count(RunKind::Running),
-            outcomes: RunKind::ALL.into_iter().map(|kind| (kind.name(), summary.count(kind))).collect(),
-            extinct_interval: summary.chance(RunKind::Extinct),
-            lifespan: summary.lifespan(),
-            final_population: summary.final_population(),
-            summary,
+        let exact = batch.conditions.iter().all(|condition| condition.is_exact);
+        let condition = |(parameters, summary): (Parameters, Summary)| {
+            let [final_density, activity] = summary.density_and_activity(parameters.cells);
+            let kinds = RunKind::ALL.into_iter().filter(|&kind| exact || kind != RunKind::Exact);
+            ConditionReport {
+                parameters,
+                runs: summary.runs(),
+                censored: summary.count(RunKind::Running),
+                outcomes: kinds.map(|kind| (kind.name(), summary.count(kind))).collect(),
+                extinct_interval: if exact { [None; 2] } else { summary.chance(RunKind::Extinct) },
+                lifespan: summary.lifespan(),
+                final_population: summary.final_population(),
+                final_density,
+                activity,
+                summary,
+            }
         };
         let Batch { seed, replicates, limit, .. } = *batch;
         let interrupted = summaries.iter().any(|summary| summary.runs() < replicates);
         let conditions = parameters.into_iter().zip(summaries).map(condition).collect();
-        Self { seed, replicates, limit, interrupted, conditions }
+        Self { seed, replicates, limit, exact, interrupted, conditions }
     }
 
     /// The number of runs that were made, under all conditions together.

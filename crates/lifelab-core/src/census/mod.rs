@@ -115,6 +115,8 @@ impl Request {
             let cause = format!("a census runs on the infinite plane, not on the grid {space}");
             return Err(Error::usage(cause, Some(Remedy::UseBatch)));
         }
+        crate::rules::refuse_chance(&rule, "a census")?;
+        rule.check_space(&space)?;
         let seed = open::seed(self.seed.or(saved_seed))?;
         Ok((Plan { rule, seed, size: self.size, symmetry: self.symmetry }, notices))
     }

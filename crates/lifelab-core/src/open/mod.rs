@@ -20,9 +20,9 @@ use crate::{
     memory,
     pattern::{Amount, Fill},
     request::request,
-    rule::{ByCount, RuleSources},
+    rule::{ByCount, Chance, RuleSources},
     rules,
-    start::{DEFAULT_AMOUNT, Edges, Overrides},
+    start::{DEFAULT_AMOUNT, Edges, Overrides, StartError},
 };
 
 request! {
@@ -34,7 +34,7 @@ request! {
         /// Fill the grid at random, with exactly COUNT live cells or with a density such as 30%
         #[option(long, value_name = "COUNT|P%")]
         pub random: Option<Amount>,
-        /// The seed of the random fill. The same seed gives the same cells on every machine [default: a new seed, which
+        /// The seed of the random fill, and of any chance in the run. The same seed gives the same cells on every machine [default: a new seed, which
         /// is printed]
         #[option(long, value_name = "N")]
         pub seed: Option<u64>,
@@ -42,12 +42,15 @@ request! {
         #[serde(deserialize_with = "crate::request::parsed")]
         pub size: Option<(u64, u64)>,
         /// What lies beyond the edges of the grid: the opposite edge (wrap), dead cells (dead) or more room (infinite).
-        /// klein, cross and sphere join the edges in other ways. With infinite, the size is that of a random fill
+        /// With border, the grid's own outer ring stays dead. klein, cross and sphere join the edges in other ways. With infinite, the size is that of a random fill
         #[option(long, value_name = "KIND")]
         pub edges: Option<Edges>,
         /// The rule.
         #[serde(flatten)]
         pub rule: rules::Request,
+        /// What is left to chance.
+        #[serde(flatten)]
+        pub chance: rules::ChanceRequest,
         /// How a file or a text is read.
         #[serde(flatten)]
         pub reading: Reading,
@@ -138,6 +141,7 @@ pub fn open(request: &Request, options: Options) -> Result<Start, Error> {
     if !matches!(start.origin, Origin::Random(_)) {
         start.document = overrides.apply(start.document)?;
     }
+    request.add_chance(&mut start)?;
     start.finish(&overrides)
 }
 
@@ -185,6 +189,19 @@ impl Request {
         with_own_folder(sources, self.source.path())
     }
 
+    /// Gives the start's rule the chance that is asked for. Its seed is the one that is given, or else the rule's own, or
+    /// else that of the random fill.
+    fn add_chance(&self, start: &mut Start) -> Result<(), Error> {
+        let Snapshot { rule, space, .. } = &mut start.document.snapshot;
+        let chance = self.chance.added_to(rule.chance().unwrap_or_default());
+        if chance.is_random() || rule.chance().is_some() {
+            let seed = seed(self.seed.or(rule.chance().map(|own| own.seed)).or(start.origin.seed()))?;
+            *rule = rule.with_chance(Chance { seed, ..chance })?;
+            rule.check_space(space).map_err(StartError::from)?;
+        }
+        Ok(())
+    }
+
     /// A random fill on its grid, or any other pattern as it was read.
     fn load(&self, overrides: &mut Overrides, options: Options) -> Result<Start, Error> {
         let memory = memory::available(options.memory);
@@ -200,10 +217,15 @@ impl Request {
             return Ok(Start { document, origin: Origin::Random(fill), ..Start::default() });
         }
         let name = self.source.name();
-        if self.random.is_some() || self.seed.is_some() {
-            let start = name.map_or("a pattern".to_owned(), |name| format!("\"{name}\""));
-            let cause = format!("a random fill is asked for, but the start is {start}");
-            return Err(Error::usage(cause, Some(Remedy::OneStart)));
+        let has_two_starts = || {
+            let start = name.as_ref().map_or("a pattern".to_owned(), |name| format!("\"{name}\""));
+            Error::usage(
+                format!("a random fill is asked for, but the start is {start}"),
+                Some(Remedy::OneStart),
+            )
+        };
+        if self.random.is_some() {
+            return Err(has_two_starts());
         }
         let options = self.reading.added_to(ReadOptions {
             rule_sources: self.rule_sources(),
@@ -212,7 +234,12 @@ impl Request {
             memory,
             ..ReadOptions::default()
         });
-        let document = self.source.read(&options, &self.rule)?;
+        let document = self.source.read(&options, &self.rule);
+        let rule = options.rule.as_ref().or(document.as_ref().ok().map(|document| &document.snapshot.rule));
+        if self.seed.is_some() && !self.chance.is_given() && rule.is_none_or(|rule| rule.chance().is_none()) {
+            return Err(has_two_starts());
+        }
+        let document = document?;
         let Snapshot { pattern, rule: own, generation, .. } = &document.snapshot;
         let (rule, lattice) = (options.rule.as_ref().unwrap_or(own), own.lattice());
         // The overrides make a copy in order to invert the cells of a matrix, or to drop History marks.
@@ -235,6 +262,20 @@ fn is_large(Overrides { rule, size, .. }: &Overrides) -> bool {
 }
 
 impl Start {
+    /// What a plot calls it: its name, or its random fill with the seed.
+    pub fn subject(&self) -> Option<String> {
+        match (&self.origin, &self.document.name) {
+            (Origin::Random(Fill { amount: Amount::Count(count), seed }), _) => {
+                Some(format!("{}, seed {seed}", crate::wording::counted(count, "random cell")))
+            }
+            (Origin::Random(Fill { amount: Amount::Density(density), seed }), _) => {
+                Some(format!("{density} random fill, seed {seed}"))
+            }
+            (_, Some(name)) | (Origin::Named(name), _) => Some(name.clone()),
+            (Origin::Unnamed, None) => None,
+        }
+    }
+
     /// Turns the document's warnings into notices, and adds those about its rule and grid. It refuses a rule whose list of
     /// neighbours has no room, since pictures, marking and several engines make one.
     fn finish(mut self, overrides: &Overrides) -> Result<Self, Error> {

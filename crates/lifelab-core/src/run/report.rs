@@ -81,7 +81,7 @@ impl Ending {
             rule: format!("{rule}{space}"),
             grid: Grid { width: space.width(), height: space.height(), edges: Edges::of(space).name() },
             start: self.start.clone(),
-            seed,
+            seed: seed.or(rule.chance().map(|chance| chance.seed)),
             generation: Big(world.generation().clone()),
             population: Big(world.population()),
             bounding_box: world.bounding_box().map(|Rect { corner, width, height }| {
@@ -111,6 +111,9 @@ impl Ending {
             (_, Some(growth)) => {
                 let growth = objects::growth(growth, self.world.rule());
                 format!("Still running after {steps}. It seems to be {growth}.")
+            }
+            _ if self.seeks_verdict && self.world.rule().chance().is_some() => {
+                format!("Still changing after {steps}. Under chance, no repeat is sure to last.")
             }
             _ if self.seeks_verdict => {
                 let trend = self

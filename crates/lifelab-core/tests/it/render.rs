@@ -96,7 +96,7 @@ fn any_camera_gives_a_picture() {
         camera.zoom = random.between(0, 120) as f64 / 10.0 - 3.0;
         camera.pan([(); 2].map(|()| random.between(0, 800) as f64 / 7.0 - 57.0));
         let (look, grid_lines) = (random.pick(&Look::ALL), random.pick(&[None, Some(true), Some(false)]));
-        renderer.style = Style { look, grid_lines, counts: random.chance(30), title: None };
+        renderer.style = Style { look, grid_lines, counts: random.chance(30), ..Style::default() };
         renderer.forget();
         renderer.compose(&soup, &camera).paint(&mut image);
         assert!(image == renderer.render(&soup, &camera), "the last picture shows through: {camera:?}");

@@ -19,7 +19,7 @@ pub type Position = (i64, i64);
 /// The cells that are not in state 0.
 pub type CellMap = HashMap<Position, u8>;
 
-type Step = dyn Fn(&Setup, &CellMap, bool, &mut Budget) -> Result<CellMap, OutOfMemory> + Send;
+type Step = dyn Fn(&Setup, &CellMap, u64, &mut Budget) -> Result<CellMap, OutOfMemory> + Send;
 
 struct Cells {
     setup: Arc<Setup>,
@@ -27,13 +27,13 @@ struct Cells {
     step: Box<Step>,
 }
 
-/// `step` gives the next generation, and takes about `cell_bytes` for each cell.
+/// `step` gives the generation after the one of that number, and takes about `cell_bytes` for each cell.
 pub fn start(
     setup: &Arc<Setup>,
     pattern: &Pattern,
     memory: Quota,
     cell_bytes: u64,
-    step: impl Fn(&Setup, &CellMap, bool, &mut Budget) -> Result<CellMap, OutOfMemory> + Send + 'static,
+    step: impl Fn(&Setup, &CellMap, u64, &mut Budget) -> Result<CellMap, OutOfMemory> + Send + 'static,
 ) -> Started {
     let (bytes, origin) =
         (u64::try_from(pattern.population() * cell_bytes).unwrap_or(u64::MAX), setup.origin(pattern));
@@ -48,8 +48,8 @@ pub fn scan(cells: impl Iterator<Item = (Position, u8)>, visit: Visitor<'_>) {
 }
 
 impl FlatEngine for Cells {
-    fn advance(&mut self, _generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure> {
-        self.cells = (self.step)(&self.setup, &self.cells, odd, budget)?;
+    fn advance(&mut self, _generations: u64, from: u64, budget: &mut Budget) -> Result<u64, Failure> {
+        self.cells = (self.step)(&self.setup, &self.cells, from, budget)?;
         Ok(1)
     }
 

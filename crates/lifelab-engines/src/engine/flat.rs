@@ -15,7 +15,7 @@ pub trait FlatEngine: Send + Sized + 'static {
     /// Whether the squares of a scan are aligned as blocks, which makes copying them quicker.
     const SCANS_BLOCKS: bool = false;
 
-    fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure>;
+    fn advance(&mut self, generations: u64, from: u64, budget: &mut Budget) -> Result<u64, Failure>;
 
     /// Shows every cell that is not in state 0 once, in squares that may overlap where they are empty.
     fn scan(&self, visit: Visitor<'_>);
@@ -78,8 +78,8 @@ struct Flat<E> {
 }
 
 impl<E: FlatEngine> Engine for Flat<E> {
-    fn advance(&mut self, generations: &BigUint, odd: bool, budget: &mut Budget) -> Result<BigUint, Failure> {
-        self.engine.advance(generations.try_into().unwrap_or(u64::MAX), odd, budget).map(BigUint::from)
+    fn advance(&mut self, generations: &BigUint, from: u64, budget: &mut Budget) -> Result<BigUint, Failure> {
+        self.engine.advance(generations.try_into().unwrap_or(u64::MAX), from, budget).map(BigUint::from)
     }
 
     fn pattern(&self) -> Pattern {

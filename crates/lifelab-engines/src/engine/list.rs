@@ -1,6 +1,6 @@
 //! The list of engines. A new engine needs its module, and one entry here.
 
-use super::{Factory, dense, gpu, hashlife, methods::Method, reference, tiles};
+use super::{Cost, Factory, Setup, dense, gpu, hashlife, methods::Method, reference, tiles};
 
 macro_rules! engines {
     ($($(#[$doc:meta])* $kind:ident = $name:literal, $factory:expr;)*) => {
@@ -18,6 +18,16 @@ macro_rules! engines {
             }
         }
     };
+}
+
+impl EngineKind {
+    /// See [`Factory::cost`].
+    pub(crate) fn cost(self, setup: &Setup) -> Result<Cost, &'static str> {
+        if setup.rule.needs_every_cell() && !self.factory().steps_every_cell() {
+            return Err("cannot run a rule with chance, or an odd Wolfram rule");
+        }
+        self.factory().cost(setup)
+    }
 }
 
 engines! {

@@ -18,6 +18,7 @@ mod tally;
 mod unstarted;
 pub(crate) use unstarted::Unstarted;
 pub mod tiles;
+mod window;
 
 use std::{ops::RangeInclusive, sync::Arc};
 
@@ -46,6 +47,11 @@ pub(crate) trait Factory {
     /// Loads `pattern` within `memory`, and from then on keeps to the setup's quota. [`Self::cost`] has succeeded.
     fn start(&self, setup: &Arc<Setup>, pattern: Pattern, memory: Quota) -> Started;
 
+    /// Whether it can run a rule that [needs every cell](lifelab_model::Rule::needs_every_cell) to be stepped.
+    fn steps_every_cell(&self) -> bool {
+        false
+    }
+
     /// The engine that takes over if this one loses its cells, or cannot be started again.
     fn fallback(&self) -> Option<EngineKind> {
         None
@@ -67,9 +73,9 @@ pub(crate) struct Cost {
 
 /// Holds the cells of a world, and steps them.
 pub(crate) trait Engine: Send {
-    /// Takes up to `generations` steps, the first from an odd generation if `odd`, and returns how many it took. It
+    /// Takes up to `generations` steps, and returns how many it took. `from` is the present generation, modulo 2^64. It
     /// does some work even if the budget is spent. After an error it has taken no steps.
-    fn advance(&mut self, generations: &BigUint, odd: bool, budget: &mut Budget) -> Result<BigUint, Failure>;
+    fn advance(&mut self, generations: &BigUint, from: u64, budget: &mut Budget) -> Result<BigUint, Failure>;
 
     /// A copy of the cells. It is never refused for lack of memory.
     fn pattern(&self) -> Pattern;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use lifelab_kernel::{Isa, Program};
+use lifelab_kernel::{Draws, Isa, Program};
 use lifelab_model::{Lattice, Pattern, Point, Rule, Space, space::Topology};
 use num_bigint::BigInt;
 
@@ -41,7 +41,11 @@ impl Options {
 
 pub(crate) struct Setup {
     pub rule: Rule,
+    /// The grid that an engine steps, which leaves out any border of the whole space.
     pub space: Space,
+    pub whole_space: Space,
+    /// What chance does, counted from the corner of `space`.
+    pub draws: Option<Draws>,
     pub program: Program,
     pub options: Options,
     pub isa: Isa,
@@ -55,9 +59,26 @@ pub(crate) struct Setup {
 impl Setup {
     /// The engine gets one of so many equal `shares` of the cap on memory.
     pub fn new(rule: Rule, space: Space, options: Options, shares: u64) -> Arc<Self> {
+        let (rule, whole_space, space) = (rule.on(&space), space, space.interior());
         let (program, isa) = (rule.program(), options.isa.unwrap_or_else(Isa::best));
         let (threads, memory) = (Threads::new(options.threads), Quota::new(options.memory, shares));
-        Arc::new(Self { rule, space, program, options, isa, threads, memory, gpu_check: OnceLock::new() })
+        let (draws, gpu_check) = (rule.draws(&space), OnceLock::new());
+        Arc::new(Self { rule, space, whole_space, draws, program, options, isa, threads, memory, gpu_check })
+    }
+
+    /// The setup of a finite part of an infinite grid, whose top-left cell is `corner`.
+    pub fn window(&self, space: Space, corner: &Point) -> Arc<Self> {
+        let (rule, program, draws) = (self.rule.clone(), self.program.clone(), self.draws_from(corner));
+        let (threads, gpu_check) = (Threads::new(self.options.threads), OnceLock::new());
+        Arc::new(Self { rule, space, whole_space: space, draws, program, threads, gpu_check, ..*self })
+    }
+
+    /// What chance does, counted from another cell.
+    pub fn draws_from(&self, origin: &Point) -> Option<Draws> {
+        let corner = self.space.corner();
+        let wrapped =
+            |at: BigInt| u64::try_from(at & BigInt::from(u64::MAX)).unwrap_or_default().cast_signed();
+        Some(Draws { origin: [&origin.x - corner.x, &origin.y - corner.y].map(wrapped), ..self.draws? })
     }
 
     /// The size of the grid, for an engine that needs one.

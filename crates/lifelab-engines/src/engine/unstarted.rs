@@ -26,7 +26,7 @@ impl Engine for Unstarted {
         Status::default()
     }
 
-    fn advance(&mut self, _: &BigUint, _: bool, _: &mut Budget) -> Result<BigUint, Failure> {
+    fn advance(&mut self, _: &BigUint, _: u64, _: &mut Budget) -> Result<BigUint, Failure> {
         unreachable!("the engine is started first")
     }
 

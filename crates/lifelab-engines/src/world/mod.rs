@@ -120,7 +120,7 @@ impl World {
             let remaining = target - &self.generation;
             self.counts = Counts::default();
             let advanced = if self.runner.setup.options.engine.is_some() {
-                let taken = self.runner.engine.advance(&remaining, self.generation.bit(0), budget);
+                let taken = self.runner.engine.advance(&remaining, self.generation_word(), budget);
                 taken.map(|taken| self.generation += taken)
             } else {
                 self.advance_automatically(remaining, budget)
@@ -138,10 +138,11 @@ impl World {
     fn advance_automatically(&mut self, remaining: BigUint, budget: &mut Budget) -> Result<(), Failure> {
         let (before, cap) = (self.runner.engine.status(), self.runner.setup.memory.whole().bytes());
         // Finding a cycle takes more copies of the cells than an engine leaves room for.
-        let seeks_cycle = self.space().size().is_some() && before.fixed_bytes <= cap / 2;
+        let seeks_cycle =
+            self.space().size().is_some() && self.rule().chance().is_none() && before.fixed_bytes <= cap / 2;
         let leg = if seeks_cycle { self.cycles.next_leg(&remaining) } else { remaining.clone() };
         let mut stretch = Budget::nanoseconds(budget.left().min(self.selector.until_review()));
-        let taken = match self.runner.engine.advance(&leg, self.generation.bit(0), &mut stretch) {
+        let taken = match self.runner.engine.advance(&leg, self.generation_word(), &mut stretch) {
             Ok(taken) => taken,
             Err(failure) => self.selector.recover(&mut self.runner, failure).map(|()| BigUint::ZERO)?,
         };
@@ -160,6 +161,11 @@ impl World {
             self.selector.review(&mut self.runner, to_float(&remaining));
         }
         Ok(())
+    }
+
+    /// The generation, modulo 2^64.
+    fn generation_word(&self) -> u64 {
+        self.generation.iter_u64_digits().next().unwrap_or(0)
     }
 
     /// The error that ends a run. If the engine lost its cells, the world goes back to the last state that it saved.
@@ -225,7 +231,7 @@ impl World {
     /// The grid and its edges.
     #[inline]
     pub fn space(&self) -> &Space {
-        &self.runner.setup.space
+        &self.runner.setup.whole_space
     }
 
     /// The generation that the cells are in.

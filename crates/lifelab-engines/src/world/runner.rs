@@ -62,7 +62,7 @@ impl Runner {
 }
 
 fn start(setup: &Arc<Setup>, kind: EngineKind, pattern: Pattern, memory: Quota) -> Started {
-    kind.factory().cost(setup).map_err(|reason| WorldError::UnsuitableEngine { engine: kind, reason })?;
+    kind.cost(setup).map_err(|reason| WorldError::UnsuitableEngine { engine: kind, reason })?;
     kind.factory().start(setup, pattern, memory)
 }
 

@@ -71,6 +71,9 @@ impl Selector {
         if let Some(kind) = setup.options.engine {
             return (selector, kind);
         }
+        if setup.rule.needs_every_cell() {
+            return (Self { next_review: f64::INFINITY, ..selector }, EngineKind::Dense);
+        }
         let blocks = pattern.block_count();
         selector.blocks = blocks as f64;
         let population = LazyCell::new(|| pattern.population());
@@ -302,12 +305,12 @@ impl Selector {
 }
 
 fn cost(setup: &Setup, kind: EngineKind) -> Cost {
-    kind.factory().cost(setup).unwrap_or_default()
+    kind.cost(setup).unwrap_or_default()
 }
 
 /// Whether an engine suits the rule and the space, and has the memory for an empty grid.
 fn can_run(setup: &Setup, kind: EngineKind) -> bool {
-    kind.factory().cost(setup).is_ok_and(|cost| cost.bytes <= setup.memory.bytes())
+    kind.cost(setup).is_ok_and(|cost| cost.bytes <= setup.memory.bytes())
 }
 
 /// Whether the tile engine can hold a pattern of this many blocks in this box.

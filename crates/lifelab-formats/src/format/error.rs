@@ -109,6 +109,8 @@ pub enum Problem {
     Several { count: usize, first: Vec<Listed> },
     #[error("there is no pattern {pick} to pick; choose from 1 to {count}:{}", listing(*count, first))]
     Pick { pick: usize, count: usize, first: Vec<Listed> },
+    #[error("the file holds a stack of {0} grids")]
+    Stack(u64),
     #[error("{}", harmless(&.0.to_string()))]
     Rule(Box<RuleError>),
     /// `highest` is the highest state in the file, and `names_rule` says whether the file has a rule of its own.
@@ -143,7 +145,7 @@ impl Problem {
     /// What the user could say that would let the file be read.
     pub fn choice(&self) -> Option<Choice> {
         match self {
-            Self::Several { .. } | Self::Pick { .. } => Some(Choice::Pattern),
+            Self::Several { .. } | Self::Pick { .. } | Self::Stack(_) => Some(Choice::Pattern),
             Self::BarePairs => Some(Choice::PairOrder),
             Self::Rule(_) | Self::RuleFile | Self::MCellFamily(_) => Some(Choice::Rule),
             Self::State { .. } | Self::ApgcodeState(_) => Some(Choice::Rule),

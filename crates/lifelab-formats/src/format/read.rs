@@ -8,7 +8,7 @@ use std::{
 use flate2::bufread::GzDecoder;
 
 use super::{
-    Document, Limit, Parser, Problem, ReadError, ReadOptions, Reader, Result,
+    Document, Limit, Parser, Problem, ReadError, ReadOptions, Reader, Result, Syntax,
     canvas::Canvas,
     find,
     limits::{MAX_BYTES, MAX_UNPACKED},
@@ -57,6 +57,7 @@ fn read_file(bytes: &[u8], held: usize, options: &ReadOptions) -> Option<Result<
     })?;
     let mut parser = Parser::new(options, bytes.len(), held);
     let pattern = match options.pick {
+        _ if syntax == Syntax::Npy => read(bytes, &mut parser),
         None | Some(1) => read(bytes, &mut parser),
         Some(pick) => Err(Problem::Pick { pick, count: 1, first: Vec::new() }.into()),
     };

@@ -5,7 +5,7 @@ use std::{fmt, path::Path, str::FromStr};
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{Codec, Result, apgcode, harmless, life, macrocell, mcell, picture, plaintext, rle, table};
+use super::{Codec, Result, apgcode, harmless, life, macrocell, mcell, npy, picture, plaintext, rle, table};
 
 macro_rules! formats {
     ($($(#[$attribute:meta])* $variant:ident => $codec:path,)*) => {
@@ -43,6 +43,8 @@ formats! {
     Png => picture::PNG,
     /// A Netpbm bitmap with a pixel for each cell.
     Pbm => picture::PBM,
+    /// An array as NumPy saves it.
+    Npy => npy::CODEC,
 }
 
 impl Syntax {

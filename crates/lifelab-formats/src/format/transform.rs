@@ -129,16 +129,16 @@ impl Document {
         if lattice == Lattice::Triangular && (&dx + &dy).bit(0) != orientation.mirror_y {
             let can_move = |&(x, y): &(i8, i8)| {
                 let side = if x == 0 { space.height() } else { space.width() };
-                (space.topology() != Topology::Dead || side.is_none())
+                (space.interior().topology() != Topology::Dead || side.is_none())
                     && pattern.translated(x, y).bounding_box().is_none_or(|bounds| space.holds(&bounds))
             };
             let (x, y) =
                 [(1, 0), (-1, 0), (0, 1), (0, -1)].into_iter().find(can_move).ok_or(TurnError::Grid(old))?;
             (pattern, dx, dy) = (pattern.translated(x, y), dx + x, dy + y);
         }
-        (snapshot.pattern, snapshot.space) = (pattern, space);
+        (snapshot.pattern, snapshot.rule, snapshot.space) = (pattern, snapshot.rule.on(&space), space);
         let frame = Rect { corner: turned.corner.offset(dx, dy), ..turned };
-        self.frame = self.frame.and(Some(frame).filter(|frame| space.holds(frame)));
+        self.frame = self.frame.and(Some(frame).filter(|frame| space.covers(frame)));
         Ok(self)
     }
 

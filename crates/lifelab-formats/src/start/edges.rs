@@ -23,6 +23,8 @@ lifelab_model::named_enum! {
         Cross = "cross",
         /// The adjacent edge.
         Sphere = "sphere",
+        /// Dead cells, which begin with the grid's own outer ring.
+        Border = "border",
     }
 }
 
@@ -36,6 +38,7 @@ impl Edges {
             Topology::Klein { .. } => Self::Klein,
             Topology::CrossSurface => Self::Cross,
             Topology::Sphere => Self::Sphere,
+            Topology::Border => Self::Border,
         }
     }
 
@@ -48,6 +51,7 @@ impl Edges {
             Self::Klein => Topology::Klein { twisted: EdgePair::LeftAndRight, shifted: false },
             Self::Cross => Topology::CrossSurface,
             Self::Sphere => Topology::Sphere,
+            Self::Border => Topology::Border,
         };
         Space::new(width, height, topology)
     }

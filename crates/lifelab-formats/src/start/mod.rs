@@ -70,6 +70,11 @@ pub enum StartError {
     #[error("the pattern, {}×{} cells from ({}, {}), lies partly outside its own {} grid, which starts at ({}, {})",
         area.width, area.height, area.corner.x, area.corner.y, sides(space), space.corner().x, space.corner().y)]
     OffGrid { area: Box<Rect>, space: Space },
+    #[error(
+        "the pattern has cells in the outer ring of the {} grid, which is a border that stays dead",
+        sides(space)
+    )]
+    OnBorder { space: Space },
     #[error("the pattern fits the {} grid only where its triangles would point the other way", sides(space))]
     Flipped { space: Space },
     #[error("the pattern has a cell in state {state}, but the rule {rule} only has states 0 to {highest}")]
@@ -134,6 +139,7 @@ impl Overrides {
             }
             snapshot.rule = rule.clone();
         }
+        snapshot.rule = snapshot.rule.on(&space);
         snapshot.rule.check_space(&space)?;
         // Under B0, a matrix or picture shows the true cells, and other files those that differ from the background.
         let shows_true_cells = document.frame.is_some();
@@ -141,6 +147,10 @@ impl Overrides {
             document.frame = None;
         }
         placement::place(&mut document, space)?;
+        let is_on_border = |bounds: Rect| space.covers(&bounds) && !space.holds(&bounds);
+        if space != space.interior() && document.snapshot.pattern.bounding_box().is_some_and(is_on_border) {
+            return Err(StartError::OnBorder { space });
+        }
         if shows_true_cells {
             store_true_cells(&mut document.snapshot);
         }
@@ -168,14 +178,15 @@ impl Overrides {
     /// A random fill of the whole grid, in at most `memory` bytes. Along an infinite side it is centred.
     pub fn fill(&self, fill: Fill, memory: Option<u64>) -> Result<Document, StartError> {
         let space = self.space(Edges::Wrap.around(Some(DEFAULT_SIDE), Some(DEFAULT_SIDE))?, None)?;
-        let rule = self.rule.as_ref().map(|spec| spec.rule.clone()).unwrap_or_default();
+        let rule = self.rule.as_ref().map(|spec| spec.rule.on(&space)).unwrap_or_default();
         rule.check_space(&space)?;
         let (width, height) = self.size.unwrap_or((DEFAULT_SIDE, DEFAULT_SIDE));
         let (width, height) = (space.width().unwrap_or(width), space.height().unwrap_or(height));
         // The sides of a fill have the limits of a grid's, even on the plane.
         Edges::Dead.around(Some(width), Some(height))?;
         let frame = placement::centred(width.into(), height.into());
-        let pattern = fill.pattern(&frame.corner, (width, height), memory)?;
+        let filled = space.interior().area().unwrap_or_else(|| frame.clone());
+        let pattern = fill.pattern(&filled.corner, filled.size().expect("its sides are words"), memory)?;
         let mut snapshot = Snapshot { pattern, rule, space, generation: BigUint::ZERO };
         store_true_cells(&mut snapshot);
         Ok(Document { frame: Some(frame), ..snapshot.into() })

@@ -33,7 +33,7 @@ pub(super) fn place(document: &mut Document, space: Space) -> Result<(), StartEr
     }
     let stays = space == Space::PLANE || (old.width(), old.height()) == (space.width(), space.height());
     let mut target = if stays { area.clone() } else { centred(area.width.clone(), area.height.clone()) };
-    if !space.holds(&target) {
+    if !space.covers(&target) {
         return Err(StartError::OffGrid { area: area.into(), space });
     }
 
@@ -42,7 +42,7 @@ pub(super) fn place(document: &mut Document, space: Space) -> Result<(), StartEr
         let nudged = [(1, 0), (-1, 0), (0, 1), (0, -1)]
             .map(|(dx, dy)| Rect { corner: target.corner.offset(dx, dy), ..target.clone() });
         target =
-            nudged.into_iter().find(|nudged| space.holds(nudged)).ok_or(StartError::Flipped { space })?;
+            nudged.into_iter().find(|nudged| space.covers(nudged)).ok_or(StartError::Flipped { space })?;
     }
     if target != area {
         snapshot.pattern =

@@ -4,7 +4,9 @@ use std::{ops::Range, sync::Arc};
 
 use super::{
     DenseGrid, Source,
+    blend::Blend,
     edges::Edges,
+    generations_from,
     layout::Layout,
     load_rows, mix,
     step::{Border, LivePlane},
@@ -12,7 +14,8 @@ use super::{
     transpose::{ReadRows, WriteRows},
 };
 use crate::{
-    BitProgram, Buffer, Isa,
+    BitProgram, Buffer, Draws, Isa,
+    chance::advance_as_bytes,
     layers::{Stepper, Surface},
     moves::{Place, set_bit},
     vector::{Job, Vector},
@@ -71,6 +74,22 @@ impl BitGrid {
 impl DenseGrid for BitGrid {
     fn advance(&mut self, generations: usize, odd: bool) {
         self.stepper.advance(&mut self.live, &mut self.states, generations, odd);
+    }
+
+    fn advance_by_chance(&mut self, generations: usize, from: u64, draws: &Draws) {
+        let (isa, layout, generations) =
+            (self.live.isa, self.live.layout, generations_from(from, generations));
+        if draws.columns() != Some(layout.columns) {
+            return advance_as_bytes(self, isa, (layout.width, layout.height), draws, generations);
+        }
+        let (mut old, mut rows) = (Buffer::zeroed(self.cells().len()), vec![0; layout.stride()]);
+        old.copy_from_slice(self.cells());
+        (0..layout.height as i64).for_each(|y| rows[layout.row_word(y)] = draws.row(y));
+        for generation in generations {
+            self.advance(1, generation % 2 == 1);
+            let (old, new) = (&mut old[..], self.cells_mut());
+            isa.dispatch(Blend { layout: &layout, draws, generation, rows: &rows, old, new });
+        }
     }
 
     fn write(&mut self, plane: usize, fill: &mut dyn FnMut(usize, &mut [u64])) {

@@ -2,10 +2,11 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{DenseGrid, Source, mix};
+use super::{DenseGrid, Source, generations_from, mix};
 use crate::{
-    Buffer, Isa,
+    Buffer, Draws, Isa,
     bytes::{ByteProgram, Patch, Scratch},
+    chance::advance_as_bytes,
     moves::{self, Move, MoveList, Place},
     packing,
 };
@@ -108,6 +109,11 @@ impl DenseGrid for ByteGrid {
             program.step(isa, patch, &mut self.scratch);
             std::mem::swap(&mut self.cells, &mut self.next);
         }
+    }
+
+    fn advance_by_chance(&mut self, generations: usize, from: u64, draws: &Draws) {
+        let Shape { isa, width, height, .. } = *self.shape;
+        advance_as_bytes(self, isa, (width, height), draws, generations_from(from, generations));
     }
 
     fn write(&mut self, plane: usize, fill: &mut dyn FnMut(usize, &mut [u64])) {

@@ -1,6 +1,7 @@
 //! A finite grid that steps every one of its cells, on one thread.
 
 mod bits;
+mod blend;
 mod bytes;
 mod edges;
 mod layout;
@@ -20,7 +21,7 @@ use std::ops::Range;
 pub use stack::{Stack, Worlds};
 
 use self::narrow::NarrowGrid;
-use crate::{Isa, Program};
+use crate::{Draws, Isa, Program};
 
 /// A topology: for a position outside the grid, the cell that is seen there, or `None` if it is dead.
 pub type Source<'a> = &'a dyn Fn(i64, i64) -> Option<(i64, i64)>;
@@ -31,6 +32,9 @@ pub type Source<'a> = &'a dyn Fn(i64, i64) -> Option<(i64, i64)>;
 pub trait DenseGrid: Send + Sync {
     /// Takes some steps, the first of them from an odd generation if `odd`.
     fn advance(&mut self, generations: usize, odd: bool);
+
+    /// Takes some steps, the first of them from the generation `from`, with what chance does to each.
+    fn advance_by_chance(&mut self, generations: usize, from: u64, draws: &Draws);
 
     /// Sets a plane of an empty grid. `fill` is given each row's number, in no order, and zeros to overwrite.
     fn write(&mut self, plane: usize, fill: &mut dyn FnMut(usize, &mut [u64]));
@@ -81,6 +85,12 @@ impl Program {
         width.next_multiple_of(if is_narrow { 16 } else { 128 })
     }
 
+    /// The bytes beside [`Self::row_bytes`] that a row takes while it is stepped by chance.
+    pub fn chance_row_bytes(&self, size: (u64, u64), draws: &Draws) -> u64 {
+        let is_packed = matches!(self, Self::Bits(program) if !NarrowGrid::suits(program, size));
+        if is_packed && draws.columns().is_some() { self.row_bytes(size) } else { 3 * size.0 }
+    }
+
     /// The bytes that a row of a dense grid takes.
     pub fn row_bytes(&self, size @ (width, _): (u64, u64)) -> u64 {
         match self {
@@ -93,6 +103,11 @@ impl Program {
             Self::Bytes(program) => 2 * (width + 2 * program.reach().0 as u64),
         }
     }
+}
+
+/// The generations that so many steps begin in.
+fn generations_from(from: u64, steps: usize) -> impl Iterator<Item = u64> {
+    (0..steps as u64).map(move |step| from.wrapping_add(step))
 }
 
 /// [`DenseGrid::load`], for a grid that keeps planes of bits.

@@ -5,8 +5,10 @@
 
 use std::ops::Range;
 
-use super::{DenseGrid, Source, bits::BitGrid, load_rows, mix, store_rows, transpose::transpose};
-use crate::{BitProgram, Isa, Shape, Transition};
+use super::{
+    DenseGrid, Source, bits::BitGrid, generations_from, load_rows, mix, store_rows, transpose::transpose,
+};
+use crate::{BitProgram, Draws, Isa, Shape, Transition, chance::advance_as_bytes};
 
 #[derive(Clone)]
 pub struct NarrowGrid {
@@ -56,6 +58,11 @@ fn reflected(transition: &Transition) -> Transition {
 impl DenseGrid for NarrowGrid {
     fn advance(&mut self, generations: usize, odd: bool) {
         self.reflected.advance(generations, odd);
+    }
+
+    fn advance_by_chance(&mut self, generations: usize, from: u64, draws: &Draws) {
+        let (isa, size) = (self.reflected.live.isa, (self.width, self.height));
+        advance_as_bytes(self, isa, size, draws, generations_from(from, generations));
     }
 
     fn write(&mut self, plane: usize, fill: &mut dyn FnMut(usize, &mut [u64])) {

@@ -52,6 +52,20 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn times(self, factor: u64) -> Self {
+        // Only halves of lanes can be multiplied.
+        let (low, high) = (Self::splat(factor).0, Self::splat(factor >> 32).0);
+        let products = unsafe {
+            [
+                _mm256_mul_epu32(self.0, low),
+                _mm256_mul_epu32(self.0, high),
+                _mm256_mul_epu32(self.shr(32).0, low),
+            ]
+        };
+        Self(products[0]).add(Self(products[1]).add(Self(products[2])).shl(32))
+    }
+
+    #[inline(always)]
     fn permute(self, sources: [u8; MAX_LANES]) -> Self {
         // The instruction moves halves of lanes: lane n is the halves 2n and 2n + 1.
         let halves = |lane: usize| (u64::from(sources[lane]) * 0x2_0000_0002 + (1 << 32)) as i64;

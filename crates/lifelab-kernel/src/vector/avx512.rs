@@ -48,6 +48,11 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn times(self, factor: u64) -> Self {
+        Self(unsafe { _mm512_mullo_epi64(self.0, Self::splat(factor).0) })
+    }
+
+    #[inline(always)]
     fn permute(self, sources: [u8; MAX_LANES]) -> Self {
         Self(unsafe {
             _mm512_permutexvar_epi64(

@@ -55,6 +55,16 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
     /// Adds lane by lane, wrapping.
     fn add(self, other: Self) -> Self;
 
+    /// Multiplies each lane, wrapping.
+    #[inline(always)]
+    fn times(self, factor: u64) -> Self {
+        let mut lanes = self.lanes();
+        for lane in &mut lanes[..Self::LANES] {
+            *lane = lane.wrapping_mul(factor);
+        }
+        Self::load(&lanes, 0)
+    }
+
     /// Lane l of the result is lane `sources[l]`. Each source is less than `LANES`.
     fn permute(self, sources: [u8; MAX_LANES]) -> Self;
 

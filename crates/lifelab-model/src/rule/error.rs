@@ -54,6 +54,21 @@ pub enum RuleError {
          edges, a tube or a torus without a shift"
     )]
     TwistedRange { grid: Space },
+    #[error(
+        "the Wolfram rule {rule} has an odd number, so it brings empty space to life, and runs only on a finite grid \
+         that is one cell high"
+    )]
+    OddWolfram { rule: String },
+    #[error(
+        "noise flips a cell between dead and alive, so it needs a rule with two states, and {rule} has more"
+    )]
+    NoiseWithStates { rule: String },
+    #[error(
+        "chance would scatter live cells over all of an infinite grid, so the grid needs a width and a height"
+    )]
+    InfiniteChance,
+    #[error("a rule that brings empty space to life (B0) cannot run inside a border of dead cells")]
+    LiveBorder,
     #[error("the picture of the neighbourhood cannot be read: {0}")]
     Picture(String),
     #[error("no rule can be made: {0}")]

@@ -1,6 +1,7 @@
 //! A rule in words.
 
 use super::{Rule, StateKind, background::Background};
+use crate::pattern::Density;
 
 /// What a rule means, for someone who does not know its notation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +33,15 @@ impl Rule {
             Background::Alive => Some(format!("Empty space comes alive and stays so. {STORED}")),
             Background::Flashing => Some(format!("Empty space is alive at every odd generation. {STORED}")),
         });
+        if let Some(chance) = self.chance() {
+            let (update, noise) = (chance.update, chance.noise);
+            let updates = format!(
+                "In each generation, a cell follows this rule with a chance of {update}, and otherwise stays as it is."
+            );
+            explanation.sentences.extend((update != Density::ALL).then_some(updates));
+            let flips = format!("After each generation, a cell is flipped with a chance of {noise}.");
+            explanation.sentences.extend(chance.has_noise().then_some(flips));
+        }
         explanation
     }
 }

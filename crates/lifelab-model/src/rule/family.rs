@@ -110,6 +110,15 @@ pub(super) trait Family: fmt::Display + Send + Sync {
         None
     }
 
+    /// The rule that the same text means on a grid that is one row high, or on one that is not, if that is another.
+    fn with_one_row(&self, _is_one_row: bool) -> Option<Box<dyn Family>> {
+        None
+    }
+
+    fn fills_empty_space(&self) -> bool {
+        false
+    }
+
     /// The rule string of the two-state rule to which this rule adds marks.
     fn base_rule(&self) -> Option<String> {
         None

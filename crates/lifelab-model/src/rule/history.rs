@@ -32,6 +32,7 @@ pub(super) fn parse(text: &str) -> Parsed<Box<dyn Family>> {
         Properties { background: Background::Flashing, .. } => {
             Err(error("a B0 rule whose background flashes has no History"))
         }
+        _ if rule.fills_empty_space() => Err(error("an odd Wolfram rule has no History")),
         _ => Ok(History(rule.with_layered_order())),
     })))
 }
@@ -61,6 +62,10 @@ impl Family for History {
 
     fn neighbours(&self) -> Neighbours {
         self.0.neighbours()
+    }
+
+    fn with_one_row(&self, is_one_row: bool) -> Option<Box<dyn Family>> {
+        Some(Box::new(Self(self.0.on_one_row(is_one_row)?)))
     }
 
     fn base_rule(&self) -> Option<String> {

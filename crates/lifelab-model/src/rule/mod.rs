@@ -6,6 +6,7 @@
 
 mod background;
 mod by_count;
+mod chance;
 mod compile;
 mod counted;
 mod counts;
@@ -21,6 +22,7 @@ mod neighbours;
 mod recipe;
 mod spec;
 mod states;
+mod tabulated;
 mod wide;
 
 use std::{
@@ -34,6 +36,7 @@ use lifelab_kernel::Program;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 pub use by_count::ByCount;
+pub use chance::Chance;
 pub use counted::CountedRule;
 pub use counts::Counts;
 pub use error::RuleError;
@@ -43,6 +46,7 @@ pub use neighbours::{Neighbour, Neighbours};
 pub use recipe::Recipe;
 pub use spec::{RuleSources, RuleSpec, RuleWarning, super_state_as_history};
 pub use states::StateKind;
+pub use tabulated::Tabulated;
 
 use self::family::{Family, Properties, Views};
 use crate::{Lattice, Space, space::Topology};
@@ -60,11 +64,13 @@ use crate::{Lattice, Space, space::Topology};
 pub struct Rule(Arc<Definition>);
 
 struct Definition {
-    family: Box<dyn Family>,
+    family: Arc<dyn Family>,
+    chance: Option<Chance>,
     properties: Properties,
     canonical: String,
     has_marks: bool,
-    program: OnceLock<Program>,
+    /// Rules that differ only in their chance share it.
+    program: Arc<OnceLock<Program>>,
 }
 
 /// How far right and down one cell is from another.
@@ -81,9 +87,14 @@ pub struct Parity {
 
 impl Rule {
     fn new(family: Box<dyn Family>) -> Self {
-        let (properties, canonical) = (family.properties(), family.to_string());
+        Self::of(family.into(), None, Arc::default())
+    }
+
+    fn of(family: Arc<dyn Family>, chance: Option<Chance>, program: Arc<OnceLock<Program>>) -> Self {
+        let properties = family.properties();
+        let canonical = chance.map_or_else(|| family.to_string(), |chance| format!("{family}{chance}"));
         let has_marks = (0..properties.states).any(|state| family.state_kind(state as u8) == StateKind::Mark);
-        Self(Arc::new(Definition { family, properties, canonical, has_marks, program: OnceLock::new() }))
+        Self(Arc::new(Definition { family, chance, properties, canonical, has_marks, program }))
     }
 
     fn family(&self) -> &dyn Family {
@@ -138,17 +149,51 @@ impl Rule {
         self.family().file_text()
     }
 
-    /// A text that defines the rule wherever it is read: its file if it has one, and otherwise its rule string.
+    /// A text that defines the rule wherever it is read: its file if it has one, and otherwise its rule string. A file
+    /// does not say what is left to [chance](Self::chance).
     pub fn definition(&self) -> &str {
         self.file_text().unwrap_or(&self.0.canonical)
     }
 
+    /// The rule that the same rule string means on `space`. Only a Wolfram rule depends on that: on a grid one cell
+    /// high it changes the row itself, and on any other it adds rows below.
+    pub fn on(&self, space: &Space) -> Self {
+        let other = self.family().with_one_row(space.height() == Some(1));
+        other.map_or_else(|| self.clone(), |family| Self::of(family.into(), self.chance(), Arc::default()))
+    }
+
+    /// Whether a cell's fate depends on its own row alone, as that of a Wolfram rule [on](Self::on) one row does.
+    pub fn is_one_dimensional(&self) -> bool {
+        self.family().with_one_row(false).is_some()
+    }
+
+    /// Whether cells can come to life far from any others, with no [background](Self::has_live_background) that
+    /// accounts for them. That is so under noise, and under an odd Wolfram rule.
+    pub fn fills_empty_space(&self) -> bool {
+        self.family().fills_empty_space() || self.chance().is_some_and(|chance| chance.has_noise())
+    }
+
+    /// Whether what does not change in one step may yet change in the next, so that no cell can be skipped.
+    pub fn needs_every_cell(&self) -> bool {
+        self.chance().is_some() || self.fills_empty_space()
+    }
+
     /// Refuses a space in which this rule has no meaning.
     pub fn check_space(&self, space: &Space) -> Result<(), RuleError> {
+        let is_finite = space.size().is_some();
+        if self.family().fills_empty_space() && !(is_finite && space.height() == Some(1)) {
+            return Err(RuleError::OddWolfram { rule: self.family().to_string() });
+        } else if !is_finite
+            && self.chance().is_some_and(|chance| chance.has_noise() || self.has_live_background())
+        {
+            return Err(RuleError::InfiniteChance);
+        } else if space.topology() == Topology::Border && self.has_live_background() {
+            return Err(RuleError::LiveBorder);
+        }
         let even_sides = space.width().into_iter().chain(space.height()).all(|side| side % 2 == 0);
         let grid = *space;
         match (self.lattice(), space.topology()) {
-            (_, Topology::Dead) => Ok(()),
+            (_, Topology::Dead | Topology::Border) => Ok(()),
             (Lattice::Triangular, Topology::Torus | Topology::ShiftedTorus { .. }) if !even_sides => {
                 Err(RuleError::OddTriangularSide { grid })
             }
@@ -189,20 +234,26 @@ impl Rule {
     }
 }
 
-/// A rule is serialised as its [definition](Rule::definition), which may be a whole file. A report that only
+/// A rule is serialised as its [definition](Rule::definition), which may be a whole file, after a line with any chance. A report that only
 /// names the rule should hold `rule.to_string()`.
 impl Serialize for Rule {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.definition())
+        match self.chance().zip(self.file_text()) {
+            Some((chance, file)) => serializer.collect_str(&format_args!("{chance}\n{file}")),
+            None => serializer.serialize_str(self.definition()),
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for Rule {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = String::deserialize(deserializer)?;
+        let (chance, text) = text.split_once('\n').filter(|_| text.starts_with('~')).unwrap_or(("", &text));
         let name = text.split_whitespace().nth(1).filter(|_| text.starts_with("@RULE"));
-        let sources = RuleSources { folders: Vec::new(), embedded: name.map(|_| text.clone()) };
-        Ok(spec::parse_rule(name.unwrap_or(&text).trim(), &sources).map_err(D::Error::custom)?.0)
+        let sources = RuleSources { folders: Vec::new(), embedded: name.map(|_| text.to_owned()) };
+        Ok(spec::parse_rule(&format!("{}{chance}", name.unwrap_or(text).trim()), &sources)
+            .map_err(D::Error::custom)?
+            .0)
     }
 }
 
@@ -237,7 +288,8 @@ impl fmt::Debug for Rule {
 /// Two rules are equal if their definitions are.
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.definition() == other.definition()
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.definition(), self.chance()) == (other.definition(), other.chance())
     }
 }
 

@@ -47,7 +47,7 @@ impl RuleSpec {
         let (rule, grid) = split_grid(text);
         let space = grid.map(str::parse).transpose()?;
         let (rule, warning) = parse_rule(rule.trim(), sources)?;
-        Ok(Self { rule, space, warning })
+        Ok(Self { rule: space.as_ref().map_or_else(|| rule.clone(), |space| rule.on(space)), space, warning })
     }
 
     /// Whether this is a known name, alone or before `History` or a grid, even one that [`Self::parse`] refuses.
@@ -83,6 +83,11 @@ fn split_grid(text: &str) -> (&str, Option<&str>) {
 
 /// Notation comes first, then rule files, as in Golly; names are the last resort.
 pub(super) fn parse_rule(text: &str, sources: &RuleSources) -> Result<Reading, RuleError> {
+    if let Some((base, chance)) = text.split_once('~').filter(|_| !RuleSpec::is_name(text)) {
+        let invalid = |reason: &str| RuleError::Invalid { text: text.to_owned(), reason: reason.to_owned() };
+        let (rule, warning) = parse_rule(base.trim_end(), sources)?;
+        return Ok((rule.with_chance(chance.parse().map_err(invalid)?)?, warning));
+    }
     let fault = match read_notation(text) {
         Some(Ok(reading)) => return Ok(reading),
         other => other,

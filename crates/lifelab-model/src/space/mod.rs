@@ -55,6 +55,8 @@ pub enum Topology {
     CrossSurface,
     /// The top is joined to the left edge, and the bottom to the right.
     Sphere,
+    /// Dead cells, and the grid's own outer ring is always dead too. Many programs keep such a border in their matrix.
+    Border,
 }
 
 /// A grid and its edges. The default is the infinite plane. It prints as Golly's suffix, such as `:T30,20`.
@@ -84,6 +86,8 @@ pub enum SpaceError {
         "only a plain torus or a dead-edged grid can have an infinite side; give both a width and a height"
     )]
     InfiniteSide,
+    #[error("a grid with a border must be at least 3×3, since its outer ring stays dead")]
+    NoRoomInBorder,
     #[error("a sphere must be square, as {width}×{width} is; {width}×{height} is not")]
     OblongSphere { width: u64, height: u64 },
     #[error("{0:?} is not a grid; write it as in :T30,20 (a torus) or :P30,20 (dead edges)")]
@@ -123,6 +127,7 @@ impl Space {
             Topology::Sphere if columns != rows => {
                 return Err(SpaceError::OblongSphere { width: columns, height: rows });
             }
+            Topology::Border if columns.min(rows) < 3 => return Err(SpaceError::NoRoomInBorder),
             other => other,
         };
         Ok(Self { width, height, topology })
@@ -176,8 +181,24 @@ impl Space {
         area
     }
 
-    /// Whether all of `area` lies on the grid.
+    /// The grid of the cells that can be alive, which keep their coordinates. Only a border makes it another.
+    pub fn interior(&self) -> Self {
+        let inside = |side: Option<u64>| side.map(|side| side - 2);
+        match self.topology {
+            Topology::Border => {
+                Self { width: inside(self.width), height: inside(self.height), topology: Topology::Dead }
+            }
+            _ => *self,
+        }
+    }
+
+    /// Whether all the cells of `area` can be alive.
     pub fn holds(&self, area: &Rect) -> bool {
+        self.interior().covers(area)
+    }
+
+    /// Whether all of `area` lies on the grid, its border included.
+    pub fn covers(&self, area: &Rect) -> bool {
         let (corner, end) = (self.corner(), area.end());
         self.width.is_none_or(|width| corner.x <= area.corner.x && end.x <= &corner.x + width)
             && self.height.is_none_or(|height| corner.y <= area.corner.y && end.y <= &corner.y + height)
@@ -200,7 +221,7 @@ impl Space {
         let (width, height) = (self.width.unwrap_or(0) as i64, self.height.unwrap_or(0) as i64);
         let (last_x, last_y) = (width - 1, height - 1);
         Some(match self.topology {
-            Topology::Dead => return None,
+            Topology::Dead | Topology::Border => return None,
             Topology::Torus => (x, y),
             Topology::ShiftedTorus { edges: EdgePair::TopAndBottom, shift } => {
                 ((x + shift * down).rem_euclid(width), y)

@@ -1,4 +1,4 @@
-//! Golly's notation for a grid, which follows a rule: `:T30,20`.
+//! Golly's notation for a grid, which follows a rule: `:T30,20`. The `B` of a border is lifelab's own.
 
 use std::{fmt, str::FromStr};
 
@@ -28,6 +28,7 @@ impl fmt::Display for Space {
         let (letter, edges, mark) = match self.topology {
             Topology::Sphere => return write!(formatter, ":S{width}"),
             Topology::Dead => ('P', EdgePair::TopAndBottom, String::new()),
+            Topology::Border => ('B', EdgePair::TopAndBottom, String::new()),
             Topology::Torus => ('T', EdgePair::TopAndBottom, String::new()),
             Topology::CrossSurface => ('C', EdgePair::TopAndBottom, String::new()),
             Topology::ShiftedTorus { edges, shift } => ('T', edges, format!("{shift:+}")),
@@ -74,6 +75,7 @@ fn parse_grid(text: &str) -> Option<(Side, Side, Topology)> {
     let klein = |twisted, shift: i64| Topology::Klein { twisted, shifted: shift != 0 };
     let topology = match (letter.as_str(), width.twisted, height.twisted, width.shift, height.shift) {
         ("P", false, false, 0, 0) => Topology::Dead,
+        ("B", false, false, 0, 0) => Topology::Border,
         ("T", false, false, 0, 0) => Topology::Torus,
         ("T", false, false, shift, 0) => Topology::ShiftedTorus { edges: EdgePair::TopAndBottom, shift },
         ("T", false, false, 0, shift) => Topology::ShiftedTorus { edges: EdgePair::LeftAndRight, shift },

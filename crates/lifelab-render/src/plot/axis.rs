@@ -37,9 +37,9 @@ impl Axis {
         Self::new(label, Unit::Names(names))
     }
 
-    /// Gives equal room to equal ratios. Values that are not above zero are left out.
+    /// Gives equal room to equal ratios. Values that are not above zero are left out. An axis of names stays as it is.
     pub fn logarithmic(self) -> Self {
-        Self { is_logarithmic: true, ..self }
+        Self { is_logarithmic: !matches!(self.unit, Unit::Names(_)), ..self }
     }
 
     fn new(label: impl Into<String>, unit: Unit) -> Self {

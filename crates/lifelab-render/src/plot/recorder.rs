@@ -36,6 +36,8 @@ const LONGEST_WATCH: u64 = 1 << 24;
 /// ```
 #[derive(Default)]
 pub struct Recorder {
+    /// Whether early generations are to be told apart as a logarithmic axis would.
+    pub is_logarithmic: bool,
     first: BigUint,
     options: Options,
     stage: Stage,
@@ -148,7 +150,7 @@ impl Recorder {
         let (left, is_opening) = (self.allowance - self.counting, self.counting < self.allowance / 32.0);
         self.is_sampling |= !is_opening && left < cost_until(&goal) / 64.0 + rate;
         let is_sample = self.is_sampling && !is_in_cycle;
-        let stride = || BigUint::from(1u8) << (steps / SAMPLES).bits();
+        let stride = || BigUint::from(1u8) << self.part(&self.next, steps, SAMPLES.into()).bits();
         let step = match is_sample {
             true => ((&self.next + stride() - 1u8) / stride() * stride()).min(goal),
             false => self.next.clone(),
@@ -176,6 +178,11 @@ impl Recorder {
             }
         }
         Ok(Stage::Count(world))
+    }
+
+    /// About how many generations one of so many equal `parts` of the axis takes, from a `step` on.
+    fn part(&self, step: &BigUint, steps: &BigUint, parts: u32) -> BigUint {
+        if self.is_logarithmic { step * steps.bits() / (2 * parts) } else { steps / parts }
     }
 
     /// A watch may take a quarter of what counting would. Each is given four times as long as the last.
@@ -232,7 +239,7 @@ impl Recorder {
         let first = std::mem::replace(&mut self.next, steps + 1u8);
         let is_whole = |cycle: &&Cycle| cycle.populations.len() == cycle.period;
         let Some(Cycle { since, period, populations }) = self.cycle.as_ref().filter(is_whole) else { return };
-        let last = (&first + steps / (2 * COLUMNS)).min(steps.clone());
+        let last = (&first + self.part(&first, steps, 2 * COLUMNS)).min(steps.clone());
         let phase = |step: &BigUint| usize::try_from((step - since) % period).unwrap_or_default();
         let length = usize::try_from(&last - &first + 1u8).unwrap_or(usize::MAX).min(*period);
         let (before, after) = populations.split_at(phase(&first));

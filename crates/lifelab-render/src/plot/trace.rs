@@ -101,12 +101,14 @@ impl Trace {
         }
     }
 
-    /// Leaves one span in each column, and the last. Where a column has a gap, its longest span is kept.
+    /// Leaves one span in each column of an even axis and of a logarithmic one, and the last. Where a column has a gap, its longest span is kept.
     fn condense(&mut self) {
         let Some(last) = self.spans.pop() else { return };
         let start = self.spans[0].first[0];
-        let column =
-            |span: &Span| ((span.first[0] - start) / (last.last[0] - start) * f64::from(COLUMNS)) as u32;
+        let column = |span: &Span| {
+            let (steps, all) = (span.first[0] - start, last.last[0] - start);
+            [steps / all, steps.ln_1p() / all.ln_1p()].map(|share| (share * f64::from(COLUMNS)) as u32)
+        };
         self.spans.dedup_by(|later, kept| {
             (column(later) == column(kept) && kept.joins(later)).then(|| kept.absorb(later)).is_some()
         });
@@ -158,6 +160,11 @@ impl Trace {
 
     /// The plot, with a line under its title that says what ran.
     pub fn figure(&self, subtitle: &str) -> Figure {
+        self.chart(subtitle).figure()
+    }
+
+    /// The same, before it is laid out.
+    pub fn chart(&self, subtitle: &str) -> Chart {
         // Floats cannot tell late generations apart.
         let (start, label) = match u32::try_from(&self.first) {
             Ok(first) => (f64::from(first), "Generation".to_owned()),
@@ -170,15 +177,14 @@ impl Trace {
                 "Each dot is a single generation. Those between the dots were not counted, and may differ."
             }
         };
-        let chart = Chart {
+        Chart {
             title: "Population over time".to_owned(),
             subtitle: subtitle.to_owned(),
             x: Axis::whole(label),
             y: Axis::whole("Population"),
             series: vec![Series { name: String::new(), data: data.collect() }],
             note: note.to_owned(),
-        };
-        chart.figure()
+        }
     }
 }
 

@@ -16,7 +16,7 @@ pub struct Animation {
     pub picture: Picture,
     /// The number of steps. `None` goes on until the pattern settles or repeats, for at most
     /// [`Self::USUAL_LIMIT`] generations, and follows a spaceship. With a region, it goes on until what
-    /// is seen there repeats.
+    /// is seen there repeats. A gun, rake or puffer is shown for one period, from when its view has begun to repeat.
     pub generations: Option<BigUint>,
     /// The generations from one frame to the next. `None` keeps to about 300 frames, with a step at which
     /// oscillators neither stand still nor run backward.

@@ -97,8 +97,8 @@ impl<W: Write> GifWriter<W> {
     }
 }
 
-async fn make_frames(mut animation: Animation, run: SlicedRun) -> Result<BigUint, RenderError> {
-    let (plan, is_cycle) = plan(&mut animation, &run).await?;
+async fn make_frames(mut animation: Animation, mut run: SlicedRun) -> Result<BigUint, RenderError> {
+    let (plan, is_cycle) = plan(&mut animation, &mut run).await?;
     let (Animation { picture, rate, .. }, start) = (&animation, &run.start);
     let report = |done: f64, share: f64, frame: u64| {
         lock(&run.shared).fraction_done = done + share * frame as f64 / (plan.last + 1) as f64;

@@ -15,7 +15,7 @@ const USUAL_SIDE: f64 = 800.0;
 /// The pixels around a finite grid, in which its edge shows.
 const BORDER: f64 = 8.0;
 
-/// How large a picture is. A title adds to its height, unless that is given.
+/// How large a picture is. A title and a legend add to its height, unless that is given.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Size {
     /// About 800 pixels along the longer side, with a whole number of pixels to a cell or of cells to a pixel.
@@ -106,6 +106,7 @@ impl Picture {
         let has_edges = self.region.is_none() && *space != Space::PLANE;
         let borders = if has_edges { 2.0 * BORDER } else { 0.0 };
         let band = f64::from(self.style.title_height());
+        let legend = |width: f64| f64::from(self.style.legend_height(width));
         let extent = log_extent(tiling, &area);
         let fitting = |pixels: f64, extent: f64| pixels.max(1.0).log2() - extent;
         let whole = |zoom: f64| if zoom > 2.0 { (zoom.exp2() + 1e-6).floor().log2() } else { zoom };
@@ -119,9 +120,10 @@ impl Picture {
             }
             Size::Cell(pixels) => pixels.log2(),
             Size::Width(width) => whole(fitting(width.into(), extent[0])),
-            Size::Exact(width, height) => {
-                whole(fitting(width.into(), extent[0]).min(fitting(f64::from(height) - band, extent[1])))
-            }
+            Size::Exact(width, height) => whole(
+                fitting(width.into(), extent[0])
+                    .min(fitting(f64::from(height) - band - legend(width.into()), extent[1])),
+            ),
         };
         let zoom = if zoom > Camera::NEAREST { Camera::NEAREST } else { zoom };
         let [across, down] = extent.map(|extent| ((extent + zoom).exp2() - 1e-6).ceil().max(1.0));
@@ -138,12 +140,15 @@ impl Picture {
             Size::Width(width) => (width.into(), down + band),
             Size::Exact(width, height) => (width.into(), height.into()),
         };
+        // From afar there are no ages to explain.
+        let foot = if zoom >= 0.0 { legend(width) } else { 0.0 };
+        let height = if matches!(self.size, Size::Exact(..)) { height } else { height + foot };
         if ![width, height].iter().all(|side| (1.0..=Self::MOST_PIXELS.into()).contains(side)) {
             return Err(RenderError::Size { width, height });
         }
         let mut camera = Camera { zoom, ..Camera::new(width as u32, height as u32, tiling) };
         camera.centre_on(&area);
-        camera.pan([0.0, band / 2.0]);
+        camera.pan([0.0, (band - foot) / 2.0]);
         // Cells start on whole pixels.
         let corner = camera.pixel(&area.corner, 0.0);
         camera.pan(corner.map(|at| (at + 0.25).floor() - at));
@@ -187,6 +192,6 @@ pub fn thumbnail(world: &dyn Drawable, area: Option<Rect>, width: u32, height: u
     }
     // A block is not blown up to fill the picture.
     camera.zoom = camera.zoom.min(f64::from(width.min(height) / 7).max(1.0).log2());
-    let style = Style { look, grid_lines: Some(false), counts: false, title: Some(String::new()) };
+    let style = Style { look, grid_lines: Some(false), title: Some(String::new()), ..Style::default() };
     Renderer::new(style).render(world, &camera)
 }

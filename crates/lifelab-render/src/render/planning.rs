@@ -2,7 +2,7 @@
 //!
 //! What is in view decides. So the animation of a region ends when the region repeats, or failing that the whole world.
 
-use lifelab_analysis::{Outcome, Watch};
+use lifelab_analysis::{Effort, Outcome, Watch};
 use lifelab_engines::World;
 use lifelab_model::{Budget, Point, Rect, Snapshot, Space};
 use num_bigint::BigUint;
@@ -11,17 +11,42 @@ use super::{
     Animation, Drawable, RenderError, Velocity,
     animation::Plan,
     frame_step::LONGEST_UNCUT,
+    growth::looping,
     probe::{probe, window},
     selection::{drift, motion},
     sliced_run::SlicedRun,
 };
 
-/// The plan, and whether the run is known to end as it began. The animation's region may be widened.
-pub(super) async fn plan(animation: &mut Animation, run: &SlicedRun) -> Result<(Plan, bool), RenderError> {
-    let (start, limit) = (&run.start, u64::from(Animation::USUAL_LIMIT));
+/// How long a world is watched for growth if only a region of it is shown.
+const GROWTH_LIMIT: u64 = 10_000;
+
+/// The plan, and whether the run is known to end as it began. The animation's region may be widened, and the run
+/// of a pattern that grows may start later.
+pub(super) async fn plan(
+    animation: &mut Animation,
+    run: &mut SlicedRun,
+) -> Result<(Plan, bool), RenderError> {
+    let (start, limit) = (&run.start.clone(), u64::from(Animation::USUAL_LIMIT));
     // The velocity is that of the region's cells, if the view follows them. The period is that of all that is in view,
     // or 1 if it was seen to have none.
     let (velocity, mut period) = follow_region(animation, run).await?;
+    let mut watched = None;
+    // A gun gives its proof early, so a region of any other world does not wait long for it.
+    if animation.generations.is_none() && (velocity.is_none() || animation.is_selection) {
+        let steps = if animation.picture.region.is_some() { GROWTH_LIMIT } else { limit };
+        let mut watch =
+            Watch::new(start.clone(), run.options, &start.generation + steps)?.proving_growth(Effort::Usual);
+        run.drive(|budget| watch.advance(*budget)).await?;
+        watched = match watch.finish() {
+            (world, Some(Outcome::Growing { growth, .. })) => {
+                match looping(animation, run, world, &growth).await? {
+                    Some(plan) => return Ok((plan, true)),
+                    None => None,
+                }
+            }
+            ending => (steps == limit).then_some(ending),
+        };
+    }
     let (region, mut generations) = (animation.picture.region.as_ref(), animation.generations.clone());
     if generations.is_none()
         && !velocity.as_ref().is_some_and(Velocity::moves)
@@ -39,9 +64,14 @@ pub(super) async fn plan(animation: &mut Animation, run: &SlicedRun) -> Result<(
             (generations, needs_end.then(|| run.new_world()).transpose()?)
         }
         None => {
-            let mut watch = Watch::new(start.clone(), run.options, &start.generation + limit)?;
-            run.drive(|budget| watch.advance(*budget)).await?;
-            let (world, outcome) = watch.finish();
+            let (world, outcome) = match watched {
+                Some(ending) => ending,
+                None => {
+                    let mut watch = Watch::new(start.clone(), run.options, &start.generation + limit)?;
+                    run.drive(|budget| watch.advance(*budget)).await?;
+                    watch.finish()
+                }
+            };
             period = outcome.as_ref().and_then(Outcome::common_period).or(period);
             let is_ship =
                 matches!(&outcome, Some(Outcome::Moving { since, .. }) if *since == start.generation);

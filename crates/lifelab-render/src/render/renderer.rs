@@ -10,6 +10,7 @@ use super::{
     counts::{self, Count, LEAST_COUNTED},
     history::History,
     image::{band_height, css, write_png},
+    legend::{self, Legend},
     paint::paint,
     scene::{Scene, samples},
     svg, text_width,
@@ -31,6 +32,8 @@ pub struct Style {
     /// A heading, in which `{generation}`, `{population}` and `{rule}` are filled in. `None` leaves it to the
     /// look, and an empty one is not shown.
     pub title: Option<String>,
+    /// Whether a look that shows ages or changes has a key to its colours, at the foot of the picture.
+    pub legend: bool,
 }
 
 impl Style {
@@ -40,6 +43,12 @@ impl Style {
     /// The pixels at the top of a picture that its title covers.
     pub fn title_height(&self) -> u32 {
         if self.title().is_some() { TITLE_HEIGHT } else { 0 }
+    }
+
+    /// The pixels at the foot of a picture of this width that its legend covers, if its cells are large enough.
+    pub(super) fn legend_height(&self, width: f64) -> u32 {
+        let is_shown = self.legend && self.look.history_depth() > 0 && width >= legend::LEAST_WIDTH.into();
+        if is_shown { legend::HEIGHT } else { 0 }
     }
 
     /// Whether the counts are those that caused the last step.
@@ -120,7 +129,11 @@ impl Renderer {
             let title = fill(title, "{population}", &|| world.population().to_string());
             fill(title, "{rule}", &|| format!("{}{}", world.rule(), world.space()))
         });
-        Still { scene, counts, title }
+        let has_legend = self.history.is_some() && self.style.legend_height(camera.width.into()) > 0;
+        let size = [camera.width, camera.height];
+        let legend =
+            has_legend.then(|| Legend::new(self.style.look, &scene.theme, band_ground(&scene), size));
+        Still { scene, counts, title, legend }
     }
 }
 
@@ -129,6 +142,12 @@ pub struct Still {
     scene: Scene,
     counts: Result<Vec<Count>, RenderError>,
     title: Option<String>,
+    legend: Option<Legend>,
+}
+
+/// The colour behind a title or a legend.
+fn band_ground(scene: &Scene) -> Colour {
+    if scene.shows_outside() { scene.theme.outside } else { scene.theme.ground }
 }
 
 impl Still {
@@ -155,9 +174,10 @@ impl Still {
         counts::paint(self.counts.as_deref().unwrap_or_default(), &self.scene, band, top.into());
         if let Some(label) = self.title_label() {
             let rows = TITLE_HEIGHT.saturating_sub(top).min(band.height);
-            band.pixels[..(rows * band.width) as usize].fill(self.title_ground());
+            band.pixels[..(rows * band.width) as usize].fill(band_ground(&self.scene));
             label.draw(band, top.into());
         }
+        self.legend.iter().for_each(|legend| legend.paint(band, top));
     }
 
     /// It as a PNG file, which is empty if there are no pixels.
@@ -200,14 +220,11 @@ impl Still {
             write!(sink, "{}", count.label(&count.number.to_string(), &self.scene).svg())?;
         }
         if let Some(label) = self.title_label() {
-            let (fill, text) = (css(self.title_ground()), label.svg());
+            let (fill, text) = (css(band_ground(&self.scene)), label.svg());
             write!(sink, "<rect width=\"{width}\" height=\"{TITLE_HEIGHT}\" fill=\"{fill}\"/>\n{text}")?;
         }
+        self.legend.iter().try_for_each(|legend| write!(sink, "{}", legend.svg(*width)))?;
         writeln!(sink, "</svg>").and_then(|()| sink.flush())
-    }
-
-    fn title_ground(&self) -> Colour {
-        if self.scene.shows_outside() { self.scene.theme.outside } else { self.scene.theme.ground }
     }
 
     fn title_label(&self) -> Option<Label<'_>> {
@@ -233,6 +250,7 @@ mod tests {
         for (rule, look) in [
             ("B3/S23", Look::Light),
             ("B3/S23", Look::Dots),
+            ("B3/S23", Look::Age),
             ("B2/S34H", Look::Light),
             ("B4/S456L", Look::Dots),
         ] {
@@ -250,6 +268,7 @@ mod tests {
                     look,
                     counts: size == sizes[1],
                     title: Some("A title".into()),
+                    legend: true,
                     ..Style::default()
                 };
                 let still = || Picture { style: style.clone(), size, region: None }.still(&world).unwrap();

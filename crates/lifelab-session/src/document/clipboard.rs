@@ -34,14 +34,19 @@ impl Document {
     pub(super) fn excerpt(&self, area: Option<&Rect>) -> Snapshot {
         let whole = self.state.as_ref().map_or_else(|| self.world.snapshot(), |state| state.snapshot.clone());
         let Some(area) = area else { return whole };
-        Snapshot { pattern: on_plane(whole.pattern.within(area), &whole), space: Space::PLANE, ..whole }
+        let (pattern, rule) = (on_plane(whole.pattern.within(area), &whole), whole.rule.without_chance());
+        Snapshot { pattern, rule, space: Space::PLANE, ..whole }
     }
 
     pub(super) fn copy(&mut self, area: Option<&Rect>) -> Result<Response, Error> {
         let whole = self.state().snapshot.clone();
         let visible = whole.visible_pattern();
         let cells = area.map(|area| visible.within(area)).unwrap_or(visible);
-        let snapshot = Snapshot { pattern: on_plane(cells, &whole), rule: whole.rule, ..Snapshot::default() };
+        let snapshot = Snapshot {
+            pattern: on_plane(cells, &whole),
+            rule: whole.rule.without_chance(),
+            ..Snapshot::default()
+        };
         rle(&snapshot.into()).map(Response::Clipboard)
     }
 

@@ -73,7 +73,7 @@ impl Document {
     }
 
     pub(super) fn fill(&mut self, area: &Rect, fill: Fill) -> Result<(), Error> {
-        let grid = self.world.space().spanned_by(area.clone());
+        let grid = self.world.space().interior().spanned_by(area.clone());
         let Some(area) = area.intersection(&grid) else { return Ok(()) };
         let size =
             area.size().filter(|&(width, height)| Space::finite(width, height, Default::default()).is_ok());

@@ -60,7 +60,7 @@ impl Document {
     }
 
     pub(super) fn export_picture(&mut self, export: Export, region: Option<Rect>) -> Result<(), Error> {
-        let Style { look, grid_lines, counts, title } = self.viewport.renderer.style.clone();
+        let Style { look, grid_lines, counts, title, .. } = self.viewport.renderer.style.clone();
         // The interface may have turned the title off only because it shows its own.
         let title = title.filter(|title| !title.is_empty());
         let mut request =

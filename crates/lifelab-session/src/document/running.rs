@@ -114,7 +114,8 @@ impl Document {
         if self.run.is_playing() {
             return;
         }
-        if self.statistics().0 == BigUint::ZERO && !self.world.rule().has_live_background() {
+        let rule = self.world.rule();
+        if !rule.has_live_background() && !rule.fills_empty_space() && self.statistics().0 == BigUint::ZERO {
             return self.notice("There are no live cells. Draw some first, or open a pattern.");
         }
         if self.detector.proof().and_then(|proof| proof.stop()).is_some_and(|stop| stop <= self.generation())

@@ -10,6 +10,7 @@ use clap::Args;
 use lifelab_core::{
     Error, Options,
     batch::Request,
+    draw::PlotStyle,
     lists::{self, List},
     pattern::Amount,
 };
@@ -29,9 +30,10 @@ Examples:
   lifelab batch --size 50 --density 10%..90%:10% --replicates 40 --seed 1 --output runs.csv
   lifelab batch --size 10,20,30 --density 30% --rule Life --rule HighLife --series population.csv
   lifelab batch --size 20..200:20 --density 35% --plot sizes.png --checkpoint sizes.batch
+  lifelab batch --size 100 --density 50% --update-chance 80%..98%:2% -g 5000 --exact -n 10 --plot chance.png
 
 A list is written with commas, and a range as FIRST..LAST:STEP.
-Each combination of rule, edges, size and fill is a condition, and gets the same number of runs.
+Each combination of rule, chance, edges, size and fill is a condition, and gets the same number of runs.
 Ctrl-C stops a batch, and reports and saves the runs so far.";
 
 /// Run many random fills until each dies out or repeats, and summarise the results
@@ -57,6 +59,9 @@ pub struct Batch {
     #[arg(long, value_name = "FILE")]
     plot: Vec<PathBuf>,
 
+    #[command(flatten)]
+    style: PlotStyle,
+
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
@@ -72,20 +77,23 @@ impl Batch {
         let mut table = outputs.table("--output", &self.output)?;
         let mut series = outputs.table("--series", &self.series)?;
         let plots = outputs.plots(&self.plot)?;
+        plots.check_style(&self.style)?;
         outputs.checkpoint(&self.request.checkpoint)?;
         self.request.amounts.extend(self.density);
         let (sweep, notices) = Request { series: self.series.is_some(), ..self.request }.begin(options)?;
         terminal::notify(notices);
-        table.begin(rows::RUN_COLUMNS)?;
-        series.begin(rows::SERIES_COLUMNS)?;
+        let ([run_columns, series_columns], shared) = rows::shared_fields(&sweep.parameters);
+        table.begin(&run_columns)?;
+        series.begin(&series_columns)?;
         let bar = Bar::counting("runs");
         outputs.say(|| report::opening(&sweep.batch))?;
 
         let (limit, total, has_rows) = (sweep.batch.limit, sweep.batch.runs(), table.is_open());
-        let shared: Vec<_> = sweep.parameters.iter().map(rows::shared_fields).collect();
+        let conditions = sweep.parameters.clone();
         let (mut series, mut made, mut is_read) = (Series::new(series, &shared, limit), 0, true);
-        let prepare =
-            |index: usize, runs: &[_]| has_rows.then(|| rows::run_rows(&shared[index], limit, runs));
+        let prepare = |index: usize, runs: &[_]| {
+            has_rows.then(|| rows::run_rows(&shared[index], &conditions[index], limit, runs))
+        };
         let result = sweep.finish(&bar, prepare, |index, runs, text| {
             let written = table.write(text.unwrap_or_default()).and(series.add(index, runs));
             made += runs.len() as u64;
@@ -103,7 +111,8 @@ impl Batch {
             terminal::warn(format!("only the first {made} runs were saved"));
         }
         let report = result?;
-        let saved = if made == 0 { saved } else { saved.and(plots.save(work, || report.figure())) };
+        let saved =
+            if made == 0 { saved } else { saved.and(plots.save(work, || report.styled_figure(&self.style))) };
         if outputs.is_piped() && !is_read {
             return saved;
         }

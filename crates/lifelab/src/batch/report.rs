@@ -23,19 +23,27 @@ pub fn opening(Batch { conditions, replicates, limit, seed, .. }: &Batch) -> Str
         1 => String::new(),
         conditions => format!(" under each of {}", counted(conditions, "condition")),
     };
+    let chance = shared(|condition| wording::chance(condition.rule.chance().unwrap_or_default()));
+    let length = if conditions[0].is_exact { "exactly" } else { "at most" };
     fields([
-        ("Rule", shared(|condition| wording::rule(&condition.rule))),
+        ("Rule", shared(|condition| wording::rule(&condition.rule.without_chance()))),
+        ("Chance", chance.filter(|chance| !chance.is_empty())),
         ("Grid", shared(|condition| wording::grid(&condition.space))),
         ("Start", shared(start)),
-        ("Runs", Some(format!("{}{each}, of at most {}", grouped(replicates), counted(limit, "generation")))),
+        (
+            "Runs",
+            Some(format!("{}{each}, of {length} {}", grouped(replicates), counted(limit, "generation"))),
+        ),
         ("Seed", Some(seed.to_string())),
     ])
 }
 
 pub fn closing(report: &Report, has_rows: bool) -> String {
     type Label = (&'static str, fn(&Parameters) -> String);
-    let labels: [Label; 4] = [
+    let labels: [Label; 6] = [
         ("rule", |parameters| parameters.rule.clone()),
+        ("update", |parameters| parameters.chance.update.to_string()),
+        ("noise", |parameters| parameters.chance.noise.to_string()),
         ("edges", |parameters| parameters.edges.to_string()),
         ("size", |parameters| format!("{}×{}", parameters.width, parameters.height)),
         ("random", |parameters| parameters.random.clone()),
@@ -55,32 +63,46 @@ pub fn closing(report: &Report, has_rows: bool) -> String {
     };
     let censored = report.count(RunKind::Running);
 
-    let is_shown =
-        |kind: &RunKind| !matches!(kind, RunKind::Moving | RunKind::Settled) || report.count(*kind) > 0;
+    let is_shown = |kind: &RunKind| {
+        !matches!(kind, RunKind::Moving | RunKind::Settled | RunKind::Exact) || report.count(*kind) > 0
+    };
     let kinds: Vec<RunKind> = RunKind::ALL.into_iter().filter(is_shown).collect();
     let names = kinds.iter().map(|&kind| if kind == RunKind::Running { "censored" } else { kind.name() });
     let headings: Vec<_> = ["runs"].into_iter().chain(names).chain(["% extinct", "95% interval"]).collect();
-    let mut text = table("Outcomes", &headings, &|ConditionReport { summary, extinct_interval, .. }| {
+    let outcomes = table("Outcomes", &headings, &|ConditionReport { summary, extinct_interval, .. }| {
         let share = 100.0 * summary.count(RunKind::Extinct) as f64 / summary.runs() as f64;
         let chance = extinct_interval.map(|end| end.map(|end| 100.0 * end));
         let counts = [summary.runs()].into_iter().chain(kinds.iter().map(|&kind| summary.count(kind)));
-        counts.map(grouped).chain([figure(Some(share)), interval(chance)]).collect()
+        counts.map(grouped).chain([figure(Some(share)), interval(chance, figure)]).collect()
     });
     let headings = &["Q1", "median", "Q3", "95% interval", "mean", "95% interval"];
-    let cells = |Statistics { quantiles, median_interval, mean, mean_interval }| {
+    let cells = |Statistics { quantiles, median_interval, mean, mean_interval }, figure: Figure| {
         let [_, lower, median, upper, _] = quantiles.map(figure);
-        vec![lower, median, upper, interval(median_interval), figure(mean), interval(mean_interval)]
+        vec![
+            lower,
+            median,
+            upper,
+            interval(median_interval, figure),
+            figure(mean),
+            interval(mean_interval, figure),
+        ]
     };
-    text += &table("Lifespan, in generations", headings, &|own| cells(own.lifespan));
-    let title = format!("Final population{}", if censored > 0 { ", of the finished runs alone" } else { "" });
-    text += &table(&title, headings, &|own| cells(own.final_population));
+    let lifespans = table("Lifespan, in generations", headings, &|own| cells(own.lifespan, figure));
+    let mut text = if report.exact { String::new() } else { outcomes + &lifespans };
+    let finished = if censored > 0 { ", of the finished runs alone" } else { "" };
+    text +=
+        &table(&format!("Final population{finished}"), headings, &|own| cells(own.final_population, figure));
+    text += &table(&format!("Final density{finished}"), headings, &|own| cells(own.final_density, share));
+    let activity = format!("Activity, which is the share of cells that change in the next step{finished}");
+    text += &table(&activity, headings, &|own| cells(own.activity, share));
     text += "\nQ1 and Q3 are the quartiles. A 95% interval is the confidence interval of the share, median or mean.\n";
 
     if censored > 0 {
         let (runs, limit) = (counted(censored, "run"), grouped(report.limit));
         text += &format!(
             "\n{runs} had not ended by generation {limit}. Such a run is called censored, and counts as longer than any other.\n\
-             A figure that depends on its lifespan is shown as ?. Raise --generations to follow these runs further.\n"
+             A figure that depends on its lifespan is shown as ?. Raise --generations to follow these runs further,\n\
+             or add --exact to measure every run at that generation.\n"
         );
     }
     if report.interrupted {
@@ -91,11 +113,19 @@ pub fn closing(report: &Report, has_rows: bool) -> String {
     text
 }
 
+type Figure = fn(Option<f64>) -> String;
+
+/// Three significant digits.
+fn share(value: Option<f64>) -> String {
+    let short = |value: f64| format!("{value:.2e}").parse().unwrap_or(value).to_string();
+    value.map_or("?".to_owned(), short)
+}
+
 fn figure(value: Option<f64>) -> String {
     let short = |value: f64| format!("{value:.2}").trim_end_matches('0').trim_end_matches('.').to_owned();
     value.map_or("?".to_owned(), short)
 }
 
-fn interval([low, high]: Interval) -> String {
+fn interval([low, high]: Interval, figure: Figure) -> String {
     if low.or(high).is_none() { "?".to_owned() } else { format!("{} to {}", figure(low), figure(high)) }
 }

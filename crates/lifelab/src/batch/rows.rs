@@ -1,5 +1,7 @@
 //! The CSV rows of a batch. There may be millions, so the fields that they share are formatted once.
 
+use std::collections::BTreeMap;
+
 use lifelab_core::{
     analysis::batch::{Run, RunKind},
     batch::Parameters,
@@ -7,26 +9,40 @@ use lifelab_core::{
 
 use crate::output::table::rule_field;
 
-pub const RUN_COLUMNS: &str = "rule,width,height,edges,random,density,replicate,seed,limit,outcome,censored,\
-                               lifespan,period,generations,first_population,last_population";
+const RUN_COLUMNS: &str = "replicate,seed,limit,outcome,censored,lifespan,period,generations,first_population,\
+                           last_population,final_density,activity";
+const SERIES_COLUMNS: &str = "replicate,seed,generation,population";
 
-pub const SERIES_COLUMNS: &str =
-    "rule,width,height,edges,random,density,replicate,seed,generation,population";
-
-/// How each row of one condition starts.
-pub fn shared_fields(Parameters { rule, width, height, edges, random, density }: &Parameters) -> String {
-    format!("{},{width},{height},{edges},{random},{density},", rule_field(rule))
+/// The headings of the table of runs and of the series, and how each row of each condition starts.
+pub fn shared_fields(conditions: &[Parameters]) -> ([String; 2], Vec<String>) {
+    let has_chance = conditions.iter().any(|condition| condition.chance.is_random());
+    let if_chance = |fields: String| if has_chance { fields } else { String::new() };
+    let start = |Parameters { rule, width, height, edges, random, density, update_chance, noise, .. }: &Parameters| {
+        let chance = if_chance(format!("{update_chance},{noise},"));
+        format!("{},{width},{height},{edges},{random},{density},{chance}", rule_field(rule))
+    };
+    let shared =
+        format!("rule,width,height,edges,random,density,{}", if_chance("update_chance,noise,".to_owned()));
+    (
+        [RUN_COLUMNS, SERIES_COLUMNS].map(|own| format!("{shared}{own}")),
+        conditions.iter().map(start).collect(),
+    )
 }
 
-pub fn run_rows(shared: &str, limit: u64, runs: &[Run]) -> Vec<u8> {
-    let mut text = Vec::with_capacity(runs.len() * (shared.len() + 72));
+pub fn run_rows(shared: &str, condition: &Parameters, limit: u64, runs: &[Run]) -> Vec<u8> {
+    let (mut text, mut shares) = (Vec::with_capacity(runs.len() * (shared.len() + 92)), BTreeMap::new());
     for run in runs {
         text.extend_from_slice(shared.as_bytes());
         numbers(&mut text, [run.replicate, run.seed, limit].map(Some), b',');
         text.extend_from_slice(run.kind.name().as_bytes());
         text.extend_from_slice(if run.kind == RunKind::Running { b",TRUE," } else { b",FALSE," });
         numbers(&mut text, [run.lifespan, run.period], b',');
-        numbers(&mut text, [run.generations, run.first_population, run.last_population].map(Some), b'\n');
+        numbers(&mut text, [run.generations, run.first_population, run.last_population].map(Some), b',');
+        for (cells, end) in [(Some(run.last_population), b','), (run.changes, b'\n')] {
+            let share = || cells.map(|cells| condition.share(cells).to_string()).unwrap_or_default();
+            text.extend_from_slice(shares.entry(cells).or_insert_with(share).as_bytes());
+            text.push(end);
+        }
     }
     text
 }

@@ -10,9 +10,14 @@ use std::path::{Path, PathBuf};
 pub use destination::Destination;
 use destination::is_standard;
 use lifelab_core::{
-    draw::Medium, files::Target, open::place_of, plot::Figure, save::FileKind, wording::name_of,
+    draw::{Medium, PlotStyle},
+    files::Target,
+    open::place_of,
+    plot::Figure,
+    save::FileKind,
+    wording::name_of,
 };
-pub use patterns::PatternOptions;
+pub use patterns::{PatternFiles, PatternOptions};
 use serde::Serialize;
 pub use unfinished::Work;
 
@@ -118,6 +123,16 @@ pub struct Plots(Vec<(Medium, Destination)>);
 impl Plots {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Refuses a style that no plot would have.
+    pub fn check_style(&self, style: &PlotStyle) -> Result<(), Failure> {
+        let unused = Failure::usage("options for a plot were given, but no plot is written");
+        if self.is_empty() && *style != PlotStyle::default() {
+            Err(unused.help("name one, as in --plot plot.png"))
+        } else {
+            Ok(())
+        }
     }
 
     /// Draws the figure, if it is wanted, and saves it wherever it can.

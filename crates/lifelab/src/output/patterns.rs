@@ -6,7 +6,7 @@ use clap::Args;
 use lifelab_core::{
     Error, Notice,
     draw::Medium,
-    format::Document,
+    format::{Document, Format, Syntax},
     open::Start,
     request::Parse,
     save::{self, FileKind},
@@ -25,14 +25,15 @@ pub struct PatternOptions {
     /// The format for standard output, or for a single file whatever its ending: rle, cells, mc, csv, png and others
     /// [default: rle]
     #[arg(long, value_name = "NAME", value_parser = FileKind::parse)]
-    format: Option<FileKind>,
+    pub format: Option<FileKind>,
 
     /// Allow an output to replace a file even if that loses comments, prose or other patterns in it
     #[arg(long)]
-    overwrite: bool,
+    pub overwrite: bool,
 }
 
 /// Each file with what it holds, and its path if it must lose nothing that a person wrote.
+#[derive(Default)]
 pub struct PatternFiles(Vec<(Destination, FileKind, Option<PathBuf>)>);
 
 impl Outputs {
@@ -64,6 +65,15 @@ impl PatternFiles {
     /// Whether any is an ordinary file, and not a stream.
     pub fn has_file(&self) -> bool {
         self.0.iter().any(|(destination, ..)| destination.is_file())
+    }
+
+    /// Takes out the NumPy files, which are then to hold a stack.
+    pub fn take_stacks(&mut self) -> Result<Self, Failure> {
+        let is_npy = |kind: FileKind, gzip| kind == FileKind::Pattern(Format { syntax: Syntax::Npy, gzip });
+        if self.0.iter().any(|&(_, kind, _)| is_npy(kind, true)) {
+            return Err(Failure::usage("a stack cannot be compressed").help("end its name in .npy"));
+        }
+        Ok(Self(self.0.extract_if(.., |&mut (_, kind, _)| is_npy(kind, false)).collect()))
     }
 
     /// Whether no file needs the last state.

@@ -19,6 +19,7 @@ use lifelab_core::{
     open::{self, Origin, Start},
     render::Look,
     request::Parse,
+    rules::ChanceRequest,
 };
 use lifelab_session::{Command, Config, Pace, Setting, Source};
 
@@ -56,11 +57,15 @@ pub struct Play {
     start: StartOptions,
 
     #[command(flatten)]
+    chance: ChanceRequest,
+
+    #[command(flatten)]
     machine: MachineOptions,
 }
 
 impl Play {
-    pub fn execute(self) -> Result<(), Failure> {
+    pub fn execute(mut self) -> Result<(), Failure> {
+        self.start.request.chance = self.chance;
         let has_window = !self.terminal && has_display();
         if !has_window && !io::stdout().is_terminal() {
             let missing = if self.terminal { "no terminal" } else { "neither a window nor a terminal" };

@@ -1,10 +1,12 @@
-//! The pictures and the plot of a run that is over.
+//! The pictures, the plot and the stack of a run that is over.
 
 use std::io::Write;
 
 use lifelab_core::{
-    BigUint, Error, Notice, Options, Snapshot,
+    BigUint, Error, Notice, Options, Rect, Snapshot,
     draw::{self, Medium, Request},
+    format::Document,
+    history::{self, Stack},
     wording::grouped,
 };
 
@@ -47,13 +49,40 @@ impl Replay {
         Ok(report.notices)
     }
 
+    /// Writes the generations that are `kept` as one stack. On the plane, it holds at least the start's `frame`.
+    pub fn stack(
+        &self,
+        kept: &history::Request,
+        frame: Option<Rect>,
+        name: &str,
+        sink: &mut dyn Write,
+    ) -> Result<Vec<Notice>, Error> {
+        let (bar, start) = (
+            Bar::labelled(format!("saving {name}"), self.is_stoppable),
+            Document { frame, ..self.start.clone().into() },
+        );
+        let stack = Stack::new(&start, kept, self.options, &bar)?;
+        stack.write_npy(&bar, sink)?;
+        drop(bar);
+        if self.start.space.size().is_none() {
+            terminal::remark(
+                name,
+                format!(
+                    "the top-left cell of each grid is ({}, {})",
+                    stack.area.corner.x, stack.area.corner.y
+                ),
+            );
+        }
+        Ok(Vec::new())
+    }
+
     /// Saves the population over so many steps.
-    pub fn plot(&self, work: Work, plots: &Plots, steps: &BigUint) -> Result<(), Failure> {
+    pub fn plot(&self, work: Work, plots: &Plots, steps: &BigUint, request: &Request) -> Result<(), Failure> {
         if plots.is_empty() {
             return Ok(());
         }
         let bar = Bar::labelled("plotting".into(), self.is_stoppable);
-        let (figure, notices) = draw::plot(&self.start, steps, self.options, &bar)?;
+        let (figure, notices) = draw::plot(&self.start, steps, request, self.options, &bar)?;
         drop(bar);
         terminal::notify(notices);
         plots.save(work, || figure)

@@ -5,16 +5,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use lifelab_core::{
-    BigUint, Budget, Options, Progress, Snapshot, World, WorldError,
-    run::{Request, Run},
-    wording::grouped,
-};
+use lifelab_core::{BigUint, Budget, Error, Progress, World, WorldError, run::Request, wording::grouped};
 
 use crate::{
     Failure,
     output::{Outputs, Work, table::Table},
-    progress::Bar,
     terminal,
 };
 
@@ -73,26 +68,14 @@ impl Series {
         world.advance(target, budget)
     }
 
-    /// Saves the series of a run of so many `steps`. If a start is given, the run is replayed from it first.
-    pub fn finish(
-        mut self,
-        work: Work,
-        replay: Option<Snapshot>,
-        steps: BigUint,
-        options: Options,
-    ) -> Result<(), Failure> {
-        let request = Request { generations: Some(steps), until_settled: false };
-        let run = replay.map(|start| Run::new(start, &request, options)).transpose()?;
-        let replayed = run.map_or(Ok(()), |run| {
-            run.finish_by(&Bar::stepping(), |world, target, budget| self.follow(world, target, budget))
-                .check()
-        });
+    /// Saves the series. It ends early if the run was `replayed` and that failed.
+    pub fn finish(self, work: Work, replayed: &Result<(), Error>) -> Result<(), Failure> {
         self.failure.map_or(Ok(()), Err)?;
         self.table.finish(work)?;
         if replayed.is_err() {
             let last = grouped(self.recorded.unwrap_or_default());
             terminal::warn(format!("the series ends at generation {last}"));
         }
-        Ok(replayed?)
+        Ok(())
     }
 }

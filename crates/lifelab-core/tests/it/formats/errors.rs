@@ -84,7 +84,7 @@ fn what_is_no_pattern_file_is_named() {
         (b"#N Glider\n#C nothing more\n", "no cells"),
         (b"PK\x03\x04rest", "zip"),
         (b"\xff\xd8\xff\xe0", "PNG"),
-        (b"\x93NUMPY\x01", "savetxt"),
+        (b"\x93NUMPY\x01", "damaged"),
         (b"@RULE Mine\n@TABLE\nn_states:2\n", "rule file"),
         (&utf16, "UTF-16"),
     ] {

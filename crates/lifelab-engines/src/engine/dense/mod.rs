@@ -15,9 +15,9 @@ pub mod overview;
 use std::{ops::Range, sync::Arc};
 
 use hashbrown::HashMap;
-use lifelab_kernel::{Isa, Program, dense::DenseGrid};
+use lifelab_kernel::{Draws, Isa, Program, dense::DenseGrid};
 use lifelab_model::{
-    Budget, Pattern,
+    Budget, Pattern, Point,
     pattern::{BLOCK_SIDE, Placed, Plane},
     space::Topology,
 };
@@ -28,6 +28,7 @@ use super::{
     distributed::{self, Neighbours},
     flat::{self, FlatEngine, Visitor},
     setup::plain_size,
+    window,
 };
 use crate::{
     canvas::View,
@@ -38,19 +39,25 @@ pub struct DenseFactory;
 
 impl Factory for DenseFactory {
     fn cost(&self, setup: &Setup) -> Result<Cost, &'static str> {
-        let (program, size) = (&setup.program, setup.size()?);
-        let nanoseconds = Dense::nanoseconds(program, setup.isa, size) as f64;
+        if window::is_needed(setup) {
+            return Ok(Cost::default());
+        }
+        let size = setup.size()?;
+        let nanoseconds = Dense::nanoseconds_in(setup, size) as f64;
         Ok(Cost { nanoseconds, bytes: Dense::bytes(setup, size).1, ..Cost::default() })
     }
 
     fn start(&self, setup: &Arc<Setup>, pattern: Pattern, memory: Quota) -> Started {
-        if let Some(ranks) = distributed::ranks(setup) {
+        if window::is_needed(setup) {
+            return window::start(setup, &pattern, memory);
+        } else if let Some(ranks) = distributed::ranks(setup) {
             return distributed::start(setup, ranks, &pattern, memory);
         }
-        let origin = setup.space.corner();
-        let (grid, total) = Dense::bytes(setup, setup.size().expect("a dense grid is finite"));
-        memory.check(total, grid)?;
-        Dense::new(setup, &pattern.blocks(&origin)?).at(origin)
+        Dense::start(setup, &pattern, setup.space.corner(), memory)
+    }
+
+    fn steps_every_cell(&self) -> bool {
+        true
     }
 }
 
@@ -77,6 +84,8 @@ struct Band {
     halos: [usize; 2],
     /// Between rounds, the rows for those halos; during the exchange, this band's own outermost rows.
     buffers: [Vec<u64>; 2],
+    /// What chance does, counted from the top of the upper halo.
+    draws: Option<Draws>,
 }
 
 impl Band {
@@ -85,14 +94,21 @@ impl Band {
         self.halos[0]..self.halos[0] + self.rows.len()
     }
 
-    fn advance(&mut self, generations: usize, odd: bool) {
+    fn step(&mut self, generations: usize, from: u64) {
+        match &self.draws {
+            Some(draws) => self.grid.advance_by_chance(generations, from, draws),
+            None => self.grid.advance(generations, from % 2 == 1),
+        }
+    }
+
+    fn advance(&mut self, generations: usize, from: u64) {
         let (own, [above, below]) = (self.own_rows(), self.halos);
         for (rows, buffer) in [0..above, own.end..own.end + below].into_iter().zip(&self.buffers) {
             if !buffer.is_empty() {
                 self.grid.import(rows, buffer);
             }
         }
-        self.grid.advance(generations, odd);
+        self.step(generations, from);
         self.export_edges();
     }
 
@@ -150,11 +166,19 @@ fn band_count(setup: &Setup, (width, height): (u64, u64), nanoseconds: u64) -> O
 }
 
 impl Dense {
+    /// The engine, with the top-left cell of its grid at `origin`.
+    pub(super) fn start(setup: &Arc<Setup>, pattern: &Pattern, origin: Point, memory: Quota) -> Started {
+        let (grid, total) = Self::bytes(setup, setup.size().expect("a dense grid is finite"));
+        memory.check(total, grid)?;
+        Self::new(setup, &pattern.blocks(&origin)?).at(origin)
+    }
+
     /// Roughly the bytes that a grid takes: alone, and with the pattern that it is loaded from or saved to.
     pub fn bytes(setup: &Setup, size @ (width, height): (u64, u64)) -> (u64, u64) {
         let program = &setup.program;
         let rows = height + height / 5 + 2 * program.vertical_reach() as u64 + 32;
-        let mut grid = program.row_bytes(size).saturating_mul(rows);
+        let for_chance = setup.draws.as_ref().map_or(0, |draws| program.chance_row_bytes(size, draws));
+        let mut grid = (program.row_bytes(size) + for_chance).saturating_mul(rows);
         if let Program::Bytes(bytes) = program {
             let bands = band_count(setup, size, Self::nanoseconds(program, setup.isa, size)).unwrap_or(1);
             grid = grid.saturating_add(bands as u64 * bytes.scratch_bytes(width));
@@ -168,6 +192,13 @@ impl Dense {
     pub fn nanoseconds(program: &Program, isa: Isa, (width, height): (u64, u64)) -> u64 {
         30 + program.stepped_width((width, height)).saturating_mul(height).saturating_mul(program.cost(isa))
             / 1000
+    }
+
+    /// The same, with the time that chance takes.
+    fn nanoseconds_in(setup: &Setup, size: (u64, u64)) -> u64 {
+        let for_chance = |draws| setup.program.chance_row_bytes(size, draws).saturating_mul(size.1) / 5;
+        Self::nanoseconds(&setup.program, setup.isa, size)
+            .saturating_add(setup.draws.as_ref().map_or(0, for_chance))
     }
 
     /// The most bands that so many rows can be cut into, if none is to be mostly halo.
@@ -198,7 +229,7 @@ impl Dense {
         let (program, space, isa) = (&setup.program, setup.space, setup.isa);
         let size = space.size().expect("a dense grid is finite");
         let (width, own_size) = (size.0 as usize, (size.0, own.end - own.start));
-        let nanoseconds = Self::nanoseconds(program, isa, own_size);
+        let nanoseconds = Self::nanoseconds_in(setup, own_size);
         let cut = band_count(setup, own_size, nanoseconds);
         let (count, (round, halo)) = cut.map_or((1, (1, 0)), |count| (count, round_and_halo(program)));
 
@@ -219,7 +250,17 @@ impl Dense {
                     space.source(x, 0).map(|(x, _)| (x, y)).filter(|_| (0..total as i64).contains(&y))
                 }),
             };
-            bands.push(Band { grid, rows, halos, buffers: Default::default() });
+            let lowered = |draws: Draws| {
+                let [x, y] = draws.origin;
+                Draws { origin: [x, y.wrapping_add(start as i64 - halos[0] as i64)], ..draws }
+            };
+            bands.push(Band {
+                grid,
+                rows,
+                halos,
+                buffers: Default::default(),
+                draws: setup.draws.map(lowered),
+            });
         }
         setup.threads.share(50 * nanoseconds, &mut bands, |band| band.load(blocks, program.planes()));
         let (round, bytes) = (round as u64, Self::bytes(setup, own_size).1);
@@ -254,20 +295,20 @@ impl Dense {
     }
 
     /// Takes exactly so many steps, as every rank with a part of the grid must.
-    pub fn step(&mut self, generations: u64, odd: bool) {
+    pub fn step(&mut self, generations: u64, from: u64) {
         if std::mem::take(&mut self.is_edited) {
             self.bands.iter_mut().for_each(Band::export_edges);
             self.exchange();
         }
         if let ([band], None) = (&mut self.bands[..], &self.neighbours) {
-            return band.grid.advance(generations as usize, odd);
+            return band.step(generations as usize, from);
         }
         let threads = &self.setup.clone().threads;
         threads.enter(self.round.min(generations) * self.nanoseconds, || {
             for done in (0..generations).step_by(self.round as usize) {
-                let (round, odd) = (self.round.min(generations - done), odd != (done % 2 == 1));
+                let round = self.round.min(generations - done);
                 threads.share(round * self.nanoseconds, &mut self.bands, |band| {
-                    band.advance(round as usize, odd)
+                    band.advance(round as usize, from.wrapping_add(done))
                 });
                 self.exchange();
             }
@@ -312,9 +353,9 @@ impl Dense {
 impl FlatEngine for Dense {
     const SCANS_BLOCKS: bool = true;
 
-    fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure> {
+    fn advance(&mut self, generations: u64, from: u64, budget: &mut Budget) -> Result<u64, Failure> {
         let generations = self.afford(generations, budget);
-        self.step(generations, odd);
+        self.step(generations, from);
         Ok(generations)
     }
 

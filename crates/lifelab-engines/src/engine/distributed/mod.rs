@@ -50,6 +50,7 @@ impl Cluster {
         let cells = space.size().map_or(0, |(width, height)| u128::from(width) * u128::from(height));
         match (self.bands(&rule.program(), space), engine) {
             (Err(reason), _) => Some(reason),
+            _ if rule.chance().is_some() => Some("a run with chance is not cut into bands"),
             (_, Some(EngineKind::Dense)) => None,
             (_, Some(_)) => Some("only the dense engine is cut into bands"),
             _ if cells < FEWEST_CELLS => {
@@ -75,7 +76,10 @@ impl Cluster {
 
 /// The ranks that share the grid, if any do.
 pub fn ranks(setup: &Setup) -> Option<Ranks> {
-    let cluster = setup.options.cluster.filter(|_| setup.options.engine == Some(EngineKind::Dense))?;
+    let cluster = setup
+        .options
+        .cluster
+        .filter(|_| setup.options.engine == Some(EngineKind::Dense) && setup.draws.is_none())?;
     Some(Ranks { cluster, count: cluster.bands(&setup.program, &setup.space).ok()? })
 }
 
@@ -137,10 +141,11 @@ impl Distributed {
 impl FlatEngine for Distributed {
     const SCANS_BLOCKS: bool = true;
 
-    fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure> {
+    fn advance(&mut self, generations: u64, from: u64, budget: &mut Budget) -> Result<u64, Failure> {
+        let odd = from % 2 == 1;
         let generations = self.own.engine.afford(generations, budget);
         self.tell(Request::Advance { generations, odd });
-        self.own.engine.step(generations, odd);
+        self.own.engine.step(generations, from);
         Ok(generations)
     }
 

@@ -158,7 +158,9 @@ impl Cluster {
                     parts.extend(part.map(|part| (number, part)));
                 }
                 (_, None) => unreachable!("a band is begun before it is used"),
-                (Request::Advance { generations, odd }, Some(part)) => part.engine.step(generations, odd),
+                (Request::Advance { generations, odd }, Some(part)) => {
+                    part.engine.step(generations, odd.into())
+                }
                 (Request::Count(counted), Some(part)) => self.send(LEADER, &part.count(&counted)),
                 (Request::Scan, Some(part)) => squares::send(self, LEADER, |visit| part.engine.scan(visit)),
                 (Request::Sample { columns, rows }, Some(part)) => {

@@ -23,7 +23,7 @@ pub fn check(gpu: &dyn Gpu, request: GridRequest<'_>, setup: &Setup) -> Result<(
     let mut generation = 0;
     // One step shows the rule before the soup can die out. The rest take whole passes from an odd generation.
     for target in [1, 34] {
-        dense.step(target - generation, generation % 2 == 1);
+        dense.step(target - generation, generation);
         while generation < target {
             generation += grid.advance(target - generation, generation % 2 == 1, u64::MAX)?;
         }

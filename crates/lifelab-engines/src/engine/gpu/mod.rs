@@ -117,7 +117,7 @@ impl GpuEngine {
         }
         let replay = || {
             let mut dense = Dense::new(&self.setup, &self.saved_blocks());
-            dense.step(self.saved.age, self.saved.is_odd);
+            dense.step(self.saved.age, self.saved.is_odd.into());
             dense.blocks()
         };
         self.ask(|grid| grid.read(rows)).unwrap_or_else(|| self.saved.replayed.get_or_init(replay).clone())
@@ -150,7 +150,8 @@ impl GpuEngine {
 const ALL_ROWS: Range<u64> = 0..u64::MAX;
 
 impl FlatEngine for GpuEngine {
-    fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure> {
+    fn advance(&mut self, generations: u64, from: u64, budget: &mut Budget) -> Result<u64, Failure> {
+        let odd = from % 2 == 1;
         let taken = self.step(generations, odd, budget.left()).map_err(|error| Failure::Lost {
             error: WorldError::Gpu(self.loss.get_or_init(|| error).clone()),
             saved: self.saved.pattern.clone().into(),

@@ -128,7 +128,8 @@ impl HashLife {
 
     /// Takes one jump of at most `generations`, or as much of it as the budget allows, and returns how many
     /// generations it took: none if it is unfinished.
-    fn advance(&mut self, generations: &BigUint, odd: bool, budget: &mut Budget) -> Result<BigUint, Failure> {
+    fn advance(&mut self, generations: &BigUint, from: u64, budget: &mut Budget) -> Result<BigUint, Failure> {
+        let odd = from % 2 == 1;
         budget.spend(1000);
         if self.root.id == EMPTY {
             self.history = History::default();

@@ -52,8 +52,8 @@ impl Shared {
 }
 
 impl Engine for Shared {
-    fn advance(&mut self, generations: &BigUint, odd: bool, budget: &mut Budget) -> Result<BigUint, Failure> {
-        self.lock().advance(generations, odd, budget)
+    fn advance(&mut self, generations: &BigUint, from: u64, budget: &mut Budget) -> Result<BigUint, Failure> {
+        self.lock().advance(generations, from, budget)
     }
 
     fn pattern(&self) -> Pattern {

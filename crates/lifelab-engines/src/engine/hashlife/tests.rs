@@ -35,7 +35,7 @@ fn engine(rule: &str, pattern: &Pattern, options: Options) -> HashLife {
 fn step(engine: &mut HashLife, generations: u64) {
     let mut left = BigUint::from(generations);
     while left != BigUint::ZERO {
-        left -= engine.advance(&left, false, &mut Budget::nanoseconds(200_000)).ok().unwrap();
+        left -= engine.advance(&left, 0, &mut Budget::nanoseconds(200_000)).ok().unwrap();
     }
 }
 
@@ -88,7 +88,7 @@ fn a_jump_with_streams_goes_on_through_many_collections() {
     for engine in &mut engines {
         let (mut left, budget) = (BigUint::from(1u32 << 16), &mut Budget::milliseconds(3000));
         while left != BigUint::ZERO {
-            left -= engine.advance(&left, false, budget).ok().unwrap();
+            left -= engine.advance(&left, 0, budget).ok().unwrap();
             assert!(!budget.is_spent(), "the jump goes round in circles");
         }
     }

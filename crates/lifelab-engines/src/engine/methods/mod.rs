@@ -58,9 +58,9 @@ impl Factory for Method {
     fn start(&self, setup: &Arc<Setup>, pattern: Pattern, memory: Quota) -> Started {
         let (cost, rule) = self.cost(setup).ok().zip(ByCount::of(&setup.rule).ok()).expect("it has a cost");
         let Some(size) = setup.space.size().filter(|_| *self != Self::Sparse) else {
-            let step = move |setup: &Setup, cells: &CellMap, odd, budget: &mut Budget| {
+            let step = move |setup: &Setup, cells: &CellMap, from: u64, budget: &mut Budget| {
                 budget.spend(100 + cells.len() as u64 * 20 * (1 + rule.neighbours(0, 0).len() as u64));
-                sparse::step(cells, &setup.space, &rule, odd, setup.memory)
+                sparse::step(cells, &setup.space, &rule, from % 2 == 1, setup.memory)
             };
             return cell_map::start(setup, &pattern, memory, sparse::COUNT_BYTES, step);
         };
@@ -82,7 +82,8 @@ struct EveryCell {
 }
 
 impl FlatEngine for EveryCell {
-    fn advance(&mut self, _generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure> {
+    fn advance(&mut self, _generations: u64, from: u64, budget: &mut Budget) -> Result<u64, Failure> {
+        let odd = from % 2 == 1;
         let (grid, rule) = (&self.grid, &self.rule);
         self.grid.cells = match &self.matrix {
             Some(matrix) => matrix::step(matrix, grid, rule, odd),

@@ -149,7 +149,8 @@ impl Tiles {
 }
 
 impl FlatEngine for Tiles {
-    fn advance(&mut self, generations: u64, odd: bool, budget: &mut Budget) -> Result<u64, Failure> {
+    fn advance(&mut self, generations: u64, from: u64, budget: &mut Budget) -> Result<u64, Failure> {
+        let odd = from % 2 == 1;
         let (setup, nanoseconds) = (self.setup.clone(), self.universe.field.nanoseconds);
         Ok(setup.threads.enter(nanoseconds, || self.run(generations, odd, budget))?)
     }

@@ -56,7 +56,7 @@ pub(in crate::format) fn in_comment(before: &str) -> bool {
 }
 
 /// The first bytes of files that people mistake for pattern files, and what to do with each kind.
-const UNSUPPORTED: [(&[&[u8]], &str); 10] = [
+const UNSUPPORTED: [(&[&[u8]], &str); 9] = [
     (&[b"PK\x03\x04"], "this is a zip archive or an office document; unpack it, or save the table as CSV"),
     (&[b"\xd0\xcf\x11\xe0"], "this is an office document; save it as CSV or plain text"),
     (
@@ -67,7 +67,6 @@ const UNSUPPORTED: [(&[&[u8]], &str); 10] = [
         &[b"\x1f\x8b", b"BZh", b"\xfd7z", b"7z\xbc", b"\x28\xb5\x2f\xfd"],
         "this is compressed in a way other than plain gzip; unpack it first",
     ),
-    (&[b"\x93NUMPY"], "this is NumPy's binary format; save the array with numpy.savetxt"),
     (&[b"MATLAB 5", b"MATLAB 7"], "this is a MAT-file; save the matrix with writematrix or csvwrite"),
     (&[b"Octave-1-"], "this is Octave's binary format; save the matrix with csvwrite"),
     (&[b"structure(list("], "this is a data frame from R's dput; save it with write.csv"),

@@ -162,7 +162,7 @@ impl<'a> Parser<'a> {
         let line = |place: Option<&str>| place.map(|place| line_number(text, place));
         let warning = |(place, warning)| Warning { line: line(place), ..warning };
         Ok(Document {
-            snapshot: Snapshot { pattern, rule, space, generation },
+            snapshot: Snapshot { pattern, rule: rule.on(&space), space, generation },
             syntax: Some(if self.document.list.is_some() { Syntax::Coordinates } else { syntax }),
             names_rule: self.notes.rule().is_some(),
             names_grid: grid.is_some(),

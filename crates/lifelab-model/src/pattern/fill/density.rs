@@ -30,6 +30,22 @@ impl TryFrom<u128> for Density {
 }
 
 impl Density {
+    /// 0%.
+    pub const NONE: Self = Self(0);
+
+    /// 100%.
+    pub const ALL: Self = Self(WHOLE);
+
+    /// The nearest float, from 0 to 1.
+    pub fn share(self) -> f64 {
+        self.to_string().replace('%', "e-2").parse().expect("a percentage is a number")
+    }
+
+    /// How many of the 2^64 words it amounts to.
+    pub(crate) fn in_words(self) -> u128 {
+        self.scaled(64).try_into().expect("it is at most 2^64")
+    }
+
     /// The density in units of 10^-36 percent, in which sums are exact.
     pub fn units(self) -> u128 {
         self.0

@@ -5,6 +5,8 @@ mod symmetry;
 mod table;
 mod tree;
 
+pub(super) use tree::MOORE as TREE_ORDER;
+
 use std::{fmt, fs::File, io::Read, path::Path, str::FromStr, sync::Arc};
 
 use lifelab_kernel::{

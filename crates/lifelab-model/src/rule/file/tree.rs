@@ -9,7 +9,7 @@ use crate::rule::{
 };
 
 const VON_NEUMANN: &[Offset] = &[(0, -1), (-1, 0), (1, 0), (0, 1), (0, 0)];
-const MOORE: &[Offset] = &[(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0)];
+pub const MOORE: &[Offset] = &[(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1), (0, 0)];
 
 pub(super) struct Tree {
     states: u16,

@@ -12,9 +12,13 @@ pub(super) fn explain(rule: &NearRule) -> Explanation {
         _ if rule.has_letters() => "isotropic non-totalistic",
         Form::BirthSurvival { .. } => "birth/survival",
         Form::Map(_) => "MAP",
-        Form::Wolfram(_) => "Wolfram",
+        Form::Wolfram { .. } => "Wolfram",
     };
-    let name = if let Form::Wolfram(_) = rule.form { "the row above" } else { rule.neighbourhood.name };
+    let name = match rule.form {
+        Form::Wolfram { is_one_row: true, .. } => "left and right",
+        Form::Wolfram { .. } => "the row above",
+        _ => rule.neighbourhood.name,
+    };
     Explanation { family, neighbourhood: name.to_owned(), sentences: sentences(rule) }
 }
 
@@ -41,11 +45,18 @@ fn sentences(rule: &NearRule) -> Vec<String> {
             "The digits say, for each of the {} arrangements of a cell and its neighbours, whether it lives.",
             2 << rule.neighbourhood.cells.len()
         )],
-        Form::Wolfram(number) => {
+        &Form::Wolfram { number, is_one_row } => {
             let rows = (0..8).rev().filter(|row| number >> row & 1 == 1).map(|row| format!("{row:03b}"));
-            let condition = |rows: &str| format!("the three cells above it read {rows}, where 1 is alive");
-            let births = fates([rows.collect(), Vec::new()], condition).remove(0);
-            vec![births, "A live cell never dies, so the generations of a row pile up downward.".to_owned()]
+            let on_one_row = match either(rows) {
+                rows if rows.is_empty() => "every cell dies".to_owned(),
+                rows => format!(
+                    "a cell is alive next if it and the two cells beside it read {rows}, where 1 is alive"
+                ),
+            };
+            let elsewhere = "On any other grid, the three cells above a dead cell decide in the same way whether it is \
+                born, and a live cell never dies. So the generations of a row pile up downward.";
+            let first = format!("On a grid one cell high, {on_one_row}.");
+            [first].into_iter().chain((!is_one_row).then(|| elsewhere.to_owned())).collect()
         }
     }
 }

@@ -27,6 +27,11 @@ pub(super) struct Map {
 }
 
 impl Map {
+    /// The map of a function of squares or of hexagons.
+    pub(super) fn of(neighbourhood: &Neighbourhood, lives: &dyn Fn(&dyn Fn(Offset) -> bool) -> bool) -> Self {
+        Self::in_order(if neighbourhood == Neighbourhood::HEXAGONAL { PLAIN_HEXAGONAL } else { MOORE }, lives)
+    }
+
     pub(super) fn lives(&self, alive: impl Fn(Offset) -> bool) -> bool {
         let index = self.order.iter().fold(0, |index, &cell| index << 1 | usize::from(alive(cell)));
         self.results[index / 8] << (index % 8) >= 0x80
@@ -41,12 +46,16 @@ impl Map {
 
     /// The same rule, with its digits rearranged for another order.
     fn reordered(&self, order: &'static [Offset]) -> Self {
-        let mut results = vec![0; self.results.len()];
+        Self::in_order(order, &|alive| self.lives(alive))
+    }
+
+    fn in_order(order: &'static [Offset], lives: &dyn Fn(&dyn Fn(Offset) -> bool) -> bool) -> Self {
+        let mut results = vec![0; 1 << order.len() >> 3];
         for index in 0..1 << order.len() {
             let alive = |cell| {
                 order.iter().rev().position(|&other| other == cell).is_some_and(|bit| index >> bit & 1 == 1)
             };
-            results[index / 8] |= u8::from(self.lives(alive)) << (7 - index % 8);
+            results[index / 8] |= u8::from(lives(&alive)) << (7 - index % 8);
         }
         Self { order, results }
     }

@@ -36,7 +36,7 @@ enum Form {
     /// By the result for every arrangement.
     Map(map::Map),
     /// By the number of an elementary automaton.
-    Wolfram(u8),
+    Wolfram { number: u8, is_one_row: bool },
 }
 
 impl NearRule {
@@ -57,6 +57,41 @@ impl NearRule {
         self
     }
 
+    /// See [`Family::with_one_row`].
+    pub fn on_one_row(&self, wanted: bool) -> Option<Self> {
+        let Form::Wolfram { number, is_one_row } = self.form else { return None };
+        (is_one_row != wanted).then(|| wolfram::rule(number, wanted))
+    }
+
+    /// The simplest rule that looks at `neighbourhood` and gives the same results as `lives`.
+    pub fn tabulated(
+        neighbourhood: &'static Neighbourhood,
+        lives: &dyn Fn(&dyn Fn(Offset) -> bool) -> bool,
+    ) -> Self {
+        let alive_in = |square: u32| move |(dx, dy): Offset| square >> (4 + 3 * dy + dx) & 1 == 1;
+        let by_counts = |(neighbourhood, by_letter): (&'static Neighbourhood, bool)| {
+            let mut halves = [Conditions::default(); 2];
+            for alive in (0..512).map(alive_in).filter(|alive| lives(alive)) {
+                halves[usize::from(alive((0, 0)))].insert(
+                    neighbourhood,
+                    neighbourhood.arrangement(alive),
+                    by_letter,
+                );
+            }
+            let rule =
+                Self::new(neighbourhood, Form::BirthSurvival { birth: halves[0], survival: halves[1] }, 2);
+            rule.ok().filter(|rule| (0..512).map(alive_in).all(|alive| rule.lives(alive) == lives(&alive)))
+        };
+        let fewer = (neighbourhood == Neighbourhood::MOORE).then_some((Neighbourhood::VON_NEUMANN, false));
+        let simple = [(neighbourhood, false)]
+            .into_iter()
+            .chain(fewer)
+            .chain([(neighbourhood, true)])
+            .find_map(by_counts);
+        let mapped = || Self::new(neighbourhood, Form::Map(map::Map::of(neighbourhood, lives)), 2);
+        simple.unwrap_or_else(|| mapped().expect("two states allow any background"))
+    }
+
     fn has_letters(&self) -> bool {
         let Form::BirthSurvival { birth, survival } = &self.form else { return false };
         let terms = [birth, survival].map(|half| half.terms(self.neighbourhood));
@@ -71,7 +106,7 @@ impl NearRule {
                 conditions.accept(self.neighbourhood, self.neighbourhood.arrangement(alive))
             }
             Form::Map(map) => map.lives(alive),
-            Form::Wolfram(number) => wolfram::lives(*number, alive),
+            &Form::Wolfram { number, is_one_row } => wolfram::lives(number, is_one_row, alive),
         }
     }
 
@@ -117,7 +152,8 @@ impl Family for NearRule {
 
     fn neighbours(&self) -> Neighbours {
         match self.form {
-            Form::Wolfram(_) => Neighbours::unweighted((-1..=1).map(|dx| (dx, -1))),
+            Form::Wolfram { is_one_row: true, .. } => Neighbours::unweighted([(-1, 0), (1, 0)]),
+            Form::Wolfram { .. } => Neighbours::unweighted((-1..=1).map(|dx| (dx, -1))),
             _ => Neighbours::unweighted(self.neighbourhood.cells.iter().copied()),
         }
     }
@@ -151,6 +187,14 @@ impl Family for NearRule {
         Some(self.range_with(|state| self.state_kind(state), views)?.map(|end| end.to_string()))
     }
 
+    fn with_one_row(&self, is_one_row: bool) -> Option<Box<dyn Family>> {
+        Some(Box::new(self.on_one_row(is_one_row)?))
+    }
+
+    fn fills_empty_space(&self) -> bool {
+        matches!(self.form, Form::Wolfram { number, .. } if number % 2 == 1)
+    }
+
     fn explain(&self) -> Explanation {
         explain::explain(self)
     }
@@ -169,7 +213,7 @@ impl fmt::Display for NearRule {
             }
             Form::Map(map) if *states == 2 => write!(formatter, "{map}"),
             Form::Map(map) => write!(formatter, "{map}/{states}"),
-            Form::Wolfram(number) => write!(formatter, "W{number}"),
+            Form::Wolfram { number, .. } => write!(formatter, "W{number}"),
         }
     }
 }

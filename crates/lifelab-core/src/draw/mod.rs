@@ -1,22 +1,23 @@
 //! The `draw` operation: pictures, animations and plots. They replay a run from its start, and keep no frames.
 
+mod plots;
+mod space_time;
+
 use std::io::Write;
 
+pub use plots::{LogAxes, PlotStyle, check_plot, plot};
 use serde::Serialize;
 
 use crate::{
-    BigInt, BigUint, Budget, Error, ErrorKind, Monitor, Notice, Options, Point, Progress, Rect, Remedy,
-    Snapshot, WithNotices, numbers,
-    plot::{Figure, Recorder},
+    BigInt, BigUint, Error, ErrorKind, Monitor, Notice, Options, Point, Progress, Rect, Remedy, Rule,
+    Snapshot, Space, numbers,
+    plot::Figure,
     render::{Animation, Drawable, GifWriter, Look, Picture, Size, Style},
     request::{named, parsed_by, request},
     run::SLICE,
     serial::Big,
-    wording::{self, counted, grouped},
+    wording::counted,
 };
-
-/// What a plot may spend on counting every generation.
-const PLOT_ALLOWANCE: Budget = Budget::milliseconds(8000);
 
 lifelab_model::named_enum! {
     /// The kind of file that a picture is.
@@ -49,6 +50,12 @@ request! {
         /// Whether to plot the population over `generations`, and draw no cells.
         #[serde(default)]
         pub plot: bool,
+        /// How that plot is labelled and scaled.
+        #[serde(flatten)]
+        pub plot_style: PlotStyle,
+        /// What that plot calls the pattern.
+        #[serde(skip)]
+        pub subject: Option<String>,
         /// How many generations an animation or a plot covers.
         #[serde(deserialize_with = "crate::request::parsed")]
         pub generations: Option<BigUint>,
@@ -65,13 +72,17 @@ request! {
         /// generation
         #[option(long, value_name = "TEXT", num_args = 0..=1, default_missing_value = Style::GENERATION_TITLE)]
         pub title: Option<String>,
+        /// Leave out the key to the colours, which the looks age and changes have under the picture
+        #[option(long)]
+        pub no_legend: bool,
         /// The width of the picture in pixels, or its width and height, as in 1920x1080 [default: about 800]
         #[option(long, value_name = "W[xH]")]
         pub pixels: Option<Size>,
         /// The width of a cell in pixels, which may be less than 1
         #[option(long, value_name = "PIXELS", conflicts_with = "pixels")]
         pub cell_size: Option<f64>,
-        /// The cells to show: the column and row of the top left, then the width and height [default: all]
+        /// The cells to show: the column and row of the top left, then the width and height. A finite grid has 0,0 at its
+        /// centre, so a grid of size 50 starts at -25,-25 [default: all]
         #[option(long, value_name = "X,Y,W,H", allow_hyphen_values = true)]
         pub region: Option<Rect>,
         /// The generations from one frame of a GIF to the next [default: 1, or more if there would be over 300 frames]
@@ -102,6 +113,13 @@ impl Request {
         let animation = self.animation()?;
         animation.check(&start.space)?;
         let picture = animation.picture;
+        self.check_region(&start.rule, &start.space)?;
+        if start.rule.is_one_dimensional() && self.format != Medium::Gif {
+            return space_time::check(
+                start.space.width().unwrap_or(1),
+                &self.generations.clone().unwrap_or_default(),
+            );
+        }
         let is_framed = picture.region.is_some() || start.space.size().is_some();
         if is_framed || matches!(picture.size, Size::Exact(..)) {
             Picture::check_memory(&picture.camera(start)?, self.format == Medium::Gif, options.memory)?;
@@ -112,9 +130,28 @@ impl Request {
         Ok(())
     }
 
-    /// Whether its look shows ages or changes, so that a still picture needs an earlier state too.
-    pub fn shows_past(&self) -> bool {
-        self.look.is_some_and(|look| look.history_depth() > 0)
+    /// Whether a still picture needs an earlier state too: for ages or changes, or for the rows of a space-time picture.
+    pub fn shows_past(&self, rule: &Rule) -> bool {
+        rule.is_one_dimensional() || self.look.is_some_and(|look| look.history_depth() > 0)
+    }
+
+    /// Refuses a region that lies mostly off the grid, as one does that is counted from the wrong place. One that holds
+    /// the whole grid only adds a margin.
+    fn check_region(&self, rule: &Rule, space: &Space) -> Result<(), Error> {
+        let Some(region) = &self.region else { return Ok(()) };
+        // The rows of a space-time picture are generations.
+        let rows = space.height().filter(|_| !rule.is_one_dimensional());
+        let grid = Space::new(space.width(), rows, Default::default())
+            .unwrap_or_default()
+            .spanned_by(region.clone());
+        let cells = |area: &Rect| &area.width * &area.height;
+        let shared = region.intersection(&grid).as_ref().map(cells).unwrap_or_default();
+        if 2u8 * &shared >= cells(region) || shared == cells(&grid) {
+            return Ok(());
+        }
+        let [x, y] = [space.width(), rows].map(|side| -(side.unwrap_or(0) as i64 / 2));
+        let cause = format!("only {}% of the region lies on the grid", 100u8 * shared / cells(region));
+        Err(Error::usage(cause, Some(Remedy::MoveRegion(x, y))))
     }
 
     /// The same in the renderer's terms, for a caller that draws in slices.
@@ -124,7 +161,8 @@ impl Request {
         }
         let Self { look, grid_lines, counts, title, region, generations, frame_step: step, follow, .. } =
             self.clone();
-        let style = Style { look: look.unwrap_or_default(), grid_lines, counts, title };
+        let style =
+            Style { look: look.unwrap_or_default(), grid_lines, counts, title, legend: !self.no_legend };
         let size = self.pixels.or(self.cell_size.map(Size::Cell)).unwrap_or_default();
         let picture = Picture { style, size, region };
         Ok(Animation { picture, generations, step, rate: self.frame_rate, follow, is_selection: false })
@@ -141,11 +179,12 @@ pub fn draw(
 ) -> Result<Report, Error> {
     match (request.plot, request.format, &request.generations) {
         (false, Medium::Gif, _) => {
+            request.check_region(&start.rule, &start.space)?;
             animate(GifWriter::new(&request.animation()?, start.clone(), options, sink)?, monitor)
         }
         (false, ..) => still(Vec::new(), start, request, options, monitor, sink).map(|()| Report::default()),
         (true, Medium::Png | Medium::Svg, Some(steps)) => {
-            let (figure, notices) = plot(start, steps, options, monitor)?;
+            let (figure, notices) = plot(start, steps, request, options, monitor)?;
             sink.write_all(&request.format.encode(&figure))?;
             Ok(Report { frame_step: None, notices })
         }
@@ -154,7 +193,7 @@ pub fn draw(
 }
 
 /// Writes a PNG or SVG picture of `last`. A look that shows ages or changes replays the run from `history`, which is an
-/// earlier state and then the state after each edit.
+/// earlier state and then the state after each edit. A one-dimensional rule shows every generation since the first of those.
 pub fn still(
     history: Vec<Snapshot>,
     last: &dyn Drawable,
@@ -163,6 +202,14 @@ pub fn still(
     monitor: &dyn Monitor,
     sink: &mut dyn Write,
 ) -> Result<(), Error> {
+    request.check_region(last.rule(), last.space())?;
+    if let Some(start) = history
+        .first()
+        .filter(|start| last.rule().is_one_dimensional() && start.generation < *last.generation())
+    {
+        let (cells, request) = space_time::diagram(start, last, request, options, monitor)?;
+        return still(Vec::new(), &cells, &request, options, monitor, sink);
+    }
     let mut replay = request.animation()?.picture.replay(history, options, last)?;
     while replay.advance(SLICE)? == Progress::BudgetSpent {
         monitor.check()?;
@@ -183,34 +230,6 @@ fn animate(mut writer: GifWriter<impl Write>, monitor: &dyn Monitor) -> Result<R
     let cut =
         frame_step.is_none().then(|| format!("the animation ends after {}", counted(frames, "frame")).into());
     Ok(Report { frame_step, notices: Vec::from_iter(cut) })
-}
-
-/// Refuses a plot of more steps than its axis can show.
-pub fn check_plot(steps: &BigUint) -> Result<(), Error> {
-    let error = || Error::usage("a plot covers at most 1e290 generations", Some(Remedy::FewerGenerations));
-    (*steps <= BigUint::from(10u8).pow(290)).then_some(()).ok_or_else(error)
-}
-
-/// Plots the population over so many steps from `start`.
-pub fn plot(
-    start: &Snapshot,
-    steps: &BigUint,
-    options: Options,
-    monitor: &dyn Monitor,
-) -> WithNotices<Figure> {
-    check_plot(steps)?;
-    monitor.check().map_err(|_| interrupted("interrupted before the plot was begun"))?;
-    let (mut recorder, mut notices) = (Recorder::new(start.clone(), options, PLOT_ALLOWANCE), Vec::new());
-    while recorder.advance(steps, SLICE)? == Progress::BudgetSpent {
-        if monitor.is_cancelled() {
-            let last = grouped(&start.generation + recorder.steps());
-            notices.push(format!("the plot ends at generation {last}").into());
-            break;
-        }
-        monitor.report(&recorder.steps(), Some(steps));
-    }
-    let subtitle = format!("{}; {}", wording::rule(&start.rule), wording::grid(&start.space));
-    Ok((recorder.take_trace().figure(&subtitle), notices))
 }
 
 fn interrupted(cause: &str) -> Error {
