@@ -3,4 +3,5 @@
 #![forbid(unsafe_code)]
 
 pub mod marking;
+pub mod program;
 pub mod timing;

@@ -49,6 +49,7 @@ pub mod numbers;
 pub mod objects;
 pub mod open;
 pub mod operations;
+pub mod program;
 mod remedy;
 pub mod request;
 pub mod rules;

@@ -40,6 +40,12 @@ pub enum Remedy {
     MoreStates,
     /// Keep the cells round the grid dead in some other way than by dead edges.
     ClearBorder,
+    /// Say that the outer ring of the grid is a border that stays dead.
+    UseBorder,
+    /// Mark the program from starts that expose every usual mistake.
+    WriteExercises,
+    /// See what is wrong with a program by marking it.
+    CheckProgram,
     /// Give the rule without its chance.
     DropChance,
     /// Raise the cap on memory.

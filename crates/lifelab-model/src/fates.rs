@@ -52,7 +52,7 @@ pub struct TooManyCells {
 
 crate::named_enum! {
     /// A number that describes what a step does to a cell.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
     #[serde(rename_all = "lowercase")]
     pub enum Detail {
         /// Its number of live neighbours.

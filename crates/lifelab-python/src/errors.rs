@@ -11,7 +11,7 @@ use lifelab_core::{Error, ErrorKind, Notice, Options, Remedy, format::Choice};
 use pyo3::{exceptions, prelude::*};
 
 /// What to write instead.
-fn advice(remedy: Remedy) -> String {
+pub fn advice(remedy: Remedy) -> String {
     let advice = match remedy {
         Remedy::Choose(Choice::Pattern) => "choose one with pick=N",
         Remedy::Choose(Choice::PairOrder) => r#"say which with pairs="x,y" or pairs="row,col""#,
@@ -50,6 +50,13 @@ fn advice(remedy: Remedy) -> String {
         Remedy::ClearBorder => {
             "for edges that stay dead, pad the array with zeros before each step, and cut them off after it"
         }
+        Remedy::WriteExercises => {
+            "Checking the function itself exposes such mistakes, as do the starts of lifelab.exercises"
+        }
+        Remedy::UseBorder => {
+            r#"if the array is meant to hold its own border of dead cells, give edges="border""#
+        }
+        Remedy::CheckProgram => "lifelab.check says what it does wrong",
         Remedy::DropChance => "give the part before the first ~ with rule=",
         Remedy::MoreMemory => r#"allow more with memory=, as in memory="16G""#,
         Remedy::SmallerFill => "ask for a smaller shape or fewer cells, or allow more with memory=",
@@ -66,10 +73,13 @@ fn advice(remedy: Remedy) -> String {
         Remedy::Overwrite => "save under another name, or add overwrite=True to replace it anyway",
         Remedy::UseBatch => "leave out the rule's suffix, or use lifelab.batch to run soups on a finite grid",
         Remedy::LargerSteps => "take larger steps, or split the work among several calls with the same seed",
-        // The package has neither checkpoints nor benchmarks.
+        Remedy::OtherEngines => "leave it out of engines=",
+        Remedy::MoreMemoryOrOtherEngines => {
+            "allow more with memory=, or choose other engines or a smaller shape"
+        }
+        // The package has no checkpoints, and reads no tables of timings.
         Remedy::SameSettings | Remedy::WaitForCheckpoint | Remedy::OtherCheckpoint | Remedy::MoreSoups => "",
         Remedy::TrustCheckpoint | Remedy::VerifyCheckpoint | Remedy::ChooseColumn | Remedy::GiveUnit => "",
-        Remedy::OtherEngines | Remedy::MoreMemoryOrOtherEngines => "",
     };
     advice.to_owned()
 }

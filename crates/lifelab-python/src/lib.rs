@@ -6,10 +6,12 @@
 #![forbid(unsafe_code)]
 
 mod arrays;
+mod classroom;
 mod errors;
 mod operations;
 mod past;
 mod pickle;
+mod plots;
 mod setting;
 mod step;
 mod values;
@@ -26,7 +28,9 @@ static ALLOCATOR: CountingAllocator = CountingAllocator;
 mod _native {
     #[pymodule_export]
     use super::{
+        classroom::{bench, check, exercises},
         operations::{batch, call, census, explore, replace_file, soup},
+        plots::Figure,
         setting::Setting,
         step::step,
         world::Handle,

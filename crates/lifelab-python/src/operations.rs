@@ -22,6 +22,7 @@ use pyo3::prelude::*;
 
 use crate::{
     errors::{check_size, guarded, raise, warn},
+    plots::Figure,
     values::{Shape, Word, machine, parsed},
     waiting::{unlocked, until_signal},
     world::Handle,
@@ -49,27 +50,35 @@ pub fn replace_file(py: Python<'_>, path: PathBuf, contents: &[u8]) -> PyResult<
 
 type Numbers<'py> = Bound<'py, PyArray1<i64>>;
 
-/// The condition, replicate, seed, kind, lifespan, period, generations and two populations. −1 is missing.
+type Batch<'py> = (String, Figure, Vec<&'static str>, Vec<f64>, Numbers<'py>, Numbers<'py>);
+
+/// The condition, replicate, seed, kind, lifespan, period, generations, two populations and changes. −1 is missing.
 fn fields(condition: usize, run: &Run) -> impl Iterator<Item = i64> {
-    let [lifespan, period] = [run.lifespan, run.period].map(|value| value.unwrap_or(u64::MAX));
+    let [lifespan, period, changes] =
+        [run.lifespan, run.period, run.changes].map(|value| value.unwrap_or(u64::MAX));
     let start = [condition as u64, run.replicate, run.seed];
-    let end = [run.kind as u64, lifespan, period, run.generations, run.first_population, run.last_population];
+    let end = [
+        run.kind as u64,
+        lifespan,
+        period,
+        run.generations,
+        run.first_population,
+        run.last_population,
+        changes,
+    ];
     start.into_iter().chain(end).map(u64::cast_signed)
 }
 
-/// The summary, its plot as SVG, the names of the kinds, each run's [`fields`], and all series end to end.
+/// The summary, its plot, the names of the kinds, the cells of each condition's grid, each run's [`fields`], and all series end to end.
 /// Each series goes on until the longest run has ended.
 #[pyfunction]
-pub fn batch<'py>(
-    py: Python<'py>,
-    request: &str,
-    shapes: Vec<Shape>,
-) -> PyResult<(String, String, Vec<&'static str>, Numbers<'py>, Numbers<'py>)> {
+pub fn batch<'py>(py: Python<'py>, request: &str, shapes: Vec<Shape>) -> PyResult<Batch<'py>> {
     let sizes = vec![List(shapes.iter().map(|shape| shape.0).collect())];
+    let style = parsed(request)?;
     let (options, request) = (machine(py, request)?, BatchRequest { sizes, ..parsed(request)? });
     let (sweep, notices) = guarded(|| request.begin(options).map_err(raise))?;
     warn(py, notices)?;
-    let runs = sweep.batch.runs();
+    let (runs, cells) = (sweep.batch.runs(), sweep.parameters.iter().map(|own| own.cells).collect());
     let check = |length| {
         check_size(runs.saturating_mul(RUN_BYTES + length as u64 * SERIES_BYTES), options, "the table")
     };
@@ -84,19 +93,19 @@ pub fn batch<'py>(
         };
         let report = sweep.finish(monitor, |_, _| (), deliver).map_err(raise)?;
         let series = recorded.iter().flat_map(|run| run.populations().take(length).map(u64::cast_signed));
-        Ok((json(&report), report.figure().svg(), rows, series.collect()))
+        Ok((json(&report), Figure(report.styled_figure(&style)), rows, series.collect()))
     })?;
     let kinds = RunKind::ALL.map(RunKind::name).to_vec();
-    Ok((report, plot, kinds, PyArray1::from_vec(py, rows), PyArray1::from_vec(py, series)))
+    Ok((report, plot, kinds, cells, PyArray1::from_vec(py, rows), PyArray1::from_vec(py, series)))
 }
 
-/// The report, and its plot as SVG.
+/// The report, and its plot.
 #[pyfunction]
-pub fn census(py: Python<'_>, request: &str, shape: Shape) -> PyResult<(String, String)> {
+pub fn census(py: Python<'_>, request: &str, shape: Shape) -> PyResult<(String, Figure)> {
     let (options, request) = (machine(py, request)?, CensusRequest { size: shape.0, ..parsed(request)? });
     let (report, plot, notices) = until_signal(py, |monitor| {
         let (report, notices) = lifelab_core::census::census(&request, options, monitor).map_err(raise)?;
-        Ok((json(&report), report.figure().svg(), notices))
+        Ok((json(&report), Figure(report.figure()), notices))
     })?;
     warn(py, notices).map(|()| (report, plot))
 }
@@ -111,9 +120,9 @@ pub fn soup(py: Python<'_>, number: Word, request: &str, shape: Shape) -> PyResu
 /// The rule and class of a rule in the first pass, and its spread, density, activity and mobility.
 type Measured = (String, &'static str, f64, Option<f64>, Option<f64>, Option<f64>);
 
-/// The report, its plot as SVG, and every rule that was measured.
+/// The report, its plot, and every rule that was measured.
 #[pyfunction]
-pub fn explore(py: Python<'_>, request: &str) -> PyResult<(String, String, Vec<Measured>)> {
+pub fn explore(py: Python<'_>, request: &str) -> PyResult<(String, Figure, Vec<Measured>)> {
     let options = machine(py, request)?;
     let mut search = parsed::<ExploreRequest>(request)?.begin(options).map_err(raise)?;
     check_size(search.exploration.rules() * RULE_BYTES, options, "the table").map_err(raise)?;
@@ -125,6 +134,6 @@ pub fn explore(py: Python<'_>, request: &str) -> PyResult<(String, String, Vec<M
             Ok(())
         };
         let report = search.first_pass(monitor, keep).and_then(|()| search.finish(monitor)).map_err(raise)?;
-        Ok((json(&report), report.figure().svg(), all))
+        Ok((json(&report), Figure(report.figure()), all))
     })
 }

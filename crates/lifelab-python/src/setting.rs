@@ -26,8 +26,8 @@ use crate::{
 #[pyclass(frozen, module = "lifelab._native")]
 pub struct Setting {
     /// Its rule has been parsed.
-    request: Request,
-    options: Options,
+    pub request: Request,
+    pub options: Options,
 }
 
 #[pymethods]
@@ -146,7 +146,10 @@ impl Setting {
         let (handle, notices) = waiting::unlocked(py, || {
             let start = open::open(&Request { source: source()?, ..self.request.clone() }, self.options);
             let Start { document, origin, notices, file } = start.map_err(errors::raise)?;
-            Ok((Handle::new(document, self.options, file, origin.seed())?, notices))
+            let seed = origin.seed().or(document.snapshot.rule.chance().map(|chance| chance.seed));
+            let mut handle = Handle::new(document, self.options, file, seed)?;
+            handle.origin = origin;
+            Ok((handle, notices))
         })?;
         errors::warn(py, notices).map(|()| handle)
     }

@@ -1,6 +1,7 @@
 //! A running world, which one thread at a time may use.
 
 use std::{
+    io::Write,
     path::PathBuf,
     sync::{Mutex, MutexGuard, TryLockError},
     thread,
@@ -10,7 +11,8 @@ use std::{
 use lifelab_core::{
     Budget, Options, Pattern, Point, Progress, Rect, Rule, Snapshot, Viewport, World, convert, draw,
     format::{Document, ReadOptions},
-    open::Start,
+    history::Stack,
+    open::{Origin, Start},
     operations,
     pattern::Combine,
     rule::{CellFate, Fates},
@@ -26,6 +28,7 @@ use crate::{
     errors::{self, guarded, raise},
     past::Past,
     pickle,
+    plots::Figure,
     values::{self, Count, Integer, Window},
     waiting::{MILLISECONDS_BETWEEN_LOOKS, unlocked, until_signal},
 };
@@ -42,6 +45,8 @@ pub struct Handle {
     /// The file that the cells came from, which they must not replace at a loss.
     pub file: File,
     pub options: Options,
+    /// Where the cells came from, which a plot says.
+    pub origin: Origin,
     #[pyo3(get)]
     seed: Option<u64>,
 }
@@ -57,7 +62,7 @@ impl Handle {
         let setup = Snapshot { rule: snapshot.rule.clone(), space: snapshot.space, ..Snapshot::default() };
         let (notes, past) = (Document { name, author, comments, ..setup.into() }, Past::new(&snapshot));
         let live = Live { world: World::new(snapshot, options).map_err(raise)?, past }.into();
-        Ok(Self { live, notes, file, options, seed })
+        Ok(Self { live, notes, file, options, origin: Origin::default(), seed })
     }
 
     pub fn rule(&self) -> &Rule {
@@ -92,7 +97,12 @@ impl Handle {
 
     /// A copy of the cells, for an operation.
     fn start(&self, py: Python<'_>) -> PyResult<Start> {
-        Ok(Start { document: self.document(py)?, file: self.file.clone(), ..Start::default() })
+        Ok(Start {
+            document: self.document(py)?,
+            file: self.file.clone(),
+            origin: self.origin.clone(),
+            ..Start::default()
+        })
     }
 
     /// A world that has been made of this one.
@@ -230,6 +240,31 @@ impl Handle {
         })
     }
 
+    /// The population over the generations to come.
+    fn plot(&self, py: Python<'_>, generations: Count, request: &str) -> PyResult<Figure> {
+        let start = self.start(py)?;
+        let request = draw::Request { subject: start.subject(), ..values::parsed(request)? };
+        until_signal(py, |monitor| {
+            let plot = draw::plot(&start.document.snapshot, &generations.0, &request, self.options, monitor);
+            Ok(Figure(plot.map_err(raise)?.0))
+        })
+    }
+
+    /// The cells now and in the generations to come.
+    fn history<'py>(&self, py: Python<'py>, request: &str) -> PyResult<Array<'py, u8>> {
+        let (request, start) = (values::parsed(request)?, self.document(py)?);
+        let stack =
+            until_signal(py, |monitor| Stack::new(&start, &request, self.options, monitor).map_err(raise))?;
+        let [count, rows, columns] = stack.shape();
+        let what = format_args!("{count} grids of {rows} rows and {columns} columns");
+        errors::check_size(count * rows * columns, self.options, what).map_err(raise)?;
+        arrays::filled(py, &stack.shape().map(|side| side as usize), |mut rest| {
+            until_signal(py, move |monitor| {
+                Ok(stack.for_each(monitor, |cells| Ok(rest.write_all(cells)?)).map_err(raise)?)
+            })
+        })
+    }
+
     fn get(&self, py: Python<'_>, row: Integer, column: Integer) -> PyResult<u8> {
         let world = &self.lock(py)?.world;
         guarded(|| Ok(world.state(&values::point(world.space(), row, column))))
@@ -309,7 +344,7 @@ impl Handle {
     }
 
     fn copy(&self, py: Python<'_>) -> PyResult<Self> {
-        self.derived(py, self.document(py)?, self.seed)
+        Ok(Self { origin: self.origin.clone(), ..self.derived(py, self.document(py)?, self.seed)? })
     }
 
     fn equals(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {

@@ -57,7 +57,7 @@ fn advice(remedy: Remedy) -> Option<String> {
         // The app has no experiments.
         UseBatch | LargerSteps | SameSettings | WaitForCheckpoint | OtherCheckpoint => return None,
         TrustCheckpoint | VerifyCheckpoint | OtherEngines | MoreMemoryOrOtherEngines => return None,
-        MoreSoups | ChooseColumn | GiveUnit => return None,
+        UseBorder | WriteExercises | CheckProgram | MoreSoups | ChooseColumn | GiveUnit => return None,
     };
     Some(advice.to_owned())
 }

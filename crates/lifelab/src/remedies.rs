@@ -44,6 +44,13 @@ pub fn advice(remedy: Remedy) -> String {
         Remedy::FewerCells => "ask for fewer cells with --random, or for a larger grid with --size",
         Remedy::MoreStates => "choose a rule with more states with --rule",
         Remedy::ClearBorder => "to keep them dead, use a --rule without B0",
+        Remedy::WriteExercises => {
+            "`lifelab check --exercises FOLDER` writes starts that expose such mistakes"
+        }
+        Remedy::UseBorder => {
+            "if the matrix is meant to hold its own border of dead cells, give --edges border"
+        }
+        Remedy::CheckProgram => "`lifelab check --program` says what it does wrong",
         Remedy::DropChance => "give the part before the first ~ with --rule",
         Remedy::MoreMemory => "allow more with --memory, as in --memory 16G",
         Remedy::SmallerFill => "ask for a smaller --size or fewer cells, or allow more with --memory",

@@ -7,7 +7,11 @@ use lifelab_model::{
 };
 use num_bigint::{BigInt, BigUint};
 
-use super::answer::{Reading, moved};
+use super::{
+    answer::{Reading, moved},
+    results::Results,
+    simulation::{Board, Counter, Edges, Seen},
+};
 
 /// How many wrong cells are named.
 const NAMED: usize = 5;
@@ -22,6 +26,24 @@ pub struct Differences {
     pub count: BigUint,
     /// The first few, in reading order.
     pub first: Vec<WrongCell>,
+    /// The rows of the board, or of the part of it around the first wrong cell. There are none if the answer has no
+    /// position, or if its rule does not count neighbours.
+    pub excerpt: Vec<Vec<ComparedCell>>,
+    /// The row and the column at which the excerpt starts.
+    pub excerpt_corner: [BigInt; 2],
+}
+
+/// A cell before the last step and after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ComparedCell {
+    /// Its right state before the step.
+    pub before: u8,
+    /// Its right count of neighbours then.
+    pub count: i32,
+    /// What the answer has.
+    pub found: u8,
+    /// What it should have.
+    pub expected: u8,
 }
 
 /// A cell in the wrong state. Rows and columns count from 1, at the top left of the grid or else of the start.
@@ -35,6 +57,8 @@ pub struct WrongCell {
     pub found: u8,
     /// Its right state.
     pub expected: u8,
+    /// Its right state and its right count of neighbours before the last step, if those are known.
+    pub before: Option<(u8, i32)>,
 }
 
 impl Differences {
@@ -43,7 +67,7 @@ impl Differences {
         readings: &[Reading],
         right: &Pattern,
         true_cells: impl Fn(Pattern) -> Pattern,
-        home: &Point,
+        results: &Results,
     ) -> Option<Self> {
         let compared = readings.iter().flat_map(|reading| places(reading, right)).map(|cells| {
             let wrong = difference(&cells, right);
@@ -51,14 +75,57 @@ impl Differences {
         });
         let (count, wrong, cells) = compared.min_by(|one, other| one.0.cmp(&other.0))?;
         let (cells, right) = (true_cells(cells), true_cells(right.clone()));
+        let (home, first) = (results.home(), first_cells(&wrong));
+        let is_placed = readings.iter().any(|reading| reading.is_placed) && results.task.generations > 0;
+        let board = results.own_matrix().filter(|_| is_placed);
+        let counting = board.as_ref().zip(results.counting.as_ref()).map(|(board, rule)| {
+            (
+                board,
+                Counter::new(board, rule.neighbours(0, 0), Edges::of(None, &board.space)),
+                board.states(&results.before),
+            )
+        });
+        let before = |cell: &Point| {
+            let (board, counter, states) = counting.as_ref()?;
+            let at = cell
+                .relative_to(&board.area.corner)
+                .filter(|(x, y)| (0..board.width).contains(x) && (0..board.height).contains(y))?;
+            let count = if let Seen::Count(count) = counter.see(at, |other| states[board.index(other)]) {
+                count
+            } else {
+                0
+            };
+            Some((states[board.index(at)], count))
+        };
+        let shown = board.as_ref().zip(first.first()).and_then(|(board, cell)| excerpt_area(board, cell));
+        let (corner, [columns, rows]) = shown.filter(|_| counting.is_some()).unwrap_or_default();
+        let compare = |cell: Point| {
+            let (before, count) = before(&cell).unwrap_or_default();
+            ComparedCell { before, count, found: cells.state(&cell), expected: right.state(&cell) }
+        };
+        let excerpt =
+            (0..rows).map(|y| (0..columns).map(|x| compare(corner.offset(x, y))).collect()).collect();
+        let excerpt_corner = [&corner.y - &home.y + 1, &corner.x - &home.x + 1];
         let describe = |cell: Point| WrongCell {
+            before: before(&cell),
             found: cells.state(&cell),
             expected: right.state(&cell),
             row: cell.y - &home.y + 1,
             column: cell.x - &home.x + 1,
         };
-        Some(Self { count, first: first_cells(&wrong).into_iter().map(describe).collect() })
+        Some(Self { count, first: first.into_iter().map(describe).collect(), excerpt, excerpt_corner })
     }
+}
+
+/// The top-left cell and the size of what is shown of a board: all of it, or as much as fits around `cell`.
+fn excerpt_area(board: &Board, cell: &Point) -> Option<(Point, [i64; 2])> {
+    const MOST_SIDE: i64 = 14;
+    let (x, y) = cell.relative_to(&board.area.corner)?;
+    let start = |at: i64, side: i64| (at - MOST_SIDE / 2).clamp(0, (side - MOST_SIDE).max(0));
+    Some((
+        board.area.corner.offset(start(x, board.width), start(y, board.height)),
+        [board.width, board.height].map(|side| side.min(MOST_SIDE)),
+    ))
 }
 
 /// Where a reading's cells may lie. A shape is tried in each corner of the right one's box.

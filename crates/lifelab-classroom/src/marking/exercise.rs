@@ -5,7 +5,7 @@ use lifelab_formats::{format::Document, start::Overrides};
 use lifelab_jobs::JobError;
 use lifelab_model::{Monitor, Pattern, Rect, Snapshot, pattern::Fill};
 
-use super::{Exam, Mistake};
+use super::{Exam, Mistake, Task};
 
 /// The search tries at most this many seeds, and fewer if all the faulty programs would visit more neighbours.
 const MOST_SEEDS: u64 = 500;
@@ -34,7 +34,7 @@ impl Exercise {
     pub fn find(
         overrides: &Overrides,
         fill: Fill,
-        generations: u64,
+        task: Task,
         options: Options,
         monitor: &dyn Monitor,
     ) -> Result<Option<Self>, JobError> {
@@ -44,7 +44,7 @@ impl Exercise {
             let seed = fill.seed.wrapping_add(tried - 1);
             let start = overrides.fill(Fill { seed, ..fill }, memory::available(options.memory))?;
             let Some(grid) = start.snapshot.space.area() else { break };
-            let mut exam = Exam::of_each_way(vec![(None, start.clone())], generations, options, monitor)?;
+            let mut exam = Exam::of_one_way(start.clone(), task, options, monitor)?;
             best = best.into_iter().chain([Self::new(seed, start, &grid, &mut exam)?]).min_by_key(flaws);
             if best.as_ref().map(flaws) == Some((0, 0)) || tried >= MOST_VISITS / exam.results.visits(&grid) {
                 break;
@@ -68,9 +68,13 @@ impl Exercise {
 
         let results = &exam.results;
         let document = |cells: &Pattern| {
+            let rule = exam.read_options().rule.unwrap_or_default();
             let (pattern, generation) =
-                (results.against_background(cells.clone()), results.generations.into());
-            Document { snapshot: Snapshot { pattern, generation, ..results.start.clone() }, ..start.clone() }
+                (results.against_background(cells.clone()), results.task.generations.into());
+            Document {
+                snapshot: Snapshot { pattern, generation, rule, ..results.start.clone() },
+                ..start.clone()
+            }
         };
         let (mut wrong_answers, mut hidden, mut unnamed) = (Vec::new(), Vec::new(), Vec::new());
         for (mistake, cells) in &answers {

@@ -3,10 +3,13 @@
 /// Where in a program a mistake lies. A program makes at most one mistake in each part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Part {
+    Reading,
     Edges,
     Step,
     Length,
     Saving,
+    /// It stands for many mistakes, which are told apart by [inference](super::inference).
+    Inferred,
 }
 
 macro_rules! mistakes {
@@ -30,6 +33,7 @@ mistakes! {
     RepeatedEdges = Edges, "repeated-edges", "treats the cells beyond an edge as copies of the cells on that edge";
     FrozenBorder = Edges, "frozen-border", "never updates the cells along the edges";
     ClearedBorder = Edges, "cleared-border", "leaves the cells along the edges dead";
+    EmptySlice = Edges, "empty-slice", "finds no neighbours in the first row and the first column, as a slice that starts at -1 does in Python";
     InPlaceByRows = Step, "in-place-by-rows", "updates the grid in place, row by row, so that later cells see new states";
     InPlaceByColumns = Step, "in-place-by-columns", "updates the grid in place, column by column, so that later cells see new states";
     CountsItself = Step, "counts-itself", "counts the cell itself among its neighbours";
@@ -42,12 +46,17 @@ mistakes! {
     Inverted = Saving, "inverted", "saves live cells as dead, and dead ones as live";
     KeepsPadding = Saving, "keeps-padding", "saves a ring of padding around the grid";
     Moved = Saving, "moved", "saves the right shape in the wrong place";
+    DropsFirstRow = Reading, "drops-first-row", "takes the first row of the start for a header, as read.csv does without header = FALSE";
+    DropsFirstColumn = Reading, "drops-first-column", "takes the first column of the start for the names of the rows";
+    OtherEdges = Inferred, "other-edges", "treats the edges in another way";
+    OtherNeighbours = Inferred, "other-neighbours", "counts other cells as neighbours";
+    OtherRule = Inferred, "other-rule", "does something else with some counts";
 }
 
 impl Mistake {
-    /// Every mistake, the commoner ones of each part first.
+    /// Every mistake that gives one answer from the whole start, the commoner ones of each part first.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        TABLE.iter().map(|entry| entry.0)
+        TABLE.iter().filter(|entry| !matches!(entry.1, Part::Reading | Part::Inferred)).map(|entry| entry.0)
     }
 
     /// Its name in tables and file names.

@@ -1,7 +1,7 @@
 //! Marking the answers of other people's Life programs.
 //!
 //! An answer is right only if every cell is. A mistake is named only if a program that makes it gives the very
-//! same answer, and where several do, all are named.
+//! same answer, and where several do, all are named. If none does, the program is [inferred](inference) from its answer.
 //!
 //! ```
 //! use lifelab_engines::Options;
@@ -19,37 +19,38 @@
 mod answer;
 mod differences;
 mod exercise;
-mod faulty;
+mod explanation;
+mod hypothesis;
+mod inference;
 mod mistake;
+mod probes;
 mod results;
+mod simulation;
+mod task;
+mod trial;
 
-pub use differences::{Differences, WrongCell};
+pub use differences::{ComparedCell, Differences, WrongCell};
 pub use exercise::Exercise;
 pub use mistake::Mistake;
+pub use task::{Layout, Task};
+pub use trial::Trial;
 
 use lifelab_engines::Options;
 use lifelab_formats::format::{CountFrom, Document, ReadOptions};
 use lifelab_jobs::JobError;
-use lifelab_model::{Monitor, Pattern};
+use lifelab_model::{Detail, Monitor, Pattern};
 
-use self::{
-    answer::{Answer, Reading},
-    mistake::Part,
-    results::Results,
-};
-
-/// With fewer live cells, one of the hundreds of pairs of mistakes might match by chance.
-const CELLS_TO_BLAME_TWO: u8 = 8;
+use self::{answer::Answer, mistake::Part, results::Results};
 
 /// Up to this many visits to a neighbour, trying mistakes that nobody has made costs no noticeable time.
 const FEW_VISITS: u64 = 10_000_000;
 
-/// A start and a number of generations, against which answers are marked.
+/// A start and a task, against which answers are marked.
 pub struct Exam {
     results: Results,
     /// How the start counts, if it is a list of coordinates on a grid.
     count_from: Option<CountFrom>,
-    /// The exams of the other ways in which that list may count.
+    /// The exams of the other ways in which that list may count, or in which hexagons may be stored.
     alternatives: Vec<Exam>,
 }
 
@@ -78,6 +79,12 @@ pub struct Mark {
     pub differences: Option<Differences>,
     /// Each mistake that gives exactly this answer or, if none does, each pair that does.
     pub explanations: Vec<Vec<Mistake>>,
+    /// What the program does wrong, in words for its author, if that was inferred and is no usual mistake.
+    pub findings: Vec<String>,
+    /// The rule string under which lifelab gives the same answer, if one was found.
+    pub behaves_as: Option<String>,
+    /// How its hexagons were taken to be stored, if that was left open.
+    pub layout: Option<Layout>,
     /// Whether it has no live cell. Too many things cause that for any to be named.
     pub is_empty: bool,
 }
@@ -102,24 +109,45 @@ impl Verdict {
 impl Exam {
     /// Works out the right answer. What the mistakes give is worked out when it is first needed.
     pub fn new(start: Document, generations: u64, options: Options) -> Result<Self, JobError> {
-        Self::of_each_way(vec![(None, start)], generations, options, &())
+        Self::of_one_way(start, Task::cells(generations), options, &())
+    }
+
+    fn of_one_way(
+        start: Document,
+        task: Task,
+        options: Options,
+        monitor: &dyn Monitor,
+    ) -> Result<Self, JobError> {
+        Ok(Self {
+            results: Results::new(start, task, options, monitor)?,
+            count_from: None,
+            alternatives: Vec::new(),
+        })
     }
 
     /// An exam that accepts the right answer to any of the starts that
-    /// [`Overrides::apply_each_way`](lifelab_formats::start::Overrides::apply_each_way) gives.
+    /// [`Overrides::apply_each_way`](lifelab_formats::start::Overrides::apply_each_way) gives. The task must
+    /// pass its [check](Task::check).
     ///
     /// # Panics
     /// If there is no start.
     pub fn of_each_way(
         starts: Vec<(Option<CountFrom>, Document)>,
-        generations: u64,
+        task: Task,
         options: Options,
         monitor: &dyn Monitor,
     ) -> Result<Self, JobError> {
         let mut exams = Vec::new();
         for (count_from, start) in starts {
-            let results = Results::new(start, generations, options, monitor)?;
-            exams.push(Self { results, count_from, alternatives: Vec::new() });
+            let layouts = Layout::ALL.map(|layout| Task { layout: Some(layout), ..task });
+            let is_open = |other: &Task| task.layout.is_none() && other.check(&start.snapshot).is_ok();
+            let mut tasks = Vec::from_iter(layouts.into_iter().filter(is_open));
+            if tasks.len() < 2 {
+                tasks = vec![task];
+            }
+            for task in tasks {
+                exams.push(Self { count_from, ..Self::of_one_way(start.clone(), task, options, monitor)? });
+            }
         }
         let first = exams.remove(0);
         Ok(Self { alternatives: exams, ..first })
@@ -127,37 +155,73 @@ impl Exam {
 
     /// How to read an answer: under the start's rule, whatever it names itself.
     pub fn read_options(&self) -> ReadOptions {
-        ReadOptions { rule: Some(self.results.start.rule.clone()), ..ReadOptions::default() }
+        let rule = match self.results.task.detail {
+            // Each count is read as a state.
+            Some(Detail::Counts) => "/2/256".parse().expect("it is a rule"),
+            _ => self.results.start.rule.clone(),
+        };
+        ReadOptions {
+            rule: Some(rule),
+            keeps_rows: self.results.task.layout.is_some(),
+            ..ReadOptions::default()
+        }
     }
 
     /// Compares an answer, as it was read, with the right one.
     pub fn mark(&mut self, document: &Document) -> Mark {
-        let own = self.mark_own_way(document);
-        let others = self.alternatives.iter_mut().map(|exam| exam.mark_own_way(document));
+        let mut marks = vec![self.mark_own_way(document)];
+        for exam in &mut self.alternatives {
+            if !marks[marks.len() - 1].verdict.passes() {
+                marks.push(exam.mark_own_way(document));
+            }
+        }
         let distance = |mark: &Mark| {
             let wrong_cells = mark.differences.as_ref().map(|differences| differences.count.clone());
             let mistakes = mark.explanations.first().map_or(usize::MAX, Vec::len);
-            (!mark.verdict.passes(), mistakes, wrong_cells)
+            (!mark.verdict.passes(), mistakes, mark.findings.len(), wrong_cells)
         };
-        others.fold(own, |best, mark| std::cmp::min_by_key(best, mark, distance))
+        let mut mark = marks.into_iter().min_by_key(distance).expect("there is one");
+        mark.layout.take_if(|_| self.alternatives.iter().all(|exam| exam.results.task == self.results.task));
+        mark
     }
 
     fn mark_own_way(&mut self, document: &Document) -> Mark {
+        let answer = self.lay_out(document);
+        let mut mark = self.compare(document, &answer);
+        if !mark.verdict.passes() && mark.verdict != Verdict::Unclear && !mark.is_empty {
+            self.explain(document, &answer, &mut mark);
+        }
+        mark
+    }
+
+    fn lay_out(&self, document: &Document) -> Answer {
         // A list counts as the start's list does, unless it cannot. If it could count in another way, an answer that
         // is off by a row and a column would pass, and so would a glider four generations late.
         let count_from = document.list.as_ref().and_then(|list| {
             let fits = |way: &CountFrom| list.fitting(&self.results.start.space).contains(way);
             list.count_from.or(self.count_from.filter(fits))
         });
-        let answer = Answer::new(document, count_from, &self.results);
-        let right = self.as_saved(self.results.right.clone(), &answer);
-        let is_empty = document.snapshot.pattern.is_empty();
-        let mut mark =
-            Mark { verdict: Verdict::Wrong, differences: None, explanations: Vec::new(), is_empty };
+        Answer::new(document, count_from, &self.results)
+    }
+
+    /// The mark of an answer, with no explanation of a wrong one.
+    fn compare(&mut self, document: &Document, answer: &Answer) -> Mark {
+        let right = self.as_saved(self.results.right.clone(), answer);
+        let (is_empty, layout) = (document.snapshot.pattern.is_empty(), self.results.task.layout);
+        let (explanations, findings, behaves_as) = Default::default();
+        let mut mark = Mark {
+            verdict: Verdict::Wrong,
+            differences: None,
+            explanations,
+            findings,
+            behaves_as,
+            layout,
+            is_empty,
+        };
         if let Some(reading) = answer.readings.iter().find(|reading| reading.matches(&right)) {
             let is_ambiguous = answer.readings.len() > 1 || !reading.is_placed;
             if is_ambiguous {
-                mark.explanations = self.doubts(&answer, &right);
+                mark.explanations = self.doubts(answer, &right);
             }
             mark.verdict = match reading.is_placed || is_empty {
                 _ if !mark.explanations.is_empty() => Verdict::Unclear,
@@ -166,18 +230,14 @@ impl Exam {
                 true => Verdict::Right,
                 false => Verdict::RightShape,
             };
+            mark.behaves_as = self.rule_with(&[]).filter(|_| mark.verdict.passes());
             return mark;
-        }
-        if !is_empty {
-            let may_blame_two = document.snapshot.pattern.population() >= CELLS_TO_BLAME_TWO.into();
-            mark.explanations = self.explain(&answer, may_blame_two);
         }
         match answer.wrong_size {
             Some((width, height)) => mark.verdict = Verdict::WrongSize(width, height),
             None => {
-                let true_cells = |cells| self.as_saved(cells, &answer);
-                mark.differences =
-                    Differences::least(&answer.readings, &right, true_cells, &self.results.home());
+                let true_cells = |cells| self.as_saved(cells, answer);
+                mark.differences = Differences::least(&answer.readings, &right, true_cells, &self.results);
             }
         }
         mark
@@ -227,36 +287,5 @@ impl Exam {
         };
         let computing = Mistake::all().filter(|mistake| mistake.part() != Part::Saving);
         computing.filter(is_possible).map(|mistake| vec![mistake]).collect()
-    }
-
-    fn explain(&mut self, answer: &Answer, may_blame_two: bool) -> Vec<Vec<Mistake>> {
-        let possible = |mistake: &Mistake| *mistake != Mistake::Moved && self.results.can_be_made(*mistake);
-        let singles: Vec<Mistake> = Mistake::all().filter(possible).collect();
-        // Where nothing was computed, no other mistake in computing can show.
-        let go_together =
-            |&[one, other]: &[Mistake; 2]| one.part() != other.part() && other != Mistake::Unchanged;
-        let pairs = singles
-            .iter()
-            .enumerate()
-            .flat_map(|(index, &one)| singles[index + 1..].iter().map(move |&other| [one, other]));
-        let rounds: [Vec<Vec<Mistake>>; 3] = [
-            singles.iter().map(|&mistake| vec![mistake]).collect(),
-            vec![vec![Mistake::Moved]],
-            pairs.filter(|pair| may_blame_two && go_together(pair)).map(Vec::from).collect(),
-        ];
-        let undone: Vec<(Mistake, Vec<Reading>)> = Mistake::all()
-            .filter(|mistake| mistake.part() == Part::Saving)
-            .map(|mistake| (mistake, answer.without(mistake)))
-            .collect();
-        let mut explains = |mistakes: &Vec<Mistake>| {
-            let saving = undone.iter().find(|(mistake, _)| mistakes.contains(mistake));
-            let readings = saving.map_or(&answer.readings, |(_, readings)| readings);
-            let cells = if readings.is_empty() { None } else { self.results.of(mistakes) };
-            let cells = cells.filter(|cells| !cells.is_empty()).map(|cells| self.as_saved(cells, answer));
-            cells.is_some_and(|cells| readings.iter().any(|reading| reading.matches(&cells)))
-        };
-        let mut found =
-            rounds.into_iter().map(|round| round.into_iter().filter(&mut explains).collect::<Vec<_>>());
-        found.find(|explanations| !explanations.is_empty()).unwrap_or_default()
     }
 }

@@ -30,12 +30,7 @@ pub(super) fn methods(
 
     let mut methods: Vec<Method> = Vec::new();
     for &EngineChoice(choice @ Engine(engine), isa) in if chosen.is_empty() { &usual } else { chosen } {
-        let mut name = choice.name().to_owned() + &isa.map_or(String::new(), |isa| format!(":{isa}"));
-        // Timing one engine twice shows how much the machine's own timings vary.
-        let is_same = |other: &&Method| (other.options.engine, other.options.isa) == (engine, isa);
-        if let earlier @ 1.. = methods.iter().filter(is_same).count() {
-            name += &format!(" #{}", earlier + 1);
-        }
+        let name = choice.name().to_owned() + &isa.map_or(String::new(), |isa| format!(":{isa}"));
         let options = Options { engine, isa, ..options };
         // The largest grid comes last, and is the likeliest to be refused.
         match grids.iter().rev().try_for_each(|&grid| World::new(grid.clone(), options).map(drop)) {

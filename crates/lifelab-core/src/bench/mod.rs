@@ -1,8 +1,9 @@
-//! The `bench` operation: timing engines against each other on the same starts.
+//! The `bench` operation: timing engines and people's own programs against each other on the same starts.
 //!
 //! [`tables`] gives the same [`Results`] for times that were measured elsewhere.
 
 mod engines;
+mod programs;
 mod report;
 pub mod tables;
 mod wording;
@@ -21,7 +22,9 @@ use crate::{
     memory,
     open::{self, Origin, Source},
     pattern::Fill,
+    program::{self, Program},
     request::request,
+    rules::refuse_chance,
     serial::Big,
     wording::{counted, grid, rule},
 };
@@ -38,25 +41,34 @@ request! {
         #[serde(flatten)]
         pub start: open::Request,
         /// The engines, as in loop,shifted,dense. A name such as dense:words also chooses an instruction set. Speed-ups
-        /// are relative to the first engine [default: loop,shifted,matrix,sparse,dense; on the plane sparse,tiles,hashlife]
+        /// are relative to the first engine [default: loop,shifted,matrix,sparse,dense; on the plane sparse,tiles,hashlife;
+        /// with a program, auto]
         #[option(long, alias = "engine", value_name = "NAMES", value_delimiter = ',')]
         pub engines: Vec<EngineChoice>,
         /// The size of the grid, or several, as in 16,32,64 or 100..500:100 [default: the file's; 30 for random fills]
         #[option(long = "size", alias = "sizes", value_name = "LIST")]
         pub sizes: Vec<List<(u64, u64)>>,
-        /// The generations in each run
+        /// The programs to time beside the engines.
+        #[serde(flatten)]
+        pub run: program::Request,
+        /// The generations in each run [default: 10, or 1 if a program's command has no {generations}]
         #[option(short, long, value_name = "N")]
-        pub generations: BigUint = "10",
+        pub generations: Option<BigUint>,
         /// How many times to time each engine at each size
         #[option(short = 'n', long, alias = "runs", value_name = "N")]
         pub replicates: u64 = "40",
     }
 }
 
-/// Times the engines.
-pub fn bench(request: &Request, options: Options, monitor: &dyn Monitor) -> WithNotices<Results> {
-    let (mut benchmark, notices) = request.begin(options)?;
-    benchmark.run(monitor, |_, _, _, _| Ok::<_, Error>(()))?;
+/// Times the `functions`, the programs and the engines.
+pub fn bench(
+    request: &Request,
+    functions: &[&dyn Program],
+    options: Options,
+    monitor: &dyn Monitor,
+) -> WithNotices<Results> {
+    let (mut benchmark, notices) = request.begin(functions.len(), options)?;
+    benchmark.run(functions, monitor, |_, _, _, _| Ok::<_, Error>(()))?;
     Ok((benchmark.results, notices))
 }
 
@@ -66,10 +78,12 @@ pub struct Benchmark {
     pub workloads: Vec<Workload>,
     /// The replicates that are complete, even after a failure or a cancellation.
     pub results: Results,
+    /// The steps in each run.
+    pub generations: BigUint,
     methods: Vec<Method>,
-    generations: BigUint,
+    programs: program::Request,
     replicates: u64,
-    memory: Option<u64>,
+    options: Options,
 }
 
 /// The starts of one size.
@@ -85,9 +99,10 @@ pub struct Workload {
 }
 
 impl Request {
-    /// Checks the request, opens its starts and chooses its engines.
-    pub fn begin(&self, options: Options) -> WithNotices<Benchmark> {
-        let (generations, replicates) = (self.generations.clone(), self.replicates);
+    /// Checks the request, opens its starts and chooses its engines. The caller has so many `functions` to time as well.
+    pub fn begin(&self, functions: usize, options: Options) -> WithNotices<Benchmark> {
+        let usual = if self.run.passes_generations() { 10u8 } else { 1 };
+        let (generations, replicates) = (self.generations.clone().unwrap_or(usual.into()), self.replicates);
         if generations == BigUint::ZERO || !(1..=MOST_REPLICATES).contains(&replicates) {
             let cause = "a benchmark needs at least 1 generation, and from 1 to 1,000,000 replicates";
             return Err(Error::usage(cause, None));
@@ -95,7 +110,17 @@ impl Request {
         let mut notices = Vec::new();
         let workloads = self.workloads(options, &mut notices)?;
         let grids: Vec<_> = workloads.iter().map(|workload| &workload.grid).collect();
-        let methods = engines::methods(&self.engines, &grids, options, &mut notices)?;
+        let has_programs = functions > 0 || !self.run.programs.is_empty();
+        for grid in grids.iter().filter(|_| has_programs) {
+            refuse_chance(&grid.rule, "timing a program")?;
+            if grid.space.size().is_none() || generations.bits() > 63 {
+                let cause = "a program is timed on a finite grid, for fewer than 2^63 generations";
+                return Err(Error::usage(cause, Some(Remedy::OtherGrid)));
+            }
+        }
+        let automatic = [EngineChoice(Default::default(), None)];
+        let engines = if has_programs && self.engines.is_empty() { &automatic[..] } else { &self.engines };
+        let methods = engines::methods(engines, &grids, options, &mut notices)?;
         let mut subtitle = format!("{}, {}", rule(&grids[0].rule), counted(&generations, "generation"));
         if let [only] = grids[..] {
             subtitle += &format!(", {}", grid(&only.space));
@@ -108,8 +133,8 @@ impl Request {
             rules: grids.iter().map(|grid| grid.rule_string()).collect(),
             subtitle,
         };
-        let memory = options.memory;
-        Ok((Benchmark { workloads, results, methods, generations, replicates, memory }, notices))
+        let programs = self.run.clone();
+        Ok((Benchmark { workloads, results, generations, methods, programs, replicates, options }, notices))
     }
 
     fn workloads(&self, options: Options, notices: &mut Vec<Notice>) -> Result<Vec<Workload>, Error> {
@@ -160,23 +185,37 @@ impl Workload {
 }
 
 impl Benchmark {
-    /// Times the engines. `deliver` gets each measurement, with its workload, its replicate from 0 and its engine's
-    /// name.
+    /// Times the `functions`, the programs and the engines. `deliver` gets each measurement, with its workload, its
+    /// replicate from 0 and its method's name.
     pub fn run<E: From<Error>>(
         &mut self,
+        functions: &[&dyn Program],
         monitor: &dyn Monitor,
         mut deliver: impl FnMut(&Workload, u64, &str, Measurement) -> Result<(), E>,
     ) -> Result<(), E> {
         let (began, total) = (Instant::now(), self.replicates * self.workloads.len() as u64);
         let clock = || began.elapsed();
+        let commands = self.programs.commands(&self.workloads[0].grid.clone().into(), monitor)?;
+        let programs = Vec::from_iter(
+            functions.iter().copied().chain(commands.iter().map(|command| command as &dyn Program)),
+        );
+        let names = distinct(
+            programs
+                .iter()
+                .map(|program| program.name())
+                .chain(self.methods.iter().map(|method| method.name.clone())),
+        );
         for (index, workload) in (0..).zip(&self.workloads) {
             let mut timer = Timer::new(&self.methods, &self.generations, &clock, monitor);
             let size = workload.size.map(|(width, height)| Size::of_grid(width, height));
             for replicate in 0..self.replicates {
                 // The times so far count toward the cap too, and small worlds do not check it.
                 memory::reserve(0).map_err(Error::from)?;
-                let start =
-                    workload.starts.get(replicate, memory::available(self.memory)).map_err(Error::from)?;
+                let start = workload
+                    .starts
+                    .get(replicate, memory::available(self.options.memory))
+                    .map_err(Error::from)?;
+                let own = programs::time(&programs, &start, &self.generations, replicate, self.options)?;
                 let measurements = timer.replicate(&start).map_err(|error| match error {
                     TimerError::Cancelled => Error::Cancelled,
                     TimerError::World { name, error } => engines::failure(&name, error),
@@ -187,7 +226,7 @@ impl Benchmark {
                         Error::new(ErrorKind::Input, cause, None)
                     }
                 })?;
-                for (Method { name, .. }, measurement) in self.methods.iter().zip(measurements) {
+                for (name, measurement) in names.iter().zip(own.into_iter().chain(measurements)) {
                     self.results.timings.record(size.as_ref(), name, measurement.seconds);
                     self.results.setups.record(size.as_ref(), name, measurement.setup_seconds);
                     deliver(workload, replicate, name, measurement)?;
@@ -197,4 +236,19 @@ impl Benchmark {
         }
         Ok(())
     }
+}
+
+/// `names`, with a number after each that has come before. Timing one method twice shows how much the machine's own
+/// timings vary.
+fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
+    let names = Vec::from_iter(names);
+    let numbered = |(index, name): (usize, &String)| match names[..index]
+        .iter()
+        .filter(|other| *other == name)
+        .count()
+    {
+        0 => name.clone(),
+        earlier => format!("{name} #{}", earlier + 1),
+    };
+    names.iter().enumerate().map(numbered).collect()
 }

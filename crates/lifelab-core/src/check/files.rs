@@ -13,12 +13,6 @@ pub const COLUMNS: &str = "file,verdict,wrong_cells,first_row,first_column,mista
 
 /// The files to mark. The start itself and earlier tables of marks are skipped, unless there is nothing else.
 pub(super) fn gather(answers: &[PathBuf], start: &Source) -> WithNotices<Vec<PathBuf>> {
-    if answers.is_empty() || matches!(start, Source::Random) {
-        return Err(Error::usage(
-            "name the starting pattern, and then at least one file with an answer",
-            None,
-        ));
-    }
     let piped_answers = answers.iter().filter(|&path| path == "-").count();
     if piped_answers + usize::from(matches!(start, Source::Stdin)) > 1 {
         return Err(Error::usage("standard input can be read only once, so save the others to files", None));

@@ -88,14 +88,28 @@ request! {
         /// Read a table as one grid, even if each of its rows looks like a whole board
         #[option(long)]
         pub one_grid: bool,
+        /// See [`ReadOptions::keeps_rows`].
+        #[serde(skip)]
+        pub keeps_rows: bool,
     }
 }
 
 impl Reading {
     /// `options`, with these choices.
     pub fn added_to(self, options: ReadOptions) -> ReadOptions {
-        let Self { pick, pairs, count_from, stagger, invert, ignore_scripts, one_grid } = self;
-        ReadOptions { pick, pairs, count_from, stagger, invert, ignore_scripts, one_grid, ..options }
+        let Self { pick, pairs, count_from, stagger, invert, ignore_scripts, one_grid, keeps_rows } = self;
+        let keeps_rows = keeps_rows || options.keeps_rows;
+        ReadOptions {
+            pick,
+            pairs,
+            count_from,
+            stagger,
+            invert,
+            ignore_scripts,
+            one_grid,
+            keeps_rows,
+            ..options
+        }
     }
 }
 

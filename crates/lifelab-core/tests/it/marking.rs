@@ -2,7 +2,7 @@
 
 use lifelab_core::{
     Options,
-    analysis::marking::{Exam, Exercise, Mark, Mistake, Verdict},
+    analysis::marking::{Exam, Exercise, Mark, Mistake, Task, Verdict},
     format::{self, Document, ReadOptions, Syntax},
     pattern::{Amount, Fill},
     start::{Edges, Overrides},
@@ -39,7 +39,7 @@ fn step(board: &Board, mistakes: &[Mistake]) -> Board {
         let at = |u: i64, v: i64| {
             let (is_beside, is_above_or_below) = (u < 0 || u >= width, v < 0 || v >= height);
             match () {
-                () if makes(DeadEdges) && (is_beside || is_above_or_below) => 0,
+                () if (makes(DeadEdges) || makes(EmptySlice)) && (is_beside || is_above_or_below) => 0,
                 () if makes(WrapsLeftRightOnly) && is_above_or_below
                     || makes(WrapsTopBottomOnly) && is_beside =>
                 {
@@ -58,7 +58,7 @@ fn step(board: &Board, mistakes: &[Mistake]) -> Board {
         let count = if makes(CountsItself) { all } else { all - own };
         next[y as usize][x as usize] = match () {
             () if is_border && makes(FrozenBorder) => own,
-            () if is_border && makes(ClearedBorder) => 0,
+            () if is_border && makes(ClearedBorder) || x * y == 0 && makes(EmptySlice) => 0,
             () => (count == 3 || count == 2 && own == 1).into(),
         };
     }
@@ -244,8 +244,9 @@ fn exercises_under_any_rule_are_marked_as_they_say() {
         let spec = lifelab_core::rule::RuleSpec::parse(rule, &Default::default()).unwrap();
         let overrides = Overrides { rule: Some(spec), size: None, edges: Some(edges) };
         let fill = Fill { amount: Amount::Count(50), seed: 1 };
-        let exercise =
-            Exercise::find(&overrides, fill, generations, Options::default(), &()).unwrap().unwrap();
+        let exercise = Exercise::find(&overrides, fill, Task::cells(generations), Options::default(), &())
+            .unwrap()
+            .unwrap();
         assert!(exercise.wrong_answers.len() >= least, "{rule}: {}", exercise.wrong_answers.len());
         let mut exam = Exam::new(exercise.start, generations, Options::default()).unwrap();
         for syntax in [Syntax::Matrix, Syntax::Rle] {

@@ -63,6 +63,8 @@ pub struct ReadOptions {
     pub memory: Option<u64>,
     /// Which rows of a matrix or picture of hexagons are drawn half a cell to the right.
     pub stagger: Option<Stagger>,
+    /// Whether staggered rows keep their columns, and so their frame. Otherwise they are slanted, as lifelab stores hexagons.
+    pub keeps_rows: bool,
     /// Whether a picture's white pixels are the live cells, rather than its black ones.
     pub invert: bool,
     /// The order of a list of pairs that has no header. With this, two columns of numbers are never a matrix.

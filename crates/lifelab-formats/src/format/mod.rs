@@ -45,7 +45,7 @@ pub use loss::{Loss, losses, lost_by_replacing};
 pub use macrocell::caveat;
 pub use npy::write_npy_header;
 pub use picture::RENDERING_MARK;
-pub use read::read;
+pub use read::{decode, read};
 pub use syntax::{Format, Syntax, UnknownFormat};
 pub use transform::{Symmetry, Turn, TurnError};
 pub use write::write;

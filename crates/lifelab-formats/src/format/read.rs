@@ -36,7 +36,7 @@ pub fn read(source: impl Read, options: &ReadOptions) -> Result<Document, ReadEr
     let is_large = options.memory.is_some_and(|cap| bytes.len() as u64 > cap / 4);
     let copies = if is_large && str::from_utf8(&bytes).is_err() { 4 } else { 1 };
     Canvas::new(bytes.len(), 0, options.memory).check(copies * bytes.len() as u64, "")?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let text = decode(&bytes);
     // A format that is a whole file of text may have come with a byte-order mark, or in another encoding.
     if let Some(document) = read_file(text.as_bytes(), bytes.len() + text.len(), options) {
         return document;
@@ -47,6 +47,11 @@ pub fn read(source: impl Read, options: &ReadOptions) -> Result<Document, ReadEr
     let text = marks::normalise(&text).filter(|_| !find::has_marked(&text)).map_or(text, Cow::Owned);
     let held = bytes.len() + if let Cow::Owned(copy) = &text { copy.len() } else { 0 };
     read_text(&text, Parser::new(options, text.len(), held)).map_err(|error| error.locate(&text))
+}
+
+/// A file's text, which is UTF-8 unless a byte-order mark says otherwise.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// Reads a format that takes up a whole file, if `bytes` are in one. `held` bytes of memory are in use.

@@ -202,6 +202,11 @@ impl Overrides {
         self.space(Space::PLANE, None)
     }
 
+    /// Whether it asks for a grid with a finite width and height, whatever pattern it is applied to.
+    pub fn has_finite_edges(&self) -> bool {
+        self.space(Space::PLANE, Some((4, 4))).is_ok_and(|space| space.size().is_some())
+    }
+
     fn named_space(&self) -> Option<Space> {
         self.rule.as_ref().and_then(|spec| spec.space)
     }

@@ -27,7 +27,8 @@ pub struct Neighbour {
 pub struct Neighbours(pub(super) Vec<Neighbour>);
 
 impl Neighbours {
-    pub(super) fn unweighted(cells: impl IntoIterator<Item = Offset>) -> Self {
+    /// The cells at these offsets, each counted once.
+    pub fn unweighted(cells: impl IntoIterator<Item = Offset>) -> Self {
         Self::weighted(cells, |_| 1)
     }
 

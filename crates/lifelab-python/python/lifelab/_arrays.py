@@ -1,5 +1,6 @@
 """Any array of numbers as states, exactly or not at all."""
 
+import io
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -22,6 +23,15 @@ def as_numbers(values: ArrayLike) -> NDArray[Any]:
     if array.dtype.kind not in "biuf":
         raise TypeError(f"cells must be booleans, integers or floats, not {array.dtype.name}")
     return array
+
+
+def as_file(values: Any) -> bytes:
+    """What a .npy file of one grid would hold."""
+    array, file = as_numbers(values.toarray() if is_sparse(values) else values), io.BytesIO()
+    if array.ndim != 2:
+        raise ValueError(f"a grid has rows and columns, but the array's shape is {array.shape}")
+    np.save(file, array)
+    return file.getvalue()
 
 
 def as_states(

@@ -1,4 +1,5 @@
 import os
+from collections.abc import Callable
 from typing import Any, TypeAlias, final
 
 import numpy as np
@@ -7,12 +8,16 @@ from numpy.typing import ArrayLike, NDArray
 from lifelab._values import Count, Rule, Shape
 
 __all__ = [
+    "Figure",
     "Handle",
     "Setting",
     "__version__",
     "batch",
+    "bench",
     "call",
     "census",
+    "check",
+    "exercises",
     "explore",
     "replace_file",
     "soup",
@@ -25,6 +30,7 @@ _Path: TypeAlias = str | os.PathLike[str]
 _Window: TypeAlias = tuple[int, int, int, int]
 _Pickled: TypeAlias = tuple[str, str | None, int, int, int, str]
 _Measured: TypeAlias = tuple[str, str, float, float | None, float | None, float | None]
+_Function: TypeAlias = tuple[str, Callable[[bytes, int], tuple[str, str, bytes, float]]]
 
 def step(
     cells: ArrayLike,
@@ -40,10 +46,30 @@ def call(name: str, request: str) -> str: ...
 def replace_file(path: _Path, contents: bytes) -> None: ...
 def batch(
     request: str, shapes: list[Any]
-) -> tuple[str, str, list[str], NDArray[np.int64], NDArray[np.int64]]: ...
-def census(request: str, shape: Shape) -> tuple[str, str]: ...
+) -> tuple[str, Figure, list[str], list[float], NDArray[np.int64], NDArray[np.int64]]: ...
+def census(request: str, shape: Shape) -> tuple[str, Figure]: ...
 def soup(number: Count, request: str, shape: Shape) -> Handle: ...
-def explore(request: str) -> tuple[str, str, list[_Measured]]: ...
+def explore(request: str) -> tuple[str, Figure, list[_Measured]]: ...
+def check(
+    setting: Setting,
+    start: Handle | bytes | None,
+    request: str,
+    functions: list[_Function],
+    contents: list[tuple[str, bytes]],
+) -> tuple[str, list[str]]: ...
+def exercises(setting: Setting, request: str) -> str: ...
+def bench(
+    setting: Setting,
+    start: Handle | bytes | None,
+    request: str,
+    functions: list[_Function],
+    shapes: list[Any],
+) -> tuple[str, Figure, list[list[list[float]]]]: ...
+
+@final
+class Figure:
+    def svg(self) -> bytes: ...
+    def png(self) -> bytes: ...
 
 @final
 class Setting:
@@ -82,6 +108,8 @@ class Handle:
     def settle(self, limit: Count) -> tuple[str, str]: ...
     def call(self, name: str, request: str) -> tuple[str, str, bytes]: ...
     def picture(self, request: str) -> bytes: ...
+    def plot(self, generations: Count, request: str) -> Figure: ...
+    def history(self, request: str) -> NDArray[np.uint8]: ...
     def get(self, row: int, column: int) -> int: ...
     def set(self, row: int, column: int, state: int) -> None: ...
     def window(self, window: _Window) -> NDArray[np.uint8]: ...

@@ -26,6 +26,8 @@ def _plain(value: Any) -> object:
         return value
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return value
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if hasattr(value, "item"):
@@ -49,12 +51,26 @@ def count_text(count: Count) -> str:
     return str(int(count) if isinstance(count, float) else operator.index(count))
 
 
-def density_text(density: float | str) -> str:
+def amount_text(density: float | str | None, count: Count | None) -> str | None:
+    """How full a random fill is."""
+    if density is not None and count is not None:
+        raise ValueError("give either a density or a count")
+    if density is not None:
+        return density_text(density)
+    return None if count is None else count_text(count)
+
+
+def chances(update_chance: float | str | None, noise: float | str | None) -> dict[str, str]:
+    given = {"update_chance": update_chance, "noise": noise}
+    return {name: density_text(share, "chance") for name, share in given.items() if share is not None}
+
+
+def density_text(density: float | str, noun: str = "density") -> str:
     if isinstance(density, str) and "%" in density:
         return density
     if isinstance(density, str) or not 0 <= density <= 1:
         raise ValueError(
-            f'a density is from 0 to 1, as in 0.3, or a percentage, as in "30%"; {density!r} is not'
+            f'a {noun} is from 0 to 1, as in 0.3, or a percentage, as in "30%"; {density!r} is not'
         )
     # Fifteen digits, so that 0.1 + 0.2 gives the same fills as 30% does.
     return f"{Decimal(f'{float(str(density)):.15g}').scaleb(2)}%"

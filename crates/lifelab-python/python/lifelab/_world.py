@@ -15,9 +15,9 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from lifelab import _native
 from lifelab._arrays import as_numbers, as_states, as_whole, is_sparse
-from lifelab._picture import Picture
+from lifelab._picture import Picture, Plot
 from lifelab._results import Box, Fates, Identity, Outcome
-from lifelab._values import Count, Rule, Shape, count_text, density_text, request, rule_text
+from lifelab._values import Count, Rule, Shape, amount_text, chances, request, rule_text
 
 if TYPE_CHECKING:
     from scipy.sparse import coo_array
@@ -45,8 +45,12 @@ class World:
     - another world.
 
     `rule`, `shape` and `edges` override what the source says. `shape` is one side or `(rows, columns)`, and the
-    cells are centred in it. `edges` is "wrap", "dead", "infinite", "klein", "cross" or "sphere".
+    cells are centred in it. `edges` is "wrap", "dead", "border", "infinite", "klein", "cross" or "sphere".
+    With "border", the outermost cells of the grid itself stay dead.
     `engine`, `threads` and `memory` ("4G") never change a result.
+
+    In each generation, a cell is updated with the chance `update_chance` (0.9 or "90%"), and then flipped with the
+    chance `noise`. `seed` decides which cells. If you give none, a new one is kept as `seed`.
 
     In a file, `pick` chooses among several patterns, from 1. `stagger` names the rows of a hexagonal matrix
     that are drawn half a cell to the right, and `invert` reads a bitmap's white pixels as live. `pairs` says
@@ -68,6 +72,9 @@ class World:
         rule: Rule | None = None,
         shape: Shape | None = None,
         edges: str | None = None,
+        update_chance: float | str | None = None,
+        noise: float | str | None = None,
+        seed: Count | None = None,
         pick: int | None = None,
         stagger: Literal["odd", "even"] | None = None,
         invert: bool = False,
@@ -82,8 +89,9 @@ class World:
         choices = {"pick": pick, "stagger": stagger, "pairs": pairs, "count_from": count_from}
         flags = {"invert": bool(invert), "ignore_scripts": bool(ignore_scripts), "one_grid": bool(one_grid)}
         machine = {"engine": engine, "threads": threads, "memory": memory}
-        asked = request(rule=rule_text(rule), edges=edges, **choices, **flags, **machine)
-        self._handle = _start(_native.Setting(asked, shape, _path_in(source)), source)
+        chance = chances(update_chance, noise) | {"seed": seed}
+        asked = request(rule=rule_text(rule), edges=edges, **chance, **choices, **flags, **machine)
+        self._handle = _start(_native.Setting(asked, shape, path_in(source)), source)
 
     @classmethod
     def from_text(cls, text: str, **options: Any) -> World:
@@ -137,6 +145,8 @@ class World:
         seed: Count | None = None,
         rule: Rule | None = None,
         edges: str | None = None,
+        update_chance: float | str | None = None,
+        noise: float | str | None = None,
         engine: str | None = None,
         threads: int | None = None,
         memory: int | str | None = None,
@@ -146,13 +156,9 @@ class World:
         The default is 50 cells on a 12×12 torus. With `edges="infinite"`, `shape` only sizes the fill. A
         seed gives the same cells on every machine and in the command. If you give none, a new one is kept as `seed`.
         """
-        if density is not None and count is not None:
-            raise ValueError("give either a density or a count")
-        amount = None if count is None else count_text(count)
-        if density is not None:
-            amount = density_text(density)
+        amount, chance = amount_text(density, count), chances(update_chance, noise)
         machine = {"engine": engine, "threads": threads, "memory": memory}
-        asked = request(random=amount, seed=seed, rule=rule_text(rule), edges=edges, **machine)
+        asked = request(random=amount, seed=seed, rule=rule_text(rule), edges=edges, **chance, **machine)
         return cls._around(_native.Setting(asked, shape).open())
 
     @classmethod
@@ -165,6 +171,13 @@ class World:
         """Advance by `generations`, and return this world. After Ctrl-C it is at the generation that it reached."""
         self._handle.step(generations)
         return self
+
+    def history(self, generations: Count, *, every: Count = 1) -> NDArray[np.uint8]:
+        """The cells now and at `every` step of the next `generations`, with the shape (grids, rows, columns).
+
+        The world is not changed. On the infinite plane, each grid shows the smallest box that holds them all.
+        """
+        return self._handle.history(request(generations=generations, every=every))
 
     def settle(self, limit: Count = 100_000) -> Outcome:
         """Run until it dies out, stands still, repeats, settles or is proved to grow, for at most `limit` generations.
@@ -209,7 +222,7 @@ class World:
 
     @property
     def seed(self) -> int | None:
-        """The seed, if the world began as a random fill."""
+        """The seed, if the world began as a random fill or runs with chance."""
         return self._handle.seed
 
     @property
@@ -310,7 +323,7 @@ class World:
         if isinstance(pattern, World):
             handle = pattern._handle
         else:
-            handle = _start(_native.Setting.like(self._handle, is_array, _path_in(pattern)), pattern)
+            handle = _start(_native.Setting.like(self._handle, is_array, path_in(pattern)), pattern)
         top, left = (0, 0) if is_array else handle.extent()[:2]
         self._handle.paste(handle, operator.index(at[0]) - top, operator.index(at[1]) - left)
         return self
@@ -400,16 +413,25 @@ class World:
         grid_lines: bool | None = None,
         counts: bool = False,
         title: str | None = None,
+        legend: bool = True,
         format: Literal["png", "svg"] = "png",
     ) -> Picture:
         """A picture of a finite grid, of the pattern on the plane, or of `(top, left, height, width)`.
 
         `look` is "dark", "light", "age", "changes", "yellow" or "dots". `cell_size` and `width` are in pixels.
         `counts` writes each cell's number of neighbours. `title` may hold {generation}, {population} and {rule}.
+        The looks "age" and "changes" have a key to their colours, unless `legend` is false. Under a rule such as "W30",
+        a world of one row is shown with a row for each generation that it has been through.
         """
         if format not in ("png", "svg"):
             raise ValueError(f'invalid value "{format}" for format; possible values: png, svg')
-        style = {"look": look, "grid_lines": grid_lines, "counts": bool(counts), "title": title}
+        style = {
+            "look": look,
+            "grid_lines": grid_lines,
+            "counts": bool(counts),
+            "title": title,
+            "no_legend": not legend,
+        }
         view = {"cell_size": cell_size, "pixels": width, "region": self._region(window)}
         return Picture(format, self._handle.picture(request(format=format, **style, **view)))
 
@@ -427,6 +449,7 @@ class World:
         grid_lines: bool | None = None,
         counts: bool = False,
         title: str | None = None,
+        legend: bool = True,
     ) -> Picture:
         """A GIF of the next `generations`, or by default until it settles. The world is not changed.
 
@@ -434,9 +457,25 @@ class World:
         the pattern. The rest is as for `picture`.
         """
         timing = {"generations": generations, "frame_step": every, "frame_rate": rate, "follow": bool(follow)}
-        style = {"look": look, "grid_lines": grid_lines, "counts": bool(counts), "title": title}
+        style = {
+            "look": look,
+            "grid_lines": grid_lines,
+            "counts": bool(counts),
+            "title": title,
+            "no_legend": not legend,
+        }
         view = {"cell_size": cell_size, "pixels": width, "region": self._region(window)}
         return Picture("gif", self._handle.call("draw", request(format="gif", **timing, **style, **view))[2])
+
+    def plot(
+        self,
+        generations: Count,
+        *,
+        title: str | None = None,
+        log_axes: Literal["x", "y", "both"] | None = None,
+    ) -> Plot:
+        """A chart of the population over the next `generations`. The world is not changed."""
+        return Plot._of(self._handle.plot(generations, request(plot_title=title, log_axes=log_axes)))
 
     def _region(self, window: Window | None) -> str | None:
         """A window as a request gives it, counted from the centre of the grid."""
@@ -453,6 +492,14 @@ class World:
         seed = "" if self.seed is None else f", seed {self.seed}"
         state = f"generation {self.generation}, population {self.population}"
         return f"<World {self.rule}, {grid}, {state}{seed}>"
+
+
+def history(source: Source, generations: Count, *, every: Count = 1, **options: Any) -> NDArray[np.uint8]:
+    """A start and `every` step of the next `generations`, with the shape (grids, rows, columns).
+
+    `source` and `options` are those of `World`.
+    """
+    return World(source, **options).history(generations, every=every)
 
 
 def identify(
@@ -480,14 +527,14 @@ def _parsed(report: str) -> Any:
     return json.loads(report, parse_int=lambda digits: int(Decimal(digits)))
 
 
-def _path_in(source: object) -> str | None:
+def path_in(source: object) -> str | None:
     """The path or name that a source is, unless it is a pattern's own text or no text at all."""
     is_text = isinstance(source, str) and ("\n" in source or source.rstrip().endswith("!"))
     return os.path.expanduser(source) if isinstance(source, str | os.PathLike) and not is_text else None
 
 
 def _start(setting: _native.Setting, source: Source | None) -> _native.Handle:
-    if _path_in(source) is not None:
+    if path_in(source) is not None:
         return setting.open()
     if isinstance(source, str | bytes):
         return setting.open(source.encode() if isinstance(source, str) else source)

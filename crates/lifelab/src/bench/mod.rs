@@ -9,14 +9,17 @@ use lifelab_core::{
     Error,
     analysis::timing::Measurement,
     bench::{Request, tables},
-    machine,
+    machine, program,
     wording::{field, input_name},
 };
 
 use crate::{
     Failure,
     machine_options::claim,
-    output::{Outputs, Work, table::is_csv},
+    output::{
+        Outputs, Work,
+        table::{is_csv, text_field},
+    },
     progress::Bar,
     remedies::advice,
     start_options::StartOptions,
@@ -26,8 +29,18 @@ use crate::{
 const COLUMNS: &str = "engine,width,height,replicate,seed,generations,repeats,setup_seconds,seconds";
 
 /// The options that mean nothing for times that were measured elsewhere.
-const ENGINE_OPTIONS: [&str; 9] =
-    ["engines", "generations", "replicates", "output", "start", "random", "seed", "sizes", "edges"];
+const ENGINE_OPTIONS: [&str; 10] = [
+    "engines",
+    "programs",
+    "generations",
+    "replicates",
+    "output",
+    "start",
+    "random",
+    "seed",
+    "sizes",
+    "edges",
+];
 const RULE_OPTIONS: [&str; 6] = ["rule", "lattice", "birth", "survive", "neighbourhood", "rule_folders"];
 
 const EXAMPLES: &str = "\
@@ -36,9 +49,10 @@ Examples:
   lifelab bench --engines loop,shifted --plot boxes.png --output times.csv
   lifelab bench --size 16,32,64,128,256 --plot growth.png
   lifelab bench acorn --generations 5000 --engines tiles,hashlife
+  lifelab bench --program \"python3 loop.py\" --program \"python3 shifts.py\" --size 100
   lifelab bench --timings mine.csv              the same report for times that you measured";
 
-/// Compare the speeds of engines, or compare times that you measured yourself
+/// Compare the speeds of engines and of your own programs, or compare times that you measured yourself
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("start", |start| start.help("A pattern file, - for standard input, a name from `lifelab library`, or an apgcode [default: random fills]")))]
@@ -48,6 +62,9 @@ Examples:
 pub struct Bench {
     #[command(flatten)]
     request: Request,
+
+    #[command(flatten)]
+    run: program::Request,
 
     /// Save the time of every run as CSV; - is standard output
     #[arg(short, long, value_name = "FILE")]
@@ -86,8 +103,8 @@ impl Bench {
             return outputs.report(&results, || opening + &report::closing(&results)).and(saved);
         }
 
-        let request = Request { start: self.start.request_without_size()?, ..self.request };
-        let (mut benchmark, notices) = request.begin(options).map_err(|error| match error {
+        let request = Request { start: self.start.request_without_size()?, run: self.run, ..self.request };
+        let (mut benchmark, notices) = request.begin(0, options).map_err(|error| match error {
             Error::Read { .. } | Error::Start(_) if self.start.start.as_deref().is_some_and(is_csv) => {
                 Failure::from(error).help("if this is a table of times, put --timings before it")
             }
@@ -97,11 +114,12 @@ impl Bench {
         table.begin(COLUMNS)?;
         let bar = Bar::counting("replicates");
         outputs.say(|| report::opening(&request, &benchmark))?;
-        let ended = benchmark.run(&bar, |workload, replicate, name, measurement| {
+        let steps = benchmark.generations.clone();
+        let ended = benchmark.run(&[], &bar, |workload, replicate, name, measurement| {
             let Measurement { seconds, setup_seconds, repeats } = measurement;
             let sides = workload.size.map_or(",".to_owned(), |(width, height)| format!("{width},{height}"));
             let seed = workload.starts.seed(replicate).map_or_else(String::new, |seed| seed.to_string());
-            let (number, steps) = (replicate + 1, &request.generations);
+            let (name, number) = (text_field(name), replicate + 1);
             table.write(format!(
                 "{name},{sides},{number},{seed},{steps},{repeats},{setup_seconds},{seconds}\n"
             ))

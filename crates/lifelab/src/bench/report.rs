@@ -10,8 +10,10 @@ use lifelab_core::{
 
 use crate::columns::{aligned, table};
 
+const PROGRAMS: &str = "each time includes starting the program, and reading and writing its files";
+
 /// What is about to run.
-pub fn opening(request: &Request, Benchmark { workloads, .. }: &Benchmark) -> String {
+pub fn opening(request: &Request, Benchmark { workloads, generations, .. }: &Benchmark) -> String {
     let (first, last) = (&workloads[0], &workloads[workloads.len() - 1]);
     let mut grid = wording::grid(&last.grid.space);
     if let (2.., Some((width, height))) = (workloads.len(), first.size) {
@@ -32,9 +34,10 @@ pub fn opening(request: &Request, Benchmark { workloads, .. }: &Benchmark) -> St
             format!("{cells}, seed {} for the first run and the next seed for each later one", fill.seed)
         }
     };
-    let generations = counted(&request.generations, "generation");
+    let generations = counted(generations, "generation");
     let runs = format!("{} of {generations}, with the engines taking turns", grouped(request.replicates));
     fields([("Rule", wording::rule(&first.grid.rule)), ("Grid", grid), ("Start", cells), ("Runs", runs)])
+        + &fields([("Programs", (!request.run.programs.is_empty()).then(|| PROGRAMS.to_owned()))])
 }
 
 /// What the timings show.

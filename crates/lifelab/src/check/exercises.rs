@@ -3,58 +3,59 @@
 use std::{fs, path::Path};
 
 use lifelab_core::{
-    analysis::marking::{Exercise, Mistake},
-    check::exercises::Exercises,
-    start::Edges,
+    Options,
+    analysis::marking::Mistake,
+    check::{
+        self,
+        exercises::{self, Request, Written},
+    },
+    format,
     wording::{self, counted, fields, name_of},
 };
 
-use crate::{
-    Failure, interrupt,
-    output::{Destination, Work},
-    terminal,
-};
+use super::report;
+use crate::{Failure, progress::Bar, terminal};
 
-/// Writes so many exercises into `folder`.
-pub fn write(folder: &Path, count: u64, mut exercises: Exercises) -> Result<(), Failure> {
-    let (name, ending, generations) = (name_of(folder), exercises.ending, exercises.generations);
-    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
-        return Err(Failure::new(format!("the folder {name} is not empty")).help("name a new one"));
-    }
-    if folder.is_file() {
-        return Err(Failure::new(format!("{name} is a file")).help("name a new folder"));
-    }
-    let mut setting = String::new();
-    for number in 1..=count {
-        let exercise = exercises.make(&**interrupt::REQUESTED)?;
-        for (path, document) in exercises.files(number, &exercise) {
-            Destination::with_folder(&folder.join(path))?
-                .save_by(Work::Finished, |sink| exercises.write(document, sink))?;
+/// Writes the exercises. `students` is a file with a name on each line.
+pub fn write(
+    mut request: Request,
+    students: Option<&Path>,
+    marking: &check::Request,
+    options: Options,
+) -> Result<(), Failure> {
+    if let Some(path) = students {
+        let bytes = fs::read(path)
+            .map_err(|error| Failure::new(format!("cannot read {}: {error}", name_of(path))))?;
+        let names = format::decode(&bytes);
+        request.students = names
+            .split(['\n', '\r'])
+            .filter(|name| name.contains(char::is_alphanumeric))
+            .map(str::to_owned)
+            .collect();
+        if request.students.is_empty() {
+            return Err(
+                Failure::new(format!("{} has no names", name_of(path))).help("write one name on each line")
+            );
         }
-        let start = &exercise.start.snapshot;
-        if number == 1 {
-            let (rule, grid) = (wording::rule(&start.rule), wording::grid(&start.space));
-            let steps = format!("after {}\n", counted(generations, "generation"));
-            terminal::print(&fields([("Rule", rule), ("Grid", grid), ("Answers", steps)]))?;
-            setting = match exercises.overrides.rule {
-                None => format!("--edges {}", Edges::of(&start.space)),
-                Some(_) => format!("--rule \"{}\"", start.rule_string()),
-            };
-        }
-        terminal::print(&summary(&exercise, &format!("start-{number}.{ending}")))?;
     }
-    let path = name_of(folder.join(format!("start-1.{ending}")));
-    let path = if path.contains(' ') { format!("\"{path}\"") } else { path };
-    let command = format!("lifelab check {path} ANSWER... {setting} --generations {generations}");
-    terminal::print(&format!("\nThe files are in {name}. To mark answers:\n  {command}\n"))
+    let (written, notices) = exercises::write(&request, marking, options, &Bar::counting("starts"))?;
+    terminal::notify(notices);
+    let (rule, grid) = (wording::rule(&written.setting.rule), wording::grid(&written.setting.space));
+    terminal::print(&fields([("Rule", rule), ("Grid", grid), ("Answers", report::task(&written.task))]))?;
+    written.starts.iter().try_for_each(|start| terminal::print(&summary(start)))?;
+    let folder = name_of(request.folder.unwrap_or_default());
+    let quoted = if folder.contains(' ') { format!("\"{folder}\"") } else { folder.clone() };
+    terminal::print(&format!(
+        "\nThe starts are in {folder}. Its folder `answers` is not for handing out. To mark answers:\n  lifelab check {quoted} ANSWER...\n"
+    ))
 }
 
-fn summary(Exercise { seed, wrong_answers, hidden, unnamed, .. }: &Exercise, name: &str) -> String {
+fn summary(Written { file, seed, exposed, hidden, unnamed, .. }: &Written) -> String {
     let list = |lead: &str, mistakes: &[Mistake]| {
         let names: Vec<_> = mistakes.iter().map(|mistake| mistake.name()).collect();
         if names.is_empty() { String::new() } else { format!("    {lead}: {}\n", names.join(", ")) }
     };
-    format!("{name}: seed {seed}, exposes {}\n", counted(wrong_answers.len(), "usual mistake"))
+    format!("{file}: seed {seed}, exposes {}\n", counted(exposed.len(), "usual mistake"))
         + &list("mistakes that would pass", hidden)
         + &list("mistakes that would not be named", unnamed)
 }

@@ -8,10 +8,9 @@ use std::path::PathBuf;
 use clap::Args;
 use lifelab_core::{
     Error, Space, World,
-    check::{COLUMNS, Request},
-    format::Format,
-    numbers,
-    wording::{counted, field},
+    check::{self, COLUMNS, Request},
+    program,
+    wording::{self, counted, field, fields},
 };
 
 use crate::{
@@ -23,26 +22,36 @@ use crate::{
     terminal,
 };
 
+/// The wrong cells of more answers than these are listed, but not drawn.
+const MOST_DRAWN: usize = 5;
+
 const EXAMPLES: &str = "\
 Examples:
   lifelab check start.csv mine.csv --edges wrap
   lifelab check start.csv handed-in/ --edges dead --generations 10 --output marks.csv
-  lifelab check --exercises homework --size 20 --edges wrap --generations 3 --seed 1
+  lifelab check --program \"python3 life.py\" --edges wrap
+  lifelab check start.csv counts.csv --edges wrap --answer counts
+  lifelab check --exercises homework --size 20 --edges wrap --generations 3 --students names.txt
+  lifelab check homework handed-in/ --output marks.csv
 
 The exit status is 0 only if every answer is right.";
 
-/// Check the output of your own Life program, and name the mistake if it is wrong
+/// Check your own Life program or its output, and say what it does wrong
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 #[command(
-    override_usage = "lifelab check [OPTIONS] START ANSWER...\n       lifelab check [OPTIONS] --exercises FOLDER"
+    override_usage = "lifelab check [OPTIONS] START ANSWER...\n       lifelab check [OPTIONS] [START] --program COMMAND\n       lifelab check [OPTIONS] --exercises FOLDER"
 )]
-#[command(mut_arg("start", |start| start.index(1).help("What the program began with: a file, - for standard input, or a name from `lifelab library`")))]
+#[command(mut_arg("start", |start| start.index(1).help("What the program began with: a file, a folder of exercises, - for standard input, or a name from `lifelab library`")))]
 #[command(mut_arg("answers", |answers| answers.help_heading("Start").display_order(1000)))]
 #[command(mut_arg("random", |random| random.help("The live cells of each exercise: exactly COUNT cells, or each cell with this chance [default: 35%]")))]
+#[command(mut_arg("folder", |folder| folder.conflicts_with_all(["start", "answers", "output", "json", "programs"])))]
 pub struct Check {
     #[command(flatten)]
     request: Request,
+
+    #[command(flatten)]
+    run: program::Request,
 
     /// Save a row for each answer as CSV; - is standard output
     #[arg(short, long, value_name = "FILE")]
@@ -52,19 +61,12 @@ pub struct Check {
     #[arg(long)]
     json: bool,
 
-    /// Instead of marking, write a random start into this folder, with its right answer and the answer of each usual mistake
-    #[arg(long, help_heading = "Exercises", value_name = "FOLDER", conflicts_with_all = ["start", "answers", "output", "json"])]
-    exercises: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "Exercises")]
+    exercises: check::exercises::Request,
 
-    /// How many different starts to write [default: 1]
-    #[arg(long, help_heading = "Exercises", value_name = "N", requires = "exercises")]
-    #[arg(conflicts_with = "start", value_parser = |text: &str| numbers::up_to(10_000, text))]
-    starts: Option<u64>,
-
-    /// The format of the files: csv, txt, rle or pbm [default: csv]
-    #[arg(long, help_heading = "Exercises", value_name = "NAME")]
-    #[arg(requires = "exercises", conflicts_with = "start")]
-    format: Option<Format>,
+    /// A file with a name on each line. Each student gets a start of their own
+    #[arg(long, value_name = "FILE", requires = "folder", conflicts_with = "starts")]
+    students: Option<PathBuf>,
 
     #[command(flatten)]
     start: StartOptions,
@@ -76,28 +78,35 @@ pub struct Check {
 impl Check {
     pub fn execute(self) -> Result<(), Failure> {
         let options = self.machine.claim()?;
-        let request = Request { start: self.start.request()?, ..self.request };
-        if let Some(folder) = &self.exercises {
-            let (exercises, notices) = request.exercises(self.format, options)?;
-            terminal::notify(notices);
-            return exercises::write(folder, self.starts.unwrap_or(1), exercises);
+        let request = Request { start: self.start.request()?, run: self.run, ..self.request };
+        if self.exercises.folder.is_some() {
+            return exercises::write(self.exercises, self.students.as_deref(), &request, options);
         }
-        let (marking, notices) = request.begin(options)?;
+        let (marking, notices) = request.begin(0, options)?;
         terminal::notify(notices);
         let inputs = marking.files.iter().map(|path| &**path).chain(self.start.rule.files());
         let mut outputs = Outputs::new(self.json, self.start.start.as_deref(), inputs);
         let mut table = outputs.table("--output", &self.output)?;
-        let (start, files) = (&marking.start.document, marking.files.len());
+        let (start, files) = (&marking.start.document, marking.count());
         let may_lack_edges =
             start.snapshot.space == Space::PLANE && start.frame.is_some() && request.start.edges.is_none();
+        let setting = fields([
+            ("Rule", wording::rule(&start.snapshot.rule)),
+            ("Grid", wording::grid(&start.snapshot.space)),
+        ]);
         let opening =
             run::opening(&marking.start.origin, &World::new(start.snapshot.clone(), options)?, start);
         table.begin(COLUMNS)?;
-        let steps = format!("after {}\n", counted(request.generations, "generation"));
-        outputs.say(|| opening + &field("Answers", steps))?;
+        let opening =
+            if self.start.start.as_deref().is_some_and(|start| !start.is_dir()) { opening } else { setting };
+        outputs.say(|| opening + &field("Answers", report::task(&marking.task)))?;
+        // A program runs in a group of its own, which only this process can pass Ctrl-C on to.
+        if !request.run.programs.is_empty() {
+            interrupt::flag();
+        }
 
         let mut said = Ok(());
-        let report = marking.finish(&**interrupt::REQUESTED, |answer| {
+        let report = marking.finish(&[], &**interrupt::REQUESTED, |answer| {
             if table.is_open() {
                 // Until now there was nothing to save, and a signal ended the process at once.
                 interrupt::flag();
@@ -105,7 +114,7 @@ impl Check {
             }
             terminal::notify(answer.notices.clone());
             if said.is_ok() {
-                said = outputs.say(|| report::answer(answer));
+                said = outputs.say(|| answer.in_words(files <= MOST_DRAWN, crate::remedies::advice));
             }
             Ok::<_, Failure>(())
         })?;

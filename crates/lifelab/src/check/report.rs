@@ -1,32 +1,26 @@
 //! The marks in words, and as CSV.
 
-use lifelab_core::check::{Answer, Report};
+use lifelab_core::{
+    analysis::marking::Task,
+    check::{Answer, Report},
+    wording::counted,
+};
 
 use crate::{output::table::text_field, remedies::advice};
 
-pub fn answer(answer: &Answer) -> String {
-    let help = answer.remedy.map(|remedy| format!("help: {}", advice(remedy)));
-    let details: String =
-        answer.text.lines().chain(help.as_deref()).map(|line| format!("    {line}\n")).collect();
-    format!("{}: {}\n{details}", answer.file, answer.verdict)
+/// What the answers hold, and a blank line.
+pub fn task(Task { generations, detail, .. }: &Task) -> String {
+    match detail {
+        Some(detail) => format!("the {detail} in step {generations}\n"),
+        None => format!("after {}\n", counted(generations, "generation")),
+    }
 }
 
 /// The total, and the limits of the marking.
-pub fn closing(Report { answers, blind_spots, has_untried_mistakes, .. }: &Report) -> String {
-    let right = answers.iter().filter(|answer| answer.passes).count();
-    let mut text =
-        if answers.len() > 1 { format!("\nRight: {right} of {}.\n", answers.len()) } else { String::new() };
-    if right > 0 && !blind_spots.is_empty() {
-        let listed: String = blind_spots.iter().map(|mistake| format!("  {mistake}\n")).collect();
-        text += &format!(
-            "\nFrom this start, a program would also pass if it\n{listed}`lifelab check --exercises FOLDER` writes starts that expose such mistakes.\n"
-        );
-    }
-    if *has_untried_mistakes && right < answers.len() {
-        text += "\nSome mistakes were not tried. To try them all, use a smaller grid or fewer generations, and a rule that\n\
-                 only counts neighbours and has no B0.\n";
-    }
-    text
+pub fn closing(report: &Report) -> String {
+    let (right, all) = (report.answers.iter().filter(|answer| answer.passes).count(), report.answers.len());
+    let total = if all > 1 { format!("\nRight: {right} of {all}.\n") } else { String::new() };
+    total + &report.limits(advice)
 }
 
 pub fn row(answer: &Answer) -> String {

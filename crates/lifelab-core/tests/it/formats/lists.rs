@@ -84,7 +84,9 @@ fn a_list_counts_from_the_top_left_of_a_grid() {
 fn an_answer_is_right_whether_the_start_counts_from_zero_or_one() {
     let grid = Overrides { size: Some((5, 5)), edges: Some(Edges::Dead), ..Overrides::default() };
     let starts = grid.apply_each_way(read("row,col\n2,1\n2,2\n2,3\n")).unwrap();
-    let mut exam = Exam::of_each_way(starts, 1, Options::default(), &()).unwrap();
+    let mut exam =
+        Exam::of_each_way(starts, lifelab_core::analysis::marking::Task::cells(1), Options::default(), &())
+            .unwrap();
     for (answer, verdict) in [
         ("00000\n00100\n00100\n00100\n00000\n", Verdict::Right),
         ("01000\n01000\n01000\n00000\n00000\n", Verdict::Right),

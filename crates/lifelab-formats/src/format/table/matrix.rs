@@ -57,7 +57,7 @@ fn read<'a>(text: &'a str, parser: &mut Parser<'a>) -> Result<Pattern> {
     if headings.row_names {
         parser.note_unread(first_row);
     }
-    if rule.lattice() == Lattice::Hexagonal && separator == Separator::Blanks {
+    if rule.lattice() == Lattice::Hexagonal && separator == Separator::Blanks && !parser.options.keeps_rows {
         parser.options.stagger = parser.options.stagger.or(drawn_stagger(rows.clone()));
     }
     let (pattern, marks) = read_cells(rows, separator, headings.row_names, parser)?;

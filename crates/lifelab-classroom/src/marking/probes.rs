@@ -1,0 +1,108 @@
+//! A few starts that together put every part of a program to work.
+
+use hashbrown::HashSet;
+use lifelab_model::{
+    Pattern, Rect, Space,
+    pattern::{Amount, Fill},
+};
+
+use super::{
+    Exam,
+    simulation::{Counter, Edges, Seen},
+};
+
+/// Each start costs a run of the program.
+const MOST_STARTS: usize = 6;
+
+/// The candidates have at most about this many cells in all.
+const MOST_CELLS: u64 = 100_000;
+
+/// Something that a start makes a program show.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Case {
+    /// What becomes of a cell in this state with this count.
+    Count(u8, i32),
+    /// Whether a cell that lies so near the four edges counts its neighbour at this offset.
+    Neighbour([bool; 4], i64, i64),
+}
+
+impl Exam {
+    /// Random fills of the board. They are chosen from many, so that each count occurs and each neighbour decides a cell's
+    /// fate, in every corner and along every edge. The first is about as full as a start that changes most.
+    pub(super) fn probes(&self, seed: u64) -> Vec<Pattern> {
+        let (results, space) = (&self.results, self.results.start.space);
+        let Some(mut area) = space.interior().area().or_else(|| results.board.clone()) else {
+            return Vec::new();
+        };
+        // A matrix has no room for cells that leave it, so on the plane the fills keep away from its edges.
+        if let Some((width, height)) = area.size().filter(|_| space == Space::PLANE) {
+            let margin = results
+                .task
+                .generations
+                .saturating_mul(results.start.rule.reach().0.into())
+                .saturating_add(1);
+            let inside = |side: u64| side.saturating_sub(margin.saturating_mul(2));
+            area = Rect::new(area.corner.offset(margin, margin), inside(width), inside(height));
+        }
+        let Some(size) = area.size().filter(|&(width, height)| width * height > 0) else { return Vec::new() };
+        let fill = |number: u64| {
+            let percent = [35, 50, 20, 80, 35, 65, 10, 90][number as usize % 8];
+            let fill = Fill {
+                amount: Amount::Count(size.0 * size.1 * percent / 100),
+                seed: seed.wrapping_add(number),
+            };
+            fill.pattern(&area.corner, size, None).expect("the cells fit")
+        };
+        let mut candidates: Vec<_> = (0..(MOST_CELLS / (size.0 * size.1)).clamp(8, 200))
+            .map(fill)
+            .map(|cells| (self.cases(&cells), cells))
+            .collect();
+        if candidates[0].0.is_empty() {
+            return candidates.into_iter().take(4).map(|(_, cells)| cells).collect();
+        }
+        let (mut seen, mut chosen) = (HashSet::new(), Vec::new());
+        while chosen.len() < MOST_STARTS {
+            // A count that never occurs hides more than one neighbour of one corner does.
+            let worth = |case: &Case| if matches!(case, Case::Count(..)) { 8 } else { 1 };
+            let gain = |index: &usize| candidates[*index].0.difference(&seen).map(worth).sum::<u32>();
+            let indices = (0..candidates.len()).step_by(if chosen.is_empty() { 4 } else { 1 });
+            let Some(best) = indices.max_by_key(gain).filter(|best| gain(best) > 0) else { break };
+            let (cases, cells) = candidates.swap_remove(best);
+            seen.extend(cases);
+            chosen.push(cells);
+        }
+        chosen
+    }
+
+    /// The cases in the first step from a start. There are none if the rule does not count its neighbours.
+    fn cases(&self, start: &Pattern) -> HashSet<Case> {
+        let Some((board, rule)) = self.results.own_matrix().zip(self.results.counting.as_ref()) else {
+            return HashSet::new();
+        };
+        let (states, mut cases) = (board.states(start), HashSet::new());
+        let counter = Counter::new(&board, rule.neighbours(0, 0), Edges::of(None, &board.space));
+        for cell in board.cells() {
+            let Seen::Count(count) = counter.see(cell, |other| states[board.index(other)]) else { continue };
+            let (state, near) = (states[board.index(cell)], counter.margins(cell).map(|margin| margin == 0));
+            cases.insert(Case::Count(state, count));
+            for other in counter.neighbours(cell).iter().take(12) {
+                // A wrong program misses a live neighbour, or finds one where the edges are dead.
+                let change = match counter.source(cell.0 + other.dx, cell.1 + other.dy) {
+                    Ok(seen) if states[board.index(seen)] == 1 => -other.weight,
+                    Ok(_) => continue,
+                    Err(_) => {
+                        let opposite = (
+                            (cell.0 + other.dx).rem_euclid(board.width),
+                            (cell.1 + other.dy).rem_euclid(board.height),
+                        );
+                        other.weight * i64::from(states[board.index(opposite)] == 1)
+                    }
+                };
+                if rule.next(state, count + change as i32, false) != rule.next(state, count, false) {
+                    cases.insert(Case::Neighbour(near, other.dx, other.dy));
+                }
+            }
+        }
+        cases
+    }
+}
