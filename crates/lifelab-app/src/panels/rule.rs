@@ -3,7 +3,9 @@
 use egui::{ComboBox, Key, Response, Ui, vec2};
 use lifelab_core::{
     Lattice, Rule, Space, numbers,
-    rule::{Counts, NAMED_RULES, Recipe, RuleError, RuleSpec},
+    pattern::Density,
+    request::Parse,
+    rule::{Chance, Counts, NAMED_RULES, Recipe, RuleError, RuleSpec},
     start::Edges,
 };
 use lifelab_session::{Command, Setting, error_message};
@@ -30,6 +32,8 @@ pub struct RuleForm {
     /// What `text` means, once it has been edited.
     reading: Option<Result<RuleSpec, String>>,
     size: String,
+    /// The update chance and the noise.
+    chances: [String; 2],
 }
 
 impl RuleForm {
@@ -42,9 +46,13 @@ impl RuleForm {
                 None => self.size.clone(),
             };
             let (text, explanation) = (rule.to_string(), rule.explain().sentences.join(" "));
-            *self = Self { shown: Some((rule.clone(), space)), explanation, text, reading: None, size };
+            let chance = rule.chance().unwrap_or_default();
+            let chances = [chance.update, chance.noise].map(|share| share.to_string());
+            *self =
+                Self { shown: Some((rule.clone(), space)), explanation, text, reading: None, size, chances };
         }
 
+        let rule = rule.without_chance();
         presets(ui, lab, &rule);
         self.notation(ui, lab);
         widgets::caption(ui, "Shape of the cells");
@@ -57,6 +65,30 @@ impl RuleForm {
             parts(ui, lab, &rule, recipe);
         }
         self.grid(ui, lab, &space);
+        self.chance(ui, lab, &rule);
+    }
+
+    fn chance(&mut self, ui: &mut Ui, lab: &mut Lab, rule: &Rule) {
+        let old = lab.doc.client.properties().rule.chance();
+        let mut chance = old.unwrap_or_default();
+        let fields = [
+            ("The chance that a cell is updated", "Update chance", &mut chance.update),
+            ("The chance that a cell then flips, on a finite grid", "Noise", &mut chance.noise),
+        ];
+        for ((caption, name, share), text) in fields.into_iter().zip(&mut self.chances) {
+            widgets::caption(ui, caption);
+            let is_new = Density::parse(text).is_ok_and(|typed| typed != *share);
+            let (_, is_applied) = applied_field(ui, name, text, "Set", is_new);
+            match Density::parse(text) {
+                Ok(typed) if is_applied => *share = typed,
+                Ok(_) => {}
+                Err(error) => widgets::error_label(ui, &error),
+            }
+        }
+        if chance != old.unwrap_or_default() {
+            let seed = old.map_or_else(|| lab.platform.seed(), |old| old.seed);
+            send_rule(lab, rule.with_chance(Chance { seed, ..chance }));
+        }
     }
 
     fn notation(&mut self, ui: &mut Ui, lab: &mut Lab) {
@@ -160,7 +192,13 @@ fn tick_boxes(ui: &mut Ui, name: &str, counts: &mut Counts, most: i64) -> bool {
     true
 }
 
+/// Changes the rule, and keeps what is left to chance.
 fn adopt(lab: &mut Lab, rule: Result<Rule, RuleError>) {
+    let chance = lab.doc.client.properties().rule.chance().unwrap_or_default();
+    send_rule(lab, rule.and_then(|rule| rule.with_chance(chance)));
+}
+
+fn send_rule(lab: &mut Lab, rule: Result<Rule, RuleError>) {
     match rule {
         Ok(rule) => lab.doc.send(Command::Change(Setting::rule(rule.to_string()))),
         Err(error) => lab.notify(error_message(&error.into())),

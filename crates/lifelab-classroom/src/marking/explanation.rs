@@ -15,6 +15,9 @@ use super::{
 /// With fewer live cells, one of the hundreds of pairs of mistakes might match by chance.
 const CELLS_TO_BLAME_TWO: u8 = 8;
 
+/// A program that is inferred matches by chance less than once in two to this power.
+const SAFETY_BITS: u32 = 5;
+
 impl Exam {
     /// Adds to the mark of a wrong answer whatever explains it.
     pub(super) fn explain(&mut self, document: &Document, answer: &Answer, mark: &mut Mark) {
@@ -154,17 +157,16 @@ impl Exam {
         };
         let telling =
             samples.iter().flat_map(|sample| board.cells().map(move |cell| (sample, cell))).filter(tells);
-        let mut most_bits = telling.take(1000).count().saturating_sub(5) as u32;
+        let telling = telling.take(1000).count();
+        let mut evidence = telling as f64;
         if !is_program {
             let expected = board.states(&self.results.right);
-            let wrong = expected
-                .iter()
-                .zip(&samples[0].answer)
-                .filter(|(right, found)| right != found)
-                .take(1000)
-                .count() as u32;
-            most_bits = most_bits.min(if wrong < 2 { 0 } else { wrong * expected.len().ilog2() });
+            let wrong = expected.iter().zip(&samples[0].answer).filter(|(right, found)| right != found);
+            // The bits of the number of ways in which so many cells could be wrong.
+            let wrong = wrong.take(telling / 2).count();
+            evidence = (0..wrong).map(|index| ((telling - index) as f64 / (index + 1) as f64).log2()).sum();
         }
+        let most_bits = (evidence as u32).saturating_sub(SAFETY_BITS);
         let found = infer(&board, &right, task, samples, most_bits)?;
         let saved = saving.iter().map(|mistake| format!("your program {mistake}"));
         mark.findings = found.findings(&right, &board, task).into_iter().chain(saved).collect();

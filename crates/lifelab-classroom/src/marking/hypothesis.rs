@@ -52,6 +52,12 @@ impl Hypothesis {
         let findings =
             self.mistakes(right, &board.space).into_iter().map(|mistake| match (mistake, self.edges) {
                 (Mistake::OtherEdges, Edges::Sides(sides)) => side_findings(sides, &board.space),
+                (Mistake::OtherEdges, Edges::Helix) => vec!["you shift the grid as one long row, as numpy.roll does without axis=".into()],
+                (Mistake::OtherEdges, Edges::WrappedShort) => vec!["you wrap round one row and one column too soon, as % (n - 1) does".into()],
+                (Mistake::OtherEdges, Edges::Inset(at_end)) => {
+let lines = if at_end { "along the edges" } else { "of the first row and the first column" };
+vec![format!("you never count the cells {lines} as neighbours, as happens with < in place of <= in a test of bounds")]
+}
                 (Mistake::OtherNeighbours, _) => self.neighbour_findings(right, board),
                 (Mistake::OtherRule, _) => self.table_findings(right, task),
                 _ => vec![format!("your program {mistake}")],

@@ -67,6 +67,7 @@ pub(super) fn infer(
         _ if task.detail.is_none() => search.by_running(),
         _ => {}
     }
+    search.by_running_odd_edges();
     search.best
 }
 
@@ -259,6 +260,21 @@ impl Search<'_> {
                 hypothesis.run(self.board, &sample.start, self.task.generations) == sample.answer
             }) {
                 self.offer(bits, hypothesis);
+            }
+        }
+    }
+
+    /// Tries the right program with edges that reach further into the grid, or that join it up in another way.
+    fn by_running_odd_edges(&mut self) {
+        let steps = self.task.generations;
+        for edges in [Edges::Helix, Edges::WrappedShort, Edges::Inset(false), Edges::Inset(true)] {
+            let hypothesis = Hypothesis { edges, ..self.right.clone() };
+            let gives = |sample: &Sample| hypothesis.run(self.board, &sample.start, steps) == sample.answer;
+            if NAMED + 2 < self.bits
+                && (steps == 1 || self.task.detail.is_none())
+                && self.samples.iter().all(gives)
+            {
+                self.offer(NAMED + 2, hypothesis);
             }
         }
     }

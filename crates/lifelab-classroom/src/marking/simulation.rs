@@ -58,6 +58,12 @@ pub(super) enum Edges {
     /// As the board's space has them.
     Own,
     RowsRunOn,
+    /// The rows run on, and the last is joined to the first.
+    Helix,
+    /// Indices wrap round one row and one column too soon.
+    WrappedShort,
+    /// They are dead, and the first row and column are not counted. Nor are the last, if this is true.
+    Inset(bool),
     /// Left, right, top and bottom.
     Sides([Side; 4]),
 }
@@ -140,7 +146,7 @@ impl<'a> Counter<'a> {
     #[inline]
     pub fn see(&self, cell @ (x, y): (i64, i64), state: impl Fn((i64, i64)) -> u8) -> Seen {
         let (neighbours, margins) = (self.neighbours(cell).iter(), self.margins(cell));
-        if margins.iter().all(|&margin| margin >= self.reach) {
+        if margins.iter().all(|&margin| margin > self.reach) {
             let weights = neighbours
                 .map(|other| other.weight as i32 * i32::from(state((x + other.dx, y + other.dy)) == 1));
             return Seen::Count(weights.sum());
@@ -178,6 +184,15 @@ impl<'a> Counter<'a> {
             Edges::RowsRunOn => {
                 let index = y * width + x;
                 (0..width * height).contains(&index).then_some((index % width, index / width)).ok_or(false)
+            }
+            Edges::Helix => {
+                let index = (y * width + x).rem_euclid(width * height);
+                Ok((index % width, index / width))
+            }
+            Edges::WrappedShort => Ok((x.rem_euclid((width - 1).max(1)), y.rem_euclid((height - 1).max(1)))),
+            Edges::Inset(at_end) => {
+                let is_inside = |at: i64, length: i64| (1..length - i64::from(at_end)).contains(&at);
+                (is_inside(x, width) && is_inside(y, height)).then_some((x, y)).ok_or(false)
             }
             Edges::Sides([left, right, top, bottom]) => {
                 Ok((along(x, width, left, right)?, along(y, height, top, bottom)?))

@@ -1,6 +1,6 @@
 //! Marking a program by running it, and finding a small start on which it fails.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use lifelab_analysis::difference;
 use lifelab_formats::format::{Document, ReadOptions};
@@ -42,18 +42,22 @@ enum Model {
 
 struct Runner<'a> {
     program: &'a dyn Program,
-    reading: ReadOptions,
-    time: Duration,
+    reading: &'a ReadOptions,
+}
+
+/// Says, each time that it is asked, whether one more run may be spent on finding a smaller start.
+fn allowance() -> impl FnMut() -> bool {
+    let (began, mut runs) = (Instant::now(), 0..MOST_RUNS);
+    move || runs.next().is_some() && began.elapsed() < MOST_TIME
 }
 
 impl Runner<'_> {
-    fn run(&mut self, exam: &Exam) -> Result<Result<Document, Fault>, JobError> {
-        let output = self.program.run(&exam.start(), exam.results.task.generations, &self.reading)?;
-        self.time += output.as_ref().map_or(MOST_TIME / 4, |output| output.time);
+    fn run(&self, exam: &Exam) -> Result<Result<Document, Fault>, JobError> {
+        let output = self.program.run(&exam.start(), exam.results.task.generations, self.reading)?;
         Ok(output.map(|output| output.answer))
     }
 
-    fn attempt(&mut self, exam: Exam) -> Result<Result<Attempt, (Fault, Document)>, JobError> {
+    fn attempt(&self, exam: Exam) -> Result<Result<Attempt, (Fault, Document)>, JobError> {
         Ok(match self.run(&exam)? {
             Ok(document) => Ok(Attempt::new(document, exam)),
             Err(fault) => Err((fault, exam.start())),
@@ -75,13 +79,13 @@ impl Exam {
         if is_asked_for || starts.is_empty() {
             starts.insert(starts.len().min(1), self.results.start.pattern.clone());
         }
-        let mut runner = Runner { program, reading: reading.clone(), time: Duration::ZERO };
+        let runner = Runner { program, reading };
         let (mut attempts, mut task) = (Vec::<Attempt>::new(), self.results.task);
         for cells in starts {
             let mut attempt = match runner.attempt(self.of_cells(cells, task)?)? {
                 Ok(attempt) => attempt,
                 Err((fault, start)) => {
-                    return self.faulty_trial(&mut runner, fault, start, attempts.len() + 1);
+                    return self.faulty_trial(&runner, fault, start, attempts.len() + 1);
                 }
             };
             // The first start shows how the program stores its hexagons.
@@ -109,26 +113,45 @@ impl Exam {
             });
         };
         let (model, explained) = explain(&mut attempts, first);
-        let smallest = attempts.swap_remove(first).shrunk(&model, &mut runner)?;
+        let smallest = attempts.swap_remove(first).shrunk(&model, &runner)?;
         let Mark { verdict, differences, .. } = smallest.mark;
         let mark = Mark { verdict, differences, layout, is_empty: false, ..explained };
         Ok(Trial { mark: Ok(mark), start: Some(smallest.exam.start()), starts })
     }
 
-    /// The trial of a program that gave no answer. One that fails on an empty grid too is shown on that.
+    /// The trial of a program that gave no answer, with as few cells as are found to make it do so.
     fn faulty_trial(
         &self,
-        runner: &mut Runner,
+        runner: &Runner,
         fault: Fault,
         start: Document,
         starts: usize,
     ) -> Result<Trial, JobError> {
-        let empty = self.of_cells(Pattern::default(), self.results.task)?;
-        let on_empty = if matches!(fault, Fault::Stopped(_)) { None } else { runner.run(&empty)?.err() };
-        let (fault, start) = on_empty
-            .filter(|other| other.name() == fault.name())
-            .map_or((fault, start), |fault| (fault, empty.start()));
-        Ok(Trial { mark: Err(fault), start: Some(start), starts })
+        let (cells, kind, mut may_run) = (start.snapshot.pattern.clone(), fault.name(), allowance());
+        let mut smallest = (fault, start);
+        // Each run of a program that hangs would take the whole time limit.
+        let is_quick = !matches!(smallest.0, Fault::Stopped(_));
+        let mut fails = |other: &Pattern| {
+            if *other == cells || !is_quick || !may_run() {
+                return Ok(*other == cells);
+            }
+            let failure = runner.attempt(self.of_cells(other.clone(), self.results.task)?)?.err();
+            Ok(failure.filter(|(fault, _)| fault.name() == kind).map(|failure| smallest = failure).is_some())
+        };
+        if !fails(&Pattern::default())? {
+            minimal(&cells, &mut fails)?;
+        }
+        Ok(Trial { mark: Err(smallest.0), start: Some(smallest.1), starts })
+    }
+
+    /// These cells with the first of them in the middle of the board, where no edge seems to be to blame.
+    fn centred(&self, cells: &Pattern) -> Option<Pattern> {
+        let (board, &(x, y, _)) =
+            (self.results.board.as_ref()?, cells.cells(&Point::default()).ok()?.first()?);
+        let middle = board.corner.offset(&board.width / 2u8, &board.height / 2u8);
+        let start = Snapshot { pattern: cells.clone(), ..self.results.start.clone() };
+        let moved = start.shifted(&(middle.x - x - 1), &(middle.y - y - 1)).ok()?.pattern;
+        (moved.within(board) == moved && moved != *cells).then_some(moved)
     }
 
     /// The exam of a task from other cells on the same board.
@@ -194,7 +217,7 @@ impl Attempt {
 
     /// A failed attempt from as few cells as can be found. Where the program's answers can be foretold, the search
     /// takes no runs, and one run confirms it.
-    fn shrunk(self, model: &Model, runner: &mut Runner) -> Result<Self, JobError> {
+    fn shrunk(self, model: &Model, runner: &Runner) -> Result<Self, JobError> {
         let (exam, task) = (&self.exam, self.exam.results.task);
         let right = exam.right_program();
         let mut tries =
@@ -228,18 +251,13 @@ impl Attempt {
             .map(|part| minimal(part, &mut is_foretold_to_fail))
             .collect::<Result<Vec<_>, _>>()?;
 
-        let (mut smallest, mut runs) = (None, 0);
-        runner.time = Duration::ZERO;
+        let failure = |cells: &Pattern| {
+            let attempt = runner.attempt(exam.of_cells(cells.clone(), task)?)?.ok();
+            Ok::<_, JobError>(attempt.filter(|attempt| !attempt.mark.verdict.passes()))
+        };
+        let (mut smallest, mut may_run) = (None, allowance());
         let mut fails = |cells: &Pattern| {
-            runs += 1;
-            if runs > MOST_RUNS || runner.time > MOST_TIME {
-                return Ok(false);
-            }
-            let failed = runner
-                .attempt(exam.of_cells(cells.clone(), task)?)?
-                .ok()
-                .filter(|attempt| !attempt.mark.verdict.passes());
-            Ok(failed.map(|attempt| smallest = Some(attempt)).is_some())
+            Ok(may_run() && failure(cells)?.map(|attempt| smallest = Some(attempt)).is_some())
         };
         if !foretold
             .into_iter()
@@ -252,6 +270,11 @@ impl Attempt {
                     break;
                 }
             }
+        }
+        if let Some(cells) =
+            smallest.as_ref().and_then(|attempt| exam.centred(&attempt.exam.results.start.pattern))
+        {
+            smallest = failure(&cells)?.or(smallest);
         }
         Ok(smallest.unwrap_or(self))
     }

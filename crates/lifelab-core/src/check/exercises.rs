@@ -27,7 +27,7 @@ use crate::{
 /// About the density at which the most cells change.
 const DEFAULT_DENSITY: &str = "35%";
 
-const MOST_STARTS: usize = 10_000;
+const MOST_STARTS: u64 = 10_000;
 
 request! {
     /// Where to write exercises, and for whom.
@@ -37,8 +37,8 @@ request! {
         #[option(long = "exercises", value_name = "FOLDER")]
         pub folder: Option<PathBuf>,
         /// How many different starts to write [default: 1]
-        #[option(long, value_name = "N", requires = "folder")]
-        pub starts: Option<usize>,
+        #[option(long, value_name = "N", requires = "folder", value_parser = |text: &str| numbers::up_to(MOST_STARTS, text))]
+        pub starts: Option<u64>,
         /// The names of the students, who each get a start.
         #[serde(default)]
         pub students: Vec<String>,
@@ -78,8 +78,8 @@ pub struct Written {
 impl Request {
     fn names(&self) -> Result<Vec<String>, Error> {
         let refuse = |cause: String| Err(Error::usage(cause, None));
-        if self.starts.unwrap_or(self.students.len()) > MOST_STARTS {
-            return refuse("a folder of exercises has at most 10,000 starts".into());
+        if !(1..=MOST_STARTS).contains(&self.starts.unwrap_or(self.students.len().max(1) as u64)) {
+            return refuse("a folder of exercises has from 1 to 10,000 starts".into());
         } else if self.students.is_empty() {
             return Ok((1..=self.starts.unwrap_or(1)).map(|number| number.to_string()).collect());
         } else if self.starts.is_some() {

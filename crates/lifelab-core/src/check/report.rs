@@ -6,7 +6,7 @@ use super::drawing::drawing;
 use crate::{
     BigUint, Error, Notice, Remedy, Space,
     analysis::marking::{Differences, Layout, Mark, Mistake, Task, Trial, Verdict, WrongCell},
-    format::{self, Format, Warning},
+    format::{self, Document, Format, Warning},
     rule::Detail,
     serial::{Big, Pairs},
     wording::counted,
@@ -124,9 +124,7 @@ impl Answer {
         space: &Space,
         task: &Task,
     ) -> Self {
-        let cells = start.as_ref().map(|start| counted(start.snapshot.pattern.population(), "live cell"));
-        let smallest =
-            cells.map(|cells| format!("The smallest start that was found on which it fails has {cells}."));
+        let smallest = start.as_ref().map(smallest);
         let answer = match mark {
             Ok(mark) => {
                 let lead =
@@ -135,8 +133,16 @@ impl Answer {
             }
             Err(fault) => {
                 let text = fault.to_string();
+                let shown = smallest
+                    .filter(|_| start.as_ref().is_some_and(|start| !start.snapshot.pattern.is_empty()));
                 let details = sentence(&text.replacen("\n  ", " ", 1).replace("\n  ", "; "));
-                Self { file: name, verdict: fault.name(), details, text, ..Self::default() }
+                Self {
+                    file: name,
+                    verdict: fault.name(),
+                    details,
+                    text: Vec::from_iter([text].into_iter().chain(shown)).join("\n"),
+                    ..Self::default()
+                }
             }
         };
         let rle = |start| {
@@ -189,6 +195,25 @@ impl Answer {
         // The later lines are an excerpt of the file.
         let details = sentence(text.lines().next().unwrap_or_default());
         Self { file, verdict: "unreadable", details, text, remedy: error.remedy(), ..Self::default() }
+    }
+}
+
+/// Says what the start holds on which a program fails.
+fn smallest(Document { snapshot, frame, .. }: &Document) -> String {
+    const MOST_LISTED: u8 = 8;
+    let (cells, corner) =
+        (snapshot.visible_pattern(), frame.clone().map(|frame| frame.corner).unwrap_or_default());
+    let lead = format!(
+        "The smallest start that was found on which it fails has {}",
+        counted(cells.population(), "live cell")
+    );
+    match cells.cells(&corner) {
+        _ if cells.is_empty() => "It fails even on an empty grid.".to_owned(),
+        Ok(listed) if listed.len() <= MOST_LISTED.into() => {
+            let places = Vec::from_iter(listed.iter().map(|(x, y, _)| format!("({}, {})", y + 1, x + 1)));
+            format!("{lead}, at (row, column) {}.", places.join(", "))
+        }
+        _ => lead + ".",
     }
 }
 

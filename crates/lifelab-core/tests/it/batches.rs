@@ -128,7 +128,9 @@ fn a_run_that_has_ended_goes_on_with_its_true_populations() {
         }
     }
     assert!(
-        RunKind::ALL.into_iter().all(|kind| kind == RunKind::Running || kinds.count(kind) > 0),
+        RunKind::ALL
+            .into_iter()
+            .all(|kind| matches!(kind, RunKind::Running | RunKind::Exact) || kinds.count(kind) > 0),
         "{kinds:?}"
     );
 }

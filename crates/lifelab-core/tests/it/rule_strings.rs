@@ -101,7 +101,7 @@ fn each_of_lifeviewers_names_is_its_rule_or_is_refused_with_the_reason() {
             Err(error) => panic!("{}: {error}", alias.name),
         }
     }
-    assert_eq!((known, ambiguous, unsupported), (602, vec!["Bugs".to_owned(), "Majority".to_owned()], 47));
+    assert_eq!((known, ambiguous, unsupported), (603, vec!["Bugs".to_owned(), "Majority".to_owned()], 46));
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn a_bad_rule_is_refused_with_its_cause() {
         ("B3/B2", "as in B3/S23"),
         ("23/3/257", "from 2 to 256"),
         ("23/03/3", "two states"),
-        ("W31", "even"),
+        ("W31:T20,20", "one cell high"),
         ("MAPAAAA", "86, 22 or 6"),
         ("B0/S2History", "flashes"),
         ("345/2/4History", "two-state"),

@@ -1,5 +1,7 @@
 """Marking and timing your own Life programs."""
 
+from __future__ import annotations
+
 import json
 import os
 from collections.abc import Iterable

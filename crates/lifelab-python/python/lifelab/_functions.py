@@ -69,7 +69,7 @@ class Runner:
                 seconds = time.perf_counter() - began
         except _Overdue:
             return "stopped", f"It had not ended after the time limit of {self.time_limit:g} s.", b"", 0
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit) as error:  # noqa: BLE001
             place = traceback.extract_tb(error.__traceback__)[1:2]
             lines = [f"\n  line {frame.lineno}: {frame.line}" for frame in place if frame.line]
             return "crashed", f"It raised {type(error).__name__}: {error}{''.join(lines)}", b"", 0

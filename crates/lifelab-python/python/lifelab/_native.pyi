@@ -1,5 +1,5 @@
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, final
 
 import numpy as np
@@ -54,7 +54,7 @@ def check(
     setting: Setting,
     start: Handle | bytes | None,
     request: str,
-    functions: list[_Function],
+    functions: Sequence[_Function],
     contents: list[tuple[str, bytes]],
 ) -> tuple[str, list[str]]: ...
 def exercises(setting: Setting, request: str) -> str: ...
@@ -62,7 +62,7 @@ def bench(
     setting: Setting,
     start: Handle | bytes | None,
     request: str,
-    functions: list[_Function],
+    functions: Sequence[_Function],
     shapes: list[Any],
 ) -> tuple[str, Figure, list[list[list[float]]]]: ...
 

@@ -30,9 +30,20 @@ pub(super) async fn plan(
     // The velocity is that of the region's cells, if the view follows them. The period is that of all that is in view,
     // or 1 if it was seen to have none.
     let (velocity, mut period) = follow_region(animation, run).await?;
+    let (mut generations, mut is_loop) = (animation.generations.clone(), false);
+    if generations.is_none()
+        && !velocity.as_ref().is_some_and(Velocity::moves)
+        && let Some(window) = animation.picture.region.as_ref().and_then(window)
+    {
+        let (repeat, _) = probe(run, window, limit, Budget::milliseconds(500)).await?;
+        period = Some(repeat.map_or(1, |repeat| repeat.period));
+        is_loop = repeat.is_some_and(|repeat| repeat.since == 0);
+        generations = repeat.map(|repeat| (repeat.since + repeat.period).into());
+    }
+
     let mut watched = None;
     // A gun gives its proof early, so a region of any other world does not wait long for it.
-    if animation.generations.is_none() && (velocity.is_none() || animation.is_selection) {
+    if !is_loop && animation.generations.is_none() && (velocity.is_none() || animation.is_selection) {
         let steps = if animation.picture.region.is_some() { GROWTH_LIMIT } else { limit };
         let mut watch =
             Watch::new(start.clone(), run.options, &start.generation + steps)?.proving_growth(Effort::Usual);
@@ -47,17 +58,8 @@ pub(super) async fn plan(
             ending => (steps == limit).then_some(ending),
         };
     }
-    let (region, mut generations) = (animation.picture.region.as_ref(), animation.generations.clone());
-    if generations.is_none()
-        && !velocity.as_ref().is_some_and(Velocity::moves)
-        && let Some(window) = region.and_then(window)
-    {
-        let (repeat, _) = probe(run, window, limit, Budget::milliseconds(500)).await?;
-        period = Some(repeat.map_or(1, |repeat| repeat.period));
-        generations = repeat.map(|repeat| (repeat.since + repeat.period).into());
-    }
 
-    let mut follows = animation.follow;
+    let (region, mut follows) = (animation.picture.region.as_ref(), animation.follow);
     let (generations, world) = match generations {
         Some(generations) => {
             let needs_end = follows || animation.picture.style.look.history_depth() > 0;

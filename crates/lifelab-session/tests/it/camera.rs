@@ -123,7 +123,8 @@ fn changes_and_ages_are_the_same_however_a_generation_was_reached() {
         jumped.run(Command::StepBack(big(10)));
         assert!(stepped.frame().pixels == jumped.frame().pixels, "{look:?}");
 
-        let (picture, start) = (Picture { style, ..Picture::default() }, known("r-pentomino"));
+        let (picture, start) =
+            (Picture { style: Style { legend: true, ..style }, ..Picture::default() }, known("r-pentomino"));
         let last = after(start.clone(), 40);
         let mut replay = picture.replay([start], Options::default(), &last).unwrap();
         replay.advance(lifelab_core::Budget::UNLIMITED).unwrap();

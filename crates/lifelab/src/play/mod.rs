@@ -1,5 +1,6 @@
 //! `lifelab play`: watching a pattern, in the app or in the terminal.
 
+mod drawing;
 mod half_blocks;
 mod screen;
 mod viewer;

@@ -51,7 +51,7 @@ impl Screen {
         }));
         let screen = Self { size: (0, 0), shown: Vec::new() };
         terminal::enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen, cursor::Hide)?;
+        execute!(io::stdout(), EnterAlternateScreen, event::EnableMouseCapture, cursor::Hide)?;
         let inputs = inputs.clone();
         thread::spawn(move || {
             while event::read().is_ok_and(|event| inputs.send(Input::Terminal(event)).is_ok()) {}
@@ -61,15 +61,23 @@ impl Screen {
     }
 
     /// Shows the rows that `make` gives for the terminal's width and height. Only those that changed are sent.
-    pub fn draw(&mut self, make: impl FnOnce(usize, usize) -> Vec<String>) -> io::Result<()> {
+    /// It also gives the column and row of the cursor, if that is to show.
+    pub fn draw(
+        &mut self,
+        make: impl FnOnce(usize, usize) -> (Vec<String>, Option<[u16; 2]>),
+    ) -> io::Result<()> {
         let size = terminal::size()?;
         if std::mem::replace(&mut self.size, size) != size {
             self.shown.clear();
         }
-        let (rows, mut bytes) = (make(size.0.into(), size.1.into()), Vec::new());
+        let ((rows, place), mut bytes) = (make(size.0.into(), size.1.into()), Vec::new());
         for (y, row) in (0..size.1).zip(&rows).filter(|&(y, row)| self.shown.get(usize::from(y)) != Some(row))
         {
             queue!(bytes, cursor::MoveTo(0, y), Clear(ClearType::CurrentLine), Print(row), ResetColor)?;
+        }
+        match place {
+            Some([column, row]) => queue!(bytes, cursor::MoveTo(column, row), cursor::Show)?,
+            None => queue!(bytes, cursor::Hide)?,
         }
         self.shown = rows;
         io::stdout().write_all(&bytes)?;
@@ -86,5 +94,5 @@ impl Drop for Screen {
 /// If the terminal has gone, there is nothing to restore and nowhere to say so.
 fn restore() {
     let _ = terminal::disable_raw_mode();
-    let _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
+    let _ = execute!(io::stdout(), event::DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
 }

@@ -16,6 +16,7 @@ use lifelab_session::{
 };
 
 use super::{
+    drawing::{HEADING_ROWS, Pen},
     half_blocks,
     screen::{Input, Screen},
 };
@@ -25,12 +26,16 @@ use crate::{
 };
 
 /// A narrow terminal cuts off the end, so the way out comes first.
-const HINTS: &str = "Q quit  ? keys  Enter play/stop  Space step  + - speed  [ ] zoom  arrows pan";
+const HINTS: &str = "Q quit  ? keys  Enter play/stop  Space step  D draw  + - speed  [ ] zoom  arrows pan";
+const DRAWING_HINTS: &str = "D stop drawing  Space toggle  arrows move  U undo  Enter play/stop  Q quit";
 
-const KEYS: [(&str, &str); 13] = [
+const KEYS: [(&str, &str); 16] = [
     ("Enter", "play or stop"),
     ("Space", "one generation forward"),
     ("Backspace", "one generation back"),
+    ("Click", "toggle a cell; drag to draw"),
+    ("D", "draw with the keys: the arrows move, and Space toggles"),
+    ("U", "undo"),
     ("+  -", "faster, slower"),
     ("M", "full speed"),
     ("E", "skip to the end"),
@@ -55,6 +60,7 @@ struct Viewer {
     question: Option<(Box<Question>, usize)>,
     shows_keys: bool,
     fits: u64,
+    pen: Pen,
 }
 
 /// Sends `commands` to a new session, and shows it until the user leaves. Then prints where the run ended.
@@ -65,7 +71,8 @@ pub fn run(commands: Vec<Command>, look: Look, config: Config) -> Result<(), Fai
     let style = Style { look, grid_lines: Some(false), title: Some(String::new()), ..Style::default() };
     let client = Client::new(link, 0, 0, style);
     let (message, question) = (None, None);
-    let mut viewer = Viewer { client, message, is_open: false, question, shows_keys: false, fits: 0 };
+    let mut viewer =
+        Viewer { client, message, is_open: false, question, shows_keys: false, fits: 0, pen: Pen::default() };
     screen.draw(|width, height| viewer.rows(width, height))?;
     commands.into_iter().for_each(|command| _ = viewer.client.send(command));
 
@@ -75,6 +82,11 @@ pub fn run(commands: Vec<Command>, look: Look, config: Config) -> Result<(), Fai
         let take = |input| match input {
             Input::End(status) => Some(status),
             Input::Terminal(event::Event::Key(key)) if key.kind != KeyEventKind::Release => viewer.press(key),
+            Input::Terminal(event::Event::Mouse(mouse)) if viewer.is_open && viewer.question.is_none() => {
+                let refusal = viewer.pen.point(mouse, &mut viewer.client);
+                viewer.message = refusal.map(str::to_owned).or(viewer.message.take());
+                None
+            }
             _ => None,
         };
         if let Some(status) = all.find_map(take) {
@@ -86,7 +98,10 @@ pub fn run(commands: Vec<Command>, look: Look, config: Config) -> Result<(), Fai
         }
     };
     drop(screen);
-    terminal::print(&viewer.report())?;
+    // The drawing is saved even if the terminal has gone.
+    let (report, saved) = (viewer.report(), viewer.pen.save(&mut viewer.client, &inputs));
+    terminal::print(&report)?;
+    terminal::print(&saved?)?;
     if status == 0 { Ok(()) } else { Err(Failure::silent(status)) }
 }
 
@@ -97,6 +112,7 @@ impl Viewer {
         let code = code.as_char().map_or(code, |key| KeyCode::Char(key.to_ascii_lowercase()));
         let hid_keys = std::mem::take(&mut self.shows_keys);
         self.message = None;
+        self.pen.lift(&mut self.client);
         let command = match code {
             KeyCode::Char('c') if modifiers.contains(KeyModifiers::CONTROL) => {
                 // In raw mode the terminal sends the key, and no signal.
@@ -107,6 +123,13 @@ impl Viewer {
             KeyCode::Esc | KeyCode::Char('?') if hid_keys => return None,
             KeyCode::Esc | KeyCode::Char('q') => return Some(0),
             _ if self.question.is_some() => self.answer(code)?,
+            _ if self.pen.press(code, &mut self.client) => return None,
+            KeyCode::Char('d') => {
+                self.pen.switch_cursor(&mut self.client);
+                self.snap_zoom(f64::INFINITY);
+                return None;
+            }
+            KeyCode::Char('u') => Command::Undo,
             KeyCode::Enter if status.is_playing || status.activity.is_some() => Command::Stop,
             KeyCode::Enter => Command::Play,
             KeyCode::Char(' ') => Command::Step(1u8.into()),
@@ -190,10 +213,12 @@ impl Viewer {
         Ok(self.client.view.camera == fitted)
     }
 
-    /// Two rows of heading, the picture with any banner over its foot, and a row of hints.
-    fn rows(&mut self, width: usize, height: usize) -> Vec<String> {
-        let (camera, height) = (&mut self.client.view.camera, height.saturating_sub(3));
-        (camera.width, camera.height) = (width as u32, 2 * height as u32);
+    /// Two rows of heading, the picture with any banner over its foot, and a row of hints. And the cursor.
+    fn rows(&mut self, width: usize, height: usize) -> (Vec<String>, Option<[u16; 2]>) {
+        let (camera, height) =
+            (&mut self.client.view.camera, height.saturating_sub(usize::from(HEADING_ROWS) + 1));
+        // The middle lies between two rows of characters, so cells of an even size share no character.
+        (camera.width, camera.height) = (width as u32, height as u32 / 2 * 4);
         let theme = self.client.view.style.look.theme(&self.client.properties().rule);
         let shown = self.client.frame().filter(|_| self.is_open);
         let mut picture = shown.map(|shown| half_blocks::rows(shown, &theme, width)).unwrap_or_default();
@@ -206,7 +231,11 @@ impl Viewer {
 
         let cut = |text: &str| textwrap::wrap(text, width)[0].to_string();
         let heading = vec![cut(&self.heading()).bold().to_string(), cut(&self.figures())];
-        [heading, picture, vec![cut(HINTS).dim().to_string()]].concat()
+        let hints = if self.pen.cursor.is_some() { DRAWING_HINTS } else { HINTS };
+        (
+            [heading, picture, vec![cut(hints).dim().to_string()]].concat(),
+            self.pen.place(&self.client.view.camera),
+        )
     }
 
     fn banner(&self) -> Vec<String> {

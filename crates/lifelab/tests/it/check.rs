@@ -10,23 +10,23 @@ use crate::sandbox::{Sandbox, assert_has};
 fn exercises_are_repeatable_and_each_wrong_answer_is_named_as_its_file_is() {
     let sandbox = Sandbox::new();
     let made = sandbox.text("check --exercises one --starts 2 --size 14x10 --edges dead -g 3 --seed 5");
-    assert_has(&made, &["lifelab check one/start-1.csv ANSWER... --edges dead --generations 3"]);
+    assert_has(&made, &["lifelab check one ANSWER..."]);
     assert!(!made.contains("would"), "{made}");
     sandbox.text("check --exercises two --size 14x10 --edges dead -g 3 --seed 5");
     assert_eq!(sandbox.read("one/start-1.csv"), sandbox.read("two/start-1.csv"));
     assert_ne!(sandbox.read("one/start-1.csv"), sandbox.read("one/start-2.csv"));
     sandbox.refuses("check --exercises one", 1, &["not empty"]);
 
-    assert_has(
-        &sandbox.text("check one/start-2.csv one/answer-2.csv --edges dead -g 3"),
-        &["answer-2.csv: right"],
-    );
-    let marked = sandbox.pipe("check one/start-2.csv one/mistakes-2 --edges dead -g 3 --json", "");
+    assert_has(&sandbox.text("check one/start-2.csv one/answers/answer-2.csv"), &["answer-2.csv: right"]);
+    let marked = sandbox.pipe("check one/start-2.csv one/answers/mistakes-2 --json", "");
     let report: Value = serde_json::from_str(&marked.stdout).unwrap();
-    assert_eq!((marked.status, report["answers"].as_array().unwrap().len()), (1, 18));
+    assert_eq!((marked.status, report["answers"].as_array().unwrap().len()), (1, 19));
     for answer in report["answers"].as_array().unwrap() {
-        let name =
-            answer["file"].as_str().unwrap().trim_start_matches("one/mistakes-2/").trim_end_matches(".csv");
+        let name = answer["file"]
+            .as_str()
+            .unwrap()
+            .trim_start_matches("one/answers/mistakes-2/")
+            .trim_end_matches(".csv");
         assert_eq!((&answer["verdict"], &answer["mistakes"]), (&json!("wrong"), &json!([[name]])));
     }
 }
@@ -40,7 +40,7 @@ fn a_plaintext_exercise_has_the_rows_of_the_matrix_and_nothing_else() {
                 "check --exercises {format} --format {format} --rule {rule} --size 6x4 --seed 1"
             ));
         }
-        for name in ["start-1", "answer-1"] {
+        for name in ["start-1", "answers/answer-1"] {
             let rows = sandbox.read(&format!("csv/{name}.csv")).replace(',', "");
             assert_eq!(
                 sandbox.read(&format!("txt/{name}.txt")),

@@ -40,11 +40,14 @@ fn the_runs_of_a_checkpoint_are_not_made_again() {
     let sandbox = Sandbox::new();
     let heading = "lifelab batch 2\nseed 4\nreplicates 2\nlimit 100\nseries no\n\
                    conditions 1, whose rules, grids and amounts have the checksum c215001b\nchecksum e13a9a9d\n";
-    let frame = [10, 0, 0, 0, 0, 0, 0, 0, 177, 55, 201, 204, 1, 2, 1, 70, 1, 7, 77, 50, 99, 0];
+    let frame = [13, 0, 0, 0, 0, 0, 0, 0, 13, 5, 188, 41, 1, 2, 1, 70, 1, 7, 77, 50, 99, 0, 1, 1, 72];
     sandbox.write("saved", [heading.as_bytes(), &frame].concat());
     let [resumed, fresh] = ["--checkpoint saved", "--seed 4"]
         .map(|start| sandbox.text(&format!("batch -n 2 -g 100 -o - {start}")));
-    assert!(resumed.lines().nth(1).unwrap().ends_with(",100,periodic,FALSE,70,7,77,50,99"), "{resumed}");
+    assert!(
+        resumed.lines().nth(1).unwrap().ends_with(",100,periodic,FALSE,70,7,77,50,99,0.6875,0.5"),
+        "{resumed}"
+    );
     assert_eq!(resumed.lines().nth(2), fresh.lines().nth(2));
 }
 

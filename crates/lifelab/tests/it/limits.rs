@@ -41,7 +41,7 @@ fn a_picture_keeps_to_the_cap() {
 fn a_replay_makes_no_copy_that_would_not_fit() {
     let (sandbox, run) = (Sandbox::new(), "run --size 8000 --random 30% --seed 1 -g 3 --memory 20M");
     sandbox.text(&format!("{run} --plot a.svg"));
-    let ended = sandbox.pipe(&format!("{run} -o a.pbm -o a.gif"), "");
+    let ended = sandbox.pipe(&format!("{run} -o a.pbm -o a.gif --pixels 200"), "");
     assert_has(&ended.stderr, &["cannot replay the run", "--memory"]);
     assert_eq!((ended.status, sandbox.files()), (1, vec!["a.pbm".into(), "a.svg".into()]));
 }

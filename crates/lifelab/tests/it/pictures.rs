@@ -230,8 +230,9 @@ fn a_region_is_timed_and_followed_by_its_own_cells() {
 fn the_counts_on_changes_are_those_that_caused_them() {
     let sandbox = Sandbox::new();
     let counts = |options: &str| {
-        let svg =
-            sandbox.text(&format!("run --size 6 --random 14 --seed 1 --counts -o - --format svg {options}"));
+        let svg = sandbox.text(&format!(
+            "run --size 6 --random 14 --seed 1 --counts --no-legend -o - --format svg {options}"
+        ));
         svg.lines().filter_map(|line| line.strip_suffix("</text>")?.rsplit('>').next()).collect::<String>()
     };
     for options in ["", "--edges klein", "--rule B4/S45L", "--rule B026/S1"] {

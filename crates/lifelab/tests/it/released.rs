@@ -20,6 +20,10 @@ fn a_census_goes_on() {
     assert_eq!(sandbox.json("census --soups 600 --checkpoint census-1.census")["objects"]["xs4_33"], 4108);
 }
 
+fn rows_seed(checkpoint: &[u8]) -> String {
+    String::from_utf8_lossy(checkpoint).lines().find(|line| line.starts_with("seed")).unwrap().to_owned()
+}
+
 #[test]
 fn a_batch_gives_its_rows_whether_it_was_finished_or_not() {
     for name in ["batch-1.checkpoint", "batch-2.checkpoint"] {
@@ -28,7 +32,10 @@ fn a_batch_gives_its_rows_whether_it_was_finished_or_not() {
         for length in [whole.len(), whole.len() - 30] {
             sandbox.write("saved", &whole[..length]);
             let rows = sandbox.text("batch --size 14 --density 30%,50% -n 25 --checkpoint saved -o -");
-            assert_eq!(rows, sandbox.read("batch-1.csv"));
+            let older = rows.lines().map(|row| row.rsplitn(3, ',').last().unwrap().to_owned() + "\n");
+            assert_eq!(older.collect::<String>(), sandbox.read("batch-1.csv"));
+            let seed = rows_seed(&whole);
+            assert_eq!(rows, sandbox.text(&format!("batch --size 14 --density 30%,50% -n 25 --{seed} -o -")));
             assert_eq!(fs::read(sandbox.path("saved")).unwrap(), whole);
         }
     }

@@ -109,7 +109,7 @@ fn a_format_says_what_it_loses() {
         );
         assert_eq!(
             message.contains("two states"),
-            !["rle", "mc", "csv", "xy", "apgcode"].contains(&format),
+            !["rle", "mc", "csv", "xy", "npy", "apgcode"].contains(&format),
             "{format}"
         );
     }
