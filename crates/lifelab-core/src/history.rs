@@ -113,11 +113,9 @@ impl Stack {
         };
         // Stepping bytes saves converting the cells for each grid, but takes every step to be from generation 0.
         let Snapshot { rule, space, .. } = &self.start;
-        let stepper = GridStepper::new(rule.clone(), *space, self.options).ok().filter(|stepper| {
-            rule.chance().is_none()
-                && rule.time_period() == 1
-                && stepper.nanoseconds(1, &stride) < SLICE.left()
-        });
+        let stepper = GridStepper::new(rule.clone(), *space, self.options)
+            .ok()
+            .filter(|stepper| rule.time_period() == 1 && stepper.nanoseconds(1, &stride) < SLICE.left());
         let Some(mut stepper) = stepper.filter(|_| self.options.engine.is_none()) else {
             return self.run(monitor, |world| {
                 copy(world.visible_pattern(), &mut cells);

@@ -16,6 +16,9 @@ const MOST_KINDS: usize = 16;
 pub fn list(separation: &Separation, rule: &Rule, ships_escape: bool) -> String {
     if separation.is_skipped {
         let cells = counted(separation.other_cells, "cell");
+        if rule.is_one_dimensional() {
+            return cells;
+        }
         return format!("{cells}, too many to separate into objects within the limits on time and memory");
     }
     let mut objects: Vec<_> = separation.objects.iter().map(|object| (object, object.name(rule))).collect();

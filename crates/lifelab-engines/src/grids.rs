@@ -61,6 +61,8 @@ pub enum GridError {
     State { index: usize },
     #[error("the array has cells in its outer ring, which is a border that stays dead")]
     OnBorder,
+    #[error("what chance does depends on the generation, which an array does not have")]
+    Chance,
     #[error("the work was stopped")]
     Stopped,
     #[error(transparent)]
@@ -77,6 +79,9 @@ impl GridStepper {
     /// A stepper for grids that fill `space`. Naming an engine in `options` gives every grid a world.
     pub fn new(rule: Rule, space: Space, options: Options) -> Result<Self, GridError> {
         let size = space.size().ok_or(GridError::Infinite)?;
+        if rule.chance().is_some() {
+            return Err(GridError::Chance);
+        }
         rule.check_space(&space).map_err(WorldError::from)?;
         let interior =
             (space != space.interior()).then(|| Self::new(rule.clone(), space.interior(), options));

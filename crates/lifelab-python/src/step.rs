@@ -86,6 +86,7 @@ impl Request<'_> {
         let stepper =
             GridStepper::new(parsed, space, values::machine(py, &machine)?).map_err(|error| match error {
                 GridError::World(error) => errors::raise(error),
+                GridError::Chance => errors::value(format!("{error}; use World(array, rule=rule).step()")),
                 _ => errors::value(format!("{error}; use World(array, edges=\"infinite\")")),
             })?;
         let (rule, edges) = (rule.map(str::to_owned), edges.map(str::to_owned));

@@ -34,11 +34,30 @@ impl NumPy {
     /// The seconds of a call in NumPy and in that package, for a row as `numpy_step.py` takes it.
     pub fn race_step(&self, package: &Path, repeats: usize, row: &str) -> Result<[f64; 2]> {
         let mut command = Command::new(&self.0);
-        command.arg(workspace().join("xtask/src/peers/numpy_step.py")).args([&repeats.to_string(), row]);
+        command
+            .arg("-B")
+            .arg(workspace().join("xtask/src/peers/numpy_step.py"))
+            .args([&repeats.to_string(), row]);
         let output = process::run(command.env("PYTHONPATH", package))?.output;
         let (theirs, ours) =
             output.trim().split_once(' ').with_context(|| format!("no result:\n{output}"))?;
         Ok([theirs.parse()?, ours.parse()?])
+    }
+
+    /// Times so many generations of a torus with an update chance and a noise, each from 0 to 1.
+    pub fn with_chance(&self, side: u64, generations: u64, chances: [f64; 2]) -> Result<Sample> {
+        let mut command = Command::new(&self.0);
+        command.arg("-B").arg(workspace().join("xtask/src/peers/numpy_chance.py"));
+        let finished = process::run(
+            command
+                .args([side, generations].map(|number| number.to_string()))
+                .args(chances.map(|chance| chance.to_string())),
+        )?;
+        Ok(Sample {
+            seconds: finished.output.trim().parse()?,
+            population: None,
+            peak_bytes: finished.peak_bytes,
+        })
     }
 
     /// Times running each matrix on a torus until it repeats. In place of a population, the sample has the sums

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from numpy_counts import neighbours, step
 
 import lifelab
 
@@ -19,35 +20,11 @@ import lifelab
 MOST_CELL_STEPS = 1 << 26
 
 
-def neighbours(grid: NDArray[Any]) -> NDArray[Any]:
-    """Separable sums of slices of a padded copy. On small grids that is three times as fast as numpy.roll."""
-    rows, columns = grid.shape
-    padded = np.empty((rows + 2, columns + 2), grid.dtype)
-    padded[1:-1, 1:-1] = grid
-    padded[0, 1:-1] = grid[-1]
-    padded[-1, 1:-1] = grid[0]
-    padded[:, 0] = padded[:, -2]
-    padded[:, -1] = padded[:, 1]
-    threes = padded[:-2] + padded[1:-1]
-    threes += padded[2:]
-    count: NDArray[Any] = threes[:, :-2] + threes[:, 1:-1]
-    count += threes[:, 2:]
-    count -= grid
-    return count
-
-
 def step_wide(grid: NDArray[Any]) -> NDArray[Any]:
     """In the array's own dtype throughout."""
     count = neighbours(grid)
     lives: NDArray[np.bool_] = (count == 3) | (count == 2) & (grid == 1)
     return lives.astype(grid.dtype)
-
-
-def step(grid: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    count = neighbours(grid)
-    count |= grid
-    lives: NDArray[np.bool_] = count == 3
-    return lives.view(np.uint8)
 
 
 def step_stack(grids: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -2,6 +2,7 @@
 
 mod app;
 mod census;
+mod chance;
 mod cluster;
 mod command;
 mod dense;
@@ -32,6 +33,7 @@ pub const ALL: &[(&str, Suite)] = &[
     ("gpu", gpu::run),
     ("web", web::run),
     ("rules", rules::run),
+    ("chance", chance::run),
     ("census", census::run),
     ("cluster", cluster::run),
     ("command", command::run),
