@@ -4,8 +4,9 @@
 //! threads, any generation can be replayed, and a cell that the rule would not change needs none.
 //!
 //! Each cell compares a random binary fraction with the probability, a digit at a time. The 64 cells of a word take
-//! their digits from the bits of one SplitMix64 stream. Half of them learn the answer from each digit, so about ten
-//! numbers settle a whole vector. Users write seeds down, so none of this may change what it gives.
+//! their digits from the bits of one stream of numbers. Half of them learn the answer from each digit, so about ten
+//! numbers settle a whole vector. The stream is SplitMix64's, but for those first numbers. AVX2 cannot multiply 64 bits,
+//! so they are cheaper hashes of the very first. Users write seeds down, so none of this may change what it gives.
 
 use crate::{
     Isa,
@@ -43,8 +44,8 @@ impl Draws {
         let (word, bit) = self.place(x);
         self.streams(generation).map(|(chance, start)| {
             let start = start.wrapping_add(self.row(y)).wrapping_add(word_offset(word));
-            let digit = |place: u64| scramble(start.wrapping_add(GAMMA.wrapping_mul(place))) >> bit & 1;
-            u128::from((1..=64).fold(0, |fraction, place| fraction << 1 | digit(place))) < chance
+            let digit = |place: u32| number(start, scramble(start), place) >> bit & 1;
+            u128::from((0..64).fold(0, |fraction, place| fraction << 1 | digit(place))) < chance
         })
     }
 
@@ -90,26 +91,66 @@ fn scramble<V: Vector>(counter: V) -> V {
     mixed ^ mixed.shr(31)
 }
 
+/// The number at a place in the stream that has this start and this first number.
+#[inline(always)]
+fn number<V: Vector>(start: V, first: V, place: u32) -> V {
+    let step = GAMMA.wrapping_mul(place.into());
+    match place {
+        0 => first,
+        // Two rounds with the constants of Chris Wellons's lowbias32, on each half. Its 32 bits would not do for the later digits of a tiny chance.
+        1..16 => {
+            let mixed = (first ^ V::splat(scramble(step))).times_halves(0x7feb_352d);
+            let mixed = (mixed ^ mixed.shr(15)).times_halves(0x846c_a68b);
+            mixed ^ mixed.shr(16)
+        }
+        _ => scramble(start.add(V::splat(step))),
+    }
+}
+
 /// Keeps each bit of `open` with this chance, given the starts of their streams.
 #[inline(always)]
-pub(crate) fn draw<V: Vector>(chance: u128, mut counters: [V; 2], mut open: [V; 2]) -> [V; 2] {
+pub(crate) fn draw<V: Vector>(chance: u128, starts: [V; 2], mut open: [V; 2]) -> [V; 2] {
     /// A few digits too many cost less than a branch that cannot be predicted.
-    const SURE_DIGITS: u32 = 7;
+    const SURE_DIGITS: u32 = 12;
     let Ok(digits) = u64::try_from(chance) else { return open };
-    let mut hits = [V::zero(); 2];
-    for place in 0..u64::BITS - digits.trailing_zeros() {
-        if (place == 0 || place >= SURE_DIGITS) && (open[0] | open[1]).test_halves(u32::MAX) == 0 {
-            break;
-        }
-        let digit = V::splat(((digits << place) as i64 >> 63) as u64);
-        for half in 0..2 {
-            counters[half] = counters[half].add(V::splat(GAMMA));
-            let decided = open[half] & (scramble(counters[half]) ^ digit);
-            hits[half] = hits[half] | (decided & digit);
-            open[half] = open[half] ^ decided;
+    let (length, mut hits) = (u64::BITS - digits.trailing_zeros(), [V::zero(); 2]);
+    if length == 0 || (open[0] | open[1]).test_halves(u32::MAX) == 0 {
+        return hits;
+    }
+    let firsts = [scramble(starts[0]), scramble(starts[1])];
+    // With a constant length, the loop is unrolled.
+    let sure = if length >= SURE_DIGITS { SURE_DIGITS } else { 0 };
+    if sure > 0 {
+        for place in 0..SURE_DIGITS {
+            compare(digits, place, starts, firsts, &mut open, &mut hits);
         }
     }
-    hits
+    for place in sure..length {
+        if place > 0 && (open[0] | open[1]).test_halves(u32::MAX) == 0 {
+            break;
+        }
+        compare(digits, place, starts, firsts, &mut open, &mut hits);
+    }
+    // A fraction that has every digit of the chance is not below it.
+    [hits[0] ^ (hits[0] & open[0]), hits[1] ^ (hits[1] & open[1])]
+}
+
+/// Gives the `open` bits the chance's digit at this place as their answer, and closes those whose own digit differs.
+#[inline(always)]
+fn compare<V: Vector>(
+    digits: u64,
+    place: u32,
+    starts: [V; 2],
+    firsts: [V; 2],
+    open: &mut [V; 2],
+    hits: &mut [V; 2],
+) {
+    let at_place = |digits: u64| V::splat(((digits << place) as i64 >> 63) as u64);
+    let (change, opposite) = (at_place(digits ^ digits >> 1), at_place(!digits));
+    for half in 0..2 {
+        hits[half] = hits[half] ^ (open[half] & change);
+        open[half] = open[half] & (number(starts[half], firsts[half], place) ^ opposite);
+    }
 }
 
 /// [`DenseGrid::advance_by_chance`] for any grid, through a byte for each cell.

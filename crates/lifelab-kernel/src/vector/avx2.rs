@@ -52,6 +52,11 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn times_halves(self, factor: u32) -> Self {
+        Self(unsafe { _mm256_mullo_epi32(self.0, _mm256_set1_epi32(factor as i32)) })
+    }
+
+    #[inline(always)]
     fn times(self, factor: u64) -> Self {
         // Only halves of lanes can be multiplied.
         let (low, high) = (Self::splat(factor).0, Self::splat(factor >> 32).0);

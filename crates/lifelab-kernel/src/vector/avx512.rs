@@ -48,6 +48,11 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn times_halves(self, factor: u32) -> Self {
+        Self(unsafe { _mm512_mullo_epi32(self.0, _mm512_set1_epi32(factor as i32)) })
+    }
+
+    #[inline(always)]
     fn times(self, factor: u64) -> Self {
         Self(unsafe { _mm512_mullo_epi64(self.0, Self::splat(factor).0) })
     }

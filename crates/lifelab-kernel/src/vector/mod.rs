@@ -65,6 +65,17 @@ pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<O
         Self::load(&lanes, 0)
     }
 
+    /// Multiplies each half of each lane, wrapping.
+    #[inline(always)]
+    fn times_halves(self, factor: u32) -> Self {
+        let mut lanes = self.lanes();
+        for lane in &mut lanes[..Self::LANES] {
+            let [low, high] = [*lane as u32, (*lane >> 32) as u32];
+            *lane = u64::from(low.wrapping_mul(factor)) | u64::from(high.wrapping_mul(factor)) << 32;
+        }
+        Self::load(&lanes, 0)
+    }
+
     /// Lane l of the result is lane `sources[l]`. Each source is less than `LANES`.
     fn permute(self, sources: [u8; MAX_LANES]) -> Self;
 
