@@ -12,9 +12,16 @@ def test_this_is_the_installed_package():
 
 
 def test_the_manual_s_examples(root):
-    pages = [(root / f"docs/{name}.md").read_text(encoding="utf-8").replace("```", "") for name in ("python", "studies")]
+    pages = [
+        (root / f"docs/{name}.md").read_text(encoding="utf-8").replace("```", "")
+        for name in ("python", "studies")
+    ]
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
-    for text in (*pages, lifelab.__doc__, "    >>> from lifelab import make_rule\n\n" + lifelab.make_rule.__doc__):
+    for text in (
+        *pages,
+        lifelab.__doc__,
+        "    >>> from lifelab import make_rule\n\n" + lifelab.make_rule.__doc__,
+    ):
         failed, tried = runner.run(doctest.DocTestParser().get_doctest(text, {}, "manual", None, 0))
         assert failed == 0 < tried
 

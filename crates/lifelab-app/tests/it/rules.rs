@@ -95,3 +95,18 @@ fn enter_applies_what_was_typed_in_the_same_frame() {
         assert_eq!(user.rule(), rule);
     }
 }
+
+#[test]
+fn chance_is_set_in_the_panel_and_outlasts_a_change_of_rule() {
+    let mut user = User::drawing(&[(0, 0)]);
+    user.click("Rule");
+    user.type_in("Update chance", "90%");
+    user.press(Key::Enter);
+    let chance = user.rule().strip_prefix("B3/S23").unwrap().to_owned();
+    assert!(chance.starts_with("~update90%~seed"), "{chance}");
+    user.click("Born with 6");
+    assert_eq!(user.rule(), format!("B36/S23{chance}"));
+    user.type_in("Update chance", "100%");
+    user.press(Key::Enter);
+    assert_eq!(user.rule(), "B36/S23");
+}

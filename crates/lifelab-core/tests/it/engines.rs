@@ -36,7 +36,7 @@ pub fn history(start: &Snapshot, options: Options, steps: &[u64]) -> Vec<(Patter
     steps.iter().map(step).collect()
 }
 
-fn assert_all_agree(start: &Snapshot, judge: EngineKind, steps: &[u64], threads: &[usize]) {
+pub fn assert_all_agree(start: &Snapshot, judge: EngineKind, steps: &[u64], threads: &[usize]) {
     let expected = history(start, Options { threads: Some(1), ..on(judge) }, steps);
     for engine in fast_engines(start) {
         for isa in Isa::available() {

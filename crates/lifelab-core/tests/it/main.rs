@@ -3,6 +3,7 @@
 mod batches;
 mod census;
 mod census_checkpoints;
+mod chance;
 mod cluster;
 mod combining;
 mod engines;

@@ -110,3 +110,31 @@ fn forgotten_edges_and_a_weak_start_are_pointed_out() {
     sandbox.text("run glider --size 10 -g 1 --output glider.csv");
     assert_has(&sandbox.text("check glider glider.csv --size 10"), &["would also pass", "has dead edges"]);
 }
+
+#[test]
+fn a_class_is_marked_from_what_its_folder_records() {
+    let sandbox = Sandbox::new();
+    sandbox.write("names.txt", "\u{feff}Ann\r\nAnn Lee\r\n\r\nBo\r\n");
+    sandbox.text("check --exercises hw --students names.txt --rule HighLife --edges dead -g 2 --seed 1");
+    fs::create_dir(sandbox.path("in")).unwrap();
+    for (name, answer) in [("Ann_Lee-hw1", "ann-lee"), ("ann", "bo"), ("someone", "bo")] {
+        sandbox.write(&format!("in/{name}.csv"), sandbox.read(&format!("hw/answers/answer-{answer}.csv")));
+    }
+    let marked = sandbox.pipe("check hw in", "");
+    assert_has(&marked.stdout, &["Ann_Lee-hw1.csv: right", "ann.csv: wrong", "someone.csv: unmatched"]);
+    assert_has(&marked.stderr, &["no answer was found for 1 start: Bo"]);
+}
+
+#[test]
+fn the_rule_behind_a_file_is_inferred_and_its_wrong_cells_are_drawn() {
+    let sandbox = Sandbox::new();
+    sandbox.text("convert --size 16 --random 40% --seed 3 start.csv");
+    for generations in [1, 3] {
+        sandbox.text(&format!("run start.csv --edges wrap --rule B3/S3 -g {generations} -o mine.csv"));
+        let marked = sandbox.pipe(&format!("check start.csv mine.csv --edges wrap -g {generations}"), "");
+        assert_has(
+            &marked.stdout,
+            &["the rule B3/S3,", "your live cells with 2 neighbours die", "wrong cells"],
+        );
+    }
+}

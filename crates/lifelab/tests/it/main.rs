@@ -7,6 +7,7 @@ mod check;
 mod checkpoints;
 mod classroom;
 mod convert;
+mod dynamics;
 mod errors;
 mod experiment_plots;
 mod explore;
@@ -27,6 +28,8 @@ mod outputs;
 mod pictures;
 #[cfg(unix)]
 mod play;
+#[cfg(unix)]
+mod programs;
 mod released;
 mod rules;
 mod run;

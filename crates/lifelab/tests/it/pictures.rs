@@ -337,3 +337,18 @@ fn pictures_that_cannot_be_made_are_refused_before_the_run() {
     assert_eq!(sandbox.pipe("run gosper-glider-gun -g 1e6 -o a.png --cell-size 1 -o a.mc", "").status, 2);
     assert_eq!(sandbox.files(), ["a.mc"]);
 }
+
+#[test]
+fn the_gif_of_a_gun_is_one_period_long() {
+    let sandbox = Sandbox::new();
+    sandbox.text("run gosper-glider-gun -o gun.gif");
+    let delays: Vec<_> = gif(&sandbox, "gun.gif").into_iter().map(|(_, delay)| delay).collect();
+    assert_eq!(delays, [delays[0]; 30]);
+}
+
+#[test]
+fn a_region_that_is_counted_from_the_corner_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("run --size 50 -g 1 --region 0,0,50,50 -o a.png", 2, &["25%", "-25,-25"]);
+    sandbox.text("run --size 50 -g 1 --region -50,-50,100,100 -o a.png");
+}

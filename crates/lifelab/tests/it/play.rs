@@ -175,3 +175,28 @@ fn the_terminal_is_restored_on_any_exit() {
     let terminal = Terminal::running("play glider --engine dense");
     assert_has(&terminal.wait_for_the_end(2), &["error: the dense engine needs a grid"]);
 }
+
+#[test]
+#[ignore = "needs tmux"]
+fn cells_are_toggled_by_keys_and_by_the_mouse_and_the_drawing_is_kept() {
+    let terminal = Terminal::running("play --size 12 --random 0 --terminal");
+    terminal.wait_until(|screen| screen.contains("0 cells · paused"));
+    terminal.press("d Space Right Space Right Space Down Space");
+    terminal.wait_until(|screen| screen.contains("· 4 cells") && pixels(screen) == 4 * 16);
+    terminal.press("Space");
+    terminal.wait_for("· 3 cells");
+    terminal.press("u");
+    terminal.wait_for("· 4 cells");
+    // A click where the cursor is, as a terminal reports it, counted from 1.
+    let place = terminal.tmux(&["display-message", "-p", "#{e|+:#{cursor_x},1};#{e|+:#{cursor_y},1}"]);
+    terminal.tmux(&["send-keys", "-l", &format!("\x1b[<0;{0}M\x1b[<0;{0}m", place.trim())]);
+    terminal.wait_for("· 3 cells");
+    terminal.press("d Space");
+    terminal.wait_for("Generation 1 · 3 cells");
+    terminal.press("q");
+    let screen = terminal.wait_for_the_end(0);
+    let path = screen.split_once("is saved in ").unwrap().1.lines().next().unwrap();
+    let drawing = std::fs::read_to_string(path).unwrap();
+    std::fs::remove_file(path).unwrap();
+    assert_has(&drawing, &["B3/S23:T12,12", "3o!"]);
+}
