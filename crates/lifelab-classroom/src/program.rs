@@ -10,6 +10,9 @@ pub trait Program {
     /// What reports call it.
     fn name(&self) -> String;
 
+    /// Whether it is told how many generations to take. If not, it is taken to know.
+    fn takes_generations(&self) -> bool;
+
     /// Runs it for so many generations from `start`, which has a frame. `reading` says how to read a file that it saves.
     fn run(
         &self,

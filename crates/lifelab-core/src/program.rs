@@ -59,7 +59,9 @@ impl Request {
         start: &Document,
         monitor: &'a dyn Monitor,
     ) -> Result<Vec<External<'a>>, Error> {
-        let time_limit = Duration::try_from_secs_f64(self.time_limit).ok().filter(|limit| !limit.is_zero());
+        let time_limit = Duration::try_from_secs_f64(self.time_limit.clamp(0.0, 1e9))
+            .ok()
+            .filter(|limit| !limit.is_zero());
         let time_limit =
             time_limit.ok_or_else(|| Error::usage("a time limit is a number of seconds above 0", None))?;
         let own = start
@@ -138,6 +140,10 @@ pub struct External<'a> {
 impl Program for External<'_> {
     fn name(&self) -> String {
         self.name.clone()
+    }
+
+    fn takes_generations(&self) -> bool {
+        self.name.contains("{generations}")
     }
 
     fn run(

@@ -42,6 +42,8 @@ pub enum Remedy {
     ClearBorder,
     /// Say that the outer ring of the grid is a border that stays dead.
     UseBorder,
+    /// Tell the program how many generations to take.
+    PassGenerations,
     /// Mark the program from starts that expose every usual mistake.
     WriteExercises,
     /// See what is wrong with a program by marking it.

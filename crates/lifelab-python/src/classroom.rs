@@ -49,6 +49,10 @@ impl Program for Function<'_> {
         self.name.clone()
     }
 
+    fn takes_generations(&self) -> bool {
+        true
+    }
+
     fn run(
         &self,
         start: &Document,

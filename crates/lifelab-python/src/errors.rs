@@ -53,6 +53,9 @@ pub fn advice(remedy: Remedy) -> String {
         Remedy::WriteExercises => {
             "Checking the function itself exposes such mistakes, as do the starts of lifelab.exercises"
         }
+        Remedy::PassGenerations => {
+            "the program is not told how many generations to take, unless its command has {generations}"
+        }
         Remedy::UseBorder => {
             r#"if the array is meant to hold its own border of dead cells, give edges="border""#
         }

@@ -1,3 +1,4 @@
+import contextlib
 import signal
 import sys
 
@@ -91,6 +92,8 @@ def test_right_functions_and_answers_pass():
     assert lifelab.check(lambda grid: np.pad(judges.run(grid[1:-1, 1:-1], edges="dead"), 1), edges="border")
     assert lifelab.check(judges.run(grid), grid) and not lifelab.check(judges.run(grid), grid, edges="dead")
     assert lifelab.check(lifelab.World(grid).step(), lifelab.World(grid))
+    assert lifelab.check(by_counts(lambda grid: judges.counts(grid) + grid - grid), generations=2)
+    assert lifelab.check(lambda row: np.roll(row, 1) ^ np.roll(row, -1), rule="W90")
     later = judges.run(grid)
     for answer, right in {
         "counts": judges.counts(grid),
@@ -129,7 +132,8 @@ def test_each_way_to_store_hexagons_is_accepted(layout, edges):
 def test_a_function_that_gives_no_answer_gets_a_verdict():
     def hangs(grid):
         while True:
-            pass
+            with contextlib.suppress(BaseException):
+                grid.sum()
 
     def needs_room(grid):
         assert not grid[0].any()

@@ -57,7 +57,9 @@ fn advice(remedy: Remedy) -> Option<String> {
         // The app has no experiments.
         UseBatch | LargerSteps | SameSettings | WaitForCheckpoint | OtherCheckpoint => return None,
         TrustCheckpoint | VerifyCheckpoint | OtherEngines | MoreMemoryOrOtherEngines => return None,
-        UseBorder | WriteExercises | CheckProgram | MoreSoups | ChooseColumn | GiveUnit => return None,
+        UseBorder | PassGenerations | WriteExercises | CheckProgram | MoreSoups | ChooseColumn | GiveUnit => {
+            return None;
+        }
     };
     Some(advice.to_owned())
 }

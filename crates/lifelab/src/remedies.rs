@@ -47,6 +47,9 @@ pub fn advice(remedy: Remedy) -> String {
         Remedy::WriteExercises => {
             "`lifelab check --exercises FOLDER` writes starts that expose such mistakes"
         }
+        Remedy::PassGenerations => {
+            "the program is not told how many generations to take, unless its command has {generations}"
+        }
         Remedy::UseBorder => {
             "if the matrix is meant to hold its own border of dead cells, give --edges border"
         }

@@ -104,6 +104,8 @@ fn chance_is_set_in_the_panel_and_outlasts_a_change_of_rule() {
     user.press(Key::Enter);
     let chance = user.rule().strip_prefix("B3/S23").unwrap().to_owned();
     assert!(chance.starts_with("~update90%~seed"), "{chance}");
+    user.control("Born with 6").scroll_to_me();
+    user.settle();
     user.click("Born with 6");
     assert_eq!(user.rule(), format!("B36/S23{chance}"));
     user.type_in("Update chance", "100%");

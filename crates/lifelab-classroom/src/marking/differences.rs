@@ -39,7 +39,7 @@ pub struct ComparedCell {
     /// Its right state before the step.
     pub before: u8,
     /// Its right count of neighbours then.
-    pub count: i32,
+    pub count: Option<i32>,
     /// What the answer has.
     pub found: u8,
     /// What it should have.
@@ -90,17 +90,13 @@ impl Differences {
             let at = cell
                 .relative_to(&board.area.corner)
                 .filter(|(x, y)| (0..board.width).contains(x) && (0..board.height).contains(y))?;
-            let count = if let Seen::Count(count) = counter.see(at, |other| states[board.index(other)]) {
-                count
-            } else {
-                0
-            };
+            let Seen::Count(count) = counter.see(at, |other| states[board.index(other)]) else { return None };
             Some((states[board.index(at)], count))
         };
         let shown = board.as_ref().zip(first.first()).and_then(|(board, cell)| excerpt_area(board, cell));
         let (corner, [columns, rows]) = shown.filter(|_| counting.is_some()).unwrap_or_default();
         let compare = |cell: Point| {
-            let (before, count) = before(&cell).unwrap_or_default();
+            let (before, count) = before(&cell).map_or((0, None), |(state, count)| (state, Some(count)));
             ComparedCell { before, count, found: cells.state(&cell), expected: right.state(&cell) }
         };
         let excerpt =

@@ -47,6 +47,18 @@ impl Hypothesis {
             .collect()
     }
 
+    /// Those kinds, where a wrong table is one for each state and result that it gives wrongly.
+    pub fn faults(&self, right: &Self, space: &Space) -> Vec<(Mistake, usize, u8)> {
+        let entries = [(0, 0), (0, 1), (1, 0), (1, 1)]
+            .into_iter()
+            .filter(|&(state, result)| !self.wrong_counts(right, state, result).is_empty());
+        let others = self.mistakes(right, space).into_iter().filter(|&mistake| mistake != Mistake::OtherRule);
+        entries
+            .map(|(state, result)| (Mistake::OtherRule, state, result))
+            .chain(others.map(|mistake| (mistake, 0, 0)))
+            .collect()
+    }
+
     /// Each of those differences, in words for the program's author.
     pub fn findings(&self, right: &Self, board: &Board, task: &Task) -> Vec<String> {
         let findings =

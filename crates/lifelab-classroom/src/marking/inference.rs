@@ -248,19 +248,30 @@ impl Search<'_> {
             }
         }
         guesses.sort_by_key(|guess| guess.0);
+        let mut found: Vec<(u32, Hypothesis)> = Vec::new();
         for (bits, index, edges, order) in guesses {
             let (_, neighbours, table) = programs[index].clone();
             self.visits -=
                 self.board.width * self.board.height * self.task.generations as i64 * neighbours.len() as i64;
-            if bits >= self.bits || self.visits < 0 {
-                return;
+            if bits >= found.first().map_or(self.bits, |(least, _)| least + 2 * NAMED) || self.visits < 0 {
+                break;
             }
             let hypothesis = Hypothesis { neighbours, table, edges, order };
             if self.samples.iter().all(|sample| {
                 hypothesis.run(self.board, &sample.start, self.task.generations) == sample.answer
             }) {
-                self.offer(bits, hypothesis);
+                found.push((bits, hypothesis));
             }
+        }
+        // Many programs leave the same few cells in the end. One is only blamed for what all of them do.
+        let faults =
+            Vec::from_iter(found.iter().map(|(_, hypothesis)| hypothesis.faults(right, &self.board.space)));
+        let is_shared =
+            |own: &Vec<_>| faults.iter().all(|other| own.iter().all(|fault| other.contains(fault)));
+        if let Some((bits, hypothesis)) =
+            faults.iter().position(is_shared).map(|index| found.swap_remove(index))
+        {
+            self.offer(bits, hypothesis);
         }
     }
 
@@ -310,7 +321,10 @@ fn completed(seen: &[Option<u8>], right: &[u8]) -> (u32, Vec<u8>) {
     let as_below =
         (0..seen.len()).map(|count| seen[..=count].iter().rev().flatten().next().copied().unwrap_or(first));
     let rows = [as_right, as_below.collect()].map(|row| (row_bits(&row, right), row));
-    rows.into_iter().min_by_key(|(bits, _)| *bits).expect("there are two")
+    // One wrong count is no sign of more.
+    let wrong =
+        seen.iter().zip(right).filter(|(seen, right)| seen.is_some_and(|seen| seen != **right)).count();
+    rows.into_iter().take(wrong.max(1)).min_by_key(|(bits, _)| *bits).expect("there is one")
 }
 
 /// The rows that differ from `right` in at most two counts, or that are 1 for a single run of counts, with their bits.

@@ -8,11 +8,16 @@ use lifelab_model::{
 
 use super::{
     Exam,
-    simulation::{Counter, Edges, Seen},
+    hypothesis::Hypothesis,
+    simulation::{Board, Counter, Edges, Seen},
 };
 
-/// Each start costs a run of the program.
-const MOST_STARTS: usize = 6;
+/// Each start costs a run of the program, so there are only more than the usual number while a count has not been tried.
+const USUAL_STARTS: usize = 6;
+const MOST_STARTS: usize = 24;
+
+/// The most neighbours that are visited to see which mistakes last until the final generation.
+const MOST_VISITS: u64 = 60_000_000;
 
 /// The candidates have at most about this many cells in all.
 const MOST_CELLS: u64 = 100_000;
@@ -53,20 +58,39 @@ impl Exam {
             };
             fill.pattern(&area.corner, size, None).expect("the cells fit")
         };
-        let mut candidates: Vec<_> = (0..(MOST_CELLS / (size.0 * size.1)).clamp(8, 200))
-            .map(fill)
-            .map(|cells| (self.cases(&cells), cells))
-            .collect();
-        if candidates[0].0.is_empty() {
+        let mut count =
+            (MOST_CELLS / (size.0 * size.1)).clamp(8, if size.0 * size.1 < 50 { 800 } else { 200 });
+        let lasting =
+            self.right_program().filter(|_| results.task.generations > 1 && results.task.detail.is_none());
+        let lasting = lasting.filter(|(board, right)| {
+            let runs = 2 * right.neighbours.len() as u64 + 3;
+            let affordable = MOST_VISITS / results.visits(&board.area).saturating_mul(runs);
+            count = if affordable < 8 { count } else { count.min(affordable) };
+            affordable >= 8
+        });
+        let candidate = |cells: Pattern| {
+            let mut cases = self.cases(&cells);
+            lasting.iter().for_each(|(board, right)| {
+                keep_lasting(&mut cases, &cells, board, right, results.task.generations)
+            });
+            (cases, cells)
+        };
+        let mut candidates: Vec<_> = (0..count).map(fill).map(candidate).collect();
+        if candidates.iter().all(|(cases, _)| cases.is_empty()) {
             return candidates.into_iter().take(4).map(|(_, cells)| cells).collect();
         }
         let (mut seen, mut chosen) = (HashSet::new(), Vec::new());
         while chosen.len() < MOST_STARTS {
             // A count that never occurs hides more than one neighbour of one corner does.
-            let worth = |case: &Case| if matches!(case, Case::Count(..)) { 8 } else { 1 };
+            let worth = |case: &Case| {
+                if matches!(case, Case::Count(..)) { 8 } else { u32::from(chosen.len() < USUAL_STARTS) }
+            };
             let gain = |index: &usize| candidates[*index].0.difference(&seen).map(worth).sum::<u32>();
-            let indices = (0..candidates.len()).step_by(if chosen.is_empty() { 4 } else { 1 });
-            let Some(best) = indices.max_by_key(gain).filter(|best| gain(best) > 0) else { break };
+            let indices = (0..candidates.len()).filter(|index| gain(index) > 0);
+            let Some(best) = indices.max_by_key(|index| (chosen.is_empty() && index % 4 == 0, gain(index)))
+            else {
+                break;
+            };
             let (cases, cells) = candidates.swap_remove(best);
             seen.extend(cases);
             chosen.push(cells);
@@ -105,4 +129,18 @@ impl Exam {
         }
         cases
     }
+}
+
+/// Leaves out the counts at which a mistake would not show after so many steps, and everything if all cells die.
+fn keep_lasting(cases: &mut HashSet<Case>, start: &Pattern, board: &Board, right: &Hypothesis, steps: u64) {
+    let start = board.states(start);
+    let expected = right.run(board, &start, steps);
+    cases.retain(|&case| match case {
+        Case::Count(state, count) => {
+            let mut wrong = right.clone();
+            wrong.table[usize::from(state)][count as usize] ^= 1;
+            wrong.run(board, &start, steps) != expected
+        }
+        Case::Neighbour(..) => expected.contains(&1),
+    });
 }

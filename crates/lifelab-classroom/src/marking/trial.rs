@@ -23,6 +23,8 @@ pub struct Trial {
     pub start: Option<Document>,
     /// How many different starts it was marked on.
     pub starts: usize,
+    /// The generations of the runs, which may be fewer than were asked for.
+    pub generations: u64,
 }
 
 /// A run that gave an answer.
@@ -75,6 +77,27 @@ impl Exam {
         seed: u64,
         is_asked_for: bool,
     ) -> Result<Trial, JobError> {
+        // One step shows a mistake most plainly, and later steps may hide it.
+        if self.results.task.generations > 1
+            && self.results.task.detail.is_none()
+            && program.takes_generations()
+        {
+            let layout = self
+                .results
+                .task
+                .layout
+                .filter(|_| self.alternatives.iter().all(|exam| exam.results.task == self.results.task));
+            let once = Self::of_each_way(
+                vec![(None, self.start())],
+                Task { layout, ..Task::cells(1) },
+                self.results.options,
+                &(),
+            )?;
+            let trial = once.try_program(program, reading, seed, is_asked_for)?;
+            if trial.start.is_some() {
+                return Ok(trial);
+            }
+        }
         let mut starts = self.probes(seed);
         if is_asked_for || starts.is_empty() {
             starts.insert(starts.len().min(1), self.results.start.pattern.clone());
@@ -109,14 +132,20 @@ impl Exam {
             return Ok(Trial {
                 mark: Ok(Mark { layout, ..attempts.swap_remove(0).mark }),
                 start: None,
+                generations: task.generations,
                 starts,
             });
         };
         let (model, explained) = explain(&mut attempts, first);
         let smallest = attempts.swap_remove(first).shrunk(&model, &runner)?;
         let Mark { verdict, differences, .. } = smallest.mark;
-        let mark = Mark { verdict, differences, layout, is_empty: false, ..explained };
-        Ok(Trial { mark: Ok(mark), start: Some(smallest.exam.start()), starts })
+        let mark = Mark { verdict, differences, layout, ..explained };
+        Ok(Trial {
+            mark: Ok(mark),
+            start: Some(smallest.exam.start()),
+            starts,
+            generations: task.generations,
+        })
     }
 
     /// The trial of a program that gave no answer, with as few cells as are found to make it do so.
@@ -141,7 +170,12 @@ impl Exam {
         if !fails(&Pattern::default())? {
             minimal(&cells, &mut fails)?;
         }
-        Ok(Trial { mark: Err(smallest.0), start: Some(smallest.1), starts })
+        Ok(Trial {
+            mark: Err(smallest.0),
+            start: Some(smallest.1),
+            starts,
+            generations: self.results.task.generations,
+        })
     }
 
     /// These cells with the first of them in the middle of the board, where no edge seems to be to blame.
@@ -187,13 +221,16 @@ fn common_mistakes(attempts: &mut [Attempt]) -> Vec<Vec<Mistake>> {
 
 /// What explains all the attempts, and the mark of the `first` that failed with that explanation.
 fn explain(attempts: &mut [Attempt], first: usize) -> (Model, Mark) {
-    let mut mark = Mark { explanations: common_mistakes(attempts), ..attempts[first].mark.clone() };
+    let is_empty = attempts.iter().all(|attempt| attempt.mark.is_empty);
+    let mut mark = Mark { explanations: common_mistakes(attempts), is_empty, ..attempts[first].mark.clone() };
     let Attempt { exam, document, answer, .. } = &mut attempts[first];
     if let Some(mistakes) = mark.explanations.first().cloned() {
         mark.behaves_as = exam.rule_with(&mistakes);
         return (Model::Usual(mistakes), mark);
     } else if matches!(mark.verdict, Verdict::WrongSize(..)) {
         exam.explain(document, answer, &mut mark);
+        return (Model::Unknown, mark);
+    } else if is_empty {
         return (Model::Unknown, mark);
     }
     for saving in [None, Some(Mistake::Transposed)] {

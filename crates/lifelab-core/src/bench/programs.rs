@@ -38,7 +38,11 @@ pub(super) fn time(
                 "its answer after {} is wrong, so its time cannot be compared",
                 counted(generations, "generation")
             );
-            return Err(failure(cause, Some(Remedy::CheckProgram)));
+            let is_untold = generations > 1 && !program.takes_generations();
+            return Err(failure(
+                cause,
+                Some(if is_untold { Remedy::PassGenerations } else { Remedy::CheckProgram }),
+            ));
         }
         Ok(Measurement { seconds: output.time.as_secs_f64(), setup_seconds: 0.0, repeats: 1 })
     };

@@ -23,7 +23,9 @@ pub(super) fn drawing(Differences { excerpt, excerpt_corner, .. }: &Differences,
     let panels: [(String, &dyn Fn(&ComparedCell) -> char); 3] = [
         (before, &|cell| state(cell.before)),
         ("your answer".into(), &|cell| value(cell.found)),
-        ("wrong cells".into(), &|cell| if cell.found == cell.expected { '·' } else { digit(cell.count) }),
+        ("wrong cells".into(), &|cell| {
+            if cell.found == cell.expected { '·' } else { cell.count.map_or('×', digit) }
+        }),
     ];
     let width = panels.iter().map(|(title, _)| title.len()).fold(2 * columns - 1, usize::max);
     let line = |parts: [String; 3]| {
@@ -39,7 +41,9 @@ pub(super) fn drawing(Differences { excerpt, excerpt_corner, .. }: &Differences,
         [row, column] if *row == 1.into() && *column == 1.into() => String::new(),
         [row, column] => format!(" The drawing starts at row {row}, column {column}."),
     };
+    let has_border = excerpt.iter().flatten().any(|cell| cell.found != cell.expected && cell.count.is_none());
+    let border = if has_border { " A × is in the border, where every entry must be 0." } else { "" };
     let rows: String = excerpt.iter().map(row).collect();
     let titles = line(panels.each_ref().map(|(title, _)| title.clone()));
-    format!("{titles}{rows}Each wrong cell is drawn as its true number of live neighbours.{place}")
+    format!("{titles}{rows}Each wrong cell is drawn as its true number of live neighbours.{border}{place}")
 }

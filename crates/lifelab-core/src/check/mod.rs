@@ -24,7 +24,7 @@ use crate::{
     open::{self, Reading, Source, Start, Ways},
     program::{self, Program},
     request::{named, request},
-    rule::Detail,
+    rule::{Detail, RuleSpec},
     rules::refuse_chance,
     wording::{counted, input_name},
 };
@@ -134,6 +134,12 @@ impl Request {
             request.start.reading.stagger = None;
         }
         if let Source::Random = request.start.source {
+            let row = Space::finite(32, 1, Default::default()).expect("it is a grid");
+            let is_for_a_row =
+                |spec: &RuleSpec| spec.space.is_none() && spec.rule.on(&row).is_one_dimensional();
+            if request.start.overrides()?.rule.as_ref().is_some_and(is_for_a_row) {
+                request.start.size = request.start.size.or(row.size());
+            }
             request.start.seed.get_or_insert(1);
             request.start.random.get_or_insert(crate::pattern::Amount::Count(0));
         }
@@ -159,10 +165,14 @@ fn frame_for_programs(
     Document { snapshot, frame, .. }: &mut Document,
     generations: u64,
 ) -> Result<(), Error> {
-    if snapshot.space == Space::PLANE && frame.is_none() {
-        let Rect { corner, width, height } =
-            snapshot.pattern.bounding_box().unwrap_or_else(|| Rect::new(Default::default(), 1u8, 1u8));
-        let margin = generations.min(MOST_PROGRAM_CELLS) * u64::from(snapshot.rule.reach().0) + 6;
+    if snapshot.space == Space::PLANE {
+        // There must be room for random starts of some size, and for all that they reach.
+        let own = frame
+            .take()
+            .or_else(|| snapshot.pattern.bounding_box())
+            .unwrap_or_else(|| Rect::new(Default::default(), 1u8, 1u8));
+        let Rect { corner, width, height } = own.union(&Rect::new(own.corner.clone(), 12u8, 12u8));
+        let margin = generations.min(MOST_PROGRAM_CELLS) * u64::from(snapshot.rule.reach().0) + 1;
         *frame = Some(Rect::new(
             corner.offset(-(margin as i64), -(margin as i64)),
             width + 2 * margin,
@@ -225,7 +235,7 @@ impl Marking {
         for program in functions.iter().copied().chain(commands.iter().map(|command| command as &dyn Program))
         {
             let trial = exam.try_program(program, &reading(), start.origin.seed().unwrap_or(1), is_asked_for);
-            add(Answer::tried(program.name(), &trial.map_err(Error::from)?, &space, &task))?;
+            add(Answer::tried(program, &trial.map_err(Error::from)?, &space, &task))?;
         }
         let marked = |exam: &mut Exam, name, document: Result<Document, ReadError>| match document {
             Ok(document) => Answer::marked(name, &exam.mark(&document), &document.warnings, &space, &task),
@@ -256,7 +266,9 @@ impl Marking {
                 true => format::read(io::stdin().lock(), &reading()),
                 false => File::open(path).map_err(Into::into).and_then(|file| format::read(file, &reading())),
             };
-            add(marked(&mut exam, name, document))?;
+            let start =
+                opened.filter(|_| exercise.as_ref().is_some_and(|(_, record)| record.starts.len() > 1));
+            add(marked(&mut exam, name, document).against(start))?;
         }
         // A program is run on starts that leave no such gaps.
         let blind_spots =

@@ -95,32 +95,56 @@ impl Record {
         }
     }
 
-    /// The start that an answer is for: the only one, or else the one whose name is in the answer's path. The name of
-    /// the file counts before those of its folders, and a longer name before a shorter.
+    /// The start that an answer is for: the only one, or else the one that the answer's path names. The name of the
+    /// file counts before those of its folders.
     pub fn entry_for(&self, answer: &Path) -> Option<&Entry> {
         if let [only] = &self.starts[..] {
             return Some(only);
         }
-        answer.with_extension("").iter().rev().find_map(|part| {
-            let words = format!("-{}-", slug(&part.to_string_lossy()));
-            let mut found = Vec::from_iter(
-                self.starts.iter().filter(|entry| words.contains(&format!("-{}-", slug(&entry.name)))),
-            );
-            let longest = found.iter().map(|entry| slug(&entry.name)).max_by_key(String::len)?;
-            found.retain(|entry| {
-                slug(&entry.name) == longest
-                    || !format!("-{longest}-").contains(&format!("-{}-", slug(&entry.name)))
-            });
-            Some((found.len() == 1).then(|| found[0]))
+        answer.with_extension("").iter().rev().enumerate().find_map(|(depth, part)| {
+            let part = part.to_string_lossy();
+            let (numbers, words) = (numbers_in(&part, depth == 0), words(&part));
+            let is_named = |entry: &&Entry| match entry.name.parse() {
+                Ok(number) if number <= self.starts.len() as u64 => numbers.contains(&number),
+                _ => has_name(&words, &entry.name),
+            };
+            // A file that names Ann Lee names Ann too.
+            let found = Vec::from_iter(self.starts.iter().filter(is_named));
+            let covers =
+                |entry: &&&Entry| found.iter().all(|other| has_name(&self::words(&entry.name), &other.name));
+            let widest = Vec::from_iter(found.iter().filter(covers));
+            (!found.is_empty()).then(|| (widest.len() == 1).then(|| *widest[0]))
         })?
     }
 }
 
-/// A name as part of a file's: its words and numbers in lower case, joined by hyphens.
+/// The words and numbers of a name, in lower case and without accents.
+fn words(name: &str) -> Vec<String> {
+    let plain = deunicode::deunicode(name).to_lowercase();
+    let parts = plain.as_bytes().split(|symbol| !symbol.is_ascii_alphanumeric());
+    let words =
+        parts.flat_map(|part| part.chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit()));
+    words.map(|word| String::from_utf8_lossy(word).into_owned()).collect()
+}
+
+/// A name as part of a file's.
 pub(super) fn slug(name: &str) -> String {
-    let symbols: Vec<char> = name.to_lowercase().chars().collect();
-    let words = symbols
-        .split(|symbol| !symbol.is_alphanumeric())
-        .flat_map(|word| word.chunk_by(|one, next| one.is_numeric() == next.is_numeric()));
-    Vec::from_iter(words.map(String::from_iter)).join("-")
+    words(name).join("-")
+}
+
+/// Whether `text` has the words of a name in any order, or all of them run together.
+fn has_name(text: &[String], name: &str) -> bool {
+    let name = words(name);
+    let joined = |first: usize| [&name[first..], &name[..first]].concat().concat();
+    name.iter().all(|word| text.contains(word)) || (0..name.len()).any(|first| text.contains(&joined(first)))
+}
+
+/// The numbers in part of a path that may be those of starts. The 2 in `week2` or `hw2` is not.
+fn numbers_in(part: &str, is_file: bool) -> Vec<u64> {
+    let words = words(part);
+    let labelled = words.windows(2).filter(|pair| ["start", "answer", "mistakes"].contains(&&*pair[0]));
+    let labelled = Vec::from_iter(labelled.filter_map(|pair| pair[1].parse().ok()));
+    let loose =
+        part.split(|symbol: char| is_file && !symbol.is_alphanumeric()).filter_map(|word| word.parse().ok());
+    if labelled.is_empty() { loose.collect() } else { labelled }
 }

@@ -7,6 +7,7 @@ use crate::{
     BigUint, Error, Notice, Remedy, Space,
     analysis::marking::{Differences, Layout, Mark, Mistake, Task, Trial, Verdict, WrongCell},
     format::{self, Document, Format, Warning},
+    program::Program,
     rule::Detail,
     serial::{Big, Pairs},
     wording::counted,
@@ -37,6 +38,7 @@ pub struct Report {
 #[allow(missing_docs, reason = "docs/classroom.md describes the keys")]
 pub struct Answer {
     pub file: String,
+    pub start: Option<String>,
     pub verdict: &'static str,
     pub wrong_cells: Option<Big<BigUint>>,
     #[serde(serialize_with = "in_full")]
@@ -119,12 +121,16 @@ impl Answer {
 
     /// The mark of a program.
     pub(super) fn tried(
-        name: String,
-        Trial { mark, start, starts }: &Trial,
+        program: &dyn Program,
+        Trial { mark, start, starts, generations }: &Trial,
         space: &Space,
         task: &Task,
     ) -> Self {
-        let smallest = start.as_ref().map(smallest);
+        let early =
+            if *generations < task.generations { "It already fails in its first generation.\n" } else { "" };
+        let is_untold = task.generations > 1 && !program.takes_generations() && start.is_some();
+        let (name, task) = (program.name(), &Task { generations: *generations, ..*task });
+        let smallest = start.as_ref().map(|start| early.to_owned() + &smallest(start));
         let answer = match mark {
             Ok(mark) => {
                 let lead =
@@ -149,7 +155,18 @@ impl Answer {
             let mut text = Vec::new();
             format::write(start, Format::default(), &mut text).ok().and_then(|_| String::from_utf8(text).ok())
         };
-        Self { starts: Some(*starts), smallest_start: start.as_ref().and_then(rle), ..answer }
+        let remedy = answer.remedy.or(is_untold.then_some(Remedy::PassGenerations));
+        Self { remedy, starts: Some(*starts), smallest_start: start.as_ref().and_then(rle), ..answer }
+    }
+
+    /// The same mark, for one of several starts. Unless it passes, it says which, since the file may be meant for another.
+    pub(super) fn against(mut self, start: Option<&String>) -> Self {
+        self.start = start.map(|file| format::harmless(file));
+        if let Some(file) = self.start.as_ref().filter(|_| !self.passes) {
+            self.text = format!("It was marked against {file}.\n{}", self.text);
+            self.details = format!("It was marked against {file}. {}", self.details);
+        }
+        self
     }
 
     /// The mark of a file that names none of an exercise folder's starts.
@@ -173,6 +190,7 @@ impl Answer {
             behaves_as: mark.behaves_as.clone(),
             findings: mark.findings.clone(),
             hexagons: mark.layout,
+            start: None,
             starts: None,
             smallest_start: None,
             drawing: mark.differences.as_ref().map(|wrong| drawing(wrong, task)).unwrap_or_default(),

@@ -67,5 +67,5 @@ fn a_seed_always_gives_the_same_cells() {
         population("B3/S23~update70%~seed1", torus),
         population("B3/S23~noise5%~seed2", torus),
     ];
-    assert_eq!(found, [0, 0, 0]);
+    assert_eq!(found, [150, 88, 6380]);
 }

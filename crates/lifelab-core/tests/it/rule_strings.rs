@@ -151,7 +151,7 @@ fn a_bad_rule_is_refused_with_its_cause() {
         ("B3/B2", "as in B3/S23"),
         ("23/3/257", "from 2 to 256"),
         ("23/03/3", "two states"),
-        ("W31:T20,20", "one cell high"),
+        ("W256", "255"),
         ("MAPAAAA", "86, 22 or 6"),
         ("B0/S2History", "flashes"),
         ("345/2/4History", "two-state"),

@@ -21,7 +21,7 @@ pub(super) const CODEC: Codec = Codec {
 };
 
 fn malformed(reason: impl std::fmt::Display) -> Problem {
-    Problem::Malformed(format!("the .npy file {}", harmless(&reason.to_string())))
+    Problem::Malformed(format!("the NumPy array {}", harmless(&reason.to_string())))
 }
 
 fn read(bytes: &[u8], parser: &mut Parser) -> Result<Pattern> {

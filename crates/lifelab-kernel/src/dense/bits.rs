@@ -82,7 +82,8 @@ impl DenseGrid for BitGrid {
         if draws.columns() != Some(layout.columns) {
             return advance_as_bytes(self, isa, (layout.width, layout.height), draws, generations);
         }
-        let (mut old, mut rows) = (Buffer::zeroed(self.cells().len()), vec![0; layout.stride()]);
+        let (mut buffer, mut rows) = (Buffer::zeroed(self.cells().len()), vec![0; layout.stride()]);
+        let old = &mut buffer[..self.cells().len()];
         old.copy_from_slice(self.cells());
         (0..layout.height as i64).for_each(|y| rows[layout.row_word(y)] = draws.row(y));
         for generation in generations {

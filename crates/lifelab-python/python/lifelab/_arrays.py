@@ -69,7 +69,9 @@ def convert_and_step(
         raise TypeError("step takes a dense array; for anything else, use World(cells).step(generations)")
     array = as_numbers(cells)
     if array.ndim < 2:
-        raise ValueError(f"cells must have rows and columns, but their shape is {array.shape}")
+        raise ValueError(
+            f"cells must have rows and columns, but their shape is {array.shape}; one row is [row]"
+        )
     rule = rule_text(rule)
     name, states = _native.Setting(request(rule=rule)).states
     later = _native.step(as_states(array, name, states), generations, rule=rule, edges=edges, threads=threads)

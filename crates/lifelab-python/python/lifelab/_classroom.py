@@ -94,6 +94,8 @@ def check(
     }
     file, functions, contents = None, [], []
     if callable(work):
+        if answer is not None and generations not in (None, 1):
+            raise ValueError("a function gives the counts or masks of its start, so leave out generations=")
         runner = Runner(work, time_limit)
         functions = [(runner.name, runner)]
     elif work is not None and (file := path_in(work)) is None:

@@ -550,7 +550,9 @@ def _start(setting: _native.Setting, source: Source | None) -> _native.Handle:
 def _from_numbers(setting: _native.Setting, source: Any) -> _native.Handle:
     array = source if is_sparse(source) else as_numbers(source)
     if array.ndim != 2:
-        raise ValueError(f"a world has rows and columns, but the array's shape is {array.shape}")
+        raise ValueError(
+            f"a world has rows and columns, but the array's shape is {array.shape}; one row is [row]"
+        )
     if not is_sparse(source):
         return setting.matrix(as_states(array, *setting.states))
     matrix = source.tocoo(copy=True)

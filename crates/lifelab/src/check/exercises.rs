@@ -32,7 +32,15 @@ pub fn write(
             .filter(|name| name.contains(char::is_alphanumeric))
             .map(str::to_owned)
             .collect();
-        if request.students.is_empty() {
+        request.students.retain(|name| !name.trim().eq_ignore_ascii_case("name"));
+        if request
+            .students
+            .iter()
+            .any(|name| name.contains(['@', ';', '\t']) || name.to_lowercase().starts_with("name,"))
+        {
+            return Err(Failure::new(format!("{} seems to be a table of several columns", name_of(path)))
+                .help("write one name on each line, and nothing else"));
+        } else if request.students.is_empty() {
             return Err(
                 Failure::new(format!("{} has no names", name_of(path))).help("write one name on each line")
             );

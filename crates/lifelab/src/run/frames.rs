@@ -8,7 +8,7 @@ use std::{
 
 use lifelab_core::{
     BigUint, Budget, Options, Progress, Snapshot, World, WorldError, draw,
-    format::Document,
+    format::{Document, Format, Syntax},
     history,
     open::{Start, place_of},
     render::Look,
@@ -19,6 +19,7 @@ use lifelab_core::{
 use crate::{
     Failure,
     output::{Destination, PatternOptions, Work},
+    progress::Bar,
     terminal,
 };
 
@@ -84,10 +85,10 @@ pub struct Frames {
 impl Frames {
     const SLICE: Duration = Duration::from_millis(50);
 
-    /// `kept` has the most generations that the run may take.
+    /// `kept` has the most generations that the run may take, which the user has given if it `has_length`.
     pub fn new(
         templates: Vec<Template>,
-        kept: &history::Request,
+        (kept, has_length): (&history::Request, bool),
         start: &Start,
         files: &PatternOptions,
         picture: &draw::Request,
@@ -103,9 +104,26 @@ impl Frames {
             Destination::check(Path::new(&filled(text, &first, 0)))?;
         }
         let mut state = if templates.is_empty() { Start::default() } else { start.clone() };
+        let mut picture = picture.clone();
+        // Files that do not say where their cells lie must all show the same cells, or nothing would seem to move.
+        let needs_area = |template: &Template| match template.kind {
+            FileKind::Pattern(Format { syntax, .. }) => {
+                matches!(syntax, Syntax::Matrix | Syntax::Plaintext | Syntax::Npy | Syntax::Pbm | Syntax::Png)
+            }
+            FileKind::Picture(_) => picture.region.is_none(),
+        };
+        if start.document.snapshot.space.size().is_none() && templates.iter().any(needs_area) {
+            if !has_length {
+                let cause =
+                    "on an infinite grid, these files show all that the run reaches, so it needs a length";
+                return Err(Failure::usage(cause).help("add --generations"));
+            }
+            let area = history::Stack::new(&start.document, kept, options, &Bar::stepping())?.area;
+            picture.region.get_or_insert(area.clone());
+            state.document.frame = Some(area);
+        }
         state.document.snapshot = Snapshot::default();
-        let (stride, overwrites, picture, past) =
-            (kept.stride(), files.overwrite, picture.clone(), VecDeque::new());
+        let (stride, overwrites, past) = (kept.stride(), files.overwrite, VecDeque::new());
         Ok(Self {
             templates,
             stride,

@@ -122,7 +122,14 @@ impl Run {
         if !stacks.is_empty() && !request.seeks_verdict() {
             kept.check(loaded.document.snapshot.space.size().unwrap_or((1, 1)))?;
         }
-        let mut frames = Frames::new(templates, &kept, &loaded, &self.files, &picture, options)?;
+        let mut frames = Frames::new(
+            templates,
+            (&kept, request.generations.is_some()),
+            &loaded,
+            &self.files,
+            &picture,
+            options,
+        )?;
         let plot = draw::Request { plot_style, subject: loaded.subject(), ..Default::default() };
         let Start { mut document, origin, .. } = loaded;
         let snapshot = mem::take(&mut document.snapshot);

@@ -117,12 +117,20 @@ fn a_class_is_marked_from_what_its_folder_records() {
     sandbox.write("names.txt", "\u{feff}Ann\r\nAnn Lee\r\n\r\nBo\r\n");
     sandbox.text("check --exercises hw --students names.txt --rule HighLife --edges dead -g 2 --seed 1");
     fs::create_dir(sandbox.path("in")).unwrap();
-    for (name, answer) in [("Ann_Lee-hw1", "ann-lee"), ("ann", "bo"), ("someone", "bo")] {
+    for (name, answer) in [("Le\u{301}e_Ann-hw1", "ann-lee"), ("ann", "bo"), ("someone", "bo")] {
         sandbox.write(&format!("in/{name}.csv"), sandbox.read(&format!("hw/answers/answer-{answer}.csv")));
     }
     let marked = sandbox.pipe("check hw in", "");
-    assert_has(&marked.stdout, &["Ann_Lee-hw1.csv: right", "ann.csv: wrong", "someone.csv: unmatched"]);
+    assert_has(&marked.stdout, &["_Ann-hw1.csv: right", "ann.csv: wrong", "someone.csv: unmatched"]);
     assert_has(&marked.stderr, &["no answer was found for 1 start: Bo"]);
+
+    sandbox.text("check --exercises numbered --starts 8 --seed 1");
+    fs::create_dir(sandbox.path("week2")).unwrap();
+    for name in ["answer-07", "hw1_start7 (1)", "bob", "3"] {
+        sandbox.write(&format!("week2/{name}.csv"), sandbox.read("numbered/answers/answer-7.csv"));
+    }
+    let phrases = ["07.csv: right", "(1).csv: right", "bob.csv: unmatched", "marked against start-3.csv"];
+    assert_has(&sandbox.pipe("check numbered week2", "").stdout, &phrases);
 }
 
 #[test]

@@ -65,5 +65,8 @@ fn every_nth_generation_is_saved_to_files_and_to_a_stack() {
         assert_eq!(sandbox.read(&format!("f-00{generation}.csv")), expected);
         assert_eq!(sandbox.text(&format!("convert all.npy --pick {number} --format csv")), expected);
     }
+    sandbox.text("run glider -g 8 --every 4 -o plane-%d.csv");
+    let [first, last] = [0, 8].map(|generation| sandbox.read(&format!("plane-{generation}.csv")));
+    assert!(first != last && first.len() == 50 && last.len() == 50, "{first}{last}");
     sandbox.refuses(&format!("{run} -g 9 -o g-%03d.csv"), 2, &["--every 1"]);
 }

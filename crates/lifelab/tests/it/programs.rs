@@ -33,6 +33,23 @@ fn a_program_is_marked_and_shown_a_small_start() {
 }
 
 #[test]
+fn a_mistake_cannot_hide_on_the_plane_on_a_small_grid_or_behind_later_steps() {
+    for (grid, own) in [
+        ("--edges infinite", ""),
+        ("--edges border --size 5", "--edges border"),
+        ("--edges dead", "--edges dead"),
+    ] {
+        let fixed = |rule: &str| stepping(&format!("{own} --rule {rule}")).replace("{generations}", "3");
+        for rule in ["B36/S23", "B38/S23", "B3/S237", "B/S"] {
+            assert_eq!(mark(&format!("{grid} -g 3"), &fixed(rule))["verdict"], "wrong", "{grid} {rule}");
+        }
+    }
+    let answer = mark("-g 10", &stepping("--edges wrap --rule B/S23"));
+    assert_eq!(answer["behaves_as"], "B/S23");
+    assert_eq!(mark("", &stepping("--edges wrap --rule B/S"))["mistakes"], json!([]));
+}
+
+#[test]
 fn a_dropped_header_is_named() {
     let program = format!(
         "sh -c 'tail -n +2 \"$1\" | \"$0\" run - --edges wrap -g 1 -o \"$2\"' '{}'",
