@@ -146,7 +146,10 @@ pub fn exercises(py: Python<'_>, setting: &Setting, request: &str) -> PyResult<S
     warn(py, notices).map(|()| json(&report))
 }
 
-/// The report, its plot, and the seconds of each run of each method in each case.
+/// The time of each run of each method.
+type Seconds = Vec<Vec<f64>>;
+
+/// The report, its plot, and the times of each case.
 #[pyfunction]
 pub fn bench(
     py: Python<'_>,
@@ -155,7 +158,7 @@ pub fn bench(
     request: &str,
     functions: Functions,
     shapes: Vec<Shape>,
-) -> PyResult<(String, Figure, Vec<Vec<Vec<f64>>>)> {
+) -> PyResult<(String, Figure, Vec<Seconds>)> {
     let sizes = Vec::from_iter(shapes.iter().map(|shape| List(vec![shape.0])));
     let mut request = BenchRequest { start: setting.request.clone(), sizes, ..parsed(request)? };
     request.start.source = start.map_or(Ok(request.start.source), Held::source)?;

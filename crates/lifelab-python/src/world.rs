@@ -260,7 +260,7 @@ impl Handle {
         errors::check_size(count * rows * columns, self.options, what).map_err(raise)?;
         arrays::filled(py, &stack.shape().map(|side| side as usize), |mut rest| {
             until_signal(py, move |monitor| {
-                Ok(stack.for_each(monitor, |cells| Ok(rest.write_all(cells)?)).map_err(raise)?)
+                stack.for_each(monitor, |cells| Ok(rest.write_all(cells)?)).map_err(raise)
             })
         })
     }

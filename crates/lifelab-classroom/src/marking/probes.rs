@@ -19,6 +19,9 @@ const MOST_STARTS: usize = 24;
 /// The most neighbours that are visited to see which mistakes last until the final generation.
 const MOST_VISITS: u64 = 60_000_000;
 
+/// How many fills the starts are chosen from.
+const USUAL_CANDIDATES: u64 = 200;
+
 /// The candidates have at most about this many cells in all.
 const MOST_CELLS: u64 = 100_000;
 
@@ -50,16 +53,15 @@ impl Exam {
             area = Rect::new(area.corner.offset(margin, margin), inside(width), inside(height));
         }
         let Some(size) = area.size().filter(|&(width, height)| width * height > 0) else { return Vec::new() };
+        let cells = size.0 * size.1;
         let fill = |number: u64| {
             let percent = [35, 50, 20, 80, 35, 65, 10, 90][number as usize % 8];
-            let fill = Fill {
-                amount: Amount::Count(size.0 * size.1 * percent / 100),
-                seed: seed.wrapping_add(number),
-            };
+            // On a tiny board a count may need one exact population, so the later candidates have each in turn.
+            let live = if number < USUAL_CANDIDATES { cells * percent / 100 } else { number % (cells + 1) };
+            let fill = Fill { amount: Amount::Count(live), seed: seed.wrapping_add(number) };
             fill.pattern(&area.corner, size, None).expect("the cells fit")
         };
-        let mut count =
-            (MOST_CELLS / (size.0 * size.1)).clamp(8, if size.0 * size.1 < 50 { 800 } else { 200 });
+        let mut count = (MOST_CELLS / cells).clamp(8, USUAL_CANDIDATES * if cells < 50 { 4 } else { 1 });
         let lasting =
             self.right_program().filter(|_| results.task.generations > 1 && results.task.detail.is_none());
         let lasting = lasting.filter(|(board, right)| {

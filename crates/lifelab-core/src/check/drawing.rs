@@ -20,7 +20,8 @@ pub(super) fn drawing(Differences { excerpt, excerpt_corner, .. }: &Differences,
     } else {
         format!("generation {}", task.generations - 1)
     };
-    let panels: [(String, &dyn Fn(&ComparedCell) -> char); 3] = [
+    type Symbol<'a> = &'a dyn Fn(&ComparedCell) -> char;
+    let panels: [(String, Symbol); 3] = [
         (before, &|cell| state(cell.before)),
         ("your answer".into(), &|cell| value(cell.found)),
         ("wrong cells".into(), &|cell| {

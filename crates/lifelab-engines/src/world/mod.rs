@@ -230,6 +230,7 @@ impl World {
 
     /// The grid and its edges.
     #[inline]
+    #[expect(clippy::misnamed_getters, reason = "the engines' own space leaves out a dead border")]
     pub fn space(&self) -> &Space {
         &self.runner.setup.whole_space
     }

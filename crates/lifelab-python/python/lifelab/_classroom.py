@@ -107,7 +107,7 @@ def check(
     )
     report, (text,) = _native.check(*_start(start, rule, shape, edges, options), asked, functions, contents)
     fields = json.loads(report)["answers"][0]
-    fields["name"], smallest = fields.pop("file"), fields.pop("smallest_start")
+    fields["name"], smallest, _ = fields.pop("file"), fields.pop("smallest_start"), fields.pop("start")
     return Mark(**fields, smallest_start=smallest and World.from_text(smallest, rule=rule), text=text)
 
 
@@ -127,7 +127,7 @@ def check_all(
     files = [os.path.expanduser(path) for path in listed("answers", answers)]
     asked = request(answers=files, generations=generations, answer=answer, hexagons=hexagons)
     report, _ = _native.check(*_start(start, rule, shape, edges, options), asked, [], [])
-    names = ["file", "verdict", "wrong_cells", "mistakes", "behaves_as", "findings", "details"]
+    names = ["file", "start", "verdict", "wrong_cells", "mistakes", "behaves_as", "findings", "details"]
     return table(json.loads(report)["answers"], names)
 
 

@@ -7,7 +7,7 @@ use base64::{
     engine::{GeneralPurpose, general_purpose::NO_PAD},
 };
 
-use super::{Form, NearRule, Neighbourhood, Parsed, parse_states};
+use super::{Form, NearRule, Neighbourhood, Parsed, Transition, parse_states};
 use crate::rule::Offset;
 
 const BASE64: GeneralPurpose =
@@ -28,7 +28,7 @@ pub(super) struct Map {
 
 impl Map {
     /// The map of a function of squares or of hexagons.
-    pub(super) fn of(neighbourhood: &Neighbourhood, lives: &dyn Fn(&dyn Fn(Offset) -> bool) -> bool) -> Self {
+    pub(super) fn of(neighbourhood: &Neighbourhood, lives: &Transition) -> Self {
         Self::in_order(if neighbourhood == Neighbourhood::HEXAGONAL { PLAIN_HEXAGONAL } else { MOORE }, lives)
     }
 
@@ -49,7 +49,7 @@ impl Map {
         Self::in_order(order, &|alive| self.lives(alive))
     }
 
-    fn in_order(order: &'static [Offset], lives: &dyn Fn(&dyn Fn(Offset) -> bool) -> bool) -> Self {
+    fn in_order(order: &'static [Offset], lives: &Transition) -> Self {
         let mut results = vec![0; 1 << order.len() >> 3];
         for index in 0..1 << order.len() {
             let alive = |cell| {

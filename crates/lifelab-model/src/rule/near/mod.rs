@@ -22,6 +22,9 @@ use super::{
 };
 use crate::Lattice;
 
+/// Whether a cell lives on, given which cells around it are alive.
+type Transition<'a> = dyn Fn(&dyn Fn(Offset) -> bool) -> bool + 'a;
+
 pub(super) struct NearRule {
     pub neighbourhood: &'static Neighbourhood,
     form: Form,
@@ -64,10 +67,7 @@ impl NearRule {
     }
 
     /// The simplest rule that looks at `neighbourhood` and gives the same results as `lives`.
-    pub fn tabulated(
-        neighbourhood: &'static Neighbourhood,
-        lives: &dyn Fn(&dyn Fn(Offset) -> bool) -> bool,
-    ) -> Self {
+    pub fn tabulated(neighbourhood: &'static Neighbourhood, lives: &Transition) -> Self {
         let alive_in = |square: u32| move |(dx, dy): Offset| square >> (4 + 3 * dy + dx) & 1 == 1;
         let by_counts = |(neighbourhood, by_letter): (&'static Neighbourhood, bool)| {
             let mut halves = [Conditions::default(); 2];
