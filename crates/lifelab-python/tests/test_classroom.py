@@ -2,11 +2,11 @@ import contextlib
 import signal
 import sys
 
-import judges
 import numpy as np
 import pytest
 from scipy import ndimage
 
+import judges
 import lifelab
 
 

@@ -1,11 +1,11 @@
 import io
 import pickle
 
-import judges
 import numpy as np
 import pytest
 from PIL import Image
 
+import judges
 import lifelab
 
 
