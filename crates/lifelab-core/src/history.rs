@@ -30,7 +30,7 @@ request! {
         #[serde(deserialize_with = "crate::request::parsed")]
         pub generations: BigUint,
         /// Save the start and every Nth generation after it: to numbered files, as with --output
-        /// 'frame-{generation}.csv', or to one stack, as with --output frames.npy
+        /// "frame-{generation}.csv", or to one stack, as with --output frames.npy
         #[option(long, value_name = "N")]
         pub every: Option<NonZeroU64>,
     }

@@ -24,17 +24,21 @@
 //! | mark answers, and time engines | [`check`], [`bench`](mod@bench) | |
 //! | draw | [`render`], [`plot`] | `film` |
 //! | do what the command does | [`open`], [`run`], [`identify`], [`convert`], [`draw`], [`history`], [`save`] | |
-//! | bind another language | [`operations::call`] | |
+//! | bind another language | [`operations::call`], [`arrays`] | |
 //!
 //! `cargo run --release --example NAME` runs an example.
 
 #![forbid(unsafe_code)]
 
+#[cfg(not(target_family = "wasm"))]
+pub mod arrays;
 pub mod batch;
 pub mod bench;
 pub mod census;
 pub mod check;
+pub mod columns;
 pub mod convert;
+pub mod csv;
 pub mod draw;
 mod error;
 pub mod explore;

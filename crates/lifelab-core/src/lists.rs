@@ -36,7 +36,7 @@ fn sizes(text: &str) -> Result<List<(u64, u64)>, String> {
 
 /// Counts or densities, but not both: `10,20,30%` may mean either.
 fn amounts(text: &str) -> Result<List<Amount>, String> {
-    if text.contains('%') {
+    if Density::has_sign(text) {
         return densities(text);
     }
     let count = |text: &str| numbers::amount(text).and(numbers::word(text)).map(u128::from);
@@ -48,7 +48,7 @@ pub fn densities(text: &str) -> Result<List<Amount>, String> {
     let density = |text: &str| match numbers::amount(text)? {
         Amount::Density(density) => Ok(density),
         Amount::Count(_) => {
-            Err("give every density its percent sign, as in 10%,20% or 10%..90%:10%".to_owned())
+            Err("give every density its percent sign, as in 10pct,20pct or 10pct..90pct:10pct".to_owned())
         }
     };
     Ok(List(percentages(text, density)?.0.into_iter().map(Amount::Density).collect()))
@@ -76,7 +76,11 @@ fn list<T>(
                 values.extend(steps(number(first)?, number(last)?, number(step)?)?.map(&value));
             }
             None if !item.contains(':') => values.push(one(item)?),
-            _ => return Err("write a range as FIRST..LAST:STEP, as in 10..50:10 or 10%..90%:10%".to_owned()),
+            _ => {
+                return Err(
+                    "write a range as FIRST..LAST:STEP, as in 10..50:10 or 10pct..90pct:10pct".to_owned()
+                );
+            }
         }
     }
     Ok(List(values))

@@ -8,27 +8,29 @@ use crate::{
 /// Larger powers take noticeably long just to compute and print.
 const MAX_BITS: u64 = 1 << 16;
 
-/// A whole number of any size: `1000000`, `1,000,000`, `1_000_000`, `1e6`, `2.5e6` or `2^20`.
+/// A whole number of any size: `1000000`, `1,000,000`, `1_000_000`, `1e6`, `2.5e6`, `2^20`, or `2pow20`
+/// for Windows' command prompt, which drops a `^`.
 pub fn whole(text: &str) -> Result<BigUint, String> {
     let text = text.trim();
-    let malformed = || "write a whole number from 0 up, as in 1000000, 1,000,000, 1e6 or 2^20".to_owned();
+    let malformed = || "write a whole number from 0 up, as in 1000000, 1,000,000, 1e6 or 2pow20".to_owned();
     let too_large = || format!("the largest number that can be given is 2^{MAX_BITS}");
     let power = |base: BigUint, exponent: &str| {
         let exponent = digits(exponent).ok_or_else(malformed)?;
         let small = |exponent: &u32| base.bits().saturating_sub(1) * u64::from(*exponent) <= MAX_BITS;
         u32::try_from(exponent).ok().filter(small).map(|exponent| base.pow(exponent)).ok_or_else(too_large)
     };
-    let number = if let Some((base, exponent)) = text.split_once('^') {
-        power(digits(base).ok_or_else(malformed)?, exponent)?
-    } else if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
-        let (units, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let mantissa = plain_digits(&format!("{units}{fraction}")).ok_or_else(malformed)?;
-        let scaled = mantissa * power(10u8.into(), exponent.strip_prefix('+').unwrap_or(exponent))?;
-        let unit = power(10u8.into(), &fraction.len().to_string())?;
-        (&scaled % &unit == BigUint::ZERO).then(|| scaled / unit).ok_or_else(malformed)?
-    } else {
-        digits(text).ok_or_else(malformed)?
-    };
+    let number =
+        if let Some((base, exponent)) = ["^", "pow", "**"].iter().find_map(|sign| text.split_once(sign)) {
+            power(digits(base).ok_or_else(malformed)?, exponent)?
+        } else if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
+            let (units, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+            let mantissa = plain_digits(&format!("{units}{fraction}")).ok_or_else(malformed)?;
+            let scaled = mantissa * power(10u8.into(), exponent.strip_prefix('+').unwrap_or(exponent))?;
+            let unit = power(10u8.into(), &fraction.len().to_string())?;
+            (&scaled % &unit == BigUint::ZERO).then(|| scaled / unit).ok_or_else(malformed)?
+        } else {
+            digits(text).ok_or_else(malformed)?
+        };
     (number <= BigUint::from(1u8) << MAX_BITS).then_some(number).ok_or_else(too_large)
 }
 
@@ -78,7 +80,7 @@ pub fn size(text: &str) -> Result<(u64, u64), String> {
 
 /// A count of cells, or a percentage.
 pub fn amount(text: &str) -> Result<Amount, String> {
-    if text.contains('%') {
+    if Density::has_sign(text) {
         return text.parse().map(Amount::Density).map_err(|error| error.to_string());
     }
     word(text).map(Amount::Count).map_err(|_| {
@@ -87,8 +89,10 @@ pub fn amount(text: &str) -> Result<Amount, String> {
         let as_density =
             |exponent: i16| format!("{mantissa}e{}%", i32::from(exponent) + 2).parse::<Density>().ok();
         match exponent.parse().ok().and_then(as_density) {
-            Some(density) => format!("a density needs a percent sign: did you mean {density}?"),
-            None => "write a count of live cells, as in 50, or a density, as in 30%".to_owned(),
+            Some(density) => {
+                format!("a density needs a percent sign, or pct in its place: did you mean {density}?")
+            }
+            None => "write a count of live cells, as in 50, or a density, as in 30% or 30pct".to_owned(),
         }
     })
 }
@@ -96,7 +100,7 @@ pub fn amount(text: &str) -> Result<Amount, String> {
 /// A chance, as a percentage.
 pub fn chance(text: &str) -> Result<Density, String> {
     text.parse()
-        .map_err(|_| "write a chance from 0% to 100% with its percent sign, as in 90% or 0.1%".to_owned())
+        .map_err(|_| "write a chance from 0% to 100% with its percent sign, as in 0.1% or 90pct".to_owned())
 }
 
 /// An amount of memory: `4G`, `1.5GB`, `512MiB`. The units are powers of 1024.
@@ -123,9 +127,19 @@ mod tests {
 
     #[test]
     fn whole_numbers_have_many_spellings() {
-        for text in
-            ["1000000", "1,000,000", "1_000_000", "1e6", "1E+6", "0.1e7", "10^6", "1,000^2", " 1000000 "]
-        {
+        for text in [
+            "1000000",
+            "1,000,000",
+            "1_000_000",
+            "1e6",
+            "1E+6",
+            "0.1e7",
+            "10^6",
+            "10pow6",
+            "10**6",
+            "1,000^2",
+            " 1000000 ",
+        ] {
             assert_eq!(whole(text), Ok(1_000_000u32.into()), "{text}");
         }
         assert_eq!(whole("1e100").unwrap().to_string(), format!("1{}", "0".repeat(100)));
@@ -161,6 +175,13 @@ mod tests {
             [("0.3", "30%"), ("0,3", "30%"), (".07", "7%"), ("1e-4", "0.01%"), ("1.0", "100%")]
         {
             assert!(amount(text).unwrap_err().ends_with(&format!(" {percentage}?")), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_percent_sign_can_be_spelt_out() {
+        for text in ["30pct", "30 percent", "3e1pct"] {
+            assert_eq!(amount(text), amount("30%"), "{text}");
         }
     }
 

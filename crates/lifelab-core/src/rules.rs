@@ -60,12 +60,12 @@ request! {
     /// What to leave to chance. What is left out stays as the rule has it.
     #[derive(Copy)]
     pub struct ChanceRequest {
-        /// In each generation, update each cell with this chance, as in 90%, and otherwise leave it as it is. The seed
-        /// decides which cells [default: 100%]
-        #[option(long, value_name = "P%")]
+        /// In each generation, update each cell with this chance, as in 90pct, and otherwise leave it as it is. The seed
+        /// decides which cells [default: 100pct]
+        #[option(long, value_name = "Ppct")]
         pub update_chance: Option<Density>,
-        /// After each generation, flip each cell with this chance, as in 0.1%. The grid must be finite [default: 0%]
-        #[option(long, value_name = "P%")]
+        /// After each generation, flip each cell with this chance, as in 0.1pct. The grid must be finite [default: 0pct]
+        #[option(long, value_name = "Ppct")]
         pub noise: Option<Density>,
     }
 }

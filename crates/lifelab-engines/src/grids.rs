@@ -119,7 +119,7 @@ impl GridStepper {
     /// Whether it is known that a grid may be transposed, stepped on a grid of that shape, and transposed back.
     pub fn commutes_with_transposing(&mut self) -> bool {
         *self.commutes.get_or_insert_with(|| {
-            matches!(self.space.topology(), Topology::Torus | Topology::Dead)
+            matches!(self.space.topology(), Topology::Torus | Topology::Dead | Topology::Border)
                 && self.rule.lattice() != Lattice::Triangular
                 && self.rule.chance().is_none()
                 && self.rule.is_symmetric_under(|(x, y)| (y, x))

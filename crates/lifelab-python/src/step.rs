@@ -1,17 +1,20 @@
 //! `lifelab.step`. A whole call may take less than a microsecond, so the usual arrays never touch Python code.
 
-use std::{cell::RefCell, sync::atomic::AtomicBool};
+use std::sync::atomic::AtomicBool;
 
-use lifelab_core::{BigUint, GridError, GridStepper, Isa, open, request::Parse, rules};
+use lifelab_core::{
+    BigUint, GridError, GridStepper,
+    arrays::{Refusal, Setting, Stepper, Wide, narrowed, widen},
+};
 use numpy::{
     Element, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods,
 };
 use pyo3::{intern, prelude::*};
 
 use crate::{
-    arrays::{self, Wide},
+    arrays,
     errors::{self, guarded},
-    values::{self, Count, Integer, Word},
+    values::{Count, Integer, Word},
     waiting,
 };
 
@@ -21,83 +24,38 @@ const UNLOCKED_NANOSECONDS: u64 = 20_000;
 /// Longer work can be stopped by Ctrl-C.
 const STOPPABLE_NANOSECONDS: u64 = 100_000_000;
 
-const MOST_CACHED: usize = 8;
-
-thread_local! {
-    /// The steppers that this thread has used, the latest last.
-    #[allow(clippy::vec_box, reason = "each is moved out and back for every call")]
-    static CACHE: RefCell<Vec<Box<Cached>>> = const { RefCell::new(Vec::new()) };
-}
-
-#[derive(Clone, Copy)]
-struct Request<'a> {
-    rule: Option<&'a str>,
-    edges: Option<&'a str>,
-    threads: Option<u64>,
-    size: (u64, u64),
-}
-
-/// A stepper, and what was asked for to get it.
-struct Cached {
-    rule: Option<String>,
-    edges: Option<String>,
-    threads: Option<u64>,
-    size: (u64, u64),
-    stepper: GridStepper,
-    isa: Isa,
-}
-
-impl Request<'_> {
-    /// Does `work` with the stepper for this request.
-    fn with_stepper<T>(self, py: Python<'_>, work: impl FnOnce(&mut Cached) -> PyResult<T>) -> PyResult<T> {
-        let is_it = |cached: &Cached| {
-            (cached.size, cached.threads, cached.rule.as_deref(), cached.edges.as_deref())
-                == (self.size, self.threads, self.rule, self.edges)
-        };
-        let found = CACHE
-            .with_borrow_mut(|all| all.iter().rposition(|cached| is_it(cached)).map(|at| all.remove(at)));
-        let mut cached = found.map_or_else(|| self.prepare(py), Ok)?;
-        let result = work(&mut cached)?;
-        // A rule's file may be edited between two calls.
-        if cached.stepper.rule().file_text().is_none() {
-            CACHE.with_borrow_mut(|all| {
-                if all.len() == MOST_CACHED {
-                    all.remove(0);
-                }
-                all.push(cached);
-            });
+/// Does `work` with the stepper for a setting.
+fn with_stepper<T>(
+    py: Python<'_>,
+    setting: Setting<'_>,
+    work: impl FnOnce(&mut Arrays<'_>) -> PyResult<T>,
+) -> PyResult<T> {
+    let warn_and_work = |stepper: &mut Stepper| {
+        if !stepper.notices.is_empty() {
+            errors::warn(py, stepper.notices.drain(..))?;
         }
-        Ok(result)
-    }
+        work(&mut Arrays { stepper, cells: (setting.size.0 * setting.size.1) as usize })
+    };
+    setting.with_stepper(warn_and_work).map_err(|refusal| match refusal {
+        Refusal::Invalid(error) => errors::raise(error),
+        Refusal::NeedsWorld(error @ GridError::Chance) => {
+            errors::value(format!("{error}; use World(array, rule=rule).step()"))
+        }
+        Refusal::NeedsWorld(error) => errors::value(format!("{error}; use World(array, edges=\"infinite\")")),
+    })?
+}
 
-    fn prepare(self, py: Python<'_>) -> PyResult<Box<Cached>> {
-        let Self { rule, edges, threads, size } = self;
-        let request = open::Request {
-            size: Some(size),
-            edges: edges.map(Parse::parse).transpose().map_err(errors::value)?,
-            rule: rules::Request { rule: rule.map(str::to_owned), ..Default::default() },
-            ..Default::default()
-        };
-        let overrides = request.overrides().map_err(errors::raise)?;
-        let space = overrides.grid().map_err(errors::raise)?;
-        let parsed = overrides.rule.clone().map(|spec| spec.rule).unwrap_or_default();
-        errors::warn(py, open::notices(&overrides, &parsed, &space))?;
-        let machine = threads.map_or("{}".to_owned(), |threads| format!(r#"{{"threads": {threads}}}"#));
-        let stepper =
-            GridStepper::new(parsed, space, values::machine(py, &machine)?).map_err(|error| match error {
-                GridError::World(error) => errors::raise(error),
-                GridError::Chance => errors::value(format!("{error}; use World(array, rule=rule).step()")),
-                _ => errors::value(format!("{error}; use World(array, edges=\"infinite\")")),
-            })?;
-        let (rule, edges) = (rule.map(str::to_owned), edges.map(str::to_owned));
-        Ok(Box::new(Cached { rule, edges, threads, size, stepper, isa: Isa::best() }))
-    }
+/// Steps NumPy's arrays.
+struct Arrays<'a> {
+    stepper: &'a mut Stepper,
+    /// The cells of one grid.
+    cells: usize,
 }
 
 /// Each way to step gives `None` if some value is no state of the rule.
 type Stepped<'py> = PyResult<Option<Bound<'py, PyAny>>>;
 
-impl Cached {
+impl Arrays<'_> {
     /// Does `work`, with as much regard for other threads and for signals as so many cells call for.
     fn run(
         &mut self,
@@ -106,8 +64,8 @@ impl Cached {
         generations: &BigUint,
         work: impl FnOnce(&mut GridStepper, &AtomicBool) -> Result<(), GridError> + Send,
     ) -> PyResult<bool> {
-        let nanoseconds = self.stepper.nanoseconds(cells / (self.size.0 * self.size.1) as usize, generations);
-        let work = |stop: &AtomicBool| match work(&mut self.stepper, stop) {
+        let nanoseconds = self.stepper.grids.nanoseconds(cells / self.cells, generations);
+        let work = |stop: &AtomicBool| match work(&mut self.stepper.grids, stop) {
             Err(GridError::World(error)) => Err(errors::raise(error)),
             Err(error @ GridError::OnBorder) => Err(errors::value(error)),
             result => Ok(result.is_ok()),
@@ -136,18 +94,18 @@ impl Cached {
         }
     }
 
-    fn wide<'py, T: Wide>(
+    fn wide<'py, T: Wide + Element>(
         &mut self,
         array: &Bound<'py, PyArrayDyn<T>>,
         generations: &BigUint,
     ) -> Stepped<'py> {
-        let (next, isa) = (arrays::blank::<T>(array.py(), array.shape())?, self.isa);
+        let (next, isa) = (arrays::blank::<T>(array.py(), array.shape())?, self.stepper.isa);
         let (from, mut to) = (array.try_readonly()?, next.try_readwrite()?);
         let (from, to) = (from.as_slice()?, to.as_slice_mut()?);
         let work = |stepper: &mut GridStepper, stop: &_| {
-            let states = arrays::narrowed(isa, from).ok_or(GridError::State { index: 0 })?;
+            let states = narrowed(isa, from).ok_or(GridError::State { index: 0 })?;
             let mut later = vec![0; states.len()];
-            stepper.step(&states, &mut later, generations, stop).map(|()| arrays::widen(isa, &later, to))
+            stepper.step(&states, &mut later, generations, stop).map(|()| widen(isa, &later, to))
         };
         Ok(self.run(array.py(), from.len(), generations, work)?.then(|| next.clone().into_any()))
     }
@@ -157,8 +115,8 @@ impl Cached {
         let kind = array.dtype();
         match (kind.kind(), kind.itemsize()) {
             (b'u', 1) => self.bytes(array.cast()?, generations),
-            (b'b', 1) if self.stepper.rule().states() == 2 => self.viewed(array, generations),
-            (b'i', 1) if self.stepper.rule().states() <= 128 => self.viewed(array, generations),
+            (b'b', 1) if self.stepper.grids.rule().states() == 2 => self.viewed(array, generations),
+            (b'i', 1) if self.stepper.grids.rule().states() <= 128 => self.viewed(array, generations),
             _ if kind.is_native_byteorder() != Some(true) || !array.is_aligned() => Ok(None),
             (b'i', 8) => self.wide::<i64>(array.cast()?, generations),
             (b'i', 4) => self.wide::<i32>(array.cast()?, generations),
@@ -197,24 +155,22 @@ pub fn step<'py>(
         let Ok(array) = cells.cast_exact::<PyUntypedArray>() else { return Ok(None) };
         let Ok(rule) = rule.map(|rule| rule.extract::<&str>()).transpose() else { return Ok(None) };
         let &[.., rows, columns] = array.shape() else { return Ok(None) };
-        let request = Request { rule, edges, threads, size: (columns as u64, rows as u64) };
+        let setting = Setting { rule, edges, threads, size: (columns as u64, rows as u64) };
         if array.is_c_contiguous() {
-            return request.with_stepper(py, |cached| cached.any(array, &generations));
+            return with_stepper(py, setting, |arrays| arrays.any(array, &generations));
         }
-        // Column by column, it is its own transpose row by row.
-        let is_by_column = array.ndim() == 2 && array.is_fortran_contiguous();
-        if is_by_column
-            && rule.is_none_or(|rule| !rule.contains(':'))
-            && request.with_stepper(py, |cached| Ok(cached.stepper.commutes_with_transposing()))?
+        if array.ndim() == 2
+            && array.is_fortran_contiguous()
+            && let Some(setting) = with_stepper(py, setting, |arrays| Ok(setting.transposed(arrays.stepper)))?
         {
-            let (transposed, request) =
-                (intern!(py, "T"), Request { size: (rows as u64, columns as u64), ..request });
-            let next = request
-                .with_stepper(py, |cached| cached.any(array.getattr(transposed)?.cast()?, &generations))?;
+            let transposed = intern!(py, "T");
+            let next = with_stepper(py, setting, |arrays| {
+                arrays.any(array.getattr(transposed)?.cast()?, &generations)
+            })?;
             return next.map(|next| next.getattr(transposed)).transpose();
         }
         let by_row = array.call_method0(intern!(py, "copy"))?;
-        request.with_stepper(py, |cached| cached.any(by_row.cast()?, &generations))
+        with_stepper(py, setting, |arrays| arrays.any(by_row.cast()?, &generations))
     };
     if let Some(next) = guarded(directly)? {
         return Ok(next);

@@ -1,8 +1,6 @@
 //! Python's numbers and names as the library's.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
-use lifelab_core::{BigInt, BigUint, Options, Point, Rect, Space, machine, memory, numbers, request};
+use lifelab_core::{BigInt, BigUint, Options, Point, Rect, Space, machine, numbers, request};
 use pyo3::{
     intern,
     prelude::*,
@@ -119,14 +117,8 @@ pub fn parsed<T: serde::de::DeserializeOwned>(request: &str) -> PyResult<T> {
     request::from_json(request).map_err(errors::raise)
 }
 
-/// How the machine may be used, by the fields `engine`, `threads` and `memory` of a request. All worlds together keep
-/// to the default cap on memory, or to the highest cap that any has been given.
+/// How the machine may be used, by the fields `engine`, `threads` and `memory` of a request.
 pub fn machine(py: Python<'_>, request: &str) -> PyResult<Options> {
-    static HIGHEST: AtomicU64 = AtomicU64::new(0);
-    let (options, notice) = parsed::<machine::Request>(request)?.options(1);
-    let cap = options.memory.max(machine::default_memory()).unwrap_or(u64::MAX);
-    if HIGHEST.fetch_max(cap, Ordering::Relaxed) < cap {
-        memory::set_limit(cap);
-    }
+    let (options, notice) = parsed::<machine::Request>(request)?.options_in_library();
     errors::warn(py, notice).map(|()| options)
 }

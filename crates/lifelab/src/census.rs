@@ -7,12 +7,12 @@ use lifelab_core::{
     Error, Space,
     analysis::census::{Fate, Plan, Row},
     census::{LongLived, Report, Request, Search},
-    numbers, save,
+    columns, numbers, save,
     wording::{self, counted, field, fields, grouped},
 };
 
 use crate::{
-    Failure, columns,
+    Failure,
     machine_options::ProcessorOptions,
     output::{Destination, Outputs, Work},
     progress::Bar,

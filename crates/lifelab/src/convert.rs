@@ -33,7 +33,7 @@ Examples:
   lifelab convert glider --size 6 --show counts
   lifelab convert post.txt --pick 2 --rotate 90 --trim ship.mc.gz
   lifelab convert glider --format apgcode
-  lifelab convert --size 64 --random 50% --seed 1 soup.rle";
+  lifelab convert --size 64 --random 50pct --seed 1 soup.rle";
 
 /// Write a pattern in another format or as a picture, without stepping it
 #[derive(Args)]

@@ -3,11 +3,12 @@
 use clap::Args;
 use lifelab_core::{
     Error, ErrorKind, Remedy,
+    columns::aligned,
     library::{self, Entry, Report, Request},
     wording::{self, counted, fields, grouped},
 };
 
-use crate::{Failure, columns::aligned, drawing, output::Outputs};
+use crate::{Failure, drawing, output::Outputs};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,7 +4,6 @@ mod batch;
 mod bench;
 mod census;
 mod check;
-mod columns;
 mod convert;
 mod drawing;
 mod explore;
@@ -40,7 +39,7 @@ const EXAMPLES: &str = "\
 Examples:
   lifelab play gosper-glider-gun
   lifelab run r-pentomino --generations 1103
-  lifelab run --size 100 --random 30% --seed 7
+  lifelab run --size 100 --random 30pct --seed 7
   lifelab run gun.rle --generations 1e6 --output later.rle
   lifelab library glider
 

@@ -11,6 +11,7 @@
 
 mod plot;
 mod report;
+pub mod rows;
 
 use std::{collections::HashSet, path::PathBuf};
 
@@ -41,7 +42,7 @@ request! {
         /// The sizes of the grid, as in 50, 20x10,40x20 or 10..50:10 [default: 12]
         #[option(long = "size", value_name = "LIST")]
         pub sizes: Vec<List<(u64, u64)>>,
-        /// The exact numbers of live cells, as in 25,50, or densities, as in 30% [default: 50]
+        /// The exact numbers of live cells, as in 25,50, or densities, as in 30pct [default: 50]
         #[option(long = "random", value_name = "LIST")]
         pub amounts: Vec<List<Amount>>,
         /// A rule, a list of rules, or a range such as B3/S23..B368/S238. May be repeated [default: Life]
@@ -53,10 +54,10 @@ request! {
         /// What lies beyond the edges. With `infinite`, the size is that of the random fill [default: wrap]
         #[option(long, value_name = "KINDS", value_delimiter = ',')]
         pub edges: Vec<Edges>,
-        /// The chances that a cell is updated in a generation, as in 90% or 80%..100%:2% [default: 100%]
+        /// The chances that a cell is updated in a generation, as in 90pct or 80pct..100pct:2pct [default: 100pct]
         #[option(long = "update-chance", value_name = "LIST")]
         pub update_chances: Vec<List<Density>>,
-        /// The chances that a cell is flipped after a generation, as in 0.1%,1%. Noise implies --exact [default: 0%]
+        /// The chances that a cell is flipped after a generation, as in 0.1pct,1pct. Noise implies --exact [default: 0pct]
         #[option(long = "noise", value_name = "LIST")]
         pub noises: Vec<List<Density>>,
         /// How many runs to make under each condition

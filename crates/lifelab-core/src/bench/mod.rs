@@ -6,6 +6,7 @@ mod engines;
 mod programs;
 mod report;
 pub mod tables;
+pub mod text;
 mod wording;
 
 use std::time::Instant;

@@ -29,7 +29,7 @@ request! {
         #[option(long, value_name = "SHAPE")]
         pub lattice: Lattice = "square",
         /// How many rules to pick at random, or `all`. The default covers all rules for squares and hexagons; triangles
-        /// have 2^25
+        /// have 33,554,432
         #[option(long, value_name = "N")]
         pub sample: u64 = "131,072",
         /// How many of the most promising rules the second pass takes; 0 skips that pass

@@ -14,12 +14,20 @@ mod limits {
     }
 }
 
-use std::{io, num::NonZeroUsize, sync::LazyLock, thread};
+use std::{
+    io,
+    num::NonZeroUsize,
+    sync::{
+        LazyLock,
+        atomic::{AtomicU64, Ordering},
+    },
+    thread,
+};
 
 use sysinfo::{MemoryRefreshKind, System};
 
 use crate::{
-    Error, ErrorKind, Notice, Options, Remedy, numbers,
+    Error, ErrorKind, Notice, Options, Remedy, memory, numbers,
     pattern::Fill,
     request::{Engine, parsed_by, request},
 };
@@ -65,6 +73,18 @@ impl Request {
         let most_threads = || limits::most_threads().unwrap_or(usize::MAX).min(8 * cores());
         let threads = self.threads.map(|asked| asked.get().min(most_threads()));
         (Options { engine: self.engine.0, threads, memory, ..Options::default() }, notice.map(Notice::from))
+    }
+
+    /// The options for a call from another language. All calls together keep to the default cap on memory, or to the
+    /// highest cap that any has been given.
+    pub fn options_in_library(&self) -> (Options, Option<Notice>) {
+        static HIGHEST: AtomicU64 = AtomicU64::new(0);
+        let (options, notice) = self.options(1);
+        let cap = options.memory.max(default_memory()).unwrap_or(u64::MAX);
+        if HIGHEST.fetch_max(cap, Ordering::Relaxed) < cap {
+            memory::set_limit(cap);
+        }
+        (options, notice)
     }
 }
 

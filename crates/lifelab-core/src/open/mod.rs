@@ -31,8 +31,8 @@ request! {
         /// Where the cells come from.
         #[serde(default)]
         pub source: Source,
-        /// Fill the grid at random, with exactly COUNT live cells or with a density such as 30%
-        #[option(long, value_name = "COUNT|P%")]
+        /// Fill the grid at random, with exactly COUNT live cells or with a density such as 30pct
+        #[option(long, value_name = "COUNT|Ppct")]
         pub random: Option<Amount>,
         /// The seed of the random fill, and of any chance in the run. The same seed gives the same cells on every machine [default: a new seed, which
         /// is printed]

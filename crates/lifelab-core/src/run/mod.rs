@@ -30,7 +30,7 @@ pub(crate) const SLICE: Budget = Budget::milliseconds(30);
 request! {
     /// How long to run. The default is until there is a verdict, for at most [`DEFAULT_LIMIT`] generations.
     pub struct Request {
-        /// Run exactly N generations. Write N as 1000000, 1,000,000, 1e6 or 2^20 [default: until the pattern settles,
+        /// Run exactly N generations. Write N as 1000000, 1,000,000, 1e6 or 2pow20 [default: until the pattern settles,
         /// but at most 100,000]
         #[option(short, long, value_name = "N")]
         pub generations: Option<BigUint>,

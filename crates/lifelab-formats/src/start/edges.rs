@@ -43,7 +43,7 @@ impl Edges {
     }
 
     /// The grid with these edges and sides.
-    pub(super) fn around(self, width: Option<u64>, height: Option<u64>) -> Result<Space, SpaceError> {
+    pub fn around(self, width: Option<u64>, height: Option<u64>) -> Result<Space, SpaceError> {
         let topology = match self {
             Self::Infinite => return Ok(Space::PLANE),
             Self::Wrap => Topology::Torus,

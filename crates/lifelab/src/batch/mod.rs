@@ -1,7 +1,6 @@
 //! `lifelab batch`.
 
 mod report;
-mod rows;
 mod series;
 
 use std::{path::PathBuf, sync::atomic::Ordering};
@@ -9,7 +8,7 @@ use std::{path::PathBuf, sync::atomic::Ordering};
 use clap::Args;
 use lifelab_core::{
     Error, Options,
-    batch::Request,
+    batch::{Request, rows},
     draw::PlotStyle,
     lists::{self, List},
     pattern::Amount,
@@ -27,10 +26,10 @@ use crate::{
 const EXAMPLES: &str = "\
 Examples:
   lifelab batch                                 100 runs of 50 random cells on a 12×12 torus
-  lifelab batch --size 50 --density 10%..90%:10% --replicates 40 --seed 1 --output runs.csv
-  lifelab batch --size 10,20,30 --density 30% --rule Life --rule HighLife --series population.csv
-  lifelab batch --size 20..200:20 --density 35% --plot sizes.png --checkpoint sizes.batch
-  lifelab batch --size 100 --density 50% --update-chance 80%..98%:2% -g 5000 --exact -n 10 --plot chance.png
+  lifelab batch --size 50 --density 10pct..90pct:10pct --replicates 40 --seed 1 --output runs.csv
+  lifelab batch --size 10,20,30 --density 30pct --rule Life --rule HighLife --series population.csv
+  lifelab batch --size 20..200:20 --density 35pct --plot sizes.png --checkpoint sizes.batch
+  lifelab batch --size 100 --density 50pct --update-chance 80pct..98pct:2pct -g 5000 --exact -n 10 --plot chance.png
 
 A list is written with commas, and a range as FIRST..LAST:STEP.
 Each combination of rule, chance, edges, size and fill is a condition, and gets the same number of runs.
@@ -43,7 +42,7 @@ pub struct Batch {
     #[command(flatten)]
     request: Request,
 
-    /// The chances that a cell starts alive, as in 20%,35% or 10%..90%:10%
+    /// The chances that a cell starts alive, as in 20pct,35pct or 10pct..90pct:10pct
     #[arg(long, value_name = "LIST", value_parser = lists::densities, display_order = 2)]
     density: Vec<List<Amount>>,
 

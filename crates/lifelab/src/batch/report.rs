@@ -3,11 +3,10 @@
 use lifelab_core::{
     analysis::batch::{Batch, Condition, Interval, RunKind, Statistics},
     batch::{ConditionReport, Parameters, Report},
+    columns,
     pattern::Amount,
     wording::{self, counted, fields, grouped},
 };
-
-use crate::columns;
 
 /// What all conditions share, and the seed.
 pub fn opening(Batch { conditions, replicates, limit, seed, .. }: &Batch) -> String {

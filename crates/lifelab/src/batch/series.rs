@@ -8,9 +8,8 @@ use std::{
     io::{self, BufReader, BufWriter, Seek, Write},
 };
 
-use lifelab_core::analysis::batch::Run;
+use lifelab_core::{analysis::batch::Run, batch::rows::numbers};
 
-use super::rows::numbers;
 use crate::{
     Failure,
     output::{Work, table::Table},

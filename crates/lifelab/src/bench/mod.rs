@@ -8,7 +8,8 @@ use clap::Args;
 use lifelab_core::{
     Error,
     analysis::timing::Measurement,
-    bench::{Request, tables},
+    bench::{Request, tables, text},
+    csv::text_field,
     machine, program,
     wording::{field, input_name},
 };
@@ -16,10 +17,7 @@ use lifelab_core::{
 use crate::{
     Failure,
     machine_options::claim,
-    output::{
-        Outputs, Work,
-        table::{is_csv, text_field},
-    },
+    output::{Outputs, Work, table::is_csv},
     progress::Bar,
     remedies::advice,
     start_options::StartOptions,
@@ -56,7 +54,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("start", |start| start.help("A pattern file, - for standard input, a name from `lifelab library`, or an apgcode [default: random fills]")))]
-#[command(mut_arg("random", |random| random.help("Fill the grid at random, with exactly COUNT live cells or with a density such as 30% [default: 2 cells in 9]")))]
+#[command(mut_arg("random", |random| random.help("Fill the grid at random, with exactly COUNT live cells or with a density such as 30pct [default: 2 cells in 9]")))]
 #[command(mut_arg("seed", |seed| seed.help("The seed of the first random fill. Each later fill uses the next number [default: a new seed, which is printed]")))]
 #[command(mut_arg("timings", |timings| timings.conflicts_with_all(ENGINE_OPTIONS).conflicts_with_all(RULE_OPTIONS)))]
 pub struct Bench {
@@ -100,7 +98,7 @@ impl Bench {
             let saved = plots.save(Work::UnlessInterrupted, || results.figure());
             let opening: String =
                 self.tables.timings.iter().map(|path| field("Timings", input_name(path))).collect();
-            return outputs.report(&results, || opening + &report::closing(&results)).and(saved);
+            return outputs.report(&results, || opening + &text::closing(&results)).and(saved);
         }
 
         let request = Request { start: self.start.request_without_size()?, run: self.run, ..self.request };
@@ -131,6 +129,6 @@ impl Bench {
         }
         let work = Work::new(ended.is_ok());
         let saved = table.finish(work).and(plots.save(work, || results.figure()));
-        saved.and(outputs.report(&results, || report::closing(&results))).and(ended)
+        saved.and(outputs.report(&results, || text::closing(&results))).and(ended)
     }
 }

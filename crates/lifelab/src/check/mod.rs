@@ -44,7 +44,7 @@ The exit status is 0 only if every answer is right.";
 )]
 #[command(mut_arg("start", |start| start.index(1).help("What the program began with: a file, a folder of exercises, - for standard input, or a name from `lifelab library`")))]
 #[command(mut_arg("answers", |answers| answers.help_heading("Start").display_order(1000)))]
-#[command(mut_arg("random", |random| random.help("The live cells of each exercise: exactly COUNT cells, or each cell with this chance [default: 35%]")))]
+#[command(mut_arg("random", |random| random.help("The live cells of each exercise: exactly COUNT cells, or each cell with this chance [default: 35pct]")))]
 #[command(mut_arg("folder", |folder| folder.conflicts_with_all(["start", "answers", "output", "json", "programs"])))]
 pub struct Check {
     #[command(flatten)]

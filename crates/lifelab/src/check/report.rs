@@ -3,10 +3,11 @@
 use lifelab_core::{
     analysis::marking::Task,
     check::{Answer, Report},
+    csv::text_field,
     wording::counted,
 };
 
-use crate::{output::table::text_field, remedies::advice};
+use crate::remedies::advice;
 
 /// What the answers hold, and a blank line.
 pub fn task(Task { generations, detail, .. }: &Task) -> String {

@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 
 use lifelab_core::{
     analysis::explore::Exploration,
+    columns::{aligned, table},
     explore::{Report, RuleReport},
     wording::{self, counted, field, grouped},
 };
-
-use crate::columns::{aligned, table};
 
 /// The most periods that a line lists.
 const MOST_PERIODS: usize = 8;

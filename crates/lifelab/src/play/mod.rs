@@ -30,7 +30,7 @@ const EXAMPLES: &str = "\
 Examples:
   lifelab play gosper-glider-gun
   lifelab play --size 12 --random 50 --generations 50 --look dots
-  lifelab play --size 50 --edges dead --random 50% --delay 0.1 --terminal";
+  lifelab play --size 50 --edges dead --random 50pct --delay 0.1 --terminal";
 
 /// Watch a pattern run, in the app or in the terminal
 ///
@@ -38,7 +38,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Play {
-    /// Stop after this many generations, as in 100, 1e6 or 2^20 [default: no end]
+    /// Stop after this many generations, as in 100, 1e6 or 2pow20 [default: no end]
     #[arg(short, long, value_name = "N", value_parser = numbers::whole)]
     generations: Option<BigUint>,
 

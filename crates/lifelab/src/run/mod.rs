@@ -41,9 +41,9 @@ Examples:
   lifelab run diehard
   lifelab run acorn --generations 5206 --output ash.rle
   lifelab run r-pentomino --generations 200 --output life.gif --plot population.png
-  lifelab run --size 50 --edges dead --random 50% --seed 7
-  lifelab run --size 50 --random 50% --update-chance 80% --generations 100 --every 10 --output frames.npy
-  lifelab run --size 4096 --random 30% --rule B36/S23 --generations 1e4 --json
+  lifelab run --size 50 --edges dead --random 50pct --seed 7
+  lifelab run --size 50 --random 50pct --update-chance 80pct --generations 100 --every 10 --output frames.npy
+  lifelab run --size 4096 --random 30pct --rule B36/S23 --generations 1e4 --json
 
 Ctrl-C stops a run cleanly: the state that it reached is still reported and saved.";
 
@@ -231,7 +231,7 @@ fn check_every(kept: &history::Request, has_numbered: bool, has_other: bool) -> 
         .help("add --every 1 to save every generation")),
         (Some(_), false) if !has_other => {
             Err(Failure::usage("--every needs numbered files or a stack to save to")
-                .help("add --output 'frame-{generation}.csv', or --output frames.npy"))
+                .help(r#"add --output "frame-{generation}.csv", or --output frames.npy"#))
         }
         _ => Ok(()),
     }

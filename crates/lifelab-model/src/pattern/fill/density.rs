@@ -10,14 +10,19 @@ use thiserror::Error;
 const PLACES: u32 = 36;
 const WHOLE: u128 = 100 * 10u128.pow(PLACES);
 
-/// A percentage from 0 to 100. `50%`, `50.0%` and `5e1%` are the same value, and give the same fills.
+/// A Windows batch file drops a `%`, so the sign can also be spelt out.
+const SIGNS: [&str; 3] = ["%", "pct", "percent"];
+
+/// A percentage from 0 to 100. `50%`, `50.0%`, `5e1%` and `50pct` are the same value, and give the same fills.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "u128")]
 pub struct Density(u128);
 
 /// Text that is no density.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
-#[error("a density is a percentage from 0% to 100% with at most 36 decimal places, such as 30% or 0.01%")]
+#[error(
+    "a density is a percentage from 0 to 100 with at most 36 decimal places, such as 30pct, 30% or 0.01%"
+)]
 pub struct DensityError;
 
 /// From [`Density::units`].
@@ -30,6 +35,11 @@ impl TryFrom<u128> for Density {
 }
 
 impl Density {
+    /// Whether `text` has a percent sign, in any of its spellings.
+    pub fn has_sign(text: &str) -> bool {
+        SIGNS.iter().any(|sign| text.contains(sign))
+    }
+
     /// 0%.
     pub const NONE: Self = Self(0);
 
@@ -76,7 +86,7 @@ impl FromStr for Density {
 
     fn from_str(text: &str) -> Result<Self, DensityError> {
         let parse = || {
-            let number = text.trim().strip_suffix('%')?.trim_end();
+            let number = SIGNS.iter().find_map(|sign| text.trim().strip_suffix(sign))?.trim_end();
             let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
             let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
             let digits = format!("{whole}{fraction}");

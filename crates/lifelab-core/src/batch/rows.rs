@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use lifelab_core::{
+use super::Parameters;
+use crate::{
     analysis::batch::{Run, RunKind},
-    batch::Parameters,
+    csv::rule_field,
 };
-
-use crate::output::table::rule_field;
 
 const RUN_COLUMNS: &str = "replicate,seed,limit,outcome,censored,lifespan,period,generations,first_population,\
                            last_population,final_density,activity";
@@ -29,6 +28,7 @@ pub fn shared_fields(conditions: &[Parameters]) -> ([String; 2], Vec<String>) {
     )
 }
 
+/// The lines of some runs under one condition, each of which starts with `shared`.
 pub fn run_rows(shared: &str, condition: &Parameters, limit: u64, runs: &[Run]) -> Vec<u8> {
     let (mut text, mut shares) = (Vec::with_capacity(runs.len() * (shared.len() + 92)), BTreeMap::new());
     for run in runs {

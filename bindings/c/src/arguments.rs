@@ -1,0 +1,45 @@
+//! MATLAB's way of passing arguments: some by position, and then names that alternate with values.
+
+use lifelab_binding::{Fields, Value, positional};
+
+/// The function's name, which comes first, and its arguments by name. A struct among them is a grid's `info`.
+pub fn named(values: Vec<Value>) -> Result<(String, Fields), String> {
+    let mut fields = Fields::with_capacity(values.len());
+    let mut values = values.into_iter().peekable();
+    let Some(Value::Text(function)) = values.next() else {
+        return Err("a call starts with a function's name".into());
+    };
+    let [required, optional] = positional(&function);
+    for &name in required {
+        let missing = || format!("lifelab.{function} needs more arguments; see help lifelab.{function}");
+        fields.push((name.into(), values.next().ok_or_else(missing)?));
+    }
+    for &name in optional {
+        // A number may be written as text, and a query is the only argument of its function.
+        let is_value = |value: &Value| {
+            !matches!(value, Value::Record(_))
+                && (name == "query" || !text(value).is_some_and(|text| text.starts_with(char::is_alphabetic)))
+        };
+        fields.extend(values.next_if(is_value).map(|value| (name.into(), value)));
+    }
+    while let Some(first) = values.next() {
+        if let Value::Record(_) = first {
+            fields.push(("info".into(), first));
+            continue;
+        }
+        let name =
+            text(&first).ok_or("after the first arguments, each value must follow the name of its option")?;
+        let value = values.next().ok_or_else(|| format!("the option {name:?} has no value after it"))?;
+        fields.push((name.to_owned().into(), value));
+    }
+    Ok((function, fields))
+}
+
+/// A string object arrives as a list of one text.
+fn text(value: &Value) -> Option<&str> {
+    match value {
+        Value::Text(text) => Some(text),
+        Value::List(items) if items.len() == 1 => text(&items[0]),
+        _ => None,
+    }
+}

@@ -1,0 +1,6 @@
+function N = neighbours(varargin)
+%NEIGHBOURS Each cell's number of live neighbours.
+%   N = lifelab.neighbours(A, NAME, VALUE, ...) takes the rule and the edges as lifelab.step does.
+
+N = finish(native('neighbours', varargin{:}));
+end

@@ -1,0 +1,6 @@
+function list = patterns(varargin)
+%PATTERNS List the built-in patterns.
+%   LIST = lifelab.patterns(QUERY) is a struct of columns, for the patterns that match every word of QUERY.
+
+list = finish(native('patterns', varargin{:}));
+end
