@@ -35,18 +35,18 @@ end
 scratch = tempname;
 mkdir(scratch);
 copyfile(fullfile(built, archive), scratch);
-copyfile(fullfile(here, 'src', 'native.c'), scratch);
+copyfile(fullfile(here, 'src', 'step.c'), scratch);
 copyfile(fullfile(workspace, 'bindings', 'c', 'include', 'lifelab.h'), scratch);
 libraries = strtrim(fileread(list));
 cd(scratch);
 if is_octave
     libraries = strsplit(regexprep(libraries, '-framework ', '-Wl,-framework,'));
-    mex('-s', 'native.c', archive, libraries{:});
+    mex('-s', 'step.c', archive, libraries{:});
 else
-    mex('native.c', archive, ['LINKLIBS=$LINKLIBS ' libraries]);
+    mex('step.c', archive, ['LINKLIBS=$LINKLIBS ' libraries]);
 end
 cd(previous);
-movefile(fullfile(scratch, ['native.' mexext]), fullfile(here, '+lifelab', 'private'), 'f');
+movefile(fullfile(scratch, ['step.' mexext]), fullfile(here, '+lifelab'), 'f');
 delete(fullfile(scratch, '*'));
 rmdir(scratch);
 end

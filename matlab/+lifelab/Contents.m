@@ -5,7 +5,7 @@
 %   neighbours  - Each cell's number of live neighbours.
 %   masks       - The cells that are born, die and survive in the next step.
 %   random      - A grid that is filled at random.
-%   history     - Every generation of a run.
+%   frames      - Every generation of a run.
 %
 % Patterns
 %   settle      - Run a pattern until it dies out, stands still or repeats.

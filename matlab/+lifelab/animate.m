@@ -6,14 +6,14 @@ function animate(A, generations, varargin)
 %   'delay' is the seconds for each generation, and is 0.1 by default. 'every', N shows every Nth generation.
 %   'file', NAME saves a GIF instead. The other options are those of lifelab.plot.
 
-[delay, still] = option(with_default(varargin, 'look', 'yellow'), 'delay', 0.1);
-[every, still] = option(still, 'every', []);
-plan = finish(native('animation', A, generations, still{:}, 'delay', delay, 'every', every));
+[delay, still] = lifelab.internal.option(lifelab.internal.with_default(varargin, 'look', 'yellow'), 'delay', 0.1);
+[every, still] = lifelab.internal.option(still, 'every', []);
+plan = lifelab.internal.finish(lifelab.internal.native('animation', A, generations, still{:}, 'delay', delay, 'every', every));
 if isempty(plan), return, end
-still = [with_default(still, 'title', 'Generation {generation}'), {'region', plan.region, 'seed', plan.seed}];
+still = [lifelab.internal.with_default(still, 'title', 'Generation {generation}'), {'region', plan.region, 'seed', plan.seed}];
 for generation = 0:plan.every:plan.last
     clock = tic;
-    show(finish(native('picture', A, still{:}, 'generations', generation)));
+    lifelab.internal.show(lifelab.internal.finish(lifelab.internal.native('picture', A, still{:}, 'generations', generation)));
     pause(max(0, delay - toc(clock)));
 end
 disp(plan.text)

@@ -8,8 +8,8 @@ function [runs, report] = batch(varargin)
 %   'update_chance' and 'noise' take vectors, and 'rule' and 'edges' take cell arrays. A run stops after 'limit'
 %   generations. 'exact', true runs all of them, and 'series', true keeps every population in REPORT.series.
 
-given = seeded(varargin);
-result = finish(native('batch', given{:}));
+given = lifelab.internal.seeded(varargin);
+result = lifelab.internal.finish(lifelab.internal.native('batch', given{:}));
 runs = result.table;
 report = result.report;
 end

@@ -3,8 +3,8 @@ function [objects, report] = census(varargin)
 %   [OBJECTS, REPORT] = lifelab.census(SOUPS) is a struct of columns, with the commonest object first.
 %   lifelab.plot(REPORT) draws the objects. The options are 'rule', 'seed', 'size' and 'symmetry'.
 
-given = seeded(varargin);
-result = finish(native('census', given{:}));
+given = lifelab.internal.seeded(varargin);
+result = lifelab.internal.finish(lifelab.internal.native('census', given{:}));
 objects = result.table;
 report = result.report;
 end

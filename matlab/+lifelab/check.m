@@ -8,12 +8,14 @@ function mark = check(work, varargin)
 %
 %   MARK = lifelab.check(...) prints nothing. MARK.passes says whether the work is right, and MARK.text explains.
 
-[start, given] = option(varargin, 'start', []);
+[start, given] = lifelab.internal.option(varargin, 'start', []);
+if issparse(start), start = full(start); end
+if issparse(work), work = full(work); end
 if isa(work, 'function_handle')
     given = [given, {'functions', func2str(work)}];
 else
     given = [given, {'work', work}];
 end
-result = finish(native('check', given{:}, 'cells', start), {work}, option(given, 'time_limit', 10));
+result = lifelab.internal.finish(lifelab.internal.native('check', given{:}, 'cells', start), {work}, lifelab.internal.option(given, 'time_limit', 10));
 if nargout > 0, mark = result; else, fprintf('%s', result.text); end
 end

@@ -3,7 +3,7 @@ function [births, deaths, survivals] = masks(varargin)
 %   [BIRTHS, DEATHS, SURVIVALS] = lifelab.masks(A, NAME, VALUE, ...) are logical matrices. The rule and the edges
 %   are given as for lifelab.step.
 
-fates = finish(native('masks', varargin{:}));
+fates = lifelab.internal.finish(lifelab.internal.native('masks', varargin{:}));
 births = fates.births;
 deaths = fates.deaths;
 survivals = fates.survivals;

@@ -11,9 +11,9 @@ if isstruct(A)
     if ~isfield(A, 'chart')
         error('lifelab:input', 'only the report of a batch, a census or a benchmark has a chart; it is the second output');
     end
-    show(finish(native('chart', A.chart, varargin{:})));
+    lifelab.internal.show(lifelab.internal.finish(lifelab.internal.native('chart', A.chart, varargin{:})));
 else
-    given = with_default(varargin, 'look', 'light');
-    show(finish(native('picture', A, given{:})));
+    given = lifelab.internal.with_default(varargin, 'look', 'light');
+    lifelab.internal.show(lifelab.internal.finish(lifelab.internal.native('picture', A, given{:})));
 end
 end

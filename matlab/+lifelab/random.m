@@ -8,6 +8,6 @@ function [A, info] = random(varargin)
 %
 %   [A, INFO] = lifelab.random(..., 'rule', RULE, 'edges', EDGES) keeps those in INFO, for the other functions.
 
-given = seeded(varargin);
-[A, info] = split_grid(finish(native('random', given{:})), nargout > 1);
+given = lifelab.internal.seeded(varargin);
+[A, info] = lifelab.internal.split_grid(lifelab.internal.finish(lifelab.internal.native('random', given{:})), nargout > 1);
 end

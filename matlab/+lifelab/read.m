@@ -6,5 +6,5 @@ function [A, info] = read(varargin)
 %   A is just large enough for the pattern. 'size', [ROWS COLUMNS] puts it in the centre of a grid of that size.
 %   'sparse', true gives a sparse matrix. 'rule' and 'edges' take the place of the file's.
 
-[A, info] = split_grid(finish(native('read', varargin{:})), nargout > 1);
+[A, info] = lifelab.internal.split_grid(lifelab.internal.finish(lifelab.internal.native('read', varargin{:})), nargout > 1);
 end

@@ -3,5 +3,5 @@ function report = run(varargin)
 %   REPORT = lifelab.run(A, GENERATIONS) is as for lifelab.settle. A may be the name of a file or of a built-in
 %   pattern, and a large number may be text, as in lifelab.run('gosper-glider-gun', '1e100').
 
-report = split_run(finish(native('run', varargin{:})));
+report = lifelab.internal.split_run(lifelab.internal.finish(lifelab.internal.native('run', varargin{:})));
 end

@@ -6,5 +6,5 @@ function report = settle(varargin)
 %   REPORT.text says how the run ended, and REPORT.outcome has its kind, the generation since which it holds, and
 %   its period. REPORT.last is the last grid, and REPORT.info goes with it.
 
-report = split_run(finish(native('settle', varargin{:})));
+report = lifelab.internal.split_run(lifelab.internal.finish(lifelab.internal.native('settle', varargin{:})));
 end

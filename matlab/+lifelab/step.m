@@ -1,4 +1,4 @@
-function [B, info] = step(varargin)
+function varargout = step(varargin)
 %STEP A grid after some generations.
 %   B = lifelab.step(A) is the next generation of the matrix A under Life, on a torus. A may be logical, numeric or
 %   sparse, and B has its type. A stack of grids, A(:, :, k), is stepped grid by grid.
@@ -12,18 +12,8 @@ function [B, info] = step(varargin)
 %   With infinite edges, B is the smallest matrix that holds the live cells, and [B, INFO] = lifelab.step(...) says
 %   in INFO.position which row and column of A its first cell lies in. Pass INFO after the generations to go on.
 %
-%   See also lifelab.history, lifelab.settle.
+%   See also lifelab.frames, lifelab.settle.
 
-if nargout < 2
-    B = native('step', varargin{:});
-    if isstruct(B)
-        B = finish(B);
-        if isstruct(B), B = B.cells; end
-    end
-else
-    % Any info makes the reply have one, and the last that is given counts.
-    given = varargin;
-    if ~any(cellfun(@isstruct, given)), given{end + 1} = struct(); end
-    [B, info] = split_grid(finish(native('step', given{:})), true);
-end
+% The MEX file of this name takes this one's place.
+error('lifelab:build', 'the package has no MEX file for this system; run lifelab_build, or install a package of a release');
 end

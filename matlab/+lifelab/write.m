@@ -6,6 +6,6 @@ function text = write(varargin)
 %
 %   TEXT = lifelab.write(A, '') gives the text of an RLE file, or of the 'format' that is named.
 
-contents = finish(native('write', varargin{:}));
+contents = lifelab.internal.finish(lifelab.internal.native('write', varargin{:}));
 if nargout > 0 || ~isempty(contents), text = contents; end
 end

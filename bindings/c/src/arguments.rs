@@ -2,14 +2,10 @@
 
 use lifelab_binding::{Fields, Value, positional};
 
-/// The function's name, which comes first, and its arguments by name. A struct among them is a grid's `info`.
-pub fn named(values: Vec<Value>) -> Result<(String, Fields), String> {
-    let mut fields = Fields::with_capacity(values.len());
+/// A function's arguments by name. A struct among them is a grid's `info`.
+pub fn named(function: &str, values: Vec<Value>) -> Result<Fields, String> {
+    let (mut fields, [required, optional]) = (Fields::with_capacity(values.len()), positional(function));
     let mut values = values.into_iter().peekable();
-    let Some(Value::Text(function)) = values.next() else {
-        return Err("a call starts with a function's name".into());
-    };
-    let [required, optional] = positional(&function);
     for &name in required {
         let missing = || format!("lifelab.{function} needs more arguments; see help lifelab.{function}");
         fields.push((name.into(), values.next().ok_or_else(missing)?));
@@ -32,7 +28,7 @@ pub fn named(values: Vec<Value>) -> Result<(String, Fields), String> {
         let value = values.next().ok_or_else(|| format!("the option {name:?} has no value after it"))?;
         fields.push((name.to_owned().into(), value));
     }
-    Ok((function, fields))
+    Ok(fields)
 }
 
 /// A string object arrives as a list of one text.

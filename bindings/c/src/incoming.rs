@@ -24,8 +24,8 @@ pub unsafe fn value(value: &LifelabValue, is_wide: bool) -> Result<Value, String
         let each = |count| elements(items, count).iter().map(|item| self::value(item, is_wide));
         match kind {
             Kind::Null => Ok(Value::Null),
-            Kind::Logical => array(Class::Logical, Data::Bytes(elements(data.cast(), count).to_vec())),
-            Kind::Uint8 => array(Class::Uint8, Data::Bytes(elements(data.cast(), count).to_vec())),
+            Kind::Logical => numbers!(Logical, u8),
+            Kind::Uint8 => numbers!(Uint8, u8),
             Kind::Int8 => {
                 let wider = Vec::from_iter(elements(data.cast::<i8>(), count).iter().map(|&number| i16::from(number)));
                 array(Class::Int8, Data::of(&wider, f64::from))

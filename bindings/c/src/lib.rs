@@ -5,7 +5,10 @@ mod arguments;
 mod incoming;
 mod outgoing;
 
-use std::{ffi::c_void, panic, slice};
+use std::{
+    ffi::{CStr, c_char, c_void},
+    panic, slice,
+};
 
 use lifelab_binding::{Language, refusal};
 
@@ -55,7 +58,7 @@ pub struct LifelabValue {
     /// What it is.
     pub kind: LifelabKind,
     /// Its name within a record, which ends in a zero. Elsewhere it is null.
-    pub name: *const std::ffi::c_char,
+    pub name: *const c_char,
     /// The numbers of rows, of columns and of grids. The elements of a list, a record or a text are their product.
     pub shape: [usize; 3],
     /// In an argument, the elements of an array or a text, column by column. In a reply, `lifelab_copy` gives those.
@@ -64,24 +67,27 @@ pub struct LifelabValue {
     pub items: *const LifelabValue,
 }
 
-/// Calls a function. The first of the `count` values is the function's name. The rest are its arguments as MATLAB
+/// Calls the function of this name. The `count` values are its arguments as MATLAB
 /// passes them: some by position, and then names that alternate with values. `unit_bytes` is 1 if text is in UTF-8, and
 /// 2 if it is in UTF-16. The reply is never null, and goes to `lifelab_free`.
 ///
 /// # Safety
-/// Every pointer in the values must lead to as much as their kinds and shapes say.
+/// `name` must end in a zero. Every pointer in the values must lead to as much as their kinds and shapes say.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lifelab_call(
+    name: *const c_char,
     values: *const LifelabValue,
     count: usize,
     unit_bytes: usize,
 ) -> *mut LifelabValue {
     let is_wide = unit_bytes == 2;
     let reply = panic::catch_unwind(|| {
+        // SAFETY: the caller promises the zero.
+        let name = unsafe { CStr::from_ptr(name) }.to_string_lossy();
         // SAFETY: the caller promises that the values are whole.
         let values = unsafe { elements(values, count).iter().map(|value| incoming::value(value, is_wide)) };
-        match values.collect::<Result<_, _>>().and_then(arguments::named) {
-            Ok((name, arguments)) => lifelab_binding::call(Language::Matlab, &name, arguments),
+        match values.collect::<Result<_, _>>().and_then(|values| arguments::named(&name, values)) {
+            Ok(arguments) => lifelab_binding::call(Language::Matlab, &name, arguments),
             Err(cause) => refusal(Language::Matlab, &cause),
         }
     });

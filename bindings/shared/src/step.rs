@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use lifelab_core::{
     BigUint, Error, GridError, Notice,
-    arrays::{Refusal, Setting, Stepper},
+    arrays::{Refusal, Setting, Stepper, blank},
     run::{self, Run},
 };
 
@@ -62,7 +62,7 @@ fn on_stepper(
     let setting = Setting { rule, edges, threads, size: (columns as u64, rows as u64) };
     let (generations, never) = (generations(arguments)?, AtomicBool::new(false));
     let advance = |stepper: &mut Stepper, from: &[u8]| {
-        let mut to = vec![0; from.len()];
+        let mut to = blank(from.len());
         match stepper.grids.step(from, &mut to, &generations, stop.unwrap_or(&never)) {
             Err(GridError::State { .. }) => grid::states(array, stepper.grids.rule()).map(|_| to),
             Err(GridError::World(error)) => Err(error.into()),

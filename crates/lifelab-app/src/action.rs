@@ -44,6 +44,8 @@ labelled! {
         Save => ("Save…", "Save the pattern as a file", None),
         ExportPicture => ("Export a picture…", "Save a PNG picture in the chosen look", None),
         ExportAnimation => ("Export an animation…", "Save an animated GIF in the chosen look", None),
+        Experiments => ("Experiments…", "Run many random grids, or count what random soups leave", None),
+        Check => ("Check an answer…", "See whether the result of your own Life program is right", None),
         Share => ("Copy a share link", "Copy a link that contains the whole pattern", None),
 
         Undo => ("Undo", "Take back an edit or a run", Some(UNDO)),
@@ -124,8 +126,12 @@ const EDIT: Menu = &[
     &[SelectAll, Deselect, Fill],
     &[Lift, Rotate, RotateBack, FlipAcross, FlipDown],
 ];
-const RUN: Menu =
-    &[&[Play, Stop, Step, BigStep, StepBack, Reset, Finish], &[Faster, Slower], &[GoTo, SkipToEnd, Identify]];
+const RUN: Menu = &[
+    &[Play, Stop, Step, BigStep, StepBack, Reset, Finish],
+    &[Faster, Slower],
+    &[GoTo, SkipToEnd, Identify],
+    &[Experiments, Check],
+];
 const VIEW: Menu = &[&[ZoomIn, ZoomOut, Fit, FitSelection, Follow], &[GridLines, Counts], &[Help]];
 
 pub const TOOLS: [Action; 4] = [Use(Tool::Draw), Use(Tool::Erase), Use(Tool::Select), Use(Tool::Pan)];

@@ -51,6 +51,11 @@ impl App {
         &self.lab.doc.client
     }
 
+    /// Whether it shows a world, and not the start screen.
+    pub fn shows_world(&self) -> bool {
+        self.lab.window.screen == Screen::World
+    }
+
     /// Does a whole frame in `ui`, for a host other than eframe.
     pub fn update(&mut self, ui: &mut Ui) {
         self.lab.poll();

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use lifelab_session::{Contents, RequestId, Source};
+use lifelab_session::{Contents, Experiment, ExperimentEvent, RequestId, Source};
 
 /// The surroundings of an [`App`](crate::App). No method may keep the interface waiting.
 ///
@@ -75,6 +75,8 @@ pub enum Request {
     List(PathBuf),
     /// Reads a file that was listed, for [`Reply::File`] or [`Reply::Open`].
     Read(PathBuf),
+    /// Stops any experiment that is under way, and starts this one. Its [`Reply::Experiment`]s have its id.
+    Experiment(Option<(RequestId, Experiment)>),
     /// Fills or empties a slot. This and the requests below take effect in the order in which they come.
     Store(Slot, Option<Vec<u8>>),
     /// Lists the copies that no window has, for [`Reply::Copies`].
@@ -120,6 +122,10 @@ pub enum Reply {
     FolderChosen(PathBuf),
     /// The files of a folder.
     Listing(Vec<PathBuf>),
+    /// What an experiment has come to.
+    Experiment(RequestId, ExperimentEvent),
+    /// The browser's Back button leads to the start screen, and its Forward button to the world.
+    Navigate { shows_world: bool },
     /// What went wrong, and the way out.
     Failed(String),
     /// The system asks the app to end, so there is nobody to ask about unsaved work.

@@ -30,10 +30,10 @@ pub fn show(ui: &mut Ui, lab: &mut Lab, gallery: &mut Gallery) {
                 heading(ui, lab, is_narrow);
                 ui.add_space(if is_narrow { 6.0 } else { 16.0 });
                 start_cards(ui, lab, is_narrow);
-                if lab.can(Action::Drawings) {
-                    ui.add_space(6.0);
-                    lab.buttons(ui, &[Action::Drawings]);
-                }
+                ui.add_space(6.0);
+                let others = [Action::Drawings, Action::Experiments, Action::Check];
+                let others = Vec::from_iter(others.into_iter().filter(|&action| lab.can(action)));
+                ui.horizontal_wrapped(|ui| lab.buttons(ui, &others));
                 ui.add_space(if is_narrow { 10.0 } else { 22.0 });
                 ui.label(theme::strong("Or pick a pattern", 18.0));
                 gallery.show(ui, lab);

@@ -31,7 +31,7 @@ mod window;
 pub use buffer::{Buffer, Line};
 pub use chance::Draws;
 pub use isa::Isa;
-pub use pages::{Pages, prefetch};
+pub use pages::{Pages, prefer_huge_pages, prefetch};
 use program::planes_for;
 pub use program::{BitProgram, Layers, Program, Shape, Transition};
 pub use single_step::SingleStepper;

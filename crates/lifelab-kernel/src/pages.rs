@@ -99,6 +99,20 @@ impl<T> DerefMut for Pages<T> {
     }
 }
 
+/// Asks for huge pages under a large array that is about to be written for the first time. Otherwise most of the time
+/// of writing it goes into page faults.
+#[inline]
+pub fn prefer_huge_pages<T>(_items: &mut [T]) {
+    #[cfg(target_os = "linux")]
+    if size_of_val(_items) >= 2 * HUGE_PAGE {
+        let (first, bytes) = (_items.as_mut_ptr().cast::<u8>(), size_of_val(_items));
+        let skipped = first.align_offset(HUGE_PAGE);
+        let length = (bytes - skipped) / HUGE_PAGE * HUGE_PAGE;
+        // SAFETY: the range lies within the array, and this advice changes none of its contents.
+        unsafe { libc::madvise(first.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+    }
+}
+
 /// Asks the processor to start loading an item, which need not exist.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], index: usize) {

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use lifelab_core::{
     BigUint, GridError, GridStepper,
-    arrays::{Refusal, Setting, Stepper, Wide, narrowed, widen},
+    arrays::{Refusal, Setting, Stepper, Wide, blank, narrowed, widen},
 };
 use numpy::{
     Element, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods,
@@ -104,7 +104,7 @@ impl Arrays<'_> {
         let (from, to) = (from.as_slice()?, to.as_slice_mut()?);
         let work = |stepper: &mut GridStepper, stop: &_| {
             let states = narrowed(isa, from).ok_or(GridError::State { index: 0 })?;
-            let mut later = vec![0; states.len()];
+            let mut later = blank(states.len());
             stepper.step(&states, &mut later, generations, stop).map(|()| widen(isa, &later, to))
         };
         Ok(self.run(array.py(), from.len(), generations, work)?.then(|| next.clone().into_any()))

@@ -102,6 +102,11 @@ impl Client {
         request
     }
 
+    /// An id that no request has, for what the interface asks of its own surroundings.
+    pub fn new_id(&mut self) -> RequestId {
+        RequestId(self.connection.borrow_mut().next_id())
+    }
+
     /// Tells the session of any change to [`Self::view`]. Call it after handling input.
     pub fn sync_view(&mut self) {
         if self.sent_view.as_ref() != Some(&self.view) {

@@ -26,6 +26,7 @@
 mod client;
 mod config;
 mod document;
+mod experiment;
 mod history;
 mod line;
 mod link;
@@ -43,10 +44,12 @@ mod wording;
 
 pub use client::Client;
 pub use config::Config;
+pub use experiment::{Chart, Experiment, ExperimentEvent, Findings};
 #[cfg(not(target_family = "wasm"))]
 pub use link::ThreadLink;
 pub use link::{Link, ManualLink};
 pub use protocol::*;
 pub use recovery::RecoverySummary;
 pub use session::Session;
+pub use task::STACK_BYTES;
 pub use wording::{error_message, figure, summary};

@@ -21,8 +21,8 @@ use lifelab_core::{
 };
 use web_time::Instant;
 
-/// Walks of a pattern's tree recurse for each of up to 2,000 levels.
-pub(crate) const STACK_BYTES: usize = 16 << 20;
+/// The stack of a thread that works on patterns. Walks of their trees recurse for each of up to 2,000 levels.
+pub const STACK_BYTES: usize = 16 << 20;
 
 const SLICE_MILLISECONDS: u64 = 4;
 pub(crate) const SLICE: Budget = Budget::milliseconds(SLICE_MILLISECONDS);

@@ -20,7 +20,7 @@ pub(crate) fn notice_message(Notice { message, remedy }: &Notice) -> String {
 }
 
 /// There is none where the app asks a question instead, or has no such setting.
-fn advice(remedy: Remedy) -> Option<String> {
+pub(crate) fn advice(remedy: Remedy) -> Option<String> {
     use Remedy::*;
     let advice = match remedy {
         Choose(Choice::Rule) => "name the rule in the file's header, or open its .rule file first",
@@ -54,12 +54,16 @@ fn advice(remedy: Remedy) -> Option<String> {
         | MoveRegion(..)
         | FewerFrames
         | Overwrite => return None,
-        // The app has no experiments.
-        UseBatch | LargerSteps | SameSettings | WaitForCheckpoint | OtherCheckpoint => return None,
-        TrustCheckpoint | VerifyCheckpoint | OtherEngines | MoreMemoryOrOtherEngines => return None,
-        UseBorder | PassGenerations | WriteExercises | CheckProgram | MoreSoups | ChooseColumn | GiveUnit => {
+        UseBatch => "leave out the part of the rule after the colon, or run a batch",
+        LargerSteps => "take larger steps",
+        UseBorder => "if the grid holds its own ring of dead cells, choose Dead border",
+        WriteExercises => "A start with more live cells, and with some at its edges, shows more mistakes",
+        // The app has no checkpoints, runs no programs and times nothing.
+        SameSettings | WaitForCheckpoint | OtherCheckpoint | TrustCheckpoint | VerifyCheckpoint => {
             return None;
         }
+        OtherEngines | MoreMemoryOrOtherEngines | PassGenerations | CheckProgram => return None,
+        MoreSoups | ChooseColumn | GiveUnit => return None,
     };
     Some(advice.to_owned())
 }

@@ -34,13 +34,18 @@ class Host {
   #hasUnsavedWork = false;
   /** @type {string | undefined} */
   #nextTitle;
+  #showsWorld = false;
+  /** @type {Worker | undefined} */
+  #experiment;
 
   /**
+   * @param {WebAssembly.Module} module
    * @param {Worker} worker
    * @param {Storage} storage
    * @param {() => void} uncover
    */
-  constructor(worker, storage, uncover) {
+  constructor(module, worker, storage, uncover) {
+    this.module = module;
     this.worker = worker;
     this.storage = storage;
     this.uncover = uncover;
@@ -138,6 +143,24 @@ class Host {
     if (text !== undefined) this.inbox.clipboard(text, opens);
   }
 
+  /**
+   * Stops any experiment that is under way, and starts the next if there is one.
+   * @param {bigint} id
+   * @param {Uint8Array | undefined} bytes
+   */
+  experiment(id, bytes) {
+    this.#experiment?.terminate();
+    if (!bytes) return;
+    const worker = (this.#experiment = new Worker(new URL("experiment.js", import.meta.url), { type: "module" }));
+    const fail = (/** @type {string} */ cause) => {
+      worker.terminate();
+      this.inbox.experimentFailed(id, `the experiment has stopped: ${cause}`);
+    };
+    worker.onerror = (event) => fail(event.message ?? "experiment.js could not be loaded");
+    worker.onmessage = ({ data }) => (typeof data === "string" ? fail(data) : this.inbox.experiment(id, data));
+    worker.postMessage({ module: this.module, memory: memoryCap(), bytes });
+  }
+
   /** The address at which share links open. @returns {string} */
   site() {
     return location.origin + location.pathname;
@@ -159,8 +182,15 @@ class Host {
   /**
    * @param {number} millisecondsToNext
    * @param {boolean} hasUnsavedWork
+   * @param {boolean} showsWorld
    */
-  endFrame(millisecondsToNext, hasUnsavedWork) {
+  endFrame(millisecondsToNext, hasUnsavedWork, showsWorld) {
+    // Back then leads to the start screen. From a share link, it leads to where the link was.
+    if (showsWorld && !this.#showsWorld && !history.state?.isAfterStart && !location.hash) {
+      history.pushState({ isAfterStart: true }, "");
+      this.storage.markHistory();
+    }
+    this.#showsWorld = showsWorld;
     if (hasUnsavedWork && !this.#hasUnsavedWork) this.forgetLink();
     this.#hasUnsavedWork = hasUnsavedWork;
     this.uncover();
@@ -196,7 +226,7 @@ export async function run(fail, uncover) {
   if (!response.ok) throw new Error(`${response.url}: ${response.status} ${response.statusText}`);
   const [module, storage] = await Promise.all([response.arrayBuffer().then(WebAssembly.compile), Storage.open()]);
 
-  const host = new Host(worker, storage, uncover);
+  const host = new Host(module, worker, storage, uncover);
   const workerIsReady = new Promise((resolve) => {
     worker.onmessage = ({ data: { events, failure } }) => {
       if (failure) return engineStopped(failure);
@@ -216,6 +246,13 @@ export async function run(fail, uncover) {
   await start(host, canvas, linkInAddress(), new URLSearchParams(location.search).has("inspect"));
   canvas.focus();
 
+  // A browser has these only on a secure address. Without one, the site needs a connection.
+  navigator.serviceWorker?.register("service-worker.js").catch(() => {});
+
+  addEventListener("popstate", () => {
+    storage.markHistory();
+    if (!location.hash) host.inbox.navigate(Boolean(history.state?.isAfterStart));
+  });
   addEventListener("hashchange", () => {
     const link = linkInAddress();
     storage.markHistory();

@@ -155,7 +155,8 @@ export class Storage {
   markHistory() {
     const isTooLarge = (this.#state.drawing?.bytes?.length ?? 0) > SMALL_BYTES && !this.#isRefused;
     try {
-      history.replaceState({ ...this.#state, drawing: isTooLarge ? undefined : this.#state.drawing }, "");
+      const drawing = isTooLarge ? undefined : this.#state.drawing;
+      history.replaceState({ ...this.#state, drawing, isAfterStart: history.state?.isAfterStart }, "");
       return true;
     } catch {
       return false;

@@ -8,7 +8,9 @@ use std::{
 use eframe::{egui::Context, web_sys::File};
 use lifelab_app::{Destination, Platform, RecoveryCopy, Reply, Request, SaveResult, Slot};
 use lifelab_core::pattern::Fill;
-use lifelab_session::{Command, Contents, Input, Link, Message, Output, RecoverySummary, Source};
+use lifelab_session::{
+    Command, Contents, ExperimentEvent, Input, Link, Message, Output, RecoverySummary, RequestId, Source,
+};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -42,13 +44,15 @@ extern "C" {
     #[wasm_bindgen(method, js_name = readClipboard)]
     fn read_clipboard(this: &Host, opens: bool);
     #[wasm_bindgen(method)]
+    fn experiment(this: &Host, id: u64, bytes: Option<Vec<u8>>);
+    #[wasm_bindgen(method)]
     fn site(this: &Host) -> String;
     #[wasm_bindgen(method, js_name = forgetLink)]
     fn forget_link(this: &Host);
     #[wasm_bindgen(method)]
     pub fn retitle(this: &Host, title: &str);
     #[wasm_bindgen(method, js_name = endFrame)]
-    pub fn end_frame(this: &Host, milliseconds_to_next: f64, has_unsaved_work: bool);
+    pub fn end_frame(this: &Host, milliseconds_to_next: f64, has_unsaved_work: bool, shows_world: bool);
     #[wasm_bindgen(method)]
     pub fn inspect(this: &Host, json: &str);
 }
@@ -69,6 +73,23 @@ impl Inbox {
         self.events.send(Output::from_bytes(bytes)?)?;
         self.ctx.request_repaint();
         Ok(())
+    }
+
+    /// An event from the experiment with this id.
+    pub fn experiment(&self, id: u64, bytes: &[u8]) -> Result<(), JsError> {
+        self.reply(Reply::Experiment(RequestId(id), ExperimentEvent::from_bytes(bytes)?));
+        Ok(())
+    }
+
+    /// Why the worker of the experiment with this id has stopped.
+    #[wasm_bindgen(js_name = experimentFailed)]
+    pub fn experiment_failed(&self, id: u64, cause: String) {
+        self.reply(Reply::Experiment(RequestId(id), ExperimentEvent::Ended(Err(cause))));
+    }
+
+    /// The Back or the Forward button has been pressed.
+    pub fn navigate(&self, shows_world: bool) {
+        self.reply(Reply::Navigate { shows_world });
     }
 
     /// A file to open.
@@ -173,6 +194,10 @@ impl Platform for Browser {
             }
             // The tab itself keeps what the browser's storage refuses.
             Request::CheckRecovery(id) => self.inbox.reply(Reply::Stored(id, true)),
+            Request::Experiment(None) => self.host.experiment(0, None),
+            Request::Experiment(Some((RequestId(id), experiment))) => self
+                .host
+                .experiment(id, Some(experiment.to_bytes().expect("every experiment can be serialised"))),
             Request::Copy(text) => self.host.copy(&text),
             Request::ReadClipboard { opens } => self.host.read_clipboard(opens),
             Request::ListCopies => self.host.list_left(),

@@ -67,7 +67,11 @@ impl eframe::App for Page {
             }
         }
         let client = self.app.client();
-        self.host.end_frame(next.as_secs_f64() * 1000.0, client.may_have_unsaved_work());
+        self.host.end_frame(
+            next.as_secs_f64() * 1000.0,
+            client.may_have_unsaved_work(),
+            self.app.shows_world(),
+        );
         if let Some(tree) = &output.platform_output.accesskit_update {
             self.host.inspect(&inspection::describe(client, tree).to_string());
         }

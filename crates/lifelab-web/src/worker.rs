@@ -1,14 +1,35 @@
-//! The session, as `site/worker.js` sees it.
+//! The session and the experiments, as their workers in `site/` see them.
 
 use lifelab_core::{
     Options,
     memory::{self, CountingAllocator},
 };
-use lifelab_session::{Input, Message};
+use lifelab_session::{Experiment, Input, Message};
 use wasm_bindgen::prelude::*;
 
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = postMessage)]
+    fn post_message(bytes: Vec<u8>);
+}
+
+fn options(memory: u32) -> Options {
+    memory::set_limit(memory.into());
+    Options { memory: Some(memory.into()), ..Options::default() }
+}
+
+/// Does an experiment that may take so many bytes, and posts each of its events to the page.
+#[wasm_bindgen(js_name = runExperiment)]
+pub fn run_experiment(experiment: &[u8], memory: u32) -> Result<(), JsError> {
+    let tell = |event: lifelab_session::ExperimentEvent| {
+        post_message(event.to_bytes().expect("it can be serialised"))
+    };
+    Experiment::from_bytes(experiment)?.run(options(memory), &(), &tell);
+    Ok(())
+}
 
 /// A session whose commands and events are bytes.
 #[wasm_bindgen]
@@ -19,9 +40,7 @@ impl Session {
     /// A session that may take so many bytes.
     #[wasm_bindgen(constructor)]
     pub fn new(memory: u32) -> Self {
-        memory::set_limit(memory.into());
-        let options = Options { memory: Some(memory.into()), ..Options::default() };
-        Self(lifelab_session::Session::new(options.into(), false))
+        Self(lifelab_session::Session::new(options(memory).into(), false))
     }
 
     /// Carries out a command, or starts to.

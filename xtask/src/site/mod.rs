@@ -17,6 +17,10 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use flate2::{Compression, write::GzEncoder};
+use lifelab_core::{
+    library,
+    render::{self, Look},
+};
 
 pub use self::{chromium::Chromium, server::Server, tab::Screen};
 use crate::{
@@ -25,6 +29,9 @@ use crate::{
 };
 
 const MOST_GZIPPED_BYTES: usize = 4_000_000;
+
+/// These keep their addresses from one build to the next.
+const TOP_FILES: [&str; 3] = ["index.html", "manifest.json", "service-worker.js"];
 
 #[derive(Args)]
 pub struct Settings {
@@ -51,7 +58,7 @@ pub struct Site {
     pub gzipped_bytes: usize,
 }
 
-/// Writes `index.html`, and the rest in a folder that is named for its content, so that no cache mixes two builds.
+/// Writes the [`TOP_FILES`], and the rest in a folder that is named for its content, so that no cache mixes two builds.
 pub fn build() -> Result<Site> {
     let wasm = cargo::build(&[
         "--package",
@@ -64,22 +71,34 @@ pub fn build() -> Result<Site> {
     .context("the site needs Rust 1.95 and its wasm target: rustup target add wasm32-unknown-unknown")?;
 
     let sources = workspace().join("crates/lifelab-web/site");
-    let mut assets = [files_in(&sources)?, files_in(&bind(&wasm)?)?].concat();
-    assets.retain(|(name, _)| name != "index.html" && !name.starts_with('.'));
-    assets.sort();
+    let mut files = [files_in(&sources)?, files_in(&bind(&wasm)?)?, [192, 512].map(icon).to_vec()].concat();
+    files.retain(|(name, _)| !name.starts_with('.'));
+    files.sort();
     let mut hasher = DefaultHasher::new();
-    assets.hash(&mut hasher);
+    files.hash(&mut hasher);
     let assets_folder = format!("lifelab-{:08x}", hasher.finish() as u32);
-    let index = fs::read_to_string(sources.join("index.html"))?.replace("ASSETS", &assets_folder);
+    let (top, assets): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|(name, _)| TOP_FILES.contains(&&**name));
+    let assets =
+        Vec::from_iter(assets.into_iter().map(|(name, bytes)| (format!("{assets_folder}/{name}"), bytes)));
+    let list = Vec::from_iter(assets.iter().map(|(path, _)| format!("{path:?}"))).join(", ");
+    let filled_in = |(name, bytes): (String, Vec<u8>)| {
+        (
+            name,
+            String::from_utf8_lossy(&bytes)
+                .replace("ASSETS", &assets_folder)
+                .replace("/* FILES */", &list)
+                .into_bytes(),
+        )
+    };
 
     let folder = workspace().join("target/www");
     if folder.exists() {
         fs::remove_dir_all(&folder)?;
     }
     fs::create_dir_all(folder.join(&assets_folder))?;
-    let assets = assets.into_iter().map(|(name, bytes)| (format!("{assets_folder}/{name}"), bytes));
     let mut gzipped_bytes = 0;
-    for (path, bytes) in assets.chain([("index.html".into(), index.into_bytes())]) {
+    for (path, bytes) in assets.into_iter().chain(top.into_iter().map(filled_in)) {
         fs::write(folder.join(path), &bytes)?;
         let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
         gzip.write_all(&bytes)?;
@@ -90,6 +109,12 @@ pub fn build() -> Result<Site> {
         "the site is {gzipped_bytes} bytes gzipped, and must stay under {MOST_GZIPPED_BYTES}"
     );
     Ok(Site { folder, gzipped_bytes })
+}
+
+/// The icon of the installed app, which is also that of the desktop's window.
+fn icon(side: u32) -> (String, Vec<u8>) {
+    let glider = library::find("glider").expect("it is built in").document().snapshot;
+    (format!("icon-{side}.png"), render::thumbnail(&glider, None, side, side, Look::Dark).png())
 }
 
 /// Runs wasm-bindgen, unless its output is newer than the module, and returns the folder of that.

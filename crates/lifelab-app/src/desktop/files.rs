@@ -9,7 +9,7 @@ use std::{
 
 use lifelab_core::{
     Error, draw, files,
-    format::Loss,
+    format::{Loss, Syntax},
     save::{self, FileKind},
 };
 use lifelab_session::{Contents, Source, error_message};
@@ -53,7 +53,8 @@ pub fn replace(path: &Path, contents: Contents) -> Result<SaveResult, String> {
     let chosen = match &contents {
         Contents::Pattern(_, format) => FileKind::Pattern(*format),
         Contents::Bytes(bytes) if bytes.starts_with(b"GIF") => FileKind::Picture(draw::Medium::Gif),
-        Contents::Bytes(_) => FileKind::Picture(draw::Medium::Png),
+        Contents::Bytes(bytes) if bytes.starts_with(b"\x89PNG") => FileKind::Picture(draw::Medium::Png),
+        Contents::Bytes(_) => FileKind::Pattern(Syntax::Matrix.into()),
     };
     // People keep every format in `.txt` files.
     let is_text = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"));

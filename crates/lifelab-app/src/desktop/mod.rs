@@ -5,16 +5,20 @@ mod storage;
 
 use std::{
     path::PathBuf,
-    sync::mpsc::{Receiver, Sender, channel},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{Receiver, Sender, channel},
+    },
     thread::{self, JoinHandle},
 };
 
 use egui::{Context, IconData, ViewportBuilder};
 use lifelab_core::{
-    library,
+    Options, library,
     render::{self, Look},
 };
-use lifelab_session::{Config, ThreadLink};
+use lifelab_session::{Config, Experiment, ExperimentEvent, RequestId, STACK_BYTES, ThreadLink};
 use thiserror::Error;
 
 use crate::{App, Destination, Launch, Platform, Reply, Request, SaveResult};
@@ -44,10 +48,11 @@ pub fn run(mut launch: Launch, config: Config, wait_for_signal: fn()) -> Result<
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let create = |creation: &eframe::CreationContext| -> Result<Box<dyn eframe::App>, _> {
         let (ctx, waker) = (&creation.egui_ctx, creation.egui_ctx.clone());
-        let link = ThreadLink::spawn(config, move || waker.request_repaint())?;
+        let (options, link) = (config.options, ThreadLink::spawn(config, move || waker.request_repaint())?);
         let state = std::env::var_os("LIFELAB_STATE").map(PathBuf::from);
         let state = state.or_else(|| Some(dirs::data_local_dir()?.join("lifelab")));
-        let desktop = Desktop::new(ctx, state.unwrap_or_else(|| ".lifelab".into()));
+        let mut desktop = Desktop::new(ctx, state.unwrap_or_else(|| ".lifelab".into()));
+        desktop.options = options;
         desktop.in_background(move || {
             wait_for_signal();
             Ok(Some(Reply::Quit))
@@ -72,6 +77,9 @@ pub struct Desktop {
     storage: Option<(Sender<Request>, JoinHandle<()>)>,
     sender: ReplySender,
     replies: Receiver<Reply>,
+    /// How an experiment may use the machine, and the flag that stops the latest.
+    options: Options,
+    experiment: Arc<AtomicBool>,
 }
 
 /// Takes replies from any thread to the app.
@@ -94,7 +102,23 @@ impl Desktop {
         let settings = std::fs::read(folder.join(storage::SETTINGS)).ok();
         let mut folder = storage::Folder::new(folder, sender.clone());
         let thread = thread::spawn(move || requests.into_iter().for_each(|request| folder.handle(request)));
-        Self { settings, storage: Some((queue, thread)), sender, replies }
+        let (options, experiment) = (Config::default().options, Arc::default());
+        Self { settings, storage: Some((queue, thread)), sender, replies, options, experiment }
+    }
+
+    fn run_experiment(&self, id: RequestId, experiment: Experiment) {
+        let (sender, options, stop) = (self.sender.clone(), self.options, self.experiment.clone());
+        let run = move || experiment.run(options, &*stop, &|event| sender.send(Reply::Experiment(id, event)));
+        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(run);
+        self.in_background(move || {
+            let failure = match thread.map(JoinHandle::join) {
+                Ok(ended) => {
+                    ended.err().map(|_| "the experiment has stopped because of an internal error".to_owned())
+                }
+                Err(error) => Some(format!("cannot start a thread: {error}")),
+            };
+            Ok(failure.map(|cause| Reply::Experiment(id, ExperimentEvent::Ended(Err(cause)))))
+        });
     }
 
     fn in_background(&self, work: impl FnOnce() -> Result<Option<Reply>, String> + Send + 'static) {
@@ -151,6 +175,10 @@ impl Platform for Desktop {
             Request::ReadDropped(file) => self.request(Request::Read(file.path().to_owned())),
             Request::Read(path) => self.in_background(|| files::read(path).map(Some)),
             Request::List(folder) => self.in_background(move || Ok(Some(files::list(&folder)))),
+            Request::Experiment(next) => {
+                std::mem::take(&mut self.experiment).store(true, Ordering::Relaxed);
+                next.into_iter().for_each(|(id, experiment)| self.run_experiment(id, experiment));
+            }
             Request::Copy(text) => self.sender.1.copy_text(text),
             Request::ReadClipboard { opens } => self.in_background(move || {
                 let text = arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text());

@@ -1,6 +1,7 @@
 //! Questions, forms and reports that cover the app until they are answered.
 
 mod drawings;
+mod experiments;
 mod help;
 mod question;
 mod random;
@@ -65,6 +66,7 @@ impl Forms {
             }
             Dialog::GoTo => modal(ctx, "Go to a generation", 360.0, |ui| go_to(ui, lab, &mut self.target)),
             Dialog::Identity(it) => modal(ctx, "What this pattern is", 480.0, |ui| identity(ui, lab, it)),
+            Dialog::Experiments => modal(ctx, "Experiments", 860.0, |ui| experiments::show(ui, lab)),
             Dialog::Help => modal(ctx, "How it works", 860.0, help::show),
             Dialog::Drawings => modal(ctx, "Unsaved drawings", 440.0, |ui| drawings::show(ui, lab)),
             Dialog::Confirm((title, answers), text, _) => modal(ctx, title, 440.0, |ui| {

@@ -23,7 +23,7 @@ impl Lab {
         let (has_selection, is_floating) =
             (self.doc.selection.is_some(), self.doc.client.floating().is_some());
         match action {
-            Home | New | Random | Open | OpenClipboard | Help => true,
+            Home | New | Random | Open | OpenClipboard | Experiments | Check | Help => true,
             Drawings => !self.recovery.drawings.is_empty(),
             _ if self.window.screen == Screen::Start => false,
             Share => self.platform.site().is_some(),
@@ -83,6 +83,8 @@ impl Lab {
             ExportPicture => self.ask(Dialog::Save(FileKind::Picture, None)),
             ExportAnimation => self.ask(Dialog::Save(FileKind::Animation, None)),
             Share => self.doc.send(Command::Share),
+            Experiments => self.show_experiments(false),
+            Check => self.show_experiments(true),
 
             Undo => self.doc.send(Command::Undo),
             Redo => self.doc.send(Command::Redo),

@@ -4,10 +4,13 @@ use std::path::Path;
 
 use lifelab_session::{Command, Event, Exported, RequestId, Response, Setting, Source};
 
-use super::{Dialog, Lab, Screen, document::Pending, framing::InitialView, saving::Writing};
+use super::{
+    Dialog, Lab, Screen, document::Pending, experiments::is_named_like_a_start, framing::InitialView,
+    saving::Writing,
+};
 use crate::{
     Reply, Request,
-    action::Tool,
+    action::{Action, Tool},
     platform::{is_pattern_file, is_rule_file},
 };
 
@@ -85,6 +88,13 @@ impl Lab {
 
     fn take_reply(&mut self, reply: Reply) {
         match reply {
+            Reply::File { path, bytes } if self.is_checking() => {
+                self.take_checked_file(Source::File { path, bytes })
+            }
+            Reply::Open(file @ Source::Path(_)) if self.is_checking() => self.take_checked_file(file),
+            Reply::Experiment(request, event) => self.take_experiment_event(request, event),
+            Reply::Navigate { shows_world: false } => self.act(Action::Home),
+            Reply::Navigate { shows_world: true } => self.window.screen = Screen::World,
             Reply::File { path, bytes } if is_rule_file(&path) => self.open_rule_file(&path, &bytes),
             Reply::File { path, bytes } => self.open(Source::File { path, bytes }),
             Reply::Open(source) => self.open(source),
@@ -129,6 +139,12 @@ impl Lab {
         if files.is_empty() {
             return;
         }
+        if self.is_checking() {
+            // Files come in no known order, and the first is taken for the start.
+            self.files.dropped = files.into_iter().rev().collect();
+            self.files.dropped.sort_by_key(|file| is_named_like_a_start(file.path()));
+            return self.read_next_dropped();
+        }
         let (rules, patterns): (Vec<_>, _) = files.into_iter().partition(|file| is_rule_file(file.path()));
         if patterns.len() > 1 {
             self.notify(format!("You dropped {} patterns. Only the first is opened", patterns.len()));
@@ -137,7 +153,7 @@ impl Lab {
         self.read_next_dropped();
     }
 
-    fn read_next_dropped(&mut self) {
+    pub(super) fn read_next_dropped(&mut self) {
         if let Some(file) = self.files.dropped.pop() {
             self.platform.request(Request::ReadDropped(file));
         }

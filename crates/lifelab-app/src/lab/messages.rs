@@ -26,6 +26,8 @@ pub enum Dialog {
     Confirm(Prompt, String, OnAnswer),
     Question(Box<Question>),
     Identity(Identity),
+    /// Its state is in [`Lab::experiments`], and lasts while it is closed.
+    Experiments,
     Help,
 }
 

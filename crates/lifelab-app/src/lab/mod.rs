@@ -5,6 +5,7 @@
 mod actions;
 mod document;
 mod events;
+pub mod experiments;
 mod framing;
 mod keyboard;
 mod messages;
@@ -25,7 +26,7 @@ use lifelab_session::{Client, Command, Link, Source, error_message};
 pub use messages::{Dialog, FileKind};
 pub use saving::Leaving;
 
-use self::{document::Document, messages::Messages, recovery::RecoveryList};
+use self::{document::Document, experiments::Experiments, messages::Messages, recovery::RecoveryList};
 use crate::{
     Platform, Request, Slot,
     action::{Panel, Tool},
@@ -53,6 +54,7 @@ pub struct Lab {
     pub messages: Messages,
     pub files: Files,
     pub recovery: RecoveryList,
+    pub experiments: Experiments,
     first_commands: Option<Vec<Command>>,
 }
 
@@ -102,6 +104,7 @@ impl Lab {
             messages: Messages::default(),
             files: Files { rule_folders, ..Files::default() },
             recovery: RecoveryList::default(),
+            experiments: Experiments::default(),
             first_commands: Some(commands),
         }
     }

@@ -85,6 +85,17 @@ impl Lab {
         self.doc.request(Command::Export(export, area), Pending::Export(to, then));
     }
 
+    /// Saves a file that holds nothing of the world.
+    pub fn save_bytes(&mut self, name: &str, bytes: Vec<u8>) {
+        let writing = Writing {
+            request: self.doc.client.new_id(),
+            revisions: Vec::new(),
+            losses: Vec::new(),
+            then: None,
+        };
+        self.write(writing, Destination::Ask(name.to_owned()), Contents::Bytes(bytes));
+    }
+
     pub(super) fn write(&mut self, writing: Writing, to: Destination, contents: Contents) {
         self.platform.request(Request::Save(writing.request, to, contents));
         self.doc.pending.insert(writing.request, Pending::Write(writing));

@@ -3,6 +3,7 @@
 mod clicks;
 mod desktop;
 mod editing;
+mod experiments;
 mod lessons;
 mod opening;
 mod recovery;

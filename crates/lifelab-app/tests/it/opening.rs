@@ -22,7 +22,7 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-fn drop_files(user: &mut User, files: &[(&'static str, &str)]) {
+pub fn drop_files(user: &mut User, files: &[(&'static str, &str)]) {
     for &(name, text) in files {
         user.computer.borrow_mut().files.insert(name.into(), text.into());
         user.harness.input_mut().dropped_files.push(Arc::new(Dropped(name)));

@@ -120,6 +120,12 @@ impl Platform for Memory {
             Request::Copy(text) => return computer.clipboard = text,
             Request::ReadClipboard { opens } => Reply::Clipboard { text: computer.clipboard.clone(), opens },
             Request::CheckRecovery(id) => Reply::Stored(id, !computer.is_full),
+            Request::Experiment(next) => {
+                let Some((id, experiment)) = next else { return };
+                let (sender, events) = std::sync::mpsc::channel();
+                experiment.run(Default::default(), &(), &move |event| sender.send(event).unwrap());
+                return computer.replies.extend(events.iter().map(|event| Reply::Experiment(id, event)));
+            }
             Request::PickFolder => Reply::FolderChosen("elsewhere".into()),
             Request::List(folder) => Reply::Listing(
                 computer.files.keys().filter(|path| path.starts_with(&folder)).cloned().collect(),

@@ -1,5 +1,7 @@
 //! Between arrays of numbers and arrays of states.
 
+use lifelab_kernel::prefer_huge_pages;
+
 use crate::Isa;
 
 /// A type of number in which an array may hold states.
@@ -33,9 +35,16 @@ impl Wide for f32 {
     }
 }
 
+/// So many states, which are about to be overwritten.
+pub fn blank(count: usize) -> Vec<u8> {
+    let mut states = vec![0; count];
+    prefer_huge_pages(&mut states);
+    states
+}
+
 /// The states that `values` stand for, unless one is no whole number from 0 to 255.
 pub fn narrowed<T: Wide>(isa: Isa, values: &[T]) -> Option<Vec<u8>> {
-    let mut states = vec![0; values.len()];
+    let mut states = blank(values.len());
     let is_exact = isa.run(
         #[inline(always)]
         || {
@@ -52,6 +61,7 @@ pub fn narrowed<T: Wide>(isa: Isa, values: &[T]) -> Option<Vec<u8>> {
 
 /// Writes each state as a number of another type.
 pub fn widen<T: Wide>(isa: Isa, states: &[u8], values: &mut [T]) {
+    prefer_huge_pages(values);
     isa.run(
         #[inline(always)]
         || {

@@ -13,7 +13,7 @@ mod elements;
 
 use std::cell::RefCell;
 
-pub use elements::{Wide, narrowed, widen};
+pub use elements::{Wide, blank, narrowed, widen};
 
 use crate::{Error, GridError, GridStepper, Isa, Notice, machine, open, request::Parse, rules};
 

@@ -12,6 +12,7 @@
 mod plot;
 mod report;
 pub mod rows;
+pub mod text;
 
 use std::{collections::HashSet, path::PathBuf};
 

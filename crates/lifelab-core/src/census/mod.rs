@@ -11,10 +11,12 @@
 
 mod plot;
 mod report;
+pub mod text;
 
-use std::{mem, path::PathBuf, time::Instant};
+use std::{mem, path::PathBuf};
 
 pub use report::{LongLived, Report};
+use web_time::Instant;
 
 use crate::{
     Error, Monitor, Notice, Options, Remedy, Snapshot, Space, WithNotices,

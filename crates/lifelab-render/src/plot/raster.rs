@@ -15,15 +15,26 @@ pub(super) const PICTURE_SIDE: f32 = 120.0;
 impl Figure {
     /// The bytes of a PNG file, with two pixels each way for one of the SVG's.
     pub fn png(&self) -> Vec<u8> {
-        let size @ [width, height] = [self.width, self.height].map(|side| (side * SCALE) as u32);
+        let size @ [width, height] = self.pixels();
         let rows = band_height(width);
-        let bands = (0..height).step_by(rows as usize).map(|top| {
-            let mut band = Image::new(width, rows.min(height - top), PAPER);
-            self.marks.iter().for_each(|mark| paint(mark, &mut band, top.into()));
-            band
-        });
+        let bands = (0..height).step_by(rows as usize).map(|top| self.band(top, rows.min(height - top)));
         let mut file = Vec::new();
         write_png(size, bands, &mut file).map_or(Vec::new(), |()| file)
+    }
+
+    /// The pixels of that file.
+    pub fn image(&self) -> Image {
+        self.band(0, self.pixels()[1])
+    }
+
+    fn pixels(&self) -> [u32; 2] {
+        [self.width, self.height].map(|side| (side * SCALE) as u32)
+    }
+
+    fn band(&self, top: u32, rows: u32) -> Image {
+        let mut band = Image::new(self.pixels()[0], rows, PAPER);
+        self.marks.iter().for_each(|mark| paint(mark, &mut band, top.into()));
+        band
     }
 }
 

@@ -1,6 +1,5 @@
 //! `lifelab batch`.
 
-mod report;
 mod series;
 
 use std::{path::PathBuf, sync::atomic::Ordering};
@@ -8,10 +7,12 @@ use std::{path::PathBuf, sync::atomic::Ordering};
 use clap::Args;
 use lifelab_core::{
     Error, Options,
-    batch::{Request, rows},
+    analysis::batch::RunKind,
+    batch::{Report, Request, rows, text},
     draw::PlotStyle,
     lists::{self, List},
     pattern::Amount,
+    wording::counted,
 };
 use series::Series;
 
@@ -85,7 +86,7 @@ impl Batch {
         table.begin(&run_columns)?;
         series.begin(&series_columns)?;
         let bar = Bar::counting("runs");
-        outputs.say(|| report::opening(&sweep.batch))?;
+        outputs.say(|| text::opening(&sweep.batch))?;
 
         let (limit, total, has_rows) = (sweep.batch.limit, sweep.batch.runs(), table.is_open());
         let conditions = sweep.parameters.clone();
@@ -115,7 +116,20 @@ impl Batch {
         if outputs.is_piped() && !is_read {
             return saved;
         }
-        saved.and(outputs.report(&report, || report::closing(&report, has_rows)))?;
+        saved.and(outputs.report(&report, || closing(&report, has_rows)))?;
         if report.interrupted { Err(Error::Cancelled.into()) } else { Ok(()) }
     }
+}
+
+fn closing(report: &Report, has_rows: bool) -> String {
+    let mut text = text::tables(report);
+    if report.count(RunKind::Running) > 0 {
+        text += "Raise --generations to follow these runs further, or add --exact to measure every run at that generation.\n";
+    }
+    if report.interrupted {
+        text += &format!("\nInterrupted after {}.\n", counted(report.runs(), "run"));
+    } else if !has_rows {
+        text += &format!("\nAdd --seed {} --output runs.csv to save a row for each run.\n", report.seed);
+    }
+    text
 }

@@ -3,6 +3,6 @@ function report = split_run(report)
 
 report.info = [];
 if ~isempty(report.last)
-    [report.last, report.info] = split_grid(report.last, true);
+    [report.last, report.info] = lifelab.internal.split_grid(report.last, true);
 end
 end

@@ -1,8 +1,8 @@
 //! The summary of a batch in words.
 
-use lifelab_core::{
+use super::{ConditionReport, Parameters, Report};
+use crate::{
     analysis::batch::{Batch, Condition, Interval, RunKind, Statistics},
-    batch::{ConditionReport, Parameters, Report},
     columns,
     pattern::Amount,
     wording::{self, counted, fields, grouped},
@@ -37,7 +37,8 @@ pub fn opening(Batch { conditions, replicates, limit, seed, .. }: &Batch) -> Str
     ])
 }
 
-pub fn closing(report: &Report, has_rows: bool) -> String {
+/// A table for each measure, with a line for each condition.
+pub fn tables(report: &Report) -> String {
     type Label = (&'static str, fn(&Parameters) -> String);
     let labels: [Label; 6] = [
         ("rule", |parameters| parameters.rule.clone()),
@@ -95,19 +96,12 @@ pub fn closing(report: &Report, has_rows: bool) -> String {
     let activity = format!("Activity, which is the share of cells that change in the next step{finished}");
     text += &table(&activity, headings, &|own| cells(own.activity, share));
     text += "\nQ1 and Q3 are the quartiles. A 95% interval is the confidence interval of the share, median or mean.\n";
-
     if censored > 0 {
         let (runs, limit) = (counted(censored, "run"), grouped(report.limit));
         text += &format!(
             "\n{runs} had not ended by generation {limit}. Such a run is called censored, and counts as longer than any other.\n\
-             A figure that depends on its lifespan is shown as ?. Raise --generations to follow these runs further,\n\
-             or add --exact to measure every run at that generation.\n"
+             A figure that depends on its lifespan is shown as ?.\n"
         );
-    }
-    if report.interrupted {
-        text += &format!("\nInterrupted after {}.\n", counted(report.runs(), "run"));
-    } else if !has_rows {
-        text += &format!("\nAdd --seed {} --output runs.csv to save a row for each run.\n", report.seed);
     }
     text
 }

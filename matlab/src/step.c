@@ -1,5 +1,8 @@
 // The MEX file: MATLAB's arrays as the values of lifelab.h, and back. It uses only what MATLAB and Octave both document.
 //
+// It is lifelab.step itself, since a function file around it would take longer than a small grid does. Every other
+// function reaches it through lifelab.internal.native, which passes the function's name in a cell.
+//
 // MATLAB frees what mxCalloc and the mxCreate functions gave when the call ends, even if it ends in an error.
 
 #include "lifelab.h"
@@ -120,17 +123,36 @@ static mxArray *to_array(const LifelabValue *value) {
     return array;
 }
 
-void mexFunction(int output_count, mxArray *outputs[], int input_count, const mxArray *inputs[]) {
-    (void)output_count;
-    // The library's threads outlive a call, so `clear` must not unload their code.
-    if (!mexIsLocked()) mexLock();
+// The reply of the library's function of this name.
+static mxArray *call(const char *name, int count, const mxArray *inputs[]) {
+    LifelabValue few[8];
+    LifelabValue *values = count <= 8 ? few : new_items(count);
+    for (int index = 0; index < count; index++) values[index] = from_array(inputs[index], 0);
     if (reply != NULL) lifelab_free(reply);
-    reply = NULL;
-
-    LifelabValue *values = new_items(input_count);
-    for (int index = 0; index < input_count; index++) values[index] = from_array(inputs[index], 0);
-    reply = lifelab_call(values, input_count, sizeof(mxChar));
-    outputs[0] = to_array(reply);
+    reply = lifelab_call(name, values, count, sizeof(mxChar));
+    mxArray *result = to_array(reply);
     lifelab_free(reply);
     reply = NULL;
+    return result;
+}
+
+void mexFunction(int output_count, mxArray *outputs[], int input_count, const mxArray *inputs[]) {
+    // The library's threads outlive a call, so `clear` must not unload their code.
+    static int is_locked;
+    if (!is_locked) mexLock();
+    is_locked = 1;
+
+    if (input_count > 0 && mxIsCell(inputs[0])) {
+        char name[32];
+        const mxArray *first = mxGetNumberOfElements(inputs[0]) == 1 ? mxGetCell(inputs[0], 0) : NULL;
+        if (first == NULL || !mxIsChar(first) || mxGetString(first, name, sizeof name) != 0) {
+            mexErrMsgIdAndTxt("lifelab:input", "a grid is a matrix of numbers, and not a cell array");
+        }
+        outputs[0] = call(name, input_count - 1, inputs + 1);
+    } else if (output_count > 1) {
+        mexCallMATLAB(output_count, outputs, input_count, (mxArray **)inputs, "lifelab.internal.step_with_info");
+    } else {
+        mxArray *result = outputs[0] = call("step", input_count, inputs);
+        if (mxIsStruct(result)) mexCallMATLAB(1, outputs, 1, &result, "lifelab.internal.finish_step");
+    }
 }

@@ -15,7 +15,7 @@ while isfield(reply, 'job')
     if isfield(reply, 'method')
         answer = run_function(functions{reply.method}, reply.cells, reply.generations, time_limit);
     end
-    reply = native('wait', 'job', job, answer{:});
+    reply = lifelab.internal.native('wait', 'job', job, answer{:});
 end
 if isfield(reply, 'error')
     error(['lifelab:' reply.kind], '%s', reply.error);
@@ -27,7 +27,7 @@ value = reply.value;
 end
 
 function give_up(job)
-[~] = native('cancel', 'job', job);
+[~] = lifelab.internal.native('cancel', 'job', job);
 end
 
 function answer = run_function(step, cells, generations, time_limit)

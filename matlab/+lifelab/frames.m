@@ -1,0 +1,7 @@
+function H = frames(A, generations, varargin)
+%FRAMES Every generation of a run.
+%   H = lifelab.frames(A, GENERATIONS) has A in H(:, :, 1), and generation k in H(:, :, k + 1).
+%   'every', N keeps only every Nth generation. The other options are those of lifelab.step.
+
+H = lifelab.internal.finish(lifelab.internal.native('history', A, generations, varargin{:}));
+end

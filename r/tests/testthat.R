@@ -1,0 +1,4 @@
+library(testthat)
+library(lifelab)
+
+test_check("lifelab")
