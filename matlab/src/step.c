@@ -22,6 +22,9 @@ enum { CLASS_COUNT = sizeof CLASSES / sizeof *CLASSES };
 // No argument has cells or structs deeper than this.
 enum { MOST_DEPTH = 8 };
 
+// From here on, a copy costs more than a call does.
+enum { LARGE_BYTES = 16384 };
+
 // The reply that is being converted. If an error cuts that short, the next call frees it.
 static LifelabValue *reply;
 
@@ -81,10 +84,26 @@ static LifelabValue from_array(const mxArray *array, int depth) {
     return value;
 }
 
+// A large array to fill, or else NULL. Octave copies an array that a MEX file makes, but not one that it makes itself.
+static mxArray *large_array(const LifelabValue *value) {
+    const int is_logical = value->kind == LIFELAB_KIND_LOGICAL;
+    const size_t *sides = value->shape, bytes = sides[0] * sides[1] * sides[2] * (is_logical ? 1 : sizeof(double));
+    if (!is_logical && value->kind != LIFELAB_KIND_DOUBLE) return NULL;
+    if (bytes < LARGE_BYTES || sides[0] == 1) return NULL;
+    mxArray *array, *shape = mxCreateDoubleMatrix(1, 3, mxREAL);
+    for (int axis = 0; axis < 3; axis++) mxGetPr(shape)[axis] = (double)sides[axis];
+    mexCallMATLAB(1, &array, 1, &shape, is_logical ? "false" : "zeros");
+    return array;
+}
+
 static mxArray *to_array(const LifelabValue *value) {
     const mwSize sides[3] = {value->shape[0], value->shape[1], value->shape[2]};
     const mwSize axes = sides[2] == 1 ? 2 : 3;
-    mxArray *array = NULL;
+    mxArray *array = large_array(value);
+    if (array != NULL) {
+        lifelab_copy(value, mxGetData(array));
+        return array;
+    }
     switch (value->kind) {
     case LIFELAB_KIND_NULL:
         return mxCreateDoubleMatrix(0, 0, mxREAL);

@@ -104,8 +104,12 @@ pub fn start(arguments: &Arguments, context: &Context) -> Result<(Start, Options
     } else {
         let overrides = request.overrides()?.wrapping_by_default();
         let rule = overrides.rule.as_ref().map(|spec| spec.rule.clone()).unwrap_or_default();
-        (request.source, request.edges) =
-            (Source::Document(document(cells, rule, arguments)?.into()), overrides.edges);
+        let mut document = document(cells, rule, arguments)?;
+        // A pattern that comes from the plane is centred, which would move it along an endless side.
+        if arguments.or_own("position").is_some() && overrides.size.is_none() {
+            document.snapshot.space = overrides.grid().unwrap_or_default();
+        }
+        (request.source, request.edges) = (Source::Document(document.into()), overrides.edges);
     }
     let mut start = open::open(&request, options)?;
     context.warn(start.notices.drain(..));

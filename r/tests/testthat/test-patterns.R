@@ -25,8 +25,9 @@ test_that("a file comes back with its cells, its place and its notes", {
   file <- tempfile("two words", fileext = ".rle")
   life_write(m, file)
   expect_identical(life_read(file), m)
+  writeLines(c("My own notes", "x = 2, y = 1", "2o!"), file)
   expect_error(life_write(glider, file), "overwrite = TRUE")
-  expect_identical(life_read(file), m)
+  expect_identical(readLines(file)[1], "My own notes")
 })
 
 test_that("every kind of grid comes back from its matrix", {

@@ -13,6 +13,7 @@ pub trait Wide: Copy + PartialEq + From<u8> {
 macro_rules! integers {
     ($($integer:ty)*) => {$(
         impl Wide for $integer {
+            #[inline]
             fn low_byte(self) -> u8 {
                 self as u8
             }
@@ -24,12 +25,14 @@ integers!(u8 i16 u16 i32 u32 i64 u64);
 
 // A sum with this power of two has the integer in its lowest bits. A cast would not be vectorised.
 impl Wide for f64 {
+    #[inline]
     fn low_byte(self) -> u8 {
         (self + (1u64 << 52) as f64).to_bits() as u8
     }
 }
 
 impl Wide for f32 {
+    #[inline]
     fn low_byte(self) -> u8 {
         (self + (1u32 << 23) as f32).to_bits() as u8
     }
