@@ -1,9 +1,10 @@
 //! `cargo xtask peers` times lifelab beside other programs in one run, checks that their populations agree,
-//! and prints Markdown tables. `cargo xtask site` builds the app for the browser.
+//! and prints Markdown tables. `cargo xtask site` builds the app for the browser, and `cargo xtask dist` a release.
 
 mod baseline;
 mod bench;
 mod cargo;
+mod dist;
 mod lifelab;
 mod peers;
 mod process;
@@ -26,6 +27,8 @@ enum Task {
     Peers(Box<Settings>),
     /// Build the app as a static web site, in target/www
     Site(site::Settings),
+    /// Build what a release holds, in target/dist
+    Dist(dist::Settings),
 }
 
 #[derive(Args)]
@@ -109,6 +112,7 @@ impl Settings {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Peers(settings) => peers(*settings),
+        Task::Dist(settings) => dist::run(&settings),
         Task::Site(settings) => site::run(&settings),
     }
 }

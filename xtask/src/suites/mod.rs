@@ -1,6 +1,7 @@
 //! One module a suite. Each measures the rows that [`Bench::wants`], and prints its tables.
 
 mod app;
+mod bindings;
 mod census;
 mod chance;
 mod cluster;
@@ -43,4 +44,6 @@ pub const ALL: &[(&str, Suite)] = &[
     ("experiments", experiments::run),
     ("app", app::run),
     ("python", python::run),
+    ("r", bindings::r),
+    ("octave", bindings::octave),
 ];

@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, lab: &mut Lab) -> Option<usize> {
     let (experiment, label) = match kind {
         Kind::Batch => (batch(ui, lab), "Run the batch"),
         Kind::Census => (census(ui, lab), "Take the census"),
-        Kind::Check => (check(ui, lab), "Check"),
+        Kind::Check => (check(ui, lab), "Mark"),
     };
     ui.add_space(8.0);
     let row = ui.horizontal_wrapped(|ui| {

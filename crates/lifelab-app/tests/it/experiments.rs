@@ -59,13 +59,13 @@ fn dropped_files_are_marked_and_not_opened() {
     let mut user = User::new();
     user.click("Check an answer…");
     drop_files(&mut user, &[("mine.csv", START), ("start.csv", START), ("theirs.csv", RIGHT)]);
-    user.click("Check");
+    user.click("Mark");
     user.expect("mine.csv: wrong");
     user.expect("theirs.csv: right");
 
     drop_files(&mut user, &[("mine.csv", RIGHT)]);
     assert!(!user.sees("mine.csv: wrong"));
-    user.click("Check");
+    user.click("Mark");
     user.expect("mine.csv: right");
     user.click("Births");
     assert!(!user.sees("mine.csv: right"));

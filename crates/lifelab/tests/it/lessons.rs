@@ -1,7 +1,7 @@
-//! Runs what docs/lessons.md shows, and the R and Octave functions that docs/formats.md names.
+//! Runs what the pages of the lessons, R and MATLAB show, and the R and Octave functions that docs/formats.md names.
 
 use std::{
-    env, fs,
+    fs,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -71,23 +71,21 @@ const OCTAVE: Language = Language {
 };
 
 impl Language {
-    /// What a script prints, with lifelab on its path.
+    /// What a script prints. R must find its package by itself.
     fn run(&self, sandbox: &Sandbox, script: &str) -> String {
         sandbox.write(self.script, script);
-        let own_folder = Path::new(env!("CARGO_BIN_EXE_lifelab")).parent().unwrap().to_owned();
-        let path = env::var_os("PATH").unwrap();
-        let path = env::join_paths([own_folder].into_iter().chain(env::split_paths(&path))).unwrap();
         let mut command = Command::new(self.command[0]);
-        command.args(&self.command[1..]).arg(self.script).current_dir(sandbox.path("")).env("PATH", path);
+        command.args(&self.command[1..]).arg(self.script).current_dir(sandbox.path(""));
+        command.env("OCTAVE_PATH", docs().join("../matlab"));
         let ended =
             Ended::from(command.output().unwrap_or_else(|error| panic!("{}: {error}", self.command[0])));
         assert_eq!(ended.status, 0, "{}", ended.stderr);
         ended.stdout
     }
 
-    /// Runs the page's blocks as one script. The text block after one is what it prints.
-    fn run_the_lessons(&self) {
-        let page = page();
+    /// Runs a page's blocks as one script. The text block after one is what it prints.
+    fn run_page(&self, name: &str) {
+        let page = fs::read_to_string(docs().join(name)).unwrap();
         let blocks = blocks(&page);
         let script: String =
             blocks.iter().filter(|block| block.0 == self.name).map(|block| block.1).collect();
@@ -119,15 +117,17 @@ impl Language {
 }
 
 #[test]
-#[ignore = "needs R"]
+#[ignore = "needs R, with the package installed"]
 fn the_r_lessons_run() {
-    R.run_the_lessons();
+    R.run_page("lessons.md");
+    R.run_page("r.md");
 }
 
 #[test]
-#[ignore = "needs Octave"]
+#[ignore = "needs Octave, and the MEX file that lifelab_build makes"]
 fn the_matlab_lessons_run() {
-    OCTAVE.run_the_lessons();
+    OCTAVE.run_page("lessons.md");
+    OCTAVE.run_page("matlab.md");
 }
 
 #[test]

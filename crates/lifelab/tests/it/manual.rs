@@ -1,6 +1,6 @@
 //! `--help`, `lifelab man` and `lifelab completions`.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, fs, path::Path};
 
 use crate::sandbox::{Sandbox, assert_has};
 
@@ -50,4 +50,45 @@ fn every_shell_is_told_the_commands_and_their_options() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         assert_has(&sandbox.text(&format!("completions {shell}")), &["census", "until-settled"]);
     }
+}
+
+/// The first thing in a command that Windows' command prompt, or a batch file, would not pass on as a Unix shell does.
+fn trap(command: &str) -> Option<&'static str> {
+    let unquoted: String = command.split('"').step_by(2).collect();
+    let outside_quotes = ["^", "'", " #", " \\"].into_iter().find(|mark| unquoted.contains(mark));
+    outside_quotes.or(command.contains('%').then_some("%"))
+}
+
+#[test]
+fn what_is_shown_means_the_same_on_windows() {
+    assert_eq!(["-g 2^20", "--random \"30%\"", "\"Kok's galaxy\""].map(trap), [Some("^"), Some("%"), None]);
+    let (sandbox, mut shown) = (Sandbox::new(), Vec::new());
+    for name in commands(&sandbox).into_iter().chain([String::new()]) {
+        let help = sandbox.text(&format!("{name} --help"));
+        assert!(!help.contains(['%', '^']), "{help}");
+        let examples = help.lines().filter_map(|line| line.strip_prefix("  lifelab "));
+        // A description follows an example after two blanks.
+        shown.extend(examples.map(|line| line.split("  ").next().unwrap().to_owned()));
+    }
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for path in
+        pages.chain([root.join("README.md")]).filter(|path| path.extension().is_some_and(|it| it == "md"))
+    {
+        let page = fs::read_to_string(path).unwrap();
+        for (index, part) in page.split("```").enumerate() {
+            let is_typed = |text: &&str| {
+                ["lifelab ", "$ lifelab ", "cargo ", "pip ", "--"].iter().any(|it| text.starts_with(it))
+            };
+            // A `bash` block is for Unix alone.
+            if index % 2 == 0 {
+                shown.extend(part.split('`').skip(1).step_by(2).filter(is_typed).map(str::to_owned));
+            } else if !part.starts_with("bash") {
+                shown.extend(part.lines().filter(is_typed).map(str::to_owned));
+            }
+        }
+    }
+    assert!(shown.len() > 300);
+    shown.retain(|command| trap(command).is_some());
+    assert_eq!(shown, [""; 0]);
 }

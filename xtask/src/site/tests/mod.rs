@@ -1,5 +1,7 @@
 //! The built site in Chromium. With `LIFELAB_SCREENSHOTS=FOLDER`, pictures of it are left there.
 
+#[cfg(unix)]
+mod classroom;
 mod recovery;
 
 use std::{fs, path::PathBuf, sync::LazyLock};
