@@ -62,10 +62,10 @@ request! {
     pub struct ChanceRequest {
         /// In each generation, update each cell with this chance, as in 90pct, and otherwise leave it as it is. The seed
         /// decides which cells [default: 100pct]
-        #[option(long, value_name = "Ppct")]
+        #[option(long, value_name = "PERCENT")]
         pub update_chance: Option<Density>,
         /// After each generation, flip each cell with this chance, as in 0.1pct. The grid must be finite [default: 0pct]
-        #[option(long, value_name = "Ppct")]
+        #[option(long, value_name = "PERCENT")]
         pub noise: Option<Density>,
     }
 }

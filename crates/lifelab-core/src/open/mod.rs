@@ -32,7 +32,7 @@ request! {
         #[serde(default)]
         pub source: Source,
         /// Fill the grid at random, with exactly COUNT live cells or with a density such as 30pct
-        #[option(long, value_name = "COUNT|Ppct")]
+        #[option(long, value_name = "COUNT|PERCENT")]
         pub random: Option<Amount>,
         /// The seed of the random fill, and of any chance in the run. The same seed gives the same cells on every machine [default: a new seed, which
         /// is printed]

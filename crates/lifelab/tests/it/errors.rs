@@ -9,7 +9,7 @@ fn bad_usage_ends_with_status_two() {
         ("--random 145", &["145", "12×12", "144", "--size"]),
         ("--size 5", &["50", "5×5", "--random"]),
         ("--random 0.3", &["30%"]),
-        ("--random 101%", &["0% to 100%"]),
+        ("--random 101%", &["0 to 100"]),
         ("--size 0", &["120x80"]),
         ("--size 120,100", &["120x100"]),
         ("--generations -5", &["whole number"]),
