@@ -2,7 +2,7 @@
 moore <- expand.grid(row = -1:1, column = -1:1)[-5, ]
 
 counted <- function(m, wraps = TRUE, neighbours = moore) {
-  if (!wraps) return(counted(rbind(0, cbind(0, m, 0), 0), TRUE, neighbours)[1 + seq_len(nrow(m)), 1 + seq_len(ncol(m))])
+  if (!wraps) return(counted(rbind(cbind(m, 0), 0), TRUE, neighbours)[seq_len(nrow(m)), seq_len(ncol(m))])
   moved <- function(side, by) (seq_len(side) + by - 1) %% side + 1
   Reduce(`+`, Map(function(i, j) m[moved(nrow(m), i), moved(ncol(m), j)], neighbours$row, neighbours$column))
 }

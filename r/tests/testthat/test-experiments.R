@@ -42,7 +42,9 @@ test_that("a function is marked, and its mistake is explained", {
 test_that("a function that fails, hangs or gives no grid is told so", {
   expect_match(life_check(function(m) stop("my own words"))$text, "crashed.*my own words")
   expect_identical(life_check(function(m) repeat m <- m, time_limit = 0.2)$verdict, "stopped")
-  for (odd in list(NULL, "text", 1:3, matrix(NA, 12, 12))) expect_identical(life_check(function(m) odd)$verdict, "unreadable")
+  for (odd in list(NULL, "text", 1:3, matrix(NA, 12, 12))) {
+    expect_identical(life_check(function(m) odd)$verdict, "unreadable")
+  }
 })
 
 test_that("an answer is marked", {

@@ -31,7 +31,7 @@ test_that("a file comes back with its cells, its place and its notes", {
 })
 
 test_that("every kind of grid comes back from its matrix", {
-  for (rule in c("B3/S23:T6,5", "B3/S23:T6+2,5", "B3/S23:K6*,5", "B3/S23:P6,0", "B03/S23:T6,5", "B2/S34H", "B4/S456L")) {
+  for (rule in c(paste0("B3/S23:", c("T6,5", "T6+2,5", "K6*,5", "P6,0")), "B03/S23:T6,5", "B2/S34H", "B4/S456L")) {
     text <- life_write(sprintf("#CXRLE Pos=-1,-2 Gen=1\nx = 3, y = 3, rule = %s\nbo$2bo$3o!", rule))
     expect_identical(life_write(life_read(text)), text)
     expect_identical(life_write(life_step(life_read(text), 3)), life_write(life_step(text, 3)))

@@ -38,7 +38,9 @@ test_that("what is no state is an error that names its place", {
     expect_error(life_step(m, 0), "row 3, column 5")
   }
   expect_error(life_step(matrix(c(TRUE, NA), 2, 2)), "missing value at row 2, column 1")
-  for (odd in list(1:4, matrix("1", 2, 2), matrix(1i, 2, 2), sum, list(1))) expect_error(life_step(odd), "matrix of numbers")
+  for (odd in list(1:4, matrix("1", 2, 2), matrix(1i, 2, 2), sum, list(1))) {
+    expect_error(life_step(odd), "matrix of numbers")
+  }
   expect_error(life_step(matrix(0, 0, 3)), class = "lifelab_error")
   for (steps in list(-1, 1.5, NA, 1:2, "many", 3^40)) expect_error(life_step(glider, steps), "generations")
   expect_error(life_step(glider, edge = "dead", colour = 1), 'no option called "colour"')
@@ -106,7 +108,9 @@ test_that("a random grid has its size and its count, and follows set.seed", {
 
 test_that("a long call can be interrupted, and the next one works", {
   m <- soup(1024, 1024)
-  calls <- list(function() life_step(m, 1e15, "B2/S"), function() life_census(1e12), function() life_batch(200, 0.4, NULL, 1e5))
+  calls <- list(
+    function() life_step(m, 1e15, "B2/S"), function() life_census(1e12), function() life_batch(200, 0.4, NULL, 1e5)
+  )
   for (call in calls) {
     # R notices its limit on time wherever it would notice Ctrl-C.
     limited <- function() {

@@ -119,16 +119,17 @@ fn wheel(target: &str, dist: &Path) -> Result<()> {
 
 /// What a source package needs in order to compile its library. The lock file covers every member of the workspace.
 fn rust_source() -> Result<Files> {
-    Files::of_project("", &["Cargo.toml", "Cargo.lock", ".cargo", "bindings", "crates", "xtask"])
+    Files::of_project("", &["Cargo.toml", "Cargo.lock", "bindings", "crates", "xtask"])
 }
 
 fn r_packages(dist: &Path) -> Result<()> {
     const HINT: &str = "install R, with knitr, rmarkdown and ggplot2 for the vignette";
     let scratch = TempDir::new()?;
     let (source, library) = (scratch.path().join("lifelab"), scratch.path().join("library"));
-    Files::of_project("r", &[])?.copy_to(&source)?;
+    // Git may have made no links on Windows.
+    let package = Files::of_project("r", &[".", ":!tools/workspace"])?;
+    package.and(rust_source()?.under("tools/workspace")).copy_to(&source)?;
     fs::create_dir(&library)?;
-    rust_source()?.pack(&source.join("src/workspace.tar.gz"))?;
     // Building in the checkout saves compiling everything once for the vignette and again for the binary.
     let r = || {
         let mut command = Command::new("R");
