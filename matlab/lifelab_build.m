@@ -10,10 +10,10 @@ if nargin < 1, profile = 'release'; end
 if nargin < 2, workspace = fileparts(here); end
 is_octave = exist('OCTAVE_VERSION', 'builtin') > 0;
 
-% On Windows, Octave is built with the GNU tools, and MATLAB's MEX is taken to use Microsoft's.
+% On Windows, the library must be built for the tools that will link it: GNU's or Microsoft's.
 target = '';
 archive = 'liblifelab_c.a';
-if ispc && is_octave
+if ispc && (is_octave || uses_mingw())
     target = 'x86_64-pc-windows-gnu';
 elseif ispc
     archive = 'lifelab_c.lib';
@@ -49,4 +49,9 @@ cd(previous);
 movefile(fullfile(scratch, ['step.' mexext]), fullfile(here, '+lifelab'), 'f');
 delete(fullfile(scratch, '*'));
 rmdir(scratch);
+end
+
+function is_so = uses_mingw()
+compiler = mex.getCompilerConfigurations('C', 'Selected');
+is_so = ~isempty(compiler) && strncmpi(compiler(1).ShortName, 'mingw', 5);
 end

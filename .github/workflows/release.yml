@@ -28,7 +28,7 @@ jobs:
         include:
           - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu, r: true }
           - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu, r: true }
-          - { os: windows-2022, target: x86_64-pc-windows-msvc, r: true }
+          - { os: windows-2022, target: x86_64-pc-windows-gnu, r: true }
           # R has no release for this system.
           - { os: windows-11-arm, target: aarch64-pc-windows-msvc, r: false }
           - { os: macos-15-intel, target: x86_64-apple-darwin, r: true }
@@ -38,7 +38,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target ${{ matrix.target }}
       - run: pip install maturin
       - if: runner.os == 'Linux'
         run: pip install cargo-zigbuild ziglang
@@ -55,8 +55,6 @@ jobs:
           use-public-rspm: true
       - if: matrix.r
         uses: r-lib/actions/setup-pandoc@v2
-      - if: matrix.r && runner.os == 'Windows'
-        run: rustup target add x86_64-pc-windows-gnu
       - if: matrix.r
         name: Build the R packages
         run: |

@@ -6,6 +6,7 @@ function animate(A, generations, varargin)
 %   'delay' is the seconds for each generation, and is 0.1 by default. 'every', N shows every Nth generation.
 %   'file', NAME saves a GIF instead. The other options are those of lifelab.plot.
 
+if nargin < 2, generations = 50; end
 [delay, still] = lifelab.internal.option(lifelab.internal.with_default(varargin, 'look', 'yellow'), 'delay', 0.1);
 [every, still] = lifelab.internal.option(still, 'every', []);
 plan = lifelab.internal.finish(lifelab.internal.native('animation', A, generations, still{:}, 'delay', delay, 'every', every));

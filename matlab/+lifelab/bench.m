@@ -13,7 +13,6 @@ function [runs, report] = bench(varargin)
 is_function = cellfun(@(item) isa(item, 'function_handle'), varargin);
 functions = varargin(is_function);
 [start, given] = lifelab.internal.option(varargin(~is_function), 'start', []);
-if issparse(start), start = full(start); end
 if isempty(start), given = lifelab.internal.seeded(given); end
 [names, given] = lifelab.internal.option(given, 'names', cellfun(@func2str, functions, 'UniformOutput', false));
 if numel(cellstr(names)) ~= numel(functions), error('lifelab:input', 'give one name for each function'); end

@@ -9,7 +9,6 @@ function mark = check(work, varargin)
 %   MARK = lifelab.check(...) prints nothing. MARK.passes says whether the work is right, and MARK.text explains.
 
 [start, given] = lifelab.internal.option(varargin, 'start', []);
-if issparse(start), start = full(start); end
 if issparse(work), work = full(work); end
 if isa(work, 'function_handle')
     given = [given, {'functions', func2str(work)}];

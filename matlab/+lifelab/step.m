@@ -11,6 +11,7 @@ function varargout = step(varargin)
 %
 %   With infinite edges, B is the smallest matrix that holds the live cells, and [B, INFO] = lifelab.step(...) says
 %   in INFO.position which row and column of A its first cell lies in. Pass INFO after the generations to go on.
+%   Do that under chance too: the same seed makes the same choices in each call that starts without INFO.
 %
 %   See also lifelab.frames, lifelab.settle.
 

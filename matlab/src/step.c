@@ -1,7 +1,7 @@
 // The MEX file: MATLAB's arrays as the values of lifelab.h, and back. It uses only what MATLAB and Octave both document.
 //
 // It is lifelab.step itself, since a function file around it would take longer than a small grid does. Every other
-// function reaches it through lifelab.internal.native, which passes the function's name in a cell.
+// function reaches it through lifelab.internal.native, which passes {[], NAME} first.
 //
 // MATLAB frees what mxCalloc and the mxCreate functions gave when the call ends, even if it ends in an error.
 
@@ -163,15 +163,19 @@ void mexFunction(int output_count, mxArray *outputs[], int input_count, const mx
 
     if (input_count > 0 && mxIsCell(inputs[0])) {
         char name[32];
-        const mxArray *first = mxGetNumberOfElements(inputs[0]) == 1 ? mxGetCell(inputs[0], 0) : NULL;
-        if (first == NULL || !mxIsChar(first) || mxGetString(first, name, sizeof name) != 0) {
+        const mxArray *second = mxGetNumberOfElements(inputs[0]) == 2 ? mxGetCell(inputs[0], 1) : NULL;
+        const mxArray *first = second != NULL ? mxGetCell(inputs[0], 0) : NULL;
+        if (second == NULL || (first != NULL && !mxIsEmpty(first)) || mxGetString(second, name, sizeof name) != 0) {
             mexErrMsgIdAndTxt("lifelab:input", "a grid is a matrix of numbers, and not a cell array");
         }
         outputs[0] = call(name, input_count - 1, inputs + 1);
     } else if (output_count > 1) {
         mexCallMATLAB(output_count, outputs, input_count, (mxArray **)inputs, "lifelab.internal.step_with_info");
     } else {
-        mxArray *result = outputs[0] = call("step", input_count, inputs);
-        if (mxIsStruct(result)) mexCallMATLAB(1, outputs, 1, &result, "lifelab.internal.finish_step");
+        outputs[0] = call("step", input_count, inputs);
+        if (mxIsStruct(outputs[0])) {
+            mxArray *given[2] = {outputs[0], input_count > 0 ? (mxArray *)inputs[0] : outputs[0]};
+            mexCallMATLAB(1, outputs, 2, given, "lifelab.internal.finish_step");
+        }
     }
 }

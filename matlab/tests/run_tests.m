@@ -47,6 +47,8 @@ for shape = [3 3; 7 12; 70 33; 300 300]'
     N = conv2(A, [1 1 0; 1 0 1; 0 1 1], 'same');
     same(lifelab.step(A, 1, 'edges', 'dead', 'rule', 'B2/S34H'), double((~A & N == 2) | (A & (N == 3 | N == 4))));
 end
+same(lifelab.step(A, struct('Rule', 'HighLife')), lifelab.step(A, 'rule', 'HighLife'));
+same(lifelab.random(9, struct('seed', 4)), lifelab.random(9, 'seed', 4));
 stack = cat(3, A, 1 - A);
 same(lifelab.step(stack), cat(3, judged(A), judged(1 - A)));
 % This is long enough to be waited for.
@@ -71,7 +73,10 @@ for value = {NaN, 2, -1, 0.5, Inf, int8(-1), uint16(256)}
 end
 refuses(@() lifelab.step(), 'help lifelab.step');
 refuses(@() lifelab.step([]), 'matrix of numbers');
-refuses(@() lifelab.step({1}), 'cell array');
+refuses(@() lifelab.step({'glider'}), 'cell array');
+refuses(@() lifelab.step(1, 'birth', 2, 'survive', []), 'survive is empty');
+refuses(@() lifelab.step(1, 'generation', 10), 'no option called');
+refuses(@() lifelab.step(1, struct('generation', 0, 'noise', 0.5)), 'no field called');
 refuses(@() lifelab.step(1i), 'real numbers');
 refuses(@() lifelab.step(zeros(2, 2, 2, 2)), 'three dimensions');
 refuses(@() lifelab.step(1, -1), 'generations');
@@ -98,6 +103,8 @@ same(B, glider);
 same(info.position, [101; 101]);
 [~, info] = lifelab.step(B, 4, info);
 assert(isequal([info.position' info.generation], [102 102 404]));
+[B, info] = lifelab.step('diehard', 130);
+same(lifelab.step(B, 1, info), []);
 [~, info] = lifelab.step(glider, 3);
 assert(strcmp(info.edges, 'wrap') && info.generation == 3);
 end
@@ -122,6 +129,7 @@ lifelab.write(A, file, info);
 same(lifelab.write(file, ''), text);
 warning('error', 'lifelab:notice', 'local');
 refuses(@() lifelab.read(file), 'B36/S23');
+refuses(@() lifelab.step(file), 'B36/S23');
 handle = fopen(file, 'w');
 fprintf(handle, 'My own notes\nx = 2, y = 1\n2o!\n');
 fclose(handle);

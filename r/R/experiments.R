@@ -37,20 +37,20 @@ label <- function(expression, number) {
 }
 
 as_table <- function(result, class = NULL) {
-  structure(result$table, report = result$report, rows = nrow(result$table), class = c(class, table_classes))
+  structure(result$table, report = result$report, columns = as.list(result$table), class = c(class, table_classes))
 }
 
 table_classes <- c("life_table", "data.frame")
 
 # The report and its chart describe the whole table, so they do not go with a part of it.
 `[.life_table` <- function(x, ...) {
-  attr(x, "report") <- attr(x, "rows") <- NULL
+  attr(x, "report") <- attr(x, "columns") <- NULL
   class(x) <- "data.frame"
   x[...]
 }
 
-# Functions such as rbind() change the rows and keep the attributes.
-is_whole <- function(x) identical(nrow(x), attr(x, "rows"))
+# Assignments and functions such as rbind() change the values and keep the attributes.
+is_whole <- function(x) identical(unclass(x)[names(attr(x, "columns"))], attr(x, "columns"))
 
 summary.life_table <- function(object, ...) {
   summary <- attr(object, "report")[["summary"]]

@@ -9,7 +9,7 @@ life_plot <- function(m, file = NULL, look = "light", ...) {
 plot.life_grid <- function(x, ...) life_plot(x, ...)
 
 plot.life_table <- function(x, file = NULL, ...) {
-  if (!is_whole(x)) stop("the chart is of the rows that the table had at first, and they have changed", call. = FALSE)
+  if (!is_whole(x)) stop("the chart is of the values that the table had at first, and they have changed", call. = FALSE)
   show(native("chart", list(png = attr(x, "report")$chart, file = expanded(file), ...)))
   invisible(x)
 }

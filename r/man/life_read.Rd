@@ -16,7 +16,8 @@ life_patterns(query = "")
   \item{m}{A matrix, or the name of a file or of a built-in pattern. See \link{lifelab}.}
   \item{query}{Words that each pattern must match.}
   \item{...}{The \link[=lifelab]{rule, edges and size}. \code{life_write} also takes \code{format}, \code{name}, \code{author} and
-    \code{comments}. It does not replace a file in which a person has written notes, unless \code{overwrite} is \code{TRUE}.}
+    \code{comments}. A file that has prose or several patterns is kept, unless \code{overwrite} is \code{TRUE}. One that
+    holds only a pattern, with its name and comments, is replaced if lifelab could have written it.}
 }
 \value{
 \code{life_read} gives a \code{\link[=lifelab]{life_grid}}. \code{life_write} gives the text if no file is named.

@@ -2,7 +2,8 @@
 
 use lifelab_binding::{Fields, Value, positional};
 
-/// A function's arguments by name. A struct among them is a grid's `info`.
+/// A function's arguments by name. A struct among them is a grid's `info` if it has a generation or no
+/// fields, and otherwise holds options.
 pub fn named(function: &str, values: Vec<Value>) -> Result<Fields, String> {
     let (mut fields, [required, optional]) = (Fields::with_capacity(values.len()), positional(function));
     let mut values = values.into_iter().peekable();
@@ -19,8 +20,9 @@ pub fn named(function: &str, values: Vec<Value>) -> Result<Fields, String> {
         fields.extend(values.next_if(is_value).map(|value| (name.into(), value)));
     }
     while let Some(first) = values.next() {
-        if let Value::Record(_) = first {
-            fields.push(("info".into(), first));
+        if let Value::Record(own) = first {
+            let is_info = own.is_empty() || own.iter().any(|(name, _)| name == "generation");
+            fields.extend(if is_info { vec![("info".into(), Value::Record(own))] } else { own });
             continue;
         }
         let name =

@@ -1,5 +1,7 @@
 //! A call's named arguments, and the library's requests that they make.
 
+use std::{env, path::PathBuf};
+
 use lifelab_core::{BigUint, Error, format::harmless, numbers, request};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
@@ -10,8 +12,10 @@ use crate::{
 };
 
 /// The arguments that are data, or that a function reads for itself, and so are in no request.
-const NATIVE: [&str; 10] =
-    ["cells", "info", "work", "functions", "png", "position", "generation", "name", "author", "comments"];
+const NATIVE: [&str; 8] = ["cells", "info", "work", "functions", "png", "name", "author", "comments"];
+
+/// The fields of a grid's `info`.
+const INFO: [&str; 7] = ["rule", "edges", "generation", "position", "name", "author", "comments"];
 
 const FLAGS: [&str; 12] = [
     "invert",
@@ -61,6 +65,16 @@ impl Arguments {
                 };
                 return Err(usage(format!("{problem}; the options are {names}")));
             };
+            if value == Value::Null && matches!(known, "birth" | "survive") {
+                return Err(usage(format!(
+                    "{known} is empty; leave it out for the rule's own counts, or give \"none\""
+                )));
+            }
+            if let ("info", Value::Record(own)) = (known, &value)
+                && let Some((stray, _)) = own.iter().find(|(name, _)| !INFO.contains(&&**name))
+            {
+                return Err(usage(format!("a grid's info has no field called \"{}\"", harmless(stray))));
+            }
             if value != Value::Null {
                 given.retain(|(own, _)| *own != known);
                 given.push((known, value));
@@ -82,6 +96,11 @@ impl Arguments {
     pub fn text(&self, name: &str) -> Result<Option<&str>, Error> {
         let refusal = || usage(format!("{name} must be one string"));
         self.or_own(name).map(|value| value.as_text().ok_or_else(refusal)).transpose()
+    }
+
+    /// The `file` to write, unless that is empty.
+    pub fn file(&self) -> Result<Option<PathBuf>, Error> {
+        Ok(self.text("file")?.filter(|name| !name.is_empty()).map(path))
     }
 
     pub fn flag(&self, name: &str) -> Result<bool, Error> {
@@ -125,6 +144,11 @@ impl Arguments {
         let whole = request::from_json(&Json::Object(fields.clone()).to_string());
         whole.map_err(|error| fields.iter().find_map(alone).unwrap_or(error))
     }
+}
+
+/// Both languages take `~/` for the home folder.
+pub fn path(name: &str) -> PathBuf {
+    name.strip_prefix("~/").and_then(|rest| Some(env::home_dir()?.join(rest))).unwrap_or_else(|| name.into())
 }
 
 /// An option as a request spells it.

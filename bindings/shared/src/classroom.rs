@@ -1,17 +1,16 @@
-//! `check` and `bench`. Grids cross as the contents of `.npy` files, so that a matrix is marked exactly as a file is.
+//! `check` and `bench`. An answer crosses as the contents of a `.npy` file, so that a matrix is marked exactly as a file is.
 
 use std::time::Duration;
 
 use lifelab_core::{
     Cancelled, Error, bench, check,
     format::{self, Document, ReadOptions, Syntax},
-    open::{self, Source},
     program::{Fault, Output, Program},
 };
 use npyz::{NpyFile, Order, WriteOptions, WriterBuilder};
 
 use crate::{
-    arguments::{Arguments, spelt},
+    arguments::{Arguments, path, spelt},
     grid,
     job::Context,
     reports,
@@ -78,6 +77,11 @@ fn matrix(start: &Document) -> Result<Value, Error> {
 fn npy(cells: &Value) -> Result<Vec<u8>, Error> {
     let Value::Array(array) = cells else { return Err(usage("a grid is a matrix of numbers")) };
     let &[rows, columns] = &array.shape[..] else { return Err(usage("a grid has rows and columns")) };
+    let is_stray = |&(_, value): &(usize, f64)| f64::from(value as u8) != value;
+    if let Some((index, value)) = array.data.numbers().enumerate().find(is_stray) {
+        let value = if value.is_nan() { "missing".to_owned() } else { value.to_string() };
+        return Err(usage(format!("the value at {} is {value}", grid::place(array, index))));
+    }
     let (mut file, shape) = (Vec::new(), [rows as u64, columns as u64]);
     let options = WriteOptions::new().default_dtype().order(Order::Fortran).shape(&shape);
     let mut writer = options.writer(&mut file).begin_nd()?;
@@ -98,27 +102,16 @@ fn programs<'a>(functions: &'a [Function<'a>]) -> Vec<&'a dyn Program> {
     functions.iter().map(|function| function as &dyn Program).collect()
 }
 
-/// The start, which is random unless `cells` is given.
-fn start(arguments: &Arguments) -> Result<open::Request, Error> {
-    let mut request = grid::setting(arguments)?;
-    match arguments.get("cells").map(|cells| (cells, cells.as_text())) {
-        Some((_, Some(text))) => request.source = grid::named(text),
-        Some((cells, None)) => {
-            request.edges = request.overrides()?.wrapping_by_default().edges;
-            request.source = Source::Bytes { path: None, bytes: npy(cells)? };
-        }
-        None => {}
-    }
-    Ok(request)
-}
-
 /// Marks a function, a program, or `work`, which is a matrix or the names of files.
 pub fn check(arguments: &Arguments, context: &Context) -> Result<Value, Error> {
-    let mut request = check::Request { start: start(arguments)?, ..arguments.request()? };
+    let mut request = check::Request { start: grid::request(arguments)?, ..arguments.request()? };
     match arguments.get("work") {
-        Some(cells @ Value::Array(_)) => request.contents.push(("answer".into(), npy(cells)?)),
+        Some(cells @ Value::Array(_)) => request
+            .contents
+            .push(("answer".into(), npy(cells).map_err(|error| error.context("the answer is no grid"))?)),
         Some(files) => {
-            let names = files.items().into_iter().map(|name| spelt("an answer", &name).map(Into::into));
+            let names =
+                files.items().into_iter().map(|name| spelt("an answer", &name).map(|name| path(&name)));
             request.answers = names.collect::<Result<_, _>>()?;
         }
         None => {}
@@ -143,7 +136,7 @@ pub fn check(arguments: &Arguments, context: &Context) -> Result<Value, Error> {
 
 /// Gives a `table` of every run, and a `report` with the summary, the tests and a chart.
 pub fn bench(arguments: &Arguments, context: &Context) -> Result<Value, Error> {
-    let request = bench::Request { start: start(arguments)?, ..arguments.request()? };
+    let request = bench::Request { start: grid::request(arguments)?, ..arguments.request()? };
     let (functions, options) = (functions(arguments, context)?, context.options(arguments)?);
     let results = context.noted(bench::bench(&request, &programs(&functions), options, &*context.stop))?;
     let report = reports::report(&results);

@@ -23,7 +23,7 @@ pub fn read(arguments: &Arguments, context: &Context) -> Result<Value, Error> {
 /// Without a file, it gives the text that the file would hold.
 pub fn write(arguments: &Arguments, context: &Context) -> Result<Value, Error> {
     let (start, options) = grid::start(arguments, context)?;
-    let path = arguments.text("file")?.filter(|name| !name.is_empty()).map(Into::into);
+    let path = arguments.file()?;
     let request = save::Request { path, ..arguments.request()? };
     let contents = context.noted(save::save(&start, &request, options, &*context.stop))?;
     let text =

@@ -23,7 +23,7 @@ pub struct Function {
 }
 
 const CELLS: Names = &["cells"];
-const GRID: Names = &["cells", "rule", "edges", "info", "size", "position", "generation"];
+const GRID: Names = &["cells", "rule", "edges", "info", "size"];
 const RULE: Names = &["birth", "survive", "lattice", "neighbourhood"];
 const CHANCE: Names = &["update_chance", "noise", "seed"];
 const READING: Names = &["pick", "pairs", "count_from", "stagger", "invert", "ignore_scripts", "one_grid"];

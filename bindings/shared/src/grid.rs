@@ -9,13 +9,14 @@ use lifelab_core::{
     memory,
     open::{self, Source, Start},
     pattern::Builder,
+    request::Parse,
     start::Edges,
     wording::grouped,
 };
 
 use crate::{
     advice::Language,
-    arguments::{Arguments, spelt},
+    arguments::{Arguments, path, spelt},
     job::Context,
     value::{Array, Class, Data, Sparse, Value, usage},
 };
@@ -34,15 +35,15 @@ pub fn transposed<T: Copy + Default>(cells: &[T], width: usize, rows: usize) -> 
 
 /// The elements of a matrix, if each is a state of `rule`.
 pub fn states<'a>(array: &'a Array, rule: &Rule) -> Result<&'a [u8], Error> {
-    let place = |index: usize| {
-        let indices = array
-            .shape
-            .iter()
-            .scan(index, |rest, &side| Some(std::mem::replace(rest, *rest / side) % side + 1));
-        Vec::from_iter(["row", "column", "grid"].iter().zip(indices).map(|(axis, at)| format!("{axis} {at}")))
-            .join(", ")
-    };
-    checked(&array.data, rule, place)
+    checked(&array.data, rule, |index| place(array, index))
+}
+
+/// Where an element lies, in words.
+pub fn place(array: &Array, index: usize) -> String {
+    let indices =
+        array.shape.iter().scan(index, |rest, &side| Some(std::mem::replace(rest, *rest / side) % side + 1));
+    Vec::from_iter(["row", "column", "grid"].iter().zip(indices).map(|(axis, at)| format!("{axis} {at}")))
+        .join(", ")
 }
 
 fn checked<'a>(data: &'a Data, rule: &Rule, place: impl Fn(usize) -> String) -> Result<&'a [u8], Error> {
@@ -65,13 +66,32 @@ fn checked<'a>(data: &'a Data, rule: &Rule, place: impl Fn(usize) -> String) -> 
     }
 }
 
-/// The request that opens the argument `cells`, apart from its source.
-pub fn setting(arguments: &Arguments) -> Result<open::Request, Error> {
+/// The request that opens the argument `cells`, or else a random fill. A matrix is a torus unless the arguments say
+/// otherwise.
+pub fn request(arguments: &Arguments) -> Result<open::Request, Error> {
     let mut request: open::Request = arguments.request()?;
     let (rule, edges) = rule_and_edges(arguments)?;
     request.rule.rule = rule.map(str::to_owned);
-    request.edges = edges.map(lifelab_core::request::Parse::parse).transpose().map_err(usage)?;
-    Ok(request)
+    request.edges = edges.map(Edges::parse).transpose().map_err(usage)?;
+    // MATLAB's matrix of a pattern that has died out is `[]`, which is also its null.
+    let empty =
+        Value::Array(Array { shape: vec![0, 0], class: Class::Double, data: Data::Bytes(Vec::new()) });
+    let Some(cells) = arguments.get("cells").or(arguments.or_own("position").and(Some(&empty))) else {
+        return Ok(request);
+    };
+    if let Some(text) = cells.as_text() {
+        let is_pattern = text.contains('\n') || text.trim_end().ends_with('!');
+        request.source = if is_pattern { Source::Text(text.into()) } else { Source::Path(path(text)) };
+        return Ok(request);
+    }
+    let overrides = request.overrides()?.wrapping_by_default();
+    let rule = overrides.rule.as_ref().map(|spec| spec.rule.clone()).unwrap_or_default();
+    let mut document = document(cells, rule, arguments)?;
+    // A pattern that comes from the plane is centred, which would move it along an endless side.
+    if arguments.or_own("position").is_some() && overrides.size.is_none() {
+        document.snapshot.space = overrides.grid().unwrap_or_default();
+    }
+    Ok(open::Request { source: Source::Document(document.into()), edges: overrides.edges, ..request })
 }
 
 /// The rule and the edges that are given, or else the grid's own, where those do not contradict what is given.
@@ -85,31 +105,15 @@ pub fn rule_and_edges(arguments: &Arguments) -> Result<(Option<&str>, Option<&st
     Ok((rule, edges.filter(|_| is_given("edges") || !gets_grid)))
 }
 
-/// A file, a name in the library, an apgcode, or a pattern as text.
-pub fn named(text: &str) -> Source {
-    let is_pattern = text.contains('\n') || text.trim_end().ends_with('!');
-    if is_pattern { Source::Text(text.into()) } else { Source::Path(text.into()) }
+fn no_grid() -> Error {
+    usage("a grid is a matrix of numbers, or a string that names a file or a built-in pattern")
 }
 
-/// Opens the argument `cells`. A matrix is a torus unless the arguments say otherwise.
+/// Opens the argument `cells`.
 pub fn start(arguments: &Arguments, context: &Context) -> Result<(Start, Options), Error> {
-    let (mut request, options) = (setting(arguments)?, context.options(arguments)?);
-    let cells = arguments.get("cells").unwrap_or(&Value::Null);
-    if let Some(text) = cells.as_text() {
-        if let Some(name) = ["position", "generation"].into_iter().find(|name| arguments.get(name).is_some())
-        {
-            return Err(usage(format!("only a matrix can be given a {name}")));
-        }
-        request.source = named(text);
-    } else {
-        let overrides = request.overrides()?.wrapping_by_default();
-        let rule = overrides.rule.as_ref().map(|spec| spec.rule.clone()).unwrap_or_default();
-        let mut document = document(cells, rule, arguments)?;
-        // A pattern that comes from the plane is centred, which would move it along an endless side.
-        if arguments.or_own("position").is_some() && overrides.size.is_none() {
-            document.snapshot.space = overrides.grid().unwrap_or_default();
-        }
-        (request.source, request.edges) = (Source::Document(document.into()), overrides.edges);
+    let (request, options) = (request(arguments)?, context.options(arguments)?);
+    if let Source::Random = request.source {
+        return Err(no_grid());
     }
     let mut start = open::open(&request, options)?;
     context.warn(start.notices.drain(..));
@@ -141,11 +145,12 @@ fn document(cells: &Value, rule: Rule, arguments: &Arguments) -> Result<Document
             }
             (builder.build(&corner), sparse.shape[0], sparse.shape[1])
         }
-        _ => {
+        Value::Array(array) if array.shape.len() == 3 => {
             return Err(usage(
-                "a grid is a matrix of numbers, or a string that names a file or a built-in pattern",
+                "a stack of grids can only be stepped, with no options but a rule and finite edges; give one grid",
             ));
         }
+        _ => return Err(no_grid()),
     };
     let generation = arguments.whole("generation")?.unwrap_or_default();
     let snapshot = Snapshot { pattern, rule, space: Space::PLANE, generation };

@@ -1,6 +1,6 @@
 //! Pictures, animations and charts: in files, or as pixels for the language to show.
 
-use std::{io::Cursor, path::Path};
+use std::io::Cursor;
 
 use lifelab_core::{
     Error, Rect,
@@ -48,7 +48,7 @@ pub fn animation(arguments: &Arguments, context: &Context) -> Result<Value, Erro
         .map(|delay| delay.as_number().filter(|seconds| (0.0..=100.0).contains(seconds)));
     let delay =
         delay.map(|delay| delay.ok_or_else(|| usage("a delay is from 0 to 100 seconds"))).transpose()?;
-    if arguments.get("file").is_some() {
+    if arguments.file()?.is_some() {
         let request = draw::Request {
             format: medium(arguments, &start, &[Medium::Gif])?,
             frame_step: steps.every.map(|every| every.get().into()),
@@ -93,7 +93,7 @@ pub fn chart(arguments: &Arguments, _: &Context) -> Result<Value, Error> {
 
 /// What the file's ending asks for, which must be one of `allowed`. The first of those is the default.
 fn medium(arguments: &Arguments, start: &Start, allowed: &[Medium]) -> Result<Medium, Error> {
-    let Some(path) = arguments.text("file")?.map(Path::new) else { return Ok(allowed[0]) };
+    let Some(path) = &arguments.file()? else { return Ok(allowed[0]) };
     let medium =
         FileKind::from_path(path).ok().and_then(FileKind::picture).filter(|medium| allowed.contains(medium));
     let endings = Vec::from_iter(allowed.iter().map(|medium| format!(".{}", medium.name()))).join(" or ");
@@ -103,7 +103,7 @@ fn medium(arguments: &Arguments, start: &Start, allowed: &[Medium]) -> Result<Me
 
 /// Writes the file, if one is named. Otherwise it gives the red, green, blue and opacity of each pixel, row by row.
 fn deliver(arguments: &Arguments, contents: &[u8]) -> Result<Value, Error> {
-    if let Some(path) = arguments.text("file")?.map(Path::new) {
+    if let Some(path) = &arguments.file()? {
         let failed = |error| Error::Io(error).context(format!("cannot write {}", name_of(path)));
         return files::replace(path, contents).map(|()| Value::Null).map_err(failed);
     }

@@ -55,12 +55,15 @@ fn on_stepper(
     let Some(Value::Array(array)) = arguments.get("cells") else { return Ok(None) };
     let (&[rows, columns] | &[rows, columns, _]) = &array.shape[..] else { return Ok(None) };
     let (rule, edges) = grid::rule_and_edges(arguments)?;
-    if edges == Some("infinite") || !arguments.given.iter().all(|(name, _)| PLAIN.contains(name)) {
+    // Which way a triangle points depends on its position.
+    let is_from_plane = edges == Some("infinite") || arguments.or_own("position").is_some();
+    if is_from_plane || !arguments.given.iter().all(|(name, _)| PLAIN.contains(name)) {
         return Ok(None);
     }
     let threads = arguments.whole("threads")?.map(|threads| threads.try_into().unwrap_or(u64::MAX));
     let setting = Setting { rule, edges, threads, size: (columns as u64, rows as u64) };
     let (generations, never) = (generations(arguments)?, AtomicBool::new(false));
+    let generation = arguments.whole("generation")?.unwrap_or_default();
     let advance = |stepper: &mut Stepper, from: &[u8]| {
         let mut to = blank(from.len());
         match stepper.grids.step(from, &mut to, &generations, stop.unwrap_or(&never)) {
@@ -70,6 +73,10 @@ fn on_stepper(
         }
     };
     let work = |stepper: &mut Stepper| {
+        // A stepper takes every grid to be at generation 0.
+        if generation != BigUint::ZERO && stepper.grids.rule().time_period() != 1 {
+            return Ok(None);
+        }
         let from = match &array.data {
             Data::Bytes(bytes) => bytes,
             Data::Numbers(_) => grid::states(array, stepper.grids.rule())?,
@@ -101,7 +108,7 @@ fn on_stepper(
         return Ok(None);
     };
     let Some(info) = info else { return Ok(Some((cells, notices))) };
-    let generation = Value::whole(arguments.whole("generation")?.unwrap_or_default() + generations);
+    let generation = Value::whole(generation + generations);
     let setting = [
         ("rule", rule.unwrap_or("B3/S23").into()),
         ("edges", edges.or(rule.is_none_or(|rule| !rule.contains(':')).then_some("wrap")).into()),

@@ -6,6 +6,7 @@ use lifelab_core::{
     history::Stack,
     identify, open,
     rule::{Detail, Fates},
+    rules,
     run::{self, Run},
 };
 
@@ -28,8 +29,15 @@ pub fn random(arguments: &Arguments, context: &Context) -> Result<Value, Error> 
 }
 
 /// A matrix with a number for each cell, on the plane too.
-fn details(arguments: &Arguments, context: &Context) -> Result<impl Fn(Class, Detail) -> Value, Error> {
+fn details(
+    has_masks: bool,
+    arguments: &Arguments,
+    context: &Context,
+) -> Result<impl Fn(Class, Detail) -> Value, Error> {
     let document = grid::start(arguments, context)?.0.document;
+    if has_masks {
+        rules::refuse_chance(&document.snapshot.rule, "a mask")?;
+    }
     let Fates { rows, .. } = Fates::new(&document.snapshot, Some(&grid::area(&document)))?;
     Ok(move |class, detail| {
         let width = rows.first().map_or(0, Vec::len);
@@ -40,11 +48,11 @@ fn details(arguments: &Arguments, context: &Context) -> Result<impl Fn(Class, De
 
 pub fn neighbours(arguments: &Arguments, context: &Context) -> Result<Value, Error> {
     let class = if arguments.language == crate::advice::Language::R { Class::Int32 } else { Class::Double };
-    Ok(details(arguments, context)?(class, Detail::Counts))
+    Ok(details(false, arguments, context)?(class, Detail::Counts))
 }
 
 pub fn masks(arguments: &Arguments, context: &Context) -> Result<Value, Error> {
-    let matrix = details(arguments, context)?;
+    let matrix = details(true, arguments, context)?;
     Ok(Value::record([
         ("births", matrix(Class::Logical, Detail::Births)),
         ("deaths", matrix(Class::Logical, Detail::Deaths)),

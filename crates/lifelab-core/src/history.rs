@@ -78,7 +78,8 @@ impl Stack {
         monitor: &dyn Monitor,
     ) -> Result<Self, Error> {
         let Document { snapshot: start, frame, .. } = start;
-        let first = frame.clone().or_else(|| start.pattern.bounding_box());
+        let first = frame.clone().filter(|frame| frame.width.bits().min(frame.height.bits()) > 0);
+        let first = first.or_else(|| start.pattern.bounding_box());
         let mut area =
             start.space.spanned_by(first.unwrap_or_else(|| Rect::new(start.space.corner(), 1u8, 1u8)));
         let check = |area: &Rect| request.check(area.size().unwrap_or((u64::MAX, u64::MAX)));

@@ -87,7 +87,7 @@ impl ChanceRequest {
 }
 
 /// Refuses a rule with chance for work that rests on what a pattern is sure to do. `work` is its name in a sentence.
-pub(crate) fn refuse_chance(rule: &Rule, work: &str) -> Result<(), Error> {
+pub fn refuse_chance(rule: &Rule, work: &str) -> Result<(), Error> {
     let cause = || format!("{work} needs a rule without chance, but the rule is {rule}");
     rule.chance().map_or(Ok(()), |_| Err(Error::usage(cause(), Some(Remedy::DropChance))))
 }

@@ -334,8 +334,15 @@ impl Handle {
     }
 
     /// The window that is covered, its counts, and its births, deaths and survivals.
-    fn fates<'py>(&self, py: Python<'py>) -> PyResult<(Window, Array<'py, i64>, [Array<'py, bool>; 3])> {
+    fn fates<'py>(
+        &self,
+        py: Python<'py>,
+        wants_masks: bool,
+    ) -> PyResult<(Window, Array<'py, i64>, [Array<'py, bool>; 3])> {
         let snapshot = self.document(py)?.snapshot;
+        if wants_masks {
+            lifelab_core::rules::refuse_chance(&snapshot.rule, "a mask").map_err(raise)?;
+        }
         let Fates { area, rows } = unlocked(py, || Fates::new(&snapshot, None).map_err(errors::value))?;
         let mask = |is_so| arrays::mapped(py, &rows, is_so);
         let masks =

@@ -4,12 +4,16 @@ use lifelab_core::{
     format::Document,
     memory,
     rule::{CellFate, Detail, Fates},
+    rules::refuse_chance,
 };
 
 use crate::{Failure, terminal};
 
 pub fn print(detail: Detail, document: &Document) -> Result<(), Failure> {
     let Document { snapshot, frame, .. } = document;
+    if detail != Detail::Counts {
+        refuse_chance(&snapshot.rule, "a mask")?;
+    }
     let size = snapshot.space.area().or(frame.clone()).or_else(|| snapshot.pattern.bounding_box());
     let cells = size.and_then(|area| area.size()).and_then(|(width, height)| width.checked_mul(height));
     // `Fates` refuses a larger area itself, with a message that more memory would not change.

@@ -1,5 +1,5 @@
 function reply = native(name, varargin)
 % Calls one of the library's functions, through the MEX file.
 
-reply = lifelab.step({name}, varargin{:});
+reply = lifelab.step({[], name}, varargin{:});
 end

@@ -62,3 +62,18 @@ test_that("functions are timed under their names", {
   expect_output(print(times), "Welch")
   expect_error(life_bench(function(m) m, replicates = 2), "life_check")
 })
+
+test_that("a start is marked at its own place and generation", {
+  for (start in list(life_step("triangular-glider", 2), life_step("strobe-glider", 1))) {
+    expect_true(life_check(life_step(start), start)$passes)
+  }
+  expect_match(life_check(function(m) m * 0 + 0.5)$text, "at row 1, column 1 is 0.5")
+})
+
+test_that("an edited table has no stale summary", {
+  runs <- life_batch(replicates = 5, seed = 1)
+  runs$extra <- 1
+  expect_s3_class(summary(runs), "data.frame")
+  runs$lifespan[1] <- NA
+  expect_s3_class(summary(runs), "table")
+})

@@ -122,3 +122,17 @@ test_that("a long call can be interrupted, and the next one works", {
   }
   expect_identical(life_step(m), judged(m))
 })
+
+test_that("a grid's generation and position count on a finite grid too", {
+  m <- suppressWarnings(life_random(8, density = 0.4, seed = 1, rule = "B013/S23", edges = "dead"))
+  expect_identical(suppressWarnings(life_step(life_step(m))), suppressWarnings(life_step(m, 2)))
+  expect_error(life_step(life_step("triangular-glider", 2), edges = "dead"), "point the other way")
+})
+
+test_that("what could be misread is refused", {
+  expect_error(life_step(glider, birth = 2, survive = c()), "survive is empty")
+  expect_error(life_plot(glider, generation = 10), 'no option called "generation"')
+  expect_error(life_masks(life_step(soup(8, 8), noise = 0.3)), "without chance")
+  expect_error(life_step(array(0, c(4, 4, 2)), noise = 0.1), "stack")
+  expect_identical(sum(life_history(life_step("diehard", 130), 2)), 0L)
+})

@@ -120,7 +120,10 @@ impl Record {
 
 /// The words and numbers of a name, in lower case and without accents.
 fn words(name: &str) -> Vec<String> {
-    let plain = deunicode::deunicode(name).to_lowercase();
+    // A browser has no folders, and the table of spellings would be a twentieth of the site.
+    #[cfg(not(target_family = "wasm"))]
+    let name = deunicode::deunicode(name);
+    let plain = name.to_lowercase();
     let parts = plain.as_bytes().split(|symbol| !symbol.is_ascii_alphanumeric());
     let words =
         parts.flat_map(|part| part.chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit()));

@@ -253,11 +253,11 @@ class World:
 
     def neighbour_counts(self) -> NDArray[np.int64]:
         """Each cell's number of live neighbours: `fates().counts`."""
-        return self.fates().counts
+        return self._handle.fates(False)[1]
 
     def fates(self) -> Fates:
         """The counts, births, deaths and survivals of the next step, on a finite grid or around the pattern."""
-        window, counts, masks = self._handle.fates()
+        window, counts, masks = self._handle.fates(True)
         return Fates(Box(*window), counts, *masks)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:

@@ -22,11 +22,7 @@ fn exercises_are_repeatable_and_each_wrong_answer_is_named_as_its_file_is() {
     let report: Value = serde_json::from_str(&marked.stdout).unwrap();
     assert_eq!((marked.status, report["answers"].as_array().unwrap().len()), (1, 19));
     for answer in report["answers"].as_array().unwrap() {
-        let name = answer["file"]
-            .as_str()
-            .unwrap()
-            .trim_start_matches("one/answers/mistakes-2/")
-            .trim_end_matches(".csv");
+        let name = std::path::Path::new(answer["file"].as_str().unwrap()).file_stem().unwrap().to_str();
         assert_eq!((&answer["verdict"], &answer["mistakes"]), (&json!("wrong"), &json!([[name]])));
     }
 }
@@ -51,7 +47,9 @@ fn a_plaintext_exercise_has_the_rows_of_the_matrix_and_nothing_else() {
     }
 }
 
+/// Windows allows no quotes in the name of a file.
 #[test]
+#[cfg(unix)]
 fn bad_files_among_good_ones_each_get_their_row() {
     let sandbox = Sandbox::new();
     sandbox.write("start.csv", "0,1,1,1,0\n0,0,0,0,0\n0,0,0,0,0\n0,0,0,0,0\n");

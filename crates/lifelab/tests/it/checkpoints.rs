@@ -155,7 +155,9 @@ fn a_second_census_keeps_off_a_checkpoint_until_the_first_is_gone() {
 }
 
 /// So it would seem to a census on a file system without locks.
+/// On Windows, nothing can take the place of a checkpoint that is in use.
 #[test]
+#[cfg(unix)]
 fn a_census_does_not_overwrite_what_another_has_saved_meanwhile() {
     let sandbox = Sandbox::new();
     let first = sandbox.start("census --soups 1e15 --seed 1 --threads 1 --checkpoint saved", "Soups");

@@ -70,3 +70,10 @@ fn every_nth_generation_is_saved_to_files_and_to_a_stack() {
     assert!(first != last && first.len() == 50 && last.len() == 50, "{first}{last}");
     sandbox.refuses(&format!("{run} -g 9 -o g-%03d.csv"), 2, &["--every 1"]);
 }
+
+#[test]
+fn a_mask_is_refused_under_chance_but_the_counts_are_not() {
+    let (sandbox, start) = (Sandbox::new(), "convert blinker --size 5 --rule B3/S23~noise30pct~seed1");
+    sandbox.refuses(&format!("{start} --show births"), 2, &["a mask needs a rule without chance"]);
+    assert!(sandbox.text(&format!("{start} --show counts")).contains("1 2 3 2 1"));
+}
