@@ -33,10 +33,16 @@ threading.Thread(target=server.serve_forever, daemon=True).start()
 address = f"http://127.0.0.1:{server.server_port}/?inspect"
 with tempfile.TemporaryDirectory() as profile:
     # Firefox then picks a free port, and allows WebGL in software.
-    Path(profile, "user.js").write_text('user_pref("marionette.port", 0); user_pref("webgl.force-enabled", true);')
-    with running("firefox-esr", "--marionette", "--no-remote", "--profile", profile, "--width=1280", "--height=900"):
+    Path(profile, "user.js").write_text(
+        'user_pref("marionette.port", 0); user_pref("webgl.force-enabled", true);'
+    )
+    with running(
+        "firefox-esr", "--marionette", "--no-remote", "--profile", profile, "--width=1280", "--height=900"
+    ):
         port = Path(profile, "MarionetteActivePort")
-        firefox = Marionette("127.0.0.1", int(eventually("Firefox", lambda: port.exists() and port.read_text())))
+        firefox = Marionette(
+            "127.0.0.1", int(eventually("Firefox", lambda: port.exists() and port.read_text()))
+        )
         firefox.start_session()
         firefox.navigate(address)
         press("R-pentomino")

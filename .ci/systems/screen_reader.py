@@ -26,10 +26,13 @@ def press(name):
 subprocess.run(
     ["dbus-send", "--session", "--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus"]
     + ["org.freedesktop.DBus.Properties.Set", "string:org.a11y.Status"]
-    + ["string:ScreenReaderEnabled", "variant:boolean:true"],
+    + ["string:IsEnabled", "variant:boolean:true"],
     check=True,
 )
-with tempfile.TemporaryDirectory() as folder, running(sys.argv[1], env=os.environ | {"LIFELAB_STATE": folder}):
+with (
+    tempfile.TemporaryDirectory() as folder,
+    running(sys.argv[1], env=os.environ | {"LIFELAB_STATE": folder}),
+):
     press("R-pentomino")
     eventually("the first population", lambda: control("Population 5"))
     press("Play")

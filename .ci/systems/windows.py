@@ -31,7 +31,15 @@ def batch_file():
 def odd_paths():
     Path("mes donn\u00e9es").mkdir()
     Path("mes donn\u00e9es/d\u00e9but \u751f.rle").write_text(GLIDER)
-    wine("lifelab.exe", "run", "mes donn\u00e9es\\d\u00e9but \u751f.rle", "-g", "4", "-o", "mes donn\u00e9es\\fin \u00e0.rle")
+    wine(
+        "lifelab.exe",
+        "run",
+        "mes donn\u00e9es\\d\u00e9but \u751f.rle",
+        "-g",
+        "4",
+        "-o",
+        "mes donn\u00e9es\\fin \u00e0.rle",
+    )
     assert "bo$2bo$3o!" in Path("mes donn\u00e9es/fin \u00e0.rle").read_text()
 
 
@@ -70,7 +78,7 @@ def console(words, keys):
 
 def the_console():
     assert "12\u00d712" in console("run --size 12 --seed 2", [])
-    console("play glider --terminal", [("Generation", b" "), ("Population", b"q")])
+    console("play glider --terminal", [("Generation", b" "), (r"Generation\s+1", b"q")])
 
 
 def the_window():

@@ -183,7 +183,9 @@ fn at_the_memory_cap_the_last_state_is_reported_and_saved() {
 
 #[test]
 fn help_comes_with_examples() {
-    for arguments in ["", "--help", "run --help", "library --help"] {
+    // Elsewhere there is always a display, so the bare command opens the app.
+    let bare = cfg!(target_os = "linux").then_some("");
+    for arguments in bare.into_iter().chain(["--help", "run --help", "library --help"]) {
         assert_has(&Sandbox::new().text(arguments), &["Usage:", "Examples:"]);
     }
 }

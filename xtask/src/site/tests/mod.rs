@@ -332,7 +332,9 @@ fn what_stops_the_app_is_explained() -> Result<()> {
 
     let tab = chromium.visit(&SITE, Screen::DESKTOP)?;
     tab.draw_row(2)?;
-    let worker = chromium.events("Target.attachedToTarget").pop().context("no worker")?;
+    let targets = chromium.events("Target.attachedToTarget");
+    let worker =
+        targets.iter().rfind(|target| target["targetInfo"]["type"] == "worker").context("no worker")?;
     let crash = json!({ "expression": "setTimeout(() => { throw new Error('out of order') })" });
     chromium.call(worker["sessionId"].as_str(), "Runtime.evaluate", crash)?;
     tab.says("engine has stopped")?;
