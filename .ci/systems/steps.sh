@@ -35,7 +35,7 @@ check_installs() (
     install_packages unzip
     local dist=$PWD/target/dist checkout=$PWD scratch
     cargo package --quiet --locked --allow-dirty --no-verify --workspace \
-        --exclude 'xtask*' --exclude 'lifelab-'{binding,c,python,r,web}
+        --exclude 'xtask*' --exclude=lifelab-{binding,c,python,r,web}
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
     afresh() { cd "$(mktemp -d -p "$scratch")" && echo "-- $1"; }

@@ -35,6 +35,8 @@ pub mod arrays;
 pub mod batch;
 pub mod bench;
 pub mod census;
+// `R CMD build` drops any folder called `check` from the R package's copy of this source.
+#[path = "marking/mod.rs"]
 pub mod check;
 pub mod columns;
 pub mod convert;
