@@ -66,7 +66,7 @@ check_installs() (
         afresh "$(basename "$package")"
         CARGO_HOME=${CARGO_HOME:-$HOME/.cargo} RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup} HOME=$PWD \
             octave-cli --quiet --no-history --eval \
-            "pkg('install', '-local', '$package'); pkg load lifelab; disp(lifelab.settle('diehard').text)" | ends
+            "pkg('install', '-local', '$package'); pkg load lifelab; report = lifelab.settle('diehard'); disp(report.text)" | ends
     done
 
     afresh "the crates"
